@@ -1,0 +1,72 @@
+"""What a rule set offers to reports and pictures: plain data, with no format in sight."""
+
+from decimal import Decimal
+
+from msgspec import Struct
+
+
+class Progress(Struct, frozen=True):
+    """A table cell that is drawn as a bar."""
+
+    done: int
+    needed: int
+
+
+Cell = str | int | Decimal | Progress | None
+
+
+class Sheet(Struct, frozen=True):
+    """A titled table for a report. One with no rows is left out."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[Cell, ...]]
+
+
+class Tile(Struct, frozen=True):
+    """A flat-topped hex. Even columns sit half a hex lower. `owner` is a name; `marks` are short words."""
+
+    column: int
+    row: int
+    label: str
+    terrain: str
+    owner: str | None = None
+    river: bool = False
+    road: bool = False
+    towns: int = 0
+    capital: bool = False
+    marks: tuple[str, ...] = ()
+
+
+class HexMap(Struct, frozen=True):
+    """A map of hexes."""
+
+    tiles: list[Tile]
+
+
+class Node(Struct, frozen=True):
+    """A box in a graph. Those of one `group` (an owner, a status) share a look and a legend entry."""
+
+    id: str
+    label: str
+    group: str | None = None
+    detail: str = ""
+
+
+class Edge(Struct, frozen=True):
+    """A line between two nodes, by id."""
+
+    start: str
+    end: str
+    label: str = ""
+
+
+class Graph(Struct, frozen=True):
+    """Nodes and edges. `layout` is `map` (neighbours lie close), `tree` (arrows run down) or `ring` (arrows)."""
+
+    layout: str
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+Picture = HexMap | Graph

@@ -1,0 +1,46 @@
+"""Errors as values: where, what, and what to do next."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+
+class Problem(Struct, frozen=True):
+    """One thing that is wrong. `where` is a place in the user's input, such as `orders.txt:4`."""
+
+    message: str
+    where: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}" if self.where else self.message
+
+
+class Refusal(Exception):
+    """A command was refused and wrote nothing. Holds every problem found, and what to try next."""
+
+    def __init__(self, problems: str | Problem | Iterable[Problem], hint: str = "") -> None:
+        if isinstance(problems, str):
+            problems = Problem(problems)
+        self.problems = [problems] if isinstance(problems, Problem) else list(problems)
+        self.hint = hint
+        super().__init__(self.problems, hint)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.problems), *filter(None, [self.hint])])
+
+
+class Illegal(Exception):
+    """The rules forbid an order, ruling or entity. The message is a sentence for whoever wrote it."""
+
+
+class NotNow(Illegal):
+    """An order cannot be carried out as things stand: a warning when filed, a failure when run."""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest known word; empty if none is near."""
+    from difflib import get_close_matches
+
+    by_folded = {word.casefold(): word for word in known}
+    near = get_close_matches(typed.casefold()[:80], by_folded, n=1)
+    return f' Did you mean "{by_folded[near[0]]}"?' if near else ""

@@ -1,0 +1,1 @@
+"""The rule sets that ship with Turnledger, one package each."""
