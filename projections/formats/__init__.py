@@ -1,0 +1,78 @@
+"""Writes a `Document` for a terminal, a file, a forum, a wiki or a chat. A writer is loaded only when used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.projections.document import Document
+
+if TYPE_CHECKING:
+    from turnledger.projections.formats.writer import Writer
+
+
+class Format(NamedTuple):
+    """A format's file ending, and how many characters its target takes in one post by default."""
+
+    ending: str
+    limit: int | None
+
+
+FORMATS = {
+    "text": Format(".txt", None),
+    "md": Format(".md", None),
+    "html": Format(".html", None),
+    "bbcode": Format(".bbcode", 10_000),
+    "phpbb": Format(".bbcode", 60_000),
+    "smf": Format(".bbcode", 20_000),
+    # MediaWiki takes 2 MiB a page, and a character may need four bytes.
+    "wiki": Format(".wiki", 500_000),
+    "discord": Format(".txt", 2_000),
+}
+
+_WRITERS = {
+    "text": "text.Text",
+    "md": "markdown.Markdown",
+    "html": "html.Page",
+    "bbcode": "forums.XenForo",
+    "phpbb": "forums.PhpBB",
+    "smf": "forums.Smf",
+    "wiki": "wiki.Wiki",
+    "discord": "discord.Discord",
+}
+
+
+def write(document: Document, format: str = "text", *, colour: bool = False) -> str:
+    """The whole document, ending in a newline unless empty. `colour` adds ANSI styles, to `text` only."""
+    return _writer(document, format, colour).whole()
+
+
+def write_parts(document: Document, format: str, limit: int | None = None) -> list[str]:
+    """The document as posts that each stand alone and fit `limit`, by default the target's own."""
+    writer = _writer(document, format)
+    limit = FORMATS[format].limit if limit is None else limit
+    if limit is None:
+        return [writer.whole()]
+    if format == "html":
+        raise Refusal("An HTML page is one file and cannot be split.", "Leave out the limit.")
+    from turnledger.projections.formats.parts import split
+
+    return split(writer, limit)
+
+
+def html_fragment(document: Document) -> str:
+    """The document as an `<article>`, for a page that loads `html.stylesheet()` and `html.script()` itself."""
+    from turnledger.projections.formats.html import Fragment
+
+    return Fragment(document).whole()
+
+
+def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
+    if format not in FORMATS:
+        raise Refusal(
+            f'There is no format "{format}".{did_you_mean(format, FORMATS)}',
+            f"The formats are {', '.join(FORMATS)}.",
+        )
+    path = "text.ColourText" if colour and format == "text" else _WRITERS[format]
+    module, name = path.split(".")
+    writer: Writer = getattr(import_module(f"{__name__}.{module}"), name)(document)
+    return writer
