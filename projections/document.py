@@ -1,6 +1,6 @@
 """What a report says, apart from any format. Every `str` in here is untrusted, and stays text when written.
 
-Only `Quote` and `Code` keep line breaks. Elsewhere a break becomes a space, so that a name cannot forge a line.
+Only `Quote` and `Code` keep line breaks. Elsewhere a break becomes a space, so no name can forge a line.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Writes a `Document` for a terminal, a file, a forum, a wiki or a chat. A writer is loaded only when used."""
+"""Writes a `Document` for a terminal, a file, a forum, a wiki or a chat. Writers load only when used."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,7 +60,7 @@ def write_parts(document: Document, format: str, limit: int | None = None) -> li
 
 
 def html_fragment(document: Document) -> str:
-    """The document as an `<article>`, for a page that loads `html.stylesheet()` and `html.script()` itself."""
+    """The document as an `<article>`, for a page that itself loads `stylesheet()` and `script()`."""
     from turnledger.projections.formats.html import Fragment
 
     return Fragment(document).whole()

@@ -1,4 +1,4 @@
-"""Plain text, for the terminal and for mail. Lines are never wrapped, so that they can be searched and copied."""
+"""Plain text, for the terminal and for mail. Lines are never wrapped, so they can be searched and copied."""
 
 from turnledger.projections import document as doc
 from turnledger.projections.formats.cells import aligned
