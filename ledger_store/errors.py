@@ -1,0 +1,65 @@
+"""The ways in which the store fails."""
+
+from typing import Literal
+
+Kind = Literal["altered", "removed", "reordered"]
+
+SALVAGE = (
+    "Restore a backup, or run `turnledger verify` to see how much is intact "
+    "and `turnledger export` to save that much."
+)
+
+
+class StoreError(Exception):
+    """Any failure of the store, in words for a game master."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+
+class Conflict(StoreError):
+    """Someone else appended first, and nothing was written. Reload and retry."""
+
+    def __init__(
+        self,
+        message: str = "Another command changed the ledger first.",
+        hint: str = "Nothing was recorded. Try again.",
+    ) -> None:
+        super().__init__(message, hint)
+
+
+class Unreadable(StoreError):
+    """The database itself is broken, so that some rows cannot be fetched."""
+
+
+class Damaged(StoreError):
+    """An entry is not as it was written. The catalogue's `branch` is the empty string."""
+
+    def __init__(self, branch: str, position: int, kind: Kind) -> None:
+        stream = f'branch "{branch}"' if branch else "the catalogue of branches"
+        super().__init__(f"The ledger is damaged: entry {position} of {stream} was {kind}.", SALVAGE)
+        self.branch = branch
+        self.position = position
+        self.kind = kind
+
+    def __reduce__(self) -> tuple[type["Damaged"], tuple[str, int, Kind]]:
+        # Worker processes send their errors back by pickle.
+        return Damaged, (self.branch, self.position, self.kind)
+
+
+def already_exists(location: str) -> StoreError:
+    return StoreError(f"{location} already exists.", "Choose another name; a ledger is never overwritten.")
+
+
+def no_ledger(location: str) -> StoreError:
+    return StoreError(
+        f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`."
+    )
+
+
+def busy(location: str) -> StoreError:
+    return StoreError(
+        f"{location} is locked by another program.", "Close that program or wait, then try again."
+    )

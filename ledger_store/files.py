@@ -1,0 +1,75 @@
+"""Making a ledger file appear whole, for its owner only, and never over another."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import StoreError, already_exists
+
+
+def log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def uri(path: Path, options: str) -> str:
+    address = path.as_uri()
+    if not address.startswith("file:///"):
+        # SQLite takes the server of a Windows share only as part of the path.
+        address = address.replace("file://", "file:////", 1)
+    return f"{address}?{options}"
+
+
+def flush(path: Path) -> None:
+    """Never for a ledger in use: closing any handle on it drops this process's POSIX locks."""
+    handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+@contextmanager
+def _creating(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise already_exists(str(path)) from None
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise StoreError(
+            f"Cannot create {path}: {reason}.", "Choose a folder that exists, has room and can be written to."
+        ) from None
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A scratch file, which becomes `path` if the block succeeds."""
+    with _creating(path):
+        if os.path.lexists(path):
+            raise FileExistsError
+        if log_of(path).exists() and log_of(path).stat().st_size:
+            # SQLite would play the old ledger's log into the new one.
+            raise StoreError(
+                f"{log_of(path)} is left from an earlier ledger of that name.",
+                "Move it away, or choose another name.",
+            )
+        scratch = path.absolute().with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
+        scratch.touch(0o600, exist_ok=False)
+    try:
+        yield scratch
+        with _creating(path):
+            flush(scratch)
+            # Claiming the name and renaming over the claim also works on disks without hard links.
+            path.touch(0o600, exist_ok=False)
+            try:
+                scratch.replace(path)
+            except OSError:
+                path.unlink()
+                raise
+        with suppress(OSError):  # Windows cannot open a folder.
+            flush(scratch.parent)
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            with suppress(OSError):
+                Path(f"{scratch}{suffix}").unlink()

@@ -1,0 +1,246 @@
+"""A campaign's ledger: its branches, and every way of writing to it."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self
+
+from eventsourcing.persistence import StoredEvent
+
+from . import locations
+from .application import Store, linked
+from .catalogue import (
+    Branch,
+    Branched,
+    Catalogue,
+    Created,
+    Mark,
+    Promoted,
+    Promotion,
+    Record,
+    about_text,
+    draft_of,
+)
+from .chain import Chain, sealed_bytes, snapshot_row
+from .entries import CATALOGUE, MAIN, ORIGIN, Draft, Entry
+from .errors import Conflict, Damaged, StoreError
+from .line import Line
+from .locations import Location
+from .recorder import BRANCHES, ENTRIES, LAST, SIDE, SNAPSHOTS, Batch, Recorder
+from .verification import Verified, verify
+
+if TYPE_CHECKING:
+    from .transfer import Export
+
+
+class Ledger:
+    """Safe to share between threads. Each process opens its own."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.location = recorder.location
+        self.path = recorder.path
+        self._rows = recorder
+        self._store = Store(recorder)
+        self._known = Catalogue()
+
+    @classmethod
+    def create(cls, location: Location, drafts: Iterable[Draft], about: bytes = b"{}") -> Self:
+        text = about_text(about)
+
+        def batch() -> Batch:
+            chain = Chain(MAIN, None)
+            yield ENTRIES, chain.rows(drafts)
+            created = Created(os.urandom(16).hex(), text, Mark.of(_head(chain)))
+            yield BRANCHES, Chain(CATALOGUE, None).rows([draft_of(created)])
+            yield SNAPSHOTS, chain.snapshots
+
+        return cls(locations.create(location, batch()))
+
+    @classmethod
+    def open(cls, location: Location) -> Self:
+        """A damaged ledger still opens, for `verify` and `export_lines`; reading a line of it raises."""
+        return cls(locations.connect(location))
+
+    @classmethod
+    def import_lines(cls, location: Location, lines: Iterable[bytes]) -> Self:
+        from .transfer import Import
+
+        return cls(locations.create(location, Import(lines).batch()))
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _catalogue(self) -> Catalogue:
+        """The catalogue as stored now. Only records that are new to this object are read."""
+        if self._rows.fault:
+            raise self._rows.fault
+        known = self._known
+        news = linked(self._store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
+        self._known = known = known.extended(news)
+        if known.head is None:
+            raise Damaged(CATALOGUE, 1, "removed")
+        return known
+
+    @property
+    def identity(self) -> str:
+        return self._known.identity or self._catalogue().identity
+
+    def canon(self) -> str:
+        return self._catalogue().canon
+
+    def branches(self) -> dict[str, Branch]:
+        return dict(self._catalogue().branches)
+
+    def promotions(self) -> list[Promotion]:
+        return list(self._catalogue().promotions)
+
+    def line(self, branch: str | None = None) -> Line:
+        """A branch as it stands now; by default, canon."""
+        catalogue = self._known if self._known.head else self._catalogue()
+        while True:
+            name = catalogue.canon if branch is None else branch
+            head = self._store.last(name) if name in catalogue.branches else None
+            # Read after the head, or a promotion in between would give a former canon that takes appends.
+            before, catalogue = catalogue, self._catalogue()
+            if catalogue.position == before.position:
+                break
+        if name not in catalogue.branches:
+            raise StoreError(f'There is no branch "{name}".', "`turnledger branches` lists them.")
+        fork, marks = catalogue.branches[name].fork_position, catalogue.marks_on(name)
+        last = head.position if head else fork
+        if last < max(marks, default=1):
+            raise Damaged(name, last + 1, "removed")
+        head = head or self._store.entry(catalogue.lineage(name, fork)[-1][0], fork)
+        if marks.get(last, head.hash) != head.hash:
+            raise Damaged(name, last, "altered")
+        return Line(self._store, catalogue, name, head)
+
+    def _extend(self, line: Line, drafts: Iterable[Draft]) -> tuple[Chain, list[StoredEvent]]:
+        chain = Chain(self._own(line).branch, line.head)
+        return chain, list(chain.rows(drafts))
+
+    def _own(self, line: Line) -> Line:
+        if line.catalogue.identity != self.identity:
+            raise StoreError(f"That line is not from {self.location}.")
+        return line
+
+    def append(self, line: Line, drafts: Iterable[Draft]) -> Line:
+        """Add entries after the line's head, or raise `Conflict` if it is no longer the head."""
+        chain, rows = self._extend(line, drafts)
+        if not rows:
+            return line
+        self._store.commit(rows, chain.snapshots)
+        return Line(self._store, line.catalogue, line.branch, _head(chain), line.undos + chain.undos)
+
+    def branch(self, name: str, parent: Line, at: int, about: bytes, drafts: Iterable[Draft]) -> Line:
+        """Start a branch that shares the parent's history as it stood at position `at`."""
+        if not (0 < len(name) <= 200 and name.isprintable()):
+            raise StoreError("A branch's name is 1 to 200 printable characters.")
+
+        def check(catalogue: Catalogue) -> None:
+            if name in catalogue.branches:
+                raise StoreError(f'There is already a branch "{name}".', "Choose another name.")
+
+        check(self._catalogue())
+        fork = self._own(parent).at(at) if at else None
+        chain = Chain(name, fork)
+        rows = list(chain.rows(drafts))
+        head = _head(chain)
+        record = Branched(
+            name, parent.branch, about_text(about), Mark.of(fork) if fork else None, Mark.of(head)
+        )
+        return Line(self._store, self._record(record, check, rows, chain.snapshots), name, head)
+
+    def promote(self, old: Line, old_drafts: Iterable[Draft], new: Line, new_drafts: Iterable[Draft]) -> Line:
+        """Make `new` canon. Both lines gain entries, which is what makes a racing append conflict."""
+        if old.branch == new.branch:
+            raise StoreError(f'Branch "{new.branch}" cannot take its own place as canon.')
+        (leaving, old_rows), (coming, new_rows) = self._extend(old, old_drafts), self._extend(new, new_drafts)
+        if not (old_rows and new_rows):
+            raise StoreError("A promotion needs an entry on each of the two branches.")
+
+        def check(catalogue: Catalogue) -> None:
+            if catalogue.canon != old.branch:
+                raise Conflict(f'Branch "{old.branch}" is no longer canon.')
+
+        record = Promoted(Mark.of(_head(leaving)), Mark.of(_head(coming)))
+        catalogue = self._record(record, check, old_rows + new_rows, leaving.snapshots + coming.snapshots)
+        return Line(self._store, catalogue, new.branch, _head(coming), new.undos + coming.undos)
+
+    def _record(
+        self,
+        record: Record,
+        check: Callable[[Catalogue], None],
+        rows: Sequence[StoredEvent],
+        snapshots: Sequence[StoredEvent],
+    ) -> Catalogue:
+        """Write a catalogue record with its entries, trying again if only the catalogue has moved."""
+        while True:
+            catalogue = self._catalogue()
+            check(catalogue)
+            chain = Chain(CATALOGUE, catalogue.head)
+            try:
+                self._store.commit(rows, snapshots, list(chain.rows([draft_of(record)])))
+            except Conflict:
+                if self._catalogue().position == catalogue.position:
+                    raise
+            else:
+                return catalogue.extended([_head(chain)])
+
+    def keep_snapshot(self, entry: Entry, snapshot: bytes) -> None:
+        """Cache the state at a sealed entry, as after an import. Does nothing if it cannot be stored."""
+        row = snapshot_row(entry, snapshot)
+        with suppress(StoreError):
+            if sealed_bytes(entry, row.state) is not None:
+                self._rows.write([], [row])
+
+    def drop_snapshots(self) -> None:
+        self._rows.drop_snapshots()
+
+    def verify(self) -> Verified:
+        return verify(self._store)
+
+    def find(self, hash_prefix: str) -> Entry | None:
+        """The entry, on any branch and undone or not, whose hash starts so."""
+        prefix = hash_prefix.strip().lower()
+        if not re.fullmatch(r"[0-9a-f]{12,64}", prefix):
+            raise StoreError("A hash is 12 to 64 hexadecimal digits.", "Copy it from a report.")
+        for branch in self.branches().values():
+            for entry in linked(self._store.read(branch.name, branch.fork_position), branch.fork_hash):
+                if entry.hash.startswith(prefix):
+                    return entry
+        return None
+
+    def backup(self, path: Location) -> None:
+        self._rows.backup(locations.file_at(path))
+
+    def export_lines(self) -> "Export":
+        """Lines that end in a newline. The iterator's `verified` and `left_out` say what damage cost."""
+        from .transfer import Export
+
+        return Export(self._store)
+
+    def side_append(self, stream: str, record: bytes) -> None:
+        while True:
+            last = self._rows.page(SIDE, stream, 0, LAST, 1, desc=True)
+            with suppress(Conflict):
+                self._rows.write(
+                    [(SIDE, [StoredEvent(stream, last[0][0] + 1 if last else 1, "side", record)])]
+                )
+                return
+
+    def side_records(self, stream: str) -> list[bytes]:
+        return [record for _, record in self._rows.page(SIDE, stream)]
+
+
+def _head(chain: Chain) -> Entry:
+    if chain.head is None:
+        raise StoreError("A branch needs at least one entry.")
+    return chain.head

@@ -1,0 +1,134 @@
+"""The rows of one ledger, in SQL that both back ends speak.
+
+`eventsourcing`'s own recorders write one table in a transaction. A ledger writes its catalogue, entries
+and snapshots in one, so this recorder keeps their table layout and connection pools, and widens the write.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+
+from .entries import CATALOGUE
+from .errors import StoreError
+from .mapper import TOPIC
+
+ENTRIES = "stored_events"
+BRANCHES = "stored_catalogue"
+SIDE = "stored_side"
+SNAPSHOTS = "stored_snapshots"
+APPEND_ONLY = (BRANCHES, ENTRIES, SIDE)
+TABLES = (*APPEND_ONLY, SNAPSHOTS)
+LAST = 2**62
+LOCK_SECONDS = 30
+GUARD = "a ledger is append-only"
+
+# Tables with their rows. The rows may be lazy, and one table's are used up before the next is asked for.
+Batch = Iterable[tuple[str, Iterable[StoredEvent]]]
+
+
+def table_of(branch: str) -> str:
+    return BRANCHES if branch == CATALOGUE else ENTRIES
+
+
+def values(rows: Iterable[StoredEvent]) -> Iterable[tuple[object, ...]]:
+    return ((row.originator_id, row.originator_version, row.topic, row.state) for row in rows)
+
+
+class Recorder(AggregateRecorder):
+    location: str
+    path: Path | None = None
+    fault: StoreError | None = None  # Set when the database is fit only for salvage.
+
+    @abstractmethod
+    def query(self, sql: str, *values: object) -> list[Any]:
+        """The rows of one SELECT, as tuples."""
+
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[Any]:
+        """A cursor whose writes are durable on leaving. A key that is taken raises `Conflict`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def dialect(self, sql: str) -> str:
+        return sql
+
+    def insert(self, cursor: Any, table: str, rows: Iterable[StoredEvent]) -> None:
+        cursor.executemany(self.dialect(f"INSERT INTO {table} VALUES (?, ?, ?, ?)"), values(rows))
+
+    def write(self, batch: Batch, snapshots: Sequence[StoredEvent] = ()) -> None:
+        """One transaction. A snapshot takes the place of any with the same branch and topic."""
+        with self.transaction() as cursor:
+            for table, rows in batch:
+                self.insert(cursor, table, rows)
+            for row in snapshots:
+                cursor.execute(
+                    self.dialect(
+                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id = ? AND (topic = ? OR originator_version = ?)"
+                    ),
+                    (row.originator_id, row.topic, row.originator_version),
+                )
+                self.insert(cursor, SNAPSHOTS, [row])
+
+    def drop_snapshots(self) -> None:
+        with self.transaction() as cursor:
+            cursor.execute(self.dialect(f"DELETE FROM {SNAPSHOTS}"))
+
+    def page(
+        self,
+        table: str,
+        stream: str,
+        after: int = 0,
+        through: int = LAST,
+        limit: int = LAST,
+        desc: bool = False,
+    ) -> list[tuple[int, bytes]]:
+        """Positions and states."""
+        return self.query(
+            f"SELECT originator_version, state FROM {table} "
+            "WHERE originator_id = ? AND originator_version > ? AND originator_version <= ? "
+            f"ORDER BY originator_version {'DESC' if desc else 'ASC'} LIMIT ?",
+            stream, after, through, limit,
+        )  # fmt: skip
+
+    def state(self, table: str, stream: str, position: int) -> bytes | None:
+        rows = self.page(table, stream, position - 1, position, 1)
+        return rows[0][1] if rows else None
+
+    def positions(self, table: str, stream: str) -> list[int]:
+        sql = f"SELECT originator_version FROM {table} WHERE originator_id = ? ORDER BY originator_version"
+        return [position for (position,) in self.query(sql, stream)]
+
+    def extents(self, table: str) -> dict[str, tuple[int, int]]:
+        """For each stream, its last position and its number of rows."""
+        sql = f"SELECT originator_id, MAX(originator_version), COUNT(*) FROM {table} GROUP BY originator_id"
+        return {stream: (last, count) for stream, last, count in self.query(sql)}
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        """`catalogue` and `snapshots` are further rows for the same transaction."""
+        # The catalogue goes first, so that two writers of several streams queue there and cannot deadlock.
+        batch = [(BRANCHES, kwargs.get("catalogue", ())), (ENTRIES, stored_events)]
+        self.write([(table, rows) for table, rows in batch if rows], kwargs.get("snapshots", ()))
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[StoredEvent]:
+        branch = str(originator_id)
+        bounds = (gt or 0, LAST if lte is None else lte, LAST if limit is None else limit)
+        rows = self.page(table_of(branch), branch, *bounds, desc)
+        return [StoredEvent(branch, position, TOPIC, state) for position, state in rows]
+
+    @abstractmethod
+    def backup(self, path: Path) -> None:
+        """Write a SQLite ledger that holds every table as of one moment."""

@@ -1,0 +1,240 @@
+"""A ledger in one SQLite file."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import ConnectionPoolClosedError, ConnectionUnavailableError
+from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool
+
+from . import files
+from .entries import FORMAT, check_format
+from .errors import SALVAGE, Conflict, StoreError, Unreadable, busy, no_ledger
+from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
+
+APPLICATION_ID = int.from_bytes(b"TLgr")
+CHECKPOINT_SECONDS = 2
+
+_FAILURES = (sqlite3.Error, ConnectionPoolClosedError, ConnectionUnavailableError)
+_TABLE = """CREATE TABLE {table} (
+    originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,
+    PRIMARY KEY (originator_id, originator_version))"""
+# INSERT OR REPLACE removes a row without firing a DELETE trigger, so INSERT is guarded too.
+_GUARDS = {
+    "UPDATE": "1",
+    "DELETE": "1",
+    "INSERT": """EXISTS (SELECT 1 FROM {table} WHERE rowid = NEW.rowid) OR EXISTS (SELECT 1 FROM {table}
+        WHERE originator_id = NEW.originator_id AND originator_version = NEW.originator_version)""",
+}
+
+
+def _foreign(location: str) -> StoreError:
+    return StoreError(
+        f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is."
+    )
+
+
+def _read_only(location: str) -> StoreError:
+    return StoreError(f"{location} is read-only.", "Allow writing to the file and its folder, or use a copy.")
+
+
+def _explain(error: Exception, location: str) -> StoreError:
+    if isinstance(error, ConnectionPoolClosedError):
+        return StoreError(f"{location} has been closed.")
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_CONSTRAINT:
+            return Conflict()
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return busy(location)
+        case sqlite3.SQLITE_READONLY:
+            return _read_only(location)
+        case sqlite3.SQLITE_NOTADB:
+            return _foreign(location)
+        case sqlite3.SQLITE_CORRUPT:
+            return Unreadable(f"{location} is damaged or cut short.", SALVAGE)
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return StoreError(
+                f"The disk that holds {location} is full or failing ({error}).",
+                "Free some space and try again.",
+            )
+        case sqlite3.SQLITE_CANTOPEN:
+            return StoreError(
+                f"Cannot open {location}.", "Check that you may read and write it and its folder."
+            )
+    return StoreError(f"Cannot use {location}: {error}.")
+
+
+def _connect(uri: str, *pragmas: str) -> sqlite3.Connection:
+    db = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=LOCK_SECONDS)
+    db.text_factory = lambda text: text.decode(errors="replace")  # A doctored row may hold anything.
+    try:
+        for pragma in pragmas:
+            db.execute(f"PRAGMA {pragma}").fetchall()
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
+    # A scratch file needs no journal: it is flushed when whole, and thrown away otherwise.
+    try:
+        with (
+            files.new_file(path) as scratch,
+            closing(_connect(files.uri(scratch, "mode=rw"), "journal_mode = OFF", "synchronous = OFF")) as db,
+        ):
+            yield db
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
+    except sqlite3.Error as error:
+        raise _explain(error, str(path)) from None
+
+
+def create(path: Path, batch: Batch) -> None:
+    with _new_database(path) as db:
+        db.execute("BEGIN")
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        for table in TABLES:
+            db.execute(_TABLE.format(table=table))
+        # The schema comes before the rows, so that a file cut short still has all of it.
+        for table in APPEND_ONLY:
+            for action, when in _GUARDS.items():
+                db.execute(
+                    f"CREATE TRIGGER {table}_{action.lower()} BEFORE {action} ON {table} "
+                    f"WHEN {when.format(table=table)} BEGIN SELECT RAISE(ABORT, '{GUARD}'); END"
+                )
+        for table, rows in batch:
+            db.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", values(rows))
+        db.execute("COMMIT")
+
+
+class _Connection(SQLiteConnection):
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db, max_age=None)
+        self.db = db
+
+
+class _Pool(SQLiteConnectionPool):
+    """The library's own connections would turn any file to WAL, and cache one statement each."""
+
+    def __init__(self, uri: str, *pragmas: str) -> None:
+        super().__init__(db_name=uri, max_overflow=100, pool_timeout=LOCK_SECONDS)
+        self.pragmas = pragmas
+
+    def _create_connection(self) -> SQLiteConnection:
+        return _Connection(_connect(self.db_name, *self.pragmas))
+
+
+class SQLiteRecorder(Recorder):
+    def __init__(self, path: Path) -> None:
+        self.location, self.path = str(path), path
+        self._file = self._identify(path)
+        self._writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
+        self._writer = threading.Lock()
+        # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
+        reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
+        # NORMAL leaves the flush to the checkpoint that follows every write.
+        self._pool = _Pool(
+            files.uri(self._file, "mode=rw") if self._writable else reading, "synchronous = NORMAL"
+        )
+        try:
+            ((version,),) = self.query("PRAGMA user_version")
+            check_format(version, self.location)
+        except Unreadable as fault:
+            self.close()
+            self.fault = fault
+            self._pool = _Pool(reading, "writable_schema = ON")
+        except StoreError:
+            self.close()
+            raise
+
+    def _identify(self, path: Path) -> Path:
+        """Check the header, taking no lock and writing nothing. Returns the real path."""
+        try:
+            file = path.resolve()
+            if not file.exists():
+                raise no_ledger(self.location)
+            if not file.is_file():
+                raise _foreign(self.location)
+            # Read by SQLite, as closing a handle of our own would drop other connections' locks.
+            # With writable_schema it reads a file that is shorter than its header says.
+            with closing(_connect(files.uri(file, "mode=ro&immutable=1"), "writable_schema = ON")) as db:
+                if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+                    raise _foreign(self.location)
+        except sqlite3.Error as error:
+            raise _explain(error, self.location) from None
+        except (OSError, ValueError, RuntimeError) as error:
+            raise StoreError(f"Cannot open {self.location}: {getattr(error, 'strerror', error)}.") from None
+        return file
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            connection: Any = self._pool.get_connection()
+            try:
+                yield connection.db
+            finally:
+                self._pool.put_connection(connection)
+        except _FAILURES as error:
+            raise _explain(error, self.location) from None
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        with self._connection() as db:
+            return db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        if self.fault or not self._writable:
+            raise self.fault or _read_only(self.location)
+        # Threads queue here, where they are woken at once; SQLite's own lock is polled.
+        if not self._writer.acquire(timeout=LOCK_SECONDS):
+            raise busy(self.location)
+        try:
+            with self._connection() as db:
+                with db:
+                    db.execute("BEGIN IMMEDIATE")
+                    yield db
+                if not _checkpoint(db):
+                    self._flush_log()
+        finally:
+            self._writer.release()
+
+    def _flush_log(self) -> None:
+        try:
+            files.flush(files.log_of(self._file))
+        except OSError as error:
+            raise StoreError(
+                f"The disk did not confirm the last write to {self.location}: {error.strerror}.",
+                "Check the disk, then see with `turnledger log` whether it was recorded.",
+            ) from None
+
+    def backup(self, path: Path) -> None:
+        with _new_database(path) as copy, self._connection() as db:
+            try:
+                db.backup(copy)
+            except sqlite3.OperationalError as error:
+                raise _explain(error, str(path)) from None
+
+    def close(self) -> None:
+        self._pool.close()
+
+
+def _checkpoint(db: sqlite3.Connection) -> bool:
+    """Flush the last commit and move it into the main file. False if a long read or a full disk prevents it."""
+    deadline, wanted = time.monotonic() + CHECKPOINT_SECONDS, None
+    with suppress(sqlite3.Error):
+        while time.monotonic() < deadline:
+            blocked, logged, moved = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+            if not blocked:
+                # Frames that others add meanwhile are theirs to move.
+                wanted = logged if wanted is None else wanted
+                if moved >= wanted or logged < wanted:
+                    return True
+            time.sleep(0.001)
+    return False

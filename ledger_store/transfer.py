@@ -1,0 +1,200 @@
+"""A whole ledger as JSON Lines, and back."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
+
+import msgspec
+from eventsourcing.persistence import StoredEvent
+from msgspec.structs import astuple
+
+from .application import Store, linked
+from .catalogue import Catalogue, Salvaged, draft_of
+from .chain import Chain, check_payload
+from .entries import CATALOGUE, FORMAT, ORIGIN, Entry, check_format, is_sound
+from .errors import StoreError
+from .mapper import EntryMapper
+from .recorder import BRANCHES, ENTRIES, LAST, Batch
+from .verification import verify
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=LAST)]
+Whole = Annotated[int, msgspec.Meta(ge=-LAST, le=LAST)]
+Nonce = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+
+
+class Header(msgspec.Struct):
+    format: Literal["turnledger"]
+    version: int
+
+
+class EntryLine(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields=True):
+    """The fields of `Entry`, in its order."""
+
+    branch: str
+    position: Count
+    turn: Whole
+    label: str
+    schema: Whole
+    starts: bool
+    returns_to: Count | None
+    last_undo: Count
+    seal: str
+    recorded_at: str
+    nonce: Nonce
+    prev: str
+    hash: str
+    payload: msgspec.Raw
+
+
+class End(msgspec.Struct, tag="end"):
+    """The last line, by which a file cut short is noticed. It counts the catalogue's entries too."""
+
+    entries: int
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(EntryLine | End).decode
+_GARBLED = (msgspec.DecodeError, UnicodeError, RecursionError)
+_AGAIN = "Nothing was imported. Use a file exactly as `turnledger export` wrote it."
+
+
+class Export(Iterator[bytes]):
+    """The intact part of a ledger. `entries` are saved, and `left_out` more are stored but not saved."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.verified = found = verify(store)
+        self._kept = self._survivors()
+        if not self._kept:
+            cause = next(iter([*found.damage.values(), *found.faults]))
+            raise StoreError(f"{cause.message} No branch can be saved.", "Restore a backup.")
+        self.entries = sum(found.intact[name] for name in self._kept)
+        self.left_out = found.stored - self.entries
+        self._lines = self._write()
+
+    def __next__(self) -> bytes:
+        return next(self._lines)
+
+    def _survivors(self) -> dict[str, int]:
+        """The last intact position of each branch whose inherited past is intact as well."""
+        catalogue, kept = self.verified.catalogue, dict[str, int]()
+        for name, branch in catalogue.branches.items():
+            last = branch.fork_position + self.verified.intact[name]
+            inherited = catalogue.lineage(name, branch.fork_position)
+            if last and all(through <= kept.get(owner, 0) for owner, _, through in inherited):
+                kept[name] = last
+        return kept
+
+    def _entries(self) -> Iterator[Entry]:
+        found, catalogue = self.verified, self.verified.catalogue
+        yield from linked(self._store.read(CATALOGUE, 0, catalogue.position), ORIGIN)
+        if found.damage or found.faults:
+            canon: str | None = catalogue.canon
+            while canon and canon not in self._kept:
+                canon = catalogue.branches[canon].parent
+            salvaged = Salvaged(self._kept, canon or next(iter(self._kept)))
+            yield Chain(CATALOGUE, catalogue.head).link(draft_of(salvaged))
+        for name, last in self._kept.items():
+            branch = catalogue.branches[name]
+            yield from linked(self._store.read(name, branch.fork_position, last), branch.fork_hash)
+
+    def _write(self) -> Iterator[bytes]:
+        yield _encode(Header("turnledger", FORMAT)) + b"\n"
+        count = 0
+        for entry in self._entries():
+            count += 1
+            yield _encode(EntryLine(*astuple(entry)[:-1], msgspec.Raw(entry.payload))) + b"\n"  # type: ignore[call-arg]
+        yield _encode(End(count)) + b"\n"
+
+
+class Import:
+    """Checks an export line by line, as the back end draws its rows."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._number = 0
+        self._lines = self._filled(lines)
+        self._catalogue = Catalogue()
+        self._heads: dict[str, Entry] = {}
+        self._marks: dict[str, dict[int, str]] = {}
+
+    def batch(self) -> Batch:
+        self._read_header()
+        records: list[StoredEvent] = []
+        yield ENTRIES, self._rows(records)
+        yield BRANCHES, records
+
+    def _filled(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+        for line in lines:
+            self._number += 1
+            if text := line.removeprefix(BOM_UTF8).strip():
+                yield text
+
+    def _refuse(self, message: str) -> StoreError:
+        return StoreError(f"Line {max(self._number, 1)} of the export: {message}", _AGAIN)
+
+    def _read_header(self) -> None:
+        try:
+            header = msgspec.json.decode(next(self._lines, b""), type=Header)
+        except _GARBLED:
+            raise self._refuse("this is not a Turnledger export in UTF-8.") from None
+        check_format(header.version, "The export")
+
+    def _rows(self, records: list[StoredEvent]) -> Iterator[StoredEvent]:
+        store = EntryMapper().to_stored_event
+        for count, text in enumerate(self._lines):
+            try:
+                line = _decode(text)
+            except _GARBLED as error:
+                raise self._refuse(f"it is damaged or cut short ({error}).") from None
+            if isinstance(line, End):
+                self._finish(line.entries - count)
+                return
+            entry = Entry(*astuple(line)[:-1], bytes(line.payload))  # type: ignore[call-arg]
+            try:
+                self._take(entry)
+            except StoreError as error:
+                raise self._refuse(error.message) from None
+            if entry.branch == CATALOGUE:
+                records.append(store(entry))
+            else:
+                yield store(entry)
+        raise self._refuse("the file is cut short here, before its closing line.")
+
+    def _take(self, entry: Entry) -> None:
+        name, catalogue = entry.branch, self._catalogue
+        what = f"entry {entry.position} of " + (f'branch "{name}"' if name else "the catalogue")
+        check_payload(entry.payload)
+        if not is_sound(entry) or (entry.returns_to or 0) >= entry.position:
+            raise StoreError(f"{what} was altered.")
+        if name != CATALOGUE and name not in catalogue.branches:
+            raise StoreError(f"{what} is on a branch that the catalogue does not list.")
+        if head := self._heads.get(name):
+            follows = (entry.position, entry.prev, entry.last_undo) == (
+                head.position + 1,
+                head.hash,
+                head.newest_undo,
+            )
+        else:
+            branch = catalogue.branches.get(name)
+            start = (branch.fork_position + 1, branch.fork_hash) if branch else (1, ORIGIN)
+            follows = (entry.position, entry.prev) == start
+        if not follows or (name == CATALOGUE and self._marks):
+            raise StoreError(
+                f"{what} does not follow the entry before it; one was removed, moved or rewritten."
+            )
+        if name == CATALOGUE:
+            catalogue.apply(entry)
+        else:
+            if not head:
+                self._marks[name] = catalogue.marks_on(name)
+            if self._marks[name].get(entry.position, entry.hash) != entry.hash:
+                raise StoreError(f"{what} is not the one that the catalogue records.")
+        self._heads[name] = entry
+
+    def _finish(self, missing: int) -> None:
+        reached = {name: head.position for name, head in self._heads.items()}
+        lost = any(reached.get(mark.branch, 0) < mark.position for mark in self._catalogue.marks)
+        if missing or lost or not self._marks:
+            raise self._refuse("entries are missing before this closing line.")
+        if next(self._lines, None):
+            raise self._refuse("there is more after the closing line.")
