@@ -32,10 +32,7 @@ def read_number(text: str, whole: bool) -> int | Decimal:
     typed = text.strip()
     if len(typed) > _LONGEST:
         raise Illegal(f'"{typed[:20]}…" is too long for a number. The largest is {limits.NUMBER:,}.')
-    if typed.isascii() and typed.isdigit():
-        value = Decimal(typed)
-    else:
-        value = _value(typed, whole)
+    value = Decimal(typed) if typed.isascii() and typed.isdigit() else _value(typed, whole)
     if value.copy_abs() > limits.NUMBER:
         raise Illegal(f"{typed} is too large. The largest number is {limits.NUMBER:,}.")
     if not whole:

@@ -1,5 +1,3 @@
-from decimal import Decimal
-
 import pytest
 
 from turnledger.domain.errors import Illegal

@@ -1,0 +1,131 @@
+"""A campaign's setup, from its TOML file and the sheets that the file names."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from
+from turnledger.domain import limits
+from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.ids import field_name
+from turnledger.domain.rawsetup import RawSetup, Row
+
+Columns = Callable[[str], Mapping[str, Collection[str]]]
+"""From a rule set's name to its kinds of entity, each with the names of its fields."""
+
+_Fetch = Callable[[str], bytes]
+_WORKBOOK = re.compile(r"(.*?\.xls[xm])(?: *#(.*))?", re.I)
+
+
+def read_setup(path: AnyPath, columns: Columns) -> RawSetup:
+    """Reads a setup from disk. Its sheets are found relative to it."""
+    folder = Path(path).parent
+    return _setup(name_of(path), read_bytes(path), columns, lambda file: read_bytes(folder.absolute() / file))
+
+
+def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, bytes]) -> RawSetup:
+    """Reads an uploaded setup. Its sheets are found among `sheets`, and never on disk."""
+
+    def base(file: str) -> str:
+        return re.split(r"[/\\]", file)[-1].casefold()
+
+    def fetch(file: str) -> bytes:
+        # Browsers send a file's name without its folder.
+        matches = [file] if file in sheets else [given for given in sheets if base(given) == base(file)]
+        if len(matches) != 1:
+            refuse(f"Send one file of this name with the setup.{did_you_mean(file, sheets)}", file)
+        return check_size(file, sheets[matches[0]])
+
+    return _setup(name, data, columns, fetch)
+
+
+def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
+    from turnledger.commands.intake.toml import KeyPath, read_toml
+
+    document, lines = read_toml(name, text_from(name, data))
+    problems: list[Problem] = []
+
+    def row(table: dict[str, Any], path: KeyPath) -> Row:
+        made = Row({}, f"{name}:{lines[path]}" if path in lines else name, {})
+        for typed, value in table.items():
+            key, place = field_name(typed) or typed, f"{name}:{lines[*path, typed]}"
+            if key in made.values:
+                problems.append(Problem(f'"{typed}" is already given at {made.at(key)}.', place))
+            made.values[key], made.places[key] = value, place
+        return made
+
+    top = row(document, ())
+    kinds = _kinds(top, columns)
+    setup = RawSetup(
+        name, {key: value for key, value in top.values.items() if key not in kinds}, {}, top.places
+    )
+    for path, line in lines.items():
+        if (first := field_name(str(path[0]))) not in kinds:
+            for spell in (str, field_name):
+                dotted = ".".join([first, *(spell(str(key)) for key in path[1:])])
+                setup.places.setdefault(dotted, f"{name}:{line}")
+    for typed, value in document.items():
+        if (kind := field_name(typed)) not in kinds:
+            continue
+        if isinstance(value, str) and value.strip():
+            try:
+                setup.rows[kind] = _sheet(value.strip(), kind, kinds[kind], top, fetch)
+            except Refusal as refusal:
+                problems += refusal.problems
+        elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            setup.rows[kind] = [row(item, (typed, at)) for at, item in enumerate(value)]
+        else:
+            message = f'Give each {kind} under its own [[{kind}]], or name a sheet: {kind} = "{kind}.csv".'
+            problems.append(Problem(message, top.at(kind)))
+    if sum(map(len, setup.rows.values())) > limits.ENTITIES:
+        problems.append(Problem(f"A setup holds at most {limits.ENTITIES:,} entities.", name))
+    if problems:
+        raise Refusal(problems)
+    return setup
+
+
+def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
+    rules = top.values.get("rules")
+    if not isinstance(rules, str):
+        problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
+        raise Refusal(problem, "`turnledger rules` lists the rule sets.")
+    try:
+        return columns(rules)
+    except Refusal as refusal:
+        placed = [Problem(problem.message, problem.where or top.at("rules")) for problem in refusal.problems]
+        raise Refusal(placed, refusal.hint) from None
+
+
+def _own_fields(top: Row, kind: str) -> set[str]:
+    """The names under `[fields.KIND]`. Whether they are well declared is checked with the other values."""
+    declared = top.values.get("fields")
+    tables = declared.items() if isinstance(declared, dict) else ()
+    return {
+        field_name(field)
+        for typed, fields in tables
+        if field_name(typed) == kind and isinstance(fields, dict)
+        for field in fields
+    }
+
+
+def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fetch) -> list[Row]:
+    from turnledger.commands.intake.sheets import csv_grid, rows_of
+
+    workbook = _WORKBOOK.fullmatch(named)
+    file = workbook[1] if workbook else named
+    if file.lower().endswith((".xls", ".ods", ".numbers")) or "://" in file:
+        refuse(f'"{file}" cannot be read. Save it as an .xlsx or .csv file beside the setup.', top.at(kind))
+    try:
+        data = fetch(file.replace("\\", "/"))
+    except Refusal as refusal:
+        refuse(f'Cannot read "{file}". {refusal.problems[0].message}', top.at(kind))
+    own = _own_fields(top, kind)
+    known = {"id", "name", *fields, *own}
+    if workbook:
+        from turnledger.commands.intake.workbooks import xlsx_grid
+
+        grid = xlsx_grid(file, data, workbook[2], kind)
+    else:
+        grid = csv_grid(file, text_from(file, data), known)
+    return rows_of(grid, known, own)
