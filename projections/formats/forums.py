@@ -1,4 +1,4 @@
-"""BBCode for XenForo, SMF and stock phpBB. Users' text never goes into a tag's option unless it is harmless."""
+"""BBCode for XenForo, SMF and stock phpBB. Users' text goes into a tag's option only if harmless."""
 
 import re
 
@@ -91,7 +91,7 @@ class Smf(XenForo):
 
 
 class PhpBB(XenForo):
-    """Stock phpBB, which has no tables, spoilers or literal tag. Zero-width spaces break up would-be markup."""
+    """Stock phpBB, which has no tables, spoilers or literal tag. Zero-width spaces break up markup."""
 
     sizes = ("200", "150", "120")
     fold = Writer.fold

@@ -1,4 +1,4 @@
-"""HTML: a page that needs no other file, or a fragment. Neither has a `style` attribute or an event handler."""
+"""HTML: a page that needs no other file, or a fragment. Neither has `style` or handler attributes."""
 
 from base64 import b64encode
 from functools import cache
@@ -103,7 +103,8 @@ class Fragment(Writer):
         return "\n".join(['<div class="table"><table>', *lines, "</table></div>"])
 
     def quote(self, lines: list[str], by: str) -> str:
-        return f'<blockquote><p dir="auto">{"<br>".join(lines)}</p>{by and f"<footer>{by}</footer>"}</blockquote>'
+        footer = by and f"<footer>{by}</footer>"
+        return f'<blockquote><p dir="auto">{"<br>".join(lines)}</p>{footer}</blockquote>'
 
     def code(self, text: str) -> str:
         return f"<pre><code>{self.escape(text)}</code></pre>"
@@ -151,7 +152,8 @@ class Fragment(Writer):
             f'<input type="range" min="0" max="{last}" value="{last}" autocomplete="off" '
             f'aria-label="{_attribute(slides.alt)}">'
         )
-        caption = f"<figcaption>{slider * (last > 0)}<output>{_attribute(slides.frames[last][0])}</output></figcaption>"
+        shown = f"<output>{_attribute(slides.frames[last][0])}</output>"
+        caption = f"<figcaption>{slider if last else ''}{shown}</figcaption>"
         return "\n".join(['<figure class="slides">', *frames, caption, "</figure>"])
 
 

@@ -73,8 +73,8 @@ class _Cutter:
                 yield from self._words(doc.plain(text), lambda a, b: doc.Paragraph(_slice(text, a, b)), fits)
             case doc.Quote(text, by) if not by or _roomy([doc.Quote(_SAMPLE, by)], fits):
                 yield from self._words(text, lambda a, b: doc.Quote(text[a:b], by), fits)
-            case doc.Quote(text, by):
-                yield from self._each([doc.Quote(text), doc.Paragraph(f"— {by}")], fits)
+            case doc.Quote(_, by):
+                yield from self._each([replace(block, by=""), doc.Paragraph(f"— {by}")], fits)
             case doc.Code(text):
                 yield from self._words(text, lambda a, b: doc.Code(text[a:b]), fits)
             case doc.Bullets():
@@ -147,7 +147,7 @@ def _under(headings: Sequence[doc.Block], fits: Fits) -> Fits:
 
 
 def _reach(start: int, stop: int, fits: Callable[[int, int], bool]) -> int:
-    """The furthest end that fits, or `start`. Steps double, so the cost follows the part and not the whole."""
+    """The furthest end that fits, or `start`. Steps double, so the cost follows the part, not the whole."""
     good, step = start, 1
     while good + step <= stop and fits(start, good + step):
         good, step = good + step, step * 2

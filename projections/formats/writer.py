@@ -98,8 +98,10 @@ class Writer(ABC):
             words = words.rstrip() if place == len(runs) - 1 else words
             if kind is doc.Link:
                 pieces.append(self.link(words, anchor_id(anchor)))
+            elif kind is doc.Strong:
+                pieces.append(self.strong(words))
             else:
-                pieces.append({doc.Strong: self.strong, doc.Mono: self.mono}.get(kind, self.escape)(words))
+                pieces.append(self.mono(words) if kind is doc.Mono else self.escape(words))
         return "".join(pieces)
 
     def _style(self, span: doc.Span) -> tuple[type, str]:

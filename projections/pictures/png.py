@@ -1,0 +1,30 @@
+"""PNG, for the forums and chats that refuse SVG."""
+
+import re
+from math import sqrt
+
+_SHARPNESS = 2
+_MOST_PIXELS = 16_000_000
+_LONGEST_SIDE = 16_000
+
+
+def to_png(svg: str) -> bytes:
+    """One of our pictures at twice its size, or smaller if that would be huge.
+
+    Latin, Greek, Cyrillic and Hebrew come from a font that is installed with us; other scripts need the
+    machine's own fonts.
+    """
+    from importlib.resources import files
+
+    from resvg_py import svg_to_bytes
+
+    size = re.search(r'viewBox="0 0 (\d+) (\d+)"', svg)
+    if size is None:
+        raise ValueError("Only pictures from `draw` and `draw_chart` can become PNG.")
+    width, height = map(int, size.groups())
+    zoom = min(_SHARPNESS, sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+    scaled = f'width="{max(round(width * zoom), 1)}" height="{max(round(height * zoom), 1)}"'
+    return svg_to_bytes(
+        svg_string=svg.replace(f'width="{width}" height="{height}"', scaled, 1),
+        font_dirs=[str(files("fontpkg_arimo"))],
+    )
