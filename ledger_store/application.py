@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import InfrastructureFactory, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
 from .entries import Entry
-from .errors import Damaged, StoreError, Unreadable
+from .errors import Busy, Conflict, Damaged, StoreError, Unconfirmed, Unreadable
 from .mapper import EntryMapper
 from .recorder import LAST, Recorder, table_of
 
@@ -71,8 +71,7 @@ class Store(Application[str]):
         return self.mapper.turn(branch, position, self._state(branch, position))
 
     def last(self, branch: str) -> Entry | None:
-        found: Any = next(self.events.get(branch, desc=True, limit=1), None)
-        return found if isinstance(found, Entry) else None
+        return cast(Entry | None, next(self.events.get(branch, desc=True, limit=1), None))
 
     def read(self, branch: str, after: int, through: int = LAST, desc: bool = False) -> Iterator[Entry]:
         """One stream's entries, each hash checked and none missing. With no `through`, to its end."""
@@ -112,7 +111,7 @@ class Store(Application[str]):
             # A server can commit and then lose the connection before it says so.
             if self.rows.path is None and self._holds((catalogue or rows)[-1]):
                 return
-            if type(error) is not StoreError or not snapshots:
+            if isinstance(error, Conflict | Busy | Unconfirmed) or not snapshots:
                 raise
             # Snapshots are a cache, and the entries may fit without them.
             self.commit(rows, (), catalogue)

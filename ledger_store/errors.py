@@ -34,6 +34,14 @@ class Unreadable(StoreError):
     """The database itself is broken, so that some rows cannot be fetched."""
 
 
+class Busy(StoreError):
+    """Another program held the write lock for too long."""
+
+
+class Unconfirmed(StoreError):
+    """A write was committed but the disk did not confirm it, so it must not be repeated."""
+
+
 class Damaged(StoreError):
     """An entry is not as it was written. The catalogue's `branch` is the empty string."""
 
@@ -60,6 +68,4 @@ def no_ledger(location: str) -> StoreError:
 
 
 def busy(location: str) -> StoreError:
-    return StoreError(
-        f"{location} is locked by another program.", "Close that program or wait, then try again."
-    )
+    return Busy(f"{location} is locked by another program.", "Close that program or wait, then try again.")

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Self
 
 from eventsourcing.persistence import StoredEvent
@@ -127,9 +127,12 @@ class Ledger:
         return chain, list(chain.rows(drafts))
 
     def _own(self, line: Line) -> Line:
-        if line.catalogue.identity != self.identity:
-            raise StoreError(f"That line is not from {self.location}.")
-        return line
+        # A line read from a copy that has since gone its own way would break the chain here.
+        head = line.head
+        with suppress(Damaged):
+            if line.store is self._store or self._store.entry(head.branch, head.position) == head:
+                return line
+        raise StoreError(f"That line is not from {self.location}.")
 
     def append(self, line: Line, drafts: Iterable[Draft]) -> Line:
         """Add entries after the line's head, or raise `Conflict` if it is no longer the head."""
@@ -194,11 +197,16 @@ class Ledger:
             else:
                 return catalogue.extended([_head(chain)])
 
+    def burst(self) -> AbstractContextManager[None]:
+        """For many small writes by one thread: each is durable, and one checkpoint follows them all."""
+        return self._rows.burst()
+
     def keep_snapshot(self, entry: Entry, snapshot: bytes) -> None:
-        """Cache the state at a sealed entry, as after an import. Does nothing if it cannot be stored."""
+        """Cache the state at a sealed entry, as after an import. It never displaces a newer one."""
         row = snapshot_row(entry, snapshot)
         with suppress(StoreError):
-            if sealed_bytes(entry, row.state) is not None:
+            newest = max(self._rows.positions(SNAPSHOTS, entry.branch), default=0)
+            if newest <= entry.position and sealed_bytes(entry, row.state) is not None:
                 self._rows.write([], [row])
 
     def drop_snapshots(self) -> None:

@@ -23,7 +23,7 @@ class Line:
         self.is_canon = catalogue.canon == branch
         self.head = head
         self.catalogue = catalogue
-        self._store = store
+        self.store = store
         self._lineage = catalogue.lineage(branch, head.position)
         self.undos = self._find_undos() if undos is None else undos
         self._spans = _spans(self.undos, head.position)
@@ -49,7 +49,7 @@ class Line:
 
     def _read(self, after: int, through: int, desc: bool = False) -> Iterator[Entry]:
         return chain.from_iterable(
-            self._store.read(branch, max(after, low), min(through, high), desc)
+            self.store.read(branch, max(after, low), min(through, high), desc)
             for branch, low, high in (reversed(self._lineage) if desc else self._lineage)
         )
 
@@ -85,7 +85,7 @@ class Line:
     def at(self, position: int) -> Entry:
         if position == self.head.position:
             return self.head
-        return self._store.entry(self._owner(position), position)
+        return self.store.entry(self._owner(position), position)
 
     def in_effect(self, position: int) -> bool:
         return any(low < position <= high for low, high in self._spans)
@@ -101,16 +101,16 @@ class Line:
             return self._spans[span][0] + index - before[span] + 1
 
         def turn_of(index: int) -> int:
-            return self._store.turn(self._owner(nth(index)), nth(index))
+            return self.store.turn(self._owner(nth(index)), nth(index))
 
         count = bisect_right(range(before[-1] - 1), turn, key=turn_of)
-        # The search trusts unchecked turns. If the entries on both sides of its answer are sound, it is right.
+        # The search trusts unchecked turns. Its answer is right if the entries on both sides are sound.
         self.at(nth(count))
         return self.at(nth(count - 1)).position if count else 0
 
     def snapshot(self, through: int | None = None) -> tuple[Entry, bytes] | None:
         """The newest sound snapshot in effect at or before a position."""
-        rows, top = self._store.rows, self.head.position if through is None else through
+        rows, top = self.store.rows, self.head.position if through is None else through
         for branch, low, high in reversed(self._lineage):
             for position in reversed(self._snapshots_on(branch) if low < top else []):
                 if low < position <= min(high, top) and self.in_effect(position):
@@ -123,7 +123,7 @@ class Line:
 
     def _snapshots_on(self, branch: str) -> list[int]:
         try:
-            return self._store.rows.positions(SNAPSHOTS, branch)
+            return self.store.rows.positions(SNAPSHOTS, branch)
         except StoreError:
             return []  # A cache that cannot be read is an empty one.
 

@@ -24,8 +24,9 @@ _TABLE = """CREATE TABLE {table} (
     originator_id text NOT NULL, originator_version bigint NOT NULL, topic text, state bytea,
     PRIMARY KEY (originator_id, originator_version))"""
 # A server tuned to skip the flush would lose what a command reported as done.
-_SETTINGS = f"""SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true), CASE current_setting('synchronous_commit')
-    WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"""
+_SETTINGS = f"""SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true), CASE
+    WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true)
+    END"""
 
 
 def _parse(url: str) -> tuple[dict[str, Any], str]:
@@ -59,14 +60,15 @@ class PostgresRecorder(Recorder):
         options, campaign = _parse(url)
         user = f"{options['user']}@" if "user" in options else ""
         port = f":{options['port']}" if "port" in options else ""
-        self.location = f"postgresql://{user}{options.get('host', '')}{port}/{options.get('dbname', '')}?campaign={campaign}"
+        host, database = options.get("host", ""), options.get("dbname", "")
+        self.location = f"postgresql://{user}{host}{port}/{database}?campaign={campaign}"
         self._schema = f'"turnledger_{campaign}"'
         # The pool retries in silence until it times out; a direct connection says at once what is wrong.
         with self._explained():
             psycopg.connect(**options).close()
         self._datastore = PostgresDatastore(
             "", "", "", "", "",
-            connect_timeout=LOCK_SECONDS, max_overflow=CONNECTIONS - 1, pre_ping=True, originator_id_type="text",
+            connect_timeout=LOCK_SECONDS, max_overflow=CONNECTIONS - 1, pre_ping=True,
         )  # fmt: skip
         # The library takes five options by name, and a URL may hold any.
         self._datastore.pool.kwargs = options

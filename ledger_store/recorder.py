@@ -6,7 +6,7 @@ and snapshots in one, so this recorder keeps their table layout and connection p
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -55,6 +55,9 @@ class Recorder(AggregateRecorder):
     @abstractmethod
     def close(self) -> None: ...
 
+    def burst(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     def dialect(self, sql: str) -> str:
         return sql
 
@@ -69,7 +72,8 @@ class Recorder(AggregateRecorder):
             for row in snapshots:
                 cursor.execute(
                     self.dialect(
-                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id = ? AND (topic = ? OR originator_version = ?)"
+                        f"DELETE FROM {SNAPSHOTS} "
+                        "WHERE originator_id = ? AND (topic = ? OR originator_version = ?)"
                     ),
                     (row.originator_id, row.topic, row.originator_version),
                 )
@@ -102,7 +106,7 @@ class Recorder(AggregateRecorder):
 
     def positions(self, table: str, stream: str) -> list[int]:
         sql = f"SELECT originator_version FROM {table} WHERE originator_id = ? ORDER BY originator_version"
-        return [position for (position,) in self.query(sql, stream)]
+        return [position for (position,) in self.query(sql, stream) if isinstance(position, int)]
 
     def extents(self, table: str) -> dict[str, tuple[int, int]]:
         """For each stream, its last position and its number of rows."""

@@ -14,13 +14,14 @@ from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool
 
 from . import files
 from .entries import FORMAT, check_format
-from .errors import SALVAGE, Conflict, StoreError, Unreadable, busy, no_ledger
+from .errors import SALVAGE, Conflict, StoreError, Unconfirmed, Unreadable, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
 CHECKPOINT_SECONDS = 2
 
-_FAILURES = (sqlite3.Error, ConnectionPoolClosedError, ConnectionUnavailableError)
+# SQLite quotes a garbled schema in its message, which Python then fails to decode.
+_FAILURES = (sqlite3.Error, UnicodeDecodeError, ConnectionPoolClosedError, ConnectionUnavailableError)
 _TABLE = """CREATE TABLE {table} (
     originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,
     PRIMARY KEY (originator_id, originator_version))"""
@@ -46,7 +47,8 @@ def _read_only(location: str) -> StoreError:
 def _explain(error: Exception, location: str) -> StoreError:
     if isinstance(error, ConnectionPoolClosedError):
         return StoreError(f"{location} has been closed.")
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+    garbled = isinstance(error, UnicodeDecodeError)
+    match sqlite3.SQLITE_CORRUPT if garbled else getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CONSTRAINT:
             return Conflict()
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
@@ -75,7 +77,7 @@ def _connect(uri: str, *pragmas: str) -> sqlite3.Connection:
     try:
         for pragma in pragmas:
             db.execute(f"PRAGMA {pragma}").fetchall()
-    except sqlite3.Error:
+    except _FAILURES:
         db.close()
         raise
     return db
@@ -137,6 +139,7 @@ class SQLiteRecorder(Recorder):
         self._file = self._identify(path)
         self._writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
         self._writer = threading.Lock()
+        self._bursts: set[int] = set()  # The threads that are in one.
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
         # NORMAL leaves the flush to the checkpoint that follows every write.
@@ -200,21 +203,34 @@ class SQLiteRecorder(Recorder):
                 with db:
                     db.execute("BEGIN IMMEDIATE")
                     yield db
-                if not _checkpoint(db):
+                if threading.get_ident() in self._bursts or not _checkpoint(db):
                     self._flush_log()
         finally:
             self._writer.release()
+
+    @contextmanager
+    def burst(self) -> Iterator[None]:
+        self._bursts.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._bursts.discard(threading.get_ident())
+            if self._writable and not self.fault:
+                with self._connection() as db:
+                    _checkpoint(db)
 
     def _flush_log(self) -> None:
         try:
             files.flush(files.log_of(self._file))
         except OSError as error:
-            raise StoreError(
+            raise Unconfirmed(
                 f"The disk did not confirm the last write to {self.location}: {error.strerror}.",
                 "Check the disk, then see with `turnledger log` whether it was recorded.",
             ) from None
 
     def backup(self, path: Path) -> None:
+        if self.fault:
+            raise self.fault
         with _new_database(path) as copy, self._connection() as db:
             try:
                 db.backup(copy)
@@ -226,7 +242,7 @@ class SQLiteRecorder(Recorder):
 
 
 def _checkpoint(db: sqlite3.Connection) -> bool:
-    """Flush the last commit and move it into the main file. False if a long read or a full disk prevents it."""
+    """Flush the last commit into the main file. False if a long read or a full disk prevents it."""
     deadline, wanted = time.monotonic() + CHECKPOINT_SECONDS, None
     with suppress(sqlite3.Error):
         while time.monotonic() < deadline:

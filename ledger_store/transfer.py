@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated, Literal
 
 import msgspec
@@ -87,16 +88,17 @@ class Export(Iterator[bytes]):
 
     def _entries(self) -> Iterator[Entry]:
         found, catalogue = self.verified, self.verified.catalogue
-        yield from linked(self._store.read(CATALOGUE, 0, catalogue.position), ORIGIN)
+        yield from islice(linked(self._store.read(CATALOGUE, 0), ORIGIN), catalogue.position)
         if found.damage or found.faults:
             canon: str | None = catalogue.canon
             while canon and canon not in self._kept:
                 canon = catalogue.branches[canon].parent
             salvaged = Salvaged(self._kept, canon or next(iter(self._kept)))
             yield Chain(CATALOGUE, catalogue.head).link(draft_of(salvaged))
-        for name, last in self._kept.items():
+        for name in self._kept:
             branch = catalogue.branches[name]
-            yield from linked(self._store.read(name, branch.fork_position, last), branch.fork_hash)
+            own = linked(self._store.read(name, branch.fork_position), branch.fork_hash)
+            yield from islice(own, found.intact[name])
 
     def _write(self) -> Iterator[bytes]:
         yield _encode(Header("turnledger", FORMAT)) + b"\n"

@@ -72,7 +72,7 @@ def _list_snapshots(store: Store, found: Verified) -> dict[str, set[int]]:
     cached: dict[str, set[int]] = {name: set() for name in found.catalogue.branches}
     try:
         for name, positions in cached.items():
-            positions.update(p for p in store.rows.positions(SNAPSHOTS, name) if isinstance(p, int))
+            positions.update(store.rows.positions(SNAPSHOTS, name))
     except StoreError as fault:
         found.faults = found.faults or [fault]
     return cached

@@ -1,0 +1,46 @@
+import os
+from uuid import uuid4
+
+import pytest
+
+from tests.ledger_store.helpers import note
+from turnledger.ledger_store import Ledger
+
+
+@pytest.fixture
+def postgres():
+    """Makes URLs of campaigns that do not exist yet."""
+    url = os.environ.get("TURNLEDGER_TEST_POSTGRES") or pytest.skip("TURNLEDGER_TEST_POSTGRES is not set")
+    import psycopg
+
+    names = []
+
+    def fresh():
+        names.append(f"Test-{uuid4().hex}")
+        return f"{url}{'&' if '?' in url else '?'}campaign={names[-1]}"
+
+    yield fresh
+    with psycopg.connect(url) as db:
+        for name in names:
+            db.execute(f'DROP SCHEMA IF EXISTS "turnledger_{name}" CASCADE')
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def fresh(request, tmp_path):
+    """Makes unused locations, on each back end in turn."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    return lambda: str(tmp_path / f"{uuid4().hex}.ledger")
+
+
+@pytest.fixture
+def location(fresh):
+    return fresh()
+
+
+@pytest.fixture
+def ledger(location):
+    """Six entries, of turns 0, 1, 1, 2, 2 and 3."""
+    drafts = (note(n // 2, f"entry {n}") for n in range(1, 7))
+    with Ledger.create(location, drafts, b'{"name": "Vale"}') as ledger:
+        yield ledger

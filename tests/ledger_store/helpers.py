@@ -1,0 +1,48 @@
+"""Drafts to store, and a way past the store to its tables."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+from hashlib import sha256
+
+from turnledger.ledger_store import Draft, is_url
+
+
+def note(turn, text="", **fields):
+    return Draft(turn, "note", f'["{text}"]'.encode(), **fields)
+
+
+def notes(count, turn=1):
+    return [note(turn, f"note {n}") for n in range(count)]
+
+
+def closing_entry(turn, state=None):
+    state = state or f"state {turn}".encode()
+    return Draft(turn, "resolve", b"[]", seal=sha256(state).hexdigest(), snapshot=state)
+
+
+def undo(turn, position):
+    return Draft(turn, "undo", b"[]", returns_to=position)
+
+
+def positions(entries):
+    return [entry.position for entry in entries]
+
+
+@contextmanager
+def tables(location, guarded=False):
+    """A function that runs SQL on a ledger's tables, by default with the triggers out of the way."""
+    if is_url(location):
+        import psycopg
+
+        url, _, campaign = location.rpartition("campaign=")
+        with psycopg.connect(url[:-1], autocommit=True) as db:
+            db.execute(f'SET search_path = "turnledger_{campaign}"')
+            if not guarded:
+                db.execute("DROP FUNCTION IF EXISTS refuse CASCADE")
+            yield lambda sql, *values: db.execute(sql.replace("?", "%s"), values)
+    else:
+        with closing(sqlite3.connect(location, isolation_level=None)) as db:
+            triggers = db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall()
+            for (name,) in [] if guarded else triggers:
+                db.execute(f"DROP TRIGGER {name}")
+            yield lambda sql, *values: db.execute(sql, values)
