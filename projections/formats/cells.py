@@ -85,7 +85,7 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
     import csv
 
     # Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
-    formula = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
+    formula = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
 
     def safe(cell: object) -> object:
         if isinstance(cell, Decimal):

@@ -7,7 +7,7 @@ from turnledger.projections.formats.cells import aligned
 from turnledger.projections.formats.writer import Writer, with_edges
 
 # Each match is one character that needs a backslash. The colon is that of a link or an emoji's name.
-_MARKUP = re.compile(r"[\\`*_~|\[\]<>]|^[-+#]|:(?=\S)")
+_MARKUP = re.compile(r"[\\`*_~|\[\]<>]|^[-+#]|[:&](?=\S)")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _PING = re.compile(r"@(?=everyone|here)|(?<=<)@")
 

@@ -8,8 +8,8 @@ from turnledger.projections.formats.writer import Writer
 
 # What a forum would turn into a tag, a smiley, a mention, a link, Markdown or SMF's /me.
 _LIVELY = re.compile(r"[\[*_~`@]|[:;](?=[^\s\d])|8-?\)|www\.|^[/>#]", re.IGNORECASE)
-# What could end a code tag, or start an option whose quotes swallow the real end.
-_BREAKS_CODE = re.compile(r"\[[\s/]*(?:code|nobbc)|\[[^\[\]]*=", re.IGNORECASE)
+# What could end a code tag or one around it, or start an option whose quotes swallow the real end.
+_BREAKS_CODE = re.compile(r"\[\s*(?:/|code|nobbc)|\[[^\[\]]*=", re.IGNORECASE)
 _HARMLESS_OPTION = re.compile(r"[\w ,.:()·–—-]{1,100}")
 
 

@@ -12,6 +12,8 @@ from turnledger.projections.formats.cells import figures, grid
 from turnledger.projections.formats.characters import one_line
 from turnledger.projections.formats.writer import Writer, anchor_id
 
+_DOT = " · "
+
 
 @cache
 def stylesheet() -> str:
@@ -169,9 +171,6 @@ class Page(Fragment):
             f"<style>{stylesheet()}</style>\n</head>\n"
             f"<body>\n{super().whole()}<script>{script()}</script>\n</body>\n</html>\n"
         )
-
-
-_DOT = " · "
 
 
 def _attribute(text: str) -> str:

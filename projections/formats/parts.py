@@ -11,6 +11,7 @@ from turnledger.projections.formats.cells import grid
 from turnledger.projections.formats.writer import Writer
 
 SMALLEST_LIMIT = 100
+_SAMPLE = "x" * 40
 
 Fits = Callable[[Sequence[doc.Block]], bool]
 
@@ -30,7 +31,8 @@ def split(writer: Writer, limit: int) -> list[str]:
     def fits(blocks: Sequence[doc.Block]) -> bool:
         return length(writer.blocks(blocks)) < limit
 
-    return [writer.blocks(part) + "\n" for part in _Cutter(writer).pack(writer.body, fits)]
+    parts = map(writer.blocks, _Cutter(writer).pack(writer.body, fits))
+    return [part + "\n" for part in parts if part.strip()]
 
 
 class _Cutter:
@@ -71,12 +73,12 @@ class _Cutter:
                 yield from self.cut(doc.Paragraph((doc.Strong(doc.plain(text)),)), fits)
             case doc.Paragraph(text):
                 yield from self._words(doc.plain(text), lambda a, b: doc.Paragraph(_slice(text, a, b)), fits)
-            case doc.Quote(text, by) if not by or _roomy([doc.Quote(_SAMPLE, by)], fits):
-                yield from self._words(text, lambda a, b: doc.Quote(text[a:b], by), fits)
+            case doc.Quote(said, by) if not by or _roomy([doc.Quote(_SAMPLE, by)], fits):
+                yield from self._words(said, lambda a, b: doc.Quote(said[a:b], by), fits)
             case doc.Quote(_, by):
                 yield from self._each([replace(block, by=""), doc.Paragraph(f"— {by}")], fits)
-            case doc.Code(text):
-                yield from self._words(text, lambda a, b: doc.Code(text[a:b]), fits)
+            case doc.Code(code):
+                yield from self._words(code, lambda a, b: doc.Code(code[a:b]), fits)
             case doc.Bullets():
                 items = doc.items(block)
                 yield from self._rows(
@@ -129,9 +131,6 @@ class _Cutter:
                     end = better if fits([piece(start, better)]) else end
                 yield piece(start, end)
             start = end
-
-
-_SAMPLE = "x" * 40
 
 
 def _roomy(sample: Sequence[doc.Block], fits: Fits) -> bool:

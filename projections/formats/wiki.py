@@ -53,7 +53,8 @@ class Wiki(Writer):
         return f"<blockquote>{'<br>'.join([*lines, by] if by else lines)}</blockquote>"
 
     def code(self, text: str) -> str:
-        return f"<pre>\n{re.sub('[&<>]', _entity, text)}</pre>"
+        # Tildes become a signature when the page is saved, even here.
+        return f"<pre>\n{re.sub('[&<>~_]', _entity, text)}</pre>"
 
     def fold(self, summary: str, body: str) -> str:
         return (

@@ -71,7 +71,7 @@ class Writer(ABC):
             case doc.Quote(text, by) if text := clean(text).strip():
                 lines = [self.inline(line) for line in text.split("\n")]
                 return self.quote(lines, self.inline(f"— {by}") if by else "")
-            case doc.Code(text) if text:
+            case doc.Code(text) if text.strip():
                 return self.code(clean(text).removesuffix("\n"))
             case doc.Fold(summary, blocks) if body := self.blocks(blocks):
                 return self.fold(one_line(doc.plain(summary)).strip() or "More", body)

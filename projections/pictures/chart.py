@@ -13,7 +13,7 @@ from turnledger.projections.pictures.looks import COLOURS
 Value = int | Decimal
 Series = Sequence[tuple[int, Value]]
 
-_WIDE, _HIGH = 640, 260
+_WIDE, _HIGH = 580, 260
 _NAMED = 12
 _ROW = 18
 _DASHES = ("none", "7 5", "1 5", "11 5 1 5", "4 5")
@@ -40,7 +40,11 @@ def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn") 
     plot = _Plot(
         [*lines.values()], 40 + max(svg.measure(f"{labels[name]}  {ends[name]}", 13) for name in named)
     )
-    crowd = [_line(plot.points(points), 8) for name, points in lines.items() if name not in leaders]
+    crowd = [
+        _line([(round(x), round(y)) for x, y in plot.points(points)], 20)
+        for name, points in lines.items()
+        if name not in leaders
+    ]
     body = [plot.axes(x_label), svg.path(crowd, f'fill="none" stroke="{_CROWD}"')]
     rows = _label_rows({name: plot.y(lines[name][-1][1]) for name in named})
     for place, name in enumerate(named):
@@ -68,7 +72,7 @@ def round_step(span: Value, most: int, whole: bool) -> Decimal:
     """The least of 1, 2, 5, 10, 20... or their fractions that covers `span` in `most` steps."""
     rough = Decimal(span) / most
     step = next(each for digit in (1, 2, 5, 10) if (each := Decimal(digit).scaleb(rough.adjusted())) >= rough)
-    return max(step, Decimal(1)) if whole else step.normalize()
+    return (max(step, Decimal(1)) if whole else step).normalize()
 
 
 class _Plot:

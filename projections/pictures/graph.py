@@ -11,7 +11,7 @@ from turnledger.projections.pictures.looks import Look, keys, looks
 
 _WIDE, _HIGH = 116, 52
 _LINE = "#857b6c"
-_BENDS = (0, 36, -36, 72, -72, 120, -120, 180, -180)
+_BENDS = (0, 36, -36, 72, -72, 120, -120, 180, -180, 260, -260, 360, -360)
 _SAMPLES = 16
 
 
@@ -59,7 +59,7 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
     ]
     owners = looks(groups, (node.group for node in nodes))
     boxes = _Boxes(centres)
-    extent = [centre + way * complex(_WIDE / 2 + 4, _HIGH / 2 + 9) for centre in centres for way in (1, -1)]
+    extent = [centre + way * complex(_WIDE / 2 + 4, _HIGH / 2 + 10) for centre in centres for way in (1, -1)]
     lines: dict[str, list[_Curve]] = defaultdict(list)
     words = []
     for (start, end), label in labels.items():
@@ -68,14 +68,17 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
         curve = boxes.route(centres[start], centres[end], bowed)
         look = owners.get(nodes[start].group or "") if graph.layout == "ring" else None
         lines[look.colour if look else _LINE].append(curve)
-        spot = curve.at(0.4 if bowed else 0.5)
+        spot = curve.at(0.3 if bowed and start != end else 0.5) - 8j * (start == end)
+        extent += [curve.at(share) + way * (8 + 8j) for share in (0.3, 0.5, 0.7) for way in (1, -1)]
         label = svg.shorten(label, 130, 11)
         extent += [spot + way * complex(svg.measure(label, 11) / 2 + 4, 10) for way in (1, -1)]
         if label:
             words.append(svg.text(round(spot.real), round(spot.imag) + 4, label))
     body = [
-        *(_lines(curves, colour, arrows=graph.layout != "map") for colour, curves in lines.items()),
-        _nodes(nodes, centres, owners),
+        *(_shafts(curves, colour) for colour, curves in lines.items()),
+        # In a tree the arrows arrive on top, so the badges keep to the bottom.
+        _nodes(nodes, centres, owners, _HIGH / 2 + 2 if graph.layout == "tree" else -_HIGH / 2 - 1),
+        *(_heads(curves, colour) for colour, curves in lines.items() if graph.layout != "map"),
         svg.group(words, f'font-size="11" text-anchor="middle" {svg.halo()}'),
     ]
     xs, ys = [point.real for point in extent], [point.imag for point in extent]
@@ -110,18 +113,15 @@ class _Boxes:
     def route(self, start: complex, end: complex, bowed: bool) -> _Curve:
         if start == end:
             corner = start + complex(_WIDE / 2, -_HIGH / 2)
-            return _Curve(corner - 30, corner - complex(19, 36), corner - 8)
+            return _Curve(corner - 40, corner - complex(24, 52), corner - 8 - 2j)
         right = (end - start) / abs(end - start) * 1j
-        best = None
+        hits = {}
         for bend in self.bends:
             curve = _Curve(start, (start + end) / 2 + right * (bend + 26 * bowed), end)
-            hits = self._hits(curve) if len(self.bends) > 1 else 0
-            if best is None or hits < best[0]:
-                best = hits, curve
-            if not hits:
+            hits[curve] = self._hits(curve) if len(self.bends) > 1 else 0
+            if not hits[curve]:
                 break
-        assert best is not None
-        return best[1].outside()
+        return min(hits, key=hits.__getitem__).outside()
 
     def _hits(self, curve: _Curve) -> int:
         drawn = curve.outside()
@@ -147,17 +147,20 @@ def _pair(point: complex) -> str:
     return svg.pair(round(point.real), round(point.imag))
 
 
-def _lines(curves: list[_Curve], colour: str, arrows: bool) -> str:
+def _shafts(curves: list[_Curve], colour: str) -> str:
+    shafts = (f"M{_pair(start)}Q{_pair(control)} {_pair(end)}" for start, control, end in curves)
+    return svg.path(shafts, f'fill="none" stroke="{colour}" stroke-width="1.6"')
+
+
+def _heads(curves: list[_Curve], colour: str) -> str:
     def head(curve: _Curve) -> str:
         back = (curve.control - curve.end) / (abs(curve.control - curve.end) or 1)
         return f"M{' '.join(_pair(curve.end + back * corner) for corner in (0, 10 + 4j, 10 - 4j))}z"
 
-    shafts = (f"M{_pair(start)}Q{_pair(control)} {_pair(end)}" for start, control, end in curves)
-    heads = svg.path(map(head, curves), f'fill="{colour}"') if arrows else ""
-    return svg.group([svg.path(shafts, 'fill="none"'), heads], f'stroke="{colour}" stroke-width="1.6"')
+    return svg.path(map(head, curves), f'fill="{colour}" stroke="{colour}" stroke-width="1.6"')
 
 
-def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look]) -> str:
+def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look], badge_drop: float) -> str:
     places: dict[str, list[svg.Point]] = defaultdict(list)
     names, details = [], []
     for node, centre in zip(nodes, centres, strict=True):
@@ -179,7 +182,7 @@ def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look]) -
         drawn.append(
             svg.stamp(box, places[owner], f'fill="{look.tint()}" stroke="{look.colour}" stroke-width="2"')
         )
-        drawn.append(look.badges([(x - _WIDE / 2 + 12, y - _HIGH / 2 - 1) for x, y in places[owner]]))
+        drawn.append(look.badges([(x - _WIDE / 2 + 12, y + badge_drop) for x, y in places[owner]]))
     return (
         "".join(drawn)
         + svg.group(names, 'font-size="12" font-weight="700" text-anchor="middle"')

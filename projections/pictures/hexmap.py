@@ -54,9 +54,16 @@ def _around(place: svg.Point) -> list[svg.Point]:
 
 
 def _border(places: list[svg.Point], look: Look) -> str:
-    """A line just inside the land's edge, so that two neighbours both show, and a wash of colour within."""
+    """A line with a pale band inside it. Both lie within the land, so that two neighbours both show."""
+    pen = f'stroke="{look.colour}" stroke-width='
+    return svg.path(_outline(places, 7), f'{pen}"7" stroke-opacity=".24"') + svg.path(
+        _outline(places, 2), f'{pen}"3.5"'
+    )
+
+
+def _outline(places: list[svg.Point], inset: int) -> Iterator[str]:
     land = set(places)
-    sides = []
+    share = inset / 38
     for x, y in places:
         outer = [neighbour not in land for neighbour in _around((x, y))]
         for side in filter(outer.__getitem__, range(6)):
@@ -65,10 +72,8 @@ def _border(places: list[svg.Point], look: Look) -> str:
                 # Where the border turns, it moves in towards the centre; where it leaves, along the side.
                 cx, cy = _CORNERS[corner]
                 tx, ty = (0, 0) if outer[(side + way) % 6] else _CORNERS[(corner + way) % 6]
-                ends.append(svg.pair(round(x + cx + (tx - cx) / 22), round(y + cy + (ty - cy) / 19)))
-            sides.append(f"M{ends[0]} {ends[1]}")
-    wash = svg.stamp(terrain.HEX, places, f'fill="{look.colour}" fill-opacity=".13"')
-    return wash + svg.path(sides, f'stroke="{look.colour}" stroke-width="3.5"')
+                ends.append(svg.pair(round(x + cx + (tx - cx) * share), round(y + cy + (ty - cy) * share)))
+            yield f"M{ends[0]} {ends[1]}"
 
 
 def _roads(tiles: Tiles) -> Iterator[str]:
@@ -120,7 +125,9 @@ def _symbols(word: str, places: list[svg.Point], tiles: Tiles) -> str:
     def busy(tile: Tile) -> bool:
         return tile.towns > 0 or tile.capital or tile.road
 
-    spots = [(x + 25, y - 2) if busy(tiles[x, y]) else (x + 1, y - 2) for x, y in places]
+    spots = [
+        (x + 25, y - 2) if busy(tiles[x, y]) else (x + 4 * bool(tiles[x, y].owner), y - 2) for x, y in places
+    ]
     if look.shape:
         return svg.stamp(look.shape, spots, look.pen())
     names = (
@@ -146,7 +153,9 @@ def _writing(tiles: Tiles) -> str:
     labels, marks = [], []
     for (x, y), tile in tiles.items():
         if tile.label:
-            labels.append(_fitted(x, y - 21, tile.label, 56))
+            crossed = svg.halo(_terrain(tile.terrain.casefold()).ground) if tile.road or tile.river else ""
+            label = _fitted(x, y - 20, tile.label, 56)
+            labels.append(svg.group([label], crossed) if crossed else label)
         first, rest = tile.marks[:1], tile.marks[1:]
         if first:
             marks.append(_fitted(x, y + 21, first[0], 58))

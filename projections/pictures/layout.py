@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations, product
 from math import ceil, cos, pi, sin, sqrt
 from random import Random
 
@@ -15,8 +15,9 @@ Neighbours = list[list[int]]
 
 # Up to this many nodes, every pair is weighed. Above it, each node is weighed against a few landmarks.
 _SMALL = 120
-_LANDMARKS = 10
+_LANDMARKS = 16
 _ROUNDS = 30
+_CROWD = 12
 _EDGE = 1.3
 _LARGEST_RING = 30
 
@@ -90,9 +91,7 @@ def _spread(nodes: list[int], neighbours: Neighbours) -> Places:
     if len(nodes) <= 2:
         return {node: (place * 1.1, 0) for place, node in enumerate(nodes)}
     places = _relaxed(nodes, neighbours)
-    if len(nodes) <= _SMALL and (parted := _parted(places)):
-        return parted
-    return _on_grid(places)
+    return _parted(places) or _on_grid(places)
 
 
 def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
@@ -121,7 +120,7 @@ def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
         for node in nodes
     }
     pace = float(max(first.values()) ** 2)
-    rounds = _ROUNDS if small else _ROUNDS // 3
+    rounds = _ROUNDS if small else _ROUNDS // 2
     cooling = round((0.05 / pace) ** (1 / rounds), 3)
     for _ in range(rounds):
         for a, b, far in terms:
@@ -139,17 +138,27 @@ def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
 
 
 def _parted(places: Places) -> Places | None:
-    """The places with overlaps pushed apart, or None if they are too crowded for that."""
+    """The places with overlaps pushed apart, on a map that grows until they settle. None if too crowded."""
     at = {node: [x, y] for node, (x, y) in places.items()}
-    for _ in range(_ROUNDS * 2):
+    patience = _ROUNDS if len(at) <= _SMALL else 0
+    for attempt in range(patience + _ROUNDS):
+        cells: dict[tuple[float, float], list[list[float]]] = defaultdict(list)
         settled = True
-        for a, b in combinations(at.values(), 2):
-            if abs(a[0] - b[0]) < 1 and abs(a[1] - b[1]) < 1:
-                settled = False
-                way = abs(a[1] - b[1]) > abs(a[0] - b[0])
-                push = (1.06 - abs(a[way] - b[way])) * (0.6 if a[way] > b[way] else -0.6)
-                a[way] += push
-                b[way] -= push
+        for a in at.values():
+            if attempt >= patience:
+                a[:] = a[0] * 1.03, a[1] * 1.03
+            cells[a[0] // 1, a[1] // 1].append(a)
+        if max(map(len, cells.values())) > _CROWD:
+            return None
+        for (column, row), cell in cells.items():
+            beside = (cells.get((column + dx, row + dy), ()) for dx, dy in ((1, -1), (1, 0), (1, 1), (0, 1)))
+            for a, b in chain(combinations(cell, 2), product(cell, chain(*beside))):
+                if abs(a[0] - b[0]) < 1 and abs(a[1] - b[1]) < 1:
+                    settled = False
+                    way = abs(a[1] - b[1]) > abs(a[0] - b[0])
+                    push = (1.06 - abs(a[way] - b[way])) * (0.6 if a[way] > b[way] else -0.6)
+                    a[way] += push
+                    b[way] -= push
         if settled:
             return {node: (x, y) for node, (x, y) in at.items()}
     return None

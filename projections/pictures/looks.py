@@ -65,5 +65,9 @@ def _initials(name: str) -> list[str]:
     first = words[0][0].upper()
     if width(first) > 1:
         return [*chain(*words)]
+    # "Realm 12" must not become R1, which reads as another realm.
+    count = words[-1][len(words[-1].rstrip("0123456789")) :]
+    if 0 < len(count) <= 3:
+        return [count if first.isdigit() else first + count]
     later = [word[0].upper() for word in reversed(words[1:])]
     return [first + letter for letter in chain(later, words[0][1:])] or [first]
