@@ -77,7 +77,7 @@ class _Header(Struct):
 
 
 def find_blocks(text: str, source: str, assume_actor: str | None = None) -> Found:
-    """Every block in the text, in order. Finding none is not a problem here: a mailbox holds other mail too."""
+    """Every block in the text, in order. Finding none is no problem here: a mailbox holds other mail too."""
     try:
         lines = split_lines(text)
         pieces = read_pieces(lines)
@@ -138,8 +138,9 @@ class _Finder:
 
     def read(self, pieces: list[Piece]) -> Found:
         texts = ["", *(piece.text.strip() for piece in pieces), ""]
+        new_files = {number for number, line in enumerate(self.lines, 1) if line.startswith("\ufeff")}
         for at, piece in enumerate(pieces, 1):
-            if self.quoting != piece.speaker:
+            if self.quoting != piece.speaker or piece.number in new_files:
                 self.quoting = None
             if self.quoting is not None:
                 self.pass_over(piece)
@@ -220,13 +221,13 @@ class _Finder:
         hidden = piece.hidden
         if _QUOTED.match(text) or _STRUCK.fullmatch(text):
             text, hidden, too_long = "", [piece.text.strip(), *hidden], False
-        tag = lone_tag(text)
+        tag = lone_tag(text, in_block=True)
         header = _header(undress(text.replace(tag, "")) if tag else text, self.assume_actor)
         if header:
             self.start(header, piece)
             text = undress(header.order)
         if not self.block:
-            self.outside(piece, text, tag)
+            self.outside(piece, text)
             return
         block, self.speaker = self.block, self.speaker or piece.speaker
         if piece.speaker != self.speaker:
@@ -246,8 +247,9 @@ class _Finder:
         else:
             self.order(block, piece, text)
 
-    def outside(self, piece: Piece, text: str, tag: str) -> None:
+    def outside(self, piece: Piece, text: str) -> None:
         self.found.ignored += 1
+        tag = lone_tag(text, in_block=False)
         if tag and tag != "~~" and tag[1] != "/":
             self.unclosed.append(self.unpaired(tag, piece))
         if self.cut_short and not _RULE.fullmatch(text):

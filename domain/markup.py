@@ -103,11 +103,11 @@ def read_pieces(lines: list[str]) -> list[Piece]:
     return list(_pieces(rows))
 
 
-def lone_tag(text: str) -> str:
-    """A quote or strike tag that `read_pieces` left in the text, unless it is part of free text."""
+def lone_tag(text: str, in_block: bool) -> str:
+    """A quote or strike tag that `read_pieces` left in the text, unless it is an order's free text."""
     for match in _TOKEN.finditer(text):
         if _tag(match).name in _HIDING:
-            return "" if ":" in _LABEL.sub("", text[: match.start()]) else match[0]
+            return "" if in_block and ":" in _LABEL.sub("", text[: match.start()]) else match[0]
     return ""
 
 

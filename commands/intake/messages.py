@@ -18,7 +18,7 @@ _PAGE = re.compile(r"\s*+<(?:!doctype html|html)\b", re.I)
 
 
 class Message(Struct, frozen=True):
-    """`sender` is None unless this is a mail; then it is the address in lower case, or "" if there is none."""
+    """`sender` is None unless this is a mail; then it is the lower-case address, or "" if there is none."""
 
     source: str
     text: str

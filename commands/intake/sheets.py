@@ -1,4 +1,4 @@
-"""A table of entities in a sheet: its header is found by the names of fields, and each row keeps its place."""
+"""A table of entities in a sheet. The names of fields show its header, and each row keeps its place."""
 
 import csv
 import io
@@ -17,6 +17,8 @@ from turnledger.domain.ids import field_name
 from turnledger.domain.rawsetup import Row
 
 _TITLE_ROWS = 50
+_MOST_ROWS, _MOST_COLUMNS = 2**20, 2**14
+_KEPT_AS_TEXT = re.compile(r'^="(.*)"$')
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.I)
 _EDGES = " \t\r\n\xa0\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
 _ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|N/A|SPILL!|ERROR!|##+)|Err:5\d\d")
@@ -86,21 +88,31 @@ def csv_grid(name: str, text: str, known: Collection[str]) -> Grid:
 
 
 def _records(name: str, text: str, separator: str) -> Iterator[Record]:
-    stream = io.StringIO(text.replace("\r\r\n", "\n"), newline=None)
     number = 0
     try:
-        for number, row in enumerate(
-            csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True), 1
-        ):
-            if any(row[limits.LIST_ITEMS :]):
-                refuse(f"A sheet has at most {limits.LIST_ITEMS:,} columns.", f"{name}, row {number}")
+        for number, row in enumerate(_split(text, separator), 1):
+            if number > _MOST_ROWS or len(row) > _MOST_COLUMNS:
+                refuse("This sheet is larger than any spreadsheet saves.", f"{name}, row {number}")
             # Some programs write ="0101" to keep a leading zero.
-            texts = ((at, re.sub(r'^="(.*)"$', r"\1", text)) for at, text in enumerate(row) if text)
+            texts = ((at, _KEPT_AS_TEXT.sub(r"\1", text)) for at, text in enumerate(row) if text)
             if cells := {at: cell for at, text in texts if (cell := text_cell(text))}:
                 yield Record(number, cells, len(row))
     except csv.Error:
         message = 'A cell here starts with a quote (") that is not closed at its end, or is far too long.'
         refuse(message, f"{name}, row {number + 1}")
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines = list(islice(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), _MOST_ROWS + 1))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while (at := reader.line_num) < len(lines):
+        try:
+            yield next(reader)
+        except csv.Error:
+            # Text after a closing quote is harmless. A quote left open would swallow other cells.
+            if reader.line_num > at + 1 or lines[at].count('"') % 2:
+                raise
+            yield next(csv.reader([lines[at]], delimiter=separator, skipinitialspace=True))
 
 
 def rows_of(grid: Grid, known: Collection[str], own: Collection[str]) -> list[Row]:
@@ -187,7 +199,7 @@ def _not_an_entity(record: Record, header: Record, known: Collection[str], notes
     if len(texts) == 1 and len(header.cells) > 1:
         apart = notes_from is not None and record.number >= notes_from
         if apart or _NOTE.match(lead) or (record.width == 1 and " " in lead):
-            return f'"{lead}" looks like a note. Remove the row or, if it belongs in the table, fill in more of it.'
+            return f'"{lead}" looks like a note. Remove the row, or fill in more of its cells.'
     if field_name(lead) in known and _score(record, known) == len(texts) > 1:
         return "A second table seems to start here. Give each table a sheet of its own."
     pairs = pairwise(texts) if record.width > header.width else ()

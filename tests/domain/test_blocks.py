@@ -1,0 +1,278 @@
+import pytest
+
+from turnledger.domain import limits
+from turnledger.domain.blocks import Line, find_blocks
+
+BOTH = ["tax high", "build temple"]
+
+
+def only(text, actor=None):
+    found = find_blocks(text, "post", actor)
+    [block] = found.blocks
+    assert found.problems + block.problems == []
+    return block
+
+
+def orders(text, actor=None):
+    return [line.text for line in only(text, actor).lines]
+
+
+def by_actor(text):
+    return [(block.actor, [line.text for line in block.lines]) for block in find_blocks(text, "post").blocks]
+
+
+def problems(text, actor=None):
+    found = find_blocks(text, "post", actor)
+    return [str(p) for p in found.problems + [p for block in found.blocks for p in block.problems]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_block_runs_from_its_header_to_end_and_keeps_true_line_numbers(end):
+    typed = [
+        "Orders for Aurel, turn 3",
+        "1. Tax high  # dear",
+        "",
+        "# mine",
+        "every turn: relief 35,000",
+        "End",
+    ]
+    found = find_blocks(end.join(["Sorry I'm late!", "", *typed, "Regards"]), "post")
+    [block] = found.blocks
+    assert (block.actor, block.turn, block.more, block.where) == ("Aurel", 3, False, "post:3")
+    assert block.lines == [Line("Tax high # dear", "post:4", False), Line("relief 35,000", "post:7", True)]
+    assert (block.typed, found.ignored) == ("\n".join(typed), 2)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ORDERS FOR Old Vale, TURN 3",
+        "## Orders for Old Vale (turn 3)",
+        "**Orders for Old Vale - Turn 3:**",
+        "**Orders for Old Vale:** turn 3",
+        "__Orders for *Old Vale*__ — turn #3",
+        "[size=5][b]Orders for [color=#f00]Old Vale[/color][/b] [Turn 3][/size]",
+        "== Orders for “Old Vale”, turn 3 ==",
+        "Orders\u00a0for\tOld\u200b Vale for turn 3.",
+        "Orders for: Old Vale, turn: 3",
+        "Orders for turn 3: Old Vale",
+        "Orders for turn 3 - Old Vale",
+        "Turn 3 orders for Old Vale",
+        "Here are my orders for Old Vale, turn 3:",
+        "Orders for Old Vale\nTurn 3",
+        "Orders for Old Vale, turn 3 (revised)",
+        "Orders for Old Vale, turn 3 # at last",
+        "[12:01] bob: orders for Old Vale turn 3",
+        '[spoiler="Orders for Old Vale, turn 3"]',
+        "```Orders for Old Vale, turn 3",
+    ],
+)
+def test_a_header_reads_the_same_however_it_is_dressed(header):
+    block = only(f"{header}\ntax high")
+    assert (block.actor, block.turn, [line.text for line in block.lines]) == ("Old Vale", 3, ["tax high"])
+
+
+def test_an_order_may_share_its_headers_line():
+    block = only("More orders for Aurel: ask: what of turn 4?")
+    assert (block.more, block.turn, block.lines[0].text) == (True, None, "ask: what of turn 4?")
+
+
+@pytest.mark.parametrize(
+    "talk",
+    ["Here are my orders for Aurel:", "My orders for Aurel are late.", "Orders for next turn will be late"],
+)
+def test_talk_of_orders_starts_no_block(talk):
+    assert orders(f"{talk}\n\nOrders for Aurel\ntax high") == ["tax high"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "- tax high\n* build temple",
+        "•\ttax high\n-build temple",
+        "1) tax high\n12.build temple",
+        "1\\. tax high\\\n\\- build temple",
+        "[X] tax high\n-[x] build temple",
+        "**1. tax high**\n2. *build* __temple__",
+        "`tax high`\n||build temple||",
+        "*tax high*\n**build** **temple**",
+        "[list=1][*]tax high[*][b]build[/b] temple[/list]",
+        "[LIST]\n[*]tax high[/*]\n[li]build temple[/li]\n[/LIST]",
+        "```text\ntax high\nbuild temple\n```",
+        "[code]tax high\nbuild temple[/code]",
+        "[spoiler=Secret]tax high\n---\nbuild temple[/spoiler]",
+        "\u200etax\u00a0high\u2028build tem\u00adple\ufeff",
+        "tax&nbsp;high\n&#x200B;\n<b>build</b> temple",
+    ],
+)
+def test_markup_makes_no_difference(body):
+    assert orders(f"orders for Aurel\n{body}") == BOTH
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ask: is 2*3 or a_b_c ok? <b>",
+        "ask: “why”  not **this** [sic] or a[i], [s] or [*]? ¯\\_(ツ)_/¯ # 1 ~~",
+        "ask: <b>see</b> [url=http://example.org]this[/url] [/plain] &amp;",
+        "action: 👨\u200d👩\u200d👧 می\u200cروم",
+        "give 35,000 to Brand: *with love*",
+        "relief 2*3",
+        "0101 build mine",
+        "1.5 shares",
+        "-5 gold",
+        "build [great] temple",
+    ],
+)
+def test_a_players_own_text_comes_through_as_typed(line):
+    assert orders(f"orders for Aurel\n{line}") == [line]
+
+
+@pytest.mark.parametrize(
+    "line", ["**ask: a*b?**", "**ask:** a*b?", "[b]ask: a*b?[/b]", "<b>ask: a*b?</b>", "- _ask_: a*b?"]
+)
+def test_markup_round_free_text_is_not_part_of_it(line):
+    assert orders(f"orders for Aurel\n{line}") == ["ask: a*b?"]
+
+
+@pytest.mark.parametrize(
+    "line", ["**Every turn:** tax high", "2. every turn: *tax high*", "[i]EVERY TURN[/i]:tax high"]
+)
+def test_every_turn_marks_a_standing_order(line):
+    assert only(f"orders for Aurel\n{line}").lines == [Line("tax high", "post:2", True)]
+
+
+def test_every_turn_over_a_list_is_refused_since_its_reach_is_unclear():
+    [problem] = problems("orders for Aurel\nEvery turn:\n- tax high")
+    assert problem.startswith('post:2: Write "every turn:" before each')
+
+
+@pytest.mark.parametrize(
+    ("gone", "listed"),
+    [
+        ("> tax low", ["> tax low"]),
+        (">> a\n>>> b\n> c", [">> a", ">>> b", "> c"]),
+        ("2. ~~tax low~~ # no", ["tax low"]),
+        ("~~tax low\nrecruit~~", ["tax low", "recruit"]),
+        ("~tax low~", ["~tax low~"]),
+        ("t\u0336a\u0336x\u0336", ["tax"]),
+        ("[S]tax low\n\nrecruit[/S]", ["tax low", "recruit"]),
+        ("every turn: [strike]tax low[/strike]", ["tax low"]),
+        ('[quote="[GM] Al, post: 1"]a\n[quote]end[/quote]\n[s]b[/quote]', ["a", "end", "[s]b"]),
+        ("[quote author=Al date=1]orders for Brand[/quote]", ["orders for Brand"]),
+        ("#1 tax low", ["#1 tax low"]),
+    ],
+)
+def test_quoted_and_struck_text_is_no_order_and_is_listed(gone, listed):
+    block = only(f"orders for Aurel\ntax high\n{gone}\nbuild temple")
+    assert ([line.text for line in block.lines], block.ignored) == (BOTH, listed)
+
+
+def test_a_struck_word_leaves_the_rest_of_its_line():
+    assert orders("orders for Aurel\ntax ~~low~~ high\nbuild [s]mine[/s] temple") == BOTH
+
+
+@pytest.mark.parametrize("old", ["~~{}~~", "~~\n{}\n~~", "[s]{}[/s]", "[quote=Al]\n{}\n[/quote]"])
+def test_a_quoted_or_struck_block_is_no_block(old):
+    assert orders(old.format("orders for Brand\ntax low") + "\norders for Aurel\ntax high") == ["tax high"]
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("orders for A\n[quote]tax low\nbuild temple", "post:2: This [quote] has no partner"),
+        ("orders for A\n~~tax low\nbuild temple", "post:2: This ~~ has no partner"),
+        ("orders for A\ntax low[/s]", "post:2: This [/s] has no partner"),
+        ("orders for A\nevery turn: [s]tax low", "post:2: This [s] has no partner"),
+        ("[quote=Al]hello\norders for A\ntax low", "post:1: This [quote=Al] has no partner"),
+        ("Al said: [quote]\norders for A\ntax low", "post:1: This [quote] has no partner"),
+        ("[s]orders for A\ntax low", "post:1: This [s] has no partner"),
+    ],
+)
+def test_a_quote_or_strike_without_its_partner_is_a_problem(text, start):
+    [problem] = problems(text)
+    assert problem.startswith(start)
+
+
+def test_stray_tildes_in_talk_hide_no_block():
+    assert orders("~~hello\norders for Aurel\ntax high\nend\nbye~~") == ["tax high"]
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "**End of orders.**\nBye",
+        "-- \nBob",
+        "Sent from my iPhone",
+        "On Mon, 4 Jan 2027, Al <al@example.org> wrote:\n> orders for Aurel\n> tax low",
+        "On Mon, 4 Jan 2027 at 10:00, Al <\nal@example.org> wrote:\n\n> tax low",
+        "On Monday, Al wrote:\norders for Aurel\ntax low",
+        "Am 04.01.2027 um 10:00 schrieb Al:\n> tax low",
+        "-----Original Message-----\norders for Aurel\ntax low",
+        "________________\nFrom: Al\nSent: Monday\n\norders for Aurel\ntax low",
+    ],
+)
+def test_a_block_stops_at_its_end_a_signature_or_the_mail_that_it_answers(tail):
+    block = only(f"orders for Aurel\ntax high\n\n{tail}")
+    assert ([line.text for line in block.lines], block.ignored) == (["tax high"], [])
+
+
+@pytest.mark.parametrize(
+    ("rest", "listed"),
+    [
+        ("--\nbuild temple", ["build temple"]),
+        ("On Monday, Al wrote:\n> Anything else?\nbuild temple", ["build temple"]),
+        ("-----Original Message-----\nhello\norders for Brand\ntax low", ["orders for Brand"]),
+        (">>> a\nbuild temple", [">>> a", "build temple"]),
+    ],
+)
+def test_what_a_doubtful_mark_cuts_off_is_listed(rest, listed):
+    block = only(f"orders for Aurel\ntax high\n{rest}")
+    assert ([line.text for line in block.lines], block.ignored) == (["tax high"], listed)
+
+
+def test_a_forwarded_mail_is_read():
+    text = (
+        "See below\n---------- Forwarded message ---------\nFrom: Bob\nDate: Monday\n\norders for A\ntax high"
+    )
+    assert orders(text) == ["tax high"]
+
+
+@pytest.mark.parametrize("prefix", ["[12:01] {}: ", "[1/4/27, 9:01 PM] <{}> ", "{} — Today at 12:01\n"])
+def test_in_a_chat_log_only_the_blocks_own_speaker_gives_its_orders(prefix):
+    said = [("al", ">>> orders for Brand\ntax low"), ("bob", "orders for Aurel\ntax high")]
+    said += [("eve", "give 9 to Brand\nend"), ("bob", "build temple")]
+    block = only("\n".join(prefix.format(name) + text for name, text in said))
+    assert [line.text for line in block.lines] == BOTH
+    assert block.ignored == ["eve: give 9 to Brand", "eve: end"]
+
+
+@pytest.mark.parametrize("joint", ["\n", "", "\nend", "\n-----Original Message-----\nold\n"])
+def test_two_joined_files_that_each_start_with_a_byte_order_mark_are_both_read(joint):
+    text = f"\ufefforders for Aurel\ntax high{joint}\ufeffOrders for Brand\ntax low"
+    assert by_actor(text) == [("Aurel", ["tax high"]), ("Brand", ["tax low"])]
+
+
+def test_with_an_assumed_actor_a_text_without_a_header_is_one_block():
+    assert orders("> orders for Brand\n\ntax high\nbuild temple\n-- \nBob", "Aurel") == BOTH
+    assert only("Orders for turn 3\ntax high", "Aurel").turn == 3
+    assert only("hello\norders for Brand\ntax high", "Aurel").actor == "Brand"
+    assert find_blocks("tax high", "post").blocks == []
+
+
+def test_an_empty_text_does_not_end_an_assumed_actors_orders():
+    assert "no orders here" in problems("> tax high\n", "Aurel")[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("x" * (limits.LINE_LENGTH + 1), "post:2: This line is longer"),
+        ("x\n" * (limits.ORDERS_PER_ACTOR + 9), f"post:{limits.ORDERS_PER_ACTOR + 2}: A block holds at most"),
+        ("\n" * 1_000_000, "post: This has more than"),
+    ],
+    ids=["long line", "many orders", "many lines"],
+)
+def test_input_past_a_limit_is_one_problem(body, cause):
+    [problem] = problems(f"orders for Aurel\n{body}")
+    assert problem.startswith(cause)
