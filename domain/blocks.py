@@ -40,14 +40,14 @@ class Found(Struct):
 
 
 _HEADER = re.compile(
-    r"(?:-?#{1,6} ?|[-=]{2,9} ?|\[|[^\w\x00-\x7f]{1,4} ?)?"
+    r"(?:-?#{1,6} ?|@[\w.]{1,40},? |[-=]{2,9} ?|\[|[^\w\x00-\x7f]{1,4} ?)?"
     r"(?P<chatty>(?:here are |here's |these are )?(?:my |our |the ))?"
     r"(?:new |revised |updated |corrected |final |(?P<more>more |additional ))?"
     r"(?:turn #?(?P<turn>\d{1,9})[ ,:–—-]{1,3})?orders +for\b[ :]*+(?P<rest>.*)",
     re.I,
 )
 _TURN = re.compile(r"(?:\b(?:for|on|in) )?\bturn[ :]{0,2}#?(\d{1,9})\b[)\]]?", re.I)
-_NO_NAME = re.compile(r"(?:(?:the )?(?:this|next|last)|the) (?:turn|week|round|month)\b", re.I)
+_NO_NAME = re.compile(r"(?:the )?(?:this|next|last) (?:turn|week|round|month)\b|the turn$", re.I)
 _TRIM = ' ,;:.!-–—=#/|"*_'
 _END = re.compile(r"[-=\[(/ ]*+end(?:(?: of)?(?: my)? (?:orders|turn))?[-=\]).! ]*+(?:#.*)?", re.I)
 _STANDING = re.compile(r"(?:every|each)[ -]turn ?[:,]", re.I)
@@ -122,6 +122,11 @@ def _header(text: str, assume_actor: str | None) -> _Header | None:
     return _Header(name, int(turn) if turn else None, bool(match["more"]), bool(match["chatty"]), order)
 
 
+def _retyped(block: Block) -> str:
+    lines = ("every turn: " * line.standing + line.text for line in block.lines)
+    return "\n".join(["more " * block.more + f"orders for {block.actor}", *lines])
+
+
 class _Finder:
     def __init__(self, lines: list[str], source: str, assume_actor: str | None) -> None:
         self.lines, self.source, self.assume_actor = lines, source, assume_actor
@@ -129,7 +134,7 @@ class _Finder:
         self.block: Block | None = None
         self.first = self.last = 0
         self.speaker = ""
-        self.chatty = False
+        self.chatty = self.shares_line = False
         # A block that a mark of doubtful meaning ended: its receipt shows what came after.
         self.cut_short: Block | None = None
         # The speaker whose message is all quotation from here on.
@@ -157,6 +162,10 @@ class _Finder:
             self.found.blocks.pop()
             self.found.ignored += 1
         self.stop()
+        # A line that holds parts of two blocks is kept with neither, or each actor could read the other's.
+        self.shares_line = bool(self.found.blocks) and self.last == piece.number
+        if self.shares_line:
+            self.found.blocks[-1].typed = _retyped(self.found.blocks[-1])
         self.block = Block(header.actor, header.turn, header.more, self.where(piece))
         self.found.blocks.append(self.block)
         self.found.problems += self.unclosed
@@ -166,10 +175,8 @@ class _Finder:
 
     def stop(self) -> None:
         if self.block:
-            self.block.typed = "\n".join(self.lines[self.first - 1 : self.last]).lstrip("\ufeff")
-            if self.first == self.last and len(self.block.typed) > limits.LINE_LENGTH:
-                # Many blocks on one line must not each carry a copy of it.
-                self.block.typed = "\n".join(line.text for line in self.block.lines)
+            typed = "\n".join(self.lines[self.first - 1 : self.last])
+            self.block.typed = _retyped(self.block) if self.shares_line else typed.lstrip("\ufeff")
         self.block = self.cut_short = None
 
     def where(self, piece: Piece) -> str:

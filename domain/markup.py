@@ -19,9 +19,10 @@ _LINE_END = re.compile(r"\r\r?\n|\r|\n")
 _SOFT_END = re.compile(
     r"[\v\f\x85\u2028\u2029]|\ufeff(?=\W{0,9}(?:\w{1,9}\W{1,9})?orders\sfor)|(?<=\bend)\ufeff", re.I
 )
-# Joiners between letters of other scripts, or between emoji, are spelling.
+# A terminal's colour codes go too. Joiners between letters of other scripts, or between emoji, are spelling.
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]"
+    r"\x1b\[[\d;]{0,40}m"
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]"
     r"|(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f])"
 )
 _SPACE = re.compile(r"[^\S ]")

@@ -1,6 +1,7 @@
 """Bytes from a file or standard input, within the size limit, and the text that they hold."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -67,7 +68,7 @@ def text_from(name: str, data: bytes) -> str:
         text = decode(check_size(name, data))
     except Refusal as refusal:
         refuse(refusal.problems[0].message, name)
-    if "\0" in text:
+    if re.search("[\0\ud800-\udfff]", text):
         refuse("This is not a text file that can be read. Save it as plain text in UTF-8.", name)
     return text
 

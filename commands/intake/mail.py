@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email import message_from_bytes
 from email.errors import MessageError
 from email.message import Message as Part
+from email.policy import Compat32
 from email.utils import getaddresses, parsedate_to_datetime
 
 from turnledger.commands.intake.files import name_of, refuse, text_from
@@ -19,6 +20,16 @@ _NEXT_MAIL = re.compile(rb"^From (?=[^\n]{0,300}\d:\d\d)[^\n]*+\n(?=[\w-]++:)", 
 _ESCAPED_FROM = re.compile(rb"^>(>*+From )", re.M)
 # Mail programs put these labels on UTF-8 and Windows-1252 alike, so they say no more than a text file does.
 _LOOSE_CHARSETS = (None, "us-ascii", "utf-8", "iso-8859-1", "unknown-8bit")
+
+
+class _ShortHeaders(Compat32):
+    """The standard library takes quadratic time over the parameters of a `Content-` header."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        if name.lower().startswith("content-") and len(value) > limits.LINE_LENGTH:
+            raise MessageError
+        return name, value
 
 
 def read_mailbox(name: str, data: bytes) -> list[Message]:
@@ -37,21 +48,23 @@ def read_mailbox(name: str, data: bytes) -> list[Message]:
 def read_mail(name: str, data: bytes) -> list[Message]:
     """The body and text attachments that hold orders; or all of them, if none names an actor."""
     try:
-        mail = message_from_bytes(data)
-        parts = list(_text_parts(mail, name, 0, enclosed=False))
-        sender = _sender(mail)
-    except (MessageError, RecursionError, ValueError):
+        return _read_mail(name, message_from_bytes(data, policy=_ShortHeaders()))
+    except (MessageError, RecursionError, TypeError, ValueError):
         refuse("This mail is damaged. Save it again, or paste its text into a file.", name)
+
+
+def _read_mail(name: str, mail: Part) -> list[Message]:
     own: dict[str, str] = {}
     enclosed: dict[str, str] = {}
-    for part, is_enclosed in parts:
+    for part, is_enclosed in _text_parts(mail, name, 0, enclosed=False):
         filename = " ".join(name_of(part.get_filename() or "").split())[: limits.NAME_LENGTH]
         source = f"{name} ({filename})" if filename else name
         texts = enclosed if is_enclosed else own
         texts[source] = texts.get(source, "") + _text(part, source) + "\n"
     # An enclosed mail may be the one that was answered, so it counts only if the sender wrote no orders.
     chosen = _with_orders(own) or _with_orders(enclosed) or {s: t for s, t in own.items() if t.strip()}
-    return [Message(source, text, sender, _sent_at(mail)) for source, text in (chosen or {name: ""}).items()]
+    sender, sent_at = _sender(mail), _sent_at(mail)
+    return [Message(source, text, sender, sent_at) for source, text in (chosen or {name: ""}).items()]
 
 
 def _with_orders(texts: dict[str, str]) -> dict[str, str]:
@@ -107,7 +120,7 @@ def _text(part: Part, source: str) -> str:
     if not isinstance(data, bytes):
         return ""
     try:
-        text = text_from(source, data) if charset in _LOOSE_CHARSETS else data.decode(str(charset))
+        text = text_from(source, data if charset in _LOOSE_CHARSETS else data.decode(str(charset)).encode())
     except (LookupError, ValueError):
         refuse(
             f'This mail cannot be read as "{charset}", which it says it is in. Paste its text instead.',

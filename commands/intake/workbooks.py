@@ -4,10 +4,11 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from openpyxl import load_workbook
@@ -18,7 +19,7 @@ from turnledger.commands.intake.files import refuse
 from turnledger.commands.intake.sheets import Cell, Doubt, Grid, Record, check_length, text_cell
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
-from turnledger.domain.ids import slug
+from turnledger.domain.ids import field_name, slug
 
 _UNPACKED_BYTES = 5 * limits.FILE_BYTES
 _MOST_CELLS = 50 * limits.ENTITIES
@@ -26,22 +27,24 @@ _MERGED = re.compile(rb"""[<:]mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):""")
 _NO_RESULT = "This formula has no saved result. Open the workbook in a spreadsheet program and save it."
 
 
-def xlsx_grid(name: str, data: bytes, wanted: str | None, kind: str) -> Grid:
-    """The sheet called `wanted`; without one, the only sheet or the one named after the kind."""
+def xlsx_grid(name: str, data: bytes, wanted: str | None, kind: str, known: Collection[str]) -> Grid:
+    """The sheet called `wanted`; else the one named after the kind, or the only one that names a field."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
                 refuse(f"Unpacked, this is larger than the limit of {_UNPACKED_BYTES // 10**6} MB.", name)
             # The warnings are about styles and extensions that saving would lose.
             warnings.simplefilter("ignore")
-            return _grid(name, data, wanted, kind, archive)
+            return _grid(name, data, wanted, kind, known, archive)
     except Refusal:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file, and raises almost any.
         refuse("This is not an xlsx workbook, or it is damaged or has a password. Save it again.", name)
 
 
-def _grid(name: str, data: bytes, wanted: str | None, kind: str, archive: zipfile.ZipFile) -> Grid:
+def _grid(
+    name: str, data: bytes, wanted: str | None, kind: str, known: Collection[str], archive: zipfile.ZipFile
+) -> Grid:
     records: dict[int, Record] = {}
     blank: set[tuple[int, int]] = set()
 
@@ -49,7 +52,7 @@ def _grid(name: str, data: bytes, wanted: str | None, kind: str, archive: zipfil
         records.setdefault(row, Record(row, {})).cells[column - 1] = cell
 
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
-        sheet = _choose(name, book.worksheets, wanted, kind)
+        sheet = _choose(name, book.worksheets, wanted, kind, known)
         name = f"{name}#{sheet.title}"
         for cell in _cells(name, sheet):
             if cell.value is None:
@@ -73,7 +76,11 @@ def _grid(name: str, data: bytes, wanted: str | None, kind: str, archive: zipfil
     return Grid(name, ordered)
 
 
-def _choose(name: str, sheets: list[Any], wanted: str | None, kind: str) -> Any:
+def _choose(name: str, sheets: list[Any], wanted: str | None, kind: str, known: Collection[str]) -> Any:
+    def names_a_field(sheet: Any) -> bool:
+        cells = islice(_cells(name, sheet), limits.LIST_ITEMS)
+        return any(field_name(str(cell.value)[: limits.NAME_LENGTH]) in known for cell in cells)
+
     titles = ", ".join(sheet.title for sheet in sheets)
     if wanted:
         matches = [sheet for sheet in sheets if sheet.title == wanted]
@@ -84,7 +91,7 @@ def _choose(name: str, sheets: list[Any], wanted: str | None, kind: str) -> Any:
     visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     names = {slug(kind + ending) for ending in ("", "s", "es")}
     matches = [sheet for sheet in visible if slug(sheet.title) in names]
-    matches = matches or [sheet for sheet in visible if next(_cells(name, sheet), None)] or visible[:1]
+    matches = matches or [sheet for sheet in visible if names_a_field(sheet)] or visible[:1]
     if len(matches) != 1:
         refuse(f'Say which sheet is meant, as in "{name}#{sheets[0].title}". The sheets are: {titles}.', name)
     return matches[0]

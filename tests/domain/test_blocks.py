@@ -64,12 +64,19 @@ def test_a_block_runs_from_its_header_to_end_and_keeps_true_line_numbers(end):
         "Orders for Old Vale, turn 3 # at last",
         "[12:01] bob: orders for Old Vale turn 3",
         '[spoiler="Orders for Old Vale, turn 3"]',
+        "@GM \x1b[32mOrders for Old Vale\x1b[0m, turn 3",
         "```Orders for Old Vale, turn 3",
     ],
 )
 def test_a_header_reads_the_same_however_it_is_dressed(header):
     block = only(f"{header}\ntax high")
     assert (block.actor, block.turn, [line.text for line in block.lines]) == ("Old Vale", 3, ["tax high"])
+
+
+@pytest.mark.parametrize("name", ["The Round Table", "Saturn 3", "Thieves' Guild", "Ярослав", "7th Legion"])
+def test_an_actors_name_is_kept_whole(name):
+    block = only(f"Orders for {name}")
+    assert (block.actor, block.turn) == (name, None)
 
 
 def test_an_order_may_share_its_headers_line():
@@ -251,6 +258,11 @@ def test_in_a_chat_log_only_the_blocks_own_speaker_gives_its_orders(prefix):
 def test_two_joined_files_that_each_start_with_a_byte_order_mark_are_both_read(joint):
     text = f"\ufefforders for Aurel\ntax high{joint}\ufeffOrders for Brand\ntax low"
     assert by_actor(text) == [("Aurel", ["tax high"]), ("Brand", ["tax low"])]
+
+
+def test_blocks_on_one_line_do_not_keep_each_others_text():
+    blocks = find_blocks("[*]orders for A[*]tax high[*]orders for B[*]tax low", "post").blocks
+    assert [block.typed for block in blocks] == ["orders for A\ntax high", "orders for B\ntax low"]
 
 
 def test_with_an_assumed_actor_a_text_without_a_header_is_one_block():

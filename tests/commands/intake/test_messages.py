@@ -25,7 +25,9 @@ def orders(data, name="a.eml"):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "ask: café", "Thieves’ Guild\r\n", "id;name\n1;Ærø €\n", ""])
+@pytest.mark.parametrize(
+    "text", ["é", "í", "Àlvaro Díaz", "ask: café", "Thieves’ Guild\r\n", "id;name\n1;Ærø €\n", ""]
+)
 def test_text_from_any_editor_reads_the_same(text, encoding):
     assert decode(text.encode(encoding)) == text
 
@@ -82,6 +84,16 @@ def test_a_mail_gives_its_text_sender_and_time(cte, charset):
 def test_a_sender_is_the_one_address_in_from(header, sender):
     [message] = messages_from("a.eml", f"{header}\nDate: soon\n\n{ORDERS}".encode())
     assert (message.sender, message.sent_at) == (sender, None)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["multipart/mixed; boundary=lost", "text/plain; charset=elvish", "text/plain" + "; a=b" * 1000],
+    ids=["no parts", "unknown charset", "endless header"],
+)
+def test_a_damaged_mail_is_refused_by_name(kind):
+    with pytest.raises(Refusal, match=r"a\.eml: This mail"):
+        messages_from("a.eml", f"Content-Type: {kind}\n\n{ORDERS}".encode())
 
 
 def test_flowed_lines_are_joined():

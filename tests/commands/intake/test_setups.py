@@ -125,6 +125,7 @@ def test_sheets_lie_beside_a_setup_on_disk_but_never_for_an_upload(tmp_path):
         'id,owner,gold\n0101,Zoë,"1,200"\n0102,,5',
         "\ufeff ID ; Owner ;GOLD;;\r\n0101; Zoë\u00a0;1,200;;\r\n;;;;\r\n0102;;5\r\n\x1a",
         "id\towner\tgold\r0101\tZoë\t1,200\r0102\t\t5",
+        "```csv\nid|owner|gold\n0101|Zoë|1,200\n0102||5\n```\n",
         "sep=:\nid:owner:gold\n0101:Zoë:1,200\n0102::5",
         '"Hexes", of the vale\nOwner;Al\n\n;id;;owner;gold\n;0101;;Zoë;1,200\n;id;;owner;gold\n;0102;;;5',
         '#,id,gold,owner\n1,="0101", "1,200",Zoë\n2,0102,5',
@@ -179,6 +180,18 @@ def test_a_workbook_gives_exact_values_under_a_merged_title(named):
         {"id": "2", "gold": "100%"},
         "b.xlsx#Hexes, row 5, column B",
     )
+
+
+def test_an_unnamed_sheet_is_the_only_one_that_names_a_field():
+    def rename(sheet):
+        sheet.title = "Map"
+
+    def double(sheet):
+        rename(sheet)
+        sheet.parent.copy_worksheet(sheet)
+
+    assert xlsx(workbook(["id"], [1], change=rename), "b.xlsx")[0].where == "b.xlsx#Map, row 2"
+    assert "Say which sheet" in problems(xlsx, workbook(["id"], [1], change=double), "b.xlsx")[0]
 
 
 def test_every_doubtful_cell_of_a_workbook_is_refused_at_once():
