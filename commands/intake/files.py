@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,6 +18,10 @@ _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"{\\rtf": "a rich text file",
 }
+# Java's private spellings of UTF-8. No editor saves them, and the decoder takes quadratic time over them.
+_SLOW_BYTES = re.compile(rb"\xc0\x80|\xed[\xa0-\xaf].\xed[\xb0-\xbf]")
+_MOST_SLOW = 100
+_DAMAGED = "This text is damaged or cut short. Save it again as UTF-8."
 
 
 def refuse(message: str, where: str) -> NoReturn:
@@ -53,10 +58,12 @@ def decode(data: bytes) -> str:
     """The text of UTF-8, UTF-16 with its mark, or Windows-1252."""
     from ftfy import guess_bytes
 
+    if next(islice(_SLOW_BYTES.finditer(data), _MOST_SLOW, None), None):
+        refuse(_DAMAGED, "")
     try:
         return guess_bytes(data)[0].removeprefix("\ufeff")
     except UnicodeError:
-        refuse("This text is damaged or cut short. Save it again as UTF-8.", "")
+        refuse(_DAMAGED, "")
 
 
 def text_from(name: str, data: bytes) -> str:

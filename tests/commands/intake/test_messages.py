@@ -32,6 +32,11 @@ def test_text_from_any_editor_reads_the_same(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+def test_bytes_that_would_stall_the_decoder_are_refused():
+    with pytest.raises(Refusal, match="damaged"):
+        decode(b"\xc0\x80" * 1000)
+
+
 def test_a_dash_is_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ORDERS.encode("cp1252"))))
     [message] = read_messages(["-"])
