@@ -28,9 +28,7 @@ class _Factory(InfrastructureFactory[Any]):
         return self.recorder
 
     def application_recorder(self, *_: object, **__: object) -> NoReturn:
-        raise NotImplementedError(
-            "A ledger has no global sequence, as that would lock every branch to write one."
-        )
+        raise NotImplementedError("A ledger has no global sequence, as that would lock every branch to write one.")
 
     tracking_recorder = process_recorder = application_recorder
 
@@ -100,10 +98,7 @@ class Store(Application[str]):
             limit = max(1, min(limit * 4, most, limit * PAGE_BYTES // size))
 
     def commit(
-        self,
-        rows: Sequence[StoredEvent],
-        snapshots: Sequence[StoredEvent] = (),
-        catalogue: Sequence[StoredEvent] = (),
+        self, rows: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = (), catalogue: Sequence[StoredEvent] = ()
     ) -> None:
         try:
             self.recorder.insert_events(rows, snapshots=snapshots, catalogue=catalogue)

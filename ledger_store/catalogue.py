@@ -124,9 +124,7 @@ class Catalogue:
                 self.marks += [fork, head] if fork else [head]
             case Promoted(old, new) if old.branch == self.canon and new.branch in known:
                 self.canon = new.branch
-                self.promotions.append(
-                    Promotion(old.branch, new.branch, old.position, new.position, entry.recorded_at)
-                )
+                self.promotions.append(Promotion(old.branch, new.branch, old.position, new.position, entry.recorded_at))
                 self.marks += [old, new]
             case Salvaged(kept, canon) if canon in kept and kept.keys() <= known.keys():
                 self.canon = canon

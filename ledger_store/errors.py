@@ -5,8 +5,7 @@ from typing import Literal
 Kind = Literal["altered", "removed", "reordered"]
 
 SALVAGE = (
-    "Restore a backup, or run `turnledger verify` to see how much is intact "
-    "and `turnledger export` to save that much."
+    "Restore a backup, or run `turnledger verify` to see how much is intact and `turnledger export` to save that much."
 )
 
 
@@ -23,9 +22,7 @@ class Conflict(StoreError):
     """Someone else appended first, and nothing was written. Reload and retry."""
 
     def __init__(
-        self,
-        message: str = "Another command changed the ledger first.",
-        hint: str = "Nothing was recorded. Try again.",
+        self, message: str = "Another command changed the ledger first.", hint: str = "Nothing was recorded. Try again."
     ) -> None:
         super().__init__(message, hint)
 
@@ -62,9 +59,7 @@ def already_exists(location: str) -> StoreError:
 
 
 def no_ledger(location: str) -> StoreError:
-    return StoreError(
-        f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`."
-    )
+    return StoreError(f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`.")
 
 
 def busy(location: str) -> StoreError:

@@ -51,8 +51,7 @@ def new_file(path: Path) -> Iterator[Path]:
         if log_of(path).exists() and log_of(path).stat().st_size:
             # SQLite would play the old ledger's log into the new one.
             raise StoreError(
-                f"{log_of(path)} is left from an earlier ledger of that name.",
-                "Move it away, or choose another name.",
+                f"{log_of(path)} is left from an earlier ledger of that name.", "Move it away, or choose another name."
             )
         scratch = path.absolute().with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
         scratch.touch(0o600, exist_ok=False)

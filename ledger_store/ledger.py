@@ -10,18 +10,7 @@ from eventsourcing.persistence import StoredEvent
 
 from . import locations
 from .application import Store, linked
-from .catalogue import (
-    Branch,
-    Branched,
-    Catalogue,
-    Created,
-    Mark,
-    Promoted,
-    Promotion,
-    Record,
-    about_text,
-    draft_of,
-)
+from .catalogue import Branch, Branched, Catalogue, Created, Mark, Promoted, Promotion, Record, about_text, draft_of
 from .chain import Chain, sealed_bytes, snapshot_row
 from .entries import CATALOGUE, MAIN, ORIGIN, Draft, Entry
 from .errors import Conflict, Damaged, StoreError
@@ -156,9 +145,7 @@ class Ledger:
         chain = Chain(name, fork)
         rows = list(chain.rows(drafts))
         head = _head(chain)
-        record = Branched(
-            name, parent.branch, about_text(about), Mark.of(fork) if fork else None, Mark.of(head)
-        )
+        record = Branched(name, parent.branch, about_text(about), Mark.of(fork) if fork else None, Mark.of(head))
         return Line(self._store, self._record(record, check, rows, chain.snapshots), name, head)
 
     def promote(self, old: Line, old_drafts: Iterable[Draft], new: Line, new_drafts: Iterable[Draft]) -> Line:
@@ -239,9 +226,7 @@ class Ledger:
         while True:
             last = self._rows.page(SIDE, stream, 0, LAST, 1, desc=True)
             with suppress(Conflict):
-                self._rows.write(
-                    [(SIDE, [StoredEvent(stream, last[0][0] + 1 if last else 1, "side", record)])]
-                )
+                self._rows.write([(SIDE, [StoredEvent(stream, last[0][0] + 1 if last else 1, "side", record)])])
                 return
 
     def side_records(self, stream: str) -> list[bytes]:

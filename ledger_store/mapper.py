@@ -75,9 +75,7 @@ class EntryMapper(Mapper[str]):
         return StoredEvent(e.branch, e.position, TOPIC, _encode(row))
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        return self.entry(
-            str(stored_event.originator_id), stored_event.originator_version, stored_event.state
-        )
+        return self.entry(str(stored_event.originator_id), stored_event.originator_version, stored_event.state)
 
     def entry(self, branch: str, position: int, state: bytes) -> Entry:
         try:

@@ -72,8 +72,7 @@ class Recorder(AggregateRecorder):
             for row in snapshots:
                 cursor.execute(
                     self.dialect(
-                        f"DELETE FROM {SNAPSHOTS} "
-                        "WHERE originator_id = ? AND (topic = ? OR originator_version = ?)"
+                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id = ? AND (topic = ? OR originator_version = ?)"
                     ),
                     (row.originator_id, row.topic, row.originator_version),
                 )
@@ -84,13 +83,7 @@ class Recorder(AggregateRecorder):
             cursor.execute(self.dialect(f"DELETE FROM {SNAPSHOTS}"))
 
     def page(
-        self,
-        table: str,
-        stream: str,
-        after: int = 0,
-        through: int = LAST,
-        limit: int = LAST,
-        desc: bool = False,
+        self, table: str, stream: str, after: int = 0, through: int = LAST, limit: int = LAST, desc: bool = False
     ) -> list[tuple[int, bytes]]:
         """Positions and states."""
         return self.query(

@@ -35,9 +35,7 @@ _GUARDS = {
 
 
 def _foreign(location: str) -> StoreError:
-    return StoreError(
-        f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is."
-    )
+    return StoreError(f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is.")
 
 
 def _read_only(location: str) -> StoreError:
@@ -61,13 +59,10 @@ def _explain(error: Exception, location: str) -> StoreError:
             return Unreadable(f"{location} is damaged or cut short.", SALVAGE)
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
             return StoreError(
-                f"The disk that holds {location} is full or failing ({error}).",
-                "Free some space and try again.",
+                f"The disk that holds {location} is full or failing ({error}).", "Free some space and try again."
             )
         case sqlite3.SQLITE_CANTOPEN:
-            return StoreError(
-                f"Cannot open {location}.", "Check that you may read and write it and its folder."
-            )
+            return StoreError(f"Cannot open {location}.", "Check that you may read and write it and its folder.")
     return StoreError(f"Cannot use {location}: {error}.")
 
 
@@ -143,9 +138,7 @@ class SQLiteRecorder(Recorder):
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
         # NORMAL leaves the flush to the checkpoint that follows every write.
-        self._pool = _Pool(
-            files.uri(self._file, "mode=rw") if self._writable else reading, "synchronous = NORMAL"
-        )
+        self._pool = _Pool(files.uri(self._file, "mode=rw") if self._writable else reading, "synchronous = NORMAL")
         try:
             ((version,),) = self.query("PRAGMA user_version")
             check_format(version, self.location)

@@ -171,19 +171,13 @@ class Import:
         if name != CATALOGUE and name not in catalogue.branches:
             raise StoreError(f"{what} is on a branch that the catalogue does not list.")
         if head := self._heads.get(name):
-            follows = (entry.position, entry.prev, entry.last_undo) == (
-                head.position + 1,
-                head.hash,
-                head.newest_undo,
-            )
+            follows = (entry.position, entry.prev, entry.last_undo) == (head.position + 1, head.hash, head.newest_undo)
         else:
             branch = catalogue.branches.get(name)
             start = (branch.fork_position + 1, branch.fork_hash) if branch else (1, ORIGIN)
             follows = (entry.position, entry.prev) == start
         if not follows or (name == CATALOGUE and self._marks):
-            raise StoreError(
-                f"{what} does not follow the entry before it; one was removed, moved or rewritten."
-            )
+            raise StoreError(f"{what} does not follow the entry before it; one was removed, moved or rewritten.")
         if name == CATALOGUE:
             catalogue.apply(entry)
         else:

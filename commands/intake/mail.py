@@ -13,8 +13,8 @@ from turnledger.commands.intake.files import name_of, refuse, text_from
 from turnledger.commands.intake.messages import Message
 from turnledger.commands.intake.pages import page_text
 from turnledger.domain import limits
-from turnledger.domain.blocks import find_blocks
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.orders.blocks import find_blocks
 
 _NEXT_MAIL = re.compile(rb"^From (?=[^\n]{0,300}\d:\d\d)[^\n]*+\n(?=[\w-]++:)", re.M)
 _ESCAPED_FROM = re.compile(rb"^>(>*+From )", re.M)
@@ -97,17 +97,13 @@ def _text_parts(part: Part, name: str, depth: int, enclosed: bool) -> Iterator[t
     if not part.is_multipart():
         if kind.startswith("multipart/"):
             raise MessageError
-        if kind in ("text/plain", "text/html") or (part.get_filename() or "").lower().endswith(
-            (".txt", ".md")
-        ):
+        if kind in ("text/plain", "text/html") or (part.get_filename() or "").lower().endswith((".txt", ".md")):
             yield part, enclosed
         return
     inner = [child for child in part.get_payload() if isinstance(child, Part)]
     if len(inner) > limits.LIST_ITEMS:
         refuse(f"This mail has more than {limits.LIST_ITEMS:,} parts.", name)
-    found = [
-        list(_text_parts(child, name, depth + 1, enclosed or kind == "message/rfc822")) for child in inner
-    ]
+    found = [list(_text_parts(child, name, depth + 1, enclosed or kind == "message/rfc822")) for child in inner]
     if kind == "multipart/alternative":
         # Only the HTML version keeps strike-outs, and its long lines are not wrapped.
         found = sorted(filter(None, found), key=lambda parts: parts[0][0].get_content_subtype() != "html")[:1]
@@ -122,10 +118,7 @@ def _text(part: Part, source: str) -> str:
     try:
         text = text_from(source, data if charset in _LOOSE_CHARSETS else data.decode(str(charset)).encode())
     except (LookupError, ValueError):
-        refuse(
-            f'This mail cannot be read as "{charset}", which it says it is in. Paste its text instead.',
-            source,
-        )
+        refuse(f'This mail cannot be read as "{charset}", which it says it is in. Paste its text instead.', source)
     if part.get_content_subtype() == "html":
         return page_text(source, text)
     if str(part.get_param("format")).lower() == "flowed":

@@ -8,8 +8,8 @@ from typing import Any
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
-from turnledger.domain.rawsetup import RawSetup, Row
 
 Columns = Callable[[str], Mapping[str, Collection[str]]]
 """From a rule set's name to its kinds of entity, each with the names of its fields."""
@@ -57,9 +57,7 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
 
     top = row(document, ())
     kinds = _kinds(top, columns)
-    setup = RawSetup(
-        name, {key: value for key, value in top.values.items() if key not in kinds}, {}, top.places
-    )
+    setup = RawSetup(name, {key: value for key, value in top.values.items() if key not in kinds}, {}, top.places)
     for path, line in lines.items():
         if (first := field_name(str(path[0]))) not in kinds:
             for spell in (str, field_name):

@@ -13,8 +13,8 @@ from msgspec import Struct
 from turnledger.commands.intake.files import refuse
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.founding.rawsetup import Row
 from turnledger.domain.ids import field_name
-from turnledger.domain.rawsetup import Row
 
 _TITLE_ROWS = 50
 _MOST_ROWS, _MOST_COLUMNS = 2**20, 2**14
@@ -23,9 +23,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.I)
 _EDGES = " \t\r\n\xa0\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
 _ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|N/A|SPILL!|ERROR!|##+)|Err:5\d\d")
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: ?[:(].*)?|(?:sum|summe|gesamt|average):?", re.I)
-_NOTE = re.compile(
-    r"[#*(]|//|(?:notes?|source|exported|generated|updated|page \d)\b|.*(?:: |\w{3}[.!]$)", re.I
-)
+_NOTE = re.compile(r"[#*(]|//|(?:notes?|source|exported|generated|updated|page \d)\b|.*(?:: |\w{3}[.!]$)", re.I)
 
 
 class Doubt(Struct, frozen=True):
@@ -145,9 +143,7 @@ def rows_of(grid: Grid, known: Collection[str], own: Collection[str]) -> list[Ro
         for column, cell in record.cells.items():
             if column not in keys:
                 if not (counter and column == 0):
-                    message = (
-                        f'"{str(cell)[:40]}" has no heading above it. Name the column, or clear the cell.'
-                    )
+                    message = f'"{str(cell)[:40]}" has no heading above it. Name the column, or clear the cell.'
                     problems.append(Problem(message, place(record, column)))
             elif isinstance(cell, Doubt) and not (cell.is_date and keys[column] in own):
                 problems.append(Problem(cell.why, place(record, column)))

@@ -69,8 +69,7 @@ def html_fragment(document: Document) -> str:
 def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
     if format not in FORMATS:
         raise Refusal(
-            f'There is no format "{format}".{did_you_mean(format, FORMATS)}',
-            f"The formats are {', '.join(FORMATS)}.",
+            f'There is no format "{format}".{did_you_mean(format, FORMATS)}', f"The formats are {', '.join(FORMATS)}."
         )
     path = "text.ColourText" if colour and format == "text" else _WRITERS[format]
     module, name = path.split(".")

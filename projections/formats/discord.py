@@ -17,9 +17,7 @@ class Discord(Writer):
 
     def gap(self, before: doc.Block, after: doc.Block) -> str:
         # Discord spaces headings and code itself.
-        close = isinstance(before, doc.Heading | doc.Table | doc.Code) or isinstance(
-            after, doc.Table | doc.Code
-        )
+        close = isinstance(before, doc.Heading | doc.Table | doc.Code) or isinstance(after, doc.Table | doc.Code)
         return "\n" if close else "\n\n"
 
     def escape(self, text: str) -> str:

@@ -81,9 +81,7 @@ class Fragment(Writer):
     def bullets(self, items: list[doc.Item]) -> str:
         def line(item: doc.Item) -> str:
             details = "".join(f"<li>{each}</li>" for each in map(self.inline, item.details) if each)
-            return (
-                f"<li{self._id(item.anchor)}>{self.inline(item.text)}{details and f'<ul>{details}</ul>'}</li>"
-            )
+            return f"<li{self._id(item.anchor)}>{self.inline(item.text)}{details and f'<ul>{details}</ul>'}</li>"
 
         return "\n".join(["<ul>", *map(line, items), "</ul>"])
 
@@ -123,10 +121,7 @@ class Fragment(Writer):
                 chapters.append([link])
             elif heading.level == top + 1 and chapters:
                 chapters[-1].append(link)
-        lines = (
-            f"<li>{first}{f' <small>{_DOT.join(rest)}</small>' if rest else ''}</li>"
-            for first, *rest in chapters
-        )
+        lines = (f"<li>{first}{f' <small>{_DOT.join(rest)}</small>' if rest else ''}</li>" for first, *rest in chapters)
         return "\n".join(['<nav aria-label="Contents"><ul>', *lines, "</ul></nav>"])
 
     def _id(self, anchor: str) -> str:
@@ -143,9 +138,7 @@ class Fragment(Writer):
         last = len(slides.frames) - 1
         frames = (
             self._picture(
-                svg,
-                f"{slides.alt}: {label}",
-                f' data-label="{_attribute(label)}"{" hidden" * (place < last)}',
+                svg, f"{slides.alt}: {label}", f' data-label="{_attribute(label)}"{" hidden" * (place < last)}'
             )
             for place, (label, svg) in enumerate(slides.frames)
         )

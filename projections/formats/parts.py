@@ -24,9 +24,7 @@ def length(text: str) -> int:
 def split(writer: Writer, limit: int) -> list[str]:
     """The writer's document in parts of at most `limit` characters."""
     if limit < SMALLEST_LIMIT:
-        raise Refusal(
-            f"A limit of {limit} characters leaves no room for markup.", f"Give {SMALLEST_LIMIT} or more."
-        )
+        raise Refusal(f"A limit of {limit} characters leaves no room for markup.", f"Give {SMALLEST_LIMIT} or more.")
 
     def fits(blocks: Sequence[doc.Block]) -> bool:
         return length(writer.blocks(blocks)) < limit
@@ -105,11 +103,7 @@ class _Cutter:
             yield from self.cut(block, fits)
 
     def _rows(
-        self,
-        count: int,
-        piece: Callable[[int, int], doc.Block],
-        simpler: Callable[[int], list[doc.Block]],
-        fits: Fits,
+        self, count: int, piece: Callable[[int, int], doc.Block], simpler: Callable[[int], list[doc.Block]], fits: Fits
     ) -> Iterator[doc.Block]:
         start = 0
         while start < count:

@@ -37,9 +37,7 @@ def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn") 
     named = [name for name in lines if name in leaders]
     ends = {name: cell_text(lines[name][-1][1]) for name in named}
     labels = {name: svg.shorten(name, 150, 13) for name in named}
-    plot = _Plot(
-        [*lines.values()], 40 + max(svg.measure(f"{labels[name]}  {ends[name]}", 13) for name in named)
-    )
+    plot = _Plot([*lines.values()], 40 + max(svg.measure(f"{labels[name]}  {ends[name]}", 13) for name in named))
     crowd = [
         _line([(round(x), round(y)) for x, y in plot.points(points)], 20)
         for name, points in lines.items()
@@ -56,10 +54,7 @@ def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn") 
         lead = f"M{svg.pair(points[-1][0] + 6, points[-1][1])} {svg.pair(plot.right + 18, y)}"
         body += [
             svg.path([lead] if points[-1][0] >= plot.right - 1 else [], f'stroke="{_CROWD}"'),
-            svg.path(
-                [_line(points, 2)],
-                f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"',
-            ),
+            svg.path([_line(points, 2)], f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"'),
             svg.stamp(_MARKERS[place % len(_MARKERS)], marked, f'fill="{colour}" stroke="{svg.PAPER}"'),
             svg.text(plot.right + 33, y + 4.5, labels[name]),
             svg.text(plot.wide, y + 4.5, ends[name], f'text-anchor="end" fill="{svg.FAINT}"'),
@@ -108,9 +103,7 @@ class _Plot:
     def axes(self, x_label: str) -> str:
         length = self.right - self.left
         widest = max(svg.measure(str(turn), 12) for turn in (self.first, self.last))
-        step = int(
-            round_step(max(self.last - self.first, 1), max(int(length / (widest + 24)), 2), whole=True)
-        )
+        step = int(round_step(max(self.last - self.first, 1), max(int(length / (widest + 24)), 2), whole=True))
         turns = range(-(-self.first // step) * step, self.last + 1, step)
         floor_y = self.y(0) if self.ticks[0] <= 0 <= self.ticks[-1] else _HIGH
         faint = f'font-size="12" fill="{svg.FAINT}"'
@@ -120,9 +113,7 @@ class _Plot:
         ]
         beside = (svg.text(self.left - 9, self.y(tick) + 4, cell_text(tick)) for tick in self.ticks)
         return (
-            svg.stamp(
-                f"h{length}", ((self.left, self.y(tick)) for tick in self.ticks), f'stroke="{svg.RULE}"'
-            )
+            svg.stamp(f"h{length}", ((self.left, self.y(tick)) for tick in self.ticks), f'stroke="{svg.RULE}"')
             + svg.stamp(f"h{length}", [(self.left, floor_y)], f'stroke="{svg.FAINT}"')
             + svg.stamp("v5", ((self.x(turn), _HIGH) for turn in turns), f'stroke="{svg.FAINT}"')
             + svg.group(below, f'{faint} text-anchor="middle"')

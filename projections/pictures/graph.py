@@ -54,8 +54,7 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
     labels = _merged(graph, {node.id: place for place, node in enumerate(nodes)})
     places = style.arrange(len(nodes), tuple(link for link in labels if link[0] != link[1]))
     centres = [
-        complex(round(x * style.across), round(y * style.down))
-        for x, y in map(places.__getitem__, range(len(nodes)))
+        complex(round(x * style.across), round(y * style.down)) for x, y in map(places.__getitem__, range(len(nodes)))
     ]
     owners = looks(groups, (node.group for node in nodes))
     boxes = _Boxes(centres)
@@ -174,14 +173,10 @@ def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look], b
     flat, tall = _WIDE - 12, _HIGH - 12
     box = f"m{-flat // 2} {-_HIGH // 2}h{flat}q6 0 6 6v{tall}q0 6-6 6h-{flat}q-6 0-6-6v-{tall}q0-6 6-6z"
     drawn = [
-        svg.stamp(
-            box, places[""], f'fill="#fff" stroke="{_LINE}" stroke-dasharray="{"3 3" if owners else "none"}"'
-        )
+        svg.stamp(box, places[""], f'fill="#fff" stroke="{_LINE}" stroke-dasharray="{"3 3" if owners else "none"}"')
     ]
     for owner, look in owners.items():
-        drawn.append(
-            svg.stamp(box, places[owner], f'fill="{look.tint()}" stroke="{look.colour}" stroke-width="2"')
-        )
+        drawn.append(svg.stamp(box, places[owner], f'fill="{look.tint()}" stroke="{look.colour}" stroke-width="2"'))
         drawn.append(look.badges([(x - _WIDE / 2 + 12, y + badge_drop) for x, y in places[owner]]))
     return (
         "".join(drawn)

@@ -125,9 +125,7 @@ def _symbols(word: str, places: list[svg.Point], tiles: Tiles) -> str:
     def busy(tile: Tile) -> bool:
         return tile.towns > 0 or tile.capital or tile.road
 
-    spots = [
-        (x + 25, y - 2) if busy(tiles[x, y]) else (x + 4 * bool(tiles[x, y].owner), y - 2) for x, y in places
-    ]
+    spots = [(x + 25, y - 2) if busy(tiles[x, y]) else (x + 4 * bool(tiles[x, y].owner), y - 2) for x, y in places]
     if look.shape:
         return svg.stamp(look.shape, spots, look.pen())
     names = (

@@ -114,8 +114,7 @@ def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
     first, second, third = [*marks.values()][:3]
     at = {
         node: complex(
-            (first[node] - second[node]) / 2 + chance(),
-            third[node] - (first[node] + second[node]) / 2 + chance(),
+            (first[node] - second[node]) / 2 + chance(), third[node] - (first[node] + second[node]) / 2 + chance()
         )
         for node in nodes
     }

@@ -25,6 +25,5 @@ def to_png(svg: str) -> bytes:
     zoom = min(_SHARPNESS, sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     scaled = f'width="{max(round(width * zoom), 1)}" height="{max(round(height * zoom), 1)}"'
     return svg_to_bytes(
-        svg_string=svg.replace(f'width="{width}" height="{height}"', scaled, 1),
-        font_dirs=[str(files("fontpkg_arimo"))],
+        svg_string=svg.replace(f'width="{width}" height="{height}"', scaled, 1), font_dirs=[str(files("fontpkg_arimo"))]
     )

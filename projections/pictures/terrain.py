@@ -22,9 +22,7 @@ TERRAINS = {
     "hill": Terrain("#e6d9b4", "m-2 1q6-13 13 0m-23 5q8-17 16 0", "#8d7440", "#d6c28f"),
     "mountain": Terrain("#d5cfc7", "m-12 7l9-16 5 9 3-5 7 12zm9-16l1 7-2 3", "#5f574e", "#f1eee9"),
     "swamp": Terrain("#c6d3c4", "m-10 4h20m-15 4h10m-5-4v-11m-3 11l-3-8m9 8l3-8", "#4f7068"),
-    "jungle": Terrain(
-        "#a9d0ab", "m-1 9q2-6 1-12q-6-3-10 3m10-3q6-3 10 3m-10-3q-2-6-8-5m8 5q2-6 8-5", "#26623a"
-    ),
+    "jungle": Terrain("#a9d0ab", "m-1 9q2-6 1-12q-6-3-10 3m10-3q6-3 10 3m-10-3q-2-6-8-5m8 5q2-6 8-5", "#26623a"),
     "desert": Terrain("#f6e7bb", "m0 8v-16m0 11h-5v-7m5 4h5v-6m-15 13h4m12 0h4", "#ab8538"),
     "sea": Terrain("#c4def0", "m-10-3q3-4 6 0t6 0 6 0m-16 7q3-4 6 0t6 0 6 0", "#5590b9"),
 }

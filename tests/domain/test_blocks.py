@@ -1,7 +1,7 @@
 import pytest
 
 from turnledger.domain import limits
-from turnledger.domain.blocks import Line, find_blocks
+from turnledger.domain.orders.blocks import Line, find_blocks
 
 BOTH = ["tax high", "build temple"]
 
@@ -28,14 +28,7 @@ def problems(text, actor=None):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_a_block_runs_from_its_header_to_end_and_keeps_true_line_numbers(end):
-    typed = [
-        "Orders for Aurel, turn 3",
-        "1. Tax high  # dear",
-        "",
-        "# mine",
-        "every turn: relief 35,000",
-        "End",
-    ]
+    typed = ["Orders for Aurel, turn 3", "1. Tax high  # dear", "", "# mine", "every turn: relief 35,000", "End"]
     found = find_blocks(end.join(["Sorry I'm late!", "", *typed, "Regards"]), "post")
     [block] = found.blocks
     assert (block.actor, block.turn, block.more, block.where) == ("Aurel", 3, False, "post:3")
@@ -85,8 +78,7 @@ def test_an_order_may_share_its_headers_line():
 
 
 @pytest.mark.parametrize(
-    "talk",
-    ["Here are my orders for Aurel:", "My orders for Aurel are late.", "Orders for next turn will be late"],
+    "talk", ["Here are my orders for Aurel:", "My orders for Aurel are late.", "Orders for next turn will be late"]
 )
 def test_talk_of_orders_starts_no_block(talk):
     assert orders(f"{talk}\n\nOrders for Aurel\ntax high") == ["tax high"]
@@ -239,9 +231,7 @@ def test_what_a_doubtful_mark_cuts_off_is_listed(rest, listed):
 
 
 def test_a_forwarded_mail_is_read():
-    text = (
-        "See below\n---------- Forwarded message ---------\nFrom: Bob\nDate: Monday\n\norders for A\ntax high"
-    )
+    text = "See below\n---------- Forwarded message ---------\nFrom: Bob\nDate: Monday\n\norders for A\ntax high"
     assert orders(text) == ["tax high"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from turnledger.domain.errors import Illegal
-from turnledger.domain.numbers import NUMBER, read_number
+from turnledger.domain.schema.numbers import NUMBER, read_number
 
 THIRTY_FIVE_THOUSAND = [
     *["35000", "35,000", "35.000", "35 000", "35\u00a0000", "35\u202f000", "35\u2009000", "35'000", "35’000"],
@@ -29,8 +29,7 @@ def test_a_fraction_takes_a_point_or_a_comma(typed, value):
 
 
 @pytest.mark.parametrize(
-    ("typed", "advice"),
-    [("1,250", "1250 or 1.25."), ("1.125", "1125 or 1.1250."), ("10.000", "10000 or 10.")],
+    ("typed", "advice"), [("1,250", "1250 or 1.25."), ("1.125", "1125 or 1.1250."), ("10.000", "10000 or 10.")]
 )
 def test_two_readings_are_refused_with_a_spelling_for_each(typed, advice):
     with pytest.raises(Illegal, match=f"Write {advice}$"):

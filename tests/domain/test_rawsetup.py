@@ -1,4 +1,4 @@
-from turnledger.domain.rawsetup import RawSetup, Row
+from turnledger.domain.founding.rawsetup import RawSetup, Row
 
 
 def test_a_place_falls_back_to_its_nearest_parent_and_then_the_file():

@@ -221,9 +221,7 @@ while True:
     print(line.head.position, flush=True)
 """
     for wait in (1, 20):
-        with subprocess.Popen(
-            [sys.executable, "-c", PRELUDE + writer, path], stdout=subprocess.PIPE
-        ) as process:
+        with subprocess.Popen([sys.executable, "-c", PRELUDE + writer, path], stdout=subprocess.PIPE) as process:
             said = [process.stdout.readline() for _ in range(wait)]
             process.kill()
             said += process.stdout.readlines()

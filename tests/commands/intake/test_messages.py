@@ -6,8 +6,8 @@ import pytest
 
 from turnledger.commands.intake import decode, messages_from, read_messages, read_text
 from turnledger.domain import limits
-from turnledger.domain.blocks import find_blocks
 from turnledger.domain.errors import Refusal
+from turnledger.domain.orders.blocks import find_blocks
 
 ORDERS = "orders for Zoë\ntax high\n"
 
@@ -25,9 +25,7 @@ def orders(data, name="a.eml"):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize(
-    "text", ["é", "í", "Àlvaro Díaz", "ask: café", "Thieves’ Guild\r\n", "id;name\n1;Ærø €\n", ""]
-)
+@pytest.mark.parametrize("text", ["é", "í", "Àlvaro Díaz", "ask: café", "Thieves’ Guild\r\n", "id;name\n1;Ærø €\n", ""])
 def test_text_from_any_editor_reads_the_same(text, encoding):
     assert decode(text.encode(encoding)) == text
 
@@ -153,9 +151,7 @@ def test_orders_may_come_as_an_attachment():
     assert (message.source, message.text.strip()) == ("a.eml (turn.txt)", ORDERS.strip())
 
 
-@pytest.mark.parametrize(
-    ("body", "order"), [("orders for Zoë\ntax low", "tax low"), ("Forwarded.", "tax high")]
-)
+@pytest.mark.parametrize(("body", "order"), [("orders for Zoë\ntax low", "tax low"), ("Forwarded.", "tax high")])
 def test_an_enclosed_mail_counts_only_without_orders_of_the_senders_own(body, order):
     outer = mail(body, sender="eve@example.org")
     outer.add_attachment(mail())
@@ -191,7 +187,4 @@ def test_every_unreadable_file_and_inner_folder_is_named(tmp_path):
     paths = [str(tmp_path / name) for name in ("one", "a.pdf", "gone.txt")]
     with pytest.raises(Refusal) as refusal:
         read_messages(paths)
-    assert [problem.where for problem in refusal.value.problems] == [
-        str(tmp_path / "one" / "old"),
-        *paths[1:],
-    ]
+    assert [problem.where for problem in refusal.value.problems] == [str(tmp_path / "one" / "old"), *paths[1:]]

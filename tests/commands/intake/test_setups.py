@@ -67,11 +67,7 @@ era.start = 1066-10-14
 Treasury = 2_000
 '''
     )
-    assert read.top == {
-        "rules": "vale",
-        "name": "The [[realm]]\n# = vale",
-        "options": {"era": {"start": "1066-10-14"}},
-    }
+    assert read.top == {"rules": "vale", "name": "The [[realm]]\n# = vale", "options": {"era": {"start": "1066-10-14"}}}
     assert [row.where for row in read.rows["hex"]] == ["s.toml:5", "s.toml:7", "s.toml:7"]
     assert read.rows["hex"][1].values == {"id": "}", "life_quality": Decimal("1.10")}
     aurel, second = read.rows["realm"]
@@ -106,9 +102,7 @@ def test_a_slip_in_toml_is_refused_with_its_line_and_a_remedy(line, advice):
 
 
 def test_an_unknown_rule_set_is_refused_at_its_line():
-    assert problems(setup_from, "s.toml", b'\nrules = "x"', columns, {}) == [
-        "s.toml:2: There is no such rule set."
-    ]
+    assert problems(setup_from, "s.toml", b'\nrules = "x"', columns, {}) == ["s.toml:2: There is no such rule set."]
 
 
 def test_sheets_lie_beside_a_setup_on_disk_but_never_for_an_upload(tmp_path):
@@ -167,19 +161,10 @@ def test_a_workbook_gives_exact_values_under_a_merged_title(named):
         sheet.merge_cells("A1:D1")
         sheet["B5"].number_format = "0%"
 
-    rows = [
-        ["Hexes"],
-        [],
-        ["ID", "Gold", "Owner", "Found"],
-        [101, 0.1 + 0.2, True, date(2027, 1, 4)],
-        [" 2 ", 1],
-    ]
+    rows = [["Hexes"], [], ["ID", "Gold", "Owner", "Found"], [101, 0.1 + 0.2, True, date(2027, 1, 4)], [" 2 ", 1]]
     first, second = xlsx(workbook(*rows, change=dress), named)
     assert first.values == {"id": 101, "gold": Decimal("0.3"), "owner": True, "found": "2027-01-04"}
-    assert (second.values, second.at("gold")) == (
-        {"id": "2", "gold": "100%"},
-        "b.xlsx#Hexes, row 5, column B",
-    )
+    assert (second.values, second.at("gold")) == ({"id": "2", "gold": "100%"}, "b.xlsx#Hexes, row 5, column B")
 
 
 def test_an_unnamed_sheet_is_the_only_one_that_names_a_field():
@@ -197,21 +182,14 @@ def test_an_unnamed_sheet_is_the_only_one_that_names_a_field():
 def test_every_doubtful_cell_of_a_workbook_is_refused_at_once():
     rows = [["id", "gold"], [1, "=1+1"], [2, "#DIV/0!"], [date(2027, 1, 2), 3], [4, 9], [5]]
     found = problems(xlsx, workbook(*rows, change=lambda sheet: sheet.merge_cells("B5:B6")))
-    expected = [
-        "2, column B: This formula",
-        "3, column B: This cell shows",
-        "4, column A: The spreadsheet holds",
-    ]
+    expected = ["2, column B: This formula", "3, column B: This cell shows", "4, column A: The spreadsheet holds"]
     for problem, start in zip(found, [*expected, "5, column B: This cell is merged"], strict=True):
         assert problem.startswith(f"b.xlsx#Hexes, row {start}")
 
 
 def test_a_formula_gives_its_saved_result():
     saved = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(workbook(["id", "gold"], [1, "=1+1"]))) as old,
-        zipfile.ZipFile(saved, "w") as new,
-    ):
+    with zipfile.ZipFile(io.BytesIO(workbook(["id", "gold"], [1, "=1+1"]))) as old, zipfile.ZipFile(saved, "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
     assert xlsx(saved.getvalue())[0].values == {"id": 1, "gold": 2}

@@ -11,28 +11,11 @@ from turnledger.projections.formats import FORMATS, write
 MARKUP = [
     *["[/plain][b]x[/b]", "[/NoBbc][u]x", "[/code][img]x[/img]", "[/quote]", '[url="', '"][/spoiler]', "[*]"],
     *["</pre></nowiki>", "<script>x</script>", "</summary></details>", "</title>", "<!--", "&amp;", "&#60;"],
-    *[
-        "```",
-        "`",
-        "**x**",
-        "_x_",
-        "~~x~~",
-        "[x](y)",
-        "![x](y)",
-        "x!",
-        "a|b",
-        "\\|",
-        "\\",
-        "# x",
-        "x #",
-        "1. x",
-    ],
+    *["```", "`", "**x**", "_x_", "~~x~~", "[x](y)", "![x](y)", "x!", "a|b", "\\|", "\\", "# x", "x #", "1. x"],
     *["---", "- x", "+", "> x", "===", "{{x}}", "[[x]]", "'''", "{|", "|}", "a!!b", "; x : y", "* x", "-"],
     *["http://example.com", "mailto:x", "__TOC__", "~~~~", "1)", "漢字"],
 ]
-texts = st.lists(st.sampled_from([*MARKUP, *"[]/=\"'*_`<>|\\!&x1", " x"]), min_size=1, max_size=5).map(
-    "".join
-)
+texts = st.lists(st.sampled_from([*MARKUP, *"[]/=\"'*_`<>|\\!&x1", " x"]), min_size=1, max_size=5).map("".join)
 
 
 def everywhere(text):

@@ -82,9 +82,7 @@ leaves = st.one_of(
     st.builds(doc.Bullets, st.lists(st.builds(doc.Item, texts, st.lists(texts, max_size=2)), max_size=2)),
     st.builds(doc.Table, st.lists(texts, max_size=2), st.lists(st.lists(texts, max_size=2), max_size=2)),
 )
-blocks = st.recursive(
-    leaves, lambda inner: st.builds(doc.Fold, texts, st.lists(inner, max_size=3)), max_leaves=4
-)
+blocks = st.recursive(leaves, lambda inner: st.builds(doc.Fold, texts, st.lists(inner, max_size=3)), max_leaves=4)
 
 
 @settings(max_examples=100, deadline=None)

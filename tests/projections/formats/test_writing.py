@@ -17,9 +17,7 @@ from turnledger.projections.formats import FORMATS, html_fragment, write
 from turnledger.projections.formats.cells import write_csv
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"></svg>'
-TABLE = doc.Table(
-    ["Realm", "Gold", "Work"], [("漢字国", -1234567, Progress(99, 100)), ("Esk", Decimal("0.50"), None)]
-)
+TABLE = doc.Table(["Realm", "Gold", "Work"], [("漢字国", -1234567, Progress(99, 100)), ("Esk", Decimal("0.50"), None)])
 CHRONICLE = doc.Document(
     "Vale",
     [

@@ -38,9 +38,7 @@ def pictures(name):
 @pytest.mark.parametrize("name", ['"/><a>', "</title>", "&amp;", "]]><!--", "漢字"])
 def test_names_stay_text(name):
     for svg, harmless in zip(pictures(name), pictures("x"), strict=True):
-        assert {each.tag for each in fromstring(svg).iter()} == {
-            each.tag for each in fromstring(harmless).iter()
-        }
+        assert {each.tag for each in fromstring(svg).iter()} == {each.tag for each in fromstring(harmless).iter()}
         assert name in words(svg)
 
 
@@ -65,9 +63,7 @@ def test_even_columns_sit_half_a_hex_lower():
     assert at["2.1"][1] == (at["1.1"][1] + at["1.2"][1]) / 2
 
 
-@pytest.mark.parametrize(
-    ("other", "joined"), [((3, 2), True), ((3, 3), True), ((2, 1), True), ((3, 1), False)]
-)
+@pytest.mark.parametrize(("other", "joined"), [((3, 2), True), ((3, 3), True), ((2, 1), True), ((3, 1), False)])
 def test_roads_join_only_neighbours(other, joined):
     svg = draw(HexMap([Tile(*place, "", "plains", road=True) for place in [(2, 2), other]]), "")
     road = re.search(f'd="([^"]*)" {terrain.ROAD_PEN}', svg)[1]
@@ -128,10 +124,7 @@ def test_a_policy_lies_below_all_its_prerequisites():
 @pytest.mark.parametrize("side", [5, 15])
 def test_neighbours_on_a_map_lie_close(side):
     count = side * side
-    links = (
-        *((n, n + 1) for n in range(count) if (n + 1) % side),
-        *((n, n + side) for n in range(count - side)),
-    )
+    links = (*((n, n + 1) for n in range(count) if (n + 1) % side), *((n, n + side) for n in range(count - side)))
     at = layout.as_map(count, links)
     assert sum(abs(complex(*at[a]) - complex(*at[b])) for a, b in links) / len(links) < 2
 

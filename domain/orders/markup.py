@@ -16,9 +16,7 @@ _MOST_PARTS = 3 * limits.ENTITIES
 
 _LINE_END = re.compile(r"\r\r?\n|\r|\n")
 # A byte-order mark parts two joined files, even if the first lacked its last line end.
-_SOFT_END = re.compile(
-    r"[\v\f\x85\u2028\u2029]|\ufeff(?=\W{0,9}(?:\w{1,9}\W{1,9})?orders\sfor)|(?<=\bend)\ufeff", re.I
-)
+_SOFT_END = re.compile(r"[\v\f\x85\u2028\u2029]|\ufeff(?=\W{0,9}(?:\w{1,9}\W{1,9})?orders\sfor)|(?<=\bend)\ufeff", re.I)
 # A terminal's colour codes go too. Joiners between letters of other scripts, or between emoji, are spelling.
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]{0,40}m"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnledger.domain import limits
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.ids import slug
-from turnledger.domain.markup import Piece, lone_tag, read_pieces, split_lines, undress
+from turnledger.domain.orders.markup import Piece, lone_tag, read_pieces, split_lines, undress
 
 
 class Line(Struct, frozen=True):

@@ -53,9 +53,7 @@ def _value(typed: str, whole: bool) -> Decimal:
         raise Illegal(f"{typed} can be read in two ways. Write {sign}{grouped} or {sign}{fraction}.")
     digits = (fractional or grouped) if exponent else (grouped or fractional)
     if not digits:
-        raise Illegal(
-            f'"{typed}" is not a number: its separators are out of place. Write it like 35000 or 8.5.'
-        )
+        raise Illegal(f'"{typed}" is not a number: its separators are out of place. Write it like 35000 or 8.5.')
     power = int(exponent or 0)
     if power > _PLACES:
         raise Illegal(f"{typed} is too large. The largest number is {limits.NUMBER:,}.")

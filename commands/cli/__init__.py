@@ -1,0 +1,89 @@
+"""The command line: a file for each command, loaded only when it is used."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from turnledger.commands import Refusal, StoreError
+from turnledger.domain.errors import did_you_mean
+
+SECTIONS = {
+    "Start": ("demo", "rules", "new"),
+    "Run a turn": ("status", "check", "submit", "suggest", "lock", "unlock", "resolve", "autoplay"),
+    "Make rulings": ("rule", "roll", "note", "undo"),
+    "Tell the story": ("show", "report", "chronicle", "map", "chart"),
+    "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),
+    "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
+    "Keep and host": ("backup", "export", "import", "serve", "invite"),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f'There is no command "{cmd_name}".{did_you_mean(cmd_name, self.list_commands(ctx))}')
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('import', 'import_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), c.get_short_help_str(80)) for name, c in commands.items() if c])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("TURNLEDGER_DEBUG") and not isinstance(error, Refusal | StoreError):
+                raise
+            from turnledger.commands.cli.shared import warn
+
+            warn(_explained(error))
+            ctx.exit(1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, StoreError):
+        return "\n".join(filter(None, [error.message, error.hint]))
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The system refused'}: {error.strerror or error}."
+    return (
+        f"Turnledger failed, and wrote nothing: {type(error).__name__}: {error}\n"
+        "If a house rule made a table absurd, take it back. TURNLEDGER_DEBUG=1 shows where this happened."
+    )
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "-L",
+    "--ledger",
+    metavar="LEDGER",
+    help="A file or a postgresql:// URL. Default: $TURNLEDGER_LEDGER, else campaign.ledger.",
+)
+@click.version_option(package_name="turnledger", message="turnledger %(version)s")
+@click.pass_context
+def turnledger(ctx: click.Context, ledger: str | None) -> None:
+    """Keeps the books for a realm game. New here? Try `turnledger demo`."""
+    ctx.obj = ledger
+
+
+def main() -> None:
+    # Reports get piped into files and posts, which are UTF-8 whatever the locale says.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    turnledger(prog_name="turnledger", windows_expand_args=False)

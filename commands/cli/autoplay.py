@@ -1,0 +1,16 @@
+"""`turnledger autoplay`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say
+
+
+@command_with("autoplay --turns 4")
+@click.option("--turns", type=click.IntRange(1), default=1, metavar="N", help="How many turns. Default: 1.")
+@on_campaign
+def command(campaign: Campaign, turns: int) -> None:
+    """Play whole turns, writing orders for actors who sent none."""
+    with progress_bar("Playing") as progress:
+        campaign.autoplay(turns, progress)
+    say(f"Played {turns:,} turn{'s' * (turns != 1)}. Turn {campaign.history().open_turn} is open.")

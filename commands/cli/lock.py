@@ -1,0 +1,21 @@
+"""`turnledger lock`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, say
+
+
+@command_with("lock", 'lock --beacon-from "Saturday\'s national lottery numbers"')
+@click.option("--beacon-from", default="", metavar="TEXT", help="Name a public value that nobody knows yet.")
+@json_option
+@on_campaign
+def command(campaign: Campaign, beacon_from: str, as_json: bool) -> None:
+    """Close orders, and print the head hash to publish."""
+    head, turn = campaign.lock(beacon_from), campaign.history().open_turn
+    if as_json:
+        print_json({"turn": turn, "head": head, "beacon_from": beacon_from})
+        return
+    say(f"Orders for turn {turn} are locked.\nHead: {head}")
+    if beacon_from:
+        say(f"The beacon will come from: {beacon_from}")

@@ -1,0 +1,20 @@
+"""`turnledger new`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, location, say
+
+
+@command_with("rules NAME --setup > setup.toml", "new setup.toml")
+@click.argument("setup", metavar="SETUP.toml", type=click.Path())
+@click.option("--seed", metavar="TEXT", help="Make the dice repeatable, for tests. Reports will say so.")
+def command(setup: str, seed: str | None) -> None:
+    """Create a campaign from a setup, and open its first turn."""
+    with Campaign.create(location(), setup, seed) as campaign:
+        status = campaign.status()
+        say(f"Created {campaign.ledger.location}: {status.campaign}, under the {status.rules} rules.")
+        if campaign.differences:
+            say("Some computed values in the setup differ from ours, which stand:")
+            say("\n".join(f"  {difference}" for difference in campaign.differences))
+        say(f"Turn {status.turn} is open ({status.date}). Post `turnledger report`, then `turnledger submit FILE`.")

@@ -1,0 +1,41 @@
+"""`turnledger rule`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import addressed, command_with, json_option, on_campaign, output, reason_option
+from turnledger.projections.document import Document, Paragraph
+from turnledger.projections.recap import Recap, recap_blocks
+
+
+@command_with(
+    'rule "add Aurel treasury 5,000" --reason "A ransom is paid" --public',
+    'rule "answer: The pass is open" --answers 3/aurel/asked --reason "Scouts went"',
+)
+@click.argument("rulings", metavar="TEXT...", nargs=-1, required=True)
+@reason_option
+@addressed
+@click.option("--answers", metavar="QUESTION", help="Settle this question, as `status` lists it.")
+@json_option
+@on_campaign
+def command(
+    campaign: Campaign,
+    rulings: tuple[str, ...],
+    reason: str,
+    public: bool,
+    to: str | None,
+    answers: str | None,
+    as_json: bool,
+) -> None:
+    """Make rulings, together and at once.
+
+    Whoever may see a field sees it change; only those addressed see the reason. `turnledger rules NAME` lists
+    the rulings.
+    """
+
+    def document(told: Recap) -> Document:
+        return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])
+
+    # No ruling is one word long, so one that seems so was typed without quotes.
+    lines = rulings if " " in rulings[0].strip() else [" ".join(rulings)]
+    output(as_json, campaign.rule(lines, reason, public, to, answers), document)

@@ -1,0 +1,37 @@
+"""`turnledger submit`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, warn
+from turnledger.commands.intake import read_messages
+from turnledger.commands.ordering import Submitted
+from turnledger.projections.recap import receipts_document
+
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
+actor_option = click.option(
+    "--as", "actor", metavar="ACTOR", help="Take only this actor's orders; they need no header."
+)
+
+
+def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
+    output(as_json, done, lambda _: receipts_document(done.receipts))
+    if not as_json:
+        outside = f" {done.ignored} line{'s' * (done.ignored != 1)} outside any block ignored." if done.ignored else ""
+        say(f"\n{closing}{outside}")
+    if done.skipped:
+        warn("\n".join(["Skipped, and not recorded:", *map(str, done.skipped)]))
+
+
+@command_with("submit orders.txt", "submit inbox/ --skip-bad", "submit --as Aurel -")
+@files_argument
+@actor_option
+@click.option("--skip-bad", is_flag=True, help="Record the blocks that are clean, and list the rest.")
+@json_option
+@on_campaign
+def command(campaign: Campaign, files: tuple[str, ...], actor: str | None, skip_bad: bool, as_json: bool) -> None:
+    """Record orders, and print a receipt for each actor.
+
+    A FILE is a pasted post or chat message, a saved mail, an mbox, a folder of these, or - for standard input.
+    """
+    print_receipts(campaign.submit(read_messages(files), actor, skip_bad), as_json, "Recorded.")

@@ -1,0 +1,16 @@
+"""The promises that hold under every rule set, as a pytest suite that any rule set can run.
+
+class TestMine(Promises):
+    rules = "mine"
+"""
+
+import pytest
+
+pytest.register_assert_rewrite(f"{__name__}.record", f"{__name__}.wholeness")
+
+from turnledger.commands.promises.record import RecordPromises  # noqa: E402
+from turnledger.commands.promises.wholeness import WholenessPromises  # noqa: E402
+
+
+class Promises(RecordPromises, WholenessPromises):
+    """Subclass it under a name that starts with `Test`, and set `rules`."""

@@ -1,0 +1,72 @@
+"""A world as one audience knows it."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain.audience import GM, OWN, PUBLIC, sees
+from turnledger.domain.engine.world import E, Options, Tables, World, index_keys
+from turnledger.domain.errors import Illegal
+from turnledger.domain.events import OrderGiven
+from turnledger.domain.schema.entities import Actor, Entity, Kind
+from turnledger.domain.schema.forms import Order
+
+
+class View(World[Options, Tables]):
+    """Entities that the viewer does not know of are absent, and fields that it may not see are blank.
+
+    Entities are masked as they are read, so that a view costs nothing to make.
+    """
+
+    def __init__(self, world: World[Options, Tables], viewer: str) -> None:
+        self.share(world)
+        self.viewer = viewer
+
+    def keeps(self, entity: Entity) -> bool:
+        """Whether the viewer sees the entity's private fields, rather than blanks."""
+        return sees(self.viewer, entity.keepers())
+
+    def _masked(self, kind: Kind, entity: E) -> E | None:
+        if self.viewer == GM:
+            return entity
+        if kind.may_hide and not sees(self.viewer, kind.audience(entity)):
+            return None
+        blanks = kind.blanks[PUBLIC]
+        if blanks and sees(self.viewer, entity.keepers()):
+            blanks = kind.blanks[OWN]
+        return replace(entity, **blanks) if blanks else entity
+
+    def find(self, cls: type[E], entity_id: str | None) -> E | None:
+        entity = self._entities.get(entity_id)  # type: ignore[arg-type]
+        return self._masked(self.cast.kinds[type(entity)], entity) if isinstance(entity, cls) else None
+
+    def get(self, cls: type[E], entity_id: str) -> E:
+        entity = self.find(cls, entity_id)
+        if entity is None:
+            raise Illegal(f"There is no {entity_id} any more.")
+        return entity
+
+    def all(self, cls: type[E], /, **where: Any) -> list[E]:
+        kind, entities = self.cast.kinds[cls], World.all(self, cls, **where)
+        if not (kind.may_hide or kind.blanks[PUBLIC]):
+            return entities
+        seen = [masked for entity in entities if (masked := self._masked(kind, entity))]
+        for field, value in where.items():
+            if field in kind.blanks[PUBLIC]:
+                seen = [entity for entity in seen if value in index_keys(getattr(entity, field))]
+        return seen
+
+    def orders(self, actor: Actor, form: type[Order] = Order) -> list[Any]:
+        orders = World.orders(self, actor, form)
+        if sees(self.viewer, actor.id):
+            return orders
+        given: list[OrderGiven] = self.state.orders.get(actor.id, [])
+        open_to_viewer = {each.id for each in given if sees(self.viewer, each.audience)}
+        return [order for order in orders if order.id in open_to_viewer]
+
+    def values(self, entity_id: str) -> dict[str, Any]:
+        """The recorded fields of an entity that the viewer sees: kept, computed and the GM's own."""
+        entity, fields = self._entities[entity_id], self.state.record[entity_id]
+        kind = self.cast.kinds[type(entity)]
+        visible = {seen: sees(self.viewer, kind.audience(entity, seen)) for seen in (PUBLIC, OWN, GM)}
+        return {name: fields.get(name) for name, field in kind.fields.items() if visible[field.seen]}

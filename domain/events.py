@@ -1,0 +1,251 @@
+"""Every kind of event. They are stored as JSON arrays, so a new field goes last and has a default."""
+
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from turnledger.domain.audience import GM, PUBLIC
+
+KIND = "kind"
+"""The field whose change is an entity's creation (from nothing) or removal (to nothing)."""
+
+
+class Change(Struct, array_like=True, gc=False):
+    """One field, or one key of a map field, going from one JSON value to another. Null is no value."""
+
+    entity: str
+    field: str
+    key: str | None
+    before: Any
+    after: Any
+    audience: str
+
+
+class Dice(Struct, frozen=True, omit_defaults=True):
+    """All that decides a turn's dice. It survives undo and promotion.
+
+    `beacons` has a key for each phase that was ever rolled. `stand_in` names the branch that drew a secret
+    for itself, off canon.
+    """
+
+    turn: int
+    secret: str
+    stand_in: str = ""
+    table: dict[str, list[int]] = {}
+    beacons: dict[str, str] = {}
+
+
+class Stored(Struct, array_like=True, omit_defaults=True, gc=False):
+    """The base of all events."""
+
+
+class Input(Stored):
+    """An event from outside the rules. It keeps its id on every branch."""
+
+    id: str
+
+
+class Founded(Input, tag="founded"):
+    """The setup, checked and with every default of options and tables filled in."""
+
+    name: str
+    rules: str
+    first_turn: int
+    seed: str | None
+    options: dict[str, Any]
+    tables: dict[str, Any]
+    fields: dict[str, Any]
+    entities: list[dict[str, Any]]
+
+
+class TurnOpened(Input, tag="turn_opened"):
+    """`reserved` holds the dice of later turns that were drawn and then undone."""
+
+    dice: Dice
+    reserved: list[Dice] = []
+
+
+class DiceSet(Input, tag="dice_set"):
+    """The open turn's dice are restored after an undo or a promotion, or swapped off canon."""
+
+    dice: Dice
+    reserved: list[Dice] = []
+
+
+class BlockFiled(Input, tag="block"):
+    """A block as it was typed; its orders follow. `source` is `player`, `autoplayer` or `standing`."""
+
+    actor: str
+    source: str
+    more: bool = False
+    typed: str = ""
+
+
+class OrderGiven(Input, tag="order"):
+    actor: str
+    text: str
+    form: str
+    args: dict[str, Any]
+    phase: str
+    audience: str
+    standing: bool = False
+
+
+class Locked(Input, tag="locked"):
+    beacon_from: str = ""
+
+
+class Unlocked(Input, tag="unlocked"):
+    reason: str
+
+
+class Act(Struct, array_like=True, gc=False):
+    """One line of a ruling, as typed and as parsed."""
+
+    text: str
+    form: str
+    args: dict[str, Any]
+
+
+class Ruled(Input, tag="ruling"):
+    """`audience` sees the reason. The acts may name private values, so they are the GM's only."""
+
+    acts: list[Act]
+    reason: str
+    audience: str
+    answers: str | None = None
+
+
+class Noted(Input, tag="note"):
+    text: str
+    audience: str
+
+
+class RollAsked(Input, tag="roll_asked"):
+    notation: str
+    purpose: str
+    audience: str
+
+
+class TableDice(Input, tag="table_dice"):
+    """Faces thrown at a table, by the id of the roll that they were matched to."""
+
+    faces: dict[str, list[int]]
+
+
+class ResolveAsked(Input, tag="resolve_asked"):
+    through: str
+    beacon: str = ""
+
+
+class Notice(Input, tag="notice"):
+    """Something done to the history itself. `kind` is `undo`, `promotion` or `demotion`."""
+
+    kind: str
+    reason: str
+    details: dict[str, Any]
+    audience: str = PUBLIC
+
+
+class Lapsed(Stored, tag="lapsed"):
+    """A recorded order or ruling that could not be taken up again, as a standing order or in a what-if."""
+
+    input: str
+    actor: str
+    reason: str
+    audience: str
+
+
+class RollMade(Stored, tag="roll"):
+    """As much of a roll as folding needs."""
+
+    id: str
+
+
+class Roll(RollMade, tag="roll"):
+    """`total` is the faces (the `keep` highest, or lowest if negative; read through `naturals`) times `sign`,
+    plus the modifiers. It succeeds by reaching `target`, or by not passing it if `under`.
+
+    `working` is who sees the modifiers one by one, and `target_terms`. `luck` is 1 where high faces favour
+    the actor, -1 where low ones do, and 0 where neither does.
+    """
+
+    phase: str
+    actor: str
+    purpose: str
+    audience: str
+    sides: int
+    faces: list[int]
+    total: int
+    modifiers: dict[str, int]
+    working: str
+    target: int | None = None
+    success: bool | None = None
+    luck: int = 1
+    source: str = "keyed"
+    beacon: str = ""
+    target_terms: Any = None
+    under: bool = False
+    sign: int = 1
+    naturals: dict[int, int] | None = None
+    keep: int = 0
+    causes: dict[str, str] | None = None
+    note: str = ""
+
+
+class Changed(Stored, tag="outcome"):
+    """As much of an outcome as folding needs."""
+
+    changes: list[Change]
+
+
+class Outcome(Changed, tag="outcome"):
+    """A named fact. `causes` maps ids to their audiences, as `private` does for figures seen by fewer than
+    the outcome is. `working` is who sees the arithmetic of its amounts.
+    """
+
+    kind: str
+    rule: str
+    phase: str
+    actor: str
+    audience: str
+    figures: dict[str, Any]
+    working: str = GM
+    causes: dict[str, str] | None = None
+    private: dict[str, str] | None = None
+
+
+class PhaseResolved(Stored, tag="phase"):
+    phase: str
+    beacon: str = ""
+
+
+class TurnClosed(Stored, tag="turn_closed"):
+    turn: int
+
+
+Bookkeeping: TypeAlias = (
+    Founded
+    | TurnOpened
+    | DiceSet
+    | BlockFiled
+    | OrderGiven
+    | Locked
+    | Unlocked
+    | Ruled
+    | Noted
+    | RollAsked
+    | TableDice
+    | ResolveAsked
+    | Notice
+    | Lapsed
+    | PhaseResolved
+    | TurnClosed
+)
+Event: TypeAlias = Bookkeeping | Roll | Outcome
+Foldable: TypeAlias = Bookkeeping | RollMade | Changed
+
+
+def type_of(event: Stored) -> str:
+    """The stored name of an event's type."""
+    return str(event.__struct_config__.tag)

@@ -1,0 +1,66 @@
+"""The one filter between the ledger and whoever is reading it."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC, sees
+
+UNEXPLAINED = "changed"
+"""The kind of what is left of an outcome when a viewer may see some of its changes, and not the rest of it."""
+_ANNOUNCED = (ev.Locked, ev.Unlocked, ev.PhaseResolved, ev.TurnClosed, ev.ResolveAsked)
+
+
+def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
+    """What a viewer may see of a stored event, if anything. Not even the GM is shown a turn's secret."""
+    if isinstance(event, ev.Outcome):
+        return _outcome(viewer, event)
+    if isinstance(event, ev.Roll):
+        return _roll(viewer, event) if sees(viewer, event.audience) else None
+    if isinstance(event, _ANNOUNCED):
+        return event
+    if isinstance(event, ev.TurnOpened | ev.DiceSet):
+        return replace(event, dice=ev.Dice(event.dice.turn, "", event.dice.stand_in), reserved=[])
+    if isinstance(event, ev.Founded):
+        return replace(event, seed=None) if viewer == GM else None
+    if isinstance(event, ev.TableDice):
+        return event if viewer == GM else None
+    if not sees(viewer, event.actor if isinstance(event, ev.BlockFiled) else event.audience):
+        return None
+    if isinstance(event, ev.Ruled) and viewer != GM:
+        return replace(event, acts=[], answers=None)
+    return event
+
+
+def _causes(viewer: str, causes: dict[str, str] | None) -> dict[str, str] | None:
+    return causes and {cause: audience for cause, audience in causes.items() if sees(viewer, audience)}
+
+
+def _roll(viewer: str, roll: ev.Roll) -> ev.Roll:
+    if sees(viewer, roll.working):
+        return replace(roll, causes=_causes(viewer, roll.causes)) if roll.causes else roll
+    total = sum(roll.modifiers.values())
+    return replace(roll, modifiers={"modifiers": total} if total else {}, target_terms=None, causes=None)
+
+
+def _outcome(viewer: str, outcome: ev.Outcome) -> ev.Outcome | None:
+    changes = [change for change in outcome.changes if sees(viewer, change.audience)]
+    if viewer == GM:
+        return outcome if len(changes) == len(outcome.changes) else replace(outcome, changes=changes)
+    causes = _causes(viewer, outcome.causes)
+    if not sees(viewer, outcome.audience):
+        if not changes:
+            return None
+        return ev.Outcome(changes, UNEXPLAINED, "", outcome.phase, "", viewer, {}, PUBLIC, causes)
+    private = outcome.private or {}
+    figures = {name: figure for name, figure in outcome.figures.items() if sees(viewer, private.get(name, PUBLIC))}
+    if not sees(viewer, outcome.working):
+        figures = {name: _without_working(figure) for name, figure in figures.items()}
+    return replace(outcome, changes=changes, figures=figures, causes=causes, private=None)
+
+
+def _without_working(figure: Any) -> Any:
+    if isinstance(figure, list):
+        return [_without_working(item) for item in figure]
+    return {"=": figure["="], "steps": []} if isinstance(figure, dict) and "=" in figure else figure

@@ -1,0 +1,119 @@
+"""Makes entities from what a user gave, in a setup or in a ruling."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import force_setattr
+
+from turnledger.domain import events as ev
+from turnledger.domain import limits
+from turnledger.domain.audience import RESERVED
+from turnledger.domain.engine.recorder import Recorder
+from turnledger.domain.errors import Illegal
+from turnledger.domain.ids import field_name
+from turnledger.domain.schema.entities import Entity, Kind, id_for
+from turnledger.domain.schema.facts import Fact
+from turnledger.domain.schema.values import Names, quoted, read_value, unknown
+
+Complain = Callable[[str, Illegal], None]
+"""Takes the key that is at fault, and the error."""
+
+
+def checked_name(name: Any) -> str:
+    text = " ".join(str(name).split())
+    key = id_for(Entity, text)
+    if not key or isinstance(name, bool | list | dict):
+        raise Illegal(f"{quoted(name)} will not do for a name, which is text with a letter or digit in it.")
+    if len(text) > limits.NAME_LENGTH or key.count("-") >= limits.NAME_WORDS:
+        raise Illegal(f"A name has at most {limits.NAME_LENGTH} characters and {limits.NAME_WORDS} words.")
+    if key in RESERVED:
+        raise Illegal(f"{quoted(text)} is reserved for an audience. Choose another name.")
+    return text
+
+
+def named(kind: Kind, given: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The id and name that were given, if either was."""
+    if "id" in given:
+        entity_id = id_for(kind.cls, checked_name(given["id"]))
+        return entity_id, checked_name(given["name"]) if "name" in given else entity_id
+    if "name" in given:
+        name = checked_name(given["name"])
+        return id_for(kind.cls, name), name if id_for(kind.cls, name) == id_for(Entity, name) else id_for(
+            kind.cls, name
+        )
+    return None
+
+
+def draft(
+    kind: Kind, given: Mapping[str, Any], names: Names, name_of: Callable[[str], str], complain: Complain
+) -> dict[str, Any] | None:
+    """The stored values of the given fields, with `kind`, `id` and `name`. None if anything was wrong."""
+    values: dict[str, Any] = {}
+    sound = True
+    for key in [*(key for key in given if key not in ("id", "name")), *(k for k in kind.required if k not in given)]:
+        try:
+            field = kind.fields.get(field_name(key))
+            if field is None:
+                raise unknown(f"field of {kind.name}", key, kind.fields)
+            if key not in given and not field.shape.optional:
+                raise Illegal(f"This {kind.name} needs {key}.")
+            values[field.name] = read_value(field.shape, given.get(key), field.name, names)
+        except Illegal as error:
+            complain(key, error)
+            sound = False
+    try:
+        identity = named(kind, given) or (kind.cls.derive_name(values, name_of) if sound else None)
+        if sound and identity is None:
+            raise Illegal(f"This {kind.name} needs a name.")
+    except Illegal as error:
+        complain("name", error)
+        return None
+    return {"kind": kind.name, "id": identity[0], "name": identity[1], **values} if sound and identity else None
+
+
+def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> Iterator[tuple[str, Illegal]]:
+    """Creates drafted entities, an outcome each. All are in the world before any is completed.
+
+    Yields the id of each that cannot be completed, and why.
+    """
+    cast = turn.cast
+    bare = [cast.load(row) for row in rows]
+    for entity in bare:
+        cast.swap(None, entity)
+    for entity, row in zip(bare, rows, strict=True):
+        kind = cast.kinds[type(entity)]
+        try:
+            whole = entity.complete(turn, row.keys())
+        except Illegal as error:
+            yield entity.id, error
+            whole = entity
+        cast.swap(entity, None)
+        to = kind.audience(whole)
+        with turn.outcome(fact, to=to, entity=whole, kind=kind.name):
+            turn.create(whole)
+            for name, value in row.items():
+                if name in kind.fields and kind.fields[name].origin == "custom":
+                    write(turn, whole, name, value)
+
+
+def write(turn: Recorder[Any, Any], entity: Entity, name: str, value: Any) -> None:
+    """Gives a kept or custom field a stored value, inside the open outcome."""
+    kind, fields = turn.cast.kinds[type(entity)], turn.state.record.get(entity.id, {})
+    field = kind.fields[name]
+    if field.origin == "kept":
+        changed = turn.cast.load(fields | {name: value})
+        force_setattr(changed, "rev", entity.rev)
+        turn.put(changed)
+    elif fields.get(name) != value:
+        change = ev.Change(entity.id, name, None, fields.get(name), value, kind.audience(entity, field.seen))
+        turn.current.changes.append(change)
+
+
+def illegalities(turn: Recorder[Any, Any], ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:
+    """Those of some entities that break a rule, and which."""
+    for entity_id in ids:
+        if entity := turn.find(Entity, entity_id):
+            try:
+                entity.check(turn)
+            except Illegal as error:
+                yield entity_id, error

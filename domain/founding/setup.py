@@ -1,0 +1,202 @@
+"""Checks a setup, and founds a campaign on it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import astuple
+
+from turnledger.domain import limits
+from turnledger.domain.engine.game import Game
+from turnledger.domain.errors import Illegal, Problem, Refusal
+from turnledger.domain.events import Founded
+from turnledger.domain.founding.drafting import checked_name, draft, named
+from turnledger.domain.founding.rawsetup import RawSetup, Row
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.registry import rule_set, rule_set_names
+from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, Kind, kind_name
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.shapes import Choice, Range, Ref, Shape, shapes_of, stored, typed
+from turnledger.domain.schema.values import quoted, read_value, unknown, vocabulary
+
+_KEYS = ("name", "rules", "turn", "options", "tables", "fields")
+_TYPE_WORDS = {"string": "text", "str": "text", "int": "integer", "decimal": "number", "boolean": "bool"}
+_AUDIENCE_WORDS = {"private": "owner", "own": "owner", "actor": "owner"}
+
+
+def columns_of(rules_name: str) -> dict[str, list[str]]:
+    """The fields that a setup may give for each kind of entity."""
+    rules = rule_set(rules_name)
+    return {kind_name(cls): ["id", *Kind(cls, rules.formulas, {}).fields] for cls in rules.entities}
+
+
+def from_mapping(setup: Mapping[str, Any], source: str = "setup") -> RawSetup:
+    """A setup that was built in Python, in the shape that TOML would give it."""
+    kinds = columns_of(str(setup["rules"])) if "rules" in setup else {}
+    rows = {
+        kind: [Row(dict(row), f"{source}: {kind} {number}", {}) for number, row in enumerate(setup[kind], start=1)]
+        for kind in kinds
+        if kind in setup
+    }
+    return RawSetup(source, {key: value for key, value in setup.items() if key not in kinds}, rows, {})
+
+
+def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:
+    """A game whose first turn is still to open, and the setup's computed values that differ from ours."""
+    reader = _Reader(raw)
+    game = Game(reader.rules)
+    if problems := game.found(reader.founded(seed)):
+        raise reader.refusal([Problem(str(error), reader.where(entity_id)) for entity_id, error in problems])
+    return game, list(reader.differences(game))
+
+
+class _Reader:
+    def __init__(self, raw: RawSetup) -> None:
+        self.raw = raw
+        if not isinstance(raw.top.get("rules"), str):
+            hint = f'Add a line such as rules = "NAME", with one of: {", ".join(rule_set_names())}.'
+            raise Refusal(Problem("The setup does not say which rules it uses.", raw.source), hint)
+        self.rules: RuleSet = rule_set(raw.top["rules"])
+        self.problems: list[Problem] = []
+        self.tables: Any = self.rules.tables()
+        self.kinds: dict[str, Kind] = {}
+        self.known: dict[str, tuple[str, str, Row]] = {}
+        self.aliases: dict[tuple[str, str], str] = {}
+        self.computed: list[tuple[str, str, Any]] = []
+        self._words: dict[Choice, dict[str, str]] = {}
+
+    def refusal(self, problems: list[Problem]) -> Refusal:
+        return Refusal(problems, f"Nothing was created. `turnledger rules {self.rules.name} --setup` prints a starter.")
+
+    def where(self, entity_id: str) -> str:
+        return self.known[entity_id][2].where if entity_id in self.known else self.raw.source
+
+    def words(self, choice: Choice) -> Mapping[str, str]:
+        if choice not in self._words:
+            self._words[choice] = vocabulary(choice, self.tables)
+        return self._words[choice]
+
+    def identify(self, name: str, *kinds: str) -> str:
+        wanted = [kind_name(self.rules.actor) if kind == Ref.ACTOR else kind for kind in kinds] or list(self.kinds)
+        for kind in wanted:
+            key = self.kinds[kind].cls.tidy_id(slug(name)) if self.kinds else ""
+            if key in self.known and self.known[key][0] == kind:
+                return key
+            if (kind, key) in self.aliases:
+                return self.aliases[kind, key]
+        # A sheet whose every row is wrong must not cost a search of all names for each.
+        names = [name for kind, name, _ in self.known.values() if kind in wanted] if len(self.problems) < 20 else []
+        raise unknown(" or ".join(wanted), name, names)
+
+    def founded(self, seed: str | None) -> Founded:
+        raw, rules = self.raw, self.rules
+        for key in raw.top:
+            if key not in _KEYS:
+                known = [*_KEYS, *map(kind_name, rules.entities)]
+                self.problems.append(Problem(str(unknown("key of a setup", key, known)), raw.where(key)))
+        name = self.top("name", Shape("text"), "")
+        if not name or len(name) > limits.NAME_LENGTH:
+            message = f"The campaign needs a name, of at most {limits.NAME_LENGTH} characters."
+            self.problems.append(Problem(message, raw.where("name")))
+        first = self.top("turn", Shape("whole", range=Range(1, 1_000_000)), 1)
+        tables = self.settings("tables", rules.tables)
+        self.tables, self._words = typed(rules.tables, tables), {}
+        options = self.settings("options", rules.options)
+        fields = self.custom_fields()
+        self.kinds = {
+            kind_name(cls): Kind(cls, rules.formulas, fields.get(kind_name(cls), {})) for cls in rules.entities
+        }
+        entities = self.entities()
+        if self.problems:
+            raise self.refusal(self.problems)
+        return Founded("0/gm/setup", " ".join(name.split()), rules.name, first, seed, options, tables, fields, entities)
+
+    def top(self, key: str, shape: Shape, default: Any) -> Any:
+        try:
+            return read_value(shape, self.raw.top.get(key, default), key, self)
+        except Illegal as error:
+            self.problems.append(Problem(str(error), self.raw.where(key)))
+            return default
+
+    def section(self, path: str, given: Any) -> dict[str, Any]:
+        if isinstance(given, dict):
+            return given
+        self.problems.append(Problem(f"{path} is a table, as in [{path}].", self.raw.where(path)))
+        return {}
+
+    def settings(self, key: str, struct: Any) -> dict[str, Any]:
+        """The defaults, with the setup's values laid over them one by one so that every mistake is found."""
+        values = dict(zip(shapes_of(struct), map(stored, astuple(struct())), strict=True))
+        for name, given in self.section(key, self.raw.top.get(key, {})).items():
+            try:
+                values = read_value(Shape("struct", struct=struct), {name: given}, key, self, values)
+            except Illegal as error:
+                self.problems.append(Problem(str(error), self.raw.where(f"{key}.{name}")))
+        return values
+
+    def custom_fields(self) -> dict[str, Any]:
+        columns, fields = columns_of(self.rules.name), dict[str, Any]()
+        for kind, declared in self.section("fields", self.raw.top.get("fields", {})).items():
+            for label, spec in self.section(f"fields.{kind}", declared).items():
+                try:
+                    if field_name(kind) not in columns:
+                        raise unknown("kind", kind, columns)
+                    name = field_name(checked_name(label))
+                    if name in ("kind", "rev", "turn", "branch", *columns[field_name(kind)]):
+                        raise Illegal(f"A {kind} has a field {quoted(name)} already.")
+                    fields.setdefault(field_name(kind), {})[name] = self.custom_field(spec)
+                except Illegal as error:
+                    self.problems.append(Problem(str(error), self.raw.where(f"fields.{kind}.{label}")))
+        return fields
+
+    def custom_field(self, spec: Any) -> dict[str, str]:
+        choices = {
+            "type": Choice(lambda _: CUSTOM_TYPES, _TYPE_WORDS),
+            "audience": Choice(lambda _: CUSTOM_AUDIENCES, _AUDIENCE_WORDS),
+        }
+        declared = {"type": "text", "audience": "owner"}
+        for key, word in (spec if isinstance(spec, dict) else {"type": spec}).items():
+            if field_name(key) not in choices:
+                raise unknown("key of a field", key, choices)
+            declared[field_name(key)] = read_value(Shape("word", choice=choices[field_name(key)]), word, key, self)
+        return declared
+
+    def entities(self) -> list[dict[str, Any]]:
+        rows = [(kind, row) for name, kind in self.kinds.items() for row in self.raw.rows.get(name, [])]
+        if len(rows) > limits.ENTITIES:
+            raise Refusal(Problem(f"A setup has at most {limits.ENTITIES:,} entities.", self.raw.source))
+        if not self.raw.rows.get(actor := kind_name(self.rules.actor)):
+            self.problems.append(Problem(f"The setup needs at least one {actor}.", self.raw.source))
+        for kind, row in rows:
+            try:
+                if identity := named(kind, row.values):
+                    self.claim(kind, *identity, row)
+            except Illegal:
+                continue  # `draft` reports it, in its place among the row's other problems.
+        return [values for kind, row in rows if (values := self.entity(kind, row))]
+
+    def claim(self, kind: Kind, entity_id: str, name: str, row: Row) -> None:
+        if entity_id not in self.known:
+            self.known[entity_id] = (kind.name, name, row)
+            self.aliases.setdefault((kind.name, slug(name)), entity_id)
+        elif (earlier := self.known[entity_id])[2] is not row:
+            message = f"{quoted(name)} has the same id, {entity_id}, as the {earlier[0]} at {earlier[2].where}."
+            self.problems.append(Problem(message, row.where))
+
+    def entity(self, kind: Kind, row: Row) -> dict[str, Any] | None:
+        def complain(key: str, error: Illegal) -> None:
+            self.problems.append(Problem(str(error), row.at(key)))
+
+        given = {key: value for key, value in row.values.items() if (key, value) != ("kind", kind.name)}
+        values = draft(kind, given, self, lambda entity_id: self.known[entity_id][1], complain)
+        if values is None:
+            return None
+        if "id" not in given and "name" not in given:
+            self.claim(kind, values["id"], values["name"], row)
+        self.computed += [(values["id"], f.name, values.pop(f.name)) for f in kind.formulas if f.name in values]
+        return values
+
+    def differences(self, game: Game) -> Iterator[Problem]:
+        for entity_id, field, given in self.computed:
+            _, name, row = self.known[entity_id]
+            if (ours := game.state.record.get(entity_id, {}).get(field)) != given:
+                yield Problem(f"{name}'s {field} is given as {given}, and the rules make it {ours}.", row.at(field))

@@ -1,0 +1,74 @@
+"""Everything that a rule set needs from the kernel, in one import."""
+
+from turnledger.domain.amounts import Amount, amount, tidy
+from turnledger.domain.audience import GM, OWN, PUBLIC, among
+from turnledger.domain.dice import Purpose
+from turnledger.domain.display import Cell, Edge, Graph, HexMap, Node, Picture, Progress, Sheet, Tile
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.engine.view import View
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, NotNow, did_you_mean
+from turnledger.domain.events import Roll
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
+from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
+from turnledger.domain.schema.facts import Fact, Facts, Weight
+from turnledger.domain.schema.forms import Form, Order, Ruling
+from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
+from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
+
+__all__ = [
+    "GM",
+    "OWN",
+    "PUBLIC",
+    "Action",
+    "Actor",
+    "ActorId",
+    "Amount",
+    "Ask",
+    "BaseOptions",
+    "Cell",
+    "Choice",
+    "Count",
+    "Date",
+    "Edge",
+    "Entity",
+    "Fact",
+    "Facts",
+    "Form",
+    "Formulas",
+    "Give",
+    "Graph",
+    "HexMap",
+    "Illegal",
+    "Mark",
+    "Money",
+    "Node",
+    "NotNow",
+    "Objection",
+    "Order",
+    "Phase",
+    "Picture",
+    "Positive",
+    "Progress",
+    "Purpose",
+    "Range",
+    "Ref",
+    "Roll",
+    "RuleSet",
+    "Ruling",
+    "Sheet",
+    "Tile",
+    "Treasury",
+    "Turn",
+    "View",
+    "Weight",
+    "WholeMoney",
+    "World",
+    "among",
+    "amount",
+    "did_you_mean",
+    "replace",
+    "slug",
+    "tidy",
+]  # fmt: skip

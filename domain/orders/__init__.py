@@ -1,0 +1,1 @@
+"""The order language, from a pasted post to orders on the record."""

@@ -1,0 +1,92 @@
+"""Puts blocks of orders on the record: new ones from players and the autoplayer, and recorded ones again."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.engine.view import View
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.review import is_refusal, review, staying
+from turnledger.domain.orders.syntax import spell
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order, form_name
+
+PLAYER, AUTOPLAYER, STANDING = "player", "autoplayer", "standing"
+_MOST_WISHES = 200
+
+
+def block_id(world: World[Any, Any], actor: str) -> str:
+    return world.state.next_id(f"{world.number}/{actor}/orders")
+
+
+def stamped(order: Order, block: str, number: int, actor: Actor, text: str) -> Order:
+    return replace(order, id=f"{block}.{number}", giver=actor.id, typed=text)
+
+
+def record_block(
+    turn: Turn[Any, Any], block: ev.BlockFiled, actor: Actor, orders: Sequence[Order], standing: Sequence[bool] = ()
+) -> None:
+    """Records orders that have passed review."""
+    turn.emit(block)
+    for number, order in enumerate(orders):
+        args = order.bare().args()
+        audience, stands = order.audience(turn, actor), bool(standing and standing[number])
+        turn.emit(ev.OrderGiven(order.id, actor.id, order.typed, form_name(order), args, order.when, audience, stands))
+        turn.cast.orders[order.id] = order
+
+
+def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
+    """Files recorded orders again. Those that are no longer legal stay on the record, and lapse."""
+    view = View(turn, block.actor)
+    actor = view.find(Actor, block.actor)
+    lapsed: dict[str, str] = {}
+    if actor is None:
+        lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
+    else:
+        earlier, orders = staying(view, actor, block.more), [turn.order_from(each) for each in given]
+        live = orders
+        while refused := [pair for pair in review(view, actor, earlier, live) if is_refusal(pair[1])]:
+            lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
+            live = [order for order in live if order.id not in lapsed]
+        given = [e if e.phase == o.when else replace(e, phase=o.when) for e, o in zip(given, orders, strict=True)]
+    turn.emit(block, *given)
+    if lapsed:
+        turn.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
+
+
+def file_standing(turn: Turn[Any, Any]) -> None:
+    """Opens a turn with the standing orders of the last."""
+    by_actor: dict[str, list[ev.OrderGiven]] = {}
+    for order in turn.state.standing:
+        by_actor.setdefault(order.actor, []).append(order)
+    for actor, orders in by_actor.items():
+        block = ev.BlockFiled(f"{turn.number}/{actor}/standing", actor, STANDING)
+        refile(turn, block, [replace(order, id=f"{block.id}.{n}") for n, order in enumerate(orders, start=1)])
+
+
+def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
+    """The block that the autoplayer would file: its wishes, less those that are illegal beside the ones before."""
+    view, campaign = View(world, actor_id), world.state.campaign
+    actor, block = view.get(Actor, actor_id), block_id(world, actor_id)
+    random = Random(f"{campaign['seed'] or campaign['name']}/{world.number}/{actor_id}")
+    kept = staying(view, actor, more=False)
+    start = len(kept)
+    for _, wish in zip(range(_MOST_WISHES), world.rules.autoplay(view, actor, random), strict=False):
+        order = stamped(wish, block, len(kept) - start + 1, actor, "")
+        objections: list[tuple[Order, Illegal]] = review(view, actor, kept, [order])
+        if not any(is_refusal(error) for _, error in objections):
+            kept.append(replace(order, typed=spell(wish, view)))
+    return kept[start:]
+
+
+def autofile(turn: Turn[Any, Any], everyone: bool) -> None:
+    """Files the autoplayer's orders for the actors that have none: all of them, or just those marked `npc`."""
+    for actor in turn.actors():
+        if (everyone or actor.npc) and actor.id not in turn.state.filed:
+            block = ev.BlockFiled(block_id(turn, actor.id), actor.id, AUTOPLAYER)
+            record_block(turn, block, actor, suggest(turn, actor.id))

@@ -1,0 +1,206 @@
+"""Reads one line as one of some forms, or says exactly what is wrong with it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import msgspec
+
+from turnledger.domain import limits
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, did_you_mean
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.scanner import Scanner
+from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, spell, steps_of, usages
+from turnledger.domain.schema.forms import Form
+from turnledger.domain.schema.numbers import NUMBER, read_number
+from turnledger.domain.schema.shapes import Mark, Shape
+from turnledger.domain.schema.values import checked_number, quoted, unknown
+
+F = TypeVar("F", bound=Form)
+Match: TypeAlias = tuple[Any, int, int]
+"""A slot's value, where it ends, and how many boundaries it spans."""
+_MOST_STEPS = 50_000
+_DASHES = ("-", "−", "–")
+
+
+class Unreadable(Illegal):
+    """The line does not even start like one of the forms."""
+
+
+def read_line(world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order") -> F:
+    """The one reading of a line. Names are matched against those that this world, or view, knows."""
+    if len(text) > limits.LINE_LENGTH:
+        raise Illegal(f"The line is over {limits.LINE_LENGTH:,} characters.")
+    reader = _Reader[F](world, Scanner(text), list(forms))
+    readings = list(reader.readings())
+    if not readings:
+        raise reader.complaint(noun)
+    fewest = min(crossed for _, crossed in readings)
+    first, *rest = (form for form, crossed in readings if crossed == fewest)
+    if other := next((form for form in rest if form != first), None):
+        raise Illegal(
+            f"That can be read in two ways: {_shown(first, world)}, or {_shown(other, world)}. Put each name in quotes."
+        )
+    return first
+
+
+def _shown(form: Form, world: World[Any, Any]) -> str:
+    slots = ", ".join(f"{name} = {value}" for name, value in form.args().items())
+    return f'"{spell(form, world)}" ({slots})'
+
+
+class _Reader(Generic[F]):
+    """Tries every way through every syntax, and remembers the failures that got furthest."""
+
+    def __init__(self, world: World[Any, Any], line: Scanner, forms: list[type[F]]) -> None:
+        self.world, self.line, self.forms = world, line, forms
+        self.furthest = -1
+        self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
+        self.budget = _MOST_STEPS
+
+    def fail(self, position: int, form: type[F], wanted: Step | Illegal | None, after: list[Step]) -> None:
+        reach = self.line.start(position) + isinstance(wanted, Illegal)
+        if reach > self.furthest:
+            self.furthest, self.failures = reach, []
+        if reach == self.furthest:
+            self.failures.append((form, wanted, after))
+
+    def readings(self) -> Iterator[tuple[F, int]]:
+        for form in self.forms:
+            for steps in steps_of(form):
+                for values, crossed in self.walk(form, steps):
+                    try:
+                        yield msgspec.convert(values, form).refine(self.world), crossed
+                    except Illegal as error:
+                        self.fail(self.line.end, form, error, [])
+
+    def walk(self, form: type[F], steps: list[Step]) -> Iterator[tuple[dict[str, Any], int]]:
+        line = self.line
+        stack: list[tuple[int, int, int, dict[str, Any]]] = [(0, 0, 0, {})]
+        while stack:
+            self.budget -= 1
+            if self.budget < 0:
+                raise Illegal("The line can be read in too many ways. Part its names with commas.")
+            at, position, crossed, values = stack.pop()
+            if at == len(steps):
+                if line.start(position) < line.end:
+                    self.fail(position, form, None, [])
+                else:
+                    yield values, crossed
+                continue
+            step, before = steps[at], len(stack)
+            if isinstance(step, Maybe):
+                stack += [(step.end, position, crossed, values), (at + 1, position, crossed, values)]
+            elif isinstance(step, Colon):
+                colon = re.search("[:：]", line.gap(position))
+                if colon or not step.needed:
+                    stack.append((at + 1, position + colon.end() if colon else position, crossed, values))
+            elif isinstance(step, Word):
+                ends = (end for key, end, _ in line.phrases(position, 3) if key in step.spellings)
+                stack += [(at + 1, end, crossed, values) for end in ends]
+            else:
+                try:
+                    self.fill(step, (at, position, crossed, values), stack)
+                except Illegal as error:
+                    self.fail(position, form, error, [])
+            if len(stack) == before:
+                self.fail(position, form, step, steps[at + 1 :])
+
+    def fill(self, slot: Slot, place: tuple[int, int, int, dict[str, Any]], stack: list[Any]) -> None:
+        at, position, crossed, values = place
+        if slot.shape.sort != "list":
+            for value, end, more in self.match(slot.name, slot.shape, position):
+                stack.append((at + 1, end, crossed + more, values | {slot.name: value}))
+            return
+        items = values.get(slot.name, [])
+        starts = [
+            position,
+            *(end for key, end, _ in self.line.phrases(position, 1) if items and key in ("and", "then")),
+        ]
+        for start in starts:
+            for value, end, more in self.match(slot.name, slot.shape.parts[0], start):
+                longer = values | {slot.name: [*items, value]}
+                stack += [(at, end, crossed + more, longer), (at + 1, end, crossed + more, longer)]
+
+    def match(self, name: str, shape: Shape, position: int) -> list[Match]:
+        line, world = self.line, self.world
+        if shape.sort in ("whole", "decimal"):
+            return self.number(name, shape, position)
+        if shape.sort == "text" and Mark.NAME not in shape.marks:
+            pattern = r"\s*(\S+)" if Mark.CHUNK in shape.marks else r"\s*(\S.*)"
+            found = re.compile(pattern, re.DOTALL).match(line.text, position)
+            return [(found[1].rstrip(), found.end(), 0)] if found else []
+        matches: list[Match] = []
+        for key, end, crossed in line.phrases(position):
+            value: Any
+            if shape.choice:
+                value = world.words(shape.choice).get(key)
+            elif shape.sort == "ref":
+                value = world.lookup(key, *shape.kinds)
+            elif shape.sort == "bool":
+                value = key == slug(name)
+            else:
+                value = line.text[line.start(position) : end].rstrip('"”')
+                value = value if len(value) <= limits.NAME_LENGTH else None
+            if value:
+                matches.append((value, end, crossed))
+        return matches
+
+    def number(self, name: str, shape: Shape, position: int) -> list[Match]:
+        line = self.line
+        gap, start = line.gap(position), line.start(position)
+        start -= gap.endswith(" .")
+        found = NUMBER.match(line.text, start, line.end)
+        if not found:
+            return []
+        # A dash is a minus where the number may be negative, or where it clings to the number alone.
+        lead = line.text[position:start]
+        signed = shape.range.low is None or shape.range.low < 0
+        minus = lead.rstrip().endswith(_DASHES) if signed else len(lead) > 1 and lead.endswith(_DASHES)
+        value = checked_number(shape, read_number("-" * minus + found[0], shape.sort == "whole"), name.capitalize())
+        rest, treasury = line.text[found.end() : line.end], self.world.rules.treasury
+        units = (treasury.unit, *treasury.also) if treasury and Mark.MONEY in shape.marks else ()
+        if unit := units and re.match(rf"\s*(?:{'|'.join(map(re.escape, units))})\b", rest, re.IGNORECASE):
+            return [(value, found.end() + unit.end(), 0)]
+        return [] if re.match(r"\w|\s*%", rest) else [(value, found.end(), 0)]
+
+    def complaint(self, noun: str) -> Illegal:
+        line, world = self.line, self.world
+        for _, wanted, _ in self.failures:
+            if isinstance(wanted, Illegal):
+                return wanted
+        rest = line.text[self.furthest : line.end].strip()
+        words = [wanted.shown for _, wanted, _ in self.failures if isinstance(wanted, Word)]
+        slots = [(wanted, after) for _, wanted, after in self.failures if isinstance(wanted, Slot)]
+        first = line.words[line.index(self.furthest)] if rest else ""
+        if self.furthest <= line.start(0):
+            names = [name for slot, _ in slots for name in self.known(slot.shape)]
+            near = did_you_mean(first, words) or did_you_mean(rest.partition(":")[0], names)
+            return Unreadable(f"{quoted(line.text.strip())} is not {noun} of these rules.{near}")
+        forms = dict.fromkeys(form for form, _, _ in self.failures)
+        ways = [usage for form in forms for usage in usages(form, world.tables)]
+        write = f" Write: {' / '.join(ways)}" if len(ways) <= 4 else ""
+        if not rest:
+            return Illegal(f"The line stops too soon.{write}")
+        named = [(slot, after) for slot, after in slots if self.known(slot.shape)]
+        if named and not did_you_mean(first, words) and not any(w is None for _, w, _ in self.failures):
+            stops = {word for _, after in named for step in after if isinstance(step, Word) for word in step.spellings}
+            stop = next(
+                (s for (s, _), w in zip(line.spans, line.words, strict=True) if s > self.furthest and w in stops), None
+            )
+            typed = re.split("[:,]", line.text[self.furthest : stop or line.end])[0].strip()
+            labels = " or ".join(dict.fromkeys(self.label(slot) for slot, _ in named))
+            return unknown(labels, typed, [name for slot, _ in named for name in self.known(slot.shape)])
+        near = did_you_mean(first, [*words, *(name for slot, _ in named for name in self.known(slot.shape))])
+        return Illegal(f"{quoted(rest)} does not fit there.{near}{write}")
+
+    def known(self, shape: Shape) -> list[str]:
+        shape = shape.parts[0] if shape.sort == "list" else shape
+        if shape.choice:
+            return list(self.world.words(shape.choice).values())
+        return list(self.world.names(*shape.kinds)) if shape.sort == "ref" else []
+
+    def label(self, slot: Slot) -> str:
+        shape = slot.shape.parts[0] if slot.shape.sort == "list" else slot.shape
+        return self.world.label(*shape.kinds) if shape.sort == "ref" else slot.name.replace("_", " ")

@@ -1,0 +1,86 @@
+"""Reviews an actor's orders as they are filed, seeing only what the actor sees."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import force_setattr
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal, NotNow
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.ruleset import Objection
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def is_refusal(error: Illegal) -> bool:
+    return not isinstance(error, NotNow)
+
+
+def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
+    """Gives each new order its phase, and returns the objections to them. `earlier` ones stay in force."""
+    rules, orders = view.rules, [*earlier, *new]
+    phases = rules.schedule(view, actor, orders)[len(earlier) :] if rules.schedule else ()
+    objections: list[Objection] = []
+    sound = list(earlier)
+    for number, order in enumerate(new):
+        force_setattr(order, "when", phases[number] if phases else order.phase or rules.action_phase)
+        try:
+            if order.when in view.state.done:
+                raise Illegal(f"It is too late for that: the {order.when} phase has been resolved.")
+            _check(view, actor, order)
+        except NotNow as warning:
+            objections.append((order, warning))
+        except Illegal as error:
+            objections.append((order, error))
+            continue
+        sound.append(order)
+    if len(sound) > len(earlier):
+        old = {order.id for order in earlier}
+        for order, objection in _together(view, actor, sound):
+            if order.id not in old:
+                objections.append((order, objection))
+            elif is_refusal(objection):
+                objections.append((sound[-1], objection))
+    return objections
+
+
+def _check(view: View[Any, Any], actor: Actor, order: Order) -> None:
+    """A warning from `allow` must not hide a refusal from the order's own check."""
+    warning = None
+    if view.rules.allow:
+        try:
+            view.rules.allow(view, actor, order)
+        except NotNow as error:
+            warning = error
+    order.check(view, actor)
+    if warning:
+        raise warning
+
+
+def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
+    rules, used, seen = view.rules, 0, dict[type, Order]()
+    budget = rules.actions(view, actor) if rules.actions else None
+    for order in orders:
+        used += order.actions
+        if order.once and (first := seen.setdefault(type(order), order)) is not order:
+            yield (
+                order,
+                Illegal(f'{actor.name} has ordered "{first.typed}" already, and may give one such order a turn.'),
+            )
+        elif order.actions and budget is not None and used > budget:
+            place = f"the {_ORDINALS[used - 1]}" if used <= len(_ORDINALS) else f"number {used}"
+            yield (
+                order,
+                Illegal(f"{actor.name} has {budget} action{'s' * (budget != 1)} a turn, and this is {place}."),
+            )
+    if rules.vet:
+        yield from rules.vet(view, actor, orders)
+
+
+def staying(view: View[Any, Any], actor: Actor, more: bool) -> list[Order]:
+    """The actor's orders that a new block leaves in force: all if it adds to them, else those that have run."""
+    if not more and not view.state.done:
+        return []
+    return [order for order in view.orders(actor) if more or order.when in view.state.done]

@@ -1,0 +1,51 @@
+"""A typed line, cut into words that keep their places."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from turnledger.domain import limits
+from turnledger.domain.ids import is_letter, is_silent, slug
+
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:['`]+[A-Za-z0-9]+)*")
+_COMMENT = re.compile(r"\s#(?:\s|$)")
+_BOUNDARY = re.compile(r'[,;:"“”]')
+
+
+class Scanner:
+    """Positions are offsets into `text`. Words stop at a comment, which only free text may run past."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        comment = _COMMENT.search(text)
+        self.end = comment.start() if comment else len(text)
+        if text.isascii():
+            self.spans = [found.span() for found in _ASCII_WORD.finditer(text, 0, self.end)]
+        else:
+            classes = "".join("'" if is_silent(c) else "a" if is_letter(c) else " " for c in text[: self.end])
+            self.spans = [found.span() for found in _ASCII_WORD.finditer(classes)]
+        self.words = [slug(text[start:stop]) for start, stop in self.spans]
+        self._starts = [start for start, _ in self.spans]
+
+    def index(self, position: int) -> int:
+        """The first word that starts at or after a position."""
+        return bisect_left(self._starts, position)
+
+    def start(self, position: int) -> int:
+        """Where the next word starts, or the line ends."""
+        index = self.index(position)
+        return self._starts[index] if index < len(self._starts) else self.end
+
+    def gap(self, position: int) -> str:
+        """The spaces and punctuation before the next word."""
+        return self.text[position : self.start(position)]
+
+    def phrases(self, position: int, most: int = limits.NAME_WORDS) -> Iterator[tuple[str, int, int]]:
+        """Each run of words from here: its id, where it ends, and how many commas, colons and quotes it spans."""
+        first, key, crossed = self.index(position), "", 0
+        for index in range(first, min(first + most, len(self.words))):
+            start, stop = self.spans[index]
+            if key:
+                crossed += bool(_BOUNDARY.search(self.text, self.spans[index - 1][1], start))
+            key = f"{key}-{self.words[index]}" if key else self.words[index]
+            yield key, stop + (self.text[stop : stop + 1] in ('"', "”", "'", "’")), crossed

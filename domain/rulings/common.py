@@ -1,0 +1,133 @@
+"""The rulings that every rule set takes, beside those on entities."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from turnledger.domain.amounts import amount
+from turnledger.domain.audience import GM, PUBLIC, among
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal
+from turnledger.domain.ids import field_name
+from turnledger.domain.orders.common import Money, WholeMoney, counts_whole_money
+from turnledger.domain.rulings.entities import Add, Create, Remove, Set, split_key
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.entities import Actor, replace
+from turnledger.domain.schema.forms import Ruling, form_name
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Shape, shapes_of
+from turnledger.domain.schema.values import read_value, unknown
+from turnledger.domain.table_dice import read_pattern
+
+
+class SetOption(Ruling, frozen=True, tag="option"):
+    """Changes an option from now on."""
+
+    syntax = "option {key}"
+    usage = "option KEY VALUE"
+    shelf: ClassVar[str] = "options"
+    fact: ClassVar[facts.Fact] = facts.OPTION_SET
+    key: str
+    value: str = ""
+
+    def refine(self, world: World[Any, Any]) -> Self:
+        key, value = split_key(self.key, shapes_of(getattr(world.rules, self.shelf)), form_name(self))
+        return replace(self, key=key, value=value)
+
+    def spell(self, world: Any) -> str:
+        return f"{form_name(self)} {self.key} {self.value}"
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        given: Any = self.value
+        for part in reversed(self.key.split(".")):
+            given = {part: given}
+        struct = getattr(turn.rules, self.shelf)
+        values = dict.fromkeys(shapes_of(struct)) | turn.state.campaign[self.shelf]
+        values = read_value(Shape("struct", struct=struct), given, self.shelf, turn, values)
+        top = field_name(self.key.partition(".")[0])
+        with turn.outcome(self.fact, key=self.key, value=self.value):
+            turn.keep(self.shelf, top, values[top], PUBLIC)
+        turn.load_settings()
+
+
+class SetTable(SetOption, frozen=True, tag="table"):
+    """A house rule: changes a number in the tables from now on. Dots lead into a table; lists count from 1."""
+
+    syntax = "table {key}"
+    usage = "table KEY[.KEY...] VALUE"
+    shelf = "tables"
+    fact = facts.TABLE_SET
+
+
+class Modify(Ruling, frozen=True, tag="modify"):
+    """A named modifier on the rolls that match, as in a dice file, for this turn or for several."""
+
+    syntax = "modify {roll} [by] {amount} [for {turns} turns|turn][: {name}]"
+    roll: Annotated[str, Mark.CHUNK]
+    amount: int
+    turns: Positive = 1
+    name: str = ""
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        pattern, ruling = read_pattern(self.roll), turn.ruling
+        assert ruling is not None
+        actor, slash, rest = pattern.partition("/")
+        if not slash and "*" not in actor:
+            raise Illegal("Name rolls as a dice file does, such as `ACTOR/PURPOSE`, `ACTOR/*` or `*/PURPOSE`.")
+        if "*" not in actor:
+            pattern = f"{turn.identify(actor, '@actor')}/{rest}"
+        purposes = [purpose.name for purpose in turn.rules.purposes if not purpose.plain]
+        if slash and "*" not in (purpose := rest.partition("/")[0].partition("#")[0]) and purpose not in purposes:
+            raise unknown("roll that takes modifiers", purpose, purposes)
+        modifier = {
+            "rolls": pattern,
+            "sum": self.amount,
+            "until": turn.number + self.turns - 1,
+            "name": (self.name or f"ruling ({ruling.reason})")[:80],
+            "named_to": PUBLIC if self.name else ruling.audience,
+            "causes": {ruling.id: ruling.audience},
+        }
+        key = f"{ruling.id}/{sum(key.startswith(f'{ruling.id}/') for key in turn.state.campaign['modifiers'])}"
+        with turn.outcome(facts.MODIFIED, to=ruling.audience, rolls=pattern, sum=self.amount, turns=self.turns):
+            turn.keep("modifiers", key, modifier, GM)
+
+
+class Transfer(Ruling, frozen=True, tag="transfer"):
+    """Moves money from one treasury to another."""
+
+    syntax = "transfer {amount} from {payer} to {receiver}"
+    amount: Money
+    payer: ActorId
+    receiver: ActorId
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        assert turn.rules.treasury
+        payer, receiver = turn.get(Actor, self.payer), turn.get(Actor, self.receiver)
+        if payer is receiver:
+            raise Illegal("A transfer goes from one actor to another.")
+        moved, unit, to = amount(ruling=self.amount), turn.rules.treasury.unit, among(payer.id, receiver.id)
+        with turn.outcome(facts.TRANSFERRED, to=to, sum=moved, unit=unit, payer=payer, receiver=receiver):
+            turn.pay(payer, moved)
+            turn.earn(receiver, moved)
+
+
+class TransferWhole(Transfer, frozen=True, tag="transfer"):
+    __doc__ = Transfer.__doc__
+    amount: WholeMoney  # type: ignore[assignment]
+
+
+class Answer(Ruling, frozen=True, tag="answer"):
+    """Words for whoever raised a question. Give it with `--answers`."""
+
+    syntax = "answer: {text}"
+    text: str
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        if not (turn.ruling and turn.ruling.answers):
+            raise Illegal("Say which question this answers, with --answers. For words alone, use `turnledger note`.")
+
+
+def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:
+    """Every ruling of a rule set, by its stored name."""
+    transfer = [TransferWhole if counts_whole_money(rules) else Transfer] if rules.treasury else []
+    common = (Set, Add, Create, Remove, SetOption, SetTable, Modify, *transfer, Answer)
+    return {form_name(form): form for form in (*rules.rulings, *common)}

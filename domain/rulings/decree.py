@@ -1,0 +1,102 @@
+"""Applies a GM's ruling: all of its lines, or none."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, among
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
+from turnledger.domain.founding.drafting import illegalities
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.syntax import Word, steps_of
+from turnledger.domain.rulings.common import Answer, ruling_forms
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.forms import Ruling, form_name
+
+
+def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
+    """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect."""
+    waiting, answers = turn.state.campaign["questions"], ruled.answers
+    if answers is not None and answers not in waiting:
+        near = did_you_mean(answers, waiting)
+        raise Refusal(f'No question "{answers[:80]}" is waiting.{near}', "`turnledger status` lists them.")
+    where = ""
+
+    def read() -> Iterator[Ruling]:
+        nonlocal where
+        for line in lines:
+            where = f'"{line[:60]}"'
+            form = _read(turn, line, answering=answers is not None)
+            ruled.acts.append(ev.Act(line, form_name(form), form.args()))
+            yield form
+        where = ""
+
+    turn.emit(ruled)
+    try:
+        _apply(turn, ruled, read())
+    except Illegal as error:
+        hint = f"Nothing was recorded. `turnledger rules {turn.rules.name}` lists the rulings."
+        raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), hint) from None
+
+
+def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
+    forms = ruling_forms(turn.rules).values()
+    try:
+        return read_line(turn, forms, line, "a ruling")
+    except Unreadable:
+        # Plain words answer a question, unless they look like a ruling with a slip in its first word.
+        openers = [steps[0].shown for form in forms for steps in steps_of(form) if isinstance(steps[0], Word)]
+        first = slug(line).partition("-")[0]
+        if not answering or not first or any(_one_slip(first, opener) for opener in openers):
+            raise
+        return Answer(line.strip())
+
+
+def _one_slip(typed: str, word: str) -> bool:
+    shorter = {word[:i] + word[i + 1 :] for i in range(len(word))} if len(word) > 3 else set()
+    return (
+        sorted(typed) == sorted(word)
+        or typed in shorter
+        or any(typed[:i] + typed[i + 1 :] == word for i in range(len(typed)))
+    )
+
+
+def redecree(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
+    """Takes up a recorded ruling again. One that is no longer possible lapses."""
+    forms = ruling_forms(turn.rules)
+    turn.emit(ruled)
+    mark = len(turn.events)
+    try:
+        if ruled.answers is not None and ruled.answers not in turn.state.campaign["questions"]:
+            raise Illegal(f"The question {ruled.answers} never arose.")
+        _apply(turn, ruled, (msgspec.convert(act.args, forms[act.form], str_keys=True) for act in ruled.acts))
+    except Illegal as error:
+        turn.rewind(mark)
+        turn.emit(ev.Lapsed(ruled.id, GM, str(error), GM))
+
+
+def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
+    mark, words = len(turn.events), []
+    turn.ruling, turn.causes = ruled, {ruled.id: ruled.audience}
+    try:
+        for act in acts:
+            act.run(turn)
+            words += [act.text] if isinstance(act, Answer) else []
+        if turn.rules.tidy:
+            turn.rules.tidy(turn)
+        outcomes = [event for event in turn.events[mark:] if isinstance(event, ev.Outcome)]
+        changed = dict.fromkeys(change.entity for outcome in outcomes for change in outcome.changes)
+        for _, error in illegalities(turn, changed):
+            raise error
+        if question := turn.state.campaign["questions"].get(ruled.answers):
+            to = among(question["audience"], ruled.audience)
+            with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=ruled.answers, text=" ".join(words)):
+                turn.keep("questions", str(ruled.answers), None, GM)
+        if turn.state.lock:
+            turn.tell(facts.RULED_LOCKED)
+    finally:
+        turn.ruling = turn.causes = None

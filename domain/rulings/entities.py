@@ -1,0 +1,206 @@
+"""The rulings by which a GM changes, creates and removes entities."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any, NoReturn, Self
+
+from turnledger.domain import limits
+from turnledger.domain.amounts import amount
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal
+from turnledger.domain.founding.drafting import checked_name, draft, enter, write
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.entities import Actor, Entity, Field, Kind, replace
+from turnledger.domain.schema.forms import Ruling
+from turnledger.domain.schema.shapes import Ref, Shape
+from turnledger.domain.schema.values import checked_number, quoted, read_value, unknown
+
+AnyId = Annotated[str, Ref()]
+
+
+def split_key(text: str, known: Any, what: str) -> tuple[str, str]:
+    """Parts `KEY VALUE`, where the key may be of several words and have a dotted tail, and `to` or `=` may follow."""
+    text = text.lstrip(" .:")
+    ends = [found.start() for found in re.finditer(r"\s+|=|$", text)][:4]
+    for end in reversed(ends):
+        head, dot, tail = text[:end].partition(".")
+        if field_name(head) in known and " " not in tail and re.search(r"\w$", text[:end].rstrip(":")):
+            value = re.sub(r"^\s*(?:=|(?:to|by)\s)", "", text[end:]).strip()
+            if not value:
+                raise Illegal(f"The value is missing after {quoted(text)}.")
+            return field_name(head) + dot + tail.rstrip(":"), value
+    raise unknown(what, text[: ends[0]].partition(".")[0], known)
+
+
+class _FieldRuling(Ruling, frozen=True):
+    entity: AnyId
+    field: str
+    value: str = ""
+
+    def refine(self, world: World[Any, Any]) -> Self:
+        kind = world.cast.kinds[type(world.get(Entity, self.entity))]
+        field, value = split_key(self.field, kind.fields, f"field of {kind.name}")
+        return replace(self, field=field, value=value)
+
+    def spell(self, world: Any) -> str:
+        return f"{self.usage.split()[0]} {self.entity} {self.field} {self.value}"
+
+    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+        """The new stored value, and the figures that tell of it."""
+        raise NotImplementedError
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        entity = turn.get(Entity, self.entity)
+        kind = turn.cast.kinds[type(entity)]
+        name, _, key = self.field.partition(".")
+        field, held = kind.fields[name], turn.state.record[entity.id].get(name)
+        if field.origin == "computed":
+            raise Illegal(f"{name} is computed from other fields. `turnledger why {entity.id} {name}` shows which.")
+        if key and field.shape.sort != "map":
+            raise Illegal(f"{name} has no parts to name with a dot.")
+        if key:
+            key = str(read_value(field.shape.parts[0], key, f"key of {name}", turn))
+            key = next((known for known in held or () if slug(known) == slug(key)), key)
+            value, figures = self.result(replace(field.shape.parts[1], optional=True), (held or {}).get(key), turn)
+            value = {k: v for k, v in ((held or {}) | {key: value}).items() if v is not None}
+        else:
+            value, figures = self.result(field.shape, held, turn)
+        if name == "name":
+            value = _free_name(turn, checked_name(value), entity.id)
+        fact = facts.FIELD_ADDED if "sum" in figures else facts.FIELD_SET
+        label = f"{name}.{key}" if key else name
+        with turn.outcome(fact, to=kind.audience(entity, field.seen), entity=entity, field=label, **figures):
+            write(turn, entity, name, value)
+
+
+def _free_name(turn: Turn[Any, Any], name: str, entity_id: str) -> str:
+    if turn.lookup(slug(name)) not in (None, entity_id) or (slug(name) != entity_id and turn.taken(slug(name))):
+        raise Illegal(f"The name {quoted(name)} is taken, or once was.")
+    return name
+
+
+class Set(_FieldRuling, frozen=True, tag="set"):
+    """Gives a field a value. `FIELD.KEY` names one key of a map, and `set ENTITY name ...` renames."""
+
+    syntax = "set {entity} {field}"
+    usage = "set ENTITY FIELD VALUE"
+
+    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+        value = read_value(shape, self.value, self.field, turn)
+        return value, {"value": turn.find(Entity, value) if shape.sort == "ref" else value}
+
+
+class Add(_FieldRuling, frozen=True, tag="add"):
+    """Adds to a number (a negative amount takes away), or adds items to a list."""
+
+    syntax = "add {entity} {field}"
+    usage = "add ENTITY FIELD AMOUNT"
+
+    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+        if shape.sort == "list":
+            value = [*(before or ()), *read_value(shape, self.value, self.field, turn)]
+            return value, {"value": value}
+        if shape.sort not in ("whole", "decimal"):
+            raise Illegal(f"{self.field} is neither a number nor a list. Use `set`.")
+        step = Decimal(read_value(Shape(shape.sort), self.value, self.field, turn))
+        return checked_number(shape, Decimal(before or 0) + step, self.field), {"sum": amount(ruling=step)}
+
+
+_ASSIGNMENT = re.compile(r'"[^"]*"|“[^”]*”|\{[^{}]*\}|(?<!\S)([\w-]+)\s*=')
+
+
+class Create(Ruling, frozen=True, tag="create"):
+    """Brings a new entity into the game, such as a player who joins."""
+
+    syntax = "create {kind}"
+    usage = "create KIND NAME [FIELD=VALUE...]"
+    kind: str
+    given: dict[str, str] = {}  # noqa: RUF012 - msgspec makes a new one for each instance
+
+    def refine(self, world: World[Any, Any]) -> Self:
+        name, rest = split_key(self.kind, world.cast.by_name, "kind")
+        fields = {"id": None, **world.cast.by_name[name].fields}
+        given, key, start = {}, "name", 0
+        for found in _ASSIGNMENT.finditer(rest):
+            holder = fields.get(key)
+            inside = (
+                holder
+                and holder.shape.sort in ("map", "list", "struct")
+                and rest[: found.start()].rstrip()[-1] in "=;,"
+            )
+            if found[1] and (field_name(found[1]) in fields or not inside):
+                given[key], key, start = rest[start : found.start()], field_name(found[1]), found.end()
+                if given.get(key, "").strip():
+                    raise Illegal(f"{key} is given twice.")
+        given[key] = rest[start:]
+        values = {key: re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text.strip(" ,;")) for key, text in given.items()}
+        return replace(self, kind=name, given={key: text for key, text in values.items() if text})
+
+    def spell(self, world: Any) -> str:
+        return " ".join(["create", self.kind, *(f'{key}="{text}"' for key, text in self.given.items())])
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        def complain(_: str, error: Illegal) -> NoReturn:
+            raise error
+
+        kind = turn.cast.by_name[self.kind]
+        if computed := [formula.name for formula in kind.formulas if formula.name in self.given]:
+            raise Illegal(f"{computed[0]} is computed from other fields, and cannot be given.")
+        row = draft(kind, self.given, turn, turn.state.name_of, complain)
+        assert row is not None
+        if turn.taken(row["id"]) or ("id" not in self.given and turn.lookup(row["id"])):
+            raise Illegal(f"The name {quoted(row['name'])} is taken, or once was.")
+        if len(turn.state.record) > limits.ENTITIES:
+            raise Illegal(f"A campaign has at most {limits.ENTITIES:,} entities.")
+        for _, error in list(enter(turn, [row], facts.CREATED)):
+            raise error
+
+
+class Remove(Ruling, frozen=True, tag="remove"):
+    """Takes an entity out of the game, with whatever cannot exist without it. Other mentions of it are cleared."""
+
+    syntax = "remove {entity}"
+    entity: AnyId
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        doomed = [self.entity]
+        turn.get(Entity, self.entity)
+        while doomed:
+            if entity := turn.find(Entity, doomed.pop()):
+                kind = turn.cast.kinds[type(entity)]
+                with turn.outcome(facts.REMOVED, to=kind.audience(entity), entity=entity, kind=kind.name):
+                    turn.remove(entity)
+                    for other in turn.cast.kinds.values():
+                        doomed += _forget(turn, other, entity)
+        if not turn.actors():
+            raise Illegal("A campaign needs at least one actor.")
+
+
+def _mentions(field: Field) -> bool:
+    shape = field.shape
+    return field.origin == "kept" and (shape.parts[0] if shape.parts else shape).sort == "ref"
+
+
+def _forget(turn: Turn[Any, Any], kind: Kind, gone: Entity) -> list[str]:
+    """Clears a kind's mentions of a removed entity, and returns those that cannot do without it."""
+    doomed = []
+    for field in filter(_mentions, kind.fields.values()):
+        for other in turn.all(kind.cls):
+            value: Any = getattr(other, field.name)
+            if gone.id not in (value if isinstance(value, tuple | dict) else (value,)):
+                continue
+            if isinstance(value, tuple | dict) or field.shape.optional:
+                turn.put(replace(other, **_without(field.name, value, gone.id)))
+            elif isinstance(other, Actor):
+                raise Illegal(f"{gone.name} is the {field.name} of {other.name}. Set that to something else first.")
+            else:
+                doomed.append(other.id)
+    return doomed
+
+
+def _without(name: str, value: Any, gone: str) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return {name: {key: item for key, item in value.items() if key != gone}}
+    return {name: tuple(item for item in value if item != gone) if isinstance(value, tuple) else None}

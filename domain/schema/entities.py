@@ -1,0 +1,162 @@
+"""Entities as a rule set declares them, and what the kernel works out from the declaration."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
+
+from msgspec import NODEFAULT, Struct
+
+from turnledger.domain.audience import GM, OWN, PUBLIC
+from turnledger.domain.ids import slug
+from turnledger.domain.schema.shapes import Mark, Shape, required_of, shape_of, shapes_of
+
+if TYPE_CHECKING:
+    # mypy checks the field names given to this `replace`, and not those given to msgspec's.
+    from dataclasses import replace as replace
+else:
+    from msgspec.structs import replace as replace
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """Something with a life of its own. Its `tag` is the stored name of its kind."""
+
+    id: str
+    name: Annotated[str, Mark.PUBLIC]
+    rev: int = 0
+    """Counts `put`s, so that a stale copy is refused. Not stored."""
+
+    recurs: ClassVar[bool] = False
+    """For kinds whose id is made from other things, and may come back after a removal."""
+
+    def keepers(self) -> str:
+        """The audience of the private fields."""
+        return GM
+
+    def witnesses(self) -> str:
+        """Who knows of the entity, and sees its public fields. If it has none, only its keepers do."""
+        return PUBLIC
+
+    @classmethod
+    def tidy_id(cls, typed: str) -> str:
+        """The id that a user meant by this one."""
+        return typed
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str] | None:
+        """The id and name of one that is given with neither, from its other fields."""
+        return None
+
+    def complete(self, world: Any, given: Collection[str]) -> Self:
+        """Fills in defaults that depend on other things, when a setup or a ruling creates the entity."""
+        return self
+
+    def check(self, world: Any) -> None:
+        """Raises `Illegal` if a setup or a ruling has left the entity against the rules."""
+
+
+class Actor(Entity, frozen=True, kw_only=True):
+    """Whoever gives orders."""
+
+    npc: Annotated[bool, Mark.GM_ONLY, Mark.INERT] = False
+    email: Annotated[str | None, Mark.INERT] = None
+
+    def keepers(self) -> str:
+        return self.id
+
+
+class Formula(Struct, frozen=True):
+    """A computed field. `seen` is who sees its value, and `working` who sees its arithmetic."""
+
+    entity: type[Entity]
+    name: str
+    shape: Shape
+    compute: Callable[[Any, Any], Any]
+    seen: str
+    working: str
+
+
+class Formulas(list[Formula]):
+    """A rule set's computed fields. Call it to decorate a function of the world and an entity."""
+
+    def __call__(
+        self, entity: type[Entity], name: str, hint: Any = int, *, seen: str = OWN, working: str | None = None
+    ) -> Callable[[F], F]:
+        def declare(compute: F) -> F:
+            self.append(Formula(entity, name, shape_of(hint), compute, seen, working or seen))
+            return compute
+
+        return declare
+
+
+class Field(Struct, frozen=True):
+    """A field of a kind. `seen` is PUBLIC, OWN or GM; `origin` is `kept`, `computed` or `custom`."""
+
+    name: str
+    shape: Shape
+    seen: str
+    origin: str
+    inert: bool = False
+
+
+CUSTOM_TYPES = {"text": str, "integer": int, "number": Decimal, "bool": bool, "list": tuple[str, ...]}
+CUSTOM_AUDIENCES = {"public": PUBLIC, "owner": OWN, "gm": GM}
+
+
+def _kept(name: str, shape: Shape) -> Field:
+    seen = PUBLIC if Mark.PUBLIC in shape.marks else GM if Mark.GM_ONLY in shape.marks else OWN
+    return Field(name, shape, seen, "kept", Mark.INERT in shape.marks)
+
+
+class Kind:
+    """One kind of entity in one campaign: its kept, computed and custom fields, and who sees each."""
+
+    def __init__(self, cls: type[Entity], formulas: Iterable[Formula], custom: Mapping[str, Any]) -> None:
+        self.cls = cls
+        self.name = kind_name(cls)
+        self.formulas = [formula for formula in formulas if formula.entity is cls]
+        self.slots = [_kept(name, shape) for name, shape in shapes_of(cls).items()]
+        kept = [field for field in self.slots if field.name not in ("id", "rev")]
+        kept.sort(key=lambda field: field.name != "name")
+        self.fields = {field.name: field for field in kept}
+        self.fields |= {f.name: Field(f.name, f.shape, f.seen, "computed") for f in self.formulas}
+        for name, declared in custom.items():
+            shape = shape_of(CUSTOM_TYPES[declared["type"]])
+            shape.optional = True
+            self.fields[name] = Field(name, shape, CUSTOM_AUDIENCES[declared["audience"]], "custom")
+        self.required = [name for name in required_of(cls) if name not in ("id", "name")]
+        self.stored_names = {"id", "kind", *self.fields, *(f"_{f.name}" for f in self.formulas)}
+        shown = [field for field in self.fields.values() if field.seen == PUBLIC]
+        self.unlisted = len(shown) == 1 and cls.witnesses is Entity.witnesses and not issubclass(cls, Actor)
+        self.may_hide = self.unlisted or cls.witnesses is not Entity.witnesses
+        self.blanks = {
+            seen: {field.name: _blank(cls, field) for field in kept if field.seen in hidden}
+            for seen, hidden in ((OWN, (GM,)), (PUBLIC, (GM, OWN)))
+        }
+        """What stands in for hidden values in the view of a keeper (OWN) and of anyone else (PUBLIC)."""
+
+    def audience(self, entity: Entity, seen: str = PUBLIC) -> str:
+        """Who sees a field of this entity that was declared with `seen`; by default, who knows of it."""
+        if seen == OWN or (seen == PUBLIC and self.unlisted):
+            return entity.keepers()
+        return entity.witnesses() if seen == PUBLIC else GM
+
+
+_EMPTY = {"whole": 0, "decimal": Decimal(0), "bool": False, "list": (), "map": {}, "text": "", "word": "", "ref": ""}
+
+
+def _blank(cls: type[Entity], field: Field) -> Any:
+    defaults = dict(zip(reversed(cls.__struct_fields__), reversed(cls.__struct_defaults__), strict=False))
+    default = defaults.get(field.name, NODEFAULT)
+    if default is not NODEFAULT and field.shape.sort not in ("map", "struct"):
+        return default
+    return None if field.shape.optional else _EMPTY.get(field.shape.sort)
+
+
+def kind_name(cls: type[Entity]) -> str:
+    return str(cls.__struct_config__.tag)
+
+
+def id_for(cls: type[Entity], name: str) -> str:
+    return cls.tidy_id(slug(name))

@@ -1,0 +1,77 @@
+"""The kinds of outcome: what each is called, which rule it comes from, and how it is told."""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from turnledger.domain.audience import GM, OWN, PUBLIC
+from turnledger.domain.filter import UNEXPLAINED
+
+
+class Weight(IntEnum):
+    """How much an outcome matters to the story."""
+
+    ROUTINE = 0
+    NEWS = 1
+    TURNING_POINT = 2
+
+
+class Fact(Struct, frozen=True):
+    """A kind of outcome.
+
+    `says` is its sentence: `{actor}` and each figure go in braces, `{n:+}` shows a sign, `{n|hex|hexes}` adds
+    a noun, and a part in [square brackets] is dropped if a figure in it is hidden, missing or empty.
+    `private` figures are seen by the actor alone, as is the arithmetic of amounts unless `working` is PUBLIC.
+    """
+
+    kind: str
+    rule: str
+    says: str
+    weight: Weight = Weight.ROUTINE
+    seen: str = OWN
+    private: tuple[str, ...] = ()
+    working: str = OWN
+
+
+class Facts(dict[str, Fact]):
+    """A rule set's kinds of outcome. Call it to declare one."""
+
+    def __call__(
+        self,
+        kind: str,
+        rule: str,
+        says: str,
+        weight: Weight = Weight.ROUTINE,
+        *,
+        seen: str = OWN,
+        private: tuple[str, ...] = (),
+        working: str = OWN,
+    ) -> Fact:
+        if kind in self:
+            raise ValueError(f"The outcome {kind} is declared twice")
+        self[kind] = Fact(kind, rule, says, weight, seen, private, working)
+        return self[kind]
+
+
+COMMON = fact = Facts()
+NEWS = Weight.NEWS
+
+SET_UP = fact("set_up", "setup", "The setup gives {entity}.", seen=PUBLIC)
+COMPUTED = fact("computed", "formula", "The {field} of {entity} comes to {value}.")
+CHANGED = fact(UNEXPLAINED, "", "Something changes.")
+ORDER_FAILED = fact("order_failed", "orders", "{actor} cannot carry out “{order}”. {reason}")
+GAVE = fact("gave", "orders.give", "{actor} gives {sum} {unit} to {receiver}[: “{text}”].", NEWS)
+ASKED = fact("asked", "orders.ask", "{actor} asks the GM: “{text}”")
+ACTED = fact("acted", "orders.action", "{actor} spends an action on this: “{text}”", NEWS)
+ANSWERED = fact("answered", "rulings.answer", "The GM settles question {question}[: “{text}”].")
+UNANSWERED = fact("question_lapsed", "questions", "Question {question} lapses, unanswered after {turns|turn|turns}.")
+FIELD_SET = fact("field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}.", NEWS)
+FIELD_ADDED = fact("field_added", "rulings.add", "By ruling, the {field} of {entity} changes by {sum:+}.", NEWS)
+CREATED = fact("created", "rulings.create", "By ruling, the {kind} {entity} enters the game.", NEWS)
+REMOVED = fact("removed", "rulings.remove", "By ruling, the {kind} {entity} leaves the game.", NEWS)
+OPTION_SET = fact("option_set", "rulings.option", "The option {key} is now {value}.", NEWS, seen=PUBLIC)
+TABLE_SET = fact("table_set", "rulings.table", "By house rule, {key} is now {value}.", NEWS, seen=PUBLIC)
+MODIFIED = fact("modified", "rulings.modify", "Rolls {rolls} take {sum:+} for {turns|turn|turns}.", seen=GM)
+MODIFIER_ENDED = fact("modifier_ended", "rulings.modify", "The modifier on rolls {rolls} ends.", seen=GM)
+TRANSFERRED = fact("transferred", "rulings.transfer", "By ruling, {sum} {unit} pass from {payer} to {receiver}.", NEWS)
+RULED_LOCKED = fact("ruled_after_lock", "lock", "The GM made a ruling after orders were locked.", NEWS, seen=PUBLIC)

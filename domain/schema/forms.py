@@ -1,0 +1,82 @@
+"""Orders and rulings as a rule set declares them. One class gives the parser, the help and the web form."""
+
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain.schema.shapes import stored
+
+
+class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="form"):
+    """A line that can be typed. Its `tag` is its stored name, and its docstring is its help.
+
+    In `syntax`, `{slot}` is a field, `[...]` is optional, and `a|b` are spellings of one word. Of several
+    syntaxes, the first that can spell a value is used to write it. A slot's type says what it takes: a number,
+    a `Literal` or `Choice`, a `Ref`, a tuple of those, a `bool` (its own name), or a `str` (the rest of the line).
+    """
+
+    syntax: ClassVar[str | tuple[str, ...]]
+    usage: ClassVar[str] = ""
+    """How help shows the form, where `refine` reads more than the syntax tells."""
+
+    def refine(self, world: Any) -> Self:
+        """Finishes reading the line, where a syntax cannot. Raising `Illegal` rules this reading out."""
+        return self
+
+    def spell(self, world: Any) -> str | None:
+        """The line's text, for a form whose `refine` leaves it in a shape that no syntax spells."""
+        return None
+
+    def args(self) -> dict[str, Any]:
+        """The slots, as they are stored."""
+        args: dict[str, Any] = stored(self)
+        del args["form"]
+        return args
+
+
+class Order(Form, frozen=True, kw_only=True):
+    """Something that an actor may order. The kernel fills in these four fields once it is filed."""
+
+    id: str = ""
+    giver: str = ""
+    typed: str = ""
+    when: str = ""
+
+    phase: ClassVar[str] = ""
+    """When it runs; by default in the rule set's `action_phase`."""
+    actions: ClassVar[int] = 1
+    """How many actions it uses. 0 is free."""
+    once: ClassVar[bool] = False
+    """Whether an actor may give only one such order in a turn."""
+    early: ClassVar[bool] = False
+    """Whether the kernel carries it out before the rest of its phase."""
+
+    def bare(self) -> Self:
+        """The order as it was read, without what the kernel filled in."""
+        return replace(self, id="", giver="", typed="", when="")
+
+    def check(self, world: Any, actor: Any) -> None:
+        """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
+
+    def run(self, turn: Any, actor: Any) -> None:
+        """Carries the order out. If it raises `Illegal`, the order fails and all that it did is taken back."""
+
+    def audience(self, world: Any, actor: Any) -> str:
+        """Who may read the order."""
+        return str(actor.id)
+
+
+ORDER_FIELDS = frozenset(Order.__struct_fields__)
+
+
+class Ruling(Form, frozen=True, kw_only=True):
+    """Something that the GM may decree."""
+
+    def run(self, turn: Any) -> None:
+        """Applies the ruling, or raises `Illegal`."""
+        raise NotImplementedError
+
+
+def form_name(form: type[Form] | Form) -> str:
+    return str(form.__struct_config__.tag)

@@ -1,0 +1,153 @@
+"""The state of a campaign, and the one way in which it changes."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any, TypeAlias
+
+import msgspec
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain.codec import canonical
+
+CAMPAIGN = "@campaign"
+"""The record's own row: name, rules, options, tables, the GM's fields, questions, modifiers, retired ids."""
+
+Record: TypeAlias = dict[str, dict[str, Any]]
+_snapshot = msgspec.json.Decoder(tuple[int, list[ev.OrderGiven], Record])
+
+
+class State:
+    """Entities as plain JSON values, which need no rule set to fold, and the open turn's bookkeeping.
+
+    Only `turn`, `standing` and `record` outlive a turn, so they are all that a snapshot holds.
+    """
+
+    def __init__(self) -> None:
+        self.turn = 0
+        self.record: Record = {}
+        self.standing: list[ev.OrderGiven] = []
+        self._clear_turn()
+
+    def _clear_turn(self) -> None:
+        self.open = False
+        self.dice = _NO_DICE
+        self.reserved: list[ev.Dice] = []
+        self.orders: dict[str, list[ev.OrderGiven]] = {}
+        self.filed: dict[str, str] = {}
+        self.lapsed: dict[str, str] = {}
+        self.used: set[str] = set()
+        self.done: dict[str, str] = {}
+        self.lock: ev.Locked | None = None
+
+    @property
+    def campaign(self) -> dict[str, Any]:
+        return self.record[CAMPAIGN]
+
+    @property
+    def resolved(self) -> int:
+        """The last turn that was resolved."""
+        return self.turn - self.open
+
+    def next_id(self, base: str) -> str:
+        """`base`, or `base#2` and so on if this turn has used it."""
+        found, repeat = base, 1
+        while found in self.used:
+            repeat += 1
+            found = f"{base}#{repeat}"
+        return found
+
+    def name_of(self, entity: str) -> str:
+        """The name of an entity, living or removed; failing that, its id."""
+        fields = self.record.get(entity)
+        return str(fields["name"] if fields else self.campaign["retired"].get(entity, entity))
+
+    def snapshot(self) -> bytes:
+        return canonical((self.turn, self.standing, self.record))
+
+    def digest(self) -> str:
+        return sha256(self.snapshot()).hexdigest()
+
+    @classmethod
+    def restore(cls, snapshot: bytes) -> "State":
+        state = cls()
+        state.turn, state.standing, state.record = _snapshot.decode(snapshot)
+        return state
+
+
+_NO_DICE = ev.Dice(0, "")
+
+
+def apply(state: State, events: Iterable[ev.Foldable]) -> None:
+    """Folds events into the state. The commonest come first, since replay spends its time here."""
+    record = state.record
+    for event in events:
+        if isinstance(event, ev.Changed):
+            for change in event.changes:
+                name, after = change.field, change.after
+                if name == ev.KIND:
+                    if after is None:
+                        del record[change.entity]
+                    else:
+                        record[change.entity] = {"id": change.entity, ev.KIND: after}
+                    continue
+                holder = record[change.entity]
+                if change.key is not None:
+                    holder, name = holder[name], change.key
+                if after is None:
+                    holder.pop(name, None)
+                else:
+                    # A map is copied because it will be changed in place, and the event must not be.
+                    holder[name] = after.copy() if type(after) is dict else after
+        elif isinstance(event, ev.RollMade):
+            state.used.add(event.id)
+        elif isinstance(event, ev.OrderGiven):
+            state.orders[event.actor].append(event)
+        elif isinstance(event, ev.BlockFiled):
+            state.used.add(event.id)
+            state.filed[event.actor] = event.source
+            earlier = state.orders.setdefault(event.actor, [])
+            if earlier and not event.more:
+                earlier[:] = [replace(old, standing=False) for old in earlier if old.phase in state.done]
+        elif isinstance(event, ev.PhaseResolved):
+            state.done[event.phase] = event.beacon
+        else:
+            _apply_rare(state, event)
+
+
+def _apply_rare(state: State, event: ev.Bookkeeping) -> None:
+    if isinstance(event, ev.TurnClosed):
+        state.turn = event.turn
+        state.standing = [
+            order
+            for actor in sorted(state.orders)
+            for order in state.orders[actor]
+            if order.standing and actor in state.record
+        ]
+        state._clear_turn()
+    elif isinstance(event, ev.Lapsed):
+        state.lapsed[event.input] = event.reason
+    elif isinstance(event, ev.Input):
+        state.used.add(event.id)
+        if isinstance(event, ev.TurnOpened | ev.DiceSet):
+            state.turn, state.open = event.dice.turn, True
+            state.dice, state.reserved = event.dice, event.reserved
+        elif isinstance(event, ev.TableDice):
+            state.dice = replace(state.dice, table=state.dice.table | event.faces)
+        elif isinstance(event, ev.Locked | ev.Unlocked):
+            state.lock = event if isinstance(event, ev.Locked) else None
+        elif isinstance(event, ev.Founded):
+            state.turn = event.first_turn - 1
+            state.record[CAMPAIGN] = {
+                ev.KIND: CAMPAIGN,
+                "name": event.name,
+                "rules": event.rules,
+                "first_turn": event.first_turn,
+                "seed": event.seed,
+                "options": dict(event.options),
+                "tables": dict(event.tables),
+                "fields": event.fields,
+                "questions": {},
+                "modifiers": {},
+                "retired": {},
+            }

@@ -1,0 +1,96 @@
+"""Dice thrown at a table, and the patterns by which they and the GM's modifiers name rolls."""
+
+import re
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from turnledger.domain import limits
+from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.ids import slug
+
+MOST_LINES = 20_000
+
+
+def read_pattern(text: str) -> str:
+    """A pattern as ids are spelled: `Enticing Vintage/*` is `enticing-vintage/*`."""
+    pieces = re.split(r"([/*#])", text.strip())
+    for index in range(0, len(pieces), 2):
+        piece = pieces[index]
+        dash_before = piece.startswith("-") and index > 0 and pieces[index - 1] == "*"
+        dash_after = piece.endswith("-") and pieces[index + 1 : index + 2] == ["*"]
+        pieces[index] = "-" * dash_before + slug(piece) + "-" * dash_after
+    return "".join(pieces)
+
+
+def matches(pattern: str, roll_id: str) -> bool:
+    """Patterns leave out the turn, and cover a roll's repeats."""
+    name = roll_id.partition("/")[2]
+    return fnmatchcase(name, pattern) or ("#" in name and fnmatchcase(name.partition("#")[0], pattern))
+
+
+class Throw(Struct):
+    pattern: str
+    faces: list[int]
+    where: str
+    matched: bool = False
+
+
+class Throws:
+    """The lines of a dice file, bound to rolls as those are made. A what-if's `overrule` earlier dice."""
+
+    def __init__(self, text: str, source: str = "dice", overrule: bool = False) -> None:
+        self.overrule = overrule
+        self.lines: list[Throw] = []
+        self.bound: dict[str, list[int]] = {}
+        self.problems: list[Problem] = []
+        self._seen: list[str] = []
+        lines = text.replace("\ufeff", "").splitlines()
+        if len(lines) > MOST_LINES:
+            raise Refusal(Problem(f"A dice file has at most {MOST_LINES:,} lines.", source))
+        for number, line in enumerate(lines, start=1):
+            if line := re.split(r"(?:^|\s)#", line.strip(), maxsplit=1)[0]:
+                self._read(line, f"{source}:{number}")
+        if self.problems:
+            raise Refusal(self.problems, "A line reads `aurel/discontent = 15`, or `*/progress/* = 3 4`.")
+        self._wild = [(n, line) for n, line in enumerate(self.lines) if "*" in line.pattern]
+        self._exact: dict[str, list[tuple[int, Throw]]] = {}
+        for number, throw in enumerate(self.lines):
+            self._exact.setdefault(throw.pattern, []).append((number, throw))
+
+    def _read(self, line: str, where: str) -> None:
+        name, _, given = line.partition("=")
+        faces = re.split(r"[\s,;]+", given.strip())
+        if len(line) > limits.LINE_LENGTH:
+            self.problems.append(Problem(f"The line is over {limits.LINE_LENGTH:,} characters.", where))
+        elif not name.strip() or not all(face.isdecimal() and len(face) < 10 for face in faces):
+            self.problems.append(Problem(f'"{line[:60]}" is not a roll\'s id, "=" and its faces.', where))
+        else:
+            self.lines.append(Throw(read_pattern(name), [int(face) for face in faces], where))
+
+    def take(self, roll_id: str, sides: int, count: int) -> Throw | None:
+        """The last line that matches a roll, if its faces are possible."""
+        name = roll_id.partition("/")[2]
+        self._seen.append(name)
+        found = [pair for pair in self._wild if matches(pair[1].pattern, roll_id)]
+        for spelling in {name, name.partition("#")[0]}:
+            found += self._exact.get(spelling, [])
+        for _, line in found:
+            line.matched = True
+        if not found:
+            return None
+        throw = max(found, key=lambda pair: pair[0])[1]
+        if len(throw.faces) != count or not all(1 <= face <= sides for face in throw.faces):
+            shown = " ".join(map(str, throw.faces))
+            self.problems.append(Problem(f"{name} is {count}d{sides}, which cannot show {shown}.", throw.where))
+            return None
+        return throw
+
+    def settle(self) -> None:
+        """Refuses if any line was impossible or matched no roll."""
+        idle = [line for line in self.lines if not line.matched]
+        for number, line in enumerate(idle):
+            nearest = did_you_mean(line.pattern, self._seen[:2_000]) if number < 20 else ""
+            self.problems.append(Problem(f'"{line.pattern}" matches no roll that was made.{nearest}', line.where))
+        if self.problems:
+            raise Refusal(self.problems, "Ids leave out the turn. `turnledger resolve --preview` shows the rolls.")

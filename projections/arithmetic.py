@@ -1,0 +1,104 @@
+"""Numbers, amounts and rolls in words that a player can check by hand."""
+
+from fractions import Fraction
+from typing import Any
+
+from turnledger.domain.amounts import tidy
+from turnledger.domain.events import Roll
+
+_ROUNDING = {"down": "rounded down", "up": "rounded up"}
+_BOUNDS = {"max": "capped at", "min": "raised to"}
+
+
+def is_amount(figure: Any) -> bool:
+    return isinstance(figure, dict) and "=" in figure
+
+
+def number(value: Any, sign: str = "") -> str:
+    """A stored number or amount. Decimals and fractions are stored as text; thirds stay fractions."""
+    value = value["="] if is_amount(value) else value
+    if isinstance(value, int):
+        return f"{value:{sign},}"
+    exact = Fraction(value)
+    try:
+        return f"{tidy(exact):{sign},f}"
+    except ValueError:
+        return f"{exact.numerator:{sign},}/{exact.denominator}"
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _term(name: str, term: Any, shown: str | None = None) -> str:
+    inner = _steps(term) if is_amount(term) and not _is_bare(term) else ""
+    return f"{shown or number(term)} {_label(name)}" + (f" [{inner}]" if inner else "")
+
+
+def _is_bare(amount: dict[str, Any]) -> bool:
+    """Whether an amount is one plain term, and so has no arithmetic to show."""
+    steps = amount["steps"]
+    return not steps or (len(steps) == 1 and len(steps[0][1]) <= 1 and not any(map(is_amount, steps[0][1].values())))
+
+
+def _signed(text: str, terms: dict[str, Any], flip: bool = False) -> str:
+    for name, term in terms.items():
+        shown = number(term)
+        if text:
+            text += f" {'-' if shown.startswith('-') != flip else '+'} {_term(name, term, shown.lstrip('-'))}"
+        else:
+            text = _term(name, term)
+    return text
+
+
+def _steps(amount: dict[str, Any]) -> str:
+    text, binds = "", 2  # How tightly the text so far holds together: 2 a product, 1 a sum, 0 a clause.
+    for operator, terms in amount["steps"]:
+        if operator in ("+", "-"):
+            text = f"({text})" if binds < 1 else text
+            binds = 1 if text or len(terms) > 1 else 2
+            text = _signed(text, terms, flip=operator == "-") or "0"
+        elif operator in ("*", "/", "%"):
+            text, binds = f"({text})" if binds < 2 else text, 2
+            if operator == "%":
+                shares = (f"{number(term, '+')}% {_label(name)}" for name, term in terms.items())
+                text += f" × (100% {' '.join(f'{share[0]} {share[1:]}' for share in shares)})"
+            else:
+                text += "".join(f" {'×' if operator == '*' else '÷'} {_term(*pair)}" for pair in terms.items())
+        else:
+            ((name, term),) = terms.items()
+            to = "" if term == 1 else f" to a multiple of {number(term)}"
+            clause = _ROUNDING[operator] + to if operator in _ROUNDING else f"{_BOUNDS[operator]} {_term(name, term)}"
+            text, binds = f"{text}, {clause}", 0
+    return text
+
+
+def working(amount: dict[str, Any]) -> str:
+    """`49 population × 2,000 high tax = 98,000`; empty where there is no arithmetic, or it is hidden."""
+    return "" if _is_bare(amount) else f"{_steps(amount)} = {number(amount)}"
+
+
+def dice_of(roll: Roll) -> str:
+    """`d20`, `2d6` or `4d6kh3`."""
+    keep = f"k{'h' if roll.keep > 0 else 'l'}{abs(roll.keep)}" if roll.keep else ""
+    return f"{len(roll.faces) if len(roll.faces) > 1 else ''}d{roll.sides}{keep}"
+
+
+def roll_sum(roll: Roll) -> str:
+    """`8 + 3 temples - 5 tax rate = 6, needed 8: failure`, marked if the dice were thrown at a table."""
+    worth = roll.total - sum(roll.modifiers.values())
+    faces = (", " if roll.keep else " + ").join(map(str, roll.faces))
+    if abs(worth) != sum(roll.faces):
+        faces = f"{faces} (counts as {worth * roll.sign})"
+    elif len(roll.faces) > 1 and (roll.modifiers or roll.sign < 0):
+        faces = f"({faces})"
+    if roll.sign < 0:
+        text = f"{_signed('', roll.modifiers) or 0} - {faces} rolled"
+    else:
+        text = _signed(faces, roll.modifiers)
+    if text != str(roll.total):
+        text += f" = {roll.total}"
+    if roll.target is not None:
+        verdict = ("yes" if roll.success else "no") if roll.under else "success" if roll.success else "failure"
+        text += f", {'on' if roll.under else 'needed'} {roll.target}{' or less' * roll.under}: {verdict}"
+    return text + " (table dice)" * (roll.source == "table")

@@ -1,0 +1,133 @@
+"""One branch of a ledger, read as a game: its events, and its state at any turn."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.audience import RESERVED
+from turnledger.domain.engine.view import View
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.filter import seen_by
+from turnledger.domain.ids import slug
+from turnledger.domain.schema.ruleset import Date, RuleSet
+from turnledger.domain.schema.shapes import Ref
+from turnledger.domain.state import State, apply
+from turnledger.ledger_store import Entry, Line
+
+
+class History:
+    """Fixed at the line's head. Reading folds recorded changes, and runs no rule."""
+
+    def __init__(self, line: Line, rules: RuleSet) -> None:
+        self.line = line
+        self.rules = rules
+        self.branch = line.branch
+        self.open_turn = line.head.turn
+        self.resolved = self.open_turn - 1
+
+    def events_of(self, entry: Entry) -> list[ev.Event]:
+        """An entry's events, unfiltered and under today's stored names."""
+        events: list[ev.Event] = self._decoded(entry, codec.decode)
+        if entry.schema != self.rules.version and self.rules.upcast:
+            return [self.rules.upcast(event, entry.schema) for event in events]
+        return events
+
+    def inputs_of(self, entry: Entry) -> Sequence[ev.Stored]:
+        """An entry's events, with its rolls and outcomes possibly left unread."""
+        current = entry.schema == self.rules.version
+        return self._decoded(entry, codec.decode_inputs) if current else self.events_of(entry)
+
+    def _decoded(self, entry: Entry, decode: Any) -> Any:
+        if entry.schema > self.rules.version:
+            raise Refusal(
+                f"The ledger was written by version {entry.schema} of the {self.rules.name} rules, "
+                f"and version {self.rules.version} is installed.",
+                "Upgrade to open it.",
+            )
+        try:
+            return decode(entry.payload)
+        except msgspec.DecodeError as error:
+            problem = f"Entry {entry.position} of {entry.branch} holds an event that this version does not know"
+            raise Refusal(f"{problem}: {error}", "Upgrade Turnledger to open it.") from None
+
+    def fold(self, state: State, entries: Iterable[Entry]) -> State:
+        version = self.rules.version
+        for entry in entries:
+            apply(
+                state, self._decoded(entry, codec.decode_to_fold) if entry.schema == version else self.events_of(entry)
+            )
+        return state
+
+    def state_at(self, position: int | None = None) -> State:
+        """A new copy of the state after an entry, by default the head."""
+        found = self.line.snapshot(position)
+        if found and found[0].schema == self.rules.version:
+            return self.fold(State.restore(found[1]), self.line.entries(found[0].position, position))
+        return self.fold(State(), self.line.entries(0, position))
+
+    @cached_property
+    def now(self) -> State:
+        """The state at the head, shared by all who read this history. Do not change it."""
+        return self.state_at()
+
+    @cached_property
+    def world(self) -> World[Any, Any]:
+        return World(self.rules, self.now)
+
+    @property
+    def setup_turn(self) -> int:
+        """The turn under which the setup is stored: 0, unless a running game moved in."""
+        return int(self.now.campaign["first_turn"]) - 1
+
+    def turn(self, given: int | None, open_too: bool = False) -> int:
+        """The turn that a user means by `--turn`, where 0 is the setup. By default, the last one resolved."""
+        if given is None:
+            return self.resolved
+        turn = given or self.setup_turn
+        if turn > self.resolved + open_too:
+            last = f"the last was turn {self.resolved}" if self.resolved > self.setup_turn else "none has been"
+            raise Refusal(f"Turn {turn} has not been resolved; {last}.")
+        if turn < self.setup_turn:
+            raise Refusal(f"The ledger starts at turn {self.setup_turn + 1}.", "Turn 0 is the setup.")
+        return turn
+
+    def state(self, turn: int | None = None) -> State:
+        """A new copy of the state as a turn left it, by default as it is now."""
+        return self.state_at(None if turn is None else self.line.end_of(turn))
+
+    def view(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
+        return View(self.world if turn is None else World(self.rules, self.state(turn)), viewer)
+
+    def view_as(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
+        """The view that a user means by `--as` and `--turn`."""
+        return self.view(self.viewer(viewer), None if turn is None else self.turn(turn))
+
+    def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        """The entries in effect of a range of turns, both ends included."""
+        after = self.line.end_of(first - 1) if first > 0 else 0
+        return self.line.entries(after, None if last is None else self.line.end_of(last))
+
+    def seen(self, viewer: str, first: int = 0, last: int | None = None) -> Iterator[tuple[Entry, ev.Event]]:
+        """What a viewer may see of the events of a range of turns."""
+        for entry in self.entries(first, last):
+            for event in self.events_of(entry):
+                if (visible := seen_by(viewer, event)) is not None:
+                    yield entry, visible
+
+    def viewer(self, name: str) -> str:
+        """The audience that a user means by `--as` or `--to`. An actor who has left can still be read as."""
+        key = slug(name)
+        if key in RESERVED or (key in self.now.campaign["retired"] and self.world.lookup(key) is None):
+            return key
+        try:
+            return self.world.identify(name, Ref.ACTOR)
+        except Illegal as error:
+            raise Refusal(str(error), "An audience is an actor's name, `public` or `gm`.") from None
+
+    def date(self, turn: int) -> Date:
+        return self.rules.date(self.world.options, turn)

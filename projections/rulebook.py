@@ -1,0 +1,124 @@
+"""A rule set's reference, made from its declarations: orders, rulings, fields, options and tables."""
+
+from collections.abc import Iterable, Iterator
+from inspect import cleandoc
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.audience import GM, OWN, PUBLIC
+from turnledger.domain.orders.common import order_forms
+from turnledger.domain.orders.syntax import usages
+from turnledger.domain.rulings.common import ruling_forms
+from turnledger.domain.schema.entities import Kind
+from turnledger.domain.schema.forms import Form, form_name
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Table
+from turnledger.projections.entities import plain_value
+from turnledger.projections.sentences import figure_text
+
+
+class FormHelp(Struct):
+    name: str
+    usages: list[str]
+    help: str
+    actions: int = 0
+
+
+class Rulebook(Struct):
+    """`house_rules` maps each dotted option or table path that a campaign has changed to (default, now)."""
+
+    name: str
+    summary: str
+    phases: list[str]
+    orders: list[FormHelp]
+    rulings: list[FormHelp]
+    fields: dict[str, dict[str, str]]
+    rolls: list[str]
+    options: dict[str, Any]
+    tables: dict[str, Any]
+    house_rules: dict[str, tuple[Any, Any]]
+
+
+def form_help(forms: Iterable[type[Form]], tables: Any) -> list[FormHelp]:
+    return [
+        FormHelp(form_name(f), usages(f, tables), " ".join(cleandoc(f.__doc__ or "").split()), getattr(f, "actions", 0))
+        for f in forms
+    ]
+
+
+def flatten(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value in a table with its dotted path, as a `table` ruling names it."""
+    if isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, list | dict) for v in value)):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value, start=1):
+            yield from flatten(item, f"{path}.{key}" if path else str(key))
+    else:
+        yield path, value
+
+
+def _plain(settings: Struct) -> dict[str, Any]:
+    values: dict[str, Any] = plain_value(Shape("struct", struct=type(settings)), stored(settings))
+    return values
+
+
+def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook:
+    """The defaults, or with a campaign's own record, its options and tables as they now stand."""
+    defaults = {"options": rules.options(), "tables": rules.tables()}
+    now = {key: typed(type(value), campaign[key]) if campaign else value for key, value in defaults.items()}
+    before, after = (dict(flatten({key: _plain(value) for key, value in each.items()})) for each in (defaults, now))
+    custom = campaign["fields"] if campaign else {}
+    kinds = [Kind(cls, rules.formulas, custom.get(cls.__struct_config__.tag, {})) for cls in rules.entities]
+    return Rulebook(
+        name=rules.name,
+        summary=rules.summary,
+        phases=[phase.name for phase in rules.phases],
+        orders=form_help(order_forms(rules).values(), now["tables"]),
+        rulings=form_help(ruling_forms(rules).values(), now["tables"]),
+        fields={kind.name: _fields(kind) for kind in kinds},
+        rolls=list(dict.fromkeys(purpose.name for purpose in rules.purposes)),
+        options=_plain(now["options"]),
+        tables=_plain(now["tables"]),
+        house_rules={path: (before.get(path), value) for path, value in after.items() if before.get(path) != value},
+    )
+
+
+def _fields(kind: Kind) -> dict[str, str]:
+    seen = {PUBLIC: "public", OWN: "private", GM: "GM only"}
+    return {
+        name: seen[field.seen] + ", computed" * (field.origin == "computed") + ", required" * (name in kind.required)
+        for name, field in kind.fields.items()
+        if Mark.SCRATCH not in field.shape.marks
+    }
+
+
+def forms_block(forms: list[FormHelp], costs: bool = False) -> Bullets:
+    items = []
+    for form in forms:
+        first, *others = form.usages
+        free = "  (free)" if costs and not form.actions else ""
+        items.append(Item((Mono(first), free), [*((Mono(other),) for other in others), form.help]))
+    return Bullets(items)
+
+
+def rulebook_document(book: Rulebook) -> Document:
+    blocks: list[Block] = [
+        Paragraph(book.summary),
+        Paragraph(f"Phases: {', '.join(book.phases)}. Rolls: {', '.join(book.rolls)}."),
+    ]
+    if book.house_rules:
+        rows = [(path, figure_text(was), figure_text(now)) for path, (was, now) in book.house_rules.items()]
+        blocks += [Heading("This campaign's house rules"), Table(("Setting", "Default", "Here"), rows)]
+    blocks += [Heading("Orders"), forms_block(book.orders, costs=True), Heading("Rulings"), forms_block(book.rulings)]
+    kinds = []
+    for kind, fields in book.fields.items():
+        groups = {note: [name for name in fields if fields[name] == note] for note in sorted(set(fields.values()))}
+        kinds.append(Item(kind, [f"{note}: {', '.join(names)}" for note, names in groups.items()]))
+    blocks += [Heading("Fields"), Bullets(kinds)]
+    blocks += [Heading("Options"), Table(("Option", "Value"), [(k, figure_text(v)) for k, v in flatten(book.options)])]
+    rows_by_path: dict[str, list[str]] = {}
+    for path, value in flatten(book.tables):
+        row, _, last = path.rpartition(".")
+        rows_by_path.setdefault(row or last, []).append(f"{last} {figure_text(value)}" if row else figure_text(value))
+    blocks += [Heading("Tables"), Table(("Table", "Values"), [(row, ", ".join(v)) for row, v in rows_by_path.items()])]
+    return Document(f"The {book.name} rules", blocks)

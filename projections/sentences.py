@@ -1,0 +1,93 @@
+"""Tells outcomes in words. They must have been through the audience filter first."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from turnledger.domain.errors import Refusal
+from turnledger.domain.events import Outcome
+from turnledger.domain.schema.facts import COMMON, Fact
+from turnledger.domain.schema.ruleset import RuleSet
+
+from .arithmetic import is_amount, number
+
+_PLACE = re.compile(r"\{(\w+)(:\+)?(?:\|([^|{}]*)\|([^|{}]*))?\}")
+HIDDEN = "(hidden)"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def figure_text(figure: Any) -> str:
+    """A stored figure or field value as words."""
+    if figure is None or figure == [] or figure == {}:
+        return "none"
+    if isinstance(figure, bool):
+        return "yes" if figure else "no"
+    if isinstance(figure, int) or is_amount(figure):
+        return number(figure)
+    if isinstance(figure, list):
+        return listed([figure_text(item) for item in figure])
+    if isinstance(figure, dict):
+        if figure.keys() == {"id", "name"}:
+            return str(figure["name"])
+        return ", ".join(f"{key} {figure_text(value)}" for key, value in figure.items())
+    return str(figure)
+
+
+@cache
+def _parts(template: str) -> list[tuple[bool, str, list[str]]]:
+    """A template's parts: whether each is optional, its text, and the figures that it names."""
+    pieces = re.split(r"\[([^\[\]]*)\]", template)
+    return [(n % 2 == 1, piece, [place[0] for place in _PLACE.findall(piece)]) for n, piece in enumerate(pieces)]
+
+
+def figures_in(template: str) -> set[str]:
+    return {name for _, _, names in _parts(template) for name in names}
+
+
+def fill(template: str, figures: Mapping[str, Any]) -> str:
+    """Fills a template in one pass, so that braces and brackets in a figure stay text."""
+
+    def place(found: re.Match[str]) -> str:
+        if found[1] not in figures:
+            return HIDDEN
+        figure = figures[found[1]]
+        text = number(figure, "+") if found[2] else figure_text(figure)
+        return text if found[3] is None else f"{text} {found[3] if text == '1' else found[4]}"
+
+    def is_empty(figure: Any) -> bool:
+        return not (figure["="] if is_amount(figure) else figure)
+
+    return "".join(
+        _PLACE.sub(place, text)
+        for optional, text, names in _parts(template)
+        if not (optional and any(is_empty(figures.get(name)) for name in names))
+    )
+
+
+class Narrator:
+    """The sentences of one campaign. `templates` are the GM's own, by kind of outcome."""
+
+    def __init__(
+        self, rules: RuleSet, name_of: Callable[[str], str], templates: Mapping[str, str] | None = None
+    ) -> None:
+        self.facts: dict[str, Fact] = {**COMMON, **rules.facts}
+        self.name_of = name_of
+        self.templates = templates or {}
+
+    def fact(self, kind: str) -> Fact:
+        if kind not in self.facts:
+            raise Refusal(f'The ledger has an outcome "{kind}" that the installed rule set does not know.')
+        return self.facts[kind]
+
+    def tell(self, kind: str, actor: str, figures: Mapping[str, Any]) -> str:
+        template = self.templates.get(kind) or self.fact(kind).says
+        if isinstance(figures.get("field"), str):
+            figures = {**figures, "field": figures["field"].replace("_", " ")}
+        return fill(template, {"actor": self.name_of(actor), **figures} if actor else figures)
+
+    def sentence(self, outcome: Outcome) -> str:
+        return self.tell(outcome.kind, outcome.actor, outcome.figures)

@@ -1,0 +1,132 @@
+"""Where the open turn stands: whose orders are in, and what is waiting for the GM."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.audience import GM, sees
+from turnledger.domain.engine.view import View
+from turnledger.domain.orders.filing import STANDING
+from turnledger.domain.orders.review import review
+from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Mono, Paragraph, Table
+from turnledger.projections.history import History
+from turnledger.projections.sentences import Narrator, listed
+
+
+class Filing(Struct):
+    """`sent` is `yes`, `no`, `standing` (standing orders only) or `npc`. `orders` is empty to outsiders."""
+
+    id: str
+    name: str
+    sent: str
+    orders: list[str]
+
+
+class Question(Struct):
+    id: str
+    turn: int
+    actor: str
+    text: str
+
+
+class Status(Struct):
+    campaign: str
+    rules: str
+    branch: str
+    turn: int
+    date: str
+    locked: bool
+    beacon_from: str
+    phases_done: list[str]
+    phases_left: list[str]
+    actors: list[Filing]
+    late: list[str]
+    reminder: str
+    warnings: list[str]
+    questions: list[Question]
+    head: str
+
+
+def status(history: History, viewer: str = GM) -> Status:
+    state, rules, view = history.now, history.rules, history.view(viewer)
+    filings, warnings = [], []
+    for actor in history.world.actors():
+        source = state.filed.get(actor.id)
+        sent = "standing" if source == STANDING else "yes" if source else "npc" if actor.npc else "no"
+        own = sees(viewer, actor.id)
+        orders = [order.typed for order in view.orders(actor)]
+        if not own:
+            # That an actor has standing orders, or is played by the GM, is not for others to know.
+            sent = {"standing": "no", "npc": "yes"}.get(sent, sent)
+        filings.append(Filing(actor.id, actor.name, sent, orders))
+        warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
+    late = [filing.name for filing in filings if filing.sent in ("no", "standing")]
+    date, name = history.date(state.turn).label, state.campaign["name"]
+    reminder = f"{name}: orders for turn {state.turn} ({date}) are still to come from {listed(late)}."
+    left = [phase.name for phase in rules.phases if phase.name not in state.done]
+    return Status(
+        campaign=name,
+        rules=rules.name,
+        branch=history.branch,
+        turn=state.turn,
+        date=date,
+        locked=state.lock is not None,
+        beacon_from=state.lock.beacon_from if state.lock else "",
+        phases_done=list(state.done),
+        phases_left=left,
+        actors=filings,
+        late=late,
+        reminder=reminder if late and not state.lock else "",
+        warnings=warnings,
+        questions=questions(history, viewer),
+        head=history.line.head.hash,
+    )
+
+
+def _warnings(view: View[Any, Any], actor_id: str) -> list[str]:
+    state, rules = view.state, view.rules
+    actor = view.get(rules.actor, actor_id)
+    warnings = list(rules.warnings(view, actor)) if rules.warnings else []
+    if orders := view.orders(actor):
+        ran = [order for order in orders if order.when in state.done]
+        objections = review(view, actor, ran, [order for order in orders if order.when not in state.done])
+        warnings += [f"{actor.name}, “{order.typed}”: {error}" for order, error in objections]
+    lapsed = [given for given in state.orders.get(actor_id, []) if given.id in state.lapsed]
+    return warnings + [f"{actor.name}, “{given.text}”: {state.lapsed[given.id]} It will not run." for given in lapsed]
+
+
+def questions(history: History, viewer: str) -> list[Question]:
+    """The questions that are waiting. Only the GM and whoever raised one may read all its figures."""
+    narrator = Narrator(history.rules, history.now.name_of)
+    waiting = sorted(history.now.campaign["questions"].items(), key=lambda pair: (pair[1]["turn"], pair[0]))
+    return [
+        Question(key, asked["turn"], asked["actor"], narrator.tell(asked["kind"], asked["actor"], asked["figures"]))
+        for key, asked in waiting
+        if viewer == GM or (viewer == asked["actor"] and asked["shown"])
+    ]
+
+
+_SENT = {"yes": "sent", "no": "waiting", "standing": "standing orders only", "npc": "autoplayed"}
+
+
+def status_document(data: Status) -> Document:
+    blocks: list[Block] = []
+    if data.phases_done:
+        blocks.append(
+            Paragraph(f"Resolved so far: {', '.join(data.phases_done)}. Still to run: {', '.join(data.phases_left)}.")
+        )
+    if data.locked:
+        blocks.append(
+            Paragraph("Orders are locked." + f" The beacon comes from: {data.beacon_from}" * bool(data.beacon_from))
+        )
+    blocks.append(
+        Table(("Actor", "Orders", "Lines"), [(a.name, _SENT[a.sent], len(a.orders) or None) for a in data.actors])
+    )
+    if data.warnings:
+        blocks += [Heading("Warnings"), Bullets(data.warnings)]
+    if data.questions:
+        blocks += [Heading("Questions for the GM"), Bullets([(Mono(q.id), f"  {q.text}") for q in data.questions])]
+    if data.reminder:
+        blocks += [Heading("Reminder to paste"), Code(data.reminder)]
+    branch = f", on branch {data.branch}" * (data.branch != "main")
+    return Document(f"{data.campaign}: turn {data.turn} is open ({data.date}){branch}", blocks)
