@@ -92,10 +92,7 @@ def roll_sum(roll: Roll) -> str:
         faces = f"{faces} (counts as {worth * roll.sign})"
     elif len(roll.faces) > 1 and (roll.modifiers or roll.sign < 0):
         faces = f"({faces})"
-    if roll.sign < 0:
-        text = f"{_signed('', roll.modifiers) or 0} - {faces} rolled"
-    else:
-        text = _signed(faces, roll.modifiers)
+    text = f"{_signed('', roll.modifiers) or 0} - {faces} rolled" if roll.sign < 0 else _signed(faces, roll.modifiers)
     if text != str(roll.total):
         text += f" = {roll.total}"
     if roll.target is not None:

@@ -1,0 +1,99 @@
+"""A campaign in memory, driven in the user's own formats, for tests of rules."""
+
+import tomllib
+from decimal import Decimal
+from types import SimpleNamespace
+
+from turnledger.commands.ordering import Post
+from turnledger.commands.session import drawer
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Game
+from turnledger.domain.engine.view import View
+from turnledger.domain.filter import seen_by
+from turnledger.domain.founding.setup import found, from_mapping
+from turnledger.domain.ids import slug
+from turnledger.domain.state import State, apply
+from turnledger.domain.table_dice import Throws
+from turnledger.projections.entities import shown
+from turnledger.projections.sentences import Narrator
+
+
+class Table:
+    """Every step starts from the folded record, as a new process would, so a refusal changes nothing.
+
+    `dice` are lines that every `resolve` starts with; unlike those given to it, they need not match a roll.
+    """
+
+    def __init__(self, setup, dice=""):
+        if isinstance(setup, str):
+            setup = tomllib.loads(setup, parse_float=Decimal)
+        game, self.differences = found(from_mapping(setup), "test")
+        game.open_next(drawer("test"))
+        self.rules, self.dice, self.state, self.history, self.last = game.rules, dice, State(), [], []
+        self._keep(game)
+
+    def _keep(self, game):
+        self.last = codec.decode(codec.encode(game.unsaved()))
+        self.history += self.last
+        apply(self.state, self.last)
+
+    def _game(self):
+        state = State()
+        apply(state, self.history)
+        return Game(self.rules, state)
+
+    def submit(self, text, actor=None):
+        """Returns the warnings. With `actor`, the text needs no header."""
+        game = self._game()
+        receipts = Post(text, actor and slug(actor)).file(game).receipts
+        self._keep(game)
+        return [warning.message for receipt in receipts for warning in receipt.warnings]
+
+    def resolve(self, dice="", through=""):
+        game, usual = self._game(), Throws(self.dice).lines
+        throws = Throws(f"{self.dice}\n{dice}")
+        for line in throws.lines[: len(usual)]:
+            line.matched = True
+        game.play(drawer("test"), through, throws=throws)
+        self._keep(game)
+
+    def rule(self, *lines, answers=None):
+        game = self._game()
+        game.rule(lines, "test", answers=answers)
+        self._keep(game)
+
+    def view(self, viewer="gm"):
+        return View(Game(self.rules, self.state).turn, slug(viewer))
+
+    def entities(self, viewer="gm"):
+        return shown(self.view(viewer), "main").entities
+
+    def __getitem__(self, name):
+        """An entity's kept and computed fields, as `show --json` gives them."""
+        return SimpleNamespace(**self.entities()[slug(name)])
+
+    def __contains__(self, name):
+        return slug(name) in self.state.record
+
+    def seen(self, viewer="gm"):
+        """What a viewer sees of the last step's events."""
+        return [seen for event in self.last if (seen := seen_by(slug(viewer), event))]
+
+    def outcomes(self, kind=None, viewer="gm"):
+        return [e for e in self.seen(viewer) if isinstance(e, ev.Outcome) and kind in (None, e.kind)]
+
+    def rolls(self, viewer="gm"):
+        """The last step's rolls, by id without the turn."""
+        return {e.id.partition("/")[2]: e for e in self.seen(viewer) if isinstance(e, ev.Roll)}
+
+    def sentences(self, viewer="gm"):
+        narrator = Narrator(self.rules, self.state.name_of)
+        return [narrator.sentence(outcome) for outcome in self.outcomes(viewer=viewer) if outcome.kind != "computed"]
+
+    def failures(self):
+        """Why each order that failed in the last step did."""
+        return [outcome.figures["reason"] for outcome in self.outcomes("order_failed")]
+
+    def questions(self):
+        return list(self.state.campaign["questions"])
