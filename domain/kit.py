@@ -10,12 +10,14 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, NotNow, did_you_mean
 from turnledger.domain.events import Roll
 from turnledger.domain.ids import slug
+from turnledger.domain.names import invented_names
 from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
 from turnledger.domain.schema.facts import Fact, Facts, Weight
 from turnledger.domain.schema.forms import Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
+from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
 
 __all__ = [
     "GM",
@@ -57,6 +59,8 @@ __all__ = [
     "Roll",
     "RuleSet",
     "Ruling",
+    "Season",
+    "SeasonOptions",
     "Sheet",
     "Tile",
     "Treasury",
@@ -68,7 +72,10 @@ __all__ = [
     "among",
     "amount",
     "did_you_mean",
+    "invented_names",
     "replace",
+    "season_date",
+    "season_of",
     "slug",
     "tidy",
 ]  # fmt: skip
