@@ -1,0 +1,7 @@
+"""Backups, exports and imports."""
+
+from turnledger.commands.session import Session
+
+
+class Keeping(Session):
+    pass
