@@ -1,0 +1,46 @@
+"""What became of each order in a turn."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from turnledger.domain import events as ev
+from turnledger.domain.schema.facts import ORDER_FAILED
+
+
+class Fate(Struct):
+    """`status` is `pending`, `done`, `failed` or `replaced`. `source` is that of the order's block."""
+
+    order: ev.OrderGiven
+    source: str
+    status: str = "pending"
+    reason: str = ""
+
+
+def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
+    """The orders among one turn's events, by id and as filed. Give it the turn from its start."""
+    fates: dict[str, Fate] = {}
+    pending: dict[str, list[Fate]] = {}
+    source = ""
+    for event in events:
+        if isinstance(event, ev.Outcome):
+            if event.kind == ORDER_FAILED.kind and (fate := fates.get(event.figures["id"])):
+                fate.status, fate.reason = "failed", event.figures["reason"]
+        elif isinstance(event, ev.BlockFiled):
+            source = event.source
+            if not event.more:
+                _settle(pending.pop(event.actor, []), "replaced")
+        elif isinstance(event, ev.OrderGiven):
+            fates[event.id] = Fate(event, source)
+            pending.setdefault(event.actor, []).append(fates[event.id])
+        elif isinstance(event, ev.Lapsed) and (fate := fates.get(event.input)):
+            fate.status, fate.reason = "failed", event.reason
+        elif isinstance(event, ev.PhaseResolved):
+            _settle((fate for own in pending.values() for fate in own if fate.order.phase == event.phase), "done")
+    return fates
+
+
+def _settle(fates: Iterable[Fate], status: str) -> None:
+    for fate in fates:
+        if fate.status == "pending":
+            fate.status = status
