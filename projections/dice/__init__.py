@@ -1,0 +1,1 @@
+"""Answering for the dice: keys, proofs, audits and luck."""

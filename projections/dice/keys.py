@@ -1,0 +1,81 @@
+"""Which commitments and keys a viewer gets. Nothing else turns a turn's secret into something that is shown."""
+
+from collections.abc import Iterable, Iterator
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.dice import commitment, key_for
+from turnledger.domain.schema.entities import Actor, kind_name
+from turnledger.ledger_store import Line
+from turnledger.projections.history import History
+
+
+def commitments(history: History, turn: int, viewer: str) -> dict[str, str]:
+    """The viewer's commitments for an open or resolved turn, by audience. The setup has none."""
+    dice = dice_in_force(history, turn)
+    return commitments_of(dice, audiences(history, turn, viewer)) if dice else {}
+
+
+def keys(history: History, turn: int, viewer: str) -> dict[str, str]:
+    """The viewer's keys for a turn, by audience; none while they would give away dice still to be rolled."""
+    dice = dice_in_force(history, turn)
+    return keys_of(dice, audiences(history, turn, viewer)) if dice and is_out(history, dice) else {}
+
+
+def commitments_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
+    return {audience: commitment(key_for(dice.secret, audience)) for audience in audiences}
+
+
+def keys_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
+    """Only for dice of which `is_out` is true."""
+    return {audience: key_for(dice.secret, audience).hex() for audience in audiences}
+
+
+def dice_in_force(history: History, turn: int) -> ev.Dice | None:
+    """The dice that a turn closed with, or has now."""
+    dice = None
+    for entry in history.entries(turn, turn):
+        for event in history.inputs_of(entry):
+            if isinstance(event, ev.TurnOpened | ev.DiceSet):
+                dice = event.dice
+    return dice
+
+
+def is_out(history: History, dice: ev.Dice) -> bool:
+    """Whether the keys of these dice may be shown.
+
+    A branch can have resolved a turn with canon's secret while canon, after an undo or a promotion, has that
+    turn still to play.
+    """
+    line = history.line
+    if dice.turn > history.resolved:
+        return False
+    if line.is_canon:
+        return True
+    name = line.catalogue.canon
+    head = line.store.last(name)
+    if head is None:
+        return False
+    if dice.turn < head.turn:
+        return True
+    canon = History(Line(line.store, line.catalogue, name, head), history.rules).now
+    return bool(dice.stand_in) and all(dice.secret != held.secret for held in (canon.dice, *canon.reserved))
+
+
+def audiences(history: History, turn: int, viewer: str) -> list[str]:
+    """`public` and the viewer's own. The GM also has that of everyone who played or rolled in the turn."""
+    if viewer != GM:
+        return list(dict.fromkeys([PUBLIC, viewer]))
+    return [PUBLIC, GM, *sorted(set(_players(history, turn)) - {PUBLIC, GM})]
+
+
+def _players(history: History, turn: int) -> Iterator[str]:
+    kinds = {kind_name(cls) for cls in (history.rules.actor, *history.rules.entities) if issubclass(cls, Actor)}
+    state = history.now if turn == history.open_turn else history.state(turn)
+    yield from (entity for entity, fields in state.record.items() if fields[ev.KIND] in kinds)
+    for entry in history.entries(turn, turn):
+        for event in history.events_of(entry):
+            if isinstance(event, ev.Roll):
+                yield event.audience
+            elif isinstance(event, ev.Outcome):
+                yield from (c.entity for c in event.changes if c.field == ev.KIND and c.before in kinds)
