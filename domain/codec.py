@@ -17,6 +17,18 @@ class _SkippedOutcome(Stored, tag="outcome"):
     pass
 
 
+class Headline(Stored, tag="outcome"):
+    """An outcome's kind and audience, with its changes and figures left unparsed."""
+
+    changes: msgspec.Raw
+    kind: str
+    rule: str
+    phase: str
+    actor: str
+    audience: str
+    figures: msgspec.Raw
+
+
 def _spell(value: Any) -> str:
     if isinstance(value, Fraction):
         return str(value)
@@ -31,6 +43,9 @@ decode: Callable[[bytes], list[Event]] = msgspec.json.Decoder(list[Event]).decod
 decode_to_fold: Callable[[bytes], list[Foldable]] = msgspec.json.Decoder(list[Foldable]).decode
 decode_inputs: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | _SkippedOutcome]
+).decode
+decode_headlines: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
+    list[Bookkeeping | _SkippedRoll | Headline]
 ).decode
 
 

@@ -64,3 +64,12 @@ def _without_working(figure: Any) -> Any:
     if isinstance(figure, list):
         return [_without_working(item) for item in figure]
     return {"=": figure["="], "steps": []} if isinstance(figure, dict) and "=" in figure else figure
+
+
+def audiences_of(event: ev.Event) -> list[str]:
+    """Every audience that learns something from an event."""
+    if isinstance(event, ev.Outcome):
+        return [event.audience, *(change.audience for change in event.changes)]
+    if isinstance(event, _ANNOUNCED):
+        return [PUBLIC]
+    return [event.actor if isinstance(event, ev.BlockFiled) else getattr(event, "audience", GM)]

@@ -42,6 +42,13 @@ class History:
         current = entry.schema == self.rules.version
         return self._decoded(entry, codec.decode_inputs) if current else self.events_of(entry)
 
+    def headlines_of(self, entry: Entry) -> Sequence[ev.Stored]:
+        """An entry's inputs, and a `Headline` for each outcome."""
+        if entry.schema != self.rules.version:
+            return codec.decode_headlines(codec.encode(self.events_of(entry)))
+        headlines: Sequence[ev.Stored] = self._decoded(entry, codec.decode_headlines)
+        return headlines
+
     def _decoded(self, entry: Entry, decode: Any) -> Any:
         if entry.schema > self.rules.version:
             raise Refusal(

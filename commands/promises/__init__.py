@@ -6,11 +6,12 @@ class TestMine(Promises):
 
 import pytest
 
-pytest.register_assert_rewrite(f"{__name__}.record", f"{__name__}.wholeness")
+pytest.register_assert_rewrite(f"{__name__}.branches", f"{__name__}.record", f"{__name__}.wholeness")
 
+from turnledger.commands.promises.branches import BranchPromises  # noqa: E402
 from turnledger.commands.promises.record import RecordPromises  # noqa: E402
 from turnledger.commands.promises.wholeness import WholenessPromises  # noqa: E402
 
 
-class Promises(RecordPromises, WholenessPromises):
+class Promises(RecordPromises, BranchPromises, WholenessPromises):
     """Subclass it under a name that starts with `Test`, and set `rules`."""

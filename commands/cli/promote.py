@@ -1,0 +1,18 @@
+"""`turnledger promote`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, reason_option
+from turnledger.projections.promoted import promoted_document
+
+
+@command_with('promote fixed --reason "I misread Aurel\'s orders in turn 3"')
+@click.argument("name")
+@reason_option
+@click.option("--reroll", is_flag=True, help="Allow a branch whose dice are not canon's. The report flags it.")
+@json_option
+@on_campaign
+def command(campaign: Campaign, name: str, reason: str, reroll: bool, as_json: bool) -> None:
+    """Make a branch canon. The next report tells everyone why."""
+    output(as_json, campaign.promote(name, reason, reroll), promoted_document)

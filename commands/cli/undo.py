@@ -1,0 +1,22 @@
+"""`turnledger undo`"""
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, reason_option, say
+
+
+@command_with('undo --reason "I resolved before reading Brand\'s mail"')
+@reason_option
+@json_option
+@on_campaign
+def command(campaign: Campaign, reason: str, as_json: bool) -> None:
+    """Take back the GM's last command. Repeated, it walks back.
+
+    Nothing is removed from the ledger, and the dice stay as they fell.
+    """
+    undone = campaign.undo(reason)
+    if as_json:
+        print_json(undone)
+        return
+    say(f"Took back {undone.what}.")
+    if undone.command in ("resolve", "autoplay"):
+        say(f"Turn {undone.turn} is open again, and locked. Resolving it gives the same dice; `unlock` reopens orders.")

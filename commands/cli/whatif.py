@@ -1,0 +1,71 @@
+"""`turnledger whatif`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.resolve import dice_file, dice_option
+from turnledger.commands.cli.shared import (
+    command_with,
+    json_option,
+    on_campaign,
+    output,
+    progress_bar,
+    say,
+    turn_option,
+    viewer_option,
+)
+from turnledger.commands.intake import read_messages
+from turnledger.projections.diff.document import comparison_document
+
+
+@command_with("whatif fixed --turn 3 --orders aurel.txt", 'whatif richer --turn 0 --rule "add Aurel treasury 50,000"')
+@click.argument("name")
+@turn_option("The turn whose inputs change; 0 corrects the setup.", required=True)
+@click.option("--orders", multiple=True, metavar="FILE", type=click.Path(), help="Replaces each actor's last block.")
+@dice_option
+@click.option("--rule", "rulings", multiple=True, metavar="TEXT", help="A ruling, made at the turn's start.")
+@click.option(
+    "--option", "options", multiple=True, metavar="KEY=VALUE", help="An option, or tables.PATH, from then on."
+)
+@click.option("--drop", multiple=True, metavar="EVENT", help="The id of an input to leave out, as `log` gives it.")
+@click.option("--setup", metavar="SETUP.toml", type=click.Path(), help="With --turn 0, a whole corrected setup.")
+@viewer_option("gm")
+@json_option
+@on_campaign
+def command(
+    campaign: Campaign,
+    name: str,
+    turn: int,
+    orders: tuple[str, ...],
+    dice: str | None,
+    rulings: tuple[str, ...],
+    options: tuple[str, ...],
+    drop: tuple[str, ...],
+    setup: str | None,
+    viewer: str,
+    as_json: bool,
+) -> None:
+    """Change a past turn, replay to the present, and show what differs.
+
+    The result is a new branch. Every roll that keeps its id keeps its dice, and canon is not touched.
+    """
+    if any("=" not in option for option in options):
+        raise click.UsageError("--option takes KEY=VALUE.")
+    text, source = dice_file(dice)
+    with progress_bar("Replaying") as progress:
+        found = campaign.whatif(
+            name,
+            turn,
+            orders=read_messages(orders) if orders else None,
+            dice=text,
+            dice_source=source,
+            rulings=rulings,
+            options=dict(option.split("=", 1) for option in options),
+            drop=drop,
+            setup=setup,
+            viewer=viewer,
+            progress=progress,
+        )
+    output(as_json, found, comparison_document)
+    if not as_json and viewer == "gm":
+        say(f"\nCanon is unchanged. `turnledger promote {found.b} --reason TEXT` would make this canon.")

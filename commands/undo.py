@@ -1,0 +1,94 @@
+"""Works out the entry that takes back the GM's last command."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import among
+from turnledger.domain.engine.game import Game, Page
+from turnledger.domain.errors import Refusal
+from turnledger.domain.filter import audiences_of
+from turnledger.domain.state import State, apply
+from turnledger.ledger_store import Entry
+from turnledger.projections.history import History
+
+MOST_TURNS = 200
+_FOUNDING = {"new": "the setup", "fork": "the fork", "whatif": "the what-if", "promote": "a promotion"}
+
+
+class Undoable(Struct):
+    """The command that an undo would take back. `entry` is the hash of its first entry."""
+
+    command: str
+    turn: int
+    what: str
+    entry: str
+    position: int
+
+
+def last_command(history: History) -> Undoable:
+    """Refuses where there is nothing to undo, or where undoing it would discard orders."""
+    orders: Entry | None = None
+    for entry in history.line.backwards():
+        if entry.label == "submit":
+            orders = entry
+        elif entry.label in _FOUNDING or (entry.starts and entry.label != "undo"):
+            break
+        if history.open_turn - entry.turn > MOST_TURNS:
+            raise Refusal(f"An undo goes back at most {MOST_TURNS} turns.", "`turnledger fork` goes back any way.")
+    if entry.label in _FOUNDING:
+        raise Refusal(
+            f"There is nothing to undo: the GM's last command was {_FOUNDING[entry.label]}.",
+            "A new block replaces an actor's orders, and `turnledger promote` brings back a former canon.",
+        )
+    what = _described(entry, history)
+    if orders:
+        raise Refusal(
+            f"Undoing {what} would discard orders that were sent after it.",
+            f"Make a ruling instead, or correct it with `turnledger whatif NAME --turn {entry.turn}` and `promote`.",
+        )
+    return Undoable(entry.label, entry.turn, what, entry.hash, entry.position)
+
+
+def _described(entry: Entry, history: History) -> str:
+    for event in history.inputs_of(entry):
+        if isinstance(event, ev.Ruled):
+            return f"the ruling “{'; '.join(act.text for act in event.acts)}”"
+        if isinstance(event, ev.Noted):
+            return f"the note “{event.text[:60]}”"
+        if isinstance(event, ev.RollAsked):
+            return f"the roll of {event.notation} for “{event.purpose[:60]}”"
+        if isinstance(event, ev.ResolveAsked) and entry.label == "resolve":
+            return f"the resolve of turn {entry.turn}" + f" through {event.through}" * bool(event.through)
+    return f"the {entry.label} {'from' if entry.label == 'autoplay' else 'of'} turn {entry.turn}"
+
+
+def undo_page(history: History, undone: Undoable, reason: str) -> Page:
+    """What follows the entry that the undo returns to. Dice, and word of earlier undos, are carried back."""
+    returns_to = undone.position - 1
+    game, ahead = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
+    state, turn = game.state, game.state.turn
+    dice: dict[int, ev.Dice] = {}
+    audiences: set[str] = set()
+    for entry in history.line.entries(returns_to):
+        for event in history.events_of(entry):
+            if isinstance(event, ev.TurnClosed):
+                _remember(dice, ahead)
+            apply(ahead, [event])
+            if isinstance(event, ev.Notice):
+                game.emit(replace(event, id=state.next_id(f"{turn}/gm/{event.kind}/{event.audience}")))
+            elif entry.label != "undo":
+                audiences.update(audiences_of(event))
+    _remember(dice, ahead)
+    audience, details = among(*audiences), {"command": undone.command, "turn": undone.turn}
+    game.emit(ev.Notice(state.next_id(f"{turn}/gm/undo/{audience}"), "undo", reason, details, audience))
+    game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
+    if not state.lock and dice[turn].beacons.keys() - state.done.keys():
+        # Dice have been seen that these orders have yet to meet, so the orders may not change unnoticed.
+        game.emit(ev.Locked(state.next_id(f"{turn}/gm/lock")))
+    return game.pages()[0]
+
+
+def _remember(dice: dict[int, ev.Dice], state: State) -> None:
+    dice.update((later.turn, later) for later in state.reserved)
+    dice[state.turn] = replace(state.dice, beacons=state.dice.beacons | state.done)

@@ -1,0 +1,83 @@
+"""The branches of a ledger, and how each came to be."""
+
+from bisect import bisect_left
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.ledger_store import Ledger, Line
+from turnledger.projections.document import Document, Table
+
+
+class Origin(Struct, omit_defaults=True):
+    """What the catalogue keeps with a branch. `how` is `new`, `fork` or `whatif`.
+
+    `canon` and `canon_position` are the last of canon that the branch takes into account. `fresh` is set
+    where it, or a branch that it came from, is a fork, and so did not replay canon's inputs.
+    """
+
+    rules: str = ""
+    how: str = "new"
+    source: str = ""
+    turn: int = 0
+    changes: list[str] = []
+    canon: str = ""
+    canon_position: int = 0
+    fresh: bool = False
+
+
+class BranchInfo(Struct):
+    name: str
+    canon: bool
+    how: str
+    parent: str | None
+    turn: int
+    changes: list[str]
+    open_turn: int
+    created_at: str
+    head: str
+
+
+def origin_of(ledger: Ledger, branch: str) -> Origin:
+    return msgspec.json.decode(ledger.branches()[branch].about, type=Origin)
+
+
+def baseline(ledger: Ledger, line: Line) -> Origin:
+    """How much of canon a line takes into account. A former canon knows its successor up to the promotion."""
+    if line.is_canon:
+        return Origin(canon=line.branch, canon_position=line.head.position)
+    for promotion in reversed(ledger.promotions()):
+        if promotion.old == line.branch:
+            return Origin(canon=promotion.new, canon_position=promotion.new_position)
+    return origin_of(ledger, line.branch)
+
+
+def first_unshared_turn(a: Line, b: Line) -> int:
+    """The earliest turn in which two lines can differ."""
+    turns = range(min(a.head.turn, b.head.turn))
+
+    def differs(turn: int) -> bool:
+        end = a.end_of(turn)
+        return end != b.end_of(turn) or (end > 0 and a.at(end).hash != b.at(end).hash)
+
+    return bisect_left(turns, True, key=differs)
+
+
+def branches(ledger: Ledger) -> list[BranchInfo]:
+    listed = []
+    for name, branch in ledger.branches().items():
+        line, origin = ledger.line(name), msgspec.json.decode(branch.about, type=Origin)
+        how, head = (origin.how, branch.parent, origin.turn, origin.changes), line.head
+        listed.append(BranchInfo(name, line.is_canon, *how, head.turn, branch.created_at, head.hash))
+    return listed
+
+
+def branches_document(listed: list[BranchInfo]) -> Document:
+    def made(branch: BranchInfo) -> str:
+        if branch.how == "fork":
+            return f"forked from {branch.parent} after turn {branch.turn}"
+        changes = "; ".join(branch.changes) or "no change"
+        return f"what-if on turn {branch.turn} of {branch.parent}: {changes}" if branch.parent else "from the setup"
+
+    rows = [(b.name, "canon" * b.canon, b.open_turn, b.head[:12], made(b)) for b in listed]
+    return Document("", [Table(("Branch", "", "Open turn", "Head", "Made"), rows)])

@@ -1,0 +1,55 @@
+"""How two branches differ: who gains, who loses, where they first part, and what lapsed on the way."""
+
+from msgspec import Struct
+
+from turnledger.projections.branches import first_unshared_turn
+from turnledger.projections.diff.events import Lapse, Parting, lapses, parting
+from turnledger.projections.diff.states import Difference, differences
+from turnledger.projections.history import History
+
+
+class Comparison(Struct):
+    """Branch `b` against branch `a`, after `turn`, or in it while it is `open`.
+
+    `standings` are the actors' fortunes and `differences` every other field. `lapsed` are the orders and rulings
+    that hold in `a` and not in `b`, and `revived` the reverse.
+    """
+
+    a: str
+    b: str
+    turn: int
+    open: bool
+    identical: bool
+    standings: list[Difference]
+    differences: list[Difference]
+    only_in_a: list[str]
+    only_in_b: list[str]
+    parting: Parting | None
+    lapsed: list[Lapse]
+    revived: list[Lapse]
+
+
+def compare(a: History, b: History, turn: int | None, viewer: str) -> Comparison:
+    """By default the two as they stand, or if one is further on, after the last turn that both have resolved."""
+    if turn is not None:
+        turn = min(a.turn(turn), b.turn(turn))
+    elif a.open_turn != b.open_turn:
+        turn = min(a.resolved, b.resolved)
+    last = a.open_turn if turn is None else turn
+    changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
+    parted = parting(a, b, range(first_unshared_turn(a.line, b.line), last + 1), viewer)
+    lapsed, revived = lapses(a, b, parted.turn, last, viewer) if parted else ([], [])
+    return Comparison(
+        a=a.branch,
+        b=b.branch,
+        turn=last,
+        open=turn is None,
+        identical=not (parted or changed or only_a or only_b),
+        standings=[each for each in changed if each.standing],
+        differences=[each for each in changed if not each.standing],
+        only_in_a=only_a,
+        only_in_b=only_b,
+        parting=parted,
+        lapsed=lapsed,
+        revived=revived,
+    )

@@ -1,0 +1,56 @@
+"""A comparison of two branches, with what matters first."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from turnledger.projections.arithmetic import number
+from turnledger.projections.diff import Comparison
+from turnledger.projections.diff.events import Lapse
+from turnledger.projections.diff.states import Difference
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Table
+
+
+def comparison_document(found: Comparison, most: int | None = 12) -> Document:
+    """Each list is cut to `most` lines, or with None, given whole."""
+    title = f"{found.b} against {found.a}, {'in' if found.open else 'after'} turn {found.turn}"
+    if found.identical:
+        return Document(title, [Paragraph("The two are the same.")])
+
+    def cut(lines: Sequence[str]) -> list[str]:
+        left = len(lines) - (most or len(lines))
+        return [*lines[:most], *([f"and {left:,} more"] if left > 0 else ())]
+
+    def table(rows: list[Difference]) -> list[Block]:
+        cells = [(d.name, d.field, d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in rows]
+        left = len(rows) - (most or len(rows))
+        more = [Paragraph(f"And {left:,} more; `turnledger diff {found.a} {found.b} --all` lists them.")]
+        return [Table(("", "", found.a, found.b, "Change"), cells[:most]), *(more if left > 0 else ())]
+
+    def lapse_lines(lapsed: list[Lapse]) -> list[str]:
+        return cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapsed])
+
+    blocks: list[Block] = [Heading("Who gains and who loses")]
+    fields = list(dict.fromkeys(each.field for each in found.standings))
+    largest = sorted(found.standings, key=lambda each: (fields.index(each.field), -abs(Decimal(each.delta or 0))))
+    blocks += table(largest) if largest else [Paragraph("No actor's standing differs.")]
+    if parted := found.parting:
+        sides = [
+            Item(f"Only in {name}:", cut(lines)) for name, lines in ((found.a, parted.a), (found.b, parted.b)) if lines
+        ]
+        blocks += [Heading(f"The histories part in turn {parted.turn}"), Bullets(sides)]
+    if found.lapsed:
+        blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), Bullets(lapse_lines(found.lapsed))]
+    if found.revived:
+        blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), Bullets(lapse_lines(found.revived))]
+    only = [
+        f"Only in {name}: {', '.join(cut(names))}"
+        for name, names in ((found.a, found.only_in_a), (found.b, found.only_in_b))
+        if names
+    ]
+    if found.differences or only:
+        blocks += [
+            Heading("Other differences"),
+            *(table(found.differences) if found.differences else ()),
+            Bullets(only),
+        ]
+    return Document(title, blocks)

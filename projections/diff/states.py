@@ -1,0 +1,64 @@
+"""The fields in which two states differ, as one audience sees them."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.display import Cell
+from turnledger.domain.engine.view import View
+from turnledger.domain.schema.entities import Actor, Entity
+from turnledger.domain.schema.shapes import Mark
+from turnledger.domain.state import CAMPAIGN
+from turnledger.projections.entities import cell
+from turnledger.projections.rulebook import flatten
+from turnledger.projections.sentences import figure_text
+
+
+class Difference(Struct):
+    """`delta` is `b` less `a`, for numbers. `standing` marks a field that shows an actor's fortunes."""
+
+    entity: str
+    name: str
+    field: str
+    a: Cell
+    b: Cell
+    delta: int | Decimal | None = None
+    standing: bool = False
+
+
+def differences(a: View[Any, Any], b: View[Any, Any]) -> tuple[list[Difference], list[str], list[str]]:
+    """The fields that differ, and the names of the entities that only `a` has and that only `b` has."""
+    changed = list(_settings(a, b))
+    only: tuple[list[str], list[str]] = [], []
+    for entity_id in sorted((a.state.record.keys() | b.state.record.keys()) - {CAMPAIGN}):
+        if a.state.record.get(entity_id) == b.state.record.get(entity_id):
+            continue
+        ours, theirs = a.find(Entity, entity_id), b.find(Entity, entity_id)
+        if ours and theirs and type(ours) is type(theirs):
+            changed += _fields(a, b, theirs)
+            continue
+        for names, entity in zip(only, (ours, theirs), strict=True):
+            names += [entity.name] if entity else []
+    return changed, *only
+
+
+def _settings(a: View[Any, Any], b: View[Any, Any]) -> Iterator[Difference]:
+    for shelf in ("options", "tables"):
+        if a.state.campaign[shelf] != b.state.campaign[shelf]:
+            ours, theirs = (dict(flatten(view.state.campaign[shelf])) for view in (a, b))
+            for path in sorted(ours.keys() | theirs.keys()):
+                if ours.get(path) != theirs.get(path):
+                    yield Difference(CAMPAIGN, shelf, path, figure_text(ours.get(path)), figure_text(theirs.get(path)))
+
+
+def _fields(a: View[Any, Any], b: View[Any, Any], entity: Entity) -> Iterator[Difference]:
+    ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.cast.kinds[type(entity)].fields
+    for name, value in theirs.items():
+        shape = fields[name].shape
+        if name in ours and ours[name] != value and Mark.SCRATCH not in shape.marks:
+            was, now = cell(shape, ours[name], a.state), cell(shape, value, b.state)
+            delta = now - was if isinstance(was, int | Decimal) and isinstance(now, int | Decimal) else None
+            standing = isinstance(entity, Actor) and name in b.rules.standings
+            yield Difference(entity.id, entity.name, name, was, now, delta, standing)
