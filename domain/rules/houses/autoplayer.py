@@ -1,0 +1,99 @@
+"""Plays a house: pull down the strong, now and then with a partner, and mend the weakest stat."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from random import Random
+
+from turnledger.domain import kit
+
+from .formulas import bank_of, current_terms, modified
+from .intents import Attack, attack_in
+from .model import House, View
+from .orders import Cancel, Plan, TakeTurn
+from .tables import STATS, Stat
+
+PROJECTS: dict[Stat, tuple[str, ...]] = {
+    "resources": ("Audit the warehouses", "Fill the granaries against a siege"),
+    "influence": ("Root out informers in the household", "Settle the quarrel among the cousins"),
+    "military": ("Drill the gate guards", "Fortify the river estates"),
+    "chi": ("Renew the wards on the ancestral hall", "Chart the dragon lines under the gardens"),
+}
+_PLANS: dict[Stat, tuple[str, ...]] = {
+    "resources": ("Open a caravan road to the salt coast", "Marry an heir into a banking family"),
+    "influence": ("Place a daughter in the ministry of rites", "Host the midsummer poetry contest"),
+    "military": ("Take a disbanded border company into service", "Found a school of swordsmanship"),
+    "chi": ("Coax a hermit down from the mountain", "Recover a lost jade compass"),
+}
+_MOST_INTENTS = 3
+_PACT_MONTHS = 3
+
+
+def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
+    best, second = sorted(STATS, key=lambda stat: -sum(current_terms(house, stat).values()))[:2]
+    partner, rivals, in_pact = _circle(view, house)
+    allies: tuple[str, ...] = ()
+    if partner and in_pact and (attack := _joint_attack(rivals)):
+        week, allies = 2, (partner.id,)
+    else:
+        week = next((move.week for move in house.last_turns if move.type == "offensive"), 0)
+        week = week if week in (1, 2) and random.random() < 0.7 else random.randint(1, 2)
+        attack = _own_attack(house, rivals or ([partner] if partner else []), best, random)
+    aim = attack.intent if attack else random.choice(PROJECTS[best])
+    yield TakeTurn(week, "offensive", best, aim, allies=allies)
+    guard = _defence(house, 3 - week, second, rivals, aim, random)
+    yield guard
+    stale = [intent for intent in house.intents if intent not in (aim, guard.intent)]
+    if stale and len(house.intents) > _MOST_INTENTS:
+        yield Cancel(min(stale, key=house.intents.__getitem__))
+    # A plan that the GM must judge is work for the GM, so those are rare.
+    weakest, room = min(STATS, key=house.stat), len(STATS) * view.tables.highest_stat
+    keenness = 2 * (1 - _power(house) / room) if view.options.plan_chance else 0.05
+    if house.stat(weakest) < view.tables.highest_stat and random.random() < keenness:
+        yield Plan(weakest, random.choice(_PLANS[weakest]))
+
+
+def _power(house: House) -> int:
+    return house.resources + house.influence + house.military + house.chi
+
+
+def _circle(view: View, house: House) -> tuple[House | None, list[House], bool]:
+    """Its partner, the few rivals that the two watch, and whether they act together this month.
+
+    Both work this out from what is public, so they agree without a word between them.
+    """
+    ids = view.ids(House)
+    place = bisect_left(ids, house.id)
+    pair = ids[place - place % 2 : place - place % 2 + 2]
+    near = sorted({ids[(place - place % 2 + step) % len(ids)] for step in (-3, -2, -1, 2, 3, 4)} - set(pair))
+    partner = next((view.get(House, each) for each in pair if each != house.id), None)
+    return partner, [view.get(House, each) for each in near], (view.number // _PACT_MONTHS + place // 2) % 4 == 0
+
+
+def _joint_attack(rivals: list[House]) -> Attack | None:
+    leader = max(rivals, key=_power, default=None)
+    return Attack(leader.id, max(STATS, key=leader.stat)) if leader and _power(leader) else None
+
+
+def _own_attack(house: House, rivals: list[House], stat: Stat, random: Random) -> Attack | None:
+    """Goes on with an attack that has successes banked, or else picks a strong rival and a stat within reach."""
+    reach = modified(house, stat) + 2
+    open_to = {
+        Attack(rival.id, each): _power(rival) ** 3 * rival.stat(each)
+        for rival in rivals
+        for each in STATS
+        if rival.stat(each) and modified(rival, each) <= reach
+    }
+    begun = [attack for intent in house.intents if (attack := attack_in(intent)) in open_to and attack]
+    if begun and random.random() < 0.85:
+        return max(begun, key=lambda attack: bank_of(house, attack.intent))
+    return random.choices(list(open_to), list(open_to.values()))[0] if open_to else None
+
+
+def _defence(house: House, week: int, stat: Stat, rivals: list[House], aim: str, random: Random) -> TakeTurn:
+    """Works at home for as long as that can bank more, and then lays up successes against a rival."""
+    project = next((each for each in PROJECTS[stat] if each in house.intents), None) or random.choice(PROJECTS[stat])
+    if bank_of(house, project) >= modified(house, stat):
+        attack = _own_attack(house, rivals, stat, random)
+        if attack and attack.intent != aim and bank_of(house, attack.intent) < modified(house, stat):
+            return TakeTurn(week, "defensive", stat, attack.intent, hold=True)
+    return TakeTurn(week, "defensive", stat, project, inward=True)

@@ -1,0 +1,90 @@
+"""What can happen, and what is rolled for."""
+
+from typing import Any
+
+from turnledger.domain import kit
+from turnledger.domain.kit import GM, PUBLIC, Weight
+
+from .intents import attack_in
+from .model import House, World
+
+OFFENSIVE = kit.Purpose("offensive", sides=10, sign=-1, luck=-1)
+DEFENSIVE = kit.Purpose("defensive", sides=10, sign=-1, luck=-1)
+USE = kit.Purpose("use", sides=10, sign=-1, luck=-1)
+PLAN = kit.Purpose("plan", sides=10, under=True, luck=-1)
+
+fact = kit.Facts()
+NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
+_INTENT = "[“{text}”][an attack on the {attacked} of {target}]"
+
+
+def about(world: World, intent: str) -> dict[str, Any]:
+    """The figures that name an intent in a sentence."""
+    if attack := attack_in(intent):
+        return {"attacked": attack.stat, "target": world.get(House, attack.target)}
+    return {"text": intent}
+
+
+_GAINS = " {type} turn with {stat} in week {week}, and gains {successes|success|successes} towards " + _INTENT
+_BANKS = ".[ The bank for it stands at {banked}.]"
+TURN_TAKEN = fact("turn_taken", "turn.roll", "{actor} takes its" + _GAINS + _BANKS)
+TURN_REPEATED = fact("turn_repeated", "turn.repeat", "{actor} repeats its" + _GAINS + _BANKS)
+NOT_REPEATED = fact("not_repeated", "turn.repeat", "{actor} cannot repeat its {type} turn in week {week}. {reason}")
+IDLE = fact("idle", "turn.repeat", "{actor} takes no turn in week {week}.")
+UNAIDED = fact("unaided", "allies", "{actor} goes without the help of {absent} in week {week}.")
+WEIGHED = fact(
+    "weighed",
+    "intent.needs",
+    "For " + _INTENT + ", the successes of {houses} come to {total}, against {needed} needed.",
+    seen=GM,
+    working=GM,
+)
+ATTACKED = fact(
+    "attack_succeeded",
+    "intent.attack",
+    "An attack by {houses} on the {attacked} of {target} succeeds.",
+    NEWS,
+    seen=PUBLIC,
+)
+ACHIEVED = fact("intent_succeeded", "intent.success", "The efforts of {houses} succeed: “{text}”", TURNING_POINT)
+RESULT = fact("result", "intent.success", "The GM is to say what comes of " + _INTENT + " by {houses}.")
+DAMAGED = fact(
+    "damaged",
+    "intent.damage",
+    "{actor} loses {loss} {stat} to {houses}, and is left with {left}.",
+    NEWS,
+    seen=PUBLIC,
+    working=PUBLIC,
+)
+CANCELLED = fact(
+    "cancelled", "intent.cancel", "{actor} calls off " + _INTENT + "[, giving up {lost|success|successes}]."
+)
+DROPPED = fact("dropped", "intent.cancel", "{actor} drops whatever it had under way with or against {gone}.")
+NEEDS_SET = fact("needs_set", "intent.needs", "{actor} needs {needed|success|successes} for " + _INTENT + ".")
+NEEDS_FORESEEN = fact(
+    "needs_foreseen",
+    "intent.needs",
+    "{actor} will need {needed|success|successes} for " + _INTENT + ", which it has not taken up so far.",
+)
+MONTH_RULED = fact("month_ruled", "turn.month", "By ruling, the {type} intent of {actor} {accord} the month.")
+MONTH_PASSED = fact("month_passed", "turn.month", "The month ends, and with it the ruling on the intents of {actor}.")
+
+USED = fact(
+    "stat_used",
+    "debt.use",
+    "{actor} draws on its {stat} for “{text}”, and {result}[ with {successes|success|successes}]."
+    "[ Its debt in that stat is {debt}.]",
+    NEWS,
+)
+RECOVERED = fact("recovered", "debt.recover", "{actor} recovers {points} {stat}[, and still owes {debt}].")
+
+MODIFIED = fact("modifier_added", "stats.modifier", "{actor} takes {sum:+} to its {stat}: {text}.", NEWS, seen=PUBLIC)
+UNMODIFIED = fact(
+    "modifier_removed", "stats.modifier", "{actor} no longer has {sum:+} to its {stat}: {text}.", NEWS, seen=PUBLIC
+)
+PLANNED = fact("planned", "stats.plan", "{actor} has a plan to raise its {stat}: “{text}”")
+PLAN_FAILED = fact("plan_failed", "stats.plan", "The plan of {actor} to raise its {stat} comes to nothing.")
+RAISED = fact("stat_raised", "stats.plan", "{actor} raises its {stat} to {value}.", NEWS, seen=PUBLIC, working=PUBLIC)
+RANKED = fact("rank_changed", "stats.rank", "{actor} is now a {rank} house.", TURNING_POINT, seen=PUBLIC)
+IMMUNE = fact("immune", "stats.immune", "With no {stat} to lose, {actor} is immune to attacks on it.", seen=PUBLIC)
+EXPOSED = fact("exposed", "stats.immune", "With no stat at zero, {actor} is immune to nothing.", seen=PUBLIC)

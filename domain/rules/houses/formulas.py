@@ -1,0 +1,123 @@
+"""The arithmetic of the rules."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Literal, TypeAlias
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, Amount, amount, slug
+
+from .intents import attack_in, filed_under
+from .model import House, Move, World
+from .tables import STATS, Month, Options, Stat
+
+Rank: TypeAlias = Literal["major", "minor", "vulnerable"]
+formula = kit.Formulas()
+
+
+def _with_modifiers(house: House, stat: Stat) -> dict[str, int]:
+    terms: dict[str, int] = {stat: house.stat(stat)}
+    for modifier in house.modifiers:
+        if modifier.stat == stat:
+            name = f"for {modifier.reason}"
+            terms[name] = terms.get(name, 0) + modifier.amount
+    return terms
+
+
+def modified(house: House, stat: Stat) -> int:
+    """The stat as everyone knows it, which is also the most that it can bank for one intent."""
+    return max(0, sum(_with_modifiers(house, stat).values()))
+
+
+def current_terms(house: House, stat: Stat) -> dict[str, int]:
+    """The stat with its modifiers and less its debt, as terms that never add up to less than zero."""
+    terms = _with_modifiers(house, stat)
+    if house.debt:
+        terms["debt"] = -house.debt.get(stat, 0)
+    if (total := sum(terms.values())) < 0:
+        terms["to stay at zero"] = -total
+    return terms
+
+
+def current(world: World, house: House, stat: Stat) -> Amount:
+    return amount(**current_terms(house, stat))
+
+
+for _stat in STATS:
+    formula(House, f"current_{_stat}")(partial(current, stat=_stat))
+
+
+@formula(House, "banked")
+def banked(world: World, house: House) -> Amount | int:
+    return amount(**{f"for {intent}": count for intent, count in house.intents.items()}) if house.intents else 0
+
+
+@formula(House, "rank", Rank, seen=PUBLIC)
+def rank(world: World, house: House) -> Rank:
+    zeros = len(house.zeros())
+    return "major" if zeros == 0 else "minor" if zeros == 1 else "vulnerable"
+
+
+@formula(House, "power", seen=PUBLIC)
+def power(world: World, house: House) -> Amount:
+    """No rule reads it. It orders the standings."""
+    return amount(resources=house.resources, influence=house.influence, military=house.military, chi=house.chi)
+
+
+def month_of(options: Options, turn: int) -> Month | None:
+    return options.months[(turn - 1) % len(options.months)] if options.months else None
+
+
+def is_static(house: House, move: Move) -> bool:
+    last = house.last_in(move.week)
+    return last is not None and (last.type, last.stat, slug(last.intent)) == (move.type, move.stat, slug(move.intent))
+
+
+def turn_modifiers(world: World, house: House, move: Move, targeted: bool) -> dict[str, int]:
+    """All that the die is taken from: the current stat, and the turn table."""
+    table = world.tables.offensive if move.type == "offensive" else world.tables.defensive
+    terms = current_terms(house, move.stat)
+    terms |= {"targeted": table.targeted} if targeted else {"not targeted": table.not_targeted}
+    terms |= {"static": table.static} if is_static(house, move) else {"dynamic": table.dynamic}
+    if move.inward:
+        terms["inward"] = table.inward
+    ruled = house.month.get(move.type)
+    month = None if ruled else month_of(world.options, world.number)
+    if ruled == "corresponds" or (month and move.stat in month.favours):
+        terms["corresponds to the month"] = table.corresponds
+    if ruled == "opposes" or (month and move.stat in month.opposes):
+        terms["opposes the month"] = table.opposes
+    return terms
+
+
+def bank_of(house: House, intent: str) -> int:
+    return house.intents.get(filed_under(house.intents, intent), 0)
+
+
+def total_of(world: World, house: House, move: Move, successes: int) -> Amount:
+    """What a house has for an intent: its bank and this week's successes, up to twice the stat."""
+    total = amount(banked=bank_of(house, move.intent), successes=successes)
+    return total.at_most(limit=world.tables.total_multiple * modified(house, move.stat))
+
+
+def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
+    """The largest total counts in full, the next by half, the next by a third, and so on."""
+    if len(totals) == 1:
+        return next(iter(totals.values()))
+    shares = {}
+    for place, (house, total) in enumerate(sorted(totals.items(), key=lambda pair: -pair[1].value), start=1):
+        share = total if place == 1 else total.over(place=place).down()
+        shares[house] = share.at_least(least_share=min(world.tables.least_share, total.whole))
+    return amount(**shares)
+
+
+def needed(world: World, houses: list[House], intent: str) -> Amount | None:
+    """The successes that an intent needs. Free text has no number until the GM gives one."""
+    if ruled := max(house.needs.get(filed_under(house.needs, intent), 0) for house in houses):
+        number = amount(ruling=ruled)
+    elif attack := attack_in(intent):
+        number = current(world, world.get(House, attack.target), attack.stat)
+        number = number.at_least(least_needed=world.tables.least_needed)
+    else:
+        return None
+    return number.plus(to_exceed_it=1) if world.options.must_exceed else number

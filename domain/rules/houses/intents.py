@@ -1,0 +1,134 @@
+"""Intents: how they are typed, stored and compared.
+
+One is stored as its own words, or as `attack HOUSE-ID STAT`. Two are the same if their words give the same id.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Struct
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, Ref, slug
+from turnledger.domain.orders.grammar import read_line
+
+from .tables import STATS, Stat
+
+HouseId: TypeAlias = Annotated[str, Ref("house")]
+AnyWorld: TypeAlias = kit.World[Any, Any]
+
+_MARKS = dict.fromkeys(("inward", "inwards", "inwardly"), "inward") | dict.fromkeys(("hold", "holding"), "hold")
+_LAST_BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]][\s.,;!]*$")
+_ANY_MARK = re.compile(r"[(\[]\s*(?:inward|hold)\s*[)\]]|[(\[]\s*with\s", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"['’]s(?=\s+\w+\W*$)", re.IGNORECASE)
+
+
+class Attack(kit.Form, frozen=True, tag="attack"):
+    syntax = ("attack [[the] house [of]] {target} [in|on] {stat}", "attack [the] {stat} of [[the] house [of]] {target}")
+    usage = "attack HOUSE STAT"
+    target: HouseId
+    stat: Stat
+
+    @property
+    def intent(self) -> str:
+        return f"attack {self.target} {self.stat}"
+
+
+class _With(kit.Form, frozen=True, tag="with"):
+    syntax = "with {allies}"
+    usage = "(with HOUSE, HOUSE)"
+    allies: tuple[HouseId, ...]
+
+
+class Marks(Struct):
+    """What the brackets after an intent say."""
+
+    inward: bool = False
+    hold: bool = False
+    allies: tuple[str, ...] = ()
+
+
+def is_attack(text: str) -> bool:
+    return slug(text).partition("-")[0] == "attack"
+
+
+@lru_cache(maxsize=16_384)
+def attack_in(intent: str) -> Attack | None:
+    """What a stored intent attacks, if anything."""
+    target, _, last = slug(intent).removeprefix("attack-").rpartition("-")
+    return next((Attack(target, stat) for stat in STATS if stat == last), None) if is_attack(intent) else None
+
+
+def filed_under(known: Iterable[str], intent: str) -> str:
+    """The wording that an intent already has among some others, or else its own."""
+    key = slug(intent)
+    for each in known:
+        if slug(each) == key:
+            return each
+    return intent
+
+
+def in_words(world: AnyWorld, intent: str) -> str:
+    """A stored intent as a player would write it."""
+    attack = attack_in(intent)
+    return f"attack {world.state.name_of(attack.target)} {attack.stat}" if attack else intent
+
+
+def read_intent(world: AnyWorld, typed: str) -> tuple[str, Marks]:
+    """The stored form of a typed intent, and its marks."""
+    text, marks = " ".join(typed.lstrip(":： ").split()), Marks()
+    if is_attack(text):
+        text = text.partition(" # ")[0]
+    while (found := _LAST_BRACKET.search(text)) and _read_marks(world, found[1], marks):
+        text = text[: found.start()].rstrip(" ,;")
+    if _ANY_MARK.search(text):
+        raise Illegal("(inward), (hold) and (with HOUSE) come last on the line, each with its closing bracket.")
+    if not slug(text):
+        raise Illegal("The intent is missing. Write `attack HOUSE STAT`, or say what the house wants to achieve.")
+    if is_attack(text):
+        return _read_attack(world, text).intent, marks
+    if (meant := like_an_attack(world, text)) and _is_near(slug(text).partition("-")[0], ["attack"]):
+        raise Illegal(f'That is not quite an attack. Did you mean "{in_words(world, meant.intent)}"?')
+    return text, marks
+
+
+def like_an_attack(world: AnyWorld, text: str) -> Attack | None:
+    """The attack that free text would be with another first word, as in `Destroy Foo's military`."""
+    if slug(text).rpartition("-")[2] not in STATS:
+        return None
+    try:
+        return _read_attack(world, "attack " + text.partition(" ")[2])
+    except Illegal:
+        return None
+
+
+def _read_attack(world: AnyWorld, text: str) -> Attack:
+    try:
+        return read_line(world, [Attack], _POSSESSIVE.sub("", text))
+    except Illegal as error:
+        if _POSSESSIVE.search(text):
+            return read_line(world, [Attack], text)  # The house's own name may end in 's.
+        raise Illegal(f"{error} An intent that starts with “attack” names a house and one of its stats.") from None
+
+
+def _read_marks(world: AnyWorld, inside: str, marks: Marks) -> bool:
+    """Takes in what a bracket says. False if it is just part of the intent's words."""
+    before, *allies = re.split(r"\bwith\b", inside, maxsplit=1, flags=re.IGNORECASE)
+    words = [word for word in slug(before).split("-") if word not in ("", "and")]
+    if stray := [word for word in words if word not in _MARKS]:
+        if len(stray) == 1 and (near := _is_near(stray[0], ["inward", "hold", "with"])):
+            raise Illegal(f'"({inside[:60]})" is not a mark. Did you mean "{near}"? If not, leave out the brackets.')
+        return False
+    for word in words:
+        setattr(marks, _MARKS[word], True)
+    if allies:
+        marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_With], "with " + allies[0]).allies}))
+    return bool(words or allies)
+
+
+def _is_near(typed: str, words: list[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(get_close_matches(typed, words, n=1, cutoff=0.75))

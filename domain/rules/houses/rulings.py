@@ -1,0 +1,143 @@
+"""What the GM decides in a game of houses."""
+
+from typing import Literal, Self
+
+from turnledger.domain import kit
+from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, amount, did_you_mean, replace, slug
+
+from . import facts
+from .changes import raise_stat, with_count, with_intent
+from .formulas import current_terms
+from .intents import HouseId, attack_in, in_words, read_intent
+from .model import Accord, House, Modifier, Turn, World
+from .orders import FIRST_WEEK, TakeTurn, under_way
+from .tables import Stat, TurnType
+
+
+class Needs(kit.Ruling, frozen=True, tag="needs"):
+    """Says how many successes an intent needs. The house is told only if the ruling is addressed to it, or public."""
+
+    syntax = "needs {house} {number} [successes|success]: {intent}"
+    usage = "needs HOUSE N: INTENT"
+    house: HouseId
+    number: Positive
+    intent: str
+
+    def refine(self, world: World) -> Self:
+        return replace(self, intent=read_intent(world, self.intent)[0])
+
+    def spell(self, world: World) -> str:
+        return f"needs {world.state.name_of(self.house)} {self.number}: {in_words(world, self.intent)}"
+
+    def run(self, turn: Turn) -> None:
+        house = turn.get(House, self.house)
+        if (attack := attack_in(self.intent)) and attack.target == house.id:
+            raise Illegal(f"{house.name} cannot attack itself.")
+        known = [*under_way(house), *(order.intent for order in turn.orders(house, TakeTurn))]
+        fact = facts.NEEDS_SET if slug(self.intent) in map(slug, known) else facts.NEEDS_FORESEEN
+        told = turn.ruling is not None and not {PUBLIC, house.id}.isdisjoint(turn.ruling.audience.split(","))
+        figures = facts.about(turn, self.intent)
+        with turn.outcome(fact, house, to=house.id if told else GM, needed=self.number, **figures):
+            turn.put(replace(house, needs=with_intent(house.needs, self.intent, self.number)))
+
+
+class RuleMonth(kit.Ruling, frozen=True, tag="month"):
+    """Says how the intent of one of a house's turns stands to this month, in place of what the calendar says."""
+
+    syntax = "month {house} {type} {accord}"
+    house: HouseId
+    type: TurnType
+    accord: Accord
+
+    def run(self, turn: Turn) -> None:
+        house = turn.get(House, self.house)
+        first = house.last_in(1)
+        if FIRST_WEEK in turn.state.done and first and first.type == self.type:
+            raise Illegal(f"{house.name} has rolled its {self.type} turn this month already.")
+        words = {"corresponds": "corresponds to", "opposes": "opposes", "neither": "neither suits nor opposes"}
+        with turn.outcome(facts.MONTH_RULED, house, type=self.type, accord=words[self.accord]):
+            turn.put(replace(house, month=house.month | {self.type: self.accord}))
+
+
+class Use(kit.Ruling, frozen=True, tag="use"):
+    """An intra-turn roll, made at once. Whether or not it succeeds, it puts the stat in debt."""
+
+    syntax = "use {house} {stat}: {text}"
+    house: HouseId
+    stat: Stat
+    text: str
+
+    def run(self, turn: Turn) -> None:
+        house, tables = turn.get(House, self.house), turn.tables
+        stat = current_terms(house, self.stat)
+        roll = turn.roll(facts.USE, house, self.stat, target=tables.use_needs, modifiers=stat, sides=tables.die)
+        debt = amount(owed=house.debt.get(self.stat, 0), this_use=tables.use_debt)
+        figures = {"result": "succeeds" if roll.success else "fails", "successes": max(0, roll.total), "debt": debt}
+        with turn.outcome(facts.USED, house, because=roll, to="", stat=self.stat, text=self.text, **figures):
+            turn.put(replace(house, debt=with_count(house.debt, self.stat, debt.whole)))
+
+
+class AddModifier(kit.Ruling, frozen=True, tag="modifier"):
+    """A temporary modifier on a stat, until it is removed. Everyone sees it, and its REASON."""
+
+    syntax = "modifier {house} {stat} {amount}: {reason}"
+    house: HouseId
+    stat: Stat
+    amount: int
+    reason: str
+
+    def run(self, turn: Turn) -> None:
+        house = turn.get(House, self.house)
+        if not self.amount:
+            raise Illegal("A modifier of 0 does nothing. To end one, write `remove modifier HOUSE STAT: REASON`.")
+        with turn.outcome(facts.MODIFIED, house, stat=self.stat, sum=self.amount, text=self.reason):
+            turn.put(replace(house, modifiers=(*house.modifiers, Modifier(self.stat, self.amount, self.reason))))
+
+
+class RemoveModifier(kit.Ruling, frozen=True, tag="remove_modifier"):
+    """Ends a temporary modifier. Give as much as it takes to tell which."""
+
+    syntax = "remove|end modifier {house} [{stat}] [{amount}] [: {reason}]"
+    usage = "remove modifier HOUSE [STAT] [AMOUNT][: REASON]"
+    house: HouseId
+    stat: Stat | None = None
+    amount: int | None = None
+    reason: str = ""
+
+    def run(self, turn: Turn) -> None:
+        house = turn.get(House, self.house)
+        meant = [
+            each
+            for each in house.modifiers
+            if self.stat in (None, each.stat) and self.amount in (None, each.amount)
+            if not self.reason or slug(self.reason) == slug(each.reason)
+        ]
+        if not meant:
+            near = did_you_mean(self.reason, [each.reason for each in house.modifiers])
+            raise Illegal(f"{house.name} has no such modifier.{near}")
+        if len({(each.stat, each.amount, slug(each.reason)) for each in meant}) > 1:
+            listed = "; ".join(f"{each.stat} {each.amount:+}: {each.reason}" for each in meant)
+            raise Illegal(f"Say which modifier of {house.name} ends. {listed}")
+        gone, kept = meant[0], list(house.modifiers)
+        kept.remove(gone)
+        with turn.outcome(facts.UNMODIFIED, house, stat=gone.stat, sum=gone.amount, text=gone.reason):
+            turn.put(replace(house, modifiers=tuple(kept)))
+
+
+class Verdict(kit.Ruling, frozen=True, tag="verdict"):
+    """The verdict on a plan to raise a stat. Give it with `--answers`, to settle the plan's question too."""
+
+    syntax = "plan|verdict {house} {stat} {verdict} [by {gain}]"
+    house: HouseId
+    stat: Stat
+    verdict: Literal["succeeds", "fails"]
+    gain: Positive | None = None
+
+    def run(self, turn: Turn) -> None:
+        house = turn.get(House, self.house)
+        if self.verdict == "succeeds":
+            raise_stat(turn, house, self.stat, self.gain or turn.tables.plan_gain)
+        elif self.gain:
+            raise Illegal("A plan that fails changes no stat. Leave out the number.")
+        else:
+            turn.tell(facts.PLAN_FAILED, house, stat=self.stat)
