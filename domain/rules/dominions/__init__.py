@@ -1,0 +1,41 @@
+"""Dominions: realms on a hex map tax, build, trade and make war, a season at a time."""
+
+from turnledger.domain import kit
+
+from . import display, facts
+from .autoplayer import autoplay
+from .formulas import formula
+from .model import Hex, Realm, Relation, Route
+from .orders import ORDERS, vetting
+from .phases import PHASES
+from .sample import sample
+from .tables import Options, Tables
+from .territory import tidy
+
+RULES = kit.RuleSet(
+    name="dominions",
+    summary="Realms on a hex map tax, build, trade and make war, a season at a time.",
+    package=__name__,
+    actor=Realm,
+    entities=(Realm, Hex, Route, Relation),
+    options=Options,
+    tables=Tables,
+    phases=PHASES,
+    action_phase="realms",
+    orders=ORDERS,
+    actions=lambda view, realm: view.tables.actions,
+    allow=vetting.allow,
+    vet=vetting.vet,
+    tidy=tidy,
+    treasury=kit.Treasury("treasury", "gold", ("gp", "gold pieces")),
+    facts=facts.fact,
+    formulas=formula,
+    purposes=facts.PURPOSES,
+    date=kit.season_date,
+    standings=("hexes", "bases", "population", "resources", "military", "treasury"),
+    warnings=display.warnings,
+    sheets=display.sheets,
+    picture=display.picture,
+    autoplay=autoplay,
+    sample=sample,
+)

@@ -1,0 +1,217 @@
+"""Computed fields, and the other reckonings that change nothing."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, Amount, amount
+
+from .model import Favoured, Hex, Realm, Relation, Route, World, tie, ties
+from .reach import by_road
+from .tables import Benefit, Effect, Event
+
+formula = kit.Formulas()
+_NO_EVENT = Event("nothing")
+
+
+@formula(Realm, "hexes", seen=PUBLIC)
+def hexes(world: World, realm: Realm) -> int:
+    return len(world.all(Hex, owner=realm.id))
+
+
+@formula(Realm, "bases", seen=PUBLIC)
+def bases(world: World, realm: Realm) -> int:
+    return sum([each.bases for each in world.all(Hex, owner=realm.id)])
+
+
+@formula(Realm, "population")
+def population(world: World, realm: Realm) -> Amount:
+    terrains, terms, towns = world.tables.terrains, dict[str, int](), 0
+    for each in world.all(Hex, owner=realm.id):
+        terms[each.terrain] = terms.get(each.terrain, 0) + terrains[each.terrain].population
+        towns += each.bases
+    return amount(**terms | {"bases": towns * world.tables.base_population})
+
+
+def people(world: World, realm: Realm) -> int:
+    """The population, without its arithmetic."""
+    tables = world.tables
+    return sum([each.people(tables) for each in world.all(Hex, owner=realm.id)])
+
+
+@formula(Realm, "resources")
+def resources(world: World, realm: Realm) -> Amount:
+    """The yield of a normal season."""
+    tables, terms = world.tables, dict[str, int]()
+    for each in world.all(Hex, owner=realm.id):
+        terms[each.terrain] = terms.get(each.terrain, 0) + each.produce(tables)
+    return amount(**terms or {"land": 0})
+
+
+def normal_yield(world: World, realm: Realm) -> int:
+    """The resources, without their arithmetic."""
+    tables = world.tables
+    return sum([each.produce(tables) for each in world.all(Hex, owner=realm.id)])
+
+
+@formula(Realm, "resource_limit")
+def resource_limit(world: World, realm: Realm) -> Amount:
+    return amount(resources=normal_yield(world, realm)).plus(**benefits(world, realm, "storage"))
+
+
+def structures(world: World, realm: Realm) -> list[str]:
+    return [name for each in world.all(Hex, owner=realm.id) for name in each.structures]
+
+
+def benefits(world: World, realm: Realm, benefit: Benefit) -> dict[str, int]:
+    """What the realm's structures give towards one thing, by structure. Duplicates stack."""
+    known, found = world.tables.structures, dict[str, int]()
+    for name in structures(world, realm):
+        if known[name].benefit == benefit:
+            found[name] = found.get(name, 0) + known[name].size
+    return found
+
+
+def event_of(world: World, realm: Realm) -> Event:
+    return world.tables.events[realm.event] if realm.event else _NO_EVENT
+
+
+def from_event(world: World, realm: Realm, effect: Effect) -> dict[str, int]:
+    """This season's event as a named term, if it has this effect."""
+    if realm.event and (event := world.tables.events[realm.event]).effect == effect:
+        return {realm.event: event.size}
+    return {}
+
+
+def from_ally(world: World, realm: Realm, roll: Favoured) -> dict[str, int]:
+    return from_event(world, realm, "ally") if realm.favour == roll else {}
+
+
+def touched(world: World, realm: Realm) -> list[Hex]:
+    """The realm's hexes whose yield this season's event changes."""
+    event, lands = event_of(world, realm), world.all(Hex, owner=realm.id)
+    if event.effect == "coasts":
+        return [each for each in lands if each.on_coast(world)]
+    if event.checks or event.effect in ("find", "harvest"):
+        return [each for each in lands if each.id in realm.struck]
+    return [each for each in lands if event.terrain in (None, each.terrain)]
+
+
+def season_resources(world: World, realm: Realm) -> Amount:
+    """What the realm has to spend this season, before it buys any."""
+    total = amount(normal_yield=normal_yield(world, realm))
+    if realm.event:
+        event = event_of(world, realm)
+        yields = [each.produce(world.tables) for each in touched(world, realm)]
+        change = 0
+        match event.effect:
+            case "barren" | "drought":
+                change = -sum(yields)
+            case "extra" | "find":
+                change = sum(max(event.size, -each) for each in yields)
+            case "least" | "harvest":
+                change = sum(max(event.size - each, 0) for each in yields)
+            case "bumper" | "coasts":
+                change = sum(yields) * event.size // 100
+        total = total.minus(**{realm.event: -change}) if change < 0 else total.plus(**{realm.event: change})
+    return total.plus(stored=realm.stored)
+
+
+def strength(world: World, realm: Realm) -> int:
+    """The realm's own troops and its mercenaries."""
+    return realm.military + sum(last >= world.number for last in realm.mercenaries)
+
+
+def army_cap(world: World, realm: Realm) -> int:
+    return -(-people(world, realm) // world.tables.people_per_unit)
+
+
+def crowding(world: World, realm: Realm) -> int:
+    count = people(world, realm)
+    reached = [(row.population, row.mood) for row in world.tables.crowding if count >= row.population]
+    return max(reached)[1] if reached else 0
+
+
+def mood(world: World, realm: Realm, quelling: int) -> dict[str, int]:
+    """The modifiers of the discontent roll."""
+    return {
+        "population": crowding(world, realm),
+        "tax rate": 0 if realm.anarchy else world.tables.tax[realm.tax].mood,
+        "troops": quelling * world.tables.quelling_bonus,
+        "festival": realm.festival,
+        "boon" if realm.omen > 0 else "penalty": realm.omen,
+        **benefits(world, realm, "discontent"),
+        **from_event(world, realm, "discontent"),
+        **from_ally(world, realm, "discontent"),
+    }
+
+
+def taxes(world: World, realm: Realm) -> Amount:
+    extra = benefits(world, realm, "taxes") | dict.fromkeys(from_event(world, realm, "windfall"), realm.windfall)
+    due = amount(population=people(world, realm)).times(tax_rate=world.tables.tax[realm.tax].gold)
+    return due.percent(**extra).down().at_least(nothing=0)
+
+
+def maintenance(world: World, realm: Realm) -> Amount:
+    return amount(military=realm.military).times(maintenance=world.tables.maintenance)
+
+
+def rating(world: World, realm: Realm, other: Realm) -> int:
+    """What a diplomacy check between two realms must reach."""
+    if relation := tie(world, Relation, realm, other.id):
+        return relation.rating
+    matrix, ours, theirs = world.tables.diplomacy, realm.alignment, other.alignment
+    return max(matrix[ours][theirs] if theirs in matrix[ours] else matrix[theirs][ours], world.tables.best_rating)
+
+
+def partners(world: World, realm: Realm) -> list[Realm]:
+    return [world.get(Realm, other) for other in sorted(route.other(realm) for route in ties(world, Route, realm))]
+
+
+def trade(world: World, realm: Realm, partner: Realm) -> Amount:
+    """What one route pays the realm this season."""
+    tables = world.tables
+    if realm.anarchy or partner.anarchy:
+        return amount(anarchy=0)
+    goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=rating(world, realm, partner)).at_least(nothing=0)
+    income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
+    if by_road(world, realm, partner):
+        income = income.times(road=tables.road_factor)
+    return income.percent(**benefits(world, realm, "trade") | from_event(world, realm, "trade")).down()
+
+
+def outlook(world: World, realm: Realm) -> dict[str, int]:
+    """What the treasury step would bring and take as things stand."""
+    upkeep = sum(from_event(world, realm, "upkeep").values())
+    lines = {"Upkeep of bases": -upkeep * bases(world, realm)} if upkeep > 0 else {}
+    if realm.anarchy:
+        return lines
+    return {
+        "Taxes": taxes(world, realm).whole,
+        "Trade": sum(trade(world, realm, partner).whole for partner in partners(world, realm)),
+        "Maintenance": -realm.military * world.tables.maintenance,
+        **lines,
+    }
+
+
+def discounted(world: World, price: Amount, discounts: dict[str, int]) -> Amount:
+    """Discounts add up, to a limit."""
+    if sum(discounts.values()) > world.tables.most_discount:
+        discounts = {"greatest discount": world.tables.most_discount}
+    return price.percent(**{name: -size for name, size in discounts.items()}).down()
+
+
+def defences(world: World, target: Hex) -> Amount:
+    """What a hex costs to capture, whoever holds it."""
+    tables = world.tables
+    return amount(**{target.terrain: tables.terrains[target.terrain].capture}).plus(
+        river=tables.capture_river * target.river,
+        base=tables.capture_base * (target.bases > 0),
+        guard=tables.capture_guard * target.guard,
+    )
+
+
+def capture_cost(world: World, realm: Realm, target: Hex) -> Amount:
+    cost = defences(world, target).plus(**from_event(world, realm, "capture"))
+    if holder := world.find(Realm, target.owner):
+        # The holder's event is its own affair, so the term does not name it.
+        cost = cost.plus(rival=world.tables.capture_rival, defenders=event_of(world, holder).defence)
+        cost = cost.plus(**from_event(world, realm, "conquest"))
+    return cost.at_least(nothing=0)

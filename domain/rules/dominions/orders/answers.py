@@ -1,0 +1,89 @@
+"""Answers to events. They are free, and may be filed before the event is known, in case it comes."""
+
+from typing import ClassVar
+
+from turnledger.domain import kit
+from turnledger.domain.kit import NotNow, replace
+
+from .. import facts
+from ..formulas import event_of
+from ..model import Favoured, Hex, HexId, Realm, Turn, World
+from ..tables import Effect
+from ..territory import held
+from .base import land
+
+
+class Answer(kit.Order, frozen=True):
+    actions, once = 0, True
+    answers: ClassVar[Effect]
+
+    def check(self, world: World, realm: Realm) -> None:
+        if "event" in world.state.done and event_of(world, realm).effect != self.answers:
+            names = " or ".join(name for name, event in world.tables.events.items() if event.effect == self.answers)
+            raise NotNow(f"It answers {names or 'an event'}, which {realm.name} has not drawn this season.")
+
+
+class HexAnswer(Answer, frozen=True):
+    hex: HexId
+
+    def check(self, world: World, realm: Realm) -> None:
+        land(world, self.hex)
+        Answer.check(self, world, realm)
+        self.check_hex(world, held(world, realm, self.hex))
+
+    def check_hex(self, world: World, chosen: Hex) -> None:
+        """Raises `NotNow` if the hex will not do."""
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        with turn.outcome(facts.HEX_CHOSEN, realm, hex=turn.get(Hex, self.hex), event=realm.event):
+            turn.put(replace(realm, struck=(self.hex,)))
+
+
+class Settle(HexAnswer, frozen=True, tag="settle"):
+    """Says where Immigrants found their base. Without it, they go to the capital."""
+
+    syntax = "settle [immigrants] [in|at] [hex] {hex}"
+    usage = "settle HEX"
+    answers = "immigrants"
+
+    def check_hex(self, world: World, chosen: Hex) -> None:
+        if chosen.bases >= world.tables.most_bases:
+            raise NotNow(f"{chosen.name} has {chosen.bases} bases, and holds no more.")
+
+
+class Harvest(HexAnswer, frozen=True, tag="harvest"):
+    """Says where an Unexpected Harvest falls. Without it, it goes to the poorest hex."""
+
+    syntax = "harvest [in|at] [hex] {hex}"
+    usage = "harvest HEX"
+    answers = "harvest"
+
+
+class Abandon(HexAnswer, frozen=True, tag="abandon"):
+    """Gives up one base rather than pay its Expensive Upkeep. Repeat the line for more."""
+
+    syntax = "abandon base in|at [hex] {hex}", "abandon a|one base in|at [hex] {hex}"
+    usage = "abandon base in HEX"
+    answers, once = "upkeep", False
+
+    def check_hex(self, world: World, chosen: Hex) -> None:
+        if not chosen.bases:
+            raise NotNow(f"{chosen.name} has no base.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        chosen = turn.get(Hex, self.hex)
+        with turn.outcome(facts.ABANDONED, realm, hex=chosen):
+            turn.put(replace(chosen, bases=chosen.bases - 1))
+
+
+class Favour(Answer, frozen=True, tag="favour"):
+    """Says which roll a Strange Ally helps. Without it, it is the discontent roll."""
+
+    syntax = "favour|favor [the] {roll} [roll]"
+    usage = "favour hardship|discontent|war|diplomacy|trade"
+    answers = "ally"
+    roll: Favoured
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        with turn.outcome(facts.FAVOUR_CHOSEN, realm, roll=self.roll):
+            turn.put(replace(realm, favour=self.roll))

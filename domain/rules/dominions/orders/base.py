@@ -1,0 +1,65 @@
+"""What the actions have in common: a price in gold and resources."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Amount, Fact, Illegal, NotNow, amount, replace
+
+from ..model import Hex, Realm, Turn, World
+from ..tables import SEA, Price
+
+
+class Bill(NamedTuple):
+    gold: Amount
+    resources: int = 0
+
+
+def flat(price: Price) -> Bill:
+    return Bill(amount(price=price.gold), price.resources)
+
+
+def shortfall(world: World, realm: Realm, bill: Bill, gold: int, stock: int, has: str = "has") -> str:
+    """Says what a realm with this much gold and stock lacks to pay a bill."""
+    lacks = []
+    if bill.gold.whole > max(gold, 0):
+        lacks.append(f"That costs {world.money(bill.gold)}, and {realm.name} {has} {world.money(gold)}.")
+    if bill.resources > stock:
+        needed = f"{bill.resources:,} resource{'s' * (bill.resources != 1)}"
+        lacks.append(f"That takes {needed}, and {realm.name} {has} {stock:,}.")
+    return " ".join(lacks)
+
+
+def land(world: World, hex_id: str) -> Hex:
+    found = world.get(Hex, hex_id)
+    if found.terrain == SEA:
+        raise Illegal(f"{found.name} is sea.")
+    return found
+
+
+def listed_once(hexes: tuple[str, ...]) -> None:
+    if len(set(hexes)) < len(hexes):
+        raise Illegal(f"{next(each for each in hexes if hexes.count(each) > 1)} is listed twice.")
+
+
+class Action(kit.Order, frozen=True):
+    """One of the season's two actions."""
+
+    def bill(self, world: World, realm: Realm) -> Bill:
+        raise NotImplementedError
+
+    def proceeds(self, world: World) -> tuple[int, int]:
+        """The gold and resources that it brings in."""
+        return 0, 0
+
+    @contextmanager
+    def paying(self, turn: Turn, fact: Fact, realm: Realm, /, **figures: Any) -> Iterator[Realm]:
+        """Opens an outcome that pays the bill, or fails. Gives the realm as it then is."""
+        bill = self.bill(turn, realm)
+        if lacks := shortfall(turn, realm, bill, realm.treasury, realm.stock):
+            raise NotNow(lacks)
+        with turn.outcome(fact, realm, cost=bill.gold, resources=bill.resources, **figures):
+            yield turn.put(
+                replace(realm, treasury=realm.treasury - bill.gold.whole, stock=realm.stock - bill.resources)
+            )

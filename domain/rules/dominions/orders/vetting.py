@@ -1,0 +1,73 @@
+"""Checks that hold for every order, and the warnings for a season's orders taken together."""
+
+from collections.abc import Iterator, Sequence
+
+from turnledger.domain import kit
+from turnledger.domain.kit import NotNow, Objection, replace
+
+from ..formulas import outlook, season_resources
+from ..grid import around
+from ..model import Hex, Realm, View, World
+from ..territory import how_taken
+from .army import Guard, MakeWar, Recruit, out_of_reach
+from .base import Action, shortfall
+from .decrees import Disband, Relief, SetTax
+
+
+def allow(world: World, realm: Realm, order: kit.Order) -> None:
+    if not realm.capital and not isinstance(order, kit.Ask):
+        causes = [how_taken(world, realm, world.get(Hex, each)) for each in realm.lost[-1:]]
+        raise NotNow(" ".join([*causes, f"{realm.name} holds no land, and is out of the game."]))
+    if realm.anarchy and order.actions:
+        raise NotNow(f"{realm.name} is in anarchy, and takes no action until a discontent roll succeeds.")
+
+
+def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order]) -> Realm:
+    """The realm as it would stand after these free orders and the treasury step, if nothing else befell it."""
+    gold = realm.treasury
+    for order in orders:
+        if isinstance(order, SetTax):
+            realm = replace(realm, tax=order.rate)
+        elif isinstance(order, Disband):
+            realm = replace(realm, military=max(realm.military - order.units, 0))
+        elif isinstance(order, Relief | kit.Give):
+            spent = order.gold if isinstance(order, Relief) else int(order.amount)
+            gold -= spent if spent <= gold else 0
+    return replace(realm, treasury=gold + sum(outlook(view, realm).values()))
+
+
+def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    for order in orders:
+        if isinstance(order, Relief) and (odd := order.gold % view.tables.relief_step):
+            step = view.money(view.tables.relief_step)
+            yield order, NotNow(f"Relief counts in steps of {step}, so {view.money(odd)} of this buys nothing.")
+        elif isinstance(order, MakeWar):
+            yield from _gaps(view, realm, order)
+    if realm.capital and (actions := [order for order in orders if isinstance(order, Action)]):
+        yield from _budget(view, before_actions(view, realm, orders), actions)
+
+
+def _gaps(view: View, realm: Realm, war: MakeWar) -> Iterator[Objection]:
+    targets = war.targets(view, realm)
+    taken = {first.id for first in targets[:1]}
+    for target in targets[1:]:
+        if taken.isdisjoint(around(target.id)) and out_of_reach(view, realm, target):
+            yield (
+                war,
+                NotNow(f"{target.name} touches neither {realm.name} nor a hex before it, so the war stops there."),
+            )
+            return
+        taken.add(target.id)
+
+
+def _budget(view: View, realm: Realm, actions: list[Action]) -> Iterator[Objection]:
+    gold, stock = realm.treasury, season_resources(view, realm).whole
+    for action in actions:
+        bill = action.bill(view, realm)
+        if lacks := shortfall(view, realm, bill, gold, stock, "can expect to have"):
+            yield action, NotNow(lacks)
+            continue
+        earned, bought = action.proceeds(view)
+        gold, stock = gold - bill.gold.whole + earned, stock - bill.resources + bought
+        if isinstance(action, Recruit | Guard):
+            realm = replace(realm, military=max(realm.military + (1 if isinstance(action, Recruit) else -1), 0))

@@ -1,0 +1,161 @@
+"""Each realm's turn: free orders, resources, hardship, treasury, discontent, actions."""
+
+from math import inf
+
+from turnledger.domain.kit import Roll, amount, replace
+
+from .. import facts
+from .. import formulas as f
+from ..model import Hex, Realm, Turn, chief
+from ..orders.army import MakeWar
+from ..orders.decrees import Relief
+from .events import lose_bases
+
+
+def take_turns(turn: Turn) -> None:
+    # A realm that joined after initiative was rolled goes last.
+    order = [realm.id for realm in sorted(turn.all(Realm), key=lambda realm: realm.place or inf)]
+    played = {realm_id for realm_id in order if take_turn(turn, turn.get(Realm, realm_id))}
+    for realm_id in order:
+        close_season(turn, turn.get(Realm, realm_id), realm_id in played)
+
+
+def take_turn(turn: Turn, realm: Realm) -> bool:
+    """Returns whether the realm was still in the game."""
+    orders, relief = turn.due(realm), 0
+    if not realm.capital:
+        for order in orders:
+            turn.carry_out(order)
+        return False
+    for order in orders:
+        if not order.actions and turn.carry_out(order) and isinstance(order, Relief):
+            relief = order.gold
+    if realm.event:
+        settle_event(turn, turn.get(Realm, realm.id))
+    realm = gather(turn, turn.get(Realm, realm.id))
+    realm = check_hardship(turn, realm, relief)
+    realm = keep_accounts(turn, realm)
+    check_discontent(turn, realm, at_war=any(isinstance(order, MakeWar) for order in orders))
+    for order in orders:
+        if order.actions:
+            turn.carry_out(order)
+    return True
+
+
+def settle_event(turn: Turn, realm: Realm) -> None:
+    """Immigrants and an Unexpected Harvest go where the ruler said, or else to the capital and the poorest hex."""
+    tables, event, lands = turn.tables, f.event_of(turn, realm), turn.all(Hex, owner=realm.id)
+    if event.effect == "harvest" and not realm.struck:
+        poorest = min(lands, key=lambda land: land.produce(tables))
+        with turn.outcome(facts.HEX_CHOSEN, realm, hex=poorest, event=realm.event):
+            turn.put(replace(realm, struck=(poorest.id,)))
+    roomy = {land.id: land for land in lands if land.bases < tables.most_bases}
+    if event.effect == "immigrants" and event.size > 0 and roomy:
+        wanted = [roomy[each] for each in (*realm.struck, realm.capital) if each in roomy]
+        home = wanted[0] if wanted else chief(tables, list(roomy.values()))
+        number = min(event.size, tables.most_bases - home.bases)
+        with turn.outcome(facts.SETTLED, realm, bases=number, hex=home):
+            turn.put(replace(home, bases=home.bases + number))
+
+
+def gather(turn: Turn, realm: Realm) -> Realm:
+    resources = f.season_resources(turn, realm)
+    with turn.outcome(facts.GATHERED, realm, resources=resources):
+        return turn.put(replace(realm, stock=resources.whole))
+
+
+def check_hardship(turn: Turn, realm: Realm, relief: int) -> Realm:
+    tables, rise = turn.tables, turn.options.hardship_rise
+    modifiers = {
+        "relief": relief // tables.relief_step,
+        **f.benefits(turn, realm, "hardship"),
+        **f.from_ally(turn, realm, "hardship"),
+    }
+    roll = turn.roll(facts.HARDSHIP, realm, target=realm.hardship, modifiers=modifiers)
+    if not roll.success:
+        with turn.outcome(facts.HARDSHIP_STRUCK, realm, because=roll, hardship=realm.hardship + rise if rise else None):
+            return turn.put(replace(realm, hungry=True, hardship=realm.hardship + rise))
+    if realm.hardship > tables.hardship_eases_above:
+        eased = realm.hardship - tables.hardship_easing
+        with turn.outcome(facts.HARDSHIP_EASED, realm, because=roll, hardship=eased):
+            return turn.put(replace(realm, hardship=eased))
+    return realm
+
+
+def keep_accounts(turn: Turn, realm: Realm) -> Realm:
+    if not realm.anarchy:
+        income = f.taxes(turn, realm)
+        with turn.outcome(facts.TAXED, realm, income=income, rate=realm.tax):
+            realm = turn.earn(realm, income)
+        for partner in f.partners(turn, realm):
+            if (income := f.trade(turn, realm, partner)).value:
+                with turn.outcome(facts.TRADED, realm, income=income, partner=partner):
+                    realm = turn.earn(realm, income)
+        if (cost := f.maintenance(turn, realm)).value:
+            with turn.outcome(facts.MAINTAINED, realm, cost=cost):
+                realm = turn.charge(realm, cost)
+    event = f.event_of(turn, realm)
+    return pay_upkeep(turn, realm, event.size) if event.effect == "upkeep" and event.size > 0 else realm
+
+
+def pay_upkeep(turn: Turn, realm: Realm, price: int) -> Realm:
+    """Pays for as many bases as the gold covers. The smallest towns are lost first, and the capital last."""
+    bases = f.bases(turn, realm)
+    if kept := min(bases, max(realm.treasury, 0) // price):
+        cost = amount(bases=kept).times(upkeep=price)
+        with turn.outcome(facts.UPKEEP, realm, cost=cost, bases=kept):
+            realm = turn.pay(realm, cost)
+    unpaid = bases - kept
+    for land in sorted(turn.all(Hex, owner=realm.id), key=lambda land: (land.id == realm.capital, land.bases)):
+        if number := min(unpaid, land.bases):
+            lose_bases(turn, realm, land, number)
+            unpaid -= number
+    return realm
+
+
+def check_discontent(turn: Turn, realm: Realm, at_war: bool) -> None:
+    tables, troops = turn.tables, f.strength(turn, realm)
+    quelling = min(realm.quelling, troops) if realm.quelling is not None else 0 if at_war else troops
+    target = amount(discontent=realm.discontent).plus(hardship=tables.hardship_unrest * realm.hungry)
+    roll = turn.roll(facts.DISCONTENT, realm, target=target, modifiers=f.mood(turn, realm, quelling))
+    if realm.anarchy:
+        ride_out_anarchy(turn, realm, roll)
+    elif not roll.success:
+        discontent, failures = realm.discontent + tables.discontent_rise, realm.failures + 1
+        with turn.outcome(facts.UNREST, realm, because=roll, discontent=discontent, failures=failures):
+            realm = turn.put(replace(realm, discontent=discontent, failures=failures))
+        if failures >= tables.failures_to_anarchy:
+            with turn.outcome(facts.ANARCHY, realm, because=roll):
+                turn.put(replace(realm, anarchy=True))
+    elif (eases := realm.discontent > tables.discontent_eases_above) or realm.failures:
+        discontent = realm.discontent - tables.discontent_easing * eases
+        with turn.outcome(facts.CALMED, realm, because=roll, discontent=discontent if eases else None):
+            turn.put(replace(realm, discontent=discontent, failures=0))
+
+
+def ride_out_anarchy(turn: Turn, realm: Realm, roll: Roll) -> None:
+    start = turn.tables.discontent_start
+    if roll.success:
+        with turn.outcome(facts.ORDER_RESTORED, realm, because=roll):
+            turn.put(replace(realm, anarchy=False, discontent=start, failures=0))
+    else:
+        discontent = max(realm.discontent - turn.tables.anarchy_easing, min(start, realm.discontent))
+        with turn.outcome(facts.ANARCHY_LASTS, realm, because=roll, discontent=discontent):
+            turn.put(replace(realm, discontent=discontent, failures=realm.failures + 1))
+
+
+def close_season(turn: Turn, realm: Realm, played: bool) -> None:
+    """Stores what is left, and clears all that lasts a season. It waits for the last realm, whose war it may affect."""
+    serving = tuple(last for last in realm.mercenaries if last > turn.number)
+    if serving != realm.mercenaries:
+        with turn.outcome(facts.MERCENARIES_LEFT, realm):
+            realm = turn.put(replace(realm, mercenaries=serving))
+    if played or realm.place or realm.lost:
+        stored = min(realm.stock, sum(f.benefits(turn, realm, "storage").values()))
+        with turn.outcome(facts.SEASON_ENDED, realm, stored=stored, unused=realm.stock - stored):
+            turn.put(
+                replace(
+                    realm, stored=stored, festival=realm.feasting, feasting=0, stock=0, place=None, hungry=False,
+                    quelling=None, event=None, omen=0, struck=(), windfall=0, favour=None, won=(), lost=(),
+                )
+            )  # fmt: skip
