@@ -12,6 +12,7 @@ from turnledger.projections.formats.characters import one_line, width
 _BAR = 10
 # A longer cell pushes its own row out of line instead of padding every other row.
 _WIDEST = 60
+_SIGNED = re.compile(r"[+-]\d[\d,.]*")
 
 
 class Grid(NamedTuple):
@@ -59,7 +60,8 @@ def grid(table: Table) -> Grid:
 
     def numeric(column: int) -> bool:
         filled = [row[column] for row in table.rows if column < len(row) and row[column] not in (None, "")]
-        return 2 * sum(map(is_number, filled)) >= len(filled) > 0
+        numbers = sum(bool(is_number(cell) or _SIGNED.fullmatch(str(cell))) for cell in filled)
+        return 2 * numbers >= len(filled) > 0
 
     header = texts(table.columns)
     return Grid(header if any(header) else [], [*map(texts, table.rows)], [*map(numeric, range(count))])

@@ -1,0 +1,21 @@
+"""`turnledger chart`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli import writing
+from turnledger.commands.cli.shared import command_with, on_campaign, viewer_option
+from turnledger.domain.audience import PUBLIC
+
+
+@command_with("chart -o standings.png", "chart Aurel.gold Brand.gold --as gm -o gold.svg")
+@click.argument("fields", nargs=-1, metavar="[ENTITY.FIELD]...")
+@viewer_option(PUBLIC)
+@writing.path_option("Write to this .svg or .png file. Default: print SVG.")
+@on_campaign
+def command(campaign: Campaign, fields: tuple[str, ...], viewer: str, path: str | None) -> None:
+    """Chart numbers through the turns, as SVG or PNG.
+
+    KIND.FIELD or '*.FIELD' draws a line for each entity. With no field, it charts the standings.
+    """
+    writing.publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)

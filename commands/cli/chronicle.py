@@ -1,0 +1,41 @@
+"""`turnledger chronicle`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli import writing
+from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, viewer_option
+from turnledger.domain.audience import PUBLIC
+
+_TURN = click.IntRange(0, 10**9)
+
+
+@command_with("chronicle -o story.html", "chronicle --from 5 --to 8 --brief --format discord")
+@click.option("--from", "first", type=_TURN, metavar="N", help="Start at this turn. Default: the setup.")
+@click.option("--to", "last", type=_TURN, metavar="N", help="End with this turn. Default: the present.")
+@viewer_option(PUBLIC)
+@click.option("--brief", is_flag=True, help="Tell the story alone, without the routine business.")
+@writing.path_option("Write to this file.")
+@writing.text_options
+@click.option("--print-templates", is_flag=True, help="Print every sentence instead, as a file for --templates.")
+@on_campaign
+def command(
+    campaign: Campaign,
+    first: int | None,
+    last: int | None,
+    viewer: str,
+    brief: bool,
+    path: str | None,
+    format: str | None,
+    limit: int | None,
+    templates: str | None,
+    print_templates: bool,
+) -> None:
+    """Tell the campaign's story."""
+    if print_templates:
+        writing.deliver(campaign.default_templates().encode(), path, PUBLIC)
+        return
+    format, sentences = writing.format_for(format, path), writing.templates_from(campaign, templates)
+    with progress_bar("Reading turns") as progress:
+        document = campaign.chronicle_document(first, last, viewer, sentences, format == "html", not brief, progress)
+    writing.publish(document, format, limit, path, viewer)

@@ -1,0 +1,87 @@
+"""`turnledger report`"""
+
+from hashlib import sha256
+from pathlib import Path
+
+import click
+import msgspec
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli import writing
+from turnledger.commands.cli.shared import (
+    command_with,
+    json_option,
+    on_campaign,
+    progress_bar,
+    say,
+    turn_option,
+    viewer_option,
+)
+from turnledger.domain.audience import PUBLIC
+from turnledger.projections.formats import FORMATS
+
+_NAME_BYTES = 120
+
+
+@command_with("report", "report --as Aurel --format discord", "report --all --format bbcode -o reports")
+@turn_option("Report this turn alone; 0 is the opening. Default: the last one resolved, and all since.")
+@viewer_option(PUBLIC)
+@click.option("--all", "everyone", is_flag=True, help="Write the public report and each actor's into the folder -o.")
+@writing.path_option("Write to this file, or with --all, into this folder.")
+@writing.text_options
+@json_option
+@on_campaign
+def command(
+    campaign: Campaign,
+    turn: int | None,
+    viewer: str,
+    everyone: bool,
+    path: str | None,
+    format: str | None,
+    limit: int | None,
+    templates: str | None,
+    as_json: bool,
+) -> None:
+    """Write a turn's report, for the public or for one actor."""
+    if as_json and format:
+        raise click.UsageError("Give --json or --format, not both.")
+    if everyone and (not path or path == "-" or viewer != PUBLIC):
+        raise click.UsageError("--all writes every report into a folder: give it -o DIR, and no --as.")
+    sentences = writing.templates_from(campaign, templates)
+    if everyone:
+        _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences)
+    elif as_json or (not format and (path or "").lower().endswith(".json")):
+        writing.deliver(_json(campaign.report(turn, viewer, sentences)), path, viewer)
+    else:
+        format = writing.format_for(format, path)
+        writing.publish(
+            campaign.report_document(turn, viewer, sentences, format == "html"), format, limit, path, viewer
+        )
+
+
+def _json(report: object) -> bytes:
+    return msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(report), indent=2) + b"\n"
+
+
+def _write_all(
+    campaign: Campaign, turn: int | None, folder: Path, format: str, limit: int | None, sentences: dict[str, str] | None
+) -> None:
+    ending, written, split = FORMATS[format].ending if format in FORMATS else ".json", [], 0
+    with progress_bar("Writing reports") as progress:
+        for report, document in campaign.reports(turn, sentences, format == "html", progress):
+            text, parts = writing.posts(document, format, limit) if format in FORMATS else (_json(report).decode(), 1)
+            written.append(folder / f"{_file_name(report.turn, report.viewer)}{ending}")
+            folder.mkdir(parents=True, exist_ok=True)
+            writing.save(written[-1], text.encode(), private=report.viewer != PUBLIC)
+            split += parts > 1
+    private = len(written) - 1
+    say(f"Wrote {written[0]}, and {private:,} private report{'s' * (private != 1)} beside it.")
+    if split:
+        say(f"{split:,} of them came to more than one post. Cut at the lines marked 8<.")
+
+
+def _file_name(turn: int, viewer: str) -> str:
+    """An id has only letters, digits and hyphens, and the turn keeps it from being a device such as `con`."""
+    if len(viewer.encode()) > _NAME_BYTES:
+        viewer = f"{viewer.encode()[:_NAME_BYTES].decode(errors='ignore')}_{sha256(viewer.encode()).hexdigest()[:12]}"
+    return f"turn-{turn}-{viewer}"

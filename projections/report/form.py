@@ -1,0 +1,77 @@
+"""The block of orders that ends an actor's report. Sent back untouched, it changes nothing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal
+from turnledger.domain.events import OrderGiven
+from turnledger.domain.orders.blocks import find_blocks
+from turnledger.domain.orders.filing import AUTOPLAYER, stamped
+from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.review import is_refusal, review
+from turnledger.domain.orders.syntax import spell, usages
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order
+from turnledger.projections.orders import Fate
+
+
+def reminders(view: View[Any, Any]) -> list[str]:
+    """How each order is written, as comments."""
+    lines = ["# Write one order a line, without the #. Put `every turn:` before one to make it stand."]
+    for form in view.cast.forms.values():
+        lines.append(f"#   {usages(form, view.tables)[0]}{'' if form.actions else '  (free)'}")
+    return lines
+
+
+def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
+    """`view` is the actor's own, of the open turn, and `fates` are that turn's."""
+    state, rules = view.state, view.rules
+    held = [given for given in state.orders.get(actor.id, []) if fates[given.id].source != AUTOPLAYER]
+    # Once a phase has run, a block that replaced the old one would end the standing orders of that phase.
+    adding = bool(state.done)
+    lines = [_header(actor, state.turn, adding)]
+    if rules.actions:
+        actions = rules.actions(view, actor)
+        lines.append(f"# You have {actions} action{'s' * (actions != 1)} this turn.")
+    if adding:
+        lines += [f"# Already given: {_prefix(given)}{given.text}" for given in held]
+    else:
+        lines += _kept(view, actor, held)
+    return "\n".join([*lines, "", *forms, "End"])
+
+
+def _header(actor: Actor, turn: int, adding: bool) -> str:
+    """A name that would not read back, such as one with a colon, gives way to the id."""
+    opening = "More orders for" if adding else "Orders for"
+    named = f"{opening} {actor.name}, turn {turn}"
+    read = [(block.actor, block.turn, block.lines, block.problems) for block in find_blocks(named, "").blocks]
+    return named if read == [(actor.name, turn, [], [])] else f"{opening} {actor.id}, turn {turn}"
+
+
+def _prefix(given: OrderGiven) -> str:
+    return "every turn: " * given.standing
+
+
+def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
+    """The orders in force, under today's names. One that would now be refused becomes a comment."""
+    refused: dict[str, str] = {}
+    live: dict[str, Order] = {}
+    for number, given in enumerate(held):
+        try:
+            text = spell(view.order_from(given).bare(), view)
+            live[given.id] = stamped(read_line(view, view.cast.forms.values(), text), "form", number, actor, text)
+        except Illegal as error:
+            refused[given.id] = str(error)
+    while True:
+        live = {key: order for key, order in live.items() if key not in refused}
+        keys = {order.id: key for key, order in live.items()}
+        objections = [pair for pair in review(view, actor, [], list(live.values())) if is_refusal(pair[1])]
+        if not objections:
+            break
+        refused |= {keys[order.id]: str(error) for order, error in objections}
+    for given in held:
+        if given.id in refused:
+            yield f"# No longer possible: {given.text}. {refused[given.id]}"
+        else:
+            yield _prefix(given) + live[given.id].typed

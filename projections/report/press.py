@@ -1,0 +1,192 @@
+"""Makes the reports of one turn. It reads that turn once, however many reports there are."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
+from turnledger.domain.display import Sheet
+from turnledger.domain.engine.view import View
+from turnledger.domain.engine.world import World
+from turnledger.domain.schema.entities import Actor, kind_name
+from turnledger.projections.dice.keys import audiences, commitments_of
+from turnledger.projections.history import History
+from turnledger.projections.report import tables
+from turnledger.projections.report.model import Account, Report, Standing, Standings, Stretch
+from turnledger.projections.report.notices import campaign_notices
+from turnledger.projections.report.sorting import Sorted
+from turnledger.projections.report.stretch import stretch
+from turnledger.projections.report.telling import net_changes
+from turnledger.projections.series import as_number
+from turnledger.projections.status import questions
+from turnledger.projections.templates import Storyteller
+
+LARGE = 24
+"""With more actors than this, each one's report leaves most of what is public to the public report."""
+
+
+class Press:
+    """With no `turn`, the reports are of the last one resolved, and go on to the present."""
+
+    def __init__(self, history: History, turn: int | None = None, templates: Mapping[str, str] | None = None) -> None:
+        self.history = history
+        self.turn = history.turn(turn, open_too=True)
+        self.current = turn is None or self.turn == history.open_turn
+        self.world = history.world if self.current else World(history.rules, history.state(self.turn))
+        self.narrator = Storyteller(history.rules, self.world.state.name_of, templates)
+        self.actors: list[str] = [actor.id for actor in self.world.actors()]
+        self.large = len(self.actors) > LARGE
+        self.told = self._sorted(self.turn)
+        self.next = self._sorted(self.turn + 1) if self.turn < history.open_turn else None
+        self.since = self.next if self.current else None
+
+    def _sorted(self, turn: int) -> Sorted:
+        events = [event for entry in self.history.entries(turn, turn) for event in self.history.events_of(entry)]
+        return Sorted(turn, events, self.narrator, self.large)
+
+    def readers(self) -> list[str]:
+        """The public and every actor, with those who left during the turn."""
+        kind = kind_name(self.history.rules.actor)
+        left = (change.entity for change in self._comings_and_goings if change.before == kind)
+        return list(dict.fromkeys([PUBLIC, *self.actors, *left]))
+
+    def report(self, viewer: str) -> Report:
+        history, state, view = self.history, self.world.state, View(self.world, viewer)
+        sources = [self.told, *filter(None, [self.since])]
+        seen = [source.seen(viewer) for source in sources]
+        told, *later = (
+            stretch(each, events, view, self._no_actors) for each, events in zip(sources, seen, strict=True)
+        )
+        since = later[0] if later else None
+        net = net_changes(event for event in chain(*seen) if isinstance(event, ev.Outcome))
+        actor = None if viewer in RESERVED else view.find(Actor, viewer)
+        abridged = self.large and viewer not in RESERVED
+        opening = self.turn == history.setup_turn
+        if actor and not opening:
+            self._open_account(told, since, actor)
+        latest = self.turn >= history.resolved
+        return Report(
+            campaign=state.campaign["name"],
+            rules=history.rules.name,
+            viewer=viewer,
+            viewer_name=viewer if viewer in RESERVED else state.name_of(viewer),
+            turn=self.turn,
+            date=history.rules.date(view.options, self.turn + opening).label,
+            stage="opening" if opening else "open" if self.turn == history.open_turn else "resolved",
+            notices=campaign_notices(history, viewer),
+            told=told,
+            since=since,
+            abridged=abridged,
+            warnings=self._warnings(viewer) if latest else [],
+            figures=list(tables.own_figures(view, actor, net)) if actor else [],
+            standings=self._own_standings(viewer) if abridged else tables.standings(view, net),
+            sheets=self._sheets(view, abridged),
+            questions=self._questions(viewer) if self.current else {},
+            head=self._head,
+            commitments={
+                source.turn: commitments_of(source.dice, audiences(history, source.turn, viewer))
+                for source in (self.told, self.next)
+                if source and source.dice
+            },
+            upcoming=self._upcoming() if latest else "",
+            template=self._template(viewer) if latest else "",
+        )
+
+    @cached_property
+    def _comings_and_goings(self) -> list[ev.Change]:
+        events = chain(self.told.events, self.since.events if self.since else ())
+        return [c for event in events if isinstance(event, ev.Outcome) for c in event.changes if c.field == ev.KIND]
+
+    @cached_property
+    def _no_actors(self) -> set[str]:
+        passing = {change.entity for change in self._comings_and_goings}
+        return (self.world.state.record.keys() | passing) - set(self.readers()[1:])
+
+    def _open_account(self, told: Stretch, since: Stretch | None, actor: Actor) -> None:
+        """An actor has its account even in a turn when no money moved."""
+        treasury = self.history.rules.treasury
+        if treasury and all(account.actor != actor.id for account in told.accounts):
+            later = (account.opening for account in (since.accounts if since else ()) if account.actor == actor.id)
+            balance = next(later, as_number(getattr(actor, treasury.field)))
+            told.accounts.append(Account(actor.id, actor.name, treasury.unit, balance, [], balance))
+
+    @cached_property
+    def _public_standings(self) -> tuple[Standings, dict[str, Standing]]:
+        seen = chain(self.told.seen(PUBLIC), self.since.seen(PUBLIC) if self.since else ())
+        table = tables.standings(View(self.world, PUBLIC), net_changes(e for e in seen if isinstance(e, ev.Outcome)))
+        return table, {row.actor: row for row in table.rows[tables.LEADERS :]}
+
+    def _own_standings(self, viewer: str) -> Standings:
+        table, others = self._public_standings
+        rows = [*table.rows[: tables.LEADERS], *filter(None, [others.get(viewer)])]
+        return Standings(table.fields, rows, len(table.rows) - len(rows))
+
+    def _rule_sheets(self, view: View[Any, Any]) -> list[Sheet]:
+        return list(self.history.rules.sheets(view)) if self.history.rules.sheets else []
+
+    @cached_property
+    def _public_rows(self) -> dict[str, set[Any]]:
+        return {sheet.title: set(sheet.rows) for sheet in self._rule_sheets(View(self.world, PUBLIC))}
+
+    @cached_property
+    def _kept(self) -> dict[str, list[str]]:
+        kept: dict[str, list[str]] = {}
+        for entity in self.world.cast.entities.values():
+            for keeper in entity.keepers().split(","):
+                kept.setdefault(keeper, []).append(entity.id)
+        return kept
+
+    def _sheets(self, view: View[Any, Any], abridged: bool) -> list[Sheet]:
+        sheets = self._rule_sheets(view)
+        if abridged:
+            for place, sheet in enumerate(sheets):
+                if len(sheet.rows) > LARGE:
+                    public = self._public_rows.get(sheet.title, ())
+                    sheets[place] = Sheet(sheet.title, sheet.columns, [row for row in sheet.rows if row not in public])
+        sheets += tables.custom_sheets(view, self._kept.get(view.viewer, []) if abridged else None)
+        return [sheet for sheet in sheets if sheet.rows]
+
+    def _warnings(self, viewer: str) -> list[str]:
+        world, warn = self.history.world, self.history.rules.warnings
+        ids = self.actors if viewer == GM else [viewer]
+        views = (View(world, each) for each in ids if sees(viewer, each) and world.find(Actor, each))
+        return [text for view in views for text in warn(view, view.get(Actor, view.viewer))] if warn else []
+
+    @cached_property
+    def _askers(self) -> set[str]:
+        return {GM, *(asked["actor"] for asked in self.history.now.campaign["questions"].values())}
+
+    def _questions(self, viewer: str) -> dict[str, str]:
+        return {each.id: each.text for each in questions(self.history, viewer)} if viewer in self._askers else {}
+
+    @cached_property
+    def _head(self) -> str:
+        """For an earlier turn, the head as its resolve left it: the hash that was published with its report."""
+        if self.current:
+            return self.history.line.head.hash
+        line = self.history.line
+        end = line.end_of(self.turn)
+        opener = next(line.entries(end))
+        return line.at(end).hash if opener.seal else opener.hash
+
+    def _upcoming(self) -> str:
+        now = self.history.now
+        turn = f"turn {now.turn} ({self.history.date(now.turn).label})"
+        return f"Orders are locked for {turn}." if now.lock else f"The GM is taking orders for {turn}."
+
+    @cached_property
+    def _reminders(self) -> list[str]:
+        from turnledger.projections.report.form import reminders
+
+        return reminders(self.history.view(PUBLIC))
+
+    def _template(self, viewer: str) -> str:
+        view = self.history.view(viewer)
+        actor = view.find(Actor, viewer)
+        if actor is None or view.state.lock:
+            return ""
+        from turnledger.projections.report.form import order_form
+
+        return order_form(view, actor, (self.next or self.told).fates, self._reminders)

@@ -1,0 +1,97 @@
+"""Puts filtered events into words, for reports and the chronicle alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.display import Cell
+from turnledger.domain.engine.world import Cast
+from turnledger.domain.schema.shapes import Mark, Shape
+from turnledger.domain.state import CAMPAIGN, State
+from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
+from turnledger.projections.entities import cell
+from turnledger.projections.report.model import Line, RollLine, Shift
+from turnledger.projections.sentences import Narrator, figure_text
+
+
+def label(name: str) -> str:
+    """A stored name as words."""
+    return name.replace("_", " ").replace("-", " ")
+
+
+def heading(name: str) -> str:
+    return label(name[:1].upper() + name[1:])
+
+
+def counted(sentences: Iterable[str]) -> list[str]:
+    """Each sentence once, with how often it came."""
+    return [text if count == 1 else f"{text} (×{count:,})" for text, count in Counter(sentences).items()]
+
+
+def addressed(audience: str, viewer: str, narrator: Narrator) -> str:
+    """Who has a note or a reason, so that a reader knows whether it may be passed on."""
+    if audience in (PUBLIC, GM):
+        return "for the GM only" if audience == GM else ""
+    return "to you" if audience == viewer else f"to {narrator.name_of(audience)}"
+
+
+def mentions(outcome: ev.Outcome) -> set[str]:
+    """The entities that an outcome is about."""
+    found = {outcome.actor, *(change.entity for change in outcome.changes)}
+    for figure in outcome.figures.values():
+        for item in figure if isinstance(figure, list) else [figure]:
+            if isinstance(item, dict) and "id" in item:
+                found.add(item["id"])
+    return found
+
+
+def line_of(outcome: ev.Outcome, narrator: Narrator, rolls: Iterable[str] = ()) -> Line:
+    sums = [
+        f"{heading(name)}: {arithmetic}"
+        for name, figure in outcome.figures.items()
+        if is_amount(figure) and (arithmetic := working(figure))
+    ]
+    weight = int(narrator.fact(outcome.kind).weight)
+    return Line(narrator.sentence(outcome), outcome.kind, outcome.actor, weight, sums, list(rolls))
+
+
+def roll_line(roll: ev.Roll, narrator: Narrator) -> RollLine:
+    about = f"“{roll.note}”" if roll.note else label(roll.purpose)
+    who = "The GM" if roll.actor == GM else narrator.name_of(roll.actor)
+    target = working(roll.target_terms) if roll.target_terms else ""
+    return RollLine(roll.id, roll.actor, roll.purpose, f"{who}, {about} ({dice_of(roll)}): {roll_sum(roll)}", target)
+
+
+def net_changes(outcomes: Iterable[ev.Outcome]) -> dict[tuple[str, str, str | None], tuple[Any, Any]]:
+    """The first and last value of each entity, field and key that some outcomes change."""
+    net: dict[tuple[str, str, str | None], tuple[Any, Any]] = {}
+    for outcome in outcomes:
+        for change in outcome.changes:
+            key = change.entity, change.field, change.key
+            net[key] = net[key][0] if key in net else change.before, change.after
+    return net
+
+
+def shifts(outcomes: Sequence[ev.Outcome], cast: Cast, state: State, skip: str | None = None) -> Iterator[Shift]:
+    """What some outcomes changed, apart from the field `skip`. One that comes or goes is just that."""
+    net = net_changes(outcomes)
+    for (entity, name, key), (before, after) in net.items():
+        if entity == CAMPAIGN or before == after or name == skip:
+            continue
+        called = str(next(filter(None, net.get((entity, "name", None), ())), None) or state.name_of(entity))
+        if name == ev.KIND:
+            yield Shift(called, label(before or after), *(("in play", "gone") if before else (None, "new")))
+        elif (entity, ev.KIND, None) not in net and entity in state.record:
+            field = cast.by_name[state.record[entity][ev.KIND]].fields[name]
+            if Mark.SCRATCH not in field.shape.marks:
+                shape = field.shape if key is None else field.shape.parts[1]
+                part = "" if key is None else f" ({cell(field.shape.parts[0], key, state)})"
+                yield Shift(
+                    called, label(name) + part, value_cell(shape, before, state), value_cell(shape, after, state)
+                )
+
+
+def value_cell(shape: Shape, value: Any, state: State) -> Cell:
+    return figure_text(None) if (shown := cell(shape, value, state)) is None else shown

@@ -1,0 +1,150 @@
+"""Numbers through the turns, as one audience saw them change."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Refusal
+from turnledger.domain.filter import seen_by
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.schema.entities import Entity, Kind
+from turnledger.domain.schema.values import unknown
+from turnledger.projections.entities import entity_id
+from turnledger.projections.history import History
+
+Number = int | Decimal
+Points = list[tuple[int, Number]]
+_NUMERIC = ("whole", "decimal")
+
+
+def as_number(stored: Any) -> Number:
+    """A stored whole number or decimal. No value counts as 0."""
+    return Decimal(stored) if isinstance(stored, str) else stored or 0
+
+
+class Tracker:
+    """Follows some fields of some kinds through filtered events, from a view of how things stood before them."""
+
+    def __init__(self, view: View[Any, Any], wanted: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
+        """`wanted` has (kind, field) pairs, and `only` narrows them to some entities."""
+        self.wanted, self.only = set(wanted), only
+        self.fields = {ev.KIND, "name", *(name for _, name in self.wanted)}
+        self.kinds: dict[str, str] = {}
+        self.names: dict[str, str] = {}
+        self.now: dict[str, dict[str, Number]] = {name: {} for _, name in sorted(self.wanted)}
+        """By field, and then entity, as are `points`."""
+        self.points: dict[str, dict[str, Points]] = {name: {} for name in self.now}
+        self.look(view)
+
+    def look(self, view: View[Any, Any]) -> None:
+        """Takes the values as a view has them. An entity can come into sight, or leave it, with no change."""
+        for held in self.now.values():
+            held.clear()
+        for kind in sorted({kind for kind, _ in self.wanted}):
+            for entity in view.all(view.cast.by_name[kind].cls):
+                self.kinds[entity.id] = kind
+                for name, value in view.values(entity.id).items():
+                    self._set(entity.id, name, value)
+
+    def take(self, outcome: ev.Outcome) -> None:
+        for change in outcome.changes:
+            if change.field == ev.KIND:
+                self.kinds[change.entity] = change.after or change.before
+            elif change.field in self.fields:
+                self._set(change.entity, change.field, change.after)
+
+    def _set(self, entity: str, name: str, value: Any) -> None:
+        if name == "name":
+            self.names[entity] = value or self.names.get(entity, entity)
+        elif (self.kinds.get(entity), name) in self.wanted and (self.only is None or entity in self.only):
+            if value is None:
+                self.now[name].pop(entity, None)
+            else:
+                self.now[name][entity] = as_number(value)
+
+    def mark(self, turn: int) -> None:
+        """Notes every value as a turn left it."""
+        for name, held in self.now.items():
+            for entity, value in held.items():
+                self.points[name].setdefault(entity, []).append((turn, value))
+
+    def named(self, points: Mapping[str, Points]) -> dict[str, Points]:
+        """Series by name rather than by id. Namesakes are told apart by their ids."""
+        named: dict[str, Points] = {}
+        for entity in sorted(points):
+            name = self.names[entity]
+            named[f"{name} ({entity})" if name in named else name] = points[entity]
+        return named
+
+
+def series(history: History, fields: Sequence[str], viewer: str) -> tuple[str, dict[str, Points]]:
+    """A title, and the lines that some `ENTITY.FIELD`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
+    view, start = history.view(viewer), history.setup_turn
+    picks = [pick for spec in fields or [_usual(view)] for pick in _picks(view, spec)]
+    entities = {entity for _, _, entity in picks}
+    only = None if None in entities else set(filter(None, entities))
+    tracker = Tracker(history.view(viewer, start), [(kind, name) for kind, name, _ in picks], only)
+    tracker.mark(start)
+    for entry in history.entries(start + 1, history.resolved):
+        for event in history.events_of(entry):
+            if isinstance(event, ev.TurnClosed):
+                if event.turn == history.resolved:
+                    tracker.look(history.view(viewer, event.turn))
+                tracker.mark(event.turn)
+            elif isinstance(event, ev.Outcome) and any(change.field in tracker.fields for change in event.changes):
+                seen = seen_by(viewer, event)
+                if isinstance(seen, ev.Outcome):
+                    tracker.take(seen)
+    lines: dict[str, Points] = {}
+    for name, held in tracker.points.items():
+        own = {e: p for e, p in held.items() if any((tracker.kinds[e], name, each) in picks for each in (e, None))}
+        suffix = f", {name.replace('_', ' ')}" * (len(tracker.points) > 1)
+        lines |= {entity + suffix: points for entity, points in tracker.named(own).items()}
+    return f"{view.state.campaign['name']}: {', '.join(tracker.points).replace('_', ' ')}", lines
+
+
+def _usual(view: View[Any, Any]) -> str:
+    """The first standing that the viewer sees of anyone."""
+    kind = view.cast.kinds[view.rules.actor]
+    seen = {name for actor in view.actors() for name in view.values(actor.id)}
+    return f"{kind.name}.{next((name for name in view.rules.standings if name in seen), view.rules.standings[0])}"
+
+
+def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]:
+    """The kind, field and entity that a user means; no entity is every one of the kind."""
+    subject, _, typed = spec.strip().rpartition(".")
+    if not (subject and typed):
+        raise Refusal(f'"{spec[:60]}" is not ENTITY.FIELD.', "For every entity, write KIND.FIELD or '*.FIELD'.")
+    name, entity = field_name(typed), None
+    if subject == "*":
+        kinds = list(view.cast.kinds.values())
+        actors = view.cast.kinds[view.rules.actor]
+        kinds = [actors] if name in actors.fields else kinds
+    elif slug(subject) in view.cast.by_name and not view.lookup(slug(subject)):
+        kinds = [view.cast.by_name[slug(subject)]]
+    else:
+        entity = entity_id(view, subject)
+        kinds = [view.cast.kinds[type(view.get(Entity, entity))]]
+    numeric = [kind for kind in kinds if name in _numbers(kind)]
+    if not numeric:
+        known = sorted({each for kind in kinds for each in _numbers(kind)})
+        problem = f'"{typed}" is not a number.' if any(name in kind.fields for kind in kinds) else None
+        raise Refusal(
+            problem or str(unknown("field", typed, known)), f"A chart can show: {', '.join(known) or 'none'}."
+        )
+    candidates = [entity] if entity else [each.id for kind in numeric for each in view.all(kind.cls)]
+    private = view.viewer != GM and all(kind.fields[name].seen != PUBLIC for kind in numeric)
+    if private and not any(name in view.values(each) for each in candidates):
+        whose = "a public chart" if view.viewer == PUBLIC else f"a chart for {view.state.name_of(view.viewer)}"
+        raise Refusal(
+            f"{spec} is private, so {whose} does not show it.",
+            "Add `--as gm` for everyone's, or `--as ACTOR` for one actor's own.",
+        )
+    return [(kind.name, name, entity) for kind in numeric]
+
+
+def _numbers(kind: Kind) -> list[str]:
+    return [name for name, field in kind.fields.items() if field.shape.sort in _NUMERIC]

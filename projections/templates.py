@@ -1,0 +1,97 @@
+"""The sentences that a GM may word differently, and the checks on those that a GM has."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.filter import UNEXPLAINED
+from turnledger.domain.schema.facts import COMMON, Fact, Facts
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.projections.sentences import HIDDEN, Narrator, figures_in, fill
+
+REMARKS = remark = Facts()
+"""What the chronicle says in its own voice."""
+LEAD_TAKEN = remark("lead_taken", "chronicle", "{actor} takes the lead[ from {former}], with {field} at {value}.")
+LONG_SHOT = remark(
+    "long_shot", "chronicle", "Fortune favours {actor}: the odds on that {purpose} roll were 1 in {odds}."
+)
+UPSET = remark("upset", "chronicle", "Fortune deserts {actor}: that {purpose} roll fails only 1 time in {odds}.")
+CHAPTER_ENDS = remark(
+    "chapter_ends",
+    "chronicle",
+    "{chapter} closes with {leaders} first in {field}, at {value}[; {riser} has gained the most, {gain}].",
+)
+QUIET = remark("quiet_turn", "chronicle", "Nothing of note happens.")
+
+
+def facts_of(rules: RuleSet) -> dict[str, Fact]:
+    facts = {**REMARKS, **COMMON, **rules.facts}
+    del facts[UNEXPLAINED]
+    return facts
+
+
+def default_templates(rules: RuleSet) -> str:
+    """Every sentence, as a TOML file to edit."""
+    lines = [
+        f"# The sentences of the {rules.name} rules. Keep those that you change, and pass the file to --templates.",
+        "# {name} is a figure, {n:+} shows its sign, and {n|hex|hexes} adds a noun.",
+        "# A part in [square brackets] is dropped when a figure in it is hidden or empty.",
+    ]
+    for title, facts in ((rules.name, rules.facts), ("every rule set", COMMON), ("the chronicle's own", REMARKS)):
+        kept = (fact for fact in facts.values() if fact.kind != UNEXPLAINED)
+        lines += ["", f"# {title}", *(f"{fact.kind} = {json.dumps(fact.says, ensure_ascii=False)}" for fact in kept)]
+    return "\n".join(lines) + "\n"
+
+
+def checked_templates(
+    given: Mapping[str, Any], rules: RuleSet, where: Callable[[str], str] = lambda kind: ""
+) -> dict[str, str]:
+    """The templates, or a refusal with every fault in them. `where` gives the place of a kind's line."""
+    facts, problems = facts_of(rules), []
+    for kind, template in given.items():
+        if kind not in facts:
+            faults = [f'The {rules.name} rules have no outcome "{kind[:60]}".{did_you_mean(kind, facts)}']
+        elif not isinstance(template, str) or not template.strip():
+            faults = [f'{kind} takes a sentence in quotes, as in {kind} = "{facts[kind].says}"']
+        else:
+            faults = list(faults_of(template, facts[kind]))
+        problems += [Problem(fault, where(kind)) for fault in faults]
+    if problems:
+        raise Refusal(problems, "`turnledger chronicle --print-templates` prints every sentence, ready to edit.")
+    return dict(given)
+
+
+def faults_of(template: str, fact: Fact) -> Iterator[str]:
+    """What is wrong with a template for a kind of outcome."""
+    names, known = figures_in(template), sorted({"actor", *figures_in(fact.says), *fact.private})
+    for name in sorted(names - set(known)):
+        offer = did_you_mean(name, known) or f" It has: {', '.join(known)}."
+        yield f'{fact.kind} has no figure "{name[:60]}".{offer}'
+    if stray := re.search(r"[\[\]{}].{0,20}", fill(template, dict.fromkeys(names, 1))):
+        yield f'In {fact.kind}, the bracket at "{stray[0]}" has no partner, or holds no figure\'s name.'
+    for name in fact.private:
+        if HIDDEN in fill(template, dict.fromkeys(names - {name}, 1)):
+            yield f"In {fact.kind}, {{{name}}} is private. Put the words that need it in [square brackets]."
+
+
+class Storyteller(Narrator):
+    """A narrator that knows the chronicle's remarks, and falls back on the usual sentence where the GM's has a gap."""
+
+    def __init__(
+        self, rules: RuleSet, name_of: Callable[[str], str], templates: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(rules, name_of, templates)
+        self.facts = {**REMARKS, **self.facts}
+        self.usual = Storyteller(rules, name_of) if templates else None
+
+    def tell(self, kind: str, actor: str, figures: Mapping[str, Any]) -> str:
+        if self.usual is None or kind not in self.templates:
+            return super().tell(kind, actor, figures)
+        try:
+            sentence = super().tell(kind, actor, figures)
+        except (ValueError, TypeError):
+            problem = f"The template for {kind} asks for the sign of a figure that is not a number."
+            raise Refusal(problem, "Take out its `:+`.") from None
+        return self.usual.tell(kind, actor, figures) if HIDDEN in sentence else sentence
