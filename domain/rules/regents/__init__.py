@@ -1,0 +1,42 @@
+"""Domains, their provinces and holdings, and the people who serve them."""
+
+from turnledger.domain import kit
+
+from . import display, facts
+from .autoplayer import autoplay
+from .formulas import formula
+from .model import Character, Domain, Holding, Province, Regiment
+from .orders import ORDERS
+from .orders.season import ROUNDS, schedule, vet
+from .phases import PHASES
+from .rulings import Cede, tidy
+from .sample import sample
+from .tables import Options, Tables
+
+RULES = kit.RuleSet(
+    name="regents",
+    summary="Regents and their assistants rule provinces and contest holdings, three actions to a season.",
+    package=__name__,
+    actor=Domain,
+    entities=(Domain, Province, Holding, Character, Regiment),
+    options=Options,
+    tables=Tables,
+    phases=PHASES,
+    action_phase=ROUNDS[0],
+    orders=ORDERS,
+    rulings=(Cede,),
+    treasury=kit.Treasury("treasury", "GB", ("gold bars", "gold bar", "gold")),
+    facts=facts.fact,
+    formulas=formula,
+    purposes=facts.PURPOSES,
+    date=kit.season_date,
+    standings=("power", "treasury", "regency", "gold_income", "regency_income"),
+    vet=vet,
+    schedule=schedule,
+    tidy=tidy,
+    warnings=display.warnings,
+    sheets=display.sheets,
+    picture=display.picture,
+    autoplay=autoplay,
+    sample=sample,
+)

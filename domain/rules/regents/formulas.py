@@ -1,0 +1,145 @@
+"""Computed fields, and the other reckonings that the phases and orders share."""
+
+from collections import Counter
+from decimal import Decimal
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, Amount, amount
+
+from .model import Character, Domain, Holding, Household, Province, Regiment, World, holding_of
+from .tables import Tables
+
+formula = kit.Formulas()
+
+formula(Character, "level")(lambda world, person: person.level(world.tables))
+formula(Character, "class_ranks")(lambda world, person: person.row(world.tables).ranks[person.prowess])
+formula(Character, "general_points")(lambda world, person: person.general_points(world.tables))
+formula(Character, "basic_points")(lambda world, person: person.basic_points(world.tables))
+formula(Character, "mastery")(lambda world, person: person.mastery(world.tables))
+formula(Character, "divine_mastery")(lambda world, person: person.mastery(world.tables, "divine"))
+formula(Character, "primordial_mastery")(lambda world, person: person.mastery(world.tables, "primordial"))
+formula(Character, "max_henchmen")(lambda world, person: person.max_henchmen(world.tables))
+
+formula(Province, "level", seen=PUBLIC)(lambda world, land: land.level(world.tables))
+formula(Province, "max_level", seen=PUBLIC)(lambda world, land: land.max_level(world.tables))
+formula(Province, "growth_multiplier", seen=PUBLIC)(lambda world, land: land.growth_multiplier(world.tables))
+formula(Province, "source_potential", seen=PUBLIC)(lambda world, land: land.source_potential(world.tables))
+
+
+@formula(Province, "civilisation", str, seen=PUBLIC)
+def civilisation(world: World, province: Province) -> str:
+    return world.tables.province_levels[str(province.level(world.tables))].civilisation
+
+
+@formula(Character, "pay", Decimal)
+def pay(world: World, person: Character) -> Amount:
+    if person.role != "hireling" or person.idle:
+        return amount(unpaid=0)
+    return amount(level_and_prowess=person.row(world.tables).pay[person.prowess], extra=person.extra_pay)
+
+
+class Estate:
+    """What a domain holds: its levels of province and of each species, and how many things those are."""
+
+    def __init__(self, world: World, domain: Domain) -> None:
+        provinces, holdings = world.all(Province, owner=domain.id), world.all(Holding, domain=domain.id)
+        self.tables, self.size = world.tables, len(provinces) + len(holdings)
+        self.provinces = sum([province.level(world.tables) for province in provinces])
+        self.holdings: dict[str, int] = {}
+        for holding in holdings:
+            if holding.level:
+                self.holdings[holding.species] = self.holdings.get(holding.species, 0) + holding.level
+
+    def gold(self) -> Amount:
+        rates = self.tables.income
+        terms = {
+            kind: amount(levels=levels).times(gb=rates[kind].gold).over(levels=rates[kind].levels)
+            for kind, levels in (("province", self.provinces), *self.holdings.items())
+        }
+        return amount(**terms).down(self.tables.income_step or 1)
+
+    def regency(self, regent: Character | None) -> Amount:
+        if regent is None:
+            return amount(no_regent=0)
+        halves = regent.halves(self.tables)
+        shares = {
+            species: levels if halves[species] > 1 else amount(levels=levels).over(half_share=2)
+            for species, levels in self.holdings.items()
+            if halves[species]
+        }
+        income = amount(provinces=self.provinces, **shares).down()
+        return income if regent.bloodline is None else income.at_most(bloodline=regent.bloodline)
+
+
+@formula(Domain, "power", seen=PUBLIC)
+def power(world: World, domain: Domain) -> Amount:
+    estate = Estate(world, domain)
+    return amount(provinces=estate.provinces, **estate.holdings)
+
+
+@formula(Domain, "max_hirelings")
+def max_hirelings(world: World, domain: Domain) -> Amount:
+    return Household(world.tables, domain, []).max_hirelings()
+
+
+@formula(Domain, "regency_income")
+def regency_income(world: World, domain: Domain) -> Amount:
+    return Estate(world, domain).regency(Household.of(world, domain).regent)
+
+
+@formula(Domain, "gold_income", Decimal)
+def gold_income(world: World, domain: Domain) -> Amount:
+    return Estate(world, domain).gold()
+
+
+def regency_gain(tables: Tables, domain: Domain, regent: Character | None, income: Amount) -> Amount:
+    """As much of the season's regency as the reserve has room for."""
+    if regent is None or regent.bloodline is None:
+        return income
+    return income.at_most(room_in_the_reserve=max(regent.bloodline * tables.reserve_per_bloodline - domain.regency, 0))
+
+
+def expenses(world: World, domain: Domain) -> dict[str, Amount]:
+    """The lines of a season's upkeep."""
+    tables = world.tables
+    people = world.all(Character, domain=domain.id)
+    arms = Counter(regiment.arm for regiment in world.all(Regiment, domain=domain.id))
+    size = len(world.all(Province, owner=domain.id)) + len(world.all(Holding, domain=domain.id))
+    _, for_size = max((row for row in tables.size_upkeep if row[0] <= size), default=(0, 0))
+    wages = {person.id: pay(world, person) for person in people if person.role == "hireling"}
+    army: dict[str, Amount] = {
+        arm: amount(regiments=n).times(gb=tables.regiment_upkeep[arm]) for arm, n in arms.items()
+    }
+    return {
+        "court": amount(court=domain.court),
+        "hirelings": amount(**wages),
+        "regiments": amount(**army),
+        "lands": amount(**{f"{size} provinces and holdings": for_size}),
+    }
+
+
+@formula(Domain, "upkeep", Decimal)
+def upkeep(world: World, domain: Domain) -> Amount:
+    return amount(**expenses(world, domain))
+
+
+def influence_cost(tables: Tables, points: int) -> Amount:
+    """Each band of points is dearer than the one before, and the last has no end."""
+    bands, last = {}, len(tables.influence_prices) - 1
+    for band, price in enumerate(tables.influence_prices):
+        before = band * tables.influence_band
+        if (count := points - before if band == last else min(points - before, tables.influence_band)) > 0:
+            bands[f"from point {before + 1}"] = amount(points=count).times(price=price)
+    return amount(**bands)
+
+
+def has_foothold(world: World, domain: str, province: Province) -> bool:
+    return province.owner == domain or any(each.domain == domain for each in world.all(Holding, province=province.id))
+
+
+def law_bonus(world: World, domain: Domain, province: Province) -> int:
+    """How much a domain's own law lowers a DC in a province."""
+    law, level = holding_of(world, domain.id, "law", province.id), province.level(world.tables)
+    if law is None or not law.level or 2 * law.level < level:
+        return 0
+    return world.tables.full_law if law.level >= level else world.tables.half_law

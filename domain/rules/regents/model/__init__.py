@@ -1,0 +1,10 @@
+"""The entities: domains, their people and regiments, provinces and holdings."""
+
+from .domains import Arm, Domain, DomainId, Turn, View, World
+from .land import Holding, Pledge, Province, ProvinceId, Regiment, holding_of, room_for
+from .people import Character, CharacterId, ClassName, Household, PostName, Proficiency
+
+__all__ = [
+    "Arm", "Character", "CharacterId", "ClassName", "Domain", "DomainId", "Holding", "Household", "Pledge", "PostName",
+    "Proficiency", "Province", "ProvinceId", "Regiment", "Turn", "View", "World", "holding_of", "room_for",
+]  # fmt: skip

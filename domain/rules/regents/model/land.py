@@ -1,0 +1,171 @@
+"""Provinces, the holdings in them, and the regiments that cross them."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, Ref, amount
+
+from ..tables import Tables
+from ..tables.characters import SPECIES, Species
+from .domains import Arm, DomainId, World
+from .people import CharacterId
+
+ProvinceId: TypeAlias = Annotated[str, Ref("province")]
+Route: TypeAlias = Literal["trail", "road", "highway"]
+_SPELLINGS = dict.fromkeys(("primæval jungle", "primaeval jungle"), "primeval jungle")
+TerrainName: TypeAlias = Annotated[str, Choice(lambda tables: tables.terrains, _SPELLINGS)]
+_ROUTES = get_args(Route)
+
+
+class Pledge(Struct, frozen=True):
+    """Influence that waits for a domain's next check in a province. Opposition is negative."""
+
+    giver: str
+    order: str
+    domain: str
+    points: int
+
+
+class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
+    owner: Annotated[DomainId | None, Mark.PUBLIC] = None
+    terrain: Annotated[TerrainName, Mark.PUBLIC]
+    secondary: Annotated[tuple[TerrainName, ...], Mark.PUBLIC] = ()
+    population: Annotated[Count, Mark.PUBLIC] = 0
+    neighbours: Annotated[tuple[ProvinceId, ...], Mark.PUBLIC, Mark.INERT] = ()
+    route: Annotated[Route, Mark.PUBLIC, Mark.INERT] = "trail"
+    growth: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    level_bonus: Annotated[int, Mark.PUBLIC] = 0
+    """Added to the terrain's maximum level, as for a great city."""
+    pledges: Annotated[tuple[Pledge, ...], Mark.SCRATCH, Mark.INERT] = ()
+
+    def level(self, tables: Tables) -> int:
+        return tables.province_level_at(self.population)
+
+    def max_level(self, tables: Tables) -> Amount:
+        base = tables.terrains[self.terrain].max_level
+        worst = amount(**{self.terrain: base})
+        for name in self.secondary:
+            other = tables.terrains[name]
+            if (level := max(base + other.level_modifier, other.max_level)) < worst.value:
+                worst = amount(**{self.terrain: base}).minus(**{name: base - level})
+        top = len(tables.province_levels) - 1
+        return worst.plus(bonus=self.level_bonus).at_least(none=0).at_most(highest_level=top)
+
+    def growth_multiplier(self, tables: Tables) -> Amount:
+        base = tables.terrains[self.terrain].growth_multiplier
+        worst = amount(**{self.terrain: base})
+        for name in self.secondary:
+            other = tables.terrains[name]
+            if (multiplier := min(base + other.growth_modifier, other.growth_multiplier)) > worst.value:
+                worst = amount(**{self.terrain: base}).plus(**{name: multiplier - base})
+        return worst
+
+    def source_potential(self, tables: Tables) -> Amount:
+        others = {
+            name: amount(potential=tables.terrains[name].source_potential).minus(secondary=tables.secondary_source_drop)
+            for name in self.secondary
+        }
+        return amount(**{self.terrain: tables.terrains[self.terrain].source_potential}).at_least(**others).down()
+
+    def can_grow(self, tables: Tables) -> bool:
+        return self.level(tables) < self.max_level(tables).whole
+
+    def growth_needed(self, tables: Tables) -> Amount:
+        return amount(next_level=self.level(tables) + 1).times(multiplier=self.growth_multiplier(tables))
+
+    def capacity(self, tables: Tables, species: str) -> int:
+        """How many levels the holdings of one species may have between them."""
+        level = self.level(tables)
+        return max(self.source_potential(tables).whole - level, 0) if species == "source" else level
+
+    def entry_cost(self, tables: Tables, arm: Arm) -> int | None:
+        """The movement points that it takes to enter, or None if the arm cannot."""
+        costs: tuple[int | None, ...] = getattr(tables.terrains[self.terrain], arm)
+        return next(filter(None, costs[_ROUTES.index(self.route) :: -1]), None)
+
+    def borders(self, other: "Province") -> bool:
+        """A border needs to be listed on one side only."""
+        return other.id in self.neighbours or self.id in other.neighbours
+
+    def check(self, world: World) -> None:
+        tables = world.tables
+        if len(self.secondary) > tables.secondary_terrains:
+            raise Illegal(
+                f"A province has at most {tables.secondary_terrains} secondary terrains; {self.name} has more."
+            )
+        if self.id in self.neighbours:
+            raise Illegal(f"{self.name} cannot be its own neighbour.")
+        if (level := self.level(tables)) > (most := self.max_level(tables).whole):
+            raise Illegal(
+                f"Terrain limits {self.name} to level {most}, and its population makes it level {level}. "
+                "A level_bonus raises the limit."
+            )
+        for species in SPECIES:
+            self.check_room(world, species)
+
+    def check_room(self, world: World, species: str) -> None:
+        if (room := room_for(world, self, species)) < 0:
+            most = self.capacity(world.tables, species)
+            limit = "source potential less its level" if species == "source" else "level"
+            raise Illegal(f"{self.name}'s {limit} allows {most} levels of {species} in all, not {most - room}.")
+
+
+class Holding(kit.Entity, frozen=True, kw_only=True, tag="holding"):
+    domain: Annotated[DomainId, Mark.PUBLIC]
+    province: Annotated[ProvinceId, Mark.PUBLIC]
+    species: Annotated[Species, Mark.PUBLIC]
+    level: Annotated[Count, Mark.PUBLIC] = 0
+
+    recurs = True
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str]:
+        domain, species, province = values["domain"], values["species"], values["province"]
+        return _holding_id(domain, species, province), f"{name_of(domain)} {species} in {name_of(province)}"
+
+    @classmethod
+    def new(cls, domain: kit.Entity, species: Species, province: Province, level: int = 0) -> "Holding":
+        values = {"domain": domain.id, "species": species, "province": province.id}
+        key, name = cls.derive_name(values, {domain.id: domain.name, province.id: province.name}.__getitem__)
+        return cls(id=key, name=name, domain=domain.id, species=species, province=province.id, level=level)
+
+    def check(self, world: World) -> None:
+        if self.id != _holding_id(self.domain, self.species, self.province):
+            raise Illegal(
+                f"A holding takes its id from its domain, species and province, so {self.name} cannot be named or "
+                "moved. The ruling `cede HOLDING to DOMAIN` hands one over."
+            )
+        world.get(Province, self.province).check_room(world, self.species)
+
+
+def _holding_id(domain: str, species: str, province: str) -> str:
+    return f"{domain}-{species}-in-{province}"
+
+
+def holding_of(world: World, domain: str, species: str, province: str) -> Holding | None:
+    return world.find(Holding, _holding_id(domain, species, province))
+
+
+def room_for(world: World, province: Province, species: str) -> int:
+    """The levels of a species that nobody holds yet."""
+    held = sum(holding.level for holding in world.all(Holding, province=province.id) if holding.species == species)
+    return province.capacity(world.tables, species) - held
+
+
+class Regiment(kit.Entity, frozen=True, kw_only=True, tag="regiment"):
+    domain: DomainId
+    province: Annotated[ProvinceId, Mark.INERT]
+    arm: Arm
+    commander: Annotated[CharacterId | None, Mark.INERT] = None
+    march: Annotated[tuple[ProvinceId, ...], Mark.INERT] = ()
+    """The provinces that it has still to enter, in order."""
+    points: Annotated[Count, Mark.INERT] = 0
+    """Movement points put toward the first of them."""
+
+    recurs = True
+
+    def keepers(self) -> str:
+        return self.domain

@@ -1,0 +1,215 @@
+"""What all actions share: who leads and who helps, the cost, and the check."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Amount, Count, Illegal, NotNow, Roll, amount, replace
+
+from .. import facts
+from ..formulas import influence_cost, law_bonus
+from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
+from .experience import award
+from .influence import call_pledges, check_foothold, check_regency
+
+BY = "[{by}:]"
+TAIL = "[with {helpers}] [influence {influence}]"
+
+
+class Deed(kit.Order, frozen=True, kw_only=True):
+    """An action, led by the regent or by the character named in front of it."""
+
+    action: ClassVar[str]
+    """Its row in the table of actions."""
+    realm: ClassVar[bool] = False
+    """Whether it is a realm action, which may have several targets."""
+    personal: ClassVar[bool] = False
+    """Whether it is a character action, which any assistant may take."""
+    duties: ClassVar[tuple[str, ...]] = ()
+    """The posts whose holders may serve in it beyond their one character action."""
+
+    by: CharacterId | None = None
+    helpers: tuple[CharacterId, ...] = ()
+
+    def targets(self) -> tuple[str, ...]:
+        """The provinces in which it makes a check."""
+        return ()
+
+    def class_action(self) -> str:
+        """Its name among the bonus class actions."""
+        return self.action
+
+    def leader(self, world: World, house: Household) -> Character:
+        if self.by:
+            return house.member(world, self.by)
+        if house.regent is None:
+            raise Illegal(f"{house.name} has no regent to take that action.")
+        return house.regent
+
+    def party(self, world: World, house: Household) -> list[Character]:
+        return [self.leader(world, house), *(house.member(world, helper) for helper in self.helpers)]
+
+    def slot(self, world: World, house: Household) -> str:
+        """Whose action it is: the `regent`'s, a `lieutenant`'s bonus action, or an `assistant`'s own."""
+        if self.by in (None, house.regent_id):
+            return "regent"
+        return "assistant" if self.personal else "lieutenant"
+
+    def is_realm_action(self, world: World) -> bool:
+        return self.realm and (world.options.strict_realm_actions or len(self.targets()) > 1)
+
+    def court_actions(self, world: World, house: Household) -> int:
+        """One for each further target. A lieutenant's realm action, read strictly, takes one for the first too."""
+        further = max(len(self.targets()) - 1, 0)
+        strict = self.realm and world.options.strict_realm_actions
+        return further + (strict and self.slot(world, house) == "lieutenant")
+
+    def fit(self, world: World, house: Household) -> None:
+        """Raises `Illegal` unless these people, and this court, may take the action."""
+        tables, (leader, *helpers) = world.tables, self.party(world, house)
+        if len({leader.id, *self.helpers}) <= len(helpers):
+            raise Illegal("Nobody can take part in one action twice.")
+        if any(helper.role == "regent" for helper in helpers):
+            raise Illegal("A regent leads actions, and does not assist in them.")
+        for person in (leader, *helpers):
+            if person.role == "hireling" and person in house.surplus():
+                raise Illegal(f"{person.name} is idle: a court of {house.court} GB has no room for them.")
+        court = self.court_actions(world, house)
+        if self.slot(world, house) == "lieutenant":
+            if not leader.has_duty(tables, "lieutenant"):
+                raise Illegal(f"Only a lieutenant can take that action for {house.name}, and {leader.name} is not one.")
+            if self.is_realm_action(world) and not leader.has_class_action(tables, self.class_action()):
+                raise Illegal(f"A lieutenant's realm action must be a bonus class action, and {leader.name} lacks it.")
+            if court > tables.lieutenant_court_actions:
+                most = tables.lieutenant_court_actions
+                raise Illegal(f"That takes {court} court actions, and a lieutenant's action may have {most}.")
+        if court > house.court_actions():
+            raise Illegal(f"That takes {court} court actions, and {house.name} has {house.court_actions()}.")
+
+    def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
+        return amount(**{self.action: world.tables.actions[self.action].cost})
+
+    def cost(self, world: World, house: Household, target: str | None = None) -> Amount:
+        """The GB for one target. A lieutenant's bonus class action is cheaper, once."""
+        leader = self.leader(world, house)
+        cost = self.base_cost(world, leader.domain, target)
+        lieutenant = self.slot(world, house) == "lieutenant" and target in (None, *self.targets()[:1])
+        if lieutenant and leader.has_class_action(world.tables, self.class_action()):
+            return cost.minus(class_action=world.tables.lieutenant_discount).at_least(nothing=0)
+        return cost
+
+    def whole_cost(self, world: World, house: Household) -> Amount:
+        targets = self.targets()
+        return (
+            amount(**{t: self.cost(world, house, t) for t in targets})
+            if targets[1:]
+            else self.cost(world, house, *targets)
+        )
+
+    def regency(self, world: World) -> int:
+        """The regency that the whole action costs."""
+        return 0
+
+    def run(self, turn: Turn, domain: Domain) -> None:
+        house = Household.of(turn, domain)
+        self.fit(turn, house)
+        if self.targets()[1:]:
+            turn.afford(domain, self.whole_cost(turn, house))
+        check_regency(domain, self.regency(turn))
+        self.perform(turn, domain, house)
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        raise NotImplementedError
+
+
+class Attempt(Deed, frozen=True, kw_only=True):
+    """An action that takes a check: d20 + proficiency + influence, against a DC."""
+
+    purpose: ClassVar[kit.Purpose]
+    secret: ClassVar[bool] = False
+    """Whether others' influence passes it by, since spending that would give the action away."""
+
+    influence: Count = 0
+
+    def proficiency(self) -> str:
+        return self.action
+
+    def eases_by_law(self) -> bool:
+        return True
+
+    def regency(self, world: World) -> int:
+        return self.influence and influence_cost(world.tables, self.influence).whole * (len(self.targets()) or 1)
+
+    def check(self, world: World, domain: Domain) -> None:
+        targets = self.targets()
+        if len(set(targets)) < len(targets):
+            raise Illegal("An action names each province once.")
+        for province in [world.get(Province, target) for target in targets]:
+            self.check_in(world, domain, province)
+            if self.influence:
+                check_foothold(world, domain, province)
+
+    def check_in(self, world: World, domain: Domain, province: Province) -> None:
+        """Raises `Illegal` or `NotNow` if the action cannot be taken in one of its provinces."""
+
+    def fit(self, world: World, house: Household) -> None:
+        super().fit(world, house)
+        name = self.proficiency()
+        for helper in self.helpers:
+            if not house.people[helper].proficiencies.get(name):
+                raise Illegal(f"Nobody helps untrained, and {house.people[helper].name} has no point in {name}.")
+
+    def skill(self, world: World, party: list[Character]) -> dict[str, int]:
+        """Civil proficiencies stack, up to the mastery of the highest-level character who adds one."""
+        name = self.proficiency()
+        able = [person for person in party if person.proficiencies.get(name)]
+        points = {f"{person.name}'s {name}": person.proficiencies[name] for person in able}
+        if able[1:]:
+            mastery = max(person.mastery(world.tables).whole for person in able)
+            points["beyond mastery"] = min(mastery - sum(points.values()), 0)
+        return points
+
+    def servants(self, world: World, party: list[Character]) -> list[Character]:
+        """Those for whom the action is civil service."""
+        return party[1:]
+
+    def attempt(
+        self,
+        turn: Turn,
+        domain: Domain,
+        house: Household,
+        aim: str,
+        *subjects: str,
+        province: Province | None = None,
+        harder: Mapping[str, int] | None = None,
+        bonus: Mapping[str, int] | None = None,
+    ) -> Roll:
+        """Makes one check and pays for it, win or lose. On success, those who served gain experience."""
+        tables, party = turn.tables, self.party(turn, house)
+        cost = self.cost(turn, house, province.id if province else None)
+        turn.afford(domain, cost)
+        dc = amount(base=tables.actions[self.action].dc, **harder or {})
+        modifiers = {**self.skill(turn, party), **(bonus or {}), "influence": self.influence}
+        if province:
+            modifiers["support"], opposition = (0, 0) if self.secret else call_pledges(turn, domain, province)
+            further = (len(self.targets()) - 1) * tables.dc_per_further_target
+            dc = dc.plus(further_targets=further, opposition=opposition)
+            dc = dc.minus(law=law_bonus(turn, domain, province) if self.eases_by_law() else 0)
+            subjects = (*subjects, province.id)
+        purpose = replace(self.purpose, naturals={20: tables.natural_20, 1: tables.natural_1})
+        roll = turn.roll(purpose, domain, *subjects, target=dc, modifiers=modifiers)
+        regency = influence_cost(tables, self.influence) if self.influence else None
+        result = "" if roll.success else "in vain"
+        with turn.outcome(facts.ATTEMPTED, domain, because=roll, cost=cost, regency=regency, aim=aim, result=result):
+            domain = turn.charge(domain, cost)
+            if regency:
+                turn.put(replace(domain, regency=domain.regency - regency.whole))
+        if roll.success:
+            for person in self.servants(turn, party):
+                award(turn, person, tables.risks["minimal"].award, "civil service", roll)
+        return roll
+
+
+def check_owner(domain: Domain, province: Province) -> None:
+    if province.owner != domain.id:
+        raise NotNow(f"{province.name} does not belong to {domain.name}.")

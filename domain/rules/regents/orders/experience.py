@@ -1,0 +1,53 @@
+"""What follows for people from orders, rulings and time: experience, and a place at court."""
+
+from turnledger.domain.kit import Roll, amount, replace
+
+from .. import facts
+from ..model import Character, Domain, Household, Turn
+
+
+def award(turn: Turn, person: Character, ee: int, source: str, because: Roll | None = None) -> None:
+    """Gives EE in place of the month's everyday EE. Of two awards in one month, the greater counts."""
+    person = turn.get(Character, person.id)
+    if person.award is None or ee > person.award:
+        gain = amount(**{source: ee}).minus(had_this_month=person.award or 0)
+        with turn.outcome(facts.EARNED, person.domain, because=because, person=person, ee=gain, source=source):
+            turn.put(replace(person, ee=person.ee + gain.whole, award=ee))
+
+
+def end_month(turn: Turn, domain: Domain) -> None:
+    """Those who earned nothing else gain everyday EE, and EE becomes EXP."""
+    people, everyday = turn.all(Character, domain=domain.id), turn.tables.everyday_ee
+    if not people:
+        return
+    living = [person for person in people if person.award is None]
+    with turn.outcome(facts.LIVED, domain, ee=everyday, people=living):
+        people = [turn.put(replace(p, ee=p.ee + everyday * (p.award is None), award=None)) for p in people]
+    for person in people:
+        if person.exp != person.ee // turn.tables.ee_per_exp:
+            reckon(turn, person, person.ee)
+
+
+def reckon(turn: Turn, person: Character, ee: int) -> None:
+    """Gives a character this much EE, and the EXP and level that go with it."""
+    tables = turn.tables
+    exp = amount(ee=ee).over(ee_an_exp=tables.ee_per_exp).down()
+    with turn.outcome(facts.RECKONED, person.domain, person=person, exp=exp, ee=ee):
+        wiser = turn.put(replace(person, exp=exp.whole, ee=ee))
+    if wiser.level(tables) > person.level(tables):
+        turn.tell(facts.LEVELLED, person.domain, person=person, title=wiser.row(tables).name, level=wiser.level(tables))
+
+
+def settle_court(turn: Turn, domain: Domain) -> None:
+    """Sets idle the hirelings that the court has no room for, asks the GM who leaves, and recalls the others."""
+    house = Household.of(turn, domain)
+    surplus = house.surplus()
+    if recalled := [person for person in house.people.values() if person.idle and person not in surplus]:
+        with turn.outcome(facts.RECALLED, domain, people=recalled):
+            for person in recalled:
+                turn.put(replace(person, idle=False))
+    if idled := [person for person in surplus if not person.idle]:
+        with turn.outcome(facts.IDLED, domain, people=idled):
+            for person in idled:
+                turn.put(replace(person, idle=True))
+        turn.ask(facts.WHO_LEAVES, domain, surplus=len(surplus))

@@ -1,0 +1,158 @@
+"""Actions on holdings and provinces."""
+
+from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, amount, replace
+
+from .. import facts
+from ..model import Domain, DomainId, Holding, Household, Province, ProvinceId, Turn, World, holding_of, room_for
+from ..tables.characters import Species
+from .deeds import BY, TAIL, Attempt, check_owner
+
+
+def _held(world: World, domain: Domain, species: str, province: Province) -> Holding:
+    holding = holding_of(world, domain.id, species, province.id)
+    if holding is None:
+        raise NotNow(f"{domain.name} has no {species} holding in {province.name}.")
+    return holding
+
+
+class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
+    """Raises a holding by one level. A realm action: each further province takes a court action."""
+
+    syntax = f"{BY} rule {{species}} [holding|holdings] in {{provinces}} {TAIL}"
+    action, purpose, realm = "rule", facts.RULE, True
+    species: Species
+    provinces: tuple[ProvinceId, ...]
+
+    def targets(self) -> tuple[str, ...]:
+        return self.provinces
+
+    def proficiency(self) -> str:
+        return f"{self.species} rule"
+
+    def eases_by_law(self) -> bool:
+        return self.species != "law"
+
+    def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
+        holding = holding_of(world, domain, self.species, target or "")
+        return amount(new_level=holding.level + 1 if holding else 1).times(gb=world.tables.actions[self.action].cost)
+
+    def check_in(self, world: World, domain: Domain, province: Province) -> None:
+        _held(world, domain, self.species, province)
+        if room_for(world, province, self.species) < 1:
+            most = province.capacity(world.tables, self.species)
+            raise NotNow(f"{province.name} has room for {most} levels of {self.species}, and all are held.")
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        for province in [turn.get(Province, target) for target in self.provinces]:
+            holding = _held(turn, domain, self.species, province)
+            level, aim = holding.level + 1, f"rule its {self.species} in {province.name}"
+            harder = {"province_level": province.level(turn.tables), "new_level": level}
+            roll = self.attempt(turn, domain, house, aim, self.species, province=province, harder=harder)
+            if roll.success:
+                with turn.outcome(
+                    facts.RULED, domain, because=roll, species=self.species, province=province, level=level
+                ):
+                    turn.put(replace(holding, level=level))
+
+
+class Create(Attempt, frozen=True, kw_only=True, tag="create"):
+    """Founds a holding of level 0."""
+
+    syntax = f"{BY} create [a] {{species}} [holding] in {{province}} {TAIL}"
+    action, purpose = "create", facts.CREATE
+    species: Species
+    province: ProvinceId
+
+    def targets(self) -> tuple[str, ...]:
+        return (self.province,)
+
+    def proficiency(self) -> str:
+        return f"{self.species} creation"
+
+    def check_in(self, world: World, domain: Domain, province: Province) -> None:
+        if holding_of(world, domain.id, self.species, province.id):
+            raise NotNow(f"{domain.name} has a {self.species} holding in {province.name} already.")
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        province = turn.get(Province, self.province)
+        holding, aim = (
+            Holding.new(domain, self.species, province),
+            f"create a {self.species} holding in {province.name}",
+        )
+        if turn.taken(holding.id):
+            raise NotNow(f"Something else is called {holding.name}. Ask the GM to remove it.")
+        roll = self.attempt(turn, domain, house, aim, self.species, province=province)
+        if roll.success:
+            with turn.outcome(facts.FOUNDED, domain, because=roll, species=self.species, province=province):
+                turn.create(holding)
+
+
+class Contest(Attempt, frozen=True, kw_only=True, tag="contest"):
+    """Takes a level from another's holding, or ends one of level 0. A realm action, and rolled in public."""
+
+    syntax = f"{BY} contest {{domain}} {{species}} [holding|holdings] in {{provinces}} {TAIL}"
+    action, purpose, realm = "contest", facts.CONTEST, True
+    domain: DomainId
+    species: Species
+    provinces: tuple[ProvinceId, ...]
+
+    def targets(self) -> tuple[str, ...]:
+        return self.provinces
+
+    def proficiency(self) -> str:
+        return f"{self.species} contest"
+
+    def class_action(self) -> str:
+        return self.proficiency()
+
+    def check_in(self, world: World, domain: Domain, province: Province) -> None:
+        if self.domain == domain.id:
+            raise Illegal("A domain cannot contest its own holding.")
+        _held(world, world.get(Domain, self.domain), self.species, province)
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        other, species = turn.get(Domain, self.domain), self.species
+        for province in [turn.get(Province, target) for target in self.provinces]:
+            theirs, ours = _held(turn, other, species, province), holding_of(turn, domain.id, species, province.id)
+            harder, bonus = {"holding_level": theirs.level}, {"own holding": ours.level if ours else 0}
+            aim = f"contest the {species} of {other.name} in {province.name}"
+            roll = self.attempt(
+                turn, domain, house, aim, other.id, species, province=province, harder=harder, bonus=bonus
+            )
+            if not roll.success:
+                continue
+            fact, level = facts.CONTESTED if theirs.level else facts.DESTROYED, max(theirs.level - 1, 0)
+            with turn.outcome(fact, domain, because=roll, species=species, other=other, province=province, level=level):
+                if theirs.level:
+                    turn.put(replace(theirs, level=level))
+                else:
+                    turn.remove(theirs)
+
+
+class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
+    """Buys growth points for a province of your own. Levels rise at the end of the season."""
+
+    syntax = f"{BY} rule province {{province}} by {{points}} [points|point] {TAIL}"
+    action, purpose = "province rule", facts.RULE
+    province: ProvinceId
+    points: Positive
+
+    def targets(self) -> tuple[str, ...]:
+        return (self.province,)
+
+    def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
+        return amount(growth_points=self.points).times(gb=world.tables.actions[self.action].cost)
+
+    def check_in(self, world: World, domain: Domain, province: Province) -> None:
+        check_owner(domain, province)
+        if not province.can_grow(world.tables):
+            raise NotNow(f"{province.name} is at the highest level that its terrain allows.")
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        province = turn.get(Province, self.province)
+        harder = {"growth_points": self.points * turn.tables.dc_per_growth_point}
+        roll = self.attempt(turn, domain, house, f"rule {province.name}", "province", province=province, harder=harder)
+        if roll.success:
+            province = turn.get(Province, self.province)
+            with turn.outcome(facts.SETTLED, domain, because=roll, province=province, points=self.points):
+                turn.put(replace(province, growth=province.growth + self.points))

@@ -1,0 +1,257 @@
+"""Orders about a domain's people: the free ones that run before upkeep, and the actions that recruit and train."""
+
+from typing import Annotated, Self
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Choice, Illegal, Mark, NotNow, Positive, Range, replace
+
+from .. import facts
+from ..model import Character, CharacterId, ClassName, Domain, Household, PostName, Proficiency, Regiment, Turn, World
+from ..tables.characters import Species
+from .deeds import BY, TAIL, Attempt, Deed
+from .experience import award, settle_court
+
+_NAME_WORDS, _NAME_LENGTH = 6, 50
+
+
+class Arrangement(kit.Order, frozen=True, kw_only=True):
+    """A free order that changes the household before upkeep is paid, so that the season's actions can rely on it."""
+
+    actions, early, phase = 0, True, "upkeep"
+
+    def arrange(self, world: World, house: Household) -> None:
+        """Makes the change to the household alone, or raises `Illegal` with the rule that it breaks."""
+        raise NotImplementedError
+
+
+class Court(Arrangement, frozen=True, kw_only=True, tag="court"):
+    """Sets what the court costs each season, which decides court actions and room for hirelings."""
+
+    syntax = ("court {gold}", "set court [to|at] {gold}")
+    once = True
+    gold: Annotated[int, Range(0), Mark.MONEY]
+
+    def arrange(self, world: World, house: Household) -> None:
+        if self.when == self.phase:
+            house.court = self.gold
+
+    def run(self, turn: Turn, domain: Domain) -> None:
+        with turn.outcome(facts.COURT, domain, court=self.gold):
+            turn.put(replace(domain, court=self.gold))
+        if self.when != self.phase:
+            settle_court(turn, turn.get(Domain, domain.id))
+
+
+class Dismiss(Arrangement, frozen=True, kw_only=True, tag="dismiss"):
+    """Lets a hireling or a henchman go, before the season's pay."""
+
+    syntax = "dismiss {character}"
+    character: CharacterId
+
+    def arrange(self, world: World, house: Household) -> None:
+        if house.member(world, self.character).role == "regent":
+            raise Illegal("A regent cannot be dismissed.")
+        del house.people[self.character]
+
+    def run(self, turn: Turn, domain: Domain) -> None:
+        self.arrange(turn, Household.of(turn, domain))
+        person = turn.get(Character, self.character)
+        with turn.outcome(facts.DISMISSED, domain, person=person):
+            for regiment in turn.all(Regiment, commander=person.id):
+                turn.put(replace(regiment, commander=None))
+            turn.remove(person)
+        if self.when != self.phase:
+            settle_court(turn, domain)
+
+
+class Betterment(Arrangement, frozen=True, kw_only=True):
+    """Changes one character's sheet, under the same checks as a setup."""
+
+    character: CharacterId
+
+    def changed(self, world: World, person: Character) -> Character:
+        raise NotImplementedError
+
+    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+        raise NotImplementedError
+
+    def arrange(self, world: World, house: Household) -> None:
+        house.people[self.character] = self.changed(world, house.member(world, self.character))
+
+    def run(self, turn: Turn, domain: Domain) -> None:
+        person = self.changed(turn, Household.of(turn, domain).member(turn, self.character))
+        fact, figures = self.told(person)
+        with turn.outcome(fact, domain, because=None, to="", person=person, **figures):
+            turn.put(person)
+
+
+class Grant(Betterment, frozen=True, kw_only=True, tag="grant"):
+    """Makes an assistant a minister or an aide, or gives a martial title."""
+
+    syntax = ("grant {character} {position}", "grant {position} to {character}")
+    position: PostName
+
+    def changed(self, world: World, person: Character) -> Character:
+        posts = world.tables.posts
+        if posts[self.position].duty == "lieutenant":
+            raise Illegal(f"A lieutenant is not made by a grant. Order: appoint {person.name} lieutenant")
+        if self.position in person.positions:
+            raise Illegal(f"{person.name} is {self.position} already.")
+        kept = [n for n in person.positions if (posts[n].duty, posts[n].superior) != ("martial", self.position)]
+        person = replace(person, positions=(*kept, self.position))
+        person.check_posts(world.tables)
+        return person
+
+    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+        return facts.GRANTED, {"post": self.position}
+
+
+class Learn(Betterment, frozen=True, kw_only=True, tag="learn"):
+    """Puts one unspent point, or several, into a proficiency."""
+
+    syntax = ("learn {character} {proficiency} [{points}]", "{character}: learn|learns {proficiency} [{points}]")
+    proficiency: Proficiency
+    points: Positive = 1
+
+    def changed(self, world: World, person: Character) -> Character:
+        points = person.proficiencies.get(self.proficiency, 0) + self.points
+        person = replace(person, proficiencies=person.proficiencies | {self.proficiency: points})
+        person.check_points(world.tables)
+        return person
+
+    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+        return facts.LEARNED, {"proficiency": self.proficiency, "points": person.proficiencies[self.proficiency]}
+
+
+class Advance(Betterment, frozen=True, kw_only=True, tag="advance"):
+    """Takes a rank in a class. The third rank of fighter, noble, paladin or ranger needs a choice of species."""
+
+    syntax = "advance {character} [as|in] {calling} [choosing|with {species}]"
+    usage = "advance CHARACTER CLASS [choosing SPECIES]"
+    calling: ClassName
+    species: Species | None = None
+
+    def changed(self, world: World, person: Character) -> Character:
+        if self.species and self.calling in person.third_rank:
+            raise Illegal(f"{person.name} has chosen {person.third_rank[self.calling]} as a {self.calling} already.")
+        classes = person.classes | {self.calling: person.classes.get(self.calling, 0) + 1}
+        chosen = person.third_rank | ({self.calling: self.species} if self.species else {})
+        person = replace(person, classes=classes, third_rank=chosen)
+        person.check_classes(world.tables)
+        return person
+
+    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+        return facts.ADVANCED, {"calling": self.calling, "rank": person.classes[self.calling], "species": self.species}
+
+
+class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
+    """Recruits a hireling under a name of your choosing, if the court has room. The GM may then fill in the sheet."""
+
+    syntax = f"{BY} engage|hire {{name}} {TAIL}"
+    action, purpose = "engagement", facts.ENGAGE
+    name: Annotated[str, Mark.NAME]
+
+    def refine(self, world: World) -> Self:
+        # With "in" barred, no hireling can take the id of a holding that is yet to be created.
+        words = kit.slug(self.name).split("-")
+        if {"with", "influence", "in"} & set(words):
+            raise Illegal('A new name cannot hold "with", "influence" or "in". After "with" come your own assistants.')
+        if len(words) > _NAME_WORDS or len(self.name) > _NAME_LENGTH:
+            raise Illegal(f"A hireling's name has at most {_NAME_WORDS} words and {_NAME_LENGTH} characters.")
+        return self
+
+    def check(self, world: World, domain: Domain) -> None:
+        key = kit.slug(self.name)
+        if key in (kit.GM, kit.PUBLIC):
+            raise Illegal(f"The name {self.name} is reserved.")
+        if key in {kit.slug(person.name) for person in world.all(Character, domain=domain.id)}:
+            raise Illegal(f"{domain.name} has someone called {self.name} already.")
+
+    def fit(self, world: World, house: Household) -> None:
+        super().fit(world, house)
+        house.check_hirelings(house.count("hireling") + 1)
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        names = (self.name, f"{self.name} of {domain.name}")
+        name = next((n for n in names if not (turn.taken(kit.slug(n)) or turn.lookup(kit.slug(n)))), None)
+        if name is None:
+            raise NotNow(f"The name {self.name} is taken.")
+        roll = self.attempt(turn, domain, house, f"engage {self.name}", self.name)
+        if roll.success:
+            recruit = turn.tables.recruit
+            person = Character(
+                id=kit.slug(name),
+                name=name,
+                domain=domain.id,
+                role="hireling",
+                prowess=recruit.prowess,
+                generic=recruit.generic,
+                exp=recruit.exp,
+                ee=recruit.exp * turn.tables.ee_per_exp,
+                hired=house.next_place(),
+            )
+            with turn.outcome(facts.ENGAGED, domain, because=roll, name=name):
+                turn.create(person)
+            turn.ask(facts.WHO_CAME, domain, person.id, because=roll, person=person)
+
+
+class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
+    """Makes an assistant a lieutenant. A hireling becomes a henchman by it, so the regent must have room for one."""
+
+    syntax = f"{BY} appoint {{character}} [as] lieutenant {TAIL}"
+    action, purpose = "appointment", facts.APPOINT
+    character: CharacterId
+
+    def promoted(self, world: World, house: Household) -> Character:
+        person = house.member(world, self.character)
+        if person.has_duty(world.tables, "lieutenant"):
+            raise Illegal(f"{person.name} is a lieutenant already.")
+        if person.role == "regent":
+            raise Illegal("A regent cannot be their own lieutenant.")
+        house.check_henchmen(more=person.role == "hireling")
+        return replace(person, role="henchman", idle=False, positions=(*person.positions, "lieutenant"))
+
+    def fit(self, world: World, house: Household) -> None:
+        super().fit(world, house)
+        self.promoted(world, house)
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        aim = f"make {house.people[self.character].name} a lieutenant"
+        roll = self.attempt(turn, domain, house, aim, self.character)
+        if roll.success:
+            person = self.promoted(turn, Household.of(turn, domain))
+            with turn.outcome(facts.APPOINTED, domain, because=roll, person=person):
+                turn.put(person)
+            settle_court(turn, domain)
+
+
+class Adventure(Attempt, frozen=True, kw_only=True, tag="adventure"):
+    """A character action. Success brings the EE of its risk in place of the month's, and the GM tells the tale."""
+
+    syntax = f"{BY} adventure [at] {{risk}} [risk] [influence {{influence}}]"
+    usage = "[CHARACTER:] adventure minimal|low|medium|high|maximal [influence N]"
+    action, purpose, personal = "adventure", facts.ADVENTURE, True
+    risk: Annotated[str, Choice(lambda tables: tables.risks)]
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        person, risk = self.leader(turn, house), turn.tables.risks[self.risk]
+        roll = self.attempt(
+            turn, domain, house, f"send {person.name} adventuring", person.id, harder={"risk": risk.harder}
+        )
+        if roll.success:
+            turn.ask(facts.ADVENTURED, domain, person.id, because=roll, person=person, risk=self.risk)
+            award(turn, person, risk.award, "adventure", roll)
+
+
+class Train(Deed, frozen=True, kw_only=True, tag="train"):
+    """A character action: a month of training, for more EE than everyday life brings."""
+
+    syntax = f"{BY} train|trains"
+    action, personal = "training", True
+
+    def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
+        person, cost = self.leader(turn, house), self.cost(turn, house)
+        if cost.value:
+            with turn.outcome(facts.ATTEMPTED, domain, cost=cost, aim=f"train {person.name}"):
+                turn.pay(domain, cost)
+        award(turn, person, turn.tables.training_ee, "training")

@@ -1,0 +1,158 @@
+"""A season's orders taken together: the round of each, and the actions and means that they use up."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, NotNow, Objection, Order, replace
+
+from ..formulas import Estate, influence_cost, regency_gain, upkeep
+from ..model import Domain, Household, View
+from .affairs import Affair
+from .deeds import Deed
+from .influence import Sway, check_regency
+from .people import Appoint, Arrangement, Court
+
+ROUNDS = ("round-1", "round-2", "round-3")
+_LATE_TAIL = re.compile(r"\b(?:influence \d+|with ([^,]{1,100}))\W{0,3}$", re.IGNORECASE)
+
+
+def _regent_actions(view: View, house: Household, orders: Sequence[Order]) -> list[bool]:
+    """Which orders use a regent action. The first that the regent's class allows is the bonus class action instead."""
+    regent, bonuses, uses = house.regent, view.tables.class_actions, []
+    for order in orders:
+        own = order.slot(view, house) == "regent" if isinstance(order, Deed) else order.actions > 0
+        if own and bonuses and regent and isinstance(order, Deed) and not order.targets()[1:]:
+            own = not regent.has_class_action(view.tables, order.class_action())
+            bonuses -= not own
+        uses.append(own)
+    return uses
+
+
+def schedule(view: View, domain: Domain, orders: Sequence[Order]) -> list[str]:
+    """Each regent action takes the next round, and other actions go with the regent action listed before them."""
+    done = view.state.done
+    ahead = [name for name in ROUNDS if name not in done] or [ROUNDS[-1]]
+    phases, taken = [], 0
+    for order, regents in zip(orders, _regent_actions(view, Household.of(view, domain), orders), strict=True):
+        if order.when in done:
+            phases.append(order.when)
+        elif order.actions:
+            taken += regents
+            phases.append(ahead[min(max(taken, 1), len(ahead)) - 1])
+        elif order.phase and order.phase not in done:
+            phases.append(order.phase)
+        else:
+            # A court that is set after upkeep has not been paid for, so it waits for the season's end.
+            phases.append("growth" if isinstance(order, Court) else ahead[0])
+    return phases
+
+
+def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
+    """Tries the orders on a copy of the household: first those that rearrange it, and then the actions."""
+    house, done = Household.of(view, domain), view.state.done
+    regents = _regent_actions(view, house, orders)
+    for order in orders:
+        if isinstance(order, Arrangement) and order.when not in done:
+            try:
+                order.arrange(view, house)
+            except Illegal as error:
+                yield order, error
+    allowance, purse = _Allowance(view, house), _Purse(view, domain, house)
+    for order, regent_action in zip(orders, regents, strict=True):
+        past = order.when in done
+        try:
+            if isinstance(order, Deed) and not past:
+                order.fit(view, house)
+            allowance.use(order, regent_action and not past)
+            if not past:
+                if isinstance(order, Appoint):
+                    house.people[order.character] = order.promoted(view, house)
+                purse.spend(order)
+                _check_text(house, order)
+        except Illegal as error:
+            if not past:
+                yield order, error
+
+
+def _check_text(house: Household, order: Order) -> None:
+    """Free text runs to the end of the line, so helpers or influence written after it would do nothing."""
+    found = _LATE_TAIL.search(order.text[-120:]) if isinstance(order, Affair) else None
+    if found and (not found[1] or kit.slug(found[1]) in {kit.slug(person.name) for person in house.people.values()}):
+        raise NotNow(f'"{found[0]}" is read as part of the text. To make it count, put it before the colon.')
+
+
+class _Allowance:
+    """The actions that a domain and each of its assistants have used."""
+
+    def __init__(self, view: View, house: Household) -> None:
+        self.view, self.house = view, house
+        self.used = Counter[tuple[str, ...]]()
+
+    def take(self, key: tuple[str, ...], most: int, owner: str, what: str, count: int = 1) -> None:
+        self.used[key] += count
+        if self.used[key] > most:
+            raise Illegal(f"{owner} has {most} {what}{'s' * (most != 1)} a turn, and this makes {self.used[key]}.")
+
+    def use(self, order: Order, regent_action: bool) -> None:
+        view, house, tables = self.view, self.house, self.view.tables
+        if regent_action:
+            self.used.setdefault(("regent",), sum(name in view.state.done for name in ROUNDS))
+            self.take(("regent",), tables.regent_actions, house.name, "regent action")
+        if isinstance(order, Sway):
+            self.used[key := ("sway", order.domain, order.province)] += 1
+            if self.used[key] > 1:
+                raise Illegal("One order a turn may support or oppose a domain in a province.")
+        if not isinstance(order, Deed):
+            return
+        slot = order.slot(view, house)
+        if slot == "lieutenant":
+            self.take(("lieutenant",), tables.lieutenant_actions, house.name, "bonus lieutenant action")
+        if court := order.court_actions(view, house):
+            self.take(("court",), house.court_actions(), house.name, "court action", court)
+        for person in order.party(view, house):
+            if person.role == "regent":
+                continue
+            self.take(("all", person.id), tables.assistant_actions, f"Whatever the posts, {person.name}", "action")
+            leads_as_lieutenant = slot == "lieutenant" and person.id == order.by
+            if not leads_as_lieutenant and not any(person.has_duty(tables, duty) for duty in order.duties):
+                self.take(("own", person.id), tables.character_actions, person.name, "character action")
+
+
+class _Purse:
+    """The gold and regency that a domain can expect to have for each order, after income and upkeep."""
+
+    def __init__(self, view: View, domain: Domain, house: Household) -> None:
+        self.view, self.house, self.domain = view, house, domain
+        self.spent, self.regency = kit.tidy(0), 0
+        self.expected: Domain | None = None
+
+    def means(self) -> Domain:
+        view, domain = self.view, self.domain
+        if self.expected is None:
+            gold, regency, regent = domain.treasury, domain.regency, self.house.regent
+            if "income" not in view.state.done:
+                estate = Estate(view, domain)
+                gold += estate.gold().decimal
+                regency += regency_gain(view.tables, domain, regent, estate.regency(regent)).whole
+            if "upkeep" not in view.state.done:
+                gold -= upkeep(view, replace(domain, court=self.house.court)).decimal
+            self.expected = replace(domain, treasury=gold, regency=regency)
+        return self.expected
+
+    def spend(self, order: Order) -> None:
+        view, gold, regency = self.view, kit.tidy(0), 0
+        if isinstance(order, Deed):
+            gold, regency = order.whole_cost(view, self.house).decimal, order.regency(view)
+        elif isinstance(order, Sway):
+            regency = influence_cost(view.tables, order.influence).whole
+        elif isinstance(order, kit.Give):
+            self.spent += order.amount
+        if gold and gold > (left := self.means().treasury - self.spent):
+            raise NotNow(
+                f"That costs {view.money(gold)}, and {self.domain.name} can expect {view.money(left)} by then."
+            )
+        if self.regency + regency > self.domain.regency:
+            check_regency(replace(self.domain, regency=self.means().regency - self.regency), regency)
+        self.spent, self.regency = self.spent + gold, self.regency + regency

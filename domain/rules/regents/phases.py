@@ -1,0 +1,106 @@
+"""A season: income, upkeep, three monthly rounds, and growth."""
+
+from collections import Counter
+
+from turnledger.domain import kit
+from turnledger.domain.kit import replace
+
+from . import facts
+from .formulas import Estate, expenses, regency_gain
+from .model import Domain, Holding, Household, Province, Regiment, Turn, room_for
+from .orders.experience import end_month, settle_court
+from .orders.influence import withdraw
+from .orders.season import ROUNDS
+from .orders.war import march
+
+
+def income(turn: Turn) -> None:
+    for domain in turn.all(Domain):
+        estate, regent = Estate(turn, domain), Household.of(turn, domain).regent
+        gold, regency = estate.gold(), regency_gain(turn.tables, domain, regent, estate.regency(regent))
+        if regency.value:
+            with turn.outcome(facts.REGENCY, domain, regency=regency):
+                turn.put(replace(domain, regency=domain.regency + regency.whole))
+        if gold.value:
+            with turn.outcome(facts.TAXED, domain, income=gold):
+                turn.earn(domain, gold)
+
+
+def upkeep(turn: Turn) -> None:
+    for domain in turn.all(Domain):
+        settle_court(turn, domain)
+        for line, cost in expenses(turn, domain).items():
+            if cost.value:
+                with turn.outcome(facts.UPKEEP[line], domain, cost=cost):
+                    turn.charge(domain, cost)
+
+
+def play_round(turn: Turn) -> None:
+    for domain, orders in in_initiative_order(turn):
+        for order in orders:
+            turn.carry_out(order)
+        march(turn, domain)
+    for domain in turn.all(Domain):
+        end_month(turn, domain)
+
+
+def in_initiative_order(turn: Turn) -> list[tuple[Domain, list[kit.Order]]]:
+    """The domains that have something to do this round, and their orders. Those that tie roll off."""
+    acting = []
+    for domain in turn.all(Domain):
+        regent = Household.of(turn, domain).regent
+        level = regent.level(turn.tables) if regent else 0
+        roll, orders = turn.roll(facts.INITIATIVE, domain, modifiers={"regent's level": level}), turn.due(domain)
+        if orders or any(regiment.march for regiment in turn.all(Regiment, domain=domain.id)):
+            acting.append((roll.total, domain, orders))
+    totals = Counter(total for total, _, _ in acting)
+    acting.sort(key=lambda a: (-a[0], -turn.roll(facts.TIE, a[1], turn.phase).total if totals[a[0]] > 1 else 0))
+    return [(domain, orders) for _, domain, orders in acting]
+
+
+def growth(turn: Turn) -> None:
+    tables = turn.tables
+    if kit.season_of(turn.options, turn.number) == "autumn" and tables.autumn_growth:
+        by_owner: dict[str | None, list[Province]] = {}
+        for province in turn.all(Province):
+            if province.can_grow(tables):
+                by_owner.setdefault(province.owner, []).append(province)
+        for owner, provinces in by_owner.items():
+            with turn.outcome(facts.HARVEST, owner, points=tables.autumn_growth, provinces=provinces):
+                for province in provinces:
+                    turn.put(replace(province, growth=province.growth + tables.autumn_growth))
+    for province in turn.all(Province):
+        if province.growth > province.level(tables):
+            grow(turn, province)
+        for pledge in province.pledges:
+            withdraw(turn, province, pledge)
+
+
+def grow(turn: Turn, province: Province) -> None:
+    """Turns growth points into levels. What is left over counts toward the next."""
+    tables = turn.tables
+    while province.growth >= (needed := province.growth_needed(tables)).whole and province.can_grow(tables):
+        level = province.level(tables) + 1
+        people = tables.province_levels[str(level)].population
+        with turn.outcome(facts.GREW, province.owner, province=province, level=level, population=people, points=needed):
+            province = turn.put(replace(province, population=people, growth=province.growth - needed.whole))
+        fade_sources(turn, province)
+
+
+def fade_sources(turn: Turn, province: Province) -> None:
+    """Sources that no longer fit lose levels, the highest first, and by lot among equals."""
+    for _ in range(-room_for(turn, province, "source")):
+        sources = [each for each in turn.all(Holding, province=province.id) if each.species == "source"]
+        top = max(source.level for source in sources)
+        highest = [source for source in sources if source.level == top]
+        source, lot = turn.pick(facts.LOT, kit.GM, highest, province.id) if highest[1:] else (highest[0], None)
+        with turn.outcome(facts.FADED, source.domain, because=lot, province=province, level=top - 1):
+            turn.put(replace(source, level=top - 1))
+
+
+PHASES = (
+    kit.Phase("income", income),
+    kit.Phase("upkeep", upkeep),
+    *(kit.Phase(name, play_round) for name in ROUNDS),
+    kit.Phase("growth", growth),
+)

@@ -1,0 +1,50 @@
+"""The GM's own ruling, and the rules that take hold after any."""
+
+from typing import Annotated
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, Ref, replace
+
+from . import facts
+from .model import Character, Domain, DomainId, Holding, Province, Turn, holding_of
+from .orders.experience import reckon, settle_court
+
+
+class Cede(kit.Ruling, frozen=True, tag="cede"):
+    """Hands a province or a holding to a domain, after a war or a treaty. A holding joins one that it has there."""
+
+    syntax = "cede {asset} to {domain}"
+    usage = "cede PROVINCE|HOLDING to DOMAIN"
+    asset: Annotated[str, Ref("province", "holding")]
+    domain: DomainId
+
+    def run(self, turn: Turn) -> None:
+        asset = turn.find(Province, self.asset) or turn.get(Holding, self.asset)
+        domain = turn.get(Domain, self.domain)
+        loser = turn.find(Domain, asset.owner if isinstance(asset, Province) else asset.domain)
+        if loser == domain:
+            raise Illegal(f"{asset.name} belongs to {domain.name} already.")
+        with turn.outcome(facts.CEDED, domain, asset=asset, loser=loser):
+            if isinstance(asset, Province):
+                turn.put(replace(asset, owner=domain.id))
+                return
+            turn.remove(asset)
+            new = Holding.new(domain, asset.species, turn.get(Province, asset.province), asset.level)
+            if own := holding_of(turn, domain.id, asset.species, asset.province):
+                turn.put(replace(own, level=own.level + asset.level))
+            elif turn.taken(new.id):
+                raise Illegal(f"Something else is called {new.name}.")
+            else:
+                turn.create(new)
+
+
+def tidy(turn: Turn) -> None:
+    """Keeps EXP and EE together, whichever a ruling changed, and fits the hirelings to the court."""
+    per_exp = turn.tables.ee_per_exp
+    for person in turn.all(Character):
+        if person.exp != person.ee // per_exp:
+            before = turn.touched.get(person.id)
+            exp_was_ruled = isinstance(before, Character) and before.exp != person.exp
+            reckon(turn, person, person.exp * per_exp + person.ee % per_exp if exp_was_ruled else person.ee)
+    for domain in turn.all(Domain):
+        settle_court(turn, domain)
