@@ -1,4 +1,4 @@
-"""Plays a house: pull down the strong, now and then with a partner, and mend the weakest stat."""
+"""Plays a house: pull down the strong, now and then with a partner, and plan for a strength or a weakness."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -30,14 +30,15 @@ _PACT_MONTHS = 3
 
 def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
     best, second = sorted(STATS, key=lambda stat: -sum(current_terms(house, stat).values()))[:2]
-    partner, rivals, in_pact = _circle(view, house)
+    partner, near, in_pact = _circle(view, house)
+    rivals = [rival for rival in near or filter(None, [partner]) if _is_threat(view, house, rival)]
     allies: tuple[str, ...] = ()
-    if partner and in_pact and (attack := _joint_attack(rivals)):
+    if partner and in_pact and (attack := _joint_attack(view, near)):
         week, allies = 2, (partner.id,)
     else:
         week = next((move.week for move in house.last_turns if move.type == "offensive"), 0)
         week = week if week in (1, 2) and random.random() < 0.7 else random.randint(1, 2)
-        attack = _own_attack(house, rivals or ([partner] if partner else []), best, random)
+        attack = _own_attack(house, rivals, best, random)
     aim = attack.intent if attack else random.choice(PROJECTS[best])
     yield TakeTurn(week, "offensive", best, aim, allies=allies)
     guard = _defence(house, 3 - week, second, rivals, aim, random)
@@ -46,10 +47,11 @@ def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
     if stale and len(house.intents) > _MOST_INTENTS:
         yield Cancel(min(stale, key=house.intents.__getitem__))
     # A plan that the GM must judge is work for the GM, so those are rare.
-    weakest, room = min(STATS, key=house.stat), len(STATS) * view.tables.highest_stat
-    keenness = 2 * (1 - _power(house) / room) if view.options.plan_chance else 0.05
-    if house.stat(weakest) < view.tables.highest_stat and random.random() < keenness:
-        yield Plan(weakest, random.choice(_PLANS[weakest]))
+    highest = view.tables.highest_stat
+    keenness = 2 * (1 - _power(house) / (len(STATS) * highest)) if view.options.plan_chance else 0.05
+    if (growing := [stat for stat in STATS if house.stat(stat) < highest]) and random.random() < keenness:
+        stat = random.choice((min, max))(growing, key=house.stat)
+        yield Plan(stat, random.choice(_PLANS[stat]))
 
 
 def _power(house: House) -> int:
@@ -69,16 +71,25 @@ def _circle(view: View, house: House) -> tuple[House | None, list[House], bool]:
     return partner, [view.get(House, each) for each in near], (view.number // _PACT_MONTHS + place // 2) % 4 == 0
 
 
-def _joint_attack(rivals: list[House]) -> Attack | None:
-    leader = max(rivals, key=_power, default=None)
-    return Attack(leader.id, max(STATS, key=leader.stat)) if leader and _power(leader) else None
+def _is_great(view: View, house: House) -> bool:
+    return 2 * _power(house) > len(STATS) * view.tables.highest_stat
+
+
+def _is_threat(view: View, house: House, rival: House) -> bool:
+    """The weak are left to recover, which keeps a long game from wearing every stat away."""
+    return _is_great(view, rival) or 3 * _power(rival) > 4 * _power(house)
+
+
+def _joint_attack(view: View, near: list[House]) -> Attack | None:
+    leader = max(near, key=_power, default=None)
+    return Attack(leader.id, max(STATS, key=leader.stat)) if leader and _is_great(view, leader) else None
 
 
 def _own_attack(house: House, rivals: list[House], stat: Stat, random: Random) -> Attack | None:
     """Goes on with an attack that has successes banked, or else picks a strong rival and a stat within reach."""
     reach = modified(house, stat) + 2
     open_to = {
-        Attack(rival.id, each): _power(rival) ** 3 * rival.stat(each)
+        Attack(rival.id, each): _power(rival) ** 3
         for rival in rivals
         for each in STATS
         if rival.stat(each) and modified(rival, each) <= reach

@@ -1,6 +1,6 @@
 """Changes to a house that orders, rulings and phases share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TypeVar
 
 from turnledger.domain.kit import GM, Illegal, Roll, amount, replace, slug
@@ -14,12 +14,14 @@ from .tables import Stat
 K = TypeVar("K", bound=str)
 
 
-def with_count(counts: Mapping[K, int], key: K, count: int) -> dict[K, int]:
+def with_count(counts: dict[K, int], key: K, count: int) -> dict[K, int]:
     """A map with one count changed. A zero is left out."""
+    if counts.get(key, 0) == count:
+        return counts
     return {each: value for each, value in {**counts, key: count}.items() if value}
 
 
-def with_intent(counts: Mapping[str, int], intent: str, count: int) -> dict[str, int]:
+def with_intent(counts: dict[str, int], intent: str, count: int) -> dict[str, int]:
     return with_count(counts, filed_under(counts, intent), count)
 
 

@@ -26,7 +26,7 @@ def _with_modifiers(house: House, stat: Stat) -> dict[str, int]:
 
 def modified(house: House, stat: Stat) -> int:
     """The stat as everyone knows it, which is also the most that it can bank for one intent."""
-    return max(0, sum(_with_modifiers(house, stat).values()))
+    return max(0, sum(_with_modifiers(house, stat).values())) if house.modifiers else house.stat(stat)
 
 
 def current_terms(house: House, stat: Stat) -> dict[str, int]:

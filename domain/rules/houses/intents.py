@@ -105,18 +105,22 @@ def like_an_attack(world: AnyWorld, text: str) -> Attack | None:
 
 
 def _read_attack(world: AnyWorld, text: str) -> Attack:
-    try:
-        return read_line(world, [Attack], _POSSESSIVE.sub("", text))
-    except Illegal as error:
-        if _POSSESSIVE.search(text):
-            return read_line(world, [Attack], text)  # The house's own name may end in 's.
-        raise Illegal(f"{error} An intent that starts with “attack” names a house and one of its stats.") from None
+    plain = _POSSESSIVE.sub("", text)
+    for wording in (text, plain):  # A house's own name may end in 's.
+        try:
+            return read_line(world, [Attack], wording)
+        except Illegal as error:
+            complaint = str(error)
+    name, _, last = plain.partition(" ")[2].rpartition(" ")
+    if name and slug(last) in STATS and not world.lookup(slug(name), "house"):
+        complaint = f'"{name[:60]}" is not a known house.{kit.did_you_mean(name, world.names("house"))}'
+    raise Illegal(f"{complaint} An intent that starts with “attack” names a house and one of its stats.")
 
 
 def _read_marks(world: AnyWorld, inside: str, marks: Marks) -> bool:
     """Takes in what a bracket says. False if it is just part of the intent's words."""
     before, *allies = re.split(r"\bwith\b", inside, maxsplit=1, flags=re.IGNORECASE)
-    words = [word for word in slug(before).split("-") if word not in ("", "and")]
+    words = [word for word in slug(before).split("-") if word not in ("", "and", "together", "allied")]
     if stray := [word for word in words if word not in _MARKS]:
         if len(stray) == 1 and (near := _is_near(stray[0], ["inward", "hold", "with"])):
             raise Illegal(f'"({inside[:60]})" is not a mark. Did you mean "{near}"? If not, leave out the brackets.')
@@ -124,7 +128,10 @@ def _read_marks(world: AnyWorld, inside: str, marks: Marks) -> bool:
     for word in words:
         setattr(marks, _MARKS[word], True)
     if allies:
-        marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_With], "with " + allies[0]).allies}))
+        try:
+            marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_With], "with " + allies[0]).allies}))
+        except Illegal as error:
+            raise Illegal(f"{error} A last bracket that says “with” names allies.") from None
     return bool(words or allies)
 
 

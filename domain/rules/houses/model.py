@@ -77,6 +77,11 @@ class House(kit.Actor, frozen=True, tag="house"):
         def stored(intent: str) -> str:
             return read_intent(world, intent)[0]
 
+        def marked(move: Move) -> Move:
+            intent, marks = read_intent(world, move.intent)
+            inward, hold, allies = move.inward or marks.inward, move.hold or marks.hold, {*move.allies, *marks.allies}
+            return replace(move, intent=intent, inward=inward, hold=hold, allies=tuple(sorted(allies)))
+
         if self.immune and self.stat(self.immune):
             raise Illegal(f"Only a stat of zero is immune, and {self.name} has {self.stat(self.immune)} {self.immune}.")
         for listed in (self.intents, self.needs):
@@ -86,7 +91,7 @@ class House(kit.Actor, frozen=True, tag="house"):
             immune=self.due_immunity(),
             intents={stored(intent): count for intent, count in self.intents.items()},
             needs={stored(intent): count for intent, count in self.needs.items()},
-            last_turns=tuple(replace(move, intent=stored(move.intent)) for move in self.last_turns),
+            last_turns=tuple(map(marked, self.last_turns)),
         )
 
     def check(self, world: World) -> None:

@@ -159,8 +159,7 @@ def _record(turn: Turn, effort: Effort, banks: bool) -> None:
     intents, turns = house.intents, house.last_turns
     if banks:
         figures["banked"] = bank = effort.total.at_most(stat=modified(house, move.stat))
-        if bank.value != bank_of(house, move.intent):
-            intents = with_intent(intents, move.intent, bank.whole)
+        intents = with_intent(intents, move.intent, bank.whole)
     if move != house.last_in(move.week):
         turns = tuple(sorted((*_turns_without(house, move.week), move), key=lambda each: each.week))
     fact = facts.TURN_TAKEN if effort.order else facts.TURN_REPEATED
@@ -184,7 +183,7 @@ def _succeed(turn: Turn, party: Party) -> None:
                 won = with_count(won, attack.target, won.get(attack.target, 0) + 1)
             turn.put(replace(ended(house, intent), needs=with_intent(house.needs, intent, 0), victories=won))
     if not (attack and _does_damage(turn, attack)):
-        subjects = (attack.target, attack.stat) if attack else (next(e.move.type for e in party),)
+        subjects = (attack.target, attack.stat) if attack else (party[0].move.type,)
         turn.ask(facts.RESULT, houses[0], *subjects, because=because, to=allies, **figures)
 
 

@@ -73,7 +73,7 @@ class Use(kit.Ruling, frozen=True, tag="use"):
         roll = turn.roll(facts.USE, house, self.stat, target=tables.use_needs, modifiers=stat, sides=tables.die)
         debt = amount(owed=house.debt.get(self.stat, 0), this_use=tables.use_debt)
         figures = {"result": "succeeds" if roll.success else "fails", "successes": max(0, roll.total), "debt": debt}
-        with turn.outcome(facts.USED, house, because=roll, to="", stat=self.stat, text=self.text, **figures):
+        with turn.outcome(facts.USED, house, because=roll, stat=self.stat, text=self.text, **figures):
             turn.put(replace(house, debt=with_count(house.debt, self.stat, debt.whole)))
 
 
