@@ -1,53 +1,59 @@
 """A chronicle as a document: a preface, chapters of scenes, and the routine kept out of the story's way."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.projections import document as doc
 from turnledger.projections.chronicle.reading import Chronicle
 from turnledger.projections.chronicle.scenes import Deed, Scene
-from turnledger.projections.document import Block, Bullets, Fold, Heading, Item, Link, Mono, Paragraph, Span, Strong
-from turnledger.projections.report.layout import standings_table
+from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
+from turnledger.projections.report.layout import roll_item, standings_table
 from turnledger.projections.report.telling import counted, heading
+from turnledger.projections.templates import LEAD_TAKEN
 
-_HIGHLIGHTS = 10
+_HIGHLIGHTS, _OF_A_KIND = 10, 4
+_ACTORS_TO_A_POINT = 6
+"""A kind of turning point is commonplace if so many actors see more than one a turn."""
 _SENTENCES = 6
-"""In a paragraph, unless one actor alone has more."""
+"""In a paragraph, unless one thread alone has more."""
 _DIE = "⚄"
 
 
 def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = True) -> doc.Document:
     """With `pictures`, each turn's routine is folded under it. Most formats cannot fold, and get an appendix."""
     start, told = book.setup, book.scenes
+    often = Counter(deed.kind for scene in told for deed in scene.turning_points)
+    usual = len(told) * max(len(book.standings.rows) // _ACTORS_TO_A_POINT, 1)
     blocks: list[Block] = [Paragraph(_preface(book, told)), *map(Paragraph, book.notices)]
-    if told and told[0].chapter != told[-1].chapter:
+    if pictures and told and told[0].chapter != told[-1].chapter:
         blocks.append(doc.Contents())
-    if highlights := _highlights(told):
+    if highlights := _highlights(told, often):
         blocks += [Heading("Turning points"), Bullets(highlights)]
     if pictures:
         blocks += _pictures(book)
-    if start:
-        story = list(_story(start))
-        blocks += [Heading("Before the first turn"), *story] if story else []
-        blocks += _routine(start, "The setup") if pictures and routine else []
+    if start and (prologue := list(_story(start, often, usual))):
+        blocks += [Heading("Before the first turn"), *prologue]
+    appendix: list[Block] = [Fold("The setup", _routine(start))] if start and routine else []
     for chapter, scenes in groupby(told, lambda scene: scene.chapter):
         blocks.append(Heading(chapter))
         for scene in scenes:
             blocks.append(Heading(scene.date + ", so far" * scene.open, 3, f"turn/{scene.turn}"))
-            blocks += list(_story(scene)) or [Paragraph(book.quiet)]
-            blocks += _routine(scene, f"Turn {scene.turn}: routine business") if pictures and routine else []
-            blocks += _rolls(scene)
-            blocks.append(Paragraph(scene.closing))
+            blocks += list(_story(scene, often, usual)) or [Paragraph(book.quiet)]
+            blocks += [Paragraph(scene.closing)] if scene.closing else []
+            rest = _routine(scene) if routine else []
+            if pictures:
+                blocks.append(Fold(f"Turn {scene.turn} in detail", [*rest, *_rolls(scene)]))
+            elif rest:
+                appendix.append(Fold(f"{scene.date} (turn {scene.turn})", rest))
     if book.standings.rows:
         blocks += [Heading("How things stand"), standings_table(book.standings)]
-    if routine and not pictures:
-        folds = [*(_routine(start, "The setup") if start else ())]
-        folds += [fold for scene in told for fold in _routine(scene, f"{scene.date} (turn {scene.turn})")]
-        blocks += [Heading("Appendix: routine business"), *folds] if folds else []
+    blocks += [Heading("Appendix: routine business"), *appendix] if appendix else []
     blocks.append(Paragraph(("Written from the ledger whose head is ", Mono(book.head), ".")))
-    return doc.Document(f"The chronicle of {book.campaign}", blocks)
+    return doc.Document(f"{book.campaign}: a chronicle", blocks)
 
 
 def _preface(book: Chronicle, told: list[Scene]) -> str:
@@ -57,16 +63,17 @@ def _preface(book: Chronicle, told: list[Scene]) -> str:
     return f"The story of {book.cast}{span}, {eyes.get(book.viewer, private)}."
 
 
-def _highlights(scenes: list[Scene]) -> list[doc.Inline]:
+def _highlights(scenes: list[Scene], often: Counter[str]) -> list[doc.Inline]:
     """A few turning points, the rarest kinds first: the only conquest matters more than the ninth temple."""
     points = [(scene, deed) for scene in scenes for deed in scene.turning_points]
     if len(scenes) < 3:
         return []
-    often, met, ranks = Counter(deed.kind for _, deed in points), Counter[str](), []
+    met, ranks = Counter[str](), []
     for place in reversed(range(len(points))):
         kind = points[place][1].kind
         met[kind] += 1
-        ranks.append((often[kind] * met[kind], -place))
+        if met[kind] <= _OF_A_KIND:
+            ranks.append((often[kind] * met[kind], -place))
     chosen = [points[place] for place in sorted(-rank[1] for rank in sorted(ranks)[:_HIGHLIGHTS])]
     return [(Link(scene.date, f"turn/{scene.turn}"), f": {deed.text}") for scene, deed in chosen]
 
@@ -85,56 +92,57 @@ def _pictures(book: Chronicle) -> Iterator[Block]:
         yield from (Heading("Fortunes"), charts[0], Fold("More charts", charts[1:]))
 
 
-def _spans(deed: Deed, strong: bool = False, times: int = 1) -> list[Span]:
-    text = deed.text if times == 1 else f"{deed.text} (×{times:,})"
-    links = [span for roll in deed.rolls for span in ("\u00a0", Link(_DIE, f"roll/{roll}"))]
-    return [Strong(text) if strong else text, *links, f" {deed.remark} " if deed.remark else " "]
+def _spans(deeds: Sequence[Deed], strong: bool = False) -> list[Span]:
+    """The sentence that some deeds share, with links to the rolls of all of them."""
+    (text,) = counted(deed.text for deed in deeds)
+    rolls = dict.fromkeys(roll for deed in deeds for roll in deed.rolls)
+    links = [span for roll in rolls for span in ("\u00a0", Link(_DIE, f"roll/{roll}"))]
+    remarks = "".join(f" {deed.remark}" for deed in deeds if deed.remark)
+    return [Strong(text) if strong else text, *links, f"{remarks} "]
 
 
-def _once(deeds: Sequence[Deed]) -> list[tuple[Deed, int]]:
-    """Each deed, and how often its very sentence came, with the rolls of all of them."""
+def _alike(deeds: Iterable[Deed]) -> list[list[Deed]]:
     groups: dict[tuple[str, doc.Quote | None], list[Deed]] = {}
     for deed in deeds:
         groups.setdefault((deed.text, deed.words), []).append(deed)
-    return [
-        (Deed(one.text, one.kind, one.actor, [r for d in same for r in d.rolls], one.words, one.remark), len(same))
-        for same in groups.values()
-        for one in same[:1]
-    ]
+    return list(groups.values())
 
 
-def _story(scene: Scene) -> Iterator[Block]:
-    for deed, times in _once(scene.turning_points):
-        yield Paragraph(tuple(_spans(deed, True, times)))
-        yield from [deed.words] if deed.words else []
+def _story(scene: Scene, often: Counter[str], usual: int) -> Iterator[Block]:
+    """`often` counts each kind of turning point. One that comes more than `usual` times follows, and is not bold."""
+    points = sorted(scene.turning_points, key=lambda deed: (deed.kind == LEAD_TAKEN.kind, often[deed.kind]))
+    great = [deed for deed in points if deed.remark or often[deed.kind] <= usual]
+    lesser = [deed for deed in points if not deed.remark and often[deed.kind] > usual]
+    yield from _prose([[deed.prelude, deed] if deed.prelude else [deed] for deed in great], set(map(id, great)))
+    yield from _prose([[deed.prelude, deed] if deed.prelude else [deed] for deed in lesser], set())
     yield from scene.notes
-    by_actor: dict[str, list[tuple[Deed, int]]] = {}
-    for deed, times in _once(scene.news):
-        by_actor.setdefault(deed.actor, []).append((deed, times))
-    spans: list[Span] = []
-    length = 0
-    for deeds in by_actor.values():
-        if spans and length + len(deeds) > _SENTENCES:
-            yield Paragraph(tuple(spans))
-            spans, length = [], 0
-        for deed, times in deeds:
-            spans, length = spans + _spans(deed, times=times), length + 1
-            if deed.words:
-                yield from (Paragraph(tuple(spans)), deed.words)
-                spans, length = [], 0
-    yield from [Paragraph(tuple(spans))] if spans else []
+    yield from _prose(scene.news, set())
     yield from map(Paragraph, counted(scene.remarks))
 
 
-def _routine(scene: Scene, title: str) -> list[Block]:
-    deeds = [tuple(_spans(deed, times=times)) for deed, times in _once(scene.routine)]
-    figures = Paragraph(" ".join(counted(scene.figures)))
-    return [Fold(title, [Bullets(deeds), figures])] if deeds or scene.figures else []
+def _prose(threads: list[list[Deed]], bold: set[int]) -> Iterator[Block]:
+    """Paragraphs that break between threads, and for somebody's words."""
+    spans: list[Span] = []
+    length = 0
+    for thread in threads:
+        if spans and length + len(thread) > _SENTENCES:
+            yield Paragraph(tuple(spans))
+            spans, length = [], 0
+        for deeds in _alike(thread):
+            spans += _spans(deeds, id(deeds[0]) in bold)
+            length += 1
+            if deeds[0].words:
+                yield from (Paragraph(tuple(spans)), deeds[0].words)
+                spans, length = [], 0
+    if spans:
+        yield Paragraph(tuple(spans))
+
+
+def _routine(scene: Scene) -> list[Block]:
+    deeds = [tuple(_spans(alike)) for alike in _alike(scene.routine)]
+    return [Bullets(deeds), Paragraph(" ".join(counted(scene.figures)))] if deeds or scene.figures else []
 
 
 def _rolls(scene: Scene) -> list[Block]:
-    rolls = [
-        Item((f"{roll.text}  ", Mono(roll.id)), [f"Needed: {roll.target}"] if roll.target else [], f"roll/{roll.id}")
-        for roll in scene.rolls
-    ]
-    return [Fold(f"Turn {scene.turn}: the dice", [Bullets(rolls)])] if rolls else []
+    rolls = [replace(roll_item(roll), anchor=f"roll/{roll.id}") for roll in scene.rolls]
+    return [Heading("The dice", 4), Bullets(rolls)] if rolls else []

@@ -104,7 +104,8 @@ class Reading:
         )
 
     def _scenes(self) -> Iterator[Scene]:
-        history, writer = self.history, SceneWriter(self.narrator, self.viewer, self.pictures)
+        history, kinds, actor = self.history, self.tracker.kinds, kind_name(self.history.rules.actor)
+        writer = SceneWriter(self.narrator, self.viewer, lambda entity: kinds.get(entity) == actor, self.pictures)
         for turn, entries in groupby(history.entries(self.turns.start, self.turns[-1]), lambda entry: entry.turn):
             events = [event for entry in entries for event in history.events_of(entry)]
             seen = [visible for event in events if (visible := seen_by(self.viewer, event)) is not None]
@@ -127,7 +128,9 @@ class Reading:
         if leader and leader != self.leader:
             former = self.leader and self.state.name_of(self.leader)
             figures = {"former": former, "field": self.field, "value": f"{scores[leader]:,}"}
-            scene.turning_points.append(Deed(self.narrator.tell(LEAD_TAKEN.kind, leader, figures), "lead", leader))
+            scene.turning_points.append(
+                Deed(self.narrator.tell(LEAD_TAKEN.kind, leader, figures), LEAD_TAKEN.kind, leader)
+            )
             self.leader = leader
         if len(scores) > 1 and self.history.date(scene.turn + 1).chapter != scene.chapter:
             scene.closing = self._closing(scene.chapter, scores)
@@ -152,7 +155,7 @@ class Reading:
             "leaders": [self.state.name_of(actor) for actor in leaders],
             "field": label(self.field or ""),
             "value": f"{scores[leaders[0]]:,}",
-            "riser": self.state.name_of(riser) if gains[riser] > 0 and not equals else None,
+            "riser": self.state.name_of(riser) if gains[riser] > 0 and not equals and riser not in leaders else None,
             "gain": f"{gains[riser]:,}",
         }
         return self.narrator.tell(CHAPTER_ENDS.kind, "", figures)

@@ -1,18 +1,18 @@
 """One turn as a scene: its turning points, its news and its people's own words, apart from its routine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain.filter import UNEXPLAINED
-from turnledger.domain.schema.facts import COMPUTED, ORDER_FAILED, RULED_LOCKED, SET_UP, Weight
+from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
 from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.document import Quote
 from turnledger.projections.report.model import RollLine
 from turnledger.projections.report.notices import turn_notices
-from turnledger.projections.report.telling import addressed, label, roll_line
+from turnledger.projections.report.telling import addressed, label, mentions, roll_line
 from turnledger.projections.sentences import HIDDEN, Narrator
 from turnledger.projections.templates import LONG_SHOT, UPSET
 
@@ -22,7 +22,10 @@ _LEDGER_WORK = (SET_UP.kind, COMPUTED.kind)
 
 
 class Deed(Struct):
-    """A sentence of the story. `words` are what somebody said of it, and `remark` what the chronicler does."""
+    """A sentence of the story. `words` are what somebody said of it, and `remark` what the chronicler does.
+
+    `prelude` is the news that led up to a turning point.
+    """
 
     text: str
     kind: str
@@ -30,10 +33,14 @@ class Deed(Struct):
     rolls: Sequence[str] = ()
     words: Quote | None = None
     remark: str = ""
+    prelude: "Deed | None" = None
 
 
 class Scene(Struct):
-    """`routine` and `figures` (the setup and the computed fields) hold every sentence that the story does not."""
+    """`news` is in threads, each about the same actors.
+
+    `routine` and `figures` (the setup and the computed fields) hold every sentence that the story does not.
+    """
 
     turn: int
     date: str
@@ -41,7 +48,7 @@ class Scene(Struct):
     open: bool
     turning_points: list[Deed] = []
     notes: list[Quote] = []
-    news: list[Deed] = []
+    news: list[list[Deed]] = []
     remarks: list[str] = []
     routine: list[Deed] = []
     figures: list[str] = []
@@ -53,17 +60,59 @@ class Scene(Struct):
         return any((self.turning_points, self.notes, self.news, self.remarks, self.routine, self.figures))
 
 
+class _Threads:
+    """Draws together the deeds of the same actors, but never puts one before another that it may follow from."""
+
+    def __init__(self) -> None:
+        self.threads: list[list[Deed]] = []
+        self.latest: dict[frozenset[str], int] = {}
+        self.changed: dict[str, int] = {}
+        self.involved: dict[str, int] = {}
+        self.last_actor = ""
+        self.openers: dict[tuple[str, str], Deed] = {}
+        self.taken: set[int] = set()
+
+    def add(self, deed: Deed, cast: frozenset[str], things: set[str], changes: set[str]) -> None:
+        """`cast` are the actors in a deed, `things` the other entities, and `changes` those that it changes."""
+        earlier = [self.changed.get(entity, 0) for entity in changes]
+        earlier += [self.involved.get(actor, 0) for actor in cast if len(cast) == 1]
+        place = self.latest.get(cast, -1)
+        if deed.actor == self.last_actor != "" and (place < 0 or len(cast) == 1):
+            place = len(self.threads) - 1
+        if place < max(earlier, default=0):
+            place = self.latest[cast] = len(self.threads)
+            self.threads.append([])
+        self.threads[place].append(deed)
+        self.last_actor = deed.actor if place == len(self.threads) - 1 else ""
+        self.openers |= {(deed.actor, thing): deed for thing in things if not changes}
+        self.changed |= dict.fromkeys(changes, place)
+        self.involved |= {actor: max(place, self.involved.get(actor, 0)) for actor in cast}
+
+    def take_prelude(self, actor: str, things: set[str]) -> Deed | None:
+        """Takes out the deed with which an actor began on one of some things, such as the march on a city."""
+        for thing in sorted(things):
+            deed = self.openers.get((actor, thing))
+            if deed and id(deed) not in self.taken:
+                self.taken.add(id(deed))
+                return deed
+        return None
+
+    def left(self) -> list[list[Deed]]:
+        return [kept for thread in self.threads if (kept := [deed for deed in thread if id(deed) not in self.taken])]
+
+
 class SceneWriter:
     """Writes the scenes of one viewer, in order. With `dice`, each keeps its rolls."""
 
-    def __init__(self, narrator: Narrator, viewer: str, dice: bool) -> None:
-        self.narrator, self.viewer, self.dice = narrator, viewer, dice
+    def __init__(self, narrator: Narrator, viewer: str, is_actor: Callable[[str], bool], dice: bool) -> None:
+        self.narrator, self.viewer, self.is_actor, self.dice = narrator, viewer, is_actor, dice
         self.last_news: set[str] = set()
 
     def write(self, scene: Scene, events: Sequence[ev.Event]) -> Scene:
         """`events` are those that the viewer sees."""
         narrator, rolls = self.narrator, dict[str, ev.Roll]()
         self.stale, self.last_news, self.remarked = self.last_news, set(), set[str]()
+        self.threads = _Threads()
         scene.remarks = turn_notices(scene.turn, events, narrator)
         for event in events:
             if isinstance(event, ev.Outcome):
@@ -79,6 +128,7 @@ class SceneWriter:
                 scene.notes.append(Quote(event.text, self._by_gm(event.audience)))
             elif isinstance(event, ev.Ruled):
                 scene.remarks.append(f"{self._by_gm(event.audience, ',')} rules: “{event.reason}”")
+        scene.news = self.threads.left()
         scene.rolls = [roll_line(roll, narrator) for roll in rolls.values()] if self.dice else []
         return scene
 
@@ -96,12 +146,18 @@ class SceneWriter:
             self.last_news.add(sentence)
             # What was news last turn, word for word, has become a habit.
             weight = Weight.ROUTINE if sentence in self.stale else weight
-        if self.narrator.fact(outcome.kind).weight and outcome.kind != ORDER_FAILED.kind:
+        if self.narrator.fact(outcome.kind).weight:
             deed.remark = next(filter(None, map(self._long_shot, rolls)), "")
+        if not (weight or deed.remark):
+            scene.routine.append(deed)
+            return
+        about = mentions(outcome) - {""}
+        cast = frozenset(filter(self.is_actor, about))
         if deed.remark or weight == Weight.TURNING_POINT:
+            deed.prelude = self.threads.take_prelude(outcome.actor, about - cast)
             scene.turning_points.append(deed)
         else:
-            (scene.news if weight else scene.routine).append(deed)
+            self.threads.add(deed, cast, about - cast, {change.entity for change in outcome.changes})
 
     def _quote(self, scene: Scene, deed: Deed, outcome: ev.Outcome, said: str) -> None:
         """Lifts somebody's words out of their sentence, where it can stand without them."""

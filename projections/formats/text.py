@@ -5,6 +5,8 @@ from turnledger.projections.formats.cells import aligned
 from turnledger.projections.formats.characters import one_line, width
 from turnledger.projections.formats.writer import Writer
 
+_LINE = 79
+
 
 class Text(Writer):
     """Text with no styles."""
@@ -12,7 +14,10 @@ class Text(Writer):
     def gap(self, before: doc.Block, after: doc.Block) -> str:
         if isinstance(after, doc.Heading):
             return "\n\n"
-        apart = (doc.Table, doc.Fold, doc.Code, doc.Contents)
+        prose = [doc.plain(block.text) for block in (before, after) if isinstance(block, doc.Paragraph)]
+        if len(prose) == 2 and max(map(len, prose)) > _LINE:
+            return "\n\n"
+        apart = (doc.Quote, doc.Table, doc.Fold, doc.Code, doc.Contents)
         if isinstance(before, doc.Heading) or not (isinstance(before, apart) or isinstance(after, apart)):
             return "\n"
         return "\n\n"
@@ -25,7 +30,7 @@ class Text(Writer):
 
     def heading(self, text: doc.Inline, level: int, anchor: str) -> str:
         line = one_line(doc.plain(text)).strip()
-        return line if level > 2 else f"{line}\n{'=-'[level - 1] * min(width(line), 79)}"
+        return line if level > 2 else f"{line}\n{'=-'[level - 1] * min(width(line), _LINE)}"
 
     def bullets(self, items: list[doc.Item]) -> str:
         return self.marked_lines(items, "- ", "    ")

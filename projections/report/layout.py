@@ -1,5 +1,6 @@
 """A report as a document. What the reader must know comes first, and what is only for checking is folded."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -21,6 +22,7 @@ from turnledger.projections.report.telling import counted, heading, label
 from turnledger.projections.series import Number
 
 _LONG_SHEET = 15
+_LONG_CELL = 24
 
 
 def report_document(report: Report, picture: str = "") -> doc.Document:
@@ -35,7 +37,7 @@ def report_document(report: Report, picture: str = "") -> doc.Document:
         *told.accounts(),
         *(_section(f"Since then, in turn {since.told.turn}", since.all()) if since else ()),
         *_section("Waiting for the GM", [Bullets([_question(report, *pair) for pair in report.questions.items()])]),
-        *_section("Your figures", [_figures(report)]),
+        *_section("Your figures", _figures(report)),
         *_section("Standings", _standings(report)),
         *([doc.Figure(picture, "The map")] if picture else ()),
     ]
@@ -43,11 +45,15 @@ def report_document(report: Report, picture: str = "") -> doc.Document:
         table = Table(sheet.columns, sheet.rows)
         long = len(sheet.rows) > _LONG_SHEET
         blocks += [Heading(sheet.title), Fold(f"All {len(sheet.rows):,}", [table]) if long else table]
-    blocks += _section("For the record", [*told.details(), *_proof(report)])
+    blocks += _section("For the record", [*_proof(report), *told.details()])
     if report.upcoming:
         blocks += [Heading("What comes next"), Paragraph(report.upcoming), doc.Code(report.template)]
     when = {"opening": "the opening", "open": f"turn {report.turn} so far"}.get(report.stage, f"turn {report.turn}")
     return doc.Document(f"{report.campaign}: {when}", blocks)
+
+
+def roll_item(roll: RollLine) -> Item:
+    return Item((f"{roll.text}  ", Mono(roll.id)), [f"Needed: {roll.target}"] if roll.target else [])
 
 
 def _byline(report: Report) -> str:
@@ -72,10 +78,13 @@ def _question(report: Report, key: str, text: str) -> Inline:
     return (text, " ", Mono(key)) if report.viewer == GM else text
 
 
-def _figures(report: Report) -> Table:
-    if all(each.before is None for each in report.figures):
-        return Table(("", ""), [(heading(each.field), each.after) for each in report.figures])
-    return Table(("", "Now", "Was"), [(heading(each.field), each.after, each.before) for each in report.figures])
+def _figures(report: Report) -> Iterator[Block]:
+    long = [each for each in report.figures if max(len(str(each.before)), len(str(each.after))) > _LONG_CELL]
+    rows = [(heading(each.field), each.after, each.before) for each in report.figures if each not in long]
+    yield (
+        Table(("", "Now", "Was"), rows) if any(row[2] is not None for row in rows) else Table((), [r[:2] for r in rows])
+    )
+    yield Fold("Lists", [Bullets([f"{heading(each.field)}: {each.after}" for each in long])])
 
 
 def standings_table(table: Standings) -> Table:
@@ -110,7 +119,7 @@ class _Sections:
     """The sections of one stretch. A line or roll is told once, in the first section that has a use for it."""
 
     def __init__(self, report: Report, told: Stretch, level: int) -> None:
-        self.viewer, self.told, self.level = report.viewer, told, level
+        self.viewer, self.kind, self.told, self.level = report.viewer, report.actor_kind, told, level
         self.rolls = {roll.id: roll for roll in told.rolls}
         self.shown_rolls: set[str] = set()
         # Orders that are merely waiting are in the template, and in `status`.
@@ -134,26 +143,31 @@ class _Sections:
         if self.viewer not in RESERVED and (self.own or self.resolved):
             orders = Bullets([self._order(order) for order in self.own]) if self.own else Paragraph("You gave none.")
             yield from _section("Your orders", [orders], self.level)
-        yield from _section("News", self._news(), self.level)
+        own = (line for line in told.news if line.yours and (line.weight or id(line) not in self.booked))
+        yield from _section(f"Your {label(self.kind)}", [self._headlines(own)], self.level)
+        news = self._headlines(line for line in told.news if line.weight)
+        quiet = self.resolved and not news.items and self.viewer in RESERVED
+        yield from _section("News", [Paragraph("Nothing of note happens.") if quiet else news], self.level)
+        free = [self._roll(roll) for roll in told.rolls if roll.actor == GM and roll.purpose == "free"]
+        yield from _section("The GM's rolls", [Bullets(free)], self.level)
         yield from _section("Rulings", [Bullets([i for each in told.rulings for i in self._ruling(each)])], self.level)
         failed = [order for order in self.orders if order.status == "failed" and order.actor != self.viewer]
         items = [Item(f"{order.name}: {order.text}", [order.reason]) for order in failed]
         yield from _section("Orders that failed", [Bullets(items)], self.level)
 
-    def _news(self) -> Iterator[Block]:
-        lines = [line for line in self.told.news if id(line) not in self.done]
-        news = [line for line in lines if line.weight or (line.actor == self.viewer and id(line) not in self.booked)]
-        news.sort(key=lambda line: (line.weight != Weight.TURNING_POINT, line.actor != self.viewer))
-        self.done |= set(map(id, news))
-        yield Bullets([self._headline(line) for line in news])
-        if self.resolved and not news:
-            yield Paragraph("Nothing else of note happens." if self.own else "Nothing of note happens.")
-        yield Bullets([self._roll(roll) for roll in self.told.rolls if roll.actor == GM and roll.purpose == "free"])
+    def _headlines(self, lines: Iterable[Line]) -> Bullets:
+        """Turning points come first, and the rarest of them before the rest."""
+        fresh = [line for line in lines if id(line) not in self.done]
+        self.done |= set(map(id, fresh))
+        often = Counter(line.kind for line in fresh if line.weight == Weight.TURNING_POINT)
+        fresh.sort(key=lambda line: often[line.kind] or len(self.done) + 1)
+        return Bullets([self._headline(line) for line in fresh])
 
     def _headline(self, line: Line) -> Item:
         turning = line.weight == Weight.TURNING_POINT
-        rolls = self._dice(line.rolls) if turning or line.actor == self.viewer else []
-        return Item((Strong(line.text),) if turning else line.text, rolls)
+        return Item(
+            (Strong(line.text),) if turning else line.text, self._dice(line.rolls if turning or line.yours else ())
+        )
 
     def _dice(self, rolls: Iterable[str]) -> list[Inline]:
         fresh = [self._roll(self.rolls[roll]) for roll in rolls if roll not in self.shown_rolls]
@@ -161,7 +175,7 @@ class _Sections:
 
     def _roll(self, roll: RollLine) -> Item:
         self.shown_rolls.add(roll.id)
-        return Item((f"{roll.text}  ", Mono(roll.id)), [f"Needed: {roll.target}"] if roll.target else [])
+        return roll_item(roll)
 
     def _order(self, order: OrderLine) -> Item:
         marks = ["standing"] * order.standing + ["autoplayed"] * order.autoplayed
@@ -212,4 +226,4 @@ def _in_and_out(account: Account) -> tuple[Number, Number]:
 def _account(account: Account) -> Table:
     rows = [(f"{posting.change:+,}", posting.balance, posting.why.text) for posting in account.postings]
     ends = (None, account.opening, "Opening balance"), (None, account.closing, "Closing balance")
-    return Table((heading(account.unit), "Balance", ""), [ends[0], *rows, ends[1]])
+    return Table((heading(account.unit), "Balance", "Item"), [ends[0], *rows, ends[1]])

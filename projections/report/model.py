@@ -9,7 +9,8 @@ from turnledger.projections.series import Number
 class Line(Struct):
     """An outcome in words. `weight` is 0 for routine, 1 for news and 2 for a turning point.
 
-    `working` is the arithmetic of its amounts, and `rolls` the ids of the rolls behind it.
+    `working` is the arithmetic of its amounts, and `rolls` the ids of the rolls behind it. `yours` is set if it is
+    about the viewer.
     """
 
     text: str
@@ -18,6 +19,7 @@ class Line(Struct):
     weight: int
     working: list[str] = []
     rolls: list[str] = []
+    yours: bool = False
 
 
 class RollLine(Struct):
@@ -131,6 +133,7 @@ class Report(Struct):
     rules: str
     viewer: str
     viewer_name: str
+    actor_kind: str
     turn: int
     date: str
     stage: str

@@ -72,6 +72,7 @@ class Press:
             rules=history.rules.name,
             viewer=viewer,
             viewer_name=viewer if viewer in RESERVED else state.name_of(viewer),
+            actor_kind=kind_name(history.rules.actor),
             turn=self.turn,
             date=history.rules.date(view.options, self.turn + opening).label,
             stage="opening" if opening else "open" if self.turn == history.open_turn else "resolved",

@@ -13,6 +13,7 @@ from turnledger.projections.sentences import Narrator
 
 HEADLINES = 20
 """How much of others' news an actor's report has in a large campaign."""
+_ROLL_CALL = 50
 
 
 class Sorted:
@@ -40,11 +41,13 @@ class Sorted:
             public = seen_by(PUBLIC, event)
             readers = {name for audience in _audiences(event) for name in audience.split(",")} - {PUBLIC}
             places = [place]
-            if isinstance(event, ev.Outcome):
-                places += [roll_places[cause] for cause in event.causes or () if cause in roll_places]
+            if isinstance(event, ev.Outcome) and event.causes and len(event.causes) <= _ROLL_CALL:
+                places += [roll_places[cause] for cause in event.causes if cause in roll_places]
             if isinstance(public, ev.Outcome) and public.kind != RULED_LOCKED.kind:
-                readers |= mentions(public)
-                if public.kind not in (COMPUTED.kind, SET_UP.kind, UNEXPLAINED):
+                about = mentions(public)
+                # A roll call of everyone, repeated to everyone, would grow as the square of the actors.
+                readers |= about if len(about) <= _ROLL_CALL else {public.actor}
+                if len(about) <= _ROLL_CALL and public.kind not in (COMPUTED.kind, SET_UP.kind, UNEXPLAINED):
                     news.append((-self.narrator.fact(public.kind).weight, place))
             elif isinstance(event, ev.Roll) and not event.note:
                 roll_places[event.id] = place

@@ -13,7 +13,7 @@ from turnledger.projections.report.accounts import accounts
 from turnledger.projections.report.model import Line, Note, OrderLine, RulingLine, Stretch
 from turnledger.projections.report.notices import turn_notices
 from turnledger.projections.report.sorting import Sorted
-from turnledger.projections.report.telling import addressed, line_of, roll_line, shifts
+from turnledger.projections.report.telling import addressed, line_of, mentions, roll_line, shifts
 
 _TOLD_ELSEWHERE = {UNEXPLAINED, ORDER_FAILED.kind, RULED_LOCKED.kind}
 _UNTOLD = {COMPUTED.kind, SET_UP.kind}
@@ -32,6 +32,7 @@ def stretch(source: Sorted, events: list[ev.Event], view: View[Any, Any], no_act
         if isinstance(event, ev.Outcome) and event.kind not in _UNTOLD:
             causes = event.causes or {}
             line = line_of(event, narrator, (cause for cause in causes if cause in rolls))
+            line.yours = bool(line.weight or event.actor) and view.viewer in mentions(event)
             lines.append((event, line))
             if event.kind in _TOLD_ELSEWHERE:
                 continue
