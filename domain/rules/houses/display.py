@@ -8,7 +8,7 @@ from turnledger.domain.kit import GM, Cell, Sheet
 from .formulas import current, modified, month_of, needed, rank
 from .intents import attack_in, in_words
 from .model import House, View
-from .orders import TakeTurn, phase_of, repeats
+from .orders import TakeTurn, phase_of, repeats, with_marks
 from .tables import STATS, TURN_TYPES, Options, Stat
 
 
@@ -47,7 +47,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         "Turns that repeat unless new ones are ordered",
         ("House", "Week", "Type", "Stat", "Intent"),
         [
-            (house.name, move.week, move.type, move.stat, in_words(view, move.intent) + " (hold)" * move.hold)
+            (house.name, move.week, move.type, move.stat, with_marks(view, move))
             for house in own
             for move in house.last_turns
             if not move.ended

@@ -47,7 +47,7 @@ ATTACKED = fact(
     seen=PUBLIC,
 )
 ACHIEVED = fact("intent_succeeded", "intent.success", "The efforts of {houses} succeed: “{text}”", TURNING_POINT)
-RESULT = fact("result", "intent.success", "The GM is to say what comes of " + _INTENT + " by {houses}.")
+RESULT = fact("result", "intent.success", "The GM is to say what comes of the success of {houses} in " + _INTENT + ".")
 DAMAGED = fact(
     "damaged",
     "intent.damage",

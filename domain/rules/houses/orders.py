@@ -38,9 +38,7 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
         return replace(self, intent=intent, inward=marks.inward, hold=marks.hold, allies=marks.allies)
 
     def spell(self, world: World) -> str:
-        allies = ", ".join(map(world.state.name_of, self.allies))
-        marks = " (inward)" * self.inward + " (hold)" * self.hold + f" (with {allies})" * bool(allies)
-        return f"week {self.week} {self.type} {self.stat}: {in_words(world, self.intent)}{marks}"
+        return f"week {self.week} {self.type} {self.stat}: {with_marks(world, self)}"
 
     def check(self, world: World, house: House) -> None:
         check_move(world, house, self)
@@ -48,6 +46,12 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
     def move(self, world: World) -> Move:
         allies = tuple(ally for ally in self.allies if world.find(House, ally))
         return Move(self.week, self.type, self.stat, self.intent, self.inward, self.hold, allies)
+
+
+def with_marks(world: World, move: Move | TakeTurn) -> str:
+    allies = ", ".join(map(world.state.name_of, move.allies))
+    marks = " (inward)" * move.inward + " (hold)" * move.hold + f" (with {allies})" * bool(allies)
+    return in_words(world, move.intent) + marks
 
 
 def check_move(world: World, house: House, move: Move | TakeTurn) -> None:

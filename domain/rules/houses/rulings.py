@@ -72,8 +72,17 @@ class Use(kit.Ruling, frozen=True, tag="use"):
         stat = current_terms(house, self.stat)
         roll = turn.roll(facts.USE, house, self.stat, target=tables.use_needs, modifiers=stat, sides=tables.die)
         debt = amount(owed=house.debt.get(self.stat, 0), this_use=tables.use_debt)
-        figures = {"result": "succeeds" if roll.success else "fails", "successes": max(0, roll.total), "debt": debt}
-        with turn.outcome(facts.USED, house, because=roll, stat=self.stat, text=self.text, **figures):
+        result, successes = "succeeds" if roll.success else "fails", max(0, roll.total)
+        with turn.outcome(
+            facts.USED,
+            house,
+            because=roll,
+            stat=self.stat,
+            text=self.text,
+            result=result,
+            successes=successes,
+            debt=debt,
+        ):
             turn.put(replace(house, debt=with_count(house.debt, self.stat, debt.whole)))
 
 
