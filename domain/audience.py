@@ -1,5 +1,6 @@
 """Audiences. One is `public`, `gm`, or actor ids joined by commas; a viewer is just one of those words."""
 
+from functools import lru_cache
 from typing import Final
 
 PUBLIC: Final = "public"
@@ -11,6 +12,7 @@ NOBODY: Final = ""
 RESERVED: Final = (PUBLIC, GM)
 
 
+@lru_cache(maxsize=65_536)
 def among(*parties: str | None) -> str:
     """The audience made of these audiences or actor ids. The GM is always part of it."""
     names = {name for party in parties if party for name in party.split(",")} - {GM}

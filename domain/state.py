@@ -62,8 +62,11 @@ class State:
         fields = self.record.get(entity)
         return str(fields["name"] if fields else self.campaign["retired"].get(entity, entity))
 
-    def snapshot(self) -> bytes:
-        return canonical((self.turn, self.standing, self.record))
+    def snapshot(self, rows: dict[str, msgspec.Raw] | None = None) -> bytes:
+        """`rows` keeps each entity's JSON from one call to the next. The caller drops those that change."""
+        if rows is not None:
+            rows.update({key: msgspec.Raw(canonical(self.record[key])) for key in self.record.keys() - rows.keys()})
+        return canonical((self.turn, self.standing, self.record if rows is None else rows))
 
     def digest(self) -> str:
         return sha256(self.snapshot()).hexdigest()

@@ -1,6 +1,8 @@
 """Works out the changes between two versions of an entity."""
 
 from collections.abc import Iterator
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 from msgspec.structs import astuple, force_setattr
@@ -31,38 +33,38 @@ def _settle(entity: Entity, field: Field, value: Any) -> None:
     if value is not None and field.shape.sort == "decimal":
         force_setattr(entity, field.name, tidy(value))
     elif value is not None and field.shape.sort == "map":
-        force_setattr(entity, field.name, dict(sorted(value.items())))
+        items = sorted(value.items())
+        decimals = field.shape.parts[1].sort == "decimal"
+        force_setattr(entity, field.name, {key: tidy(item) for key, item in items} if decimals else dict(items))
 
 
-def field_changes(entity: str, name: str, before: Any, after: Any, audience: str) -> list[Change]:
-    """The changes that take a map field from one stored value to another, key by key."""
-    if before is None or after is None:
-        return [Change(entity, name, None, before, after, audience)]
-    return [
-        Change(entity, name, key, before.get(key), after.get(key), audience)
-        for key in sorted(before.keys() | after.keys())
-        if before.get(key) != after.get(key)
-    ]
+def _keyed(entity: str, field: Field, before: dict[str, Any], after: dict[str, Any], audience: str) -> list[Change]:
+    """The changes that take a map field from one value to another, key by key."""
+    part, changes = field.shape.parts[1], []
+    for key in sorted(before.keys() | after.keys()):
+        was, now = before.get(key), after.get(key)
+        if was is not now and was != now:
+            was, now = (None if value is None else stored_as(part, value) for value in (was, now))
+            changes.append(Change(entity, field.name, str(key), was, now, audience))
+    return changes
 
 
 def update(kind: Kind, old: Entity, new: Entity, changes: list[Change]) -> bool:
     """Appends the changes from `old` to `new`, and says whether a formula might read any of them."""
-    read = False
-    for field, before, after in zip(kind.slots, astuple(old), astuple(new), strict=False):
-        if before is after:
-            continue
+    read, olds, news = False, astuple(old), astuple(new)
+    # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
+    for field, before, after in compress(zip(kind.slots, olds, news, strict=False), map(is_not, olds, news)):
         shape = field.shape
-        if type(after) is not _PLAIN.get(shape.sort):
+        if not type(before) is type(after) is _PLAIN.get(shape.sort):
             _settle(new, field, after)
+            if shape.sort == "map" and before is not None and after is not None:
+                changed = _keyed(new.id, field, before, after, kind.audience(new, field.seen))
+                changes += changed
+                read = read or (bool(changed) and not field.inert)
+                continue
             before, after = stored_as(shape, before), stored_as(shape, after)
-        elif type(before) is not type(after):
-            before = stored_as(shape, before)
         if before != after:
-            audience = kind.audience(new, field.seen)
-            if shape.sort == "map":
-                changes += field_changes(new.id, field.name, before, after, audience)
-            else:
-                changes.append(Change(new.id, field.name, None, before, after, audience))
+            changes.append(Change(new.id, field.name, None, before, after, kind.audience(new, field.seen)))
             read = read or not field.inert
     return read
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
@@ -43,6 +43,7 @@ class Game:
         self.state = state or State()
         self._events: list[ev.Event] = []
         self._pages: list[Page] = []
+        self._rows: dict[str, Raw] = {}
 
     @cached_property
     def turn(self) -> Turn[Any, Any]:
@@ -72,8 +73,14 @@ class Game:
         """The events that have not been handed over yet."""
         return [*(event for page in self._pages for event in page.events), *self._events]
 
-    def _end_page(self, turn: int, snapshot: bytes | None = None) -> None:
-        self._pages.append(Page(turn, self._events[:], sha256(snapshot).hexdigest() if snapshot else "", snapshot))
+    def _end_page(self, turn: int, closes: bool = False) -> None:
+        page = Page(turn, self._events[:])
+        for entity in {change.entity for e in page.events if type(e) is ev.Outcome for change in e.changes}:
+            self._rows.pop(entity, None)
+        if closes:
+            page.snapshot = self.state.snapshot(self._rows)
+            page.seal = sha256(page.snapshot).hexdigest()
+        self._pages.append(page)
         self._events.clear()
 
     def found(self, founded: ev.Founded) -> list[tuple[str, Illegal]]:
@@ -196,7 +203,7 @@ class Game:
         self.computer.record()
         self.emit(ev.TurnClosed(self.state.turn))
         self.turn.cast.orders.clear()
-        self._end_page(self.state.turn, self.state.snapshot())
+        self._end_page(self.state.turn, closes=True)
 
     def rule(
         self, lines: Sequence[str], reason: str, audience: str = GM, answers: str | None = None, ruling_id: str = ""

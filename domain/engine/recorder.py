@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import force_setattr, replace
 
 from turnledger.domain import events as ev
-from turnledger.domain.amounts import Term, tidy, value_of
+from turnledger.domain.amounts import Amount, Term, tidy, value_of
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.engine import changes as diff
 from turnledger.domain.engine.world import E, Options, Tables, World
@@ -19,7 +19,12 @@ from turnledger.domain.state import CAMPAIGN, State, apply
 
 Cause: TypeAlias = ev.Roll | Order | None
 Because: TypeAlias = Cause | Iterable[Cause]
-_SIMPLE = frozenset({int, str, bool})
+_CAUSES = (ev.Roll, Order)
+_SIMPLE = frozenset({int, str, bool, Amount, type(None)})
+
+
+def listed(because: Because) -> Iterable[Cause]:
+    return (because,) if because is None or isinstance(because, _CAUSES) else because
 
 
 class Recorder(World[Options, Tables]):
@@ -86,7 +91,7 @@ class Recorder(World[Options, Tables]):
         """A figure as it is stored, and who may know of it. An entity keeps the name that it has now."""
         if isinstance(figure, Entity):
             return {"id": figure.id, "name": figure.name}, self.cast.kinds[type(figure)].audience(figure)
-        if isinstance(figure, list | tuple):
+        if isinstance(figure, (list, tuple)):
             pairs = [self._figure(item) for item in figure]
             audiences = {audience for _, audience in pairs} - {PUBLIC}
             return [item for item, _ in pairs], GM if len(audiences) > 1 else next(iter(audiences), PUBLIC)
@@ -94,7 +99,7 @@ class Recorder(World[Options, Tables]):
 
     def _cite(self, because: Because) -> dict[str, str]:
         causes = dict(self.causes) if self.causes else {}
-        for cause in (because,) if because is None or isinstance(because, ev.Roll | Order) else because:
+        for cause in listed(because):
             if isinstance(cause, ev.Roll):
                 causes[cause.id] = cause.audience
             elif cause is not None:

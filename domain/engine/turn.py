@@ -8,7 +8,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import GM, OWN, sees
 from turnledger.domain.codec import as_stored
-from turnledger.domain.engine.recorder import Because, Recorder
+from turnledger.domain.engine.recorder import Because, Recorder, listed
 from turnledger.domain.engine.world import Options, Tables
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.ids import slug
@@ -65,11 +65,9 @@ class Turn(Recorder[Options, Tables]):
         needed = target.whole if isinstance(target, Amount) else target
         success = None if needed is None else total <= needed if purpose.under else total >= needed
         roll = ev.Roll(
-            *(roll_id, self.phase, who, purpose.name, audience, sides, faces, total, named, working),
-            *(needed, success, purpose.luck, source, self.beacon, terms, purpose.under, purpose.sign),
-            naturals=purpose.naturals,
-            causes=causes,
-        )
+            roll_id, self.phase, who, purpose.name, audience, sides, faces, total, named, working, needed, success,
+            purpose.luck, source, self.beacon, terms, purpose.under, purpose.sign, purpose.naturals, causes=causes,
+        )  # fmt: skip
         self.emit(roll)
         return roll
 
@@ -157,5 +155,5 @@ class Turn(Recorder[Options, Tables]):
     def fail(self, order: Order, reason: str, because: Because = None) -> None:
         """Records that an order failed, and why. Whatever it costs must not have been paid."""
         self.handled.add(order.id)
-        cited = [order, *([because] if because is None or isinstance(because, ev.Roll | Order) else because)]
+        cited = [order, *listed(because)]
         self.tell(facts.ORDER_FAILED, order.giver, because=cited, id=order.id, order=order.typed, reason=reason)

@@ -1,7 +1,10 @@
 """Where two histories first part, and which inputs hold in one and not in the other."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
@@ -10,9 +13,12 @@ from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import sees
 from turnledger.domain.schema.facts import COMPUTED, ORDER_FAILED
+from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator
+
+_FAILURES = (re.compile(rb'"order_failed",[^{]*\{"id":"([^"]*)"'), re.compile(rb'"lapsed","([^"]*)"'))
 
 
 class Parting(Struct):
@@ -60,34 +66,40 @@ def _told(history: History, turn: int, viewer: str) -> Iterator[str]:
 
 def lapses(a: History, b: History, first: int, last: int, viewer: str) -> tuple[list[Lapse], list[Lapse]]:
     """The inputs that both sides have and that fail in `b` alone, and those that fail in `a` alone."""
-    found: tuple[list[Lapse], list[Lapse]] = [], []
-    for turn, ours, theirs in zip(range(first, last + 1), _turns(a, first, last), _turns(b, first, last), strict=False):
-        for listed, (texts, failed), (other_texts, other_failed) in zip(
-            found, (theirs, ours), (ours, theirs), strict=True
-        ):
-            for key, (actor, reason, audience) in failed.items():
-                if key not in other_failed and other_texts.get(key) == texts[key] and sees(viewer, audience):
-                    listed.append(Lapse(key, turn, b.now.name_of(actor) if actor != "gm" else "GM", texts[key], reason))
-    return found
+    lapsed, revived = [], []
+    turns = (groupby(side.entries(first, last), key=attrgetter("turn")) for side in (a, b))
+    for (turn, in_a), (_, in_b) in zip(*turns, strict=False):
+        ours, theirs = list(in_a), list(in_b)
+        if _failed_ids(ours) != _failed_ids(theirs):
+            old, new = _inputs(a, turn, ours, viewer), _inputs(b, turn, theirs, viewer)
+            lapsed += _failing_alone(new, old)
+            revived += _failing_alone(old, new)
+    return lapsed, revived
 
 
-def _turns(history: History, first: int, last: int) -> Iterator[tuple[dict[str, str], dict[str, tuple[str, str, str]]]]:
-    """For each turn, the text of its orders and rulings, and the actor, reason and audience of those that failed."""
-    texts: dict[str, str] = {}
-    failed: dict[str, tuple[str, str, str]] = {}
-    for entry in history.entries(first, last):
-        for event in history.headlines_of(entry):
-            if isinstance(event, codec.Headline):
-                if event.kind == ORDER_FAILED.kind:
-                    figures = msgspec.json.decode(event.figures)
-                    failed[figures["id"]] = event.actor, figures["reason"], event.audience
-            elif isinstance(event, ev.OrderGiven):
-                texts[event.id] = event.text
-            elif isinstance(event, ev.Ruled):
-                texts[event.id] = "; ".join(act.text for act in event.acts)
-            elif isinstance(event, ev.Lapsed):
-                failed[event.input] = event.actor, event.reason, event.audience
-        if entry.seal:
-            yield texts, failed
-            texts, failed = {}, {}
-    yield texts, failed
+def _failed_ids(entries: list[Entry]) -> set[bytes]:
+    """A cheap test that spares most turns a parse. Users' text cannot match, since its quotes are escaped."""
+    return {found for entry in entries for pattern in _FAILURES for found in pattern.findall(entry.payload)}
+
+
+def _failing_alone(side: dict[str, Lapse], other: dict[str, Lapse]) -> Iterator[Lapse]:
+    for key, lapse in side.items():
+        if lapse.reason and key in other and other[key].text == lapse.text and not other[key].reason:
+            yield lapse
+
+
+def _inputs(history: History, turn: int, entries: list[Entry], viewer: str) -> dict[str, Lapse]:
+    """A turn's orders and rulings, each with the reason why it failed, if it did and the viewer may know."""
+    inputs: dict[str, Lapse] = {}
+    for event in (event for entry in entries for event in history.headlines_of(entry)):
+        if isinstance(event, codec.Headline):
+            if event.kind == ORDER_FAILED.kind and sees(viewer, event.audience):
+                figures = msgspec.json.decode(event.figures)
+                inputs[figures["id"]].reason = figures["reason"]
+        elif isinstance(event, ev.OrderGiven):
+            inputs[event.id] = Lapse(event.id, turn, history.now.name_of(event.actor), event.text, "")
+        elif isinstance(event, ev.Ruled):
+            inputs[event.id] = Lapse(event.id, turn, "GM", "; ".join(act.text for act in event.acts), "")
+        elif isinstance(event, ev.Lapsed) and sees(viewer, event.audience):
+            inputs[event.input].reason = event.reason
+    return inputs
