@@ -1,7 +1,54 @@
 """Playing the future on throwaway dice."""
 
-from turnledger.commands.session import Session
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from turnledger.commands.session import Progress, Session
+from turnledger.domain.audience import GM
+from turnledger.domain.errors import Refusal
+
+if TYPE_CHECKING:
+    from turnledger.projections.dice.odds import Future, Odds
+
+TURNS, RUNS = 4, 200
+MOST_TURNS, MOST_RUNS = 200, 10_000
+MOST_WORK = 2_000_000
+"""Turns times runs times actors."""
 
 
 class Forecasting(Session):
-    pass
+    def odds(
+        self,
+        fields: str | Sequence[str] = (),
+        turns: int = TURNS,
+        runs: int = RUNS,
+        viewer: str = GM,
+        progress: Progress | None = None,
+        workers: int | None = None,
+    ) -> "Odds":
+        """Plays the next turns many times, and gives the spread of `ENTITY.FIELD`s. It writes nothing.
+
+        Another `viewer` gets only what it may see, of runs without others' secret orders. Hidden values still
+        shape those runs, so whether to pass them on is the GM's choice. `workers=1` starts no other process.
+        """
+        from turnledger.commands.futures import futures, job_for
+        from turnledger.projections.dice.odds import odds, watched
+
+        if not (1 <= turns <= MOST_TURNS and 1 <= runs <= MOST_RUNS):
+            raise Refusal(f"Odds take 1 to {MOST_TURNS:,} turns, and 1 to {MOST_RUNS:,} runs.")
+        history = self.history()
+        view = history.view_as(viewer)
+        if turns * runs * len(view.actors()) > MOST_WORK:
+            raise Refusal(f"Turns × runs × actors may come to at most {MOST_WORK:,}.", "Lower --turns or --runs.")
+        watching = watched(view, [fields] if isinstance(fields, str) else fields)
+        job = job_for(history.state(), view.viewer, watching, turns)
+
+        def counted(played: "Iterator[Future]") -> "Iterator[Future]":
+            for done, future in enumerate(played, start=1):
+                yield future
+                if progress:
+                    progress(done, runs)
+
+        with closing(futures(self.rules, job, runs, workers)) as played:
+            return odds(view, watching, turns, counted(played))

@@ -1,34 +1,91 @@
-"""Checking a ledger."""
+"""Checking a ledger, or a proof with no ledger at hand."""
 
-from turnledger.commands.session import Session
-from turnledger.domain import codec
-from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
-from turnledger.domain.engine.readjudication import moves_in, retake
-from turnledger.domain.errors import Refusal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from turnledger.commands.querying import Querying
+from turnledger.commands.session import Progress, Session
+from turnledger.domain.errors import Problem, Refusal
+
+if TYPE_CHECKING:
+    from turnledger.projections.dice.checking import Checked
+    from turnledger.projections.integrity.findings import Replayed, Verification
+
+_MOST_TOLD = 50
+_SALVAGE = "Nothing was changed. Restore a backup, or save what is intact with `turnledger export`."
+_FORGED = "Nothing was changed. Compare the ledger with a backup, or with a hash published earlier."
+_SNAPSHOT = "The entries are sound, and no command uses that snapshot. `turnledger replay` replaces it."
+_RULES = "The record stands as it is. `turnledger whatif NAME --turn N` plays it again under today's rules."
+
+
+class Unsound(Refusal):
+    """A check was made, and failed. `found` is all that it found."""
+
+    def __init__(self, found: "Checked | Verification | Replayed", hint: str = "") -> None:
+        told = found.problems[:_MOST_TOLD]
+        if len(found.problems) > _MOST_TOLD:
+            told.append(f"There are {len(found.problems) - _MOST_TOLD:,} more problems.")
+        super().__init__(map(Problem, told), hint)
+        self.found = found
+
+
+def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -> "Checked":
+    """Checks a proof, against the commitments that were published when its turn opened. Raises `Unsound`."""
+    from turnledger.projections.dice.checking import check, read_commitments, read_proof
+
+    published = read_commitments([commitments] if isinstance(commitments, str) else commitments)
+    found = check(read_proof(text, source), published)
+    if not found.ok:
+        advice = " Each turn and audience has its own commitment; see that yours are this proof's." * bool(published)
+        raise Unsound(found, f"The proof of turn {found.turn} fails.{advice}")
+    return found
 
 
 class Verifying(Session):
-    def verify(self, rules: bool = False) -> None:
-        """Checks every hash, and with `rules`, that today's rules give the recorded results."""
-        verified = self.ledger.verify()
-        if not verified.ok:
-            raise Refusal("The ledger is damaged.")
-        if not rules:
-            return
-        history, game = self.history(), Game(self.rules)
-        recorded: list[ev.Event] = []
-        made: list[ev.Event] = []
-        for entry in history.entries():
-            events = history.events_of(entry)
-            recorded += events
-            for move in moves_in(events):
-                retake(game, move)
-            made += codec.decode(codec.encode([event for page in game.pages() for event in page.events]))
-            for was, now in zip(recorded, made, strict=False):
-                if was != now:
-                    raise Refusal(f"Turn {entry.turn} recorded {was}, and the rules give {now}.")
-            both = min(len(recorded), len(made))
-            del recorded[:both], made[:both]
-        if recorded or made:
-            raise Refusal(f"The record and the rules part at {(recorded or made)[0]}.")
+    def verify(self, rules: bool = False, head: str | None = None, progress: Progress | None = None) -> "Verification":
+        """Checks every hash, and this branch's seals and dice. Raises `Unsound` if anything is wrong.
+
+        `rules` also runs today's rules on the recorded inputs. `head` is a hash that was published earlier.
+        """
+        from turnledger.projections.integrity.checks import check_history, hashes_checked
+        from turnledger.projections.integrity.findings import intact_text
+        from turnledger.projections.integrity.published import published
+
+        stored = self.ledger.verify()
+        found = hashes_checked(self.ledger, stored)
+        if stored.damage or stored.faults:
+            raise Unsound(found, f"{intact_text(found)} {_SALVAGE}")
+        history = self.history()
+        if head is not None:
+            answer = published(self.ledger, history, head)
+            if isinstance(answer, str):
+                found.problems.append(answer)
+            else:
+                found.published = answer
+        check_history(history, found, rules, progress)
+        found.ok = not found.problems
+        if found.ok:
+            return found
+        differs = found.rules_agree is False
+        if len(found.problems) > len(stored.bad_snapshots) + differs:
+            raise Unsound(found, _FORGED)
+        raise Unsound(found, _RULES if differs else _SNAPSHOT)
+
+    def replay(self, turn: int | None = None, progress: Progress | None = None) -> "Replayed":
+        """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""
+        from turnledger.projections.integrity.replay import Replay, cached_positions
+
+        history = self.history()
+        replay = Replay(history, turn)
+        found = replay.run(progress)
+        if found.dropped:
+            self.ledger.drop_snapshots()
+            Querying(self.ledger).drop_caches()
+        if found.problems:
+            raise Unsound(found, "The caches were dropped. `turnledger verify` checks the seal of every turn.")
+        for entry, snapshot in replay.missing:
+            self.ledger.keep_snapshot(entry, snapshot)
+        if replay.missing:
+            cached = cached_positions(history.line)
+            found.refilled = sum(entry.position in cached[entry.branch] for entry, _ in replay.missing)
+        return found

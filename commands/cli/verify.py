@@ -1,15 +1,50 @@
 """`turnledger verify`"""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, say
+from turnledger.commands.cli.shared import command_with, json_option, location, output, print_json, progress_bar
+from turnledger.commands.verifying import Unsound, verify_proof
 
 
-@command_with("verify --rules")
-@click.option("--rules", is_flag=True, help="Also run the rules again on the recorded inputs.")
-@on_campaign
-def command(campaign: Campaign, rules: bool) -> None:
-    """Check the ledger."""
-    campaign.verify(rules)
-    say("The ledger is sound.")
+@contextmanager
+def failure_as_json(as_json: bool) -> Iterator[None]:
+    """A script gets the findings of a failed check too, beside the exit code."""
+    try:
+        yield
+    except Unsound as failure:
+        if as_json:
+            print_json(failure.found)
+        raise
+
+
+@command_with("verify --rules", "verify --head 4f0c2a9be17d", "verify --proof proof.json --commitment HEX")
+@click.option("--head", metavar="HASH", help="Also hold the ledger to a hash that was published earlier.")
+@click.option("--rules", is_flag=True, help="Also run today's rules on the recorded inputs.")
+@click.option("--proof", metavar="FILE", help="Check this proof instead, with no ledger. - is standard input.")
+@click.option("--commitment", metavar="HEX", multiple=True, help="One that was published for the proof's turn.")
+@json_option
+@click.option("--branch", metavar="NAME", help="Work on this branch rather than on canon.")
+def command(
+    head: str | None, rules: bool, proof: str | None, commitment: tuple[str, ...], as_json: bool, branch: str | None
+) -> None:
+    """Check the ledger, or a proof of a turn's dice."""
+    if proof is not None:
+        if head is not None or rules or branch:
+            raise click.UsageError("--proof needs no ledger, so it does not go with --head, --rules or --branch.")
+        from turnledger.commands.intake.files import name_of, read_text
+        from turnledger.projections.dice.checking import checked_document
+
+        with failure_as_json(as_json):
+            output(as_json, verify_proof(read_text(proof), commitment, name_of(proof)), checked_document)
+        return
+    if commitment:
+        raise click.UsageError("--commitment goes with --proof.")
+    from turnledger.projections.integrity.findings import verification_document
+
+    with failure_as_json(as_json), Campaign.open(location(), branch) as campaign, progress_bar("Checking") as progress:
+        found = campaign.verify(rules, head, progress)
+    output(as_json, found, verification_document)

@@ -1,0 +1,17 @@
+"""`turnledger fairness`"""
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
+
+
+@command_with("fairness", "fairness --as Aurel")
+@viewer_option("gm")
+@json_option
+@on_campaign
+def command(campaign: Campaign, viewer: str, as_json: bool) -> None:
+    """Say whether each actor's dice look fair."""
+    from turnledger.projections.dice.fairness import fairness_document
+
+    with progress_bar("Counting") as progress:
+        found = campaign.fairness(viewer, progress)
+    output(as_json, found, fairness_document)

@@ -1,0 +1,26 @@
+"""`turnledger odds`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
+from turnledger.commands.forecasting import MOST_RUNS, MOST_TURNS, RUNS, TURNS
+
+
+@command_with("odds", "odds --turns 8 --runs 500 aurel.treasury")
+@click.argument("fields", nargs=-1, metavar="[ENTITY.FIELD]...")
+@click.option("--turns", default=TURNS, metavar="N", help=f"How far ahead, up to {MOST_TURNS}. Default: {TURNS}.")
+@click.option("--runs", default=RUNS, metavar="N", help=f"How many times, up to {MOST_RUNS:,}. Default: {RUNS}.")
+@viewer_option("gm")
+@json_option
+@on_campaign
+def command(campaign: Campaign, fields: tuple[str, ...], turns: int, runs: int, viewer: str, as_json: bool) -> None:
+    """Play the future many times on throwaway dice, and give the spread.
+
+    KIND.FIELD follows every entity of a kind, and FIELD alone every actor. With none, it follows the standings.
+    """
+    from turnledger.projections.dice.odds import odds_document
+
+    with progress_bar("Playing") as progress:
+        found = campaign.odds(fields, turns, runs, viewer, progress)
+    output(as_json, found, odds_document)

@@ -1,0 +1,121 @@
+"""Plays the future on throwaway dice, in this process or in one for each core."""
+
+import os
+import pickle
+import secrets
+import sys
+import time
+from collections.abc import Generator
+from contextlib import ExitStack, suppress
+from subprocess import DEVNULL, PIPE, Popen
+
+from msgspec import Struct
+
+from turnledger.commands.playing import throwaway
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, sees
+from turnledger.domain.engine.game import Game
+from turnledger.domain.engine.view import View
+from turnledger.domain.filter import seen_by
+from turnledger.domain.orders.filing import autofile
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.state import State
+from turnledger.projections.dice.odds import Future, Watched, leaders, values_of
+from turnledger.projections.sentences import Narrator
+
+WORTH_SPREADING = 1.5
+"""Seconds of work, below which starting other processes costs more than it saves."""
+# `multiprocessing` would run the caller's script again in each worker, unless that guards against it.
+_WORKER = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as m; m.work()"
+
+
+class Job(Struct):
+    """`state` is pickled, so that each run starts from a copy. It holds none of the real dice."""
+
+    state: bytes
+    viewer: str
+    watching: list[Watched]
+    turns: int
+
+
+def job_for(state: State, viewer: str, watching: list[Watched], turns: int) -> Job:
+    """Takes the state for its own. Orders that the viewer may not see are left to the autoplayer."""
+    state.dice, state.reserved, state.campaign["seed"] = ev.Dice(state.turn, ""), [], None
+    for actor, orders in state.orders.items():
+        if viewer not in (GM, actor):
+            orders[:] = [order for order in orders if sees(viewer, order.audience)]
+            if not orders:
+                state.filed.pop(actor, None)
+    return Job(pickle.dumps(state), viewer, watching, turns)
+
+
+def play(rules: RuleSet, job: Job) -> Future:
+    game = Game(rules, pickle.loads(job.state))
+    # The autoplayer's choices follow from the seed, and would otherwise be the same in every run.
+    game.state.campaign["seed"] = secrets.token_hex(8)
+    draw, narrator = throwaway(game), Narrator(rules, game.state.name_of)
+    notable = {kind for kind, fact in rules.facts.items() if fact.weight}
+    happened: dict[tuple[str, str], str] = {}
+    for _ in range(job.turns):
+        autofile(game.turn, everyone=True)
+        game.play(draw)
+        events = (event for page in game.pages() for event in page.events)
+        news = [event for event in events if isinstance(event, ev.Outcome) and event.kind in notable]
+        for event in codec.decode(codec.encode(news)):
+            seen = seen_by(job.viewer, event)
+            if isinstance(seen, ev.Outcome) and seen.kind in notable and (seen.kind, seen.actor) not in happened:
+                happened[seen.kind, seen.actor] = narrator.sentence(seen)
+    view = View(game.turn, job.viewer)
+    return Future(values_of(view, job.watching), leaders(view), happened)
+
+
+def futures(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[Future, None, None]:
+    """With no number of `workers`, the first run's time decides whether other cores are worth starting."""
+    started = time.perf_counter()
+    yield play(rules, job)
+    runs -= 1
+    if workers is None:
+        workers = _cores() if (time.perf_counter() - started) * runs > WORTH_SPREADING else 1
+    workers = min(workers, runs)
+    with ExitStack() as stack:
+        children = [_start(stack) for _ in range(workers)] if workers > 1 else []
+        for place, child in enumerate(children):
+            assert child.stdin
+            with suppress(OSError), child.stdin as pipe:
+                pickle.dump(sys.path, pipe)
+                pickle.dump((rules.name, job, len(range(place, runs, workers))), pipe)
+        for run in range(runs):
+            # What a failed worker leaves is played here, where a rule's own error can be told.
+            yield (_received(children[run % workers]) if children else None) or play(rules, job)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start(stack: ExitStack) -> Popen[bytes]:
+    child = stack.enter_context(Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    stack.callback(child.kill)
+    return child
+
+
+def _received(child: Popen[bytes]) -> Future | None:
+    assert child.stdout
+    try:
+        future: Future = pickle.load(child.stdout)
+    except (EOFError, pickle.UnpicklingError):
+        child.kill()
+        return None
+    return future
+
+
+def work() -> None:
+    """A worker's whole life. It ends early if whoever started it has gone, since its pipe then breaks."""
+    from turnledger.domain.registry import rule_set
+
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    name, job, runs = pickle.load(sys.stdin.buffer)
+    for _ in range(runs):
+        pickle.dump(play(rule_set(name), job), results)
+        results.flush()

@@ -1,0 +1,219 @@
+"""One roll in full. Only its own turn is read, so a long campaign costs no more than a short one."""
+
+import re
+from difflib import get_close_matches
+from fractions import Fraction
+
+from msgspec import Struct
+
+from turnledger.domain import events as ev
+from turnledger.domain import limits
+from turnledger.domain.dice import face_total, throw
+from turnledger.domain.errors import Refusal
+from turnledger.domain.ids import slug
+from turnledger.domain.state import CAMPAIGN
+from turnledger.domain.table_dice import read_pattern
+from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
+from turnledger.projections.dice import keys
+from turnledger.projections.dice.chance import chance_of_total
+from turnledger.projections.dice.proof import seen_with_dice
+from turnledger.projections.dice.wording import percent
+from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Table
+from turnledger.projections.history import History
+from turnledger.projections.sentences import Narrator, figure_text
+
+_TURN = re.compile(r"\W{0,9}(?:turn\s?|t)?(\d{1,9})[/\\\s,:]", re.IGNORECASE)
+_MOST_OFFERED = 12
+Seen = list[tuple[ev.Event, ev.Dice]]
+
+
+class Effect(Struct):
+    kind: str
+    rule: str
+    text: str
+    changes: list[str]
+
+
+class KeyCheck(Struct):
+    """`result` is `matches`, `differs`, `waiting` (the key is not out) or `table` (no key applies)."""
+
+    result: str
+    commitment: str | None = None
+    key: str | None = None
+    gives: list[int] | None = None
+
+
+class Audit(Struct, kw_only=True):
+    """`worth` is what the faces add to the modifiers. `chance` is a fraction: that of success or, with no
+    target, of this total or more. It is None where the dice are too many to work out.
+    """
+
+    id: str
+    turn: int
+    phase: str
+    actor: str
+    name: str
+    purpose: str
+    audience: str
+    dice: str
+    faces: list[int]
+    source: str
+    beacon: str
+    worth: int
+    modifiers: dict[str, int]
+    total: int
+    target: int | None
+    under: bool
+    target_working: str
+    success: bool | None
+    chance: str | None
+    summary: str
+    because: list[str]
+    caused: list[Effect]
+    check: KeyCheck
+    seeded: bool
+
+
+def audit(history: History, typed: str, viewer: str) -> Audit:
+    roll, dice, seen = _find(history, typed, viewer)
+    state, events = history.now, [event for event, _ in seen]
+    narrator, inputs = Narrator(history.rules, state.name_of), {e.id: e for e in events if isinstance(e, ev.Input)}
+    outcomes = [e for e in events if isinstance(e, ev.Outcome) and roll.id in (e.causes or ())]
+    chance = chance_of_total(roll, *((roll.total, False) if roll.target is None else (roll.target, roll.under)))
+    return Audit(
+        id=roll.id,
+        turn=dice.turn,
+        phase=roll.phase,
+        actor=roll.actor,
+        name="the GM" if roll.actor == "gm" else state.name_of(roll.actor),
+        purpose=roll.note or roll.purpose.replace("-", " ").replace("_", " "),
+        audience=roll.audience,
+        dice=dice_of(roll),
+        faces=roll.faces,
+        source=roll.source,
+        beacon=roll.beacon,
+        worth=roll.sign * face_total(roll.faces, roll.keep, roll.naturals),
+        modifiers=roll.modifiers,
+        total=roll.total,
+        target=roll.target,
+        under=roll.under,
+        target_working=working(roll.target_terms) if is_amount(roll.target_terms) else "",
+        success=roll.success,
+        chance=None if chance is None else str(chance),
+        summary=roll_sum(roll),
+        because=[_cause(cause, inputs.get(cause)) for cause in roll.causes or ()],
+        caused=[Effect(o.kind, o.rule, narrator.sentence(o), _changes(o, narrator)) for o in outcomes],
+        check=_key_check(history, roll, dice),
+        seeded=bool(state.campaign["seed"]),
+    )
+
+
+def _find(history: History, typed: str, viewer: str) -> tuple[ev.Roll, ev.Dice, Seen]:
+    """An id without its turn means the open turn or, failing that, the last one resolved."""
+    typed = typed.strip()[: limits.LINE_LENGTH]
+    if found := _TURN.match(typed + " "):
+        turns, rest = [history.turn(int(found[1]), open_too=True)], typed[found.end() :]
+    else:
+        turns, rest = [history.open_turn, history.resolved], typed
+    offered: list[str] = []
+    for turn in turns:
+        seen = list(seen_with_dice(history, turn, viewer))
+        rolls = {event.id: (event, dice) for event, dice in seen if isinstance(event, ev.Roll)}
+        exact, loose = f"{turn}/{read_pattern(rest)}", slug(f"{turn} {rest}")
+        meant = [exact] if exact in rolls else [each for each in rolls if slug(each) == loose]
+        if len(meant) == 1:
+            return *rolls[meant[0]], seen
+        offered += rolls
+    where = " or ".join(str(turn) for turn in sorted(turns) if turn > history.setup_turn)
+    raise Refusal(
+        f'There is no roll "{typed[:100]}" {f"in turn {where}" if where else "in the setup"}.{_near(rest, offered)}',
+        "An id reads TURN/ACTOR/PURPOSE. `turnledger report` and `turnledger log` list the rolls.",
+    )
+
+
+def _near(typed: str, ids: list[str]) -> str:
+    words = slug(typed).split("-")
+    near = [each for each in ids if all(word in each.partition("/")[2] for word in words)]
+    if not near:
+        by_slug = {slug(each.partition("/")[2]): each for each in ids}
+        near = [by_slug[each] for each in get_close_matches(slug(typed)[:200], by_slug, n=3, cutoff=0.7)]
+    if len(near) == 1:
+        return f' Did you mean "{near[0]}"?'
+    shown = near[:_MOST_OFFERED] + ["and others"] * (len(near) > _MOST_OFFERED)
+    return "\n  ".join([" Did you mean one of these?", *shown]) if near else ""
+
+
+def _cause(cause: str, event: ev.Input | None) -> str:
+    if isinstance(event, ev.OrderGiven):
+        return f"The order “{event.text}”"
+    if isinstance(event, ev.Ruled):
+        return f"A ruling: “{event.reason}”"
+    return f"The ruling {cause}" if "/gm/ruling/" in cause else cause
+
+
+def _changes(outcome: ev.Outcome, narrator: Narrator) -> list[str]:
+    """Entities that come or go are told by the sentence, and not field by field."""
+    skipped = {CAMPAIGN, *(change.entity for change in outcome.changes if change.field == ev.KIND)}
+    return [
+        f"{narrator.name_of(c.entity)}, {c.field.replace('_', ' ')}{f' ({c.key})' if c.key else ''}: "
+        f"{figure_text(c.before)} → {figure_text(c.after)}"
+        for c in outcome.changes
+        if c.entity not in skipped
+    ]
+
+
+def _key_check(history: History, roll: ev.Roll, dice: ev.Dice) -> KeyCheck:
+    if roll.source == "table":
+        return KeyCheck("table")
+    commitment = keys.commitments_of(dice, [roll.audience])[roll.audience]
+    if not keys.is_out(history, dice):
+        return KeyCheck("waiting", commitment)
+    key = keys.keys_of(dice, [roll.audience])[roll.audience]
+    gives = throw(bytes.fromhex(key), roll.id, roll.beacon, roll.sides, len(roll.faces))
+    return KeyCheck("matches" if gives == roll.faces else "differs", commitment, key, gives)
+
+
+def audit_document(found: Audit) -> Document:
+    when = f"turn {found.turn}" + (f", {found.phase} phase" if found.phase else "")
+    terms = [(f"{found.dice} showing {', '.join(map(str, found.faces))}", found.worth)]
+    terms += [(name.replace("_", " "), value) for name, value in found.modifiers.items()]
+    blocks: list[Block] = [
+        Paragraph(f"Rolled for {found.name} in {when}: {found.purpose}."),
+        Paragraph(found.summary),
+        Table(["Term", "Adds"], [*terms, ("Total", found.total)]),
+    ]
+    if found.target is not None:
+        how = f": {found.target_working}" if found.target_working else ""
+        blocks.append(Paragraph(f"The target was {found.target} or {'less' if found.under else 'more'}{how}."))
+    blocks.append(Paragraph(_chance_text(found)))
+    if found.because:
+        blocks += [Heading("Because of"), Bullets(found.because)]
+    caused = [
+        Item(f"{each.text} (rule {each.rule})" if each.rule else each.text, each.changes) for each in found.caused
+    ]
+    blocks += [Heading("What it caused"), Bullets(caused) if caused else Paragraph("No outcome shown here cites it.")]
+    return Document(f"Roll {found.id}", [*blocks, Heading("The dice"), *_check_blocks(found)])
+
+
+def _chance_text(found: Audit) -> str:
+    what = f"{found.total} or more" if found.target is None else "meeting it"
+    if found.chance is None:
+        return f"These dice are too many to work out the chance of {what}."
+    chance = Fraction(found.chance)
+    exact = f" (exactly {found.chance})" if 1 < chance.denominator < 10**12 else ""
+    return f"The chance of {what} was {percent(chance, 2)}{exact}."
+
+
+def _check_blocks(found: Audit) -> list[Block]:
+    check = found.check
+    verdict = {
+        "table": "These dice were thrown at a table and entered by the GM. No key can prove them.",
+        "waiting": f"The key is not out until canon has resolved turn {found.turn}. Keep the commitment until then.",
+        "matches": f"The key gives these faces. Compare its commitment with the one published for turn {found.turn}.",
+        "differs": f"THE FACES DO NOT FOLLOW FROM THE KEY, which gives {figure_text(check.gives)}.",
+    }[check.result]
+    values = {f"Commitment ({found.audience})": check.commitment, "Key": check.key, "Beacon": found.beacon}
+    lines: list[Inline] = [(f"{name}: ", Mono(value)) for name, value in values.items() if value and check.commitment]
+    if found.seeded and check.commitment:
+        lines.append("This campaign has a seed, so anyone who knows it knows every die.")
+    return [Paragraph(verdict), Bullets(lines)]

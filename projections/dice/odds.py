@@ -1,0 +1,233 @@
+"""What many played futures come to: the spread of some fields, and the chance of notable outcomes."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import accumulate
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.audience import GM
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.schema.entities import Entity
+from turnledger.domain.schema.facts import Weight
+from turnledger.domain.schema.values import unknown
+from turnledger.projections.dice.wording import counted, percent
+from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
+from turnledger.projections.sentences import figure_text
+
+PERCENTILES = (5, 25, 50, 75, 95)
+MOST_WATCHED = 20_000
+_MOST_LISTED = 15
+_NUMERIC, _NAMED = ("whole", "decimal"), ("bool", "word", "ref")
+Number = int | Decimal
+
+
+class Watched(Struct, frozen=True):
+    entity: str
+    field: str
+    sort: str
+
+
+class Future(Struct):
+    """How one run ended. `values` is by place among the watched, and leaves out what is gone or hidden."""
+
+    values: dict[int, Any]
+    leaders: list[str]
+    happened: dict[tuple[str, str], str]
+    """A sentence for each (kind of outcome, actor)."""
+
+
+class Spread(Struct):
+    """A number has `percentiles` and a `mean`, over the runs in which it is there; another field has `shares`."""
+
+    entity: str
+    name: str
+    field: str
+    now: Any
+    gone: float
+    percentiles: dict[int, Number] = {}
+    mean: Decimal | None = None
+    shares: dict[str, float] = {}
+
+
+class Notable(Struct):
+    """The chance is of an outcome of this kind for this actor, at least once. `example` is from one run."""
+
+    kind: str
+    actor: str
+    name: str
+    turning_point: bool
+    chance: float
+    example: str
+
+
+class Odds(Struct):
+    """`lead` is each actor's share of first places in the field `lead_by`, by id."""
+
+    viewer: str
+    first_turn: int
+    last_turn: int
+    runs: int
+    fields: list[Spread]
+    lead_by: str
+    lead: dict[str, float]
+    outcomes: list[Notable]
+
+
+def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
+    """Reads `ENTITY.FIELD`, `KIND.FIELD`, or a `FIELD` of every actor. With none, the rule set's standings."""
+    try:
+        found = [each for text in typed for each in _meant(view, text)]
+    except Illegal as error:
+        raise Refusal(str(error), "Name fields as ENTITY.FIELD. `turnledger show` lists them.") from None
+    if not typed:
+        found = [each for field in view.rules.standings for each in _having(view, view.actors(), field)]
+    if len(found) > MOST_WATCHED:
+        raise Refusal(f"Odds follow at most {MOST_WATCHED:,} values.", "Name fewer, as ENTITY.FIELD.")
+    return list(dict.fromkeys(found))
+
+
+def _meant(view: View[Any, Any], text: str) -> list[Watched]:
+    name, _, field = text.rpartition(".")
+    kinds = [cls for cls, kind in view.cast.kinds.items() if slug(kind.name) == slug(name)]
+    if not name:
+        entities = view.actors()
+    elif kinds and view.lookup(slug(name)) is None:
+        entities = view.all(kinds[0])
+    else:
+        entities = [view.get(Entity, view.identify(name))]
+    found = _having(view, entities, field_name(field))
+    if not found:
+        raise unknown("field", field, {each for entity in entities for each in view.values(entity.id)})
+    if found[0].sort not in (*_NUMERIC, *_NAMED):
+        raise Illegal(f"The field {found[0].field} is neither a number nor a choice, so it has no spread.")
+    return found
+
+
+def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> list[Watched]:
+    return [
+        Watched(entity.id, field, view.cast.kinds[type(entity)].fields[field].shape.sort)
+        for entity in entities
+        if field in view.values(entity.id)
+    ]
+
+
+def values_of(view: View[Any, Any], watching: Sequence[Watched]) -> dict[int, Any]:
+    """Numbers exactly, and other values as words."""
+    values: dict[int, Any] = {}
+    for place, each in enumerate(watching):
+        seen = view.values(each.entity) if view.find(Entity, each.entity) else {}
+        value = seen.get(each.field)
+        if each.sort in _NUMERIC:
+            if value is not None:
+                values[place] = value if isinstance(value, int) else Decimal(value)
+        elif each.field in seen:
+            values[place] = view.state.name_of(value) if value and each.sort == "ref" else figure_text(value)
+    return values
+
+
+def leaders(view: View[Any, Any]) -> list[str]:
+    """Who is first in the field that decides the lead. Nobody, if the viewer cannot see everyone's."""
+    scores = {actor.id: view.values(actor.id).get(view.rules.standings[0]) for actor in view.actors()}
+    known = {actor: Decimal(score) for actor, score in scores.items() if score is not None}
+    best = max(known.values(), default=None)
+    return [actor for actor, score in known.items() if score == best] if len(known) == len(scores) > 1 else []
+
+
+def odds(view: View[Any, Any], watching: Sequence[Watched], turns: int, futures: Iterable[Future]) -> Odds:
+    counts: list[Counter[Any]] = [Counter() for _ in watching]
+    happened: Counter[tuple[str, str]] = Counter()
+    examples: dict[tuple[str, str], str] = {}
+    lead: dict[str, float] = {}
+    runs = 0
+    for future in futures:
+        runs += 1
+        for place, value in future.values.items():
+            counts[place][value] += 1
+        for actor in future.leaders:
+            lead[actor] = lead.get(actor, 0) + 1 / len(future.leaders)
+        happened.update(future.happened.keys())
+        examples |= future.happened
+    now, name_of = values_of(view, watching), view.state.name_of
+    turning = {kind for kind, fact in view.rules.facts.items() if fact.weight == Weight.TURNING_POINT}
+    fields = [
+        _spread(Spread(each.entity, name_of(each.entity), each.field, now.get(place), 0), each, seen, runs)
+        for place, (each, seen) in enumerate(zip(watching, counts, strict=True))
+    ]
+    outcomes = [
+        Notable(kind, actor, name_of(actor), kind in turning, times / runs, examples[kind, actor])
+        for (kind, actor), times in happened.items()
+    ]
+    outcomes.sort(key=lambda each: (not each.turning_point, -each.chance, each.kind, each.actor))
+    shares = {actor: round(lead[actor] / runs, 4) for actor in sorted(lead, key=lambda actor: (-lead[actor], actor))}
+    first = view.state.turn
+    return Odds(view.viewer, first, first + turns - 1, runs, fields, view.rules.standings[0], shares, outcomes)
+
+
+def _spread(spread: Spread, watching: Watched, counts: Counter[Any], runs: int) -> Spread:
+    there = counts.total()
+    spread.gone = (runs - there) / runs
+    if watching.sort in _NAMED:
+        spread.shares = {value: times / runs for value, times in counts.most_common()}
+    elif there:
+        values = sorted(counts)
+        reached = list(accumulate(100 * counts[value] for value in values))
+        spread.percentiles = {rank: values[bisect_left(reached, rank * there)] for rank in PERCENTILES}
+        mean = Decimal(sum(value * times for value, times in counts.items())) / there
+        spread.mean = Decimal(f"{mean:.2f}")
+    return spread
+
+
+def odds_document(found: Odds) -> Document:
+    span = f"turns {found.first_turn} to {found.last_turn}" if found.last_turn > found.first_turn else None
+    blocks: list[Block] = [
+        Paragraph(
+            f"Played {span or f'turn {found.first_turn}'} {counted(found.runs, 'time')} on throwaway dice. "
+            "Orders that are in stand, and the autoplayer writes the rest. Nothing was recorded."
+        )
+    ]
+    by_field: dict[tuple[str, bool], list[Spread]] = {}
+    for spread in found.fields:
+        by_field.setdefault((spread.field, bool(spread.shares)), []).append(spread)
+    for (field, named), spreads in by_field.items():
+        lead = found.lead if field == found.lead_by and any(each.entity in found.lead for each in spreads) else None
+        blocks += [
+            Heading(field.replace("_", " ").capitalize()),
+            _shares(spreads) if named else _numbers(spreads, lead),
+        ]
+    for title, turning in (("Turning points", True), ("News", False)):
+        if listed := [each for each in found.outcomes if each.turning_point == turning]:
+            rows = [(percent(o.chance, 0), o.name, o.kind.replace("_", " "), o.example) for o in listed[:_MOST_LISTED]]
+            blocks += [Heading(title), Table(["Chance", "Who", "At least once", "In one run"], rows)]
+            if len(listed) > _MOST_LISTED:
+                blocks.append(Paragraph(f"--json lists {len(listed) - _MOST_LISTED:,} more, none likelier."))
+    notes = [
+        f"A chance can be off by {100 / found.runs**0.5:.0f} points, and more if people play unlike the autoplayer."
+    ]
+    if found.viewer != GM:
+        notes.append("Others' secret orders are left out, but hidden values, such as their money, shape these odds.")
+    return Document(f"Odds after turn {found.last_turn}", [*blocks, Paragraph(" ".join(notes))])
+
+
+def _numbers(spreads: list[Spread], lead: dict[str, float] | None) -> Table:
+    extras = {"Leads": [lead.get(each.entity, 0) for each in spreads]} if lead else {}
+    if any(each.gone for each in spreads):
+        extras["Gone"] = [each.gone for each in spreads]
+    rows = [
+        (each.name, each.now, *map(each.percentiles.get, PERCENTILES), *(percent(e[n], 0) for e in extras.values()))
+        for n, each in enumerate(spreads)
+    ]
+    return Table(["", "Now", *("Median" if rank == 50 else f"{rank}%" for rank in PERCENTILES), *extras], rows)
+
+
+def _shares(spreads: list[Spread]) -> Bullets:
+    def line(spread: Spread) -> str:
+        shares = [*spread.shares.items(), *([("gone", spread.gone)] if spread.gone else ())]
+        return f"{spread.name}, now {spread.now}: " + ", ".join(f"{word} {percent(part, 0)}" for word, part in shares)
+
+    return Bullets([line(spread) for spread in spreads])

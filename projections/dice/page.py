@@ -1,0 +1,47 @@
+"""One page that checks a proof in a browser, with no other file and no network."""
+
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from turnledger.domain import limits
+from turnledger.projections.dice.checking import IN_PAGE, MOST_DICE, MOST_HASHED
+from turnledger.projections.dice.proof import Proof
+from turnledger.projections.formats.html import policy_hash, stylesheet
+
+
+@cache
+def _part(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")
+
+
+def _style() -> str:
+    return stylesheet() + _part("checker.css")
+
+
+def content_policy() -> str:
+    """The page's Content-Security-Policy. It is the same for every proof, which the page holds as data."""
+    return (
+        f"default-src 'none'; style-src {policy_hash(_style())}; script-src {policy_hash(_part('checker.js'))}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+
+
+def checker_page(proof: Proof | None = None) -> str:
+    """With no proof, a page to paste one into."""
+    text = proof.text().replace("<", "\\u003c") if proof else ""
+    bounds = {
+        "size": limits.FILE_BYTES,
+        "dice": limits.DICE,
+        "sides": limits.SIDES,
+        "total": MOST_DICE,
+        "hashed": MOST_HASHED,
+    }
+    return Template(_part("checker.html")).substitute(
+        title=f"Dice of turn {proof.turn}" if proof else "Check a dice proof",
+        policy=content_policy(),
+        style=_style(),
+        limits=" ".join(f'data-{name}="{most}"' for name, most in bounds.items()),
+        given=f"{IN_PAGE}{text}</script>",
+        script=_part("checker.js"),
+    )

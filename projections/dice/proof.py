@@ -1,0 +1,102 @@
+"""A turn's rolls with the keys that they follow from, for someone who has no ledger."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.domain import events as ev
+from turnledger.domain.errors import Refusal
+from turnledger.domain.filter import seen_by
+from turnledger.projections.dice import keys
+from turnledger.projections.history import History
+
+
+class Thrown(Struct):
+    id: str
+    audience: str
+    beacon: str
+    sides: int
+    faces: list[int]
+    source: str
+
+
+class KeySet(Struct):
+    """The keys of one secret, by audience, and the rolls that were made under it."""
+
+    keys: dict[str, str]
+    commitments: dict[str, str]
+    rolls: list[Thrown]
+
+
+class Proof(Struct, omit_defaults=True):
+    """A turn has one secret, unless a branch parted from canon in the middle of it.
+
+    Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out.
+    """
+
+    turn: int
+    keys: dict[str, str]
+    commitments: dict[str, str]
+    rolls: list[Thrown]
+    earlier: list[KeySet] = []
+    withheld: list[str] = []
+
+    def key_sets(self) -> list[KeySet]:
+        return [KeySet(self.keys, self.commitments, self.rolls), *self.earlier]
+
+    def text(self) -> str:
+        """As JSON, with a line for each roll, so that it can be read and fits in a post."""
+
+        def spread(value: object) -> str:
+            if isinstance(value, list) and value:
+                return "[\n    " + ",\n    ".join(map(_inline, value)) + "\n  ]"
+            return msgspec.json.format(msgspec.json.encode(value), indent=2).decode().replace("\n", "\n  ")
+
+        fields = (f'  "{name}": {spread(value)}' for name, value in msgspec.to_builtins(self).items())
+        return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _inline(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+def seen_with_dice(history: History, turn: int, viewer: str) -> Iterator[tuple[ev.Event, ev.Dice]]:
+    """What a viewer sees of a turn, each event with the dice that were in force. Those are not for showing."""
+    dice = ev.Dice(turn, "")
+    for entry in history.entries(turn, turn):
+        for event in history.events_of(entry):
+            if isinstance(event, ev.TurnOpened | ev.DiceSet):
+                dice = event.dice
+            if (seen := seen_by(viewer, event)) is not None:
+                yield seen, dice
+
+
+def proof(history: History, given: int | None, viewer: str) -> Proof:
+    if given == history.open_turn or history.resolved == history.setup_turn:
+        raise Refusal(
+            f"Turn {history.open_turn} is still open, and its keys would give away its dice.",
+            "Its commitments are in the report. The proof comes once it is resolved.",
+        )
+    turn = history.turn(given)
+    last = keys.dice_in_force(history, turn)
+    if last is None:
+        raise Refusal("The setup makes no rolls.", f"The first turn is {history.setup_turn + 1}.")
+    if not keys.is_out(history, last):
+        raise Refusal(
+            f"This branch played turn {turn} with dice that canon has yet to roll.",
+            "Their keys come out once canon has resolved that turn.",
+        )
+    by_secret: dict[str, tuple[ev.Dice, list[Thrown]]] = {last.secret: (last, [])}
+    for roll, dice in seen_with_dice(history, turn, viewer):
+        if isinstance(roll, ev.Roll):
+            thrown = Thrown(roll.id, roll.audience, roll.beacon, roll.sides, roll.faces, roll.source)
+            by_secret.setdefault(dice.secret, (dice, []))[1].append(thrown)
+    own, sets, withheld = keys.audiences(history, turn, viewer), [], []
+    for dice, rolls in by_secret.values():
+        audiences = dict.fromkeys([*(own if dice is last else ()), *(roll.audience for roll in rolls)])
+        if keys.is_out(history, dice):
+            sets.append(KeySet(keys.keys_of(dice, audiences), keys.commitments_of(dice, audiences), rolls))
+        else:
+            withheld += [roll.id for roll in rolls]
+    return Proof(turn, sets[0].keys, sets[0].commitments, sets[0].rolls, sets[1:], withheld)

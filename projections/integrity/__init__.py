@@ -1,0 +1,1 @@
+"""Whether a ledger is what it was, and what the rules give."""

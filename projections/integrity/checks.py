@@ -1,0 +1,96 @@
+"""Checks a ledger: its hashes, then one branch's seals, dice and rules in a single pass."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from turnledger.domain import events as ev
+from turnledger.domain.dice import key_for, throw
+from turnledger.domain.state import State, apply
+from turnledger.ledger_store import CATALOGUE, Damaged, Ledger, StoreError, Verified
+from turnledger.projections.dice.checking import faces_text
+from turnledger.projections.history import History
+from turnledger.projections.integrity.findings import Verification
+from turnledger.projections.integrity.replay import broken_seal
+from turnledger.projections.integrity.rerun import Rerun
+
+
+def hashes_checked(ledger: Ledger, stored: Verified) -> Verification:
+    problems = [fault.message for fault in stored.faults]
+    problems += [_damage(ledger, stored, damage) for damage in stored.damage.values()]
+    problems += [
+        f'The snapshot at entry {position} of branch "{branch}" is not the one that was sealed.'
+        for branch, position in stored.bad_snapshots
+    ]
+    return Verification(not problems, stored.stored, stored.intact, stored.snapshots, problems)
+
+
+def _damage(ledger: Ledger, stored: Verified, damage: Damaged) -> str:
+    if damage.branch != CATALOGUE and stored.intact.get(damage.branch):
+        with suppress(StoreError):  # The damage must be told even where the branch cannot be opened.
+            last = ledger.line(damage.branch).at(damage.position - 1)
+            return f"{damage.message} The entry before it is `{last.label}`, in turn {last.turn}."
+    return damage.message
+
+
+def check_history(
+    history: History, found: Verification, rules: bool, progress: Callable[[int, int], None] | None
+) -> None:
+    """Adds the first problem of each kind to `found`."""
+    state, dice, rerun = State(), _Dice(found), Rerun(history.rules) if rules else None
+    first: dict[str, str | None] = {}
+    found.branch, found.head = history.branch, history.line.head.hash
+    for entry in history.entries():
+        events = history.events_of(entry)
+        found.events += len(events)
+        for fault in dice.faults(events):
+            first.setdefault("dice", fault)
+        try:
+            apply(state, events)
+        except (KeyError, TypeError, AttributeError):
+            first["fold"] = f"Entry {entry.position}, in turn {entry.turn}, changes something that does not exist."
+            rerun = None
+            break
+        if entry.seal and entry.schema != history.rules.version:
+            found.old_seals += 1
+        elif entry.seal and state.digest() == entry.seal:
+            found.seals += 1
+        elif entry.seal:
+            first.setdefault("seal", broken_seal(entry))
+        if rerun and not first.get("rules"):
+            first["rules"] = rerun.take(entry, events)
+        if progress:
+            progress(entry.position, history.line.head.position)
+    if rerun:
+        first["rules"] = first.get("rules") or rerun.finish()
+        found.rules_agree = not first["rules"]
+    found.problems += filter(None, first.values())
+
+
+class _Dice:
+    """Follows the dice in force, which can change within an entry, and counts the rolls."""
+
+    def __init__(self, found: Verification) -> None:
+        self.found = found
+        self.secret = ""
+        self.keys: dict[str, bytes] = {}
+        self.table: dict[str, list[int]] = {}
+
+    def faults(self, events: list[ev.Event]) -> Iterator[str]:
+        for event in events:
+            if isinstance(event, ev.Roll):
+                due, source = self._due(event)
+                if event.faces != due:
+                    shown = faces_text(event.faces)
+                    yield f"The roll {event.id} shows {shown}, and {source} {faces_text(due) or 'none'}."
+            elif isinstance(event, ev.TurnOpened | ev.DiceSet):
+                self.secret, self.keys, self.table = event.dice.secret, {}, dict(event.dice.table)
+            elif isinstance(event, ev.TableDice):
+                self.table |= event.faces
+
+    def _due(self, roll: ev.Roll) -> tuple[list[int], str]:
+        if roll.source == "table":
+            self.found.table_rolls += 1
+            return self.table.get(roll.id, []), "the table dice entered for it are"
+        self.found.keyed_rolls += 1
+        key = self.keys.get(roll.audience) or self.keys.setdefault(roll.audience, key_for(self.secret, roll.audience))
+        return throw(key, roll.id, roll.beacon, roll.sides, len(roll.faces)), "its turn's secret gives"

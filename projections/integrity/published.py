@@ -1,0 +1,61 @@
+"""Holds a ledger to a hash that was published from it."""
+
+from collections.abc import Iterator
+
+from turnledger.domain import events as ev
+from turnledger.ledger_store import MAIN, Entry, Ledger, Line
+from turnledger.projections.history import History
+from turnledger.projections.integrity.findings import Correction, Published
+
+
+def published(ledger: Ledger, history: History, typed: str) -> Published | str:
+    """Where the hash lies and what has been corrected since, or else what is wrong."""
+    typed = "".join(typed.split()).strip("`'\"“”‘’.…")
+    entry = ledger.find(typed)
+    if entry is None:
+        return f"No entry has the hash {typed}. If it is of this campaign, the ledger was rewritten or cut short since."
+    since = _on_canon(ledger, history, entry)
+    if since is None and _holds(history.line, entry, history.line.head.position):
+        since = list(_undos(history, history.line, entry.position, history.line.head.position))
+    if since is None:
+        return f'The hash {typed} is from the branch "{entry.branch}", and that entry was never canon.'
+    in_effect = _holds(history.line, entry, history.line.head.position) and history.line.in_effect(entry.position)
+    return Published(entry.hash, entry.branch, entry.turn, entry.recorded_at, in_effect, since)
+
+
+def _on_canon(ledger: Ledger, history: History, entry: Entry) -> list[Correction] | None:
+    """Goes through each branch's time as canon, from the first that had the entry."""
+    promotions = ledger.promotions()
+    since: list[Correction] | None = None
+    for began, ended in zip([None, *promotions], [*promotions, None], strict=True):
+        line = ledger.line(began.new if began else MAIN)
+        start, end = began.new_position if began else 0, ended.old_position if ended else line.head.position
+        after = 0
+        if since is None:
+            if not _holds(line, entry, end):
+                continue
+            since, after = [], entry.position
+        if began and after < start:
+            what = f"{began.new} became canon in place of {began.old}"
+            since.append(Correction("promotion", began.recorded_at, what, _notice(history, line.at(start)).reason))
+        since += _undos(history, line, max(after, start), end)
+    return since
+
+
+def _holds(line: Line, entry: Entry, through: int) -> bool:
+    return entry.position <= through and line.at(entry.position).hash == entry.hash
+
+
+def _undos(history: History, line: Line, after: int, through: int) -> Iterator[Correction]:
+    for position, _ in line.undos:
+        if after < position <= through:
+            entry = line.at(position)
+            notice = _notice(history, entry)
+            what = f"the {notice.details.get('command', 'last command')} of turn {entry.turn} was undone"
+            yield Correction("undo", entry.recorded_at, what, notice.reason)
+
+
+def _notice(history: History, entry: Entry) -> ev.Notice:
+    """An entry's own notice, which follows those carried over. A correction that left none is still listed."""
+    notices = [event for event in history.inputs_of(entry) if isinstance(event, ev.Notice)]
+    return notices[-1] if notices else ev.Notice("", "", "none given", {})

@@ -1,0 +1,88 @@
+"""Folds a branch from nothing. A digest costs as much as the state is large, so only a few are taken."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from hashlib import sha256
+
+from turnledger.domain.state import State
+from turnledger.ledger_store import SNAPSHOT_TURNS, Entry, Line, StoreError
+from turnledger.ledger_store.chain import sealed_bytes
+from turnledger.ledger_store.recorder import SNAPSHOTS
+from turnledger.projections.history import History
+from turnledger.projections.integrity.findings import Replayed
+
+_MOST_HELD = 64 * 2**20
+
+
+class Replay:
+    """It writes nothing. `missing` holds the snapshots to store, oldest first, once the whole fold is sound."""
+
+    def __init__(self, history: History, turn: int | None) -> None:
+        self.history = history
+        self.turn = history.turn(turn)
+        self.whole = turn is None
+        self.state = State()
+        self.missing: deque[tuple[Entry, bytes]] = deque()
+        self.held = 0
+        self.cached, sound = _snapshots(history.line)
+        self.found = Replayed(history.branch, self.turn, history.open_turn if self.whole else None, 0, "", None)
+        self.found.dropped = not sound
+
+    def run(self, progress: Callable[[int, int], None] | None) -> Replayed:
+        self.history.fold(self.state, self._entries(progress))
+        self.found.digest = self.state.digest()
+        return self.found
+
+    def _entries(self, progress: Callable[[int, int], None] | None) -> Iterator[Entry]:
+        line, found = self.history.line, self.found
+        end = line.head.position if self.whole else line.end_of(self.turn)
+        for entry in line.entries(0, end):
+            yield entry
+            found.entries += 1
+            if entry.seal:
+                kept = entry.turn == self.turn or (entry.turn + 1) % SNAPSHOT_TURNS == 0
+                if kept or entry.position in self.cached[entry.branch]:
+                    self._compare(entry)
+                if progress:
+                    progress(entry.position, end)
+
+    def _compare(self, entry: Entry) -> None:
+        if entry.schema != self.history.rules.version:
+            return
+        snapshot, found = self.state.snapshot(), self.found
+        agrees = sha256(snapshot).hexdigest() == entry.seal
+        if entry.turn == self.turn:
+            found.sealed = agrees
+        if not agrees:
+            found.problems = found.problems or [broken_seal(entry)]
+            found.dropped = True
+        elif found.dropped or entry.position > max(self.cached[entry.branch], default=0):
+            self.missing.append((entry, snapshot))
+            self.held += len(snapshot)
+            while self.held > _MOST_HELD and len(self.missing) > 1:
+                self.held -= len(self.missing.popleft()[1])
+
+
+def broken_seal(entry: Entry) -> str:
+    return f"The events up to the end of turn {entry.turn} do not give the state that entry {entry.position} sealed."
+
+
+def cached_positions(line: Line) -> dict[str, set[int]]:
+    cached: dict[str, set[int]] = {branch: set() for branch in line.catalogue.branches}
+    with suppress(StoreError):  # A cache that cannot be read is an empty one.
+        for branch, positions in cached.items():
+            positions.update(line.store.rows.positions(SNAPSHOTS, branch))
+    return cached
+
+
+def _snapshots(line: Line) -> tuple[dict[str, set[int]], bool]:
+    """Where each branch has snapshots, and whether all are the ones that were sealed."""
+    cached, store = cached_positions(line), line.store
+    for branch, positions in cached.items():
+        for position in positions:
+            # A snapshot beyond the last entry shows that entries were lost, so it raises rather than being dropped.
+            entry, stored = store.entry(branch, position), store.rows.state(SNAPSHOTS, branch, position)
+            if stored is not None and sealed_bytes(entry, stored) is None:
+                return cached, False
+    return cached, True

@@ -1,0 +1,110 @@
+"""Runs today's rules on the recorded inputs, and names the first result that differs."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Game
+from turnledger.domain.engine.readjudication import moves_in, retake
+from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.schema.facts import ORDER_FAILED
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.ledger_store import Entry
+from turnledger.projections.arithmetic import is_amount, roll_sum, working
+from turnledger.projections.sentences import Narrator, figure_text
+
+
+class Rerun:
+    """Give it each entry in effect, in order. After a difference it is of no more use."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.game = Game(rules)
+        self.narrator = Narrator(rules, self.game.state.name_of)
+        # The two need not be cut into entries alike: the setup closes only when the first turn opens.
+        self.recorded: deque[tuple[int, ev.Event]] = deque()
+        self.made: deque[tuple[int, ev.Event]] = deque()
+
+    def take(self, entry: Entry, events: list[ev.Event]) -> str | None:
+        try:
+            for move in moves_in(events):
+                retake(self.game, move)
+        except (Refusal, Illegal) as error:
+            return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
+        made = codec.encode([event for page in self.game.pages() for event in page.events])
+        if made == entry.payload and not (self.recorded or self.made):
+            return None
+        self.recorded += ((entry.turn, event) for event in events)
+        self.made += ((entry.turn, event) for event in codec.decode(made))
+        while self.recorded and self.made:
+            (turn, was), (_, now) = self.recorded.popleft(), self.made.popleft()
+            if was != now and _unworded(was) != _unworded(now):
+                return self._difference(turn, was, now)
+        return None
+
+    def finish(self) -> str | None:
+        if self.recorded:
+            return self._difference(*self.recorded[0], None)
+        return self._difference(self.made[0][0], None, self.made[0][1]) if self.made else None
+
+    def _difference(self, turn: int, was: ev.Event | None, now: ev.Event | None) -> str:
+        phase = getattr(was, "phase", "") or getattr(now, "phase", "")
+        old, new = self._told(was), self._told(now)
+        if old == new:
+            detail = next(((a, b) for a, b in self._details(was, now) if a != b), ("", ""))
+            old, new = f"{old} ({detail[0]})", f"{new} ({detail[1]})"
+        where = f"turn {turn}" + f", {phase} phase" * bool(phase)
+        return f"Today's rules first differ in {where}.\n  The ledger has: {old}\n  The rules give: {new}"
+
+    def _told(self, event: ev.Event | None) -> str:
+        match event:
+            case None:
+                return "nothing more"
+            case ev.Outcome():
+                known = event.kind in self.narrator.facts
+                return f"{self.narrator.sentence(event) if known else event.kind} [{event.rule}]"
+            case ev.Roll():
+                return f"the roll {event.id}, {roll_sum(event)}"
+            case ev.OrderGiven():
+                return f"the order “{event.text}” of {self.narrator.name_of(event.actor)}"
+            case ev.Lapsed():
+                return f"{event.input} lapses. {event.reason}"
+            case ev.PhaseResolved():
+                return f"the end of the {event.phase} phase"
+            case ev.TurnClosed():
+                return f"the end of turn {event.turn}"
+        return f"the {ev.type_of(event).replace('_', ' ')} {event.id}"
+
+    def _details(self, was: Any, now: Any) -> Iterator[tuple[str, str]]:
+        """Where two events that are told alike may differ, the most telling first."""
+        if isinstance(was, ev.Outcome):
+            for name in was.figures | now.figures:
+                yield _figure(name, was.figures.get(name)), _figure(name, now.figures.get(name))
+            for n in range(max(len(was.changes), len(now.changes))):
+                yield self._change(was.changes[n : n + 1]), self._change(now.changes[n : n + 1])
+        # The fields of an input may hold the seed or a secret.
+        if not isinstance(was, ev.Founded | ev.TurnOpened | ev.DiceSet):
+            for name in was.__struct_fields__:
+                yield f"{name}: {getattr(was, name)}", f"{name}: {getattr(now, name)}"
+
+    def _change(self, one_or_none: list[ev.Change]) -> str:
+        for c in one_or_none:
+            place = " ".join(filter(None, [self.narrator.name_of(c.entity), c.field, c.key]))
+            return f"{place}: {figure_text(c.before)} → {figure_text(c.after)}, seen by {c.audience or 'no one'}"
+        return "no further change"
+
+
+def _figure(name: str, figure: Any) -> str:
+    return f"{name}: {(is_amount(figure) and working(figure)) or figure_text(figure)}"
+
+
+def _unworded(event: ev.Event) -> ev.Event:
+    """Why something failed is kept as a sentence, which a later version may put better."""
+    if isinstance(event, ev.Lapsed):
+        return replace(event, reason="")
+    if isinstance(event, ev.Outcome) and event.kind == ORDER_FAILED.kind:
+        return replace(event, figures=event.figures | {"reason": ""})
+    return event
