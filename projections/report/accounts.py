@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from turnledger.domain import events as ev
+from turnledger.domain.amounts import tidy
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import Treasury
 from turnledger.projections.report.model import Account, Line, Posting
@@ -28,5 +29,7 @@ def accounts(
                 moved[actor] = moved.get(actor, 0) + after - before
         why = Line(HIDDEN_CAUSE, UNEXPLAINED, "", 0) if outcome.kind == UNEXPLAINED else line
         for actor, sum_ in moved.items():
-            books[actor].postings.append(Posting(sum_, books[actor].closing, why))
+            books[actor].postings.append(
+                Posting(sum_ if isinstance(sum_, int) else tidy(sum_), books[actor].closing, why)
+            )
     return [books[actor] for actor in sorted(books)]

@@ -1,6 +1,7 @@
 """The block of orders that ends an actor's report. Sent back untouched, it changes nothing."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from turnledger.domain.engine.view import View
@@ -53,14 +54,24 @@ def _prefix(given: OrderGiven) -> str:
     return "every turn: " * given.standing
 
 
+def _reading(view: View[Any, Any], given: OrderGiven) -> tuple[Order, str]:
+    """An order in the player's own words, or in ours where a name has changed so that those would be misread."""
+    meant, forms = view.order_from(given).bare(), view.cast.forms.values()
+    with suppress(Illegal):
+        if read_line(view, forms, given.text) == meant:
+            return meant, given.text
+    text = spell(meant, view)
+    return read_line(view, forms, text), text
+
+
 def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
-    """The orders in force, under today's names. One that would now be refused becomes a comment."""
+    """The orders in force. One that would now be refused becomes a comment."""
     refused: dict[str, str] = {}
     live: dict[str, Order] = {}
     for number, given in enumerate(held):
         try:
-            text = spell(view.order_from(given).bare(), view)
-            live[given.id] = stamped(read_line(view, view.cast.forms.values(), text), "form", number, actor, text)
+            order, text = _reading(view, given)
+            live[given.id] = stamped(order, "form", number, actor, text)
         except Illegal as error:
             refused[given.id] = str(error)
     while True:

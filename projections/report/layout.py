@@ -36,7 +36,9 @@ def report_document(report: Report, picture: str = "") -> doc.Document:
         *told.story(),
         *told.accounts(),
         *(_section(f"Since then, in turn {since.told.turn}", since.all()) if since else ()),
-        *_section("Waiting for the GM", [Bullets([_question(report, *pair) for pair in report.questions.items()])]),
+        *_section(
+            "Waiting for the GM", [Bullets([(f"{text}  ", Mono(key)) for key, text in report.questions.items()])]
+        ),
         *_section("Your figures", _figures(report)),
         *_section("Standings", _standings(report)),
         *([doc.Figure(picture, "The map")] if picture else ()),
@@ -74,8 +76,18 @@ def _section(title: str, blocks: Iterable[Block], level: int = 2) -> list[Block]
     return [Heading(title, level), *filled] if filled else []
 
 
-def _question(report: Report, key: str, text: str) -> Inline:
-    return (text, " ", Mono(key)) if report.viewer == GM else text
+def _alike(lines: Iterable[Line]) -> Iterator[tuple[Inline, list[Line]]]:
+    """Each sentence once, in bold if it is a turning point, with the lines that share it."""
+    groups: dict[str, list[Line]] = {}
+    for line in lines:
+        groups.setdefault(line.text, []).append(line)
+    for group in groups.values():
+        (text,) = counted(line.text for line in group)
+        yield (Strong(text),) if group[0].weight == Weight.TURNING_POINT else text, group
+
+
+def _rolls_to_show(lines: list[Line]) -> list[str]:
+    return [roll for line in lines if line.yours or line.weight == Weight.TURNING_POINT for roll in line.rolls]
 
 
 def _figures(report: Report) -> Iterator[Block]:
@@ -160,17 +172,11 @@ class _Sections:
         fresh = [line for line in lines if id(line) not in self.done]
         self.done |= set(map(id, fresh))
         often = Counter(line.kind for line in fresh if line.weight == Weight.TURNING_POINT)
-        fresh.sort(key=lambda line: often[line.kind] or len(self.done) + 1)
-        return Bullets([self._headline(line) for line in fresh])
-
-    def _headline(self, line: Line) -> Item:
-        turning = line.weight == Weight.TURNING_POINT
-        return Item(
-            (Strong(line.text),) if turning else line.text, self._dice(line.rolls if turning or line.yours else ())
-        )
+        fresh.sort(key=lambda line: (-line.weight, often[line.kind]))
+        return Bullets([Item(text, self._dice(_rolls_to_show(alike))) for text, alike in _alike(fresh)])
 
     def _dice(self, rolls: Iterable[str]) -> list[Inline]:
-        fresh = [self._roll(self.rolls[roll]) for roll in rolls if roll not in self.shown_rolls]
+        fresh = [self._roll(self.rolls[roll]) for roll in dict.fromkeys(rolls) if roll not in self.shown_rolls]
         return [line for item in fresh for line in (item.text, *item.details)]
 
     def _roll(self, roll: RollLine) -> Item:
@@ -181,7 +187,7 @@ class _Sections:
         marks = ["standing"] * order.standing + ["autoplayed"] * order.autoplayed
         verdict = {"failed": "failed", "pending": "still to run", "done": "done"}.get(order.status, "")
         tail = (f" ({', '.join(marks)})" if marks else "") + (f": {verdict}" if verdict else "")
-        lines: list[Inline] = [*counted(line.text for line in order.results), *filter(None, [order.reason])]
+        lines: list[Inline] = [*(text for text, _ in _alike(order.results)), *filter(None, [order.reason])]
         return Item((Strong(order.text), tail), [*lines, *self._dice(order.rolls)])
 
     def _ruling(self, ruling: RulingLine) -> Iterator[Item]:

@@ -1,0 +1,50 @@
+"""Campaigns to publish, and ways to read back what was published."""
+
+import re
+
+from click.testing import CliRunner
+
+from tests.projections.formats.readers import READERS
+from turnledger.commands import Campaign
+from turnledger.commands.cli import turnledger
+from turnledger.commands.samples import sample_setup
+from turnledger.domain import events as ev
+from turnledger.domain.filter import UNEXPLAINED
+from turnledger.projections.formats import write
+from turnledger.projections.sentences import Narrator
+
+RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
+TURNS = 8
+
+
+def create(folder, rules, turns=0, actors=3, seed="story", **setup):
+    campaign = Campaign.create(folder / f"{rules}.ledger", sample_setup(rules, actors) | setup, seed)
+    if turns:
+        campaign.autoplay(turns)
+    return campaign
+
+
+def actors_of(campaign):
+    return [actor.id for actor in campaign.history().world.actors()]
+
+
+def outcomes(campaign, viewer, first=0, last=None):
+    """Each outcome that a viewer sees, with its sentence."""
+    history = campaign.history()
+    narrator = Narrator(campaign.rules, history.now.name_of)
+    seen = (event for _, event in history.seen(viewer, first, last))
+    return [(e, narrator.sentence(e)) for e in seen if isinstance(e, ev.Outcome) and e.kind != UNEXPLAINED]
+
+
+def read(document, format="text"):
+    """What a reader gets of a document, markup aside."""
+    written = write(document, format)
+    if format == "discord":
+        return re.sub(r"\\(.)", r"\1", written).replace("\u200b", "")
+    return READERS[format](written)[1] if format in READERS else written
+
+
+def run(ledger, *args, code=0):
+    result = CliRunner().invoke(turnledger, ["-L", str(ledger), *map(str, args)])
+    assert result.exit_code == code, result.output
+    return result

@@ -1,0 +1,171 @@
+import re
+import tomllib
+
+import pytest
+
+from tests.commands.publishing.helpers import RULE_SETS, TURNS, actors_of, outcomes, read
+from tests.projections.formats.readers import tree
+from turnledger.commands import Refusal
+from turnledger.domain import events as ev
+from turnledger.domain.registry import rule_set
+from turnledger.projections import document as doc
+from turnledger.projections.chronicle.scenes import Scene, SceneWriter
+from turnledger.projections.formats import FORMATS, write
+from turnledger.projections.sentences import HIDDEN, figures_in, fill
+from turnledger.projections.templates import Storyteller, checked_templates, default_templates, facts_of, faults_of
+
+
+def blocks_of(document, kind):
+    return [block for block in doc.walk(document.blocks) if isinstance(block, kind)]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_public_outcome_has_its_sentence_in_every_format(played, format):
+    text = read(played.chronicle_document(pictures=format == "html"), format)
+    sentences = {sentence for _, sentence in outcomes(played, "public")}
+    assert len(sentences) > 20
+    assert [sentence for sentence in sentences if sentence not in text] == []
+
+
+def test_an_actors_and_the_gms_chronicles_leave_nothing_out_either(played):
+    for viewer in ("gm", actors_of(played)[0]):
+        text = read(played.chronicle_document(viewer=viewer))
+        assert [sentence for _, sentence in outcomes(played, viewer) if sentence not in text] == []
+        assert HIDDEN not in text
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_every_declared_kind_of_outcome_has_a_well_formed_sentence(rules):
+    for fact in facts_of(rule_set(rules)).values():
+        assert list(faults_of(fact.says, fact)) == []
+        names = figures_in(fact.says)
+        required = {name for name in names if HIDDEN in fill(fact.says, dict.fromkeys(names - {name}, 2))}
+        # Optional parts side by side may be alternatives, of which one is always there.
+        for given in [names] if "][" in fact.says else [names, required]:
+            sentence = fill(fact.says, dict.fromkeys(given, 2))
+            ends_in_figure = fact.says.rstrip("]").endswith("}")
+            assert sentence[0].isupper() or sentence[0] in "2“", sentence
+            assert sentence[-1] in ".?!”" or ends_in_figure, sentence
+            assert not re.search(r"  | [,.;:]|[,;:.][,;.]|^ | $", sentence), sentence
+            assert sentence.count("“") == sentence.count("”"), sentence
+
+
+def test_chapters_follow_the_calendar_and_a_range_keeps_to_its_turns(played):
+    dates = [played.history().date(turn) for turn in range(3, TURNS)]
+    headings = blocks_of(played.chronicle_document(3, TURNS - 1), doc.Heading)
+    assert [each.text for each in headings if each.level == 3] == [date.label for date in dates]
+    chapters = list(dict.fromkeys(date.chapter for date in dates))
+    assert [each.text for each in headings if each.text in chapters] == chapters
+    with pytest.raises(Refusal, match="no turns from 5 to 2"):
+        played.chronicle_document(5, 2)
+
+
+def test_the_page_stands_alone_and_every_link_lands(played):
+    page = tree(write(played.chronicle_document(viewer="gm", pictures=True), "html"))
+    ids = [each.get("id") for each in page.iter() if each.get("id")]
+    links = [each.get("href") for each in page.iter("a")]
+    assert len(ids) == len(set(ids))
+    assert all(link[0] == "#" and link[1:] in ids for link in links)
+    assert any(link.startswith("#at-roll.") for link in links)
+    assert page.find(".//nav") is not None or played.history().date(1).chapter == played.history().date(TURNS).chapter
+    assert page.find(".//input[@type='range']").get("max") == str(TURNS)
+    assert not any(each.get("src") for each in page.iter())
+
+
+def test_the_slider_has_a_bounded_number_of_frames_from_first_to_last(make):
+    campaign = make("houses", 40)
+    (slides,) = blocks_of(campaign.chronicle_document(pictures=True), doc.Slides)
+    assert len(slides.frames) == 24
+    assert (slides.frames[0][0], slides.frames[-1][0]) == ("At the start", campaign.history().date(40).label)
+
+
+def test_the_lead_changes_only_when_the_leader_is_passed(make):
+    campaign = make("houses")
+    first, second, third = actors_of(campaign)
+    stats = ("resources", "influence", "military", "chi")
+
+    def turn(**levels):
+        campaign.rule([f"set {house} {stat} {level}" for house, level in levels.items() for stat in stats], "test")
+        campaign.resolve()
+        story = read(campaign.chronicle_document(routine=False))
+        return re.findall(r"takes the lead.*", story.rpartition(campaign.report().date + "\n")[2])
+
+    turn(**{first: 6, second: 5, third: 2})
+    assert turn(**{second: 6}) == []
+    name = campaign.history().now.name_of(first)
+    assert turn(**{second: 7}) == [f"takes the lead in power from {name}, with 28."]
+
+
+def test_notes_and_the_players_words_are_quoted(make):
+    campaign = make()
+    giver, receiver, _ = actors_of(campaign)
+    campaign.note("A comet.\nIt has two tails.", public=True)
+    campaign.submit(f"give 5 to {receiver}: For the widows", giver)
+    campaign.resolve()
+    quotes = blocks_of(campaign.chronicle_document(viewer=receiver), doc.Quote)
+    name = campaign.history().now.name_of(giver)
+    assert quotes == [doc.Quote("A comet.\nIt has two tails.", "The GM"), doc.Quote("For the widows", name)]
+
+
+@pytest.mark.parametrize(
+    ("face", "target", "remark"),
+    [(20, 20, "favours"), (19, 19, "favours"), (20, 18, None), (1, 3, "deserts"), (1, 4, None), (1, 21, None)],
+)
+def test_news_that_hung_on_a_chance_of_one_in_ten_or_less_is_a_turning_point(face, target, remark):
+    roll = ev.Roll("1/a/x", "p", "a", "x", "public", 20, [face], face, {}, "a", target, face >= target)
+    figures = {"key": "k", "value": 1}
+    news = ev.Outcome([], "option_set", "", "p", "a", "public", figures, causes={roll.id: "public"})
+    writer = SceneWriter(Storyteller(rule_set("houses"), str.upper), "public", lambda _: True, dice=False)
+    scene = writer.write(Scene(1, "", "", False), [roll, news])
+    assert [deed.remark.split()[1] for deed in scene.turning_points] == ([remark] if remark else [])
+    assert len(scene.news) == (remark is None)
+
+
+def test_turning_points_come_before_the_news_and_routine_after_the_story(played):
+    weights = {kind: fact.weight for kind, fact in facts_of(played.rules).items()}
+    for turn in range(1, TURNS + 1):
+        story, _, appendix = read(played.chronicle_document(turn, turn, "gm")).partition("Appendix")
+        told = [(o, s) for o, s in outcomes(played, "gm", turn, turn) if not o.figures.get("text")]
+        assert all(s in appendix and s not in story.splitlines() for o, s in told if not weights[o.kind])
+        points = [story.index(s) for o, s in told if weights[o.kind] == 2]
+        # News that changes nothing may be a turning point's prelude, and a long shot is one itself.
+        news = [story.rindex(s) for o, s in told if weights[o.kind] == 1 and o.changes and f"{s} Fortune" not in story]
+        assert max(points, default=0) <= min(news, default=len(story))
+        assert story.rstrip() in read(played.chronicle_document(turn, turn, "gm", routine=False))
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_printed_templates_read_back_as_the_usual_sentences(rules):
+    found = rule_set(rules)
+    read_back = checked_templates(tomllib.loads(default_templates(found)), found)
+    assert read_back == {kind: fact.says for kind, fact in facts_of(found).items()}
+
+
+def test_the_gms_sentences_replace_the_usual_ones(make):
+    campaign = make()
+    giver, receiver, _ = actors_of(campaign)
+    campaign.submit(f"give 5 to {receiver}", giver)
+    campaign.resolve()
+    own = {"gave": "Lo, {sum|coin|coins}[ and a word, {text}]!"}
+    assert "Lo, 5 coins!" in read(campaign.chronicle_document(viewer=giver, templates=own))
+    assert "Lo, 5 coins!" in read(campaign.report_document(viewer=giver, templates=own))
+    with pytest.raises(Refusal, match="sign of a figure that is not a number"):
+        campaign.chronicle_document(viewer=giver, templates={"gave": "{receiver:+}"})
+
+
+def test_every_fault_in_a_templates_file_is_named_with_its_line(make, tmp_path):
+    path = tmp_path / "words.toml"
+    path.write_text('\ufeffgaev = "x"\ngave = "{actor} pays {summ}."\nasked = 3\nacted = "{actor [acts."\n', "utf-8")
+    with pytest.raises(Refusal) as refused:
+        make().read_templates(path)
+    problems = refused.value.problems
+    assert [problem.where for problem in problems] == [f"{path}:{line}" for line in (1, 2, 3, 4)]
+    for problem, words in zip(problems, ('mean "gave"', 'mean "sum"', "in quotes", "no partner"), strict=True):
+        assert words in problem.message
+
+
+def test_a_template_cannot_lean_on_a_private_figure():
+    rules = rule_set("dominions")
+    fact = next(fact for fact in rules.facts.values() if fact.private)
+    with pytest.raises(Refusal, match="is private"):
+        checked_templates({fact.kind: f"It is {{{fact.private[0]}}}."}, rules)
