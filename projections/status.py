@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.filing import STANDING
-from turnledger.domain.orders.review import review
+from turnledger.domain.orders.review import advise
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Mono, Paragraph, Table
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, listed
@@ -89,7 +89,7 @@ def _warnings(view: View[Any, Any], actor_id: str) -> list[str]:
     warnings = list(rules.warnings(view, actor)) if rules.warnings else []
     if orders := view.orders(actor):
         ran = [order for order in orders if order.when in state.done]
-        objections = review(view, actor, ran, [order for order in orders if order.when not in state.done])
+        objections = advise(view, actor, ran, [order for order in orders if order.when not in state.done])
         warnings += [f"{actor.name}, “{order.typed}”: {error}" for order, error in objections]
     lapsed = [given for given in state.orders.get(actor_id, []) if given.id in state.lapsed]
     return warnings + [f"{actor.name}, “{given.text}”: {state.lapsed[given.id]} It will not run." for given in lapsed]

@@ -191,7 +191,10 @@ class _Reader(Generic[F]):
             )
             typed = re.split("[:,]", line.text[self.furthest : stop or line.end])[0].strip()
             labels = " or ".join(dict.fromkeys(self.label(slot) for slot, _ in named))
-            return unknown(labels, typed, [name for slot, _ in named for name in self.known(slot.shape)])
+            known = [name for slot, _ in named for name in self.known(slot.shape)]
+            # Where no keyword ends the name, what follows it may be the next slot.
+            starts = [" ".join(typed.split()[:count]) for count in (4, 3, 2, 1)]
+            return unknown(labels, next((start for start in starts if did_you_mean(start, known)), typed), known)
         near = did_you_mean(first, [*words, *(name for slot, _ in named for name in self.known(slot.shape))])
         return Illegal(f"{quoted(rest)} does not fit there.{near}{write}")
 

@@ -46,6 +46,15 @@ def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
     return objections
 
 
+def advise(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
+    """The review, with the rule set's cautions if nothing is refused."""
+    objections = review(view, actor, earlier, new)
+    if view.rules.cautions and not any(is_refusal(error) for _, error in objections):
+        unwarned = {order.id for order in new} - {order.id for order, _ in objections}
+        objections += [pair for pair in view.rules.cautions(view, actor, [*earlier, *new]) if pair[0].id in unwarned]
+    return objections
+
+
 def _check(view: View[Any, Any], actor: Actor, order: Order) -> None:
     """A warning from `allow` must not hide a refusal from the order's own check."""
     warning = None

@@ -13,7 +13,7 @@ from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.orders.blocks import Block, Line
 from turnledger.domain.orders.filing import PLAYER, block_id, record_block, stamped
 from turnledger.domain.orders.grammar import Unreadable, read_line
-from turnledger.domain.orders.review import is_refusal, review, staying
+from turnledger.domain.orders.review import advise, is_refusal, staying
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -60,7 +60,7 @@ def submit(turn: Turn[Any, Any], block: Block, only: str | None = None, sender: 
             lines[orders[-1].id] = line
         except Illegal as error:
             errors.append((line, error))
-    errors += [(lines[order.id], error) for order, error in review(view, actor, earlier, orders)]
+    errors += [(lines[order.id], error) for order, error in advise(view, actor, earlier, orders)]
     errors.sort(key=lambda pair: block.lines.index(pair[0]))
     if refused := [*block.problems, *(Problem(str(e), line.where) for line, e in errors if is_refusal(e))]:
         raise Refusal(refused, FREE_FORM_HINT if any(isinstance(e, Unreadable) for _, e in errors) else "")

@@ -40,6 +40,7 @@ def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
         _apply(turn, ruled, read())
     except Illegal as error:
         hint = f"Nothing was recorded. `turnledger rules {turn.rules.name}` lists the rulings."
+        hint += " For an answer in words, start with `answer:`." * (answers is not None)
         raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), hint) from None
 
 

@@ -80,6 +80,8 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     """(world, actor, order): a check that comes before each order's own."""
     vet: Callable[[Any, Any, Sequence[Order]], Iterable[Objection]] | None = None
     """(view, actor, orders): objections to a turn's orders taken together."""
+    cautions: Callable[[Any, Any, Sequence[Order]], Iterable[Objection]] | None = None
+    """Like `vet`, but only warnings, and so run only where someone will read them."""
     schedule: Callable[[Any, Any, Sequence[Order]], Sequence[str]] | None = None
     """(view, actor, orders): the phase of each, where that depends on its place in the list."""
     tidy: Callable[[Any], None] | None = None

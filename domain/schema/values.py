@@ -153,6 +153,11 @@ def _unpack(shape: Shape, text: str, label: str) -> Any:
     return {key.strip(): value for key, value in pairs}
 
 
+def _lacking(shape: Shape, given: Any) -> bool:
+    """Whether a new row of a table is incomplete, and so more likely a slip in the name of an old one."""
+    return bool(shape.struct and isinstance(given, dict) and len(given) < len(required_of(shape.struct)))
+
+
 def _read_table(shape: Shape, given: dict[str, Any], label: str, names: Names, base: Any) -> dict[str, Any]:
     result = dict(base or {})
     known = {field_name(key): key for key in (shapes_of(shape.struct) if shape.struct else result)}
@@ -162,6 +167,8 @@ def _read_table(shape: Shape, given: dict[str, Any], label: str, names: Names, b
             if shape.struct or (base and Mark.OPEN not in shape.marks):
                 raise unknown(f"key of {label}", typed_key, known.values())
             key = str(read_value(shape.parts[0], typed_key, f"key of {label}", names))
+            if base and _lacking(shape.parts[1], value) and did_you_mean(key, known.values()):
+                raise unknown(f"key of {label}", typed_key, known.values())
         part = shapes_of(shape.struct)[key] if shape.struct else shape.parts[1]
         result[key] = read_value(part, value, f"{label}.{key}", names, result.get(key) if base else None)
     if shape.struct and (missing := [key for key in required_of(shape.struct) if key not in result]):

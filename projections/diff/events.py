@@ -66,7 +66,8 @@ def _told(history: History, turn: int, viewer: str) -> Iterator[str]:
 
 def lapses(a: History, b: History, first: int, last: int, viewer: str) -> tuple[list[Lapse], list[Lapse]]:
     """The inputs that both sides have and that fail in `b` alone, and those that fail in `a` alone."""
-    lapsed, revived = [], []
+    lapsed: list[Lapse] = []
+    revived: list[Lapse] = []
     turns = (groupby(side.entries(first, last), key=attrgetter("turn")) for side in (a, b))
     for (turn, in_a), (_, in_b) in zip(*turns, strict=False):
         ours, theirs = list(in_a), list(in_b)

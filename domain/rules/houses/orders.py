@@ -146,9 +146,8 @@ def schedule(view: World, house: House, orders: Sequence[kit.Order]) -> list[str
 
 
 def repeats(world: World, house: House) -> bool:
-    """Whether last month's turns go on. Free orders do not stop them; a turn, an action or an empty block does."""
-    orders = world.orders(house)
-    return not any(order.actions for order in orders) if orders else house.id not in world.state.filed
+    """Whether last month's turns go on. Only a turn or an action stops them."""
+    return not any(order.actions for order in world.orders(house))
 
 
 def _repeated_already(view: World, house: House) -> list[Move]:

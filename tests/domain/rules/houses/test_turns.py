@@ -112,10 +112,10 @@ def test_a_house_that_sends_nothing_repeats_its_turns_with_their_marks():
         ("cancel trade", {"ash/defensive"}),
         ("week 1 offensive chi: Scry", {"ash/offensive"}),
         ("action: Throw a party", set()),
-        ("", set()),
+        ("", {"ash/offensive", "ash/defensive"}),
     ],
 )
-def test_only_a_turn_an_action_or_an_empty_block_stops_the_repeats(block, rolled):
+def test_only_a_turn_or_an_action_stops_the_repeats(block, rolled):
     table = play(court(), ash=BOTH)
     table.submit(f"orders for Ash\n{block}\nend")
     assert set(play(table).rolls()) == rolled

@@ -1,0 +1,112 @@
+import pytest
+
+from tests.vale import QUIET, SETUP
+from turnledger.commands import Refusal
+
+
+def treasury(campaign, realm="aurel"):
+    return campaign.show(realm).entities[realm]["treasury"]
+
+
+@pytest.fixture
+def played(stored_vale):
+    """Aurel gains 5,000 a turn, builds a temple in turn 2, and gives away all 410,000 in turn 3."""
+    stored_vale.resolve(dice=QUIET)
+    stored_vale.submit("orders for Aurel\nbuild temple\nask: Is it holy?")
+    stored_vale.resolve(dice=QUIET)
+    stored_vale.rule("add Aurel wisdom 1", "It is", answers="2/aurel/asked")
+    stored_vale.submit("orders for Aurel\ngive 410,000 to Brand")
+    stored_vale.resolve(dice=QUIET)
+    assert treasury(stored_vale) == 5_000
+    return stored_vale
+
+
+def test_other_orders_replace_the_last_block_and_what_followed_from_it_lapses(played):
+    found = played.whatif("no temple", 2, orders="orders for Aurel\ntax medium")
+    assert (found.b, found.parting.turn, treasury(played.on("no-temple"))) == ("no-temple", 2, 105_000)
+    assert [(each.entity, each.delta) for each in found.standings if each.field == "treasury"] == [("aurel", 100_000)]
+    assert [(each.text, each.reason) for each in found.lapsed] == [
+        ("add Aurel wisdom 1", "The question 2/aurel/asked never arose.")
+    ]
+    assert treasury(played) == 5_000
+
+
+def test_a_ruling_applies_at_the_turns_start_and_a_later_order_can_fail_by_it(played):
+    found = played.whatif("poorer", 1, rulings=["add Aurel treasury -1"])
+    assert [(each.turn, each.text) for each in found.lapsed] == [(3, "give 410,000 to Brand")]
+    assert treasury(played.on("poorer")) == 414_999
+    assert played.diff("poorer", "main").revived == found.lapsed
+
+
+def test_an_actor_who_sent_nothing_can_be_given_orders(played):
+    played.whatif("late", 1, orders="orders for Brand\ntax high")
+    assert treasury(played.on("late"), "brand") == treasury(played, "brand") + 3 * 23_000
+
+
+def test_turn_zero_corrects_the_setup(played, tmp_path):
+    played.whatif("ruled", 0, rulings="add Aurel treasury 7", options={"tables.maintenance": 24_999})
+    assert played.on("ruled").show("aurel", turn=0).entities["aurel"]["treasury"] == 500_007
+    assert treasury(played.on("ruled")) == 5_010
+    (tmp_path / "other.toml").write_text(SETUP.replace("500_000", "600_000"), encoding="utf-8")
+    played.whatif("refounded", 0, setup=tmp_path / "other.toml")
+    assert treasury(played.on("refounded")) == 105_000
+    played.on("ruled").verify(rules=True)
+
+
+def test_an_order_a_block_or_table_dice_can_be_dropped(played):
+    played.whatif("line", 2, drop=["2/aurel/orders.1"])
+    played.whatif("block", 3, drop=["3/aurel/orders"])
+    assert (treasury(played.on("line")), treasury(played.on("block"))) == (105_000, 415_000)
+    assert "table dice" not in "".join(played.whatif("dice", 3, drop=["3/gm/dice"]).parting.b)
+
+
+def test_other_dice_change_only_the_rolls_that_they_name(played):
+    found = played.whatif("unrest", 3, dice="brand/discontent = 1")
+    assert {(each.entity, each.field, each.b) for each in found.standings + found.differences} == {
+        ("brand", "discontent", 10),
+        ("brand", "failures", 1),
+    }
+
+
+def test_a_roll_that_is_new_in_a_whatif_is_keyed(played):
+    found = played.whatif("talks", 1, orders="orders for Brand\nconduct diplomacy with Aurel")
+    assert [line for line in found.parting.b if line.startswith("1/brand/diplomacy") and "table" not in line]
+
+
+def test_whatifs_on_forks_of_forks_work(played):
+    played.fork("one", 2)
+    played.on("one").resolve(dice=QUIET)
+    played.on("one").fork("two", 3)
+    played.on("two").resolve(dice=QUIET)
+    played.on("two").whatif("three", 2, drop=["2/aurel/orders"])
+    assert [treasury(played.on(name)) for name in ("one", "two", "three")] == [415_000, 420_000, 520_000]
+    assert [(each.name, each.parent) for each in played.branches()][1:] == [
+        ("one", "main"),
+        ("two", "one"),
+        ("three", "two"),
+    ]
+
+
+def test_a_player_sees_only_their_own_side_of_a_difference(played):
+    found = played.whatif(
+        "secret", 2, orders="orders for Aurel\nbuild temple\nask: MARKER\ngive 1 to Brand", viewer="public"
+    )
+    assert "MARKER" not in str(found)
+    assert not [each for each in found.standings if each.field == "treasury"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"turn": 9}, "not been resolved"),
+        ({"turn": 2, "orders": "orders for Aurel\nbuild tempel"}, "orders:2"),
+        ({"turn": 2, "dice": "aurel/war = 3"}, "matches no roll"),
+        ({"turn": 2, "drop": ["2/gm/resolve"]}, "can be dropped"),
+        ({"turn": 2, "rulings": ["set Aurel tax none"]}, "not a known tax"),
+        ({"turn": 0, "dice": "x/y = 1"}, "no orders or dice"),
+    ],
+)
+def test_a_bad_whatif_leaves_no_branch(played, change, message):
+    with pytest.raises(Refusal, match=message):
+        played.whatif("bad", **change)
+    assert [each.name for each in played.branches()] == ["main"]

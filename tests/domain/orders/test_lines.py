@@ -1,0 +1,65 @@
+import pytest
+
+from tests.table import Table
+from tests.vale import QUIET, SETUP
+from turnledger.domain.errors import Refusal
+
+
+def args(table, line):
+    table.submit(line, "Aurel")
+    return table.state.orders["aurel"][-1].args
+
+
+@pytest.mark.parametrize("sum_", ["35,000", "35 000", "35.000", "35000 gp", "35000gp", "35'000 gold", "- 35,000"])
+def test_a_number_is_read_however_it_is_typed(vale, sum_):
+    assert args(vale, f"relief {sum_}") == {"gold": 35_000}
+
+
+@pytest.mark.parametrize("sum_", ["-35,000", "35k", "50%", "3.5", "1,000,00", "9" * 30, "5 + 5"])
+def test_what_is_not_one_plain_number_is_refused(vale, sum_):
+    with pytest.raises(Refusal, match="orders:1"):
+        vale.submit(f"relief {sum_}", "Aurel")
+
+
+def test_case_quotes_and_a_comment_make_no_difference(vale):
+    assert args(vale, "Conduct DIPLOMACY with “Brand”.  # at last") == args(vale, "conduct diplomacy with brand")
+
+
+def test_free_text_keeps_its_hash_marks(vale):
+    assert args(vale, "ask: Is # 3 mine? Yes: or no")["text"] == "Is # 3 mine? Yes: or no"
+
+
+def test_a_list_takes_commas_spaces_and_the_word_and(vale):
+    assert args(vale, "build roads 0101,0102 and 0103") == args(vale, "build roads 101 102 103")
+
+
+def test_every_problem_is_listed_with_its_line_and_a_suggestion(vale):
+    with pytest.raises(Refusal) as refused:
+        vale.submit("orders for Aurel\nbuild tempel\nguard 0101\nguard 0102\nguard 0103\nsing")
+    typo, third, unknown = map(str, refused.value.problems)
+    assert typo.startswith("orders:2: ")
+    assert 'Did you mean "temple"?' in typo
+    assert third == "orders:5: Aurel has 2 actions a turn, and this is the third."
+    assert unknown.startswith('orders:6: "sing" is not an order')
+    assert "`action: TEXT`" in refused.value.hint
+    assert "aurel" not in vale.state.orders
+
+
+def test_a_line_with_two_readings_is_refused_until_its_names_are_parted():
+    policies = [
+        {"name": name, "level": 1, "complexity": 1, "key_skills": ["bluff"]} for name in ("Toll", "Toll for Tam")
+    ]
+    table = Table({"name": "T", "rules": "kingdom", "character": [{"name": "Tam", "level": 1}], "policy": policies})
+    with pytest.raises(Refusal, match="two ways"):
+        table.submit("pursue Toll for Tam with bluff", "Tam")
+    table.submit('pursue "Toll" for Tam with bluff', "Tam")
+    assert table.state.orders["tam"][0].args["policy"] == "toll"
+
+
+def test_a_name_that_holds_a_keyword_is_still_a_name():
+    table = Table(SETUP.replace("Brand", "March to the Sea"), QUIET)
+    assert args(table, "give 5 to March to the Sea: thanks") == {
+        "amount": 5,
+        "actor": "march-to-the-sea",
+        "text": "thanks",
+    }
