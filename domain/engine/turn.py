@@ -1,6 +1,7 @@
 """What a rule is handed: the world, its dice, its orders, and the means to record what happens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from turnledger.domain import dice
@@ -155,5 +156,15 @@ class Turn(Recorder[Options, Tables]):
     def fail(self, order: Order, reason: str, because: Because = None) -> None:
         """Records that an order failed, and why. Whatever it costs must not have been paid."""
         self.handled.add(order.id)
+        figures = {"id": order.id, "order": order.typed, "reason": reason}
         cited = [order, *listed(because)]
-        self.tell(facts.ORDER_FAILED, order.giver, because=cited, id=order.id, order=order.typed, reason=reason)
+        self.tell(facts.ORDER_FAILED, order.giver, because=cited, to=self.order_audience(order), **figures)
+
+    @contextmanager
+    def citing(self, order: Order) -> Iterator[None]:
+        """Has every roll and outcome cite an order, in a phase that resolves many at once."""
+        outer, self.causes = self.causes, {order.id: self.order_audience(order)}
+        try:
+            yield
+        finally:
+            self.causes = outer

@@ -72,9 +72,9 @@ def draft(
 
 
 def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> Iterator[tuple[str, Illegal]]:
-    """Creates drafted entities, an outcome each. All are in the world before any is completed.
+    """Creates drafted entities, an outcome each. All are in the world before any is filled in.
 
-    Yields the id of each that cannot be completed, and why.
+    Yields the id of each that cannot be, and why.
     """
     cast = turn.cast
     bare = [cast.load(row) for row in rows]
@@ -83,7 +83,7 @@ def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> I
     for entity, row in zip(bare, rows, strict=True):
         kind = cast.kinds[type(entity)]
         try:
-            whole = entity.complete(turn, row.keys())
+            whole = entity.fill_in(turn, row.keys())
         except Illegal as error:
             yield entity.id, error
             whole = entity

@@ -48,7 +48,7 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
         """The id and name of one that is given with neither, from its other fields."""
         return None
 
-    def complete(self, world: Any, given: Collection[str]) -> Self:
+    def fill_in(self, world: Any, given: Collection[str]) -> Self:
         """Fills in defaults that depend on other things, when a setup or a ruling creates the entity."""
         return self
 
@@ -113,6 +113,7 @@ class Kind:
     """One kind of entity in one campaign: its kept, computed and custom fields, and who sees each."""
 
     def __init__(self, cls: type[Entity], formulas: Iterable[Formula], custom: Mapping[str, Any]) -> None:
+        assert not callable(getattr(cls, "complete", None)), "the hook `complete` is now `fill_in`"
         self.cls = cls
         self.name = kind_name(cls)
         self.formulas = [formula for formula in formulas if formula.entity is cls]

@@ -63,7 +63,7 @@ class Order(Form, frozen=True, kw_only=True):
         """Carries the order out. If it raises `Illegal`, the order fails and all that it did is taken back."""
 
     def audience(self, world: Any, actor: Any) -> str:
-        """Who may read the order."""
+        """Who may read the order, and why it fails if it does."""
         return str(actor.id)
 
 

@@ -73,7 +73,7 @@ class House(kit.Actor, frozen=True, tag="house"):
                 return move
         return None
 
-    def complete(self, world: World, given: Collection[str]) -> Self:
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
         def stored(intent: str) -> str:
             return read_intent(world, intent)[0]
 
