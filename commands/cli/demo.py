@@ -1,0 +1,69 @@
+"""`turnledger demo`"""
+
+import io
+import shlex
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
+from itertools import count
+from pathlib import Path
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli import turnledger
+from turnledger.commands.cli.shared import command_with, progress_bar, say
+from turnledger.commands.samples import MOST_ACTORS, sample_setup
+from turnledger.commands.tour import Stop, tour
+
+
+@command_with("demo", "-L big.ledger demo houses --actors 50 --turns 200 --quiet")
+@click.argument("rules", default="dominions")
+@click.option("--actors", type=click.IntRange(1, MOST_ACTORS), default=6, metavar="N", help="Default: 6.")
+@click.option("--turns", type=click.IntRange(0), default=12, metavar="N", help="Default: 12.")
+@click.option("--seed", metavar="TEXT", help="Make the world and the dice repeatable.")
+@click.option("--quiet", is_flag=True, help="Skip the tour.")
+@click.pass_obj
+def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str | None, quiet: bool) -> None:
+    """Play a made-up campaign, and tour the audit tools on it.
+
+    Without -L it works in a new folder of its own.
+    """
+    setup = sample_setup(rules, actors, seed or "sample")
+    ledger = ledger or str(_new_folder() / "campaign.ledger")
+    with Campaign.create(ledger, setup, seed) as campaign:
+        if turns:
+            with progress_bar("Playing") as progress:
+                campaign.autoplay(turns, progress)
+        where, path = campaign.ledger.location, Path(campaign.ledger.path or "campaign")
+        say(f"Played {turns:,} turns of {setup['name']} ({campaign.rules.name}, {actors:,} actors) into {where}.")
+        if quiet:
+            return
+        names = _numbered(f"{path.stem}-chronicle", ".html")
+        stops = list(tour(campaign, str(next(each for each in map(path.with_name, names) if not each.exists()))))
+    for stop in stops:
+        _visit(ledger, stop)
+    say(f"\nTry any of these in full with `turnledger -L {shlex.quote(where)} COMMAND`; `serve` opens it in a browser.")
+
+
+def _numbered(stem: str, ending: str = "") -> Iterator[str]:
+    return (f"{stem}{f'-{number}' * (number > 1)}{ending}" for number in count(1))
+
+
+def _new_folder() -> Path:
+    for folder in map(Path, _numbered("turnledger-demo")):
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder
+
+
+def _visit(ledger: str, stop: Stop) -> None:
+    """Runs the real command, and shows the start of what it prints, without blank lines and rules."""
+    with redirect_stdout(io.StringIO()) as printed:
+        failed = turnledger.main(["-L", ledger, *stop.arguments], standalone_mode=False)
+    if failed:
+        click.get_current_context().exit(failed)
+    lines = [line for line in printed.getvalue().splitlines() if line.strip("-= ")]
+    click.secho(f"\n{stop.question}", bold=True)
+    click.secho(f"$ turnledger {shlex.join(stop.arguments)}", fg="cyan")
+    say("\n".join(f"  {line}" for line in [*lines[: stop.lines], *["…"] * (len(lines) > stop.lines)]))

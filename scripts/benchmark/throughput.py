@@ -1,0 +1,103 @@
+"""Append, replay, what-if and size, each as a ratio to the yardstick on the same events."""
+
+import gc
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from turnledger.commands import Campaign
+from turnledger.commands.session import drafts_of
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Page
+from turnledger.ledger_store import MAIN, Ledger
+
+from .stock import Stock
+
+BULK = 50_000
+"""Events in one of the yardstick's transactions, which bounds its memory."""
+COMMITS = 1_000
+"""How many commits the test with a commit for each submission makes."""
+
+
+def timed(work: Callable[[], object], runs: int = 1) -> float:
+    """The best of some runs."""
+    seconds = []
+    for _ in range(runs):
+        gc.collect()
+        start = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - start)
+    return min(seconds)
+
+
+def pages_of(campaign: Campaign) -> Iterator[Page]:
+    history = campaign.history()
+    return (Page(entry.turn, history.events_of(entry), entry.seal) for entry in history.entries())
+
+
+def by_submission(pages: Iterable[Page]) -> Iterator[Page]:
+    """The same events as a played campaign stores them: an entry for each block, and one for the resolve."""
+    for page in pages:
+        cuts = [at for at, event in enumerate(page.events) if at and isinstance(event, ev.BlockFiled | ev.ResolveAsked)]
+        for start, end in zip([0, *cuts], [*cuts, None], strict=True):
+            yield Page(page.turn, page.events[start:end], page.seal if end is None else "")
+
+
+def batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    batch, size = [], 0
+    for page in pages:
+        batch.append(page)
+        size += len(page.events)
+        if size >= BULK:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def copy(campaign: Campaign, commits: Iterable[list[Page]], path: Path) -> float:
+    """Seconds to encode, hash, compress and store the pages, with a transaction for each list."""
+    seconds, rules = 0.0, campaign.rules
+    with Ledger.create(path, drafts_of([Page(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about) as ledger:
+        line = ledger.line()
+        for pages in commits:
+            start = time.perf_counter()
+            line = ledger.append(line, drafts_of(pages, "autoplay", rules))
+            seconds += time.perf_counter() - start
+    return seconds
+
+
+def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
+    events = sum(len(page.events) for page in pages_of(campaign))
+    runs = 3 if events < 300_000 else 1
+    size = Path(str(campaign.ledger.path)).stat().st_size
+
+    def flat(commits: Iterable[list[Page]]) -> Iterator[list[ev.Event]]:
+        return ([event for page in pages for event in page.events] for pages in commits)
+
+    def singly() -> Iterator[list[Page]]:
+        return ([page] for page in islice(by_submission(islice(pages_of(campaign), 1, None)), COMMITS))
+
+    stock, small = Stock(folder / "stock.db"), Stock(folder / "small.db")
+    stock_append, stock_commits = stock.append(flat(batches(pages_of(campaign)))), small.append(flat(singly()))
+    stock_load = timed(stock.load, runs)
+    stock.close()
+    small.close()
+    append = copy(campaign, batches(pages_of(campaign)), folder / "bulk.ledger")
+    commits = copy(campaign, singly(), folder / "small.ledger")
+    copy(campaign, batches(by_submission(pages_of(campaign))), folder / "played.ledger")
+    with Campaign.open(folder / "played.ledger") as played:
+        replay_played = timed(played.replay, runs)
+    names = (f"whatif-{run}" for run in range(runs))
+    first = campaign.history().world.actors()[0].id
+    return {
+        "events": events,
+        "stock loads/s": events / stock_load,
+        "append": stock_append / append,
+        "per submission": stock_commits / commits,
+        "replay": stock_load / timed(campaign.replay, runs),
+        "replay played": stock_load / replay_played,
+        "what-if": stock_load
+        / timed(lambda: campaign.whatif(next(names), 1, f"orders for {first}\nask: And if?"), runs),
+        "size": (folder / "stock.db").stat().st_size / size,
+    }
