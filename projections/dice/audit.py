@@ -11,6 +11,8 @@ from turnledger.domain import limits
 from turnledger.domain.dice import face_total, throw
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
+from turnledger.domain.schema.entities import kind_name
+from turnledger.domain.schema.shapes import Mark, shapes_of
 from turnledger.domain.state import CAMPAIGN
 from turnledger.domain.table_dice import read_pattern
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
@@ -102,7 +104,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         chance=None if chance is None else str(chance),
         summary=roll_sum(roll),
         because=[_cause(cause, inputs.get(cause)) for cause in roll.causes or ()],
-        caused=[Effect(o.kind, o.rule, narrator.sentence(o), _changes(o, narrator)) for o in outcomes],
+        caused=[Effect(o.kind, o.rule, narrator.sentence(o), _changes(o, history)) for o in outcomes],
         check=_key_check(history, roll, dice),
         seeded=bool(state.campaign["seed"]),
     )
@@ -151,14 +153,21 @@ def _cause(cause: str, event: ev.Input | None) -> str:
     return f"The ruling {cause}" if "/gm/ruling/" in cause else cause
 
 
-def _changes(outcome: ev.Outcome, narrator: Narrator) -> list[str]:
-    """Entities that come or go are told by the sentence, and not field by field."""
+def _changes(outcome: ev.Outcome, history: History) -> list[str]:
+    """The sentence alone tells of entities that come or go, and of the rules' own bookkeeping."""
+    state, classes = history.now, {kind_name(cls): cls for cls in history.rules.entities}
     skipped = {CAMPAIGN, *(change.entity for change in outcome.changes if change.field == ev.KIND)}
+
+    def is_bookkeeping(change: ev.Change) -> bool:
+        cls = classes.get(state.record.get(change.entity, {}).get(ev.KIND, ""))
+        shape = shapes_of(cls).get(change.field) if cls else None
+        return shape is not None and (Mark.SCRATCH in shape.marks or any(p.struct for p in (shape, *shape.parts)))
+
     return [
-        f"{narrator.name_of(c.entity)}, {c.field.replace('_', ' ')}{f' ({c.key})' if c.key else ''}: "
+        f"{state.name_of(c.entity)}, {c.field.replace('_', ' ')}{f' ({c.key})' if c.key else ''}: "
         f"{figure_text(c.before)} → {figure_text(c.after)}"
         for c in outcome.changes
-        if c.entity not in skipped
+        if c.entity not in skipped and not is_bookkeeping(c)
     ]
 
 
@@ -196,7 +205,7 @@ def audit_document(found: Audit) -> Document:
 
 
 def _chance_text(found: Audit) -> str:
-    what = f"{found.total} or more" if found.target is None else "meeting it"
+    what = f"a total of {found.total} or more" if found.target is None else "meeting it"
     if found.chance is None:
         return f"These dice are too many to work out the chance of {what}."
     chance = Fraction(found.chance)

@@ -130,7 +130,7 @@ function rollTable(all) {
   const words = { failed: "Wrong", table: "Table dice: unproven", proven: "Proven", waiting: "Fits its key" };
   const [rolls, rest] = shortened(all);
   const row = ({ roll, state }) => {
-    const cells = [make("code", roll.id), roll.audience, `${roll.faces.length}d${roll.sides}`, roll.faces.join(" "), words[state]];
+    const cells = [make("code", roll.id), roll.audience, `${roll.faces.length > 1 ? roll.faces.length : ""}d${roll.sides}`, roll.faces.join(" "), words[state]];
     return make("tr", cells.map((cell) => make("td", cell)), state);
   };
   const head = make("thead", make("tr", ["Roll", "Key", "Dice", "Faces", "Check"].map((name) => make("th", name))));

@@ -6,7 +6,7 @@ from contextlib import suppress
 from turnledger.domain import events as ev
 from turnledger.domain.dice import key_for, throw
 from turnledger.domain.state import State, apply
-from turnledger.ledger_store import CATALOGUE, Damaged, Ledger, StoreError, Verified
+from turnledger.ledger_store import CATALOGUE, Damaged, Entry, Ledger, Line, StoreError, Verified
 from turnledger.projections.dice.checking import faces_text
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Verification
@@ -36,13 +36,13 @@ def check_history(
     history: History, found: Verification, rules: bool, progress: Callable[[int, int], None] | None
 ) -> None:
     """Adds the first problem of each kind to `found`."""
-    state, dice, rerun = State(), _Dice(found), Rerun(history.rules) if rules else None
+    state, dice, rerun = State(), _Dice(history.line, found), Rerun(history.rules) if rules else None
     first: dict[str, str | None] = {}
     found.branch, found.head = history.branch, history.line.head.hash
     for entry in history.entries():
         events = history.events_of(entry)
         found.events += len(events)
-        for fault in dice.faults(events):
+        for fault in dice.faults(entry, events):
             first.setdefault("dice", fault)
         try:
             apply(state, events)
@@ -69,13 +69,16 @@ def check_history(
 class _Dice:
     """Follows the dice in force, which can change within an entry, and counts the rolls."""
 
-    def __init__(self, found: Verification) -> None:
+    def __init__(self, line: Line, found: Verification) -> None:
+        promotions = line.catalogue.promotions
+        canon_since = promotions[-1].new_position if promotions else 0
+        self.off_canon_until = canon_since if line.is_canon else line.head.position
         self.found = found
         self.secret = ""
         self.keys: dict[str, bytes] = {}
         self.table: dict[str, list[int]] = {}
 
-    def faults(self, events: list[ev.Event]) -> Iterator[str]:
+    def faults(self, entry: Entry, events: list[ev.Event]) -> Iterator[str]:
         for event in events:
             if isinstance(event, ev.Roll):
                 due, source = self._due(event)
@@ -83,9 +86,17 @@ class _Dice:
                     shown = faces_text(event.faces)
                     yield f"The roll {event.id} shows {shown}, and {source} {faces_text(due) or 'none'}."
             elif isinstance(event, ev.TurnOpened | ev.DiceSet):
+                if isinstance(event, ev.DiceSet) and not self._may_follow(event.dice, entry, events):
+                    yield f"Entry {entry.position} swaps the secret of turn {event.dice.turn} for another."
                 self.secret, self.keys, self.table = event.dice.secret, {}, dict(event.dice.table)
             elif isinstance(event, ev.TableDice):
                 self.table |= event.faces
+
+    def _may_follow(self, dice: ev.Dice, entry: Entry, events: list[ev.Event]) -> bool:
+        """A turn keeps its secret, unless a branch takes dice of its own or a promotion, which is public, ends that."""
+        if dice.secret == self.secret or (dice.stand_in and entry.position <= self.off_canon_until):
+            return True
+        return any(isinstance(event, ev.Notice) and event.kind == "promotion" for event in events)
 
     def _due(self, roll: ev.Roll) -> tuple[list[int], str]:
         if roll.source == "table":

@@ -65,7 +65,8 @@ class Replayed(Struct):
 
 def intact_text(found: Verification) -> str:
     sound = sum(found.intact.values())
-    return f"{sound:,} of {counted(found.stored, 'stored entry', 'stored entries')} {'is' if sound == 1 else 'are'} intact."
+    stored = counted(found.stored, "stored entry", "stored entries")
+    return f"{sound:,} of {stored} {'is' if sound == 1 else 'are'} intact."
 
 
 def verification_document(found: Verification) -> Document:

@@ -1,0 +1,74 @@
+"""The checking page, in a real browser, opened from a file."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.commands.proving import actors_of, played, run
+from tests.projections.dice.proofs import COMMITMENTS, FAILING, MALFORMED, PASTED, doctored
+from turnledger.projections.dice.page import checker_page, content_policy
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+BOTH = "\n".join(f"{audience}: {each}" for audience, each in COMMITMENTS.items())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if the page breaks its own policy, throws, or asks for anything but itself."""
+    with browser.new_context(offline=True) as context:
+        page, noise, requests = context.new_page(), [], []
+        page.on("console", lambda message: noise.append(message.text))
+        page.on("pageerror", lambda error: noise.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+    assert (noise, len(requests)) == ([], 1)
+
+
+def verdict(page, **typed):
+    for field, text in typed.items():
+        page.fill(f"#{field}", text)
+    return page.wait_for_selector("#verdict[class]:not(.checking)").get_attribute("class")
+
+
+def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page, tmp_path):
+    beacon = '</script><img src="x"> $script <!--'
+    with played(tmp_path, turns=1) as campaign:
+        actor = actors_of(campaign)[0]
+        campaign.resolve(beacon=beacon)
+        assert run(campaign, "proof", "--as", actor, "-o", tmp_path / "dice.HTML").exit_code == 0
+        proof = campaign.proof(2, actor)
+    assert content_policy() in (tmp_path / "dice.HTML").read_text(encoding="utf-8")
+    page.goto((tmp_path / "dice.HTML").as_uri())
+    assert verdict(page) == "unproven"
+    assert verdict(page, published=proof.commitments["public"]) == "unproven"
+    assert verdict(page, published=" ".join(proof.commitments.values())) == "proven"
+    assert f"{len(proof.rolls)} rolls proven" in page.inner_text("#verdict")
+    assert beacon in page.inner_text("#findings")
+    assert verdict(page, published=COMMITMENTS["public"]) == "failed"
+    assert verdict(page, published="abc") == "unreadable"
+    saved = run(None, "verify", "--proof", tmp_path / "dice.HTML", "--json")
+    assert json.loads(saved.stdout)["keyed"] == len(proof.rolls)
+
+
+def test_the_page_judges_pasted_proofs_as_the_command_line_does(page, tmp_path):
+    (tmp_path / "blank.html").write_text(checker_page(), encoding="utf-8")
+    page.goto((tmp_path / "blank.html").as_uri())
+    assert verdict(page, published=BOTH) == "unreadable"
+    for paste in PASTED.values():
+        assert verdict(page, proof=paste(doctored(lambda proof: None))) == "proven"
+    for how, (change, words) in FAILING.items():
+        assert verdict(page, proof=doctored(change)) == "failed", how
+        assert words in page.inner_text("#findings"), how
+    for how, change in MALFORMED.items():
+        assert verdict(page, proof=json.dumps(json.loads(doctored(change)))) == "unreadable", how
+    verdict(page, proof=doctored(lambda proof: proof["rolls"][0].update(source="table")))
+    assert "2 rolls proven" in page.inner_text("#verdict")
+    assert "Table dice: unproven" in page.inner_text("#findings")
