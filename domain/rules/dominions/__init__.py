@@ -6,7 +6,7 @@ from . import display, facts
 from .autoplayer import autoplay
 from .formulas import formula
 from .model import Hex, Realm, Relation, Route
-from .orders import ORDERS, vetting
+from .orders import ORDERS, cautions
 from .phases import PHASES
 from .sample import sample
 from .tables import Options, Tables
@@ -24,8 +24,8 @@ RULES = kit.RuleSet(
     action_phase="realms",
     orders=ORDERS,
     actions=lambda view, realm: view.tables.actions,
-    allow=vetting.allow,
-    vet=vetting.vet,
+    allow=cautions.allow,
+    cautions=cautions.cautions,
     tidy=tidy,
     treasury=kit.Treasury("treasury", "gold", ("gp", "gold pieces")),
     facts=facts.fact,

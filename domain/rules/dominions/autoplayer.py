@@ -24,7 +24,7 @@ from .tables import SEA
 _SMALL = 6
 """A realm of so few hexes is left in peace."""
 _RICH = 500_000
-_WANTED = {"discontent": 2, "hardship": 2, "taxes": 2, "storage": 2, "trade": 2}
+_WANTED = {"discontent": 3, "hardship": 2, "taxes": 2, "storage": 2, "trade": 2}
 """How many structures it wants for a benefit, where that is more than one."""
 
 
@@ -79,9 +79,10 @@ class Ruler:
         untaxed = sum(f.mood(self.view, realm, 0).values()) - (0 if realm.anarchy else tables.tax[realm.tax].mood)
         margin = 10 + untaxed - realm.discontent
         rates = sorted(tables.tax, key=lambda rate: tables.tax[rate].gold)
-        bearable = [rate for rate in rates if margin + realm.military + tables.tax[rate].mood >= 3 * realm.failures]
+        needed = 3 * realm.failures + (6 if self.gold > _RICH // 5 else 4)
+        bearable = [rate for rate in rates if margin + realm.military + tables.tax[rate].mood >= needed]
         usual = rates[len(rates) // 2]
-        rate = bearable[-1] if bearable else rates[0] if realm.failures and self.gold > 0 else usual
+        rate = max([usual, *bearable], key=rates.index) if bearable or not realm.failures or self.gold < 0 else rates[0]
         if self.gold > _RICH:
             rate = rates[0] if self.gold > 2 * _RICH else min(rate, usual, key=rates.index)
         if rate != realm.tax and not realm.anarchy:
@@ -104,15 +105,15 @@ class Ruler:
     def actions(self) -> Iterator[kit.Order]:
         weights: dict[Callable[[], Action | None], float] = {
             self.war: 5 if len(self.lands) > _SMALL else 12,
-            self.city: 4,
+            self.city: 4 if self.margin > 2 else 12,
             self.improvement: 2,
-            self.envoys: 3,
-            self.roads: 2,
+            self.envoys: 4,
+            self.roads: 5,
             self.recruits: 3,
             self.town: 1 + 4 * (self.gold > _RICH),
             self.garrison: 0.4,
             self.court: 0.5,
-            self.festival: 0.3 + 10 * self.realm.failures,
+            self.festival: 0.3 + 30 * self.realm.failures,
         }
         left = self.tables.actions
         for wish in sorted(weights, key=lambda wish: self.random.expovariate(weights[wish])):
@@ -120,11 +121,14 @@ class Ruler:
                 orders = self.funded(action, left)
                 left -= len(orders)
                 if orders and isinstance(action, MakeWar) and self.margin < 2:
-                    yield Quell(f.strength(self.view, self.realm) // 2)
+                    yield Quell(min(2 - self.margin, (f.strength(self.view, self.realm) + 1) // 2))
                 yield from orders
                 if not orders and self.chance(0.25):
                     break  # Saving up is what lets the dearer works ever be built.
-        if left and self.stock >= 8 and self.gold < _RICH:
+        room = sum(f.benefits(self.view, self.realm, "storage").values()) - self.stock
+        if left and room > 0 and self.gold > _RICH // 2:
+            yield from self.funded(Buy(room), left)
+        elif left and self.stock >= 8 and self.gold < _RICH:
             # A little is kept back, since an event may spoil some of the yield.
             yield Sell(self.stock * 3 // 4)
 
@@ -164,7 +168,7 @@ class Ruler:
             if cost <= 14 + f.strength(view, realm):
                 appeal[land.id] = worth - cost - 2 * distance(land.id, self.capital.id) + 4 * self.random.random()
         targets = sorted(appeal, key=appeal.__getitem__, reverse=True)[:2]
-        return MakeWar(tuple(targets)) if targets and self.margin + realm.military > 2 * realm.failures - 4 else None
+        return MakeWar(tuple(targets)) if targets and self.margin + realm.military > 3 * realm.failures - 2 else None
 
     def city(self) -> Action | None:
         known, standing = self.tables.structures, f.structures(self.view, self.realm)
@@ -179,7 +183,7 @@ class Ruler:
         if not (wanted and towns):
             return None
         calming = [name for name in wanted if known[name].benefit == "discontent"]
-        name = self.random.choice(calming if calming and self.chance(0.6) else wanted)
+        name = self.random.choice(calming if calming and (self.margin <= 2 or self.chance(0.4)) else wanted)
         if known[name].benefit == "reach":
             towns = [land for land in towns if land.coastal]
         return Build(name, self.random.choice(towns).id) if towns else None
@@ -246,7 +250,7 @@ class Ruler:
         return MoveCapital(best.id) if best.bases > self.capital.bases or self.capital.id in threats else None
 
     def festival(self) -> Action | None:
-        purse = self.gold // (2 if self.realm.failures or self.gold > _RICH else 4)
+        purse = self.gold if self.realm.failures else self.gold // 2
         known = self.tables.festivals
         within_means = [name for name in known if known[name].gold * self.people <= purse]
         if within_means and (self.realm.failures or self.gold > _RICH or self.chance(0.15)):

@@ -8,7 +8,7 @@ from turnledger.domain.kit import Cell, HexMap, Sheet, Tile
 from . import formulas as f
 from .grid import place
 from .model import Hex, Realm, Relation, Route, View
-from .orders.vetting import before_actions
+from .orders.cautions import before_actions
 from .reach import by_road
 
 

@@ -1,5 +1,7 @@
 """Computed fields, and the other reckonings that change nothing."""
 
+from collections.abc import Iterator
+
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
@@ -62,10 +64,12 @@ def structures(world: World, realm: Realm) -> list[str]:
 
 def benefits(world: World, realm: Realm, benefit: Benefit) -> dict[str, int]:
     """What the realm's structures give towards one thing, by structure. Duplicates stack."""
-    known, found = world.tables.structures, dict[str, int]()
-    for name in structures(world, realm):
-        if known[name].benefit == benefit:
-            found[name] = found.get(name, 0) + known[name].size
+    known = world.tables.structures
+    found: dict[str, int] = {}
+    for each in world.all(Hex, owner=realm.id):
+        for name in each.structures:
+            if known[name].benefit == benefit:
+                found[name] = found.get(name, 0) + known[name].size
     return found
 
 
@@ -165,16 +169,17 @@ def partners(world: World, realm: Realm) -> list[Realm]:
     return [world.get(Realm, other) for other in sorted(route.other(realm) for route in ties(world, Route, realm))]
 
 
-def trade(world: World, realm: Realm, partner: Realm) -> Amount:
-    """What one route pays the realm this season."""
-    tables = world.tables
-    if realm.anarchy or partner.anarchy:
-        return amount(anarchy=0)
-    goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=rating(world, realm, partner)).at_least(nothing=0)
-    income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
-    if by_road(world, realm, partner):
-        income = income.times(road=tables.road_factor)
-    return income.percent(**benefits(world, realm, "trade") | from_event(world, realm, "trade")).down()
+def trade(world: World, realm: Realm) -> Iterator[tuple[Realm, Amount]]:
+    """Each partner whose route pays the realm this season, and what it pays."""
+    tables, trading = world.tables, [partner for partner in partners(world, realm) if not partner.anarchy]
+    extra = benefits(world, realm, "trade") | from_event(world, realm, "trade") if trading else {}
+    for partner in trading:
+        goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=rating(world, realm, partner))
+        if goodwill.value > 0:
+            income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
+            if by_road(world, realm, partner):
+                income = income.times(road=tables.road_factor)
+            yield partner, income.percent(**extra).down()
 
 
 def outlook(world: World, realm: Realm) -> dict[str, int]:
@@ -185,7 +190,7 @@ def outlook(world: World, realm: Realm) -> dict[str, int]:
         return lines
     return {
         "Taxes": taxes(world, realm).whole,
-        "Trade": sum(trade(world, realm, partner).whole for partner in partners(world, realm)),
+        "Trade": sum(income.whole for _, income in trade(world, realm)),
         "Maintenance": -realm.military * world.tables.maintenance,
         **lines,
     }

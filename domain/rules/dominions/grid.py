@@ -31,3 +31,9 @@ def distance(start: str, end: str) -> int:
     across = other_column - column
     down = other_row - (other_column + 1) // 2 - row + (column + 1) // 2
     return max(abs(across), abs(down), abs(across + down))
+
+
+@lru_cache(maxsize=limits.ENTITIES)
+def towards(centre: str, goal: str) -> tuple[str, ...]:
+    """The six ids around a hex, those nearest the goal first."""
+    return tuple(sorted(around(centre), key=lambda each: distance(each, goal)))

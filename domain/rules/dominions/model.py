@@ -37,6 +37,8 @@ class Hex(kit.Entity, frozen=True, kw_only=True, tag="hex"):
         return "0" + typed if len(typed) in (3, 5) and typed.isdigit() else typed
 
     def people(self, tables: Tables) -> int:
+        if self.terrain == SEA:
+            return 0
         return tables.terrains[self.terrain].population + self.bases * tables.base_population
 
     def improvement(self, tables: Tables) -> str | None:
@@ -55,7 +57,7 @@ class Hex(kit.Entity, frozen=True, kw_only=True, tag="hex"):
             return self.coastal
         return any((other := world.find(Hex, each)) and other.terrain == SEA for each in around(self.id))
 
-    def complete(self, world: World, given: Collection[str]) -> Self:
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
         if not re.fullmatch(r"[0-9]{4}|[0-9]{6}", self.id):
             raise Illegal(f'"{self.id}" is not a hex id. Write two digits of column and two of row, as in 0412.')
         return replace(self, coastal=self.on_coast(world))
@@ -80,7 +82,7 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
     """A dominion. One with no hex is out of the game, and has no capital."""
 
     alignment: Annotated[Alignment, Mark.PUBLIC, Mark.INERT]
-    capital: Annotated[HexId | None, Mark.PUBLIC, Mark.INERT] = None
+    capital: Annotated[HexId | None, Mark.PUBLIC] = None
     treasury: Annotated[int, Mark.INERT] = 0
     wisdom: Annotated[int, Mark.INERT] = 0
     tax: Annotated[TaxRate, Mark.INERT] = "medium"
@@ -103,21 +105,26 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
     """The hexes that the event's dice, or the ruler's answer, chose."""
     windfall: Annotated[int, Mark.SCRATCH, Mark.INERT] = 0
     favour: Annotated[Favoured | None, Mark.SCRATCH, Mark.INERT] = None
-    place: Annotated[Positive | None, Mark.PUBLIC, Mark.SCRATCH, Mark.INERT] = None
+    place: Annotated[Positive | None, Mark.SCRATCH, Mark.INERT] = None
     """Its place in the order of initiative."""
     stock: Annotated[Count, Mark.SCRATCH, Mark.INERT] = 0
     """Resources in hand during its turn."""
     hungry: Annotated[bool, Mark.SCRATCH, Mark.INERT] = False
     quelling: Annotated[Count | None, Mark.SCRATCH, Mark.INERT] = None
     feasting: Annotated[Count, Mark.SCRATCH, Mark.INERT] = 0
-    won: Annotated[tuple[HexId, ...], Mark.PUBLIC, Mark.SCRATCH, Mark.INERT] = ()
-    lost: Annotated[tuple[HexId, ...], Mark.PUBLIC, Mark.SCRATCH, Mark.INERT] = ()
+    won: Annotated[tuple[HexId, ...], Mark.SCRATCH, Mark.INERT] = ()
+    lost: Annotated[tuple[HexId, ...], Mark.SCRATCH, Mark.INERT] = ()
 
-    def complete(self, world: World, given: Collection[str]) -> Self:
+    def check_capital(self, world: World) -> None:
+        if (seat := world.find(Hex, self.capital)) and seat.owner != self.id:
+            raise Illegal(
+                f"{seat.name} cannot be the capital of {self.name}, which does not own it. "
+                "Without a capital, a realm takes its hex with most bases."
+            )
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
         tables, lands = world.tables, world.all(Hex, owner=self.id)
-        seat = world.find(Hex, self.capital)
-        if seat and seat.owner != self.id:
-            raise Illegal(f"{seat.name} cannot be the capital of {self.name}, which does not own it.")
+        self.check_capital(world)
         people = sum(each.people(tables) for each in lands)
         defaults: dict[str, Any] = {
             "capital": chief(tables, lands).id if lands else None,
@@ -186,12 +193,18 @@ def ties(world: World, kind: type[T], realm: Realm) -> list[T]:
 
 
 def tie(world: World, kind: type[T], realm: Realm, other: str) -> T | None:
-    return next((each for each in ties(world, kind, realm) if each.other(realm) == other), None)
+    for each in world.all(kind, first=realm.id):
+        if each.second == other:
+            return each
+    for each in world.all(kind, first=other):
+        if each.second == realm.id:
+            return each
+    return None
 
 
 def new_tie(turn: Turn, kind: type[T], realm: Realm, other: Realm, **fields: Any) -> T:
     """Creates a tie, inside the open outcome."""
-    ends = dict(zip(("first", "second"), sorted((realm.id, other.id)), strict=True))
+    ends: dict[str, Any] = dict(zip(("first", "second"), sorted((realm.id, other.id)), strict=True))
     tie_id, name = kind.derive_name(ends, turn.state.name_of)
     while turn.taken(tie_id):
         tie_id += "-2"

@@ -1,32 +1,32 @@
 """Where a realm can get to: over land, along roads, and by ship."""
 
-from collections.abc import Callable, Iterable, Iterator
-from heapq import heappop, heappush
+from collections.abc import Callable, Iterable
 
-from .grid import around, distance
+from .grid import around, distance, towards
 from .model import Hex, Realm, World
 from .tables import SEA
 
 
-def _search(world: World, start: str, goal: str, passable: Callable[[Hex], bool]) -> Iterator[str]:
-    """The hexes that can be reached from `start`, those nearest the goal first."""
-    seen, frontier = {start}, [(0, start)]
-    while frontier:
-        _, here = heappop(frontier)
-        yield here
-        for there in around(here):
-            if there not in seen and (found := world.find(Hex, there)) and passable(found):
-                seen.add(there)
-                heappush(frontier, (distance(there, goal), there))
-
-
 def _joined(world: World, one: str | None, other: str | None, passable: Callable[[Hex], bool]) -> bool:
-    ends = world.find(Hex, one), world.find(Hex, other)
-    if not (one and other and all(end and passable(end) for end in ends)):
+    """Feels its way from both ends by turns, so it stops when the smaller side runs out, however large the other."""
+    find = world.find
+    start, end = find(Hex, one), find(Hex, other)
+    if not (start and end and passable(start) and passable(end)):
         return False
-    # Searching from both ends stops when the smaller side runs out, however large the other is.
-    steps = zip(_search(world, one, other, passable), _search(world, other, one, passable), strict=False)
-    return any(here == other or there == one for here, there in steps)
+    trail, seen, goal = [start.id], {start.id}, end.id
+    other_trail, other_seen, other_goal = [end.id], {end.id}, start.id
+    while trail and start.id != end.id:
+        for there in towards(trail[-1], goal):
+            if there in other_seen:
+                return True
+            if there not in seen and (found := find(Hex, there)) and passable(found):
+                seen.add(there)
+                trail.append(there)
+                break
+        else:
+            trail.pop()
+        trail, seen, goal, other_trail, other_seen, other_goal = other_trail, other_seen, other_goal, trail, seen, goal
+    return start.id == end.id
 
 
 def by_land(world: World, start: str | None, end: str | None) -> bool:

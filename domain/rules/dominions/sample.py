@@ -11,9 +11,9 @@ from turnledger.domain import kit
 from .grid import around, hex_id, place
 from .tables import SEA
 
-_PLOT = 4.6
+_PLOT = 4.1
 """The hexes from one realm's seat to the next."""
-_SHORE = 4.2
+_SHORE = 3.6
 """The hexes from an outer seat to the edge of the map."""
 _LANDMARKS = ("temple", "temple", "palace", "foodstores", "monument")
 _ALIGNMENTS = ("LG", "NG", "LN", "NE", "CG", "N", "LE", "CN", "NG", "LN", "CE")
@@ -77,7 +77,7 @@ class _Continent:
                 for there in around(here):
                     if there in inner and there not in reached:
                         other_x, other_y = _centre(there)
-                        if hypot(other_x - x, other_y - y) < 1.7 + 2.7 * ragged(there):
+                        if hypot(other_x - x, other_y - y) < 2.0 + 1.9 * ragged(there):
                             reached.append(there)
         self.height = {each: 0 for each, row in self.hexes.items() if row["terrain"] == SEA}
         wave = list(self.height)
@@ -91,11 +91,18 @@ class _Continent:
     def of(self, terrain: str) -> list[str]:
         return [each for each in self.ground if self.hexes[each]["terrain"] == terrain]
 
+    def nearby(self, centre: str) -> list[dict[str, Any]]:
+        """The hexes within two steps."""
+        return [self.hexes[near] for each in around(centre) for near in around(each) if near in self.hexes]
+
+    def near_peak(self, centre: str) -> bool:
+        return any(row["terrain"] == "mountain" for row in self.nearby(centre))
+
     def raise_ranges(self) -> None:
         random, lowland = self.random, self.reserved
         inland = [each for each in self.ground if self.height[each] >= 2 and each not in lowland] or self.ground
-        for _ in range(ceil(len(self.ground) / 60)):
-            peak = max(random.choices(inland, k=3), key=self.height.__getitem__)
+        for _ in range(ceil(len(self.ground) / 50)):
+            peak = max(random.choices(inland, k=6), key=lambda each: (not self.near_peak(each), self.height[each]))
             heading = random.randrange(6)
             for way in (heading, heading + 3):
                 here = peak
@@ -115,18 +122,15 @@ class _Continent:
         springs = self.of("hill") + self.of("mountain")
         random.shuffle(springs)
         springs.sort(key=lambda each: -min(self.height[each], 4))
-        wanted = ceil(len(self.ground) / 40)
+        wanted = ceil(len(self.ground) / 30)
         for here in springs:
-            if not wanted or any(
-                hexes[near].get("river") for each in around(here) for near in around(each) if near in hexes
-            ):
+            if not wanted or any("river" in row for row in self.nearby(here)):
                 continue
             wanted -= 1
             while self.height[here]:
-                joins = sum(bool(hexes[each].get("river")) for each in around(here)) > 1
                 hexes[here]["river"] = True
                 lower = [each for each in around(here) if self.height[each] < self.height[here]]
-                if joins or any(hexes[each].get("river") for each in lower):
+                if any(hexes[each].get("river") for each in lower):
                     break
                 here = max(lower, key=lambda each: (hexes[each]["terrain"] != "mountain", random.random()))
 
@@ -157,7 +161,7 @@ class _Continent:
                 taken += free if here == seat else free[:1]
         for each in taken:
             hexes[each]["owner"] = name
-        hexes[seat] |= {"bases": random.randint(2, 4), "road": True, "structures": [random.choice(_LANDMARKS)]}
+        hexes[seat] |= {"bases": random.randint(2, 4), "structures": [random.choice(_LANDMARKS)]}
         if len(taken) > 1:
             hexes[max(taken[1:], key=lambda each: ("river" in hexes[each], -self.height[each]))]["bases"] = 1
         treasury, wisdom = random.randrange(250_000, 500_001, 10_000), random.randint(-1, 3)

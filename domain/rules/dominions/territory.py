@@ -43,6 +43,9 @@ def reseat(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
 def tidy(turn: Turn) -> None:
     """A ruling that moves or removes a hex has the same consequences as a war."""
     for realm in turn.all(Realm):
+        before = turn.touched.get(realm.id)
+        if isinstance(before, Realm) and before.capital != realm.capital:
+            realm.check_capital(turn)
         reseat(turn, realm.id)
 
 

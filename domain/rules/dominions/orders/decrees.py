@@ -13,7 +13,7 @@ from ..territory import end_route
 class SetTax(kit.Order, frozen=True, tag="tax"):
     """Sets the tax rate, from this season on."""
 
-    syntax = "[set] tax|taxes [rate] [to|at]: {rate}", "{rate} tax|taxes"
+    syntax = "[set] tax|taxes [rate] [to|at] {rate}", "{rate} tax|taxes"
     usage = "tax low|medium|high"
     actions, once = 0, True
     rate: TaxRate
@@ -26,7 +26,7 @@ class SetTax(kit.Order, frozen=True, tag="tax"):
 class Relief(kit.Order, frozen=True, tag="relief"):
     """Spends gold in hand, before taxes come in, for a bonus on this season's hardship roll."""
 
-    syntax = "relief: {gold}", "spend {gold} on relief"
+    syntax = "relief {gold}", "spend {gold} on relief"
     usage = "relief GOLD"
     actions, once = 0, True
     gold: WholeMoney

@@ -87,10 +87,9 @@ def keep_accounts(turn: Turn, realm: Realm) -> Realm:
         income = f.taxes(turn, realm)
         with turn.outcome(facts.TAXED, realm, income=income, rate=realm.tax):
             realm = turn.earn(realm, income)
-        for partner in f.partners(turn, realm):
-            if (income := f.trade(turn, realm, partner)).value:
-                with turn.outcome(facts.TRADED, realm, income=income, partner=partner):
-                    realm = turn.earn(realm, income)
+        for partner, income in f.trade(turn, realm):
+            with turn.outcome(facts.TRADED, realm, income=income, partner=partner):
+                realm = turn.earn(realm, income)
         if (cost := f.maintenance(turn, realm)).value:
             with turn.outcome(facts.MAINTAINED, realm, cost=cost):
                 realm = turn.charge(realm, cost)
@@ -150,7 +149,7 @@ def close_season(turn: Turn, realm: Realm, played: bool) -> None:
     if serving != realm.mercenaries:
         with turn.outcome(facts.MERCENARIES_LEFT, realm):
             realm = turn.put(replace(realm, mercenaries=serving))
-    if played or realm.place or realm.lost:
+    if played or realm.place or realm.event:
         stored = min(realm.stock, sum(f.benefits(turn, realm, "storage").values()))
         with turn.outcome(facts.SEASON_ENDED, realm, stored=stored, unused=realm.stock - stored):
             turn.put(

@@ -36,7 +36,7 @@ def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order]) -> Re
     return replace(realm, treasury=gold + sum(outlook(view, realm).values()))
 
 
-def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     for order in orders:
         if isinstance(order, Relief) and (odd := order.gold % view.tables.relief_step):
             step = view.money(view.tables.relief_step)
