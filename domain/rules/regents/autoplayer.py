@@ -5,7 +5,7 @@ from random import Random
 
 from turnledger.domain import kit
 
-from .formulas import gold_income, has_foothold, pay, upkeep
+from .formulas import has_foothold, pay, season_balance
 from .model import Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
 from .orders.affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
 from .orders.holdings import Contest, Create, Rule, RuleProvince
@@ -42,7 +42,7 @@ class _Player:
         self.lands, self.holdings = view.all(Province, owner=domain.id), view.all(Holding, domain=domain.id)
         self.army = view.all(Regiment, domain=domain.id)
         self.free = [person for person in self.house.people.values() if person.role != "regent" and not person.idle]
-        self.surplus = gold_income(view, domain).decimal - upkeep(view, domain).decimal
+        self.surplus = season_balance(view, domain)
         self.gold, self.regency = domain.treasury + self.surplus, domain.regency
         near = {*(land.id for land in self.lands), *(each for land in self.lands for each in land.neighbours)}
         self.near = sorted(near or {holding.province for holding in self.holdings} or view.ids(Province)[:1])
@@ -105,7 +105,7 @@ class _Player:
 
     def action(self) -> kit.Order:
         plans = (self.rule, self.contest, self.create, self.settle, self.recruit, self.war, self.affair)
-        for plan in self.random.choices(plans, (10, 4, 2, 3, 2, 2, 1), k=6):
+        for plan in self.random.choices(plans, (12, 6, 2, 3, 2, 2, 1), k=6):
             if order := plan():
                 return order
         return Train()
@@ -121,12 +121,17 @@ class _Player:
         return None
 
     def contest(self) -> kit.Order | None:
-        for rival in self.random.sample(self.rivals, min(len(self.rivals), 6)):
-            competes = holding_of(self.view, self.domain.id, rival.species, rival.province)
-            if (competes or any(land.id == rival.province for land in self.lands)) and self.first_try(rival.id):
-                helpers, where = self.helpers(f"{rival.species} contest"), (rival.province,)
-                return Contest(domain=rival.domain, species=rival.species, provinces=where, helpers=helpers)
-        return None
+        if not self.rivals:
+            return None
+        rival = max(self.random.choices(self.rivals, k=2), key=lambda holding: holding.level)
+        if not self.first_try(rival.id):
+            return None
+        helpers, where = self.helpers(f"{rival.species} contest"), (rival.province,)
+        present = has_foothold(self.view, self.domain.id, self.view.get(Province, rival.province))
+        influence = self.influence() if present else 0
+        return Contest(
+            domain=rival.domain, species=rival.species, provinces=where, helpers=helpers, influence=influence
+        )
 
     def create(self) -> kit.Order | None:
         if not self.near or len(self.holdings) >= 6 + 3 * len(self.lands):
@@ -193,6 +198,6 @@ class _Player:
         for person in self.free:
             if person.has_duty(self.tables, "lieutenant") and self.random.random() < 0.3:
                 if isinstance(order := self.settle() or self.create(), RuleProvince | Create):
-                    yield kit.replace(order, by=person.id, helpers=())
+                    yield kit.replace(order, assistant=person.id, helpers=())
             elif self.random.random() < 0.2:
-                yield Train(by=person.id)
+                yield Train(assistant=person.id)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
 
-from .formulas import gold_income as income
-from .formulas import pay, upkeep
+from .formulas import pay, season_balance
 from .model import Character, Domain, Holding, Household, Province, Regiment, View
 from .tables.characters import SPECIES
 
@@ -93,10 +92,7 @@ def warnings(view: View, domain: Domain) -> Iterator[str]:
         if peers[1:] or any(peer.level(tables) > level for peer in peers):
             names = ", ".join(peer.name for peer in peers)
             yield f"As a rule one henchman may equal {regent.name}'s level of {level}, and the rest are lower: {names}."
-    if (
-        not view.state.done
-        and (left := domain.treasury + income(view, domain).decimal - upkeep(view, domain).decimal) < 0
-    ):
+    if (left := domain.treasury + season_balance(view, domain)) < 0:
         yield f"Income and upkeep as they stand leave {domain.name} with {view.money(left)}."
     for person in house.people.values():
         if person.idle:

@@ -74,7 +74,7 @@ FADED = fact(
 )
 CEDED = fact("ceded", "rulings.cede", "{asset} passes[ from {loser}] to {actor}.", TURNING_POINT, seen=PUBLIC)
 
-AGITATED = fact("agitated", "actions.agitation", "{actor} stirs up the people of {province}[: “{text}”].", NEWS)
+AGITATED = fact("agitated", "actions.agitation", "{actor} stirs up the people of {province}[ (“{text}”)].", NEWS)
 TREATED = fact("treated", "actions.diplomacy", "The envoys of {actor} win a hearing from {other}: “{text}”", NEWS)
 SPIED = fact("spied", "actions.espionage", "The spies of {actor} succeed in {province}: “{text}”", NEWS)
 ENQUIRED = fact("enquired", "actions.enquiry", "An enquiry by {actor} bears fruit: “{text}”", NEWS)
@@ -111,9 +111,13 @@ ADVENTURED = fact(
 MUSTERED = fact("mustered", "war.muster", "{actor} musters {name} in {province}.", NEWS)
 DISBANDED = fact("disbanded", "war.disband", "{actor} disbands {regiment}.")
 SET_OUT = fact("set_out", "war.move", "{actor} orders {regiments} to {province}[ under {commander}][, for {cost} GB].")
-MARCHED = fact("marched", "war.move", "{regiment} marches toward {province}, with {points} of {cost} movement points.")
-ENTERED = fact("entered", "war.move", "{regiment} enters {province}, for {cost|movement point|movement points}.")
-HALTED = fact("halted", "war.move", "{regiment} halts in {province}. {reason}")
+MARCHED = fact(
+    "marched", "war.move", "{actor} marches {regiment} toward {province}: {points} of {cost} movement points."
+)
+ENTERED = fact(
+    "entered", "war.move", "{actor} moves {regiment} into {province}, for {cost|movement point|movement points}."
+)
+HALTED = fact("halted", "war.move", "{actor} halts {regiment} in {province}. {reason}")
 MET = fact(
     "armies_met",
     "war.battle",

@@ -1,13 +1,14 @@
 """Computed fields, and the other reckonings that the phases and orders share."""
 
-from collections import Counter
 from decimal import Decimal
+from functools import lru_cache
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from .model import Character, Domain, Holding, Household, Province, Regiment, World, holding_of
+from .model import Character, Domain, Holding, Household, Province, Regiment, View, World, holding_of
 from .tables import Tables
+from .tables.seasons import Rate
 
 formula = kit.Formulas()
 
@@ -31,19 +32,25 @@ def civilisation(world: World, province: Province) -> str:
     return world.tables.province_levels[str(province.level(world.tables))].civilisation
 
 
+def plain(gold: Decimal) -> int | Decimal:
+    """A whole sum as an int, with which amounts reckon several times faster."""
+    return whole if (whole := int(gold)) == gold else gold
+
+
 @formula(Character, "pay", Decimal)
 def pay(world: World, person: Character) -> Amount:
     if person.role != "hireling" or person.idle:
         return amount(unpaid=0)
-    return amount(level_and_prowess=person.row(world.tables).pay[person.prowess], extra=person.extra_pay)
+    usual = person.row(world.tables).pay[person.prowess]
+    return amount(level_and_prowess=plain(usual), extra=plain(person.extra_pay))
 
 
 class Estate:
-    """What a domain holds: its levels of province and of each species, and how many things those are."""
+    """What a domain holds: its levels of province and of each species."""
 
     def __init__(self, world: World, domain: Domain) -> None:
         provinces, holdings = world.all(Province, owner=domain.id), world.all(Holding, domain=domain.id)
-        self.tables, self.size = world.tables, len(provinces) + len(holdings)
+        self.tables = world.tables
         self.provinces = sum([province.level(world.tables) for province in provinces])
         self.holdings: dict[str, int] = {}
         for holding in holdings:
@@ -51,24 +58,38 @@ class Estate:
                 self.holdings[holding.species] = self.holdings.get(holding.species, 0) + holding.level
 
     def gold(self) -> Amount:
-        rates = self.tables.income
-        terms = {
-            kind: amount(levels=levels).times(gb=rates[kind].gold).over(levels=rates[kind].levels)
-            for kind, levels in (("province", self.provinces), *self.holdings.items())
-        }
-        return amount(**terms).down(self.tables.income_step or 1)
+        levels = (("province", self.provinces), *self.holdings.items())
+        return _gold(tuple([(kind, n, self.tables.income[kind]) for kind, n in levels]), self.tables.income_step)
 
     def regency(self, regent: Character | None) -> Amount:
         if regent is None:
             return amount(no_regent=0)
         halves = regent.halves(self.tables)
-        shares = {
-            species: levels if halves[species] > 1 else amount(levels=levels).over(half_share=2)
-            for species, levels in self.holdings.items()
-            if halves[species]
-        }
-        income = amount(provinces=self.provinces, **shares).down()
+        income = _regency(self.provinces, tuple([(kind, n, halves[kind]) for kind, n in self.holdings.items()]))
         return income if regent.bloodline is None else income.at_most(bloodline=regent.bloodline)
+
+
+# Exact fractions are slow, and a domain's income is reckoned several times before it changes.
+@lru_cache(maxsize=8192)
+def _gold(estate: tuple[tuple[str, int, Rate], ...], step: Decimal) -> Amount:
+    return amount(**{kind: _yield(levels, rate) for kind, levels, rate in estate}).down(step or 1)
+
+
+@lru_cache(maxsize=1024)
+def _yield(levels: int, rate: Rate) -> Amount:
+    gold = amount(levels=levels).times(gb=plain(rate.gold))
+    return gold if rate.levels == 1 else gold.over(levels=rate.levels)
+
+
+@lru_cache(maxsize=8192)
+def _regency(provinces: int, holdings: tuple[tuple[str, int, int], ...]) -> Amount:
+    """One half gives half a species' levels, and two or more give them all."""
+    shares = {
+        species: levels if halves > 1 else amount(levels=levels).over(half_share=2)
+        for species, levels, halves in holdings
+        if halves
+    }
+    return amount(provinces=provinces, **shares).down()
 
 
 @formula(Domain, "power", seen=PUBLIC)
@@ -103,19 +124,28 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     """The lines of a season's upkeep."""
     tables = world.tables
     people = world.all(Character, domain=domain.id)
-    arms = Counter(regiment.arm for regiment in world.all(Regiment, domain=domain.id))
+    arms = [regiment.arm for regiment in world.all(Regiment, domain=domain.id)]
     size = len(world.all(Province, owner=domain.id)) + len(world.all(Holding, domain=domain.id))
-    _, for_size = max((row for row in tables.size_upkeep if row[0] <= size), default=(0, 0))
-    wages = {person.id: pay(world, person) for person in people if person.role == "hireling"}
-    army: dict[str, Amount] = {
-        arm: amount(regiments=n).times(gb=tables.regiment_upkeep[arm]) for arm, n in arms.items()
+    _, for_size = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
+    wages = {person.label: pay(world, person) for person in people if person.role == "hireling"}
+    army = {
+        arm: amount(regiments=count).times(gb=plain(gold))
+        for arm, gold in tables.regiment_upkeep.items()
+        if (count := sum([arm == each for each in arms]))
     }
     return {
         "court": amount(court=domain.court),
         "hirelings": amount(**wages),
         "regiments": amount(**army),
-        "lands": amount(**{f"{size} provinces and holdings": for_size}),
+        "lands": amount(**{f"for {size} provinces and holdings": plain(for_size)}),
     }
+
+
+def season_balance(view: View, domain: Domain) -> Decimal:
+    """What the income and upkeep still to come this season will do to the treasury, as things stand."""
+    recorded, done = view.values(domain.id), view.state.done
+    income, costs = Decimal(recorded["gold_income"]), Decimal(recorded["upkeep"])
+    return income * ("income" not in done) - costs * ("upkeep" not in done)
 
 
 @formula(Domain, "upkeep", Decimal)
@@ -125,6 +155,8 @@ def upkeep(world: World, domain: Domain) -> Amount:
 
 def influence_cost(tables: Tables, points: int) -> Amount:
     """Each band of points is dearer than the one before, and the last has no end."""
+    if points <= tables.influence_band:
+        return amount(influence=points).times(price=tables.influence_prices[0])
     bands, last = {}, len(tables.influence_prices) - 1
     for band, price in enumerate(tables.influence_prices):
         before = band * tables.influence_band

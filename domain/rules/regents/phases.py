@@ -70,7 +70,8 @@ def growth(turn: Turn) -> None:
                 for province in provinces:
                     turn.put(replace(province, growth=province.growth + tables.autumn_growth))
     for province in turn.all(Province):
-        if province.growth > province.level(tables):
+        # The secondary terrain only ever raises the multiplier, so this spares most provinces the full reckoning.
+        if province.growth >= (province.level(tables) + 1) * tables.terrains[province.terrain].growth_multiplier:
             grow(turn, province)
         for pledge in province.pledges:
             withdraw(turn, province, pledge)
@@ -79,7 +80,10 @@ def growth(turn: Turn) -> None:
 def grow(turn: Turn, province: Province) -> None:
     """Turns growth points into levels. What is left over counts toward the next."""
     tables = turn.tables
-    while province.growth >= (needed := province.growth_needed(tables)).whole and province.can_grow(tables):
+    for _ in tables.province_levels:
+        needed = province.growth_needed(tables)
+        if province.growth < needed.whole or not province.can_grow(tables):
+            return
         level = province.level(tables) + 1
         people = tables.province_levels[str(level)].population
         with turn.outcome(facts.GREW, province.owner, province=province, level=level, population=people, points=needed):

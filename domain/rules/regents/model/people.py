@@ -48,6 +48,11 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def witnesses(self) -> str:
         return PUBLIC if self.role == "regent" else self.domain
 
+    @property
+    def label(self) -> str:
+        """What to call it in arithmetic, where two terms must not share a name."""
+        return self.name if kit.slug(self.name) == self.id else f"{self.name} ({self.id})"
+
     def level(self, tables: Tables) -> int:
         return tables.level_at(self.exp)
 
@@ -109,7 +114,7 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def has_duty(self, tables: Tables, duty: str) -> bool:
         return any(tables.posts[post].duty == duty for post in self.positions)
 
-    def complete(self, world: Turn, given: Collection[str]) -> Self:
+    def fill_in(self, world: Turn, given: Collection[str]) -> Self:
         per_exp = world.tables.ee_per_exp
         ee = self.ee if "ee" in given else self.exp * per_exp
         whole = replace(self, ee=ee, exp=self.exp if "exp" in given else ee // per_exp)

@@ -95,7 +95,7 @@ class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
     duties = ("minister", "aide")
 
     def slot(self, world: World, house: Household) -> str:
-        leader = house.people.get(self.by or "")
+        leader = house.people.get(self.assistant or "")
         return "assistant" if leader and leader.has_duty(world.tables, "minister") else super().slot(world, house)
 
     def court_actions(self, world: World, house: Household) -> int:

@@ -7,13 +7,13 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Count, Illegal, NotNow, Roll, amount, replace
 
 from .. import facts
-from ..formulas import influence_cost, law_bonus
+from ..formulas import influence_cost, law_bonus, plain
 from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
 from .experience import award
 from .influence import call_pledges, check_foothold, check_regency
 
-BY = "[{by}:]"
-TAIL = "[with {helpers}] [influence {influence}]"
+BY = "[{assistant}:]"
+TAIL = "[with {helpers}] [[with|and] influence {influence}]"
 
 
 class Deed(kit.Order, frozen=True, kw_only=True):
@@ -28,7 +28,7 @@ class Deed(kit.Order, frozen=True, kw_only=True):
     duties: ClassVar[tuple[str, ...]] = ()
     """The posts whose holders may serve in it beyond their one character action."""
 
-    by: CharacterId | None = None
+    assistant: CharacterId | None = None
     helpers: tuple[CharacterId, ...] = ()
 
     def targets(self) -> tuple[str, ...]:
@@ -40,8 +40,8 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         return self.action
 
     def leader(self, world: World, house: Household) -> Character:
-        if self.by:
-            return house.member(world, self.by)
+        if self.assistant:
+            return house.member(world, self.assistant)
         if house.regent is None:
             raise Illegal(f"{house.name} has no regent to take that action.")
         return house.regent
@@ -51,7 +51,7 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def slot(self, world: World, house: Household) -> str:
         """Whose action it is: the `regent`'s, a `lieutenant`'s bonus action, or an `assistant`'s own."""
-        if self.by in (None, house.regent_id):
+        if self.assistant in (None, house.regent_id):
             return "regent"
         return "assistant" if self.personal else "lieutenant"
 
@@ -66,6 +66,8 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def fit(self, world: World, house: Household) -> None:
         """Raises `Illegal` unless these people, and this court, may take the action."""
+        if house.regent_id and not (self.assistant or self.helpers or self.targets()[1:]):
+            return  # The regent alone, in one place, is always fit.
         tables, (leader, *helpers) = world.tables, self.party(world, house)
         if len({leader.id, *self.helpers}) <= len(helpers):
             raise Illegal("Nobody can take part in one action twice.")
@@ -87,7 +89,7 @@ class Deed(kit.Order, frozen=True, kw_only=True):
             raise Illegal(f"That takes {court} court actions, and {house.name} has {house.court_actions()}.")
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(**{self.action: world.tables.actions[self.action].cost})
+        return amount(**{self.action: plain(world.tables.actions[self.action].cost)})
 
     def cost(self, world: World, house: Household, target: str | None = None) -> Amount:
         """The GB for one target. A lieutenant's bonus class action is cheaper, once."""
@@ -163,7 +165,7 @@ class Attempt(Deed, frozen=True, kw_only=True):
         """Civil proficiencies stack, up to the mastery of the highest-level character who adds one."""
         name = self.proficiency()
         able = [person for person in party if person.proficiencies.get(name)]
-        points = {f"{person.name}'s {name}": person.proficiencies[name] for person in able}
+        points = {f"{person.label}'s {name}": person.proficiencies[name] for person in able}
         if able[1:]:
             mastery = max(person.mastery(world.tables).whole for person in able)
             points["beyond mastery"] = min(mastery - sum(points.values()), 0)

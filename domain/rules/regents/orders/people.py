@@ -229,7 +229,6 @@ class Adventure(Attempt, frozen=True, kw_only=True, tag="adventure"):
     """A character action. Success brings the EE of its risk in place of the month's, and the GM tells the tale."""
 
     syntax = f"{BY} adventure [at] {{risk}} [risk] [influence {{influence}}]"
-    usage = "[CHARACTER:] adventure minimal|low|medium|high|maximal [influence N]"
     action, purpose, personal = "adventure", facts.ADVENTURE, True
     risk: Annotated[str, Choice(lambda tables: tables.risks)]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection, Order, replace
 
-from ..formulas import Estate, influence_cost, regency_gain, upkeep
+from ..formulas import influence_cost, regency_gain, regency_income, season_balance
 from ..model import Domain, Household, View
 from .affairs import Affair
 from .deeds import Deed
@@ -115,7 +115,7 @@ class _Allowance:
             if person.role == "regent":
                 continue
             self.take(("all", person.id), tables.assistant_actions, f"Whatever the posts, {person.name}", "action")
-            leads_as_lieutenant = slot == "lieutenant" and person.id == order.by
+            leads_as_lieutenant = slot == "lieutenant" and person.id == order.assistant
             if not leads_as_lieutenant and not any(person.has_duty(tables, duty) for duty in order.duties):
                 self.take(("own", person.id), tables.character_actions, person.name, "character action")
 
@@ -125,34 +125,22 @@ class _Purse:
 
     def __init__(self, view: View, domain: Domain, house: Household) -> None:
         self.view, self.house, self.domain = view, house, domain
-        self.spent, self.regency = kit.tidy(0), 0
-        self.expected: Domain | None = None
-
-    def means(self) -> Domain:
-        view, domain = self.view, self.domain
-        if self.expected is None:
-            gold, regency, regent = domain.treasury, domain.regency, self.house.regent
-            if "income" not in view.state.done:
-                estate = Estate(view, domain)
-                gold += estate.gold().decimal
-                regency += regency_gain(view.tables, domain, regent, estate.regency(regent)).whole
-            if "upkeep" not in view.state.done:
-                gold -= upkeep(view, replace(domain, court=self.house.court)).decimal
-            self.expected = replace(domain, treasury=gold, regency=regency)
-        return self.expected
+        self.gold = domain.treasury + season_balance(view, domain) - (house.court - domain.court)
+        self.regency_spent = 0
 
     def spend(self, order: Order) -> None:
-        view, gold, regency = self.view, kit.tidy(0), 0
+        view, domain, regency = self.view, self.domain, 0
         if isinstance(order, Deed):
-            gold, regency = order.whole_cost(view, self.house).decimal, order.regency(view)
+            cost, regency = order.whole_cost(view, self.house), order.regency(view)
+            if cost.value and cost.value > self.gold:
+                raise NotNow(f"That costs {view.money(cost)}, and {domain.name} can expect {view.money(self.gold)}.")
+            self.gold -= cost.value if isinstance(cost.value, int) else cost.decimal
         elif isinstance(order, Sway):
             regency = influence_cost(view.tables, order.influence).whole
         elif isinstance(order, kit.Give):
-            self.spent += order.amount
-        if gold and gold > (left := self.means().treasury - self.spent):
-            raise NotNow(
-                f"That costs {view.money(gold)}, and {self.domain.name} can expect {view.money(left)} by then."
-            )
-        if self.regency + regency > self.domain.regency:
-            check_regency(replace(self.domain, regency=self.means().regency - self.regency), regency)
-        self.spent, self.regency = self.spent + gold, self.regency + regency
+            self.gold -= order.amount
+        if self.regency_spent + regency > domain.regency:
+            gain = regency_gain(view.tables, domain, self.house.regent, regency_income(view, domain)).whole
+            expected = domain.regency + gain * ("income" not in view.state.done) - self.regency_spent
+            check_regency(replace(domain, regency=expected), regency)
+        self.regency_spent += regency

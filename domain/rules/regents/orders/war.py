@@ -31,7 +31,7 @@ def _entry_cost(world: World, arm: Arm, start: Province, end: Province) -> int:
         raise NotNow(f"{start.name} does not border {end.name}.")
     cost = end.entry_cost(world.tables, arm)
     if cost is None:
-        raise NotNow(f"No {arm} can enter the {end.terrain} of {end.name} by {end.route}.")
+        raise Illegal(f"No {arm} can enter the {end.terrain} of {end.name} by {end.route}.")
     return cost
 
 
@@ -145,7 +145,7 @@ def _advance(turn: Turn, regiment: Regiment) -> str | None:
         here, ahead = turn.get(Province, regiment.province), turn.get(Province, regiment.march[0])
         try:
             cost = _entry_cost(turn, regiment.arm, here, ahead)
-        except NotNow as error:
+        except Illegal as error:
             with turn.outcome(facts.HALTED, regiment.domain, regiment=regiment, province=here, reason=str(error)):
                 turn.put(replace(regiment, march=(), points=0))
             break
@@ -172,6 +172,8 @@ def _warcraft(turn: Turn, domain: str, province: Province) -> kit.Roll:
     """Martial proficiencies do not stack: the best commander on the field counts."""
     army = [regiment for regiment in turn.all(Regiment, province=province.id) if regiment.domain == domain]
     named = filter(None, (turn.find(Character, regiment.commander) for regiment in army))
-    skills = [(p.proficiencies.get(WARCRAFT, 0), p.name) for p in named if p.domain == domain and _may_command(turn, p)]
+    skills = [
+        (p.proficiencies.get(WARCRAFT, 0), p.label) for p in named if p.domain == domain and _may_command(turn, p)
+    ]
     modifiers = {f"{name}'s {WARCRAFT}": points for points, name in sorted(skills)[-1:]}
     return turn.roll(facts.WARCRAFT, domain, province.id, modifiers=modifiers)
