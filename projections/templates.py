@@ -13,7 +13,7 @@ from turnledger.projections.sentences import HIDDEN, Narrator, figures_in, fill
 
 REMARKS = remark = Facts()
 """What the chronicle says in its own voice."""
-LEAD_TAKEN = remark("lead_taken", "chronicle", "{actor} takes the lead in {field}[ from {former}], with {value}.")
+LEAD_TAKEN = remark("lead_taken", "chronicle", "{actor} takes the lead[ from {former}], with {value} {field}.")
 LONG_SHOT = remark(
     "long_shot", "chronicle", "Fortune favours {actor}: the odds on that {purpose} roll were 1 in {odds}."
 )
@@ -21,7 +21,7 @@ UPSET = remark("upset", "chronicle", "Fortune deserts {actor}: that {purpose} ro
 CHAPTER_ENDS = remark(
     "chapter_ends",
     "chronicle",
-    "{chapter} leaves {leaders} first in {field}, with {value}.[ {riser} has risen fastest, by {gain}.]",
+    "{chapter} leaves {leaders} in front, with {value} {field}.[ {riser} has risen fastest, by {gain}.]",
 )
 QUIET = remark("quiet_turn", "chronicle", "Nothing of note happens.")
 

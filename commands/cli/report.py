@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from turnledger.commands import Campaign
+from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import writing
 from turnledger.commands.cli.shared import (
     command_with,
@@ -66,6 +66,8 @@ def _json(report: object) -> bytes:
 def _write_all(
     campaign: Campaign, turn: int | None, folder: Path, format: str, limit: int | None, sentences: dict[str, str] | None
 ) -> None:
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file, and --all writes into a folder.", "Give -o the name of a folder.")
     ending, written, split = FORMATS[format].ending if format in FORMATS else ".json", [], 0
     with progress_bar("Writing reports") as progress:
         for report, document in campaign.reports(turn, sentences, format == "html", progress):

@@ -125,16 +125,14 @@ class SceneWriter:
                 if event.note:
                     scene.remarks.append(roll_line(event, narrator).text + ".")
             elif isinstance(event, ev.Noted):
-                scene.notes.append(Quote(event.text, self._by_gm(event.audience)))
+                whom = addressed(event.audience, self.viewer, narrator)
+                scene.notes.append(Quote(event.text, "The GM" + (whom and f", {whom}")))
             elif isinstance(event, ev.Ruled):
-                scene.remarks.append(f"{self._by_gm(event.audience, ',')} rules: “{event.reason}”")
+                whom = addressed(event.audience, self.viewer, narrator)
+                scene.remarks.append(f"The GM rules: “{event.reason}”" + (whom and f" ({whom})"))
         scene.news = self.threads.left()
         scene.rolls = [roll_line(roll, narrator) for roll in rolls.values()] if self.dice else []
         return scene
-
-    def _by_gm(self, audience: str, end: str = "") -> str:
-        whom = addressed(audience, self.viewer, self.narrator)
-        return f"The GM, {whom}{end}" if whom else "The GM"
 
     def _place(self, scene: Scene, outcome: ev.Outcome, rolls: list[ev.Roll]) -> None:
         sentence, weight = self.narrator.sentence(outcome), self.narrator.fact(outcome.kind).weight
@@ -160,14 +158,16 @@ class SceneWriter:
             self.threads.add(deed, cast, about - cast, {change.entity for change in outcome.changes})
 
     def _quote(self, scene: Scene, deed: Deed, outcome: ev.Outcome, said: str) -> None:
-        """Lifts somebody's words out of their sentence, where it can stand without them."""
+        """Lifts somebody's words out of their sentence, where it can stand without them or lead up to them."""
         figures = {name: figure for name, figure in outcome.figures.items() if name != "text"}
-        bare = self.narrator.tell(outcome.kind, outcome.actor, figures)
+        whole, bare = deed.text, self.narrator.tell(outcome.kind, outcome.actor, figures)
         if HIDDEN not in bare:
-            if bare != deed.text:
-                scene.routine.append(Deed(deed.text, deed.kind, deed.actor))
             by_gm = outcome.rule.startswith("rulings.") or not outcome.actor
             deed.text, deed.words = bare, Quote(said, "The GM" if by_gm else self.narrator.name_of(outcome.actor))
+        elif whole.removesuffix(".").endswith(ending := f": “{said}”"):
+            deed.text, deed.words = whole.removesuffix(".").removesuffix(ending) + ":", Quote(said)
+        if deed.text != whole:
+            scene.routine.append(Deed(whole, deed.kind, deed.actor))
 
     def _long_shot(self, roll: ev.Roll) -> str:
         if roll.success is None or not roll.luck or roll.id in self.remarked:

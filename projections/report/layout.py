@@ -186,7 +186,7 @@ class _Sections:
     def _order(self, order: OrderLine) -> Item:
         marks = ["standing"] * order.standing + ["autoplayed"] * order.autoplayed
         verdict = {"failed": "failed", "pending": "still to run", "done": "done"}.get(order.status, "")
-        tail = (f" ({', '.join(marks)})" if marks else "") + (f": {verdict}" if verdict else "")
+        tail = (f" ({', '.join(marks)})" if marks else "") + (f" — {verdict}" if verdict else "")
         lines: list[Inline] = [*(text for text, _ in _alike(order.results)), *filter(None, [order.reason])]
         return Item((Strong(order.text), tail), [*lines, *self._dice(order.rolls)])
 
@@ -213,7 +213,7 @@ class _Sections:
         told = self.told
         groups = groupby((order for order in self.orders if order.actor != self.viewer), lambda order: order.name)
         orders = [b for name, own in groups for b in (Heading(name, 4), Bullets([*map(self._order, own)]))]
-        yield Fold("Orders" if self.viewer in RESERVED else "Others' open orders", orders)
+        yield Fold("Orders" if self.viewer in RESERVED else "Others' orders", orders)
         self.done |= {id(line) for order in self.orders for line in order.results}
         yield Fold("Routine business", [Bullets(counted(line.text for line in told.news if id(line) not in self.done))])
         changes = [(each.entity, each.field, each.before, each.after) for each in told.changes]

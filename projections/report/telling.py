@@ -58,10 +58,10 @@ def line_of(outcome: ev.Outcome, narrator: Narrator, rolls: Iterable[str] = ()) 
 
 
 def roll_line(roll: ev.Roll, narrator: Narrator) -> RollLine:
-    about = f"“{roll.note}”" if roll.note else label(roll.purpose)
     who = "The GM" if roll.actor == GM else narrator.name_of(roll.actor)
     target = working(roll.target_terms) if roll.target_terms else ""
-    return RollLine(roll.id, roll.actor, roll.purpose, f"{who}, {about} ({dice_of(roll)}): {roll_sum(roll)}", target)
+    about = f" rolls {dice_of(roll)} for “{roll.note}”" if roll.note else f", {label(roll.purpose)} ({dice_of(roll)})"
+    return RollLine(roll.id, roll.actor, roll.purpose, f"{who}{about}: {roll_sum(roll)}", target)
 
 
 def net_changes(outcomes: Iterable[ev.Outcome]) -> dict[tuple[str, str, str | None], tuple[Any, Any]]:

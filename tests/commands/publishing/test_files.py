@@ -87,6 +87,7 @@ def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(make, tmp_p
     if os.name == "posix":
         assert {file.stat().st_mode & 0o777 for file in files if "public" not in file.name} == {0o600}
     run(campaign.path, "report", "--all", code=2)
+    assert "is a file" in run(campaign.path, "report", "--all", "-o", campaign.path, code=1).output
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
