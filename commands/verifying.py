@@ -33,8 +33,9 @@ def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -
     """Checks a proof, against the commitments that were published when its turn opened. Raises `Unsound`."""
     from turnledger.projections.dice.checking import check, read_commitments, read_proof
 
-    published = read_commitments([commitments] if isinstance(commitments, str) else commitments)
-    found = check(read_proof(text, source), published)
+    proof = read_proof(text, source)
+    published = read_commitments([commitments] if isinstance(commitments, str) else commitments, proof.turn)
+    found = check(proof, published)
     if not found.ok:
         advice = " Each turn and audience has its own commitment; see that yours are this proof's." * bool(published)
         raise Unsound(found, f"The proof of turn {found.turn} fails.{advice}")

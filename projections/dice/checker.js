@@ -58,10 +58,13 @@ function readProof(text) {
   return { turn: proof.turn, sets, withheld };
 }
 
-function readCommitments(text) {
-  const runs = (piece) => piece.toLowerCase().match(/\b[0-9a-f]{64}\b/g);
-  const found = runs(text) ?? runs(text.replace(/\s/g, "")) ?? [];
-  need(found.length || !text.trim(), "A commitment is 64 hexadecimal digits. Copy it whole from the report.");
+function readCommitments(text, turn) {
+  // A report lists the ledger's head and another turn's commitments beside them, and people copy the lot.
+  const other = new RegExp(String.raw`(?:head of the ledger|\bturn (?!${turn}\b)\d+)\W+[0-9a-f]{64}`, "g");
+  const own = text.toLowerCase().replace(other, "");
+  const runs = (piece) => piece.match(/\b[0-9a-f]{64}\b/g);
+  const found = runs(own) ?? runs(own.replace(/\s/g, "")) ?? [];
+  need(found.length || !text.trim(), `Copy the commitments for turn ${turn} whole: each is 64 hexadecimal digits.`);
   return new Set(found);
 }
 
@@ -176,7 +179,7 @@ async function run() {
   try {
     need(crypto.subtle, "Browsers keep their cryptography from pages sent over plain http. Save this page and open the file.");
     const proof = readProof(byId("proof").value);
-    const found = await check(proof, readCommitments(byId("published").value), isStale);
+    const found = await check(proof, readCommitments(byId("published").value, proof.turn), isStale);
     if (!isStale()) show(verdictOn(proof, found), findings(proof, found));
   } catch (error) {
     if (!isStale()) show(["unreadable", "Nothing is checked yet.", error.message]);

@@ -91,15 +91,19 @@ def _malformed(proof: Proof) -> Iterator[str]:
         yield f"This proof is too large to check: the limit is {MOST_DICE:,} dice, and fewer with a long beacon."
 
 
-def read_commitments(typed: Iterable[str]) -> list[str]:
-    """Takes them with a label or quotes around them, or broken over lines."""
+def read_commitments(typed: Iterable[str], turn: int) -> list[str]:
+    """Takes them with a label or quotes around them, or broken over lines.
+
+    A report lists the ledger's head and another turn's commitments beside them, and people copy the lot.
+    """
     found: list[str] = []
+    pattern, other = r"\b[0-9a-f]{64}\b", rf"(?:head of the ledger|\bturn (?!{turn}\b)\d+)\W+[0-9a-f]{{64}}"
     for text in typed:
-        pattern = r"\b[0-9a-f]{64}\b"
-        runs = re.findall(pattern, text.lower()) or re.findall(pattern, "".join(text.lower().split()))
+        own = re.sub(other, "", text.lower())
+        runs = re.findall(pattern, own) or re.findall(pattern, "".join(own.split()))
         if not runs:
             raise Refusal(
-                f'"{text[:80]}" is not a commitment, which is 64 hexadecimal digits.',
+                f'"{text[:80]}" is not a commitment for turn {turn}, which is 64 hexadecimal digits.',
                 "Copy it whole from the report that opened the turn.",
             )
         found += runs

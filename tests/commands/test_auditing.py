@@ -49,8 +49,10 @@ def test_the_published_formula_gives_every_keyed_roll_from_the_proofs_alone(tmp_
 def test_a_player_gets_its_own_and_the_public_keys_and_they_fit_the_earlier_commitments(campaign):
     me = actors_of(campaign)[0]
     promised = commitments(campaign.history(), 4, me)
+    report = run(campaign, "report", "--as", me).stdout
     campaign.autoplay(1)
     proof = campaign.proof(4, me)
+    assert verify_proof(proof.text(), report).proven == len(proof.rolls)
     assert list(proof.keys) == ["public", me]
     assert {roll.audience for roll in proof.rolls} == {"public", me}
     assert verify_proof(proof.text(), promised.values()).proven == len(proof.rolls)

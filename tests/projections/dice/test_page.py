@@ -42,6 +42,7 @@ def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page,
     beacon = '</script><img src="x"> $script <!--'
     with played(tmp_path, turns=1) as campaign:
         actor = actors_of(campaign)[0]
+        report = run(campaign, "report", "--as", actor).stdout
         campaign.resolve(beacon=beacon)
         assert run(campaign, "proof", "--as", actor, "-o", tmp_path / "dice.HTML").exit_code == 0
         proof = campaign.proof(2, actor)
@@ -49,7 +50,7 @@ def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page,
     page.goto((tmp_path / "dice.HTML").as_uri())
     assert verdict(page) == "unproven"
     assert verdict(page, published=proof.commitments["public"]) == "unproven"
-    assert verdict(page, published=" ".join(proof.commitments.values())) == "proven"
+    assert verdict(page, published=report) == "proven"
     assert f"{len(proof.rolls)} rolls proven" in page.inner_text("#verdict")
     assert beacon in page.inner_text("#findings")
     assert verdict(page, published=COMMITMENTS["public"]) == "failed"
