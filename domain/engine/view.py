@@ -11,6 +11,8 @@ from turnledger.domain.events import OrderGiven
 from turnledger.domain.schema.entities import Actor, Entity, Kind
 from turnledger.domain.schema.forms import Order
 
+CROWD = 24
+
 
 class View(World[Options, Tables]):
     """Entities that the viewer does not know of are absent, and fields that it may not see are blank.
@@ -21,6 +23,11 @@ class View(World[Options, Tables]):
     def __init__(self, world: World[Options, Tables], viewer: str) -> None:
         self.share(world)
         self.viewer = viewer
+
+    @property
+    def narrow(self) -> bool:
+        """Whether this is an actor's view of a campaign so large that its sheets should list only its own."""
+        return self.viewer not in (GM, PUBLIC) and len(self.cast.members[self.rules.actor]) > CROWD
 
     def keeps(self, entity: Entity) -> bool:
         """Whether the viewer sees the entity's private fields, rather than blanks."""
