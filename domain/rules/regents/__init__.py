@@ -7,7 +7,7 @@ from .autoplayer import autoplay
 from .formulas import formula
 from .model import Character, Domain, Holding, Province, Regiment
 from .orders import ORDERS
-from .orders.season import ROUNDS, schedule, vet
+from .orders.season import ROUNDS, cautions, schedule, vet
 from .phases import PHASES
 from .rulings import Cede, tidy
 from .sample import sample
@@ -32,6 +32,7 @@ RULES = kit.RuleSet(
     date=kit.season_date,
     standings=("power", "treasury", "regency", "gold_income", "regency_income"),
     vet=vet,
+    cautions=cautions,
     schedule=schedule,
     tidy=tidy,
     warnings=display.warnings,

@@ -44,10 +44,13 @@ class _Player:
         self.free = [person for person in self.house.people.values() if person.role != "regent" and not person.idle]
         self.surplus = season_balance(view, domain)
         self.gold, self.regency = domain.treasury + self.surplus, domain.regency
-        near = {*(land.id for land in self.lands), *(each for land in self.lands for each in land.neighbours)}
+        near = {*(land.id for land in self.lands), *(each for land in self.lands for each in self.beside(land))}
         self.near = sorted(near or {holding.province for holding in self.holdings} or view.ids(Province)[:1])
         self.rivals = [h for each in self.near for h in view.all(Holding, province=each) if h.domain != domain.id]
         self.tried: set[str] = set()
+
+    def beside(self, land: Province) -> list[str]:
+        return sorted({*land.neighbours, *(other.id for other in self.view.all(Province, neighbours=land.id))})
 
     def household(self) -> _Wishes:
         random, court = self.random, self.domain.court
@@ -167,7 +170,7 @@ class _Player:
         if not self.army or not self.first_try("war", 0):
             return None
         regiment = random.choice(self.army)
-        ways = [self.view.get(Province, each) for each in self.view.get(Province, regiment.province).neighbours]
+        ways = [self.view.get(Province, each) for each in self.beside(self.view.get(Province, regiment.province))]
         ways = [way for way in ways if way.id in self.near and way.entry_cost(self.tables, regiment.arm)]
         if not ways or regiment.march:
             return None

@@ -101,7 +101,9 @@ ADVANCED = fact(
     "advanced", "classes", "{person} reaches rank {rank} as a {calling}[, with regency from {species}].", NEWS
 )
 EARNED = fact("experience_earned", "experience", "{person} gains {ee} EE from {source}.")
-LIVED = fact("month_passed", "experience", "The month ends[, and everyday life brings {ee} EE to {people}].")
+LIVED = fact(
+    "month_passed", "experience", "A month passes for {actor}[, and everyday life brings {ee} EE to {people}]."
+)
 RECKONED = fact("experience_reckoned", "experience", "{person} now has {exp} EXP, from {ee} EE.")
 LEVELLED = fact("level_reached", "experience.level", "{person} is now {title}, at level {level}.", NEWS)
 ADVENTURED = fact(

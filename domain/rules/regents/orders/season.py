@@ -49,31 +49,50 @@ def schedule(view: View, domain: Domain, orders: Sequence[Order]) -> list[str]:
     return phases
 
 
-def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
-    """Tries the orders on a copy of the household: first those that rearrange it, and then the actions."""
-    house, done = Household.of(view, domain), view.state.done
-    regents = _regent_actions(view, house, orders)
+def _rearrange(view: View, house: Household, orders: Sequence[Order]) -> list[Objection]:
+    """Makes the household what the free orders will leave it, and returns those that break a rule."""
+    objections: list[Objection] = []
     for order in orders:
-        if isinstance(order, Arrangement) and order.when not in done:
+        if isinstance(order, Arrangement) and order.when not in view.state.done:
             try:
                 order.arrange(view, house)
             except Illegal as error:
-                yield order, error
-    allowance, purse = _Allowance(view, house), _Purse(view, domain, house)
+                objections.append((order, error))
+    return objections
+
+
+def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
+    """Tries the orders on a copy of the household: first those that rearrange it, and then the actions."""
+    house = Household.of(view, domain)
+    regents, allowance = _regent_actions(view, house, orders), _Allowance(view, house)
+    yield from _rearrange(view, house, orders)
     for order, regent_action in zip(orders, regents, strict=True):
-        past = order.when in done
+        to_come = order.when not in view.state.done
         try:
-            if isinstance(order, Deed) and not past:
+            if isinstance(order, Deed) and to_come:
                 order.fit(view, house)
-            allowance.use(order, regent_action and not past)
-            if not past:
-                if isinstance(order, Appoint):
-                    house.people[order.character] = order.promoted(view, house)
+            allowance.use(order, regent_action and to_come)
+            if isinstance(order, Appoint) and to_come:
+                house.people[order.character] = order.promoted(view, house)
+        except Illegal as error:
+            if to_come:
+                yield order, error
+
+
+def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
+    """Warns of orders that the domain cannot expect to pay for, or that may not say what was meant."""
+    house = Household.of(view, domain)
+    _rearrange(view, house, orders)
+    purse = _Purse(view, domain, house)
+    for order in orders:
+        try:
+            if order.when not in view.state.done:
                 purse.spend(order)
                 _check_text(house, order)
-        except Illegal as error:
-            if not past:
-                yield order, error
+        except NotNow as warning:
+            yield order, warning
+        except Illegal:
+            continue  # `vet` refuses it.
 
 
 def _check_text(house: Household, order: Order) -> None:

@@ -78,7 +78,11 @@ class Disband(kit.Order, frozen=True, kw_only=True, tag="disband"):
 class War(Deed, frozen=True, kw_only=True, tag="war"):
     """Sends regiments through the provinces named. They march on each round until they arrive or meet another army."""
 
-    syntax = f"{BY} war: move {{regiments}} to {{provinces}} [with {{helpers}}]"
+    syntax = (
+        f"{BY} war: move|march {{regiments}} to {{provinces}} [with {{helpers}}]",
+        f"{BY} move|march {{regiments}} to {{provinces}} [with {{helpers}}]",
+    )
+    usage = "[ASSISTANT:] war: move REGIMENTS... to PROVINCES... [with HELPERS...]"
     action, duties = "war", ("martial",)
     regiments: tuple[RegimentId, ...]
     provinces: tuple[ProvinceId, ...]

@@ -153,3 +153,8 @@ def test_meeting_an_army_stops_the_march_and_rolls_the_best_warcraft_on_each_sid
     assert table.sentences("public") == [
         "The army of Corvane meets that of Dray in Westmarch, with warcraft 15 against 10."
     ]
+
+
+@pytest.mark.parametrize("order", ["War: march Foot to Westmarch then Fen", "move Foot to Westmarch, Fen"])
+def test_a_march_may_be_worded_in_several_ways(order):
+    assert play(marches(regiments=[regiment("Foot")]), order)["Foot"].province == "fen"
