@@ -24,7 +24,7 @@ def _shown(house: House, stat: Stat) -> str:
 
 
 def sheets(view: View) -> Iterator[Sheet]:
-    houses = view.all(House)
+    houses = [*filter(None, [view.find(House, view.viewer)])] if view.narrow else view.all(House)
     own = [house for house in houses if view.keeps(house)]
     yield Sheet(
         "The houses",

@@ -51,7 +51,7 @@ RESULT = fact("result", "intent.success", "The GM is to say what comes of the su
 DAMAGED = fact(
     "damaged",
     "intent.damage",
-    "{actor} loses {loss} {stat} to {houses}, and is left with {left}.",
+    "{actor} loses {loss|point|points} of {stat} to {houses}, and is left with {left}.",
     NEWS,
     seen=PUBLIC,
     working=PUBLIC,
