@@ -171,8 +171,10 @@ def _blocks(judged: Judged, source: str) -> list[Block]:
     else:
         verdict = f"In {rolls}, beyond what fair dice usually do: {'; '.join(flagged)}."
     blocks: list[Block] = [Paragraph((Strong(verdict),))]
-    if flagged and source == "keyed":
-        blocks.append(Paragraph("That is no sign that a die was changed. A turn's proof settles whether one was."))
+    if flagged:
+        least = min(p for p in [a.adjusted for a in judged.actors] + [d.adjusted for d in judged.dice] if p is not None)
+        how_rare = f"Fair dice give a campaign something as odd {percent(max(least, 1e-9))} of the time."
+        blocks.append(Paragraph(how_rare + " A turn's proof settles whether a die was changed." * (source == "keyed")))
     if judged.actors:
         rows = [
             (a.name, a.dice, f"{a.luck:.1%}", _won(a), None if a.p is None else percent(a.p, 0), a.verdict)
