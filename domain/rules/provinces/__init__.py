@@ -1,0 +1,43 @@
+"""Empires of provinces, projects and heroes."""
+
+from turnledger.domain import kit
+from turnledger.domain.rules.provinces import autoplayer, display, facts, formulas, model, rulings, sample, vetting
+from turnledger.domain.rules.provinces.orders import ORDERS
+from turnledger.domain.rules.provinces.phases import actions, colonies, income, training
+from turnledger.domain.rules.provinces.tables import Options, Tables
+
+RULES = kit.RuleSet(
+    name="provinces",
+    summary="Empires of provinces, projects and heroes, with colonies, armies and a budget for each province.",
+    package=__name__,
+    actor=model.Realm,
+    entities=(
+        *(model.Realm, model.Province, model.Hero, model.Goal, model.Business, model.Institute),
+        *(model.Espionage, model.Project, model.Unit, model.Ship),
+    ),
+    options=Options,
+    tables=Tables,
+    phases=(
+        kit.Phase("actions", actions.run),
+        kit.Phase("colonies", colonies.run),
+        kit.Phase("training", training.run),
+        kit.Phase("income", income.run),
+    ),
+    action_phase="actions",
+    orders=ORDERS,
+    rulings=(rulings.Losses, rulings.Complete),
+    treasury=kit.Treasury("treasury", "IM"),
+    facts=facts.fact,
+    formulas=formulas.formula,
+    purposes=facts.PURPOSES,
+    date=display.date,
+    standings=("population", "provinces", "treasury", "income"),
+    vet=vetting.vet,
+    cautions=vetting.cautions,
+    tidy=rulings.tidy,
+    warnings=vetting.warnings,
+    sheets=display.sheets,
+    picture=display.picture,
+    autoplay=autoplayer.autoplay,
+    sample=sample.sample,
+)

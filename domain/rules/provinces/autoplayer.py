@@ -1,0 +1,222 @@
+"""Plays a realm: it builds within its means, settles empty land, keeps a small army, and meddles abroad."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import goals, settling
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.goals import Aim
+from turnledger.domain.rules.provinces.model import (
+    Business,
+    Espionage,
+    Goal,
+    Hero,
+    Institute,
+    Project,
+    Province,
+    Realm,
+    Ship,
+    Unit,
+    View,
+    Worker,
+    recipe_of,
+)
+from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
+from turnledger.domain.rules.provinces.orders.people import Colonize, Declare, Immigrate, MoveSlaves
+from turnledger.domain.rules.provinces.orders.work import Advise, Cancel, Teach, Work, job_for
+from turnledger.domain.rules.provinces.slots import Desk
+
+Orders = Iterator[kit.Order]
+_MOST_SHIPS, _MOST_UNITS, _SMALL = 4, 6, 40
+
+
+def autoplay(view: View, realm: Realm, random: Random) -> Orders:
+    return _Player(view, realm, random).orders()
+
+
+class _Player:
+    def __init__(self, view: View, realm: Realm, random: Random) -> None:
+        self.view, self.realm, self.random, self.purse = view, realm, random, realm.treasury
+        self.lands = [each for each in view.all(Province, owner=realm.id) if not each.sea]
+        self.projects = view.all(Project, owner=realm.id)
+        self.goals = [goal for goal in view.all(Goal) if goal.effects]
+        self.under_way: list[Aim] = []
+        self.claimed: set[str] = set()
+
+    def chance(self, percent: int) -> bool:
+        return self.random.randrange(100) < percent
+
+    def orders(self) -> Orders:
+        colonies = [each for each in self.lands if each.colony]
+        for colony in colonies:
+            if not settling.lacking(colony) and colony.infrastructure >= 3:
+                yield Declare(colony.id)
+        for province in self.random.sample(self.lands, len(self.lands)):
+            if Desk(self.view, province).spare:
+                yield from self.govern(province, colonies)
+            yield from self.arm(province)
+        yield from self.study()
+        for hero in self.view.all(Hero, owner=self.realm.id):
+            yield from self.employ(hero)
+        yield from self.shuffle()
+
+    def work(self, worker: Worker, aim: Aim) -> Work | None:
+        """The order, if the goal is open to the worker and is paid for or within the realm's means."""
+        view, realm = self.view, self.realm
+        try:
+            job_for(view, worker, aim, aim.province)
+            goals.check_place(view, realm, aim)
+            project = goals.project_for(view, realm, aim)
+            if aim not in self.under_way and not (project and project.paid):
+                goals.check_start(view, realm, aim)
+                cost = goals.price(view, aim, [worker]).whole
+                if cost > max(self.purse, 0) * 2 // 3:
+                    return None
+                self.purse -= cost
+        except Illegal:
+            return None
+        self.under_way.append(aim)
+        place = "" if aim.province == worker.id or aim.goal == t.MORE_BUSINESS else aim.province or ""
+        if isinstance(worker, Espionage):
+            return Work(post=worker.level, at=worker.province, **self.naming(aim, place))
+        return Work(who=worker.id, **self.naming(aim, place))
+
+    def naming(self, aim: Aim, place: str) -> dict[str, Any]:
+        if aim.goal == t.MORE_BUSINESS:
+            return {"business": aim.subject}
+        slot = "goal" if aim.goal in self.view.tables.goals else "custom"
+        return {slot: aim.goal, "subject": aim.subject.replace("-", " "), "place": place}
+
+    def govern(self, province: Province, colonies: list[Province]) -> Orders:
+        view = self.view
+        started = [goals.aim_of(p) for p in self.projects if p.province == province.id and p.paid]
+        started = [aim for aim in started if recipe_of(view, aim.goal).action in t.PROVINCE_ACTIONS]
+        if started and self.chance(1):
+            yield Cancel(**self.naming(started[0], province.id))
+            return
+        if not started and (errand := self.errand(province, colonies)):
+            yield errand
+            return
+        for aim in started or self.wishes(province):
+            if order := self.work(province, aim):
+                yield order
+                if "public schools" in province.improvements:
+                    yield Teach(province=province.id, **self.naming(aim, ""))
+                return
+
+    def errand(self, province: Province, colonies: list[Province]) -> kit.Order | None:
+        view, tables = self.view, self.view.tables
+        wave = 10 * (tables.immigration_cost + tables.immigration_construction)
+        for colony in colonies:
+            if colony.id not in self.claimed and self.chance(70):
+                self.claimed.add(colony.id)
+                if colony.infrastructure < 3:
+                    return self.work(province, Aim("improve infrastructure", colony.id))
+                if colony.population >= tables.population_per_manpower:
+                    return self.work(province, Aim(t.RECRUIT, colony.id))
+                if self.purse > wave // 2 and province.population > _SMALL:
+                    self.purse -= wave
+                    return Immigrate(who=province.id, source=province.id, place=colony.id)
+        near = [view.get(Province, neighbour) for neighbour in province.neighbours]
+        empty = [each for each in near if not (each.sea or each.owner or each.population)]
+        if empty and not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15):
+            self.claimed.add("")
+            return Colonize(who=province.id, type=self.random.choice(list(tables.colonies)), place=empty[0].id)
+        crowded = [each for each in near if each.population > max(province.population, _SMALL)]
+        if crowded and self.purse > 3 * wave and self.chance(30):
+            self.purse -= wave
+            return Immigrate(who=province.id, source=self.random.choice(crowded).id)
+        if min(province.administration, province.law) < min(8, province.infrastructure * 2) and self.chance(50):
+            soldiers = sum(unit.men for unit in f.garrison(view, province))
+            if soldiers >= province.population * tables.martial_law_soldiers and province.martial_law_penalty < 3:
+                return Work(who=province.id, goal=t.MARTIAL_LAW)
+        if "training center" in province.improvements and self.chance(5):
+            return Hasten(province.id, "training center")
+        return None
+
+    def wishes(self, province: Province) -> list[Aim]:
+        """Ratings first, as they pay; then comforts, of which a province can keep up only so many."""
+        view, tables = self.view, self.view.tables
+        most = province.infrastructure * tables.rating_per_infrastructure
+        wanted = [goal for name, goal in t.EXPANSIONS.items() if province.bare(name) < min(most, province.wealth + 1)]
+        wanted += ["improve infrastructure"] * (most <= province.wealth + 2)
+        extras = [goal.id for goal in self.goals if goal.action in t.PROVINCE_ACTIONS and self.welcome(goal, province)]
+        aims = []
+        if f.tax(view, province).whole > f.expenses(view, province).whole * 5 // 4:
+            extras += [goal for name, goal in t.IMPROVEMENTS.items() if name not in province.improvements]
+            extras += [t.RECRUIT] * (province.manpower < province.population // 100)
+            if not view.all(Institute, province=province.id):
+                aims.append(Aim(t.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
+        businesses = view.all(Business, province=province.id)
+        aims += [Aim(t.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5]
+        extras += [t.NEW_BUSINESS] * (len(view.all(Business, owner=self.realm.id)) < 2 and self.chance(20))
+        aims += [Aim(goal, province.id) for goal in extras]
+        self.random.shuffle(wanted)
+        self.random.shuffle(aims)
+        return [Aim(goal, province.id) for goal in wanted] + aims
+
+    def welcome(self, goal: Goal, province: Province) -> bool:
+        most = min(province.infrastructure * self.view.tables.rating_per_infrastructure, f.ceiling(self.view, province))
+        return province.wealth + goal.effects.get("wealth", 0) <= most
+
+    def arm(self, province: Province) -> Orders:
+        view, tables = self.view, self.view.tables
+        if not self.chance(20) or (free := f.men_free(view, province)) <= 0:
+            return
+        if "shipyard" in province.improvements and len(view.all(Ship, owner=self.realm.id)) < _MOST_SHIPS:
+            ship = self.random.choice(list(tables.ships))
+            if tables.ships[ship].crew <= free and self.chance(50):
+                yield Build(province=province.id, ship=ship)
+                return
+        if "training center" in province.improvements and len(view.all(Unit, owner=self.realm.id)) < _MOST_UNITS:
+            kind = self.random.choice(list(tables.soldiers))
+            yield Train(province.id, min(free, tables.soldiers[kind].trained or 500, tables.training_places), kind)
+
+    def study(self) -> Orders:
+        for province in self.lands:
+            for institute in self.view.all(Institute, province=province.id) if province.settled else ():
+                research = (Aim(goal.id, None) for goal in self.goals if goal.action == "research")
+                orders = (self.work(institute, aim) for aim in research if not self.placed(aim))
+                fitting = [aim for aim in self.under_way if goals.matches_focus(self.view, institute, aim.goal)]
+                if order := next(filter(None, orders), None):
+                    yield order
+                elif fitting:
+                    yield Advise(institute=institute.id, **self.naming(fitting[0], fitting[0].province or ""))
+
+    def placed(self, aim: Aim) -> bool:
+        return goals.needs_place(recipe_of(self.view, aim.goal))
+
+    def employ(self, hero: Hero) -> Orders:
+        """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
+        own = [goals.aim_of(p) for p in self.projects if hero.id in p.workers]
+        aims = [aim for aim in own if recipe_of(self.view, aim.goal).action in t.HERO_ACTIONS]
+        if self.chance(60):
+            aims += self.random.sample(self.under_way, len(self.under_way))
+        near = [self.view.get(Province, neighbour) for each in self.lands for neighbour in each.neighbours]
+        if abroad := [each.id for each in near if each.owner not in (None, self.realm.id)]:
+            plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
+            plots += list(t.ESPIONAGE.values()) * (len(self.view.all(Espionage, owner=self.realm.id)) < 2)
+            if plots and self.chance(30):
+                aims.append(Aim(self.random.choice(plots), self.random.choice(abroad)))
+        quests = [Aim(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
+        aims += [aim for aim in quests if not self.placed(aim)]
+        if order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
+            yield order
+
+    def shuffle(self) -> Orders:
+        if len(self.lands) < 2:
+            return
+        units = self.view.all(Unit, owner=self.realm.id)
+        unit, bound = self.random.choice(units) if units else None, self.random.choice(self.lands)
+        if unit and unit.location != bound.id and self.chance(15):
+            yield Move(unit.id, bound.id)
+        smallest = min(self.lands, key=lambda each: each.population)
+        for province in self.lands:
+            if "slavery" in province.qualities and province.population > 3 * smallest.population + _SMALL:
+                if self.chance(20):
+                    yield MoveSlaves(self.random.randint(1, 5), province.id, smallest.id)
+                return

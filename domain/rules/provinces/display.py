@@ -1,0 +1,155 @@
+"""The tables and the map of a report."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import goals
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import (
+    Business,
+    Espionage,
+    Goal,
+    Hero,
+    Institute,
+    Project,
+    Province,
+    Realm,
+    Ship,
+    View,
+)
+from turnledger.domain.rules.provinces.slots import Desk
+
+Row = tuple[Cell, ...]
+_TURNS_A_CHAPTER = 10
+
+
+def date(options: t.Options, turn: int) -> kit.Date:
+    first = (max(turn, 1) - 1) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
+    return kit.Date(f"Turn {turn}", f"Turns {first} to {first + _TURNS_A_CHAPTER - 1}")
+
+
+def sheets(view: View) -> Iterator[Sheet]:
+    if own := view.find(Realm, view.viewer):
+        yield from _books(view, own, "")
+    for realm in view.all(Realm) if view.viewer == kit.GM else ():
+        yield from _books(view, realm, f" of {realm.name}")
+    provinces = view.all(Province, owner=view.viewer) if view.narrow else view.all(Province)
+    rows: list[Row] = [
+        (each.name, _name(view, each.owner), each.population, _features(view, each))
+        for each in sorted(provinces, key=lambda each: (each.owner is None, each.owner or ""))
+        if not each.sea or each.owner
+    ]
+    yield Sheet("The world", ("Province", "Owner", "Population", "Features"), rows)
+    rows = [
+        (goal.name, goal.action, _size(goal), goal.cost, goal.construction, goal.upkeep, _terms(view, goal))
+        for goal in view.all(Goal)
+    ]
+    yield Sheet("Special goals", ("Goal", "Action", "Progress", "Cost", "Construction", "Upkeep", "Terms"), rows)
+
+
+def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
+    provinces = view.all(Province, owner=realm.id)
+    columns: tuple[str, ...] = ("Province", "Tax", "Other", "Military", "Admin", "Law", "Infra", "Upkeep", "Net")
+    yield Sheet(f"Budget{whose}", columns, _budget(view, realm, provinces))
+    columns = ("Province", "Pop", "Manpower", "In use", "Wealth", "Infra", "Admin", "Law", "Life", "Actions")
+    yield Sheet(f"Provinces{whose}", columns, [_ratings(view, each) for each in provinces if not each.sea])
+    rows: list[Row] = [
+        (
+            goals.title(view, goals.aim_of(each)),
+            _name(view, each.province),
+            Progress(each.progress, each.needed),
+            ", ".join(worker.name for key in each.workers if (worker := view.find(kit.Entity, key))),
+        )
+        for each in view.all(Project, owner=realm.id)
+        if each.goal in view.tables.goals or view.find(Goal, each.goal)
+    ]
+    yield Sheet(f"Projects{whose}", ("Project", "Where", "Progress", "Workers"), rows)
+    rows = [
+        (hero.name, ", ".join(hero.qualities), ", ".join(hero.equipment), ", ".join(hero.actions))
+        for hero in view.all(Hero, owner=realm.id)
+    ]
+    yield Sheet(f"Heroes{whose}", ("Hero", "Qualities", "Equipment", "Further actions"), rows)
+    rows = [(b.name, _name(view, b.province), b.size, b.profitability) for b in view.all(Business, owner=realm.id)]
+    yield Sheet(f"Businesses{whose}", ("Business", "Where", "Size", "Profitability"), rows)
+    rows = []
+    for force in f.forces(view, owner=realm.id):
+        figures, number = f.figures_of(view, force)
+        kind = force.type + " (being built)" * bool(isinstance(force, Ship) and force.turns_left)
+        places = _name(view, force.location), _name(view, force.home)
+        rows.append((force.name, kind, force.men, *places, figures.strength * number or None))
+    yield Sheet(f"Forces{whose}", ("Force", "Type", "Men", "Where", "Home", "Strength"), rows)
+    rows = [(_name(view, spies.province), spies.level) for spies in view.all(Espionage, owner=realm.id)]
+    yield Sheet(f"Espionage{whose}", ("Where", "Level"), rows)
+
+
+def _budget(view: View, realm: Realm, provinces: list[Province]) -> list[Row]:
+    lines: list[tuple[str, list[int]]] = []
+    for province in provinces:
+        tax, other = f.tax(view, province).whole, f.other_income(view, province).whole
+        four, spent = (
+            [part.whole for part in f.four_expenses(view, province).values()],
+            f.expenses(view, province).whole,
+        )
+        lines.append((province.name, [tax, other, *four, spent - sum(four), tax + other - spent]))
+    if upkeep := f.realm_upkeep(view, realm).whole:
+        lines.append(("Forces and spies", [0, 0, 0, 0, 0, 0, upkeep, -upkeep]))
+    if len(lines) > 1:
+        lines.append(("Total", [sum(column) for column in zip(*(figures for _, figures in lines), strict=True)]))
+    return [(name, *figures) for name, figures in lines]
+
+
+def _ratings(view: View, province: Province) -> Row:
+    def both(bare: int, effective: kit.Amount) -> str:
+        return f"{bare}" if bare == effective.whole else f"{bare} ({effective.whole})"
+
+    return (
+        *(province.name, province.population, province.manpower, f.manpower_in_use(view, province).decimal),
+        both(province.wealth, f.effective_wealth(view, province)),
+        province.infrastructure,
+        both(province.bare("administration"), f.effective_administration(view, province)),
+        both(province.bare("law"), f.effective_law(view, province)),
+        f.life_quality(view, province).whole,
+        Desk(view, province).spare,
+    )
+
+
+def _name(view: View, entity_id: str | None) -> str | None:
+    entity = view.find(kit.Entity, entity_id)
+    return entity.name if entity else None
+
+
+def _features(view: View, province: Province) -> str:
+    words = [f"{province.colony} colony"] if province.colony else []
+    words += ["coastal"] * province.coastal + ["river"] * province.river + list(province.qualities)
+    words += [name if number == 1 else f"{name} ×{number}" for name, number in Counter(province.improvements).items()]
+    words += [f"{institute.focus} institute" for institute in view.all(Institute, province=province.id)]
+    words += [business.name for business in view.all(Business, province=province.id)]
+    return ", ".join([*words, *filter(None, (_name(view, work) for work in province.works))])
+
+
+def _size(goal: Goal) -> str:
+    return f"{goal.progress:,}" + f"/{goal.divisor}" * (goal.divisor > 1)
+
+
+def _terms(view: View, goal: Goal) -> str:
+    def listed(figures: Mapping[str, int], sign: str) -> list[str]:
+        return [f"{name.replace('_', ' ')} {value:{sign},}" for name, value in figures.items()]
+
+    needs = [*listed(goal.requires, ""), *filter(None, (_name(view, earlier) for earlier in goal.after))]
+    parts = {"needs": needs, "gives": listed(goal.effects, "+"), "topics": list(goal.topics)}
+    scale = ["figures are for each point of population"] * (goal.per == "population")
+    return "; ".join([*(f"{label} {', '.join(items)}" for label, items in parts.items() if items), *scale])
+
+
+def picture(view: View) -> Graph:
+    provinces = view.all(Province)
+    nodes = []
+    for each in provinces:
+        detail = f"{each.colony} colony, {each.population:,}k" if each.colony else f"{each.population:,}k"
+        group = _name(view, each.owner) or ("Sea" if each.sea else None)
+        nodes.append(Node(each.id, each.name, group, detail if each.population or each.colony else ""))
+    borders = {(min(each.id, other), max(each.id, other)) for each in provinces for other in each.neighbours}
+    return Graph("map", nodes, [Edge(start, end) for start, end in sorted(borders) if start != end])

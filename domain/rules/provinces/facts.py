@@ -1,0 +1,104 @@
+"""What can happen, how it is told, and what dice are rolled for."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import GM, PUBLIC, Purpose, Weight
+
+NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
+fact = kit.Facts()
+
+PROGRESS = Purpose("progress", 6, 2)
+MANPOWER = Purpose("manpower", 4)
+IMMIGRATION = Purpose("immigration", 6, 2)
+SETTLERS = Purpose("settlers", 4)
+WEALTH = Purpose("wealth", 6, 2, seen=GM)
+CLAIM = Purpose("claim", seen=PUBLIC, plain=True, luck=0)
+ORIGIN = Purpose("origin", seen=GM, plain=True, luck=0)
+PURPOSES = (PROGRESS, MANPOWER, IMMIGRATION, SETTLERS, WEALTH, CLAIM, ORIGIN)
+
+_WORK = "“{work}”[ in {province}]"
+STARTED = fact("project_started", "project.start", f"{{actor}} starts on {_WORK}[, and pays {{cost}} IM].")
+TAKEN_UP = fact("project_taken_up", "martial-law", f"{{actor}} takes over {_WORK} from the army[, for {{cost}} IM].")
+ADVANCED = fact(
+    "project_advanced", "project.progress", f"Work on {_WORK} gains {{progress}}, and stands at {{done}} of {{needed}}."
+)
+CANCELLED = fact("project_cancelled", "project.cancel", f"{{actor}} gives up {_WORK}.")
+LAPSED = fact("project_lapsed", "project.cancel", "“{work}” can no longer be finished, and is given up.")
+FINISHED = fact("project_finished", "project.finish", f"{{actor}} completes {_WORK}[: {{effects}}].", NEWS)
+UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}} has completed?", NEWS)
+STRUCK = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
+BUILT = fact("built", "project.finish", "{actor} opens the {work} of {province}.", TURNING_POINT, seen=PUBLIC)
+OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
+RAISED = fact("work_raised", "goal", "“{work}” now stands in {province}.", TURNING_POINT)
+REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
+RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
+EXPANDED = fact("business_expanded", "business", "{business} grows to size {size}.", NEWS)
+PLANTED = fact("spies_planted", "espionage", "{actor} sets up an espionage {level} in {province}.", NEWS)
+CAPPED = fact("capped", "caps", "The {field} of {province} is brought from {before} to {after}, its limit.", NEWS)
+HANDED_OVER = fact("business_passed", "business", "{business} changes hands with {province}.", seen=PUBLIC)
+
+OCCUPIED = fact(
+    "martial_law", "martial-law", "{province} is under martial law, which now costs it {penalty} Life-Quality.", NEWS
+)
+RECOVERED = fact(
+    "recovered", "martial-law", "{province} recovers from martial law[; {penalty} of the penalty is left]."
+)
+IMMIGRATED = fact(
+    "immigrated",
+    "immigration",
+    "{people} thousand people leave {source} for {province}[, at a cost of {cost} IM].",
+    NEWS,
+    seen=PUBLIC,
+    private=("cost",),
+)
+SETTLED = fact(
+    "settlers_came", "colony.settlers", "{people} thousand settlers leave {source} for {province}.", seen=PUBLIC
+)
+DEPORTED = fact(
+    "slaves_moved", "slavery", "{actor} moves {people} thousand slaves from {source} to {province}.", NEWS, seen=PUBLIC
+)
+
+FOUNDED = fact(
+    "colony_founded",
+    "colony.found",
+    "{actor} founds a {type} colony in {province}, supported by {parent}.",
+    TURNING_POINT,
+    seen=PUBLIC,
+)
+SURVEYED = fact("colony_surveyed", "colony.wealth", "The expected Wealth of {province} is {wealth}.", seen=GM)
+LENT = fact("ratings_borrowed", "colony.ratings", "{province} borrows Administration {administration} and Law {law}.")
+FREED = fact(
+    "colony_self_sufficient",
+    "colony.self-sufficient",
+    "{province} becomes self-sufficient[, as {cause}].",
+    TURNING_POINT,
+    seen=PUBLIC,
+)
+COLLAPSED = fact(
+    "colony_collapsed",
+    "colony.collapse",
+    "The colony of {province} must fend for itself, as {cause}, and falls into chaos[ for want of {lacking}].",
+    TURNING_POINT,
+    seen=PUBLIC,
+    private=("lacking",),
+)
+
+HASTENED = fact("hastened", "military.hasten", "A {facility} in {province} works in haste this turn.")
+RESTED = fact("haste_ended", "military.hasten", "The haste in {province} ends.")
+TRAINED = fact("trained", "military.train", "{men} {type} join {unit} in {province}[, for {cost} IM].", NEWS)
+LAID_DOWN = fact("ship_laid_down", "military.ships", "{province} lays down {ship}[, for {cost} IM].")
+WORKED_ON = fact("ship_worked_on", "military.ships", "{ship} needs {left|more turn|more turns} in the shipyard.")
+LAUNCHED = fact("ship_launched", "military.ships", "{province} launches {ship}.", NEWS)
+MOVED = fact("moved", "military.move", "{unit} moves to {province}.")
+MARCHED = fact(
+    "march_asked", "military.move", "{actor} sends {unit} to {province}, outside the realm. What happens?", NEWS
+)
+BLED = fact("losses", "military.losses", "{unit} loses {men|man|men}[, and has {left} left].", NEWS)
+DESTROYED = fact("destroyed", "military.losses", "{unit} is destroyed, with the last {men} of its men.", TURNING_POINT)
+
+TAXED = fact("tax_collected", "income.tax", "{province} pays {tax} IM in tax.")
+SPENT = fact("expenses_paid", "income.expenses", "{province} costs {expenses} IM to run.")
+EARNED = fact("other_income", "income.other", "The businesses and sites of {province} bring in {income} IM.")
+KEPT_UP = fact("upkeep_paid", "income.upkeep", "{actor} pays {upkeep} IM for its forces and its spies abroad.")
+PROFIT_ASKED = fact("profitability_asked", "business", "What is the profitability of {business}? Until then it is 0.")
+HOLY_ASKED = fact("holy_income_asked", "holy-site", "What is the holy income of {province}? Until then it is 0.")
+PROVISIONAL = fact("counted_as_nothing", "income.other", "{source} counts for nothing until the GM rules.", seen=GM)

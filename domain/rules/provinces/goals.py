@@ -1,0 +1,189 @@
+"""What may be aimed at, where, by whom, and at what price."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from turnledger.domain.kit import Amount, Illegal, NotNow, View, amount, slug
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import (
+    Business,
+    Espionage,
+    Goal,
+    Hero,
+    Institute,
+    Project,
+    Province,
+    Realm,
+    Recipe,
+    Worker,
+    World,
+    recipe_of,
+    scaled,
+)
+
+
+class Aim(Struct, frozen=True):
+    """What tells one of a realm's projects from another."""
+
+    goal: str
+    province: str | None
+    subject: str = ""
+
+
+def aim_of(project: Project) -> Aim:
+    return Aim(project.goal, project.province, "" if project.goal == t.NEW_BUSINESS else slug(project.subject))
+
+
+def projects_at(world: World, realm: Realm, province: str | None) -> list[Project]:
+    found = world.all(Project, province=province) if province else world.all(Project, owner=realm.id)
+    return [project for project in found if project.owner == realm.id and project.province == province]
+
+
+def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
+    return next((project for project in projects_at(world, realm, aim.province) if aim_of(project) == aim), None)
+
+
+def title(world: World, aim: Aim) -> str:
+    """A goal in words, without its place."""
+    if aim.goal not in world.tables.goals:
+        return world.get(Goal, aim.goal).name
+    if business := world.find(Business, aim.subject if aim.goal == t.MORE_BUSINESS else None):
+        return f"expand {business.name}"
+    return f"{aim.goal} for {aim.subject.replace('-', ' ')}" if aim.subject else aim.goal
+
+
+def needs_place(recipe: Recipe) -> bool:
+    if recipe.action in t.PROVINCE_ACTIONS or recipe.per != "project":
+        return True
+    return bool(recipe.upkeep or recipe.requires or recipe.effects.keys() - {"treasury"})
+
+
+def may_be_abroad(recipe: Recipe) -> bool:
+    return recipe.action in t.HERO_ACTIONS and not (isinstance(recipe, Goal) and recipe.stands)
+
+
+def only_construction(recipe: Recipe) -> bool:
+    return bool(recipe.construction and not recipe.cost)
+
+
+def lists(names: Iterable[str], goal: str, recipe: Recipe) -> bool:
+    """Whether a table's list of goals and types of action takes in this goal."""
+    return any(slug(name) in (slug(goal), slug(recipe.action)) for name in names)
+
+
+def matches_focus(world: World, institute: Institute, goal: str) -> bool:
+    recipe, focus = recipe_of(world, goal), slug(institute.focus)
+    topics = recipe.topics if isinstance(recipe, Goal) else ()
+    if focus in map(slug, topics) or (recipe.action == "research" and not topics):
+        return True
+    fields = [name for key, names in world.tables.focuses.items() if slug(key) == focus for name in names]
+    return lists([focus, *fields], goal, recipe)
+
+
+def plays_lyre(worker: Worker) -> bool:
+    return isinstance(worker, Hero) and "bard" in worker.qualities and "lyre of building" in worker.equipment
+
+
+def wields_tools(worker: Worker, recipe: Recipe) -> bool:
+    return isinstance(worker, Hero) and "titan tools" in worker.equipment and only_construction(recipe)
+
+
+def builds(hero: Hero, recipe: Recipe) -> bool:
+    """Whether a hero's craft or equipment lets it aid a goal of any type."""
+    architect = "architect" in hero.qualities and only_construction(recipe)
+    return architect or wields_tools(hero, recipe) or bool(plays_lyre(hero) and recipe.construction)
+
+
+def price(world: World, aim: Aim, team: list[Worker]) -> Amount:
+    """What it costs to start, with the better of the tools that the team brings."""
+    recipe, province, tables = recipe_of(world, aim.goal), world.find(Province, aim.province), world.tables
+    tools = {
+        "lyre of building": tables.lyre_discount * any(map(plays_lyre, team)),
+        "titan tools": tables.titan_discount * any(wields_tools(worker, recipe) for worker in team),
+    }
+    best = max(tools, key=tools.__getitem__)
+    construction = scaled(recipe, province, rate=recipe.construction).percent(**{best: -tools[best]}).down()
+    return amount(cost=scaled(recipe, province, rate=recipe.cost), construction=construction)
+
+
+def spies_in(world: World, realm_id: str, province_id: str | None) -> Espionage | None:
+    return next((spies for spies in world.all(Espionage, province=province_id) if spies.owner == realm_id), None)
+
+
+def check_place(world: World, realm: Realm, aim: Aim) -> None:
+    """What must hold in every turn of the work."""
+    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
+    if province is None or may_be_abroad(recipe):
+        return
+    if province.owner != realm.id:
+        raise Illegal(f"{province.name} does not belong to {realm.name}.")
+    if province.colony:
+        allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
+        if recipe.action in t.PROVINCE_ACTIONS and not lists(allowed, aim.goal, recipe):
+            raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
+    elif province.sea and aim.goal in world.tables.goals:
+        raise Illegal(f"{province.name} is sea.")
+
+
+def already(world: World, realm: Realm, aim: Aim) -> bool:
+    """Whether the goal can be reached only once, and has been."""
+    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
+    if province is None:
+        return recipe.action == "research" and aim.goal in realm.achieved
+    if aim.goal == t.INSTITUTE:
+        return any(slug(each.focus) == aim.subject for each in world.all(Institute, province=province.id))
+    if aim.goal in t.ESPIONAGE.values():
+        spies = spies_in(world, realm.id, province.id)
+        return spies is not None and (spies.level == "base" or aim.goal == t.ESPIONAGE["outpost"])
+    built = t.BUILDS.get(aim.goal)
+    stands = isinstance(recipe, Goal) and recipe.stands and aim.goal in province.works
+    return stands or (built in province.improvements and built not in t.FACILITIES)
+
+
+def check_start(world: World, realm: Realm, aim: Aim) -> None:
+    """What must hold in the turn that a project starts."""
+    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
+    if already(world, realm, aim):
+        raise Illegal(f'"{title(world, aim)}" has been completed{f" in {province.name}" if province else ""} already.')
+    for earlier in recipe.after if isinstance(recipe, Goal) else ():
+        if earlier not in realm.achieved:
+            raise NotNow(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
+    if province is None:
+        return
+    if aim.goal == t.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
+        raise NotNow(f"An espionage base needs an outpost in {province.name} first.")
+    if recipe.per in t.RATINGS and province.bare(recipe.per) >= f.ceiling(world, province):
+        raise NotNow(f"The {recipe.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
+    if province.owner != realm.id and isinstance(world, View):
+        return  # A rival's ratings are blanks here, so only the turn can tell.
+    for need, least in recipe.requires.items():
+        waived = aim.goal == t.IMPROVEMENTS["training center"] and not world.options.training_needs_water
+        if _measure(world, province, need) < least and not (waived and need == "water"):
+            wanted = _NEEDS.get(need) or (f"{need.replace('_', ' ')} {least}" if least > 1 else need)
+            raise NotNow(f'"{title(world, aim)}" needs {wanted}, which {province.name} does not have.')
+
+
+_NEEDS = {"coastal": "a coast", "river": "a river", "water": "a coast or a river"}
+
+
+def _measure(world: World, province: Province, need: str) -> int:
+    if need in t.EXPANSIONS:
+        return f.with_bonuses(world, province, need).whole
+    if need == "life_quality":
+        return f.life_quality(world, province).whole
+    if need == "water":
+        return province.coastal or province.river
+    if need in (*t.STATISTICS, "coastal", "river"):
+        return int(getattr(province, need))
+    return (province.improvements + province.qualities).count(need)
+
+
+def check_garrison(world: World, province: Province, actions: int, soldiers: int) -> None:
+    """Martial law needs soldiers on the spot, and fewer for more actions."""
+    tables = world.tables
+    relief = max((divisor for least, divisor in tables.martial_law_relief if actions >= least), default=1)
+    needed = -(-province.population * tables.martial_law_soldiers // relief)
+    if soldiers < needed:
+        raise NotNow(f"Martial law in {province.name} needs {needed:,} soldiers there, and it has {soldiers:,}.")

@@ -1,0 +1,166 @@
+"""Orders that raise and move soldiers and ships."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, Ref, amount, replace
+from turnledger.domain.rules.provinces import facts
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import (
+    Force,
+    Hero,
+    Province,
+    ProvinceId,
+    Realm,
+    Ship,
+    Turn,
+    Unit,
+    World,
+    identity,
+    owned,
+    unused,
+)
+from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
+from turnledger.domain.rules.provinces.slots import Job
+
+ForceId = Annotated[str, Ref("unit", "ship")]
+
+
+def _check_facility(province: Province, facility: str) -> None:
+    if facility not in province.improvements:
+        raise NotNow(f"{province.name} has no {facility}.")
+
+
+def _check_men(world: World, home: Province, men: int) -> None:
+    if men > (free := f.men_free(world, home)):
+        raise NotNow(f"That takes {men:,} men, and {home.name} has {max(free, 0):,} to spare.")
+
+
+class Train(kit.Order, frozen=True, tag="train"):
+    """Trains soldiers, counted by head, from the manpower of this or another province. Militia need no center."""
+
+    syntax = "{province}: train|raise {men} {type} [from {home}]"
+    phase = "training"
+    actions = 0
+    province: ProvinceId
+    men: Positive
+    type: t.SoldierType
+    home: ProvinceId = ""
+
+    def load(self, world: World) -> Fraction:
+        """How many centers it keeps busy for the turn."""
+        rate = min(world.tables.soldiers[self.type].trained, world.tables.training_places)
+        return Fraction(self.men, rate) if rate else Fraction(0)
+
+    def cost(self, world: World) -> Amount:
+        return amount(men=self.men).times(price=world.tables.soldiers[self.type].cost)
+
+    def check(self, world: World, realm: Realm) -> None:
+        province, home = owned(world, realm, self.province), owned(world, realm, self.home or self.province)
+        if province.sea:
+            raise Illegal(f"{province.name} is sea.")
+        if self.load(world):
+            _check_facility(province, "training center")
+        _check_men(world, home, self.men)
+        world.afford(realm, self.cost(world))
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        province, home, cost = turn.get(Province, self.province), self.home or self.province, self.cost(turn)
+        alike = [
+            u for u in turn.all(Unit, home=home) if (u.owner, u.type, u.location) == (realm.id, self.type, province.id)
+        ]
+        if alike:
+            unit = replace(alike[0], men=alike[0].men + self.men)
+        else:
+            names = unused(turn, identity(f"{realm.name} {self.type.title()}"))
+            unit = Unit(**names, owner=realm.id, type=self.type, men=self.men, home=home, location=province.id)
+        with turn.outcome(facts.TRAINED, realm, men=self.men, type=self.type, unit=unit, province=province, cost=cost):
+            turn.pay(realm, cost)
+            (turn.put if alike else turn.create)(unit)
+
+
+class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
+    """Lays down a ship, and sets its crew aside from the manpower of this or another province."""
+
+    syntax = (
+        "{province}: build|construct [{number}] {ship} [from {home}]",
+        "{province}: build|construct a|an {ship} [from {home}]",
+    )
+    usage = "PROVINCE: build [NUMBER] SHIP [from PROVINCE]"
+    phase = "training"
+    actions = 0
+    province: ProvinceId
+    number: Annotated[int, Range(1, 100)] = 1
+    ship: t.ShipType
+    home: ProvinceId = ""
+
+    def cost(self, world: World) -> Amount:
+        return amount(ships=self.number).times(price=world.tables.ships[self.ship].cost)
+
+    def check(self, world: World, realm: Realm) -> None:
+        province, home = owned(world, realm, self.province), owned(world, realm, self.home or self.province)
+        _check_facility(province, "shipyard")
+        yards = sum(each.improvements.count("shipyard") for each in world.all(Province, owner=realm.id))
+        most, ships = yards * world.tables.ships_per_shipyard, len(world.all(Ship, owner=realm.id))
+        if ships + self.number > most:
+            raise NotNow(f"The shipyards of {realm.name} support {most:,} ships, and it has {ships:,}.")
+        _check_men(world, home, self.number * world.tables.ships[self.ship].crew)
+        world.afford(realm, self.cost(world))
+
+
+class Hasten(kit.Order, frozen=True, tag="hasten"):
+    """Spends a Military action to double what one training center or shipyard does this turn."""
+
+    syntax = "{who}: hasten [the] {facility} [in {place}]"
+    who: DoerId
+    facility: t.Facility
+    place: ProvinceId = ""
+
+    def job(self, world: World, realm: Realm) -> Job:
+        worker = worker_of(world, realm, self.who)
+        if isinstance(worker, Hero) and not self.place:
+            raise Illegal('Say where, with "in PROVINCE".')
+        return Job(worker, frozenset(["military"]), owned(world, realm, self.place or self.who).id, None, self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        self.job(world, realm)
+        province = world.get(Province, self.place or self.who)
+        _check_facility(province, self.facility)
+        if province.hastened.count(self.facility) >= province.improvements.count(self.facility):
+            raise NotNow(f"Every {self.facility} in {province.name} is hastened already.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        province = turn.get(Province, self.place or self.who)
+        with turn.outcome(facts.HASTENED, realm, facility=self.facility, province=province):
+            turn.put(replace(province, hastened=(*province.hastened, self.facility)))
+
+
+class Move(kit.Order, frozen=True, tag="move"):
+    """Moves a unit or ship before the turn's work is done. A move to land outside the realm is put to the GM."""
+
+    syntax = "move {unit} to {province}"
+    actions = 0
+    unit: ForceId
+    province: ProvinceId
+
+    def check(self, world: World, realm: Realm) -> None:
+        force, province = world.get(Force, self.unit), world.get(Province, self.province)
+        if force.owner != realm.id:
+            raise Illegal(f"{realm.name} no longer has that force.")
+        if not isinstance(force, Ship):
+            if province.sea:
+                raise Illegal(f"{province.name} is sea, and {force.name} cannot march there.")
+        elif not (province.sea or province.coastal or province.river):
+            raise Illegal(f"No ship can reach {province.name}.")
+        elif force.turns_left:
+            raise NotNow(f"{force.name} is still being built.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        force, province = turn.get(Force, self.unit), turn.get(Province, self.province)
+        if province.owner == realm.id or (province.sea and not province.owner):
+            with turn.outcome(facts.MOVED, realm, unit=force, province=province):
+                turn.put(replace(force, location=province.id))
+        else:
+            turn.ask(facts.MARCHED, realm, force.id, unit=force, province=province)

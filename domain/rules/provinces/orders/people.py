@@ -1,0 +1,114 @@
+"""Orders that move people and found colonies."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, NotNow, Positive, amount
+from turnledger.domain.rules.provinces import facts, goals, settling
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import Hero, Province, ProvinceId, Realm, Turn, World, owned
+from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
+from turnledger.domain.rules.provinces.slots import BUILDING, Job
+
+
+def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:
+    province = owned(world, realm, province_id)
+    if province.sea or province.id == source.id:
+        raise Illegal(f"People cannot move from {source.name} to {province.name}.")
+    return province
+
+
+class Immigrate(kit.Order, frozen=True, kw_only=True, tag="immigrate"):
+    """Draws people from any other province, to the one that acts or to a colony. A bard's lyre lowers the cost."""
+
+    syntax = (
+        "{who}: encourage immigration from {source} [in|to|into {place}]",
+        "{who}: send colonists to {place} [from {source}]",
+        "{who}: send colonists from {source} to {place}",
+        "{who}: encourage immigration in|to|into {place} from {source}",
+    )
+    who: DoerId
+    source: ProvinceId = ""
+    place: ProvinceId = ""
+
+    def job(self, world: World, realm: Realm) -> Job:
+        worker = worker_of(world, realm, self.who)
+        if isinstance(worker, Hero):
+            if not goals.plays_lyre(worker):
+                raise Illegal("Only a province can draw people. Of heroes, a bard with a lyre can lower the cost.")
+            if not self.place:
+                raise Illegal('Say where, with "in PROVINCE".')
+            return Job(worker, frozenset([BUILDING]), owned(world, realm, self.place).id, None, self)
+        province = _habitable(world, realm, self.place or self.who, world.get(Province, self.source or self.who))
+        if province.id != worker.id and not province.colony:
+            raise Illegal(f"{province.name} is no colony, and must encourage immigration itself.")
+        types = ("economy", "colonization") if province.colony else ("economy",)
+        return Job(worker, frozenset(types), province.id, None, self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        if isinstance(self.job(world, realm).worker, Province):
+            source = world.get(Province, self.source or self.who)
+            if not source.population:
+                raise NotNow(f"Nobody lives in {source.name}.")
+
+
+class Colonize(kit.Order, frozen=True, kw_only=True, tag="colonize"):
+    """Founds a colony on empty land. The action stays locked for as long as it is a colony."""
+
+    syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
+    who: DoerId
+    type: t.ColonyType
+    place: ProvinceId
+
+    def job(self, world: World, realm: Realm) -> Job:
+        worker, land = worker_of(world, realm, self.who), world.get(Province, self.place)
+        if isinstance(worker, Hero) and "colonization" not in f.hero_actions(world, worker):
+            raise Illegal(f"{worker.name} cannot take colonization actions.")
+        if land.sea or land.owner or land.population or land.colony:
+            raise Illegal(f"{land.name} is not empty land.")
+        return Job(worker, frozenset(["colonization"]), land.id, None, self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        self.job(world, realm)
+
+
+class Declare(kit.Order, frozen=True, tag="declare"):
+    """Makes a colony an ordinary province, after the turn's actions. It needs 1 in every statistic."""
+
+    syntax = "declare {colony} self-sufficient"
+    phase = "colonies"
+    actions = 0
+    colony: ProvinceId
+
+    def check(self, world: World, realm: Realm) -> None:
+        colony = owned(world, realm, self.colony)
+        if not colony.colony:
+            raise Illegal(f"{colony.name} is not a colony.")
+        if lacking := settling.lacking(colony):
+            raise NotNow(f"{colony.name} needs at least 1 in every statistic, and has no {' or '.join(lacking)}.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        settling.set_free(turn, turn.get(Province, self.colony))
+
+
+class MoveSlaves(kit.Order, frozen=True, tag="move_population"):
+    """Moves population, in thousands, from a province that practises slavery to another of the realm's."""
+
+    syntax = "move {number} population from {source} to {place}"
+    phase = "colonies"
+    actions = 0
+    number: Positive
+    source: ProvinceId
+    place: ProvinceId
+
+    def check(self, world: World, realm: Realm) -> None:
+        source = owned(world, realm, self.source)
+        _habitable(world, realm, self.place, source)
+        if "slavery" not in source.qualities:
+            raise Illegal(f"{source.name} does not practise slavery.")
+        if self.number > source.population:
+            raise NotNow(f"{source.name} has a population of {source.population:,}.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        source, province = turn.get(Province, self.source), turn.get(Province, self.place)
+        with turn.outcome(facts.DEPORTED, realm, people=amount(slaves=self.number), source=source, province=province):
+            settling.resettle(turn, source.id, province.id, self.number)

@@ -1,0 +1,75 @@
+"""GOAL, as orders and rulings name it."""
+
+import re
+from typing import Annotated, Protocol
+
+from turnledger.domain.kit import Illegal, Mark, Ref, slug
+from turnledger.domain.rules.provinces import goals
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import Business, Goal, Project, Province, World, recipe_of
+
+StandardGoal = Annotated[str, t.STANDARD_GOALS]
+BusinessId = Annotated[str, Ref("business")]
+Subject = Annotated[str, Mark.NAME]
+_GOALS = ("{goal}[ for|of|on|called|named {subject}]", "{custom}", "expand [business] {business}")
+
+
+def with_goal(*syntaxes: str) -> tuple[str, ...]:
+    """Each syntax with each way to name a goal in place of GOAL."""
+    return tuple(syntax.replace("GOAL", f"{goal} [in {{place}}]") for syntax in syntaxes for goal in _GOALS)
+
+
+class Naming(Protocol):
+    @property
+    def goal(self) -> str: ...
+    @property
+    def custom(self) -> str: ...
+    @property
+    def business(self) -> str: ...
+    @property
+    def subject(self) -> str: ...
+    @property
+    def place(self) -> str: ...
+
+
+def check_subject(world: World, form: Naming) -> None:
+    """Rules out the reading in which a focus or a name swallows the place that follows it."""
+    if form.subject and form.goal not in (t.INSTITUTE, t.NEW_BUSINESS):
+        raise Illegal(f'"{form.subject}" does not fit after "{form.goal}". To name a place, write "in PROVINCE".')
+    if found := re.search(r"\bin\s+(\S.*)", form.subject, re.IGNORECASE):
+        world.identify(found[1], "province")
+        raise Illegal('A focus or the name of a business cannot hold the word "in".')
+
+
+def read_aim(world: World, form: Naming, realm_id: str | None, default: str | None) -> tuple[goals.Aim, str | None]:
+    """The project that a line means, and where the work is done. Research needs no place, though it may have one."""
+    site, subject = form.place or default, slug(form.subject) if form.goal == t.INSTITUTE else ""
+    goal = form.goal or (world.get(Goal, form.custom).id if form.custom else t.MORE_BUSINESS)
+    recipe = recipe_of(world, goal)
+    if form.business:
+        business = world.get(Business, form.business)
+        if form.place not in ("", business.province):
+            raise Illegal(f"{business.name} is in {world.get(Province, business.province).name}.")
+        site, subject = business.province, business.id
+    if site is None:
+        if goals.needs_place(recipe):
+            raise Illegal('Say where, with "in PROVINCE".')
+        return goals.Aim(goal, None), None
+    province = world.get(Province, site)
+    if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not subject:
+        subject = _only_subject(world, goal, province, realm_id)
+    placeless = recipe.action == "research" and not goals.needs_place(recipe)
+    return goals.Aim(goal, None if placeless else site, subject), site
+
+
+def _only_subject(world: World, goal: str, province: Province, realm_id: str | None) -> str:
+    if goal == t.MORE_BUSINESS:
+        found = [business.id for business in world.all(Business, province=province.id)]
+        problem = 'Say which business, with "expand NAME".' if found else f"{province.name} has no business."
+    else:
+        projects = world.all(Project, province=province.id)
+        found = [slug(each.subject) for each in projects if each.goal == goal and realm_id in (None, each.owner)]
+        problem = f'Name the focus, as in "{goal} for economics".'
+    if len(found) != 1:
+        raise Illegal(problem)
+    return found[0]

@@ -1,0 +1,171 @@
+"""Orders that put a province, a hero or an improvement to work on a goal."""
+
+from typing import Annotated, Literal, Self
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, Ref
+from turnledger.domain.rules.provinces import facts, goals
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import (
+    Espionage,
+    GoalId,
+    Hero,
+    Institute,
+    Project,
+    Province,
+    ProvinceId,
+    Realm,
+    Turn,
+    Worker,
+    World,
+    owned,
+    recipe_of,
+)
+from turnledger.domain.rules.provinces.orders import phrases
+from turnledger.domain.rules.provinces.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job
+
+DoerId = Annotated[str, Ref("province", "hero")]
+
+
+def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
+    """One of a realm's own that can act."""
+    worker = world.get(kit.Entity, worker_id)
+    assert isinstance(worker, Province | Hero | Institute | Espionage)
+    holder = world.get(Province, worker.province) if isinstance(worker, Institute) else worker
+    if holder.owner != realm.id:
+        raise Illegal(f"{worker.name} does not belong to {realm.name}.")
+    if isinstance(holder, Province) and not holder.settled:
+        raise Illegal(f"{holder.name} is {'a colony' if holder.colony else 'sea'}, and takes no actions.")
+    return worker
+
+
+def seat_of(worker: Worker) -> str | None:
+    """Where a worker is, and so where it works unless told otherwise."""
+    return None if isinstance(worker, Hero) else worker.id if isinstance(worker, Province) else worker.province
+
+
+def job_for(world: World, worker: Worker, aim: goals.Aim, site: str | None, order: kit.Order | None = None) -> Job:
+    """Raises `Illegal` if the goal is not for this worker."""
+    recipe, province = recipe_of(world, aim.goal), world.find(Province, site)
+    types = {recipe.action}
+    if province and province.colony and recipe.action in t.PROVINCE_ACTIONS:
+        types.add("colonization")
+    if isinstance(worker, Hero):
+        if goals.builds(worker, recipe):
+            types.add(BUILDING)
+        elif types.isdisjoint(f.hero_actions(world, worker)):
+            raise Illegal(f"{worker.name} cannot take {recipe.action} actions.")
+    elif isinstance(worker, Espionage) and recipe.action == "intrigue":
+        if site == worker.province:
+            types.add(LOCAL_INTRIGUE)
+        elif worker.level == "outpost":
+            raise Illegal("An outpost works only in its own province.")
+    elif isinstance(worker, Institute) and recipe.action == "research":
+        _check_focus(world, worker, aim)
+    return Job(worker, frozenset(types), site, aim, order)
+
+
+def _check_focus(world: World, institute: Institute, aim: goals.Aim) -> None:
+    if not goals.matches_focus(world, institute, aim.goal):
+        raise Illegal(f'"{goals.title(world, aim)}" does not match the focus on {institute.focus}.')
+
+
+class _Aimed(kit.Order, frozen=True, kw_only=True):
+    goal: phrases.StandardGoal = ""
+    custom: GoalId = ""
+    business: phrases.BusinessId = ""
+    subject: phrases.Subject = ""
+    place: ProvinceId = ""
+
+    def refine(self, world: World) -> Self:
+        phrases.check_subject(world, self)
+        return self
+
+
+class Work(_Aimed, frozen=True, kw_only=True, tag="work"):
+    """Spends an action on a goal: it starts the project, goes on with it, or aids it.
+
+    WHO is a province, a hero, `outpost in P`, `base in P` or `FOCUS institute in P`. GOAL is one in the table
+    of goals, or one of the GM's. Write `establish institute for FOCUS`, `create business [called NAME]`
+    and `expand BUSINESS`.
+    """
+
+    syntax = phrases.with_goal("{who}: GOAL", "[espionage] {post} in {at}: GOAL")
+    usage = "WHO: GOAL [in PROVINCE]"
+    who: Annotated[str, Ref("province", "hero", "institute")] = ""
+    post: Literal["outpost", "base"] | None = None
+    at: ProvinceId = ""
+
+    def job(self, world: World, realm: Realm) -> Job:
+        worker = goals.spies_in(world, realm.id, self.at) if self.post else worker_of(world, realm, self.who)
+        if worker is None or (isinstance(worker, Espionage) and self.post == "base" != worker.level):
+            raise Illegal(f"{realm.name} has no espionage {self.post} in {world.get(Province, self.at).name}.")
+        aim, site = phrases.read_aim(world, self, realm.id, seat_of(worker))
+        return job_for(world, worker, aim, site, self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        aim = self.job(world, realm).aim
+        assert aim is not None
+        goals.check_place(world, realm, aim)
+        if not goals.project_for(world, realm, aim):
+            goals.check_start(world, realm, aim)
+
+
+class Advise(_Aimed, frozen=True, kw_only=True, tag="advise"):
+    """In place of its research, an institute adds bonus dice to work that matches its focus."""
+
+    syntax = phrases.with_goal("{institute}: helps|help|aids|aid [with|to] GOAL")
+    usage = "FOCUS institute in P: helps GOAL [in PROVINCE]"
+    institute: Annotated[str, Ref("institute")]
+
+    def job(self, world: World, realm: Realm) -> Job:
+        institute = worker_of(world, realm, self.institute)
+        assert isinstance(institute, Institute)
+        aim, site = phrases.read_aim(world, self, realm.id, institute.province)
+        _check_focus(world, institute, aim)
+        return Job(institute, frozenset([ADVICE]), site, aim, self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        self.job(world, realm)
+
+
+class Teach(_Aimed, frozen=True, kw_only=True, tag="school"):
+    """Public schools add bonus dice to one action a turn that is performed in or by their province."""
+
+    syntax = phrases.with_goal("{province}: [public] school|schools helps|help|aids|aid [with|to] GOAL")
+    usage = "PROVINCE: school helps GOAL [in PROVINCE]"
+    actions = 0
+    province: ProvinceId
+
+    def aim(self, world: World, realm: Realm) -> goals.Aim:
+        return phrases.read_aim(world, self, realm.id, self.province)[0]
+
+    def check(self, world: World, realm: Realm) -> None:
+        province = owned(world, realm, self.province)
+        self.aim(world, realm)
+        if "public schools" not in province.improvements:
+            raise Illegal(f"{province.name} has no public schools.")
+
+
+class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
+    """Gives a project up before the turn's work is done. Nothing is refunded."""
+
+    syntax = phrases.with_goal("cancel GOAL")
+    usage = "cancel GOAL [in PROVINCE]"
+    actions = 0
+
+    def project(self, world: World, realm: Realm) -> Project:
+        aim, _ = phrases.read_aim(world, self, realm.id, None)
+        if project := goals.project_for(world, realm, aim):
+            return project
+        raise Illegal(f'{realm.name} has no project "{goals.title(world, aim)}" there.')
+
+    def check(self, world: World, realm: Realm) -> None:
+        self.project(world, realm)
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        project = self.project(turn, realm)
+        work, province = goals.title(turn, goals.aim_of(project)), turn.find(Province, project.province)
+        with turn.outcome(facts.CANCELLED, realm, work=work, province=province):
+            turn.remove(project)

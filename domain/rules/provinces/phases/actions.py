@@ -1,0 +1,77 @@
+"""The actions phase. Every realm works before anything is completed, so that no realm goes first."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, Roll, replace
+from turnledger.domain.rules.provinces import facts, settling
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import Project, Province, Realm, Turn
+from turnledger.domain.rules.provinces.orders.military import Hasten, Move
+from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
+from turnledger.domain.rules.provinces.orders.work import Cancel, Teach
+from turnledger.domain.rules.provinces.phases import colonies, completion, migration, progress
+from turnledger.domain.rules.provinces.planning import ASSIGNMENTS, Plan
+from turnledger.domain.rules.provinces.slots import Job
+
+
+def run(turn: Turn) -> None:
+    errands: list[Job] = []
+    rolled: dict[str, list[Roll]] = {}
+    occupied: set[str | None] = set()
+    for realm in turn.all(Realm):
+        plan = _plan(turn, realm)
+        errands += plan.errands
+        scholars: set[str] = set()
+        # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
+        for aim, team in sorted(plan.teams.items(), key=lambda item: item[0].goal == t.MARTIAL_LAW):
+            try:
+                if aim.goal == t.MARTIAL_LAW:
+                    progress.enforce(turn, realm, aim, team, rolled)
+                    occupied.add(aim.province)
+                else:
+                    progress.work(turn, realm, aim, team, rolled, scholars)
+            except Illegal as error:
+                for order in team.orders:
+                    turn.fail(order, str(error))
+    for job in errands:
+        if isinstance(job.order, Hasten):
+            turn.carry_out(job.order)
+    for project_id, rolls in rolled.items():
+        project = turn.get(Project, project_id)
+        if project.progress >= project.needed:
+            completion.finish(turn, project, rolls)
+    for province in turn.all(Province):
+        settling.apply_caps(turn, province)
+        if province.martial_law_penalty and province.id not in occupied:
+            _recover(turn, turn.get(Province, province.id))
+    colonies.found(turn, [job.order for job in errands if isinstance(job.order, Colonize)])
+    for colony in settling.colonies(turn):
+        settling.borrow(turn, colony)
+    migration.immigrate(turn, [job for job in errands if isinstance(job.order, Immigrate)])
+
+
+def _plan(turn: Turn, realm: Realm) -> Plan:
+    due = turn.due(realm)
+    for order in due:
+        if isinstance(order, Cancel | Move):
+            turn.carry_out(order)
+    sound: list[kit.Order] = []
+    busy: list[str] = []
+    for order in due:
+        if isinstance(order, kit.Action):
+            sound.append(order)
+        elif isinstance(order, (*ASSIGNMENTS, Teach)):
+            if turn.carry_out(order, run=False):
+                sound.append(order)
+            else:
+                busy.append(getattr(order, "who", ""))
+    plan = Plan(turn, realm, sound, busy)
+    for order, error in plan.objections:
+        turn.fail(order, str(error))
+    return plan
+
+
+def _recover(turn: Turn, province: Province) -> None:
+    penalty = max(province.martial_law_penalty - turn.tables.martial_law_recovery, 0)
+    if penalty != province.martial_law_penalty:
+        with turn.outcome(facts.RECOVERED, province.owner, province=province, penalty=penalty):
+            turn.put(replace(province, martial_law_penalty=penalty))

@@ -1,0 +1,65 @@
+"""The founding of colonies, and the colonies phase."""
+
+from turnledger.domain.kit import GM, Roll, amount, replace
+from turnledger.domain.rules.provinces import facts, settling
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Turn
+from turnledger.domain.rules.provinces.orders.people import Colonize, MoveSlaves
+from turnledger.domain.rules.provinces.phases import migration
+from turnledger.domain.rules.provinces.slots import Desk
+
+
+def found(turn: Turn, orders: list[Colonize]) -> None:
+    """Lots are drawn among realms that reach for the same land."""
+    claims: dict[str, list[Colonize]] = {}
+    for order in orders:
+        claims.setdefault(order.place, []).append(order)
+    for place, rivals in claims.items():
+        order, lot = turn.pick(facts.CLAIM, GM, rivals, place) if len(rivals) > 1 else (rivals[0], None)
+        realm, land = turn.get(Realm, order.giver), turn.get(Province, place)
+        parent = turn.find(Province, order.who) or turn.get(Hero, order.who)
+        blank = replace(land, wealth=0, infrastructure=0, administration=0, law=0, manpower=0)
+        with turn.outcome(facts.FOUNDED, realm, because=[order, lot], type=order.type, province=land, parent=parent):
+            colony = turn.put(replace(blank, owner=realm.id, colony=order.type, parent=parent.id))
+        _survey(turn, colony)
+        for loser in rivals:
+            if loser is not order:
+                turn.fail(loser, f"{realm.name} reached {land.name} first.", lot)
+
+
+def _survey(turn: Turn, colony: Province) -> None:
+    assert colony.colony
+    roll: Roll | None = None
+    if colony.expected_wealth is None:
+        dice = turn.tables.wealth_dice
+        roll = turn.roll(facts.WEALTH, colony.owner or GM, colony.id, count=dice.count, sides=dice.sides)
+    wealth = amount(roll=roll.total).at_least(nothing=0) if roll else amount(preset=colony.expected_wealth or 0)
+    if (factor := turn.tables.colonies[colony.colony].wealth) != 1:
+        wealth = wealth.times(colony=factor)
+    with turn.outcome(facts.SURVEYED, because=roll, province=colony, wealth=wealth):
+        turn.put(replace(colony, expected_wealth=wealth.whole))
+
+
+def run(turn: Turn) -> None:
+    for colony in settling.colonies(turn):
+        if colony.expected_wealth is None:
+            _survey(turn, colony)
+    migration.draw_settlers(turn)
+    for realm in turn.all(Realm):
+        for order in turn.due(realm):
+            if turn.carry_out(order) and isinstance(order, MoveSlaves):
+                settling.apply_caps(turn, turn.get(Province, order.source))
+    for colony, cause in [(colony, _cut_loose(turn, colony)) for colony in settling.colonies(turn)]:
+        if cause:
+            (settling.collapse if settling.lacking(colony) else settling.set_free)(turn, colony, cause)
+
+
+def _cut_loose(turn: Turn, colony: Province) -> str:
+    """Why a colony must now stand alone, if it must."""
+    if colony.owner is None:
+        return "its realm has crumbled"
+    parent = f.parent_of(turn, colony)
+    if parent is None or colony.id in [each.id for each in Desk(turn, parent).unsupported]:
+        return "its parent can no longer support it"
+    size = parent.population if isinstance(parent, Province) else turn.tables.yeoman_statistics
+    return "it has outgrown its parent" if colony.population > size else ""

@@ -1,0 +1,103 @@
+"""The GM's rulings, and the rules that take hold at once after any ruling."""
+
+from typing import Annotated, Self
+
+from turnledger.domain import kit
+from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace
+from turnledger.domain.rules.provinces import facts, goals, settling
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import (
+    Business,
+    Force,
+    Goal,
+    GoalId,
+    Project,
+    Province,
+    ProvinceId,
+    Realm,
+    Turn,
+    World,
+    recipe_of,
+)
+from turnledger.domain.rules.provinces.orders import phrases
+from turnledger.domain.rules.provinces.phases import completion
+
+
+class Losses(kit.Ruling, frozen=True, tag="losses"):
+    """Kills men of a unit or ship. Each full thousand costs their home a point of manpower and of population."""
+
+    syntax = "losses {unit} {men}"
+    unit: Annotated[str, Ref("unit", "ship")]
+    men: Positive
+
+    def run(self, turn: Turn) -> None:
+        force = turn.get(Force, self.unit)
+        home, left = turn.get(Province, force.home), force.men - self.men
+        if left < 0:
+            raise Illegal(f"{force.name} has only {force.men:,} men.")
+        points, fallen = divmod(home.fallen + self.men, turn.tables.men_per_manpower)
+        manpower, population = max(home.manpower - points, 0), max(home.population - points, 0)
+        with turn.outcome(facts.BLED if left else facts.DESTROYED, force.owner, unit=force, men=self.men, left=left):
+            if left:
+                turn.put(replace(force, men=left))
+            else:
+                turn.remove(force)
+            if home.owner == force.owner:
+                turn.put(replace(home, manpower=manpower, population=population, fallen=fallen if manpower else 0))
+
+
+class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
+    """Finishes a project that is under way. Name the realm if several have the same one."""
+
+    syntax = phrases.with_goal("complete GOAL [by {realm}]")
+    usage = "complete GOAL [in PROVINCE] [by REALM]"
+    goal: phrases.StandardGoal = ""
+    custom: GoalId = ""
+    business: phrases.BusinessId = ""
+    subject: phrases.Subject = ""
+    place: ProvinceId = ""
+    realm: ActorId = ""
+
+    def refine(self, world: World) -> Self:
+        phrases.check_subject(world, self)
+        return self
+
+    def run(self, turn: Turn) -> None:
+        aim, _ = phrases.read_aim(turn, self, self.realm or None, None)
+        found = [each for each in turn.all(Project, goal=aim.goal) if goals.aim_of(each) == aim]
+        found = [each for each in found if self.realm in ("", each.owner)]
+        if len(found) > 1:
+            raise Illegal('Several realms have that project. Say whose, with "by REALM".')
+        if not found:
+            raise Illegal(f'No project "{goals.title(turn, aim)}" is under way there.')
+        completion.finish(turn, found[0])
+
+
+def tidy(turn: Turn) -> None:
+    for province in turn.all(Province):
+        settling.apply_caps(turn, province)
+    for colony in settling.colonies(turn):
+        settling.borrow(turn, colony)
+    for business in turn.all(Business):
+        province = turn.get(Province, business.province)
+        if business.owner != province.owner:
+            with turn.outcome(facts.HANDED_OVER, province.owner, business=business, province=province):
+                turn.put(replace(business, owner=province.owner))
+    for project in turn.all(Project):
+        if _hopeless(turn, project):
+            with turn.outcome(facts.LAPSED, project.owner, work=project.name):
+                turn.remove(project)
+
+
+def _hopeless(world: World, project: Project) -> bool:
+    """Whether a project's goal, province or business is gone, or what it would build is there already."""
+    if project.goal not in world.tables.goals and not world.find(Goal, project.goal):
+        return True
+    if project.goal == t.MORE_BUSINESS and not world.find(Business, project.subject):
+        return True
+    recipe, province = recipe_of(world, project.goal), world.find(Province, project.province)
+    if province is None and goals.needs_place(recipe):
+        return True
+    if province and province.owner != project.owner and not goals.may_be_abroad(recipe):
+        return True
+    return goals.already(world, world.get(Realm, project.owner), goals.aim_of(project))

@@ -1,0 +1,89 @@
+"""The limits on a province's statistics, and a colony's ties to its parent."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from turnledger.domain.kit import Amount, amount, replace
+from turnledger.domain.rules.provinces import facts
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import Business, Institute, Project, Province, Turn, World
+
+
+def out_of_bounds(world: World, province: Province) -> Iterator[tuple[str, Amount]]:
+    """Each statistic that is past a limit, and what it comes to."""
+    tables, top, lowest = world.tables, f.ceiling(world, province), int(province.settled)
+    people, roads = max(province.population, 0), min(max(province.infrastructure, lowest), top)
+    if people != province.population:
+        yield "population", amount(population=province.population).at_least(lowest=0)
+    if not 0 <= province.manpower <= people // tables.population_per_manpower:
+        most = amount(population=people).over(share=tables.population_per_manpower).down()
+        yield "manpower", amount(manpower=province.manpower).at_most(cap=most).at_least(lowest=0)
+    for rating in t.RATINGS:
+        value = getattr(province, rating)
+        if not lowest <= value <= min(top, roads * tables.rating_per_infrastructure):
+            carried = amount(infrastructure=roads).times(factor=tables.rating_per_infrastructure)
+            yield rating, amount(**{rating: value}).at_least(lowest=lowest).at_most(cap=top, infrastructure_cap=carried)
+
+
+def apply_caps(turn: Turn, province: Province) -> None:
+    for name, value in list(out_of_bounds(turn, province)):
+        figures = {"field": name, "province": province, "before": getattr(province, name), "after": value}
+        change: dict[str, Any] = {name: value.whole}
+        with turn.outcome(facts.CAPPED, province.owner, **figures):
+            province = turn.put(replace(province, **change))
+
+
+def resettle(turn: Turn, source_id: str, province_id: str, people: int) -> None:
+    for each, change in ((source_id, -people), (province_id, people)):
+        province = turn.get(Province, each)
+        turn.put(replace(province, population=province.population + change))
+
+
+def colonies(world: World) -> list[Province]:
+    return [colony for kind in world.tables.colonies for colony in world.all(Province, colony=kind)]
+
+
+def borrow(turn: Turn, colony: Province) -> None:
+    """Keeps the borrowed ratings up with the parent's. They stay as they were if the parent is lost."""
+    if colony.colony and (parent := f.parent_of(turn, colony)):
+        share, lent = turn.tables.colonies[colony.colony].ratings, dict[Any, Any]()
+        for rating in t.EXPANSIONS:
+            theirs = parent.bare(rating) if isinstance(parent, Province) else turn.tables.yeoman_statistics
+            lent[rating] = amount(parent=theirs).percent(colony=share - 100).down()
+        if (borrowed := {rating: value.whole for rating, value in lent.items()}) != colony.borrowed:
+            with turn.outcome(facts.LENT, colony.owner, province=colony, **lent):
+                turn.put(replace(colony, borrowed=borrowed))
+
+
+def lacking(colony: Province) -> list[str]:
+    """The statistics still at 0. Life-Quality never is, and an expected Wealth that is unknown is taken on trust."""
+    wealth = 1 if colony.expected_wealth is None else colony.expected_wealth
+    return [name for name in t.STATISTICS if not (wealth if name == "wealth" else colony.bare(name))]
+
+
+def on_its_own(colony: Province) -> Province:
+    """A colony as it stands once self-sufficient, before the caps."""
+    kept: dict[str, Any] = {rating: colony.bare(rating) for rating in t.EXPANSIONS}
+    wealth = max(colony.wealth, colony.expected_wealth or 0)
+    return replace(colony, colony=None, parent=None, borrowed={}, expected_wealth=None, wealth=wealth, **kept)
+
+
+def set_free(turn: Turn, colony: Province, cause: str = "") -> None:
+    with turn.outcome(facts.FREED, colony.owner, province=colony, cause=cause):
+        province = turn.put(on_its_own(colony))
+    apply_caps(turn, province)
+
+
+def collapse(turn: Turn, colony: Province, cause: str) -> None:
+    """The land is empty again. Whatever was built or raised there is lost, but for the spies that watch it."""
+    assert colony.colony
+    expected = colony.expected_wealth and colony.expected_wealth // turn.tables.colonies[colony.colony].wealth
+    nothing: dict[str, Any] = dict.fromkeys((*t.STATISTICS, "fallen", "martial_law_penalty"), 0)
+    nothing |= dict.fromkeys(("improvements", "works", "hastened"), ()) | dict.fromkeys(("owner", "colony", "parent"))
+    projects = [each for each in turn.all(Project, province=colony.id) if each.owner == colony.owner]
+    built = [*turn.all(Business, province=colony.id), *turn.all(Institute, province=colony.id)]
+    with turn.outcome(facts.COLLAPSED, colony.owner, province=colony, cause=cause, lacking=lacking(colony)):
+        for lost in (*projects, *built, *f.forces(turn, home=colony.id)):
+            turn.remove(lost)
+        turn.put(replace(colony, borrowed={}, expected_wealth=expected, **nothing))

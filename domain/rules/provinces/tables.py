@@ -1,0 +1,300 @@
+"""Every number of the rules, as data that a GM can override, and the words that go with them."""
+
+from decimal import Decimal
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Struct, field
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Choice, Count, Mark, Positive, Range
+
+PROVINCE_ACTIONS = ("economy", "government", "law enforcement", "military", "colonization")
+HERO_ACTIONS = ("research", "intrigue", "diplomacy", "expedition")
+ACTIONS = PROVINCE_ACTIONS + HERO_ACTIONS
+RATINGS = ("wealth", "infrastructure", "administration", "law")
+STATISTICS = ("population", "manpower", *RATINGS)
+EXTRA_ACTIONS = {f"{action.replace(' ', '_')}_actions": action for action in ACTIONS}
+LASTING = frozenset(("life_quality", "administration_bonus", "law_bonus", "tax_percent", "income", *EXTRA_ACTIONS))
+"""Effects that hold for as long as a work stands. The others happen once, when it is completed."""
+
+RECRUIT, MARTIAL_LAW = "increase manpower", "enforce martial law"
+EXPANSIONS = {"administration": "expand administration", "law": "expand law enforcement"}
+NEW_BUSINESS, MORE_BUSINESS = "create manufacturing business", "expand manufacturing business"
+INSTITUTE = "establish higher learning institution"
+ESPIONAGE = {"outpost": "establish espionage outpost", "base": "establish espionage base"}
+IMPROVEMENTS = {
+    "orphanages": "establish orphanages",
+    "public schools": "establish public schools",
+    "healthcare services": "establish healthcare services",
+    "sanitation systems": "construct sanitation systems",
+    "guard posts": "construct guard posts",
+    "messenger service": "establish messenger service",
+    "shipyard": "construct shipyard",
+    "training center": "construct training center",
+}
+BUILDS = {goal: improvement for improvement, goal in IMPROVEMENTS.items()}
+FACILITIES = ("shipyard", "training center")
+
+_OTHER_NAMES = {
+    "orphanage": "orphanages",
+    "public school": "public schools",
+    "schools": "public schools",
+    "school": "public schools",
+    "healthcare": "healthcare services",
+    "healthcare service": "healthcare services",
+    "sanitation": "sanitation systems",
+    "sanitation system": "sanitation systems",
+    "guard post": "guard posts",
+    "training centre": "training center",
+    "training facility": "training center",
+}
+_BUILT = {
+    **IMPROVEMENTS,
+    **{other: IMPROVEMENTS[name] for other, name in _OTHER_NAMES.items()},
+    **{prefix + level: goal for level, goal in ESPIONAGE.items() for prefix in ("", "espionage ")},
+    **dict.fromkeys(("higher learning institution", "institution", "institute"), INSTITUTE),
+    **dict.fromkeys(("manufacturing business", "business"), NEW_BUSINESS),
+}
+_RAISED = {
+    "manpower": RECRUIT,
+    "infrastructure": "improve infrastructure",
+    "law enforcement": EXPANSIONS["law"],
+    **EXPANSIONS,
+}
+GOAL_SPELLINGS = {
+    **{
+        f"{verb} {article}{noun}": goal
+        for noun, goal in _BUILT.items()
+        for verb in ("establish", "construct", "build", "create")
+        for article in ("", "a ", "an ")
+    },
+    **{f"{verb} {noun}": goal for noun, goal in _RAISED.items() for verb in ("increase", "improve", "expand")},
+    "expand business": MORE_BUSINESS,
+    "martial law": MARTIAL_LAW,
+}
+STANDARD_GOALS = Choice(lambda tables: tables.goals, GOAL_SPELLINGS)
+_CENTRES = {f"{kind} centre": f"{kind} center" for kind in ("trade", "major trade", "cultural", "major cultural")}
+
+ActionType: TypeAlias = Annotated[str, Choice(lambda _: ACTIONS, {"colonisation": "colonization"})]
+Improvement: TypeAlias = Annotated[str, Choice(lambda _: IMPROVEMENTS, _OTHER_NAMES)]
+Facility: TypeAlias = Annotated[str, Choice(lambda _: FACILITIES, _OTHER_NAMES)]
+QualityName: TypeAlias = Annotated[
+    str, Choice(lambda tables: tables.qualities, _CENTRES | {"centre of learning": "center of learning"})
+]
+ColonyType: TypeAlias = Annotated[str, Choice(lambda tables: tables.colonies)]
+SoldierType: TypeAlias = Annotated[
+    str,
+    Choice(
+        lambda tables: tables.soldiers,
+        {"militias": "militia", "levy": "levies", "elite": "elite soldiers", "elites": "elite soldiers"},
+    ),
+]
+Requirement: TypeAlias = Annotated[
+    str,
+    Choice(lambda t: (*STATISTICS, "life_quality", "coastal", "river", "water", *IMPROVEMENTS, *t.qualities)),
+]
+Effect: TypeAlias = Annotated[str, Choice(lambda t: (*STATISTICS, "treasury", *sorted(LASTING), *t.qualities))]
+Percent: TypeAlias = Annotated[int, Range(0, 100)]
+
+
+class Options(kit.BaseOptions, frozen=True, kw_only=True):
+    training_needs_water: bool = True
+    """Whether a training center needs a coast or a river."""
+
+
+class Dice(Struct, frozen=True):
+    count: Annotated[int, Range(1, 100)]
+    sides: Annotated[int, Range(1, 1000)]
+
+
+class Blueprint(Struct, frozen=True):
+    """A standard goal. Its figures are for each point of the statistic `per`; progress is then divided by `divisor`."""
+
+    action: ActionType
+    progress: Count = 0
+    cost: Count = 0
+    construction: Count = 0
+    upkeep: Count = 0
+    per: Literal["project", "population", "infrastructure", "administration", "law"] = "project"
+    divisor: Positive = 1
+    requires: Annotated[dict[Requirement, Count], Mark.OPEN] = field(default_factory=dict)
+    effects: Annotated[dict[Effect, int], Mark.OPEN] = field(default_factory=dict)
+
+
+def _goals() -> dict[str, Blueprint]:
+    def raising(rating: Literal["infrastructure", "administration", "law"], action: str, *costs: int) -> Blueprint:
+        return Blueprint(action, 5, costs[0], costs[1], per=rating, effects={rating: 1})
+
+    def by_head(action: str, divisor: int, costs: tuple[int, int, int], **effects: int) -> Blueprint:
+        return Blueprint(action, 1, *costs, per="population", divisor=divisor, effects=effects)
+
+    schools = by_head("government", 10, (20, 50, 10), life_quality=1)
+    return {
+        RECRUIT: Blueprint("military", 10, 20_000),
+        "improve infrastructure": raising("infrastructure", "economy", 0, 50_000),
+        "expand administration": raising("administration", "government", 5_000, 10_000),
+        "expand law enforcement": raising("law", "law enforcement", 5_000, 10_000),
+        NEW_BUSINESS: Blueprint("economy", 10, 100_000, 50_000),
+        MORE_BUSINESS: Blueprint("economy", 10, 100_000, 50_000),
+        "establish espionage outpost": by_head("intrigue", 50, (20, 0, 3)),
+        "establish espionage base": by_head("intrigue", 50, (20, 0, 6), administration_bonus=1, law_bonus=1),
+        "establish orphanages": by_head("government", 10, (10, 50, 5), life_quality=1),
+        "establish public schools": kit.replace(schools, requires={"population": 50, "administration": 10, "law": 10}),
+        INSTITUTE: Blueprint(
+            "government", 20, 20_000, 100_000, 2_000, requires={"population": 25, "administration": 5, "law": 5}
+        ),
+        "establish healthcare services": by_head("government", 10, (20, 50, 10), life_quality=2),
+        "construct sanitation systems": by_head("government", 20, (0, 50, 2), life_quality=1),
+        "construct guard posts": by_head("military", 20, (0, 50, 5), law_bonus=1),
+        "establish messenger service": by_head("government", 20, (0, 50, 5), administration_bonus=1),
+        "construct shipyard": Blueprint("economy", 20, 20_000, 100_000, 1_000, requires={"coastal": 1}),
+        "construct training center": Blueprint("military", 20, 10_000, 50_000, 500, requires={"water": 1}),
+        MARTIAL_LAW: Blueprint("military"),
+    }
+
+
+class Quality(Struct, frozen=True):
+    """`tax` is a percentage, and `appeal` is added to Life-Quality for migration only."""
+
+    tax: int = 0
+    appeal: int = 0
+    life_quality: int = 0
+    cap: Annotated[int, Range(1, 100)] | None = None
+
+
+def _qualities() -> dict[str, Quality]:
+    return {
+        "poor region": Quality(tax=-50),
+        "trade center": Quality(tax=50),
+        "major trade center": Quality(tax=100),
+        "backwater": Quality(appeal=-5),
+        "cultural center": Quality(appeal=5),
+        "major cultural center": Quality(appeal=10),
+        "primitive": Quality(cap=5),
+        "barbaric": Quality(cap=10),
+        "center of learning": Quality(),
+        "holy site": Quality(),
+        "slavery": Quality(life_quality=-2),
+    }
+
+
+def _talents() -> dict[str, tuple[str, ...]]:
+    return {
+        "bard": (),
+        "architect": (),
+        "researcher": ("research",),
+        "famous leader": ("military",),
+        "organizer": ("government",),
+        "business prodigy": ("economy",),
+        "lawgiver": ("law enforcement",),
+        "elusive shadow": ("intrigue",),
+        "diplomat": ("diplomacy",),
+        "yeoman": (),
+    }
+
+
+class Colony(Struct, frozen=True):
+    """`ratings` and `life_quality` are percentages of the parent's. `aid` lists further goals and types of action."""
+
+    cost: Count
+    ratings: Count = 50
+    life_quality: Count = 50
+    wealth: Positive = 1
+    immigration: Count = 1
+    settlers: bool = False
+    aid: tuple[str, ...] = ()
+
+
+def _colonies() -> dict[str, Colony]:
+    return {
+        "trade": Colony(100, wealth=2, aid=("economy",)),
+        "yeoman": Colony(100, immigration=2, settlers=True),
+        "military": Colony(50, ratings=100, aid=("military", "construct shipyard")),
+    }
+
+
+class Soldier(Struct, frozen=True):
+    """`trained` is by one center in a turn, and 0 needs no training. The rest is by head, for the GM to fill."""
+
+    trained: Count
+    cost: Count = 0
+    upkeep: Count = 0
+    strength: Count = 0
+
+
+def _soldiers() -> dict[str, Soldier]:
+    rates = {"militia": 0, "levies": 1_000, "men-at-arms": 500, "elite soldiers": 200, "specialists": 50}
+    return {name: Soldier(rate) for name, rate in rates.items()}
+
+
+class Hull(Struct, frozen=True):
+    crew: Positive
+    turns: Annotated[Decimal, Range(0)]
+    cost: Count = 0
+    upkeep: Count = 0
+    strength: Count = 0
+
+
+def _ships() -> dict[str, Hull]:
+    return {
+        "small galley": Hull(200, Decimal(1)),
+        "medium galley": Hull(400, Decimal(1)),
+        "large galley": Hull(600, Decimal(2)),
+        "small galleon": Hull(50, Decimal(1)),
+        "medium galleon": Hull(200, Decimal(2)),
+        "large galleon": Hull(500, Decimal(3)),
+        "sloop": Hull(25, Decimal("0.5")),
+    }
+
+
+ShipType: TypeAlias = Annotated[str, Choice(lambda tables: tables.ships, {f"{name}s": name for name in _ships()})]
+
+
+class Tables(Struct, frozen=True):
+    top_rating: Annotated[int, Range(1, 100)] = 20
+    population_per_manpower: Positive = 10
+    rating_per_infrastructure: Positive = 2
+    life_quality_divisor: Positive = 5
+    tax_rate: Count = 25
+    military_expenses: Count = 3_000
+    administration_expenses: Count = 2
+    law_expenses: Count = 2
+    infrastructure_expenses: Count = 1
+    business_income: Count = 1_000
+    extra_action_rank: Positive = 15
+    progress_dice: Dice = Dice(2, 6)
+    bonus_dice: Dice = Dice(2, 6)
+    goals: dict[str, Blueprint] = field(default_factory=_goals)
+    posts_with_messengers: Count = 2
+    manpower_dice: Dice = Dice(1, 4)
+    population_per_manpower_die: Annotated[int, Range(10)] = 500
+    immigration_dice: Dice = Dice(2, 6)
+    immigration_cost: Count = 5_000
+    immigration_construction: Count = 50_000
+    martial_law_soldiers: Count = 10
+    martial_law_relief: tuple[tuple[Positive, Positive], ...] = ((2, 2), (4, 4))
+    """So many actions in all divide the soldiers needed by so much."""
+    martial_law_cap_percent: Percent = 50
+    martial_law_penalty: Count = 1
+    martial_law_recovery: Count = 1
+    focuses: Annotated[dict[str, tuple[str, ...]], Mark.OPEN] = field(
+        default_factory=lambda: {"economics": ("economy",), "law": ("law enforcement",)}
+    )
+    """The goals and types of action that an institute's focus matches."""
+    qualities: Annotated[dict[str, Quality], Mark.OPEN] = field(default_factory=_qualities)
+    hero_qualities: Annotated[dict[str, tuple[ActionType, ...]], Mark.OPEN] = field(default_factory=_talents)
+    """The types of action in which each gives bonus dice."""
+    lyre_discount: Percent = 90
+    titan_discount: Percent = 99
+    titan_progress: Positive = 2
+    yeoman_statistics: Count = 10
+    colonies: Annotated[dict[str, Colony], Mark.OPEN] = field(default_factory=_colonies)
+    colony_aid: tuple[str, ...] = (RECRUIT, "improve infrastructure", *EXPANSIONS.values(), "government")
+    wealth_dice: Dice = Dice(2, 6)
+    settler_dice: Dice = Dice(1, 4)
+    men_per_manpower: Positive = 1_000
+    training_places: Positive = 1_000
+    ships_per_shipyard: Count = 20
+    haste: Positive = 2
+    soldiers: Annotated[dict[str, Soldier], Mark.OPEN] = field(default_factory=_soldiers)
+    ships: Annotated[dict[str, Hull], Mark.OPEN] = field(default_factory=_ships)

@@ -1,0 +1,140 @@
+"""What is wrong with a turn's orders taken together, and what a realm should know before the turn runs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, NotNow, Objection
+from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import goals, settling
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Unit, View, World, recipe_of
+from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
+from turnledger.domain.rules.provinces.orders.people import Colonize, Declare
+from turnledger.domain.rules.provinces.orders.work import Teach
+from turnledger.domain.rules.provinces.phases import training
+from turnledger.domain.rules.provinces.planning import Fitting, Plan
+
+_ONCE: dict[type, tuple[str, str]] = {
+    Colonize: ("place", "An earlier order founds a colony there."),
+    Move: ("unit", "A force moves once a turn."),
+    Declare: ("colony", "An earlier order declares that."),
+    Teach: ("province", "The schools of a province help one action a turn."),
+}
+
+
+def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    orders = [order for order in orders if order.when not in view.state.done]
+    seen = set()
+    for order in orders:
+        if type(order) in _ONCE:
+            slot, problem = _ONCE[type(order)]
+            if (key := (type(order), getattr(order, slot))) in seen:
+                yield order, Illegal(problem)
+            seen.add(key)
+    try:
+        fitting = Fitting(view, realm, orders)
+    except Illegal:
+        fitting = Fitting(view, realm, _still_legal(view, realm, orders))
+    yield from fitting.objections
+
+
+def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    orders = _still_legal(view, realm, [order for order in orders if order.when not in view.state.done])
+    plan = Plan(view, realm, orders)
+    yield from ((order, error) for order, error in plan.objections if isinstance(error, NotNow))
+    yield from _projects(view, realm, plan, orders)
+    yield from _facilities(view, orders)
+    for order in orders:
+        if isinstance(order, Declare):
+            yield from ((order, NotNow(loss)) for loss in _cost_of_freedom(view, view.get(Province, order.colony)))
+
+
+def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[kit.Order]:
+    """Leaves out the orders that a ruling has overtaken since they were filed."""
+    legal = []
+    for order in orders:
+        with suppress(Illegal):
+            with suppress(NotNow):
+                order.check(view, realm)
+            legal.append(order)
+    return legal
+
+
+def _projects(view: View, realm: Realm, plan: Plan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    left = realm.treasury
+    for aim, team in plan.teams.items():
+        first, province = team.jobs[0].order, view.find(Province, aim.province)
+        if first is None:
+            continue
+        if aim.goal == t.MARTIAL_LAW and province:
+            try:
+                goals.check_garrison(view, province, len(team.jobs), _soldiers_after_moves(view, province, orders))
+            except NotNow as warning:
+                yield first, warning
+        elif not ((project := goals.project_for(view, realm, aim)) and project.paid):
+            cost = goals.price(view, aim, [job.worker for job in team.jobs]).whole
+            if cost > max(left, 0):
+                yield first, NotNow(f"That costs {view.money(cost)}, and {realm.name} will have {view.money(left)}.")
+            else:
+                left -= cost
+            if province and province.owner == realm.id:
+                most = province.infrastructure * view.tables.rating_per_infrastructure
+                for rating, step in recipe_of(view, aim.goal).effects.items():
+                    if rating in ("wealth", *t.EXPANSIONS) and step > 0 and province.bare(rating) + step > most:
+                        yield first, NotNow(f"The infrastructure of {province.name} holds its {rating} to {most}.")
+
+
+def _soldiers_after_moves(view: View, province: Province, orders: Sequence[kit.Order]) -> int:
+    bound = {order.unit: order.province for order in orders if isinstance(order, Move)}
+    units = view.all(Unit, owner=province.owner)
+    return sum(unit.men for unit in units if bound.get(unit.id, unit.location) == province.id)
+
+
+def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    haste = Counter((order.place or order.who, order.facility) for order in orders if isinstance(order, Hasten))
+    booked: dict[str, Fraction] = {}
+    yards: dict[str, training.Yards] = {}
+    for order in orders:
+        if isinstance(order, Train | Build) and (province := view.find(Province, order.province)):
+            facility = "training center" if isinstance(order, Train) else "shipyard"
+            if facility not in province.improvements:
+                continue
+            speeds = training.speeds(view, province, facility, haste[province.id, facility])
+            try:
+                if isinstance(order, Train):
+                    training.check_places(view, order, sum(speeds) - booked.get(province.id, Fraction(0)))
+                    booked[province.id] = booked.get(province.id, 0) + order.load(view)
+                else:
+                    yards.setdefault(province.id, training.Yards(view, province, speeds)).book(order)
+            except NotNow as warning:
+                yield order, warning
+
+
+def _cost_of_freedom(world: World, colony: Province) -> Iterator[str]:
+    """The realm does not know the expected Wealth, so it is told only the most that can be kept."""
+    if colony.colony and colony.infrastructure:
+        top = world.tables.top_rating
+        free = kit.replace(settling.on_its_own(colony), wealth=top)
+        losses = [
+            f"Wealth above {value.whole}" if name == "wealth" else f"{getattr(free, name) - value.whole} {name.title()}"
+            for name, value in settling.out_of_bounds(world, free)
+        ]
+        if losses:
+            yield f"As it stands, the caps will cost {colony.name}: {', '.join(losses)}."
+
+
+def warnings(view: View, realm: Realm) -> Iterator[str]:
+    if (left := realm.treasury + f.income(view, realm).whole) < 0:
+        yield f"At its present income, {realm.name} ends the turn with {view.money(left)}."
+    for province in view.all(Province, owner=realm.id):
+        if (free := f.men_free(view, province)) < 0:
+            yield f"{province.name} has {-free:,} more men under arms than its manpower allows."
+        if province.colony and (lacking := settling.lacking(province)):
+            parent = f.parent_of(view, province)
+            size = view.tables.yeoman_statistics if isinstance(parent, Hero) else parent.population if parent else 0
+            dice = view.tables.immigration_dice
+            if province.population + dice.count * dice.sides > size:
+                yield f"{province.name} may soon have to stand alone, and would collapse without {', '.join(lacking)}."

@@ -1,0 +1,5 @@
+from turnledger.commands.promises import Promises
+
+
+class TestProvinces(Promises):
+    rules = "provinces"
