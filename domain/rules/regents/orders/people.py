@@ -173,7 +173,7 @@ class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         names = (self.name, f"{self.name} of {domain.name}")
-        name = next((n for n in names if not (turn.taken(kit.slug(n)) or turn.lookup(kit.slug(n)))), None)
+        name = next((n for n in names if not turn.taken(kit.slug(n))), None)
         if name is None:
             raise NotNow(f"The name {self.name} is taken.")
         roll = self.attempt(turn, domain, house, f"engage {self.name}", self.name)
