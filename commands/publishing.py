@@ -90,10 +90,10 @@ class Publishing(Session):
 
     def map_svg(self, turn: int | None = None, viewer: str = PUBLIC) -> str:
         """The rule set's picture of the world: now, or as a turn left it."""
-        from turnledger.projections.atlas import map_of
+        from turnledger.projections.atlas import Atlas
 
         history = self.history()
-        return map_of(history.view_as(viewer, turn), history.turn(turn))
+        return Atlas().draw(history.view_as(viewer, turn), history.turn(turn))
 
     def chart_svg(self, fields: str | Sequence[str] = (), viewer: str = PUBLIC) -> str:
         """Each `ENTITY.FIELD`, `KIND.FIELD` or `*.FIELD` by turn. With none, the first standing."""
@@ -109,7 +109,7 @@ def _document(press: "Press", report: "Report", pictures: bool) -> "Document":
 
     if pictures and press.history.rules.picture and (report.viewer in RESERVED or not press.large):
         from turnledger.domain.engine.view import View
-        from turnledger.projections.atlas import map_of
+        from turnledger.projections.atlas import Atlas
 
-        return report_document(report, map_of(View(press.world, report.viewer), report.turn))
+        return report_document(report, Atlas().draw(View(press.world, report.viewer), report.turn))
     return report_document(report)

@@ -21,7 +21,7 @@ UPSET = remark("upset", "chronicle", "Fortune deserts {actor}: that {purpose} ro
 CHAPTER_ENDS = remark(
     "chapter_ends",
     "chronicle",
-    "{chapter} leaves {leaders} in front, with {value} {field}.[ {riser} has risen fastest, by {gain}.]",
+    "At the close of {chapter}, the lead is with {leaders}, at {value} {field}.[ {riser} has risen most, by {gain}.]",
 )
 QUIET = remark("quiet_turn", "chronicle", "Nothing of note happens.")
 

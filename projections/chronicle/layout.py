@@ -12,11 +12,11 @@ from turnledger.projections.chronicle.reading import Chronicle
 from turnledger.projections.chronicle.scenes import Deed, Scene
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
 from turnledger.projections.report.layout import roll_item, standings_table
-from turnledger.projections.report.telling import counted, heading
+from turnledger.projections.report.telling import counted, dated, heading
 from turnledger.projections.templates import LEAD_TAKEN
 
 _HIGHLIGHTS, _OF_A_KIND = 10, 4
-_ACTORS_TO_A_POINT = 6
+_ACTORS_TO_A_POINT = 3
 """A kind of turning point is commonplace if so many actors see more than one a turn."""
 _SENTENCES = 6
 """In a paragraph, unless one thread alone has more."""
@@ -27,11 +27,11 @@ def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = 
     """With `pictures`, each turn's routine is folded under it. Most formats cannot fold, and get an appendix."""
     start, told = book.setup, book.scenes
     often = Counter(deed.kind for scene in told for deed in scene.turning_points)
-    usual = len(told) * max(len(book.standings.rows) // _ACTORS_TO_A_POINT, 1)
+    usual = (len(told) + 1) * max(len(book.standings.rows) // _ACTORS_TO_A_POINT, 2)
     blocks: list[Block] = [Paragraph(_preface(book, told)), *map(Paragraph, book.notices)]
     if pictures and told and told[0].chapter != told[-1].chapter:
         blocks.append(doc.Contents())
-    if highlights := _highlights(told, often):
+    if highlights := _highlights(told):
         blocks += [Heading("Turning points"), Bullets(highlights)]
     if pictures:
         blocks += _pictures(book)
@@ -40,20 +40,29 @@ def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = 
     appendix: list[Block] = [Fold("The setup", _routine(start))] if start and routine else []
     for chapter, scenes in groupby(told, lambda scene: scene.chapter):
         blocks.append(Heading(chapter))
-        for scene in scenes:
-            blocks.append(Heading(scene.date + ", so far" * scene.open, 3, f"turn/{scene.turn}"))
-            blocks += list(_story(scene, often, usual)) or [Paragraph(book.quiet)]
-            blocks += [Paragraph(scene.closing)] if scene.closing else []
-            rest = _routine(scene) if routine else []
-            if pictures:
-                blocks.append(Fold(f"Turn {scene.turn} in detail", [*rest, *_rolls(scene)]))
-            elif rest:
-                appendix.append(Fold(f"{scene.date} (turn {scene.turn})", rest))
+        for run in _runs(scenes):
+            first, last = run[0], run[-1]
+            title = first.date + f" to {last.date}" * (last is not first) + ", so far" * last.open
+            blocks.append(Heading(title, 3, f"turn/{first.turn}"))
+            blocks += list(_story(first, often, usual)) or [Paragraph(book.quiet)]
+            blocks += [Paragraph(last.closing)] if last.closing else []
+            for scene in run:
+                rest = _routine(scene) if routine else []
+                if pictures:
+                    blocks.append(Fold(f"Turn {scene.turn} in detail", [*rest, *_rolls(scene)]))
+                elif rest:
+                    appendix.append(Fold(f"In {dated(scene.turn, scene.date)}", rest))
     if book.standings.rows:
         blocks += [Heading("How things stand"), standings_table(book.standings)]
     blocks += [Heading("Appendix: routine business"), *appendix] if appendix else []
     blocks.append(Paragraph(("Written from the ledger whose head is ", Mono(book.head), ".")))
     return doc.Document(f"{book.campaign}: a chronicle", blocks)
+
+
+def _runs(scenes: Iterable[Scene]) -> Iterator[list[Scene]]:
+    """Each scene alone, but quiet ones in a row together."""
+    for _, run in groupby(scenes, lambda scene: scene.turn if scene.eventful or scene.open else None):
+        yield list(run)
 
 
 def _preface(book: Chronicle, told: list[Scene]) -> str:
@@ -63,18 +72,17 @@ def _preface(book: Chronicle, told: list[Scene]) -> str:
     return f"The story of {book.cast}{span}, {eyes.get(book.viewer, private)}."
 
 
-def _highlights(scenes: list[Scene], often: Counter[str]) -> list[doc.Inline]:
+def _highlights(scenes: list[Scene]) -> list[doc.Inline]:
     """A few turning points, the rarest kinds first: the only conquest matters more than the ninth temple."""
-    points = [(scene, deed) for scene in scenes for deed in scene.turning_points]
-    if len(scenes) < 3:
-        return []
-    met, ranks = Counter[str](), []
-    for place in reversed(range(len(points))):
-        kind = points[place][1].kind
-        met[kind] += 1
-        if met[kind] <= _OF_A_KIND:
-            ranks.append((often[kind] * met[kind], -place))
-    chosen = [points[place] for place in sorted(-rank[1] for rank in sorted(ranks)[:_HIGHLIGHTS])]
+    points = [(scene, deed) for scene in scenes for deed in scene.turning_points] if len(scenes) > 2 else []
+    places: dict[str, list[int]] = {}
+    for place, (_, deed) in enumerate(points):
+        places.setdefault(deed.kind, []).append(place)
+    ranks = []
+    for own in places.values():
+        spread = {own[step * (len(own) - 1) // (_OF_A_KIND - 1)] for step in range(_OF_A_KIND)}
+        ranks += [(len(own) * nth, place) for nth, place in enumerate(sorted(spread, reverse=True), start=1)]
+    chosen = [points[place] for place in sorted(place for _, place in sorted(ranks)[:_HIGHLIGHTS])]
     return [(Link(scene.date, f"turn/{scene.turn}"), f": {deed.text}") for scene, deed in chosen]
 
 

@@ -13,6 +13,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.state import apply
+from turnledger.projections.atlas import Atlas
 from turnledger.projections.chronicle.scenes import Deed, Scene, SceneWriter
 from turnledger.projections.history import History
 from turnledger.projections.report.model import Standings
@@ -66,7 +67,8 @@ class Reading:
         self.state = history.state(self.before)
         self.narrator = Storyteller(history.rules, self.state.name_of, templates)
         view = self._view()
-        self.owners = [actor.name for actor in view.actors()]
+        self.atlas = Atlas()
+        self.cast = [actor.name for actor in view.actors()]
         self.tracker = Tracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
         self.tracker.mark(self.before)
         self.field = next(iter(comparable(view, viewer)), None)
@@ -81,7 +83,7 @@ class Reading:
             self.frame_turns = {self.before + span * step // steps for step in range(1, steps + 1)} - {self.before}
 
     def chronicle(self, progress: Callable[[int, int], None] | None = None) -> Chronicle:
-        history, names = self.history, self.owners[:]
+        history, names = self.history, self.cast
         scenes = []
         for scene in self._scenes():
             scenes.append(scene)
@@ -94,7 +96,7 @@ class Reading:
             viewer_name=self.viewer if self.viewer in RESERVED else history.now.name_of(self.viewer),
             cast=listed([*names[:_NAMED], *more]),
             notices=campaign_notices(history, self.viewer),
-            scenes=[scene for scene in scenes if scene.turn > history.setup_turn and (scene.begun or not scene.open)],
+            scenes=[scene for scene in scenes if scene.turn > history.setup_turn],
             setup=scenes[0] if self.turns.start == history.setup_turn else None,
             quiet=self.narrator.tell("quiet_turn", "", {}),
             standings=standings(self._view(), {}),
@@ -118,7 +120,8 @@ class Reading:
             scene = writer.write(Scene(turn, date.label, date.chapter, turn == history.open_turn), seen)
             if self.before < turn <= history.resolved:
                 self._close(scene)
-            yield scene
+            if not scene.open or scene.eventful or scene.routine or scene.figures:
+                yield scene
 
     def _close(self, scene: Scene) -> None:
         self.tracker.mark(scene.turn)
@@ -164,13 +167,8 @@ class Reading:
         return View(World(self.history.rules, self.state), self.viewer)
 
     def _frame(self, turn: int) -> None:
-        from turnledger.projections.atlas import map_of
-
-        view = self._view()
-        # Whoever joins gets a new look, so that no one's changes between frames.
-        self.owners = list(dict.fromkeys([*self.owners, *(actor.name for actor in view.actors())]))
         date = self.history.date(turn).label if turn > self.history.setup_turn else "At the start"
-        self.frames.append((date, map_of(view, turn, self.owners)))
+        self.frames.append((date, self.atlas.draw(self._view(), turn)))
 
 
 def _highest(scores: Mapping[str, Number]) -> list[str]:

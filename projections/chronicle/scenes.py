@@ -56,8 +56,8 @@ class Scene(Struct):
     closing: str = ""
 
     @property
-    def begun(self) -> bool:
-        return any((self.turning_points, self.notes, self.news, self.remarks, self.routine, self.figures))
+    def eventful(self) -> bool:
+        return any((self.turning_points, self.notes, self.news, self.remarks))
 
 
 class _Threads:

@@ -61,13 +61,16 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
     extent = [centre + way * complex(_WIDE / 2 + 4, _HIGH / 2 + 10) for centre in centres for way in (1, -1)]
     lines: dict[str, list[_Curve]] = defaultdict(list)
     words = []
+    crowded: set[tuple[int, int]] = set()
     for (start, end), label in labels.items():
         # Arrows in a ring all bow to their right, which parts an attack from its answer.
         bowed = graph.layout == "ring" or (end, start) in labels
         curve = boxes.route(centres[start], centres[end], bowed)
         look = owners.get(nodes[start].group or "") if graph.layout == "ring" else None
         lines[look.colour if look else _LINE].append(curve)
-        spot = curve.at(0.3 if bowed and start != end else 0.5) - 8j * (start == end)
+        spot = curve.at(0.5) - 8j * (start == end)
+        if label and bowed and start != end:
+            spot = _free_spot(curve, crowded)
         extent += [curve.at(share) + way * (8 + 8j) for share in (0.3, 0.5, 0.7) for way in (1, -1)]
         label = svg.shorten(label, 130, 11)
         extent += [spot + way * complex(svg.measure(label, 11) / 2 + 4, 10) for way in (1, -1)]
@@ -83,6 +86,15 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
     xs, ys = [point.real for point in extent], [point.imag for point in extent]
     size = max(xs) - min(xs), max(ys) - min(ys)
     return svg.frame(title, svg.moved(-min(xs), -min(ys), "".join(body)), size, [keys(owners)])
+
+
+def _free_spot(curve: "_Curve", crowded: set[tuple[int, int]]) -> complex:
+    """A place along a curve for its label, away from the labels so far if there is one. It then counts as crowded."""
+    spots = [curve.at(share) for share in (0.3, 0.38, 0.22, 0.46, 0.54, 0.62, 0.7)]
+    spot = next((each for each in spots if (round(each.real / 8), round(each.imag / 4)) not in crowded), spots[0])
+    column, row = round(spot.real / 8), round(spot.imag / 4)
+    crowded.update((column + across, row + down) for across in range(-4, 5) for down in range(-3, 4))
+    return spot
 
 
 def _merged(graph: Graph, numbers: dict[str, int]) -> dict[tuple[int, int], str]:

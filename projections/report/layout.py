@@ -168,11 +168,15 @@ class _Sections:
         yield from _section("Orders that failed", [Bullets(items)], self.level)
 
     def _headlines(self, lines: Iterable[Line]) -> Bullets:
-        """Turning points come first, and the rarest of them before the rest."""
+        """Each actor's news in the order that it happened, starting with the actor of the rarest turning point."""
         fresh = [line for line in lines if id(line) not in self.done]
         self.done |= set(map(id, fresh))
         often = Counter(line.kind for line in fresh if line.weight == Weight.TURNING_POINT)
-        fresh.sort(key=lambda line: (-line.weight, often[line.kind]))
+        ranks: dict[str, tuple[int, int, int]] = {}
+        for place, line in enumerate(fresh):
+            rank = -line.weight, often[line.kind], place
+            ranks[line.actor] = min(rank, ranks.get(line.actor, rank))
+        fresh.sort(key=lambda line: ranks[line.actor])
         return Bullets([Item(text, self._dice(_rolls_to_show(alike))) for text, alike in _alike(fresh)])
 
     def _dice(self, rolls: Iterable[str]) -> list[Inline]:

@@ -8,7 +8,7 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
-from turnledger.domain.engine.view import View
+from turnledger.domain.engine.view import CROWD, View
 from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Actor, kind_name
 from turnledger.projections.dice.keys import audiences, commitments_of
@@ -18,17 +18,17 @@ from turnledger.projections.report.model import Account, Report, Standing, Stand
 from turnledger.projections.report.notices import campaign_notices
 from turnledger.projections.report.sorting import Sorted
 from turnledger.projections.report.stretch import stretch
-from turnledger.projections.report.telling import net_changes
+from turnledger.projections.report.telling import dated, net_changes
 from turnledger.projections.series import as_number
 from turnledger.projections.status import questions
 from turnledger.projections.templates import Storyteller
 
-LARGE = 24
-"""With more actors than this, each one's report leaves most of what is public to the public report."""
-
 
 class Press:
-    """With no `turn`, the reports are of the last one resolved, and go on to the present."""
+    """With no `turn`, the reports are of the last one resolved, and go on to the present.
+
+    In a crowd, each actor's report leaves most of what is public to the public report.
+    """
 
     def __init__(self, history: History, turn: int | None = None, templates: Mapping[str, str] | None = None) -> None:
         self.history = history
@@ -37,7 +37,7 @@ class Press:
         self.world = history.world if self.current else World(history.rules, history.state(self.turn))
         self.narrator = Storyteller(history.rules, self.world.state.name_of, templates)
         self.actors: list[str] = [actor.id for actor in self.world.actors()]
-        self.large = len(self.actors) > LARGE
+        self.large = len(self.actors) > CROWD
         self.told = self._sorted(self.turn)
         self.next = self._sorted(self.turn + 1) if self.turn < history.open_turn else None
         self.since = self.next if self.current else None
@@ -143,7 +143,7 @@ class Press:
         sheets = self._rule_sheets(view)
         if abridged:
             for place, sheet in enumerate(sheets):
-                if len(sheet.rows) > LARGE:
+                if len(sheet.rows) > CROWD:
                     public = self._public_rows.get(sheet.title, ())
                     sheets[place] = Sheet(sheet.title, sheet.columns, [row for row in sheet.rows if row not in public])
         sheets += tables.custom_sheets(view, self._kept.get(view.viewer, []) if abridged else None)
@@ -174,7 +174,7 @@ class Press:
 
     def _upcoming(self) -> str:
         now = self.history.now
-        turn = f"turn {now.turn} ({self.history.date(now.turn).label})"
+        turn = dated(now.turn, self.history.date(now.turn).label)
         return f"Orders are locked for {turn}." if now.lock else f"The GM is taking orders for {turn}."
 
     @cached_property

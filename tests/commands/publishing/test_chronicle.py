@@ -53,7 +53,9 @@ def test_every_declared_kind_of_outcome_has_a_well_formed_sentence(rules):
 def test_chapters_follow_the_calendar_and_a_range_keeps_to_its_turns(played):
     dates = [played.history().date(turn) for turn in range(3, TURNS)]
     headings = blocks_of(played.chronicle_document(3, TURNS - 1), doc.Heading)
-    assert [each.text for each in headings if each.level == 3] == [date.label for date in dates]
+    labels = [date.label for date in dates]
+    runs = [each.text.split(" to ") for each in headings if each.level == 3]
+    assert [label for run in runs for label in labels[labels.index(run[0]) : labels.index(run[-1]) + 1]] == labels
     chapters = list(dict.fromkeys(date.chapter for date in dates))
     assert [each.text for each in headings if each.text in chapters] == chapters
     with pytest.raises(Refusal, match="no turns from 5 to 2"):

@@ -6,10 +6,10 @@ from tests.commands.publishing.helpers import RULE_SETS, TURNS, actors_of, outco
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.dice import commitment, key_for
+from turnledger.domain.engine.view import CROWD
 from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.formats import FORMATS
 from turnledger.projections.report.accounts import HIDDEN_CAUSE
-from turnledger.projections.report.press import LARGE
 
 
 def test_a_report_tells_every_outcome_and_roll_that_its_reader_sees(played):
@@ -28,6 +28,15 @@ def test_a_report_tells_every_outcome_and_roll_that_its_reader_sees(played):
 def test_the_public_report_has_every_public_sentence_in_every_format(played, format):
     text = read(played.report_document(TURNS, pictures=format == "html"), format)
     assert [s for o, s in outcomes(played, "public", TURNS, TURNS) if o.kind != "computed" and s not in text] == []
+
+
+def test_one_actors_news_keeps_the_order_in_which_it_happened(played):
+    for turn in range(1, TURNS + 1):
+        text, news = read(played.report_document(turn)), played.report(turn).told.news
+        for actor in actors_of(played):
+            own = dict.fromkeys(line.text for line in news if line.weight and line.actor == actor)
+            places = [text.index(f"- {sentence}") for sentence in own]
+            assert places == sorted(places)
 
 
 def test_accounts_run_from_one_turns_balance_to_the_next(played):
@@ -232,7 +241,7 @@ def test_one_who_left_during_the_turn_gets_a_last_report(make):
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_in_a_large_campaign_an_actor_loses_none_of_its_own_news(make, rules):
-    campaign = make(rules, 2, actors=LARGE + 2)
+    campaign = make(rules, 2, actors=CROWD + 2)
     reports = {report.viewer: (report, document) for report, document in campaign.reports()}
     public = {sentence for _, sentence in outcomes(campaign, "public", 2, 2)}
     for actor in actors_of(campaign)[::9]:
