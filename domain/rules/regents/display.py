@@ -10,13 +10,17 @@ from .tables.characters import SPECIES
 
 
 def sheets(view: View) -> Iterator[Sheet]:
-    domains = view.all(Domain)
-    names: dict[str | None, str] = {domain.id: domain.name for domain in domains}
-    provinces = sorted(view.all(Province), key=lambda p: (p.owner is None, names.get(p.owner, ""), p.name))
+    if view.narrow:
+        domains = [*filter(None, [view.find(Domain, view.viewer)])]
+        stakes = [view.get(Province, holding.province) for holding in view.all(Holding, domain=view.viewer)]
+        provinces = list({each.id: each for each in (*view.all(Province, owner=view.viewer), *stakes)}.values())
+    else:
+        domains, provinces = view.all(Domain), view.all(Province)
+    provinces.sort(key=lambda p: (p.owner is None, view.state.name_of(p.owner) if p.owner else "", p.name))
     yield Sheet(
         "Provinces and holdings",
         ("Province", "Owner", "Level/source", *map(str.capitalize, SPECIES)),
-        [_holdings_row(view, province, names) for province in provinces],
+        [_holdings_row(view, province) for province in provinces],
     )
     yield Sheet(
         "The land",
@@ -40,11 +44,12 @@ def sheets(view: View) -> Iterator[Sheet]:
             )
 
 
-def _holdings_row(view: View, province: Province, names: dict[str | None, str]) -> tuple[Cell, ...]:
+def _holdings_row(view: View, province: Province) -> tuple[Cell, ...]:
+    name_of = view.state.name_of
     holdings = sorted(view.all(Holding, province=province.id), key=lambda holding: -holding.level)
-    cells = (", ".join(f"{names[h.domain]} {h.level}" for h in holdings if h.species == each) for each in SPECIES)
+    cells = (", ".join(f"{name_of(h.domain)} {h.level}" for h in holdings if h.species == each) for each in SPECIES)
     levels = f"{province.level(view.tables)}/{province.capacity(view.tables, 'source')}"
-    return province.name, names.get(province.owner), levels, *cells
+    return province.name, province.owner and name_of(province.owner), levels, *cells
 
 
 def _land_row(view: View, province: Province) -> tuple[Cell, ...]:

@@ -102,7 +102,9 @@ ADVANCED = fact(
 )
 EARNED = fact("experience_earned", "experience", "{person} gains {ee} EE from {source}.")
 LIVED = fact(
-    "month_passed", "experience", "A month passes for {actor}[, and everyday life brings {ee} EE to {people}]."
+    "month_passed",
+    "experience",
+    "The {month} month passes for {actor}[, and everyday life brings {ee} EE to {people}].",
 )
 RECKONED = fact("experience_reckoned", "experience", "{person} now has {exp} EXP, from {ee} EE.")
 LEVELLED = fact("level_reached", "experience.level", "{person} is now {title}, at level {level}.", NEWS)
@@ -124,6 +126,6 @@ MET = fact(
     "armies_met",
     "war.battle",
     "The army of {actor} meets that of {other} in {province}, with warcraft {ours} against {theirs}.",
-    TURNING_POINT,
+    NEWS,
     seen=PUBLIC,
 )

@@ -13,6 +13,8 @@ from .orders.influence import withdraw
 from .orders.season import ROUNDS
 from .orders.war import march
 
+_MONTHS = dict(zip(ROUNDS, ("first", "second", "third"), strict=True))
+
 
 def income(turn: Turn) -> None:
     for domain in turn.all(Domain):
@@ -41,7 +43,7 @@ def play_round(turn: Turn) -> None:
             turn.carry_out(order)
         march(turn, domain)
     for domain in turn.all(Domain):
-        end_month(turn, domain)
+        end_month(turn, domain, _MONTHS[turn.phase])
 
 
 def in_initiative_order(turn: Turn) -> list[tuple[Domain, list[kit.Order]]]:

@@ -15,13 +15,13 @@ def award(turn: Turn, person: Character, ee: int, source: str, because: Roll | N
             turn.put(replace(person, ee=person.ee + gain.whole, award=ee))
 
 
-def end_month(turn: Turn, domain: Domain) -> None:
+def end_month(turn: Turn, domain: Domain, month: str) -> None:
     """Those who earned nothing else gain everyday EE, and EE becomes EXP."""
     people, everyday = turn.all(Character, domain=domain.id), turn.tables.everyday_ee
     if not people:
         return
     living = [person for person in people if person.award is None]
-    with turn.outcome(facts.LIVED, domain, ee=everyday, people=living):
+    with turn.outcome(facts.LIVED, domain, month=month, ee=everyday, people=living):
         people = [turn.put(replace(p, ee=p.ee + everyday * (p.award is None), award=None)) for p in people]
     for person in people:
         if person.exp != person.ee // turn.tables.ee_per_exp:

@@ -266,3 +266,9 @@ def test_the_example_plays_its_first_turn():
     assert [outcome for outcome in table.outcomes("order_failed") if not table[outcome.actor].npc] == []
     assert table["ardmere-manor-in-tollbridge"].level == 3
     assert "1/kestrow/armies-met/ardmere/harl" in table.questions()
+
+
+def test_in_a_crowded_campaign_a_domains_sheets_list_only_where_it_has_a_stake():
+    crowd = [{"name": name} for name in ("Corvane", "Dray", *(f"D{n}" for n in range(40)))]
+    table = marches(holdings=[holding("law", 1, domain="Dray")], more={"domain": crowd})
+    assert [row[0] for row in next(table.rules.sheets(table.view("Dray"))).rows] == ["Eastmarch", "Fen"]
