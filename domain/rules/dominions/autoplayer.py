@@ -19,11 +19,12 @@ from .orders.decrees import CloseRoute, Disband, Quell, Relief, SetTax
 from .orders.envoys import Diplomacy, OpenRoute
 from .orders.works import Build, BuildBase, BuildRoads, Buy, HoldFestival, MoveCapital, Sell
 from .reach import by_road
-from .tables import SEA
+from .tables import SEA, Effect
 
 _SMALL = 6
 """A realm of so few hexes is left in peace."""
 _RICH = 500_000
+_ANSWERABLE: tuple[Effect, ...] = ("immigrants", "harvest", "ally", "upkeep")
 _WANTED = {"discontent": 3, "hardship": 2, "taxes": 2, "storage": 2, "trade": 2}
 """How many structures it wants for a benefit, where that is more than one."""
 
@@ -53,14 +54,12 @@ class Ruler:
         return self.random.random() < share
 
     def answers(self) -> Iterator[kit.Order]:
-        """Answers the event if it is known. If not, it now and then leaves word in case of one."""
+        """Answers the event if it is known. In autumn, when any that takes an answer may come, it sometimes guesses."""
         view, tables = self.view, self.tables
         effect = f.event_of(view, self.realm).effect
-        if "event" not in view.state.done and self.chance(0.5):
-            season = kit.season_of(view.options, view.number)
-            effects = [tables.events[getattr(row, season)].effect for row in tables.event_rows]
-            effect = self.random.choice(effects) if "ally" in effects else effect
-            effect = effect if self.chance(0.8) else "nothing"
+        unknown_autumn = "event" not in view.state.done and kit.season_of(view.options, view.number) == "autumn"
+        if unknown_autumn and self.chance(0.25):
+            effect = self.random.choice(_ANSWERABLE)
         outposts = [land for land in self.lands if land.bases and land.id != self.capital.id]
         if effect == "immigrants":
             yield Settle(min(self.lands, key=lambda land: land.bases).id)
@@ -68,7 +67,7 @@ class Ruler:
             yield Harvest(min(self.lands, key=lambda land: land.produce(tables)).id)
         elif effect == "ally":
             yield Favour("discontent" if self.realm.failures else "hardship")
-        elif effect == "upkeep" and outposts and self.gold < _RICH:
+        elif effect == "upkeep" and outposts and self.gold < 2 * _RICH:
             yield Abandon(outposts[0].id)
 
     def decrees(self) -> Iterator[kit.Order]:
@@ -110,9 +109,10 @@ class Ruler:
             self.envoys: 4,
             self.roads: 5,
             self.recruits: 3,
-            self.town: 1 + 4 * (self.gold > _RICH),
+            # Buying what a base lacks takes both actions, so a realm short of resources must think of it first.
+            self.town: 40 if self.stock < self.tables.base.resources else 1 + 4 * (self.gold > _RICH),
             self.garrison: 0.4,
-            self.court: 0.5,
+            self.court: 2,
             self.festival: 0.3 + 30 * self.realm.failures,
         }
         left = self.tables.actions
@@ -125,10 +125,7 @@ class Ruler:
                 yield from orders
                 if not orders and self.chance(0.25):
                     break  # Saving up is what lets the dearer works ever be built.
-        room = sum(f.benefits(self.view, self.realm, "storage").values()) - self.stock
-        if left and room > 0 and self.gold > _RICH // 2:
-            yield from self.funded(Buy(room), left)
-        elif left and self.stock >= 8 and self.gold < _RICH:
+        if left and self.stock >= 8 and self.gold < _RICH:
             # A little is kept back, since an event may spoil some of the yield.
             yield Sell(self.stock * 3 // 4)
 
@@ -247,7 +244,7 @@ class Ruler:
         threats = {each for land in self.frontier() if land.owner for each in around(land.id)}
         safe = [land for land in self.lands if land.bases and land.id not in threats]
         best = chief(self.tables, safe) if safe else self.capital
-        return MoveCapital(best.id) if best.bases > self.capital.bases or self.capital.id in threats else None
+        return MoveCapital(best.id) if best.bases >= self.capital.bases or self.capital.id in threats else None
 
     def festival(self) -> Action | None:
         purse = self.gold if self.realm.failures else self.gold // 2

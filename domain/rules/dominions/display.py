@@ -7,7 +7,7 @@ from turnledger.domain.kit import Cell, HexMap, Sheet, Tile
 
 from . import formulas as f
 from .grid import place
-from .model import Hex, Realm, Relation, Route, View
+from .model import Hex, Realm, Relation, Route, View, ties
 from .orders.cautions import before_actions
 from .reach import by_road
 
@@ -21,10 +21,7 @@ def picture(view: View) -> HexMap:
     tiles = []
     for land in view.all(Hex):
         owner = realms.get(land.owner or "")
-        marks = ["guard"] * land.guard
-        if improvement := land.owner and land.improvement(view.tables):
-            marks.append(improvement)
-        marks += _counted(tuple(name for name in land.structures if name != improvement))
+        marks = ["guard"] * land.guard + _counted(land.structures)
         capital = owner is not None and owner.capital == land.id
         name = owner.name if owner else None
         tiles.append(
@@ -38,20 +35,21 @@ def picture(view: View) -> HexMap:
 def sheets(view: View) -> Iterator[Sheet]:
     if realm := view.find(Realm, view.viewer):
         yield from _own_sheets(view, realm)
-    name = view.state.name_of
+    name, own = view.state.name_of, realm if view.narrow else None
     routes: list[tuple[Cell, ...]] = []
-    for route in view.all(Route):
+    for route in ties(view, Route, own) if own else view.all(Route):
         road = by_road(view, view.get(Realm, route.first), view.get(Realm, route.second))
         routes.append((name(route.first), name(route.second), "yes" if road else "no"))
     yield Sheet("Trade routes", ("Between", "And", "Road"), routes)
-    ratings: list[tuple[Cell, ...]] = [(name(e.first), name(e.second), e.rating) for e in view.all(Relation)]
+    relations = ties(view, Relation, own) if own else view.all(Relation)
+    ratings: list[tuple[Cell, ...]] = [(name(each.first), name(each.second), each.rating) for each in relations]
     yield Sheet("Diplomacy ratings", ("Between", "And", "Rating"), ratings)
 
 
 def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
     tables, rows = view.tables, list[tuple[Cell, ...]]()
     for land in view.all(Hex, owner=realm.id):
-        features = {"capital": land.id == realm.capital, "river": land.river, "coast": land.coastal}
+        features = {"capital": land.id == realm.capital, "river": land.river, "coast": land.on_coast(view)}
         features |= {"road": land.road, "guard": land.guard}
         notes = ", ".join([*(name for name, there in features.items() if there), *_counted(land.structures)])
         rows.append((land.name, land.terrain, land.bases or None, land.people(tables), land.produce(tables), notes))

@@ -8,7 +8,7 @@ from .tables import Effect
 EVENT = Purpose("event", 100, plain=True)
 EVENT_SIZE = Purpose("event-size", plain=True)
 EVENT_PICK = Purpose("event-pick", plain=True, luck=0)
-EVENT_CHECK = Purpose("event-check", under=True)
+EVENT_CHECK = Purpose("event-check", under=True, plain=True)
 INITIATIVE = Purpose("initiative", seen=PUBLIC)
 ROLL_OFF = Purpose("roll-off", seen=PUBLIC, plain=True)
 HARDSHIP, DISCONTENT = Purpose("hardship"), Purpose("discontent")
@@ -67,7 +67,7 @@ DRAWN = {effect: fact(f"event_{effect}", f"event.{effect}", says, NEWS) for effe
 BASE_LOST = _public("base_lost", "event", "{actor} loses {bases|base|bases} in {hex}[ ({event})].")
 STRUCTURE_LOST = _public("structure_lost", "event", "{actor} loses its {structure} in {hex}[ ({event})].")
 RAIDED = _public("raided", "event.raiders", "Raiders tear {hex} from {actor}.", TURNING_POINT)
-SETTLED = _public("settled", "event", "Newcomers to {actor} found {bases|base|bases} in {hex}.")
+SETTLED = _public("settled", "event", "Newcomers to {actor} raise {bases|base|bases} in {hex}.")
 ABANDONED = _public("base_abandoned", "event", "{actor} abandons a base in {hex}.")
 HEX_CHOSEN = fact("hex_chosen", "event", "{actor} chooses {hex} for its {event}.")
 FAVOUR_CHOSEN = fact("favour_chosen", "event.ally", "{actor} turns its ally's help to the {roll} roll.")
@@ -79,7 +79,8 @@ GATHERED = fact("resources_gathered", "resources", "{actor} has {resources|resou
 SEASON_ENDED = fact(
     "season_ended",
     "resources.storage",
-    "{actor} closes the season's books[, with {stored|resource|resources} in store][; it has no room for {unused}].",
+    "{actor} ends the season[ with {stored|resource|resources} in store]"
+    "[, leaving {unused|resource|resources} unused for want of a warehouse].",
 )
 
 RELIEF = fact("relief_paid", "hardship.relief", "{actor} spends {cost} gold on relief.")
@@ -109,12 +110,12 @@ ANARCHY = _public("anarchy_began", "anarchy", "{actor} collapses into anarchy.",
 ANARCHY_LASTS = fact("anarchy_lasts", "anarchy", "Anarchy goes on in {actor}, with discontent at {discontent}.", NEWS)
 ORDER_RESTORED = _public("anarchy_ended", "anarchy", "Order returns to {actor}.", TURNING_POINT)
 
-BUILT = _public(
-    "structure_built", "build.city", "{actor} completes its new {structure} in {hex}" + _PAID + ".", TURNING_POINT
-)
-IMPROVED = _public("hex_improved", "build.hex", "{actor} completes its new {structure} in {hex}" + _PAID + ".")
+_FINISHES = "{actor} finishes building its {structure} in {hex}" + _PAID + "."
+BUILT = _public("structure_built", "build.structure", _FINISHES)
+LANDMARK_BUILT = _public("landmark_built", "build.structure", _FINISHES, TURNING_POINT)
 ROADS = _public("roads_built", "build.roads", "{actor} lays a road through {hexes}" + _PAID + ".")
-BASE_BUILT = _public("base_built", "build.base", "{actor} founds a base in {hex}" + _PAID + ".", TURNING_POINT)
+TOWN_FOUNDED = _public("town_founded", "build.base", "{actor} founds a town in {hex}" + _PAID + ".", TURNING_POINT)
+BASE_BUILT = _public("base_built", "build.base", "{actor} adds a base to its town in {hex}" + _PAID + ".")
 CAPITAL_MOVED = _public("capital_moved", "capital", "{actor} moves its capital to {hex}" + _PAID + ".", TURNING_POINT)
 FESTIVAL = _public("festival_held", "festival", "{actor} holds its {festival} festival" + _PAID + ".")
 BOUGHT = fact("resources_bought", "resources.buy", "{actor} buys {number|resource|resources}" + _PAID + ".")
@@ -141,7 +142,7 @@ CAPITAL_FLED = _public("capital_relocated", "capital", "The court of {actor} set
 FELL = _public("realm_fell", "war.fall", "{actor} has lost its last land, and is no more.", TURNING_POINT)
 
 ROUTE_OPENED = _public("route_opened", "trade.open", "{actor} opens a trade route with {partner}" + _PAID + ".")
-ROUTE_REFUSED = fact("route_refused", "trade.open", "{actor} seeks trade with {partner} in vain" + _PAID + ".")
+ROUTE_REFUSED = fact("route_refused", "trade.open", "{actor} spends {cost} gold seeking trade with {partner}, in vain.")
 ROUTE_CLOSED = _public("route_closed", "trade.close", "{actor} closes its trade route with {partner}.")
 ROUTE_BROKEN = _public("route_broken", "trade.close", "The trade route between {actor} and {partner} falls out of use.")
 ROUTE_CUT = _public("route_cut", "war.trade", "War ends the trade between {actor} and {partner}.")
@@ -152,4 +153,4 @@ WARMED = fact(
     NEWS,
     private=("cost", "resources"),
 )
-REBUFFED = fact("envoys_rebuffed", "diplomacy", "{actor} courts {partner} in vain" + _PAID + ".")
+REBUFFED = fact("envoys_rebuffed", "diplomacy", "{actor} spends {cost} gold courting {partner}, in vain.")

@@ -93,6 +93,8 @@ def touched(world: World, realm: Realm) -> list[Hex]:
     event, lands = event_of(world, realm), world.all(Hex, owner=realm.id)
     if event.effect == "coasts":
         return [each for each in lands if each.on_coast(world)]
+    if event.effect == "harvest" and not realm.struck:
+        return sorted(lands, key=lambda each: each.produce(world.tables))[:1]
     if event.checks or event.effect in ("find", "harvest"):
         return [each for each in lands if each.id in realm.struck]
     return [each for each in lands if event.terrain in (None, each.terrain)]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import NotNow, Objection, replace
 
-from ..formulas import outlook, season_resources
+from ..formulas import event_of, outlook, season_resources
 from ..grid import around
 from ..model import Hex, Realm, View, World
 from ..territory import how_taken
+from .answers import Harvest
 from .army import Guard, MakeWar, Recruit, out_of_reach
 from .base import Action, shortfall
 from .decrees import Disband, Relief, SetTax
@@ -28,6 +29,8 @@ def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order]) -> Re
     for order in orders:
         if isinstance(order, SetTax):
             realm = replace(realm, tax=order.rate)
+        elif isinstance(order, Harvest) and event_of(view, realm).effect == order.answers:
+            realm = replace(realm, struck=(order.hex,))
         elif isinstance(order, Disband):
             realm = replace(realm, military=max(realm.military - order.units, 0))
         elif isinstance(order, Relief | kit.Give):

@@ -10,6 +10,9 @@ from ..tables import FestivalName, StructureName
 from ..territory import held, how_taken
 from .base import Action, Bill, flat, land, listed_once, shortfall
 
+_GRAND = "taxes", "diplomacy"
+"""The benefits of palaces and monuments, whose building the chronicle makes much of."""
+
 
 def check_supply(world: World, realm: Realm, site: Hex) -> None:
     """Building where no land leads from the capital takes ships."""
@@ -62,7 +65,7 @@ class Build(Action, frozen=True, tag="build"):
 
     def run(self, turn: Turn, realm: Realm) -> None:
         site = turn.get(Hex, self.hex or realm.capital or "")
-        fact = facts.IMPROVED if turn.tables.structures[self.structure].terrain else facts.BUILT
+        fact = facts.LANDMARK_BUILT if turn.tables.structures[self.structure].benefit in _GRAND else facts.BUILT
         with self.paying(turn, fact, realm, structure=self.structure, hex=site):
             turn.put(replace(site, structures=(*site.structures, self.structure)))
 
@@ -85,7 +88,7 @@ class BuildBase(Action, frozen=True, tag="base"):
 
     def run(self, turn: Turn, realm: Realm) -> None:
         site = turn.get(Hex, self.hex)
-        with self.paying(turn, facts.BASE_BUILT, realm, hex=site):
+        with self.paying(turn, facts.BASE_BUILT if site.bases else facts.TOWN_FOUNDED, realm, hex=site):
             turn.put(replace(site, bases=site.bases + 1))
 
 

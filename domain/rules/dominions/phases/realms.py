@@ -46,7 +46,7 @@ def settle_event(turn: Turn, realm: Realm) -> None:
     """Immigrants and an Unexpected Harvest go where the ruler said, or else to the capital and the poorest hex."""
     tables, event, lands = turn.tables, f.event_of(turn, realm), turn.all(Hex, owner=realm.id)
     if event.effect == "harvest" and not realm.struck:
-        poorest = min(lands, key=lambda land: land.produce(tables))
+        [poorest] = f.touched(turn, realm)
         with turn.outcome(facts.HEX_CHOSEN, realm, hex=poorest, event=realm.event):
             turn.put(replace(realm, struck=(poorest.id,)))
     roomy = {land.id: land for land in lands if land.bases < tables.most_bases}

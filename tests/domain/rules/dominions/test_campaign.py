@@ -109,7 +109,7 @@ def test_others_see_the_map_and_wars_and_not_a_realms_books(viewer):
     assert [sentence for sentence in table.sentences(viewer) if "Aurel" in sentence] == [
         "Aurel loses 1 base in 0101.",
         "The realms act in this order: Aurel and Brand.",
-        "Aurel completes its new temple in 0101.",
+        "Aurel finishes building its temple in 0101.",
         "Aurel marches on 0302.",
         "Aurel takes the forest of 0302 from Brand.",
     ]
