@@ -1,0 +1,18 @@
+"""`turnledger backup`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, location, say
+
+
+@command_with("backup turn-12.ledger")
+@click.argument("path")
+def command(path: str) -> None:
+    """Copy the ledger safely, even while it is in use.
+
+    The copy is a ledger, with every branch and every secret. Open it with -L.
+    """
+    with Campaign.open(location()) as campaign:
+        campaign.backup(path)
+    say(f"Backed up to {path}. It holds the campaign's secrets, so keep it from players.")

@@ -1,0 +1,23 @@
+"""`turnledger import`"""
+
+import sys
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, location, say
+
+
+@command_with("-L restored.ledger import campaign.jsonl")
+@click.argument("file")
+def command(file: str) -> None:
+    """Create a ledger from an export, hashes unchanged.
+
+    FILE is what `export` wrote as JSON Lines; `-` is standard input.
+    """
+    with Campaign.import_(location(), sys.stdin.buffer if file == "-" else file) as campaign:
+        ledger = campaign.ledger
+        line, others = ledger.line(), len(ledger.branches()) - 1
+        branches = f", and {others} other branch{'es' * (others > 1)}" if others else ""
+        say(f"Imported into {ledger.location}: {line.branch} in turn {line.head.turn}{branches}.")
+        say(f"Head: {line.head.hash}")

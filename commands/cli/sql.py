@@ -1,0 +1,47 @@
+"""`turnledger sql`"""
+
+import io
+import sys
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, say
+
+
+@command_with('sql "select actor, avg(total) from rolls group by actor"', "sql --schema", "sql - --csv < audit.sql")
+@click.argument("query", required=False)
+@click.option("--schema", is_flag=True, help="List the views and their columns.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@json_option
+@on_campaign
+def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, as_json: bool) -> None:
+    """Ask the record anything, in one SELECT.
+
+    The query is DuckDB's SQL, and sees all that the GM does. With `-` it is read from standard input.
+    """
+    from turnledger.projections.sql.answers import answer_document, write_csv
+    from turnledger.projections.sql.views import schema_document
+
+    if schema == (query is not None):
+        raise click.UsageError("Give either a query or --schema.")
+    if as_csv and (as_json or schema):
+        raise click.UsageError(f"--csv does not go with {'--json' if as_json else '--schema'}.")
+    if query is None:
+        output(as_json, campaign.sql_schema(), schema_document)
+        return
+    if query == "-":
+        from turnledger.commands.intake import read_text
+
+        query = read_text("-")
+    with progress_bar("Loading") as progress:
+        answer = campaign.sql(query, progress=progress)
+    if not as_csv:
+        output(as_json, answer, answer_document)
+        return
+    text = io.StringIO(newline="")
+    write_csv(answer.columns, (row.values() for row in answer), text)
+    if sys.stdout.isatty():
+        say(text.getvalue().replace("\r\n", "\n").removesuffix("\n"))
+    else:
+        click.echo(text.getvalue().encode(), nl=False)

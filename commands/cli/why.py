@@ -1,0 +1,37 @@
+"""`turnledger why`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option, viewer_option
+
+
+@command_with("why Aurel treasury", "why Aurel treasury --as Aurel --since 3", "why Aurel.treasury --turn 2 --all")
+@click.argument("entity")
+@click.argument("field", required=False)
+@turn_option()
+@click.option("--since", type=click.IntRange(0, 10**9), metavar="N", help="Show every change from this turn on.")
+@click.option("--all", "everything", is_flag=True, help="Show every change, not only the recent ones.")
+@viewer_option("gm")
+@json_option
+@on_campaign
+def command(
+    campaign: Campaign,
+    entity: str,
+    field: str | None,
+    turn: int | None,
+    since: int | None,
+    everything: bool,
+    viewer: str,
+    as_json: bool,
+) -> None:
+    """Account for a value, change by change.
+
+    Each change comes with its rule, arithmetic, order, rolls and rulings. FIELD.KEY is one key of a map.
+    With --as, the answer can be passed on to that player.
+    """
+    from turnledger.projections.why import why_document
+
+    if everything and since is not None:
+        raise click.UsageError("Give --all or --since, not both.")
+    output(as_json, campaign.why(entity, field, turn, viewer, 0 if everything else since), why_document)

@@ -1,0 +1,82 @@
+"""Brings the cache up to date for a query or an export, and runs it."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import duckdb
+
+from turnledger.domain.errors import Refusal
+from turnledger.ledger_store import Ledger
+from turnledger.projections.history import History
+from turnledger.projections.sql import running, segments
+from turnledger.projections.sql.answers import Answer, write_csv
+from turnledger.projections.sql.cache import Cache
+from turnledger.projections.sql.places import cache_folder
+from turnledger.projections.sql.tables import Layout, quoted
+from turnledger.projections.sql.views import Views, schema, view_names
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None] | None
+_TRIES = 6
+_CATALOGUE = re.compile(r"\bshow\b|information_schema|duckdb_(views|columns)|sqlite_(master|schema)|pg_catalog")
+
+
+def _with_views(
+    ledger: Ledger,
+    history: History,
+    layout: Layout,
+    names: Collection[str],
+    progress: Progress,
+    use: Callable[[Views], T],
+) -> T:
+    """Starts again if a file goes missing, as it does when another process tidies or drops the cache."""
+    for _ in range(_TRIES):
+        with cache_folder(ledger) as folder:
+            try:
+                return use(Views(Cache(folder, ledger, history.rules, layout, progress), history.line, names))
+            except (OSError, duckdb.IOException) as error:
+                failure = str(error)
+            except duckdb.Error as error:
+                raise Refusal(f"The campaign cannot be loaded for SQL: {error}") from None
+    raise Refusal(f"The tables could not be written or read: {failure}", f"Check that the disk has room for {folder}.")
+
+
+def ask(
+    ledger: Ledger, history: History, query: str, limit: int | None, seconds: float | None, progress: Progress
+) -> Answer:
+    layout, text = Layout.of(history), query.lower()
+    names, words = view_names(layout), set(re.findall(r"\w+", text))
+    # A view costs a look at each of its files, so only those that the query may mean are made.
+    wanted = names if _CATALOGUE.search(text) else [name for name in names if name in words]
+
+    def run(views: Views) -> Answer:
+        paths = sorted({text for path in views.paths for text in (str(path), segments.pattern(path))})
+        job = running.Job(query, views.statements(), paths, names, limit)
+        return Answer(*(running.run(job) if seconds is None else running.run_apart(job, seconds)), limit)
+
+    return _with_views(ledger, history, layout, wanted, progress, run)
+
+
+def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
+    """Writes each view into its file, as `parquet` or `csv`."""
+    layout = Layout.of(history)
+    types = {view.name: view.columns for view in schema(layout)}
+
+    def write(views: Views) -> None:
+        for name, path in paths.items():
+            # Few other tools read a VARIANT.
+            listed = ", ".join(
+                f"{quoted(column)}{'::JSON' * (type == 'VARIANT' and format == 'parquet')} AS {quoted(column)}"
+                for column, type in types[name].items()
+            )
+            select = f"SELECT {listed} FROM ({views.selects[name]})"
+            with segments.writer() as db:
+                if format == "parquet":
+                    segments.write_parquet(db, select, path)
+                else:
+                    with path.open("w", encoding="utf-8-sig", newline="") as file:
+                        write_csv(list(types[name]), running.plain_rows(db.execute(select)), file)
+
+    _with_views(ledger, history, layout, list(paths), progress, write)

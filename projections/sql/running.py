@@ -1,0 +1,149 @@
+"""Runs one query where it can change nothing and read only the views. As a program, it does so for its parent."""
+
+import pickle
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import duckdb
+import msgspec
+
+from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.projections.sql.tables import literals
+
+_SCHEMA = "`turnledger sql --schema` lists the views and their columns."
+_ONLY_SELECT = "A query is one SELECT, and can change nothing."
+_CHILD_MEMORY = "1GB"
+_json = msgspec.json.Decoder(float_hook=Decimal).decode
+
+
+class Job(NamedTuple):
+    """`statements` make the views, which read `paths`. `names` has every view, made or not."""
+
+    query: str
+    statements: list[str]
+    paths: list[str]
+    names: list[str]
+    limit: int | None
+
+
+Result = tuple[list[str], list[list[Any]]]
+
+
+def run(job: Job, memory: str | None = None) -> Result:
+    """The column names and the rows, with one more than the limit if there are more."""
+    config: dict[str, Any] = {
+        "temp_directory": "",
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        **({"memory_limit": memory} if memory else {}),
+    }
+    with duckdb.connect(config=config) as db:
+        settings = [
+            "SET python_enable_replacements = false",
+            "SET enable_progress_bar = false",
+            f"SET allowed_paths = {literals(job.paths)}",
+            "SET enable_external_access = false",
+            "SET lock_configuration = true",
+        ]
+        db.execute(";".join([*settings, *job.statements]))
+        try:
+            _check(db, job.query)
+            # A SELECT may hold a COPY in its WITH clause, but not when it is a subquery, as here.
+            db.execute("FROM query(?)", [job.query])
+            names = [column[0] for column in db.description]
+            return names, [*plain_rows(db, None if job.limit is None else job.limit + 1)]
+        except duckdb.IOException:
+            raise  # Another process took a file away. The caller looks again.
+        except (duckdb.Error, OverflowError, ValueError) as error:
+            raise _explained(error, job) from None
+
+
+def _check(db: duckdb.DuckDBPyConnection, query: str) -> None:
+    statements = db.extract_statements(query)
+    if len(statements) != 1:
+        raise Refusal(f"This has {len(statements)} statements.", _ONLY_SELECT)
+    if statements[0].type != duckdb.StatementType.SELECT:
+        pivot = " A PIVOT has to list its values: ON field IN ('a', 'b')." if "pivot" in query.lower() else ""
+        raise Refusal("This is not a SELECT.", _ONLY_SELECT + pivot)
+
+
+def plain_rows(db: duckdb.DuckDBPyConnection, most: int | None = None) -> Iterator[list[Any]]:
+    """The pending result, with JSON as values and decimals without the zeros that their type pads them with."""
+    is_json = [str(column[1]) == "JSON" for column in db.description]
+    while rows := db.fetchmany(2048 if most is None else most):
+        for row in rows:
+            yield [_json(v) if json and v is not None else _plain(v) for v, json in zip(row, is_json, strict=True)]
+        if most is not None:
+            return
+
+
+def _plain(value: Any) -> Any:
+    if type(value) is Decimal:
+        text = f"{value:f}"
+        return Decimal(text.rstrip("0").rstrip(".")) if "." in text else value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key if isinstance(key, str) else str(_plain(key)): _plain(item) for key, item in value.items()}
+    return value
+
+
+def _explained(error: Exception, job: Job) -> Refusal:
+    # The line that DuckDB quotes is the user's only while parsing; after that it is the wrapper's.
+    message = str(error).partition("\n\nLINE 1: FROM query(?)")[0].strip()
+    if isinstance(error, duckdb.PermissionException):
+        return Refusal("A query can read the views, and no file.", _SCHEMA)
+    if re.search("WITH clause containing|configuration has been locked", message):
+        return Refusal("This does more than select.", _ONLY_SELECT)
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return Refusal("The query needs too much memory.", "Narrow it with WHERE.")
+    if missing := re.search("Table with name (.*) does not exist", message):
+        return Refusal(f'There is no view "{missing[1][:60]}".{did_you_mean(missing[1], job.names)}', _SCHEMA)
+    if isinstance(error, duckdb.ParserException) and (words := _keywords(job.query, job.names)):
+        return Refusal(message, f'{words[0]} is a word of SQL. As the name of a view it needs quotes: "{words[0]}".')
+    if isinstance(error, duckdb.ParserException):
+        return Refusal(message, "Text goes in 'single quotes', and a name that is a word of SQL in \"double quotes\".")
+    return Refusal(message, f"Text goes in 'single quotes'. {_SCHEMA}")
+
+
+def _keywords(query: str, names: Sequence[str]) -> list[str]:
+    with duckdb.connect() as db:
+        rows = db.execute(
+            "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
+        ).fetchall()
+    return [word for (word,) in rows if word in names and word in query.lower()]
+
+
+def run_apart(job: Job, seconds: float) -> Result:
+    """Runs a job in a new process, because DuckDB cannot always be interrupted."""
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", __name__]
+    try:
+        done = subprocess.run(command, input=pickle.dumps(tuple(job)), capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise Refusal(f"The query was stopped after {seconds:g} seconds.", "Narrow it with WHERE.") from None
+    if done.returncode:
+        raise Refusal("The query failed, perhaps for want of memory.", "Narrow it with WHERE.")
+    answer: Result | Exception = pickle.loads(done.stdout)
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+def _serve_parent() -> None:
+    answer: Result | Exception
+    try:
+        answer = run(Job(*pickle.load(sys.stdin.buffer)), _CHILD_MEMORY)
+    except Refusal as refusal:
+        answer = refusal
+    except duckdb.Error as error:
+        answer = OSError(str(error))
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _serve_parent()

@@ -1,0 +1,146 @@
+"""A segment: a folder of Parquet files, one a table, that holds a run of turns and never changes."""
+
+import glob
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import msgspec
+
+from turnledger.projections.sql.tables import Columns, literal, literals
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+SCRATCH = "scratch-"
+STATE = "state"
+"""Beside the tables: the state at the segment's end, less its seed, for the next segment to start from."""
+_MANIFEST = "manifest.json"
+_NAME = re.compile(r"(\d+)-([0-9a-f]{20})-(\d+)-([0-9a-f]{20})-(closed|open)-([0-9a-f]{8})")
+
+
+class Point(msgspec.Struct, frozen=True):
+    """An entry. Its hash vouches for all that came before it, and so for which of that was undone."""
+
+    position: int
+    hash: str
+
+    @classmethod
+    def of(cls, position: int, hash: str) -> "Point":
+        return cls(position, hash[:20])
+
+
+class Segment(msgspec.Struct, frozen=True):
+    """The entries in effect after `start`, through `end`. A `closed` one ends with a turn.
+
+    `edition` stands for the code and the rule set that made the rows.
+    """
+
+    start: Point
+    end: Point
+    closed: bool
+    edition: str
+
+    @property
+    def name(self) -> str:
+        ends = f"{self.start.position}-{self.start.hash}-{self.end.position}-{self.end.hash}"
+        return f"{ends}-{'closed' if self.closed else 'open'}-{self.edition}"
+
+    @classmethod
+    def named(cls, name: str) -> "Segment | None":
+        at = _NAME.fullmatch(name)
+        return at and cls(Point(int(at[1]), at[2]), Point(int(at[3]), at[4]), at[5] == "closed", at[6])
+
+
+class Manifest(msgspec.Struct):
+    """`size` is the bytes of events loaded. `sums` has every table, with None for one that has no rows."""
+
+    size: int
+    sums: dict[str, int | None]
+
+
+def file_of(folder: Path, table: str) -> Path:
+    return folder / f"{table}.{'zst' if table == STATE else 'parquet'}"
+
+
+def pattern(path: Path) -> str:
+    """DuckDB reads every path as a glob."""
+    return glob.escape(str(path))
+
+
+def scan(paths: Iterable[Path]) -> str:
+    return f"read_parquet({literals(map(pattern, paths))}, hive_partitioning = false)"
+
+
+def _checksum(segment: Segment, table: str, path: Path) -> int:
+    """DuckDB's Parquet files have none of their own. This one starts from the name, so a moved file fails it."""
+    total = crc32(f"{segment.name}/{table}".encode())
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            total = crc32(block, total)
+    return total
+
+
+def checked(cache: Path, segment: Segment, tables: Iterable[str]) -> Manifest | None:
+    """A segment's manifest, if the files of these tables are as they were written."""
+    folder = cache / segment.name
+    with suppress(OSError, ValueError, KeyError):
+        manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=Manifest)
+        sums = {table: manifest.sums[table] for table in tables}
+        if all(sum is None or sum == _checksum(segment, t, file_of(folder, t)) for t, sum in sums.items()):
+            return manifest
+    return None
+
+
+def discard(folder: Path) -> None:
+    """Renames first, so that nobody finds half a segment. On Windows one that is being read stays."""
+    with suppress(OSError):
+        shutil.rmtree(folder.rename(folder.with_name(f"{SCRATCH}{os.urandom(8).hex()}")))
+
+
+@contextmanager
+def scratch_in(cache: Path) -> Iterator[Path]:
+    folder = cache / f"{SCRATCH}{os.urandom(8).hex()}"
+    folder.mkdir(0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def publish(scratch: Path, segment: Segment, tables: Iterable[str], size: int) -> None:
+    """Makes a scratch folder the segment, unless another process was quicker with the same rows."""
+    paths = {table: file_of(scratch, table) for table in (*tables, STATE)}
+    sums = {table: _checksum(segment, table, path) if path.exists() else None for table, path in paths.items()}
+    (scratch / _MANIFEST).write_bytes(msgspec.json.encode(Manifest(size, sums)))
+    for path in scratch.iterdir():
+        path.chmod(0o600)
+    target = scratch.with_name(segment.name)
+    try:
+        scratch.rename(target)
+    except OSError:
+        if not target.is_dir():
+            raise
+
+
+def writer() -> "DuckDBPyConnection":
+    """A connection for copying rows in little memory."""
+    import duckdb
+
+    return duckdb.connect(config={"threads": 1, "temp_directory": "", "autoinstall_known_extensions": False})
+
+
+def write_parquet(db: "DuckDBPyConnection", select: str, path: Path) -> None:
+    options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE 16384, USE_TMP_FILE false"
+    db.execute(f"COPY ({select}) TO {literal(str(path))} ({options})")
+
+
+def lines_scan(path: Path, columns: Columns, longest: int) -> str:
+    types = ", ".join(f"{literal(name)}: {literal(type)}" for name, type in columns.items())
+    options = f"format = 'newline_delimited', hive_partitioning = false, maximum_object_size = {longest + 2**20}"
+    return f"read_json({literal(pattern(path))}, columns = {{{types}}}, {options})"

@@ -1,0 +1,92 @@
+"""The cached tables and their columns."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from turnledger.domain.ids import field_name
+from turnledger.domain.schema.entities import Kind, kind_name
+from turnledger.domain.schema.shapes import Shape, shapes_of
+from turnledger.projections.history import History
+
+Columns = dict[str, str]
+DECIMAL = "DECIMAL(38,9)"
+FIRST, LAST = "@first", "@last"
+"""An entity is stored once for each run of turns in which it stays the same."""
+
+_SCALARS = {"whole": "BIGINT", "decimal": DECIMAL, "bool": "BOOLEAN"}
+
+
+def columns(text: str) -> Columns:
+    """Reads `name:TYPE` words. A bare name is text."""
+    return {name: type or "VARCHAR" for name, _, type in (word.partition(":") for word in text.split())}
+
+
+_WHEN = "turn:INTEGER seq:INTEGER"
+TABLES = {
+    "events": columns(
+        f"id {_WHEN} phase type actor audience text recorded_at:TIMESTAMP entry_hash data:JSON"
+        " command stored_on position:BIGINT"
+    ),
+    "orders": columns(
+        f"id {_WHEN} phase actor text status reason source standing:BOOLEAN form args:JSON audience"
+        " recorded_at:TIMESTAMP"
+    ),
+    "rolls": columns(
+        f"id {_WHEN} phase actor purpose sides:INTEGER faces:INTEGER[] modifier:BIGINT total:BIGINT target:BIGINT"
+        " success:BOOLEAN source audience modifiers:MAP(VARCHAR,BIGINT) text causes:VARCHAR[]"
+    ),
+    "outcomes": columns(f"id {_WHEN} phase actor kind rule text causes:VARCHAR[] audience figures:JSON"),
+    "changes": columns(f"outcome {_WHEN} phase entity field key before:JSON after:JSON delta:{DECIMAL} rule audience"),
+    "rulings": columns(f"id {_WHEN} text reason audience answers status recorded_at:TIMESTAMP"),
+    "phases": columns(f"{_WHEN} phase beacon recorded_at:TIMESTAMP"),
+    "notes": columns(f"id {_WHEN} text audience recorded_at:TIMESTAMP"),
+    # One row asks a question, and a later one, perhaps in another file, settles it.
+    "questions": columns(f"id {_WHEN} actor kind text audience outcome status ruling"),
+}
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def literals(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(literal, texts))}]"
+
+
+def type_of(shape: Shape) -> str:
+    if shape.struct:
+        fields = (f"{quoted(name)} {type_of(part)}" for name, part in shapes_of(shape.struct).items())
+        return f"STRUCT({', '.join(fields)})"
+    if shape.sort == "map":
+        return f"MAP(VARCHAR,{type_of(shape.parts[1])})"
+    if shape.parts:
+        types = {type_of(part) for part in shape.parts}
+        return f"{types.pop()}[]" if len(types) == 1 else "JSON"
+    return _SCALARS.get(shape.sort, "VARCHAR")
+
+
+def table_of(kind: str) -> str:
+    return f"entity-{field_name(kind)}"
+
+
+class Layout(Struct):
+    """What one campaign's tables are: those above, and one for each kind of entity."""
+
+    kinds: dict[str, Kind]
+    tables: dict[str, Columns]
+    setup_turn: int
+
+    @classmethod
+    def of(cls, history: History) -> "Layout":
+        rules, custom = history.rules, history.now.campaign["fields"]
+        kinds = {kind_name(c): Kind(c, rules.formulas, custom.get(kind_name(c), {})) for c in rules.entities}
+        tables = dict(TABLES)
+        for name, kind in kinds.items():
+            fields = {field.name: type_of(field.shape) for field in kind.fields.values()}
+            tables[table_of(name)] = {FIRST: "INTEGER", LAST: "INTEGER", "id": "VARCHAR", **fields}
+        return cls(kinds, tables, history.setup_turn)

@@ -1,0 +1,201 @@
+"""The views that a query sees, as SQL over the cached files."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from msgspec import Struct
+
+from turnledger.domain.ids import field_name
+from turnledger.ledger_store import Line
+from turnledger.projections.document import Block, Document, Heading, Paragraph, Table
+from turnledger.projections.sql.cache import Cache, Files
+from turnledger.projections.sql.segments import scan
+from turnledger.projections.sql.tables import (
+    DECIMAL,
+    FIRST,
+    LAST,
+    TABLES,
+    Columns,
+    Layout,
+    columns,
+    literal,
+    quoted,
+    table_of,
+)
+
+ALL = "all_"
+_ABOUT = {
+    "events": "Every event in effect.",
+    "orders": "Every order filed, and what became of it.",
+    "rolls": "Every roll.",
+    "outcomes": "Every fact that the rules made, computed fields included.",
+    "changes": "Every change to a field, or to one key of a map.",
+    "rulings": "The GM's rulings.",
+    "phases": "Each phase that was resolved.",
+    "notes": "The GM's notes.",
+    "questions": "What was left to the GM, and how it was settled.",
+    "branches": "The branches.",
+    "history": "Every event of every branch, undone or not.",
+}
+_STORED = ("command", "stored_on", "position")
+_EVENTS = {name: type for name, type in TABLES["events"].items() if name not in _STORED}
+_COLUMNS = {
+    **TABLES,
+    "events": _EVENTS,
+    "changes": TABLES["changes"] | columns("before:VARIANT after:VARIANT"),
+    "questions": TABLES["questions"] | columns("answer settled_turn:INTEGER"),
+    "branches": columns("name parent canon:BOOLEAN fork_turn:INTEGER open_turn:INTEGER head created_at:TIMESTAMP"),
+    "history": columns("branch undone:BOOLEAN inherited:BOOLEAN position:BIGINT command") | _EVENTS,
+}
+
+
+class View(Struct):
+    name: str
+    about: str
+    columns: Columns
+
+
+def _free(name: str, taken: Collection[str]) -> str:
+    """A kind or field whose name is taken gets an underscore after it."""
+    return f"{name}_" if name in taken else name
+
+
+def _kinds(layout: Layout) -> dict[str, str]:
+    """Each kind of entity by the name of its view."""
+    names = {field_name(kind): kind for kind in layout.kinds}
+    taken = {*_ABOUT, *(ALL + name for name in (*_ABOUT, *names))}
+    return {_free(name, taken): kind for name, kind in names.items()}
+
+
+def _fields(layout: Layout, kind: str) -> dict[str, str]:
+    """A kind's stored columns by their names in its view."""
+    return {
+        _free(name, ("turn", "branch")): name for name in layout.tables[table_of(kind)] if name not in (FIRST, LAST)
+    }
+
+
+def schema(layout: Layout) -> list[View]:
+    """The views, less their twins."""
+    views = [View(name, about, _COLUMNS[name]) for name, about in _ABOUT.items()]
+    for name, kind in _kinds(layout).items():
+        types = {shown: layout.tables[table_of(kind)][stored] for shown, stored in _fields(layout, kind).items()}
+        views.append(View(name, f"Each {kind}, as each turn left it.", {"turn": "INTEGER", **types}))
+    return views
+
+
+def view_names(layout: Layout) -> list[str]:
+    names = [*_ABOUT, *_kinds(layout)]
+    return [*names, *(ALL + name for name in names if name != "history")]
+
+
+def schema_document(views: list[View]) -> Document:
+    blocks: list[Block] = [Paragraph(f"Each view but history has a twin, {ALL}NAME, with every branch and its name.")]
+    for view in views:
+        blocks += [Heading(view.name), Paragraph(view.about), Table(("", ""), list(view.columns.items()))]
+    return Document("", blocks)
+
+
+class Views:
+    """Defines some of the views for a line, loading the cache as far as they need. `paths` are the files used."""
+
+    def __init__(self, cache: Cache, line: Line, names: Collection[str]) -> None:
+        self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
+        self.paths: set[Path] = set()
+        twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}
+        own = [name for name in names if name not in twins and name not in ("history", "branches")]
+        others = [*twins.values(), *(["events"] if "history" in names else [])]
+        ledger = cache.ledger
+        self.lines = {line.branch: line}
+        if others or "branches" in names:
+            self.lines = {name: self.lines.get(name) or ledger.line(name) for name in ledger.branches()}
+        self.files = {
+            name: self._files(each, [*others, *own] if each is line else others) for name, each in self.lines.items()
+        }
+        self.selects = {name: self._select(name, self.files[line.branch]) for name in own}
+        for name, base in twins.items():
+            self.selects[name] = self._twin(base)
+        if "branches" in names:
+            self.selects["branches"] = self._branches()
+        if "history" in names:
+            self.selects["history"] = _union(part for each in self.lines.values() for part in self._history(each))
+
+    def statements(self) -> list[str]:
+        return [f"CREATE VIEW {quoted(name)} AS {select}" for name, select in self.selects.items()]
+
+    def _table(self, view: str) -> str:
+        return table_of(self.kinds[view]) if view in self.kinds else view
+
+    def _files(self, line: Line, views: list[str], after: int = 0) -> Files:
+        tables = {self._table(view) for view in views if view != "branches"}
+        files = self.cache.files(line, tables, after) if tables else {}
+        self.paths.update(path for paths in files.values() for path in paths)
+        return files
+
+    def _source(self, table: str, files: Files) -> str:
+        nothing = ", ".join(f"NULL::{type} AS {quoted(name)}" for name, type in self.layout.tables[table].items())
+        return scan(files[table]) if files[table] else f"(SELECT {nothing} WHERE false)"
+
+    def _select(self, view: str, files: Files) -> str:
+        source = self._source(self._table(view), files)
+        if view in self.kinds:
+            fields = _fields(self.layout, self.kinds[view])
+            listed = ", ".join(f"{quoted(stored)} AS {quoted(shown)}" for shown, stored in fields.items())
+            turns = f"SELECT unnest(generate_series({quoted(FIRST)}, {quoted(LAST)})) AS turn, {listed} FROM {source}"
+            return f"SELECT * REPLACE (if(turn = {self.layout.setup_turn}, 0, turn)::INTEGER AS turn) FROM ({turns})"
+        if view == "changes":
+            return f"SELECT * REPLACE ({_variant('before')}, {_variant('after')}) FROM {source}"
+        if view == "questions":
+            return (
+                "SELECT * REPLACE (coalesce(lead(status) OVER w, status) AS status, lead(ruling) OVER w AS ruling),"
+                f" lead(text) OVER w AS answer, lead(turn) OVER w AS settled_turn FROM {source} AS q"
+                " WINDOW w AS (PARTITION BY id ORDER BY turn, seq) QUALIFY q.status = 'open' ORDER BY turn, seq"
+            )
+        return f"SELECT {', '.join(map(quoted, _COLUMNS[view]))} FROM {source}"
+
+    def _twin(self, view: str) -> str:
+        if view == "branches":
+            return f"SELECT name AS branch, * FROM ({self._branches()})"
+        return _union(
+            f"SELECT {literal(name)} AS branch, * FROM ({self._select(view, files)})"
+            for name, files in self.files.items()
+        )
+
+    def _branches(self) -> str:
+        def row(line: Line) -> str:
+            branch = line.catalogue.branches[line.branch]
+            fork = line.at(branch.fork_position).turn if branch.fork_position else 0
+            fork_turn = None if branch.parent is None else 0 if fork == self.layout.setup_turn else fork
+            values = (line.branch, branch.parent, line.is_canon, fork_turn, line.head.turn, line.head.hash)
+            return "SELECT " + ", ".join(
+                f"{'NULL' if value is None else literal(str(value))}::{type} AS {name}"
+                for value, (name, type) in zip((*values, branch.created_at), _COLUMNS["branches"].items(), strict=True)
+            )
+
+        return _union(map(row, self.lines.values()))
+
+    def _history(self, line: Line) -> Iterator[str]:
+        def part(files: Files, undone: bool, after: int) -> str:
+            name, events = literal(line.branch), ", ".join(map(quoted, _EVENTS))
+            return (
+                f'SELECT {name} AS branch, {undone} AS undone, stored_on <> {name} AS inherited, "position", command,'
+                f' {events} FROM {self._source("events", files)} WHERE "position" > {after}'
+            )
+
+        yield part(self.files[line.branch], False, 0)
+        # What an undo took back was in effect just before it, so it is read from the line as that then stood.
+        for start, end in pairwise([1, *(position for position, _ in line.undos)]):
+            if start < end and not line.in_effect(end - 1):
+                kept = next((at for at in range(end - 1, start - 1, -1) if line.in_effect(at)), start - 1)
+                past = Line(line.store, line.catalogue, line.branch, line.at(end - 1))
+                yield part(self._files(past, ["events"], kept), True, kept)
+
+
+def _union(selects: Iterator[str]) -> str:
+    return " UNION ALL ".join(selects)
+
+
+def _variant(column: str) -> str:
+    """Lets a column hold numbers and words that each compare as what they are. A fraction stays exact."""
+    exact = f"try_cast({column}::VARCHAR AS {DECIMAL})::VARIANT"
+    return f"if(json_type({column}) = 'DOUBLE', {exact}, {column}::VARIANT) AS {column}"

@@ -1,0 +1,78 @@
+"""The account of a value, as data and as a document."""
+
+from itertools import groupby
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.projections.described import Described
+from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Strong
+from turnledger.projections.log import turn_label
+
+
+class Step(Struct):
+    """One change. `summary` is its before and after in words, and `text` the sentence of its outcome."""
+
+    turn: int
+    phase: str | None
+    outcome: str | None
+    key: str | None
+    before: Any
+    after: Any
+    delta: Any
+    summary: str
+    text: str
+    rule: str
+    arithmetic: list[str]
+    causes: list[Described]
+
+
+class Why(Struct, kw_only=True):
+    """`changes`, those of turn `since` and later, lead from `opening` to `value`, as turn `turn` left it.
+
+    `complete` says that they go back to the entity's start. `opening_text` is None where there is no opening
+    value to give: before that start, or where the viewer did not see it.
+    """
+
+    entity: str
+    name: str
+    field: str
+    key: str | None
+    viewer: str
+    turn: int
+    value: Any
+    value_text: str
+    removed: bool
+    computed: bool
+    formula: str | None
+    since: int
+    complete: bool
+    opening: Any
+    opening_text: str | None
+    changes: list[Step]
+    title: str
+
+
+def why_document(why: Why) -> Document:
+    blocks: list[Block] = []
+    if why.computed and not why.removed:
+        formula = f": {why.formula}." if why.formula else "."
+        blocks.append(Paragraph(f"The rules work it out from other figures{formula}"))
+    if why.opening_text is not None:
+        when = "Before these changes" if why.changes else f"As turn {why.since} began"
+        blocks.append(Paragraph((f"{when} it was ", Strong(why.opening_text), ".")))
+    for turn, steps in groupby(why.changes, lambda step: step.turn):
+        blocks += [Heading(turn_label(turn)), Bullets([_item(step, why.computed) for step in steps])]
+    if not why.changes:
+        blocks.append(Paragraph("There is no change to show" + ("." if why.complete else f" since turn {why.since}.")))
+    if not why.complete:
+        blocks.append(Paragraph(("Earlier turns are left out; ", Mono("--all"), " shows them.")))
+    return Document(why.title, blocks)
+
+
+def _item(step: Step, computed: bool) -> Item:
+    details: list[Inline] = [*step.arithmetic]
+    details += [(cause.text, "  ", Mono(f"[{cause.id}]")) if cause.id else cause.text for cause in step.causes]
+    if computed:
+        return Item((Strong(step.summary),), details)
+    return Item((Strong(step.summary), f": {step.text}", f" (rule {step.rule})" if step.rule else ""), details)

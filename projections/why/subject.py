@@ -1,0 +1,164 @@
+"""What `why` is asked about: an entity, living or removed, one of its fields, and perhaps one key of that."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, PUBLIC, sees
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Refusal
+from turnledger.domain.filter import seen_by
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.schema.entities import Entity, Field, Kind
+from turnledger.domain.schema.shapes import Shape, shapes_of
+from turnledger.domain.schema.values import unknown
+from turnledger.domain.state import State
+from turnledger.ledger_store import Entry
+from turnledger.projections.arithmetic import number
+from turnledger.projections.described import delta_of
+from turnledger.projections.entities import cell, entity_id, plain_value
+from turnledger.projections.history import History
+
+
+class Subject(Struct):
+    """`shape` is that of the field, or of its key. `removed` is the turn in which the entity left."""
+
+    entity: str
+    name: str
+    field: Field
+    key: str | None
+    shape: Shape
+    removed: int | None
+    state: State
+
+    def part(self, whole: Any) -> Any:
+        """What is asked about, out of the field's stored value."""
+        return whole if self.key is None or whole is None else whole.get(self.key)
+
+    def narrowed(self, change: ev.Change) -> ev.Change | None:
+        """A change as far as it touches the subject."""
+        if (change.entity, change.field) != (self.entity, self.field.name):
+            return None
+        if self.key is None:
+            return change
+        if change.key is None and (pair := (self.part(change.before), self.part(change.after)))[0] != pair[1]:
+            return ev.Change(change.entity, change.field, None, *pair, change.audience)
+        if change.key == self.key:
+            return ev.Change(change.entity, change.field, None, change.before, change.after, change.audience)
+        return None
+
+    def shape_at(self, key: str | None) -> Shape:
+        return self.shape if key is None else self.shape.parts[1]
+
+    def words(self, value: Any, shape: Shape | None = None) -> str:
+        shape = shape or self.shape
+        text = cell(shape, value, self.state)
+        return "none" if text in (None, "") else text if isinstance(text, str) else number(text)
+
+    def summary(self, change: ev.Change) -> str:
+        """`100 → 120 (+20)`, or for a list what joined and left it."""
+        shape, before, after = self.shape_at(change.key), change.before, change.after
+        label = "" if change.key is None else f"{self.words(change.key, self.shape.parts[0])} "
+        if before is None and change.key is None:
+            return f"starts at {self.words(after)}"
+        if shape.sort == "list" and before and after:
+            old, new = (Counter(self.words(item, shape.parts[0]) for item in items) for items in (before, after))
+            moves = [
+                f"{verb} {', '.join(by.elements())}" for verb, by in (("gains", new - old), ("loses", old - new)) if by
+            ]
+            if moves:
+                return label + " and ".join(moves)
+        delta = delta_of(plain_value(shape, before), plain_value(shape, after))
+        moved = f" ({number(delta, '+')})" if delta else ""
+        return f"{label}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
+
+
+def mentions(history: History, entry: Entry, entity: str, *fields: str) -> bool:
+    """Whether an entry may change one of these fields. Searching its bytes is far quicker than decoding them."""
+    return entry.schema != history.rules.version or any(
+        codec.encode([entity, field])[:-1] in entry.payload for field in fields
+    )
+
+
+def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> Subject:
+    entity, field = (entity, field) if field is not None else _split(view, entity)
+    removed, state = None, view.state
+    try:
+        found = entity_id(view, entity)
+    except Refusal:
+        if (removal := _removal(history, view, entity)) is None:
+            raise
+        removed, changes = removal
+        found, last = changes[-1].entity, {change.field: change.before for change in changes}
+        kind, name = view.cast.by_name[last[ev.KIND]], last.get("name", found)
+        visible = [n for n, f in kind.fields.items() if n in last or f.seen == PUBLIC or view.viewer == GM]
+    else:
+        kind, name = view.cast.kinds[type(view.get(Entity, found))], state.name_of(found)
+        last = view.values(found)
+        visible = list(last)
+    typed, dot, key = field.partition(".")
+    chosen = _field(view, kind, name, typed, visible)
+    subject = Subject(found, name, chosen, None, chosen.shape, removed, state)
+    if dot:
+        subject.key, subject.shape = _key(view, chosen, key, last.get(chosen.name) or {})
+    return subject
+
+
+def _split(view: View[Any, Any], text: str) -> tuple[str, str]:
+    """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
+    parts, fields = text.split("."), {name for kind in view.cast.kinds.values() for name in kind.fields}
+    if len(parts) == 1:
+        raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD. `turnledger show ENTITY` lists the fields.")
+    at = next((at for at in range(1, len(parts)) if field_name(parts[at]) in fields), len(parts) - 1)
+    return ".".join(parts[:at]), ".".join(parts[at:])
+
+
+def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: list[str]) -> Field:
+    field = kind.fields.get(field_name(typed))
+    # The rules' fields are common knowledge, but even the name of one that the GM keeps private is not.
+    if field is None or (field.origin == "custom" and not sees(view.viewer, PUBLIC if field.seen != GM else GM)):
+        raise Refusal(str(unknown(f"field of {name}", typed, visible)), "`turnledger show ENTITY` lists the fields.")
+    if field.name not in visible:
+        who = "The public" if view.viewer == PUBLIC else view.state.name_of(view.viewer)
+        raise Refusal(f"{who} may not see the {field.name.replace('_', ' ')} of {name}.")
+    return field
+
+
+def _key(view: View[Any, Any], field: Field, typed: str, held: dict[str, Any]) -> tuple[str, Shape]:
+    shape = field.shape
+    if shape.sort not in ("map", "struct"):
+        raise Refusal(f"The field {field.name} has no keys.", f'Leave out ".{typed[:60]}".')
+    keys = {slug(key): key for key in (shapes_of(shape.struct) if shape.struct else held)}
+    key = keys.get(slug(typed))
+    if key is None and shape.parts:
+        # A key that the map has dropped still has a past.
+        part = shape.parts[0]
+        if part.choice:
+            keys |= view.words(part.choice)
+            key = keys.get(slug(typed))
+        else:
+            key = view.lookup(slug(typed), *part.kinds) or slug(typed) if part.sort == "ref" else typed
+    if key is None:
+        raise Refusal(str(unknown(f"key of {field.name}", typed, keys.values())))
+    return key, shapes_of(shape.struct)[key] if shape.struct else shape.parts[1]
+
+
+def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, list[ev.Change]] | None:
+    """The turn in which the viewer saw an entity of this name removed, and the changes that it then saw."""
+    key, kinds = slug(name), view.cast.kinds
+    spellings = {cls.tidy_id(key) for cls in kinds}
+    ids = {id for id, last in view.state.campaign["retired"].items() if id in spellings or slug(last) == key}
+    ids |= {cls.tidy_id(key) for cls in kinds if cls.recurs}
+    for entry in history.line.backwards(history.line.end_of(view.number)) if ids else ():
+        if not any(mentions(history, entry, each, ev.KIND) for each in ids):
+            continue
+        for event in reversed(history.events_of(entry)):
+            seen = seen_by(view.viewer, event)
+            changes = seen.changes if isinstance(seen, ev.Outcome) else []
+            for change in changes:
+                if change.entity in ids and change.field == ev.KIND and change.after is None:
+                    return entry.turn, [each for each in changes if each.entity == change.entity]
+    return None

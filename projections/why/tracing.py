@@ -1,0 +1,171 @@
+"""Reads back through the ledger for the changes behind a value."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Refusal
+from turnledger.domain.filter import UNEXPLAINED, seen_by
+from turnledger.domain.schema.facts import COMPUTED
+from turnledger.projections.arithmetic import is_amount, working
+from turnledger.projections.described import Described, Describer, delta_of
+from turnledger.projections.entities import plain_value
+from turnledger.projections.history import History
+from turnledger.projections.log import events_in, numbered, turns_back
+from turnledger.projections.why.account import Step, Why
+from turnledger.projections.why.subject import Subject, mentions, subject_of
+
+ENOUGH_CHANGES = 20
+ACTOR_TURNS = 600
+"""How far back to look by default, as turns times actors: the same work in a long campaign as in a wide one."""
+
+
+def why(history: History, view: View[Any, Any], entity: str, field: str | None, since: int | None) -> Why:
+    """The changes from turn `since` on, by default the recent ones."""
+    subject = subject_of(history, view, entity, field)
+    last = view.number if subject.removed is None else subject.removed
+    if since is not None and since > view.number:
+        raise Refusal(f"Turn {since} comes after turn {numbered(history, view.number)}, which is the one asked about.")
+    reach = max(2, ACTOR_TURNS // max(1, len(view.cast.members[view.rules.actor])))
+    first = max(history.setup_turn, last - reach if since is None else since)
+    value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
+    tracer = _Tracer(history, view.viewer, subject, value)
+    for turn, entries in turns_back(history, first, last):
+        if any(mentions(history, entry, subject.entity, subject.field.name, ev.KIND) for entry in entries):
+            tracer.read(numbered(history, turn), dict(events_in(history, numbered(history, turn), entries)))
+        if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
+            first = turn
+            break
+    complete = tracer.began or first == history.setup_turn
+    # A player may have had no sight of the field back then, and so is told only what its own changes start from.
+    opens = not complete and (view.viewer == GM or bool(tracer.steps))
+    computed, words = subject.field.origin == "computed", subject.words(value)
+    return Why(
+        entity=subject.entity,
+        name=subject.name,
+        field=subject.field.name,
+        key=subject.key,
+        viewer=view.viewer,
+        turn=numbered(history, view.number),
+        value=plain_value(subject.shape, value),
+        value_text=words,
+        removed=subject.removed is not None,
+        computed=computed,
+        formula=_formula(history, view, subject) if computed and subject.removed is None else None,
+        since=numbered(history, first),
+        complete=complete,
+        opening=plain_value(subject.shape, tracer.opening) if opens else None,
+        opening_text=subject.words(tracer.opening) if opens else None,
+        changes=tracer.steps[::-1],
+        title=_title(history, view, subject, words),
+    )
+
+
+def _title(history: History, view: View[Any, Any], subject: Subject, value: str) -> str:
+    what = f"The {subject.field.name.replace('_', ' ')} of {subject.name}"
+    if subject.key is not None:
+        parts = subject.field.shape.parts
+        what += f" ({subject.words(subject.key, parts[0]) if parts else subject.key})"
+    if subject.removed is not None:
+        return f"{what}, which left the game in turn {numbered(history, subject.removed)}"
+    if view.state.open:
+        return f"{what} is {value}"
+    turn = numbered(history, view.number)
+    return f"{what} was {value} {f'after turn {turn}' if turn else 'as set up'}"
+
+
+def _formula(history: History, view: View[Any, Any], subject: Subject) -> str | None:
+    """The arithmetic last recorded for a computed field, which is recorded anew whenever a term changes."""
+    name = subject.field.name
+    if f"_{name}" not in view.state.record[subject.entity]:
+        return None
+    for entry in history.line.backwards(history.line.end_of(view.number)):
+        for event in reversed(history.events_of(entry) if mentions(history, entry, subject.entity, f"_{name}") else []):
+            changes = event.changes if isinstance(event, ev.Outcome) else []
+            if any((change.entity, change.field) == (subject.entity, f"_{name}") for change in changes):
+                seen = seen_by(view.viewer, event)
+                figure = seen.figures.get("value") if isinstance(seen, ev.Outcome) else None
+                return next(_workings(figure), None)
+    return None
+
+
+def _workings(figure: Any) -> Iterator[str]:
+    for each in figure if isinstance(figure, list) else [figure]:
+        if is_amount(each) and (text := working(each)):
+            yield text
+
+
+class _Tracer:
+    """Takes turns from the last to the first. `opening` is the value before the steps found so far."""
+
+    def __init__(self, history: History, viewer: str, subject: Subject, value: Any) -> None:
+        self.history, self.viewer, self.subject = history, viewer, subject
+        self.describe = Describer(history.rules, subject.state.name_of, viewer)
+        self.steps: list[Step] = []
+        self.opening = value
+        self.began = False
+
+    def read(self, turn: int, events: dict[str, ev.Event]) -> None:
+        subject = self.subject
+        for event_id, event in reversed(events.items()):
+            if not isinstance(event, ev.Outcome) or all(change.entity != subject.entity for change in event.changes):
+                continue
+            seen = seen_by(self.viewer, event)
+            visible = seen.changes if isinstance(seen, ev.Outcome) else []
+            own = [change for change in map(subject.narrowed, visible) if change]
+            if own:
+                assert isinstance(seen, ev.Outcome)
+                self._add(self.describe(event_id, turn, seen), seen, own, events)
+            if any((c.entity, c.field, c.before) == (subject.entity, ev.KIND, None) for c in visible):
+                self.began = True
+                return
+
+    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: dict[str, ev.Event]) -> None:
+        arithmetic = [
+            text if outcome.kind == COMPUTED.kind else f"{name.replace('_', ' ')}: {text}"
+            for name, figure in outcome.figures.items()
+            for text in _workings(figure)
+        ]
+        causes = list(self._causes(told.turn, outcome.causes, events, set()))
+        text = "The cause is not shown." if outcome.kind == UNEXPLAINED else told.text
+        for change in reversed(changes):
+            shape, key = self.subject.shape_at(change.key), change.key
+            before, after = plain_value(shape, change.before), plain_value(shape, change.after)
+            moved = (key, before, after, delta_of(before, after), self.subject.summary(change))
+            self.steps.append(Step(told.turn, told.phase, told.id, *moved, text, outcome.rule, arithmetic, causes))
+            if key is None:
+                self.opening = change.before
+            else:
+                held = {**(self.opening or {}), key: change.before}
+                self.opening = {name: value for name, value in held.items() if value is not None}
+
+    def _causes(
+        self, turn: int, causes: dict[str, str] | None, events: dict[str, ev.Event], done: set[str]
+    ) -> Iterator[Described]:
+        """Orders, rolls and rulings, and those that the rolls cite in their turn."""
+        for cause in causes or {}:
+            if cause in done:
+                continue
+            done.add(cause)
+            when, event = (turn, events[cause]) if cause in events else self._earlier(cause)
+            if event is not None and (seen := seen_by(self.viewer, event)) is not None:
+                told = self.describe(cause, when, seen)
+                told.data = None
+                yield told
+                if isinstance(seen, ev.Roll):
+                    told.text += "".join(f" The target: {text}." for text in _workings(seen.target_terms))
+                    yield from self._causes(turn, seen.causes, events, done)
+
+    def _earlier(self, cause: str) -> tuple[int, ev.Event | None]:
+        """A cause from another turn, such as the ruling behind a modifier. An id starts with its turn."""
+        number, spelled = cause.partition("/")[0], codec.encode(cause)
+        turn = int(number) if number.isdecimal() else 0
+        stored = turn or self.history.setup_turn
+        for entry in self.history.entries(stored, stored):
+            for event in self.history.events_of(entry) if spelled in entry.payload else []:
+                if getattr(event, "id", None) == cause:
+                    return turn, event
+        return turn, None
