@@ -9,36 +9,9 @@ from turnledger.domain.audience import NOBODY
 from turnledger.domain.codec import encode
 from turnledger.domain.engine.changes import stored_as
 from turnledger.domain.engine.recorder import Recorder
-from turnledger.domain.engine.world import E, World, index_keys
+from turnledger.domain.engine.watching import TURN, Readers, Watched
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.facts import COMPUTED
-
-_TURN = ("turn",)
-
-
-class _Watched(World[Any, Any]):
-    """A world that notes what a formula reads, so that it is run again only when that changes."""
-
-    def __init__(self, world: World[Any, Any]) -> None:
-        self.share(world)
-        self.reads: set[Any] = set()
-
-    @property
-    def number(self) -> int:
-        self.reads.add(_TURN)
-        return self.state.turn
-
-    def find(self, cls: type[E], entity_id: str | None) -> E | None:
-        self.reads.add(entity_id)
-        return World.find(self, cls, entity_id)
-
-    def all(self, cls: type[E], /, **where: Any) -> list[E]:
-        self.reads.add((cls, *where.items()))
-        return World.all(self, cls, **where)
-
-    def ids(self, cls: type[Entity]) -> list[str]:
-        self.reads.add((cls,))
-        return World.ids(self, cls)
 
 
 class Computer:
@@ -46,8 +19,8 @@ class Computer:
 
     def __init__(self, turn: Recorder[Any, Any]) -> None:
         self.turn = turn
-        self.world: _Watched | None = None
-        self.readers: dict[Any, set[str]] = {}
+        self.world: Watched | None = None
+        self.readers = Readers[str]()
         self.number = 0
 
     def record(self) -> None:
@@ -63,18 +36,14 @@ class Computer:
         turn, world, readers = self.turn, self.world, self.readers
         moved_on, self.number = self.number != turn.number, turn.number
         if world is None or world.options is not turn.options or world.tables is not turn.tables:
-            self.world = _Watched(turn)
+            self.world = Watched(turn)
             return set(turn.cast.entities)
-        keys: list[Any] = [_TURN] if moved_on else []
+        stale, cast = set(turn.touched), turn.cast
+        if moved_on:
+            stale.update(readers.pop(TURN, ()))
         for entity_id, old in turn.touched.items():
-            keys.append(entity_id)
-            for version in (old, turn.cast.entities.get(entity_id)):
-                if version is not None:
-                    cls = type(version)
-                    keys.append((cls,))
-                    for field in turn.cast.indexes[cls]:
-                        keys += [(cls, (field, value)) for value in index_keys(getattr(version, field))]
-        return set(turn.touched).union(*(readers.pop(key) for key in keys if key in readers))
+            stale.update(readers.of(cast, old, cast.entities.get(entity_id)))
+        return stale
 
     def _compute(self, entity: Entity) -> None:
         turn, world = self.turn, self.world
@@ -98,5 +67,4 @@ class Computer:
             figures = {"entity": about, "field": name, "value": value if mark is None else result}
             actor = entity.id if isinstance(entity, Actor) else ""
             turn.emit(ev.Outcome(changes, COMPUTED.kind, f"formula.{name}", "", actor, audience, figures, working))
-        for key in world.reads:
-            self.readers.setdefault(key, set()).add(entity.id)
+        self.readers.note(entity.id, world.reads)

@@ -1,6 +1,6 @@
 """A world that can be changed: every change lands in an outcome, and every outcome in the state."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeAlias
 
 from msgspec.structs import force_setattr, replace
@@ -9,7 +9,8 @@ from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount, Term, tidy, value_of
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.engine import changes as diff
-from turnledger.domain.engine.world import E, Options, Tables, World
+from turnledger.domain.engine.watching import TURN, Readers, Watched
+from turnledger.domain.engine.world import E, Options, T, Tables, World
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order
@@ -31,6 +32,8 @@ class Recorder(World[Options, Tables]):
     """`with turn.outcome(...)` opens an outcome; `put`, `create` and `remove` work only inside one."""
 
     def __init__(self, rules: RuleSet, state: State, events: list[ev.Event]) -> None:
+        self._recalled: dict[Hashable, Any] = {}
+        self._readers = Readers[Hashable]()
         super().__init__(rules, state)
         self.events = events
         self.phase = ""
@@ -39,6 +42,29 @@ class Recorder(World[Options, Tables]):
         self.touched: dict[str, Entity | None] = {}
         """Entities changed since formulas were last recorded, as they then were."""
         self._open: ev.Outcome | None = None
+
+    def load_settings(self) -> None:
+        super().load_settings()
+        self._recalled.clear()
+
+    def recall(self, key: Hashable, compute: Callable[[World[Options, Tables]], T]) -> T:
+        value: T
+        if key in self._recalled:
+            value = self._recalled[key]
+            return value
+        watched = Watched(self)
+        value = compute(watched)
+        if TURN not in watched.reads:
+            self._recalled[key] = value
+            self._readers.note(key, watched.reads)
+        return value
+
+    def swap(self, old: Entity | None, new: Entity | None) -> None:
+        """Changes the typed entities alone. Rules use `put`, `create` and `remove`."""
+        self.cast.swap(old, new)
+        if self._recalled:
+            for key in self._readers.of(self.cast, old, new):
+                self._recalled.pop(key, None)
 
     def emit(self, *events: ev.Event) -> None:
         self.events += events
@@ -124,7 +150,7 @@ class Recorder(World[Options, Tables]):
         if diff.update(self.cast.kinds[type(entity)], old, entity, self.current.changes):
             self.touched.setdefault(entity.id, old)
         force_setattr(entity, "rev", old.rev + 1)
-        self.cast.swap(old, entity)
+        self.swap(old, entity)
         return entity
 
     def taken(self, entity_id: str) -> bool:
@@ -135,7 +161,7 @@ class Recorder(World[Options, Tables]):
         assert not self.taken(entity.id), f"the id {entity.id} is taken"
         self.current.changes += diff.creation(self.cast.kinds[type(entity)], entity)
         self.touched.setdefault(entity.id, None)
-        self.cast.swap(None, entity)
+        self.swap(None, entity)
         return entity
 
     def remove(self, entity: Entity) -> None:
@@ -149,7 +175,7 @@ class Recorder(World[Options, Tables]):
         if not entity.recurs:
             self.keep("retired", entity.id, entity.name, "")
         self.touched.setdefault(entity.id, entity)
-        self.cast.swap(entity, None)
+        self.swap(entity, None)
 
     def keep(self, shelf: str, key: str, value: Any, audience: str) -> None:
         """Changes one key of the campaign's own options, tables, questions, modifiers or retired ids."""
@@ -187,4 +213,4 @@ class Recorder(World[Options, Tables]):
                 continue
             old, fields = self._entities.get(entity_id), self.state.record.get(entity_id)
             if old or fields:
-                self.cast.swap(old, self.cast.load(fields) if fields else None)
+                self.swap(old, self.cast.load(fields) if fields else None)

@@ -1,7 +1,7 @@
 """The state as rules read it: typed entities, indexed, with the campaign's options and tables."""
 
-from bisect import insort
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left, insort
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, Generic, TypeVar, overload
 
 import msgspec
@@ -19,6 +19,7 @@ from turnledger.domain.schema.values import unknown, vocabulary
 from turnledger.domain.state import CAMPAIGN, State
 
 E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
 G = TypeVar("G", bound=Order)
 Options = TypeVar("Options")
 Tables = TypeVar("Tables")
@@ -65,7 +66,7 @@ class Cast:
         cls = type(entity)
         if new is None:
             del self.entities[entity.id]
-            self.members[cls].remove(entity.id)
+            _discard(self.members[cls], entity.id)
         else:
             self.entities[entity.id] = new
             if old is None:
@@ -74,7 +75,7 @@ class Cast:
             before, after = getattr(old, field, ()), getattr(new, field, ())
             if before != after:
                 for key in index_keys(before):
-                    index[key].remove(entity.id)
+                    _discard(index[key], entity.id)
                 for key in index_keys(after):
                     insort(index.setdefault(key, []), entity.id)
         if self.aliases and not (old and new and old.name == new.name):
@@ -88,6 +89,10 @@ class Cast:
                 key = slug(self.entities[entity_id].name)
                 aliases[key] = None if key in aliases else entity_id
         return self.aliases[cls]
+
+
+def _discard(ids: list[str], entity_id: str) -> None:
+    del ids[bisect_left(ids, entity_id)]
 
 
 def index_keys(value: Any) -> Any:
@@ -152,6 +157,10 @@ class World(Generic[Options, Tables]):
         """The ids of a kind whose members all know of each other, without the cost of `all`. Do not change it."""
         assert not self.cast.kinds[cls].may_hide
         return self.cast.members[cls]
+
+    def recall(self, key: Hashable, compute: Callable[["World[Options, Tables]"], T]) -> T:
+        """A costly pure function of the world that it is passed. A turn keeps it until what it read changes."""
+        return compute(self)
 
     def actors(self) -> list[Any]:
         return self.all(self.rules.actor)

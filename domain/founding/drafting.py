@@ -79,7 +79,7 @@ def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> I
     cast = turn.cast
     bare = [cast.load(row) for row in rows]
     for entity in bare:
-        cast.swap(None, entity)
+        turn.swap(None, entity)
     for entity, row in zip(bare, rows, strict=True):
         kind = cast.kinds[type(entity)]
         try:
@@ -87,7 +87,7 @@ def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> I
         except Illegal as error:
             yield entity.id, error
             whole = entity
-        cast.swap(entity, None)
+        turn.swap(entity, None)
         to = kind.audience(whole)
         with turn.outcome(fact, to=to, entity=whole, kind=kind.name):
             turn.create(whole)
