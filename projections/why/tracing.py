@@ -65,16 +65,16 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
 
 
 def _title(history: History, view: View[Any, Any], subject: Subject, value: str) -> str:
-    what = f"The {subject.field.name.replace('_', ' ')} of {subject.name}"
+    what = f"{subject.name}, {subject.field.name.replace('_', ' ')}"
     if subject.key is not None:
         parts = subject.field.shape.parts
         what += f" ({subject.words(subject.key, parts[0]) if parts else subject.key})"
     if subject.removed is not None:
-        return f"{what}, which left the game in turn {numbered(history, subject.removed)}"
+        return f"{what}: removed in turn {numbered(history, subject.removed)}"
     if view.state.open:
-        return f"{what} is {value}"
+        return f"{what}: {value}"
     turn = numbered(history, view.number)
-    return f"{what} was {value} {f'after turn {turn}' if turn else 'as set up'}"
+    return f"{what} {f'after turn {turn}' if turn else 'as set up'}: {value}"
 
 
 def _formula(history: History, view: View[Any, Any], subject: Subject) -> str | None:
