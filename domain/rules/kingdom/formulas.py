@@ -1,0 +1,121 @@
+"""DCs, bonuses and who may begin what: the reckonings that change nothing."""
+
+from collections.abc import Sequence
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, Amount, amount, slug
+
+from .model import Character, Effect, Policy, Power, Undertaking, World
+
+formula = kit.Formulas()
+
+
+@formula(Policy, "needed", seen=PUBLIC)
+def needed(world: World, policy: Policy) -> Amount:
+    return policy.successes_needed(world.tables)
+
+
+@formula(Policy, "check_dc", seen=PUBLIC)
+def check_dc(world: World, policy: Policy) -> Amount:
+    if policy.dc is not None:
+        return amount(set_by_the_policy=policy.dc)
+    return amount(moderate_for_its_level=world.tables.moderate_dc[policy.level - 1])
+
+
+@formula(Policy, "hard_dc", seen=PUBLIC)
+def hard_dc(world: World, policy: Policy) -> int:
+    return world.tables.hard_dc[policy.level - 1]
+
+
+@formula(Policy, "aid_dc", seen=PUBLIC)
+def aid_dc(world: World, policy: Policy) -> Amount:
+    tables = world.tables
+    return amount(policy_level=policy.level).over(divisor=tables.aid_level_divisor).down().plus(base=tables.aid_dc)
+
+
+@formula(Character, "completed", seen=PUBLIC)
+def completed(world: World, character: Character) -> int:
+    """The completions of the policies that the character owns. Secret ones do not count."""
+    owned = world.all(Undertaking, owner=character.id)
+    return sum(work.complete + work.repetitions for work in owned if not work.secret)
+
+
+def is_finished(world: World, work: Undertaking, policy: Policy) -> bool:
+    successes = needed(world, policy).whole
+    return work.successes >= successes and work.hard_successes >= min(policy.hard, successes)
+
+
+def holding(world: World, policy: str, owner: str) -> Undertaking | None:
+    """A character's undertaking of a policy."""
+    found = world.all(Undertaking, holding=f"{policy}/{owner}")
+    return found[0] if found else None
+
+
+def lacking(world: World, policy: Policy, owner: str) -> list[Policy]:
+    """The prerequisites of a policy that a character does not own, complete."""
+    return [
+        world.get(Policy, earlier)
+        for earlier in policy.requires
+        if not ((work := holding(world, earlier, owner)) and work.achieved)
+    ]
+
+
+def claim_on(world: World, policy: Policy) -> Undertaking | None:
+    """The undertaking that closes a unique policy to everyone else."""
+    return next(iter(world.all(Undertaking, policy=policy.id)), None) if policy.unique else None
+
+
+def may_begin(world: World, policy: Policy, owner: str) -> bool:
+    return not (holding(world, policy.id, owner) or claim_on(world, policy) or lacking(world, policy, owner))
+
+
+def powers_of(world: World, character: Character) -> list[Power]:
+    """The character's own powers, then those of its archetype."""
+    granted = world.all(Power, granted_to=slug(character.archetype)) if character.archetype else []
+    own = [world.get(Power, power) for power in dict.fromkeys(character.powers)]
+    return own + [power for power in granted if power.id not in character.powers]
+
+
+def is_ready(character: Character, power: Power) -> bool:
+    if power.usage == "action-point":
+        return character.action_points > 0
+    return power.usage == "at-will" or power.id not in character.spent
+
+
+def effect_of(power: Power) -> str:
+    """What a power does, in words."""
+    parts = [f"{power.bonus:+}"] * bool(power.bonus) + ["a reroll"] * power.reroll
+    parts += [f"aid worth {power.aid_bonus:+}"] * bool(power.aid_bonus)
+    skills = " or ".join(skill.title() for skill in power.skills) or "any skill"
+    return f"{' and '.join(parts)} with {skills}{', for everyone' * (power.target == 'all')}" if parts else ""
+
+
+class Boons:
+    """The powers in force during one phase. A power counts once, however many have used it."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.shared: dict[str, Power] = {}
+        self.borne: dict[str, dict[str, Power]] = {}
+        for effect in world.all(Effect):
+            power = world.get(Power, effect.power)
+            (self.shared if power.target == "all" else self.borne.setdefault(effect.bearer, {}))[power.id] = power
+
+    def on(self, character: Character, skill: str) -> list[Power]:
+        powers = self.shared | self.borne.get(character.id, {})
+        return [power for _, power in sorted(powers.items()) if power.covers(skill)]
+
+
+def skill_bonus(world: World, character: Character, skill: str) -> int:
+    return character.skills.get(skill, character.level // world.tables.untrained_level_divisor)
+
+
+def skill_modifiers(world: World, character: Character, skill: str, powers: Sequence[Power]) -> dict[str, int]:
+    """What goes on any skill check: the skill, every penalty of a power, and the best bonus of one."""
+    bonuses = [power for power in powers if power.bonus > 0]
+    if bonuses and not world.options.stack_powers:
+        bonuses = [max(bonuses, key=lambda power: power.bonus)]
+    modifiers = {skill if skill in character.skills else f"untrained {skill}": skill_bonus(world, character, skill)}
+    for power in (*bonuses, *(power for power in powers if power.bonus < 0)):
+        modifiers[power.name] = modifiers.get(power.name, 0) + power.bonus
+    return modifiers

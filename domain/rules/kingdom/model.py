@@ -1,0 +1,238 @@
+"""Characters and their party, the policies that they take on, and their powers."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, ActorId, Choice, Count, Illegal, Mark, Positive, Ref, among, replace, slug
+
+from .tables import Level, Options, Skill, Tables
+
+World: TypeAlias = kit.World[Options, Tables]
+Turn: TypeAlias = kit.Turn[Options, Tables]
+View: TypeAlias = kit.View[Options, Tables]
+
+PARTY = "party"
+STANDARD, MINOR, FREE = "standard", "minor", "free"
+
+PolicyId: TypeAlias = Annotated[str, Ref("policy")]
+PowerId: TypeAlias = Annotated[str, Ref("power")]
+ActionType: TypeAlias = Annotated[
+    str,
+    Choice(
+        lambda _: (STANDARD, "move", MINOR, FREE),
+        dict.fromkeys(("no action", "immediate", "immediate interrupt", "immediate reaction"), FREE),
+    ),
+]
+Duration: TypeAlias = Annotated[
+    str,
+    Choice(
+        lambda _: ("end-of-turn", "start-of-next-turn", "end-of-next-turn", "encounter", "save-ends", "sustained"),
+        {"round": "end-of-turn", "beginning of next turn": "start-of-next-turn", "end of encounter": "encounter"},
+    ),
+]
+
+
+def _leave_the_party_its_id(entity: kit.Entity) -> None:
+    if entity.id == PARTY:
+        raise Illegal(f'The name "{entity.name}" belongs to the party itself. Choose another.')
+
+
+class Character(kit.Actor, frozen=True, tag="character"):
+    """A member of the party. `spent` lists the powers that wait for a reset."""
+
+    level: Annotated[Level, Mark.PUBLIC, Mark.INERT] = 1
+    skills: Annotated[dict[Skill, int], Mark.PUBLIC, Mark.INERT] = {}  # noqa: RUF012 - msgspec copies it
+    powers: Annotated[tuple[PowerId, ...], Mark.PUBLIC, Mark.INERT] = ()
+    archetype: Annotated[str | None, Mark.PUBLIC, Mark.INERT] = None
+    action_points: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    spent: Annotated[tuple[PowerId, ...], Mark.PUBLIC, Mark.INERT] = ()
+    aided: Annotated[dict[str, int], Mark.SCRATCH, Mark.INERT] = {}  # noqa: RUF012
+    """This round's aid, by `POLICY/SKILL/HELPER`. It is private, since the policy may be secret."""
+    points_lacking: Annotated[Count, Mark.PUBLIC, Mark.SCRATCH, Mark.INERT] = 0
+    """Action points that this round's orders counted on, and that were gone when it was resolved."""
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        return self if "action_points" in given else replace(self, action_points=world.tables.starting_action_points)
+
+    def check(self, world: World) -> None:
+        _leave_the_party_its_id(self)
+
+
+class Party(kit.Entity, frozen=True, tag="party"):
+    """The counts of the present building phase."""
+
+    encounters: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    milestones: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    banked: Annotated[Count, Mark.GM_ONLY, Mark.INERT] = 0
+    """Complexity or XP towards the next encounter. Its steps would tell which secret policy was completed."""
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str]:
+        return PARTY, "the party"
+
+    def check(self, world: World) -> None:
+        if self.id != PARTY:
+            raise Illegal(f'There is one party, and its id is "{PARTY}".')
+
+
+class Policy(kit.Entity, frozen=True, tag="policy"):
+    """A skill challenge on offer. One that `repeats` opens afresh whenever it is completed."""
+
+    level: Annotated[Level, Mark.PUBLIC]
+    complexity: Annotated[Positive, Mark.PUBLIC] = 1
+    key_skills: Annotated[tuple[Skill, ...], Mark.PUBLIC] = ()
+    benefit: Annotated[str, Mark.PUBLIC] = ""
+    requires: Annotated[tuple[PolicyId, ...], Mark.PUBLIC] = ()
+    unique: Annotated[bool, Mark.PUBLIC] = False
+    secret: Annotated[bool, Mark.PUBLIC] = False
+    repeats: Annotated[bool, Mark.PUBLIC] = False
+    dc: Annotated[int | None, Mark.PUBLIC] = None
+    hard: Annotated[Count, Mark.PUBLIC] = 0
+    xp: Annotated[Count, Mark.PUBLIC] = 0
+
+    def successes_needed(self, tables: Tables) -> kit.Amount:
+        per_complexity = tables.successes_per_complexity
+        return kit.amount(complexity=self.complexity).times(each=per_complexity).plus(base=tables.base_successes)
+
+    def check(self, world: World) -> None:
+        _leave_the_party_its_id(self)
+        if self.hard > (needed := self.successes_needed(world.tables).whole):
+            raise Illegal(f"{self.name} needs {needed} successes, so {self.hard} of them cannot be hard.")
+        if self.unique and len(world.all(Undertaking, policy=self.id)) > 1:
+            raise Illegal(f"{self.name} is unique, so only one character can own it.")
+        seen, waiting = set(), list(self.requires)
+        while waiting:
+            if (earlier := waiting.pop()) == self.id:
+                raise Illegal(f"{self.name} is among its own prerequisites, so nobody could begin it.")
+            if earlier not in seen:
+                seen.add(earlier)
+                waiting += world.get(Policy, earlier).requires
+
+
+class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
+    """A policy that someone has begun. A secret one is known to its owner and its `confidants`."""
+
+    policy: Annotated[PolicyId, Mark.PUBLIC]
+    owner: Annotated[ActorId, Mark.PUBLIC]
+    successes: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    hard_successes: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    failures: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+    complete: Annotated[bool, Mark.PUBLIC] = False  # type: ignore[assignment]
+    repetitions: Annotated[Count, Mark.PUBLIC] = 0
+    """How often a policy that repeats has been completed."""
+    barred: Annotated[dict[ActorId, tuple[Skill, ...]], Mark.PUBLIC, Mark.INERT] = {}  # noqa: RUF012
+    secret: Annotated[bool, Mark.PUBLIC] = False
+    """Follows the policy's."""
+    confidants: Annotated[tuple[ActorId, ...], Mark.PUBLIC, Mark.INERT] = ()
+
+    @property
+    def holding(self) -> str:
+        """What undertakings are looked up by. The id will not do, since it outlasts a transfer."""
+        return f"{self.policy}/{self.owner}"
+
+    @property
+    def achieved(self) -> bool:
+        return self.complete or self.repetitions > 0
+
+    def known_to(self, character: str) -> bool:
+        return not self.secret or character == self.owner or character in self.confidants
+
+    def witnesses(self) -> str:
+        return among(self.owner, *self.confidants) if self.secret else PUBLIC
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str]:
+        policy, owner = values["policy"], values["owner"]
+        return f"{policy}-for-{owner}", f"{name_of(policy)} for {name_of(owner)}"
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        return replace(self, secret=world.get(Policy, self.policy).secret)
+
+    def check(self, world: World) -> None:
+        _leave_the_party_its_id(self)
+        policy = world.get(Policy, self.policy)
+        if len(world.all(Undertaking, holding=self.holding)) > 1:
+            raise Illegal(f"{world.get(Character, self.owner).name} cannot own {policy.name} twice.")
+        if policy.unique:
+            policy.check(world)
+
+
+class Power(kit.Entity, frozen=True, tag="power"):
+    """Its `bonus`, `reroll` and `aid_bonus` hold for its `skills`, or for all if it lists none."""
+
+    action: Annotated[ActionType, Mark.PUBLIC] = MINOR
+    usage: Annotated[Literal["at-will", "encounter", "daily", "action-point"], Mark.PUBLIC] = "encounter"
+    duration: Annotated[Duration, Mark.PUBLIC] = "end-of-turn"
+    sustain: Annotated[ActionType | None, Mark.PUBLIC] = None
+    target: Annotated[Literal["self", "ally", "all"], Mark.PUBLIC] = "self"
+    skills: Annotated[tuple[Skill, ...], Mark.PUBLIC] = ()
+    bonus: Annotated[int, Mark.PUBLIC] = 0
+    reroll: Annotated[bool, Mark.PUBLIC] = False
+    aid_bonus: Annotated[Count, Mark.PUBLIC] = 0
+    archetype: Annotated[str | None, Mark.PUBLIC] = None
+    """Every character of this archetype has the power."""
+
+    @property
+    def granted_to(self) -> str | None:
+        return slug(self.archetype) if self.archetype else None
+
+    @property
+    def has_effect(self) -> bool:
+        return bool(self.bonus or self.reroll or self.aid_bonus)
+
+    @property
+    def sustained_by(self) -> str | None:
+        return self.sustain or (MINOR if self.duration == "sustained" else None)
+
+    def covers(self, skill: str) -> bool:
+        return not self.skills or skill in self.skills
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        usage = "action-point" if self.archetype and "usage" not in given else self.usage
+        return replace(
+            self,
+            usage=usage,
+            action=FREE if usage == "action-point" and "action" not in given else self.action,
+            duration="sustained" if self.sustain and "duration" not in given else self.duration,
+        )
+
+    def check(self, world: World) -> None:
+        _leave_the_party_its_id(self)
+        if self.sustain and self.duration not in ("sustained", "end-of-next-turn"):
+            raise Illegal(f'{self.name} can be sustained, so its duration is "sustained", not "{self.duration}".')
+
+
+class Effect(kit.Entity, frozen=True, tag="effect"):
+    """A power in force, `since` it was used or last sustained. One that is for all is borne by its user."""
+
+    recurs = True
+
+    power: Annotated[PowerId, Mark.PUBLIC]
+    user: Annotated[ActorId, Mark.PUBLIC]
+    bearer: Annotated[ActorId, Mark.PUBLIC]
+    since: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str]:
+        power, user, bearer = values["power"], values["user"], values["bearer"]
+        if bearer == user:
+            return f"{power}-by-{user}", f"{name_of(power)} by {name_of(user)}"
+        return f"{power}-by-{user}-on-{bearer}", f"{name_of(power)} by {name_of(user)} on {name_of(bearer)}"
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        return self if "since" in given else replace(self, since=world.number)
+
+    def check(self, world: World) -> None:
+        _leave_the_party_its_id(self)
+
+
+def new_name(turn: Turn, kind: type[kit.Entity], **values: str) -> dict[str, Any]:
+    """The `id` and `name` of a new undertaking or effect, with the fields that they come from."""
+    named = kind.derive_name(values, turn.state.name_of)
+    assert named
+    entity_id, repeat = named[0], 1
+    while turn.taken(entity_id):
+        repeat += 1
+        entity_id = f"{named[0]}-{repeat}"
+    return {"id": entity_id, "name": named[1], **values}

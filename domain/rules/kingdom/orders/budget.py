@@ -1,0 +1,90 @@
+"""A round's orders taken together: the action budget, and what cannot be done twice."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, NotNow, Objection
+
+from ..formulas import holding
+from ..model import FREE, STANDARD, Character, Policy, Power, View, World
+from .deed import Deed
+from .policies import Accept, Check, Transfer
+from .powers import SpendPoint, Sustain, Use
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """A standard action may be traded for a minor one, and a move action counts as a minor one."""
+    tables = world.tables
+    points = sum(isinstance(order, SpendPoint) for order in orders) - character.points_lacking
+    standards = tables.standard_actions + tables.actions_per_action_point * max(points, 0)
+    standards_left, left = standards, standards + tables.minor_actions
+    for order in orders:
+        action = order.action(world) if isinstance(order, Deed) else STANDARD if order.actions else FREE
+        if action == FREE:
+            continue
+        if left and (standards_left or action != STANDARD):
+            standards_left, left = standards_left - (action == STANDARD), left - 1
+        else:
+            budget = f"{_counted(standards, 'standard action')} and {_counted(tables.minor_actions, 'minor action')}"
+            spent = "no standard one is" if left else "none is"
+            yield order, Illegal(f"{character.name} has {budget} this round, and {spent} left for this.")
+
+
+def _overspent(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    spending = [order for order in orders if isinstance(order, Deed) and order.points(view)]
+    most = view.tables.action_points_per_round
+    for number, order in enumerate(spending, start=1):
+        if number > most:
+            limit = f"{_counted(most, 'action point')} a round, on an action or on an archetype's ability"
+            yield order, Illegal(f"{character.name} may spend {limit}.")
+        elif number > character.action_points and order.when not in view.state.done:
+            yield order, Illegal(f"{character.name} has only {_counted(character.action_points, 'action point')}.")
+
+
+def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    seen: dict[Hashable, kit.Order] = {}
+    for order in orders:
+        key: Hashable
+        if isinstance(order, Check) and not view.options.retry_after_failure:
+            key, rule = (Check, order.policy, order.skill), "a skill serves once a round on each policy"
+        elif isinstance(order, Use) and (power := view.find(Power, order.power)):
+            bearer = (order.ally or character.id) if power.usage == "at-will" else None
+            key, rule = (Use, power.id, bearer), "cannot use that power again this round"
+        elif isinstance(order, Sustain):
+            key, rule = (Sustain, order.power), "once is enough"
+        elif isinstance(order, Transfer | Accept):
+            key, rule = (type(order), order.policy), "a policy changes hands once a round"
+        else:
+            continue
+        if (first := seen.setdefault(key, order)) is not order:
+            given = f' "{first.typed}"' if first.typed else " this"
+            yield order, Illegal(f"{character.name} has ordered{given} already, and {rule}.")
+
+
+def _not_begun(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """Warns of work for an ally who has not begun the policy, nor been seen to order that."""
+    for order in orders:
+        if isinstance(order, Check) and order.owner and order.owner != character.id:
+            owner, policy = view.find(Character, order.owner), view.find(Policy, order.policy)
+            if not owner or not policy or holding(view, policy.id, owner.id):
+                continue
+            if not any(o.policy == policy.id and o.owner in (None, owner.id) for o in view.orders(owner, Check)):
+                known = f", as far as {character.name} knows" * policy.secret
+                yield order, NotNow(f"{owner.name} has not begun {policy.name}{known}, and must this round.")
+
+
+def vet(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    for objections in (_overdrawn, _overspent, _repeated, _not_begun):
+        yield from objections(view, character, orders)
+
+
+def allow(world: World, character: Character, order: kit.Order) -> None:
+    """An action point that a ruling took away after orders were filed buys no action."""
+    if character.points_lacking:
+        for overdrawn, error in _overdrawn(world, character, world.orders(character)):
+            if overdrawn.id == order.id:
+                raise error

@@ -1,0 +1,163 @@
+"""Orders about policies. Their phases resolve them all at once, so here they are only checked."""
+
+from typing import ClassVar
+
+from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
+
+from .. import facts
+from ..formulas import claim_on, holding, lacking
+from ..model import MINOR, STANDARD, Character, Policy, PolicyId, Undertaking, World
+from ..tables import Skill
+from .deed import Deed
+
+
+def _check_syntax(verb: str) -> tuple[str, ...]:
+    return (
+        verb + " {policy} [for {owner}] with|using {skill}[: {text}]",
+        verb + " {policy} with|using {skill} for {owner}[: {text}]",
+    )
+
+
+def _audience(world: World, policy: str | None, *parties: str) -> str:
+    found = world.find(Policy, policy)
+    return among(*parties) if found and found.secret else PUBLIC
+
+
+class Check(Deed, frozen=True):
+    """A skill check to advance an undertaking."""
+
+    phase = "checks"
+    dice: ClassVar[facts.Dice]
+    policy: PolicyId
+    skill: Skill
+    owner: ActorId | None = None
+
+    def audience(self, world: World, character: Character) -> str:
+        return _audience(world, self.policy, character.id)
+
+    def owner_meant(self, world: World) -> str:
+        """Whose undertaking it means: the one named, the giver's, the only unfinished one, or a new one."""
+        if self.owner or holding(world, self.policy, self.giver):
+            return self.owner or self.giver
+        begun = world.all(Undertaking, policy=self.policy)
+        unfinished = [work for work in begun if not work.complete and work.known_to(self.giver)]
+        return unfinished[0].owner if len(unfinished) == 1 else self.giver
+
+    def check(self, world: World, character: Character) -> None:
+        policy, owner = world.get(Policy, self.policy), world.get(Character, self.owner_meant(world))
+        work = holding(world, policy.id, owner.id)
+        if work is None:
+            # Others' secret work cannot be seen from here, and a failure must not tell of it either.
+            if owner.id == character.id or not policy.secret:
+                _check_beginning(world, policy, owner, character)
+        elif work.complete and work.known_to(character.id):
+            raise Illegal(f"{owner.name} has completed {policy.name} already.")
+        elif self.skill in work.barred.get(character.id, ()):
+            skill = self.skill.title()
+            raise Illegal(f"{skill} is no key skill of {policy.name}, and {character.name} has used it there once.")
+
+
+def _check_beginning(world: World, policy: Policy, owner: Character, giver: Character) -> None:
+    if claim := claim_on(world, policy):
+        holder = world.get(Character, claim.owner).name if claim.known_to(giver.id) else "someone else"
+        raise Illegal(f"Only one character can own {policy.name}, and {holder} does.")
+    missing = [each.name for each in lacking(world, policy, owner.id) if owner.id == giver.id or not each.secret]
+    if missing:
+        raise Illegal(f"To take up {policy.name}, {owner.name} must first own {' and '.join(missing)}, complete.")
+
+
+class Pursue(Check, frozen=True, tag="pursue"):
+    """A standard action: a skill check to advance a policy."""
+
+    syntax = _check_syntax("pursue")
+    takes = STANDARD
+    dice = facts.PURSUE
+
+
+class Support(Check, frozen=True, tag="support"):
+    """A minor action: a skill check, at a penalty, to advance a policy."""
+
+    syntax = _check_syntax("support")
+    takes = MINOR
+    dice = facts.SUPPORT
+
+
+class Aid(Deed, frozen=True, tag="aid"):
+    """A minor action: a skill check to give a bonus to an ally's first check with that skill this round."""
+
+    syntax = (
+        "aid|assist|help {ally} with|using {skill} [on {policy}][: {text}]",
+        "aid|assist|help {ally} on {policy} with|using {skill}[: {text}]",
+    )
+    phase = "aid"
+    takes = MINOR
+    ally: ActorId
+    skill: Skill
+    policy: PolicyId | None = None
+
+    def audience(self, world: World, character: Character) -> str:
+        return _audience(world, self.policy, character.id)
+
+    def check(self, world: World, character: Character) -> None:
+        if self.ally == character.id:
+            raise Illegal("Aid goes to an ally, not to oneself.")
+        world.get(Character, self.ally)
+
+    def aided_policy(self, world: World) -> Policy:
+        """The policy of the ally's first matching check. A secret one matches only if it was named."""
+        ally = world.get(Character, self.ally)
+        for order in world.orders(ally, Check):
+            if order.skill == self.skill and self.policy in (None, order.policy):
+                try:
+                    order.check(world, ally)
+                except Illegal:
+                    continue
+                policy = world.get(Policy, order.policy)
+                if self.policy or not policy.secret:
+                    return policy
+        where = f" on {world.get(Policy, self.policy).name}" if self.policy else " in the open"
+        raise NotNow(f"{ally.name} makes no {self.skill.title()} check{where} this round.")
+
+
+class Transfer(Deed, frozen=True, tag="transfer"):
+    """A minor action: hands a policy, finished or not, to an ally who accepts it in the same round."""
+
+    syntax = "transfer {policy} to {ally}[: {text}]"
+    phase = "end"
+    takes = MINOR
+    policy: PolicyId
+    ally: ActorId
+
+    def audience(self, world: World, character: Character) -> str:
+        return _audience(world, self.policy, character.id, self.ally)
+
+    def check(self, world: World, character: Character) -> None:
+        if self.ally == character.id:
+            raise Illegal("A policy is transferred to an ally, not to oneself.")
+        world.get(Character, self.ally)
+        policy = world.get(Policy, self.policy)
+        if not holding(world, policy.id, character.id):
+            raise NotNow(f"{character.name} does not own {policy.name}.")
+
+
+class Accept(Deed, frozen=True, tag="accept"):
+    """Free: takes a policy that an ally transfers in the same round."""
+
+    syntax = "accept {policy} [from {ally}][: {text}]"
+    phase = "end"
+    actions = 0
+    policy: PolicyId
+    ally: ActorId | None = None
+
+    def audience(self, world: World, character: Character) -> str:
+        return _audience(world, self.policy, character.id)
+
+    def check(self, world: World, character: Character) -> None:
+        if self.ally == character.id:
+            raise Illegal("A policy is accepted from an ally, not from oneself.")
+        policy = world.get(Policy, self.policy)
+        if holding(world, policy.id, character.id):
+            raise NotNow(f"{character.name} owns {policy.name} already, and cannot own it twice.")
+
+    def answers(self, transfer: Transfer) -> bool:
+        return (self.policy, self.giver) == (transfer.policy, transfer.ally) and self.ally in (None, transfer.giver)

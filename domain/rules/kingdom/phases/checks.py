@@ -1,0 +1,195 @@
+"""The work of a round: powers first, then aid, then everyone's checks at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from turnledger.domain import kit
+from turnledger.domain.kit import PUBLIC, NotNow, among, amount, replace
+
+from .. import facts
+from ..formulas import Boons, aid_dc, check_dc, hard_dc, holding, needed, skill_modifiers
+from ..model import Character, Policy, Turn, Undertaking, new_name
+from ..orders import Aid, Check, SpendPoint, Support
+
+
+@contextmanager
+def citing(turn: Turn, order: kit.Order) -> Iterator[None]:
+    """Makes the rolls and outcomes inside cite an order."""
+    turn.causes = {order.id: turn.order_audience(order)}
+    try:
+        yield
+    finally:
+        turn.causes = None
+
+
+def powers(turn: Turn) -> None:
+    for character in turn.all(Character):
+        for order in turn.due(character):
+            if not turn.carry_out(order) and isinstance(order, SpendPoint):
+                now = turn.get(Character, character.id)
+                with turn.outcome(facts.POINT_LACKING, now, because=order):
+                    turn.put(replace(now, points_lacking=now.points_lacking + 1))
+
+
+def aid(turn: Turn) -> None:
+    offers: list[tuple[Aid, Policy]] = []
+    for character in turn.all(Character):
+        for order in turn.due(character):
+            if isinstance(order, Aid) and turn.carry_out(order, run=False):
+                try:
+                    offers.append((order, order.aided_policy(turn)))
+                except NotNow as error:
+                    turn.fail(order, str(error))
+    boons = Boons(turn)
+    # Secret rolls come last, or a `#2` in the id of an open one would give them away.
+    for order, policy in sorted(offers, key=lambda offer: offer[1].secret):
+        with citing(turn, order):
+            _give_aid(turn, order, policy, boons)
+
+
+def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
+    helper, ally, skill = turn.get(Character, order.giver), turn.get(Character, order.ally), order.skill
+    in_force, to = boons.on(helper, skill), among(helper.id, ally.id) if policy.secret else PUBLIC
+    modifiers = skill_modifiers(turn, helper, skill, in_force)
+    roll = turn.roll(
+        facts.AID.of(policy.secret), helper, ally.id, skill, target=aid_dc(turn, policy), modifiers=modifiers
+    )
+    order.tell_story(turn, policy, to)
+    if roll.success:
+        bonus = amount(aid=turn.tables.aid_bonus).at_least(**{power.name: power.aid_bonus for power in in_force})
+        key = f"{policy.id}/{skill}/{helper.id}"
+        with turn.outcome(
+            facts.AIDED, helper, because=roll, to=to, ally=ally, skill=skill.title(), policy=policy, bonus=bonus
+        ):
+            turn.put(replace(ally, aided=ally.aided | {key: ally.aided.get(key, 0) + bonus.whole}))
+    elif policy.secret:
+        # The roll is hidden from the ally, who should learn that the helper knows of the work.
+        turn.tell(facts.AID_MISSED, helper, because=roll, to=to, ally=ally, skill=skill.title(), policy=policy)
+
+
+def checks(turn: Turn) -> None:
+    """Every order is read against the round's start, so that none depends on who is resolved first."""
+    plans = [
+        (order, order.owner_meant(turn))
+        for character in turn.all(Character)
+        for order in turn.due(character)
+        if isinstance(order, Check) and turn.carry_out(order, run=False)
+    ]
+    begun_by = _begin(turn, plans)
+    checker = _Checker(turn)
+    for order, owner in plans:
+        work = holding(turn, order.policy, begun_by.get((order.policy, owner), owner))
+        if work is None or work.complete:
+            policy, name = turn.get(Policy, order.policy), turn.get(Character, owner).name
+            turn.fail(order, f"{name} has no work under way on {policy.name}, and does not begin it this round.")
+        else:
+            with citing(turn, order):
+                checker.check(order, work)
+
+
+def _begin(turn: Turn, plans: list[tuple[Check, str]]) -> dict[tuple[str, str], str]:
+    """Creates the round's new undertakings, and returns the owner for each policy and would-be owner."""
+    starters: dict[str, dict[str, Check]] = {}
+    for order, owner in plans:
+        if owner == order.giver and not holding(turn, order.policy, owner):
+            starters.setdefault(order.policy, {}).setdefault(owner, order)
+    owners: dict[tuple[str, str], str] = {}
+    for policy_id, orders in sorted(starters.items()):
+        policy = turn.get(Policy, policy_id)
+        for claimants in [list(orders)] if policy.unique else [[owner] for owner in orders]:
+            winner, rolls = _roll_off(turn, policy, claimants)
+            rivals = [turn.get(Character, rival) for rival in claimants if rival != winner]
+            work = Undertaking(
+                **new_name(turn, Undertaking, policy=policy.id, owner=winner),
+                secret=policy.secret,
+                confidants=tuple(rival.id for rival in rivals if policy.secret),
+            )
+            because = [orders[winner], *rolls]
+            with turn.outcome(facts.BEGUN, winner, because=because, to=work.witnesses(), policy=policy, rivals=rivals):
+                turn.create(work)
+            owners |= {(policy.id, claimant): winner for claimant in claimants}
+    return owners
+
+
+def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, list[kit.Order | kit.Roll]]:
+    """The highest d20 wins, and one more die picks among those who tie for it."""
+    if len(claimants) == 1:
+        return claimants[0], []
+    rolls = [turn.roll(facts.ROLL_OFF.of(policy.secret), claimant, policy.id) for claimant in claimants]
+    best = max(roll.total for roll in rolls)
+    leaders = [roll.actor for roll in rolls if roll.total == best]
+    if len(leaders) == 1:
+        return leaders[0], [*rolls]
+    winner, tie_break = turn.pick(facts.TIE_BREAK.of(policy.secret), leaders[0], leaders, policy.id)
+    return winner, [*rolls, tie_break]
+
+
+class _Checker:
+    """Makes the checks of one round, and remembers what each character has used up in it."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.boons = Boons(turn)
+        self.succeeded: set[tuple[str, str, str]] = set()
+        self.rerolled: set[tuple[str, str]] = set()
+
+    def check(self, order: Check, work: Undertaking) -> None:
+        turn, skill = self.turn, order.skill
+        character, policy = turn.get(Character, order.giver), turn.get(Policy, order.policy)
+        if (character.id, policy.id, skill) in self.succeeded:
+            turn.fail(order, f"{character.name} has succeeded with {skill.title()} on {policy.name} this round.")
+            return
+        aided = {key: bonus for key, bonus in character.aided.items() if key.startswith(f"{policy.id}/{skill}/")}
+        rolls = self.roll(order, character, policy, aided)
+        if not work.known_to(character.id):
+            work = replace(work, confidants=tuple(sorted((*work.confidants, character.id))))
+        if rolls[-1].success:
+            self.succeeded.add((character.id, policy.id, skill))
+            fact, (work, figures) = facts.ADVANCED, _advance(turn, work, policy, order, rolls[-1])
+        else:
+            fact, work = facts.SET_BACK, replace(work, failures=work.failures + 1)
+            figures = {"failures": work.failures, "limit": turn.options.failure_limit}
+        owner, to = None if work.owner == character.id else turn.get(Character, work.owner), work.witnesses()
+        order.tell_story(turn, policy, to)
+        with turn.outcome(
+            fact, character, because=rolls, to=to, policy=policy, owner=owner, skill=skill.title(), **figures
+        ):
+            turn.put(work)
+            if aided:
+                turn.put(replace(character, aided={k: v for k, v in character.aided.items() if k not in aided}))
+
+    def roll(self, order: Check, character: Character, policy: Policy, aided: dict[str, int]) -> list[kit.Roll]:
+        """The check, and its reroll if it fails and a power has one left to give this round."""
+        turn, skill, in_force = self.turn, order.skill, self.boons.on(character, order.skill)
+        modifiers, target = skill_modifiers(turn, character, skill, in_force), check_dc(turn, policy)
+        if isinstance(order, Support):
+            modifiers["supporting"] = -turn.tables.support_penalty
+        if aided:
+            modifiers |= {f"aid from {turn.state.name_of(key.rpartition('/')[2])}": n for key, n in aided.items()}
+            modifiers["over the limit on aid"] = min(turn.tables.aid_limit - sum(aided.values()), 0)
+        first = turn.roll(order.dice.of(policy.secret), character, policy.id, skill, target=target, modifiers=modifiers)
+        spare = [power for power in in_force if power.reroll and (character.id, power.id) not in self.rerolled]
+        if first.success or not spare:
+            return [first]
+        # The narrowest power goes first, which keeps the one that could serve another skill.
+        narrowest = min(spare, key=lambda power: len(power.skills or turn.tables.skills))
+        self.rerolled.add((character.id, narrowest.id))
+        dice = facts.REROLL.of(policy.secret)
+        return [first, turn.roll(dice, character, policy.id, skill, target=target, modifiers=modifiers)]
+
+
+def _advance(
+    turn: Turn, work: Undertaking, policy: Policy, order: Check, roll: kit.Roll
+) -> tuple[Undertaking, dict[str, Any]]:
+    """An undertaking after a success, and the figures that tell of it."""
+    work = replace(work, successes=work.successes + 1)
+    figures: dict[str, Any] = {"successes": work.successes, "needed": needed(turn, policy).whole}
+    if policy.hard and roll.total >= hard_dc(turn, policy):
+        work = replace(work, hard_successes=work.hard_successes + 1)
+        figures |= {"hard_successes": work.hard_successes, "hard": policy.hard}
+    if order.skill not in policy.key_skills:
+        barred = tuple(sorted((*work.barred.get(order.giver, ()), order.skill)))
+        work = replace(work, barred=work.barred | {order.giver: barred})
+        figures["barred"] = order.skill.title()
+    return work, figures

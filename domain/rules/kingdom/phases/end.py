@@ -1,0 +1,161 @@
+"""The end of a round: transfers, completed policies, encounters, and powers that end or reset."""
+
+from turnledger.domain.kit import PUBLIC, amount, replace
+
+from .. import facts
+from ..formulas import claim_on, holding, is_finished, lacking
+from ..model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
+from ..orders import Accept, Transfer
+from ..orders.powers import THIS_ROUND
+
+
+def end(turn: Turn) -> None:
+    hand_over(turn)
+    finished = settle_undertakings(turn)
+    before = turn.get(Party, PARTY).encounters
+    after = before + count_encounters(turn, finished)
+    end_effects(turn, encounter_over=after > before)
+    if after > before:
+        end_encounter(turn, before, after)
+    for character in turn.all(Character):
+        if character.aided or character.points_lacking:
+            with turn.outcome(facts.CLEARED, character):
+                turn.put(replace(character, aided={}, points_lacking=0))
+
+
+def hand_over(turn: Turn) -> None:
+    """Transfers are matched before any is made, so that a policy changes hands once a round."""
+    due = [order for character in turn.all(Character) for order in turn.due(character)]
+    transfers = [order for order in due if isinstance(order, Transfer) and turn.carry_out(order, run=False)]
+    accepts = [order for order in due if isinstance(order, Accept) and turn.carry_out(order, run=False)]
+    offers: dict[str, list[Transfer]] = {}
+    for transfer in transfers:
+        offers.setdefault(transfer.ally, []).append(transfer)
+    answered = set()
+    for accept in accepts:
+        policy, receiver = turn.get(Policy, accept.policy), turn.get(Character, accept.giver)
+        offered = [transfer for transfer in offers.get(receiver.id, ()) if accept.answers(transfer)]
+        answered |= {transfer.id for transfer in offered}
+        if len(offered) == 1:
+            _transfer(turn, offered[0], accept, policy, receiver)
+        elif offered:
+            for order in (accept, *offered):
+                turn.fail(
+                    order, f"{receiver.name} is offered {policy.name} by several, and does not say whose to take."
+                )
+        else:
+            giver = f"{turn.state.name_of(accept.ally)} does not transfer" if accept.ally else "Nobody transfers"
+            turn.fail(accept, f"{giver} {policy.name} to {receiver.name} this round.")
+    for transfer in transfers:
+        if transfer.id not in answered:
+            policy, receiver = turn.get(Policy, transfer.policy), turn.get(Character, transfer.ally)
+            owns = not policy.secret and holding(turn, policy.id, receiver.id)
+            turn.fail(transfer, f"{receiver.name} {'owns another' if owns else 'does not accept'} {policy.name}.")
+
+
+def _transfer(turn: Turn, transfer: Transfer, accept: Accept, policy: Policy, receiver: Character) -> None:
+    work = holding(turn, policy.id, transfer.giver)
+    assert work
+    confidants = sorted({*work.confidants, work.owner} - {receiver.id}) if work.secret else ()
+    work = replace(work, owner=receiver.id, name=f"{policy.name} for {receiver.name}", confidants=tuple(confidants))
+    to = work.witnesses()
+    with turn.outcome(
+        facts.TRANSFERRED, transfer.giver, because=(transfer, accept), to=to, policy=policy, receiver=receiver
+    ):
+        turn.put(work)
+    transfer.tell_story(turn, policy, to)
+    accept.tell_story(turn, policy, to)
+
+
+def settle_undertakings(turn: Turn) -> list[Policy]:
+    """Completes those with enough successes, restarts those with too many failures, and returns the former."""
+    limit, finished = turn.options.failure_limit, []
+    unlocked: dict[tuple[str, str], Policy] = {}
+    for work in turn.all(Undertaking, complete=False):
+        policy = turn.get(Policy, work.policy)
+        if is_finished(turn, work, policy):
+            _complete(turn, work, policy)
+            finished.append(policy)
+            if not work.achieved:
+                unlocked |= {(work.owner, later.id): later for later in turn.all(Policy, requires=policy.id)}
+        elif limit and work.failures >= limit:
+            with turn.outcome(facts.COLLAPSED, work.owner, to=work.witnesses(), policy=policy, failures=work.failures):
+                turn.put(replace(work, successes=0, hard_successes=0, failures=0))
+    for (owner, _), policy in unlocked.items():
+        _announce(turn, policy, owner)
+    return finished
+
+
+def _complete(turn: Turn, work: Undertaking, policy: Policy) -> None:
+    if policy.repeats:
+        done = replace(work, repetitions=work.repetitions + 1, successes=0, hard_successes=0, failures=0, barred={})
+    else:
+        done = replace(work, complete=True)
+    if policy.repeats and work.repetitions:
+        outcome = turn.outcome(facts.REPEATED, work.owner, to=work.witnesses(), policy=policy, times=done.repetitions)
+    else:
+        outcome = turn.outcome(facts.COMPLETED, work.owner, to=work.witnesses(), policy=policy, benefit=policy.benefit)
+    with outcome:
+        turn.put(done)
+
+
+def _announce(turn: Turn, policy: Policy, owner: str) -> None:
+    """Tells that a policy has opened, in a way that says nothing of anyone's secret work."""
+    claim = claim_on(turn, policy)
+    if not (holding(turn, policy.id, owner) or lacking(turn, policy, owner) or (claim and claim.known_to(owner))):
+        secret = policy.secret or any(turn.get(Policy, earlier).secret for earlier in policy.requires)
+        turn.tell(facts.UNLOCKED, owner, to=owner if secret else PUBLIC, policy=policy)
+
+
+def count_encounters(turn: Turn, finished: list[Policy]) -> int:
+    """How many encounters end this round. By complexity or XP, what is left over counts towards the next."""
+    options, party = turn.options, turn.get(Party, PARTY)
+    if options.encounter == "policy" or not finished:
+        return int(bool(finished))
+    if options.encounter == "xp":
+        earned, needed = sum(policy.xp for policy in finished), options.encounter_xp
+    else:
+        earned, needed = sum(policy.complexity for policy in finished), turn.tables.complexity_per_encounter
+    banked = amount(left_over=party.banked, completed=earned)
+    with turn.outcome(facts.BANKED, banked=banked, needed=needed):
+        turn.put(replace(party, banked=banked.whole % needed))
+    return banked.whole // needed
+
+
+def end_effects(turn: Turn, encounter_over: bool) -> None:
+    for effect in turn.all(Effect):
+        power, roll = turn.get(Power, effect.power), None
+        if power.duration == "save-ends":
+            roll = turn.roll(facts.SAVE, effect.bearer, power.id, target=turn.tables.save_dc)
+            over = bool(roll.success)
+        elif power.duration == "encounter":
+            over = encounter_over
+        else:
+            over = power.duration in THIS_ROUND or effect.since < turn.number
+        if over:
+            ally = None if effect.bearer == effect.user else turn.get(Character, effect.bearer)
+            with turn.outcome(facts.FADED, effect.user, because=roll, power=power, ally=ally):
+                turn.remove(effect)
+
+
+def end_encounter(turn: Turn, before: int, after: int) -> None:
+    tables = turn.tables
+    with turn.outcome(facts.ENCOUNTER_ENDED, encounters=after):
+        party = turn.put(replace(turn.get(Party, PARTY), encounters=after))
+    _reset(turn, "encounter")
+    if after // tables.encounters_per_day > before // tables.encounters_per_day:
+        _reset(turn, "daily")
+    if reached := after // tables.encounters_per_milestone - before // tables.encounters_per_milestone:
+        points = amount(milestones=reached).times(each=tables.action_points_per_milestone)
+        with turn.outcome(facts.MILESTONE, milestones=party.milestones + reached, points=points):
+            turn.put(replace(party, milestones=party.milestones + reached))
+            for character in turn.all(Character):
+                turn.put(replace(character, action_points=character.action_points + points.whole))
+
+
+def _reset(turn: Turn, usage: str) -> None:
+    ready = {power.id for power in turn.all(Power, usage=usage)}
+    if rested := [character for character in turn.all(Character) if not ready.isdisjoint(character.spent)]:
+        with turn.outcome(facts.POWERS_RESET, usage=usage):
+            for character in rested:
+                turn.put(replace(character, spent=tuple(power for power in character.spent if power not in ready)))

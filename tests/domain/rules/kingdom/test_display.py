@@ -1,0 +1,128 @@
+from pathlib import Path
+
+import pytest
+
+from tests.domain.rules.kingdom.march import begun, march, play, policy
+from tests.table import Table
+from turnledger.domain.kit import Edge, Progress, Weight
+
+EXAMPLE = Path(__file__).parents[4] / "examples" / "kingdom"
+SPIES = policy("Spies", secret=True)
+
+
+def sheets(table, viewer="public"):
+    return {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view(viewer))}
+
+
+def test_the_example_plays():
+    table = Table((EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
+    assert table.submit((EXAMPLE / "turn-1.txt").read_text(encoding="utf-8")) == []
+    table.resolve("* = 10")
+    assert (table["town-charter-for-ilse"].successes, table["sound-the-channels-for-orrin"].successes) == (3, 3)
+    assert table.failures() == []
+
+
+def test_the_sheets_show_progress_unlocks_bars_and_powers():
+    table = march(policy("Inn", requires=["Wells"]), power={"bonus": 1}, undertaking=[begun("Wells", complete=True)])
+    shown = sheets(play(table, "* = 20", ilse="use Gift; pursue Roads with arcana"))
+    assert [row[:3] for row in shown["Policies under way"]] == [("Roads", "Ilse", Progress(1, 4))]
+    assert [row[:2] for row in shown["Unlocked policies"]] == [
+        ("Inn", "Ilse"),
+        ("Roads", "Orrin, Tam"),
+        ("Wells", "Orrin, Tam"),
+    ]
+    assert shown["Barred skills"] == [("Ilse", "Roads", "Ilse", "Arcana")]
+    assert shown["Powers"] == [("Ilse", "", "Gift (encounter)")]
+
+
+def test_the_picture_runs_from_prerequisite_to_policy():
+    table = march(
+        policy("Inn", requires=["Roads"]), policy("Dam"), undertaking=[begun("Roads"), begun("Wells", complete=True)]
+    )
+    graph = table.rules.picture(table.view("public"))
+    assert (graph.layout, graph.edges) == ("tree", [Edge("roads", "inn")])
+    assert [node.group for node in graph.nodes] == ["unlocked", "locked", "under way", "complete"]
+
+
+def test_any_order_may_end_in_a_story_which_is_news():
+    table = march(power={"bonus": 1, "action": "free"}, undertaking=[begun("Wells")])
+    ilse = "use Gift: a; spend action point: b; pursue Roads with nature: c; transfer Wells to Tam: d"
+    play(table, ilse=ilse, tam="aid Ilse with nature: e; accept Wells: f; support Wells with nature: g")
+    assert sorted(story.figures["text"] for story in table.outcomes("story", "public")) == list("abcdefg")
+    assert table.rules.facts["story"].weight == Weight.NEWS
+
+
+@pytest.mark.parametrize(
+    ("months", "turn", "label"), [(1, 12, "Month 12, year 1"), (1, 13, "Month 1, year 2"), (3, 6, "Month 4, year 2")]
+)
+def test_a_round_is_a_month_or_as_many_as_the_option_says(months, turn, label):
+    table = march(options={"months_per_round": months})
+    assert table.rules.date(table.view().options, turn).label == label
+
+
+def test_orders_that_wait_on_an_ally_are_warned_of():
+    table = march(undertaking=[begun("Roads")])
+    table.submit("transfer Roads to Tam\naid Tam with nature", "Ilse")
+
+    def warnings():
+        view = table.view("ilse")
+        return list(table.rules.warnings(view, view.actors()[0]))
+
+    assert len(warnings()) == 2
+    table.submit("accept Roads\npursue Wells with nature", "Tam")
+    assert warnings() == []
+
+
+def test_open_work_is_public_with_its_arithmetic():
+    table = march()
+    table.submit("support Roads with nature", "Ilse")
+    assert len(table.seen("public")) == 1
+    table.resolve()
+    assert table.rolls("public")["ilse/support/roads/nature"].modifiers == {"nature": 10, "supporting": -5}
+
+
+def test_secret_work_is_hidden_from_all_who_take_no_part():
+    table = march(SPIES, policy("Coup", requires=["Spies"]))
+    before, seen = sheets(table, "orrin"), []
+    for _ in range(2):
+        table.submit("pursue Spies with nature: marker\npursue Spies with history", "Ilse")
+        seen += table.seen("orrin")
+        table.submit("aid Ilse with nature on Spies: marker", "Tam")
+        seen += table.seen("orrin")
+        table.resolve()
+        seen += table.seen("orrin") + table.seen("public")
+    assert (table["spies-for-ilse"].complete, table["party"].encounters) == (True, 1)
+    assert not any(word in repr(seen).lower() for word in ("spies", "marker", "ilse", "coup"))
+    assert "spies-for-ilse" not in table.entities("orrin")
+    assert {title for title, rows in sheets(table, "orrin").items() if rows != before[title]} == {"The building phase"}
+
+
+def test_secret_work_in_a_setup_is_hidden_until_the_gm_reveals_it():
+    table = march(SPIES, undertaking=[begun("Spies")])
+    assert "spies-for-ilse" not in repr(table.seen("public"))
+    table.rule("set Spies secret no")
+    assert "spies-for-ilse" in table.entities("public")
+
+
+def test_only_an_order_that_names_secret_work_finds_it_and_the_owner_is_told():
+    table = march(SPIES, undertaking=[begun("Spies")])
+    play(table, ilse="pursue Spies with nature", orrin="pursue Spies with nature; aid Ilse with nature")
+    assert (table["spies-for-orrin"].successes, len(table.failures())) == (1, 1)
+    play(table, tam="pursue Spies for Ilse with nature")
+    assert "Tam advances Spies for Ilse with Nature: 2 of 4." in table.sentences("ilse")
+    assert ["spies-for-ilse" in table.entities(name) for name in ("tam", "orrin")] == [True, False]
+
+
+def test_a_failure_does_not_tell_who_has_secret_work():
+    table = march(policy("Spies", secret=True, unique=True), undertaking=[begun("Spies", complete=True)])
+    play(
+        table, tam="pursue Spies with nature; pursue Spies for Ilse with history; support Spies for Orrin with insight"
+    )
+    own, ilse, orrin = table.failures()
+    assert own == "Only one character can own Spies, and someone else does."
+    assert ilse.replace("Ilse", "Orrin") == orrin
+
+
+def test_a_secret_transfer_is_known_to_the_two_alone():
+    table = play(march(SPIES, undertaking=[begun("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
+    assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]

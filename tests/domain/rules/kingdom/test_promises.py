@@ -1,0 +1,5 @@
+from turnledger.commands.promises import Promises
+
+
+class TestKingdom(Promises):
+    rules = "kingdom"
