@@ -73,9 +73,9 @@ class Branching(Session):
         self._branch(name, history, change.turn - 1, pages, how="whatif", turn=turn, changes=change.described())
         return _compare(history, self.on(name).history(), None, viewer)
 
-    def diff(self, a: str, b: str, turn: int | None = None, viewer: str = GM) -> "Comparison":
+    def diff(self, a: str, b: str, turn: int | None = None, viewer: str = GM, whole: bool = False) -> "Comparison":
         """How branch `b` differs from branch `a`: now, or as a turn left them."""
-        return _compare(self.on(a).history(), self.on(b).history(), turn, viewer)
+        return _compare(self.on(a).history(), self.on(b).history(), turn, viewer, whole)
 
     def _new_name(self, name: str) -> str:
         key = slug(name)
@@ -98,7 +98,7 @@ def _setting(key: str, value: Any) -> str:
     return f"table {key.removeprefix('tables.')} {value}" if key.startswith("tables.") else f"option {key} {value}"
 
 
-def _compare(a: History, b: History, turn: int | None, viewer: str) -> "Comparison":
+def _compare(a: History, b: History, turn: int | None, viewer: str, whole: bool = False) -> "Comparison":
     from turnledger.projections.diff import compare
 
-    return compare(a, b, turn, a.viewer(viewer))
+    return compare(a, b, turn, a.viewer(viewer), whole)

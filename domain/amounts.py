@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ Exact: TypeAlias = int | Decimal | Fraction
 Term: TypeAlias = "Exact | Amount"
 
 
+@lru_cache(maxsize=4096)
 def tidy(number: Exact) -> Decimal:
     """The one Decimal spelling of a number: no exponent and no trailing zeros."""
     if isinstance(number, Fraction):
@@ -25,19 +27,32 @@ def value_of(term: Term) -> Any:
     return term.value if isinstance(term, Amount) else term
 
 
+@lru_cache(maxsize=4096)
+def _rational(number: Decimal) -> int | Fraction:
+    return _ratio(*number.as_integer_ratio())
+
+
+def _ratio(top: int, bottom: int) -> int | Fraction:
+    """Fractions are slow, so a whole result stays an int."""
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
 def _exact(term: Term) -> int | Fraction:
-    value: Exact = term.value if isinstance(term, Amount) else term
-    return Fraction(value) if isinstance(value, Decimal) else value
+    if isinstance(term, Amount):
+        return term.value
+    return _rational(term) if isinstance(term, Decimal) else term
 
 
-def _sum(terms: dict[str, Term]) -> tuple[int | Fraction, dict[str, Term]]:
+def _sum(terms: dict[str, Any]) -> tuple[int | Fraction, dict[str, Term]]:
     """The total of some terms, and those of them that are not zero."""
     total: int | Fraction = 0
-    kept = {}
+    kept = terms
     for name, term in terms.items():
         if value := term if type(term) is int else _exact(term):
             total += value
-            kept[name] = term
+        else:
+            kept = terms.copy() if kept is terms else kept
+            del kept[name]
     return total, kept
 
 
@@ -73,25 +88,31 @@ class Amount(Struct, frozen=True, gc=False, rename={"value": "="}):
         """Divides exactly; follow it with `down` or `up`."""
         value = self.value
         for term in terms.values():
-            value = Fraction(value, _exact(term))
+            by = _exact(term)
+            value = _ratio(value.numerator * by.denominator, value.denominator * by.numerator)
         return self._then(value, "/", terms)
 
     def percent(self, /, **terms: Term) -> "Amount":
         """Adds the percentages up and applies them once, exactly; follow it with `down` or `up`."""
         total, kept = _sum(terms)
-        return self._then(Fraction(self.value * (100 + total), 100), "%", kept) if kept else self
+        hundredths = self.value * (100 + total)
+        return self._then(_ratio(hundredths.numerator, hundredths.denominator * 100), "%", kept) if kept else self
 
     def down(self, to: Exact = 1) -> "Amount":
         """Rounds down to a multiple of `to`."""
-        step = to if type(to) is int else _exact(to)
-        value = self.value // step * step
-        return self if value == self.value else self._then(value, "down", {"to": to})
+        steps, left, step = self._in_steps_of(to)
+        return self._then(steps * step, "down", {"to": to}) if left else self
 
     def up(self, to: Exact = 1) -> "Amount":
         """Rounds up to a multiple of `to`."""
-        step = to if type(to) is int else _exact(to)
-        value = -(-self.value // step) * step
-        return self if value == self.value else self._then(value, "up", {"to": to})
+        steps, left, step = self._in_steps_of(to)
+        return self._then((steps + 1) * step, "up", {"to": to}) if left else self
+
+    def _in_steps_of(self, size: Exact) -> tuple[int, int, int | Fraction]:
+        """How many whole steps fit, whether anything is left over, and the step."""
+        value, step = self.value, size if type(size) is int else _exact(size)
+        steps, left = divmod(value.numerator * step.denominator, value.denominator * step.numerator)
+        return steps, left, step
 
     def at_most(self, /, **caps: Term) -> "Amount":
         """Applies each cap in turn. Only one that bites is remembered."""

@@ -42,9 +42,10 @@ def commitment(key: bytes) -> str:
 
 
 def throw(key: bytes, roll_id: str, beacon: str, sides: int, count: int) -> list[int]:
-    return [
-        1 + int.from_bytes(hmac.digest(key, f"{roll_id}|{beacon}|{i}".encode(), "sha256")) % sides for i in range(count)
-    ]
+    faces = []
+    for i in range(count):
+        faces.append(1 + int.from_bytes(hmac.digest(key, f"{roll_id}|{beacon}|{i}".encode(), "sha256")) % sides)
+    return faces
 
 
 def face_total(faces: Sequence[int], keep: int = 0, naturals: Mapping[int, int] | None = None) -> int:

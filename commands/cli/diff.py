@@ -17,4 +17,8 @@ from turnledger.projections.diff.document import comparison_document
 @on_campaign
 def command(campaign: Campaign, a: str, b: str, turn: int | None, whole: bool, viewer: str, as_json: bool) -> None:
     """Compare two branches."""
-    output(as_json, campaign.diff(a, b, turn, viewer), lambda found: comparison_document(found, None if whole else 12))
+    output(
+        as_json,
+        campaign.diff(a, b, turn, viewer, whole),
+        lambda found: comparison_document(found, None if whole else 12),
+    )

@@ -1,13 +1,14 @@
 """Works out the changes between two versions of an entity."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress
 from operator import is_not
 from typing import Any
 
 from msgspec.structs import astuple, force_setattr
 
-from turnledger.domain.amounts import Amount, tidy
+from turnledger.domain.amounts import Amount, Exact, tidy
 from turnledger.domain.audience import NOBODY
 from turnledger.domain.events import KIND, Change
 from turnledger.domain.schema.entities import Entity, Field, Kind
@@ -25,7 +26,12 @@ def stored_as(shape: Shape, value: Any) -> Any:
         return stored_as(shape, value.value)
     if plain or value is None:
         raise TypeError(f"{value!r} does not fit a field of the sort {shape.sort}")
-    return format(tidy(value), "f") if shape.sort == "decimal" else stored(value)
+    return _spelled(value) if shape.sort == "decimal" else stored(value)
+
+
+@lru_cache(maxsize=4096)
+def _spelled(number: Exact) -> str:
+    return format(tidy(number), "f")
 
 
 def _settle(entity: Entity, field: Field, value: Any) -> None:

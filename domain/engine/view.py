@@ -23,6 +23,7 @@ class View(World[Options, Tables]):
     def __init__(self, world: World[Options, Tables], viewer: str) -> None:
         self.share(world)
         self.viewer = viewer
+        self._masks: dict[str, tuple[Entity, Any]] = {}
 
     @property
     def narrow(self) -> bool:
@@ -33,19 +34,26 @@ class View(World[Options, Tables]):
         """Whether the viewer sees the entity's private fields, rather than blanks."""
         return sees(self.viewer, entity.keepers())
 
-    def _masked(self, kind: Kind, entity: E) -> E | None:
-        if self.viewer == GM:
-            return entity
+    def _masked(self, entity: E) -> E | None:
+        known = self._masks.get(entity.id)
+        if known is None or known[0] is not entity:
+            known = self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
+        masked: E | None = known[1]
+        return masked
+
+    def _mask(self, kind: Kind, entity: Entity) -> Entity | None:
         if kind.may_hide and not sees(self.viewer, kind.audience(entity)):
             return None
         blanks = kind.blanks[PUBLIC]
         if blanks and sees(self.viewer, entity.keepers()):
             blanks = kind.blanks[OWN]
-        return replace(entity, **blanks) if blanks else entity
+        return replace(entity, **blanks) if blanks and self.viewer != GM else entity
 
     def find(self, cls: type[E], entity_id: str | None) -> E | None:
         entity = self._entities.get(entity_id)  # type: ignore[arg-type]
-        return self._masked(self.cast.kinds[type(entity)], entity) if isinstance(entity, cls) else None
+        if not isinstance(entity, cls):
+            return None
+        return entity if type(entity) in self.cast.unmasked else self._masked(entity)
 
     def get(self, cls: type[E], entity_id: str) -> E:
         entity = self.find(cls, entity_id)
@@ -54,10 +62,10 @@ class View(World[Options, Tables]):
         return entity
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
-        kind, entities = self.cast.kinds[cls], World.all(self, cls, **where)
-        if not (kind.may_hide or kind.blanks[PUBLIC]):
+        entities = self._select(cls, where)
+        if not entities or cls in self.cast.unmasked:
             return entities
-        seen = [masked for entity in entities if (masked := self._masked(kind, entity))]
+        kind, seen = self.cast.kinds[cls], list(filter(None, map(self._masked, entities)))
         for field, value in where.items():
             if field in kind.blanks[PUBLIC]:
                 seen = [entity for entity in seen if value in index_keys(getattr(entity, field))]

@@ -29,7 +29,7 @@ class Watched(World[Any, Any]):
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
         self.reads.add((cls, *where.items()))
-        return World.all(self, cls, **where)
+        return self._select(cls, where)
 
     def ids(self, cls: type[Entity]) -> list[str]:
         self.reads.add((cls,))

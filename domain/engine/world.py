@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, overload
 import msgspec
 
 from turnledger.domain.amounts import Term, tidy, value_of
+from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Illegal, NotNow, Refusal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.ids import slug
@@ -32,6 +33,7 @@ class Cast:
         custom = state.campaign["fields"]
         self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.entities}
         self.by_name = {kind.name: kind for kind in self.kinds.values()}
+        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
         self.forms = order_forms(rules)
         self.entities: dict[str, Any] = {}
         self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
@@ -145,13 +147,15 @@ class World(Generic[Options, Tables]):
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
         """Every entity of a kind, or those whose one named field is, or lists, a value: `all(Hex, owner=id)`."""
+        return self._select(cls, where)
+
+    def _select(self, cls: type[E], where: dict[str, Any]) -> list[E]:
         if where:
             ((field, value),) = where.items()
-            ids = self.cast.index(cls, field).get(value, ())
+            ids = (self.cast.indexes[cls].get(field) or self.cast.index(cls, field)).get(value)
         else:
             ids = self.cast.members[cls]
-        entities = self._entities
-        return [entities[entity_id] for entity_id in ids]
+        return list(map(self._entities.__getitem__, ids)) if ids else []
 
     def ids(self, cls: type[Entity]) -> list[str]:
         """The ids of a kind whose members all know of each other, without the cost of `all`. Do not change it."""

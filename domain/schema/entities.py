@@ -113,7 +113,6 @@ class Kind:
     """One kind of entity in one campaign: its kept, computed and custom fields, and who sees each."""
 
     def __init__(self, cls: type[Entity], formulas: Iterable[Formula], custom: Mapping[str, Any]) -> None:
-        assert not callable(getattr(cls, "complete", None)), "the hook `complete` is now `fill_in`"
         self.cls = cls
         self.name = kind_name(cls)
         self.formulas = [formula for formula in formulas if formula.entity is cls]

@@ -7,12 +7,15 @@ from turnledger.projections.diff.events import Lapse, Parting, lapses, parting
 from turnledger.projections.diff.states import Difference, differences
 from turnledger.projections.history import History
 
+MOST_LAPSES = 200
+
 
 class Comparison(Struct):
     """Branch `b` against branch `a`, after `turn`, or in it while it is `open`.
 
     `standings` are the actors' fortunes and `differences` every other field. `lapsed` are the orders and rulings
-    that hold in `a` and not in `b`, and `revived` the reverse.
+    that hold in `a` and not in `b`, and `revived` the reverse. Unless asked for whole, those two stop soon after
+    `MOST_LAPSES`, at the turn `lapses_through`.
     """
 
     a: str
@@ -27,9 +30,10 @@ class Comparison(Struct):
     parting: Parting | None
     lapsed: list[Lapse]
     revived: list[Lapse]
+    lapses_through: int
 
 
-def compare(a: History, b: History, turn: int | None, viewer: str) -> Comparison:
+def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool = False) -> Comparison:
     """By default the two as they stand, or if one is further on, after the last turn that both have resolved."""
     if turn is not None:
         turn = min(a.turn(turn), b.turn(turn))
@@ -38,7 +42,8 @@ def compare(a: History, b: History, turn: int | None, viewer: str) -> Comparison
     last = a.open_turn if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
     parted = parting(a, b, range(first_unshared_turn(a.line, b.line), last + 1), viewer)
-    lapsed, revived = lapses(a, b, parted.turn, last, viewer) if parted else ([], [])
+    most = None if whole else MOST_LAPSES
+    lapsed, revived, through = lapses(a, b, parted.turn, last, viewer, most) if parted else ([], [], last)
     return Comparison(
         a=a.branch,
         b=b.branch,
@@ -52,4 +57,5 @@ def compare(a: History, b: History, turn: int | None, viewer: str) -> Comparison
         parting=parted,
         lapsed=lapsed,
         revived=revived,
+        lapses_through=through,
     )

@@ -42,6 +42,9 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
         blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), Bullets(lapse_lines(found.lapsed))]
     if found.revived:
         blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), Bullets(lapse_lines(found.revived))]
+    if found.lapses_through < found.turn:
+        rest = f"`turnledger diff {found.a} {found.b} --all` also lists those after turn {found.lapses_through}."
+        blocks.append(Paragraph(rest))
     only = [
         f"Only in {name}: {', '.join(cut(names))}"
         for name, names in ((found.a, found.only_in_a), (found.b, found.only_in_b))

@@ -18,7 +18,7 @@ from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator
 
-_FAILURES = (re.compile(rb'"order_failed",[^{]*\{"id":"([^"]*)"'), re.compile(rb'"lapsed","([^"]*)"'))
+_FAILURES = (re.compile(rb'order_failed",[^{]*\{"id":"([^"]*)"'), re.compile(rb'lapsed","([^"]*)"'))
 
 
 class Parting(Struct):
@@ -64,8 +64,12 @@ def _told(history: History, turn: int, viewer: str) -> Iterator[str]:
             yield narrator.sentence(event)
 
 
-def lapses(a: History, b: History, first: int, last: int, viewer: str) -> tuple[list[Lapse], list[Lapse]]:
-    """The inputs that both sides have and that fail in `b` alone, and those that fail in `a` alone."""
+def lapses(
+    a: History, b: History, first: int, last: int, viewer: str, most: int | None
+) -> tuple[list[Lapse], list[Lapse], int]:
+    """The inputs that both sides have and that fail in `b` alone, those that fail in `a` alone, and the last turn
+    that was looked at: the search stops after the turn in which it has found `most`.
+    """
     lapsed: list[Lapse] = []
     revived: list[Lapse] = []
     turns = (groupby(side.entries(first, last), key=attrgetter("turn")) for side in (a, b))
@@ -75,7 +79,9 @@ def lapses(a: History, b: History, first: int, last: int, viewer: str) -> tuple[
             old, new = _inputs(a, turn, ours, viewer), _inputs(b, turn, theirs, viewer)
             lapsed += _failing_alone(new, old)
             revived += _failing_alone(old, new)
-    return lapsed, revived
+            if most is not None and len(lapsed) + len(revived) >= most:
+                return lapsed, revived, turn
+    return lapsed, revived, last
 
 
 def _failed_ids(entries: list[Entry]) -> set[bytes]:
