@@ -27,7 +27,7 @@ from turnledger.domain.rules.provinces.model import (
 )
 from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
 from turnledger.domain.rules.provinces.orders.people import Colonize, Declare, Immigrate, MoveSlaves
-from turnledger.domain.rules.provinces.orders.work import Advise, Cancel, Teach, Work, job_for
+from turnledger.domain.rules.provinces.orders.work import Advise, Cancel, Fight, Teach, Work, job_for
 from turnledger.domain.rules.provinces.slots import Desk
 
 Orders = Iterator[kit.Order]
@@ -194,18 +194,21 @@ class _Player:
         """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
         own = [goals.aim_of(p) for p in self.projects if hero.id in p.workers]
         aims = [aim for aim in own if recipe_of(self.view, aim.goal).action in t.HERO_ACTIONS]
-        if self.chance(60):
+        if self.chance(40):
             aims += self.random.sample(self.under_way, len(self.under_way))
         near = [self.view.get(Province, neighbour) for each in self.lands for neighbour in each.neighbours]
         if abroad := [each.id for each in near if each.owner not in (None, self.realm.id)]:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
             plots += list(t.ESPIONAGE.values()) * (len(self.view.all(Espionage, owner=self.realm.id)) < 2)
-            if plots and self.chance(30):
+            if plots and self.chance(70):
                 aims.append(Aim(self.random.choice(plots), self.random.choice(abroad)))
         quests = [Aim(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
-        aims += [aim for aim in quests if not self.placed(aim)]
+        aims += [aim for aim in quests if not self.placed(aim)] + self.under_way
         if order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
             yield order
+        for goal in self.goals:
+            if goal.action == "expedition" and Aim(goal.id, None) not in own + self.under_way and self.chance(3):
+                yield Fight(hero.id, goal.id)
 
     def shuffle(self) -> Orders:
         if len(self.lands) < 2:

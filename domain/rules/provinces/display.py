@@ -138,7 +138,8 @@ def _terms(view: View, goal: Goal) -> str:
     def listed(figures: Mapping[str, int], sign: str) -> list[str]:
         return [f"{name.replace('_', ' ')} {value:{sign},}" for name, value in figures.items()]
 
-    needs = [*listed(goal.requires, ""), *filter(None, (_name(view, earlier) for earlier in goal.after))]
+    needs = [need.removesuffix(" 1") for need in listed(goal.requires, "")]
+    needs += [*filter(None, (_name(view, earlier) for earlier in goal.after))]
     parts = {"needs": needs, "gives": listed(goal.effects, "+"), "topics": list(goal.topics)}
     scale = ["figures are for each point of population"] * (goal.per == "population")
     return "; ".join([*(f"{label} {', '.join(items)}" for label, items in parts.items() if items), *scale])

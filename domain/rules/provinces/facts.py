@@ -24,9 +24,11 @@ ADVANCED = fact(
 CANCELLED = fact("project_cancelled", "project.cancel", f"{{actor}} gives up {_WORK}.")
 LAPSED = fact("project_lapsed", "project.cancel", "“{work}” can no longer be finished, and is given up.")
 FINISHED = fact("project_finished", "project.finish", f"{{actor}} completes {_WORK}[: {{effects}}].", NEWS)
+CLOSED = fact("project_closed", "project.finish", f"Work on {_WORK} is at an end.")
+FOUGHT = fact("combat_asked", "hero.combat", "{hero} joins the fighting on “{work}”. What comes of it?", NEWS)
 UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}} has completed?", NEWS)
 STRUCK = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
-BUILT = fact("built", "project.finish", "{actor} opens the {work} of {province}.", TURNING_POINT, seen=PUBLIC)
+BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 RAISED = fact("work_raised", "goal", "“{work}” now stands in {province}.", TURNING_POINT)
 REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
@@ -45,13 +47,13 @@ RECOVERED = fact(
 IMMIGRATED = fact(
     "immigrated",
     "immigration",
-    "{people} thousand people leave {source} for {province}[, at a cost of {cost} IM].",
+    "{province} draws {people} thousand people from {source}[, at a cost of {cost} IM].",
     NEWS,
     seen=PUBLIC,
     private=("cost",),
 )
 SETTLED = fact(
-    "settlers_came", "colony.settlers", "{people} thousand settlers leave {source} for {province}.", seen=PUBLIC
+    "settlers_came", "colony.settlers", "Settlers leave {source} for {province}, {people} thousand in all.", seen=PUBLIC
 )
 DEPORTED = fact(
     "slaves_moved", "slavery", "{actor} moves {people} thousand slaves from {source} to {province}.", NEWS, seen=PUBLIC
@@ -84,10 +86,10 @@ COLLAPSED = fact(
 
 HASTENED = fact("hastened", "military.hasten", "A {facility} in {province} works in haste this turn.")
 RESTED = fact("haste_ended", "military.hasten", "The haste in {province} ends.")
-TRAINED = fact("trained", "military.train", "{men} {type} join {unit} in {province}[, for {cost} IM].", NEWS)
+TRAINED = fact("trained", "military.train", "{province} adds {men} {type} to {unit}[, for {cost} IM].", NEWS)
 LAID_DOWN = fact("ship_laid_down", "military.ships", "{province} lays down {ship}[, for {cost} IM].")
 WORKED_ON = fact("ship_worked_on", "military.ships", "{ship} needs {left|more turn|more turns} in the shipyard.")
-LAUNCHED = fact("ship_launched", "military.ships", "{province} launches {ship}.", NEWS)
+LAUNCHED = fact("ship_launched", "military.ships", "{ship} is launched in {province}.", NEWS)
 MOVED = fact("moved", "military.move", "{unit} moves to {province}.")
 MARCHED = fact(
     "march_asked", "military.move", "{actor} sends {unit} to {province}, outside the realm. What happens?", NEWS
@@ -97,7 +99,7 @@ DESTROYED = fact("destroyed", "military.losses", "{unit} is destroyed, with the 
 
 TAXED = fact("tax_collected", "income.tax", "{province} pays {tax} IM in tax.")
 SPENT = fact("expenses_paid", "income.expenses", "{province} costs {expenses} IM to run.")
-EARNED = fact("other_income", "income.other", "The businesses and sites of {province} bring in {income} IM.")
+EARNED = fact("other_income", "income.other", "{province} brings in {income} IM besides tax.")
 KEPT_UP = fact("upkeep_paid", "income.upkeep", "{actor} pays {upkeep} IM for its forces and its spies abroad.")
 PROFIT_ASKED = fact("profitability_asked", "business", "What is the profitability of {business}? Until then it is 0.")
 HOLY_ASKED = fact("holy_income_asked", "holy-site", "What is the holy income of {province}? Until then it is 0.")

@@ -219,6 +219,11 @@ class Project(Holding, frozen=True, kw_only=True, tag="project"):
         workers = self.workers if "workers" in given or province is None else {province.id: 0}
         return replace(self, goal=goal, subject=subject, needed=needed, workers=workers)
 
+    def check(self, world: World) -> None:
+        alike = [each for each in world.all(Project, owner=self.owner) if each.goal == self.goal]
+        if sum((each.province, slug(each.subject)) == (self.province, slug(self.subject)) for each in alike) > 1:
+            raise Illegal("A realm has one such project in a place at a time.")
+
 
 class Espionage(Holding, frozen=True, kw_only=True, tag="espionage"):
     province: ProvinceId

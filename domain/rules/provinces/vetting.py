@@ -13,7 +13,7 @@ from turnledger.domain.rules.provinces import tables as t
 from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Unit, View, World, recipe_of
 from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
 from turnledger.domain.rules.provinces.orders.people import Colonize, Declare
-from turnledger.domain.rules.provinces.orders.work import Teach
+from turnledger.domain.rules.provinces.orders.work import Fight, Teach
 from turnledger.domain.rules.provinces.phases import training
 from turnledger.domain.rules.provinces.planning import Fitting, Plan
 
@@ -21,6 +21,7 @@ _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
     Move: ("unit", "A force moves once a turn."),
     Declare: ("colony", "An earlier order declares that."),
+    Fight: ("hero", "A hero joins one combat a turn."),
     Teach: ("province", "The schools of a province help one action a turn."),
 }
 

@@ -3,12 +3,13 @@
 from typing import Annotated, Literal, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, Ref
+from turnledger.domain.kit import Illegal, NotNow, Ref
 from turnledger.domain.rules.provinces import facts, goals
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
 from turnledger.domain.rules.provinces.model import (
     Espionage,
+    Goal,
     GoalId,
     Hero,
     Institute,
@@ -169,3 +170,23 @@ class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
         work, province = goals.title(turn, goals.aim_of(project)), turn.find(Province, project.province)
         with turn.outcome(facts.CANCELLED, realm, work=work, province=province):
             turn.remove(project)
+
+
+class Fight(kit.Order, frozen=True, tag="fight"):
+    """Beside its own action, a hero joins one combat of an expedition that it is not part of. The GM settles it."""
+
+    syntax = "{hero}: fight|fights in|for|on {expedition}"
+    actions = 0
+    hero: Annotated[str, Ref("hero")]
+    expedition: GoalId
+
+    def check(self, world: World, realm: Realm) -> None:
+        hero, goal = worker_of(world, realm, self.hero), world.get(Goal, self.expedition)
+        if goal.action != "expedition":
+            raise Illegal(f'"{goal.name}" is not an expedition.')
+        if any(each.goal == goal.id and hero.id in each.workers for each in world.all(Project, owner=realm.id)):
+            raise NotNow(f"{hero.name} is part of that expedition.")
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        hero = turn.get(Hero, self.hero)
+        turn.ask(facts.FOUGHT, realm, hero.id, hero=hero, work=turn.get(Goal, self.expedition).name)

@@ -1,13 +1,13 @@
 """The actions phase. Every realm works before anything is completed, so that no realm goes first."""
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, Roll, replace
+from turnledger.domain.kit import Illegal, replace
 from turnledger.domain.rules.provinces import facts, settling
 from turnledger.domain.rules.provinces import tables as t
 from turnledger.domain.rules.provinces.model import Project, Province, Realm, Turn
 from turnledger.domain.rules.provinces.orders.military import Hasten, Move
 from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
-from turnledger.domain.rules.provinces.orders.work import Cancel, Teach
+from turnledger.domain.rules.provinces.orders.work import Cancel, Fight, Teach
 from turnledger.domain.rules.provinces.phases import colonies, completion, migration, progress
 from turnledger.domain.rules.provinces.planning import ASSIGNMENTS, Plan
 from turnledger.domain.rules.provinces.slots import Job
@@ -15,7 +15,7 @@ from turnledger.domain.rules.provinces.slots import Job
 
 def run(turn: Turn) -> None:
     errands: list[Job] = []
-    rolled: dict[str, list[Roll]] = {}
+    rolled: progress.Rolled = {}
     occupied: set[str | None] = set()
     for realm in turn.all(Realm):
         plan = _plan(turn, realm)
@@ -32,13 +32,16 @@ def run(turn: Turn) -> None:
             except Illegal as error:
                 for order in team.orders:
                     turn.fail(order, str(error))
+        for order in turn.due(realm):
+            if isinstance(order, Fight):
+                turn.carry_out(order)
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
-    for project_id, rolls in rolled.items():
+    for project_id, causes in rolled.items():
         project = turn.get(Project, project_id)
         if project.progress >= project.needed:
-            completion.finish(turn, project, rolls)
+            completion.finish(turn, project, causes)
     for province in turn.all(Province):
         settling.apply_caps(turn, province)
         if province.martial_law_penalty and province.id not in occupied:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from turnledger.domain.kit import PUBLIC, Roll, amount, replace, slug
+from turnledger.domain.kit import PUBLIC, Order, Roll, amount, replace, slug
 from turnledger.domain.rules.provinces import facts, goals
 from turnledger.domain.rules.provinces import tables as t
 from turnledger.domain.rules.provinces.model import (
@@ -21,13 +21,17 @@ from turnledger.domain.rules.provinces.model import (
     unused,
 )
 
+Causes = Sequence[Order | Roll]
 
-def finish(turn: Turn, project: Project, rolls: Sequence[Roll] = ()) -> None:
+
+def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
     realm, province = turn.get(Realm, project.owner), turn.find(Province, project.province)
     recipe, work = recipe_of(turn, project.goal), goals.title(turn, goals.aim_of(project))
     once = {name: step for name, step in recipe.effects.items() if step and name not in t.LASTING}
     effects = [f"{name} {step:+,}" for name, step in once.items() if name not in turn.tables.qualities]
-    with turn.outcome(facts.FINISHED, realm, because=rolls, work=work, province=province, effects=effects):
+    # Where what was built gets a sentence of its own, the end of the work is no news.
+    fact = facts.FINISHED if effects or (isinstance(recipe, Goal) and not recipe.stands) else facts.CLOSED
+    with turn.outcome(fact, realm, because=causes, work=work, province=province, effects=effects):
         turn.remove(project)
         turn.earn(realm, once.pop("treasury", 0))
         if isinstance(recipe, Goal) and recipe.id not in realm.achieved:
@@ -35,16 +39,16 @@ def finish(turn: Turn, project: Project, rolls: Sequence[Roll] = ()) -> None:
         if province and province.owner == realm.id:
             _change(turn, province, once)
     if isinstance(recipe, Goal) and not (recipe.effects or recipe.stands):
-        turn.ask(facts.UNDECIDED, realm, recipe.id, because=rolls, work=work, province=province)
+        turn.ask(facts.UNDECIDED, realm, recipe.id, because=causes, work=work, province=province)
     if province is None:
         return
     if province.owner != realm.id and (felt := [f"{name} {once[name]:+,}" for name in once if name in t.STATISTICS]):
-        with turn.outcome(facts.STRUCK, province.owner, because=rolls, province=province, effects=felt):
+        with turn.outcome(facts.STRUCK, province.owner, because=causes, province=province, effects=felt):
             _change(turn, province, once)
     for name, step in once.items():
         if name in turn.tables.qualities:
             _regard(turn, turn.get(Province, province.id), name, step > 0)
-    _leave_behind(turn, realm, turn.get(Province, province.id), project, recipe, rolls)
+    _leave_behind(turn, realm, turn.get(Province, province.id), project, recipe, causes)
 
 
 def _change(turn: Turn, province: Province, effects: dict[str, int]) -> None:
@@ -63,52 +67,61 @@ def _regard(turn: Turn, province: Province, quality: str, gained: bool) -> None:
 
 
 def _leave_behind(
-    turn: Turn, realm: Realm, province: Province, project: Project, recipe: Recipe, rolls: Sequence[Roll]
+    turn: Turn, realm: Realm, province: Province, project: Project, recipe: Recipe, causes: Causes
 ) -> None:
     goal = project.goal
     if isinstance(recipe, Goal):
         if recipe.stands:
             to = PUBLIC if recipe.witnesses() == PUBLIC and recipe.action != "intrigue" else realm.id
-            with turn.outcome(facts.RAISED, realm, because=rolls, to=to, work=recipe.name, province=province):
+            with turn.outcome(facts.RAISED, realm, because=causes, to=to, work=recipe.name, province=province):
                 turn.put(replace(province, works=(*province.works, goal)))
     elif goal in t.BUILDS:
-        with turn.outcome(facts.BUILT, realm, because=rolls, work=t.BUILDS[goal], province=province):
+        with turn.outcome(facts.BUILT, realm, because=causes, work=t.BUILDS[goal], province=province):
             turn.put(replace(province, improvements=(*province.improvements, t.BUILDS[goal])))
     elif goal == t.RECRUIT:
-        _recruit(turn, realm, province)
+        _recruit(turn, realm, province, causes)
     elif goal in t.ESPIONAGE.values():
-        _plant(turn, realm, province, goal, rolls)
+        _plant(turn, realm, province, goal, causes)
     elif goal == t.INSTITUTE:
         focus = slug(project.subject).replace("-", " ")
         names = unused(turn, identity(f"{focus} institute in {province.name}"))
         institute = Institute(**names, province=province.id, focus=focus)
-        with turn.outcome(facts.BUILT, realm, because=rolls, work=f"{focus} institute", province=province):
+        with turn.outcome(facts.BUILT, realm, because=causes, work=f"{focus} institute", province=province):
             turn.create(institute)
     elif goal == t.NEW_BUSINESS:
-        names = unused(turn, identity(project.subject if slug(project.subject) else f"{province.name} Works"))
-        business = Business(**names, province=province.id, owner=realm.id)
-        with turn.outcome(facts.OPENED, realm, because=rolls, work=business, province=province):
+        business = Business(**_business_names(turn, project, province), province=province.id, owner=realm.id)
+        with turn.outcome(facts.OPENED, realm, because=causes, work=business, province=province):
             turn.create(business)
     elif goal == t.MORE_BUSINESS:
         business = turn.get(Business, project.subject)
-        with turn.outcome(facts.EXPANDED, realm, because=rolls, business=business, size=business.size + 1):
+        with turn.outcome(facts.EXPANDED, realm, because=causes, business=business, size=business.size + 1):
             turn.put(replace(business, size=business.size + 1))
 
 
-def _recruit(turn: Turn, realm: Realm, province: Province) -> None:
+def _business_names(turn: Turn, project: Project, province: Province) -> dict[str, Any]:
+    """The id starts with the province's, so that a name of a player's choosing cannot probe for a rival's secrets."""
+    wanted = project.subject if slug(project.subject) else f"{province.name} Works"
+    name, number = wanted, 1
+    while turn.lookup(slug(name), "business", "province", "realm", "hero"):
+        number += 1
+        name = f"{wanted} {number}"
+    return unused(turn, identity(name, province.id if project.subject else ""))
+
+
+def _recruit(turn: Turn, realm: Realm, province: Province, causes: Causes) -> None:
     tables, dice = turn.tables, turn.tables.manpower_dice
     count = dice.count * (1 + max(province.population, 0) // tables.population_per_manpower_die)
     roll = turn.roll(facts.MANPOWER, realm, province.id, count=count, sides=dice.sides)
     room = province.population // tables.population_per_manpower - province.manpower
     recruits = amount(roll=roll.total).at_most(room_under_the_cap=room).at_least(nothing=0)
-    with turn.outcome(facts.RECRUITED, realm, because=roll, province=province, recruits=recruits):
+    with turn.outcome(facts.RECRUITED, realm, because=[*causes, roll], province=province, recruits=recruits):
         turn.put(replace(province, manpower=province.manpower + recruits.whole))
 
 
-def _plant(turn: Turn, realm: Realm, province: Province, goal: str, rolls: Sequence[Roll]) -> None:
+def _plant(turn: Turn, realm: Realm, province: Province, goal: str, causes: Causes) -> None:
     spies = goals.spies_in(turn, realm.id, province.id)
     level: Any = "base" if goal == t.ESPIONAGE["base"] else "outpost"
-    with turn.outcome(facts.PLANTED, realm, because=rolls, level=level, province=province):
+    with turn.outcome(facts.PLANTED, realm, because=causes, level=level, province=province):
         if spies:
             turn.put(replace(spies, level=level))
         else:

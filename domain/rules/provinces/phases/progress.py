@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnledger.domain.kit import Amount, Roll, amount, replace
+from turnledger.domain.kit import Amount, Order, Roll, amount, replace
 from turnledger.domain.rules.provinces import facts, goals
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
@@ -25,8 +25,8 @@ from turnledger.domain.rules.provinces.orders.work import Teach, Work, seat_of
 from turnledger.domain.rules.provinces.planning import Team
 from turnledger.domain.rules.provinces.slots import Job
 
-Rolled = dict[str, list[Roll]]
-"""The rolls that went into each project this turn, by its id."""
+Rolled = dict[str, list[Order | Roll]]
+"""The orders and rolls that went into each project this turn, by its id."""
 
 
 def work(turn: Turn, realm: Realm, aim: Aim, team: Team, rolled: Rolled, scholars: set[str]) -> None:
@@ -101,7 +101,7 @@ def _advance(turn: Turn, project: Project, team: Team, gain: Amount, rolls: list
         needed=project.needed,
     ):
         turn.put(replace(project, progress=done))
-    rolled.setdefault(project.id, []).extend(rolls)
+    rolled.setdefault(project.id, []).extend([*team.orders, *rolls])
 
 
 def _roll(turn: Turn, realm: Realm, aim: Aim, team: Team, scholars: set[str]) -> tuple[Amount, list[Roll]]:

@@ -211,3 +211,13 @@ def test_a_project_begun_under_martial_law_is_paid_for_when_civilians_take_it_ov
     play(table, MARTIAL)
     play(table, "Harrow: expand administration")
     assert (spent(table, "project_taken_up"), projects(table)["expand administration"]) == (60_000, (4, 20))
+
+
+def test_a_hero_fights_once_a_turn_beside_its_action_but_not_for_its_own_expedition():
+    table, fight = coast(goal=GOALS), "Mira: fight in great expedition"
+    refused(table, "not an expedition", "Mira: fight in great research")
+    refused(table, "one combat a turn", fight, fight)
+    play(table, fight, "Mira: great research")
+    assert (gained(table), len(table.questions())) == (2, 1)
+    play(table, fight, "Mira: great expedition")
+    assert table.failures() == ["Mira is part of that expedition."]

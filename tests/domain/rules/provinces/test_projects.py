@@ -138,10 +138,10 @@ def test_a_business_earns_by_size_and_the_profitability_that_the_gm_gives():
     assert spent(table, "other_income") == 0
     table.rule("set Iron Works profitability 2.5", answers=table.questions()[0])
     play(table, "Harrow: expand Iron Works", dice="*/progress/* = 5 5")
-    assert (spent(table), spent(table, "other_income"), table["Iron Works"].size) == (150_000, -5_000, 2)
+    assert (spent(table), spent(table, "other_income"), table["harrow-iron-works"].size) == (150_000, -5_000, 2)
     play(table, "Harrow: expand manufacturing business")
     table.rule("set Harrow owner Karsk")
-    assert (table["Iron Works"].owner, projects(table)) == ("karsk", {})
+    assert (table["harrow-iron-works"].owner, projects(table)) == ("karsk", {})
 
 
 def test_espionage_abroad_is_paid_for_by_its_owner_and_hidden_from_the_host():
@@ -245,3 +245,18 @@ def test_a_setup_can_start_with_a_project_under_way():
 )
 def test_a_wrong_order_is_refused_with_its_cause(line, why):
     refused(coast(), why, line)
+
+
+def test_a_project_cannot_be_given_twice():
+    table = coast()
+    play(table, "Harrow: establish orphanages")
+    with pytest.raises(Refusal, match="one such project"):
+        table.rule("create project Again owner=Meridia goal=establish orphanages province=Harrow")
+
+
+@pytest.mark.parametrize(("wanted", "name"), [("Karsk Levies", "Karsk Levies"), ("Mills", "Mills 2")])
+def test_the_name_of_a_business_gives_way_only_to_public_names(wanted, name):
+    unit = [{"name": "Karsk Levies", "owner": "Karsk", "type": "levies", "men": 9, "home": "Dunmark"}]
+    table = coast(unit=unit, business=[{"name": "Mills", "province": "Dunmark"}])
+    play(table, f"Harrow: create business called {wanted}", dice="*/progress/* = 5 5")
+    assert table[f"Harrow {name}"].name == name
