@@ -37,8 +37,8 @@ class View(World[Options, Tables]):
     def _masked(self, entity: E) -> E | None:
         known = self._masks.get(entity.id)
         if known is None or known[0] is not entity:
-            known = self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
-        masked: E | None = known[1]
+            self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
+        masked: E | None = self._masks[entity.id][1]
         return masked
 
     def _mask(self, kind: Kind, entity: Entity) -> Entity | None:
