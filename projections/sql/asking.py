@@ -14,7 +14,7 @@ from turnledger.projections.sql import running, segments
 from turnledger.projections.sql.answers import Answer, write_csv
 from turnledger.projections.sql.cache import Cache
 from turnledger.projections.sql.places import cache_folder
-from turnledger.projections.sql.tables import Layout, quoted
+from turnledger.projections.sql.tables import Layout
 from turnledger.projections.sql.views import Views, schema, view_names
 
 T = TypeVar("T")
@@ -62,21 +62,16 @@ def ask(
 def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
     """Writes each view into its file, as `parquet` or `csv`."""
     layout = Layout.of(history)
-    types = {view.name: view.columns for view in schema(layout)}
+    columns = {view.name: list(view.columns) for view in schema(layout)}
 
     def write(views: Views) -> None:
         for name, path in paths.items():
-            # Few other tools read a VARIANT.
-            listed = ", ".join(
-                f"{quoted(column)}{'::JSON' * (type == 'VARIANT' and format == 'parquet')} AS {quoted(column)}"
-                for column, type in types[name].items()
-            )
-            select = f"SELECT {listed} FROM ({views.selects[name]})"
+            select = views.selects[name]
             with segments.writer() as db:
                 if format == "parquet":
                     segments.write_parquet(db, select, path)
                 else:
                     with path.open("w", encoding="utf-8-sig", newline="") as file:
-                        write_csv(list(types[name]), running.plain_rows(db.execute(select)), file)
+                        write_csv(columns[name], running.plain_rows(db.execute(select)), file)
 
     _with_views(ledger, history, layout, list(paths), progress, write)

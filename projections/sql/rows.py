@@ -27,6 +27,15 @@ _ROW: dict[str, Any] = {name: msgspec.defstruct(name, list(columns), gc=False) f
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
 
+def _text(value: Any) -> str | None:
+    return value if value is None or type(value) is str else _encoder.encode(value).decode()
+
+
+def _number(value: Any) -> int | str | None:
+    """A decimal goes as text, since DuckDB would read a JSON fraction by way of a float."""
+    return value if type(value) is int else f"{value:f}" if type(value) is Decimal else None
+
+
 class Rows:
     """Folds `state` on as it goes."""
 
@@ -102,10 +111,14 @@ class Rows:
             elif entity == CAMPAIGN and field == "questions":
                 self._question(change, outcome, told, seq)
             for key, before, after in self._values(change):
-                delta = delta_of(before, after)
-                # As text, since DuckDB would read a JSON fraction by way of a float.
-                exact = str(delta) if type(delta) is Decimal else delta
-                rows.append(row(*when, entity, field, key, before, after, exact, outcome.rule, change.audience))
+                values = (
+                    _text(before),
+                    _text(after),
+                    _number(before),
+                    _number(after),
+                    _number(delta_of(before, after)),
+                )
+                rows.append(row(*when, entity, field, key, *values, outcome.rule, change.audience))
 
     def _values(self, change: ev.Change) -> list[tuple[str | None, Any, Any]]:
         """A change with its decimals as numbers. A map that comes or goes whole does so key by key."""

@@ -37,7 +37,11 @@ TABLES = {
         " success:BOOLEAN source audience modifiers:MAP(VARCHAR,BIGINT) text causes:VARCHAR[]"
     ),
     "outcomes": columns(f"id {_WHEN} phase actor kind rule text causes:VARCHAR[] audience figures:JSON"),
-    "changes": columns(f"outcome {_WHEN} phase entity field key before:JSON after:JSON delta:{DECIMAL} rule audience"),
+    # As JSON or VARIANT, `before` and `after` would be rounded in silence by sums and comparisons.
+    "changes": columns(
+        f"outcome {_WHEN} phase entity field key before after before_number:{DECIMAL} after_number:{DECIMAL}"
+        f" delta:{DECIMAL} rule audience"
+    ),
     "rulings": columns(f"id {_WHEN} text reason audience answers status recorded_at:TIMESTAMP"),
     "phases": columns(f"{_WHEN} phase beacon recorded_at:TIMESTAMP"),
     "notes": columns(f"id {_WHEN} text audience recorded_at:TIMESTAMP"),

@@ -12,7 +12,6 @@ from turnledger.projections.document import Block, Document, Heading, Paragraph,
 from turnledger.projections.sql.cache import Cache, Files
 from turnledger.projections.sql.segments import scan
 from turnledger.projections.sql.tables import (
-    DECIMAL,
     FIRST,
     LAST,
     TABLES,
@@ -43,7 +42,6 @@ _EVENTS = {name: type for name, type in TABLES["events"].items() if name not in 
 _COLUMNS = {
     **TABLES,
     "events": _EVENTS,
-    "changes": TABLES["changes"] | columns("before:VARIANT after:VARIANT"),
     "questions": TABLES["questions"] | columns("answer settled_turn:INTEGER"),
     "branches": columns("name parent canon:BOOLEAN fork_turn:INTEGER open_turn:INTEGER head created_at:TIMESTAMP"),
     "history": columns("branch undone:BOOLEAN inherited:BOOLEAN position:BIGINT command") | _EVENTS,
@@ -143,8 +141,6 @@ class Views:
             listed = ", ".join(f"{quoted(stored)} AS {quoted(shown)}" for shown, stored in fields.items())
             turns = f"SELECT unnest(generate_series({quoted(FIRST)}, {quoted(LAST)})) AS turn, {listed} FROM {source}"
             return f"SELECT * REPLACE (if(turn = {self.layout.setup_turn}, 0, turn)::INTEGER AS turn) FROM ({turns})"
-        if view == "changes":
-            return f"SELECT * REPLACE ({_variant('before')}, {_variant('after')}) FROM {source}"
         if view == "questions":
             return (
                 "SELECT * REPLACE (coalesce(lead(status) OVER w, status) AS status, lead(ruling) OVER w AS ruling),"
@@ -193,9 +189,3 @@ class Views:
 
 def _union(selects: Iterator[str]) -> str:
     return " UNION ALL ".join(selects)
-
-
-def _variant(column: str) -> str:
-    """Lets a column hold numbers and words that each compare as what they are. A fraction stays exact."""
-    exact = f"try_cast({column}::VARCHAR AS {DECIMAL})::VARIANT"
-    return f"if(json_type({column}) = 'DOUBLE', {exact}, {column}::VARIANT) AS {column}"

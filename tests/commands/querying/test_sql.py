@@ -55,9 +55,9 @@ def test_the_setup_of_a_game_that_moved_in_is_turn_0_and_the_gms_fields_are_type
         {"turn": 0, "order": None, "tags": None},
         {"turn": 12, "order": Decimal("0.3"), "tags": ["a", "b"]},
     ]
-    assert campaign.sql("select before, after, delta from changes where field = 'order' and after > 0.2") == [
-        {"before": Decimal("0.1"), "after": Decimal("0.3"), "delta": Decimal("0.2")}
-    ]
+    assert campaign.sql(
+        "select before, after_number, delta from changes where field = 'order' and after_number > 0.2"
+    ) == [{"before": "0.1", "after_number": Decimal("0.3"), "delta": Decimal("0.2")}]
     assert [row["turn"] for row in campaign.sql("select distinct turn from events order by 1")] == [0, 12, 13]
 
 
@@ -170,7 +170,7 @@ def test_the_pages_audit_queries_give_what_was_played(tmp_path):
     assert "high" in led[0]["text"]
     assert sum(row["rolls"] for row in d20s) == sum(r.sides == 20 and len(r.faces) == 1 for r in rolls) - 1
     assert [(row["id"], row["faces"]) for row in table] == [("1/aurel/discontent", [20])]
-    assert [(row["reason"], row["after"] - row["before"]) for row in ruled] == [("a bounty", 500)]
+    assert [(row["reason"], int(row["after"]) - int(row["before"])) for row in ruled] == [("a bounty", 500)]
     owners = {id: each["owner"] for id, each in hexes[0].items()} | {row["hex"]: row["winner"] for row in hands}
     assert hands and owners == {id: each["owner"] for id, each in hexes[1].items()}
     assert waiting and {row["id"] for row in asked} == waiting
