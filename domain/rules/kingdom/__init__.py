@@ -7,7 +7,7 @@ from .autoplayer import autoplay
 from .facts import FACTS, PURPOSES
 from .formulas import formula
 from .model import Character, Effect, Party, Policy, Power, Undertaking
-from .orders import ORDERS, allow, vet
+from .orders import ORDERS, allow, cautions, vet
 from .phases import PHASES
 from .rulings import Adventure, Grant, tidy
 from .sample import sample
@@ -27,6 +27,7 @@ RULES = kit.RuleSet(
     rulings=(Adventure, Grant),
     allow=allow,
     vet=vet,
+    cautions=cautions,
     tidy=tidy,
     facts=FACTS,
     formulas=formula,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from turnledger.domain import kit
 from turnledger.domain.kit import Cell, NotNow, Progress, Sheet, slug
 
-from .formulas import check_dc, claim_on, effect_of, hard_dc, is_ready, may_begin, needed, powers_of
+from .formulas import check_dc, effect_of, hard_dc, is_ready, may_begin, needed, powers_of
 from .model import PARTY, Character, Effect, Party, Policy, Power, Undertaking, View
 from .orders import Accept, Aid, Transfer
 from .tables import Options
@@ -34,15 +34,22 @@ def _title(policy: Policy) -> str:
     return f"{policy.name} ({', '.join(traits)})" if traits else policy.name
 
 
-def _open_to(view: View, policy: Policy) -> list[str]:
-    return [character.name for character in view.all(Character) if may_begin(view, policy, character.id)]
+def _listed(view: View) -> list[Character]:
+    """The characters that this view's sheets are about."""
+    if view.narrow:
+        return [own] if (own := view.find(Character, view.viewer)) else []
+    return view.all(Character)
+
+
+def _open_to(view: View, policy: Policy, characters: list[Character]) -> list[str]:
+    return [character.name for character in characters if may_begin(view, policy, character.id)]
 
 
 def _undertakings(view: View) -> Iterator[Sheet]:
     under_way: list[tuple[Cell, ...]] = []
     done: list[tuple[Cell, ...]] = []
     barred: list[tuple[Cell, ...]] = []
-    for work in view.all(Undertaking):
+    for work in view.all(Undertaking, owner=view.viewer) if view.narrow else view.all(Undertaking):
         policy, owner = view.get(Policy, work.policy), view.get(Character, work.owner).name
         if work.achieved:
             times = f" ({work.repetitions:,} times)" if work.repetitions > 1 else ""
@@ -64,7 +71,7 @@ def _undertakings(view: View) -> Iterator[Sheet]:
 def _unlocked(view: View) -> Sheet:
     rows: list[tuple[Cell, ...]] = []
     for policy in view.all(Policy):
-        if names := _open_to(view, policy):
+        if names := _open_to(view, policy, _listed(view)):
             whom = "anyone" if len(names) == len(view.ids(Character)) else _names(names)
             successes, dc = needed(view, policy).whole, check_dc(view, policy).whole
             rows.append((_title(policy), whom, successes, dc, _skills(policy.key_skills)))
@@ -73,7 +80,7 @@ def _unlocked(view: View) -> Sheet:
 
 def _powers(view: View) -> Iterator[Sheet]:
     rows: list[tuple[Cell, ...]] = []
-    for character in view.all(Character):
+    for character in _listed(view):
         if powers := powers_of(view, character):
             listed: dict[bool, list[str]] = {True: [], False: []}
             for power in powers:
@@ -81,7 +88,7 @@ def _powers(view: View) -> Iterator[Sheet]:
             rows.append((character.name, ", ".join(listed[True]), ", ".join(listed[False])))
     yield Sheet("Powers", ("Character", "Ready", "Not ready"), rows)
     rows = []
-    for effect in view.all(Effect):
+    for effect in view.all(Effect, bearer=view.viewer) if view.narrow else view.all(Effect):
         power = view.get(Power, effect.power)
         last = effect.since + (power.duration in ("end-of-next-turn", "sustained"))
         until = _LASTS.get(power.duration) or f"turn {last} ends{', unless sustained' * bool(power.sustained_by)}"
@@ -112,7 +119,7 @@ def picture(view: View) -> kit.Graph:
             ahead = max(begun, key=lambda work: work.successes)
             group, detail = "under way", f"{view.get(Character, ahead.owner).name}: {ahead.successes} of {successes}"
         else:
-            group = "unlocked" if not claim_on(view, policy) and _open_to(view, policy) else "locked"
+            group = "unlocked" if _open_to(view, policy, view.all(Character)) else "locked"
             detail = f"{successes} successes at DC {check_dc(view, policy).whole}"
         nodes.append(kit.Node(policy.id, policy.name, group, detail))
         edges += [kit.Edge(earlier, policy.id) for earlier in dict.fromkeys(policy.requires)]

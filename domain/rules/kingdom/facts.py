@@ -74,8 +74,8 @@ COLLAPSED = fact(
     NEWS,
 )
 COMPLETED = fact("policy_completed", "policies.complete", "{actor} completes {policy}.[ {benefit}]", TURNING_POINT)
-REPEATED = fact("policy_repeated", "policies.repeat", "{actor} completes {policy} again, making {times} times.", NEWS)
-UNLOCKED = fact("policy_unlocked", "policies.unlock", "{actor} may now take up {policy}.", NEWS)
+REPEATED = fact("policy_repeated", "policies.repeat", "{actor} completes {policy} again ({times} in all).", NEWS)
+UNLOCKED = fact("policy_unlocked", "policies.unlock", "{actor} may now take up {policy}.")
 TRANSFERRED = fact("policy_transferred", "policies.transfer", "{actor} hands {policy} over to {receiver}.", NEWS)
 SECRECY_SET = fact("secrecy_set", "policies.secret", "{actor}'s work on {policy} is now {state}.", NEWS)
 

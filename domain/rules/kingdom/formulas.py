@@ -86,7 +86,8 @@ def effect_of(power: Power) -> str:
     """What a power does, in words."""
     parts = [f"{power.bonus:+}"] * bool(power.bonus) + ["a reroll"] * power.reroll
     parts += [f"aid worth {power.aid_bonus:+}"] * bool(power.aid_bonus)
-    skills = " or ".join(skill.title() for skill in power.skills) or "any skill"
+    *others, last = [skill.title() for skill in power.skills] or ["any skill"]
+    skills = f"{', '.join(others)} or {last}" if others else last
     return f"{' and '.join(parts)} with {skills}{', for everyone' * (power.target == 'all')}" if parts else ""
 
 
@@ -103,7 +104,7 @@ class Boons:
 
     def on(self, character: Character, skill: str) -> list[Power]:
         powers = self.shared | self.borne.get(character.id, {})
-        return [power for _, power in sorted(powers.items()) if power.covers(skill)]
+        return [power for power in powers.values() if power.covers(skill)]
 
 
 def skill_bonus(world: World, character: Character, skill: str) -> int:

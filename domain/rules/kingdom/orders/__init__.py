@@ -1,6 +1,6 @@
 """What a character may order."""
 
-from .budget import allow, vet
+from .budget import allow, cautions, vet
 from .policies import Accept, Aid, Check, Pursue, Support, Transfer
 from .powers import Ritual, SpendPoint, Sustain, Use
 
@@ -8,5 +8,5 @@ ORDERS = (Pursue, Support, Aid, Transfer, Accept, Use, Sustain, Ritual, SpendPoi
 
 __all__ = [
     "ORDERS", "Accept", "Aid", "Check", "Pursue", "Ritual", "SpendPoint", "Support", "Sustain", "Transfer", "Use",
-    "allow", "vet",
+    "allow", "cautions", "vet",
 ]  # fmt: skip

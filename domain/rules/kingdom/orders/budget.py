@@ -65,7 +65,7 @@ def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> 
             yield order, Illegal(f"{character.name} has ordered{given} already, and {rule}.")
 
 
-def _not_begun(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+def cautions(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     """Warns of work for an ally who has not begun the policy, nor been seen to order that."""
     for order in orders:
         if isinstance(order, Check) and order.owner and order.owner != character.id:
@@ -78,7 +78,7 @@ def _not_begun(view: View, character: Character, orders: Sequence[kit.Order]) ->
 
 
 def vet(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
-    for objections in (_overdrawn, _overspent, _repeated, _not_begun):
+    for objections in (_overdrawn, _overspent, _repeated):
         yield from objections(view, character, orders)
 
 

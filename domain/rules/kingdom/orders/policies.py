@@ -141,7 +141,7 @@ class Transfer(Deed, frozen=True, tag="transfer"):
 
 
 class Accept(Deed, frozen=True, tag="accept"):
-    """Free: takes a policy that an ally transfers in the same round."""
+    """Takes a policy that an ally transfers in the same round."""
 
     syntax = "accept {policy} [from {ally}][: {text}]"
     phase = "end"

@@ -1,7 +1,6 @@
 """The work of a round: powers first, then aid, then everyone's checks at once."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from turnledger.domain import kit
@@ -11,16 +10,6 @@ from .. import facts
 from ..formulas import Boons, aid_dc, check_dc, hard_dc, holding, needed, skill_modifiers
 from ..model import Character, Policy, Turn, Undertaking, new_name
 from ..orders import Aid, Check, SpendPoint, Support
-
-
-@contextmanager
-def citing(turn: Turn, order: kit.Order) -> Iterator[None]:
-    """Makes the rolls and outcomes inside cite an order."""
-    turn.causes = {order.id: turn.order_audience(order)}
-    try:
-        yield
-    finally:
-        turn.causes = None
 
 
 def powers(turn: Turn) -> None:
@@ -44,7 +33,7 @@ def aid(turn: Turn) -> None:
     boons = Boons(turn)
     # Secret rolls come last, or a `#2` in the id of an open one would give them away.
     for order, policy in sorted(offers, key=lambda offer: offer[1].secret):
-        with citing(turn, order):
+        with turn.citing(order):
             _give_aid(turn, order, policy, boons)
 
 
@@ -84,7 +73,7 @@ def checks(turn: Turn) -> None:
             policy, name = turn.get(Policy, order.policy), turn.get(Character, owner).name
             turn.fail(order, f"{name} has no work under way on {policy.name}, and does not begin it this round.")
         else:
-            with citing(turn, order):
+            with turn.citing(order):
                 checker.check(order, work)
 
 
@@ -131,6 +120,8 @@ class _Checker:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.boons = Boons(turn)
+        self.dc = cache(lambda policy: check_dc(turn, turn.get(Policy, policy)))
+        self.needed = cache(lambda policy: needed(turn, turn.get(Policy, policy)).whole)
         self.succeeded: set[tuple[str, str, str]] = set()
         self.rerolled: set[tuple[str, str]] = set()
 
@@ -147,6 +138,8 @@ class _Checker:
         if rolls[-1].success:
             self.succeeded.add((character.id, policy.id, skill))
             fact, (work, figures) = facts.ADVANCED, _advance(turn, work, policy, order, rolls[-1])
+            goal = self.needed(policy.id)
+            figures |= {"successes": min(work.successes, goal), "needed": goal}
         else:
             fact, work = facts.SET_BACK, replace(work, failures=work.failures + 1)
             figures = {"failures": work.failures, "limit": turn.options.failure_limit}
@@ -162,7 +155,7 @@ class _Checker:
     def roll(self, order: Check, character: Character, policy: Policy, aided: dict[str, int]) -> list[kit.Roll]:
         """The check, and its reroll if it fails and a power has one left to give this round."""
         turn, skill, in_force = self.turn, order.skill, self.boons.on(character, order.skill)
-        modifiers, target = skill_modifiers(turn, character, skill, in_force), check_dc(turn, policy)
+        modifiers, target = skill_modifiers(turn, character, skill, in_force), self.dc(policy.id)
         if isinstance(order, Support):
             modifiers["supporting"] = -turn.tables.support_penalty
         if aided:
@@ -182,12 +175,12 @@ class _Checker:
 def _advance(
     turn: Turn, work: Undertaking, policy: Policy, order: Check, roll: kit.Roll
 ) -> tuple[Undertaking, dict[str, Any]]:
-    """An undertaking after a success, and the figures that tell of it."""
+    """An undertaking after a success, and the figures that tell if it was hard or bars a skill."""
     work = replace(work, successes=work.successes + 1)
-    figures: dict[str, Any] = {"successes": work.successes, "needed": needed(turn, policy).whole}
+    figures: dict[str, Any] = {}
     if policy.hard and roll.total >= hard_dc(turn, policy):
         work = replace(work, hard_successes=work.hard_successes + 1)
-        figures |= {"hard_successes": work.hard_successes, "hard": policy.hard}
+        figures |= {"hard_successes": min(work.hard_successes, policy.hard), "hard": policy.hard}
     if order.skill not in policy.key_skills:
         barred = tuple(sorted((*work.barred.get(order.giver, ()), order.skill)))
         work = replace(work, barred=work.barred | {order.giver: barred})

@@ -72,6 +72,8 @@ def settle_undertakings(turn: Turn) -> list[Policy]:
     limit, finished = turn.options.failure_limit, []
     unlocked: dict[tuple[str, str], Policy] = {}
     for work in turn.all(Undertaking, complete=False):
+        if not (work.successes or work.failures):
+            continue
         policy = turn.get(Policy, work.policy)
         if is_finished(turn, work, policy):
             _complete(turn, work, policy)

@@ -126,3 +126,9 @@ def test_a_failure_does_not_tell_who_has_secret_work():
 def test_a_secret_transfer_is_known_to_the_two_alone():
     table = play(march(SPIES, undertaking=[begun("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
     assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]
+
+
+def test_in_a_crowd_a_characters_sheets_list_only_its_own():
+    crowd = [{"name": f"Hero {number}"} for number in range(30)]
+    table = march(character=crowd, undertaking=[begun("Roads", "Hero 1"), begun("Roads", "Hero 2")])
+    assert [len(sheets(table, viewer)["Policies under way"]) for viewer in ("public", "hero 1")] == [2, 1]
