@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from turnledger.commands.session import Location, Progress, Session
+from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
-from turnledger.ledger_store import SNAPSHOT_TURNS, Ledger
+from turnledger.ledger_store import SNAPSHOT_TURNS, Ledger, Verified
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.locations import file_at
 
@@ -30,9 +31,11 @@ class Exported(Struct):
 
 
 class Keeping(Session):
-    def backup(self, path: Location) -> None:
-        """Copies the ledger into a new file, even while it is in use."""
+    def backup(self, path: Location) -> list[str]:
+        """Copies the ledger into a new file, even while it is in use. Returns the damage that was copied with it."""
         self.ledger.backup(_unused(file_at(path)))
+        with Ledger.open(path) as copy:
+            return _damage(copy.verify())
 
     def export(self, to: Location | BinaryIO, format: str = "jsonl", progress: Progress | None = None) -> Exported:
         """Writes the whole ledger, secrets and all, to a new file or a stream; or the SQL views into a folder.
@@ -43,7 +46,7 @@ class Keeping(Session):
             hint = f"The formats are {', '.join(FORMATS)}."
             raise Refusal(f'There is no format "{format[:60]}".{did_you_mean(format, FORMATS)}', hint)
         lines, files = self.ledger.export_lines(), []
-        faults = [*lines.verified.damage.values(), *lines.verified.faults]
+        damage = _damage(lines.verified)
         if not isinstance(to, str | os.PathLike):
             if format != "jsonl":
                 raise Refusal("Tables go into a folder, a file for each.", "Name the folder with -o.")
@@ -52,11 +55,11 @@ class Keeping(Session):
             with new_file(_unused(file_at(to))) as scratch, scratch.open("wb") as file:
                 file.writelines(lines)
             files = [Path(to)]
-        elif faults:
+        elif damage:
             files = self._export_intact_tables(lines, file_at(to), format, progress)
         else:
             files = self._export_tables(file_at(to), format, progress)
-        return Exported([*map(str, files)], lines.entries, lines.left_out, [fault.message for fault in faults])
+        return Exported([*map(str, files)], lines.entries, lines.left_out, damage)
 
     def _export_tables(self, folder: Path, format: str, progress: Progress | None) -> list[Path]:
         from turnledger.projections.sql.asking import write_tables
@@ -93,7 +96,10 @@ class Keeping(Session):
 
     @classmethod
     def import_(cls, location: Location, source: Location | Iterable[bytes]) -> Self:
-        """Creates a ledger from an export, given as a file or as its lines, with every hash unchanged."""
+        """Creates a ledger from an export, given as a file or as its lines, with every hash unchanged.
+
+        A branch that damage cut short between two turns gets the next one opened, and `differences` says so.
+        """
         with ExitStack() as stack:
             lines = stack.enter_context(_opened(Path(source))) if isinstance(source, str | os.PathLike) else source
             campaign = cls(Ledger.import_lines(location, lines))
@@ -101,7 +107,19 @@ class Keeping(Session):
         with suppress(Refusal), campaign.ledger.burst():
             for branch in campaign.ledger.branches():
                 campaign.on(branch)._refill_snapshots()
+                if campaign.ledger.line(branch).head.seal:
+                    campaign.differences.append(campaign.on(branch)._open_turn())
         return campaign
+
+    def _open_turn(self) -> Problem:
+        line = self.ledger.line(self.branch)
+        game = self._game(line)
+        game.open_next(drawer(game.state.campaign["seed"], "" if line.is_canon else line.branch))
+        # It completes the command that closed the turn, so that no undo can leave the branch between turns again.
+        drafts = drafts_of(game.pages(), line.head.label, self.rules)
+        self.ledger.append(line, (replace(draft, starts=False) for draft in drafts))
+        lost = f"The export stops before turn {game.state.turn}, so that turn was opened anew."
+        return Problem(f"{lost} Commitments published for it earlier may no longer hold.", line.branch)
 
     def _refill_snapshots(self) -> None:
         """Keeps the snapshots that playing the branch would have, each folded from the one before."""
@@ -112,6 +130,10 @@ class Keeping(Session):
                 entry = line.at(position)
                 if entry.seal and entry.branch == line.branch:
                     self.ledger.keep_snapshot(entry, history.state_at(position).snapshot())
+
+
+def _damage(verified: Verified) -> list[str]:
+    return [fault.message for fault in (*verified.damage.values(), *verified.faults)]
 
 
 def _unused(path: Path) -> Path:

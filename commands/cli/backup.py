@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, location, say
+from turnledger.commands.cli.shared import command_with, location, say, warn
 
 
 @command_with("backup turn-12.ledger")
@@ -14,5 +14,9 @@ def command(path: str) -> None:
     The copy is a ledger, with every branch and every secret. Open it with -L.
     """
     with Campaign.open(location()) as campaign:
-        campaign.backup(path)
+        damage = campaign.backup(path)
+    if damage:
+        kept = f"{path} is a copy with the same damage, so keep your older backups."
+        warn("\n".join([*damage, kept, "`turnledger export` saves the intact part."]))
+        raise click.exceptions.Exit(1)
     say(f"Backed up to {path}. It holds the campaign's secrets, so keep it from players.")

@@ -5,7 +5,7 @@ import sys
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, location, say
+from turnledger.commands.cli.shared import command_with, location, say, warn
 
 
 @command_with("-L restored.ledger import campaign.jsonl")
@@ -21,3 +21,5 @@ def command(file: str) -> None:
         branches = f", and {others} other branch{'es' * (others > 1)}" if others else ""
         say(f"Imported into {ledger.location}: {line.branch} in turn {line.head.turn}{branches}.")
         say(f"Head: {line.head.hash}")
+        for difference in campaign.differences:
+            warn(str(difference))

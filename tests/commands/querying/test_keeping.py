@@ -81,6 +81,11 @@ def test_of_a_damaged_ledger_the_intact_part_is_saved(make, tmp_path, cli):
     with Campaign.import_(tmp_path / "copy", tmp_path / "saved") as copy:
         assert copy.ledger.line().at(broken - 1) == line.at(broken - 1)
         assert faces_of(copy) == faces_of(campaign, 0, 2)
+        assert "turn 3" in copy.differences[0].message
+        copy.autoplay(1)
+        assert digest_of(copy) == digest_of(campaign)
+    copied = cli(tmp_path / "hurt", "backup", tmp_path / "backup")
+    assert (copied.exit_code, "same damage" in copied.stderr) == (1, True)
 
 
 def test_a_file_that_is_no_export_leaves_no_ledger(make, tmp_path, cli):
