@@ -118,7 +118,7 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
     successes: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
     hard_successes: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
     failures: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
-    complete: Annotated[bool, Mark.PUBLIC] = False  # type: ignore[assignment]
+    complete: Annotated[bool, Mark.PUBLIC] = False
     repetitions: Annotated[Count, Mark.PUBLIC] = 0
     """How often a policy that repeats has been completed."""
     barred: Annotated[dict[ActorId, tuple[Skill, ...]], Mark.PUBLIC, Mark.INERT] = {}  # noqa: RUF012

@@ -1,9 +1,11 @@
 """The end of a round: transfers, completed policies, encounters, and powers that end or reset."""
 
+from typing import Any
+
 from turnledger.domain.kit import PUBLIC, amount, replace
 
 from .. import facts
-from ..formulas import claim_on, holding, is_finished, lacking
+from ..formulas import claim_on, holding, is_finished, lacking, needed
 from ..model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
 from ..orders import Accept, Transfer
 from ..orders.powers import THIS_ROUND
@@ -93,11 +95,10 @@ def _complete(turn: Turn, work: Undertaking, policy: Policy) -> None:
         done = replace(work, repetitions=work.repetitions + 1, successes=0, hard_successes=0, failures=0, barred={})
     else:
         done = replace(work, complete=True)
-    if policy.repeats and work.repetitions:
-        outcome = turn.outcome(facts.REPEATED, work.owner, to=work.witnesses(), policy=policy, times=done.repetitions)
-    else:
-        outcome = turn.outcome(facts.COMPLETED, work.owner, to=work.witnesses(), policy=policy, benefit=policy.benefit)
-    with outcome:
+    fact = facts.REPEATED if policy.repeats and work.repetitions else facts.COMPLETED
+    figures: dict[str, Any] = {"times": done.repetitions} if fact is facts.REPEATED else {"benefit": policy.benefit}
+    figures |= {"policy": policy, "successes": work.successes, "needed": needed(turn, policy)}
+    with turn.outcome(fact, work.owner, to=work.witnesses(), **figures):
         turn.put(done)
 
 
@@ -115,13 +116,13 @@ def count_encounters(turn: Turn, finished: list[Policy]) -> int:
     if options.encounter == "policy" or not finished:
         return int(bool(finished))
     if options.encounter == "xp":
-        earned, needed = sum(policy.xp for policy in finished), options.encounter_xp
+        earned, enough = sum(policy.xp for policy in finished), options.encounter_xp
     else:
-        earned, needed = sum(policy.complexity for policy in finished), turn.tables.complexity_per_encounter
+        earned, enough = sum(policy.complexity for policy in finished), turn.tables.complexity_per_encounter
     banked = amount(left_over=party.banked, completed=earned)
-    with turn.outcome(facts.BANKED, banked=banked, needed=needed):
-        turn.put(replace(party, banked=banked.whole % needed))
-    return banked.whole // needed
+    with turn.outcome(facts.BANKED, banked=banked, needed=enough):
+        turn.put(replace(party, banked=banked.whole % enough))
+    return banked.whole // enough
 
 
 def end_effects(turn: Turn, encounter_over: bool) -> None:
