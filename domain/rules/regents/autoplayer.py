@@ -12,11 +12,11 @@ from .orders.holdings import Contest, Create, Rule, RuleProvince
 from .orders.influence import Oppose, Support
 from .orders.people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
 from .orders.war import Disband, Muster, War
-from .tables.characters import MINISTERS, SPECIES
+from .tables.characters import MINISTERS, SPECIES, WARCRAFT
 
 _STUDIES = (
     *("law rule", "manor rule", "temple rule", "guild rule", "trade rule", "province rule"),
-    *("law contest", "guild contest", "temple contest", "espionage", "terrestrial warcraft"),
+    *("law contest", "guild contest", "temple contest", "espionage", WARCRAFT),
 )
 _Wishes = Iterator[kit.Order]
 
@@ -24,9 +24,8 @@ _Wishes = Iterator[kit.Order]
 def autoplay(view: View, domain: Domain, random: Random) -> _Wishes:
     player = _Player(view, domain, random)
     yield from player.household()
-    if player.house.regent:
-        for _ in range(view.tables.regent_actions):
-            yield player.action() if player.gold >= 1 else Train()
+    for _ in range(view.tables.regent_actions):
+        yield player.action() if player.gold >= 1 else Train()
     yield from player.assistants()
     if player.rivals and random.random() < 0.3:
         rival = random.choice(player.rivals)
@@ -53,9 +52,9 @@ class _Player:
         return sorted({*land.neighbours, *(other.id for other in self.view.all(Province, neighbours=land.id))})
 
     def household(self) -> _Wishes:
-        random, court = self.random, self.domain.court
+        random, court, replaceable = self.random, self.domain.court, self.view.options.stock_recruits
         for person in self.house.hirelings():
-            if person.idle or pay(self.view, person).value > 2 or random.random() < 0.015:
+            if person.idle or pay(self.view, person).value > 2 or (replaceable and random.random() < 0.015):
                 self.free = [other for other in self.free if other.id != person.id]
                 yield Dismiss(character=person.id)
         if self.army and (self.gold < 0 or random.random() < 0.02 * len(self.army)):
@@ -83,7 +82,7 @@ class _Player:
             if known.get(name, 0) < person.mastery(tables, tables.proficiencies[name]).whole:
                 yield Learn(character=person.id, proficiency=name)
         if person.role != "regent" and not person.positions:
-            if known.get("terrestrial warcraft"):
+            if known.get(WARCRAFT):
                 yield Grant(character=person.id, position="general")
             elif known.get("administration"):
                 yield Grant(character=person.id, position=random.choice(MINISTERS))
@@ -174,7 +173,7 @@ class _Player:
         ways = [way for way in ways if way.id in self.near and way.entry_cost(self.tables, regiment.arm)]
         if not ways or regiment.march:
             return None
-        officers = [p.id for p in self.free if p.has_duty(self.tables, "martial") and p.proficiencies.get(_STUDIES[-1])]
+        officers = [p.id for p in self.free if p.has_duty(self.tables, "martial") and p.proficiencies.get(WARCRAFT)]
         return War(regiments=(regiment.id,), provinces=(random.choice(ways).id,), helpers=tuple(officers[:1]))
 
     def affair(self) -> kit.Order | None:

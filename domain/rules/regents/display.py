@@ -90,7 +90,7 @@ def picture(view: View) -> Graph:
 def warnings(view: View, domain: Domain) -> Iterator[str]:
     tables, house = view.tables, Household.of(view, domain)
     if (regent := house.regent) is None:
-        yield f"{domain.name} has no regent, so it gathers no regency and takes no regent actions."
+        yield f"No character is the regent of {domain.name}, so it plays as under one of level 0 with no class."
     else:
         level = regent.level(tables)
         peers = [p for p in house.people.values() if p.role == "henchman" and p.level(tables) >= level]

@@ -79,8 +79,8 @@ TREATED = fact("treated", "actions.diplomacy", "The envoys of {actor} win a hear
 SPIED = fact("spied", "actions.espionage", "The spies of {actor} succeed in {province}: “{text}”", NEWS)
 ENQUIRED = fact("enquired", "actions.enquiry", "An enquiry by {actor} bears fruit: “{text}”", NEWS)
 ADMINISTERED = fact("administered", "actions.administration", "The officers of {actor} see this done: “{text}”", NEWS)
-RESEARCHED = fact("researched", "actions.magic", "{person} makes headway with a spell: “{text}”", NEWS)
-CAST = fact("spell_cast", "actions.magic", "{person} casts a realm spell: “{text}”", NEWS)
+RESEARCHED = fact("researched", "actions.magic", "{actor} makes headway with a spell: “{text}”", NEWS)
+CAST = fact("spell_cast", "actions.magic", "{actor} casts a realm spell: “{text}”", NEWS)
 
 COURT = fact("court_set", "court", "{actor} sets its court at {court} GB a season.")
 IDLED = fact("hirelings_idled", "hirelings.limit", "The court of {actor} has no room for {people}.")
@@ -91,6 +91,12 @@ WHO_LEAVES = fact(
     NEWS,
 )
 RECALLED = fact("hirelings_recalled", "hirelings.limit", "The court of {actor} has room for {people} again.")
+SOUGHT = fact(
+    "recruit_found",
+    "hirelings.engage",
+    "{actor} engages {name}, who joins it as a hireling once the GM creates the character.",
+    NEWS,
+)
 ENGAGED = fact("engaged", "hirelings.engage", "{actor} engages {name} as a hireling.", NEWS)
 WHO_CAME = fact("who_came", "hirelings.engage", "{person} joins {actor} as a plain recruit. Is there more to them?")
 APPOINTED = fact("appointed", "posts.lieutenant", "{person} becomes a lieutenant of {actor}.", NEWS)
@@ -98,7 +104,7 @@ GRANTED = fact("granted", "posts.grant", "{actor} makes {person} its {post}.", N
 DISMISSED = fact("dismissed", "hirelings.dismiss", "{actor} dismisses {person}.", NEWS)
 LEARNED = fact("learned", "proficiencies", "{person} reaches +{points} in {proficiency}.")
 ADVANCED = fact(
-    "advanced", "classes", "{person} reaches rank {rank} as a {calling}[, with regency from {species}].", NEWS
+    "advanced", "classes", "{person} reaches rank {rank} as a {calling}[, choosing regency from {species}].", NEWS
 )
 EARNED = fact("experience_earned", "experience", "{person} gains {ee} EE from {source}.")
 LIVED = fact(
@@ -108,9 +114,7 @@ LIVED = fact(
 )
 RECKONED = fact("experience_reckoned", "experience", "{person} now has {exp} EXP, from {ee} EE.")
 LEVELLED = fact("level_reached", "experience.level", "{person} is now {title}, at level {level}.", NEWS)
-ADVENTURED = fact(
-    "adventured", "actions.adventure", "{person} comes back in triumph from an adventure of {risk} risk.", NEWS
-)
+ADVENTURED = fact("adventured", "actions.adventure", "An adventure of {risk} risk ends in triumph for {people}.", NEWS)
 
 MUSTERED = fact("mustered", "war.muster", "{actor} musters {name} in {province}.", NEWS)
 DISBANDED = fact("disbanded", "war.disband", "{actor} disbands {regiment}.")

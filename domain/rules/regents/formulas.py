@@ -6,7 +6,7 @@ from functools import lru_cache
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from .model import Character, Domain, Holding, Household, Province, Regiment, View, World, holding_of
+from .model import Character, Domain, Holding, Household, Province, Regiment, View, World, holding_of, regent_of
 from .tables import Tables
 from .tables.seasons import Rate
 
@@ -62,11 +62,9 @@ class Estate:
         return _gold(tuple([(kind, n, self.tables.income[kind]) for kind, n in levels]), self.tables.income_step)
 
     def regency(self, regent: Character | None) -> Amount:
-        if regent is None:
-            return amount(no_regent=0)
-        halves = regent.halves(self.tables)
-        income = _regency(self.provinces, tuple([(kind, n, halves[kind]) for kind, n in self.holdings.items()]))
-        return income if regent.bloodline is None else income.at_most(bloodline=regent.bloodline)
+        halves = regent.halves(self.tables) if regent else list[str](self.tables.common_halves)
+        income = _regency(self.provinces, tuple([(kind, n, halves.count(kind)) for kind, n in self.holdings.items()]))
+        return income if regent is None or regent.bloodline is None else income.at_most(bloodline=regent.bloodline)
 
 
 # Exact fractions are slow, and a domain's income is reckoned several times before it changes.
@@ -77,7 +75,7 @@ def _gold(estate: tuple[tuple[str, int, Rate], ...], step: Decimal) -> Amount:
 
 @lru_cache(maxsize=1024)
 def _yield(levels: int, rate: Rate) -> Amount:
-    gold = amount(levels=levels).times(gb=plain(rate.gold))
+    gold = amount(levels=levels).times(GB=plain(rate.gold))
     return gold if rate.levels == 1 else gold.over(levels=rate.levels)
 
 
@@ -105,7 +103,7 @@ def max_hirelings(world: World, domain: Domain) -> Amount:
 
 @formula(Domain, "regency_income")
 def regency_income(world: World, domain: Domain) -> Amount:
-    return Estate(world, domain).regency(Household.of(world, domain).regent)
+    return Estate(world, domain).regency(regent_of(world, domain))
 
 
 @formula(Domain, "gold_income", Decimal)
@@ -129,7 +127,7 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     _, for_size = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
     wages = {person.label: pay(world, person) for person in people if person.role == "hireling"}
     army = {
-        arm: amount(regiments=count).times(gb=plain(gold))
+        arm: amount(mustered=count).times(GB=plain(gold))
         for arm, gold in tables.regiment_upkeep.items()
         if (count := sum([arm == each for each in arms]))
     }
@@ -156,17 +154,17 @@ def upkeep(world: World, domain: Domain) -> Amount:
 def influence_cost(tables: Tables, points: int) -> Amount:
     """Each band of points is dearer than the one before, and the last has no end."""
     if points <= tables.influence_band:
-        return amount(influence=points).times(price=tables.influence_prices[0])
+        return amount(influence=points).times(regency=tables.influence_prices[0])
     bands, last = {}, len(tables.influence_prices) - 1
     for band, price in enumerate(tables.influence_prices):
         before = band * tables.influence_band
         if (count := points - before if band == last else min(points - before, tables.influence_band)) > 0:
-            bands[f"from point {before + 1}"] = amount(points=count).times(price=price)
+            bands[f"from point {before + 1}"] = amount(points=count).times(regency=price)
     return amount(**bands)
 
 
 def has_foothold(world: World, domain: str, province: Province) -> bool:
-    return province.owner == domain or any(each.domain == domain for each in world.all(Holding, province=province.id))
+    return province.owner == domain or domain in [each.domain for each in world.all(Holding, province=province.id)]
 
 
 def law_bonus(world: World, domain: Domain, province: Province) -> int:

@@ -41,6 +41,7 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
         ]
     return {
         "name": "The Sundered Marches",
+        "options": {"stock_recruits": True},
         "domain": [{"name": name, "treasury": random.randint(8, 16), "regency": 10, "court": 4} for name in domains],
         "province": list(grid.values()),
         "holding": holdings,

@@ -2,9 +2,10 @@
 
 from .domains import Arm, Domain, DomainId, Turn, View, World
 from .land import Holding, Pledge, Province, ProvinceId, Regiment, holding_of, room_for
-from .people import Character, CharacterId, ClassName, Household, PostName, Proficiency
+from .people import Character, CharacterId, ClassName, Household, PostName, Proficiency, regent_of
 
 __all__ = [
     "Arm", "Character", "CharacterId", "ClassName", "Domain", "DomainId", "Holding", "Household", "Pledge", "PostName",
-    "Proficiency", "Province", "ProvinceId", "Regiment", "Turn", "View", "World", "holding_of", "room_for",
+    "Proficiency", "Province", "ProvinceId", "Regiment", "Turn", "View", "World", "holding_of",
+    "regent_of", "room_for",
 ]  # fmt: skip

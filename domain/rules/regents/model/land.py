@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 from msgspec import Struct
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, Ref, amount
+from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, NotNow, Ref, amount
 
 from ..tables import Tables
 from ..tables.characters import SPECIES, Species
@@ -169,3 +169,12 @@ class Regiment(kit.Entity, frozen=True, kw_only=True, tag="regiment"):
 
     def keepers(self) -> str:
         return self.domain
+
+    def step_cost(self, tables: Tables, start: Province, end: Province) -> int:
+        """The movement points that it takes to cross a border."""
+        if not start.borders(end):
+            raise NotNow(f"{start.name} does not border {end.name}.")
+        cost = end.entry_cost(tables, self.arm)
+        if cost is None:
+            raise Illegal(f"No {self.arm} can enter the {end.terrain} of {end.name} by {end.route}.")
+        return cost

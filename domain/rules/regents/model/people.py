@@ -1,6 +1,5 @@
 """Characters, the limits on them, and the household that they make up."""
 
-from collections import Counter
 from collections.abc import Collection
 from typing import Annotated, Literal, Self, TypeAlias
 
@@ -13,8 +12,11 @@ from .domains import Domain, DomainId, Turn, World
 
 CharacterId: TypeAlias = Annotated[str, Ref("character")]
 ClassName: TypeAlias = Annotated[str, Choice(lambda tables: tables.classes)]
-Proficiency: TypeAlias = Annotated[str, Choice(lambda tables: tables.proficiencies, {"inquiry": "enquiry"})]
-_AIDES = {spelling.format(post): f"{post}'s aide" for post in MINISTERS for spelling in ("{} aide", "aide to the {}")}
+_SPELLINGS = {"inquiry": "enquiry", "warcraft": "terrestrial warcraft"}
+Proficiency: TypeAlias = Annotated[str, Choice(lambda tables: tables.proficiencies, _SPELLINGS)]
+_AIDES = {
+    way.format(post): f"{post}'s aide" for post in MINISTERS for way in ("{} aide", "aide to {}", "aide to the {}")
+}
 PostName: TypeAlias = Annotated[str, Choice(lambda tables: tables.posts, _AIDES)]
 
 
@@ -92,27 +94,30 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def unspent_ranks(self, tables: Tables) -> int:
         return self.row(tables).ranks[self.prowess] - sum(self.classes.values())
 
-    def halves(self, tables: Tables) -> Counter[str]:
-        """How many times the character earns half regency from each species."""
-        halves = Counter[str](tables.common_halves)
+    def halves(self, tables: Tables) -> list[str]:
+        """The species from which the character earns half regency, each as many times as it is earned."""
+        halves = list[str](tables.common_halves)
         for name, rank in self.classes.items():
             row, picks = tables.classes[name], dict[str, str]()
             if row.choice:
                 first, second = row.choice
                 chosen, other = (second, first) if self.third_rank.get(name) == second else (first, second)
                 picks = {"chosen": chosen, "other": other}
-            halves.update(picks.get(half, half) for half in row.halves[:rank])
+            halves += [picks.get(half, half) for half in row.halves[:rank]]
         return halves
 
     def has_class_action(self, tables: Tables, action: str) -> bool:
-        return any(
-            bonus == action and rank >= needed
-            for name, rank in self.classes.items()
-            for bonus, needed in zip(tables.classes[name].bonus_actions, tables.bonus_action_ranks, strict=True)
-        )
+        for name, rank in self.classes.items():
+            bonuses: tuple[str, ...] = tables.classes[name].bonus_actions
+            if action in bonuses and rank >= tables.bonus_action_ranks[bonuses.index(action)]:
+                return True
+        return False
 
     def has_duty(self, tables: Tables, duty: str) -> bool:
         return any(tables.posts[post].duty == duty for post in self.positions)
+
+    def may_command(self, tables: Tables) -> bool:
+        return not self.idle and (self.role == "regent" or self.has_duty(tables, "martial"))
 
     def fill_in(self, world: Turn, given: Collection[str]) -> Self:
         per_exp = world.tables.ee_per_exp
@@ -163,12 +168,15 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
         for name in sorted(self.classes.keys() | self.third_rank.keys()):
             row, chosen = tables.classes[name], self.third_rank.get(name)
             reached = row.halves[: self.classes.get(name, 0)]
-            if not row.choice or "chosen" not in reached:
+            if not row.choice:
                 if chosen:
-                    raise Illegal(f"{self.name} has no choice of species to make as a {name} of that rank.")
-            elif chosen not in row.choice and (chosen or "other" not in reached):
+                    raise Illegal(f"A {name} has no choice of species to make, and {self.name} has chosen {chosen}.")
+            elif chosen not in row.choice and (chosen or ("chosen" in reached and "other" not in reached)):
                 first, second = row.choice
-                raise Illegal(f"At the third rank of {name}, {self.name} must choose {first} or {second} regency.")
+                raise Illegal(
+                    f"At the third rank of {name}, {self.name} must choose {first} or {second} regency: "
+                    f'by third_rank in a setup, or by ending the order with "choosing {first}".'
+                )
 
     def check_points(self, tables: Tables) -> None:
         for name, points in self.proficiencies.items():
@@ -192,13 +200,26 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
                 raise Illegal(f"The post of {post.superior} supersedes that of {name}: {self.name} cannot hold both.")
 
 
+def regent_of(world: World, domain: Domain) -> Character | None:
+    for person in world.all(Character, domain=domain.id):
+        if person.role == "regent":
+            return person
+    return None
+
+
 class Household:
     """A domain's court and people: as they are, or as the orders being filed will leave them."""
 
     def __init__(self, tables: Tables, domain: Domain, people: list[Character]) -> None:
-        self.tables, self.name, self.court = tables, domain.name, domain.court
-        self.people = {person.id: person for person in people}
-        self.regent_id = next((person.id for person in people if person.role == "regent"), "")
+        self.tables, self.id, self.name, self.court = tables, domain.id, domain.name, domain.court
+        self.people: dict[str, Character] = {}
+        self.regent_id = ""
+        self.sought: list[str] = []
+        """Those whom the orders being filed would engage."""
+        for person in people:
+            self.people[person.id] = person
+            if person.role == "regent":
+                self.regent_id = person.id
 
     @classmethod
     def of(cls, world: World, domain: Domain) -> Self:
@@ -225,7 +246,7 @@ class Household:
         return 1 + max((person.hired for person in self.people.values()), default=0)
 
     def max_hirelings(self) -> Amount:
-        return amount(court=self.court).over(gb_a_hireling=self.tables.court_per_hireling).down()
+        return amount(court=self.court).over(GB_a_hireling=self.tables.court_per_hireling).down()
 
     def surplus(self) -> list[Character]:
         """The hirelings for whom the court has no room: those hired last."""

@@ -1,16 +1,28 @@
 """Actions whose check the rules make, and whose result the GM decides."""
 
-from typing import ClassVar
+import re
+from typing import ClassVar, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal
+from turnledger.domain.kit import Count, Illegal, replace
+from turnledger.domain.orders.grammar import read_line
 
 from .. import facts
-from ..model import Character, Domain, DomainId, Household, Proficiency, Province, ProvinceId, Turn, World
+from ..model import Character, CharacterId, Domain, DomainId, Household, Proficiency, Province, ProvinceId, Turn, World
 from ..tables.characters import Magic
 from .deeds import BY, TAIL, Attempt
 
 USING = "[using {variation}]"
+_TAIL_START = re.compile(r"\b(?:with|and influence|influence)\b", re.IGNORECASE)
+_MOST_TAIL_STARTS = 3
+
+
+class _Tail(kit.Form, frozen=True, kw_only=True, tag="tail"):
+    """The helpers and influence that end an action."""
+
+    syntax = (TAIL, "[with|and] influence {influence} [and] with {helpers}")
+    helpers: tuple[CharacterId, ...] = ()
+    influence: Count = 0
 
 
 class Affair(Attempt, frozen=True, kw_only=True):
@@ -18,8 +30,26 @@ class Affair(Attempt, frozen=True, kw_only=True):
 
     fact: ClassVar[kit.Fact]
     aim: ClassVar[str]
+    needs_text: ClassVar[bool] = True
     text: str = ""
     variation: Proficiency | None = None
+
+    def refine(self, world: World) -> Self:
+        """Takes assistants and influence off the end of the text, unless it ends as a question or a quotation."""
+        if self.text.endswith(("?", "!", '"', "”")):
+            return self
+        for start in [*_TAIL_START.finditer(self.text)][-_MOST_TAIL_STARTS:]:
+            text = self.text[: start.start()].rstrip(" \t,;(-–—")
+            try:
+                tail = read_line(world, [_Tail], self.text[start.start() :])
+            except Illegal:
+                continue
+            twice = (tail.helpers and self.helpers) or (tail.influence and self.influence)
+            regent = any(world.get(Character, helper).role == "regent" for helper in tail.helpers)
+            if (tail.helpers or tail.influence) and (text or not self.needs_text) and not twice and not regent:
+                helpers, influence = self.helpers or tail.helpers, self.influence or tail.influence
+                return replace(self, text=text, helpers=helpers, influence=influence)
+        return self
 
     def proficiency(self) -> str:
         return self.variation or self.action
@@ -35,8 +65,8 @@ class Affair(Attempt, frozen=True, kw_only=True):
             aim = f"{self.aim} in {province.name}" if province else self.aim
             roll = self.attempt(turn, domain, house, aim, province=province)
             if roll.success:
-                about = {"province": province} if province else {"person": self.leader(turn, house)}
-                turn.ask(self.fact, domain, *[province.id] if province else [], because=roll, text=self.text, **about)
+                subjects = [province.id] if province else []
+                turn.ask(self.fact, domain, *subjects, because=roll, text=self.text, province=province)
 
 
 class Agitate(Affair, frozen=True, kw_only=True, tag="agitate"):
@@ -44,6 +74,7 @@ class Agitate(Affair, frozen=True, kw_only=True, tag="agitate"):
 
     syntax = f"{BY} agitate|agitation in {{provinces}} {USING} {TAIL}[: {{text}}]"
     action, purpose, realm, fact, aim = "agitation", facts.AGITATE, True, facts.AGITATED, "agitate"
+    needs_text = False
     provinces: tuple[ProvinceId, ...]
 
     def targets(self) -> tuple[str, ...]:
@@ -62,7 +93,7 @@ class Espionage(Affair, frozen=True, kw_only=True, tag="espionage"):
 
 
 class Diplomacy(Affair, frozen=True, kw_only=True, tag="diplomacy"):
-    """Sends envoys. On success the other domain reads the text too."""
+    """Sends envoys. The other domain hears of it only from the GM."""
 
     syntax = f"{BY} diplomacy with {{domain}} {TAIL}: {{text}}"
     action, purpose = "diplomacy", facts.DIPLOMACY
@@ -76,8 +107,7 @@ class Diplomacy(Affair, frozen=True, kw_only=True, tag="diplomacy"):
         other = turn.get(Domain, self.domain)
         roll = self.attempt(turn, domain, house, f"treat with {other.name}", other.id)
         if roll.success:
-            both = kit.among(domain.id, other.id)
-            turn.ask(facts.TREATED, domain, other.id, because=roll, to=both, other=other, text=self.text)
+            turn.ask(facts.TREATED, domain, other.id, because=roll, other=other, text=self.text)
 
 
 class Enquiry(Affair, frozen=True, kw_only=True, tag="enquiry"):
@@ -101,57 +131,59 @@ class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
     def court_actions(self, world: World, house: Household) -> int:
         return int(self.slot(world, house) == "assistant")
 
-    def servants(self, world: World, party: list[Character]) -> list[Character]:
-        return [person for person in party if person.proficiencies.get(self.proficiency())]
+    def servants(self, world: World, house: Household) -> list[Character]:
+        name = self.proficiency()
+        return [each for each in self.party(world, house) if each.role == "regent" or each.proficiencies.get(name)]
 
     def fit(self, world: World, house: Household) -> None:
-        tables, serving = world.tables, self.servants(world, self.party(world, house))
-        heads = [person for person in serving if person.role == "regent" or person.has_duty(tables, "minister")]
-        if not heads:
-            raise Illegal(
-                f"Administration needs the regent or a minister to serve, with a point in {self.proficiency()}."
-            )
-        if all(head.role != "regent" for head in heads):
-            for aide in serving:
-                superiors = {
-                    tables.posts[post].superior for post in aide.positions if tables.posts[post].duty == "aide"
-                }
-                if superiors and aide not in heads and not any(superiors & set(head.positions) for head in heads):
-                    raise Illegal(
-                        f"An aide serves only beside their own minister or the regent; {aide.name} has neither."
-                    )
+        if self.slot(world, house) != "regent":
+            self._check_minister(world, self.servants(world, house))
         super().fit(world, house)
+
+    def _check_minister(self, world: World, serving: list[Character]) -> None:
+        posts = world.tables.posts
+        offices = {post for person in serving for post in person.positions if posts[post].duty == "minister"}
+        if not offices:
+            raise Illegal(f"Administration needs the regent, or a minister with a point in {self.proficiency()}.")
+        for aide in serving:
+            superiors = {posts[post].superior for post in aide.positions if posts[post].duty == "aide"}
+            if superiors and not offices & {*superiors, *aide.positions}:
+                raise Illegal(f"An aide serves only beside their own minister or the regent; {aide.name} has neither.")
 
 
 class Spellwork(Affair, frozen=True, kw_only=True):
-    """Spellcraft is the leader's alone: it does not stack, and nobody serves with it."""
+    """Spellcraft does not stack, so the best caster's counts alone, and it is no civil service."""
 
     magic: Magic | None = None
 
     def skill(self, world: World, party: list[Character]) -> dict[str, int]:
-        kinds, caster = (self.magic,) if self.magic else ("divine", "primordial"), party[0]
+        kinds = (self.magic,) if self.magic else ("divine", "primordial")
         known = [
-            (n, name) for name, n in caster.proficiencies.items() if n and world.tables.proficiencies[name] in kinds
+            (points, f"{caster.label}'s {name}")
+            for caster in party
+            for name, points in caster.proficiencies.items()
+            if points and world.tables.proficiencies[name] in kinds
         ]
-        return {f"{caster.name}'s {name}": points for points, name in sorted(known)[-1:]}
+        return {name: points for points, name in sorted(known)[-1:]}
+
+    def check_helper(self, world: World, helper: Character) -> None:
+        if not self.skill(world, [helper]):
+            kind = self.magic or "divine or primordial"
+            raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {kind} spellcraft.")
+
+    def servants(self, world: World, house: Household) -> list[Character]:
+        return []
 
 
 class SpellResearch(Spellwork, frozen=True, kw_only=True, tag="spell-research"):
     """Works on a spell, with the named spellcraft or else the better one."""
 
-    syntax = f"{BY} [{{magic}}] spell research [influence {{influence}}]: {{text}}"
+    syntax = f"{BY} [{{magic}}] spell research {TAIL}: {{text}}"
     action, purpose, fact, aim = "spell research", facts.RESEARCH, facts.RESEARCHED, "research a spell"
 
 
 class RealmSpell(Spellwork, frozen=True, kw_only=True, tag="realm-spell"):
-    """Casts realm magic, with the named spellcraft or else the better one. The caster needs a point in it."""
+    """Casts realm magic, with the named spellcraft or else the better one."""
 
-    syntax = f"{BY} [{{magic}}] realm spell [influence {{influence}}]: {{text}}"
+    syntax = f"{BY} [{{magic}}] realm spell {TAIL}: {{text}}"
     action, purpose, fact, aim = "realm spell", facts.SPELL, facts.CAST, "cast a realm spell"
-
-    def fit(self, world: World, house: Household) -> None:
-        super().fit(world, house)
-        caster = self.leader(world, house)
-        if not self.skill(world, [caster]):
-            kind = self.magic or "divine or primordial"
-            raise Illegal(f"Nobody casts untrained, and {caster.name} has no point in {kind} spellcraft.")

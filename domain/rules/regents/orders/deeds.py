@@ -39,15 +39,21 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         """Its name among the bonus class actions."""
         return self.action
 
-    def leader(self, world: World, house: Household) -> Character:
-        if self.assistant:
-            return house.member(world, self.assistant)
-        if house.regent is None:
-            raise Illegal(f"{house.name} has no regent to take that action.")
-        return house.regent
+    def leader(self, world: World, house: Household) -> Character | None:
+        """None for a regent whose sheet the GM does not keep."""
+        return house.member(world, self.assistant) if self.assistant else house.regent
+
+    def helping(self, world: World, house: Household) -> list[Character]:
+        """The helpers. To name the leader among them changes nothing."""
+        return [house.member(world, each) for each in self.helpers if each != (self.assistant or house.regent_id)]
 
     def party(self, world: World, house: Household) -> list[Character]:
-        return [self.leader(world, house), *(house.member(world, helper) for helper in self.helpers)]
+        leader, helpers = self.leader(world, house), self.helping(world, house) if self.helpers else []
+        return [leader, *helpers] if leader else helpers
+
+    def is_routine(self) -> bool:
+        """Whether the regent takes it alone and in one place, which no limit on people or the court touches."""
+        return not (self.assistant or self.helpers or self.targets()[1:])
 
     def slot(self, world: World, house: Household) -> str:
         """Whose action it is: the `regent`'s, a `lieutenant`'s bonus action, or an `assistant`'s own."""
@@ -66,18 +72,20 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def fit(self, world: World, house: Household) -> None:
         """Raises `Illegal` unless these people, and this court, may take the action."""
-        if house.regent_id and not (self.assistant or self.helpers or self.targets()[1:]):
-            return  # The regent alone, in one place, is always fit.
-        tables, (leader, *helpers) = world.tables, self.party(world, house)
-        if len({leader.id, *self.helpers}) <= len(helpers):
+        if self.is_routine():
+            return
+        tables, leader = world.tables, self.leader(world, house)
+        if len(set(self.helpers)) < len(self.helpers):
             raise Illegal("Nobody can take part in one action twice.")
-        if any(helper.role == "regent" for helper in helpers):
-            raise Illegal("A regent leads actions, and does not assist in them.")
-        for person in (leader, *helpers):
+        for person in self.party(world, house):
             if person.role == "hireling" and person in house.surplus():
                 raise Illegal(f"{person.name} is idle: a court of {house.court} GB has no room for them.")
+        for helper in self.helping(world, house):
+            if helper.role == "regent":
+                raise Illegal("A regent leads actions, and does not assist in them.")
+            self.check_helper(world, helper)
         court = self.court_actions(world, house)
-        if self.slot(world, house) == "lieutenant":
+        if leader and self.slot(world, house) == "lieutenant":
             if not leader.has_duty(tables, "lieutenant"):
                 raise Illegal(f"Only a lieutenant can take that action for {house.name}, and {leader.name} is not one.")
             if self.is_realm_action(world) and not leader.has_class_action(tables, self.class_action()):
@@ -88,15 +96,18 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         if court > house.court_actions():
             raise Illegal(f"That takes {court} court actions, and {house.name} has {house.court_actions()}.")
 
+    def check_helper(self, world: World, helper: Character) -> None:
+        """Raises `Illegal` if this assistant is of no use in the action. Anyone may join a character action."""
+
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
         return amount(**{self.action: plain(world.tables.actions[self.action].cost)})
 
     def cost(self, world: World, house: Household, target: str | None = None) -> Amount:
         """The GB for one target. A lieutenant's bonus class action is cheaper, once."""
-        leader = self.leader(world, house)
-        cost = self.base_cost(world, leader.domain, target)
-        lieutenant = self.slot(world, house) == "lieutenant" and target in (None, *self.targets()[:1])
-        if lieutenant and leader.has_class_action(world.tables, self.class_action()):
+        cost = self.base_cost(world, house.id, target)
+        if not self.assistant or self.slot(world, house) != "lieutenant" or target not in (None, *self.targets()[:1]):
+            return cost
+        if house.member(world, self.assistant).has_class_action(world.tables, self.class_action()):
             return cost.minus(class_action=world.tables.lieutenant_discount).at_least(nothing=0)
         return cost
 
@@ -144,9 +155,10 @@ class Attempt(Deed, frozen=True, kw_only=True):
 
     def check(self, world: World, domain: Domain) -> None:
         targets = self.targets()
-        if len(set(targets)) < len(targets):
+        if targets[1:] and len(set(targets)) < len(targets):
             raise Illegal("An action names each province once.")
-        for province in [world.get(Province, target) for target in targets]:
+        for target in targets:
+            province = world.get(Province, target)
             self.check_in(world, domain, province)
             if self.influence:
                 check_foothold(world, domain, province)
@@ -154,12 +166,9 @@ class Attempt(Deed, frozen=True, kw_only=True):
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         """Raises `Illegal` or `NotNow` if the action cannot be taken in one of its provinces."""
 
-    def fit(self, world: World, house: Household) -> None:
-        super().fit(world, house)
-        name = self.proficiency()
-        for helper in self.helpers:
-            if not house.people[helper].proficiencies.get(name):
-                raise Illegal(f"Nobody helps untrained, and {house.people[helper].name} has no point in {name}.")
+    def check_helper(self, world: World, helper: Character) -> None:
+        if not self.personal and not helper.proficiencies.get(name := self.proficiency()):
+            raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {name}.")
 
     def skill(self, world: World, party: list[Character]) -> dict[str, int]:
         """Civil proficiencies stack, up to the mastery of the highest-level character who adds one."""
@@ -171,9 +180,9 @@ class Attempt(Deed, frozen=True, kw_only=True):
             points["beyond mastery"] = min(mastery - sum(points.values()), 0)
         return points
 
-    def servants(self, world: World, party: list[Character]) -> list[Character]:
+    def servants(self, world: World, house: Household) -> list[Character]:
         """Those for whom the action is civil service."""
-        return party[1:]
+        return [] if self.personal else self.helping(world, house)
 
     def attempt(
         self,
@@ -183,7 +192,7 @@ class Attempt(Deed, frozen=True, kw_only=True):
         aim: str,
         *subjects: str,
         province: Province | None = None,
-        harder: Mapping[str, int] | None = None,
+        harder: Mapping[str, int | Amount] | None = None,
         bonus: Mapping[str, int] | None = None,
     ) -> Roll:
         """Makes one check and pays for it, win or lose. On success, those who served gain experience."""
@@ -195,7 +204,7 @@ class Attempt(Deed, frozen=True, kw_only=True):
         if province:
             modifiers["support"], opposition = (0, 0) if self.secret else call_pledges(turn, domain, province)
             further = (len(self.targets()) - 1) * tables.dc_per_further_target
-            dc = dc.plus(further_targets=further, opposition=opposition)
+            dc = dc.plus(for_further_targets=further, opposition=opposition)
             dc = dc.minus(law=law_bonus(turn, domain, province) if self.eases_by_law() else 0)
             subjects = (*subjects, province.id)
         purpose = replace(self.purpose, naturals={20: tables.natural_20, 1: tables.natural_1})
@@ -207,7 +216,7 @@ class Attempt(Deed, frozen=True, kw_only=True):
             if regency:
                 turn.put(replace(domain, regency=domain.regency - regency.whole))
         if roll.success:
-            for person in self.servants(turn, party):
+            for person in self.servants(turn, house):
                 award(turn, person, tables.risks["minimal"].award, "civil service", roll)
         return roll
 

@@ -36,7 +36,7 @@ class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
         holding = holding_of(world, domain, self.species, target or "")
         return amount(new_level=holding.level + 1 if holding else 1).times(
-            gb=plain(world.tables.actions[self.action].cost)
+            GB=plain(world.tables.actions[self.action].cost)
         )
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
@@ -144,7 +144,7 @@ class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
         return (self.province,)
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(growth_points=self.points).times(gb=plain(world.tables.actions[self.action].cost))
+        return amount(growth_points=self.points).times(GB=plain(world.tables.actions[self.action].cost))
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         check_owner(domain, province)
@@ -153,8 +153,10 @@ class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         province = turn.get(Province, self.province)
-        harder = {"growth_points": self.points * turn.tables.dc_per_growth_point}
-        roll = self.attempt(turn, domain, house, f"rule {province.name}", "province", province=province, harder=harder)
+        harder = {"growth": amount(points=self.points).times(each=turn.tables.dc_per_growth_point)}
+        roll = self.attempt(
+            turn, domain, house, f"rule the province of {province.name}", "province", province=province, harder=harder
+        )
         if roll.success:
             province = turn.get(Province, self.province)
             with turn.outcome(facts.SETTLED, domain, because=roll, province=province, points=self.points):

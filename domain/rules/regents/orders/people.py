@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Choice, Illegal, Mark, NotNow, Positive, Range, replace
+from turnledger.domain.kit import Choice, Illegal, Mark, Positive, Range, replace
 
 from .. import facts
 from ..model import Character, CharacterId, ClassName, Domain, Household, PostName, Proficiency, Regiment, Turn, World
@@ -132,8 +132,10 @@ class Advance(Betterment, frozen=True, kw_only=True, tag="advance"):
     species: Species | None = None
 
     def changed(self, world: World, person: Character) -> Character:
-        if self.species and self.calling in person.third_rank:
-            raise Illegal(f"{person.name} has chosen {person.third_rank[self.calling]} as a {self.calling} already.")
+        made = person.third_rank.get(self.calling)
+        ranks_held = world.tables.classes[self.calling].halves[: person.classes.get(self.calling, 0)]
+        if self.species and made and "chosen" in ranks_held:
+            raise Illegal(f"{person.name} has chosen {made} as a {self.calling} already.")
         classes = person.classes | {self.calling: person.classes.get(self.calling, 0) + 1}
         chosen = person.third_rank | ({self.calling: self.species} if self.species else {})
         person = replace(person, classes=classes, third_rank=chosen)
@@ -145,54 +147,53 @@ class Advance(Betterment, frozen=True, kw_only=True, tag="advance"):
 
 
 class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
-    """Recruits a hireling under a name of your choosing, if the court has room. The GM may then fill in the sheet."""
+    """Recruits a hireling under a name of your choosing, if the court has room. The GM writes the sheet."""
 
     syntax = f"{BY} engage|hire {{name}} {TAIL}"
     action, purpose = "engagement", facts.ENGAGE
     name: Annotated[str, Mark.NAME]
 
     def refine(self, world: World) -> Self:
-        # With "in" barred, no hireling can take the id of a holding that is yet to be created.
         words = kit.slug(self.name).split("-")
-        if {"with", "influence", "in"} & set(words):
-            raise Illegal('A new name cannot hold "with", "influence" or "in". After "with" come your own assistants.')
+        if {"with", "influence"} & set(words):
+            raise Illegal('A new name cannot hold "with" or "influence". After "with" come your own assistants.')
         if len(words) > _NAME_WORDS or len(self.name) > _NAME_LENGTH:
             raise Illegal(f"A hireling's name has at most {_NAME_WORDS} words and {_NAME_LENGTH} characters.")
         return self
 
-    def check(self, world: World, domain: Domain) -> None:
-        key = kit.slug(self.name)
-        if key in (kit.GM, kit.PUBLIC):
-            raise Illegal(f"The name {self.name} is reserved.")
-        if key in {kit.slug(person.name) for person in world.all(Character, domain=domain.id)}:
-            raise Illegal(f"{domain.name} has someone called {self.name} already.")
-
     def fit(self, world: World, house: Household) -> None:
         super().fit(world, house)
-        house.check_hirelings(house.count("hireling") + 1)
+        names = {kit.slug(name) for name in (*house.sought, *(person.name for person in house.people.values()))}
+        if names & {kit.slug(self.name), kit.slug(self.stock_name(house))}:
+            raise Illegal(f"{house.name} has someone called {self.name} already.")
+        house.check_hirelings(house.count("hireling") + len(house.sought) + 1)
+
+    def stock_name(self, house: Household) -> str:
+        """Always with the domain's, or a clash would show that a rival has an assistant of that name."""
+        return f"{self.name} of {house.name}"
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
-        names = (self.name, f"{self.name} of {domain.name}")
-        name = next((n for n in names if not turn.taken(kit.slug(n))), None)
-        if name is None:
-            raise NotNow(f"The name {self.name} is taken.")
         roll = self.attempt(turn, domain, house, f"engage {self.name}", self.name)
-        if roll.success:
-            recruit = turn.tables.recruit
-            person = Character(
-                id=kit.slug(name),
-                name=name,
-                domain=domain.id,
-                role="hireling",
-                prowess=recruit.prowess,
-                generic=recruit.generic,
-                exp=recruit.exp,
-                ee=recruit.exp * turn.tables.ee_per_exp,
-                hired=house.next_place(),
-            )
-            with turn.outcome(facts.ENGAGED, domain, because=roll, name=name):
-                turn.create(person)
-            turn.ask(facts.WHO_CAME, domain, person.id, because=roll, person=person)
+        if not roll.success:
+            return
+        name, recruit = self.stock_name(house), turn.tables.recruit
+        if not turn.options.stock_recruits or turn.taken(kit.slug(name)):
+            turn.ask(facts.SOUGHT, domain, self.name, because=roll, name=self.name)
+            return
+        person = Character(
+            id=kit.slug(name),
+            name=name,
+            domain=domain.id,
+            role="hireling",
+            prowess=recruit.prowess,
+            generic=recruit.generic,
+            exp=recruit.exp,
+            ee=recruit.exp * turn.tables.ee_per_exp,
+            hired=house.next_place(),
+        )
+        with turn.outcome(facts.ENGAGED, domain, because=roll, name=name):
+            turn.create(person)
+        turn.ask(facts.WHO_CAME, domain, person.id, because=roll, person=person)
 
 
 class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
@@ -225,32 +226,47 @@ class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
             settle_court(turn, domain)
 
 
-class Adventure(Attempt, frozen=True, kw_only=True, tag="adventure"):
-    """A character action. Success brings the EE of its risk in place of the month's, and the GM tells the tale."""
+def _check_leader(deed: Deed, house: Household) -> None:
+    if not (deed.assistant or house.regent):
+        raise Illegal(f"That is a character action, and no character is the regent of {house.name}.")
 
-    syntax = f"{BY} adventure [at] {{risk}} [risk] [influence {{influence}}]"
+
+class Adventure(Attempt, frozen=True, kw_only=True, tag="adventure"):
+    """A character action. Success brings all who go the EE of its risk in place of the month's."""
+
+    syntax = f"{BY} adventure [at] {{risk}} [risk] {TAIL}"
     action, purpose, personal = "adventure", facts.ADVENTURE, True
     risk: Annotated[str, Choice(lambda tables: tables.risks)]
 
+    def fit(self, world: World, house: Household) -> None:
+        _check_leader(self, house)
+        super().fit(world, house)
+
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
-        person, risk = self.leader(turn, house), turn.tables.risks[self.risk]
-        roll = self.attempt(
-            turn, domain, house, f"send {person.name} adventuring", person.id, harder={"risk": risk.harder}
-        )
+        party, risk = self.party(turn, house), turn.tables.risks[self.risk]
+        aim = f"send {party[0].name} adventuring"
+        roll = self.attempt(turn, domain, house, aim, party[0].id, harder={"risk": risk.harder})
         if roll.success:
-            turn.ask(facts.ADVENTURED, domain, person.id, because=roll, person=person, risk=self.risk)
-            award(turn, person, risk.award, "adventure", roll)
+            turn.ask(facts.ADVENTURED, domain, party[0].id, because=roll, people=party, risk=self.risk)
+            for person in party:
+                award(turn, person, risk.award, "adventure", roll)
 
 
 class Train(Deed, frozen=True, kw_only=True, tag="train"):
     """A character action: a month of training, for more EE than everyday life brings."""
 
-    syntax = f"{BY} train|trains"
+    syntax = f"{BY} train|trains [with {{helpers}}]"
     action, personal = "training", True
 
+    def fit(self, world: World, house: Household) -> None:
+        _check_leader(self, house)
+        super().fit(world, house)
+
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
-        person, cost = self.leader(turn, house), self.cost(turn, house)
-        if cost.value:
-            with turn.outcome(facts.ATTEMPTED, domain, cost=cost, aim=f"train {person.name}"):
+        party = self.party(turn, house)
+        if turn.tables.actions[self.action].cost:
+            cost = self.cost(turn, house)
+            with turn.outcome(facts.ATTEMPTED, domain, cost=cost, aim=f"train {party[0].name}"):
                 turn.pay(domain, cost)
-        award(turn, person, turn.tables.training_ee, "training")
+        for person in party:
+            award(turn, person, turn.tables.training_ee, "training")

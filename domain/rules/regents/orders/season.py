@@ -1,7 +1,7 @@
 """A season's orders taken together: the round of each, and the actions and means that they use up."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from turnledger.domain import kit
@@ -9,13 +9,13 @@ from turnledger.domain.kit import Illegal, NotNow, Objection, Order, replace
 
 from ..formulas import influence_cost, regency_gain, regency_income, season_balance
 from ..model import Domain, Household, View
-from .affairs import Affair
+from .affairs import Affair, RealmSpell
 from .deeds import Deed
 from .influence import Sway, check_regency
-from .people import Appoint, Arrangement, Court
+from .people import Appoint, Arrangement, Court, Engage
 
 ROUNDS = ("round-1", "round-2", "round-3")
-_LATE_TAIL = re.compile(r"\b(?:influence \d+|with ([^,]{1,100}))\W{0,3}$", re.IGNORECASE)
+_LAST_NAMES = re.compile(r"\bwith ([\w ,'’-]{1,80})\.?$", re.IGNORECASE)
 
 
 def _regent_actions(view: View, house: Household, orders: Sequence[Order]) -> list[bool]:
@@ -74,6 +74,8 @@ def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objecti
             allowance.use(order, regent_action and to_come)
             if isinstance(order, Appoint) and to_come:
                 house.people[order.character] = order.promoted(view, house)
+            elif isinstance(order, Engage) and to_come:
+                house.sought.append(order.name)
         except Illegal as error:
             if to_come:
                 yield order, error
@@ -88,18 +90,22 @@ def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Ob
         try:
             if order.when not in view.state.done:
                 purse.spend(order)
-                _check_text(house, order)
+                _check_affair(view, house, order)
         except NotNow as warning:
             yield order, warning
         except Illegal:
             continue  # `vet` refuses it.
 
 
-def _check_text(house: Household, order: Order) -> None:
-    """Free text runs to the end of the line, so helpers or influence written after it would do nothing."""
-    found = _LATE_TAIL.search(order.text[-120:]) if isinstance(order, Affair) else None
-    if found and (not found[1] or kit.slug(found[1]) in {kit.slug(person.name) for person in house.people.values()}):
-        raise NotNow(f'"{found[0]}" is read as part of the text. To make it count, put it before the colon.')
+def _check_affair(view: View, house: Household, order: Order) -> None:
+    """A misspelt helper at the end of free text is read as more of the text."""
+    if isinstance(order, Affair) and not order.helpers and (found := _LAST_NAMES.search(order.text[-100:])):
+        assistants = [person.name for person in house.people.values() if person.role != "regent"]
+        for name in re.split(",| and ", found[1]):
+            if near := kit.did_you_mean(name.strip(), assistants):
+                raise NotNow(f'"{found[0]}" is read as part of the text, and brings no helper.{near}')
+    if isinstance(order, RealmSpell) and not order.skill(view, order.party(view, house)):
+        raise NotNow("Nobody in that action has a point in the spellcraft, so it is rolled without any.")
 
 
 class _Allowance:
@@ -107,7 +113,8 @@ class _Allowance:
 
     def __init__(self, view: View, house: Household) -> None:
         self.view, self.house = view, house
-        self.used = Counter[tuple[str, ...]]()
+        self.used = defaultdict[tuple[str, ...], int](int)
+        self.used["regent",] = len([name for name in ROUNDS if name in view.state.done])
 
     def take(self, key: tuple[str, ...], most: int, owner: str, what: str, count: int = 1) -> None:
         self.used[key] += count
@@ -117,13 +124,12 @@ class _Allowance:
     def use(self, order: Order, regent_action: bool) -> None:
         view, house, tables = self.view, self.house, self.view.tables
         if regent_action:
-            self.used.setdefault(("regent",), sum(name in view.state.done for name in ROUNDS))
             self.take(("regent",), tables.regent_actions, house.name, "regent action")
         if isinstance(order, Sway):
             self.used[key := ("sway", order.domain, order.province)] += 1
             if self.used[key] > 1:
                 raise Illegal("One order a turn may support or oppose a domain in a province.")
-        if not isinstance(order, Deed):
+        if not isinstance(order, Deed) or order.is_routine():
             return
         slot = order.slot(view, house)
         if slot == "lieutenant":

@@ -17,8 +17,10 @@ from .terrain import ProvinceLevel, Terrain
 
 
 class Options(kit.SeasonOptions, frozen=True, kw_only=True):
-    strict_realm_actions: bool = True
+    strict_realm_actions: bool = False
     """Whether an action that can take several targets counts as a realm action even with one."""
+    stock_recruits: bool = False
+    """Whether a successful `engage` brings the hireling of the `recruit` table, without waiting for the GM."""
 
 
 class Tables(Struct, frozen=True, dict=True):

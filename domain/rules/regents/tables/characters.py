@@ -22,6 +22,7 @@ BonusAction: TypeAlias = Literal[
 ]  # fmt: skip
 SPECIES: tuple[Species, ...] = get_args(Species)
 PROWESSES: tuple[Prowess, ...] = get_args(Prowess)
+WARCRAFT = "terrestrial warcraft"
 
 
 class Level(Struct, frozen=True):
@@ -110,7 +111,7 @@ def proficiencies() -> dict[str, Family]:
     civil = [f"{species} rule" for species in SPECIES if species != "source"]
     civil += [f"{species} {action}" for species in SPECIES for action in ("creation", "contest")]
     civil += ["province rule", "diplomacy", "engagement", "appointment", "muster"]
-    martial = ("naval command", "naval warcraft", "siegecraft", "terrestrial command", "terrestrial warcraft")
+    martial = ("naval command", "naval warcraft", "siegecraft", "terrestrial command", WARCRAFT)
     families: dict[str, Family] = dict.fromkeys(civil, "civil")
     families.update(dict.fromkeys(martial, "martial"))
     families.update(administration="administration", enquiry="enquiry", agitation="agitation", espionage="espionage")

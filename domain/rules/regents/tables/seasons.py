@@ -58,7 +58,7 @@ def actions() -> dict[str, ActionRule]:
 
 
 class Recruit(Struct, frozen=True):
-    """What a newly engaged hireling is, until the GM says otherwise."""
+    """What a newly engaged hireling is, under the option `stock_recruits`."""
 
     prowess: Prowess = "expert"
     exp: Count = 4

@@ -4,6 +4,7 @@ from tests.domain.rules.regents.marches import holding, marches, person, play, r
 
 ADMIN, WARCRAFT = {"administration": 2}, "terrestrial warcraft"
 MINISTERS = ("castellan", "chancellor", "purser", "quartermaster", "seneschal")
+ODA = person("Oda", positions=["lieutenant"], generic="cleric", classes={"priest": 2})
 
 
 def test_an_assistant_has_one_character_action():
@@ -29,26 +30,33 @@ def test_a_domain_has_one_lieutenant_action_however_many_lieutenants():
         table.submit("C: enquiry: x", "Corvane")
 
 
+def test_a_lieutenant_rules_or_contests_in_one_province():
+    holdings = [holding("law", 1), holding("law", 1, "Fen", "Dray")]
+    table = marches(person("Oda", positions=["lieutenant"]), holdings=holdings)
+    play(table, "Oda: rule law in Eastmarch\n" + "train\n" * 3, "corvane/rule/law/eastmarch = 17")
+    assert (table["corvane-law-in-eastmarch"].level, spent(table)) == (2, [2])
+    assert play(table, "Oda: contest Dray law in Fen", "corvane/contest/* = 11")["dray-law-in-fen"].level == 0
+
+
 def test_a_lieutenants_realm_action_must_be_a_class_action_with_a_single_court_action():
-    oda = person("Oda", positions=["lieutenant"], generic="cleric", classes={"priest": 2})
-    table = marches(oda, holdings=[holding("law", 1)], court=1)
+    table = marches(ODA, holdings=[holding("law", 1)], court=1)
+    with refused("must be a bonus class action"):
+        table.submit("Oda: rule law in Eastmarch, Fen", "Corvane")
+    with refused("a lieutenant's action may have 1"):
+        table.submit("Oda: agitate in Fen, Eastmarch, Westmarch", "Corvane")
+    with refused("has 1 court action a turn, and this makes 2"):
+        table.submit("Oda: agitate in Fen, Westmarch\nagitate in Fen, Eastmarch", "Corvane")
+    assert spent(play(table, "Oda: agitate in Fen, Eastmarch")) == [0, 1]
+    assert spent(play(table, "Oda: diplomacy with Dray: x")) == [1]
+
+
+def test_by_option_one_target_makes_a_realm_action_too():
+    table = marches(ODA, holdings=[holding("law", 1)], court=1, more={"options": {"strict_realm_actions": True}})
     with refused("must be a bonus class action"):
         table.submit("Oda: rule law in Eastmarch", "Corvane")
     with refused("a lieutenant's action may have 1"):
         table.submit("Oda: agitate in Fen, Eastmarch", "Corvane")
-    with refused("has 1 court action a turn, and this makes 2"):
-        table.submit("Oda: agitate in Fen\nagitate in Fen, Eastmarch", "Corvane")
     assert spent(play(table, "Oda: agitate in Fen")) == [0]
-    assert spent(play(table, "Oda: diplomacy with Dray: x")) == [1]
-
-
-def test_by_option_only_several_targets_make_a_realm_action():
-    oda = person("Oda", positions=["lieutenant"], generic="cleric", classes={"priest": 2})
-    table = marches(oda, holdings=[holding("law", 1)], more={"options": {"strict_realm_actions": False}})
-    assert table.submit("Oda: rule law in Eastmarch", "Corvane") == []
-    with refused("must be a bonus class action"):
-        table.submit("Oda: rule law in Eastmarch, Fen", "Corvane")
-    assert spent(play(table, "Oda: agitate in Fen, Eastmarch")) == [0, 1]
 
 
 @pytest.mark.parametrize("post", MINISTERS)
@@ -59,7 +67,7 @@ def test_an_aide_serves_only_beside_its_own_minister_or_the_regent(post):
     table = marches(*people, regent={"proficiencies": ADMIN})
     with refused("Aide has neither"):
         table.submit("Other: administration with Aide: x", "Corvane")
-    with refused("needs the regent or a minister"):
+    with refused("needs the regent, or a minister"):
         table.submit("Aide: administration: x", "Corvane")
     play(table, "Chief: administration with Aide: x\nadministration with Aide: y", "corvane/administration = 6")
     assert [roll.total for name, roll in table.rolls().items() if "administration" in name] == [10, 10]
@@ -67,8 +75,8 @@ def test_an_aide_serves_only_beside_its_own_minister_or_the_regent(post):
 
 
 def test_nobody_serves_untrained_but_a_point_learned_this_season_will_do():
-    table = marches(person("Pell"))
-    for order in ("enquiry with Pell: x", "administration: x", "realm spell: x"):
+    table = marches(person("Pell", positions=["purser"]))
+    for order in ("enquiry with Pell: x", "Pell: administration: x", "realm spell with Pell: x"):
         with refused("point in"):
             table.submit(order, "Corvane")
     play(table, "enquiry with Pell: x\nlearn Pell enquiry", "corvane/enquiry = 8")
@@ -84,13 +92,39 @@ def test_civil_proficiencies_stack_up_to_the_highest_mastery_among_them(own, poi
     assert table.rolls()["corvane/enquiry"].total == 10 + bonus
 
 
-def test_spellcraft_does_not_stack():
+def test_a_regent_needs_no_proficiency_to_take_an_action():
+    table = marches()
+    assert table.submit("administration: x\nrealm spell: y", "Corvane") == [
+        "Nobody in that action has a point in the spellcraft, so it is rolled without any."
+    ]
+    table.resolve("corvane/administration = 10\ncorvane/realm-spell = 10")
+    assert table.questions() == ["1/corvane/administered", "1/corvane/spell-cast"]
+
+
+def test_naming_the_leader_as_a_helper_counts_their_points_once():
+    table = play(marches(ODA, regent={"proficiencies": {"enquiry": 2}}), "enquiry with Ysolde: x", "*/enquiry = 10")
+    assert (table.rolls()["corvane/enquiry"].total, table["Ysolde"].ee) == (12, 1203)
+    with refused("does not assist"):
+        table.submit("Oda: enquiry with Ysolde: x", "Corvane")
+
+
+def test_spellcraft_does_not_stack_and_is_no_civil_service():
     crafts = {"divine spellcraft": 2, "primordial spellcraft": 3}
     regent = {"generic": "cleric", "classes": {"priest": 2, "wizard": 2}, "proficiencies": crafts}
-    table = play(marches(person("Pell"), regent=regent), "realm spell: x\ndivine realm spell: y", "*/realm-spell = 10")
-    assert [roll.total for name, roll in table.rolls().items() if "spell" in name] == [13, 12]
-    with refused("does not fit"):
-        table.submit("realm spell with Pell: x", "Corvane")
+    table = marches(ODA | {"proficiencies": {"divine spellcraft": 4}}, regent=regent)
+    play(table, "realm spell: x\ndivine realm spell: y\nrealm spell: z with Oda", "*/realm-spell = 10")
+    assert [roll.total for name, roll in table.rolls().items() if "spell" in name] == [13, 12, 14]
+    assert table["Oda"].ee == 723
+
+
+@pytest.mark.parametrize(("order", "ee"), [("adventure low with Pell", 12), ("train with Pell", 2)])
+def test_companions_in_a_character_action_spend_their_own_and_gain_alike(order, ee):
+    table = marches(person("Pell"))
+    with refused("Pell has 1 character action"):
+        table.submit(f"{order}\nPell: train", "Corvane")
+    table.dice += "\ncorvane/adventure/ysolde = 10"
+    play(table, order)
+    assert (table["Ysolde"].ee, table["Pell"].ee) == (1202 + ee, 722 + ee)
 
 
 def test_a_gm_adds_fields_of_lore_that_take_basic_points():

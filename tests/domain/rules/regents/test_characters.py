@@ -71,7 +71,7 @@ def test_each_class_gives_its_bonus_actions_regency_and_spellcraft(name):
         ladder[2], ladder[4] = chosen, other
         for rank in range(1, 8):
             each = sheet(classes={name: rank}, third_rank={name: chosen})
-            assert sorted(each.halves(TABLES).elements()) == sorted(["law", *ladder[:rank]])
+            assert sorted(each.halves(TABLES)) == sorted(["law", *ladder[:rank]])
             assert each.mastery(TABLES, "divine").whole == rank * divine // 2
             assert each.mastery(TABLES, "primordial").whole == rank * primordial // 2
 
@@ -88,7 +88,7 @@ def test_relevant_levels_add_up_across_classes_before_rounding():
         ({"classes": {"priest": 1}}, "prerequisite.*guilder or rogue"),
         ({"classes": {"fighter": 3}}, "must choose temple or source"),
         ({"classes": {"fighter": 3}, "third_rank": {"fighter": "manor"}}, "must choose temple or source"),
-        ({"classes": {"fighter": 2}, "third_rank": {"fighter": "temple"}}, "no choice"),
+        ({"classes": {"rogue": 3}, "third_rank": {"rogue": "temple"}}, "no choice"),
         ({"exp": 9, "proficiencies": {"diplomacy": 7}}, "may have 6 in diplomacy, not 7"),
         ({"classes": {"guilder": 3}, "proficiencies": {"divine spellcraft": 4}}, "may have 3 in divine"),
         ({"proficiencies": {"diplomacy": 6, "muster": 1}}, "1 more than .* 6 general, and 3 basic"),
@@ -117,7 +117,8 @@ def test_a_character_may_go_right_up_to_every_limit():
         ("advance Pell priest", "prerequisite"),
         ("advance Pell rogue\n" * 4, "may have 3, not 4"),
         ("advance Pell fighter\n" * 3, "must choose"),
-        ("advance Pell fighter choosing temple", "no choice"),
+        ("advance Pell rogue choosing temple", "no choice"),
+        ("advance Pell fighter choosing temple\n" * 3 + "advance Pell fighter choosing source", "has chosen temple"),
         ("learn Pell diplomacy 4\nlearn Pell muster 3", "1 more than"),
         ("learn Pell enquiry 7", "Mastery"),
         ("learn Pell divine spellcraft", "may have 0"),
@@ -141,6 +142,13 @@ def test_a_later_class_needs_no_prerequisite_and_a_general_gives_up_the_lesser_t
     )
     assert (table["Ysolde"].classes, table["Ysolde"].third_rank) == ({"druid": 1, "fighter": 3}, {"fighter": "source"})
     assert (list(table["Pell"].positions), table["Pell"].proficiencies) == (["general"], {"muster": 2})
+
+
+def test_a_choice_of_species_may_be_made_ahead_and_counts_from_the_third_rank():
+    regent = {"classes": {"fighter": 2}, "third_rank": {"fighter": "temple"}}
+    table = marches(regent=regent, holdings=[holding("temple", 4)])
+    assert table["Corvane"].regency_income == 8
+    assert play(table, "advance Ysolde fighter")["Corvane"].regency_income == 8 + 2
 
 
 def test_a_month_brings_one_ee_or_two_in_training():
@@ -206,17 +214,35 @@ def test_hirelings_are_limited_to_half_the_court_rounded_down():
         table.submit("engage Wat", "Corvane")
     with refused("may have 2, not 3"):
         table.rule("create character Wat domain=Corvane role=hireling prowess=common generic=cleric")
-    play(table, "engage Wat Tanner\ncourt 6", "corvane/engage/wat-tanner = 10")
-    assert (table["Wat Tanner"].role, table.questions()) == ("hireling", ["1/corvane/who-came/wat-tanner"])
+    with refused("may have 3, not 4"):
+        table.submit("engage Wat\nengage Tam\ncourt 6", "Corvane")
 
 
-def test_a_recruit_whose_name_is_in_use_is_told_apart_by_domain():
-    assert "Fen of Corvane" in play(marches(), "engage Fen", "corvane/engage/fen = 10")
+def test_an_engagement_leaves_the_hireling_to_the_gm():
+    table = play(marches(), "engage Wat Tanner", "corvane/engage/wat-tanner = 10")
+    assert ("Wat Tanner" in table, table.questions()) == (False, ["1/corvane/recruit-found/wat-tanner"])
+    sheet = "domain=Corvane role=hireling prowess=adept generic=cleric exp=6"
+    table.rule(f"create character Wat Tanner {sheet}", answers=table.questions()[0])
+    assert (table["Wat Tanner"].pay, table.questions()) == (0.75, [])
 
 
-@pytest.mark.parametrize("name", ["public", "Ysolde", "Dray law in Fen", "Wat with Nobody"])
+def test_by_option_an_engagement_brings_a_stock_hireling():
+    table = play(marches(more={"options": {"stock_recruits": True}}), "engage Wat", "corvane/engage/wat = 10")
+    assert (table["Wat of Corvane"].role, table["Wat of Corvane"].exp) == ("hireling", 4)
+    with refused("has someone called Wat already"):
+        table.submit("engage Wat", "Corvane")
+
+
+@pytest.mark.parametrize("stock", [False, True])
+def test_an_engagement_does_not_show_whether_a_rival_has_someone_of_that_name(stock):
+    tables = [marches(person(name, domain="Dray"), more={"options": {"stock_recruits": stock}}) for name in "AB"]
+    clash, clear = (play(table, "engage A", "corvane/engage/a = 10").sentences("Corvane") for table in tables)
+    assert clash == clear
+
+
+@pytest.mark.parametrize("name", ["Ysolde", "Wat\nengage Wat", "Wat with Nobody"])
 def test_a_recruit_cannot_take_a_name_that_would_confuse(name):
-    with refused("reserved|already|cannot hold"):
+    with refused("already|cannot hold"):
         marches().submit(f"engage {name}", "Corvane")
 
 

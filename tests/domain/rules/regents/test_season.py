@@ -205,11 +205,43 @@ def test_other_actions_cost_a_gb_and_raise_a_question_on_success(order, dc, ques
     assert spent(table) == [1]
 
 
-def test_helpers_and_influence_after_the_text_draw_a_warning():
-    table = marches(person("Pell"))
-    assert "before the colon" in table.submit("enquiry: Who did it? influence 2", "Corvane")[0]
-    assert "before the colon" in table.submit("enquiry: Who did it? with Pell", "Corvane")[0]
-    assert table.submit("enquiry: Who was seen with Hob?", "Corvane") == []
+@pytest.mark.parametrize(
+    ("typed", "text", "bonus"),
+    [
+        (": Count the spears with Pell influence 3", "Count the spears", 5),
+        (": Count the spears, influence 3, with Pell.", "Count the spears", 5),
+        (": Who did it? With Pell and Wren", "Who did it?", 3),
+        (": Deal with the spears (influence 3)", "Deal with the spears", 3),
+        (" with Wren: Speak with Pell influence 3", "Speak with Pell", 4),
+        (": Who was seen with Pell?", "Who was seen with Pell?", 0),
+        (': "Speak with Pell"', '"Speak with Pell"', 0),
+        (": Speak with Ysolde", "Speak with Ysolde", 0),
+        (": Speak with Hob", "Speak with Hob", 0),
+    ],
+)
+def test_an_action_with_text_may_end_in_helpers_and_influence(typed, text, bonus):
+    table = marches(person("Pell", proficiencies={"enquiry": 2}), person("Wren", proficiencies={"enquiry": 1}))
+    assert table.submit(f"enquiry{typed}", "Corvane") == []
+    table.resolve("corvane/enquiry = 10")
+    assert (table.outcomes("enquired")[0].figures["text"], table.rolls()["corvane/enquiry"].total) == (text, 10 + bonus)
+
+
+def test_a_misspelt_helper_after_the_text_draws_a_warning():
+    (warning,) = marches(person("Quill")).submit("enquiry: Count the spears with Quil influence 2", "Corvane")
+    assert 'brings no helper. Did you mean "Quill"?' in warning
+
+
+def test_diplomacy_is_between_a_domain_and_the_gm():
+    table = play(marches(), "diplomacy with Dray: MARKER", "corvane/diplomacy/dray = 20")
+    assert ["MARKER" in repr(table.seen(viewer)) for viewer in ("Corvane", "Dray")] == [True, False]
+
+
+def test_a_domain_with_no_sheet_for_its_regent_plays_as_under_one_of_level_0_with_no_class():
+    table = marches(holdings=[holding("law", 2), holding("manor", 2)], more={"character": []})
+    with refused("no character is the regent"):
+        table.submit("train", "Corvane")
+    play(table, "rule manor in Eastmarch", "corvane/rule/manor/eastmarch = 18")
+    assert (table["Corvane"].regency, table["corvane-manor-in-eastmarch"].level) == (100 + 8 + 1, 3)
 
 
 def test_a_house_rule_counts_wherever_its_number_is_used():
@@ -255,8 +287,11 @@ def test_a_season_survives_the_loss_of_a_regent_a_province_and_a_rival_in_mid_tu
     table.resolve(through="round-1")
     table.rule("remove Ysolde", "remove Dray", "remove Westmarch")
     table.resolve()
-    assert table.failures() == ["Corvane has no regent to take that action.", "There is no Dray any more."]
-    assert (table["Foot"].province, table["Corvane"].regency_income, table["Fen"].owner) == ("eastmarch", 0, None)
+    assert table.failures() == [
+        "That is a character action, and no character is the regent of Corvane.",
+        "There is no Dray any more.",
+    ]
+    assert (table["Foot"].province, table["Corvane"].regency_income, table["Fen"].owner) == ("eastmarch", 5, None)
 
 
 def test_the_example_plays_its_first_turn():

@@ -5,20 +5,20 @@ from collections import Counter
 from turnledger.domain import kit
 from turnledger.domain.kit import replace
 
-from . import facts
-from .formulas import Estate, expenses, regency_gain
-from .model import Domain, Holding, Household, Province, Regiment, Turn, room_for
-from .orders.experience import end_month, settle_court
-from .orders.influence import withdraw
-from .orders.season import ROUNDS
-from .orders.war import march
+from .. import facts
+from ..formulas import Estate, expenses, regency_gain
+from ..model import Domain, Holding, Province, Regiment, Turn, regent_of, room_for
+from ..orders.experience import end_month, settle_court
+from ..orders.influence import withdraw
+from ..orders.season import ROUNDS
+from .marching import march
 
 _MONTHS = dict(zip(ROUNDS, ("first", "second", "third"), strict=True))
 
 
 def income(turn: Turn) -> None:
     for domain in turn.all(Domain):
-        estate, regent = Estate(turn, domain), Household.of(turn, domain).regent
+        estate, regent = Estate(turn, domain), regent_of(turn, domain)
         gold, regency = estate.gold(), regency_gain(turn.tables, domain, regent, estate.regency(regent))
         if regency.value:
             with turn.outcome(facts.REGENCY, domain, regency=regency):
@@ -50,7 +50,7 @@ def in_initiative_order(turn: Turn) -> list[tuple[Domain, list[kit.Order]]]:
     """The domains that have something to do this round, and their orders. Those that tie roll off."""
     acting = []
     for domain in turn.all(Domain):
-        regent = Household.of(turn, domain).regent
+        regent = regent_of(turn, domain)
         level = regent.level(turn.tables) if regent else 0
         roll, orders = turn.roll(facts.INITIATIVE, domain, modifiers={"regent's level": level}), turn.due(domain)
         if orders or any(regiment.march for regiment in turn.all(Regiment, domain=domain.id)):
