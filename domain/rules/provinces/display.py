@@ -150,7 +150,7 @@ def picture(view: View) -> Graph:
     nodes = []
     for each in provinces:
         detail = f"{each.colony} colony, {each.population:,}k" if each.colony else f"{each.population:,}k"
-        group = _name(view, each.owner) or ("Sea" if each.sea else None)
-        nodes.append(Node(each.id, each.name, group, detail if each.population or each.colony else ""))
+        detail = detail if each.population or each.colony else "sea" * each.sea
+        nodes.append(Node(each.id, each.name, _name(view, each.owner), detail))
     borders = {(min(each.id, other), max(each.id, other)) for each in provinces for other in each.neighbours}
     return Graph("map", nodes, [Edge(start, end) for start, end in sorted(borders) if start != end])

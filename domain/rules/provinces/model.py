@@ -136,20 +136,16 @@ class Goal(kit.Entity, frozen=True, kw_only=True, tag="goal"):
     effects: Annotated[dict[t.Effect, int], Mark.PUBLIC] = field(default_factory=dict)
     after: Annotated[tuple[GoalId, ...], Mark.PUBLIC] = ()
     topics: Annotated[tuple[str, ...], Mark.PUBLIC] = ()
-    known_to: Annotated[tuple[ActorId, ...], Mark.GM_ONLY] = ()
-    secret: Annotated[bool, Mark.GM_ONLY] = False
-    """Keeps the goal hidden once the last realm that knew of it has left the game."""
+    known_to: Annotated[tuple[ActorId, ...] | None, Mark.GM_ONLY] = None
+    """None is everyone. An empty list is nobody, so a secret outlives the last realm that knew it."""
 
     def witnesses(self) -> str:
-        return kit.among(*self.known_to) if self.secret or self.known_to else PUBLIC
+        return PUBLIC if self.known_to is None else kit.among(*self.known_to)
 
     @property
     def stands(self) -> bool:
         """Whether it leaves a lasting work in a province."""
         return bool(self.upkeep) or not t.LASTING.isdisjoint(self.effects)
-
-    def fill_in(self, world: World, given: Collection[str]) -> Self:
-        return replace(self, secret=self.secret or bool(self.known_to))
 
     def check(self, world: World) -> None:
         if slug(self.name) in world.words(t.STANDARD_GOALS):

@@ -113,7 +113,7 @@ def test_a_realm_has_a_budget_by_province_and_a_bar_for_each_project():
 def test_the_map_groups_provinces_by_owner():
     table = coast({"neighbours": ["Dunmark"]}, dunmark={"neighbours": ["Harrow"]})
     picture = table.rules.picture(table.view("public"))
-    assert [node.group for node in picture.nodes] == ["Karsk", "Meridia", "Meridia", None, "Sea"]
+    assert [node.group for node in picture.nodes] == ["Karsk", "Meridia", "Meridia", None, None]
     assert [(edge.start, edge.end) for edge in picture.edges] == [("dunmark", "harrow")]
 
 
