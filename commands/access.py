@@ -1,0 +1,177 @@
+"""Sign-in links. They are kept beside the ledger's history, so no undo or promotion brings one back."""
+
+import secrets
+from datetime import UTC, datetime
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.commands.session import Session
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, RESERVED
+from turnledger.domain.errors import Refusal
+from turnledger.domain.ids import slug
+from turnledger.projections.history import History
+
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+_LINKS, _ADDRESS = "links", "address"
+
+
+class Link(Struct, frozen=True, tag="link"):
+    """`viewer` is an actor's id, `gm` or `public`. A `passing` link lasts until `serve` prints the next.
+
+    `born` is the position and hash of the entry that created the actor, unless the setup did. It tells the actor
+    from a namesake that is created after an undo or on another branch.
+    """
+
+    digest: str
+    viewer: str
+    made: str = ""
+    born: tuple[int, str] | None = None
+    passing: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.digest[:12]
+
+
+class _Revoked(Struct, frozen=True, tag="revoked"):
+    digests: list[str]
+
+
+_read = msgspec.json.Decoder(Link | _Revoked).decode
+
+
+def new_token() -> str:
+    # Hexadecimal, because chat and forum markup eats the underscores and hyphens of base64.
+    return secrets.token_hex(24)
+
+
+def digest_of(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def link_url(address: str, token: str) -> str:
+    return f"{address}/join/{token}"
+
+
+class Access:
+    """Give it a campaign that follows canon."""
+
+    def __init__(self, campaign: Session) -> None:
+        self.campaign = campaign
+        self.ledger = campaign.ledger
+        self._founders: dict[str, frozenset[str]] = {}
+
+    def invite(self, *names: str) -> list[str]:
+        """A new token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
+        history = self.campaign.history()
+        viewers = [history.viewer(name) for name in names]
+        births = [None if viewer in RESERVED else self._birth(history, viewer) for viewer in viewers]
+        tokens = [new_token() for _ in viewers]
+        with self.ledger.burst():
+            for token, viewer, born in zip(tokens, viewers, births, strict=True):
+                self._append(Link(digest_of(token), viewer, _now(), born))
+        return tokens
+
+    def adopt(self, digest: str) -> None:
+        """Takes up the GM's link that `serve` printed, and ends the one that it printed before."""
+        known, live = self._records()
+        if digest not in known:
+            self._append(Link(digest, GM, _now(), passing=True))
+            self._revoke([link for link in live.values() if link.passing])
+
+    def revoke(self, name: str) -> int:
+        """Ends every link of an actor, `gm` or `public`, and returns how many there were."""
+        links = self.links()
+        # An actor whose creation was undone has no name left, but may have links.
+        named = any(link.viewer == slug(name) for link in links)
+        viewer = slug(name) if named else self.campaign.history().viewer(name)
+        return self._revoke([link for link in links if link.viewer == viewer])
+
+    def revoke_link(self, link_id: str) -> int:
+        return self._revoke([link for link in self.links() if link.id == link_id])
+
+    def links(self) -> list[Link]:
+        """Those that have not been revoked, oldest first."""
+        return list(self._records()[1].values())
+
+    def find(self, token: str) -> Link | None:
+        """The link that a token belongs to. Whether it still opens anything is for `holds` to say."""
+        return self._records()[1].get(digest_of(token))
+
+    def holds(self, link: Link, history: History) -> bool:
+        """Whether the very actor that a link was made for is in the game."""
+        if link.viewer in RESERVED:
+            return True
+        if not _is_actor(history, link.viewer):
+            return False
+        if link.born is None:
+            return link.viewer in self._founded(history)
+        position, entry = link.born
+        return history.line.in_effect(position) and history.line.at(position).hash == entry
+
+    def uninvited(self) -> list[str]:
+        """The players' actors that have no working link."""
+        history = self.campaign.history()
+        invited = {link.viewer for link in self.links() if self.holds(link, history)}
+        return [actor.id for actor in history.world.actors() if not actor.npc and actor.id not in invited]
+
+    @property
+    def address(self) -> str:
+        """Where the campaign was last served."""
+        records = self.ledger.side_records(_ADDRESS)
+        return records[-1].decode() if records else DEFAULT_ADDRESS
+
+    def served_at(self, address: str) -> None:
+        if address != self.address:
+            self.ledger.side_append(_ADDRESS, address.encode())
+
+    def _records(self) -> tuple[set[str], dict[str, Link]]:
+        links: dict[str, Link] = {}
+        ended: set[str] = set()
+        for record in map(_read, self.ledger.side_records(_LINKS)):
+            if isinstance(record, Link):
+                links[record.digest] = record
+            else:
+                ended.update(record.digests)
+        return set(links), {digest: link for digest, link in links.items() if digest not in ended}
+
+    def _append(self, record: Link | _Revoked) -> None:
+        self.ledger.side_append(_LINKS, msgspec.json.encode(record))
+
+    def _revoke(self, links: list[Link]) -> int:
+        if links:
+            self._append(_Revoked([link.digest for link in links]))
+        return len(links)
+
+    def _founded(self, history: History) -> frozenset[str]:
+        """The ids in a branch's setup, which never changes."""
+        if history.branch not in self._founders:
+            self._founders[history.branch] = frozenset(history.state(history.setup_turn).record)
+        return self._founders[history.branch]
+
+    def _birth(self, history: History, actor: str) -> tuple[int, str] | None:
+        from turnledger.projections.why.subject import mentions
+
+        if not _is_actor(history, actor):
+            raise Refusal(f"{history.now.name_of(actor)} has left the game.")
+        if actor in self._founded(history):
+            return None
+        return next(
+            (entry.position, entry.hash)
+            for entry in history.line.backwards()
+            if mentions(history, entry, actor, ev.KIND)
+            for event in history.events_of(entry)
+            if isinstance(event, ev.Outcome)
+            and any((change.entity, change.field) == (actor, ev.KIND) for change in event.changes)
+        )
+
+
+def _is_actor(history: History, actor: str) -> bool:
+    return bool(history.now.record.get(actor, {}).get(ev.KIND) == history.rules.actor.__struct_config__.tag)
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")

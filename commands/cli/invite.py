@@ -1,0 +1,44 @@
+"""`turnledger invite`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.access import Access, link_url
+from turnledger.commands.cli.shared import command_with, json_option, location, print_json, say
+from turnledger.commands.web.settings import checked_url
+
+
+@command_with("invite Aurel", "invite --all", "invite public", "invite Aurel --revoke")
+@click.argument("who", metavar="[ACTOR|gm|public]", required=False)
+@click.option("--all", "everyone", is_flag=True, help="Invite every player who has no link.")
+@click.option("--revoke", is_flag=True, help="End all of this one's links instead, at once.")
+@click.option("--url", metavar="URL", help="Where players reach the app. Default: where it was last served.")
+@json_option
+def command(who: str | None, everyone: bool, revoke: bool, url: str | None, as_json: bool) -> None:
+    """Make a personal sign-in link for the web app, or revoke it.
+
+    A link is shown once, and works until it is revoked. Its last part is also a Bearer token for the API.
+    """
+    if everyone == (who is not None) or (everyone and revoke):
+        raise click.UsageError("Name one actor, gm or public; or give --all alone.")
+    with Campaign.open(location()) as campaign:
+        access = Access(campaign)
+        if who is not None and revoke:
+            count = access.revoke(who)
+            if as_json:
+                print_json({"revoked": count})
+            else:
+                say(f"Revoked {count} link{'s' * (count != 1)}.")
+            return
+        address, history = checked_url(url) if url else access.address, campaign.history()
+        viewers = access.uninvited() if who is None else [history.viewer(who)]
+        made = [
+            {"viewer": viewer, "name": history.now.name_of(viewer), "url": link_url(address, token), "token": token}
+            for viewer, token in zip(viewers, access.invite(*viewers), strict=True)
+        ]
+    if as_json:
+        print_json(made if everyone else made[0])
+    elif everyone:
+        say("\n".join(f"{each['name']}: {each['url']}" for each in made) or "Every player has a link already.")
+    else:
+        say(made[0]["url"])

@@ -1,0 +1,37 @@
+"""`turnledger serve`"""
+
+import click
+
+from turnledger.commands.cli.shared import command_with, location, say, warn
+from turnledger.commands.web.settings import SECONDS, Settings, checked_url
+
+
+@command_with("serve", "serve --port 8001 --url https://games.example.org/vale --workers 2 --no-link")
+@click.option("--host", default="127.0.0.1", metavar="H", help="The address to listen on. Default: loopback.")
+@click.option("--port", default=8000, type=click.IntRange(0, 65535), metavar="P", help="Default: 8000; 0 is any.")
+@click.option("--url", metavar="URL", help="Where players reach the app, if that is through a proxy.")
+@click.option("--workers", default=1, type=click.IntRange(1, 64), metavar="N", help="Processes to run. Default: 1.")
+@click.option(
+    "--time-limit",
+    default=SECONDS,
+    type=click.FloatRange(0.1, 3600),
+    metavar="SECONDS",
+    help=f"When to stop a query, what-if or other long work. Default: {SECONDS:g}.",
+)
+@click.option("--no-link", is_flag=True, help="Make no link for the GM, as when the output goes to a log.")
+def command(host: str, port: int, url: str | None, workers: int, time_limit: float, no_link: bool) -> None:
+    """Start the web app, and print the GM's sign-in link.
+
+    Where there is no ledger yet, the link leads to creating one. It works until `serve` prints another;
+    `turnledger invite gm` makes one that lasts.
+    """
+    from turnledger.commands.web.server import Server
+
+    settings = Settings(location(), host, checked_url(url) if url else "", time_limit)
+    with Server(settings, port, link=not no_link) as server:
+        say(f"Serving {server.subject} at {server.address}. Ctrl+C stops it.")
+        if server.link:
+            say(f"The GM's link, to keep to yourself:\n{server.link}")
+        if server.exposed:
+            warn("This is plain HTTP, so others on the network can read links and orders. Put a TLS proxy in front.")
+        server.run(workers)

@@ -1,0 +1,309 @@
+"""The same campaign for chat bots and scripts. Send the last part of a sign-in link as a Bearer token.
+
+A token sees what its link does. The GM's may add `as` to see as another, and `branch` to work off canon.
+"""
+
+from functools import partial
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Body, Depends, Query, Request
+from fastapi.security import HTTPBearer
+from msgspec.structs import asdict, replace
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import Response
+
+from turnledger.commands import Campaign
+from turnledger.commands.web.host import Denied
+from turnledger.commands.web.pages.inquiry import asked
+from turnledger.commands.web.pages.orders import current_block
+from turnledger.commands.web.pages.story import whole_chronicle
+from turnledger.commands.web.pages.world import rulebook_for
+from turnledger.commands.web.visit import Anyone, Queued
+from turnledger.domain.audience import PUBLIC
+from turnledger.domain.errors import Refusal
+from turnledger.projections.formats import write_parts
+
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
+TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class Sent(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_max_length=20_000_000)
+
+
+class Problem(BaseModel):
+    message: str
+    where: str
+
+
+class Refused(BaseModel):
+    """Nothing was recorded."""
+
+    problems: list[Problem]
+    hint: str
+
+
+class Orders(Sent):
+    text: str = Field(description="As in a post. With an actor's token, or `as`, it needs no header.")
+
+
+class Reason(Sent):
+    reason: str
+
+
+class Addressed(Sent):
+    public: bool = False
+    to: str | None = Field(None, description="An actor. With neither this nor `public`, only the GM sees it.")
+
+
+class Resolution(Sent):
+    turn: TurnNumber = Field(description="The open turn. Naming it makes a repeated request harmless.")
+    through: str = ""
+    dice: str = ""
+    beacon: str = ""
+    preview: bool = False
+
+
+class Ruling(Addressed, Reason):
+    rulings: list[str]
+    answers: str | None = None
+
+
+class Note(Addressed):
+    text: str
+
+
+class Roll(Addressed):
+    dice: str
+    purpose: str
+
+
+class Undo(Reason):
+    entry: str = Field(description="From `GET /api/undo`. Any other last command is not taken back.")
+
+
+class WhatIf(Sent):
+    name: str
+    turn: TurnNumber
+    orders: str | None = None
+    dice: str = ""
+    rulings: list[str] = []
+    options: dict[str, str] = {}
+    drop: list[str] = []
+
+
+class Promotion(Reason):
+    name: str
+    reroll: bool = False
+
+
+async def _caller(
+    visit: Anyone,
+    _: Annotated[object, Depends(HTTPBearer(auto_error=False))],
+    viewer: Annotated[str | None, Query(alias="as", description="An actor, `public` or `gm`.")] = None,
+    branch: Annotated[str | None, Query(description="For the GM only.")] = None,
+) -> None:
+    if visit.by_cookie and visit.request.method != "GET":
+        raise Denied(401, "Send the token in an `Authorization: Bearer` header.")
+
+
+def _router(tag: str) -> APIRouter:
+    refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refused}}
+    return APIRouter(prefix="/api", tags=[tag], dependencies=[Depends(_caller)], responses=refused)
+
+
+for_anyone, for_members, for_gm = _router("Any link"), _router("Players and the GM"), _router("The GM")
+
+
+def _json(data: object) -> Response:
+    return Response(_encode(data), media_type="application/json")
+
+
+@for_anyone.get("/openapi.json")
+def description(request: Request) -> Response:
+    """This description."""
+    return _json({**request.app.openapi(), "servers": [{"url": request.scope["root_path"] or "/"}]})
+
+
+@for_anyone.get("/me")
+def me(visit: Anyone) -> Response:
+    """Whose token this is: `viewer` and `name`, with the `campaign`, its `rules` and its `open_turn`."""
+    history, viewer = visit.campaign.history(), visit.link.viewer
+    about = {"campaign": history.now.campaign["name"], "rules": history.rules.name, "open_turn": history.open_turn}
+    return _json({"viewer": viewer, "name": history.now.name_of(viewer), **about})
+
+
+@for_anyone.get("/report")
+def report(visit: Anyone, turn: Turn = None, format: str | None = None) -> Response:
+    """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's."""
+    if format is None:
+        return _json(visit.campaign.report(turn, visit.viewer(PUBLIC)))
+    document = visit.campaign.report_document(turn, visit.viewer(PUBLIC), pictures=format == "html")
+    return _json({"parts": write_parts(document, format)})
+
+
+@for_anyone.get("/chronicle")
+def chronicle(visit: Anyone, format: str = "md") -> Response:
+    """The whole story, as `text`."""
+    return _json({"text": whole_chronicle(visit, format)})
+
+
+@for_anyone.get("/map")
+def world_map(visit: Anyone, turn: Turn = None) -> Response:
+    """The map, as `svg`."""
+    return _json({"svg": visit.campaign.map_svg(turn, visit.viewer(PUBLIC))})
+
+
+@for_anyone.get("/audit")
+def audit(visit: Anyone, roll: str) -> Response:
+    """One roll in full, as `turnledger audit --json` prints it."""
+    return _json(visit.campaign.audit(roll, visit.viewer()))
+
+
+@for_anyone.get("/proof")
+def proof(visit: Anyone, turn: Turn = None) -> Response:
+    """A resolved turn's rolls and keys, for `turnledger verify --proof`."""
+    return _json(visit.campaign.proof(turn, visit.viewer(PUBLIC)))
+
+
+@for_members.get("/status")
+def status(visit: Anyone) -> Response:
+    """The open turn and who is late, as `turnledger status --json` prints it."""
+    found = visit.campaign.status(visit.viewer())
+    return _json(found if visit.is_gm else replace(found, branch="canon"))
+
+
+@for_members.get("/show")
+def show(visit: Anyone, entity: str | None = None, turn: Turn = None) -> Response:
+    """Every entity, those of one kind, or one, as `turnledger show --json` prints them."""
+    found = visit.campaign.show(entity, turn, visit.viewer())
+    return _json(found if visit.is_gm else replace(found, branch="canon"))
+
+
+@for_members.get("/why")
+def why(visit: Anyone, entity: str, field: str, turn: Turn = None) -> Response:
+    """The recent changes behind a value, as `turnledger why --json` prints them."""
+    return _json(visit.campaign.why(entity, field, turn, visit.viewer()))
+
+
+@for_members.get("/log")
+def log(visit: Anyone, turn: Turn = None, type: str | None = None) -> Response:
+    """A turn's events, as `turnledger log --json` prints them."""
+    return _json(visit.campaign.log(turn, type=type, viewer=visit.viewer()))
+
+
+@for_members.get("/rules")
+def rules(visit: Anyone) -> Response:
+    """The orders, options and tables of this campaign."""
+    return _json(rulebook_for(visit))
+
+
+@for_members.get("/orders")
+def orders(visit: Anyone) -> Response:
+    """An actor's orders for the open turn, as `text` to edit and send back."""
+    if (actor := visit.actor()) is None:
+        raise Refusal("Say whose orders, with `as`.")
+    return _json({"text": current_block(visit.campaign.history(), actor)})
+
+
+@for_members.post("/orders/check")
+def check(visit: Anyone, sent: Orders) -> Response:
+    """The `receipts` that these orders would get. Nothing is recorded."""
+    return _json(visit.campaign.check(sent.text, visit.actor()))
+
+
+@for_members.post("/orders")
+def submit(visit: Anyone, sent: Orders, _: Queued) -> Response:
+    """Records orders, all or none, and returns `receipts`."""
+    with visit.writing() as campaign:
+        return _json(campaign.submit(sent.text, visit.actor()))
+
+
+@for_gm.post("/lock")
+def lock(visit: Anyone, _: Queued, beacon_from: Annotated[str, Body(embed=True)] = "") -> Response:
+    """Closes orders, and returns the `head` to publish."""
+    with visit.writing() as campaign:
+        return _json({"head": campaign.lock(beacon_from)})
+
+
+@for_gm.post("/unlock")
+def unlock(visit: Anyone, sent: Reason, _: Queued) -> Response:
+    """Reopens orders, in public."""
+    with visit.writing() as campaign:
+        campaign.unlock(sent.reason)
+        return _json({"head": campaign.head})
+
+
+@for_gm.post("/resolve")
+def resolve(visit: Anyone, sent: Resolution, _: Queued) -> Response:
+    """Runs the turn, and tells what happened."""
+    with visit.writing() as campaign:
+        return _json(campaign.resolve(**dict(sent)))
+
+
+@for_gm.post("/rule")
+def rule(visit: Anyone, sent: Ruling, _: Queued) -> Response:
+    """Makes rulings, together and at once, perhaps in answer to a question."""
+    with visit.writing() as campaign:
+        return _json(campaign.rule(**dict(sent)))
+
+
+@for_gm.post("/note")
+def note(visit: Anyone, sent: Note, _: Queued) -> Response:
+    """Adds a piece of story, and returns its `audience`."""
+    with visit.writing() as campaign:
+        return _json({"audience": campaign.note(**dict(sent))})
+
+
+@for_gm.post("/roll")
+def roll(visit: Anyone, sent: Roll, _: Queued) -> Response:
+    """Makes a free roll, on the record."""
+    with visit.writing() as campaign:
+        return _json(asdict(campaign.roll(**dict(sent))))
+
+
+@for_gm.get("/undo")
+def undoable(visit: Anyone) -> Response:
+    """`what` an undo would take back, and its `entry`."""
+    return _json(visit.campaign.undoable())
+
+
+@for_gm.post("/undo")
+def undo(visit: Anyone, sent: Undo, _: Queued) -> Response:
+    """Takes back the GM's last command."""
+    with visit.writing() as campaign:
+        return _json(campaign.undo(**dict(sent)))
+
+
+@for_gm.post("/sql")
+def sql(visit: Anyone, query: Annotated[str, Body(embed=True)]) -> Response:
+    """The `columns` and `rows` of one SELECT, and whether they were `truncated`."""
+    answer = asked(visit, query)
+    return _json({"columns": answer.columns, "rows": list(answer), "truncated": answer.truncated})
+
+
+@for_gm.get("/branches")
+def branches(visit: Anyone) -> Response:
+    """The branches, and which is canon."""
+    return _json(visit.campaign.branches())
+
+
+@for_gm.post("/whatif")
+def whatif(visit: Anyone, sent: WhatIf) -> Response:
+    """Changes a turn on a new branch, replays to the present, and returns what differs."""
+    return _json(visit.apart(partial(Campaign.whatif, **dict(sent))))
+
+
+@for_gm.get("/diff")
+def diff(visit: Anyone, a: str, b: str, turn: Turn = None) -> Response:
+    """How branch `b` differs from branch `a`."""
+    return _json(visit.apart(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=visit.viewer())))
+
+
+@for_gm.post("/promote")
+def promote(visit: Anyone, sent: Promotion, _: Queued) -> Response:
+    """Makes a branch canon, in public."""
+    with visit.writing() as campaign:
+        return _json(campaign.promote(**dict(sent)))

@@ -1,0 +1,71 @@
+"""Whatever went wrong, as a page or as JSON."""
+
+import logging
+
+from fastapi.exceptions import RequestValidationError
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+
+from turnledger.commands import Refusal, StoreError
+from turnledger.commands.web import settings
+from turnledger.commands.web.host import Denied
+from turnledger.commands.web.jobs import Crowded
+from turnledger.commands.web.rendering import assets, hint_of, page, templates
+from turnledger.commands.web.visit import Visit, path_of
+from turnledger.domain.errors import Problem
+from turnledger.projections.formats.html import policy_hash
+
+_log = logging.getLogger("uvicorn.error")
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
+
+
+def failure(request: Request, error: Exception) -> Response:
+    visit: Visit | None = getattr(request.state, "visit", None)
+    status, refusal = _explained(error, bool(visit and visit.is_gm))
+    headers = _HEADERS.get(status, {})
+    if path_of(request).startswith("/api/"):
+        problems = [{"message": problem.message, "where": problem.where} for problem in refusal.problems]
+        return JSONResponse({"problems": problems, "hint": hint_of(refusal)}, status, headers)
+    if visit and status == 405 and request.method == "GET":
+        return RedirectResponse(visit.url("/"), 303)  # The address that a form was sent to, opened again.
+    if visit and status < 500:
+        visit.refusal = refusal
+        try:
+            response = page(visit, "failed")
+        except (Refusal, StoreError):
+            pass  # The branch or the ledger itself is at fault, so there is no campaign to frame the page with.
+        else:
+            response.status_code = status
+            response.headers.update(headers)
+            return response
+    # Even the stylesheet needs a link, so this page carries its own.
+    style = assets()["app.css"]
+    home = visit and visit.url("/", branch=None)
+    text = templates().get_template("door.html").render(refusal=refusal, style=Markup(style), home=home)
+    policy = f"default-src 'none'; style-src {policy_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
+    return HTMLResponse(text, status, {**headers, "Content-Security-Policy": policy})
+
+
+def _explained(error: Exception, to_gm: bool) -> tuple[int, Refusal]:
+    match error:
+        case Denied():
+            return error.status, error
+        case Refusal():
+            return 503 if isinstance(error, Crowded) else 422, error
+        case RequestValidationError():
+            return 422, Refusal(Problem(each["msg"], ".".join(map(str, each["loc"]))) for each in error.errors())
+        case HTTPException(status_code=404):
+            return 404, Refusal("There is no such page.")
+        case HTTPException(status_code=413):
+            most = settings.GM_BYTES if to_gm else settings.PLAYER_BYTES
+            return 413, Refusal(f"That is more than the limit of {most:,} bytes.")
+        case HTTPException():
+            return error.status_code, Refusal(str(error.detail))
+        case StoreError():
+            # Its message names the ledger's place, and perhaps a branch.
+            _log.error("%s", error.message)
+            public = Refusal("The ledger cannot be used just now.", "Try again, and tell the GM if it goes on.")
+            return 503, Refusal(error.message, error.hint) if to_gm else public
+    return 500, Refusal("Turnledger failed.", "The server's output shows where.")

@@ -1,0 +1,1 @@
+"""The pages, a file for each part of the app."""

@@ -1,0 +1,78 @@
+"""Backups, exports, and checking the ledger."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter
+from starlette.responses import FileResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.verifying import Unsound
+from turnledger.commands.web.pages.story import FORMAT_NAMES
+from turnledger.commands.web.rendering import answered, page
+from turnledger.commands.web.settings import DOWNLOAD_SECONDS
+from turnledger.commands.web.visit import Anyone, Posted
+from turnledger.projections.document import Document
+from turnledger.projections.integrity.findings import verification_document
+
+router = APIRouter(include_in_schema=False)
+_FILES = {"backup": "backup.ledger", "jsonl": "export.jsonl", "csv": "csv.zip", "parquet": "parquet.zip"}
+
+
+class _Handover(FileResponse):
+    """A file that holds every secret, and so is removed even if the download breaks off."""
+
+    def __init__(self, folder: TemporaryDirectory[str], name: str) -> None:
+        super().__init__(Path(folder.name, name), filename=name, media_type="application/octet-stream")
+        self._folder = folder
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._folder:
+            await super().__call__(scope, receive, send)
+
+
+@router.get("/downloads")
+def downloads(visit: Anyone) -> Response:
+    return page(visit, "downloads", "/downloads", formats=FORMAT_NAMES)
+
+
+def _save(campaign: Campaign, what: str, path: Path) -> None:
+    if what == "backup":
+        campaign.backup(path)
+        return
+    target = path if what == "jsonl" else path.with_suffix("")
+    if damage := campaign.export(target, what).damage:
+        raise Refusal(damage[0], "The command line's export saves what is intact.")
+    if what != "jsonl":
+        shutil.make_archive(str(target), "zip", target)
+
+
+@router.post("/downloads")
+def fetch(visit: Posted) -> Response:
+    what = visit.text("what")
+    if what not in _FILES:
+        raise Refusal("There is no such download.")
+    folder = TemporaryDirectory(prefix="turnledger-")
+    try:
+        visit.apart(partial(_save, what=what, path=Path(folder.name, _FILES[what])), DOWNLOAD_SECONDS)
+    except BaseException:
+        folder.cleanup()
+        raise
+    return _Handover(folder, _FILES[what])
+
+
+def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:
+    try:
+        return verification_document(campaign.verify(rules, head))
+    except Unsound as unsound:
+        raise Refusal(unsound.problems, unsound.hint) from None  # `Unsound` does not survive pickling.
+
+
+@router.post("/downloads/verify")
+def verify(visit: Posted) -> Response:
+    work = partial(_verified, rules=bool(visit.text("rules")), head=visit.text("head").strip() or None)
+    visit.fields["keep"] = "yes"
+    return answered(visit, downloads, lambda: visit.apart(work, DOWNLOAD_SECONDS))

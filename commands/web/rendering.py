@@ -1,0 +1,121 @@
+"""Templates, and documents as parts of pages."""
+
+import re
+import secrets
+from collections.abc import Callable, Mapping
+from functools import cache
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, Response
+
+from turnledger.commands import Refusal
+from turnledger.commands.web.host import Denied, Repeated
+from turnledger.commands.web.visit import Visit, path_of
+from turnledger.projections.document import Document, Paragraph
+from turnledger.projections.formats import html
+
+Page = Callable[[Visit], Response]
+_TERMINAL = re.compile(r"`turnledger |(?<![\w-])--[a-z]")
+
+
+class _Linked(html.Fragment):
+    def __init__(self, document: Document, links: Mapping[str, str]) -> None:
+        super().__init__(document)
+        self.links = links
+
+    def mono(self, text: str) -> str:
+        url = self.links.get(text.strip("[]"))
+        return f'<a href="{escape(url)}">{super().mono(text)}</a>' if url else super().mono(text)
+
+
+def embedded(document: Document, links: Mapping[str, str] | None = None) -> Markup:
+    """`links` gives a URL for some of the ids in the document."""
+    return Markup(_Linked(document, links or {}).whole())
+
+
+def said(*sentences: str) -> Document:
+    return Document("", [Paragraph(sentence) for sentence in sentences])
+
+
+def hint_of(refusal: Refusal) -> str:
+    """The hint, less the sentences that only make sense at a terminal."""
+    if isinstance(refusal, Denied):
+        return refusal.hint
+    return " ".join(part for part in re.split(r"(?<=\.)\s+", refusal.hint) if not _TERMINAL.search(part))
+
+
+def _with_code(text: str) -> Markup:
+    return Markup("").join(
+        Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in enumerate(text.split("`"))
+    )
+
+
+@cache
+def assets() -> dict[str, str]:
+    def own(name: str) -> str:
+        return (files("turnledger.commands.web") / "static" / name).read_text(encoding="utf-8")
+
+    return {"app.css": html.stylesheet() + own("app.css"), "app.js": html.script() + own("app.js")}
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("turnledger.commands.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "embedded": embedded,
+        "hint_of": hint_of,
+        "once": lambda: secrets.token_hex(12),
+        "edition": sha256("".join(assets().values()).encode()).hexdigest()[:8],
+    }
+    environment.filters |= {"with_code": _with_code, "words": lambda name: re.sub("[_-]", " ", name)}
+    return environment
+
+
+def page(visit: Visit, template: str, here: str = "", /, **context: Any) -> Response:
+    """`here` is the page's own path, where it answers a form that was sent to another."""
+    history = visit.campaign.history() if visit.canon else None
+    text = (
+        templates()
+        .get_template(f"{template}.html")
+        .render(
+            visit=visit,
+            url=visit.url,
+            history=history,
+            here=here or path_of(visit.request),
+            sent=visit.text("form"),
+            # A form takes the refusal from here to show it. If none does, the top of the page will.
+            unshown=[visit.refusal] if visit.refusal else [],
+            **context,
+        )
+    )
+    return HTMLResponse(text, getattr(visit.refusal, "status", 422) if visit.refusal else 200)
+
+
+def answered(visit: Visit, show: Page, act: Callable[[], Document]) -> Response:
+    """Acts on a form, and shows a page with the result, or with the refusal beside what was typed."""
+    try:
+        visit.result = act()
+    except Repeated:
+        visit.result = said("That form was sent twice, and was acted on only once.")
+    except Refusal as refusal:
+        if isinstance(refusal, Denied) and refusal.status != 429:
+            raise
+        visit.refusal = refusal
+    return show(visit)
+
+
+def download(data: str | bytes, name: str, media_type: str) -> Response:
+    """`name` must be one of ours, and not something that a user typed."""
+    return Response(data, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})

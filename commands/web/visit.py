@@ -1,0 +1,159 @@
+"""One request: who sent it, what they typed, and what they may ask to see."""
+
+import hmac
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request
+from starlette.datastructures import UploadFile
+
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.access import Link
+from turnledger.commands.web import settings
+from turnledger.commands.web.host import Denied, Host
+from turnledger.domain.audience import GM, PUBLIC, RESERVED
+from turnledger.projections.document import Document
+
+T = TypeVar("T")
+_MOST_FIELDS, _MOST_FILES = 2_000, 500
+
+
+def path_of(request: Request) -> str:
+    """The path within the app, whether or not a proxy has taken off the base."""
+    path, base = request.scope["path"], request.scope["root_path"]
+    return str(path[len(base) :] if f"{path}/".startswith(f"{base}/") else path)
+
+
+class Visit:
+    def __init__(self, request: Request, host: Host, link: Link, token: str, canon: Campaign | None) -> None:
+        self.request, self.host, self.link, self.token, self.canon = request, host, link, token, canon
+        self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC
+        self.by_cookie = True
+        self.fields: dict[str, str] = dict(request.query_params)
+        self.files: dict[str, list[tuple[str, bytes]]] = {}
+        self.refusal: Refusal | None = None
+        """Why the form that was sent has been refused."""
+        self.result: Document | None = None
+        """What the form that was sent has done."""
+
+    def text(self, name: str) -> str:
+        return self.fields.get(name, "").replace("\r\n", "\n")
+
+    def number(self, name: str) -> int | None:
+        typed = self.text(name).strip()
+        if typed and not re.fullmatch(r"[0-9]{1,9}", typed):
+            raise Refusal(f'The {name} is a whole number, and "{typed[:40]}" is not.')
+        return int(typed) if typed else None
+
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
+
+    @property
+    def branch(self) -> str | None:
+        return (self.request.query_params.get("branch") or None) if self.is_gm else None
+
+    def check_reach(self) -> None:
+        """Refuses a player who asks for another branch or other eyes, whether or not the route would heed it."""
+        if not self.is_gm:
+            self.viewer()
+            if self.text("branch"):
+                raise Denied(403, "Only the GM can see other branches.")
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        if self.canon is None:
+            raise Denied(409, "There is no campaign here yet.", "Create it on the first page.")
+        return self.canon.on(self.branch) if self.branch else self.canon
+
+    def viewer(self, gm_default: str = GM) -> str:
+        """Whose eyes to see with. Anyone may take the public's, and only the GM anyone else's."""
+        wanted = self.text("as")
+        if self.is_gm:
+            return self.campaign.history().viewer(wanted) if wanted else gm_default
+        if wanted not in ("", PUBLIC, self.link.viewer):
+            raise Denied(403, "Your link does not show what others see.")
+        return wanted or self.link.viewer
+
+    def actor(self) -> str | None:
+        """Whose orders these are. None means that the GM has named nobody, and takes anybody's."""
+        viewer = self.viewer()
+        if not self.is_gm and viewer in RESERVED:
+            raise Denied(403, "The public gives no orders.")
+        return None if viewer in RESERVED else viewer
+
+    def url(self, path: str, /, **query: Any) -> str:
+        """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
+        query = {"branch": self.branch, **query}
+        given = {name.rstrip("_"): value for name, value in query.items() if value not in (None, "")}
+        return f"{self.host.settings.base}{path}{'?' * bool(given)}{urlencode(given, safe='/')}"
+
+    def again(self, path: str, /, **changes: Any) -> str:
+        """A link that asks what this request did, but for some changes."""
+        return self.url(path, **{**self.request.query_params, **changes})
+
+    @property
+    def address(self) -> str:
+        return self.host.settings.url or f"{self.request.scope['scheme']}://{self.request.headers['host']}"
+
+    @cached_property
+    def form_key(self) -> str:
+        """Shows that a form came from one of our pages, since no other site can work it out."""
+        return hmac.new(self.token.encode(), b"form", "sha256").hexdigest()[:32]
+
+    def writing(self, once: bool = True) -> AbstractContextManager[Campaign]:
+        branch = self.campaign.branch
+        if not self.is_gm:
+            self.host.tally.count(("wrote", self.link.viewer), settings.SUBMISSIONS_A_MINUTE, "submissions")
+        return self.host.writing(branch, self.text("once") if once else "")
+
+    def apart(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
+        """Runs long work in a child process, by default under the server's time limit."""
+        limit = self.host.settings.seconds if seconds == 0 else seconds
+        return self.host.jobs.run(work, self.campaign.branch, self.is_gm, limit)
+
+
+async def _anyone(request: Request) -> Visit:
+    visit: Visit = request.state.visit
+    return visit
+
+
+Anyone = Annotated[Visit, Depends(_anyone)]
+
+
+async def members_only(visit: Anyone) -> None:
+    if visit.is_public:
+        raise Denied(403, "The public link does not lead here.", "Players have links of their own.")
+
+
+async def gm_only(visit: Anyone) -> None:
+    if not visit.is_gm:
+        raise Denied(403, "This is for the GM only.")
+
+
+async def _posted(request: Request, visit: Anyone) -> Visit:
+    limits = {"max_fields": _MOST_FIELDS, "max_files": _MOST_FILES, "max_part_size": settings.GM_BYTES}
+    async with request.form(**limits) as form:
+        for name, value in form.multi_items():
+            if not isinstance(value, UploadFile):
+                visit.fields[name] = value
+            elif value.filename:
+                visit.files.setdefault(name, []).append((value.filename, await value.read()))
+    if visit.by_cookie and not hmac.compare_digest(visit.text("key").encode(), visit.form_key.encode()):
+        raise Denied(403, "This form is from another site, or from before you changed links.", "Load the page again.")
+    return visit
+
+
+Posted = Annotated[Visit, Depends(_posted)]
+
+
+async def queued(visit: Anyone) -> AsyncIterator[None]:
+    async with visit.host.queue:
+        yield
+
+
+Queued = Annotated[None, Depends(queued, scope="function")]
+"""For routes that write. Put it after `Posted`, so that a slow upload holds no place."""

@@ -1,0 +1,152 @@
+"""Playing through the pages and the API."""
+
+import io
+import re
+import zipfile
+from html import unescape
+
+import pytest
+
+from tests.commands.web.serving import Person, Site, field, words
+from turnledger.commands import Campaign
+from turnledger.commands.access import digest_of
+from turnledger.commands.web.editor import Editor, line_of
+from turnledger.domain.orders.grammar import read_line
+
+
+def treasury(site):
+    return site.campaign.show("aurel").entities["aurel"]["treasury"]
+
+
+def test_the_editor_starts_from_the_orders_on_record_and_keeps_standing_ones(site, aurel):
+    assert "every turn: tax high" in words(aurel.post("/orders", orders="every turn: tax high\r\nrelief 1000"))
+    site.campaign.resolve()
+    text = field(aurel.get("/orders"), "orders")
+    assert [line for line in text.splitlines() if line[0] != "#"] == [
+        "Orders for Aurel, turn 2",
+        "every turn: tax high",
+        "End",
+    ]
+
+
+def test_refused_orders_are_kept_with_the_line_at_fault(aurel):
+    text = "\ntax high\nbuild tempel </textarea><script>"
+    response = aurel.post("/orders", orders=text)
+    assert (response.status_code, field(response, "orders")) == (422, text)
+    assert "Line 3" in words(response)
+    assert "<script>" not in response.text
+    assert "`turnledger" not in response.text
+
+
+def test_an_order_is_added_from_its_controls_without_a_script(site, aurel):
+    controls = {"give.amount": "500", "give.actor": "Brand", "give:standing": "yes"}
+    response = aurel.post("/orders/check", orders="Orders for Aurel\nEnd", add="give", **controls)
+    assert field(response, "orders") == "Orders for Aurel\nevery turn: give 500 to Brand\nEnd"
+    assert "Fill in the amount" in words(aurel.post("/orders/check", add="give"))
+    assert "Aurel" in site.campaign.status().late
+
+
+def test_orders_from_last_turns_page_are_not_filed_for_this_one(site, aurel):
+    site.campaign.resolve()
+    assert aurel.post("/orders", orders="tax low", turn=1).status_code == 422
+    assert "Aurel" in site.campaign.status().late
+
+
+@pytest.mark.parametrize("through", ["", "initiative"])
+@pytest.mark.parametrize("second", ["same", "from another tab"])
+def test_a_double_click_resolves_once(site, gm, through, second):
+    gm.post("/turn/resolve", turn=1, through=through, once="same")
+    head = site.campaign.head
+    gm.post("/turn/resolve", turn=1, through=through, once=second)
+    assert (site.campaign.head, site.campaign.status().turn) == (head, 1 if through else 2)
+
+
+def test_a_form_sent_twice_rules_once_even_through_two_workers(site, gm):
+    ruling = {"ruling": "add Aurel treasury 5", "reason": "A find", "once": "same"}
+    with Site(site.campaign.ledger.path) as other:
+        assert gm.post("/turn/rule", **ruling | {"reason": ""}).status_code == 422
+        gm.post("/turn/rule", **ruling)
+        assert "sent twice" in words(Person(other, gm.token).post("/turn/rule", **ruling))
+    assert treasury(site) == 500_005
+
+
+def test_an_undo_takes_back_only_the_command_that_its_page_showed(site, gm):
+    site.campaign.rule("add Aurel treasury 5", "First")
+    entry = field(gm.get("/"), "entry")
+    site.campaign.rule("add Aurel treasury 70", "Second")
+    assert "last command has changed" in words(gm.post("/turn/undo", form="undo", entry=entry, reason="Oops"))
+    assert gm.post("/turn/undo", reason="Oops").status_code == 422
+    assert treasury(site) == 500_075
+    gm.post("/turn/undo", entry=field(gm.get("/"), "entry"), reason="Oops")
+    assert treasury(site) == 500_005
+
+
+def test_what_was_typed_survives_its_form_leaving_the_page(site, gm):
+    site.campaign.lock()
+    assert "tax high" in words(gm.post("/turn/submit", form="submit", orders="Orders for Aurel\ntax high"))
+
+
+def test_the_gm_uploads_orders_answers_a_question_and_copies_the_report(site, gm, aurel):
+    gm.post(
+        "/turn/submit", files={"mail": ("a.txt", "Orders for Aurel\nask: Is the <b>pass</b> open?".encode("utf-16"))}
+    )
+    assert "not the real dice" in words(gm.post("/turn/preview", turn=1))
+    page = gm.post("/turn/resolve", turn=1)
+    assert "<b>pass" not in page.text
+    question = next(each.id for each in site.campaign.status().questions if "pass" in each.text)
+    gm.post("/turn/rule", answers=question, ruling="It is snowed in.", to="aurel")
+    assert "It is snowed in." in words(aurel.get("/report"))
+    parts = gm.api("/report", format="discord", **{"as": "aurel"}).json()["parts"]
+    assert gm.get("/report", format="discord", **{"as": "aurel"}).text.count("data-copy") == len(parts) > 0
+
+
+def test_a_bot_plays_a_turn_through_the_api(site, gm, aurel):
+    assert aurel.api("/orders", {"text": "tax high"}).json()["receipts"][0]["understood"] == ["tax high"]
+    assert gm.api("/status").json()["late"] == ["Brand"]
+    assert [gm.api("/resolve", {"turn": 1}).status_code for _ in range(2)] == [200, 422]
+    assert aurel.api("/report").json()["told"]["orders"][0]["status"] == "done"
+    assert gm.api("/resolve", {}).json()["problems"] == [{"message": "Field required", "where": "body.turn"}]
+    described = aurel.api("/openapi.json").json()
+    assert described["paths"]["/api/orders"]["post"]["security"] == [{"HTTPBearer": []}]
+
+
+def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale):
+    with Site(stored_vale.ledger.path, stored_vale, seconds=0.3) as site:
+        gm, query = site.person("gm"), "SELECT sum(hash(range)) FROM range(1_000_000_000_000)"
+        stopped = gm.post("/sql", form="sql", query=query)
+        assert ("stopped after 0.3 seconds" in words(stopped), field(stopped, "query")) == (True, query)
+        assert "stopped after 0.3 seconds" in words(gm.post("/odds", turns=100, runs=10_000))
+        assert gm.get("/").status_code == 200
+
+
+def test_downloads_are_whole(site, gm, tmp_path):
+    site.campaign.resolve()
+    (tmp_path / "copy").write_bytes(gm.post("/downloads", what="backup").content)
+    exported = gm.post("/downloads", what="jsonl").content.splitlines(keepends=True)
+    with Campaign.open(tmp_path / "copy") as copy, Campaign.import_(tmp_path / "moved", exported) as moved:
+        assert copy.head == moved.head == site.campaign.head
+    assert "rolls.csv" in zipfile.ZipFile(io.BytesIO(gm.post("/downloads", what="csv").content)).namelist()
+    assert gm.api("/sql", {"query": "SELECT count(*) AS n FROM realm WHERE turn = 1"}).json()["rows"] == [{"n": 2}]
+
+
+@pytest.mark.parametrize("rules", ["dominions", "houses", "kingdom", "provinces", "regents"])
+def test_every_rule_set_has_working_links_and_controls(rules, tmp_path):
+    with Site(tmp_path / "new.ledger", founder=digest_of("first")) as site:
+        gm = Person(site, "first")
+        gm.post("/new", example=rules)
+        site.campaign = campaign = site.enter_context(Campaign.open(tmp_path / "new.ledger"))
+        campaign.autoplay(2)
+        actor = campaign.history().world.actors()[0].id
+        player = site.person(actor)
+        for path in ("/", "/report", "/dice", "/orders", "/world", "/map", "/rules"):
+            assert gm.get(path, **{"as": actor}).status_code == 200
+            page = player.get(path)
+            assert page.status_code == 200
+            links = re.findall(r'href="(/(?:why|audit)[^"]*)"', page.text)
+            assert links or path not in ("/", "/world")
+            for link in links[:: len(links) // 4 + 1]:
+                assert player.get(unescape(link)).status_code == 200, link
+        view = campaign.history().view(actor)
+        assert [blank.help.name for blank in Editor(view).blanks] == list(view.cast.forms)
+        line = line_of(view.cast.forms["ask"], {"text": "Is it\nso?"}.get)
+        assert read_line(view, view.cast.forms.values(), line).text == "Is it so?"

@@ -1,0 +1,133 @@
+"""A real server on loopback: with a real browser, beside the command line, and under a crowd."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import Request, urlopen
+
+import pytest
+
+from tests.commands.web.serving import serving
+from tests.ledger_store.conftest import fresh, postgres  # noqa: F401
+from tests.vale import SETUP
+from turnledger.commands import Campaign
+from turnledger.commands.access import Access
+from turnledger.commands.samples import sample_setup
+
+
+@pytest.fixture
+def browse():
+    """Opens a link in a browser of its own. Any error in a page, or breach of its policy, fails the test."""
+    api = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    errors = []
+    with api.sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+
+        def follow(link, **options):
+            page = browser.new_context(**options).new_page()
+            page.on("pageerror", errors.append)
+            page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+            page.goto(link)
+            return page
+
+        yield follow
+    assert not errors
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(tmp_path, browse, shell):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    with serving(tmp_path / "campaign.ledger") as (link, server):
+        gm = browse(link)
+        gm.get_by_label("Or type it").fill(SETUP)
+        press(gm, "Create the campaign")
+        go(gm, "Invites")
+        press(gm, "Make")
+        links = [gm.get_by_role("textbox", name=name).input_value() for name in ("Aurel", "Brand")]
+
+        aurel = browse(links[0], viewport={"width": 360, "height": 740})
+        go(aurel, "Write orders")
+        aurel.get_by_label("Your orders").fill("build tempel")
+        expect(aurel.get_by_role("alert")).to_contain_text('Did you mean "temple"?')
+        aurel.get_by_label("Your orders").fill("ask: Is the pass open?")
+        aurel.get_by_text("tax low|medium|high").click()
+        aurel.get_by_role("combobox", name="Rate").select_option("high")
+        press(aurel, "Add to my orders")
+        expect(aurel.get_by_label("Your orders")).to_have_value("ask: Is the pass open?\ntax high")
+        press(aurel, "Send orders")
+        expect(aurel.get_by_role("status")).to_contain_text("This is your receipt")
+        assert aurel.evaluate("document.documentElement.scrollWidth") == 360
+
+        brand = browse(links[1], java_script_enabled=False)
+        go(brand, "Write orders")
+        brand.get_by_text("relief GOLD").click()
+        brand.get_by_role("textbox", name="Gold").fill("1,000")
+        press(brand, "Add to my orders")
+        press(brand, "Send orders")
+        expect(brand.get_by_role("status")).to_contain_text("1,000")
+
+        shell("note", "A comet hangs over the vale.", "--public")
+        go(gm, "Turn")
+        expect(gm.get_by_text("2 of 2 in")).to_be_visible()
+        gm.get_by_text("Lock orders first").click()
+        press(gm, "Lock")
+        press(gm, "Preview")
+        expect(gm.get_by_role("status")).to_contain_text("not the real dice")
+        gm.get_by_role("button", name="Resolve turn 1").dblclick()
+        expect(gm.get_by_role("heading", name="Turn 1 is resolved")).to_be_visible()
+        assert "turn 2 is open" in shell("status")
+        question = gm.locator(".entry", has_text="Is the pass open?")
+        question.get_by_role("textbox", name="Answer").fill("It is snowed in.")
+        press(question, "Answer")
+        expect(gm.get_by_role("status")).to_contain_text("Recorded as")
+
+        go(aurel, "Reports")
+        expect(aurel.get_by_text("A comet hangs over the vale.")).to_be_visible()
+        expect(aurel.get_by_text("It is snowed in.").first).to_be_visible()
+        go(aurel, "Dice")
+        go(aurel, "1/aurel/discontent")
+        expect(aurel.get_by_text("The key gives these faces.")).to_be_visible()
+        go(aurel, "Check the proof in your browser")
+        expect(aurel.get_by_text("The faces fit the keys.")).to_be_visible()
+
+        go(gm, "What-ifs")
+        whatif = gm.locator("form[name=whatif]")
+        whatif.get_by_role("textbox", name="Name", exact=True).fill("gentler")
+        whatif.get_by_label("Other orders").fill("Orders for Aurel\ntax low")
+        press(gm, "Play it and compare")
+        expect(gm.get_by_text("The histories part in turn 1")).to_be_visible()
+        gm.get_by_label("Reason").fill("I misread the tax")
+        press(gm, "Promote")
+        expect(gm.get_by_role("status")).to_contain_text("gentler is now canon")
+
+        aurel.goto(links[0])
+        go(aurel, "low")
+        expect(aurel.get_by_text("tax low").first).to_be_visible()
+        assert shell("sql", "SELECT tax FROM realm WHERE id = 'aurel' AND turn = 1", "--csv").split() == ["tax", "low"]
+        server.terminate()
+        assert server.stdout.read() == ""
+
+
+def test_fifty_players_submitting_at_once_to_two_workers_lose_no_order(fresh):  # noqa: F811
+    location = fresh()
+    with Campaign.create(location, sample_setup("houses", 50)) as campaign:
+        actors = [actor.id for actor in campaign.history().world.actors()]
+        tokens = Access(campaign).invite(*actors)
+        with serving(location, "--workers", "2") as (link, _), ThreadPoolExecutor(50) as pool:
+
+            def send(actor, token):
+                headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+                body = f'{{"text": "ask: Who is {actor}?"}}'.encode()
+                with urlopen(Request(link.partition("/join/")[0] + "/api/orders", body, headers)) as response:
+                    return response.status
+
+            assert list(pool.map(send, actors, tokens)) == [200] * 50
+        assert [each.orders for each in campaign.status().actors] == [[f"ask: Who is {actor}?"] for actor in actors]
