@@ -41,8 +41,12 @@ def plain(gold: Decimal) -> int | Decimal:
 def pay(world: World, person: Character) -> Amount:
     if person.role != "hireling" or person.idle:
         return amount(unpaid=0)
-    usual = person.row(world.tables).pay[person.prowess]
-    return amount(level_and_prowess=plain(usual), extra=plain(person.extra_pay))
+    return _wage(person.row(world.tables).pay[person.prowess], person.extra_pay)
+
+
+@lru_cache(maxsize=256)
+def _wage(usual: Decimal, extra: Decimal) -> Amount:
+    return amount(level_and_prowess=plain(usual), extra=plain(extra))
 
 
 class Estate:
@@ -122,14 +126,14 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     """The lines of a season's upkeep."""
     tables = world.tables
     people = world.all(Character, domain=domain.id)
-    arms = [regiment.arm for regiment in world.all(Regiment, domain=domain.id)]
+    arms: list[str] = [regiment.arm for regiment in world.all(Regiment, domain=domain.id)]
     size = len(world.all(Province, owner=domain.id)) + len(world.all(Holding, domain=domain.id))
     _, for_size = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
     wages = {person.label: pay(world, person) for person in people if person.role == "hireling"}
     army = {
         arm: amount(mustered=count).times(GB=plain(gold))
         for arm, gold in tables.regiment_upkeep.items()
-        if (count := sum([arm == each for each in arms]))
+        if (count := arms.count(arm))
     }
     return {
         "court": amount(court=domain.court),

@@ -147,7 +147,7 @@ class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
             raise Illegal(f"Administration needs the regent, or a minister with a point in {self.proficiency()}.")
         for aide in serving:
             superiors = {posts[post].superior for post in aide.positions if posts[post].duty == "aide"}
-            if superiors and not offices & {*superiors, *aide.positions}:
+            if superiors and None not in superiors and not offices & {*superiors, *aide.positions}:
                 raise Illegal(f"An aide serves only beside their own minister or the regent; {aide.name} has neither.")
 
 

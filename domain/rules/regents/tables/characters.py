@@ -120,7 +120,7 @@ def proficiencies() -> dict[str, Family]:
 
 
 class Post(Struct, frozen=True):
-    """A designated position. An aide works under its `superior`; a martial title gives way to it."""
+    """A position. An aide works under its `superior`, or else any minister; a martial title gives way to it."""
 
     duty: Literal["lieutenant", "minister", "aide", "martial"]
     superior: str | None = None
@@ -132,7 +132,8 @@ MINISTERS = ("castellan", "chancellor", "purser", "quartermaster", "seneschal")
 def posts() -> dict[str, Post]:
     return {
         "lieutenant": Post("lieutenant"),
-        **{minister: Post("minister") for minister in MINISTERS},
+        **{minister: Post("minister") for minister in ("minister", *MINISTERS)},
+        "aide": Post("aide"),
         **{f"{minister}'s aide": Post("aide", minister) for minister in MINISTERS},
         "general": Post("martial"),
         "admiral": Post("martial"),

@@ -74,6 +74,14 @@ def test_an_aide_serves_only_beside_its_own_minister_or_the_regent(post):
     assert (table["Aide"].ee, table["Ysolde"].ee) == (720 + 4 + 2, 1200 + 4 + 2)
 
 
+def test_an_aide_of_no_named_office_serves_beside_any_minister():
+    posts = {"Chief": "minister", "Purser": "purser", "Aide": "aide"}
+    table = marches(*(person(name, positions=[post], proficiencies=ADMIN) for name, post in posts.items()))
+    with refused("needs the regent, or a minister"):
+        table.submit("Aide: administration: x", "Corvane")
+    assert spent(play(table, "Chief: administration with Aide: x\nPurser: administration with Aide: y")) == [1, 1]
+
+
 def test_nobody_serves_untrained_but_a_point_learned_this_season_will_do():
     table = marches(person("Pell", positions=["purser"]))
     for order in ("enquiry with Pell: x", "Pell: administration: x", "realm spell with Pell: x"):
