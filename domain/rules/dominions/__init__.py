@@ -7,10 +7,10 @@ from .autoplayer import autoplay
 from .formulas import formula
 from .model import Hex, Realm, Relation, Route
 from .orders import ORDERS, cautions
+from .orders.territory import tidy
 from .phases import PHASES
 from .sample import sample
 from .tables import Options, Tables
-from .territory import tidy
 
 RULES = kit.RuleSet(
     name="dominions",

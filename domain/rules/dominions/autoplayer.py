@@ -10,15 +10,14 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, replace
 
 from . import formulas as f
-from .grid import around, distance, hex_id, place
 from .model import Hex, Realm, View, chief
+from .model.grid import around, distance, hex_id, place
 from .orders.answers import Abandon, Favour, Harvest, Settle
 from .orders.army import Guard, MakeWar, Recruit
 from .orders.base import Action
 from .orders.decrees import CloseRoute, Disband, Quell, Relief, SetTax
 from .orders.envoys import Diplomacy, OpenRoute
 from .orders.works import Build, BuildBase, BuildRoads, Buy, HoldFestival, MoveCapital, Sell
-from .reach import by_road
 from .tables import SEA, Effect
 
 _SMALL = 6
@@ -94,7 +93,7 @@ class Ruler:
             if (partner.anarchy and self.chance(0.3)) or self.chance(0.01):
                 yield CloseRoute(partner.id)
         self.realm, self.margin = realm, margin + tables.tax[rate].mood
-        self.gold += sum(f.outlook(self.view, realm).values())
+        self.gold += sum(f.outlook(self.view, realm, count_roads=False).values())
 
     def army_wanted(self) -> int:
         """What about half of an ordinary income pays for."""
@@ -210,9 +209,9 @@ class Ruler:
         return None
 
     def roads(self) -> Action | None:
-        """Paves its share of the way to a partner. Both ends choose the same way."""
+        """Paves its share of the straight way to a partner. Both ends choose the same way."""
         partner = self.random.choice(self.partners) if self.partners else None
-        if not (partner and partner.capital) or by_road(self.view, self.realm, partner):
+        if not (partner and partner.capital):
             return None
         start, goal = sorted((self.capital.id, partner.capital))
         way = [self.view.get(Hex, start)]

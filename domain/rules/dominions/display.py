@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from turnledger.domain.kit import Cell, HexMap, Sheet, Tile
 
 from . import formulas as f
-from .grid import place
+from .formulas.reach import Roads, by_road
 from .model import Hex, Realm, Relation, Route, View, ties
+from .model.grid import place
 from .orders.cautions import before_actions
-from .reach import by_road
 
 
 def _counted(structures: tuple[str, ...]) -> list[str]:
@@ -36,14 +37,27 @@ def sheets(view: View) -> Iterator[Sheet]:
     if realm := view.find(Realm, view.viewer):
         yield from _own_sheets(view, realm)
     name, own = view.state.name_of, realm if view.narrow else None
-    routes: list[tuple[Cell, ...]] = []
+    realms = [own] if own else view.all(Realm)
+    rows: list[tuple[Cell, ...]] = [
+        (each.name, each.alignment, each.capital, "in anarchy" if each.anarchy else "" if each.capital else "fallen")
+        for each in realms
+    ]
+    yield Sheet("The realms", ("Realm", "Alignment", "Capital", "Notes"), rows)
+    yield Sheet("Trade routes", ("Between", "And", "Road"), list(_routes(view, own)))
+    if realm and not own:
+        others = [other for other in realms if other.capital and other.id != realm.id]
+        rows = [(realm.name, other.name, f.rating(view, realm, other)) for other in others]
+    else:
+        relations = ties(view, Relation, own) if own else view.all(Relation)
+        rows = [(name(each.first), name(each.second), each.rating) for each in relations]
+    yield Sheet("Diplomacy ratings", ("Between", "And", "Rating"), rows)
+
+
+def _routes(view: View, own: Realm | None) -> Iterator[tuple[Cell, ...]]:
+    paved = partial(by_road, view) if own else Roads(view).join
     for route in ties(view, Route, own) if own else view.all(Route):
-        road = by_road(view, view.get(Realm, route.first), view.get(Realm, route.second))
-        routes.append((name(route.first), name(route.second), "yes" if road else "no"))
-    yield Sheet("Trade routes", ("Between", "And", "Road"), routes)
-    relations = ties(view, Relation, own) if own else view.all(Relation)
-    ratings: list[tuple[Cell, ...]] = [(name(each.first), name(each.second), each.rating) for each in relations]
-    yield Sheet("Diplomacy ratings", ("Between", "And", "Rating"), ratings)
+        first, second = view.get(Realm, route.first), view.get(Realm, route.second)
+        yield first.name, second.name, "yes" if paved(first.capital, second.capital) else "no"
 
 
 def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
@@ -68,7 +82,9 @@ def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
 def warnings(view: View, realm: Realm) -> Iterator[str]:
     if not realm.capital:
         return
-    if (gold := before_actions(view, realm, view.orders(realm)).treasury) < 0:
+    orders = view.orders(realm)
+    at_risk = before_actions(view, realm, orders, count_roads=False).treasury < 0
+    if at_risk and (gold := before_actions(view, realm, orders).treasury) < 0:
         yield f"{realm.name} is heading for a treasury of {view.money(gold)}. Raise taxes, or disband troops."
     if not realm.anarchy and realm.failures and realm.failures + 1 >= view.tables.failures_to_anarchy:
         yield f"{realm.name} falls into anarchy if its next discontent roll fails."

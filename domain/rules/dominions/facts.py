@@ -70,6 +70,7 @@ RAIDED = _public("raided", "event.raiders", "Raiders tear {hex} from {actor}.", 
 SETTLED = _public("settled", "event", "Newcomers to {actor} raise {bases|base|bases} in {hex}.")
 ABANDONED = _public("base_abandoned", "event", "{actor} abandons a base in {hex}.")
 HEX_CHOSEN = fact("hex_chosen", "event", "{event} in {actor}: the choice falls on {hex}.")
+ANSWER_UNUSED = fact("answer_unused", "event", "{actor} has not drawn {event}, so its answer is not needed.")
 FAVOUR_CHOSEN = fact("favour_chosen", "event.ally", "{actor} turns its ally's help to the {roll} roll.")
 UPKEEP = fact("upkeep_paid", "event.upkeep", "{actor} pays {cost} gold to keep {bases|base|bases}.")
 MERCENARIES_LEFT = fact("mercenaries_left", "event.mercenaries", "Mercenaries leave the service of {actor}.", NEWS)
@@ -110,20 +111,20 @@ ANARCHY = _public("anarchy_began", "anarchy", "{actor} collapses into anarchy.",
 ANARCHY_LASTS = fact("anarchy_lasts", "anarchy", "Anarchy goes on in {actor}, with discontent at {discontent}.", NEWS)
 ORDER_RESTORED = _public("anarchy_ended", "anarchy", "Order returns to {actor}.", TURNING_POINT)
 
-_FINISHES = "{actor} finishes building its {structure} in {hex}" + _PAID + "."
-BUILT = _public("structure_built", "build.structure", _FINISHES)
-LANDMARK_BUILT = _public("landmark_built", "build.structure", _FINISHES, TURNING_POINT)
+_COMPLETES = "{actor} completes the {structure} in {hex}" + _PAID + "."
+BUILT = _public("structure_built", "build.structure", _COMPLETES)
+LANDMARK_BUILT = _public("landmark_built", "build.structure", _COMPLETES, TURNING_POINT)
 ROADS = _public("roads_built", "build.roads", "{actor} lays a road through {hexes}" + _PAID + ".")
 TOWN_FOUNDED = _public("town_founded", "build.base", "{actor} founds a town in {hex}" + _PAID + ".", TURNING_POINT)
 BASE_BUILT = _public("base_built", "build.base", "{actor} adds a base to its town in {hex}" + _PAID + ".")
 CAPITAL_MOVED = _public("capital_moved", "capital", "{actor} moves its capital to {hex}" + _PAID + ".", TURNING_POINT)
-FESTIVAL = _public("festival_held", "festival", "{actor} holds its {festival} festival" + _PAID + ".")
+FESTIVAL = _public("festival_held", "festival", "{actor} holds {festival} festivities" + _PAID + ".")
 BOUGHT = fact("resources_bought", "resources.buy", "{actor} buys {number|resource|resources}" + _PAID + ".")
 SOLD = fact("resources_sold", "resources.sell", "{actor} sells {resources|resource|resources} for {income} gold.")
 
 RECRUITED = fact("recruited", "army.recruit", "{actor} raises its army to {military|unit|units}" + _PAID + ".", NEWS)
 GUARDED = _public("guard_placed", "army.guard", "{actor} posts a guarding army in {hex}" + _PAID + ".")
-MARCHED = _public("war_made", "war", "{actor} marches on {hex}" + _PAID + ".")
+MARCHED = _public("war_made", "war", "{actor} marches on {hex}" + _PAID + ".", Weight.ROUTINE)
 ANNEXED = _public("hex_annexed", "war.capture", "{actor} claims the {terrain} of {hex}[ for {price} capture points].")
 CONQUERED = _public(
     "hex_conquered",

@@ -8,7 +8,7 @@ from typing import Any
 
 from turnledger.domain import kit
 
-from .grid import around, hex_id, place
+from .model.grid import around, hex_id, place
 from .tables import SEA
 
 _PLOT = 4.1

@@ -2,8 +2,9 @@
 
 from turnledger.domain import kit
 
-from . import autoplayer, changes, display, facts, formulas, orders, phases, rulings, sample
+from . import autoplayer, display, facts, formulas, orders, phases, rulings, sample
 from .model import House
+from .orders.changes import tidy
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -27,8 +28,9 @@ RULES = kit.RuleSet(
     ),
     actions=orders.actions,
     vet=orders.vet,
+    cautions=orders.cautions,
     schedule=orders.schedule,
-    tidy=changes.tidy,
+    tidy=tidy,
     facts=facts.fact,
     formulas=formulas.formula,
     purposes=(facts.OFFENSIVE, facts.DEFENSIVE, facts.USE, facts.PLAN),

@@ -7,8 +7,8 @@ from random import Random
 from turnledger.domain import kit
 
 from .formulas import bank_of, current_terms, modified
-from .intents import Attack, attack_in
 from .model import House, View
+from .model.intents import Attack, attack_in
 from .orders import Cancel, Plan, TakeTurn
 from .tables import STATS, Stat
 

@@ -6,10 +6,10 @@ from turnledger.domain import kit
 from turnledger.domain.kit import GM, Cell, Sheet
 
 from .formulas import current, modified, month_of, needed, rank
-from .intents import attack_in, in_words
 from .model import House, View
+from .model.intents import attack_in, in_words
 from .orders import TakeTurn, phase_of, repeats, with_marks
-from .tables import STATS, TURN_TYPES, Options, Stat
+from .tables import STATS, TURN_TYPES, Options
 
 
 def date(options: Options, turn: int) -> kit.Date:
@@ -18,23 +18,18 @@ def date(options: Options, turn: int) -> kit.Date:
     return kit.Date(f"Month of the {month.name}, year {year}" if month else f"Month {turn}", f"Year {year}")
 
 
-def _shown(house: House, stat: Stat) -> str:
-    change = sum(modifier.amount for modifier in house.modifiers if modifier.stat == stat)
-    return f"{house.stat(stat)}{f'{change:+}' if change else ''}{' (immune)' if house.immune == stat else ''}"
-
-
 def sheets(view: View) -> Iterator[Sheet]:
     houses = [*filter(None, [view.find(House, view.viewer)])] if view.narrow else view.all(House)
     own = [house for house in houses if view.keeps(house)]
     yield Sheet(
-        "The houses",
-        ("House", "Rank", *(stat.capitalize() for stat in STATS)),
-        [(house.name, rank(view, house), *(_shown(house, stat) for stat in STATS)) for house in houses],
+        "Lesser houses",
+        ("House", "Rank", "Immune"),
+        [(house.name, rank(view, house), house.immune) for house in houses if house.zeros()],
     )
     yield Sheet(
         "Temporary modifiers",
-        ("House", "Stat", "Amount", "Reason"),
-        [(house.name, each.stat, f"{each.amount:+}", each.reason) for house in houses for each in house.modifiers],
+        ("House", "Stat", "Amount", "Reason", "Stat with all modifiers"),
+        [(h.name, m.stat, f"{m.amount:+}", m.reason, modified(h, m.stat)) for h in houses for m in h.modifiers],
     )
     yield Sheet(
         "Debt",

@@ -5,8 +5,8 @@ from typing import Any
 from turnledger.domain import kit
 from turnledger.domain.kit import GM, PUBLIC, Weight
 
-from .intents import attack_in
 from .model import House, World
+from .model.intents import attack_in
 
 OFFENSIVE = kit.Purpose("offensive", sides=10, sign=-1, luck=-1)
 DEFENSIVE = kit.Purpose("defensive", sides=10, sign=-1, luck=-1)
@@ -39,19 +39,16 @@ WEIGHED = fact(
     seen=GM,
     working=GM,
 )
-ATTACKED = fact(
-    "attack_succeeded",
-    "intent.attack",
-    "An attack by {houses} on the {attacked} of {target} succeeds.",
-    NEWS,
-    seen=PUBLIC,
-)
+_SUCCEEDS = "An attack by {houses} on the {attacked} of {target} succeeds."
+ATTACKED = fact("attack_succeeded", "intent.attack", _SUCCEEDS, NEWS, seen=PUBLIC)
+LANDED = fact("attack_landed", "intent.attack", _SUCCEEDS, seen=PUBLIC)
+"""For an attack that does damage, since the damage is then the news."""
 ACHIEVED = fact("intent_succeeded", "intent.success", "The efforts of {houses} succeed: “{text}”", TURNING_POINT)
-RESULT = fact("result", "intent.success", "The GM is to say what comes of the success of {houses} in " + _INTENT + ".")
+RESULT = fact("result", "intent.success", "Success for {houses} in " + _INTENT + ". What comes of it?")
 DAMAGED = fact(
     "damaged",
     "intent.damage",
-    "{actor} loses {loss|point|points} of {stat} to {houses}, and is left with {left}.",
+    "Attacked by {houses}, {actor} sees its {stat} fall by {loss}, to {left}.",
     NEWS,
     seen=PUBLIC,
     working=PUBLIC,
@@ -85,6 +82,6 @@ UNMODIFIED = fact(
 PLANNED = fact("planned", "stats.plan", "{actor} has a plan to raise its {stat}: “{text}”")
 PLAN_FAILED = fact("plan_failed", "stats.plan", "The plan of {actor} to raise its {stat} comes to nothing.")
 RAISED = fact("stat_raised", "stats.plan", "{actor} raises its {stat} to {value}.", NEWS, seen=PUBLIC, working=PUBLIC)
-RANKED = fact("rank_changed", "stats.rank", "{actor} is now a {rank} house.", TURNING_POINT, seen=PUBLIC)
+RANKED = fact("rank_changed", "stats.rank", "{actor} {way} to the rank of a {rank} house.", TURNING_POINT, seen=PUBLIC)
 IMMUNE = fact("immune", "stats.immune", "With no {stat} to lose, {actor} is immune to attacks on it.", seen=PUBLIC)
 EXPOSED = fact("exposed", "stats.immune", "With no stat at zero, {actor} is immune to nothing.", seen=PUBLIC)

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount, slug
 
-from .intents import attack_in, filed_under
 from .model import House, Move, World
+from .model.intents import attack_in, filed_under
 from .tables import STATS, Month, Options, Stat
 
 Rank: TypeAlias = Literal["major", "minor", "vulnerable"]
@@ -96,7 +96,7 @@ def bank_of(house: House, intent: str) -> int:
 
 def total_of(world: World, house: House, move: Move, successes: int) -> Amount:
     """What a house has for an intent: its bank and this week's successes, up to twice the stat."""
-    total = amount(banked=bank_of(house, move.intent), successes=successes)
+    total = amount(banked=bank_of(house, move.intent), gained=successes)
     return total.at_most(limit=world.tables.total_multiple * modified(house, move.stat))
 
 

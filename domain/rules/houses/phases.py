@@ -1,6 +1,7 @@
 """A week: every house rolls, every intent is weighed, and only then does anything change."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -9,11 +10,11 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Illegal, Roll, among, amount, replace, slug
 
 from . import facts
-from .changes import ended, settle_rank, with_count, with_intent, with_stat
 from .formulas import bank_of, modified, needed, pooled, total_of, turn_modifiers
-from .intents import Attack, attack_in
 from .model import House, Move, Turn
+from .model.intents import Attack, attack_in
 from .orders import TakeTurn, check_move, clash, repeats
+from .orders.changes import ended, settle_rank, with_count, with_intent, with_stat
 from .tables import Stat
 
 
@@ -94,9 +95,8 @@ def _stand_idle(turn: Turn, house: House, week: int) -> None:
 def _roll(turn: Turn, house: House, move: Move, order: TakeTurn | None, targeted: bool) -> Effort:
     """The roll has no target, since its house would see it."""
     purpose = facts.OFFENSIVE if move.type == "offensive" else facts.DEFENSIVE
-    turn.causes = {order.id: house.id} if order else None
-    roll = turn.roll(purpose, house, modifiers=turn_modifiers(turn, house, move, targeted), sides=turn.tables.die)
-    turn.causes = None
+    with turn.citing(order) if order else nullcontext():
+        roll = turn.roll(purpose, house, modifiers=turn_modifiers(turn, house, move, targeted), sides=turn.tables.die)
     return Effort(house, move, total_of(turn, house, move, max(0, roll.total)), roll, order)
 
 
@@ -158,9 +158,9 @@ def _record(turn: Turn, effort: Effort, banks: bool) -> None:
     figures.update(type=move.type, stat=move.stat, week=move.week)
     intents, turns = house.intents, house.last_turns
     if banks:
-        figures["banked"] = bank = effort.total.at_most(stat=modified(house, move.stat))
+        figures["banked"] = bank = effort.total.at_most(**{move.stat: modified(house, move.stat)})
         intents = with_intent(intents, move.intent, bank.whole)
-    if move != house.last_in(move.week):
+    if move not in turns:
         turns = tuple(sorted((*_turns_without(house, move.week), move), key=lambda each: each.week))
     fact = facts.TURN_TAKEN if effort.order else facts.TURN_REPEATED
     with turn.outcome(fact, house, because=(effort.order, roll), successes=max(0, roll.total), **figures):
@@ -175,14 +175,15 @@ def _succeed(turn: Turn, party: Party) -> None:
     houses, intent = [turn.get(House, effort.house.id) for effort in party], party[0].move.intent
     attack, figures = attack_in(intent), facts.about(turn, intent) | {"houses": houses}
     because, allies = _causes(party), among(*(house.id for house in houses))
-    fact, audience = (facts.ATTACKED, kit.PUBLIC) if attack else (facts.ACHIEVED, allies)
-    with turn.outcome(fact, houses[0], because=because, to=audience, **figures):
+    damages = attack is not None and _does_damage(turn, attack)
+    fact = facts.LANDED if damages else facts.ATTACKED if attack else facts.ACHIEVED
+    with turn.outcome(fact, houses[0], because=because, to=kit.PUBLIC if attack else allies, **figures):
         for house in houses:
             won = house.victories
             if attack:
                 won = with_count(won, attack.target, won.get(attack.target, 0) + 1)
             turn.put(replace(ended(house, intent), needs=with_intent(house.needs, intent, 0), victories=won))
-    if not (attack and _does_damage(turn, attack)):
+    if not damages:
         subjects = (attack.target, attack.stat) if attack else (party[0].move.type,)
         turn.ask(facts.RESULT, houses[0], *subjects, because=because, to=allies, **figures)
 

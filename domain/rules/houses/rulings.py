@@ -6,11 +6,11 @@ from turnledger.domain import kit
 from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, amount, did_you_mean, replace, slug
 
 from . import facts
-from .changes import raise_stat, with_count, with_intent
 from .formulas import current_terms
-from .intents import HouseId, attack_in, in_words, read_intent
 from .model import Accord, House, Modifier, Turn, World
+from .model.intents import HouseId, attack_in, in_words, read_intent
 from .orders import FIRST_WEEK, TakeTurn, under_way
+from .orders.changes import raise_stat, with_count, with_intent
 from .tables import Stat, TurnType
 
 

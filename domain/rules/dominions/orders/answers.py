@@ -9,18 +9,31 @@ from .. import facts
 from ..formulas import event_of
 from ..model import Favoured, Hex, HexId, Realm, Turn, World
 from ..tables import Effect
-from ..territory import held
 from .base import land
+from .territory import held
 
 
 class Answer(kit.Order, frozen=True):
     actions, once = 0, True
     answers: ClassVar[Effect]
 
-    def check(self, world: World, realm: Realm) -> None:
-        if "event" in world.state.done and event_of(world, realm).effect != self.answers:
-            names = " or ".join(name for name, event in world.tables.events.items() if event.effect == self.answers)
-            raise NotNow(f"It answers {names or 'an event'}, which {realm.name} has not drawn this season.")
+    def needless(self, world: World, realm: Realm) -> bool:
+        """Whether the realm has drawn some other event."""
+        return "event" in world.state.done and event_of(world, realm).effect != self.answers
+
+    def events(self, world: World) -> str:
+        """The names of the events that it answers."""
+        names = [name for name, event in world.tables.events.items() if event.effect == self.answers]
+        return " or ".join(names) or "such an event"
+
+    def run(self, turn: Turn, realm: Realm) -> None:
+        if self.needless(turn, realm):
+            turn.tell(facts.ANSWER_UNUSED, realm, event=self.events(turn))
+        else:
+            self.choose(turn, realm)
+
+    def choose(self, turn: Turn, realm: Realm) -> None:
+        raise NotImplementedError
 
 
 class HexAnswer(Answer, frozen=True):
@@ -28,13 +41,13 @@ class HexAnswer(Answer, frozen=True):
 
     def check(self, world: World, realm: Realm) -> None:
         land(world, self.hex)
-        Answer.check(self, world, realm)
-        self.check_hex(world, held(world, realm, self.hex))
+        if not self.needless(world, realm):
+            self.check_hex(world, held(world, realm, self.hex))
 
     def check_hex(self, world: World, chosen: Hex) -> None:
         """Raises `NotNow` if the hex will not do."""
 
-    def run(self, turn: Turn, realm: Realm) -> None:
+    def choose(self, turn: Turn, realm: Realm) -> None:
         with turn.outcome(facts.HEX_CHOSEN, realm, hex=turn.get(Hex, self.hex), event=realm.event):
             turn.put(replace(realm, struck=(self.hex,)))
 
@@ -70,7 +83,7 @@ class Abandon(HexAnswer, frozen=True, tag="abandon"):
         if not chosen.bases:
             raise NotNow(f"{chosen.name} has no base.")
 
-    def run(self, turn: Turn, realm: Realm) -> None:
+    def choose(self, turn: Turn, realm: Realm) -> None:
         chosen = turn.get(Hex, self.hex)
         with turn.outcome(facts.ABANDONED, realm, hex=chosen):
             turn.put(replace(chosen, bases=chosen.bases - 1))
@@ -84,6 +97,6 @@ class Favour(Answer, frozen=True, tag="favour"):
     answers = "ally"
     roll: Favoured
 
-    def run(self, turn: Turn, realm: Realm) -> None:
+    def choose(self, turn: Turn, realm: Realm) -> None:
         with turn.outcome(facts.FAVOUR_CHOSEN, realm, roll=self.roll):
             turn.put(replace(realm, favour=self.roll))

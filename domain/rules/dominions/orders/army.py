@@ -4,11 +4,11 @@ from turnledger.domain.kit import NotNow, Roll, amount, replace
 
 from .. import facts
 from ..formulas import army_cap, benefits, capture_cost, discounted, from_ally, from_event, strength
-from ..grid import around
+from ..formulas.reach import borders, coasts, within
 from ..model import Hex, HexId, Realm, Turn, World
-from ..reach import borders, coasts, within
-from ..territory import end_route, hand_over, held, how_taken, reseat
+from ..model.grid import around
 from .base import Action, Bill, flat, land, listed_once
+from .territory import end_route, hand_over, held, how_taken, reseat
 
 
 class Recruit(Action, frozen=True, tag="recruit"):

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import NotNow, Objection, replace
 
-from ..formulas import event_of, outlook, season_resources
-from ..grid import around
+from ..formulas import event_of, outlook, season_resources, strength
 from ..model import Hex, Realm, View, World
-from ..territory import how_taken
-from .answers import Harvest
+from ..model.grid import around
+from .answers import Answer, Harvest
 from .army import Guard, MakeWar, Recruit, out_of_reach
 from .base import Action, shortfall
-from .decrees import Disband, Relief, SetTax
+from .decrees import Disband, Quell, Relief, SetTax
+from .territory import how_taken
 
 
 def allow(world: World, realm: Realm, order: kit.Order) -> None:
@@ -23,7 +23,7 @@ def allow(world: World, realm: Realm, order: kit.Order) -> None:
         raise NotNow(f"{realm.name} is in anarchy, and takes no action until a discontent roll succeeds.")
 
 
-def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order]) -> Realm:
+def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order], count_roads: bool = True) -> Realm:
     """The realm as it would stand after these free orders and the treasury step, if nothing else befell it."""
     gold = realm.treasury
     for order in orders:
@@ -36,7 +36,7 @@ def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order]) -> Re
         elif isinstance(order, Relief | kit.Give):
             spent = order.gold if isinstance(order, Relief) else int(order.amount)
             gold -= spent if spent <= gold else 0
-    return replace(realm, treasury=gold + sum(outlook(view, realm).values()))
+    return replace(realm, treasury=gold + sum(outlook(view, realm, count_roads).values()))
 
 
 def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
@@ -44,6 +44,12 @@ def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[
         if isinstance(order, Relief) and (odd := order.gold % view.tables.relief_step):
             step = view.money(view.tables.relief_step)
             yield order, NotNow(f"Relief counts in steps of {step}, so {view.money(odd)} of this buys nothing.")
+        elif isinstance(order, Answer) and order.needless(view, realm):
+            yield order, NotNow(f"It answers {order.events(view)}, which {realm.name} has not drawn this season.")
+        elif isinstance(order, Quell) and order.units > (troops := strength(view, realm)):
+            yield order, NotNow(f"{realm.name} has a strength of {troops}, so no more than that will keep order.")
+        elif isinstance(order, Disband) and order.units > realm.military:
+            yield order, NotNow(f"{realm.name} has a military strength of {realm.military}, and all of it will go.")
         elif isinstance(order, MakeWar):
             yield from _gaps(view, realm, order)
     if realm.capital and (actions := [order for order in orders if isinstance(order, Action)]):

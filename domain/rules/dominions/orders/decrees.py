@@ -7,7 +7,7 @@ from .. import facts
 from ..formulas import strength
 from ..model import Realm, RealmId, Route, Turn, World, tie
 from ..tables import TaxRate
-from ..territory import end_route
+from .territory import end_route
 
 
 class SetTax(kit.Order, frozen=True, tag="tax"):

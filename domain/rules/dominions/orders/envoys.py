@@ -4,8 +4,8 @@ from turnledger.domain.kit import Illegal, NotNow, Purpose, Roll, among, replace
 
 from .. import facts
 from ..formulas import benefits, from_ally, rating
+from ..formulas.reach import by_land, coasts, within
 from ..model import Favoured, Realm, RealmId, Relation, Route, Turn, World, new_tie, tie
-from ..reach import by_land, coasts, within
 from .base import Action, Bill, flat
 
 

@@ -4,19 +4,19 @@ from turnledger.domain.kit import Illegal, NotNow, Positive, amount, replace
 
 from .. import facts
 from ..formulas import benefits, discounted, people, resource_limit, structures
+from ..formulas.reach import by_land, coasts, overseas, within
 from ..model import Hex, HexId, Realm, Turn, World
-from ..reach import by_land, coasts, within
 from ..tables import FestivalName, StructureName
-from ..territory import held, how_taken
 from .base import Action, Bill, flat, land, listed_once, shortfall
+from .territory import held, how_taken
 
 _GRAND = "taxes", "diplomacy"
 """The benefits of palaces and monuments, whose building the chronicle makes much of."""
 
 
 def check_supply(world: World, realm: Realm, site: Hex) -> None:
-    """Building where no land leads from the capital takes ships."""
-    if site.id == realm.capital or by_land(world, realm.capital, site.id):
+    """Building overseas takes ships."""
+    if site.id == realm.capital or not overseas(world, realm.capital, site):
         return
     reach = sum(benefits(world, realm, "reach").values())
     if not reach:

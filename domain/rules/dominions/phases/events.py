@@ -8,10 +8,10 @@ from turnledger.domain.kit import Purpose, Roll, amount, replace
 
 from .. import facts
 from ..formulas import defences, touched
-from ..grid import around
 from ..model import Hex, Realm, Turn
+from ..model.grid import around
+from ..orders.territory import hand_over, reseat
 from ..tables import Effect, Event
-from ..territory import hand_over, reseat
 
 
 class Draw:

@@ -6,21 +6,24 @@ from turnledger.domain.kit import Roll, amount, replace
 
 from .. import facts
 from .. import formulas as f
+from ..formulas.reach import Roads
 from ..model import Hex, Realm, Turn, chief
 from ..orders.army import MakeWar
 from ..orders.decrees import Relief
+from ..orders.works import BuildRoads
 from .events import lose_bases
 
 
 def take_turns(turn: Turn) -> None:
     # A realm that joined after initiative was rolled goes last.
     order = [realm.id for realm in sorted(turn.all(Realm), key=lambda realm: realm.place or inf)]
-    played = {realm_id for realm_id in order if take_turn(turn, turn.get(Realm, realm_id))}
+    roads = Roads(turn)
+    played = {realm_id for realm_id in order if take_turn(turn, turn.get(Realm, realm_id), roads)}
     for realm_id in order:
         close_season(turn, turn.get(Realm, realm_id), realm_id in played)
 
 
-def take_turn(turn: Turn, realm: Realm) -> bool:
+def take_turn(turn: Turn, realm: Realm, roads: Roads) -> bool:
     """Returns whether the realm was still in the game."""
     orders, relief = turn.due(realm), 0
     if not realm.capital:
@@ -34,11 +37,11 @@ def take_turn(turn: Turn, realm: Realm) -> bool:
         settle_event(turn, turn.get(Realm, realm.id))
     realm = gather(turn, turn.get(Realm, realm.id))
     realm = check_hardship(turn, realm, relief)
-    realm = keep_accounts(turn, realm)
+    realm = keep_accounts(turn, realm, roads)
     check_discontent(turn, realm, at_war=any(isinstance(order, MakeWar) for order in orders))
     for order in orders:
-        if order.actions:
-            turn.carry_out(order)
+        if order.actions and turn.carry_out(order) and isinstance(order, BuildRoads):
+            roads.add(turn.get(Hex, each) for each in order.hexes)
     return True
 
 
@@ -82,12 +85,12 @@ def check_hardship(turn: Turn, realm: Realm, relief: int) -> Realm:
     return realm
 
 
-def keep_accounts(turn: Turn, realm: Realm) -> Realm:
+def keep_accounts(turn: Turn, realm: Realm, roads: Roads) -> Realm:
     if not realm.anarchy:
         income = f.taxes(turn, realm)
         with turn.outcome(facts.TAXED, realm, income=income, rate=realm.tax):
             realm = turn.earn(realm, income)
-        for partner, income in f.trade(turn, realm):
+        for partner, income in f.trade(turn, realm, roads.join):
             with turn.outcome(facts.TRADED, realm, income=income, partner=partner):
                 realm = turn.earn(realm, income)
         if (cost := f.maintenance(turn, realm)).value:

@@ -177,6 +177,22 @@ def test_building_overseas_takes_a_shipyard(city, built):
     assert play(vale(isle, city=city), "build quarry in 0104")["0104"].structures == built
 
 
+def test_a_gap_in_the_map_is_not_sea():
+    outpost = {"0909": {"terrain": "mountain", "owner": "Aurel"}, "0103": {"terrain": "sea"}}
+    assert play(vale(outpost), "build quarry in 0909")["0909"].structures == ["quarry"]
+
+
+def test_the_middle_of_an_island_is_overseas_too():
+    isle = {"0103": {"terrain": "sea"}, "0104": {"terrain": "hill"}, "0105": {"terrain": "mountain", "owner": "Aurel"}}
+    assert "no shipyard" in play(vale(isle), "build quarry in 0105").failures()[0]
+
+
+@pytest.mark.parametrize(("order", "warning"), [("quell", "a strength of 3"), ("disband", "all of it will go")])
+def test_an_order_for_more_troops_than_there_are_is_warned_of(order, warning):
+    assert vale().submit(f"{order} 3", "Aurel") == []
+    assert warning in vale().submit(f"{order} 4", "Aurel")[0]
+
+
 def test_each_recruit_costs_more_until_the_army_is_a_tenth_of_the_population():
     table = play(vale(stored=10, city=["barracks"]), "recruit troops\nrecruit troops")
     assert (spent(table), table["aurel"].military) == ((27_000 + 36_000, 20), 5)

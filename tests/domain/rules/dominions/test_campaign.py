@@ -9,7 +9,7 @@ from tests.table import Table
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.errors import Refusal
-from turnledger.domain.rules.dominions.grid import around, distance
+from turnledger.domain.rules.dominions.model.grid import around, distance
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "dominions"
 
@@ -109,7 +109,7 @@ def test_others_see_the_map_and_wars_and_not_a_realms_books(viewer):
     assert [sentence for sentence in table.sentences(viewer) if "Aurel" in sentence] == [
         "Aurel loses 1 base in 0101.",
         "The realms act in this order: Aurel and Brand.",
-        "Aurel finishes building its temple in 0101.",
+        "Aurel completes the temple in 0101.",
         "Aurel marches on 0302.",
         "Aurel takes the forest of 0302 from Brand.",
     ]
@@ -121,7 +121,18 @@ def test_a_rating_is_known_to_its_two_realms_and_a_route_to_all():
     play(table, "conduct diplomacy with Brand", "aurel/diplomacy/brand = 20")
     assert "The envoys of Aurel bring its rating with Brand down to 18." in table.sentences("brand")
     assert [name for name in table.entities("public") if "-and-" in name] == ["route-aurel-and-brand"]
-    assert [sheet.title for sheet in table.rules.sheets(table.view("public")) if sheet.rows] == ["Trade routes"]
+    assert sheets(table, "public").keys() == {"The realms", "Trade routes"}
+    assert sheets(table, "brand")["Diplomacy ratings"] == [("Brand", "Aurel", 18)]
+
+
+def sheets(table, viewer):
+    return {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view(viewer)) if sheet.rows}
+
+
+def test_all_see_alignments_capitals_and_anarchy_and_a_realm_its_first_ratings():
+    table = vale(anarchy=True)
+    assert sheets(table, "public")["The realms"] == [("Aurel", "LG", "0101", "in anarchy"), ("Brand", "NE", "0401", "")]
+    assert sheets(table, "aurel")["Diplomacy ratings"] == [("Aurel", "Brand", 20)]
 
 
 def test_the_picture_shows_owners_capitals_and_towns():

@@ -229,11 +229,16 @@ def test_an_easy_harvest_helps_in_attack_and_in_defence_all_season():
     assert "Easy Harvest" not in str(table.seen("brand"))
 
 
-def test_an_answer_to_an_event_that_did_not_come_fails_and_says_so():
+def test_an_answer_to_an_event_that_did_not_come_is_no_failure():
     table = vale()
     assert table.submit("settle 0102", "Aurel") == []
     table.resolve()
-    assert table.failures() == ["It answers Immigrants, which Aurel has not drawn this season."]
+    assert (table.failures(), table["0102"].bases) == ([], 0)
+    assert "Aurel has not drawn Immigrants, so its answer is not needed." in table.sentences("aurel")
+
+
+def test_a_base_is_abandoned_only_if_its_upkeep_is_due():
+    assert play(vale(), "abandon base in 0101")["0101"].bases == 3
 
 
 def test_a_ruler_may_see_the_event_before_ordering():

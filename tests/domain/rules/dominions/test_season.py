@@ -178,3 +178,20 @@ def test_the_year_turns_through_four_seasons():
         "Winter, year 412",
         "Spring, year 413",
     ]
+
+
+@pytest.mark.parametrize("gap", ["0101", "0201", "0301"])
+def test_a_road_finished_this_season_pays_the_realms_that_act_later(gap):
+    table = play(vale(PAVED | {gap: {}}, setup={"route": ROUTE}), f"build roads {gap}")
+    assert figures(table, "trade_earned", "income") == [(22 - 20) * 3_000]
+    assert figures(table, "trade_earned", "income", "brand") == [(22 - 20) * 3_000 * 2]
+
+
+def test_no_deficit_is_foretold_that_trade_by_road_covers():
+    # 49,000 in taxes and 6,000 in trade, or 12,000 by road, against 75,000 for the troops.
+    def warnings(hexes):
+        view = vale(hexes, treasury=14_000, setup={"route": ROUTE}).view("aurel")
+        return list(view.rules.warnings(view, view.actors()[0]))
+
+    assert warnings(PAVED) == []
+    assert "-6,000 gold" in warnings({})[0]

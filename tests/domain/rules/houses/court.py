@@ -40,7 +40,7 @@ def modifier(stat, amount, reason="Fortune"):
 
 
 def won(table):
-    return bool(table.outcomes("attack_succeeded"))
+    return any(outcome.rule == "intent.attack" for outcome in table.outcomes())
 
 
 def weighed(table):

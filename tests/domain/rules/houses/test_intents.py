@@ -104,7 +104,7 @@ def test_cancelling_what_is_not_under_way_is_refused():
 def test_attack_damage_lowers_the_stat_in_place_of_a_question():
     table = play(court({"attack_damage": 2}), "* = 1", ash=RAID)
     assert (table["birch"].military, table.questions()) == (4, [])
-    assert "Birch loses 2 points of military to Ash, and is left with 4." in table.sentences("public")
+    assert "Attacked by Ash, Birch sees its military fall by 2, to 4." in table.sentences("public")
 
 
 def test_a_week_is_played_on_the_values_that_it_began_with():

@@ -47,7 +47,7 @@ def test_only_one_zero_is_immune_and_an_attack_on_the_other_is_for_the_gm():
 def test_immunity_stays_with_the_older_zero_until_that_stat_rises():
     table = court({"attack_damage": 1}, ash={"chi": 0, "resources": 1})
     play(table, "* = 1", birch="week 1 offensive chi: attack Ash resources")
-    assert "Ash is now a vulnerable house." in table.sentences("public")
+    assert "Ash sinks to the rank of a vulnerable house." in table.sentences("public")
     assert table["ash"].immune == "chi"
     table.rule("set Ash chi 1")
     assert table["ash"].immune == "resources"
@@ -131,3 +131,11 @@ def test_no_stat_passes_the_highest_unless_the_table_is_overridden():
     assert table.submit("plan resources: More", "dove") == []
     table.rule("plan Dove resources succeeds")
     assert table["dove"].resources == 11
+
+
+def test_all_see_the_lesser_houses_and_what_modifiers_come_to_without_debt():
+    table = court(ash={"chi": 0, "modifiers": [modifier("military", 2)], "debt": {"military": 1}})
+    assert {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view("public")) if sheet.rows} == {
+        "Lesser houses": [("Ash", "minor", "chi")],
+        "Temporary modifiers": [("Ash", "military", "+2", "Fortune", 7)],
+    }

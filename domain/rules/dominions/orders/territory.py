@@ -2,9 +2,9 @@
 
 from turnledger.domain.kit import Fact, NotNow, Roll, replace
 
-from . import facts
-from .formulas import partners
-from .model import Hex, Realm, Route, Turn, World, chief, tie
+from .. import facts
+from ..formulas import partners
+from ..model import Hex, Realm, Route, Turn, World, chief, tie
 
 
 def hand_over(turn: Turn, land: Hex, taker: Realm | None) -> None:

@@ -1,13 +1,14 @@
 """Computed fields, and the other reckonings that change nothing."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from .model import Favoured, Hex, Realm, Relation, Route, World, tie, ties
-from .reach import by_road
-from .tables import Benefit, Effect, Event
+from ..model import Favoured, Hex, Realm, Relation, Route, World, tie, ties
+from ..tables import Benefit, Effect, Event
+from .reach import RoadTest, by_road
 
 formula = kit.Formulas()
 _NO_EVENT = Event("nothing")
@@ -171,7 +172,7 @@ def partners(world: World, realm: Realm) -> list[Realm]:
     return [world.get(Realm, other) for other in sorted(route.other(realm) for route in ties(world, Route, realm))]
 
 
-def trade(world: World, realm: Realm) -> Iterator[tuple[Realm, Amount]]:
+def trade(world: World, realm: Realm, paved: RoadTest) -> Iterator[tuple[Realm, Amount]]:
     """Each partner whose route pays the realm this season, and what it pays."""
     tables, trading = world.tables, [partner for partner in partners(world, realm) if not partner.anarchy]
     extra = benefits(world, realm, "trade") | from_event(world, realm, "trade") if trading else {}
@@ -179,20 +180,21 @@ def trade(world: World, realm: Realm) -> Iterator[tuple[Realm, Amount]]:
         goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=rating(world, realm, partner))
         if goodwill.value > 0:
             income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
-            if by_road(world, realm, partner):
+            if paved(realm.capital, partner.capital):
                 income = income.times(road=tables.road_factor)
             yield partner, income.percent(**extra).down()
 
 
-def outlook(world: World, realm: Realm) -> dict[str, int]:
-    """What the treasury step would bring and take as things stand."""
+def outlook(world: World, realm: Realm, count_roads: bool = True) -> dict[str, int]:
+    """What the treasury step would bring and take as things stand. Roads are the costly part to work out."""
+    paved: RoadTest = partial(by_road, world) if count_roads else lambda start, end: False
     upkeep = sum(from_event(world, realm, "upkeep").values())
     lines = {"Upkeep of bases": -upkeep * bases(world, realm)} if upkeep > 0 else {}
     if realm.anarchy:
         return lines
     return {
         "Taxes": taxes(world, realm).whole,
-        "Trade": sum(income.whole for _, income in trade(world, realm)),
+        "Trade": sum(income.whole for _, income in trade(world, realm, paved)),
         "Maintenance": -realm.military * world.tables.maintenance,
         **lines,
     }

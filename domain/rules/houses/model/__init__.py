@@ -8,8 +8,8 @@ from msgspec import Struct
 from turnledger.domain import kit
 from turnledger.domain.kit import Count, Illegal, Mark, Positive, replace, slug
 
+from ..tables import STATS, Options, Stat, Tables, TurnType
 from .intents import HouseId, attack_in, is_attack, read_intent
-from .tables import STATS, Options, Stat, Tables, TurnType
 
 World: TypeAlias = kit.World[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]

@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from turnledger.domain.kit import GM, Illegal, Roll, amount, replace, slug
 
-from . import facts
-from .formulas import rank
-from .intents import attack_in, filed_under
-from .model import House, Turn
-from .tables import Stat
+from .. import facts
+from ..formulas import rank
+from ..model import House, Turn
+from ..model.intents import attack_in, filed_under
+from ..tables import Stat
 
 K = TypeVar("K", bound=str)
 
@@ -48,7 +48,8 @@ def settle_rank(turn: Turn, before: House) -> None:
     """Tells what follows from a change in a house's stats."""
     house = turn.get(House, before.id)
     if rank(turn, house) != rank(turn, before):
-        turn.tell(facts.RANKED, house, rank=rank(turn, house))
+        way = "sinks" if len(house.zeros()) > len(before.zeros()) else "rises"
+        turn.tell(facts.RANKED, house, way=way, rank=rank(turn, house))
     _settle_immunity(turn, house)
 
 

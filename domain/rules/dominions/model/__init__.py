@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 from turnledger.domain import kit
 from turnledger.domain.kit import Count, Illegal, Mark, Positive, Ref, replace
 
+from ..tables import SEA, Alignment, EventName, Options, StructureName, Tables, TaxRate, TerrainName
 from .grid import around
-from .tables import SEA, Alignment, EventName, Options, StructureName, Tables, TaxRate, TerrainName
 
 World: TypeAlias = kit.World[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]

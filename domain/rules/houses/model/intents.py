@@ -4,7 +4,7 @@ One is stored as its own words, or as `attack HOUSE-ID STAT`. Two are the same i
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
@@ -14,7 +14,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, Ref, slug
 from turnledger.domain.orders.grammar import read_line
 
-from .tables import STATS, Stat
+from ..tables import STATS, Stat
 
 HouseId: TypeAlias = Annotated[str, Ref("house")]
 AnyWorld: TypeAlias = kit.World[Any, Any]
@@ -61,8 +61,10 @@ def attack_in(intent: str) -> Attack | None:
     return next((Attack(target, stat) for stat in STATS if stat == last), None) if is_attack(intent) else None
 
 
-def filed_under(known: Iterable[str], intent: str) -> str:
+def filed_under(known: Collection[str], intent: str) -> str:
     """The wording that an intent already has among some others, or else its own."""
+    if intent in known:
+        return intent
     key = slug(intent)
     for each in known:
         if slug(each) == key:

@@ -6,12 +6,12 @@ from typing import Self
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, did_you_mean, replace, slug
 
-from . import facts
+from .. import facts
+from ..formulas import bank_of, modified
+from ..model import House, Move, Turn, World
+from ..model.intents import HouseId, attack_in, in_words, like_an_attack, read_intent
+from ..tables import TURN_TYPES, Stat, TurnType
 from .changes import ended, raise_stat
-from .formulas import bank_of, modified
-from .intents import HouseId, attack_in, in_words, like_an_attack, read_intent
-from .model import House, Move, Turn, World
-from .tables import TURN_TYPES, Stat, TurnType
 
 FIRST_WEEK, LATER_WEEKS = "week-1", "week-2"
 
@@ -164,9 +164,15 @@ def vet(view: World, house: House, orders: Sequence[kit.Order]) -> Iterator[kit.
     taken: list[Move | TakeTurn] = [*_repeated_already(view, house)]
     for order in orders:
         if isinstance(order, TakeTurn):
-            if objection := clash(house, order, taken) or _caution(view, house, order, orders):
+            if objection := clash(house, order, taken):
                 yield order, objection
             taken.append(order)
+
+
+def cautions(view: World, house: House, orders: Sequence[kit.Order]) -> Iterator[kit.Objection]:
+    for order in orders:
+        if isinstance(order, TakeTurn) and (warning := _caution(view, house, order, orders)):
+            yield order, warning
 
 
 def _caution(view: World, house: House, order: TakeTurn, orders: Sequence[kit.Order]) -> NotNow | None:
