@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from turnledger.commands.session import Progress, Session
+from turnledger.domain import limits
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from turnledger.projections.dice.odds import Future, Odds
 
 TURNS, RUNS = 4, 200
-MOST_TURNS, MOST_RUNS = 200, 10_000
-MOST_WORK = 2_000_000
 """Turns times runs times actors."""
 
 
@@ -35,12 +34,14 @@ class Forecasting(Session):
         from turnledger.commands.futures import futures, job_for
         from turnledger.projections.dice.odds import odds, watched
 
-        if not (1 <= turns <= MOST_TURNS and 1 <= runs <= MOST_RUNS):
-            raise Refusal(f"Odds take 1 to {MOST_TURNS:,} turns, and 1 to {MOST_RUNS:,} runs.")
+        if not (1 <= turns <= limits.ODDS_TURNS and 1 <= runs <= limits.ODDS_RUNS):
+            raise Refusal(f"Odds take 1 to {limits.ODDS_TURNS:,} turns, and 1 to {limits.ODDS_RUNS:,} runs.")
         history = self.history()
         view = history.view_as(viewer)
-        if turns * runs * len(view.actors()) > MOST_WORK:
-            raise Refusal(f"Turns × runs × actors may come to at most {MOST_WORK:,}.", "Lower --turns or --runs.")
+        if turns * runs * len(view.actors()) > limits.ODDS_WORK:
+            raise Refusal(
+                f"Turns × runs × actors may come to at most {limits.ODDS_WORK:,}.", "Lower --turns or --runs."
+            )
         watching = watched(view, [fields] if isinstance(fields, str) else fields)
         job = job_for(history.state(), view.viewer, watching, turns)
 

@@ -1,13 +1,16 @@
 """Checking a ledger, or a proof with no ledger at hand."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, cast
 
 from turnledger.commands.querying import Querying
 from turnledger.commands.session import Progress, Session
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.projections.history import History
 
 if TYPE_CHECKING:
+    from turnledger.domain.schema.ruleset import RuleSet
     from turnledger.projections.dice.checking import Checked
     from turnledger.projections.integrity.findings import Replayed, Verification
 
@@ -56,7 +59,7 @@ class Verifying(Session):
         found = hashes_checked(self.ledger, stored)
         if stored.damage or stored.faults:
             raise Unsound(found, f"{intact_text(found)} {_SALVAGE}")
-        history = self.history()
+        history = self.history() if rules else self._history_under_any_rules()
         if head is not None:
             answer = published(self.ledger, history, head)
             if isinstance(answer, str):
@@ -71,6 +74,14 @@ class Verifying(Session):
         if len(found.problems) > len(stored.bad_snapshots) + differs:
             raise Unsound(found, _FORGED)
         raise Unsound(found, _RULES if differs else _SNAPSHOT)
+
+    def _history_under_any_rules(self) -> History:
+        """Seals and dice can be checked without the rule set, of which folding needs only the version."""
+        line = self.ledger.line(self.branch)
+        try:
+            return History(line, self.rules)
+        except Refusal:
+            return History(line, cast("RuleSet", SimpleNamespace(version=line.head.schema, upcast=None)))
 
     def replay(self, turn: int | None = None, progress: Progress | None = None) -> "Replayed":
         """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.facts import COMMON, Fact, Facts
@@ -52,7 +53,8 @@ def checked_templates(
     facts, problems = facts_of(rules), []
     for kind, template in given.items():
         if kind not in facts:
-            faults = [f'The {rules.name} rules have no outcome "{kind[:60]}".{did_you_mean(kind, facts)}']
+            near = did_you_mean(kind, facts) if len(problems) < limits.SUGGESTIONS else ""
+            faults = [f'The {rules.name} rules have no outcome "{kind[:60]}".{near}']
         elif not isinstance(template, str) or not template.strip():
             faults = [f'{kind} takes a sentence in quotes, as in {kind} = "{facts[kind].says}"']
         else:

@@ -4,13 +4,16 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
-from turnledger.commands.forecasting import MOST_RUNS, MOST_TURNS, RUNS, TURNS
+from turnledger.commands.forecasting import RUNS, TURNS
+from turnledger.domain import limits
 
 
 @command_with("odds", "odds --turns 8 --runs 500 aurel.treasury")
 @click.argument("fields", nargs=-1, metavar="[ENTITY.FIELD]...")
-@click.option("--turns", default=TURNS, metavar="N", help=f"How far ahead, up to {MOST_TURNS}. Default: {TURNS}.")
-@click.option("--runs", default=RUNS, metavar="N", help=f"How many times, up to {MOST_RUNS:,}. Default: {RUNS}.")
+@click.option(
+    "--turns", default=TURNS, metavar="N", help=f"How far ahead, up to {limits.ODDS_TURNS}. Default: {TURNS}."
+)
+@click.option("--runs", default=RUNS, metavar="N", help=f"How many times, up to {limits.ODDS_RUNS:,}. Default: {RUNS}.")
 @viewer_option("gm")
 @json_option
 @on_campaign

@@ -23,12 +23,17 @@ class View(World[Options, Tables]):
     def __init__(self, world: World[Options, Tables], viewer: str) -> None:
         self.share(world)
         self.viewer = viewer
+        self._world = world
         self._masks: dict[str, tuple[Entity, Any]] = {}
 
     @property
     def narrow(self) -> bool:
         """Whether this is an actor's view of a campaign so large that its sheets should list only its own."""
         return self.viewer not in (GM, PUBLIC) and len(self.cast.members[self.rules.actor]) > CROWD
+
+    @property
+    def whole(self) -> World[Options, Tables]:
+        return self._world.whole
 
     def keeps(self, entity: Entity) -> bool:
         """Whether the viewer sees the entity's private fields, rather than blanks."""

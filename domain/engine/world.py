@@ -120,6 +120,11 @@ class World(Generic[Options, Tables]):
         self.rules, self.state, self.cast, self._entities = (world.rules, world.state, world.cast, world._entities)
         self.options, self.tables = world.options, world.tables
 
+    @property
+    def whole(self) -> "World[Options, Tables]":
+        """The world behind a view, for reading what an order has named in a `Mark.UNLISTED` slot."""
+        return self
+
     def load_settings(self) -> None:
         loaded: list[Any] = []
         for name, struct in (("options", self.rules.options), ("tables", self.rules.tables)):

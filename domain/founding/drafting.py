@@ -59,7 +59,8 @@ def draft(
                 raise Illegal(f"This {kind.name} needs {key}.")
             values[field.name] = read_value(field.shape, given.get(key), field.name, names)
         except Illegal as error:
-            complain(key, error)
+            hint = kind.cls.hints.get(field_name(key))
+            complain(key, Illegal(f"{error} {hint}") if hint else error)
             sound = False
     try:
         identity = named(kind, given) or (kind.cls.derive_name(values, name_of) if sound else None)

@@ -10,6 +10,7 @@ from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.events import Founded
 from turnledger.domain.founding.drafting import checked_name, draft, named
+from turnledger.domain.founding.inline import with_inline
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.registry import rule_set, rule_set_names
@@ -67,6 +68,10 @@ class _Reader:
     def refusal(self, problems: list[Problem]) -> Refusal:
         return Refusal(problems, f"Nothing was created. `turnledger rules {self.rules.name} --setup` prints a starter.")
 
+    @property
+    def suggesting(self) -> bool:
+        return len(self.problems) < limits.SUGGESTIONS
+
     def where(self, entity_id: str) -> str:
         return self.known[entity_id][2].where if entity_id in self.known else self.raw.source
 
@@ -84,7 +89,7 @@ class _Reader:
             if (kind, key) in self.aliases:
                 return self.aliases[kind, key]
         # A sheet whose every row is wrong must not cost a search of all names for each.
-        names = [name for kind, name, _ in self.known.values() if kind in wanted] if len(self.problems) < 20 else []
+        names = [name for kind, name, _ in self.known.values() if kind in wanted] if self.suggesting else []
         raise unknown(" or ".join(wanted), name, names)
 
     def founded(self, seed: str | None) -> Founded:
@@ -97,7 +102,7 @@ class _Reader:
         if not name or len(name) > limits.NAME_LENGTH:
             message = f"The campaign needs a name, of at most {limits.NAME_LENGTH} characters."
             self.problems.append(Problem(message, raw.where("name")))
-        first = self.top("turn", Shape("whole", range=Range(1, 1_000_000)), 1)
+        first = self.top("turn", Shape("whole", range=Range(1, limits.FIRST_TURN)), 1)
         tables = self.settings("tables", rules.tables)
         self.tables, self._words = typed(rules.tables, tables), {}
         options = self.settings("options", rules.options)
@@ -136,7 +141,10 @@ class _Reader:
     def custom_fields(self) -> dict[str, Any]:
         columns, fields = columns_of(self.rules.name), dict[str, Any]()
         for kind, declared in self.section("fields", self.raw.top.get("fields", {})).items():
-            for label, spec in self.section(f"fields.{kind}", declared).items():
+            if len(specs := self.section(f"fields.{kind}", declared)) > limits.CUSTOM_FIELDS:
+                message = f"A kind has at most {limits.CUSTOM_FIELDS} fields of the GM's own."
+                raise self.refusal([Problem(message, self.raw.where(f"fields.{kind}"))])
+            for label, spec in specs.items():
                 try:
                     if field_name(kind) not in columns:
                         raise unknown("kind", kind, columns)
@@ -162,6 +170,7 @@ class _Reader:
 
     def entities(self) -> list[dict[str, Any]]:
         rows = [(kind, row) for name, kind in self.kinds.items() for row in self.raw.rows.get(name, [])]
+        rows = with_inline(rows, self.kinds)
         if len(rows) > limits.ENTITIES:
             raise Refusal(Problem(f"A setup has at most {limits.ENTITIES:,} entities.", self.raw.source))
         if not self.raw.rows.get(actor := kind_name(self.rules.actor)):

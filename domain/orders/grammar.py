@@ -20,7 +20,6 @@ from turnledger.domain.schema.values import checked_number, quoted, unknown
 F = TypeVar("F", bound=Form)
 Match: TypeAlias = tuple[Any, int, int]
 """A slot's value, where it ends, and how many boundaries it spans."""
-_MOST_STEPS = 50_000
 _DASHES = ("-", "−", "–")
 
 
@@ -28,11 +27,14 @@ class Unreadable(Illegal):
     """The line does not even start like one of the forms."""
 
 
-def read_line(world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order") -> F:
-    """The one reading of a line. Names are matched against those that this world, or view, knows."""
+def read_line(world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True) -> F:
+    """The one reading of a line. Names are matched against those that this world, or view, knows.
+
+    Without `suggest`, an error offers no nearest name, and so costs no search of them all.
+    """
     if len(text) > limits.LINE_LENGTH:
         raise Illegal(f"The line is over {limits.LINE_LENGTH:,} characters.")
-    reader = _Reader[F](world, Scanner(text), list(forms))
+    reader = _Reader[F](world, Scanner(text), list(forms), suggest)
     readings = list(reader.readings())
     if not readings:
         raise reader.complaint(noun)
@@ -50,14 +52,18 @@ def _shown(form: Form, world: World[Any, Any]) -> str:
     return f'"{spell(form, world)}" ({slots})'
 
 
+def _item(shape: Shape) -> Shape:
+    return shape.parts[0] if shape.sort == "list" else shape
+
+
 class _Reader(Generic[F]):
     """Tries every way through every syntax, and remembers the failures that got furthest."""
 
-    def __init__(self, world: World[Any, Any], line: Scanner, forms: list[type[F]]) -> None:
-        self.world, self.line, self.forms = world, line, forms
+    def __init__(self, world: World[Any, Any], line: Scanner, forms: list[type[F]], suggest: bool) -> None:
+        self.world, self.line, self.forms, self.suggest = world, line, forms, suggest
         self.furthest = -1
         self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
-        self.budget = _MOST_STEPS
+        self.budget = limits.READING_STEPS
 
     def fail(self, position: int, form: type[F], wanted: Step | Illegal | None, after: list[Step]) -> None:
         reach = self.line.start(position) + isinstance(wanted, Illegal)
@@ -137,7 +143,7 @@ class _Reader(Generic[F]):
             if shape.choice:
                 value = world.words(shape.choice).get(key)
             elif shape.sort == "ref":
-                value = world.lookup(key, *shape.kinds)
+                value = (world.whole if Mark.UNLISTED in shape.marks else world).lookup(key, *shape.kinds)
             elif shape.sort == "bool":
                 value = key == slug(name)
             else:
@@ -183,7 +189,7 @@ class _Reader(Generic[F]):
         write = f" Write: {' / '.join(ways)}" if len(ways) <= 4 else ""
         if not rest:
             return Illegal(f"The line stops too soon.{write}")
-        named = [(slot, after) for slot, after in slots if self.known(slot.shape)]
+        named = [(slot, after) for slot, after in slots if self.has_names(slot.shape)]
         if named and not did_you_mean(first, words) and not any(w is None for _, w, _ in self.failures):
             stops = {word for _, after in named for step in after if isinstance(step, Word) for word in step.spellings}
             stop = next(
@@ -198,12 +204,15 @@ class _Reader(Generic[F]):
         near = did_you_mean(first, [*words, *(name for slot, _ in named for name in self.known(slot.shape))])
         return Illegal(f"{quoted(rest)} does not fit there.{near}{write}")
 
+    def has_names(self, shape: Shape) -> bool:
+        return bool(self.known(shape)) or (not self.suggest and _item(shape).sort == "ref")
+
     def known(self, shape: Shape) -> list[str]:
-        shape = shape.parts[0] if shape.sort == "list" else shape
+        shape = _item(shape)
         if shape.choice:
             return list(self.world.words(shape.choice).values())
-        return list(self.world.names(*shape.kinds)) if shape.sort == "ref" else []
+        return list(self.world.names(*shape.kinds)) if shape.sort == "ref" and self.suggest else []
 
     def label(self, slot: Slot) -> str:
-        shape = slot.shape.parts[0] if slot.shape.sort == "list" else slot.shape
+        shape = _item(slot.shape)
         return self.world.label(*shape.kinds) if shape.sort == "ref" else slot.name.replace("_", " ")

@@ -30,6 +30,9 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
     recurs: ClassVar[bool] = False
     """For kinds whose id is made from other things, and may come back after a removal."""
 
+    hints: ClassVar[Mapping[str, str]] = {}
+    """By key: how it is written, for a setup or ruling that gets it wrong."""
+
     def keepers(self) -> str:
         """The audience of the private fields."""
         return GM

@@ -47,6 +47,7 @@ class Mark(Enum):
     OPEN = "A table to which a GM may add keys."
     MONEY = "In an order, the name of the currency may follow."
     NAME = "In an order, a few words of the writer's choosing rather than the rest of the line."
+    UNLISTED = "In an order, an entity that the writer cannot see may be named too. None such is ever suggested."
     CHUNK = "In an order, everything up to the next space."
 
 

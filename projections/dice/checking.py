@@ -14,8 +14,6 @@ from turnledger.projections.dice.proof import KeySet, Proof, Thrown
 from turnledger.projections.dice.wording import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph, Strong
 
-MOST_DICE = 500_000
-MOST_HASHED = 200_000_000
 """Characters of ids and beacons, each counted once for every die that it goes into."""
 IN_PAGE = '<script type="application/json" id="given">'
 _HEX = re.compile(r"[0-9a-fA-F]{64}")
@@ -87,8 +85,8 @@ def _malformed(proof: Proof) -> Iterator[str]:
                 yield f"{roll.id[:200]} is not 1 to {limits.DICE:,} dice of 1 to {limits.SIDES:,} sides."
             if roll.source not in ("keyed", "table"):
                 yield f'The source of {roll.id[:200]} is neither "keyed" nor "table".'
-    if dice > MOST_DICE or hashed > MOST_HASHED:
-        yield f"This proof is too large to check: the limit is {MOST_DICE:,} dice, and fewer with a long beacon."
+    if dice > limits.PROOF_DICE or hashed > limits.PROOF_HASHED:
+        yield f"This proof is too large to check: the limit is {limits.PROOF_DICE:,} dice, and fewer with a long beacon."
 
 
 def read_commitments(typed: Iterable[str], turn: int) -> list[str]:

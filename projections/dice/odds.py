@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain import limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Refusal
@@ -21,7 +22,6 @@ from turnledger.projections.document import Block, Bullets, Document, Heading, P
 from turnledger.projections.sentences import figure_text
 
 PERCENTILES = (5, 25, 50, 75, 95)
-MOST_WATCHED = 20_000
 _MOST_LISTED = 15
 _NUMERIC, _NAMED = ("whole", "decimal"), ("bool", "word", "ref")
 Number = int | Decimal
@@ -87,8 +87,8 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
         raise Refusal(str(error), "Name fields as ENTITY.FIELD. `turnledger show` lists them.") from None
     if not typed:
         found = [each for field in view.rules.standings for each in _having(view, view.actors(), field)]
-    if len(found) > MOST_WATCHED:
-        raise Refusal(f"Odds follow at most {MOST_WATCHED:,} values.", "Name fewer, as ENTITY.FIELD.")
+    if len(found) > limits.ODDS_VALUES:
+        raise Refusal(f"Odds follow at most {limits.ODDS_VALUES:,} values.", "Name fewer, as ENTITY.FIELD.")
     return list(dict.fromkeys(found))
 
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from string import Template
 
 from turnledger.domain import limits
-from turnledger.projections.dice.checking import IN_PAGE, MOST_DICE, MOST_HASHED
+from turnledger.projections.dice.checking import IN_PAGE
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.formats.html import policy_hash, stylesheet
 
@@ -34,8 +34,8 @@ def checker_page(proof: Proof | None = None) -> str:
         "size": limits.FILE_BYTES,
         "dice": limits.DICE,
         "sides": limits.SIDES,
-        "total": MOST_DICE,
-        "hashed": MOST_HASHED,
+        "total": limits.PROOF_DICE,
+        "hashed": limits.PROOF_HASHED,
     }
     return Template(_part("checker.html")).substitute(
         title=f"Dice of turn {proof.turn}" if proof else "Check a dice proof",

@@ -88,6 +88,7 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
 
     # Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
     formula = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
+    suspect = re.compile(r"^[^\w{\[]|[;\t\r\n]")  # A quick first test, which most cells fail.
 
     def safe(cell: object) -> object:
         if isinstance(cell, Decimal):
@@ -97,7 +98,8 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
         if isinstance(cell, Progress):
             # A spreadsheet would read 3/12 as a date.
             cell = f"{cell.done} of {cell.needed}"
-        return formula.sub("'", str(cell))
+        text = str(cell)
+        return formula.sub("'", text) if suspect.search(text) else text
 
     writer = csv.writer(file)
     writer.writerow(map(safe, columns))

@@ -32,11 +32,6 @@ def civilisation(world: World, province: Province) -> str:
     return world.tables.province_levels[str(province.level(world.tables))].civilisation
 
 
-def plain(gold: Decimal) -> int | Decimal:
-    """A whole sum as an int, with which amounts reckon several times faster."""
-    return whole if (whole := int(gold)) == gold else gold
-
-
 @formula(Character, "pay", Decimal)
 def pay(world: World, person: Character) -> Amount:
     if person.role != "hireling" or person.idle:
@@ -46,7 +41,7 @@ def pay(world: World, person: Character) -> Amount:
 
 @lru_cache(maxsize=256)
 def _wage(usual: Decimal, extra: Decimal) -> Amount:
-    return amount(level_and_prowess=plain(usual), extra=plain(extra))
+    return amount(level_and_prowess=usual, extra=extra)
 
 
 class Estate:
@@ -79,7 +74,7 @@ def _gold(estate: tuple[tuple[str, int, Rate], ...], step: Decimal) -> Amount:
 
 @lru_cache(maxsize=1024)
 def _yield(levels: int, rate: Rate) -> Amount:
-    gold = amount(levels=levels).times(GB=plain(rate.gold))
+    gold = amount(levels=levels).times(GB=rate.gold)
     return gold if rate.levels == 1 else gold.over(levels=rate.levels)
 
 
@@ -131,7 +126,7 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     _, for_size = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
     wages = {person.label: pay(world, person) for person in people if person.role == "hireling"}
     army = {
-        arm: amount(mustered=count).times(GB=plain(gold))
+        arm: amount(mustered=count).times(GB=gold)
         for arm, gold in tables.regiment_upkeep.items()
         if (count := arms.count(arm))
     }
@@ -139,7 +134,7 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
         "court": amount(court=domain.court),
         "hirelings": amount(**wages),
         "regiments": amount(**army),
-        "lands": amount(**{f"for {size} provinces and holdings": plain(for_size)}),
+        "lands": amount(**{f"for {size} provinces and holdings": for_size}),
     }
 
 

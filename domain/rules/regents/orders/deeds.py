@@ -7,7 +7,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Count, Illegal, NotNow, Roll, amount, replace
 
 from .. import facts
-from ..formulas import influence_cost, law_bonus, plain
+from ..formulas import influence_cost, law_bonus
 from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
 from .experience import award
 from .influence import call_pledges, check_foothold, check_regency
@@ -100,7 +100,7 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         """Raises `Illegal` if this assistant is of no use in the action. Anyone may join a character action."""
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(**{self.action: plain(world.tables.actions[self.action].cost)})
+        return amount(**{self.action: world.tables.actions[self.action].cost})
 
     def cost(self, world: World, house: Household, target: str | None = None) -> Amount:
         """The GB for one target. A lieutenant's bonus class action is cheaper, once."""

@@ -3,7 +3,6 @@
 from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, amount, replace
 
 from .. import facts
-from ..formulas import plain
 from ..model import Domain, DomainId, Holding, Household, Province, ProvinceId, Turn, World, holding_of, room_for
 from ..tables.characters import Species
 from .deeds import BY, TAIL, Attempt, check_owner
@@ -35,9 +34,7 @@ class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
         holding = holding_of(world, domain, self.species, target or "")
-        return amount(new_level=holding.level + 1 if holding else 1).times(
-            GB=plain(world.tables.actions[self.action].cost)
-        )
+        return amount(new_level=holding.level + 1 if holding else 1).times(GB=world.tables.actions[self.action].cost)
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         _held(world, domain, self.species, province)
@@ -144,7 +141,7 @@ class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
         return (self.province,)
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(growth_points=self.points).times(GB=plain(world.tables.actions[self.action].cost))
+        return amount(growth_points=self.points).times(GB=world.tables.actions[self.action].cost)
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         check_owner(domain, province)

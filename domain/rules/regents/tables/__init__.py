@@ -8,12 +8,14 @@ from typing import Annotated
 from msgspec import Struct, field
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Count, Mark, Positive
+from turnledger.domain.kit import Count, Mark, Positive, Range
 
 from . import characters, seasons, terrain
 from .characters import Class, Family, Gold, Level, Post
 from .seasons import ActionRule, Rate, Recruit, Risk
 from .terrain import ProvinceLevel, Terrain
+
+Actions = Annotated[int, Range(0, 20)]
 
 
 class Options(kit.SeasonOptions, frozen=True, kw_only=True):
@@ -40,10 +42,10 @@ class Tables(Struct, frozen=True, dict=True):
     court_per_hireling: Positive = 2
     exp_per_henchman: Positive = 2
     posts: dict[str, Post] = field(default_factory=characters.posts)
-    character_actions: Count = 1
-    assistant_actions: Count = 3
-    lieutenant_actions: Count = 1
-    lieutenant_court_actions: Count = 1
+    character_actions: Actions = 1
+    assistant_actions: Actions = 3
+    lieutenant_actions: Actions = 1
+    lieutenant_court_actions: Actions = 1
     lieutenant_discount: Gold = Decimal(1)
 
     # The source's: provinces.
@@ -60,9 +62,9 @@ class Tables(Struct, frozen=True, dict=True):
     regiment_upkeep: dict[str, Gold] = field(default_factory=seasons.regiment_upkeep)
     size_upkeep: tuple[tuple[Count, Gold], ...] = field(default_factory=seasons.size_upkeep)
     """(the least number of provinces plus holdings, GB)"""
-    regent_actions: Count = 3
-    class_actions: Count = 1
-    least_court_actions: Count = 1
+    regent_actions: Actions = 3
+    class_actions: Actions = 1
+    least_court_actions: Actions = 1
     actions: dict[str, ActionRule] = field(default_factory=seasons.actions)
     natural_20: int = 30
     natural_1: int = -10
