@@ -70,8 +70,11 @@ def _undertakings(view: View) -> Iterator[Sheet]:
 
 def _unlocked(view: View) -> Sheet:
     rows: list[tuple[Cell, ...]] = []
+    characters = _listed(view)
     for policy in view.all(Policy):
-        if names := _open_to(view, policy, _listed(view)):
+        # Others' work on a secret policy is hidden, so nobody can tell whether it is still open to them.
+        listed = [each for each in characters if not policy.secret or view.keeps(each)]
+        if names := _open_to(view, policy, listed):
             whom = "anyone" if len(names) == len(view.ids(Character)) else _names(names)
             successes, dc = needed(view, policy).whole, check_dc(view, policy).whole
             rows.append((_title(policy), whom, successes, dc, _skills(policy.key_skills)))
@@ -122,7 +125,9 @@ def picture(view: View) -> kit.Graph:
             group = "unlocked" if _open_to(view, policy, view.all(Character)) else "locked"
             detail = f"{successes} successes at DC {check_dc(view, policy).whole}"
         nodes.append(kit.Node(policy.id, policy.name, group, detail))
-        edges += [kit.Edge(earlier, policy.id) for earlier in dict.fromkeys(policy.requires)]
+        edges += [
+            kit.Edge(earlier, policy.id) for earlier in dict.fromkeys(policy.requires) if view.find(Policy, earlier)
+        ]
     return kit.Graph("tree", nodes, edges)
 
 
@@ -131,7 +136,7 @@ def warnings(view: View, character: Character) -> Iterator[str]:
     for order in view.orders(character):
         if order.when in view.state.done or not isinstance(order, Aid | Transfer):
             continue
-        ally, policy = view.find(Character, order.ally), view.find(Policy, order.policy)
+        ally, policy = view.find(Character, order.ally), view.whole.find(Policy, order.policy)
         if not ally or (policy and policy.secret):
             continue
         if isinstance(order, Aid):

@@ -59,7 +59,7 @@ BEGUN = fact(
 ADVANCED = fact(
     "policy_advanced",
     "policies.check",
-    "{actor} advances {policy}[ for {owner}] with {skill}: {successes} of {needed}"
+    "{actor} advances {policy}[ for {owner}] with {skill}: {successes} of {needed}[, with {spare} to spare]"
     "[, and {hard_successes} of {hard} hard].[ {barred} is no key skill, and will not serve again.]",
 )
 SET_BACK = fact(
@@ -77,12 +77,11 @@ COMPLETED = fact("policy_completed", "policies.complete", "{actor} completes {po
 REPEATED = fact("policy_repeated", "policies.repeat", "{actor} completes {policy} again ({times} in all).", NEWS)
 UNLOCKED = fact("policy_unlocked", "policies.unlock", "{actor} may now take up {policy}.")
 TRANSFERRED = fact("policy_transferred", "policies.transfer", "{actor} hands {policy} over to {receiver}.", NEWS)
+INVOLVED = fact("involved", "policies.secret", "{actor} is in on the secret of {policy}.", seen=kit.OWN)
 SECRECY_SET = fact("secrecy_set", "policies.secret", "{actor}'s work on {policy} is now {state}.", NEWS)
 
 BANKED = fact("banked", "encounters", "The party has {banked} of {needed} towards an encounter.", seen=kit.GM)
-ENCOUNTER_ENDED = fact(
-    "encounter_ended", "encounters", "The party has now seen {encounters|encounter|encounters} through."
-)
+ENCOUNTER_ENDED = fact("encounter_ended", "encounters", "Encounter {encounters} of this building phase ends.")
 MILESTONE = fact(
     "milestone",
     "milestones",

@@ -51,13 +51,24 @@ def holding(world: World, policy: str, owner: str) -> Undertaking | None:
     return found[0] if found else None
 
 
-def lacking(world: World, policy: Policy, owner: str) -> list[Policy]:
+def lacking(world: World, policy: Policy, owner: str) -> list[str]:
     """The prerequisites of a policy that a character does not own, complete."""
-    return [
-        world.get(Policy, earlier)
-        for earlier in policy.requires
-        if not ((work := holding(world, earlier, owner)) and work.achieved)
-    ]
+    return [earlier for earlier in policy.requires if not ((work := holding(world, earlier, owner)) and work.achieved)]
+
+
+def at_work_on(world: World, policy: str, asker: str) -> list[str]:
+    """The owners of those unfinished undertakings of a policy that a character knows of."""
+
+    def by_knower(whole: World) -> dict[str, list[str]]:
+        owners: dict[str, list[str]] = {}
+        for work in whole.all(Undertaking, policy=policy):
+            if not work.complete:
+                for knower in work.witnesses().split(","):
+                    owners.setdefault(knower, []).append(work.owner)
+        return owners
+
+    owners = world.whole.recall(("at work on", policy), by_knower)
+    return owners.get(PUBLIC) or owners.get(asker, [])
 
 
 def claim_on(world: World, policy: Policy) -> Undertaking | None:
@@ -88,7 +99,7 @@ def effect_of(power: Power) -> str:
     parts += [f"aid worth {power.aid_bonus:+}"] * bool(power.aid_bonus)
     *others, last = [skill.title() for skill in power.skills] or ["any skill"]
     skills = f"{', '.join(others)} or {last}" if others else last
-    return f"{' and '.join(parts)} with {skills}{', for everyone' * (power.target == 'all')}" if parts else ""
+    return f"{' and '.join(parts)} with {skills}" if parts else ""
 
 
 class Boons:

@@ -1,36 +1,28 @@
 """Characters and their party, the policies that they take on, and their powers."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from turnledger.domain import kit
-from turnledger.domain.kit import PUBLIC, ActorId, Choice, Count, Illegal, Mark, Positive, Ref, among, replace, slug
+from turnledger.domain.kit import PUBLIC, ActorId, Count, Illegal, Mark, Positive, Ref, among, replace, slug
 
-from .tables import Level, Options, Skill, Tables
+from .tables import FREE, MINOR, ActionType, Duration, Level, Options, Skill, SustainAction, Tables, Target, Usage
 
 World: TypeAlias = kit.World[Options, Tables]
 Turn: TypeAlias = kit.Turn[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]
 
 PARTY = "party"
-STANDARD, MINOR, FREE = "standard", "minor", "free"
 
 PolicyId: TypeAlias = Annotated[str, Ref("policy")]
 PowerId: TypeAlias = Annotated[str, Ref("power")]
-ActionType: TypeAlias = Annotated[
-    str,
-    Choice(
-        lambda _: (STANDARD, "move", MINOR, FREE),
-        dict.fromkeys(("no action", "immediate", "immediate interrupt", "immediate reaction"), FREE),
-    ),
-]
-Duration: TypeAlias = Annotated[
-    str,
-    Choice(
-        lambda _: ("end-of-turn", "start-of-next-turn", "end-of-next-turn", "encounter", "save-ends", "sustained"),
-        {"round": "end-of-turn", "beginning of next turn": "start-of-next-turn", "end of encounter": "encounter"},
-    ),
-]
+NamedPolicy: TypeAlias = Annotated[PolicyId, Mark.UNLISTED]
+"""Whoever can name a secret policy has been told of it, so an order may name any. Read it from `world.whole`."""
+
+_EFFECT = (
+    'A power\'s effect is bonus = 2, reroll = true or aid_bonus = 4, with skills = ["diplomacy"] and '
+    'target = "self", "ally" or "all", all written beside its name. With none, the GM is asked when it is used.'
+)
 
 
 def _leave_the_party_its_id(entity: kit.Entity) -> None:
@@ -40,6 +32,12 @@ def _leave_the_party_its_id(entity: kit.Entity) -> None:
 
 class Character(kit.Actor, frozen=True, tag="character"):
     """A member of the party. `spent` lists the powers that wait for a reset."""
+
+    hints: ClassVar[Mapping[str, str]] = {
+        "powers": 'Write a power in full, as in powers = [{ name = "Rally", usage = "daily", bonus = 2 }], '
+        "or name one that has a [[power]] table of its own. In play, rule `grant CHARACTER Rally usage=daily bonus=2`.",
+        "archetype": 'Give its name, and its ability among the powers, with usage = "action-point".',
+    }
 
     level: Annotated[Level, Mark.PUBLIC, Mark.INERT] = 1
     skills: Annotated[dict[Skill, int], Mark.PUBLIC, Mark.INERT] = {}  # noqa: RUF012 - msgspec copies it
@@ -77,7 +75,10 @@ class Party(kit.Entity, frozen=True, tag="party"):
 
 
 class Policy(kit.Entity, frozen=True, tag="policy"):
-    """A skill challenge on offer. One that `repeats` opens afresh whenever it is completed."""
+    """A skill challenge on offer. One that `repeats` opens afresh whenever it is completed.
+
+    A secret one is known to the `confidants` whom the GM lists, and to whoever has become `involved` in it.
+    """
 
     level: Annotated[Level, Mark.PUBLIC]
     complexity: Annotated[Positive, Mark.PUBLIC] = 1
@@ -90,6 +91,30 @@ class Policy(kit.Entity, frozen=True, tag="policy"):
     dc: Annotated[int | None, Mark.PUBLIC] = None
     hard: Annotated[Count, Mark.PUBLIC] = 0
     xp: Annotated[Count, Mark.PUBLIC] = 0
+    confidants: Annotated[tuple[ActorId, ...], Mark.PUBLIC] = ()
+    involved: Annotated[tuple[ActorId, ...], Mark.GM_ONLY, Mark.INERT] = ()
+
+    def known_to(self, character: str) -> bool:
+        return not self.secret or character in self.confidants or character in self.involved
+
+    def witnesses(self) -> str:
+        return among(*self.confidants, *self.involved) if self.secret else PUBLIC
+
+    def prerequisites(self, world: World) -> list["Policy"]:
+        """What it requires, what those require, and so on."""
+        found: dict[str, Policy] = {}
+        waiting = list(self.requires)
+        while waiting:
+            if (earlier := waiting.pop()) not in found:
+                found[earlier] = world.get(Policy, earlier)
+                waiting += found[earlier].requires
+        return list(found.values())
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        """What follows from a secret policy would name it, and so is secret unless the GM says otherwise."""
+        if "secret" in given:
+            return self
+        return replace(self, secret=any(earlier.secret for earlier in self.prerequisites(world)))
 
     def successes_needed(self, tables: Tables) -> kit.Amount:
         per_complexity = tables.successes_per_complexity
@@ -101,13 +126,8 @@ class Policy(kit.Entity, frozen=True, tag="policy"):
             raise Illegal(f"{self.name} needs {needed} successes, so {self.hard} of them cannot be hard.")
         if self.unique and len(world.all(Undertaking, policy=self.id)) > 1:
             raise Illegal(f"{self.name} is unique, so only one character can own it.")
-        seen, waiting = set(), list(self.requires)
-        while waiting:
-            if (earlier := waiting.pop()) == self.id:
-                raise Illegal(f"{self.name} is among its own prerequisites, so nobody could begin it.")
-            if earlier not in seen:
-                seen.add(earlier)
-                waiting += world.get(Policy, earlier).requires
+        if any(earlier.id == self.id for earlier in self.prerequisites(world)):
+            raise Illegal(f"{self.name} is among its own prerequisites, so nobody could begin it.")
 
 
 class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
@@ -161,11 +181,15 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
 class Power(kit.Entity, frozen=True, tag="power"):
     """Its `bonus`, `reroll` and `aid_bonus` hold for its `skills`, or for all if it lists none."""
 
+    hints: ClassVar[Mapping[str, str]] = dict.fromkeys(
+        ("effect", "effects", "bonus", "reroll", "aid", "aid_bonus"), _EFFECT
+    ) | {"sustain": "Leave it out if the power cannot be sustained."}
+
     action: Annotated[ActionType, Mark.PUBLIC] = MINOR
-    usage: Annotated[Literal["at-will", "encounter", "daily", "action-point"], Mark.PUBLIC] = "encounter"
+    usage: Annotated[Usage, Mark.PUBLIC] = "encounter"
     duration: Annotated[Duration, Mark.PUBLIC] = "end-of-turn"
-    sustain: Annotated[ActionType | None, Mark.PUBLIC] = None
-    target: Annotated[Literal["self", "ally", "all"], Mark.PUBLIC] = "self"
+    sustain: Annotated[SustainAction | None, Mark.PUBLIC] = None
+    target: Annotated[Target, Mark.PUBLIC] = "self"
     skills: Annotated[tuple[Skill, ...], Mark.PUBLIC] = ()
     bonus: Annotated[int, Mark.PUBLIC] = 0
     reroll: Annotated[bool, Mark.PUBLIC] = False

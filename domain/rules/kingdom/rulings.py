@@ -5,7 +5,8 @@ from turnledger.domain.kit import ActorId, Illegal, replace
 from turnledger.domain.orders.grammar import read_line
 
 from . import facts
-from .model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
+from .model import PARTY, Character, Effect, Party, Power, Turn, Undertaking
+from .phases.secrets import involve
 
 
 class Adventure(kit.Ruling, frozen=True, tag="adventure"):
@@ -48,14 +49,14 @@ class Grant(kit.Ruling, frozen=True, tag="grant"):
 
 
 def tidy(turn: Turn) -> None:
-    """There is always a party, and an undertaking is as secret as its policy."""
+    """There is always a party. An undertaking is as secret as its policy, and who knows of it knows of that."""
     if not turn.find(Party, PARTY):
         if turn.ruling:
             raise Illegal("The party cannot be removed. `adventure` starts its counts afresh.")
         with turn.outcome(facts.PARTY_FORMED):
             turn.create(Party(id=PARTY, name="the party"))
     for work in turn.all(Undertaking):
-        policy = turn.get(Policy, work.policy)
+        policy = involve(turn, work.policy, work.owner, *work.confidants)
         if work.secret != policy.secret:
             work, state = replace(work, secret=policy.secret), "secret" if policy.secret else "known to all"
             with turn.outcome(facts.SECRECY_SET, work.owner, to=work.witnesses(), policy=policy, state=state):

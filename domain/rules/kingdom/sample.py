@@ -72,5 +72,8 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
         | more
         for name, level, complexity, skills, requires, benefit, more in _POLICIES
     ]
+    for policy in policies:
+        if policy.get("secret"):
+            policy["confidants"] = [character["name"] for character in characters[:3]]
     abilities = [ability | {"archetype": archetype} for archetype, (_, ability) in _ARCHETYPES.items()]
     return {"name": "The Heron March", "character": characters, "policy": policies, "power": [*_POWERS, *abilities]}

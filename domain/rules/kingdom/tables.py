@@ -1,4 +1,4 @@
-"""The options, and every number of the rules."""
+"""The words that describe a power, the options, and every number of the rules."""
 
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
@@ -17,6 +17,43 @@ else:
 
 Level: TypeAlias = Annotated[int, kit.Range(1, TOP_LEVEL)]
 Skill: TypeAlias = Annotated[str, kit.Choice(lambda tables: tables.skills)]
+
+STANDARD, MINOR, FREE = "standard", "minor", "free"
+
+
+def _words(spellings: dict[str, str]) -> kit.Choice:
+    """A choice of words, each with its other spellings, which are parted by commas."""
+    also = {other: word for word, others in spellings.items() for other in others.split(", ") if other}
+    return kit.Choice(lambda _: spellings, also)
+
+
+def _until(*ends: str) -> str:
+    return ", ".join(f"{lead}{end}" for end in ends for lead in ("", "until ", "until the "))
+
+
+_ACTIONS = {
+    STANDARD: "standard action",
+    "move": "move action",
+    MINOR: "minor action",
+    FREE: "free action, no action, immediate, immediate interrupt, immediate reaction",
+}
+_USAGES = {"at-will": "", "encounter": "", "daily": "", "action-point": "archetype"}
+_TARGETS = {"self": "personal, you", "ally": "an ally, one ally", "all": "everyone, party"}
+_DURATIONS = {
+    "end-of-turn": _until("end of turn", "end of your turn", "end of round", "end of the round") + ", turn, round",
+    "start-of-next-turn": _until(
+        *(f"{s} of {your}next turn" for s in ("start", "beginning") for your in ("", "your "))
+    ),
+    "end-of-next-turn": _until("end of next turn", "end of your next turn"),
+    "encounter": _until("end of encounter", "end of the encounter", "end of an encounter"),
+    "save-ends": "save",
+    "sustained": "sustain",
+}
+ActionType: TypeAlias = Annotated[str, _words(_ACTIONS)]
+SustainAction: TypeAlias = Annotated[str, _words(_ACTIONS | {MINOR: "minor action, true, yes"})]
+Usage: TypeAlias = Annotated[str, _words(_USAGES)]
+Target: TypeAlias = Annotated[str, _words(_TARGETS)]
+Duration: TypeAlias = Annotated[str, _words(_DURATIONS)]
 
 
 class Options(kit.BaseOptions, frozen=True, kw_only=True):

@@ -6,7 +6,8 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection
 
 from ..formulas import holding
-from ..model import FREE, STANDARD, Character, Policy, Power, View, World
+from ..model import Character, Policy, Power, View, World
+from ..tables import FREE, STANDARD
 from .deed import Deed
 from .policies import Accept, Check, Transfer
 from .powers import SpendPoint, Sustain, Use
@@ -69,7 +70,7 @@ def cautions(view: View, character: Character, orders: Sequence[kit.Order]) -> I
     """Warns of work for an ally who has not begun the policy, nor been seen to order that."""
     for order in orders:
         if isinstance(order, Check) and order.owner and order.owner != character.id:
-            owner, policy = view.find(Character, order.owner), view.find(Policy, order.policy)
+            owner, policy = view.find(Character, order.owner), view.whole.find(Policy, order.policy)
             if not owner or not policy or holding(view, policy.id, owner.id):
                 continue
             if not any(o.policy == policy.id and o.owner in (None, owner.id) for o in view.orders(owner, Check)):

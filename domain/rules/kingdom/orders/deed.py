@@ -6,7 +6,8 @@ from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC
 
 from ..facts import STORY
-from ..model import FREE, Character, Turn, World
+from ..model import Character, Turn, World
+from ..tables import FREE
 
 
 class Deed(kit.Order, frozen=True, kw_only=True):

@@ -5,9 +5,9 @@ from typing import ClassVar
 from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
 
 from .. import facts
-from ..formulas import claim_on, holding, lacking
-from ..model import MINOR, STANDARD, Character, Policy, PolicyId, Undertaking, World
-from ..tables import Skill
+from ..formulas import at_work_on, claim_on, holding, lacking
+from ..model import Character, NamedPolicy, Policy, World
+from ..tables import MINOR, STANDARD, Skill
 from .deed import Deed
 
 
@@ -19,7 +19,7 @@ def _check_syntax(verb: str) -> tuple[str, ...]:
 
 
 def _audience(world: World, policy: str | None, *parties: str) -> str:
-    found = world.find(Policy, policy)
+    found = world.whole.find(Policy, policy)
     return among(*parties) if found and found.secret else PUBLIC
 
 
@@ -28,7 +28,7 @@ class Check(Deed, frozen=True):
 
     phase = "checks"
     dice: ClassVar[facts.Dice]
-    policy: PolicyId
+    policy: NamedPolicy
     skill: Skill
     owner: ActorId | None = None
 
@@ -39,12 +39,14 @@ class Check(Deed, frozen=True):
         """Whose undertaking it means: the one named, the giver's, the only unfinished one, or a new one."""
         if self.owner or holding(world, self.policy, self.giver):
             return self.owner or self.giver
-        begun = world.all(Undertaking, policy=self.policy)
-        unfinished = [work for work in begun if not work.complete and work.known_to(self.giver)]
-        return unfinished[0].owner if len(unfinished) == 1 else self.giver
+        owners = at_work_on(world, self.policy, self.giver)
+        return owners[0] if len(owners) == 1 else self.giver
 
     def check(self, world: World, character: Character) -> None:
-        policy, owner = world.get(Policy, self.policy), world.get(Character, self.owner_meant(world))
+        work = holding(world, self.policy, self.owner or self.giver)
+        if work and not work.complete and self.skill not in work.barred.get(self.giver, ()):
+            return
+        policy, owner = world.whole.get(Policy, self.policy), world.get(Character, self.owner_meant(world))
         work = holding(world, policy.id, owner.id)
         if work is None:
             # Others' secret work cannot be seen from here, and a failure must not tell of it either.
@@ -61,9 +63,12 @@ def _check_beginning(world: World, policy: Policy, owner: Character, giver: Char
     if claim := claim_on(world, policy):
         holder = world.get(Character, claim.owner).name if claim.known_to(giver.id) else "someone else"
         raise Illegal(f"Only one character can own {policy.name}, and {holder} does.")
-    missing = [each.name for each in lacking(world, policy, owner.id) if owner.id == giver.id or not each.secret]
-    if missing:
-        raise Illegal(f"To take up {policy.name}, {owner.name} must first own {' and '.join(missing)}, complete.")
+    missing = [world.whole.get(Policy, earlier) for earlier in lacking(world, policy, owner.id)]
+    if missing := [earlier for earlier in missing if owner.id == giver.id or not earlier.secret]:
+        # The reason is as public as the order.
+        reader = giver.id if policy.secret else PUBLIC
+        names = dict.fromkeys(earlier.name if earlier.known_to(reader) else "a secret policy" for earlier in missing)
+        raise Illegal(f"To take up {policy.name}, {owner.name} must first own {' and '.join(names)}, complete.")
 
 
 class Pursue(Check, frozen=True, tag="pursue"):
@@ -83,7 +88,10 @@ class Support(Check, frozen=True, tag="support"):
 
 
 class Aid(Deed, frozen=True, tag="aid"):
-    """A minor action: a skill check to give a bonus to an ally's first check with that skill this round."""
+    """A minor action: a skill check to give a bonus to an ally's first check with that skill this round.
+
+    Aid on a secret policy must name it.
+    """
 
     syntax = (
         "aid|assist|help {ally} with|using {skill} [on {policy}][: {text}]",
@@ -93,7 +101,7 @@ class Aid(Deed, frozen=True, tag="aid"):
     takes = MINOR
     ally: ActorId
     skill: Skill
-    policy: PolicyId | None = None
+    policy: NamedPolicy | None = None
 
     def audience(self, world: World, character: Character) -> str:
         return _audience(world, self.policy, character.id)
@@ -112,10 +120,10 @@ class Aid(Deed, frozen=True, tag="aid"):
                     order.check(world, ally)
                 except Illegal:
                     continue
-                policy = world.get(Policy, order.policy)
+                policy = world.whole.get(Policy, order.policy)
                 if self.policy or not policy.secret:
                     return policy
-        where = f" on {world.get(Policy, self.policy).name}" if self.policy else " in the open"
+        where = f" on {world.whole.get(Policy, self.policy).name}" if self.policy else " in the open"
         raise NotNow(f"{ally.name} makes no {self.skill.title()} check{where} this round.")
 
 
@@ -125,7 +133,7 @@ class Transfer(Deed, frozen=True, tag="transfer"):
     syntax = "transfer {policy} to {ally}[: {text}]"
     phase = "end"
     takes = MINOR
-    policy: PolicyId
+    policy: NamedPolicy
     ally: ActorId
 
     def audience(self, world: World, character: Character) -> str:
@@ -135,7 +143,7 @@ class Transfer(Deed, frozen=True, tag="transfer"):
         if self.ally == character.id:
             raise Illegal("A policy is transferred to an ally, not to oneself.")
         world.get(Character, self.ally)
-        policy = world.get(Policy, self.policy)
+        policy = world.whole.get(Policy, self.policy)
         if not holding(world, policy.id, character.id):
             raise NotNow(f"{character.name} does not own {policy.name}.")
 
@@ -146,7 +154,7 @@ class Accept(Deed, frozen=True, tag="accept"):
     syntax = "accept {policy} [from {ally}][: {text}]"
     phase = "end"
     actions = 0
-    policy: PolicyId
+    policy: NamedPolicy
     ally: ActorId | None = None
 
     def audience(self, world: World, character: Character) -> str:
@@ -155,7 +163,7 @@ class Accept(Deed, frozen=True, tag="accept"):
     def check(self, world: World, character: Character) -> None:
         if self.ally == character.id:
             raise Illegal("A policy is accepted from an ally, not from oneself.")
-        policy = world.get(Policy, self.policy)
+        policy = world.whole.get(Policy, self.policy)
         if holding(world, policy.id, character.id):
             raise NotNow(f"{character.name} owns {policy.name} already, and cannot own it twice.")
 

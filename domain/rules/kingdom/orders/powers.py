@@ -7,7 +7,8 @@ from turnledger.domain.kit import ActorId, Illegal, Mark, replace
 
 from .. import facts
 from ..formulas import effect_of, is_ready, powers_of
-from ..model import FREE, Character, Effect, Power, PowerId, Turn, World, new_name
+from ..model import Character, Effect, Power, PowerId, Turn, World, new_name
+from ..tables import FREE
 from .deed import Deed
 
 THIS_ROUND = ("end-of-turn", "start-of-next-turn")
@@ -70,7 +71,7 @@ class Use(Deed, frozen=True, tag="use"):
 
     def run(self, turn: Turn, character: Character) -> None:
         power, bearer = turn.get(Power, self.power), turn.get(Character, self.ally or character.id)
-        ally = None if bearer.id == character.id else bearer
+        ally = "everyone" if power.target == "all" else None if bearer.id == character.id else bearer
         fact = facts.ABILITY_USED if power.usage == "action-point" else facts.POWER_USED
         with turn.outcome(fact, character, power=power, ally=ally, effect=effect_of(power)):
             if power.usage == "action-point":

@@ -10,6 +10,7 @@ from .. import facts
 from ..formulas import Boons, aid_dc, check_dc, hard_dc, holding, needed, skill_modifiers
 from ..model import Character, Policy, Turn, Undertaking, new_name
 from ..orders import Aid, Check, SpendPoint, Support
+from .secrets import involve
 
 
 def powers(turn: Turn) -> None:
@@ -34,7 +35,7 @@ def aid(turn: Turn) -> None:
     # Secret rolls come last, or a `#2` in the id of an open one would give them away.
     for order, policy in sorted(offers, key=lambda offer: offer[1].secret):
         with turn.citing(order):
-            _give_aid(turn, order, policy, boons)
+            _give_aid(turn, order, involve(turn, policy.id, order.giver, order.ally), boons)
 
 
 def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
@@ -85,7 +86,7 @@ def _begin(turn: Turn, plans: list[tuple[Check, str]]) -> dict[tuple[str, str], 
             starters.setdefault(order.policy, {}).setdefault(owner, order)
     owners: dict[tuple[str, str], str] = {}
     for policy_id, orders in sorted(starters.items()):
-        policy = turn.get(Policy, policy_id)
+        policy = involve(turn, policy_id, *orders)
         for claimants in [list(orders)] if policy.unique else [[owner] for owner in orders]:
             winner, rolls = _roll_off(turn, policy, claimants)
             rivals = [turn.get(Character, rival) for rival in claimants if rival != winner]
@@ -127,7 +128,7 @@ class _Checker:
 
     def check(self, order: Check, work: Undertaking) -> None:
         turn, skill = self.turn, order.skill
-        character, policy = turn.get(Character, order.giver), turn.get(Policy, order.policy)
+        character, policy = turn.get(Character, order.giver), involve(turn, order.policy, order.giver)
         if (character.id, policy.id, skill) in self.succeeded:
             turn.fail(order, f"{character.name} has succeeded with {skill.title()} on {policy.name} this round.")
             return
@@ -140,6 +141,8 @@ class _Checker:
             fact, (work, figures) = facts.ADVANCED, _advance(turn, work, policy, order, rolls[-1])
             goal = self.needed(policy.id)
             figures |= {"successes": min(work.successes, goal), "needed": goal}
+            if work.successes > goal:
+                figures["spare"] = work.successes - goal
         else:
             fact, work = facts.SET_BACK, replace(work, failures=work.failures + 1)
             figures = {"failures": work.failures, "limit": turn.options.failure_limit}

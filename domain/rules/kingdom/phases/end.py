@@ -9,6 +9,7 @@ from ..formulas import claim_on, holding, is_finished, lacking, needed
 from ..model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
 from ..orders import Accept, Transfer
 from ..orders.powers import THIS_ROUND
+from .secrets import involve
 
 
 def end(turn: Turn) -> None:
@@ -39,7 +40,7 @@ def hand_over(turn: Turn) -> None:
         offered = [transfer for transfer in offers.get(receiver.id, ()) if accept.answers(transfer)]
         answered |= {transfer.id for transfer in offered}
         if len(offered) == 1:
-            _transfer(turn, offered[0], accept, policy, receiver)
+            _transfer(turn, offered[0], accept, involve(turn, policy.id, receiver.id), receiver)
         elif offered:
             for order in (accept, *offered):
                 turn.fail(
@@ -105,9 +106,13 @@ def _complete(turn: Turn, work: Undertaking, policy: Policy) -> None:
 def _announce(turn: Turn, policy: Policy, owner: str) -> None:
     """Tells that a policy has opened, in a way that says nothing of anyone's secret work."""
     claim = claim_on(turn, policy)
-    if not (holding(turn, policy.id, owner) or lacking(turn, policy, owner) or (claim and claim.known_to(owner))):
-        secret = policy.secret or any(turn.get(Policy, earlier).secret for earlier in policy.requires)
-        turn.tell(facts.UNLOCKED, owner, to=owner if secret else PUBLIC, policy=policy)
+    if holding(turn, policy.id, owner) or lacking(turn, policy, owner) or (claim and claim.known_to(owner)):
+        return
+    follows_secret = any(turn.get(Policy, earlier).secret for earlier in policy.requires)
+    # Open work alone does not let anyone in on a secret.
+    if follows_secret or policy.known_to(owner):
+        to = owner if follows_secret or policy.secret else PUBLIC
+        turn.tell(facts.UNLOCKED, owner, to=to, policy=involve(turn, policy.id, owner))
 
 
 def count_encounters(turn: Turn, finished: list[Policy]) -> int:

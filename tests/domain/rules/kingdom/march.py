@@ -41,3 +41,7 @@ def finish(table, *complexities, xp=0):
 
 def begun(name, owner="Ilse", **fields):
     return {"policy": name, "owner": owner} | fields
+
+
+def sheets(table, viewer="public"):
+    return {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view(viewer))}

@@ -2,16 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.domain.rules.kingdom.march import begun, march, play, policy
+from tests.domain.rules.kingdom.march import begun, march, play, policy, sheets
 from tests.table import Table
 from turnledger.domain.kit import Edge, Progress, Weight
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "kingdom"
-SPIES = policy("Spies", secret=True)
-
-
-def sheets(table, viewer="public"):
-    return {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view(viewer))}
 
 
 def test_the_example_plays():
@@ -79,53 +74,6 @@ def test_open_work_is_public_with_its_arithmetic():
     assert len(table.seen("public")) == 1
     table.resolve()
     assert table.rolls("public")["ilse/support/roads/nature"].modifiers == {"nature": 10, "supporting": -5}
-
-
-def test_secret_work_is_hidden_from_all_who_take_no_part():
-    table = march(SPIES, policy("Coup", requires=["Spies"]))
-    before, seen = sheets(table, "orrin"), []
-    for _ in range(2):
-        table.submit("pursue Spies with nature: marker\npursue Spies with history", "Ilse")
-        seen += table.seen("orrin")
-        table.submit("aid Ilse with nature on Spies: marker", "Tam")
-        seen += table.seen("orrin")
-        table.resolve()
-        seen += table.seen("orrin") + table.seen("public")
-    assert (table["spies-for-ilse"].complete, table["party"].encounters) == (True, 1)
-    assert not any(word in repr(seen).lower() for word in ("spies", "marker", "ilse", "coup"))
-    assert "spies-for-ilse" not in table.entities("orrin")
-    assert {title for title, rows in sheets(table, "orrin").items() if rows != before[title]} == {"The building phase"}
-
-
-def test_secret_work_in_a_setup_is_hidden_until_the_gm_reveals_it():
-    table = march(SPIES, undertaking=[begun("Spies")])
-    assert "spies-for-ilse" not in repr(table.seen("public"))
-    table.rule("set Spies secret no")
-    assert "spies-for-ilse" in table.entities("public")
-
-
-def test_only_an_order_that_names_secret_work_finds_it_and_the_owner_is_told():
-    table = march(SPIES, undertaking=[begun("Spies")])
-    play(table, ilse="pursue Spies with nature", orrin="pursue Spies with nature; aid Ilse with nature")
-    assert (table["spies-for-orrin"].successes, len(table.failures())) == (1, 1)
-    play(table, tam="pursue Spies for Ilse with nature")
-    assert "Tam advances Spies for Ilse with Nature: 2 of 4." in table.sentences("ilse")
-    assert ["spies-for-ilse" in table.entities(name) for name in ("tam", "orrin")] == [True, False]
-
-
-def test_a_failure_does_not_tell_who_has_secret_work():
-    table = march(policy("Spies", secret=True, unique=True), undertaking=[begun("Spies", complete=True)])
-    play(
-        table, tam="pursue Spies with nature; pursue Spies for Ilse with history; support Spies for Orrin with insight"
-    )
-    own, ilse, orrin = table.failures()
-    assert own == "Only one character can own Spies, and someone else does."
-    assert ilse.replace("Ilse", "Orrin") == orrin
-
-
-def test_a_secret_transfer_is_known_to_the_two_alone():
-    table = play(march(SPIES, undertaking=[begun("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
-    assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]
 
 
 def test_in_a_crowd_a_characters_sheets_list_only_its_own():

@@ -268,3 +268,9 @@ def test_a_policy_or_helper_may_be_removed_in_mid_round():
     table.rule("remove Roads", "remove Tam")
     table.resolve()
     assert (table["wells-for-ilse"].successes, table["ilse"].aided, len(table.failures())) == (1, {}, 1)
+
+
+def test_a_success_beyond_the_last_is_told_as_spare():
+    table = march(undertaking=[begun("Roads", successes=3)])
+    play(table, ilse="pursue Roads with nature; pursue Roads with history")
+    assert "Ilse advances Roads with History: 4 of 4, with 1 to spare." in table.sentences()
