@@ -6,7 +6,7 @@ from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
 
 from .. import facts
 from ..formulas import at_work_on, claim_on, holding, lacking
-from ..model import Character, NamedPolicy, Policy, World
+from ..model import Character, NamedPolicy, Policy, Undertaking, World
 from ..tables import MINOR, STANDARD, Skill
 from .deed import Deed
 
@@ -35,19 +35,17 @@ class Check(Deed, frozen=True):
     def audience(self, world: World, character: Character) -> str:
         return _audience(world, self.policy, character.id)
 
-    def owner_meant(self, world: World) -> str:
-        """Whose undertaking it means: the one named, the giver's, the only unfinished one, or a new one."""
-        if self.owner or holding(world, self.policy, self.giver):
-            return self.owner or self.giver
-        owners = at_work_on(world, self.policy, self.giver)
-        return owners[0] if len(owners) == 1 else self.giver
+    def meant(self, world: World) -> tuple[str, Undertaking | None]:
+        """Whose undertaking it means (the one named, the giver's, the only unfinished one, or a new one), and which."""
+        owner = self.owner or self.giver
+        work = holding(world, self.policy, owner)
+        if not (work or self.owner) and len(owners := at_work_on(world, self.policy, self.giver)) == 1:
+            return owners[0], holding(world, self.policy, owners[0])
+        return owner, work
 
     def check(self, world: World, character: Character) -> None:
-        work = holding(world, self.policy, self.owner or self.giver)
-        if work and not work.complete and self.skill not in work.barred.get(self.giver, ()):
-            return
-        policy, owner = world.whole.get(Policy, self.policy), world.get(Character, self.owner_meant(world))
-        work = holding(world, policy.id, owner.id)
+        owner_id, work = self.meant(world)
+        policy, owner = world.whole.get(Policy, self.policy), world.get(Character, owner_id)
         if work is None:
             # Others' secret work cannot be seen from here, and a failure must not tell of it either.
             if owner.id == character.id or not policy.secret:

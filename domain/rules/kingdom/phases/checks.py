@@ -7,7 +7,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, NotNow, among, amount, replace
 
 from .. import facts
-from ..formulas import Boons, aid_dc, check_dc, hard_dc, holding, needed, skill_modifiers
+from ..formulas import Boons, aid_dc, check_dc, hard_dc, needed, skill_modifiers
 from ..model import Character, Policy, Turn, Undertaking, new_name
 from ..orders import Aid, Check, SpendPoint, Support
 from .secrets import involve
@@ -61,30 +61,29 @@ def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
 def checks(turn: Turn) -> None:
     """Every order is read against the round's start, so that none depends on who is resolved first."""
     plans = [
-        (order, order.owner_meant(turn))
+        (order, *order.meant(turn))
         for character in turn.all(Character)
         for order in turn.due(character)
         if isinstance(order, Check) and turn.carry_out(order, run=False)
     ]
-    begun_by = _begin(turn, plans)
+    begun = _begin(turn, [order for order, owner, work in plans if not work and owner == order.giver])
     checker = _Checker(turn)
-    for order, owner in plans:
-        work = holding(turn, order.policy, begun_by.get((order.policy, owner), owner))
+    for order, owner, work in plans:
+        work = work or begun.get((order.policy, owner))
         if work is None or work.complete:
             policy, name = turn.get(Policy, order.policy), turn.get(Character, owner).name
             turn.fail(order, f"{name} has no work under way on {policy.name}, and does not begin it this round.")
         else:
             with turn.citing(order):
-                checker.check(order, work)
+                checker.check(order, turn.get(Undertaking, work.id))
 
 
-def _begin(turn: Turn, plans: list[tuple[Check, str]]) -> dict[tuple[str, str], str]:
-    """Creates the round's new undertakings, and returns the owner for each policy and would-be owner."""
+def _begin(turn: Turn, first_checks: list[Check]) -> dict[tuple[str, str], Undertaking]:
+    """Creates the round's new undertakings, and returns them by policy and would-be owner."""
     starters: dict[str, dict[str, Check]] = {}
-    for order, owner in plans:
-        if owner == order.giver and not holding(turn, order.policy, owner):
-            starters.setdefault(order.policy, {}).setdefault(owner, order)
-    owners: dict[tuple[str, str], str] = {}
+    for order in first_checks:
+        starters.setdefault(order.policy, {}).setdefault(order.giver, order)
+    begun: dict[tuple[str, str], Undertaking] = {}
     for policy_id, orders in sorted(starters.items()):
         policy = involve(turn, policy_id, *orders)
         for claimants in [list(orders)] if policy.unique else [[owner] for owner in orders]:
@@ -98,8 +97,8 @@ def _begin(turn: Turn, plans: list[tuple[Check, str]]) -> dict[tuple[str, str], 
             because = [orders[winner], *rolls]
             with turn.outcome(facts.BEGUN, winner, because=because, to=work.witnesses(), policy=policy, rivals=rivals):
                 turn.create(work)
-            owners |= {(policy.id, claimant): winner for claimant in claimants}
-    return owners
+            begun |= {(policy.id, claimant): work for claimant in claimants}
+    return begun
 
 
 def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, list[kit.Order | kit.Roll]]:
