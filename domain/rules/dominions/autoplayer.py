@@ -203,7 +203,8 @@ class Ruler:
                 if rating - sum(f.benefits(self.view, self.realm, "diplomacy").values()) > 16:
                     continue
                 if all(other.id != partner.id for partner in self.partners) and rating <= 16:
-                    return OpenRoute(other.id)
+                    # The two ask in alternate seasons, or the slower would find the route open already.
+                    return OpenRoute(other.id) if (self.realm.id < other.id) == self.view.number % 2 else None
                 if rating > 10:
                     return Diplomacy(other.id)
         return None

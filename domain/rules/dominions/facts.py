@@ -32,16 +32,17 @@ def _public(kind: str, rule: str, says: str, weight: Weight = NEWS) -> Fact:
     return fact(kind, rule, says, weight, seen=PUBLIC, private=private)
 
 
+_IN_VAIN = "[, with {effect} effect]."
 _EVENTS: dict[Effect, str] = {
-    "barren": "{event} in {actor}[: nothing comes from {hexes} this season].",
-    "drought": "{event} in {actor}[: the fields of {hexes} wither, and yield nothing this season].",
-    "extra": "{event} in {actor}[: the yield rises by {size} a hex in {hexes}].",
-    "find": "{event} in {actor}[: {hexes} yields {size} more this season].",
-    "least": "{event} in {actor}[: the yield is at least {size} a hex in {hexes}].",
-    "bumper": "{event} in {actor}[: the yield of {hexes} rises by {size}%].",
+    "barren": "{event} in {actor}[: nothing comes from {hexes} this season]" + _IN_VAIN,
+    "drought": "{event} in {actor}[: the fields of {hexes} wither, and yield nothing this season]" + _IN_VAIN,
+    "extra": "{event} in {actor}[: the yield rises by {size} a hex in {hexes}]" + _IN_VAIN,
+    "find": "{event} in {actor}[: {hexes} yields {size} more this season]" + _IN_VAIN,
+    "least": "{event} in {actor}[: the yield is at least {size} a hex in {hexes}]" + _IN_VAIN,
+    "bumper": "{event} in {actor}[: the yield of {hexes} rises by {size}%]" + _IN_VAIN,
     "coasts": "{event} in {actor}: its coasts yield {size}% more this season.",
     "harvest": "{event} in {actor}: a hex of its choice yields {size} this season.",
-    "spoilage": "{event} in {actor}[: it loses {loss|resource|resources} from store].",
+    "spoilage": "{event} in {actor}[: it loses {loss|resource|resources} from store]" + _IN_VAIN,
     "ruin": "{event} strikes {actor}.",
     "flood": "{event} sweep the rivers of {actor}.",
     "disaster": "Disaster strikes {actor}: {event}.",
@@ -49,10 +50,10 @@ _EVENTS: dict[Effect, str] = {
     "upkeep": "{event} in {actor}: each base must be paid {size} gold this season, or be lost.",
     "immigrants": "{event} come to {actor}, looking for a place to settle.",
     "raiders": "{event} fall on the borders of {actor}[, at {hexes}].",
-    "theft": "{event} in {actor}[: {loss} gold goes missing from the treasury].",
+    "theft": "{event} in {actor}[: {loss} gold goes missing from the treasury]" + _IN_VAIN,
     "windfall": "{event} in {actor}: its taxes bring in {size}% more this season.",
     "trade": "{event} in {actor}: its trade earnings change by {size:+}% this season.",
-    "desertion": "{event} in {actor}[: its army loses {loss|unit|units}].",
+    "desertion": "{event} in {actor}[: its army loses {loss|unit|units}]" + _IN_VAIN,
     "mercenaries": "{event} join {actor}, and add {size} to its strength for {seasons|season|seasons}.",
     "recruiting": "{event} in {actor}: recruiting costs {size}% less this season.",
     "discontent": "{event} in {actor}: the discontent roll takes a further {size:+} this season.",

@@ -25,6 +25,8 @@ class Draw:
     def announce(self, realm: Realm | None = None, **figures: Any) -> None:
         """Records the event, with what it changes in the realm."""
         figures = {"event": self.realm.event, "size": self.event.size} | figures
+        if figures.get("hexes") == [] or figures.get("loss") == 0:
+            figures["effect"] = "no"
         with self.turn.outcome(facts.DRAWN[self.event.effect], self.realm, because=self.rolls, **figures):
             self.realm = self.turn.put(realm or self.realm)
 
@@ -139,7 +141,7 @@ def _raiders(draw: Draw) -> None:
 def _theft(draw: Draw) -> None:
     percent, gold = draw.percent(facts.THEFT_SIZE), draw.realm.treasury
     loss = amount(treasury=max(gold, 0)).times(percent=min(percent, 100)).over(hundred=100).down()
-    draw.announce(replace(draw.realm, treasury=gold - loss.whole), loss=loss, size=percent)
+    draw.announce(replace(draw.realm, treasury=gold - loss.whole), loss=loss if loss.value else 0, size=percent)
 
 
 def _windfall(draw: Draw) -> None:

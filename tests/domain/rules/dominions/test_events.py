@@ -248,3 +248,9 @@ def test_a_ruler_may_see_the_event_before_ordering():
     assert "has not drawn" in table.submit("settle 0302", "Brand")[0]
     table.resolve()
     assert table["0201"].bases == 1
+
+
+@pytest.mark.parametrize(("face", "event"), [(3, "Storage Failure"), (14, "Embezzlement"), (90, "Rare Find")])
+def test_an_event_that_finds_nothing_to_touch_says_so(face, event):
+    table = play(vale(season="winter", treasury=0), dice=f"aurel/event = {face}")
+    assert f"{event} in Aurel, with no effect." in table.sentences("aurel")
