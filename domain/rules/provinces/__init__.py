@@ -1,8 +1,8 @@
 """Empires of provinces, projects and heroes."""
 
 from turnledger.domain import kit
-from turnledger.domain.rules.provinces import autoplayer, display, facts, formulas, model, rulings, sample, vetting
-from turnledger.domain.rules.provinces.orders import ORDERS
+from turnledger.domain.rules.provinces import autoplayer, display, facts, formulas, model, rulings, sample
+from turnledger.domain.rules.provinces.orders import ORDERS, vetting
 from turnledger.domain.rules.provinces.phases import actions, colonies, income, training
 from turnledger.domain.rules.provinces.tables import Options, Tables
 

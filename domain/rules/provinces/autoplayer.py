@@ -7,9 +7,10 @@ from typing import Any
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal
 from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import goals, settling
 from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.goals import Aim
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.goals import Aim
+from turnledger.domain.rules.provinces.formulas.slots import Desk
 from turnledger.domain.rules.provinces.model import (
     Business,
     Espionage,
@@ -27,8 +28,8 @@ from turnledger.domain.rules.provinces.model import (
 )
 from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
 from turnledger.domain.rules.provinces.orders.people import Colonize, Declare, Immigrate, MoveSlaves
-from turnledger.domain.rules.provinces.orders.work import Advise, Cancel, Fight, Teach, Work, job_for
-from turnledger.domain.rules.provinces.slots import Desk
+from turnledger.domain.rules.provinces.orders.work import Advise, Aid, Cancel, Fight, Teach, Work, job_for
+from turnledger.domain.rules.provinces.phases import settling
 
 Orders = Iterator[kit.Order]
 _MOST_SHIPS, _MOST_UNITS, _SMALL = 4, 6, 40
@@ -95,7 +96,7 @@ class _Player:
         view = self.view
         started = [goals.aim_of(p) for p in self.projects if p.province == province.id and p.paid]
         started = [aim for aim in started if recipe_of(view, aim.goal).action in t.PROVINCE_ACTIONS]
-        if started and self.chance(1):
+        if started and self.chance(2):
             yield Cancel(**self.naming(started[0], province.id))
             return
         if not started and (errand := self.errand(province, colonies)):
@@ -146,7 +147,8 @@ class _Player:
         wanted += ["improve infrastructure"] * (most <= province.wealth + 2)
         extras = [goal.id for goal in self.goals if goal.action in t.PROVINCE_ACTIONS and self.welcome(goal, province)]
         aims = []
-        if f.tax(view, province).whole > f.expenses(view, province).whole * 5 // 4:
+        budget = f.budget(view, province)
+        if budget.tax.whole > budget.expenses.whole * 5 // 4:
             extras += [goal for name, goal in t.IMPROVEMENTS.items() if name not in province.improvements]
             extras += [t.RECRUIT] * (province.manpower < province.population // 100)
             if not view.all(Institute, province=province.id):
@@ -185,7 +187,7 @@ class _Player:
                 if order := next(filter(None, orders), None):
                     yield order
                 elif fitting:
-                    yield Advise(institute=institute.id, **self.naming(fitting[0], fitting[0].province or ""))
+                    yield Advise(who=institute.id, **self.naming(fitting[0], fitting[0].province or ""))
 
     def placed(self, aim: Aim) -> bool:
         return goals.needs_place(recipe_of(self.view, aim.goal))
@@ -204,7 +206,9 @@ class _Player:
                 aims.append(Aim(self.random.choice(plots), self.random.choice(abroad)))
         quests = [Aim(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
         aims += [aim for aim in quests if not self.placed(aim)] + self.under_way
-        if order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
+        if abroad and not own and "economy" in f.hero_actions(self.view, hero) and self.chance(30):
+            yield Aid(who=hero.id, goal="improve infrastructure", place=self.random.choice(abroad))
+        elif order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
             yield order
         for goal in self.goals:
             if goal.action == "expedition" and Aim(goal.id, None) not in own + self.under_way and self.chance(3):

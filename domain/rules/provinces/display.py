@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from turnledger.domain import kit
 from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
 from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import goals
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.slots import Desk
 from turnledger.domain.rules.provinces.model import (
     Business,
     Espionage,
@@ -20,7 +21,6 @@ from turnledger.domain.rules.provinces.model import (
     Ship,
     View,
 )
-from turnledger.domain.rules.provinces.slots import Desk
 
 Row = tuple[Cell, ...]
 _TURNS_A_CHAPTER = 10
@@ -42,7 +42,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         for each in sorted(provinces, key=lambda each: (each.owner is None, each.owner or ""))
         if not each.sea or each.owner
     ]
-    yield Sheet("The world", ("Province", "Owner", "Population", "Features"), rows)
+    yield Sheet("The world", ("Province", "Owner", "Population (thousands)", "Features"), rows)
     rows = [
         (goal.name, goal.action, _size(goal), goal.cost, goal.construction, goal.upkeep, _terms(view, goal))
         for goal in view.all(Goal)
@@ -88,11 +88,9 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
 def _budget(view: View, realm: Realm, provinces: list[Province]) -> list[Row]:
     lines: list[tuple[str, list[int]]] = []
     for province in provinces:
-        tax, other = f.tax(view, province).whole, f.other_income(view, province).whole
-        four, spent = (
-            [part.whole for part in f.four_expenses(view, province).values()],
-            f.expenses(view, province).whole,
-        )
+        books = f.budget(view, province)
+        tax, other, spent = books.tax.whole, books.other_income.whole, books.expenses.whole
+        four = [part.whole for part in f.four_expenses(view, province).values()]
         lines.append((province.name, [tax, other, *four, spent - sum(four), tax + other - spent]))
     if upkeep := f.realm_upkeep(view, realm).whole:
         lines.append(("Forces and spies", [0, 0, 0, 0, 0, 0, upkeep, -upkeep]))
@@ -105,12 +103,13 @@ def _ratings(view: View, province: Province) -> Row:
     def both(bare: int, effective: kit.Amount) -> str:
         return f"{bare}" if bare == effective.whole else f"{bare} ({effective.whole})"
 
+    rated = f.ratings(view, province)
     return (
         *(province.name, province.population, province.manpower, f.manpower_in_use(view, province).decimal),
-        both(province.wealth, f.effective_wealth(view, province)),
+        both(province.wealth, rated.wealth),
         province.infrastructure,
-        both(province.bare("administration"), f.effective_administration(view, province)),
-        both(province.bare("law"), f.effective_law(view, province)),
+        both(province.bare("administration"), rated.administration),
+        both(province.bare("law"), rated.law),
         f.life_quality(view, province).whole,
         Desk(view, province).spare,
     )
@@ -127,7 +126,7 @@ def _features(view: View, province: Province) -> str:
     words += [name if number == 1 else f"{name} ×{number}" for name, number in Counter(province.improvements).items()]
     words += [f"{institute.focus} institute" for institute in view.all(Institute, province=province.id)]
     words += [business.name for business in view.all(Business, province=province.id)]
-    return ", ".join([*words, *filter(None, (_name(view, work) for work in province.works))])
+    return ", ".join([*words, *filter(None, (_name(view, work) for work in province.works + province.secret_works))])
 
 
 def _size(goal: Goal) -> str:

@@ -21,6 +21,13 @@ TAKEN_UP = fact("project_taken_up", "martial-law", f"{{actor}} takes over {_WORK
 ADVANCED = fact(
     "project_advanced", "project.progress", f"Work on {_WORK} gains {{progress}}, and stands at {{done}} of {{needed}}."
 )
+AID_SENT = fact("aid_sent", "project.aid", f"{{helper}} offers {{progress}} progress towards {_WORK}.")
+AIDED = fact(
+    "aid_received",
+    "project.aid",
+    f"Help from {{ally}} adds {{progress}} to {_WORK}, which stands at {{done}} of {{needed}}.",
+    NEWS,
+)
 CANCELLED = fact("project_cancelled", "project.cancel", f"{{actor}} gives up {_WORK}.")
 LAPSED = fact("project_lapsed", "project.cancel", "“{work}” can no longer be finished, and is given up.")
 FINISHED = fact("project_finished", "project.finish", f"{{actor}} completes {_WORK}[: {{effects}}].", NEWS)
@@ -32,8 +39,16 @@ BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {provinc
 OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 RAISED = fact("work_raised", "goal", "“{work}” now stands in {province}.", TURNING_POINT)
 REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
-RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
-EXPANDED = fact("business_expanded", "business", "{business} grows to size {size}.", NEWS)
+RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} thousand to its manpower.", NEWS)
+EXPANDED = fact(
+    "business_expanded",
+    "business",
+    "{actor} enlarges {business}[ to size {size}].",
+    NEWS,
+    seen=PUBLIC,
+    private=("size",),
+)
+LISTED = fact("improvement_listed", "setup", "{province} starts with its {work}.")
 PLANTED = fact("spies_planted", "espionage", "{actor} sets up an espionage {level} in {province}.", NEWS)
 CAPPED = fact("capped", "caps", "The {field} of {province} is brought from {before} to {after}, its limit.", NEWS)
 HANDED_OVER = fact("business_passed", "business", "{business} changes hands with {province}.", seen=PUBLIC)
@@ -53,7 +68,10 @@ IMMIGRATED = fact(
     private=("cost",),
 )
 SETTLED = fact(
-    "settlers_came", "colony.settlers", "Settlers leave {source} for {province}, {people} thousand in all.", seen=PUBLIC
+    "settlers_came", "colony.settlers", "{people} thousand settlers leave {source} for {province}.", NEWS, seen=PUBLIC
+)
+REPOPULATED = fact(
+    "population_changed", "population", "The population of {province} {way} by {people} thousand.", NEWS, seen=PUBLIC
 )
 DEPORTED = fact(
     "slaves_moved", "slavery", "{actor} moves {people} thousand slaves from {source} to {province}.", NEWS, seen=PUBLIC

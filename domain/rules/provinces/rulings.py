@@ -3,14 +3,16 @@
 from typing import Annotated, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace
-from turnledger.domain.rules.provinces import facts, goals, settling
+from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace, slug
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
 from turnledger.domain.rules.provinces.model import (
     Business,
     Force,
     Goal,
     GoalId,
+    Institute,
     Project,
     Province,
     ProvinceId,
@@ -20,7 +22,7 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
 )
 from turnledger.domain.rules.provinces.orders import phrases
-from turnledger.domain.rules.provinces.phases import completion
+from turnledger.domain.rules.provinces.phases import completion, settling
 
 
 class Losses(kit.Ruling, frozen=True, tag="losses"):
@@ -36,14 +38,16 @@ class Losses(kit.Ruling, frozen=True, tag="losses"):
         if left < 0:
             raise Illegal(f"{force.name} has only {force.men:,} men.")
         points, fallen = divmod(home.fallen + self.men, turn.tables.men_per_manpower)
-        manpower, population = max(home.manpower - points, 0), max(home.population - points, 0)
+        manpower = max(home.manpower - points, 0)
         with turn.outcome(facts.BLED if left else facts.DESTROYED, force.owner, unit=force, men=self.men, left=left):
             if left:
                 turn.put(replace(force, men=left))
             else:
                 turn.remove(force)
             if home.owner == force.owner:
-                turn.put(replace(home, manpower=manpower, population=population, fallen=fallen if manpower else 0))
+                home = turn.put(replace(home, manpower=manpower, fallen=fallen if manpower else 0))
+        if home.owner == force.owner:
+            settling.repopulate(turn, home, -points)
 
 
 class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
@@ -75,7 +79,7 @@ class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
 
 def tidy(turn: Turn) -> None:
     for province in turn.all(Province):
-        settling.apply_caps(turn, province)
+        settling.apply_caps(turn, _unpack(turn, province) if province.listed else province)
     for colony in settling.colonies(turn):
         settling.borrow(turn, colony)
     for business in turn.all(Business):
@@ -87,6 +91,30 @@ def tidy(turn: Turn) -> None:
         if _hopeless(turn, project):
             with turn.outcome(facts.LAPSED, project.owner, work=project.name):
                 turn.remove(project)
+
+
+def _unpack(turn: Turn, province: Province) -> Province:
+    """Makes entities of the institutes, businesses and spies that a setup lists among a province's improvements."""
+    for word in province.listed:
+        made = _entity_for(turn, province, *word.rsplit(" ", 1))
+        with turn.outcome(facts.LISTED, province.owner, province=province, work=word):
+            if made:
+                turn.create(made)
+            province = turn.put(replace(province, listed=province.listed[1:]))
+    return province
+
+
+def _entity_for(turn: Turn, province: Province, focus: str, thing: str) -> kit.Entity | None:
+    """None if the province has it already."""
+    if thing == "business":
+        return completion.new_business(turn, province)
+    if thing == "institute":
+        there = any(slug(each.focus) == slug(focus) for each in turn.all(Institute, province=province.id))
+        return None if there else completion.new_institute(turn, province, focus)
+    realm = turn.find(Realm, province.owner)
+    if realm and not goals.spies_in(turn, realm.id, province.id):
+        return completion.new_spies(turn, realm, province, thing)
+    return None
 
 
 def _hopeless(world: World, project: Project) -> bool:

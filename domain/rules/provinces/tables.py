@@ -47,6 +47,11 @@ _OTHER_NAMES = {
     "guard post": "guard posts",
     "training centre": "training center",
     "training facility": "training center",
+    "training centers": "training center",
+    "training centres": "training center",
+    "shipyards": "shipyard",
+    "messenger services": "messenger service",
+    "orphanage system": "orphanages",
 }
 _BUILT = {
     **IMPROVEMENTS,
@@ -76,7 +81,24 @@ STANDARD_GOALS = Choice(lambda tables: tables.goals, GOAL_SPELLINGS)
 _CENTRES = {f"{kind} centre": f"{kind} center" for kind in ("trade", "major trade", "cultural", "major cultural")}
 
 ActionType: TypeAlias = Annotated[str, Choice(lambda _: ACTIONS, {"colonisation": "colonization"})]
-Improvement: TypeAlias = Annotated[str, Choice(lambda _: IMPROVEMENTS, _OTHER_NAMES)]
+ANY_INSTITUTE = "higher learning institution"
+_APART = {
+    **{level: f"espionage {level}" for level in ESPIONAGE},
+    **dict.fromkeys(("institute", "institution", "higher learning"), ANY_INSTITUTE),
+    "business": "manufacturing business",
+}
+
+
+def _listed(tables: "Tables") -> tuple[str, ...]:
+    """The improvements that a setup may list for a province, and that then become entities."""
+    institutes = (f"{focus} institute" for focus in tables.focuses)
+    return "espionage outpost", "espionage base", "manufacturing business", *institutes
+
+
+Listed: TypeAlias = Annotated[str, Choice(_listed)]
+Improvement: TypeAlias = Annotated[
+    str, Choice(lambda tables: (*IMPROVEMENTS, *_listed(tables), ANY_INSTITUTE), BUILDS | _OTHER_NAMES | _APART)
+]
 Facility: TypeAlias = Annotated[str, Choice(lambda _: FACILITIES, _OTHER_NAMES)]
 QualityName: TypeAlias = Annotated[
     str, Choice(lambda tables: tables.qualities, _CENTRES | {"centre of learning": "center of learning"})
@@ -86,7 +108,8 @@ SoldierType: TypeAlias = Annotated[
     str,
     Choice(
         lambda tables: tables.soldiers,
-        {"militias": "militia", "levy": "levies", "elite": "elite soldiers", "elites": "elite soldiers"},
+        {"militias": "militia", "levy": "levies", "man-at-arms": "men-at-arms", "specialist": "specialists"}
+        | dict.fromkeys(("elite", "elites", "elite soldier"), "elite soldiers"),
     ),
 ]
 Requirement: TypeAlias = Annotated[
@@ -278,7 +301,12 @@ class Tables(Struct, frozen=True):
     martial_law_penalty: Count = 1
     martial_law_recovery: Count = 1
     focuses: Annotated[dict[str, tuple[str, ...]], Mark.OPEN] = field(
-        default_factory=lambda: {"economics": ("economy",), "law": ("law enforcement",)}
+        default_factory=lambda: {
+            "economics": ("economy",),
+            "law": ("law enforcement",),
+            "magic": (),
+            "natural science": (),
+        }
     )
     """The goals and types of action that an institute's focus matches."""
     qualities: Annotated[dict[str, Quality], Mark.OPEN] = field(default_factory=_qualities)

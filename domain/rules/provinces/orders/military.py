@@ -8,6 +8,7 @@ from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, Ref,
 from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas.slots import Job, able
 from turnledger.domain.rules.provinces.model import (
     Force,
     Hero,
@@ -23,19 +24,21 @@ from turnledger.domain.rules.provinces.model import (
     unused,
 )
 from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
-from turnledger.domain.rules.provinces.slots import Job
 
 ForceId = Annotated[str, Ref("unit", "ship")]
 
 
 def _check_facility(province: Province, facility: str) -> None:
+    """One that is completed in this turn's actions works at once."""
     if facility not in province.improvements:
         raise NotNow(f"{province.name} has no {facility}.")
 
 
 def _check_men(world: World, home: Province, men: int) -> None:
     if men > (free := f.men_free(world, home)):
-        raise NotNow(f"That takes {men:,} men, and {home.name} has {max(free, 0):,} to spare.")
+        raise NotNow(
+            f"That takes {men:,} {'man' if men == 1 else 'men'}, and {home.name} has {max(free, 0):,} to spare."
+        )
 
 
 class Train(kit.Order, frozen=True, tag="train"):
@@ -122,12 +125,14 @@ class Hasten(kit.Order, frozen=True, tag="hasten"):
         worker = worker_of(world, realm, self.who)
         if isinstance(worker, Hero) and not self.place:
             raise Illegal('Say where, with "in PROVINCE".')
-        return Job(worker, frozenset(["military"]), owned(world, realm, self.place or self.who).id, None, self)
+        site = owned(world, realm, self.place or self.who).id
+        return able(world, Job(worker, frozenset(["military"]), site, None, self))
 
     def check(self, world: World, realm: Realm) -> None:
         self.job(world, realm)
         province = world.get(Province, self.place or self.who)
-        _check_facility(province, self.facility)
+        if self.facility not in province.improvements:
+            raise Illegal(f"{province.name} has no {self.facility}.")
         if province.hastened.count(self.facility) >= province.improvements.count(self.facility):
             raise NotNow(f"Every {self.facility} in {province.name} is hastened already.")
 

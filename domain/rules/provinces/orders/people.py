@@ -2,12 +2,13 @@
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, amount
-from turnledger.domain.rules.provinces import facts, goals, settling
-from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.slots import BUILDING, Job, able
 from turnledger.domain.rules.provinces.model import Hero, Province, ProvinceId, Realm, Turn, World, owned
 from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
-from turnledger.domain.rules.provinces.slots import BUILDING, Job
+from turnledger.domain.rules.provinces.phases import settling
 
 
 def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:
@@ -61,11 +62,9 @@ class Colonize(kit.Order, frozen=True, kw_only=True, tag="colonize"):
 
     def job(self, world: World, realm: Realm) -> Job:
         worker, land = worker_of(world, realm, self.who), world.get(Province, self.place)
-        if isinstance(worker, Hero) and "colonization" not in f.hero_actions(world, worker):
-            raise Illegal(f"{worker.name} cannot take colonization actions.")
         if land.sea or land.owner or land.population or land.colony:
             raise Illegal(f"{land.name} is not empty land.")
-        return Job(worker, frozenset(["colonization"]), land.id, None, self)
+        return able(world, Job(worker, frozenset(["colonization"]), land.id, None, self))
 
     def check(self, world: World, realm: Realm) -> None:
         self.job(world, realm)

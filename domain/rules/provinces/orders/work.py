@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Ref
-from turnledger.domain.rules.provinces import facts, goals
-from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, able
 from turnledger.domain.rules.provinces.model import (
     Espionage,
     Goal,
@@ -24,7 +25,6 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
 )
 from turnledger.domain.rules.provinces.orders import phrases
-from turnledger.domain.rules.provinces.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job
 
 DoerId = Annotated[str, Ref("province", "hero")]
 
@@ -32,7 +32,7 @@ DoerId = Annotated[str, Ref("province", "hero")]
 def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
     """One of a realm's own that can act."""
     worker = world.get(kit.Entity, worker_id)
-    assert isinstance(worker, Province | Hero | Institute | Espionage)
+    assert isinstance(worker, Worker)
     holder = world.get(Province, worker.province) if isinstance(worker, Institute) else worker
     if holder.owner != realm.id:
         raise Illegal(f"{worker.name} does not belong to {realm.name}.")
@@ -52,11 +52,8 @@ def job_for(world: World, worker: Worker, aim: goals.Aim, site: str | None, orde
     types = {recipe.action}
     if province and province.colony and recipe.action in t.PROVINCE_ACTIONS:
         types.add("colonization")
-    if isinstance(worker, Hero):
-        if goals.builds(worker, recipe):
-            types.add(BUILDING)
-        elif types.isdisjoint(f.hero_actions(world, worker)):
-            raise Illegal(f"{worker.name} cannot take {recipe.action} actions.")
+    if isinstance(worker, Hero) and goals.builds(worker, recipe):
+        types.add(BUILDING)
     elif isinstance(worker, Espionage) and recipe.action == "intrigue":
         if site == worker.province:
             types.add(LOCAL_INTRIGUE)
@@ -64,12 +61,19 @@ def job_for(world: World, worker: Worker, aim: goals.Aim, site: str | None, orde
             raise Illegal("An outpost works only in its own province.")
     elif isinstance(worker, Institute) and recipe.action == "research":
         _check_focus(world, worker, aim)
-    return Job(worker, frozenset(types), site, aim, order)
+    return able(world, Job(worker, frozenset(types), site, aim, order))
 
 
 def _check_focus(world: World, institute: Institute, aim: goals.Aim) -> None:
     if not goals.matches_focus(world, institute, aim.goal):
         raise Illegal(f'"{goals.title(world, aim)}" does not match the focus on {institute.focus}.')
+
+
+def _check_goal(world: World, realm: Realm, job: Job) -> None:
+    assert job.aim is not None
+    goals.check_place(world, realm, job.aim)
+    if not goals.project_for(world, realm, job.aim):
+        goals.check_start(world, realm, job.aim)
 
 
 class _Aimed(kit.Order, frozen=True, kw_only=True):
@@ -106,22 +110,35 @@ class Work(_Aimed, frozen=True, kw_only=True, tag="work"):
         return job_for(world, worker, aim, site, self)
 
     def check(self, world: World, realm: Realm) -> None:
-        aim = self.job(world, realm).aim
-        assert aim is not None
-        goals.check_place(world, realm, aim)
-        if not goals.project_for(world, realm, aim):
-            goals.check_start(world, realm, aim)
+        _check_goal(world, realm, self.job(world, realm))
+
+
+class Aid(_Aimed, frozen=True, kw_only=True, tag="aid"):
+    """Adds an action's dice to a goal, even in another realm's province. There you do not learn if they were used."""
+
+    syntax = phrases.with_goal("{who}: aid|aids|help|helps [with|to] GOAL")
+    usage = "WHO: aid GOAL in PROVINCE"
+    who: DoerId
+
+    def job(self, world: World, realm: Realm) -> Job:
+        worker = worker_of(world, realm, self.who)
+        return job_for(world, worker, *phrases.read_aim(world, self, realm.id, seat_of(worker)), self)
+
+    def check(self, world: World, realm: Realm) -> None:
+        job = self.job(world, realm)
+        if not (job.aim and goals.is_abroad(world, realm, job.aim)):
+            _check_goal(world, realm, job)
 
 
 class Advise(_Aimed, frozen=True, kw_only=True, tag="advise"):
     """In place of its research, an institute adds bonus dice to work that matches its focus."""
 
-    syntax = phrases.with_goal("{institute}: helps|help|aids|aid [with|to] GOAL")
+    syntax = phrases.with_goal("{who}: helps|help|aids|aid [with|to] GOAL")
     usage = "FOCUS institute in P: helps GOAL [in PROVINCE]"
-    institute: Annotated[str, Ref("institute")]
+    who: Annotated[str, Ref("institute")]
 
     def job(self, world: World, realm: Realm) -> Job:
-        institute = worker_of(world, realm, self.institute)
+        institute = worker_of(world, realm, self.who)
         assert isinstance(institute, Institute)
         aim, site = phrases.read_aim(world, self, realm.id, institute.province)
         _check_focus(world, institute, aim)

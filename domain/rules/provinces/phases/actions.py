@@ -2,15 +2,15 @@
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, replace
-from turnledger.domain.rules.provinces import facts, settling
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas.slots import Job
 from turnledger.domain.rules.provinces.model import Project, Province, Realm, Turn
 from turnledger.domain.rules.provinces.orders.military import Hasten, Move
 from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
-from turnledger.domain.rules.provinces.orders.work import Cancel, Fight, Teach
-from turnledger.domain.rules.provinces.phases import colonies, completion, migration, progress
-from turnledger.domain.rules.provinces.planning import ASSIGNMENTS, Plan
-from turnledger.domain.rules.provinces.slots import Job
+from turnledger.domain.rules.provinces.orders.planning import ASSIGNMENTS, Plan
+from turnledger.domain.rules.provinces.orders.work import Aid, Cancel, Fight, Teach
+from turnledger.domain.rules.provinces.phases import colonies, completion, migration, progress, settling
 
 
 def run(turn: Turn) -> None:
@@ -38,14 +38,12 @@ def run(turn: Turn) -> None:
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
-    for project_id, causes in rolled.items():
-        project = turn.get(Project, project_id)
-        if project.progress >= project.needed:
-            completion.finish(turn, project, causes)
+        elif isinstance(job.order, Aid):
+            progress.aid_abroad(turn, job, rolled)
+    _complete(turn, rolled)
     for province in turn.all(Province):
-        settling.apply_caps(turn, province)
         if province.martial_law_penalty and province.id not in occupied:
-            _recover(turn, turn.get(Province, province.id))
+            _recover(turn, province)
     colonies.found(turn, [job.order for job in errands if isinstance(job.order, Colonize)])
     for colony in settling.colonies(turn):
         settling.borrow(turn, colony)
@@ -71,6 +69,15 @@ def _plan(turn: Turn, realm: Realm) -> Plan:
     for order, error in plan.objections:
         turn.fail(order, str(error))
     return plan
+
+
+def _complete(turn: Turn, rolled: progress.Rolled) -> None:
+    projects = [turn.get(Project, project_id) for project_id in rolled]
+    finished = [project for project in projects if project.progress >= project.needed]
+    for project in finished:
+        completion.finish(turn, project, rolled[project.id])
+    for place in sorted({project.province for project in finished if project.province}):
+        settling.apply_caps(turn, turn.get(Province, place))
 
 
 def _recover(turn: Turn, province: Province) -> None:

@@ -1,12 +1,12 @@
 """The founding of colonies, and the colonies phase."""
 
 from turnledger.domain.kit import GM, Roll, amount, replace
-from turnledger.domain.rules.provinces import facts, settling
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces.formulas.slots import Desk
 from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Turn
 from turnledger.domain.rules.provinces.orders.people import Colonize, MoveSlaves
-from turnledger.domain.rules.provinces.phases import migration
-from turnledger.domain.rules.provinces.slots import Desk
+from turnledger.domain.rules.provinces.phases import migration, settling
 
 
 def found(turn: Turn, orders: list[Colonize]) -> None:

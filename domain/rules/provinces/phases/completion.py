@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnledger.domain.kit import PUBLIC, Order, Roll, amount, replace, slug
-from turnledger.domain.rules.provinces import facts, goals
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
 from turnledger.domain.rules.provinces.model import (
     Business,
     Espionage,
@@ -20,6 +21,7 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
     unused,
 )
+from turnledger.domain.rules.provinces.phases import settling
 
 Causes = Sequence[Order | Roll]
 
@@ -29,14 +31,16 @@ def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
     recipe, work = recipe_of(turn, project.goal), goals.title(turn, goals.aim_of(project))
     once = {name: step for name, step in recipe.effects.items() if step and name not in t.LASTING}
     effects = [f"{name} {step:+,}" for name, step in once.items() if name not in turn.tables.qualities]
+    people = once.pop("population", 0)
     # Where what was built gets a sentence of its own, the end of the work is no news.
     fact = facts.FINISHED if effects or (isinstance(recipe, Goal) and not recipe.stands) else facts.CLOSED
     with turn.outcome(fact, realm, because=causes, work=work, province=province, effects=effects):
         turn.remove(project)
-        turn.earn(realm, once.pop("treasury", 0))
+        if "treasury" in once:
+            turn.earn(realm, once.pop("treasury"))
         if isinstance(recipe, Goal) and recipe.id not in realm.achieved:
             turn.put(replace(turn.get(Realm, realm.id), achieved=(*realm.achieved, recipe.id)))
-        if province and province.owner == realm.id:
+        if province and province.owner == realm.id and once:
             _change(turn, province, once)
     if isinstance(recipe, Goal) and not (recipe.effects or recipe.stands):
         turn.ask(facts.UNDECIDED, realm, recipe.id, because=causes, work=work, province=province)
@@ -45,6 +49,7 @@ def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
     if province.owner != realm.id and (felt := [f"{name} {once[name]:+,}" for name in once if name in t.STATISTICS]):
         with turn.outcome(facts.STRUCK, province.owner, because=causes, province=province, effects=felt):
             _change(turn, province, once)
+    settling.repopulate(turn, turn.get(Province, province.id), people, causes)
     for name, step in once.items():
         if name in turn.tables.qualities:
             _regard(turn, turn.get(Province, province.id), name, step > 0)
@@ -72,9 +77,12 @@ def _leave_behind(
     goal = project.goal
     if isinstance(recipe, Goal):
         if recipe.stands:
-            to = PUBLIC if recipe.witnesses() == PUBLIC and recipe.action != "intrigue" else realm.id
+            to = realm.id if recipe.secret else PUBLIC
             with turn.outcome(facts.RAISED, realm, because=causes, to=to, work=recipe.name, province=province):
-                turn.put(replace(province, works=(*province.works, goal)))
+                if recipe.secret:
+                    turn.put(replace(province, secret_works=(*province.secret_works, goal)))
+                else:
+                    turn.put(replace(province, works=(*province.works, goal)))
     elif goal in t.BUILDS:
         with turn.outcome(facts.BUILT, realm, because=causes, work=t.BUILDS[goal], province=province):
             turn.put(replace(province, improvements=(*province.improvements, t.BUILDS[goal])))
@@ -84,12 +92,10 @@ def _leave_behind(
         _plant(turn, realm, province, goal, causes)
     elif goal == t.INSTITUTE:
         focus = slug(project.subject).replace("-", " ")
-        names = unused(turn, identity(f"{focus} institute in {province.name}"))
-        institute = Institute(**names, province=province.id, focus=focus)
         with turn.outcome(facts.BUILT, realm, because=causes, work=f"{focus} institute", province=province):
-            turn.create(institute)
+            turn.create(new_institute(turn, province, focus))
     elif goal == t.NEW_BUSINESS:
-        business = Business(**_business_names(turn, project, province), province=province.id, owner=realm.id)
+        business = new_business(turn, province, project.subject)
         with turn.outcome(facts.OPENED, realm, because=causes, work=business, province=province):
             turn.create(business)
     elif goal == t.MORE_BUSINESS:
@@ -98,14 +104,25 @@ def _leave_behind(
             turn.put(replace(business, size=business.size + 1))
 
 
-def _business_names(turn: Turn, project: Project, province: Province) -> dict[str, Any]:
+def new_institute(turn: Turn, province: Province, focus: str) -> Institute:
+    names = unused(turn, identity(f"{focus} institute in {province.name}"))
+    return Institute(**names, province=province.id, focus=focus)
+
+
+def new_spies(turn: Turn, realm: Realm, province: Province, level: Any) -> Espionage:
+    names = unused(turn, identity(f"{realm.name} spies in {province.name}"))
+    return Espionage(**names, owner=realm.id, province=province.id, level=level)
+
+
+def new_business(turn: Turn, province: Province, chosen: str = "") -> Business:
     """The id starts with the province's, so that a name of a player's choosing cannot probe for a rival's secrets."""
-    wanted = project.subject if slug(project.subject) else f"{province.name} Works"
+    wanted = chosen if slug(chosen) else f"{province.name} Works"
     name, number = wanted, 1
     while turn.lookup(slug(name), "business", "province", "realm", "hero"):
         number += 1
         name = f"{wanted} {number}"
-    return unused(turn, identity(name, province.id if project.subject else ""))
+    names = unused(turn, identity(name, province.id if chosen else ""))
+    return Business(**names, province=province.id, owner=province.owner)
 
 
 def _recruit(turn: Turn, realm: Realm, province: Province, causes: Causes) -> None:
@@ -125,5 +142,4 @@ def _plant(turn: Turn, realm: Realm, province: Province, goal: str, causes: Caus
         if spies:
             turn.put(replace(spies, level=level))
         else:
-            names = unused(turn, identity(f"{realm.name} spies in {province.name}"))
-            turn.create(Espionage(**names, owner=realm.id, province=province.id, level=level))
+            turn.create(new_spies(turn, realm, province, level))

@@ -12,14 +12,14 @@ def run(turn: Turn) -> None:
     _ask_the_gm(turn)
     for realm in turn.all(Realm):
         for province in turn.all(Province, owner=realm.id):
-            works = f.standing(turn, province)
-            if (tax := f.tax(turn, province, works)).value:
+            budget = f.budget(turn, province)
+            if (tax := budget.tax).value:
                 with turn.outcome(facts.TAXED, realm, province=province, tax=tax):
                     turn.earn(realm, tax)
-            if (income := f.other_income(turn, province, works)).value:
+            if (income := budget.other_income).value:
                 with turn.outcome(facts.EARNED, realm, province=province, income=income):
                     turn.earn(realm, income)
-            if (expenses := f.expenses(turn, province, works)).value:
+            if (expenses := budget.expenses).value:
                 with turn.outcome(facts.SPENT, realm, province=province, expenses=expenses):
                     turn.charge(realm, expenses)
         if (upkeep := f.realm_upkeep(turn, realm)).value:

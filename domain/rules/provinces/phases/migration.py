@@ -5,11 +5,12 @@ from collections import Counter
 from msgspec import Struct
 
 from turnledger.domain.kit import Amount, Roll, amount
-from turnledger.domain.rules.provinces import facts, settling
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import formulas as f
+from turnledger.domain.rules.provinces.formulas.slots import Job
 from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Turn
 from turnledger.domain.rules.provinces.orders.people import Immigrate
-from turnledger.domain.rules.provinces.slots import Job
+from turnledger.domain.rules.provinces.phases import settling
 
 
 class Wave(Struct):

@@ -1,12 +1,15 @@
 """Starting projects, and rolling for their progress."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from turnledger.domain.kit import Amount, Order, Roll, amount, replace
-from turnledger.domain.rules.provinces import facts, goals
+from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.goals import Aim
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.goals import Aim
+from turnledger.domain.rules.provinces.formulas.slots import Job
 from turnledger.domain.rules.provinces.model import (
     Espionage,
     Hero,
@@ -21,9 +24,8 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
     unused,
 )
-from turnledger.domain.rules.provinces.orders.work import Teach, Work, seat_of
-from turnledger.domain.rules.provinces.planning import Team
-from turnledger.domain.rules.provinces.slots import Job
+from turnledger.domain.rules.provinces.orders.planning import Team
+from turnledger.domain.rules.provinces.orders.work import Aid, Teach, Work, seat_of
 
 Rolled = dict[str, list[Order | Roll]]
 """The orders and rolls that went into each project this turn, by its id."""
@@ -45,6 +47,24 @@ def work(turn: Turn, realm: Realm, aim: Aim, team: Team, rolled: Rolled, scholar
     _advance(turn, project, team, *_roll(turn, realm, aim, team, scholars), rolled)
 
 
+def aid_abroad(turn: Turn, job: Job, rolled: Rolled) -> None:
+    """The helper rolls whether or not the host is at work on the goal, which is the host's secret."""
+    assert job.order and job.aim and job.aim.province
+    realm, province = turn.get(Realm, job.order.giver), turn.get(Province, job.aim.province)
+    gain, rolls = _roll(turn, realm, job.aim, Team([job], []), set())
+    causes: list[Order | Roll] = [job.order, *rolls]
+    work = goals.title(turn, job.aim)
+    turn.tell(facts.AID_SENT, realm, because=causes, helper=job.worker, work=work, province=province, progress=gain)
+    host = turn.get(Realm, province.owner or "")
+    project = goals.project_for(turn, host, job.aim)
+    if project and project.paid and project.id in rolled:
+        done = min(project.progress + gain.whole, project.needed)
+        figures: dict[str, Any] = {"work": work, "province": province, "done": done, "needed": project.needed}
+        with turn.outcome(facts.AIDED, host, because=causes, ally=realm, progress=gain.whole, **figures):
+            turn.put(replace(project, progress=done))
+        rolled[project.id] += causes
+
+
 def enforce(turn: Turn, realm: Realm, aim: Aim, team: Team, rolled: Rolled) -> None:
     """Martial law: the same dice go to both Administration and Law, at no cost."""
     assert aim.province
@@ -64,7 +84,7 @@ def enforce(turn: Turn, realm: Realm, aim: Aim, team: Team, rolled: Rolled) -> N
 def _start(turn: Turn, realm: Realm, aim: Aim, team: Team, cost: Amount | None) -> Project:
     province, work = turn.find(Province, aim.province), goals.title(turn, aim)
     needed = progress_needed(recipe_of(turn, aim.goal), province)
-    typed = (job.order.subject for job in team.jobs if isinstance(job.order, Work))
+    typed = (job.order.subject for job in team.jobs if isinstance(job.order, Work | Aid))
     project = Project(
         **unused(turn, identity(f"{work} in {province.name}" if province else work, realm.id)),
         owner=realm.id,
@@ -90,10 +110,11 @@ def _take_up(turn: Turn, realm: Realm, project: Project, team: Team, cost: Amoun
 
 def _advance(turn: Turn, project: Project, team: Team, gain: Amount, rolls: list[Roll], rolled: Rolled) -> None:
     done = min(project.progress + gain.whole, project.needed)
+    causes: list[Order | Roll] = [*team.orders, *rolls]
     with turn.outcome(
         facts.ADVANCED,
         project.owner,
-        because=[*team.orders, *rolls],
+        because=causes,
         work=goals.title(turn, goals.aim_of(project)),
         province=turn.find(Province, project.province),
         progress=gain,
@@ -101,7 +122,7 @@ def _advance(turn: Turn, project: Project, team: Team, gain: Amount, rolls: list
         needed=project.needed,
     ):
         turn.put(replace(project, progress=done))
-    rolled.setdefault(project.id, []).extend([*team.orders, *rolls])
+    rolled.setdefault(project.id, []).extend(causes)
 
 
 def _roll(turn: Turn, realm: Realm, aim: Aim, team: Team, scholars: set[str]) -> tuple[Amount, list[Roll]]:
@@ -113,9 +134,7 @@ def _roll(turn: Turn, realm: Realm, aim: Aim, team: Team, scholars: set[str]) ->
         who = f"{worker.level} in {worker.province}" if isinstance(worker, Espionage) else worker.id
         throws += [(who, worker.name, bonus) for bonus in ("", *_bonuses(turn, job, recipe, scholars))]
     for order in team.helpers:
-        helper = (
-            turn.get(Province, order.province) if isinstance(order, Teach) else turn.get(Institute, order.institute)
-        )
+        helper = turn.get(Province, order.province) if isinstance(order, Teach) else turn.get(Institute, order.who)
         throws.append((helper.id, helper.name, "school" if isinstance(order, Teach) else "focus"))
     terms: dict[str, int] = {}
     rolls = []

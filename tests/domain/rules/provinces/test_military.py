@@ -35,7 +35,7 @@ def test_centers_share_their_time_among_types_and_haste_doubles_only_one():
 def test_militia_need_only_manpower_which_may_be_another_provinces():
     table = coast()
     play(table, "Harrow: train 2000 militia from Fenwick", "Fenwick: train 1 militia", "Harrow: train 1 levies")
-    assert table.failures() == ["That takes 1 men, and Fenwick has 0 to spare.", "Harrow has no training center."]
+    assert table.failures() == ["That takes 1 man, and Fenwick has 0 to spare.", "Harrow has no training center."]
     assert (table["Fenwick"].manpower_in_use, table["Fenwick"].expenses) == (2, 8_500)
 
 

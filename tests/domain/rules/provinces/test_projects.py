@@ -62,10 +62,19 @@ def test_a_project_is_done_when_its_bar_is_full_and_the_bar_rounds_up(population
     ],
 )
 def test_a_goal_starts_only_where_its_requirements_are_met(goal, short, enough):
-    for harrow, starts in ((short, False), (enough, True)):
-        table = coast(harrow)
-        warnings = play(table, f"Harrow: {goal}")
-        assert (bool(projects(table)), bool(spent(table)), not warnings) == (starts,) * 3
+    refused(coast(short), "does not have|cannot rise", f"Harrow: {goal}")
+    table = coast(enough)
+    assert play(table, f"Harrow: {goal}") == []
+    assert projects(table)
+    assert spent(table)
+
+
+def test_a_requirement_that_a_ruling_takes_away_makes_the_order_fail_at_no_cost():
+    table = coast()
+    table.submit("Harrow: establish public schools", "Meridia")
+    table.rule("set Harrow law 9")
+    play(table)
+    assert (projects(table), len(table.failures())) == ({}, 1)
 
 
 def test_an_option_lets_training_centers_stand_inland():
@@ -146,7 +155,7 @@ def test_a_business_earns_by_size_and_the_profitability_that_the_gm_gives():
 
 def test_espionage_abroad_is_paid_for_by_its_owner_and_hidden_from_the_host():
     table = coast()
-    assert "needs an outpost" in play(table, "Mira: establish espionage base in Dunmark")[0]
+    refused(table, "needs an outpost", "Mira: establish espionage base in Dunmark")
     play(table, "Mira: establish espionage outpost in Dunmark")
     assert (spent(table), spent(table, "upkeep_paid")) == (2_000, 300)
     play(table, "outpost in Dunmark: establish espionage base")
@@ -178,7 +187,7 @@ def test_a_goal_made_by_ruling_has_effects_that_apply():
         "requires=law=10; population=200 effects=wealth=1; life_quality=2; law_bonus=1; tax_percent=10; income=50; "
         "treasury=9; economy_actions=1; cultural_center=1"
     )
-    assert "needs law 10" in play(table, "Fenwick: dig a canal")[0]
+    refused(table, "needs law 10", "Fenwick: dig a canal")
     play(table, "Harrow: Dig a Canal", dice="*/progress/* = 2 2")
     harrow = table["Harrow"]
     assert (spent(table), spent(table, "project_finished")) == (1_500, -9)
@@ -200,7 +209,7 @@ def test_an_intrigue_strikes_a_rival_who_does_not_learn_by_whom():
 def test_a_goal_may_follow_another_and_one_without_effects_is_put_to_the_gm():
     optics = {"name": "Optics", "action": "research", "progress": 2}
     table = coast(goal=[optics, optics | {"name": "Telescopes", "after": ["Optics"]}])
-    assert "must first complete" in play(table, "Mira: telescopes")[0]
+    refused(table, "must first complete", "Mira: telescopes")
     play(table, "Mira: optics")
     refused(table, "already", "Mira: optics")
     play(table, "Mira: telescopes")

@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain import kit
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.goals import Aim
+from turnledger.domain.rules.provinces.formulas.goals import Aim
 from turnledger.domain.rules.provinces.model import Espionage, Hero, Institute, Province, Worker, World
 
 BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
@@ -13,7 +13,8 @@ BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
 Slot = frozenset[str]
 _MOST_EXTRA = 20
 _PROVINCE_ACTION = frozenset(t.PROVINCE_ACTIONS)
-_BY_RANK = {"administration": frozenset(("economy", "government")), "law": frozenset(("law enforcement", "military"))}
+_ADMINISTRATION_ACTION = frozenset(("economy", "government"))
+_LAW_ACTION = frozenset(("law enforcement", "military"))
 
 
 class Job(Struct, frozen=True):
@@ -25,6 +26,10 @@ class Job(Struct, frozen=True):
     aim: Aim | None = None
     order: kit.Order | None = None
 
+    @property
+    def kind(self) -> str:
+        return " or ".join(sorted(self.types.intersection(t.ACTIONS)))
+
 
 def slots_of(world: World, worker: Worker) -> list[Slot]:
     if isinstance(worker, Hero):
@@ -35,14 +40,23 @@ def slots_of(world: World, worker: Worker) -> list[Slot]:
         return [frozenset([LOCAL_INTRIGUE]), frozenset(["intrigue"])][: 1 + (worker.level == "base")]
     if not worker.settled:
         return []
-    works, rank = f.standing(world, worker), world.tables.extra_action_rank
-    slots = [_PROVINCE_ACTION]
-    slots += [slot for name, slot in _BY_RANK.items() if f.with_bonuses(world, worker, name, works).whole >= rank]
-    for _, recipe in works:
-        for effect, number in recipe.effects.items():
-            if effect in t.EXTRA_ACTIONS:
-                slots += [frozenset([t.EXTRA_ACTIONS[effect]])] * min(number, _MOST_EXTRA)
+    rated, slots = f.ratings(world, worker), [_PROVINCE_ACTION]
+    if rated.administration.value >= world.tables.extra_action_rank:
+        slots.append(_ADMINISTRATION_ACTION)
+    if rated.law.value >= world.tables.extra_action_rank:
+        slots.append(_LAW_ACTION)
+    for effect, terms in rated.bonuses.items():
+        if effect in t.EXTRA_ACTIONS:
+            slots += [frozenset([t.EXTRA_ACTIONS[effect]])] * min(sum(terms.values()), _MOST_EXTRA)
     return slots
+
+
+def able(world: World, job: Job) -> Job:
+    """Raises `Illegal` if the worker has no action of the job's type, even with nothing else to do."""
+    usual = isinstance(job.worker, Province) and not _PROVINCE_ACTION.isdisjoint(job.types)
+    if not usual and all(slot.isdisjoint(job.types) for slot in slots_of(world, job.worker)):
+        raise kit.Illegal(f"{job.worker.name} cannot take {job.kind} actions.")
+    return job
 
 
 def colonies_of(world: World, worker: Worker) -> list[Province]:

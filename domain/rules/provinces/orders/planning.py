@@ -7,16 +7,17 @@ from msgspec import Struct
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow
-from turnledger.domain.rules.provinces import goals
 from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.goals import Aim
+from turnledger.domain.rules.provinces.formulas import goals
+from turnledger.domain.rules.provinces.formulas.goals import Aim
+from turnledger.domain.rules.provinces.formulas.slots import ADVICE, Desk, Job
 from turnledger.domain.rules.provinces.model import Hero, Project, Province, Realm, Worker, World, recipe_of
 from turnledger.domain.rules.provinces.orders.military import Hasten
 from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
-from turnledger.domain.rules.provinces.orders.work import Advise, Cancel, Teach, Work, job_for, seat_of, worker_of
-from turnledger.domain.rules.provinces.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Desk, Job
+from turnledger.domain.rules.provinces.orders.work import Advise, Aid, Cancel, Teach, Work, job_for, seat_of, worker_of
 
-ASSIGNMENTS = (Work, Advise, Immigrate, Colonize, Hasten)
+ASSIGNMENTS = (Work, Aid, Advise, Immigrate, Colonize, Hasten)
+_IDLE = "No action is spent on that goal there this turn, so there is nothing to help."
 
 
 class Team(Struct):
@@ -55,16 +56,15 @@ class Fitting:
         assert job.order is not None
         if not self.desk(job.worker).take(job.types):
             self.objections.append((job.order, Illegal(self._overworked(job))))
+        elif isinstance(job.order, Aid) and job.aim and goals.is_abroad(self.world, self.realm, job.aim):
+            self.errands.append(job)
         elif job.aim and ADVICE not in job.types:
             self.teams.setdefault(job.aim, Team([], [])).jobs.append(job)
         else:
             self.errands.append(job)
 
     def _overworked(self, job: Job) -> str:
-        desk, name = self.desk(job.worker), job.worker.name
-        kind = " or ".join(sorted(job.types - {BUILDING, LOCAL_INTRIGUE, ADVICE}))
-        if all(slot.isdisjoint(job.types) for slot in desk.slots):
-            return f"{name} cannot take {kind} actions."
+        desk, name, kind = self.desk(job.worker), job.worker.name, job.kind
         locked = "".join(f" One is locked in support of {colony.name}." for colony in desk.colonies)
         has = f"{len(desk.slots)} action{'s' * (len(desk.slots) != 1)}"
         return f"{name} has {has} a turn, and none is left for this{f' {kind} order' if kind else ''}.{locked}"
@@ -123,16 +123,15 @@ class Plan(Fitting):
                     self.objections += [(order, problem) for order in self.teams.pop(aim).orders]
 
     def _add_helpers(self, lessons: list[Teach]) -> None:
-        idle = NotNow("No action is spent on that goal there this turn, so there is nothing to help.")
         for job in self.errands:
             if isinstance(job.order, Advise):
                 if job.aim in self.teams:
                     self.teams[job.aim].helpers.append(job.order)
                 else:
-                    self.objections.append((job.order, idle))
+                    self.objections.append((job.order, NotNow(_IDLE)))
         for order in lessons:
             team = self.teams.get(order.aim(self.world, self.realm))
             if team and any(order.province in (job.site, seat_of(job.worker)) for job in team.jobs):
                 team.helpers.append(order)
             else:
-                self.objections.append((order, idle))
+                self.objections.append((order, NotNow(_IDLE)))

@@ -36,13 +36,11 @@ def aim_of(project: Project) -> Aim:
     return Aim(project.goal, project.province, "" if project.goal == t.NEW_BUSINESS else slug(project.subject))
 
 
-def projects_at(world: World, realm: Realm, province: str | None) -> list[Project]:
-    found = world.all(Project, province=province) if province else world.all(Project, owner=realm.id)
-    return [project for project in found if project.owner == realm.id and project.province == province]
-
-
 def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
-    return next((project for project in projects_at(world, realm, aim.province) if aim_of(project) == aim), None)
+    for project in world.all(Project, province=aim.province) if aim.province else world.all(Project, owner=realm.id):
+        if project.goal == aim.goal and project.owner == realm.id and aim_of(project) == aim:
+            return project
+    return None
 
 
 def title(world: World, aim: Aim) -> str:
@@ -70,7 +68,7 @@ def only_construction(recipe: Recipe) -> bool:
 
 def lists(names: Iterable[str], goal: str, recipe: Recipe) -> bool:
     """Whether a table's list of goals and types of action takes in this goal."""
-    return any(slug(name) in (slug(goal), slug(recipe.action)) for name in names)
+    return not {slug(goal), slug(recipe.action)}.isdisjoint(map(slug, names))
 
 
 def matches_focus(world: World, institute: Institute, goal: str) -> bool:
@@ -112,13 +110,22 @@ def spies_in(world: World, realm_id: str, province_id: str | None) -> Espionage 
     return next((spies for spies in world.all(Espionage, province=province_id) if spies.owner == realm_id), None)
 
 
+def is_abroad(world: World, realm: Realm, aim: Aim) -> bool:
+    """Whether this is work that another realm's province does for itself, and that anyone may aid."""
+    host = world.find(Province, aim.province)
+    if host is None or host.owner in (None, realm.id) or not host.settled:
+        return False
+    return recipe_of(world, aim.goal).action in t.PROVINCE_ACTIONS and aim.goal != t.MARTIAL_LAW
+
+
 def check_place(world: World, realm: Realm, aim: Aim) -> None:
     """What must hold in every turn of the work."""
     recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
     if province is None or may_be_abroad(recipe):
         return
     if province.owner != realm.id:
-        raise Illegal(f"{province.name} does not belong to {realm.name}.")
+        hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".' * is_abroad(world, realm, aim)
+        raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
         if recipe.action in t.PROVINCE_ACTIONS and not lists(allowed, aim.goal, recipe):
@@ -138,31 +145,31 @@ def already(world: World, realm: Realm, aim: Aim) -> bool:
         spies = spies_in(world, realm.id, province.id)
         return spies is not None and (spies.level == "base" or aim.goal == t.ESPIONAGE["outpost"])
     built = t.BUILDS.get(aim.goal)
-    stands = isinstance(recipe, Goal) and recipe.stands and aim.goal in province.works
+    stands = isinstance(recipe, Goal) and recipe.stands and aim.goal in province.works + province.secret_works
     return stands or (built in province.improvements and built not in t.FACILITIES)
 
 
 def check_start(world: World, realm: Realm, aim: Aim) -> None:
-    """What must hold in the turn that a project starts."""
+    """What must hold in the turn that a project starts. Projects start before anything else in a turn can change it."""
     recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
     if already(world, realm, aim):
         raise Illegal(f'"{title(world, aim)}" has been completed{f" in {province.name}" if province else ""} already.')
     for earlier in recipe.after if isinstance(recipe, Goal) else ():
         if earlier not in realm.achieved:
-            raise NotNow(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
+            raise Illegal(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
     if province is None:
         return
     if aim.goal == t.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
-        raise NotNow(f"An espionage base needs an outpost in {province.name} first.")
+        raise Illegal(f"An espionage base needs an outpost in {province.name} first.")
     if recipe.per in t.RATINGS and province.bare(recipe.per) >= f.ceiling(world, province):
-        raise NotNow(f"The {recipe.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
+        raise Illegal(f"The {recipe.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
     if province.owner != realm.id and isinstance(world, View):
         return  # A rival's ratings are blanks here, so only the turn can tell.
     for need, least in recipe.requires.items():
         waived = aim.goal == t.IMPROVEMENTS["training center"] and not world.options.training_needs_water
         if _measure(world, province, need) < least and not (waived and need == "water"):
             wanted = _NEEDS.get(need) or (f"{need.replace('_', ' ')} {least}" if least > 1 else need)
-            raise NotNow(f'"{title(world, aim)}" needs {wanted}, which {province.name} does not have.')
+            raise Illegal(f'"{title(world, aim)}" needs {wanted}, which {province.name} does not have.')
 
 
 _NEEDS = {"coastal": "a coast", "river": "a river", "water": "a coast or a river"}
@@ -170,7 +177,7 @@ _NEEDS = {"coastal": "a coast", "river": "a river", "water": "a coast or a river
 
 def _measure(world: World, province: Province, need: str) -> int:
     if need in t.EXPANSIONS:
-        return f.with_bonuses(world, province, need).whole
+        return int(getattr(f.ratings(world, province), need).whole)
     if need == "life_quality":
         return f.life_quality(world, province).whole
     if need == "water":

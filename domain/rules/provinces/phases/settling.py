@@ -1,9 +1,9 @@
 """The limits on a province's statistics, and a colony's ties to its parent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turnledger.domain.kit import Amount, amount, replace
+from turnledger.domain.kit import Amount, Order, Roll, amount, replace
 from turnledger.domain.rules.provinces import facts
 from turnledger.domain.rules.provinces import formulas as f
 from turnledger.domain.rules.provinces import tables as t
@@ -38,6 +38,16 @@ def resettle(turn: Turn, source_id: str, province_id: str, people: int) -> None:
     for each, change in ((source_id, -people), (province_id, people)):
         province = turn.get(Province, each)
         turn.put(replace(province, population=province.population + change))
+
+
+def repopulate(turn: Turn, province: Province, change: int, because: Sequence[Order | Roll] = ()) -> None:
+    """Population is public, so a change to it is told by itself, apart from what brought it about."""
+    if change := 0 if province.sea else max(change, -province.population):
+        way = "grows" if change > 0 else "falls"
+        with turn.outcome(
+            facts.REPOPULATED, province.owner, because=because, province=province, way=way, people=abs(change)
+        ):
+            turn.put(replace(province, population=province.population + change))
 
 
 def colonies(world: World) -> list[Province]:
@@ -80,7 +90,8 @@ def collapse(turn: Turn, colony: Province, cause: str) -> None:
     assert colony.colony
     expected = colony.expected_wealth and colony.expected_wealth // turn.tables.colonies[colony.colony].wealth
     nothing: dict[str, Any] = dict.fromkeys((*t.STATISTICS, "fallen", "martial_law_penalty"), 0)
-    nothing |= dict.fromkeys(("improvements", "works", "hastened"), ()) | dict.fromkeys(("owner", "colony", "parent"))
+    nothing |= dict.fromkeys(("improvements", "works", "secret_works", "hastened"), ())
+    nothing |= dict.fromkeys(("owner", "colony", "parent"))
     projects = [each for each in turn.all(Project, province=colony.id) if each.owner == colony.owner]
     built = [*turn.all(Business, province=colony.id), *turn.all(Institute, province=colony.id)]
     with turn.outcome(facts.COLLAPSED, colony.owner, province=colony, cause=cause, lacking=lacking(colony)):

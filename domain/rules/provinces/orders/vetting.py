@@ -8,14 +8,14 @@ from fractions import Fraction
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection
 from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import goals, settling
 from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas import goals
 from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Unit, View, World, recipe_of
 from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
 from turnledger.domain.rules.provinces.orders.people import Colonize, Declare
+from turnledger.domain.rules.provinces.orders.planning import ASSIGNMENTS, Fitting, Plan
 from turnledger.domain.rules.provinces.orders.work import Fight, Teach
-from turnledger.domain.rules.provinces.phases import training
-from turnledger.domain.rules.provinces.planning import Fitting, Plan
+from turnledger.domain.rules.provinces.phases import settling, training
 
 _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
@@ -35,11 +35,21 @@ def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objec
             if (key := (type(order), getattr(order, slot))) in seen:
                 yield order, Illegal(problem)
             seen.add(key)
-    try:
-        fitting = Fitting(view, realm, orders)
-    except Illegal:
-        fitting = Fitting(view, realm, _still_legal(view, realm, orders))
-    yield from fitting.objections
+    if contested := _contested(view, orders):
+        try:
+            fitting = Fitting(view, realm, contested)
+        except Illegal:
+            fitting = Fitting(view, realm, _still_legal(view, realm, contested))
+        yield from fitting.objections
+
+
+def _contested(view: View, orders: Sequence[kit.Order]) -> Sequence[kit.Order]:
+    """The orders that may find no action left. A worker's only order fits, unless a colony holds the action."""
+    if any(isinstance(order, kit.Action) for order in orders):
+        return orders
+    assignments = [order for order in orders if isinstance(order, ASSIGNMENTS)]
+    given = Counter([order.who for order in assignments])
+    return [order for order in assignments if given[order.who] > 1 or view.all(Province, parent=order.who)]
 
 
 def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:

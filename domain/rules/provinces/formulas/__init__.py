@@ -1,0 +1,18 @@
+"""What follows from the state. `goals` and `slots` are imported by name."""
+
+from turnledger.domain.rules.provinces.formulas.manpower import figures_of, forces, garrison, manpower_in_use, men_free
+from turnledger.domain.rules.provinces.formulas.money import budget, four_expenses, income, realm_upkeep
+from turnledger.domain.rules.provinces.formulas.statistics import (
+    appeal,
+    ceiling,
+    formula,
+    hero_actions,
+    life_quality,
+    parent_of,
+    ratings,
+)
+
+__all__ = [
+    "appeal", "budget", "ceiling", "figures_of", "forces", "formula", "four_expenses", "garrison", "hero_actions",
+    "income", "life_quality", "manpower_in_use", "men_free", "parent_of", "ratings", "realm_upkeep",
+]  # fmt: skip

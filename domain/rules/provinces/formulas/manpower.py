@@ -1,0 +1,38 @@
+"""The manpower that soldiers and crews use."""
+
+from decimal import Decimal
+
+from turnledger.domain.kit import Amount, amount
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas.statistics import formula
+from turnledger.domain.rules.provinces.model import Force, Province, Ship, Unit, World
+
+
+def forces(world: World, **where: str) -> list[Unit | Ship]:
+    return [*world.all(Unit, **where), *world.all(Ship, **where)]
+
+
+def men_in_use(world: World, province: Province) -> int:
+    """Those who serve its present owner. What a former owner raised here is that owner's secret."""
+    return sum(force.men for force in forces(world, home=province.id) if force.owner == province.owner)
+
+
+def men_free(world: World, province: Province) -> int:
+    return province.manpower * world.tables.men_per_manpower - province.fallen - men_in_use(world, province)
+
+
+@formula(Province, "manpower_in_use", Decimal)
+def manpower_in_use(world: World, province: Province) -> Amount:
+    men = amount(men=men_in_use(world, province))
+    return men.over(men_per_manpower=world.tables.men_per_manpower).up(Decimal("0.001")) if men.value else men
+
+
+def figures_of(world: World, force: Unit | Ship) -> tuple[t.Soldier | t.Hull, int]:
+    """A force's row of the tables, and how many times it counts."""
+    if isinstance(force, Unit):
+        return world.tables.soldiers[force.type], force.men
+    return world.tables.ships[force.type], 0 if force.turns_left else 1
+
+
+def garrison(world: World, province: Province) -> list[Force]:
+    return [unit for unit in world.all(Unit, location=province.id) if unit.owner == province.owner]

@@ -1,0 +1,134 @@
+"""Income and expenses, and the figures by which realms are ranked."""
+
+from msgspec import Struct
+
+from turnledger.domain.kit import PUBLIC, Amount, amount
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.formulas.manpower import figures_of, forces
+from turnledger.domain.rules.provinces.formulas.statistics import Ratings, formula, ratings
+from turnledger.domain.rules.provinces.model import Business, Espionage, Province, Realm, Recipe, World
+
+
+class Budget(Struct, frozen=True):
+    tax: Amount
+    other_income: Amount
+    expenses: Amount
+
+
+def budget(world: World, province: Province) -> Budget:
+    """A province's turn in money. It is kept until the province changes."""
+    return world.recall(("budget", province.id), lambda now: _budget(now, now.get(Province, province.id)))
+
+
+def _budget(world: World, province: Province) -> Budget:
+    rated = ratings(world, province)
+    return Budget(
+        _tax(world, province, rated), _other_income(world, province, rated), _expenses(world, province, rated)
+    )
+
+
+def _tax(world: World, province: Province, rated: Ratings) -> Amount:
+    if not province.settled:
+        return amount(untaxed=0)
+    qualities = {name: world.tables.qualities[name].tax for name in province.qualities}
+    return (
+        amount(population=province.population)
+        .minus(manpower=province.manpower)
+        .times(effective_wealth=rated.wealth.whole, tax_rate=world.tables.tax_rate)
+        .percent(**qualities | rated.bonus("tax_percent"))
+        .down()
+        .at_least(nothing=0)
+    )
+
+
+def _other_income(world: World, province: Province, rated: Ratings) -> Amount:
+    terms: dict[str, Amount | int] = {**rated.bonus("income")}
+    if "holy site" in province.qualities:
+        terms["holy_site"] = province.holy_income or 0
+    for business in world.all(Business, province=province.id):
+        size, rate = amount(size=business.size), world.tables.business_income
+        terms[business.name] = size.times(profitability=business.profitability or 0, rate=rate).down()
+    return amount(**terms or {"nothing": 0})
+
+
+def four_expenses(world: World, province: Province) -> dict[str, Amount]:
+    tables, people = world.tables, amount(population=province.population)
+    administration, law = province.bare("administration"), province.bare("law")
+    return {
+        "military": amount(manpower=province.manpower).times(rate=tables.military_expenses),
+        "administration": people.times(administration=administration, rate=tables.administration_expenses),
+        "law_enforcement": people.times(law=law, rate=tables.law_expenses),
+        "infrastructure": people.times(infrastructure=province.infrastructure, rate=tables.infrastructure_expenses),
+    }
+
+
+def _expenses(world: World, province: Province, rated: Ratings) -> Amount:
+    total = amount(**four_expenses(world, province))
+    if province.colony:
+        rate = world.tables.colonies[province.colony].cost
+        total = total.plus(colony=amount(population=province.population).times(rate=rate))
+    upkeep: dict[str, Amount | int] = {}
+    for name, recipe in rated.standing:
+        each = _upkeep_of(recipe, province)
+        if name in upkeep:
+            each = amount(each=each).times(number=sum(name == other for other, _ in rated.standing))
+        upkeep[name] = each
+    return total.plus(**upkeep)
+
+
+def _upkeep_of(recipe: Recipe, province: Province) -> Amount | int:
+    if recipe.per == "project":
+        return recipe.upkeep
+    return amount(**{recipe.per: province.bare(recipe.per)}).times(rate=recipe.upkeep)
+
+
+@formula(Province, "tax")
+def tax(world: World, province: Province) -> Amount:
+    return budget(world, province).tax
+
+
+@formula(Province, "expenses")
+def expenses(world: World, province: Province) -> Amount:
+    return budget(world, province).expenses
+
+
+@formula(Province, "other_income")
+def other_income(world: World, province: Province) -> Amount:
+    return budget(world, province).other_income
+
+
+@formula(Realm, "upkeep")
+def realm_upkeep(world: World, realm: Realm) -> Amount:
+    """What no province's expenses cover."""
+    terms: dict[str, Amount | int] = {}
+    for spies in world.all(Espionage, owner=realm.id):
+        province = world.get(Province, spies.province)
+        if province.owner != realm.id:
+            recipe = world.tables.goals[t.ESPIONAGE[spies.level]]
+            terms[f"{spies.level} in {province.name}"] = _upkeep_of(recipe, province)
+    for force in forces(world, owner=realm.id):
+        row, number = figures_of(world, force)
+        if row.upkeep:
+            terms[force.name] = amount(number=number).times(rate=row.upkeep)
+    return amount(**terms or {"nothing": 0})
+
+
+@formula(Realm, "income")
+def income(world: World, realm: Realm) -> Amount:
+    taxes = other = spent = 0
+    for province in world.all(Province, owner=realm.id):
+        books = budget(world, province)
+        taxes += books.tax.whole
+        other += books.other_income.whole
+        spent += books.expenses.whole
+    return amount(tax=taxes, other_income=other).minus(expenses=spent, upkeep=realm_upkeep(world, realm).whole)
+
+
+@formula(Realm, "population", seen=PUBLIC, working=PUBLIC)
+def population(world: World, realm: Realm) -> Amount:
+    return amount(**{each.id: each.population for each in world.all(Province, owner=realm.id)} or {"nothing": 0})
+
+
+@formula(Realm, "provinces", seen=PUBLIC)
+def provinces(world: World, realm: Realm) -> int:
+    return len(world.all(Province, owner=realm.id))

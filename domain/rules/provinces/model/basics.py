@@ -1,0 +1,43 @@
+"""The aliases that rules use, and the naming of what they create."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias
+
+from turnledger.domain import kit, limits
+from turnledger.domain.kit import (
+    GM,
+    PUBLIC,
+    Ref,
+    slug,
+)
+from turnledger.domain.rules.provinces import tables as t
+
+World: TypeAlias = kit.World[t.Options, t.Tables]
+Turn: TypeAlias = kit.Turn[t.Options, t.Tables]
+View: TypeAlias = kit.View[t.Options, t.Tables]
+ProvinceId: TypeAlias = Annotated[str, Ref("province")]
+GoalId: TypeAlias = Annotated[str, Ref("goal")]
+NameOf: TypeAlias = Callable[[str], str]
+
+
+def shortened(text: str) -> str:
+    """A made-up name or id, cut so that it is still within the limits once a number is added."""
+    kept: list[str] = []
+    for word in text[: limits.NAME_LENGTH - 8].split():
+        if slug(" ".join([*kept, word])).count("-") < limits.NAME_WORDS - 1:
+            kept.append(word)
+    return " ".join(kept) or text[: limits.NAME_WORDS]
+
+
+def identity(name: str, owner: str = "") -> tuple[str, str]:
+    """The id and name of a made-up name. A secret's id holds its owner's, so that it never meets a rival's."""
+    return slug(shortened(f"{owner} {name}")), shortened(name[0].upper() + name[1:])
+
+
+def unused(turn: Turn, wanted: tuple[str, str]) -> dict[str, Any]:
+    """The `id` and `name` of a new entity, numbered if they are taken."""
+    (entity_id, name), number = wanted, 1
+    while turn.taken(entity_id) or entity_id in (GM, PUBLIC):
+        number += 1
+        entity_id, name = f"{wanted[0]}-{number}", f"{wanted[1]} {number}"
+    return {"id": entity_id, "name": name}

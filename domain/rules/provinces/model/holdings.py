@@ -1,0 +1,145 @@
+"""Projects, and what they and training leave behind."""
+
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from msgspec import field
+
+from turnledger.domain import kit
+from turnledger.domain.kit import (
+    GM,
+    ActorId,
+    Count,
+    Illegal,
+    Mark,
+    Positive,
+    Range,
+    Ref,
+    replace,
+    slug,
+)
+from turnledger.domain.rules.provinces import tables as t
+from turnledger.domain.rules.provinces.model.basics import NameOf, ProvinceId, World, identity
+from turnledger.domain.rules.provinces.model.lands import Hero, Province, progress_needed, recipe_of
+
+
+class Holding(kit.Entity, frozen=True, kw_only=True):
+    """Something that only its owner knows of."""
+
+    recurs = True
+    owner: ActorId
+
+    def keepers(self) -> str:
+        return self.owner
+
+
+class Project(Holding, frozen=True, kw_only=True, tag="project"):
+    goal: str
+    """The name of a standard goal, or the id of one of the GM's."""
+    province: ProvinceId | None = None
+    subject: str = ""
+    """An institute's focus, a new business's name, or the id of the business to expand."""
+    studied_in: ProvinceId | None = None
+    """Where a hero last did research that belongs to no province."""
+    progress: Count = 0
+    needed: Count = 0
+    paid: bool = True
+    """False for one that only martial law has worked on."""
+    workers: dict[Annotated[str, Ref("province", "hero", "institute", "espionage")], int] = field(default_factory=dict)
+    """The turn in which each was last ordered to work on it."""
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
+        place = f" in {name_of(values['province'])}" if values.get("province") else ""
+        return identity(f"{values['goal']} {values.get('subject', '')}{place}", values["owner"])
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        goal = world.words(t.STANDARD_GOALS).get(slug(self.goal)) or world.identify(self.goal, "goal")
+        province = world.find(Province, self.province)
+        if goal in world.tables.goals and (province is None or goal == t.MARTIAL_LAW):
+            raise Illegal(f'A project to "{goal}" needs a province.' if province is None else "That is no project.")
+        if province and province.owner != self.owner and recipe_of(world, goal).action in t.PROVINCE_ACTIONS:
+            raise Illegal(f"{province.name} does not belong to the owner of this project.")
+        if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not slug(self.subject):
+            raise Illegal("This project needs a subject: the institute's focus, or the business to expand.")
+        subject = world.identify(self.subject, "business") if goal == t.MORE_BUSINESS else self.subject
+        needed = self.needed if "needed" in given else progress_needed(recipe_of(world, goal), province).whole
+        workers = self.workers if "workers" in given or province is None else {province.id: 0}
+        return replace(self, goal=goal, subject=subject, needed=needed, workers=workers)
+
+    def check(self, world: World) -> None:
+        alike = [each for each in world.all(Project, owner=self.owner) if each.goal == self.goal]
+        if sum((each.province, slug(each.subject)) == (self.province, slug(self.subject)) for each in alike) > 1:
+            raise Illegal("A realm has one such project in a place at a time.")
+
+
+class Espionage(Holding, frozen=True, kw_only=True, tag="espionage"):
+    province: ProvinceId
+    level: Literal["outpost", "base"] = "outpost"
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
+        return identity(f"{name_of(values['owner'])} spies in {name_of(values['province'])}")
+
+    def check(self, world: World) -> None:
+        if sum(other.owner == self.owner for other in world.all(Espionage, province=self.province)) > 1:
+            raise Illegal("A realm has one espionage outpost or base in a province.")
+
+
+class Institute(kit.Entity, frozen=True, kw_only=True, tag="institute"):
+    """A higher learning institution. It serves whoever owns its province."""
+
+    recurs = True
+    province: Annotated[ProvinceId, Mark.PUBLIC]
+    focus: Annotated[str, Mark.PUBLIC]
+
+    @classmethod
+    def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
+        return identity(f"{values['focus']} institute in {name_of(values['province'])}")
+
+    def check(self, world: World) -> None:
+        if sum(slug(other.focus) == slug(self.focus) for other in world.all(Institute, province=self.province)) > 1:
+            raise Illegal(f"A province has one institute of {self.focus} at most.")
+
+
+class Business(kit.Entity, frozen=True, kw_only=True, tag="business"):
+    """A manufacturing business. Its owner is always its province's."""
+
+    province: Annotated[ProvinceId, Mark.PUBLIC]
+    owner: Annotated[ActorId | None, Mark.PUBLIC] = None
+    size: Positive = 1
+    profitability: Decimal | None = None
+
+    def keepers(self) -> str:
+        return self.owner or GM
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        return replace(self, owner=world.get(Province, self.province).owner)
+
+
+class Force(Holding, frozen=True, kw_only=True):
+    home: ProvinceId
+    """The province whose manpower it uses."""
+    location: ProvinceId | None = None
+    men: Positive
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        return replace(self, location=self.location or self.home)
+
+
+class Unit(Force, frozen=True, kw_only=True, tag="unit"):
+    type: t.SoldierType
+
+
+class Ship(Force, frozen=True, kw_only=True, tag="ship"):
+    type: t.ShipType
+    men: Positive = 1
+    turns_left: Annotated[Decimal, Range(0)] = Decimal(0)
+
+    def fill_in(self, world: World, given: Collection[str]) -> Self:
+        men = self.men if "men" in given else world.tables.ships[self.type].crew
+        return replace(self, location=self.location or self.home, men=men)
+
+
+Worker: TypeAlias = Province | Hero | Institute | Espionage
