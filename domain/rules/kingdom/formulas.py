@@ -56,19 +56,10 @@ def lacking(world: World, policy: Policy, owner: str) -> list[str]:
     return [earlier for earlier in policy.requires if not ((work := holding(world, earlier, owner)) and work.achieved)]
 
 
-def at_work_on(world: World, policy: str, asker: str) -> list[str]:
-    """The owners of those unfinished undertakings of a policy that a character knows of."""
-
-    def by_knower(whole: World) -> dict[str, list[str]]:
-        owners: dict[str, list[str]] = {}
-        for work in whole.all(Undertaking, policy=policy):
-            if not work.complete:
-                for knower in work.witnesses().split(","):
-                    owners.setdefault(knower, []).append(work.owner)
-        return owners
-
-    owners = world.whole.recall(("at work on", policy), by_knower)
-    return owners.get(PUBLIC) or owners.get(asker, [])
+def under_way(world: World, policy: str, asker: str) -> list[Undertaking]:
+    """The unfinished undertakings of a policy that a character knows of."""
+    find = world.whole.all
+    return find(Undertaking, joinable=f"{policy}/{PUBLIC}") or find(Undertaking, joinable=f"{policy}/{asker}")
 
 
 def claim_on(world: World, policy: Policy) -> Undertaking | None:

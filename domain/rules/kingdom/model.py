@@ -152,6 +152,11 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
         return f"{self.policy}/{self.owner}"
 
     @property
+    def joinable(self) -> tuple[str, ...]:
+        """What unfinished ones are looked up by: the policy, and each audience that knows of the work."""
+        return () if self.complete else tuple(f"{self.policy}/{knower}" for knower in self.witnesses().split(","))
+
+    @property
     def achieved(self) -> bool:
         return self.complete or self.repetitions > 0
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
 
 from .. import facts
-from ..formulas import at_work_on, claim_on, holding, lacking
+from ..formulas import claim_on, holding, lacking, under_way
 from ..model import Character, NamedPolicy, Policy, Undertaking, World
 from ..tables import MINOR, STANDARD, Skill
 from .deed import Deed
@@ -39,8 +39,8 @@ class Check(Deed, frozen=True):
         """Whose undertaking it means (the one named, the giver's, the only unfinished one, or a new one), and which."""
         owner = self.owner or self.giver
         work = holding(world, self.policy, owner)
-        if not (work or self.owner) and len(owners := at_work_on(world, self.policy, self.giver)) == 1:
-            return owners[0], holding(world, self.policy, owners[0])
+        if not (work or self.owner) and len(found := under_way(world, self.policy, self.giver)) == 1:
+            return found[0].owner, found[0]
         return owner, work
 
     def check(self, world: World, character: Character) -> None:

@@ -105,3 +105,8 @@ def test_a_failure_does_not_tell_who_has_secret_work():
 def test_a_secret_transfer_is_known_to_the_two_alone():
     table = play(march(SPIES, undertaking=[begun("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
     assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]
+
+
+def test_a_confidant_need_not_say_whose_secret_work_it_means():
+    table = march(SPIES, undertaking=[begun("Spies", confidants=["Tam"]), begun("Spies", "Orrin")])
+    assert play(table, tam="pursue Spies with nature")["spies-for-ilse"].successes == 1
