@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnledger.commands.ordering import Post
 from turnledger.commands.playing import ruling_lines
 from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer, read_setup
-from turnledger.domain import codec
+from turnledger.domain import codec, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.errors import Refusal
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from turnledger.commands.intake import Message
     from turnledger.projections.branches import BranchInfo
     from turnledger.projections.diff import Comparison
-
-_LONGEST_NAME = 60
 
 
 class Branching(Session):
@@ -79,8 +77,10 @@ class Branching(Session):
 
     def _new_name(self, name: str) -> str:
         key = slug(name)
-        if not key or key == "canon" or len(key) > _LONGEST_NAME:
-            raise Refusal(f'A branch\'s name has 1 to {_LONGEST_NAME} letters, digits and hyphens, and is not "canon".')
+        if not key or key == "canon" or len(key) > limits.BRANCH_NAME:
+            raise Refusal(
+                f'A branch\'s name has 1 to {limits.BRANCH_NAME} letters, digits and hyphens, and is not "canon".'
+            )
         if key in self.ledger.branches():
             raise Refusal(f'There is already a branch "{key}".', "Choose another name; no branch is ever removed.")
         return key

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from turnledger.commands.session import Session
+from turnledger.domain import limits
 from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal
@@ -41,6 +42,8 @@ class Post:
         for message in messages:
             found = find_blocks(message.text, message.source, only)
             self.blocks += [(block, message.sender) for block in found.blocks]
+            if len(self.blocks) > limits.BLOCKS:
+                raise Refusal(f"There are more than {limits.BLOCKS:,} blocks of orders here.", "Send them in parts.")
             self.problems += found.problems
             self.ignored += found.ignored
             idle += [] if found.blocks or found.problems else [message]
@@ -56,7 +59,7 @@ class Post:
         done, hints = Submitted([], list(self.problems), self.ignored), set()
         for block, sender in self.blocks:
             try:
-                done.receipts.append(submit(game.turn, block, self.only, sender))
+                done.receipts.append(submit(game.turn, block, self.only, sender, len(done.skipped)))
             except Refusal as refusal:
                 done.skipped += refusal.problems
                 hints.add(refusal.hint)

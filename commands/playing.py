@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from turnledger.commands.session import Progress, Session, checked_text, drawer
 from turnledger.domain import events as ev
+from turnledger.domain import limits
 from turnledger.domain.engine.game import Draw, Game, Page
 from turnledger.domain.errors import Refusal
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.table_dice import Throws
 from turnledger.ledger_store import Line
 from turnledger.projections.recap import Recap, recap
-
-MOST_TURNS = 1_000_000
 
 
 def _told(game: Game, turn: int) -> Recap:
@@ -78,8 +77,8 @@ class Playing(Session):
 
     def autoplay(self, turns: int, progress: Progress | None = None) -> None:
         """Plays whole turns, with the autoplayer writing orders for actors who have none."""
-        if not 1 <= turns <= MOST_TURNS:
-            raise Refusal(f"Autoplay takes 1 to {MOST_TURNS:,} turns.")
+        if not 1 <= turns <= limits.AUTOPLAY_TURNS:
+            raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
         draws: list[Draw] = []
 
         def pages(game: Game) -> Iterator[Page]:
@@ -133,7 +132,10 @@ def ruling_lines(rulings: str | Sequence[str]) -> list[str]:
     texts = [checked_text(text, "The ruling") for text in ([rulings] if isinstance(rulings, str) else rulings)]
     if not texts:
         raise Refusal("There is no ruling to make.")
-    return [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    if len(lines) > limits.RULING_LINES:
+        raise Refusal(f"A ruling has at most {limits.RULING_LINES:,} lines.", "Make it in parts.")
+    return lines
 
 
 def throwaway(game: Game) -> Draw:

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
+from turnledger.domain import limits
 from turnledger.domain.audience import among
 from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.errors import Refusal
@@ -12,7 +13,6 @@ from turnledger.domain.state import State, apply
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 
-MOST_TURNS = 200
 _FOUNDING = {"new": "the setup", "fork": "the fork", "whatif": "the what-if", "promote": "a promotion"}
 
 
@@ -30,12 +30,14 @@ def last_command(history: History) -> Undoable:
     """Refuses where there is nothing to undo, or where undoing it would discard orders."""
     orders: Entry | None = None
     for entry in history.line.backwards():
+        if history.open_turn - entry.turn > limits.UNDO_TURNS:
+            raise Refusal(
+                f"An undo goes back at most {limits.UNDO_TURNS} turns.", "`turnledger fork` goes back any way."
+            )
         if entry.label == "submit":
             orders = entry
         elif entry.label in _FOUNDING or (entry.starts and entry.label != "undo"):
             break
-        if history.open_turn - entry.turn > MOST_TURNS:
-            raise Refusal(f"An undo goes back at most {MOST_TURNS} turns.", "`turnledger fork` goes back any way.")
     if entry.label in _FOUNDING:
         raise Refusal(
             f"There is nothing to undo: the GM's last command was {_FOUNDING[entry.label]}.",

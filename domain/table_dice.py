@@ -9,8 +9,6 @@ from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
 
-MOST_LINES = 20_000
-
 
 def read_pattern(text: str) -> str:
     """A pattern as ids are spelled: `Enticing Vintage/*` is `enticing-vintage/*`."""
@@ -46,14 +44,16 @@ class Throws:
         self.problems: list[Problem] = []
         self._seen: list[str] = []
         lines = text.replace("\ufeff", "").splitlines()
-        if len(lines) > MOST_LINES:
-            raise Refusal(Problem(f"A dice file has at most {MOST_LINES:,} lines.", source))
+        if len(lines) > limits.DICE_LINES:
+            raise Refusal(Problem(f"A dice file has at most {limits.DICE_LINES:,} lines.", source))
         for number, line in enumerate(lines, start=1):
             if line := re.split(r"(?:^|\s)#", line.strip(), maxsplit=1)[0]:
                 self._read(line, f"{source}:{number}")
         if self.problems:
             raise Refusal(self.problems, "A line reads `aurel/discontent = 15`, or `*/progress/* = 3 4`.")
         self._wild = [(n, line) for n, line in enumerate(self.lines) if "*" in line.pattern]
+        if len(self._wild) > limits.DICE_PATTERNS:
+            raise Refusal(Problem(f"A dice file has at most {limits.DICE_PATTERNS:,} lines with a * in them.", source))
         self._exact: dict[str, list[tuple[int, Throw]]] = {}
         for number, throw in enumerate(self.lines):
             self._exact.setdefault(throw.pattern, []).append((number, throw))
@@ -90,7 +90,7 @@ class Throws:
         """Refuses if any line was impossible or matched no roll."""
         idle = [line for line in self.lines if not line.matched]
         for number, line in enumerate(idle):
-            nearest = did_you_mean(line.pattern, self._seen[:2_000]) if number < 20 else ""
-            self.problems.append(Problem(f'"{line.pattern}" matches no roll that was made.{nearest}', line.where))
+            nearest = did_you_mean(line.pattern, self._seen[:2_000]) if number < limits.SUGGESTIONS else ""
+            self.problems.append(Problem(f'"{line.pattern[:200]}" matches no roll that was made.{nearest}', line.where))
         if self.problems:
             raise Refusal(self.problems, "Ids leave out the turn. `turnledger resolve --preview` shows the rolls.")

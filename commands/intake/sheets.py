@@ -17,7 +17,6 @@ from turnledger.domain.founding.rawsetup import Row
 from turnledger.domain.ids import field_name
 
 _TITLE_ROWS = 50
-_MOST_ROWS, _MOST_COLUMNS = 2**20, 2**14
 _KEPT_AS_TEXT = re.compile(r'^="(.*)"$')
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.I)
 _EDGES = " \t\r\n\xa0\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
@@ -89,7 +88,7 @@ def _records(name: str, text: str, separator: str) -> Iterator[Record]:
     number = 0
     try:
         for number, row in enumerate(_split(text, separator), 1):
-            if number > _MOST_ROWS or len(row) > _MOST_COLUMNS:
+            if number > limits.SHEET_ROWS or len(row) > limits.SHEET_COLUMNS:
                 refuse("This sheet is larger than any spreadsheet saves.", f"{name}, row {number}")
             # Some programs write ="0101" to keep a leading zero.
             texts = ((at, _KEPT_AS_TEXT.sub(r"\1", text)) for at, text in enumerate(row) if text)
@@ -101,7 +100,7 @@ def _records(name: str, text: str, separator: str) -> Iterator[Record]:
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
-    lines = list(islice(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), _MOST_ROWS + 1))
+    lines = list(islice(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), limits.SHEET_ROWS + 1))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while (at := reader.line_num) < len(lines):
         try:

@@ -69,7 +69,9 @@ def _checked(value: Any, path: KeyPath, bad: list[KeyPath]) -> Any:
         return {key: _checked(item, (*path, key), bad) for key, item in value.items()}
     if isinstance(value, list):
         return [_checked(item, (*path, at), bad) for at, item in enumerate(value)]
-    if isinstance(value, Decimal) and (not value.is_finite() or abs(value.adjusted()) > 30):
+    # Python refuses to spell a very long integer, which TOML can give in hexadecimal.
+    huge = isinstance(value, int) and abs(value) > 10**30
+    if huge or (isinstance(value, Decimal) and (not value.is_finite() or abs(value.adjusted()) > 30)):
         bad.append(path)
     return value.isoformat() if isinstance(value, date | time) else value
 

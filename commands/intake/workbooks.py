@@ -21,8 +21,6 @@ from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name, slug
 
-_UNPACKED_BYTES = 5 * limits.FILE_BYTES
-_MOST_CELLS = 50 * limits.ENTITIES
 _MERGED = re.compile(rb"""[<:]mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}):""")
 _NO_RESULT = "This formula has no saved result. Open the workbook in a spreadsheet program and save it."
 
@@ -31,8 +29,8 @@ def xlsx_grid(name: str, data: bytes, wanted: str | None, kind: str, known: Coll
     """The sheet called `wanted`; else the one named after the kind, or the only one that names a field."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
-                refuse(f"Unpacked, this is larger than the limit of {_UNPACKED_BYTES // 10**6} MB.", name)
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                refuse(f"Unpacked, this is larger than the limit of {limits.UNPACKED_BYTES // 10**6} MB.", name)
             # The warnings are about styles and extensions that saving would lose.
             warnings.simplefilter("ignore")
             return _grid(name, data, wanted, kind, known, archive)
@@ -103,8 +101,8 @@ def _cells(name: str, sheet: Any) -> Iterator[Any]:
     seen = 0
     for row in sheet.iter_rows():
         seen += len(row) + 1
-        if seen > _MOST_CELLS:
-            refuse(f"This sheet spans more than {_MOST_CELLS:,} cells. Copy the table to a new one.", name)
+        if seen > limits.SHEET_CELLS:
+            refuse(f"This sheet spans more than {limits.SHEET_CELLS:,} cells. Copy the table to a new one.", name)
         yield from (cell for cell in row if cell is not EMPTY_CELL)
 
 

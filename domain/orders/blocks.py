@@ -84,7 +84,7 @@ def find_blocks(text: str, source: str, assume_actor: str | None = None) -> Foun
     except Illegal as error:
         return Found([], 0, [Problem(str(error), source)])
     found = _Finder(lines, source, assume_actor).read(pieces)
-    if found.blocks or assume_actor is None:
+    if found.blocks or found.problems or assume_actor is None:
         return found
     finder = _Finder(lines, source, assume_actor)
     block = finder.start(_Header(assume_actor, None, False, False, ""), Piece(1, "", "", []))
@@ -145,6 +145,9 @@ class _Finder:
         texts = ["", *(piece.text.strip() for piece in pieces), ""]
         new_files = {number for number, line in enumerate(self.lines, 1) if line.startswith("\ufeff")}
         for at, piece in enumerate(pieces, 1):
+            if len(self.found.blocks) > limits.BLOCKS:
+                message = f"This has more than {limits.BLOCKS:,} blocks of orders. Send it in smaller parts."
+                return Found([], 0, [Problem(message, self.source)])
             if self.quoting != piece.speaker or piece.number in new_files:
                 self.quoting = None
             if self.quoting is not None:

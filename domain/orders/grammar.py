@@ -27,7 +27,9 @@ class Unreadable(Illegal):
     """The line does not even start like one of the forms."""
 
 
-def read_line(world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True) -> F:
+def read_line(
+    world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True
+) -> F:
     """The one reading of a line. Names are matched against those that this world, or view, knows.
 
     Without `suggest`, an error offers no nearest name, and so costs no search of them all.

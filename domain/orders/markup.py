@@ -12,8 +12,6 @@ from msgspec import Struct
 from turnledger.domain import limits
 from turnledger.domain.errors import Illegal
 
-_MOST_PARTS = 3 * limits.ENTITIES
-
 _LINE_END = re.compile(r"\r\r?\n|\r|\n")
 # A byte-order mark parts two joined files, even if the first lacked its last line end.
 _SOFT_END = re.compile(r"[\v\f\x85\u2028\u2029]|\ufeff(?=\W{0,9}(?:\w{1,9}\W{1,9})?orders\sfor)|(?<=\bend)\ufeff", re.I)
@@ -89,7 +87,7 @@ class _Row(Struct):
 
 def split_lines(text: str) -> list[str]:
     """The lines as an editor numbers them."""
-    lines = _LINE_END.split(text, _MOST_PARTS)
+    lines = _LINE_END.split(text, limits.LINES_AND_TAGS)
     _check_count(len(lines))
     return lines
 
@@ -145,14 +143,14 @@ def _unbullet(text: str) -> str:
 
 
 def _check_count(parts: int) -> None:
-    if parts > _MOST_PARTS:
-        raise Illegal(f"This has more than {_MOST_PARTS:,} lines and tags. Send it in smaller parts.")
+    if parts > limits.LINES_AND_TAGS:
+        raise Illegal(f"This has more than {limits.LINES_AND_TAGS:,} lines and tags. Send it in smaller parts.")
 
 
 def _rows(lines: list[str]) -> Iterator[_Row]:
     speaker, parts = "", 0
     for number, line in enumerate(lines, 1):
-        for part in _SOFT_END.split(line, _MOST_PARTS):
+        for part in _SOFT_END.split(line, limits.LINES_AND_TAGS):
             text = _SPACE.sub(" ", _INVISIBLE.sub("", part)).lstrip()
             if prefix := _SPEAKER.match(text):
                 speaker = next(filter(None, prefix.groups()), speaker).strip(" *")

@@ -10,6 +10,7 @@ from turnledger.domain.audience import PUBLIC
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem, Refusal
+from turnledger.domain.ids import slug
 from turnledger.domain.orders.blocks import Block, Line
 from turnledger.domain.orders.filing import PLAYER, block_id, record_block, stamped
 from turnledger.domain.orders.grammar import Unreadable, read_line
@@ -18,6 +19,7 @@ from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.shapes import Ref
+from turnledger.domain.schema.values import unknown
 
 FREE_FORM_HINT = "For something that the rules do not cover, write `action: TEXT` or `ask: TEXT`."
 
@@ -36,15 +38,20 @@ class Receipt(Struct):
     ended: list[str]
 
 
-def submit(turn: Turn[Any, Any], block: Block, only: str | None = None, sender: str | None = None) -> Receipt:
+def submit(
+    turn: Turn[Any, Any], block: Block, only: str | None = None, sender: str | None = None, problems: int = 0
+) -> Receipt:
     """Records a block, or raises `Refusal` with all its problems and records nothing.
 
     `only` is the one actor that may be ordered for, and `sender` the address that a mail came from.
+    `problems` counts those of earlier blocks.
     """
     try:
-        actor_id = _author(turn, block, only, sender)
+        actor_id = _author(turn, block, only, sender, problems < limits.SUGGESTIONS)
     except Illegal as error:
         raise Refusal([Problem(str(error), block.where), *block.problems]) from None
+    if f"{turn.number}/{actor_id}/orders#{limits.BLOCKS_PER_ACTOR}" in turn.state.used:
+        raise Refusal(Problem(f"An actor sends at most {limits.BLOCKS_PER_ACTOR:,} blocks a turn.", block.where))
     view, new_id = View(turn, actor_id), block_id(turn, actor_id)
     actor, earlier = view.get(Actor, actor_id), staying(view, view.get(Actor, actor_id), block.more)
     if len(earlier) + len(block.lines) > limits.ORDERS_PER_ACTOR:
@@ -54,14 +61,15 @@ def submit(turn: Turn[Any, Any], block: Block, only: str | None = None, sender: 
     errors: list[tuple[Line, Illegal]] = []
     for number, line in enumerate(block.lines, start=1):
         try:
-            orders.append(
-                stamped(read_line(view, view.cast.forms.values(), line.text), new_id, number, actor, line.text)
-            )
+            suggest = problems + len(errors) < limits.SUGGESTIONS
+            order = read_line(view, view.cast.forms.values(), line.text, suggest=suggest)
+            orders.append(stamped(order, new_id, number, actor, line.text))
             lines[orders[-1].id] = line
         except Illegal as error:
             errors.append((line, error))
     errors += [(lines[order.id], error) for order, error in advise(view, actor, earlier, orders)]
-    errors.sort(key=lambda pair: block.lines.index(pair[0]))
+    places = {line: place for place, line in enumerate(block.lines)}
+    errors.sort(key=lambda pair: places[pair[0]])
     if refused := [*block.problems, *(Problem(str(e), line.where) for line, e in errors if is_refusal(e))]:
         raise Refusal(refused, FREE_FORM_HINT if any(isinstance(e, Unreadable) for _, e in errors) else "")
     old = [] if block.more else turn.state.orders.get(actor_id, [])
@@ -79,8 +87,11 @@ def submit(turn: Turn[Any, Any], block: Block, only: str | None = None, sender: 
     return receipt
 
 
-def _author(turn: Turn[Any, Any], block: Block, only: str | None, sender: str | None) -> str:
-    actor = turn.get(Actor, View(turn, only or PUBLIC).identify(block.actor, Ref.ACTOR))
+def _author(turn: Turn[Any, Any], block: Block, only: str | None, sender: str | None, suggest: bool) -> str:
+    view = View(turn, only or PUBLIC)
+    if not suggest and view.lookup(slug(block.actor), Ref.ACTOR) is None:
+        raise unknown(view.label(Ref.ACTOR), block.actor, ())
+    actor = turn.get(Actor, view.identify(block.actor, Ref.ACTOR))
     if only is not None and actor.id != only:
         raise Illegal(
             f"These orders are for {actor.name}, and only {turn.state.name_of(only)} may be ordered for here."

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
+from turnledger.domain import limits
 from turnledger.domain.amounts import amount
 from turnledger.domain.audience import GM, PUBLIC, among
 from turnledger.domain.engine.turn import Turn
@@ -78,6 +79,8 @@ class Modify(Ruling, frozen=True, tag="modify"):
         purposes = [purpose.name for purpose in turn.rules.purposes if not purpose.plain]
         if slash and "*" not in (purpose := rest.partition("/")[0].partition("#")[0]) and purpose not in purposes:
             raise unknown("roll that takes modifiers", purpose, purposes)
+        if len(turn.state.campaign["modifiers"]) >= limits.MODIFIERS:
+            raise Illegal(f"At most {limits.MODIFIERS:,} modifiers are in force at once.")
         modifier = {
             "rolls": pattern,
             "sum": self.amount,

@@ -100,7 +100,9 @@ class Add(_FieldRuling, frozen=True, tag="add"):
 
     def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
         if shape.sort == "list":
-            value = [*(before or ()), *read_value(shape, self.value, self.field, turn)]
+            value = [*(before or ()), *read_value(replace(shape, optional=False), self.value, self.field, turn)]
+            if len(value) > limits.LIST_ITEMS:
+                raise Illegal(f"{self.field} takes at most {limits.LIST_ITEMS:,} values.")
             return value, {"value": value}
         if shape.sort not in ("whole", "decimal"):
             raise Illegal(f"{self.field} is neither a number nor a list. Use `set`.")
@@ -125,11 +127,9 @@ class Create(Ruling, frozen=True, tag="create"):
         given, key, start = {}, "name", 0
         for found in _ASSIGNMENT.finditer(rest):
             holder = fields.get(key)
-            inside = (
-                holder
-                and holder.shape.sort in ("map", "list", "struct")
-                and rest[: found.start()].rstrip()[-1] in "=;,"
-            )
+            # A key inside a value may be of several words, and follows the field's own `=`, a `;` or a `,`.
+            opens_pair = "=" not in re.split("[;,]", rest[start : found.start()])[-1]
+            inside = holder and holder.shape.sort in ("map", "list", "struct") and opens_pair
             if found[1] and (field_name(found[1]) in fields or not inside):
                 given[key], key, start = rest[start : found.start()], field_name(found[1]), found.end()
                 if given.get(key, "").strip():
@@ -187,7 +187,8 @@ def _forget(turn: Turn[Any, Any], kind: Kind, gone: Entity) -> list[str]:
     """Clears a kind's mentions of a removed entity, and returns those that cannot do without it."""
     doomed = []
     for field in filter(_mentions, kind.fields.values()):
-        for other in turn.all(kind.cls):
+        # Maps are not indexed.
+        for other in turn.all(kind.cls, **({} if field.shape.sort == "map" else {field.name: gone.id})):
             value: Any = getattr(other, field.name)
             if gone.id not in (value if isinstance(value, tuple | dict) else (value,)):
                 continue

@@ -8,7 +8,6 @@ from turnledger.domain import limits
 from turnledger.domain.errors import Illegal
 
 _SPACES = " \u00a0\u1680\u2000-\u200a\u202f\u205f\u3000"
-_LONGEST = 64
 _PLACES = 30
 
 NUMBER = re.compile(
@@ -30,7 +29,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'_ ])\d{3}(?:\1\d{3})*|[1-9]\d?([,' ])(?
 def read_number(text: str, whole: bool) -> int | Decimal:
     """An int if `whole`, else a Decimal. Raises Illegal for what is no number or has two readings."""
     typed = text.strip()
-    if len(typed) > _LONGEST:
+    if len(typed) > limits.NUMBER_LENGTH:
         raise Illegal(f'"{typed[:20]}…" is too long for a number. The largest is {limits.NUMBER:,}.')
     value = Decimal(typed) if typed.isascii() and typed.isdigit() else _value(typed, whole)
     if value.copy_abs() > limits.NUMBER:

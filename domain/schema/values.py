@@ -159,6 +159,8 @@ def _lacking(shape: Shape, given: Any) -> bool:
 
 
 def _read_table(shape: Shape, given: dict[str, Any], label: str, names: Names, base: Any) -> dict[str, Any]:
+    if len(given) > limits.LIST_ITEMS and not (shape.parts and shape.parts[0].sort == "ref"):
+        raise Illegal(f"{label} takes at most {limits.LIST_ITEMS:,} names, not {len(given):,}.")
     result = dict(base or {})
     known = {field_name(key): key for key in (shapes_of(shape.struct) if shape.struct else result)}
     for typed_key, value in given.items():
