@@ -31,6 +31,10 @@ class Unreadable(StoreError):
     """The database itself is broken, so that some rows cannot be fetched."""
 
 
+class DiskFull(StoreError):
+    """The disk is full or failing."""
+
+
 class Busy(StoreError):
     """Another program held the write lock for too long."""
 

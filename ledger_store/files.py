@@ -1,15 +1,24 @@
 """Making a ledger file appear whole, for its owner only, and never over another."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .errors import StoreError, already_exists
+from .errors import DiskFull, StoreError, already_exists
 
 
 def log_of(path: Path) -> Path:
     return Path(f"{path}-wal")
+
+
+def is_logged(path: Path) -> bool:
+    """Whether a ledger's log may hold writes that its file does not."""
+    try:
+        return log_of(path).stat().st_size > 0
+    except FileNotFoundError:
+        return False
 
 
 def uri(path: Path, options: str) -> str:
@@ -48,7 +57,7 @@ def new_file(path: Path) -> Iterator[Path]:
     with _creating(path):
         if os.path.lexists(path):
             raise FileExistsError
-        if log_of(path).exists() and log_of(path).stat().st_size:
+        if is_logged(path):
             # SQLite would play the old ledger's log into the new one.
             raise StoreError(
                 f"{log_of(path)} is left from an earlier ledger of that name.", "Move it away, or choose another name."
@@ -56,7 +65,12 @@ def new_file(path: Path) -> Iterator[Path]:
         scratch = path.absolute().with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
         scratch.touch(0o600, exist_ok=False)
     try:
-        yield scratch
+        try:
+            yield scratch
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise DiskFull(f"Cannot create {path}: the disk is full.", "Free some space and try again.") from None
         with _creating(path):
             flush(scratch)
             # Claiming the name and renaming over the claim also works on disks without hard links.

@@ -14,7 +14,7 @@ from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool
 
 from . import files
 from .entries import FORMAT, check_format
-from .errors import SALVAGE, Conflict, StoreError, Unconfirmed, Unreadable, busy, no_ledger
+from .errors import SALVAGE, Conflict, DiskFull, StoreError, Unconfirmed, Unreadable, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
@@ -58,7 +58,7 @@ def _explain(error: Exception, location: str) -> StoreError:
         case sqlite3.SQLITE_CORRUPT:
             return Unreadable(f"{location} is damaged or cut short.", SALVAGE)
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return StoreError(
+            return DiskFull(
                 f"The disk that holds {location} is full or failing ({error}).", "Free some space and try again."
             )
         case sqlite3.SQLITE_CANTOPEN:
@@ -132,16 +132,16 @@ class SQLiteRecorder(Recorder):
     def __init__(self, path: Path) -> None:
         self.location, self.path = str(path), path
         self._file = self._identify(path)
-        self._writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
+        writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
+        self._unwritable = None if writable else _read_only(self.location)
         self._writer = threading.Lock()
         self._bursts: set[int] = set()  # The threads that are in one.
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
         # NORMAL leaves the flush to the checkpoint that follows every write.
-        self._pool = _Pool(files.uri(self._file, "mode=rw") if self._writable else reading, "synchronous = NORMAL")
+        self._pool = _Pool(files.uri(self._file, "mode=rw") if writable else reading, "synchronous = NORMAL")
         try:
-            ((version,),) = self.query("PRAGMA user_version")
-            check_format(version, self.location)
+            check_format(self._version(), self.location)
         except Unreadable as fault:
             self.close()
             self.fault = fault
@@ -149,6 +149,17 @@ class SQLiteRecorder(Recorder):
         except StoreError:
             self.close()
             raise
+
+    def _version(self) -> Any:
+        try:
+            return self.query("PRAGMA user_version")[0][0]
+        except DiskFull as full:
+            # There is no room for the log's index. With nothing in the log, the file can be read without one.
+            if files.is_logged(self._file):
+                raise
+            self.close()
+            self._unwritable, self._pool = full, _Pool(files.uri(self._file, "immutable=1"))
+            return self.query("PRAGMA user_version")[0][0]
 
     def _identify(self, path: Path) -> Path:
         """Check the header, taking no lock and writing nothing. Returns the real path."""
@@ -186,8 +197,8 @@ class SQLiteRecorder(Recorder):
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        if self.fault or not self._writable:
-            raise self.fault or _read_only(self.location)
+        if refusal := self.fault or self._unwritable:
+            raise refusal
         # Threads queue here, where they are woken at once; SQLite's own lock is polled.
         if not self._writer.acquire(timeout=LOCK_SECONDS):
             raise busy(self.location)
@@ -208,7 +219,7 @@ class SQLiteRecorder(Recorder):
             yield
         finally:
             self._bursts.discard(threading.get_ident())
-            if self._writable and not self.fault:
+            if not (self._unwritable or self.fault):
                 with self._connection() as db:
                     _checkpoint(db)
 
