@@ -1,0 +1,109 @@
+"""What must hold after any step of a simulated campaign. Each checker stands alone."""
+
+import msgspec
+
+from turnledger.commands import Refusal
+from turnledger.commands.promises.fixtures import actors_of, events_of
+from turnledger.commands.session import drawer
+from turnledger.commands.verifying import verify_proof
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Game
+from turnledger.domain.state import State
+from turnledger.projections.formats import FORMATS, write
+from turnledger.projections.log import log_document
+from turnledger.projections.status import status_document
+from turnledger.projections.why import why_document
+
+MARKER = "quixotry"
+"""Only ever written where no one but the GM and a campaign's first actor may read it."""
+
+
+def _whole(state):
+    return codec.as_stored(vars(state) | {"used": sorted(state.used)})
+
+
+def folding_gives_the_live_state(campaign):
+    history = campaign.history()
+    folded = history.fold(State(), history.entries())
+    assert _whole(folded) == _whole(history.now)
+    if game := campaign._games.get(campaign.head):
+        assert _whole(folded) == _whole(game.state)
+
+
+def nothing_is_a_float(campaign):
+    def refuse(text):
+        raise AssertionError(f"{text} is a float")
+
+    msgspec.json.Decoder(float_hook=refuse).decode(campaign.history().line.head.payload)
+
+
+def the_turn_can_be_resolved(campaign):
+    game = Game(campaign.rules, campaign.history().state())
+    game.emit(ev.Unlocked("trial", ""))
+    game.play(drawer("trial"))
+    assert game.state.turn == campaign.history().open_turn + 1
+
+
+def outputs_print_and_keep_secrets(campaign, confidant, random):
+    viewer = random.choice(["gm", "public", *actors_of(campaign)])
+    history, format = campaign.history(), random.choice(list(FORMATS))
+    entity = random.choice(list(campaign.show(viewer=viewer).entities.items()))
+    field = random.choice([name for name in entity[1] if name != "kind"])
+    others = [
+        lambda: write(status_document(campaign.status(viewer))),
+        lambda: write(campaign.show_document(viewer=viewer)),
+        lambda: write(log_document(campaign.log(viewer=viewer))),
+        lambda: write(why_document(campaign.why(entity[0], field, viewer=viewer, since=0))),
+        lambda: write(campaign.chronicle_document(viewer=viewer, pictures=format == "html"), format),
+        lambda: write(campaign.report_document(random.randint(0, history.open_turn), viewer), format),
+        lambda: campaign.map_svg(viewer=viewer),
+        lambda: campaign.chart_svg(viewer=viewer),
+        lambda: str(campaign.fairness(viewer)),
+        lambda: str([campaign.audit(roll, viewer) for roll in _some_rolls(history, viewer, random)]),
+        lambda: str(campaign.diff("main", history.branch, viewer=viewer)),
+        lambda: campaign.suggest(viewer),
+    ]
+    text = write(campaign.report_document(viewer=viewer), format)
+    try:
+        text += random.choice(others)()
+    except Refusal as refusal:
+        text += str(refusal)
+    assert viewer in ("gm", confidant) or MARKER not in text
+    assert history.now.dice.secret not in text
+
+
+def _some_rolls(history, viewer, random):
+    rolls = [event.id for _, event in history.seen(viewer, history.resolved) if isinstance(event, ev.Roll)]
+    return random.sample(rolls, min(2, len(rolls)))
+
+
+class Dice:
+    """Remembers every face that canon has shown. Only a promotion may change one, and it must say so."""
+
+    def __init__(self):
+        self.shown = {}
+
+    def stand(self, canon):
+        for event in events_of(canon):
+            if isinstance(event, ev.Roll):
+                key = event.id, event.sides, len(event.faces)
+                assert self.shown.setdefault(key, event.faces) == event.faces, f"{event.id} was rolled again"
+
+    def forget(self):
+        self.shown.clear()
+
+
+def every_branch_verifies(campaign):
+    for name in campaign.ledger.branches():
+        branch = campaign.on(name)
+        branch.verify(rules=True)
+        branch.replay()
+    canon = campaign.on(None)
+    for turn in range(1, canon.history().open_turn):
+        assert verify_proof(canon.proof(turn, "gm").text()).ok
+
+
+def sql_agrees_with_the_record(campaign):
+    rolls = sum(isinstance(event, ev.Roll) for event in events_of(campaign))
+    assert list(campaign.sql("select count(*) as n from rolls")) == [{"n": rolls}]

@@ -1,0 +1,16 @@
+"""`TURNLEDGER_TEST_EFFORT=40` tries forty times as much, and other cases each time."""
+
+import os
+
+from hypothesis import HealthCheck, settings
+
+EFFORT = int(os.environ.get("TURNLEDGER_TEST_EFFORT", "1"))
+RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
+
+
+def trying(examples, **more):
+    checks = list(HealthCheck)
+    return settings(
+        max_examples=examples * EFFORT, derandomize=EFFORT == 1, database=None, deadline=None,
+        suppress_health_check=checks, print_blob=True, **more,
+    )  # fmt: skip

@@ -1,0 +1,38 @@
+"""A line for each command that opens a ledger, fit for the `played` campaign."""
+
+READS = [
+    ["status"],
+    ["check", "orders.txt"],
+    ["suggest", "aurel"],
+    ["show"],
+    ["report"],
+    ["chronicle"],
+    ["map"],
+    ["chart"],
+    ["why", "aurel", "name"],
+    ["audit", "13/gm/free/public"],
+    ["fairness"],
+    ["proof"],
+    ["verify"],
+    ["log"],
+    ["sql", "select count(*) from rolls"],
+    ["replay"],
+    ["diff", "main", "other"],
+    ["branches"],
+    ["odds", "--runs", "1", "--turns", "1"],
+    ["export"],
+]
+WRITES = [
+    ["promote", "other", "--reason", "why not"],
+    ["submit", "orders.txt"],
+    ["note", "Rain."],
+    ["undo", "--reason", "a slip"],
+    ["lock"],
+    ["unlock", "--reason", "late"],
+    ["rule", "set aurel name Aurelia", "--reason", "a whim"],
+    ["roll", "d6", "--for", "luck"],
+    ["resolve"],
+    ["autoplay", "--turns", "1"],
+    ["whatif", "new", "--turn", "3"],
+    ["fork", "newer", "--after", "3"],
+]

@@ -1,0 +1,141 @@
+"""Input just past each limit, and input within the limits that is as costly as we know how to make it."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.intake import messages_from, read_setup, read_text
+from turnledger.commands.intake.sheets import csv_grid
+from turnledger.commands.intake.workbooks import xlsx_grid
+from turnledger.commands.promises.fixtures import actors_of
+from turnledger.commands.samples import sample_setup
+from turnledger.commands.verifying import verify_proof
+from turnledger.domain import limits
+from turnledger.domain.founding.setup import columns_of
+
+MEMORY, SECONDS = 1_000_000_000, 10
+"""For each case. Any of them would take minutes or gigabytes if its cost grew faster than its size."""
+
+
+def _file(text, size=None):
+    Path("input").write_text(text, encoding="utf-8")
+    if size:
+        with Path("input").open("r+b") as file:
+            file.truncate(size)
+    return "input"
+
+
+def _houses(**more):
+    Campaign.create("unmade.ledger", sample_setup("houses", 1) | more)
+
+
+def _zip_of(size):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("a", bytes(size))
+    return packed.getvalue()
+
+
+def _workbook_of(cells):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in range(1, cells // 16_000 + 2):
+        book.active.cell(row, 16_000, 1)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def _proof(dice, beacon=""):
+    roll = f'{{"id":"1/a","audience":"gm","beacon":"{beacon}","sides":6,"faces":{[1] * 1000},"source":"keyed"}}'
+    verify_proof(f'{{"turn":1,"keys":{{}},"commitments":{{}},"rolls":[{",".join([roll] * (dice // 1000 + 1))}]}}')
+
+
+def _undo_after(turns):
+    with Campaign.create("long.ledger", sample_setup("houses", 1)) as campaign:
+        campaign.autoplay(turns)
+        campaign.undo("too far")
+
+
+def _odds_of_many(values):
+    fields = dict.fromkeys((f"f{n}" for n in range(100)), "integer")
+    setup = sample_setup("houses", values // 100 + 1) | {"fields": {"house": fields}}
+    with Campaign.create("wide.ledger", setup) as campaign:
+        campaign.odds([f"house.{name}" for name in fields], 1, 1)
+
+
+# Each takes a wide `dominions` campaign, one of its actors, and one more than the limit.
+PAST = {
+    "FILE_BYTES": (lambda c, a, n: read_text(_file("", 100 * n)), "20 MB"),
+    "LINES_AND_TAGS": (lambda c, a, n: c.check("x\n" * n), ""),
+    "NESTING": (lambda c, a, n: read_setup(_file("a = " + "[" * 100_000), columns_of), ""),
+    "UNPACKED_BYTES": (lambda c, a, n: xlsx_grid("a.xlsx", _zip_of(n), None, "hex", ["id"]), "100 MB"),
+    "SHEET_CELLS": (lambda c, a, n: xlsx_grid("a.xlsx", _workbook_of(n), "Sheet", "hex", ["id"]), ""),
+    "SHEET_ROWS": (lambda c, a, n: csv_grid("a.csv", "id\n" + "\n" * n + "1", ["id"]), "a.csv"),
+    "SHEET_COLUMNS": (lambda c, a, n: csv_grid("a.csv", "id,name\n" + "1," * n, ["id", "name"]), "a.csv"),
+    "LINE_LENGTH": (lambda c, a, n: c.check("ask: " + "x" * n, a), ""),
+    "TEXT_LENGTH": (lambda c, a, n: c.note("x" * n), ""),
+    "NAME_LENGTH": (lambda c, a, n: c.rule(f"set {a} name {'x' * n}", "why"), ""),
+    "NAME_WORDS": (lambda c, a, n: c.rule(f"set {a} name {'x ' * n}", "why"), ""),
+    "BRANCH_NAME": (lambda c, a, n: c.fork("x" * n, 0), ""),
+    "LIST_ITEMS": (lambda c, a, n: _houses(fields={"house": {"x": "list"}}, house=[{"name": "A", "x": "1;" * n}]), ""),
+    "NUMBER": (lambda c, a, n: c.rule(f"set {a} treasury {n}", "why"), ""),
+    "NUMBER_LENGTH": (lambda c, a, n: c.rule(f"set {a} treasury {'0' * n}", "why"), "too long"),
+    "ENTITIES": (lambda c, a, n: _houses(house=[{}] * n), ""),
+    "CUSTOM_FIELDS": (lambda c, a, n: _houses(fields={"house": {f"f{i}": "text" for i in range(n)}}), ""),
+    "FIRST_TURN": (lambda c, a, n: _houses(turn=n), str(limits.FIRST_TURN)),
+    "SAMPLE_ACTORS": (lambda c, a, n: sample_setup("houses", n), ""),
+    "BLOCKS": (lambda c, a, n: c.check(f"orders for {a}\n" * 10 * n), ""),
+    "BLOCKS_PER_ACTOR": (lambda c, a, n: c.check(f"orders for {a}\n" * n), ""),
+    "ORDERS_PER_ACTOR": (lambda c, a, n: c.check("ask: Why?\n" * n, a), ""),
+    "RULING_LINES": (lambda c, a, n: c.rule([f"add {a} treasury 1"] * n, "why"), ""),
+    "MODIFIERS": (lambda c, a, n: c.rule(["modify * 1"] * n, "why"), ""),
+    "DICE": (lambda c, a, n: c.roll(f"{n}d6", "luck"), ""),
+    "SIDES": (lambda c, a, n: c.roll(f"d{n}", "luck"), ""),
+    "DICE_LINES": (lambda c, a, n: c.resolve(dice="a/b = 1\n" * n), ""),
+    "DICE_PATTERNS": (lambda c, a, n: c.resolve(dice="a/* = 1\n" * n), ""),
+    "PROOF_DICE": (lambda c, a, n: _proof(n), ""),
+    "PROOF_HASHED": (lambda c, a, n: _proof(1, "x" * (n // 1000)), "too large"),
+    "AUTOPLAY_TURNS": (lambda c, a, n: c.autoplay(n), ""),
+    "UNDO_TURNS": (lambda c, a, n: _undo_after(n), ""),
+    "ODDS_TURNS": (lambda c, a, n: c.odds(turns=n), ""),
+    "ODDS_RUNS": (lambda c, a, n: c.odds(runs=n), ""),
+    "ODDS_WORK": (lambda c, a, n: c.odds(turns=100, runs=n // 100 // len(actors_of(c)) + 1), ""),
+    "ODDS_VALUES": (lambda c, a, n: _odds_of_many(n), ""),
+}
+_MARKUP = ["[quote]", "~~", "*", "\\", "&amp;", ":", "turn 1 ", "a\u0336", "[url=", " ", "1.", "On ", "\ufeff", "1:11 "]
+COSTLY = {
+    "unknown actors": lambda c, a: c.check("".join(f"orders for nobody{n}\n" for n in range(limits.BLOCKS))),
+    "unknown names": lambda c, a: c.check((f"orders for {a}\n" + "give 5 to nobody at all\n" * 499) * 4),
+    "one actor's blocks": lambda c, a: c.check(f"orders for {a}\n" * limits.BLOCKS),
+    "stars": lambda c, a: c.resolve(dice="*a" * 1900 + "b = 1"),
+    "a number in hexadecimal": lambda c, a: read_setup(_file("turn = 0x" + "f" * 1_000_000), columns_of),
+    "markup": lambda c, a: c.check("\n".join(f"orders for {a}\n{mark * 10_000}x" for mark in _MARKUP)),
+    "open tags": lambda c, a: c.check(messages_from("a.html", b"<div><blockquote><table><td><a " * 10_000)),
+}
+
+
+def refusals_under_a_cap(ledger):
+    """What each case is told. One that takes too long raises."""
+    import resource
+    import signal
+
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    cases = {name: (case, getattr(limits, name) + 1) for name, (case, _) in PAST.items()}
+    told = {}
+
+    def overrun(*_):
+        raise TimeoutError(f"case {len(told) + 1}, after {list(told)[-1:]}")
+
+    signal.signal(signal.SIGPROF, overrun)
+    with Campaign.open(ledger) as campaign:
+        actor = actors_of(campaign)[0]
+        for name, (case, *size) in (cases | {name: (case,) for name, case in COSTLY.items()}).items():
+            signal.setitimer(signal.ITIMER_PROF, SECONDS)
+            try:
+                case(campaign, actor, *size)
+                told[name] = ""
+            except Refusal as refusal:
+                told[name] = str(refusal)[:2000]
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return told

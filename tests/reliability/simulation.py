@@ -1,0 +1,252 @@
+"""A GM and some players who do anything at all, in any order."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import note
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+
+from tests.reliability import awkward, checkers
+from tests.reliability.checkers import MARKER
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.promises.fixtures import actors_of, digest_of, events_of
+from turnledger.commands.samples import sample_setup
+from turnledger.domain import events as ev
+
+randoms = st.randoms(use_true_random=True)
+
+
+def step(act):
+    """Makes a rule of an action, with the checks that follow every one."""
+
+    def checked(self, random):
+        act(self, random)
+        campaign = self.campaign
+        checkers.folding_gives_the_live_state(campaign)
+        checkers.nothing_is_a_float(campaign)
+        checkers.the_turn_can_be_resolved(campaign)
+        checkers.outputs_print_and_keep_secrets(campaign, self.confidant, random)
+        self.dice.stand(campaign.on(None))
+
+    checked.__name__ = act.__name__
+    return rule(random=randoms)(checked)
+
+
+class Simulation(RuleBasedStateMachine):
+    rules_name = ""
+    say = staticmethod(note)
+
+    def __init__(self):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp())
+        self.campaign = None
+        self.dice, self.acknowledged, self.made = checkers.Dice(), set(), 0
+
+    @initialize(random=randoms)
+    def found(self, random):
+        actors, seed = random.randint(1, 4), str(random.randrange(1000))
+        self.say(f"sample_setup({self.rules_name!r}, {actors}, {seed!r}), seed={seed!r}")
+        self.campaign = Campaign.create(self.folder / "0.ledger", sample_setup(self.rules_name, actors, seed), seed)
+        self.confidant = actors_of(self.campaign)[0]
+        self.do("autoplay", random.choice([0, 1, 3, 8]))
+
+    def teardown(self):
+        try:
+            if self.campaign:
+                with self.campaign as campaign:
+                    checkers.every_branch_verifies(campaign)
+                    assert all(campaign.ledger.find(head) for head in self.acknowledged)
+        finally:
+            shutil.rmtree(self.folder)
+
+    def heads(self):
+        return {name: self.campaign.on(name).head for name in self.campaign.ledger.branches()}
+
+    def do(self, command, *args, **options):
+        """Runs a command, and returns its result in a list; an empty one if it was refused, and so wrote nothing."""
+        self.say(f"{command}(*{args!r}, **{options!r})")
+        before = self.heads()
+        try:
+            result = getattr(self.campaign, command)(*args, **options)
+        except Refusal as refusal:
+            self.say(f"  refused: {refusal.problems[0]}")
+            assert self.heads() == before
+            return []
+        self.acknowledged.add(self.campaign.head)
+        return [result]
+
+    @property
+    def world(self):
+        return self.campaign.history().world
+
+    def name(self):
+        self.made += 1
+        return f"b{self.made}"
+
+    def any_turn(self, random):
+        return max(0, self.campaign.history().open_turn - random.choice([0, 0, 1, 1, 2, 3, 99]))
+
+    def addressed(self, random):
+        """An audience, and words that are fit for it."""
+        options = random.choice([{}, {"public": True}, {"to": random.choice(actors_of(self.campaign))}])
+        secret = options in ({}, {"to": self.confidant})
+        return f"{random.choice(awkward.TEXTS)} {MARKER * secret}", options
+
+    def block(self, random):
+        world = self.world
+        actor = random.choice(world.actors()).id
+        lines = [line for line in self.campaign.suggest(actor).splitlines()[1:-1] if random.random() < 0.7]
+        for _ in range(random.choice([0, 0, 1, 1, 2])):
+            lines.append(awkward.line_of(random.choice(list(world.cast.forms.values())), world, random))
+        if actor == self.confidant and random.random() < 0.4:
+            lines.append(f"{random.choice(['ask', 'action'])}: {MARKER}")
+        random.shuffle(lines)
+        lines = [
+            awkward.mutated(line, random) if random.random() < 0.05 and MARKER not in line else line for line in lines
+        ]
+        lines = ["every turn: " * (random.random() < 0.25) + line for line in lines]
+        return "more " * (random.random() < 0.3) + f"orders for {actor}", lines
+
+    def acceptable_block(self, random):
+        """A block less the lines that would have it refused, so that odd orders reach the rules."""
+        header, lines = self.block(random)
+        kept = []
+        for line in lines:
+            try:
+                self.campaign.check("\n".join([header, *kept, line]))
+                kept.append(line)
+            except Refusal:
+                continue
+        return "\n".join([header, *kept, "end\n"])
+
+    def table_dice(self, random, events):
+        rolls = [event for event in events if isinstance(event, ev.Roll)]
+        return "\n".join(
+            f"{roll.id.partition('/')[2]} = " + f"{random.choice([1, roll.sides])} " * len(roll.faces)
+            for roll in random.sample(rolls, min(len(rolls), random.randint(1, 3)))
+        )
+
+    @step
+    def send_anything(self, random):
+        header, lines = self.block(random)
+        text = "\n".join([header, *lines])
+        checked = self.do("check", text)
+        assert self.do("submit", text) == checked
+
+    @step
+    def send_what_is_legal(self, random):
+        self.do("submit", "".join(self.acceptable_block(random) for _ in range(3)), skip_bad=True)
+
+    @step
+    def resolve(self, random):
+        self.do("resolve", beacon=random.choice(["", "", "", "lottery 7"]))
+
+    @step
+    def resolve_in_part(self, random):
+        self.do("resolve", through=random.choice(self.campaign.status().phases_left))
+
+    @step
+    def resolve_with_table_dice(self, random):
+        history = self.campaign.history()
+        self.do("resolve", dice=self.table_dice(random, events_of(self.campaign, history.resolved, history.resolved)))
+
+    @step
+    def autoplay(self, random):
+        self.do("autoplay", random.randint(1, 2))
+
+    @step
+    def lock_or_unlock(self, random):
+        if self.campaign.status().locked:
+            self.do("unlock", "late orders")
+        else:
+            self.do("lock", random.choice(["", "", "the lottery"]))
+
+    @step
+    def make_rulings(self, random):
+        for _ in range(4):
+            reason, options = self.addressed(random)
+            lines = [awkward.ruling(self.world, random) for _ in range(random.choice([1, 1, 1, 2]))]
+            self.do(
+                "rule", [awkward.mutated(x, random) if random.random() < 0.1 else x for x in lines], reason, **options
+            )
+
+    @step
+    def answer(self, random):
+        for question in self.campaign.status().questions[:1]:
+            words = random.choice(["answer: No.", awkward.ruling(self.world, random)])
+            self.do("rule", words, "settled", answers=question.id)
+
+    @step
+    def note_or_roll(self, random):
+        words, options = self.addressed(random)
+        notation = random.choice(["d20", "4d6kh3", "d1", "0d6", "100d100-5"])
+        self.do(*random.choice([("note", words), ("roll", notation, words)]), **options)
+
+    @step
+    def undo(self, random):
+        for _ in range(random.choice([1, 1, 2, 3])):
+            self.do("undo", "a slip")
+
+    @step
+    def fork(self, random):
+        if self.do("fork", name := self.name(), self.any_turn(random)) and random.random() < 0.7:
+            self.visit(name)
+
+    @step
+    def whatif_nothing_changed(self, random):
+        [found] = self.do("whatif", name := self.name(), self.any_turn(random))
+        assert found.identical
+        assert digest_of(self.campaign.on(name)) == digest_of(self.campaign)
+
+    @step
+    def whatif(self, random):
+        turn = self.any_turn(random)
+        events = events_of(self.campaign, turn, turn)
+        inputs = [event.id for event in events if isinstance(event, ev.Input)]
+        change = random.choice(
+            [
+                lambda: {"orders": self.acceptable_block(random)},
+                lambda: {"rulings": awkward.ruling(self.world, random)},
+                lambda: {"rulings": f"remove {random.choice(list(self.world.cast.entities))}"},
+                lambda: {"dice": self.table_dice(random, events)},
+                lambda: {"drop": [random.choice(inputs)]},
+            ]
+        )()
+        if self.do("whatif", name := self.name(), turn, **change):
+            random.choice([self.visit, self.promote, self.promote, str])(name)
+
+    def visit(self, branch):
+        self.say(f"on({branch!r})")
+        self.campaign = self.campaign.on(branch)
+
+    def promote(self, name, reroll=False):
+        for done in self.do("promote", name, "a correction", reroll):
+            self.visit(None)
+            if done.reroll:
+                self.dice.forget()
+
+    @step
+    def promote_any(self, random):
+        self.promote(random.choice(list(self.heads())[-3:]), reroll=random.random() < 0.5)
+
+    @step
+    def change_branch(self, random):
+        self.visit(random.choice([None, None, *list(self.heads())[-2:]]))
+
+    @step
+    def export_and_import(self, random):
+        before, old = (self.heads(), digest_of(self.campaign)), self.campaign
+        self.campaign = Campaign.import_(self.folder / self.name(), old.ledger.export_lines()).on(old.branch)
+        old.close()
+        assert (self.heads(), digest_of(self.campaign)) == before
+
+    @step
+    def use_and_delete_caches(self, random):
+        before = self.campaign.show()
+        if random.random() < 0.25:
+            checkers.sql_agrees_with_the_record(self.campaign)
+        random.choice([self.campaign.ledger.drop_snapshots, self.campaign.drop_caches])()
+        self.visit(self.campaign.branch)
+        assert self.campaign.show() == before

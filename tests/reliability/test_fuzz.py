@@ -1,0 +1,193 @@
+"""Whatever is fed to one of the project's own parsers, the answer is a result or a refusal."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.reliability import awkward
+from tests.reliability.effort import RULE_SETS, trying
+from turnledger.commands import Campaign, Refusal, StoreError
+from turnledger.commands.intake import messages_from, setup_from
+from turnledger.commands.intake.toml import read_toml
+from turnledger.commands.ordering import Post
+from turnledger.commands.playing import ruling_lines
+from turnledger.commands.promises.fixtures import actors_of
+from turnledger.commands.samples import sample_setup, starter_setup
+from turnledger.commands.session import drawer
+from turnledger.commands.verifying import verify_proof
+from turnledger.domain import codec
+from turnledger.domain.dice import read_notation
+from turnledger.domain.engine.game import Game
+from turnledger.domain.errors import Illegal
+from turnledger.domain.founding.setup import columns_of, found
+from turnledger.domain.schema.numbers import read_number
+from turnledger.domain.table_dice import Throws, read_pattern
+from turnledger.projections.formats import write
+from turnledger.projections.templates import checked_templates
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PIECES = [
+    *"\n\r\t\0 \"'“”’\\/*#=:;,.-+|[]{}<>&@~_%\ufeff\u200b\u0336\u202e\x85²٣½İß𝟗",
+    *("orders for ", "every turn: ", "end\n", "[quote]", "[/quote]", "~~", "none", "turn ", "true", "nan", "inf"),
+    *("0", "-1", "1e999999999", "1e-999999999", "9" * 30, "9" * 5000, "0x" + "f" * 5000, "1,000", "0.1234567"),
+    *("[]", "{}", "[[1]]", "{a=1}", '[""]', '{"" = 1}', "[1, 'a']", "null", "[" * 600, "\\ud800"),
+    *("gm", "public", "id", "kind", "1979-05-27"),
+]  # fmt: skip
+MAIL = (
+    "From: A <a@example.org>\nDate: Mon, 1 Jan 2024 10:00 +0100\nMIME-Version: 1.0\n"
+    'Content-Type: multipart/alternative; boundary="b"\n\n--b\nContent-Type: text/plain; charset=utf-8; format=flowed\n'
+    "Content-Transfer-Encoding: quoted-printable\n\norders for A=\nurel\n--b\nContent-Type: text/html\n\n"
+    '<p style="text-decoration: line-through">orders</p><ol><li>for&nbsp;&#65;</ol><blockquote>x</blockquote>\n--b--\n'
+)
+randoms = st.randoms(use_true_random=True)
+
+
+def garbled(text, random):
+    """A good text with a few pieces put in, cut out, repeated or swapped for a value."""
+    for _ in range(random.choice([1, 1, 2, 4])):
+        at = random.randint(0, len(text))
+        stop = at + random.choice([0, 0, 1, 3, 12])
+        if random.random() < 0.5:
+            mark = random.choice([" ", "=", "= ", ": ", ","])
+            at = text.find(mark, at) + len(mark)
+            stop = min(text.find(end, at) % (len(text) + 1) for end in random.choice(["\n", " \n", ",\n"]))
+        text = text[:at] + random.choice([*PIECES, "", text[at:stop] * 2]) + text[stop:]
+    return text
+
+
+def fuzz(test):
+    """Runs a test on many inputs for each of Hypothesis's, which cost more to draw than to try."""
+
+    def run(*args):
+        @trying(6)
+        @given(randoms)
+        def many(random):
+            for _ in range(15):
+                with suppress(Refusal):
+                    test(*args, random)
+
+        many()
+
+    return run
+
+
+@pytest.fixture(scope="module", params=RULE_SETS)
+def campaign(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("fuzz") / "campaign.ledger"
+    with Campaign.create(path, sample_setup(request.param, 2), "fuzz") as campaign:
+        campaign.autoplay(2)
+        yield campaign
+
+
+def test_blocks_and_order_lines(campaign):
+    history = campaign.history()
+
+    def attempt(random):
+        actor, form = random.choice(actors_of(campaign)), random.choice(list(history.world.cast.forms.values()))
+        text = f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.line_of(form, history.world, random), random)}"
+        game = Game(campaign.rules, history.state())
+        Post(garbled(text, random) if random.random() < 0.3 else text).file(game)
+        game.play(drawer("fuzz"))
+        codec.decode(codec.encode(game.unsaved()))
+
+    fuzz(attempt)()
+
+
+def test_rulings(campaign):
+    history = campaign.history()
+
+    def attempt(random):
+        game = Game(campaign.rules, history.state())
+        game.rule(ruling_lines(garbled(awkward.ruling(history.world, random), random)), "fuzz")
+        game.play(drawer("fuzz"))
+        codec.decode(codec.encode(game.unsaved()))
+
+    fuzz(attempt)()
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_setups(rules):
+    def attempt(random):
+        text = "\n".join(line for line in starter_setup(rules).splitlines() if line and not line.startswith("#"))
+        game, _ = found(setup_from("setup.toml", garbled(text, random).encode(), columns_of, {}))
+        game.open_next(drawer("fuzz"))
+        game.play(drawer("fuzz"))
+        codec.decode(codec.encode(game.unsaved()))
+
+    fuzz(attempt)()
+
+
+def test_sheets():
+    setup, sheet = ((EXAMPLES / "dominions" / name).read_text("utf-8") for name in ("setup.toml", "hexes.csv"))
+    fuzz(lambda r: found(setup_from("s.toml", setup.encode(), columns_of, {"hexes.csv": garbled(sheet, r).encode()})))()
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.mbox", "a.html", "a.txt"])
+def test_mails_and_pages(name):
+    text = {"a.mbox": f"From a\n{MAIL}\n" * 2, "a.html": MAIL[MAIL.index("<p") :]}.get(name, MAIL)
+    fuzz(lambda random: Post(messages_from(name, garbled(text, random).encode())))()
+
+
+def test_dice_files_and_patterns():
+    def attempt(random):
+        pattern = read_pattern(garbled("Enticing Vintage/*-war/x#2", random))
+        assert not set(pattern) & set("[]?"), "these would be wildcards too"
+        throws = Throws(garbled("aurel/discontent = 15  # low\n*/progress/* = 3 4\n", random))
+        for roll, count in (("1/aurel/discontent", 1), ("1/a/progress/b#2", 2)):
+            line = throws.take(roll, 20, count)
+            assert line is None or (len(line.faces) == count and all(1 <= face <= 20 for face in line.faces))
+        throws.settle()
+
+    fuzz(attempt)()
+
+
+def test_notation_and_numbers():
+    def attempt(random):
+        with suppress(Illegal):
+            assert abs(read_number(garbled("-1,234.5e2", random), random.random() < 0.5)) <= 10**15
+        dice = read_notation(garbled("4d6kh3 + 2", random))
+        assert abs(dice.keep) <= dice.count <= 1000
+
+    fuzz(attempt)()
+
+
+def test_proofs_and_commitments(played):
+    with Campaign.open(played) as campaign:
+        proof = campaign.proof(viewer="gm")
+    commitment = f"public: {proof.commitments['public']}"
+    fuzz(lambda random: verify_proof(garbled(proof.text(), random), [commitment]))()
+    fuzz(lambda random: verify_proof(proof.text(), [garbled(commitment, random)]))()
+
+
+def test_templates(played):
+    with Campaign.open(played) as campaign:
+        lines = [line for line in campaign.default_templates().splitlines() if line and not line.startswith("#")]
+
+        def attempt(random):
+            given, _ = read_toml("templates.toml", garbled(random.choice(lines), random))
+            write(campaign.report_document(viewer="gm", templates=checked_templates(given, campaign.rules)))
+
+        fuzz(attempt)()
+
+
+def test_an_import_is_refused_whole_or_has_every_hash(tmp_path):
+    with Campaign.create(tmp_path / "a.ledger", sample_setup("houses", 1)) as campaign:
+        campaign.fork("other", 0)
+        good = list(campaign.ledger.export_lines())
+
+    def attempt(random):
+        lines = good.copy()
+        at = random.randrange(len(lines))
+        lines[at] = garbled(lines[at][:400].decode("latin-1"), random).encode() + lines[at][400:]
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                with Campaign.import_(Path(folder, "b.ledger"), lines) as copy:
+                    assert list(copy.ledger.export_lines()) == good
+            except StoreError:
+                assert list(Path(folder).iterdir()) == []
+
+    fuzz(attempt)()

@@ -1,0 +1,70 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.reliability.excesses import COSTLY, PAST, refusals_under_a_cap
+from tests.reliability.workers import in_child
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.samples import sample_setup
+from turnledger.domain import limits
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.shapes import ActorId
+
+LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
+
+
+def test_the_manual_gives_every_limit_as_it_is():
+    manual = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\| ([\d,]+) \| `(\w+)` \|", manual)
+    assert {name: int(value.replace(",", "")) for value, name in rows} == LIMITS
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
+def test_past_a_limit_and_on_costly_input_comes_a_refusal_within_a_cap_on_memory_and_time(tmp_path, monkeypatch):
+    assert LIMITS.keys() - PAST.keys() == {"SUGGESTIONS", "READING_STEPS"}, "these have tests of their own"
+    monkeypatch.chdir(tmp_path)
+    with Campaign.create("campaign.ledger", sample_setup("dominions", 60)) as campaign:
+        head, told = campaign.head, in_child(refusals_under_a_cap, "campaign.ledger")
+        assert campaign.head == head
+    assert {n: told[n] for n, (_, words) in PAST.items() if (words or f"{LIMITS[n]:,}") not in told[n]} == {}
+    assert all(told[name] for name in COSTLY)
+    assert not Path("unmade.ledger").exists()
+
+
+def test_every_bad_line_is_named_and_only_the_first_few_get_a_suggestion(vale):
+    with pytest.raises(Refusal) as refused:
+        vale.submit("orders for Aurel\n" + "give 5 to Brnad\n" * 30 + "orders for Brnad")
+    messages = [problem.message for problem in refused.value.problems]
+    assert all('"Brnad" is not a known realm' in message for message in messages)
+    assert ["Brand" in message for message in messages] == [True] * 20 + [False] * 11
+
+
+def test_a_line_with_countless_readings_is_refused(vale):
+    class Invite(Order, frozen=True, tag="invite"):
+        syntax = "invite {guests}"
+        guests: tuple[ActorId, ...]
+
+    vale.rule("set brand name Aurel Aurel")
+    with pytest.raises(Illegal, match="too many ways"):
+        read_line(View(vale.view(), "gm"), [Invite], "invite " + "Aurel " * 60)
+
+
+def test_a_list_cannot_be_grown_past_its_limit_or_by_nothing(tmp_path):
+    setup = sample_setup("houses", 1) | {"fields": {"house": {"titles": "list"}}}
+    setup["house"][0]["name"] = "Aurel"
+    with Campaign.create(tmp_path / "campaign.ledger", setup) as campaign:
+        campaign.rule(["add aurel titles none", "add aurel titles " + "x;" * limits.LIST_ITEMS], "honours")
+        with pytest.raises(Refusal, match="at most 1,000"):
+            campaign.rule("add aurel titles y", "one more")
+
+
+def test_a_key_of_several_words_stays_inside_its_map_when_an_entity_is_created(tmp_path):
+    with Campaign.create(tmp_path / "campaign.ledger", sample_setup("provinces", 1)) as campaign:
+        campaign.rule("create goal Fair action=economy effects=wealth=1; trade center=1 progress=4", "a new goal")
+        fair = campaign.show("fair").entities["fair"]
+    assert (len(fair["effects"]), fair["progress"]) == (2, 4)
