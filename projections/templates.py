@@ -50,7 +50,7 @@ def checked_templates(
     given: Mapping[str, Any], rules: RuleSet, where: Callable[[str], str] = lambda kind: ""
 ) -> dict[str, str]:
     """The templates, or a refusal with every fault in them. `where` gives the place of a kind's line."""
-    facts, problems = facts_of(rules), []
+    facts, problems = facts_of(rules), list[Problem]()
     for kind, template in given.items():
         if kind not in facts:
             near = did_you_mean(kind, facts) if len(problems) < limits.SUGGESTIONS else ""

@@ -8,8 +8,9 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import NOBODY
 from turnledger.domain.codec import encode
 from turnledger.domain.engine.changes import stored_as
+from turnledger.domain.engine.readers import TURN, Readers
 from turnledger.domain.engine.recorder import Recorder
-from turnledger.domain.engine.watching import TURN, Readers, Watched
+from turnledger.domain.engine.world import Watched
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.facts import COMPUTED
 
@@ -36,13 +37,13 @@ class Computer:
         turn, world, readers = self.turn, self.world, self.readers
         moved_on, self.number = self.number != turn.number, turn.number
         if world is None or world.options is not turn.options or world.tables is not turn.tables:
-            self.world = Watched(turn)
+            self.world = Watched(turn, set())
             return set(turn.cast.entities)
         stale, cast = set(turn.touched), turn.cast
         if moved_on:
             stale.update(readers.pop(TURN, ()))
         for entity_id, old in turn.touched.items():
-            stale.update(readers.of(cast, old, cast.entities.get(entity_id)))
+            stale.update(readers.of(cast.indexes, old, cast.entities.get(entity_id)))
         return stale
 
     def _compute(self, entity: Entity) -> None:

@@ -1,6 +1,6 @@
 """A world that can be changed: every change lands in an outcome, and every outcome in the state."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from msgspec.structs import force_setattr, replace
@@ -9,8 +9,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount, Term, tidy, value_of
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.engine import changes as diff
-from turnledger.domain.engine.watching import TURN, Readers, Watched
-from turnledger.domain.engine.world import E, Options, T, Tables, World
+from turnledger.domain.engine.world import E, Options, Tables, World
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order
@@ -32,8 +31,6 @@ class Recorder(World[Options, Tables]):
     """`with turn.outcome(...)` opens an outcome; `put`, `create` and `remove` work only inside one."""
 
     def __init__(self, rules: RuleSet, state: State, events: list[ev.Event]) -> None:
-        self._recalled: dict[Hashable, Any] = {}
-        self._readers = Readers[Hashable]()
         super().__init__(rules, state)
         self.events = events
         self.phase = ""
@@ -45,26 +42,15 @@ class Recorder(World[Options, Tables]):
 
     def load_settings(self) -> None:
         super().load_settings()
-        self._recalled.clear()
-
-    def recall(self, key: Hashable, compute: Callable[[World[Options, Tables]], T]) -> T:
-        value: T
-        if key in self._recalled:
-            value = self._recalled[key]
-            return value
-        watched = Watched(self)
-        value = compute(watched)
-        if TURN not in watched.reads:
-            self._recalled[key] = value
-            self._readers.note(key, watched.reads)
-        return value
+        self.cast.recalled.clear()
 
     def swap(self, old: Entity | None, new: Entity | None) -> None:
         """Changes the typed entities alone. Rules use `put`, `create` and `remove`."""
-        self.cast.swap(old, new)
-        if self._recalled:
-            for key in self._readers.of(self.cast, old, new):
-                self._recalled.pop(key, None)
+        cast = self.cast
+        cast.swap(old, new)
+        if type(old or new) in cast.recalled_kinds:
+            for key in cast.readers.of(cast.indexes, old, new):
+                cast.recalled.pop(key, None)
 
     def emit(self, *events: ev.Event) -> None:
         self.events += events

@@ -1,11 +1,13 @@
 """A world as one audience knows it."""
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, OWN, PUBLIC, sees
-from turnledger.domain.engine.world import E, Options, Tables, World, index_keys
+from turnledger.domain.engine.readers import index_keys
+from turnledger.domain.engine.world import E, Options, T, Tables, World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.schema.entities import Actor, Entity, Kind
@@ -83,6 +85,10 @@ class View(World[Options, Tables]):
         given: list[OrderGiven] = self.state.orders.get(actor.id, [])
         open_to_viewer = {each.id for each in given if sees(self.viewer, each.audience)}
         return [order for order in orders if order.id in open_to_viewer]
+
+    def recall(self, key: Hashable, compute: Callable[[World[Options, Tables]], T]) -> T:
+        """What is kept was worked out from the whole world, so only the GM may have it."""
+        return World.recall(self, key, compute) if self.viewer == GM else compute(self)
 
     def values(self, entity_id: str) -> dict[str, Any]:
         """The recorded fields of an entity that the viewer sees: kept, computed and the GM's own."""

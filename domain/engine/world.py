@@ -1,105 +1,28 @@
 """The state as rules read it: typed entities, indexed, with the campaign's options and tables."""
 
-from bisect import bisect_left, insort
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, Generic, TypeVar, overload
 
 import msgspec
 
 from turnledger.domain.amounts import Term, tidy, value_of
-from turnledger.domain.audience import PUBLIC
+from turnledger.domain.engine.cast import Cast
+from turnledger.domain.engine.readers import TURN
 from turnledger.domain.errors import Illegal, NotNow, Refusal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.common import order_forms
-from turnledger.domain.schema.entities import Actor, Entity, Kind, kind_name
+from turnledger.domain.schema.entities import Actor, Entity, Kind
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Choice, Ref, typed
 from turnledger.domain.schema.values import unknown, vocabulary
-from turnledger.domain.state import CAMPAIGN, State
+from turnledger.domain.state import State
 
 E = TypeVar("E", bound=Entity)
 T = TypeVar("T")
 G = TypeVar("G", bound=Order)
 Options = TypeVar("Options")
 Tables = TypeVar("Tables")
-
-
-class Cast:
-    """The typed entities and their indexes, which a world and all the views of it share."""
-
-    def __init__(self, rules: RuleSet, state: State) -> None:
-        custom = state.campaign["fields"]
-        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.entities}
-        self.by_name = {kind.name: kind for kind in self.kinds.values()}
-        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
-        self.forms = order_forms(rules)
-        self.entities: dict[str, Any] = {}
-        self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
-        self.indexes: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
-        self.aliases: dict[type[Entity], dict[str, str | None]] = {}
-        self.vocabularies: dict[Choice, dict[str, str]] = {}
-        self.orders: dict[str, Order] = {}
-        for entity_id in sorted(state.record.keys() - {CAMPAIGN}):
-            entity = self.entities[entity_id] = self.load(state.record[entity_id])
-            self.members[type(entity)].append(entity_id)
-
-    def load(self, fields: dict[str, Any]) -> Entity:
-        kind = self.by_name.get(fields["kind"])
-        if kind is None or not fields.keys() <= kind.stored_names:
-            stray = ", ".join(sorted(fields.keys() - kind.stored_names)) if kind else fields["kind"]
-            raise Refusal(f"The ledger's {fields['id']} holds what the installed rule set does not know: {stray}.")
-        return typed(kind.cls, fields)
-
-    def index(self, cls: type[Entity], field: str) -> dict[Any, list[str]]:
-        index = self.indexes[cls].get(field)
-        if index is None:
-            index = self.indexes[cls][field] = {}
-            for entity_id in self.members[cls]:
-                for key in index_keys(getattr(self.entities[entity_id], field)):
-                    index.setdefault(key, []).append(entity_id)
-        return index
-
-    def swap(self, old: Entity | None, new: Entity | None) -> None:
-        """Adds, replaces or removes an entity."""
-        entity = new or old
-        assert entity is not None
-        cls = type(entity)
-        if new is None:
-            del self.entities[entity.id]
-            _discard(self.members[cls], entity.id)
-        else:
-            self.entities[entity.id] = new
-            if old is None:
-                insort(self.members[cls], entity.id)
-        for field, index in self.indexes[cls].items():
-            before, after = getattr(old, field, ()), getattr(new, field, ())
-            if before != after:
-                for key in index_keys(before):
-                    _discard(index[key], entity.id)
-                for key in index_keys(after):
-                    insort(index.setdefault(key, []), entity.id)
-        if self.aliases and not (old and new and old.name == new.name):
-            self.aliases.pop(cls, None)
-
-    def aliases_of(self, cls: type[Entity]) -> dict[str, str | None]:
-        """Ids by the present name. A name that two entities share names neither."""
-        if cls not in self.aliases:
-            aliases = self.aliases[cls] = {}
-            for entity_id in self.members[cls]:
-                key = slug(self.entities[entity_id].name)
-                aliases[key] = None if key in aliases else entity_id
-        return self.aliases[cls]
-
-
-def _discard(ids: list[str], entity_id: str) -> None:
-    del ids[bisect_left(ids, entity_id)]
-
-
-def index_keys(value: Any) -> Any:
-    """The keys under which a field's value is indexed: itself, or each member of a tuple."""
-    return dict.fromkeys(value) if type(value) is tuple else (value,)
 
 
 class World(Generic[Options, Tables]):
@@ -168,8 +91,19 @@ class World(Generic[Options, Tables]):
         return self.cast.members[cls]
 
     def recall(self, key: Hashable, compute: Callable[["World[Options, Tables]"], T]) -> T:
-        """A costly pure function of the world that it is passed. A turn keeps it until what it read changes."""
-        return compute(self)
+        """A costly pure function of the world that it is passed, kept until something that it read changes."""
+        value: T = self._recall(key, compute)[0]
+        return value
+
+    def _recall(self, key: Hashable, compute: Callable[[Any], Any]) -> tuple[Any, set[Any]]:
+        cast = self.cast
+        if (known := cast.recalled.get(key)) is None:
+            watched = Watched(self, cast.recalled_kinds)
+            known = compute(watched), watched.reads
+            if TURN not in watched.reads:
+                cast.recalled[key] = known
+                cast.readers.note(key, watched.reads)
+        return known
 
     def actors(self) -> list[Any]:
         return self.all(self.rules.actor)
@@ -240,3 +174,41 @@ class World(Generic[Options, Tables]):
         held = getattr(self.get(Actor, actor.id), self.rules.treasury.field)
         if value_of(cost) > max(held, 0):
             raise NotNow(f"That costs {self.money(cost)}, and {actor.name} has {self.money(held)}.")
+
+
+class Watched(World[Any, Any]):
+    """A world whose `reads` are the ids, kinds and index keys that it was asked for. It adds the kinds to `kinds`."""
+
+    def __init__(self, world: World[Any, Any], kinds: set[type[Entity]]) -> None:
+        self.share(world)
+        self.reads: set[Any] = set()
+        self.kinds = kinds
+
+    @property
+    def number(self) -> int:
+        self.reads.add(TURN)
+        return self.state.turn
+
+    def _note(self, cls: type[Entity], key: Any) -> None:
+        self.reads.add(key)
+        if cls not in self.kinds:
+            self.kinds.update([cls, *(kind for kind in self.cast.kinds if issubclass(kind, cls))])
+
+    def find(self, cls: type[E], entity_id: str | None) -> E | None:
+        self._note(cls, entity_id)
+        entity = self._entities.get(entity_id)  # type: ignore[arg-type]
+        return entity if isinstance(entity, cls) else None
+
+    def all(self, cls: type[E], /, **where: Any) -> list[E]:
+        self._note(cls, (cls, *where.items()))
+        return self._select(cls, where)
+
+    def ids(self, cls: type[Entity]) -> list[str]:
+        self._note(cls, (cls,))
+        return World.ids(self, cls)
+
+    def recall(self, key: Hashable, compute: Callable[[World[Any, Any]], T]) -> T:
+        value: T
+        value, reads = self._recall(key, compute)
+        self.reads |= reads
+        return value

@@ -86,7 +86,7 @@ def _malformed(proof: Proof) -> Iterator[str]:
             if roll.source not in ("keyed", "table"):
                 yield f'The source of {roll.id[:200]} is neither "keyed" nor "table".'
     if dice > limits.PROOF_DICE or hashed > limits.PROOF_HASHED:
-        yield f"This proof is too large to check: the limit is {limits.PROOF_DICE:,} dice, and fewer with a long beacon."
+        yield f"This proof is too large: the limit is {limits.PROOF_DICE:,} dice, and fewer with a long beacon."
 
 
 def read_commitments(typed: Iterable[str], turn: int) -> list[str]:

@@ -1,0 +1,91 @@
+"""The typed entities of a state, with their indexes."""
+
+from bisect import bisect_left, insort
+from collections.abc import Hashable
+from typing import Any
+
+from turnledger.domain.audience import PUBLIC
+from turnledger.domain.engine.readers import Readers, index_keys
+from turnledger.domain.errors import Refusal
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.common import order_forms
+from turnledger.domain.schema.entities import Entity, Kind, kind_name
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.shapes import Choice, typed
+from turnledger.domain.state import CAMPAIGN, State
+
+
+class Cast:
+    """The typed entities and their indexes, which a world and all the views of it share."""
+
+    def __init__(self, rules: RuleSet, state: State) -> None:
+        custom = state.campaign["fields"]
+        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.entities}
+        self.by_name = {kind.name: kind for kind in self.kinds.values()}
+        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
+        self.forms = order_forms(rules)
+        self.entities: dict[str, Any] = {}
+        self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
+        self.indexes: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
+        self.aliases: dict[type[Entity], dict[str, str | None]] = {}
+        self.vocabularies: dict[Choice, dict[str, str]] = {}
+        self.orders: dict[str, Order] = {}
+        self.recalled: dict[Hashable, tuple[Any, set[Any]]] = {}
+        """What `World.recall` has kept, each with what it read."""
+        self.readers = Readers[Hashable]()
+        self.recalled_kinds: set[type[Entity]] = set()
+        for entity_id in sorted(state.record.keys() - {CAMPAIGN}):
+            entity = self.entities[entity_id] = self.load(state.record[entity_id])
+            self.members[type(entity)].append(entity_id)
+
+    def load(self, fields: dict[str, Any]) -> Entity:
+        kind = self.by_name.get(fields["kind"])
+        if kind is None or not fields.keys() <= kind.stored_names:
+            stray = ", ".join(sorted(fields.keys() - kind.stored_names)) if kind else fields["kind"]
+            raise Refusal(f"The ledger's {fields['id']} holds what the installed rule set does not know: {stray}.")
+        return typed(kind.cls, fields)
+
+    def index(self, cls: type[Entity], field: str) -> dict[Any, list[str]]:
+        index = self.indexes[cls].get(field)
+        if index is None:
+            index = self.indexes[cls][field] = {}
+            for entity_id in self.members[cls]:
+                for key in index_keys(getattr(self.entities[entity_id], field)):
+                    index.setdefault(key, []).append(entity_id)
+        return index
+
+    def swap(self, old: Entity | None, new: Entity | None) -> None:
+        """Adds, replaces or removes an entity."""
+        entity = new or old
+        assert entity is not None
+        cls = type(entity)
+        if new is None:
+            del self.entities[entity.id]
+            _discard(self.members[cls], entity.id)
+        else:
+            self.entities[entity.id] = new
+            if old is None:
+                insort(self.members[cls], entity.id)
+        for field, index in self.indexes[cls].items():
+            before, after = getattr(old, field, ()), getattr(new, field, ())
+            if before != after:
+                for key in index_keys(before):
+                    _discard(index[key], entity.id)
+                for key in index_keys(after):
+                    insort(index.setdefault(key, []), entity.id)
+        if self.aliases and not (old and new and old.name == new.name):
+            self.aliases.pop(cls, None)
+
+    def aliases_of(self, cls: type[Entity]) -> dict[str, str | None]:
+        """Ids by the present name. A name that two entities share names neither."""
+        if cls not in self.aliases:
+            aliases = self.aliases[cls] = {}
+            for entity_id in self.members[cls]:
+                key = slug(self.entities[entity_id].name)
+                aliases[key] = None if key in aliases else entity_id
+        return self.aliases[cls]
+
+
+def _discard(ids: list[str], entity_id: str) -> None:
+    del ids[bisect_left(ids, entity_id)]
