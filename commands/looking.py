@@ -20,6 +20,14 @@ class Looking(Session):
         history = self.history()
         return status(history, history.viewer(viewer))
 
+    def late(self, standing: bool = True) -> list[str]:
+        """The names of the players who have sent no orders. Without `standing`, only those with none in force."""
+        from turnledger.projections.status import filing_of
+
+        history = self.history()
+        wanted = ("no", "standing") if standing else ("no",)
+        return [actor.name for actor in history.world.actors() if filing_of(history.now, actor) in wanted]
+
     def show(self, entity: str | None = None, turn: int | None = None, viewer: str = GM) -> "Shown":
         """Every entity, those of one kind, or just one: now, or as a turn left them."""
         from turnledger.projections.entities import shown
@@ -27,12 +35,15 @@ class Looking(Session):
         history = self.history()
         return shown(history.view_as(viewer, turn), history.branch, entity)
 
-    def show_document(self, entity: str | None = None, turn: int | None = None, viewer: str = GM) -> "Document":
+    def show_document(
+        self, entity: str | None = None, turn: int | None = None, viewer: str = GM, width: int = 100
+    ) -> "Document":
+        """The same as tables, split so as to fit lines of `width` characters."""
         from turnledger.projections.entities import shown, shown_document
 
         history = self.history()
         view = history.view_as(viewer, turn)
-        return shown_document(view, shown(view, history.branch, entity))
+        return shown_document(view, shown(view, history.branch, entity), width)
 
     def rulebook(self) -> "Rulebook":
         """The rule set's reference, with this campaign's options and tables."""

@@ -13,11 +13,12 @@ from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Entity, Field
 from turnledger.domain.schema.shapes import Mark, Shape, shapes_of
 from turnledger.domain.state import State
-from turnledger.projections.document import Block, Document, Heading, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Table
+from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.sentences import figure_text
 
-_WIDEST = 9
-_LONGEST = 60
+_LONGEST = 40
+"""A value with more characters than this is listed under its table, not in it."""
 
 
 class Shown(Struct):
@@ -52,11 +53,25 @@ def cell(shape: Shape, value: Any, state: State) -> Cell:
         return state.name_of(value)
     if shape.sort == "list":
         mark = "; " if shape.parts[0].struct else ", "
-        return mark.join(str(cell(shape.parts[0], item, state)) for item in value)
+        return mark.join(_words(shape.parts[0], item, state) for item in value)
     if shape.sort == "map":
         key, part = shape.parts
-        return ", ".join(f"{cell(key, k, state)} {cell(part, v, state)}" for k, v in sorted(value.items()))
+        mark = "; " if part.parts or part.struct else ", "
+        return mark.join(f"{_words(key, k, state)} {_words(part, v, state)}" for k, v in sorted(value.items()))
+    if shape.sort == "tuple":
+        return ", ".join(_words(part, item, state) for part, item in zip(shape.parts, value, strict=True))
+    if shape.sort == "struct":
+        given = [(name.replace("_", " "), part, value.get(name)) for name, part in shapes_of(shape.struct).items()]
+        return ", ".join(
+            name if item is True else f"{name}: {_words(part, item, state)}"
+            for name, part, item in given
+            if item is not False and item not in (None, "", [], {})
+        )
     return figure_text(value)
+
+
+def _words(shape: Shape, value: Any, state: State) -> str:
+    return figure_text(cell(shape, value, state))
 
 
 def entity_id(view: View[Any, Any], name: str) -> str:
@@ -79,27 +94,57 @@ def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:
     return Shown(state.campaign["name"], view.rules.name, branch, state.resolved, entities)
 
 
-def shown_document(view: View[Any, Any], data: Shown) -> Document:
+def shown_document(view: View[Any, Any], data: Shown, width: int = 100) -> Document:
     blocks: list[Block] = []
     for kind in view.cast.kinds.values():
-        if rows := [fields for fields in data.entities.values() if fields["kind"] == kind.name]:
-            blocks += [Heading(kind.name.capitalize()), *_tables(list(kind.fields.values()), rows, view.state)]
+        fields = [field for field in kind.fields.values() if Mark.SCRATCH not in field.shape.marks]
+        rows = {key: values for key, values in data.entities.items() if values["kind"] == kind.name}
+        if len(rows) == 1:
+            blocks += [Heading(kind.name.capitalize()), *_portrait(fields, *rows.popitem(), view.state)]
+        elif rows:
+            blocks += [Heading(kind.name.capitalize()), *_tables(fields, list(rows.values()), view.state, width)]
     first = view.state.campaign["first_turn"]
     when = f"after turn {data.turn}" if data.turn >= first else "as set up"
-    return Document(f"{data.campaign}, {f'in turn {view.number}' if view.state.open else when}", blocks)
+    title = f"{data.campaign}, {f'in turn {view.number}' if view.state.open else when}"
+    return Document(title, blocks or [Paragraph("There are none.")])
 
 
-def _tables(fields: list[Field], rows: list[dict[str, Any]], state: State) -> Iterator[Table]:
-    """One entity reads down the page. Many read across it, in as many tables as it takes to fit."""
+def _lines(shape: Shape, value: Any, state: State) -> list[str]:
+    """A long value, a line for each of its items."""
+    if shape.sort == "list":
+        lines = [_words(shape.parts[0], item, state) for item in value]
+    elif shape.sort == "map":
+        lines = [f"{_words(shape.parts[0], k, state)}: {_words(shape.parts[1], v, state)}" for k, v in value.items()]
+    else:
+        lines = []
+    return lines if any(len(line) > _LONGEST / 2 for line in lines) else [_words(shape, value, state)]
+
+
+def _portrait(fields: list[Field], key: str, row: dict[str, Any], state: State) -> Iterator[Block]:
+    """One entity reads down the page."""
+    shapes = {field.name: field.shape for field in fields if field.name in row}
+    texts = {name: cell_text(cell(shape, row[name], state)) for name, shape in shapes.items()}
+    long = [name for name, text in texts.items() if name != "name" and len(text) > _LONGEST]
+    short = [(name, text) for name, text in texts.items() if text and name not in long]
+    yield Table(("", ""), [*short, *([("id", key)] if key != slug(row["name"]) else [])])
+    yield Bullets([Item(name, _lines(shapes[name], row[name], state)) for name in long])
+    if empty := [name for name, text in texts.items() if not text]:
+        yield Paragraph(f"Empty: {', '.join(empty)}.")
+
+
+def _tables(fields: list[Field], rows: list[dict[str, Any]], state: State, width: int) -> Iterator[Block]:
+    """Many read across it, in as many tables as it takes to fit."""
     columns = {field.name: [cell(field.shape, row.get(field.name), state) for row in rows] for field in fields}
-    idle = {field.name for field in fields if Mark.SCRATCH in field.shape.marks}
-    if len(rows) == 1:
-        yield Table(("", ""), [(name, cells[0]) for name, cells in columns.items() if name in rows[0].keys() - idle])
-        return
-    names = [
-        name for name, cells in columns.items() if name not in idle and any(c not in (None, "", "no") for c in cells)
-    ]
-    long = [name for name in names[1:] if any(len(str(each)) > _LONGEST for each in columns[name])]
-    short = [name for name in names[1:] if name not in long]
-    for group in [*(short[at : at + _WIDEST] for at in range(0, len(short) or 1, _WIDEST)), *([name] for name in long)]:
+    sizes = {name: max(len(name), *(len(cell_text(each)) for each in cells)) for name, cells in columns.items()}
+    filled = [field for field in fields if field.name != "name" and set(columns[field.name]) - {None, "", "no"}]
+    groups, room = [list[str]()], width - sizes["name"]
+    for name in (field.name for field in filled if sizes[field.name] <= _LONGEST):
+        if groups[-1] and sum(sizes[each] + 2 for each in [*groups[-1], name]) >= room:
+            groups.append([])
+        groups[-1].append(name)
+    for group in groups:
         yield Table(["name", *group], list(zip(columns["name"], *(columns[name] for name in group), strict=True)))
+    for field in (field for field in filled if sizes[field.name] > _LONGEST):
+        held = [row for row in rows if row.get(field.name)]
+        yield Heading(field.name, 3)
+        yield Bullets([Item(row["name"], _lines(field.shape, row[field.name], state)) for row in held])

@@ -12,7 +12,7 @@ from turnledger.domain.schema import facts
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import roll_sum
-from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph
+from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.sentences import Narrator
 
 
@@ -52,7 +52,8 @@ def recap(rules: RuleSet, state: State, turn: int, events: Iterable[ev.Event]) -
 
 
 def recap_blocks(told: Recap, everything: bool = False) -> list[Block]:
-    blocks: list[Block] = [Bullets([*told.news, *(told.routine if everything else ())])]
+    lines = [*told.news, *(told.routine if everything else ())]
+    blocks: list[Block] = [Bullets(lines) if lines or not told.phases else Paragraph("Only routine business.")]
     if told.failures:
         blocks += [Heading("Orders that failed"), Bullets(told.failures)]
     if told.questions:
@@ -72,10 +73,10 @@ def receipts_document(receipts: Iterable[Receipt]) -> Document:
         blocks.append(Heading(f"{'More orders' if receipt.more else 'Orders'} for {receipt.name}, turn {receipt.turn}"))
         blocks.append(Bullets(receipt.understood) if receipt.understood else Paragraph("No orders."))
         notes = {
-            "Warnings:": [str(warning) for warning in receipt.warnings],
-            "Ignored, as quoted or struck out:": receipt.ignored,
-            "Replaced:": receipt.replaced,
-            "Standing orders ended:": receipt.ended,
+            "Warnings": [str(warning) for warning in receipt.warnings],
+            "Ignored, as quoted or struck out": receipt.ignored,
+            "Replaced": receipt.replaced,
+            "Standing orders ended": receipt.ended,
         }
-        blocks.append(Bullets([Item(label, lines) for label, lines in notes.items() if lines]))
+        blocks += [block for label, lines in notes.items() if lines for block in (Heading(label, 3), Bullets(lines))]
     return Document("", blocks)

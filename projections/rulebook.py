@@ -18,6 +18,8 @@ from turnledger.projections.document import Block, Bullets, Document, Heading, I
 from turnledger.projections.entities import plain_value
 from turnledger.projections.sentences import figure_text
 
+PARTS = ("orders", "rulings", "fields", "options", "tables")
+
 
 class FormHelp(Struct):
     name: str
@@ -101,24 +103,40 @@ def forms_block(forms: list[FormHelp], costs: bool = False) -> Bullets:
     return Bullets(items)
 
 
-def rulebook_document(book: Rulebook) -> Document:
+def house_rules_table(book: Rulebook) -> Table:
+    rows = [(path, figure_text(was), figure_text(now)) for path, (was, now) in book.house_rules.items()]
+    return Table(("House rule", "Default", "Here"), rows)
+
+
+def _fields_block(book: Rulebook) -> Bullets:
+    kinds = []
+    for kind, fields in book.fields.items():
+        groups = {note: [name for name in fields if fields[name] == note] for note in sorted(set(fields.values()))}
+        kinds.append(Item(kind, [f"{note}: {', '.join(names)}" for note, names in groups.items()]))
+    return Bullets(kinds)
+
+
+def _tables_block(book: Rulebook) -> Table:
+    rows: dict[str, list[str]] = {}
+    for path, value in flatten(book.tables):
+        row, _, last = path.rpartition(".")
+        rows.setdefault(row or last, []).append(f"{last} {figure_text(value)}" if row else figure_text(value))
+    return Table(("Table", "Values"), [(row, ", ".join(values)) for row, values in rows.items()])
+
+
+def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
+    """The whole reference, or one of its `PARTS`."""
+    options = Table(("Option", "Value"), [(key, figure_text(value)) for key, value in flatten(book.options)])
+    orders, rulings = forms_block(book.orders, costs=True), forms_block(book.rulings)
+    bodies: list[Block] = [orders, rulings, _fields_block(book), options, _tables_block(book)]
+    if part:
+        return Document(f"The {book.name} rules: {part}", [bodies[PARTS.index(part)]])
     blocks: list[Block] = [
         Paragraph(book.summary),
         Paragraph(f"Phases: {', '.join(book.phases)}. Rolls: {', '.join(book.rolls)}."),
     ]
     if book.house_rules:
-        rows = [(path, figure_text(was), figure_text(now)) for path, (was, now) in book.house_rules.items()]
-        blocks += [Heading("This campaign's house rules"), Table(("Setting", "Default", "Here"), rows)]
-    blocks += [Heading("Orders"), forms_block(book.orders, costs=True), Heading("Rulings"), forms_block(book.rulings)]
-    kinds = []
-    for kind, fields in book.fields.items():
-        groups = {note: [name for name in fields if fields[name] == note] for note in sorted(set(fields.values()))}
-        kinds.append(Item(kind, [f"{note}: {', '.join(names)}" for note, names in groups.items()]))
-    blocks += [Heading("Fields"), Bullets(kinds)]
-    blocks += [Heading("Options"), Table(("Option", "Value"), [(k, figure_text(v)) for k, v in flatten(book.options)])]
-    rows_by_path: dict[str, list[str]] = {}
-    for path, value in flatten(book.tables):
-        row, _, last = path.rpartition(".")
-        rows_by_path.setdefault(row or last, []).append(f"{last} {figure_text(value)}" if row else figure_text(value))
-    blocks += [Heading("Tables"), Table(("Table", "Values"), [(row, ", ".join(v)) for row, v in rows_by_path.items()])]
+        blocks += [Heading("This campaign's house rules"), house_rules_table(book)]
+    for name, body in zip(PARTS, bodies, strict=True):
+        blocks += [Heading(name.capitalize()), body]
     return Document(f"The {book.name} rules", blocks)

@@ -20,6 +20,11 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def few(names: list[str], most: int = 12) -> str:
+    """A list in words that stays short in a campaign of any size."""
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} others"])
+
+
 def figure_text(figure: Any) -> str:
     """A stored figure or field value as words."""
     if figure is None or figure == [] or figure == {}:

@@ -1,5 +1,6 @@
 """Where the open turn stands: whose orders are in, and what is waiting for the GM."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,9 @@ from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.filing import STANDING
 from turnledger.domain.orders.review import advise
-from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Mono, Paragraph, Table
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.state import State
+from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, listed
 
@@ -45,15 +48,25 @@ class Status(Struct):
     warnings: list[str]
     questions: list[Question]
     head: str
+    canon: bool = True
+    viewer: str = GM
+
+
+def filing_of(state: State, actor: Actor) -> str:
+    source = state.filed.get(actor.id)
+    return "standing" if source == STANDING else "yes" if source else "npc" if actor.npc else "no"
+
+
+def dated(turn: int, date: str) -> str:
+    """What to put after a turn's number: its date, unless the game has no calendar but the turns."""
+    return "" if date == f"Turn {turn}" else f" ({date})"
 
 
 def status(history: History, viewer: str = GM) -> Status:
     state, rules, view = history.now, history.rules, history.view(viewer)
     filings, warnings = [], []
     for actor in history.world.actors():
-        source = state.filed.get(actor.id)
-        sent = "standing" if source == STANDING else "yes" if source else "npc" if actor.npc else "no"
-        own = sees(viewer, actor.id)
+        sent, own = filing_of(state, actor), sees(viewer, actor.id)
         orders = [order.typed for order in view.orders(actor)]
         if not own:
             # That an actor has standing orders, or is played by the GM, is not for others to know.
@@ -62,7 +75,7 @@ def status(history: History, viewer: str = GM) -> Status:
         warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
     late = [filing.name for filing in filings if filing.sent in ("no", "standing")]
     date, name = history.date(state.turn).label, state.campaign["name"]
-    reminder = f"{name}: orders for turn {state.turn} ({date}) are still to come from {listed(late)}."
+    reminder = f"{name}: orders for turn {state.turn}{dated(state.turn, date)} are still to come from {listed(late)}."
     left = [phase.name for phase in rules.phases if phase.name not in state.done]
     return Status(
         campaign=name,
@@ -80,6 +93,8 @@ def status(history: History, viewer: str = GM) -> Status:
         warnings=warnings,
         questions=questions(history, viewer),
         head=history.line.head.hash,
+        canon=history.line.is_canon,
+        viewer=viewer,
     )
 
 
@@ -128,5 +143,23 @@ def status_document(data: Status) -> Document:
         blocks += [Heading("Questions for the GM"), Bullets([(Mono(q.id), f"  {q.text}") for q in data.questions])]
     if data.reminder:
         blocks += [Heading("Reminder to paste"), Code(data.reminder)]
-    branch = f", on branch {data.branch}" * (data.branch != "main")
-    return Document(f"{data.campaign}: turn {data.turn} is open ({data.date}){branch}", blocks)
+    if data.viewer == GM:
+        blocks += [Heading("What next"), Bullets(list(_next_steps(data)))]
+    branch = "" if data.canon else f", on branch {data.branch}" if data.viewer == GM else ", on a side branch"
+    return Document(f"{data.campaign}: turn {data.turn} is open{dated(data.turn, data.date)}{branch}", blocks)
+
+
+def _next_steps(data: Status) -> Iterator[Inline]:
+    def command(words: str) -> Mono:
+        return Mono(f"turnledger {words}" + f" --branch {data.branch}" * (not data.canon))
+
+    if data.questions:
+        answer = f'rule "answer: TEXT" --answers {data.questions[0].id} --reason TEXT'
+        yield "Settle a question, in words or by any ruling: ", command(answer)
+    waiting = bool(data.reminder)
+    if waiting:
+        yield "Take orders: ", command("submit FILE")
+    how = (
+        "Run the rest of the turn: " if data.phases_done else "Or go on without them: " if waiting else "Run the turn: "
+    )
+    yield how, command(f"resolve --turn {data.turn}" + " --beacon VALUE" * bool(data.beacon_from))

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from turnledger.commands import Refusal, StoreError
-from turnledger.domain.errors import did_you_mean
+from turnledger.domain.errors import Refusal, did_you_mean
 
 SECTIONS = {
     "Start": ("demo", "rules", "new"),
@@ -34,6 +33,18 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('import', 'import_')}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] == "help" and not ctx.resilient_parsing:
+            if len(args) == 1:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [args[1], "--help"]
+        # --branch belongs after the command, but people type it before, as they do -L.
+        branch = ctx.params.get("branch")
+        return super().resolve_command(ctx, [args[0], "--branch", branch, *args[1:]] if branch else args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
@@ -43,11 +54,19 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if error.option_name == "--branch":
+                message = f"`{ctx.invoked_subcommand}` works on a whole ledger, so it takes no --branch."
+                raise click.UsageError(message, error.ctx) from None
+            raise
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
+        except KeyboardInterrupt:
+            click.echo(
+                "\nStopped. A command is recorded whole or not at all; `turnledger status` shows which.", err=True
+            )
+            ctx.exit(130)
         except Exception as error:
-            if os.environ.get("TURNLEDGER_DEBUG") and not isinstance(error, Refusal | StoreError):
-                raise
             from turnledger.commands.cli.shared import warn
 
             warn(_explained(error))
@@ -55,10 +74,14 @@ class Commands(click.Group):
 
 
 def _explained(error: Exception) -> str:
+    from turnledger.ledger_store import StoreError
+
     if isinstance(error, Refusal):
         return str(error)
     if isinstance(error, StoreError):
         return "\n".join(filter(None, [error.message, error.hint]))
+    if os.environ.get("TURNLEDGER_DEBUG"):
+        raise error
     if isinstance(error, OSError):
         return f"{error.filename or 'The system refused'}: {error.strerror or error}."
     return (
@@ -67,21 +90,30 @@ def _explained(error: Exception) -> str:
     )
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="`turnledger COMMAND --help` gives a command's options and an example.",
+)
 @click.option(
     "-L",
     "--ledger",
     metavar="LEDGER",
+    type=click.Path(readable=False),
     help="A file or a postgresql:// URL. Default: $TURNLEDGER_LEDGER, else campaign.ledger.",
 )
+@click.option("--branch", hidden=True)
 @click.version_option(package_name="turnledger", message="turnledger %(version)s")
 @click.pass_context
-def turnledger(ctx: click.Context, ledger: str | None) -> None:
+def turnledger(ctx: click.Context, ledger: str | None, branch: str | None) -> None:
     """Keeps the books for a realm game. New here? Try `turnledger demo`."""
     ctx.obj = ledger
 
 
 def main() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "r+")))
     # Reports get piped into files and posts, which are UTF-8 whatever the locale says.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

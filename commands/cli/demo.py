@@ -11,14 +11,14 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
-from turnledger.commands.cli.shared import command_with, progress_bar, say
+from turnledger.commands.cli.shared import command_with, complete_rules, progress_bar, say
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.tour import Stop, tour
 from turnledger.domain import limits
 
 
 @command_with("demo", "-L big.ledger demo houses --actors 50 --turns 200 --quiet")
-@click.argument("rules", default="dominions")
+@click.argument("rules", default="dominions", shell_complete=complete_rules)
 @click.option("--actors", type=click.IntRange(1, limits.SAMPLE_ACTORS), default=6, metavar="N", help="Default: 6.")
 @click.option("--turns", type=click.IntRange(0), default=12, metavar="N", help="Default: 12.")
 @click.option("--seed", metavar="TEXT", help="Make the world and the dice repeatable.")

@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, say
+from turnledger.commands.cli.shared import command_with, json_option, on_branch, on_campaign, print_json, say
 
 
 @command_with("lock", 'lock --beacon-from "Saturday\'s national lottery numbers"')
@@ -19,3 +19,4 @@ def command(campaign: Campaign, beacon_from: str, as_json: bool) -> None:
     say(f"Orders for turn {turn} are locked.\nHead: {head}")
     if beacon_from:
         say(f"The beacon will come from: {beacon_from}")
+        say(f"Publish this now. Once the beacon is known, `turnledger resolve --beacon VALUE{on_branch(campaign)}`.")

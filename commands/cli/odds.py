@@ -18,7 +18,7 @@ from turnledger.domain import limits
 @json_option
 @on_campaign
 def command(campaign: Campaign, fields: tuple[str, ...], turns: int, runs: int, viewer: str, as_json: bool) -> None:
-    """Play the future many times on throwaway dice, and give the spread.
+    """Play the future many times on throwaway dice, for the spread.
 
     KIND.FIELD follows every entity of a kind, and FIELD alone every actor. With none, it follows the standings.
     """

@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, reason_option
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, reason_option, say
 from turnledger.projections.promoted import promoted_document
 
 
@@ -16,3 +16,5 @@ from turnledger.projections.promoted import promoted_document
 def command(campaign: Campaign, name: str, reason: str, reroll: bool, as_json: bool) -> None:
     """Make a branch canon. The next report tells everyone why."""
     output(as_json, campaign.promote(name, reason, reroll), promoted_document)
+    if not as_json:
+        say("\n`turnledger report --all -o reports` writes the corrected reports.")

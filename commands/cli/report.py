@@ -4,12 +4,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import click
-import msgspec
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import writing
 from turnledger.commands.cli.shared import (
     command_with,
+    json_bytes,
     json_option,
     on_campaign,
     progress_bar,
@@ -51,16 +51,12 @@ def command(
     if everyone:
         _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences)
     elif as_json or (not format and (path or "").lower().endswith(".json")):
-        writing.deliver(_json(campaign.report(turn, viewer, sentences)), path, viewer)
+        writing.deliver(json_bytes(campaign.report(turn, viewer, sentences)), path, viewer)
     else:
         format = writing.format_for(format, path)
         writing.publish(
             campaign.report_document(turn, viewer, sentences, format == "html"), format, limit, path, viewer
         )
-
-
-def _json(report: object) -> bytes:
-    return msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(report), indent=2) + b"\n"
 
 
 def _write_all(
@@ -71,7 +67,9 @@ def _write_all(
     ending, written, split = FORMATS[format].ending if format in FORMATS else ".json", [], 0
     with progress_bar("Writing reports") as progress:
         for report, document in campaign.reports(turn, sentences, format == "html", progress):
-            text, parts = writing.posts(document, format, limit) if format in FORMATS else (_json(report).decode(), 1)
+            text, parts = (
+                writing.posts(document, format, limit) if format in FORMATS else (json_bytes(report).decode(), 1)
+            )
             written.append(folder / f"{_file_name(report.turn, report.viewer)}{ending}")
             folder.mkdir(parents=True, exist_ok=True)
             writing.save(written[-1], text.encode(), private=report.viewer != PUBLIC)

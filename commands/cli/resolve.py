@@ -3,9 +3,20 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option
-from turnledger.projections.document import Document, Paragraph
-from turnledger.projections.recap import Recap, recap_blocks
+from turnledger.commands.cli.shared import (
+    command_with,
+    json_option,
+    on_branch,
+    on_campaign,
+    print_document,
+    print_json,
+    say,
+    turn_option,
+)
+from turnledger.domain.errors import Problem, Refusal
+from turnledger.projections.document import Document
+from turnledger.projections.recap import recap_blocks
+from turnledger.projections.sentences import few
 
 dice_option = click.option(
     "--dice", metavar="FILE", type=click.Path(), help="Dice thrown at a table: lines of ID = FACE..."
@@ -17,8 +28,12 @@ def dice_file(path: str | None) -> tuple[str, str]:
     if path is None:
         return "", "dice"
     from turnledger.commands.intake import read_text
+    from turnledger.domain.table_dice import Throws
 
-    return read_text(path), path
+    text = read_text(path)
+    if not Throws(text, path).lines:
+        raise Refusal(Problem("There are no dice in this file.", path), "A line reads `ACTOR/PURPOSE = FACE`.")
+    return text, path
 
 
 @command_with("resolve", "resolve --preview", "resolve --turn 3 --through PHASE --dice dice.txt")
@@ -33,18 +48,20 @@ def command(
     campaign: Campaign, turn: int | None, through: str, dice: str | None, beacon: str, preview: bool, as_json: bool
 ) -> None:
     """Run the turn's remaining phases, and open the next turn."""
-
-    def document(told: Recap) -> Document:
-        whole = told.open_turn > told.turn
-        if preview:
-            title, closing = (f"A preview of turn {told.turn}", "These are not the real dice. Nothing was recorded.")
-        elif whole:
-            title = f"Turn {told.turn} is resolved"
-            closing = f"Turn {told.open_turn} is open. `turnledger report --all -o DIR` writes what players may see."
-        else:
-            title = f"Turn {told.turn} is resolved through {told.phases[-1]}"
-            closing = f"`turnledger report --turn {told.turn}` tells it so far, and `turnledger resolve` goes on."
-        return Document(title, [*recap_blocks(told, everything=preview), Paragraph(closing)])
-
     text, source = dice_file(dice)
-    output(as_json, campaign.resolve(turn, through, text, beacon, preview, source), document)
+    silent = [] if as_json else campaign.late(standing=False)
+    told = campaign.resolve(turn, through, text, beacon, preview, source)
+    if as_json:
+        print_json(told)
+        return
+    here = on_branch(campaign)
+    if preview:
+        title, closing = f"A preview of turn {told.turn}", "These are not the real dice. Nothing was recorded."
+    elif told.open_turn > told.turn:
+        title = f"Turn {told.turn} is resolved"
+        closing = f"Turn {told.open_turn} is open. `turnledger report --all -o reports{here}` writes the reports."
+    else:
+        title = f"Turn {told.turn} is resolved through {told.phases[-1]}"
+        closing = f"`turnledger report --turn {told.turn}{here}` tells it so far; `turnledger resolve{here}` goes on."
+    print_document(Document(title, recap_blocks(told, everything=preview)))
+    say("\n" + f"No orders came from {few(silent)}.\n" * bool(silent) + closing)

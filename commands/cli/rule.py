@@ -1,5 +1,7 @@
 """`turnledger rule`"""
 
+import re
+
 import click
 
 from turnledger.commands import Campaign
@@ -11,6 +13,7 @@ from turnledger.projections.recap import Recap, recap_blocks
 @command_with(
     'rule "add Aurel treasury 5,000" --reason "A ransom is paid" --public',
     'rule "answer: The pass is open" --answers 3/aurel/asked --reason "Scouts went"',
+    ignore_unknown_options=True,
 )
 @click.argument("rulings", metavar="TEXT...", nargs=-1, required=True)
 @reason_option
@@ -29,9 +32,13 @@ def command(
 ) -> None:
     """Make rulings, together and at once.
 
-    Whoever may see a field sees it change; only those addressed see the reason. `turnledger rules NAME` lists
-    the rulings.
+    Whoever may see a field sees it change; only those addressed see the reason. `turnledger rules NAME rulings`
+    lists them.
     """
+    # Unknown options get this far so that `add Aurel gold -5` does.
+    for word in rulings:
+        if re.match(r"--?[a-zA-Z]", word):
+            raise click.NoSuchOption(word.partition("=")[0], ctx=click.get_current_context())
 
     def document(told: Recap) -> Document:
         return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])

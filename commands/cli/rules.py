@@ -5,39 +5,45 @@ from contextlib import suppress
 import click
 
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.cli.shared import command_with, json_option, location, output
+from turnledger.commands.cli.shared import command_with, complete_rules, emit, json_option, location, output
 from turnledger.commands.samples import starter_setup
 from turnledger.domain.registry import rule_set, rule_set_names
 from turnledger.projections.document import Document, Paragraph, Table
-from turnledger.projections.rulebook import Rulebook, rulebook, rulebook_document
+from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, rulebook, rulebook_document
 
 
-@command_with("rules", "rules NAME", "rules NAME --setup > setup.toml")
-@click.argument("name", metavar="[RULES]", required=False)
+@command_with("rules", "rules NAME", "rules NAME orders", "rules NAME --setup > setup.toml")
+@click.argument("name", metavar="[RULES]", required=False, shell_complete=complete_rules)
+@click.argument("part", metavar="[PART]", required=False, type=click.Choice(PARTS, case_sensitive=False))
 @click.option("--setup", is_flag=True, help="Print a commented starter setup.")
 @click.option("--branch", metavar="NAME", help="Show this branch's house rules rather than canon's.")
 @json_option
-def command(name: str | None, setup: bool, branch: str | None, as_json: bool) -> None:
+def command(name: str | None, part: str | None, setup: bool, branch: str | None, as_json: bool) -> None:
     """List the rule sets, or one's orders, rulings, options and tables.
 
-    With a campaign at hand, this also shows where its options and tables differ from the defaults.
+    PART is one of orders, rulings, fields, options and tables. With a campaign at hand, this also shows where its
+    options and tables differ from the defaults.
     """
     if setup:
         if not name:
             raise click.UsageError(f"Name a rule set: {', '.join(rule_set_names())}.")
-        click.echo(starter_setup(name), nl=False)
+        emit(starter_setup(name))
         return
     here = _campaign_rules(branch)
     if name:
         rules = rule_set(name)
-        output(as_json, here if here and here.name == rules.name else rulebook(rules), rulebook_document)
+        book = here if here and here.name == rules.name else rulebook(rules)
+        output(as_json, getattr(book, part) if part else book, lambda _: rulebook_document(book, part))
         return
     listed = [{"name": each, "summary": rule_set(each).summary} for each in rule_set_names()]
     blocks: list[Table | Paragraph] = [Table(("Rules", "Game"), [tuple(each.values()) for each in listed])]
     if here:
         blocks.append(Paragraph(f"This campaign uses {here.name}. `turnledger rules {here.name}` lists its orders."))
-        rows = [(path, str(was), str(now)) for path, (was, now) in here.house_rules.items()]
-        blocks += [Table(("House rule", "Default", "Here"), rows)] if rows else []
+        blocks += [house_rules_table(here)] if here.house_rules else []
+    else:
+        blocks.append(
+            Paragraph("`turnledger rules NAME` describes one, and with --setup prints a setup to start from.")
+        )
     output(as_json, listed, lambda _: Document("", blocks))
 
 

@@ -1,5 +1,6 @@
 """What the commands have in common: finding the ledger, options, and printing."""
 
+import errno
 import os
 import re
 import sys
@@ -11,14 +12,17 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from turnledger.commands import Campaign
+from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.session import Progress
 
 if TYPE_CHECKING:
     from turnledger.projections.document import Document
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+_DEFAULT = "campaign.ledger"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_RECORDING = {"new", "demo", "submit", "lock", "unlock", "resolve", "autoplay", "rule", "roll", "note", "undo"}
+_RECORDING |= {"whatif", "promote", "fork", "import", "invite", "backup"}
 
 
 def _remember_ledger(ctx: click.Context, _: click.Parameter, ledger: str | None) -> None:
@@ -53,15 +57,41 @@ def addressed(function: Callable[..., None]) -> Callable[..., None]:
     )
 
 
-def command_with(*examples: str) -> Callable[[Callable[..., None]], click.Command]:
-    """Makes a command whose help ends in examples."""
+def command_with(*examples: str, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a command whose help ends in examples. `settings` are those of its click context."""
     epilog = "\b\nExample:\n" + "\n".join(f"  turnledger {example}" for example in examples)
-    return lambda function: click.command(epilog=epilog)(ledger_option(function))
+    return lambda function: click.command(epilog=epilog, context_settings=settings)(ledger_option(function))
 
 
 def location() -> str:
     """The ledger that the user means."""
-    return click.get_current_context().obj or os.environ.get("TURNLEDGER_LEDGER") or "campaign.ledger"
+    return click.get_current_context().obj or os.environ.get("TURNLEDGER_LEDGER") or _DEFAULT
+
+
+def open_campaign(branch: str | None = None) -> Campaign:
+    """Opens the ledger that the user means. If the default one is missing, the hint names those nearby."""
+    try:
+        return Campaign.open(location(), branch)
+    except StoreError as error:
+        if location() != _DEFAULT:
+            raise
+        from pathlib import Path
+
+        near = [*sorted(Path().glob("*.ledger")), *sorted(Path().glob(f"*/{_DEFAULT}"))]
+        if not near or Path(_DEFAULT).exists():
+            raise
+        raise Refusal(error.message, f"Name one with -L: {', '.join(map(str, near[:5]))}.") from None
+
+
+def complete_rules(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    from turnledger.domain.registry import rule_set_names
+
+    return [name for name in rule_set_names() if name.startswith(start)]
+
+
+def on_branch(campaign: Campaign) -> str:
+    """What a suggested command needs in order to stay on the branch that this one worked on."""
+    return f" --branch {campaign.branch}" if campaign.branch else ""
 
 
 def on_campaign(function: Callable[..., None]) -> Callable[..., None]:
@@ -70,31 +100,48 @@ def on_campaign(function: Callable[..., None]) -> Callable[..., None]:
     @click.option("--branch", metavar="NAME", help="Work on this branch rather than on canon.")
     @wraps(function)
     def run(branch: str | None, **options: Any) -> None:
-        with Campaign.open(location(), branch) as campaign:
+        with open_campaign(branch) as campaign:
             function(campaign, **options)
 
     return run
 
 
+def emit(data: str | bytes) -> None:
+    """Writes to standard output. Trouble there must not make a command that is on the record look refused."""
+    try:
+        click.echo(data, nl=False)
+    except OSError as error:
+        # What is still buffered would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that has left, as `head` does, is EINVAL on Windows.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            if click.get_current_context().info_name not in _RECORDING:
+                raise Refusal(f"Cannot print the result: {error.strerror}.") from None
+            warn(f"The command is done, but its result cannot be printed: {error.strerror}.")
+
+
 def say(text: str) -> None:
     """Prints a line. Whatever users wrote in it cannot steer the terminal."""
-    click.echo(_CONTROLS.sub("\ufffd", text))
+    emit(_CONTROLS.sub("\ufffd", text) + "\n")
 
 
 def warn(text: str) -> None:
     click.echo(_CONTROLS.sub("\ufffd", text), err=True)
 
 
+def json_bytes(data: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(data), indent=2) + b"\n"
+
+
 def print_json(data: Any) -> None:
-    encoded = msgspec.json.Encoder(decimal_format="number").encode(data)
-    click.echo(msgspec.json.format(encoded, indent=2).decode())
+    emit(json_bytes(data).decode())
 
 
 def print_document(document: "Document") -> None:
     from turnledger.projections.formats import write
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    click.echo(write(document, "text", colour=colour), nl=False)
+    emit(write(document, "text", colour=colour))
 
 
 def output(as_json: bool, data: Any, document: "Callable[[Any], Document]") -> None:

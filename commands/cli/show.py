@@ -1,5 +1,7 @@
 """`turnledger show`"""
 
+import shutil
+
 import click
 
 from turnledger.commands import Campaign
@@ -14,7 +16,7 @@ from turnledger.commands.cli.shared import (
 )
 
 
-@command_with("show", "show Aurel --turn 3", "show --as Brand --json")
+@command_with("show", "show realm", "show Aurel --turn 3", "show --as Brand --json")
 @click.argument("entity", required=False)
 @turn_option()
 @viewer_option("gm")
@@ -25,4 +27,4 @@ def command(campaign: Campaign, entity: str | None, turn: int | None, viewer: st
     if as_json:
         print_json(campaign.show(entity, turn, viewer))
     else:
-        print_document(campaign.show_document(entity, turn, viewer))
+        print_document(campaign.show_document(entity, turn, viewer, shutil.get_terminal_size((100, 0)).columns))

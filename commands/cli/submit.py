@@ -7,6 +7,7 @@ from turnledger.commands.cli.shared import command_with, json_option, on_campaig
 from turnledger.commands.intake import read_messages
 from turnledger.commands.ordering import Submitted
 from turnledger.projections.recap import receipts_document
+from turnledger.projections.sentences import few
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
 actor_option = click.option(
@@ -17,8 +18,8 @@ actor_option = click.option(
 def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
     output(as_json, done, lambda _: receipts_document(done.receipts))
     if not as_json:
-        outside = f" {done.ignored} line{'s' * (done.ignored != 1)} outside any block ignored." if done.ignored else ""
-        say(f"\n{closing}{outside}")
+        outside = f"Ignored {done.ignored:,} line{'s' * (done.ignored != 1)} outside any block.\n"
+        say(f"\n{outside * bool(done.ignored)}{closing}")
     if done.skipped:
         warn("\n".join(["Skipped, and not recorded:", *map(str, done.skipped)]))
 
@@ -34,4 +35,8 @@ def command(campaign: Campaign, files: tuple[str, ...], actor: str | None, skip_
 
     A FILE is a pasted post or chat message, a saved mail, an mbox, a folder of these, or - for standard input.
     """
-    print_receipts(campaign.submit(read_messages(files), actor, skip_bad), as_json, "Recorded.")
+    done = campaign.submit(read_messages(files), actor, skip_bad)
+    late = [] if as_json else campaign.late()
+    print_receipts(
+        done, as_json, f"Recorded. Still waiting for {few(late)}." if late else "Recorded. All orders are in."
+    )

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 import click
 
-from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, location, output, print_json, progress_bar
+from turnledger.commands.cli.shared import command_with, json_option, open_campaign, output, print_json, progress_bar
 from turnledger.commands.verifying import Unsound, verify_proof
 
 
@@ -45,6 +44,6 @@ def command(
         raise click.UsageError("--commitment goes with --proof.")
     from turnledger.projections.integrity.findings import verification_document
 
-    with failure_as_json(as_json), Campaign.open(location(), branch) as campaign, progress_bar("Checking") as progress:
+    with failure_as_json(as_json), open_campaign(branch) as campaign, progress_bar("Checking") as progress:
         found = campaign.verify(rules, head, progress)
     output(as_json, found, verification_document)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.cli.shared import Decorator, location, print_document, say, warn
+from turnledger.commands.cli.shared import Decorator, emit, location, print_document, say, warn
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.ids import slug
 from turnledger.projections.formats import FORMATS, write, write_parts
@@ -23,7 +23,7 @@ _SQLITE = b"SQLite format 3\0"
 
 
 def path_option(help: str) -> Decorator:
-    return click.option("-o", "--output", "path", metavar="PATH", help=help)
+    return click.option("-o", "--output", "path", metavar="PATH", type=click.Path(readable=False), help=help)
 
 
 def text_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -91,7 +91,7 @@ def publish_picture(draw: Callable[[], str], path: str | None, viewer: str) -> N
 
 def deliver(data: bytes, path: str | None, viewer: str, remark: str = "") -> None:
     if path is None or path == "-":
-        click.echo(data, nl=False)
+        emit(data)
         if remark:
             warn(remark.strip())
     elif Path(path).is_char_device() or Path(path).is_fifo():

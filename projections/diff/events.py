@@ -53,7 +53,7 @@ def _told(history: History, turn: int, viewer: str) -> Iterator[str]:
     narrator = Narrator(history.rules, history.now.name_of)
     for _, event in history.seen(viewer, turn, turn):
         if isinstance(event, ev.OrderGiven):
-            yield f"{history.now.name_of(event.actor)} orders “{event.text}”."
+            yield f"{history.now.name_of(event.actor)} orders{', every turn' * event.standing}: “{event.text}”"
         elif isinstance(event, ev.Ruled):
             yield f"The GM rules: {'; '.join(act.text for act in event.acts) or event.reason}"
         elif isinstance(event, ev.Noted):

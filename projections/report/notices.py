@@ -55,4 +55,4 @@ def _notice(notice: ev.Notice, name_of: Callable[[str], str]) -> str:
         flags.append(f"Orders were changed after their turn's keys were out: {listed(changed)}.")
     start = f"turn {details['from_turn']}" if details["from_turn"] else "the setup"
     former = f"The head of the former history is {details['former_head']}."
-    return " ".join([f"The GM replaced the history from {start} on: {reason}", *flags, former])
+    return " ".join([f"The GM replaced the history from {start} on ({reason}).", *flags, former])
