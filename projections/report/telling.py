@@ -7,7 +7,7 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.display import Cell
-from turnledger.domain.engine.world import Cast
+from turnledger.domain.engine.cast import Cast
 from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working

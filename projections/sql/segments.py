@@ -143,4 +143,5 @@ def write_parquet(db: "DuckDBPyConnection", select: str, path: Path) -> None:
 def lines_scan(path: Path, columns: Columns, longest: int) -> str:
     types = ", ".join(f"{literal(name)}: {literal(type)}" for name, type in columns.items())
     options = f"format = 'newline_delimited', hive_partitioning = false, maximum_object_size = {longest + 2**20}"
-    return f"read_json({literal(pattern(path))}, columns = {{{types}}}, {options})"
+    # One number too large for its column must not make a whole campaign unreadable; it is loaded as NULL.
+    return f"read_json({literal(pattern(path))}, columns = {{{types}}}, {options}, ignore_errors = true)"

@@ -143,3 +143,11 @@ def test_several_processes_can_load_one_cache_while_the_ledger_moves(make):
         campaign.note(str(number))
         assert campaign.sql(query) == [{"n": 9}]
     assert [other.communicate()[0].split() for other in others] == [[b"n", b"9"]] * 3
+
+
+def test_a_number_too_large_for_its_column_is_null_and_the_rest_of_its_row_stands(stored_vale):
+    stored_vale.rule([f"table maintenance {10**15}", f"set Aurel military {10**6}"], "absurd")
+    stored_vale.resolve(dice="*/event = 50")
+    assert stored_vale.sql("select name, treasury from realm where id = 'aurel' and turn = 1") == [
+        {"name": "Aurel", "treasury": None}
+    ]
