@@ -77,6 +77,7 @@ UPKEEP = fact("upkeep_paid", "event.upkeep", "{actor} pays {cost} gold to keep {
 MERCENARIES_LEFT = fact("mercenaries_left", "event.mercenaries", "Mercenaries leave the service of {actor}.", NEWS)
 
 ORDER_SET = _public("initiative_set", "initiative", "The realms act in this order: {realms}.", Weight.ROUTINE)
+PLACED = fact("initiative_place", "initiative", "{actor} acts in place {place} of {realms}.")
 GATHERED = fact("resources_gathered", "resources", "{actor} has {resources|resource|resources} for the season.")
 SEASON_ENDED = fact(
     "season_ended",

@@ -11,6 +11,8 @@ from ..model import Realm, Turn
 
 _MOST_ROLL_OFFS = 10
 """Table dice can tie for ever."""
+_MOST_LISTED = 24
+"""Of more realms than this, each is told its own place, since the list would swamp every report."""
 
 
 def roll_initiative(turn: Turn) -> None:
@@ -21,10 +23,22 @@ def roll_initiative(turn: Turn) -> None:
             modifiers = {"wisdom": realm.wisdom} | benefits(turn, realm, "initiative")
             rolls.append(turn.roll(facts.INITIATIVE, realm, modifiers=modifiers))
             scores.append(((rolls[-1].total, realm.wisdom), realm))
-    if order := list(_ranked(turn, scores, rolls, _MOST_ROLL_OFFS)):
+    order = list(_ranked(turn, scores, rolls, _MOST_ROLL_OFFS))
+    if len(order) > _MOST_LISTED:
+        _tell_each(turn, order, rolls)
+    elif order:
         with turn.outcome(facts.ORDER_SET, because=rolls, realms=order):
             for place, realm in enumerate(order, start=1):
                 turn.put(replace(realm, place=place))
+
+
+def _tell_each(turn: Turn, order: list[Realm], rolls: list[Roll]) -> None:
+    own: dict[str, list[Roll]] = {}
+    for roll in rolls:
+        own.setdefault(roll.actor, []).append(roll)
+    for place, realm in enumerate(order, start=1):
+        with turn.outcome(facts.PLACED, realm, because=own[realm.id], place=place, realms=len(order)):
+            turn.put(replace(realm, place=place))
 
 
 def _ranked(turn: Turn, scores: list[tuple[Any, Realm]], rolls: list[Roll], tries: int) -> Iterator[Realm]:

@@ -167,3 +167,10 @@ def test_autoplayed_realms_fight_and_none_is_wiped_out(tmp_path):
         after = campaign.show().entities
     assert min(fields["hexes"] for fields in after.values() if fields["kind"] == "realm") >= 4
     assert any(fields["owner"] != before[name]["owner"] for name, fields in after.items() if fields["kind"] == "hex")
+
+
+def test_in_a_crowd_each_realm_is_told_its_own_place():
+    table = Table(sample_setup("dominions", 25))
+    last = table.view().actors()[-1]
+    table.resolve(f"*/initiative = 1\n{last.id}/initiative = 20", through="initiative")
+    assert [each for each in table.sentences(last.id) if " act" in each] == [f"{last.name} acts in place 1 of 25."]
