@@ -6,12 +6,16 @@ class TestMine(Promises):
 
 import pytest
 
-pytest.register_assert_rewrite(f"{__name__}.branches", f"{__name__}.record", f"{__name__}.wholeness")
+pytest.register_assert_rewrite(
+    *(f"{__name__}.{module}" for module in ("branches", "keeping", "outputs", "record", "secrecy", "wholeness"))
+)
 
 from turnledger.commands.promises.branches import BranchPromises  # noqa: E402
+from turnledger.commands.promises.keeping import KeepingPromises  # noqa: E402
 from turnledger.commands.promises.record import RecordPromises  # noqa: E402
+from turnledger.commands.promises.secrecy import SecrecyPromises  # noqa: E402
 from turnledger.commands.promises.wholeness import WholenessPromises  # noqa: E402
 
 
-class Promises(RecordPromises, BranchPromises, WholenessPromises):
+class Promises(RecordPromises, BranchPromises, SecrecyPromises, KeepingPromises, WholenessPromises):
     """Subclass it under a name that starts with `Test`, and set `rules`."""

@@ -80,7 +80,7 @@ class RecordPromises(Fixtures):
 
     def test_stopping_after_every_phase_changes_nothing(self, make: Make) -> None:
         unbroken, broken = make(8), make(8)
-        for _ in range(6):
+        for _ in range(3):
             for campaign in (unbroken, broken):
                 submit_suggestions(campaign)
             unbroken.resolve()

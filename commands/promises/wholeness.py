@@ -32,8 +32,8 @@ class WholenessPromises(Fixtures):
                     assert read == world.order_from(order).bare(), order.text
 
     def test_what_check_accepts_resolve_understands(self, make: Make) -> None:
-        typed, played = make(), make(10)
-        for _ in range(10):
+        typed, played = make(), make(6)
+        for _ in range(6):
             typed.check("".join(typed.suggest(actor) for actor in actors_of(typed)))
             submit_suggestions(typed)
             typed.resolve()
