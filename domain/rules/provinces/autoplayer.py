@@ -119,10 +119,13 @@ class _Player:
                     return self.work(province, Aim("improve infrastructure", colony.id))
                 if colony.population >= tables.population_per_manpower:
                     return self.work(province, Aim(t.RECRUIT, colony.id))
-                if self.purse > wave // 2 and province.population > _SMALL:
+                sources = [each for each in self.lands if each.settled and each.population > _SMALL]
+                if self.purse > wave // 2 and sources:
                     self.purse -= wave
-                    return Immigrate(who=province.id, source=province.id, place=colony.id)
+                    source = min(sources, key=lambda each: f.appeal(view, each))
+                    return Immigrate(who=province.id, source=source.id, place=colony.id)
         near = [view.get(Province, neighbour) for neighbour in province.neighbours]
+        near += view.all(Province, neighbours=province.id)
         empty = [each for each in near if not (each.sea or each.owner or each.population)]
         if empty and not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15):
             self.claimed.add("")

@@ -55,7 +55,11 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
     columns: tuple[str, ...] = ("Province", "Tax", "Other", "Military", "Admin", "Law", "Infra", "Upkeep", "Net")
     yield Sheet(f"Budget{whose}", columns, _budget(view, realm, provinces))
     columns = ("Province", "Pop", "Manpower", "In use", "Wealth", "Infra", "Admin", "Law", "Life", "Actions")
-    yield Sheet(f"Provinces{whose}", columns, [_ratings(view, each) for each in provinces if not each.sea])
+    yield Sheet(
+        f"Provinces{whose} (effective ratings in brackets)",
+        columns,
+        [_ratings(view, each) for each in provinces if not each.sea],
+    )
     rows: list[Row] = [
         (
             goals.title(view, goals.aim_of(each)),

@@ -31,7 +31,7 @@ AIDED = fact(
 CANCELLED = fact("project_cancelled", "project.cancel", f"{{actor}} gives up {_WORK}.")
 LAPSED = fact("project_lapsed", "project.cancel", "“{work}” can no longer be finished, and is given up.")
 FINISHED = fact("project_finished", "project.finish", f"{{actor}} completes {_WORK}[: {{effects}}].", NEWS)
-CLOSED = fact("project_closed", "project.finish", f"Work on {_WORK} is at an end.")
+CLOSED = fact("project_closed", "project.finish", f"{{actor}} completes {_WORK}.")
 FOUGHT = fact("combat_asked", "hero.combat", "{hero} joins the fighting on “{work}”. What comes of it?", NEWS)
 UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}} has completed?", NEWS)
 STRUCK = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
@@ -39,7 +39,7 @@ BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {provinc
 OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 RAISED = fact("work_raised", "goal", "“{work}” now stands in {province}.", TURNING_POINT)
 REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
-RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} thousand to its manpower.", NEWS)
+RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
 EXPANDED = fact(
     "business_expanded",
     "business",
@@ -62,19 +62,19 @@ RECOVERED = fact(
 IMMIGRATED = fact(
     "immigrated",
     "immigration",
-    "{province} draws {people} thousand people from {source}[, at a cost of {cost} IM].",
+    "{province} draws {people},000 people from {source}[, at a cost of {cost} IM].",
     NEWS,
     seen=PUBLIC,
     private=("cost",),
 )
 SETTLED = fact(
-    "settlers_came", "colony.settlers", "{people} thousand settlers leave {source} for {province}.", NEWS, seen=PUBLIC
+    "settlers_came", "colony.settlers", "{people},000 settlers leave {source} for {province}.", NEWS, seen=PUBLIC
 )
 REPOPULATED = fact(
-    "population_changed", "population", "The population of {province} {way} by {people} thousand.", NEWS, seen=PUBLIC
+    "population_changed", "population", "The population of {province} {way} by {people},000.", NEWS, seen=PUBLIC
 )
 DEPORTED = fact(
-    "slaves_moved", "slavery", "{actor} moves {people} thousand slaves from {source} to {province}.", NEWS, seen=PUBLIC
+    "slaves_moved", "slavery", "{actor} moves {people},000 slaves from {source} to {province}.", NEWS, seen=PUBLIC
 )
 
 FOUNDED = fact(
@@ -103,7 +103,7 @@ COLLAPSED = fact(
 )
 
 HASTENED = fact("hastened", "military.hasten", "A {facility} in {province} works in haste this turn.")
-RESTED = fact("haste_ended", "military.hasten", "The haste in {province} ends.")
+RESTED = fact("haste_ended", "military.hasten", "The haste in {province} ends.", seen=GM)
 TRAINED = fact("trained", "military.train", "{province} adds {men} {type} to {unit}[, for {cost} IM].", NEWS)
 LAID_DOWN = fact("ship_laid_down", "military.ships", "{province} lays down {ship}[, for {cost} IM].")
 WORKED_ON = fact("ship_worked_on", "military.ships", "{ship} needs {left|more turn|more turns} in the shipyard.")

@@ -30,7 +30,8 @@ def ratings(world: World, province: Province) -> Ratings:
 
 
 def _ratings(world: World, province: Province) -> Ratings:
-    standing, bonuses = _standing(world, province), dict[str, dict[str, int]]()
+    standing = _standing(world, province)
+    bonuses: dict[str, dict[str, int]] = {}
     for name, recipe in standing:
         factor = world.tables.posts_with_messengers if _PARTNERS.get(name) in province.improvements else 1
         for effect, step in recipe.effects.items():

@@ -1,6 +1,7 @@
 """The aliases that rules use, and the naming of what they create."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
 from turnledger.domain import kit, limits
@@ -29,6 +30,7 @@ def shortened(text: str) -> str:
     return " ".join(kept) or text[: limits.NAME_WORDS]
 
 
+@lru_cache(maxsize=4096)
 def identity(name: str, owner: str = "") -> tuple[str, str]:
     """The id and name of a made-up name. A secret's id holds its owner's, so that it never meets a rival's."""
     return slug(shortened(f"{owner} {name}")), shortened(name[0].upper() + name[1:])

@@ -1,7 +1,7 @@
 """Realms, provinces, heroes and the GM's own goals."""
 
-from collections.abc import Collection
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from msgspec import field
 
@@ -37,6 +37,9 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
 
 
 class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
+    hints: ClassVar[Mapping[str, str]] = {
+        "improvements": "An institute of another focus is an `institute`, and a goal of your own goes in `works`."
+    }
     owner: Annotated[ActorId | None, Mark.PUBLIC] = None
     population: Annotated[People, Mark.PUBLIC] = 0
     manpower: People = 0

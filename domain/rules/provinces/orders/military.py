@@ -1,7 +1,7 @@
 """Orders that raise and move soldiers and ships."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, Ref, amount, replace
@@ -45,6 +45,7 @@ class Train(kit.Order, frozen=True, tag="train"):
     """Trains soldiers, counted by head, from the manpower of this or another province. Militia need no center."""
 
     syntax = "{province}: train|raise {men} {type} [from {home}]"
+    facility: ClassVar[str] = "training center"
     phase = "training"
     actions = 0
     province: ProvinceId
@@ -65,7 +66,7 @@ class Train(kit.Order, frozen=True, tag="train"):
         if province.sea:
             raise Illegal(f"{province.name} is sea.")
         if self.load(world):
-            _check_facility(province, "training center")
+            _check_facility(province, self.facility)
         _check_men(world, home, self.men)
         world.afford(realm, self.cost(world))
 
@@ -92,6 +93,7 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
         "{province}: build|construct a|an {ship} [from {home}]",
     )
     usage = "PROVINCE: build [NUMBER] SHIP [from PROVINCE]"
+    facility: ClassVar[str] = "shipyard"
     phase = "training"
     actions = 0
     province: ProvinceId
@@ -104,7 +106,7 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
 
     def check(self, world: World, realm: Realm) -> None:
         province, home = owned(world, realm, self.province), owned(world, realm, self.home or self.province)
-        _check_facility(province, "shipyard")
+        _check_facility(province, self.facility)
         yards = sum(each.improvements.count("shipyard") for each in world.all(Province, owner=realm.id))
         most, ships = yards * world.tables.ships_per_shipyard, len(world.all(Ship, owner=realm.id))
         if ships + self.number > most:

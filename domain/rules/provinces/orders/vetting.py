@@ -14,7 +14,7 @@ from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Unit,
 from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
 from turnledger.domain.rules.provinces.orders.people import Colonize, Declare
 from turnledger.domain.rules.provinces.orders.planning import ASSIGNMENTS, Fitting, Plan
-from turnledger.domain.rules.provinces.orders.work import Fight, Teach
+from turnledger.domain.rules.provinces.orders.work import Fight, Teach, Work
 from turnledger.domain.rules.provinces.phases import settling, training
 
 _ONCE: dict[type, tuple[str, str]] = {
@@ -35,12 +35,28 @@ def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objec
             if (key := (type(order), getattr(order, slot))) in seen:
                 yield order, Illegal(problem)
             seen.add(key)
+        if isinstance(order, Train | Build) and (problem := _no_facility(view, realm, order, orders)):
+            yield order, Illegal(problem)
     if contested := _contested(view, orders):
         try:
             fitting = Fitting(view, realm, contested)
         except Illegal:
             fitting = Fitting(view, realm, _still_legal(view, realm, contested))
         yield from fitting.objections
+
+
+def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequence[kit.Order]) -> str:
+    """A missing facility is only a warning if it might be finished this turn, or was there when the order was filed."""
+    province = view.find(Province, order.province)
+    if province is None or order.facility in province.improvements:
+        return ""
+    if isinstance(order, Train) and not order.load(view):
+        return ""
+    aim = goals.Aim(t.IMPROVEMENTS[order.facility], province.id)
+    ordered = any(isinstance(other, Work) and other.goal == aim.goal for other in orders)
+    if ordered or goals.project_for(view, realm, aim) or order in view.orders(realm):
+        return ""
+    return f"{province.name} has no {order.facility}."
 
 
 def _contested(view: View, orders: Sequence[kit.Order]) -> Sequence[kit.Order]:
@@ -110,7 +126,7 @@ def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     yards: dict[str, training.Yards] = {}
     for order in orders:
         if isinstance(order, Train | Build) and (province := view.find(Province, order.province)):
-            facility = "training center" if isinstance(order, Train) else "shipyard"
+            facility = order.facility
             if facility not in province.improvements:
                 continue
             speeds = training.speeds(view, province, facility, haste[province.id, facility])

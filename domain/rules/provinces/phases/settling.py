@@ -57,7 +57,8 @@ def colonies(world: World) -> list[Province]:
 def borrow(turn: Turn, colony: Province) -> None:
     """Keeps the borrowed ratings up with the parent's. They stay as they were if the parent is lost."""
     if colony.colony and (parent := f.parent_of(turn, colony)):
-        share, lent = turn.tables.colonies[colony.colony].ratings, dict[Any, Any]()
+        share = turn.tables.colonies[colony.colony].ratings
+        lent: dict[str, Any] = {}
         for rating in t.EXPANSIONS:
             theirs = parent.bare(rating) if isinstance(parent, Province) else turn.tables.yeoman_statistics
             lent[rating] = amount(parent=theirs).percent(colony=share - 100).down()

@@ -32,10 +32,20 @@ def test_centers_share_their_time_among_types_and_haste_doubles_only_one():
     assert sorted(unit["men"] for unit in forces(table, "unit")) == [750, 1_500]
 
 
+def test_training_needs_a_center_which_works_in_the_turn_that_it_is_finished():
+    table, train = coast({"river": True}), "Harrow: train 10 levies"
+    refused(table, "has no training center", train)
+    refused(table, "has no shipyard", "Harrow: build sloop")
+    play(table, "Harrow: construct training center", train, dice="*/progress/* = 5 5")
+    assert table.failures() == ["Harrow has no training center."]
+    play(table, train, dice="*/progress/* = 5 5")
+    assert [unit["men"] for unit in forces(table, "unit")] == [10]
+
+
 def test_militia_need_only_manpower_which_may_be_another_provinces():
     table = coast()
-    play(table, "Harrow: train 2000 militia from Fenwick", "Fenwick: train 1 militia", "Harrow: train 1 levies")
-    assert table.failures() == ["That takes 1 man, and Fenwick has 0 to spare.", "Harrow has no training center."]
+    play(table, "Harrow: train 2000 militia from Fenwick", "Fenwick: train 1 militia")
+    assert table.failures() == ["That takes 1 man, and Fenwick has 0 to spare."]
     assert (table["Fenwick"].manpower_in_use, table["Fenwick"].expenses) == (2, 8_500)
 
 

@@ -59,7 +59,7 @@ def test_everyone_hears_that_a_business_grows_but_not_to_what_size():
 def test_everyone_hears_of_a_fall_in_population_but_not_of_the_losses_behind_it():
     table = coast(unit=[{"name": "Guard", "owner": "Meridia", "type": "levies", "men": 3_000, "home": "Harrow"}])
     table.rule("losses Guard 2500")
-    assert table.sentences("public") == ["The population of Harrow falls by 2 thousand."]
+    assert table.sentences("public") == ["The population of Harrow falls by 2,000."]
 
 
 @pytest.mark.parametrize(("goal", "seen"), [({}, True), ({"known_to": ["Meridia"]}, False)])
@@ -91,6 +91,9 @@ def test_a_setup_may_list_spies_institutes_and_businesses_as_improvements():
 def test_an_improvement_that_cannot_be_listed_is_refused_with_the_way_to_give_it():
     with pytest.raises(Refusal, match="needs its focus"):
         coast({"improvements": ["Higher Learning Institution"]})
+    for other in ("geology institute", "Great Wall"):
+        with pytest.raises(Refusal, match="another focus is an `institute`, and a goal of your own goes in `works`"):
+            coast({"improvements": [other]}, goal=[WALL])
     with pytest.raises(Refusal, match="Add an `espionage`"):
         coast(skerry={"improvements": ["outpost"]})
     with pytest.raises(Refusal, match="create espionage"):
