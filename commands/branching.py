@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.ordering import Post
 from turnledger.commands.playing import ruling_lines
 from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer, read_setup
@@ -38,6 +39,7 @@ class Branching(Session):
         self._branch(name, history, turn, game.pages(), how="fork", turn=turn, changes=[], fresh=True)
         return name
 
+    @collecting_seldom()
     def whatif(
         self,
         name: str,

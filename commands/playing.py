@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.session import Progress, Session, checked_text, drawer
 from turnledger.domain import events as ev
 from turnledger.domain import limits
@@ -75,6 +76,7 @@ class Playing(Session):
             return act(self._game(line), line)
         return self._write("resolve", act)
 
+    @collecting_seldom()
     def autoplay(self, turns: int, progress: Progress | None = None) -> None:
         """Plays whole turns, with the autoplayer writing orders for actors who have none."""
         if not 1 <= turns <= limits.AUTOPLAY_TURNS:

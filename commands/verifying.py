@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, cast
 
+from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.querying import Querying
 from turnledger.commands.session import Progress, Session
 from turnledger.domain.errors import Problem, Refusal
@@ -46,6 +47,7 @@ def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -
 
 
 class Verifying(Session):
+    @collecting_seldom()
     def verify(self, rules: bool = False, head: str | None = None, progress: Progress | None = None) -> "Verification":
         """Checks every hash, and this branch's seals and dice. Raises `Unsound` if anything is wrong.
 
@@ -83,6 +85,7 @@ class Verifying(Session):
         except Refusal:
             return History(line, cast("RuleSet", SimpleNamespace(version=line.head.schema, upcast=None)))
 
+    @collecting_seldom()
     def replay(self, turn: int | None = None, progress: Progress | None = None) -> "Replayed":
         """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""
         from turnledger.projections.integrity.replay import Replay, cached_positions

@@ -1,10 +1,15 @@
 import pytest
 from click.testing import CliRunner
+from hypothesis import settings
 
 from tests.table import Table
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
+
+# A run gives the same result every time, unless a test's own settings ask for other examples.
+settings.register_profile("repeatable", derandomize=True, deadline=None)
+settings.load_profile("repeatable")
 
 
 @pytest.fixture

@@ -59,7 +59,8 @@ def update(kind: Kind, old: Entity, new: Entity, changes: list[Change]) -> bool:
     """Appends the changes from `old` to `new`, and says whether a formula might read any of them."""
     read, olds, news = False, astuple(old), astuple(new)
     # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
-    for field, before, after in compress(zip(kind.slots, olds, news, strict=False), map(is_not, olds, news)):
+    for index in compress(range(len(olds)), map(is_not, olds, news)):
+        field, before, after = kind.slots[index], olds[index], news[index]
         shape = field.shape
         if not type(before) is type(after) is _PLAIN.get(shape.sort):
             _settle(new, field, after)

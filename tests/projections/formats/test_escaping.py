@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.projections.formats.readers import READERS, from_markdown
@@ -58,6 +58,8 @@ def test_markup_in_a_players_text_stays_text(format):
 @settings(max_examples=25, deadline=None)
 @given(text=texts)
 def test_any_mix_of_markup_stays_text(format, text):
+    # Text that reads as a number is rightly set flush right, which is another structure.
+    assume(not re.fullmatch(r"[-+\d.,%\s]+", text))
     assert_stays_text(text, format)
 
 
