@@ -12,6 +12,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
+from turnledger.domain.schema.entities import kind_name
 from turnledger.projections.history import History
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -105,7 +106,7 @@ class Access:
         """Whether the very actor that a link was made for is in the game."""
         if link.viewer in RESERVED:
             return True
-        if not _is_actor(history, link.viewer):
+        if not is_actor(history, link.viewer):
             return False
         if link.born is None:
             return link.viewer in self._founded(history)
@@ -155,7 +156,7 @@ class Access:
     def _birth(self, history: History, actor: str) -> tuple[int, str] | None:
         from turnledger.projections.why.subject import mentions
 
-        if not _is_actor(history, actor):
+        if not is_actor(history, actor):
             raise Refusal(f"{history.now.name_of(actor)} has left the game.")
         if actor in self._founded(history):
             return None
@@ -169,8 +170,8 @@ class Access:
         )
 
 
-def _is_actor(history: History, actor: str) -> bool:
-    return bool(history.now.record.get(actor, {}).get(ev.KIND) == history.rules.actor.__struct_config__.tag)
+def is_actor(history: History, actor: str) -> bool:
+    return bool(history.now.record.get(actor, {}).get(ev.KIND) == kind_name(history.rules.actor))
 
 
 def _now() -> str:

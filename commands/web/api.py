@@ -10,10 +10,12 @@ import msgspec
 from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.security import HTTPBearer
 from msgspec.structs import asdict, replace
-from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from turnledger.commands import Campaign
+from turnledger.commands.undo import Undoable
+from turnledger.commands.web import bodies
+from turnledger.commands.web.bodies import gives
 from turnledger.commands.web.host import Denied
 from turnledger.commands.web.pages.inquiry import asked
 from turnledger.commands.web.pages.orders import current_block
@@ -22,81 +24,22 @@ from turnledger.commands.web.pages.world import rulebook_for
 from turnledger.commands.web.visit import Anyone, Queued
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Refusal
+from turnledger.domain.orders.submission import Receipt
+from turnledger.projections.branches import BranchInfo
+from turnledger.projections.described import Described
+from turnledger.projections.dice.audit import Audit
+from turnledger.projections.dice.proof import Proof
+from turnledger.projections.entities import Shown
 from turnledger.projections.formats import write_parts
+from turnledger.projections.promoted import Promoted
+from turnledger.projections.recap import Recap
+from turnledger.projections.rulebook import Rulebook
+from turnledger.projections.status import Status
+from turnledger.projections.why import Why
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
-TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
-
-
-class Sent(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_max_length=20_000_000)
-
-
-class Problem(BaseModel):
-    message: str
-    where: str
-
-
-class Refused(BaseModel):
-    """Nothing was recorded."""
-
-    problems: list[Problem]
-    hint: str
-
-
-class Orders(Sent):
-    text: str = Field(description="As in a post. With an actor's token, or `as`, it needs no header.")
-
-
-class Reason(Sent):
-    reason: str
-
-
-class Addressed(Sent):
-    public: bool = False
-    to: str | None = Field(None, description="An actor. With neither this nor `public`, only the GM sees it.")
-
-
-class Resolution(Sent):
-    turn: TurnNumber = Field(description="The open turn. Naming it makes a repeated request harmless.")
-    through: str = ""
-    dice: str = ""
-    beacon: str = ""
-    preview: bool = False
-
-
-class Ruling(Addressed, Reason):
-    rulings: list[str]
-    answers: str | None = None
-
-
-class Note(Addressed):
-    text: str
-
-
-class Roll(Addressed):
-    dice: str
-    purpose: str
-
-
-class Undo(Reason):
-    entry: str = Field(description="From `GET /api/undo`. Any other last command is not taken back.")
-
-
-class WhatIf(Sent):
-    name: str
-    turn: TurnNumber
-    orders: str | None = None
-    dice: str = ""
-    rulings: list[str] = []
-    options: dict[str, str] = {}
-    drop: list[str] = []
-
-
-class Promotion(Reason):
-    name: str
-    reroll: bool = False
+_RECEIPTS = gives(msgspec.defstruct("Submitted", [("receipts", list[Receipt]), ("ignored", int)]))
 
 
 async def _caller(
@@ -110,7 +53,7 @@ async def _caller(
 
 
 def _router(tag: str) -> APIRouter:
-    refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refused}}
+    refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": bodies.Refused}}
     return APIRouter(prefix="/api", tags=[tag], dependencies=[Depends(_caller)], responses=refused)
 
 
@@ -124,7 +67,9 @@ def _json(data: object) -> Response:
 @for_anyone.get("/openapi.json")
 def description(request: Request) -> Response:
     """This description."""
-    return _json({**request.app.openapi(), "servers": [{"url": request.scope["root_path"] or "/"}]})
+    described = request.app.openapi()
+    described["components"]["schemas"].update(bodies.SCHEMAS)
+    return _json({**described, "servers": [{"url": request.scope["root_path"] or "/"}]})
 
 
 @for_anyone.get("/me")
@@ -156,45 +101,45 @@ def world_map(visit: Anyone, turn: Turn = None) -> Response:
     return _json({"svg": visit.campaign.map_svg(turn, visit.viewer(PUBLIC))})
 
 
-@for_anyone.get("/audit")
+@for_anyone.get("/audit", responses=gives(Audit))
 def audit(visit: Anyone, roll: str) -> Response:
     """One roll in full, as `turnledger audit --json` prints it."""
     return _json(visit.campaign.audit(roll, visit.viewer()))
 
 
-@for_anyone.get("/proof")
+@for_anyone.get("/proof", responses=gives(Proof))
 def proof(visit: Anyone, turn: Turn = None) -> Response:
     """A resolved turn's rolls and keys, for `turnledger verify --proof`."""
     return _json(visit.campaign.proof(turn, visit.viewer(PUBLIC)))
 
 
-@for_members.get("/status")
+@for_members.get("/status", responses=gives(Status))
 def status(visit: Anyone) -> Response:
     """The open turn and who is late, as `turnledger status --json` prints it."""
     found = visit.campaign.status(visit.viewer())
     return _json(found if visit.is_gm else replace(found, branch="canon"))
 
 
-@for_members.get("/show")
+@for_members.get("/show", responses=gives(Shown))
 def show(visit: Anyone, entity: str | None = None, turn: Turn = None) -> Response:
     """Every entity, those of one kind, or one, as `turnledger show --json` prints them."""
     found = visit.campaign.show(entity, turn, visit.viewer())
     return _json(found if visit.is_gm else replace(found, branch="canon"))
 
 
-@for_members.get("/why")
+@for_members.get("/why", responses=gives(Why))
 def why(visit: Anyone, entity: str, field: str, turn: Turn = None) -> Response:
     """The recent changes behind a value, as `turnledger why --json` prints them."""
     return _json(visit.campaign.why(entity, field, turn, visit.viewer()))
 
 
-@for_members.get("/log")
+@for_members.get("/log", responses=gives(list[Described]))
 def log(visit: Anyone, turn: Turn = None, type: str | None = None) -> Response:
     """A turn's events, as `turnledger log --json` prints them."""
     return _json(visit.campaign.log(turn, type=type, viewer=visit.viewer()))
 
 
-@for_members.get("/rules")
+@for_members.get("/rules", responses=gives(Rulebook))
 def rules(visit: Anyone) -> Response:
     """The orders, options and tables of this campaign."""
     return _json(rulebook_for(visit))
@@ -208,14 +153,14 @@ def orders(visit: Anyone) -> Response:
     return _json({"text": current_block(visit.campaign.history(), actor)})
 
 
-@for_members.post("/orders/check")
-def check(visit: Anyone, sent: Orders) -> Response:
+@for_members.post("/orders/check", responses=_RECEIPTS)
+def check(visit: Anyone, sent: bodies.Orders) -> Response:
     """The `receipts` that these orders would get. Nothing is recorded."""
     return _json(visit.campaign.check(sent.text, visit.actor()))
 
 
-@for_members.post("/orders")
-def submit(visit: Anyone, sent: Orders, _: Queued) -> Response:
+@for_members.post("/orders", responses=_RECEIPTS)
+def submit(visit: Anyone, sent: bodies.Orders, _: Queued) -> Response:
     """Records orders, all or none, and returns `receipts`."""
     with visit.writing() as campaign:
         return _json(campaign.submit(sent.text, visit.actor()))
@@ -229,49 +174,49 @@ def lock(visit: Anyone, _: Queued, beacon_from: Annotated[str, Body(embed=True)]
 
 
 @for_gm.post("/unlock")
-def unlock(visit: Anyone, sent: Reason, _: Queued) -> Response:
+def unlock(visit: Anyone, sent: bodies.Reason, _: Queued) -> Response:
     """Reopens orders, in public."""
     with visit.writing() as campaign:
         campaign.unlock(sent.reason)
         return _json({"head": campaign.head})
 
 
-@for_gm.post("/resolve")
-def resolve(visit: Anyone, sent: Resolution, _: Queued) -> Response:
+@for_gm.post("/resolve", responses=gives(Recap))
+def resolve(visit: Anyone, sent: bodies.Resolution, _: Queued) -> Response:
     """Runs the turn, and tells what happened."""
     with visit.writing() as campaign:
         return _json(campaign.resolve(**dict(sent)))
 
 
-@for_gm.post("/rule")
-def rule(visit: Anyone, sent: Ruling, _: Queued) -> Response:
+@for_gm.post("/rule", responses=gives(Recap))
+def rule(visit: Anyone, sent: bodies.Ruling, _: Queued) -> Response:
     """Makes rulings, together and at once, perhaps in answer to a question."""
     with visit.writing() as campaign:
         return _json(campaign.rule(**dict(sent)))
 
 
 @for_gm.post("/note")
-def note(visit: Anyone, sent: Note, _: Queued) -> Response:
+def note(visit: Anyone, sent: bodies.Note, _: Queued) -> Response:
     """Adds a piece of story, and returns its `audience`."""
     with visit.writing() as campaign:
         return _json({"audience": campaign.note(**dict(sent))})
 
 
 @for_gm.post("/roll")
-def roll(visit: Anyone, sent: Roll, _: Queued) -> Response:
+def roll(visit: Anyone, sent: bodies.Roll, _: Queued) -> Response:
     """Makes a free roll, on the record."""
     with visit.writing() as campaign:
         return _json(asdict(campaign.roll(**dict(sent))))
 
 
-@for_gm.get("/undo")
+@for_gm.get("/undo", responses=gives(Undoable))
 def undoable(visit: Anyone) -> Response:
     """`what` an undo would take back, and its `entry`."""
     return _json(visit.campaign.undoable())
 
 
-@for_gm.post("/undo")
-def undo(visit: Anyone, sent: Undo, _: Queued) -> Response:
+@for_gm.post("/undo", responses=gives(Undoable))
+def undo(visit: Anyone, sent: bodies.Undo, _: Queued) -> Response:
     """Takes back the GM's last command."""
     with visit.writing() as campaign:
         return _json(campaign.undo(**dict(sent)))
@@ -284,14 +229,14 @@ def sql(visit: Anyone, query: Annotated[str, Body(embed=True)]) -> Response:
     return _json({"columns": answer.columns, "rows": list(answer), "truncated": answer.truncated})
 
 
-@for_gm.get("/branches")
+@for_gm.get("/branches", responses=gives(list[BranchInfo]))
 def branches(visit: Anyone) -> Response:
     """The branches, and which is canon."""
     return _json(visit.campaign.branches())
 
 
 @for_gm.post("/whatif")
-def whatif(visit: Anyone, sent: WhatIf) -> Response:
+def whatif(visit: Anyone, sent: bodies.WhatIf) -> Response:
     """Changes a turn on a new branch, replays to the present, and returns what differs."""
     return _json(visit.apart(partial(Campaign.whatif, **dict(sent))))
 
@@ -302,8 +247,8 @@ def diff(visit: Anyone, a: str, b: str, turn: Turn = None) -> Response:
     return _json(visit.apart(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=visit.viewer())))
 
 
-@for_gm.post("/promote")
-def promote(visit: Anyone, sent: Promotion, _: Queued) -> Response:
+@for_gm.post("/promote", responses=gives(Promoted))
+def promote(visit: Anyone, sent: bodies.Promotion, _: Queued) -> Response:
     """Makes a branch canon, in public."""
     with visit.writing() as campaign:
         return _json(campaign.promote(**dict(sent)))

@@ -1,7 +1,5 @@
 """Whatever went wrong, as a page or as JSON."""
 
-import logging
-
 from fastapi.exceptions import RequestValidationError
 from markupsafe import Markup
 from starlette.exceptions import HTTPException
@@ -12,12 +10,11 @@ from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web import settings
 from turnledger.commands.web.host import Denied
 from turnledger.commands.web.jobs import Crowded
-from turnledger.commands.web.rendering import assets, hint_of, page, templates
+from turnledger.commands.web.rendering import assets, hint_of, page, store_refusal, templates
 from turnledger.commands.web.visit import Visit, path_of
 from turnledger.domain.errors import Problem
 from turnledger.projections.formats.html import policy_hash
 
-_log = logging.getLogger("uvicorn.error")
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
 
 
@@ -64,8 +61,5 @@ def _explained(error: Exception, to_gm: bool) -> tuple[int, Refusal]:
         case HTTPException():
             return error.status_code, Refusal(str(error.detail))
         case StoreError():
-            # Its message names the ledger's place, and perhaps a branch.
-            _log.error("%s", error.message)
-            public = Refusal("The ledger cannot be used just now.", "Try again, and tell the GM if it goes on.")
-            return 503, Refusal(error.message, error.hint) if to_gm else public
+            return 503, store_refusal(error, to_gm)
     return 500, Refusal("Turnledger failed.", "The server's output shows where.")

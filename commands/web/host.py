@@ -11,13 +11,13 @@ from time import monotonic
 import anyio
 
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.access import Access, Link, digest_of
+from turnledger.commands.access import Access, Link, digest_of, is_actor
 from turnledger.commands.web.jobs import Jobs
 from turnledger.commands.web.settings import Settings
 from turnledger.domain.audience import GM
 from turnledger.domain.state import State
 from turnledger.ledger_store import Ledger
-from turnledger.ledger_store.errors import no_ledger
+from turnledger.ledger_store.errors import Unconfirmed, no_ledger
 from turnledger.projections.history import History
 
 _RELEASED = b"released"
@@ -65,6 +65,10 @@ class Served(Campaign):
             fresh.now = kept[0]
             self._history = fresh
         return self._history
+
+    def actor(self, name: str) -> str:
+        """A link gives an actor's id, which needs no world to be built to look it up."""
+        return name if is_actor(self.history(), name) else super().actor(name)
 
 
 class Tally:
@@ -149,6 +153,7 @@ def _claimed(ledger: Ledger, once: str) -> Iterator[None]:
         raise Repeated
     try:
         yield
-    except Refusal:
-        ledger.side_append(stream, _RELEASED)
+    except Exception as error:
+        if not isinstance(error, Unconfirmed):
+            ledger.side_append(stream, _RELEASED)
         raise

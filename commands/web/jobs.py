@@ -1,6 +1,8 @@
 """Work that may be slow runs in a child process, where it holds up no other request and can be killed."""
 
+import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import TypeVar
 
 import anyio
@@ -46,5 +48,7 @@ class Jobs:
 
 
 def _in_child(location: str, branch: str | None, work: Callable[[Campaign], T]) -> T:
+    # DuckDB needs a main module, and the child has none if the parent's is not a file, as under a Windows launcher.
+    sys.modules.setdefault("__main__", ModuleType("__main__"))
     with Campaign.open(location, branch) as campaign:
         return work(campaign)

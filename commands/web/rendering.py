@@ -1,5 +1,6 @@
 """Templates, and documents as parts of pages."""
 
+import logging
 import re
 import secrets
 from collections.abc import Callable, Mapping
@@ -13,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
-from turnledger.commands import Refusal
+from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.host import Denied, Repeated
 from turnledger.commands.web.visit import Visit, path_of
 from turnledger.projections.document import Document, Paragraph
@@ -108,12 +109,22 @@ def answered(visit: Visit, show: Page, act: Callable[[], Document]) -> Response:
     try:
         visit.result = act()
     except Repeated:
-        visit.result = said("That form was sent twice, and was acted on only once.")
+        visit.result = said("That form was sent twice, so the second was ignored.")
     except Refusal as refusal:
         if isinstance(refusal, Denied) and refusal.status != 429:
             raise
         visit.refusal = refusal
+    except StoreError as error:
+        visit.refusal = store_refusal(error, visit.is_gm)
     return show(visit)
+
+
+def store_refusal(error: StoreError, to_gm: bool) -> Refusal:
+    """The store's own message names the ledger's place, and perhaps a branch."""
+    if to_gm:
+        return Denied(503, error.message, error.hint)
+    logging.getLogger("uvicorn.error").error("%s", error.message)
+    return Denied(503, "The ledger cannot be used just now.", "Try again, and tell the GM if it goes on.")
 
 
 def download(data: str | bytes, name: str, media_type: str) -> Response:

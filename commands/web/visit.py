@@ -34,6 +34,8 @@ class Visit:
         self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC
         self.by_cookie = True
         self.fields: dict[str, str] = dict(request.query_params)
+        for name in ("form", "keep", "orders", "ruling", "note"):
+            self.fields.pop(name, None)  # Or a link could put words into somebody's form.
         self.files: dict[str, list[tuple[str, bytes]]] = {}
         self.refusal: Refusal | None = None
         """Why the form that was sent has been refused."""

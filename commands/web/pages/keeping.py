@@ -1,4 +1,4 @@
-"""Backups, exports, and checking the ledger."""
+"""Everything that the GM takes away: all the reports, backups and exports. And checking the ledger."""
 
 import shutil
 from functools import partial
@@ -16,6 +16,7 @@ from turnledger.commands.web.rendering import answered, page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
 from turnledger.commands.web.visit import Anyone, Posted
 from turnledger.projections.document import Document
+from turnledger.projections.formats import write_parts
 from turnledger.projections.integrity.findings import verification_document
 
 router = APIRouter(include_in_schema=False)
@@ -37,6 +38,18 @@ class _Handover(FileResponse):
 @router.get("/downloads")
 def downloads(visit: Anyone) -> Response:
     return page(visit, "downloads", "/downloads", formats=FORMAT_NAMES)
+
+
+def _posts(campaign: Campaign, turn: int | None, format: str) -> list[tuple[str, list[str]]]:
+    reports = campaign.reports(turn, pictures=format == "html")
+    return [(report.viewer, write_parts(document, format)) for report, document in reports]
+
+
+@router.get("/reports")
+def reports(visit: Anyone) -> Response:
+    turn, format = visit.number("turn"), visit.text("format") or "text"
+    posts = visit.apart(partial(_posts, turn=turn, format=format))
+    return page(visit, "reports", "/report", turn=turn, format=format, formats=FORMAT_NAMES, posts=posts)
 
 
 def _save(campaign: Campaign, what: str, path: Path) -> None:

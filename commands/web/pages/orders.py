@@ -52,7 +52,6 @@ def orders_page(visit: Anyone) -> Response:
         actor=actor,
         editor=Editor(history.view(actor)),
         text=visit.text("orders") if draft else current_block(history, actor),
-        draft=draft,
     )
 
 
@@ -92,6 +91,9 @@ def submit(visit: Posted, _: Queued) -> Response:
             if visit.number("turn") not in (None, turn := campaign.history().open_turn):
                 hint = "Read the report, and send them again if they still suit."
                 raise Refusal(f"You wrote these for an earlier turn, and turn {turn} is open now.", hint)
-            return receipts(campaign.submit(_typed(visit), actor), "Your orders are recorded. This is your receipt.")
+            return receipts(campaign.submit(_typed(visit), actor), "The orders are recorded. This is your receipt.")
 
-    return answered(visit, orders_page, act)
+    def show(visit: Visit) -> Response:
+        return orders_page(visit) if visit.refusal else page(visit, "receipt", "/orders")
+
+    return answered(visit, show, act)

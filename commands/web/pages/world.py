@@ -26,6 +26,8 @@ from turnledger.projections.why import why_document
 
 router = APIRouter(include_in_schema=False)
 _ROWS = 100
+_SMALL_WORLD = 2_000
+"""With more entities than this, the map is too slow and too fine for the first page."""
 
 
 class Listing(Struct):
@@ -52,12 +54,15 @@ def _listing(view: View[Any, Any], kind: Kind, entities: Iterable[Entity]) -> Li
 
 
 def _portrait(view: View[Any, Any], name: str) -> dict[str, Any]:
-    """One entity, and the things that the viewer knows it to keep."""
+    """One entity, and the things that the viewer knows to name it, as their owner or otherwise."""
     subject = view.get(Entity, entity_id(view, name))
     holdings = []
     for kind in view.cast.kinds.values():
+        references = [name for name, field in kind.fields.items() if field.shape.sort == "ref"]
         kept = [
-            each for each in view.all(kind.cls) if each.id != subject.id and subject.id in each.keepers().split(",")
+            each
+            for each in view.all(kind.cls)
+            if each.id != subject.id and subject.id in [getattr(each, field, None) for field in references]
         ]
         holdings += [(_listing(view, kind, kept[:_ROWS]), len(kept))] if kept else []
     return {"figures": _listing(view, view.cast.kinds[type(subject)], [subject]), "holdings": holdings}
@@ -71,7 +76,7 @@ def realm_page(visit: Visit) -> Response:
         "realm",
         status=status,
         filing=next(filing for filing in status.actors if filing.id == actor),
-        map=map_if_any(campaign, None, actor),
+        map=map_if_any(campaign, None, actor) if len(campaign.history().now.record) <= _SMALL_WORLD else "",
         turn=None,
         **_portrait(campaign.history().view(actor), actor),
     )

@@ -15,6 +15,9 @@
     target.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   });
 
+  // The second half of a double click may land on the next page, and on quite another button.
+  addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button") && event.preventDefault());
+
   addEventListener("submit", (event) => {
     const form = event.target;
     if (event.defaultPrevented || form.method !== "post" || event.submitter?.matches("[data-download]")) return;

@@ -29,6 +29,10 @@ def test_the_editor_starts_from_the_orders_on_record_and_keeps_standing_ones(sit
     ]
 
 
+def test_a_link_cannot_fill_in_a_players_orders(aurel):
+    assert "9,999" not in aurel.get("/orders", keep="yes", orders="give 9,999 to Brand").text
+
+
 def test_refused_orders_are_kept_with_the_line_at_fault(aurel):
     text = "\ntax high\nbuild tempel </textarea><script>"
     response = aurel.post("/orders", orders=text)
@@ -55,7 +59,8 @@ def test_orders_from_last_turns_page_are_not_filed_for_this_one(site, aurel):
 @pytest.mark.parametrize("through", ["", "initiative"])
 @pytest.mark.parametrize("second", ["same", "from another tab"])
 def test_a_double_click_resolves_once(site, gm, through, second):
-    gm.post("/turn/resolve", turn=1, through=through, once="same")
+    answer = gm.post("/turn/resolve", form="resolve", turn=1, through=through, once="same")
+    assert "Resolve turn" not in answer.text
     head = site.campaign.head
     gm.post("/turn/resolve", turn=1, through=through, once=second)
     assert (site.campaign.head, site.campaign.status().turn) == (head, 1 if through else 2)
@@ -98,6 +103,9 @@ def test_the_gm_uploads_orders_answers_a_question_and_copies_the_report(site, gm
     assert "It is snowed in." in words(aurel.get("/report"))
     parts = gm.api("/report", format="discord", **{"as": "aurel"}).json()["parts"]
     assert gm.get("/report", format="discord", **{"as": "aurel"}).text.count("data-copy") == len(parts) > 0
+    everyone = words(gm.get("/reports", format="discord"))
+    assert "snowed in" not in everyone.partition("Aurel, part 1")[0] + everyone.partition("Brand, part 1")[2]
+    assert "snowed in" in everyone
 
 
 def test_a_bot_plays_a_turn_through_the_api(site, gm, aurel):
@@ -107,16 +115,24 @@ def test_a_bot_plays_a_turn_through_the_api(site, gm, aurel):
     assert aurel.api("/report").json()["told"]["orders"][0]["status"] == "done"
     assert gm.api("/resolve", {}).json()["problems"] == [{"message": "Field required", "where": "body.turn"}]
     described = aurel.api("/openapi.json").json()
+    assert set(re.findall(r"schemas/(\w+)", str(described))) == described["components"]["schemas"].keys()
     assert described["paths"]["/api/orders"]["post"]["security"] == [{"HTTPBearer": []}]
 
 
-def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale):
+def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale, monkeypatch):
+    monkeypatch.setattr("__main__.__file__", "turnledger.exe/__main__.py")  # As a Windows launcher has it.
     with Site(stored_vale.ledger.path, stored_vale, seconds=0.3) as site:
         gm, query = site.person("gm"), "SELECT sum(hash(range)) FROM range(1_000_000_000_000)"
         stopped = gm.post("/sql", form="sql", query=query)
         assert ("stopped after 0.3 seconds" in words(stopped), field(stopped, "query")) == (True, query)
         assert "stopped after 0.3 seconds" in words(gm.post("/odds", turns=100, runs=10_000))
         assert gm.get("/").status_code == 200
+
+
+def test_long_work_is_turned_away_when_the_queue_is_full(aurel, monkeypatch):
+    monkeypatch.setattr("turnledger.commands.web.jobs.WAITING_JOBS", 0)
+    response = aurel.get("/fairness")
+    assert (response.status_code, response.headers["retry-after"]) == (503, "5")
 
 
 def test_downloads_are_whole(site, gm, tmp_path):

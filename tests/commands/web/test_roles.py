@@ -12,7 +12,8 @@ PUBLIC = """GET / /static/app.css /report /map /map.png /chart /chronicle /chron
     /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof POST /sign-out"""
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
     POST /orders /orders/check /api/orders /api/orders/check"""
-GM = """GET /starter /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches /api/diff
+GM = """GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
+    /api/diff
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
     /turn/roll /turn/undo /sql /odds /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
     /downloads /downloads/verify /api/lock /api/unlock /api/resolve /api/rule /api/note /api/roll /api/undo /api/sql

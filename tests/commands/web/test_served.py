@@ -58,7 +58,7 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         aurel.get_by_label("Your orders").fill("build tempel")
         expect(aurel.get_by_role("alert")).to_contain_text('Did you mean "temple"?')
         aurel.get_by_label("Your orders").fill("ask: Is the pass open?")
-        aurel.get_by_text("tax low|medium|high").click()
+        aurel.get_by_text("Tax free").click()
         aurel.get_by_role("combobox", name="Rate").select_option("high")
         press(aurel, "Add to my orders")
         expect(aurel.get_by_label("Your orders")).to_have_value("ask: Is the pass open?\ntax high")
@@ -68,7 +68,7 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
 
         brand = browse(links[1], java_script_enabled=False)
         go(brand, "Write orders")
-        brand.get_by_text("relief GOLD").click()
+        brand.get_by_text("Relief free").click()
         brand.get_by_role("textbox", name="Gold").fill("1,000")
         press(brand, "Add to my orders")
         press(brand, "Send orders")
