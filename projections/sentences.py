@@ -25,6 +25,11 @@ def few(names: list[str], most: int = 12) -> str:
     return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} others"])
 
 
+def dated(turn: int, date: str) -> str:
+    """`turn 3 (Autumn, year 1)`, or just the turn for a game with no other calendar."""
+    return f"turn {turn}" if date.casefold() == f"turn {turn}" else f"turn {turn} ({date})"
+
+
 def figure_text(figure: Any) -> str:
     """A stored figure or field value as words."""
     if figure is None or figure == [] or figure == {}:
@@ -66,11 +71,13 @@ def fill(template: str, figures: Mapping[str, Any]) -> str:
     def is_empty(figure: Any) -> bool:
         return not (figure["="] if is_amount(figure) else figure)
 
-    return "".join(
+    filled = "".join(
         _PLACE.sub(place, text)
         for optional, text, names in _parts(template)
         if not (optional and any(is_empty(figures.get(name)) for name in names))
     )
+    # Quoted words that have a stop of their own end the sentence.
+    return filled[:-1] if filled.endswith((".”.", "!”.", "?”.", "…”.")) and template.endswith(".") else filled
 
 
 class Narrator:

@@ -13,7 +13,7 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
 from turnledger.projections.history import History
-from turnledger.projections.sentences import Narrator, listed
+from turnledger.projections.sentences import Narrator, dated, listed
 
 
 class Filing(Struct):
@@ -57,11 +57,6 @@ def filing_of(state: State, actor: Actor) -> str:
     return "standing" if source == STANDING else "yes" if source else "npc" if actor.npc else "no"
 
 
-def dated(turn: int, date: str) -> str:
-    """What to put after a turn's number: its date, unless the game has no calendar but the turns."""
-    return "" if date == f"Turn {turn}" else f" ({date})"
-
-
 def status(history: History, viewer: str = GM) -> Status:
     state, rules, view = history.now, history.rules, history.view(viewer)
     filings, warnings = [], []
@@ -75,7 +70,7 @@ def status(history: History, viewer: str = GM) -> Status:
         warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
     late = [filing.name for filing in filings if filing.sent in ("no", "standing")]
     date, name = history.date(state.turn).label, state.campaign["name"]
-    reminder = f"{name}: orders for turn {state.turn}{dated(state.turn, date)} are still to come from {listed(late)}."
+    reminder = f"{name}: orders for {dated(state.turn, date)} are still to come from {listed(late)}."
     left = [phase.name for phase in rules.phases if phase.name not in state.done]
     return Status(
         campaign=name,
@@ -146,7 +141,7 @@ def status_document(data: Status) -> Document:
     if data.viewer == GM:
         blocks += [Heading("What next"), Bullets(list(_next_steps(data)))]
     branch = "" if data.canon else f", on branch {data.branch}" if data.viewer == GM else ", on a side branch"
-    return Document(f"{data.campaign}: turn {data.turn} is open{dated(data.turn, data.date)}{branch}", blocks)
+    return Document(f"{data.campaign}: {dated(data.turn, data.date)} is open{branch}", blocks)
 
 
 def _next_steps(data: Status) -> Iterator[Inline]:

@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, location, say
-from turnledger.projections.status import dated
+from turnledger.projections.sentences import dated
 
 
 @command_with("rules NAME --setup > setup.toml", "new setup.toml")
@@ -18,5 +18,5 @@ def command(setup: str, seed: str | None) -> None:
         if campaign.differences:
             say("Some computed values in the setup differ from ours, which stand:")
             say("\n".join(f"  {difference}" for difference in campaign.differences))
-        say(f"Turn {status.turn} is open{dated(status.turn, status.date)}.")
+        say(f"Orders are open for {dated(status.turn, status.date)}.")
         say("`turnledger report --all -o reports` writes the opening reports, with a form for each player's orders.")

@@ -56,8 +56,8 @@ class Facts(dict[str, Fact]):
 COMMON = fact = Facts()
 NEWS = Weight.NEWS
 
-SET_UP = fact("set_up", "setup", "The setup gives {entity}.", seen=PUBLIC)
-COMPUTED = fact("computed", "formula", "The {field} of {entity} comes to {value}.")
+SET_UP = fact("set_up", "setup", "{entity} is in the setup.", seen=PUBLIC)
+COMPUTED = fact("computed", "formula", "For {entity}, the rules make the {field} {value}.")
 CHANGED = fact(UNEXPLAINED, "", "Something changes.")
 ORDER_FAILED = fact("order_failed", "orders", "{actor} cannot carry out “{order}”. {reason}")
 GAVE = fact("gave", "orders.give", "{actor} gives {sum} {unit} to {receiver}[: “{text}”].", NEWS)

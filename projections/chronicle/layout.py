@@ -12,7 +12,8 @@ from turnledger.projections.chronicle.reading import Chronicle
 from turnledger.projections.chronicle.scenes import Deed, Scene
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
 from turnledger.projections.report.layout import roll_item, standings_table
-from turnledger.projections.report.telling import counted, dated, heading
+from turnledger.projections.report.telling import counted, heading
+from turnledger.projections.sentences import dated
 from turnledger.projections.templates import LEAD_TAKEN
 
 _HIGHLIGHTS, _OF_A_KIND = 10, 4
@@ -121,11 +122,25 @@ def _story(scene: Scene, often: Counter[str], usual: int) -> Iterator[Block]:
     points = sorted(scene.turning_points, key=lambda deed: (deed.kind == LEAD_TAKEN.kind, often[deed.kind]))
     great = [deed for deed in points if deed.remark or often[deed.kind] <= usual]
     lesser = [deed for deed in points if not deed.remark and often[deed.kind] > usual]
-    yield from _prose([[deed.prelude, deed] if deed.prelude else [deed] for deed in great], set(map(id, great)))
-    yield from _prose([[deed.prelude, deed] if deed.prelude else [deed] for deed in lesser], set())
+    told: set[int] = set()
+    for deeds in (great, lesser):
+        yield from _prose([_led_up_to(deed, told) for deed in deeds], set(map(id, great)))
     yield from scene.notes
     yield from _prose(scene.news, set())
     yield from map(Paragraph, counted(scene.remarks))
+
+
+def _led_up_to(point: Deed, told: set[int]) -> list[Deed]:
+    """A turning point after its preludes and theirs, without those that have been `told`."""
+    thread, waiting = [], [(point, False)]
+    while waiting:
+        deed, ready = waiting.pop()
+        if ready:
+            thread.append(deed)
+        elif id(deed) not in told:
+            told.add(id(deed))
+            waiting += [(deed, True), *((each, False) for each in reversed(deed.preludes))]
+    return thread
 
 
 def _prose(threads: list[list[Deed]], bold: set[int]) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
+from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.document import Quote
 from turnledger.projections.report.model import RollLine
@@ -24,7 +25,7 @@ _LEDGER_WORK = (SET_UP.kind, COMPUTED.kind)
 class Deed(Struct):
     """A sentence of the story. `words` are what somebody said of it, and `remark` what the chronicler does.
 
-    `prelude` is the news that led up to a turning point.
+    `preludes` are the deeds that led up to a turning point, and must be told before it.
     """
 
     text: str
@@ -33,7 +34,7 @@ class Deed(Struct):
     rolls: Sequence[str] = ()
     words: Quote | None = None
     remark: str = ""
-    prelude: "Deed | None" = None
+    preludes: Sequence["Deed"] = ()
 
 
 class Scene(Struct):
@@ -71,6 +72,7 @@ class _Threads:
         self.last_actor = ""
         self.openers: dict[tuple[str, str], Deed] = {}
         self.taken: set[int] = set()
+        self.changers: dict[str, list[Deed]] = {}
 
     def add(self, deed: Deed, cast: frozenset[str], things: set[str], changes: set[str]) -> None:
         """`cast` are the actors in a deed, `things` the other entities, and `changes` those that it changes."""
@@ -86,16 +88,23 @@ class _Threads:
         self.last_actor = deed.actor if place == len(self.threads) - 1 else ""
         self.openers |= {(deed.actor, thing): deed for thing in things if not changes}
         self.changed |= dict.fromkeys(changes, place)
+        for thing in things & changes:
+            self.changers.setdefault(thing, []).append(deed)
         self.involved |= {actor: max(place, self.involved.get(actor, 0)) for actor in cast}
 
-    def take_prelude(self, actor: str, things: set[str]) -> Deed | None:
-        """Takes out the deed with which an actor began on one of some things, such as the march on a city."""
-        for thing in sorted(things):
-            deed = self.openers.get((actor, thing))
-            if deed and id(deed) not in self.taken:
-                self.taken.add(id(deed))
-                return deed
-        return None
+    def take_preludes(self, point: Deed, things: set[str], changes: set[str]) -> list[Deed]:
+        """Takes out what changed the same things earlier, and the deed with which the actor began on one of them.
+
+        For a conquest, those are a rival's claim to the place and the march on it.
+        """
+        preludes = []
+        for thing in sorted(things & changes):
+            preludes += self.changers.get(thing, [])
+            self.changers[thing] = [point]
+        openers = (self.openers.get((point.actor, thing)) for thing in sorted(things))
+        preludes += [deed for deed in openers if deed and id(deed) not in self.taken][:1]
+        self.taken.update(map(id, preludes))
+        return preludes
 
     def left(self) -> list[list[Deed]]:
         return [kept for thread in self.threads if (kept := [deed for deed in thread if id(deed) not in self.taken])]
@@ -149,13 +158,13 @@ class SceneWriter:
         if not (weight or deed.remark):
             scene.routine.append(deed)
             return
-        about = mentions(outcome) - {""}
+        about, changes = mentions(outcome) - {"", CAMPAIGN}, {change.entity for change in outcome.changes}
         cast = frozenset(filter(self.is_actor, about))
         if deed.remark or weight == Weight.TURNING_POINT:
-            deed.prelude = self.threads.take_prelude(outcome.actor, about - cast)
+            deed.preludes = self.threads.take_preludes(deed, about - cast, changes)
             scene.turning_points.append(deed)
         else:
-            self.threads.add(deed, cast, about - cast, {change.entity for change in outcome.changes})
+            self.threads.add(deed, cast, about - cast, changes)
 
     def _quote(self, scene: Scene, deed: Deed, outcome: ev.Outcome, said: str) -> None:
         """Lifts somebody's words out of their sentence, where it can stand without them or lead up to them."""

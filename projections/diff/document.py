@@ -8,6 +8,12 @@ from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.events import Lapse
 from turnledger.projections.diff.states import Difference
 from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Table
+from turnledger.projections.sentences import figure_text
+
+
+def _is_long(each: Difference) -> bool:
+    """Whether a difference would stretch its table, and so is listed under it."""
+    return max(len(str(each.a)), len(str(each.b))) > 20 or len(each.field) > 28
 
 
 def comparison_document(found: Comparison, most: int | None = 12) -> Document:
@@ -21,10 +27,16 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
         return [*lines[:most], *([f"and {left:,} more"] if left > 0 else ())]
 
     def table(rows: list[Difference]) -> list[Block]:
-        cells = [(d.name, d.field, d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in rows]
+        short = [d for d in rows[:most] if not _is_long(d)]
+        cells = [(d.name, d.field, d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in short]
+        long = [
+            Item(f"{d.name}, {d.field}", [f"{found.a}: {figure_text(d.a)}", f"{found.b}: {figure_text(d.b)}"])
+            for d in filter(_is_long, rows[:most])
+        ]
         left = len(rows) - (most or len(rows))
         more = [Paragraph(f"And {left:,} more; `turnledger diff {found.a} {found.b} --all` lists them.")]
-        return [Table(("", "", found.a, found.b, "Change"), cells[:most]), *(more if left > 0 else ())]
+        grid = [Table(("", "", found.a, found.b, "Change"), cells)] if cells else []
+        return [*grid, Bullets(long), *(more if left > 0 else ())]
 
     def lapse_lines(lapsed: list[Lapse]) -> list[str]:
         return cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapsed])

@@ -17,7 +17,10 @@ from turnledger.projections.sentences import figure_text
 
 
 class Difference(Struct):
-    """`delta` is `b` less `a`, for numbers. `standing` marks a field that shows an actor's fortunes."""
+    """`delta` is `b` less `a`, for numbers. `standing` marks a field that shows an actor's fortunes.
+
+    A map differs key by key, and `field` is then `FIELD.KEY`.
+    """
 
     entity: str
     name: str
@@ -57,8 +60,15 @@ def _fields(a: View[Any, Any], b: View[Any, Any], entity: Entity) -> Iterator[Di
     ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.cast.kinds[type(entity)].fields
     for name, value in theirs.items():
         shape = fields[name].shape
-        if name in ours and ours[name] != value and Mark.SCRATCH not in shape.marks:
-            was, now = cell(shape, ours[name], a.state), cell(shape, value, b.state)
-            delta = now - was if isinstance(was, int | Decimal) and isinstance(now, int | Decimal) else None
-            standing = isinstance(entity, Actor) and name in b.rules.standings
-            yield Difference(entity.id, entity.name, name, was, now, delta, standing)
+        if name not in ours or ours[name] == value or Mark.SCRATCH in shape.marks:
+            continue
+        pairs = {name: (ours[name], value)}
+        if shape.sort == "map":
+            old, new, shape = ours[name] or {}, value or {}, shape.parts[1]
+            pairs = {f"{name}.{key}": (old.get(key), new.get(key)) for key in sorted(old.keys() | new.keys())}
+        for label, (before, after) in pairs.items():
+            if before != after:
+                was, now = cell(shape, before, a.state), cell(shape, after, b.state)
+                delta = now - was if isinstance(was, int | Decimal) and isinstance(now, int | Decimal) else None
+                standing = isinstance(entity, Actor) and name in b.rules.standings
+                yield Difference(entity.id, entity.name, label, was, now, delta, standing)

@@ -18,7 +18,8 @@ from turnledger.projections.report.model import Account, Report, Standing, Stand
 from turnledger.projections.report.notices import campaign_notices
 from turnledger.projections.report.sorting import Sorted
 from turnledger.projections.report.stretch import stretch
-from turnledger.projections.report.telling import dated, net_changes
+from turnledger.projections.report.telling import net_changes
+from turnledger.projections.sentences import dated
 from turnledger.projections.series import as_number
 from turnledger.projections.status import questions
 from turnledger.projections.templates import Storyteller

@@ -25,11 +25,6 @@ def heading(name: str) -> str:
     return label(name[:1].upper() + name[1:])
 
 
-def dated(turn: int, date: str) -> str:
-    """`turn 3 (Autumn, year 1)`, or just the turn for a game with no other calendar."""
-    return f"turn {turn}" if date.casefold() == f"turn {turn}" else f"turn {turn} ({date})"
-
-
 def counted(sentences: Iterable[str]) -> list[str]:
     """Each sentence once, with how often it came."""
     return [text if count == 1 else f"{text} (×{count:,})" for text, count in Counter(sentences).items()]
