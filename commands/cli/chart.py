@@ -8,7 +8,7 @@ from turnledger.commands.cli.shared import command_with, on_campaign, viewer_opt
 from turnledger.domain.audience import PUBLIC
 
 
-@command_with("chart -o standings.png", "chart Aurel.gold Brand.gold --as gm -o gold.svg")
+@command_with("chart -o standings.png", "chart Aurel.treasury Brand.treasury --as gm -o gold.svg")
 @click.argument("fields", nargs=-1, metavar="[ENTITY.FIELD]...")
 @viewer_option(PUBLIC)
 @writing.path_option("Write to this .svg or .png file. Default: print SVG.")
