@@ -114,6 +114,8 @@ class Ruled(Input, tag="ruling"):
     reason: str
     audience: str
     answers: str | None = None
+    asked: str = ""
+    """The player's own words in the question answered. In a what-if, other words may come to have its id."""
 
 
 class Noted(Input, tag="note"):

@@ -29,7 +29,7 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
     if not sees(viewer, event.actor if isinstance(event, ev.BlockFiled) else event.audience):
         return None
     if isinstance(event, ev.Ruled) and viewer != GM:
-        return replace(event, acts=[], answers=None)
+        return replace(event, acts=[], answers=None, asked="")
     return event
 
 

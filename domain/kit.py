@@ -18,6 +18,7 @@ from turnledger.domain.schema.forms import Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
+from turnledger.domain.words import counted
 
 __all__ = [
     "GM",
@@ -71,6 +72,7 @@ __all__ = [
     "World",
     "among",
     "amount",
+    "counted",
     "did_you_mean",
     "invented_names",
     "replace",

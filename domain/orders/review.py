@@ -10,6 +10,7 @@ from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import Objection
+from turnledger.domain.words import counted
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -82,7 +83,7 @@ def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> It
             place = f"the {_ORDINALS[used - 1]}" if used <= len(_ORDINALS) else f"number {used}"
             yield (
                 order,
-                Illegal(f"{actor.name} has {budget} action{'s' * (budget != 1)} a turn, and this is {place}."),
+                Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}."),
             )
     if rules.vet:
         yield from rules.vet(view, actor, orders)

@@ -24,6 +24,7 @@ def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
     if answers is not None and answers not in waiting:
         near = did_you_mean(answers, waiting)
         raise Refusal(f'No question "{answers[:80]}" is waiting.{near}', "`turnledger status` lists them.")
+    ruled.asked = _words_of(waiting.get(answers))
     where = ""
 
     def read() -> Iterator[Ruling]:
@@ -42,6 +43,10 @@ def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
         hint = f"Nothing was recorded. `turnledger rules {turn.rules.name}` lists the rulings."
         hint += " For an answer in words, start with `answer:`." * (answers is not None)
         raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), hint) from None
+
+
+def _words_of(question: dict[str, Any] | None) -> str:
+    return slug(str(question["figures"].get("text", ""))) if question else ""
 
 
 def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
@@ -72,7 +77,8 @@ def redecree(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
     turn.emit(ruled)
     mark = len(turn.events)
     try:
-        if ruled.answers is not None and ruled.answers not in turn.state.campaign["questions"]:
+        question = turn.state.campaign["questions"].get(ruled.answers)
+        if ruled.answers is not None and (question is None or _words_of(question) != ruled.asked):
             raise Illegal(f"The question {ruled.answers} never arose.")
         _apply(turn, ruled, (msgspec.convert(act.args, forms[act.form], str_keys=True) for act in ruled.acts))
     except Illegal as error:

@@ -110,3 +110,8 @@ def test_a_bad_whatif_leaves_no_branch(played, change, message):
     with pytest.raises(Refusal, match=message):
         played.whatif("bad", **change)
     assert [each.name for each in played.branches()] == ["main"]
+
+
+def test_an_answer_lapses_where_another_question_has_come_to_have_its_id(played):
+    found = played.whatif("other", 2, orders="orders for Aurel\nbuild temple\nask: Is it tall?")
+    assert [each.text for each in found.lapsed] == ["add Aurel wisdom 1"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
+from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet, counted
 
 from .formulas import pay, season_balance
 from .model import Character, Domain, Holding, Household, Province, Regiment, View
@@ -105,4 +105,4 @@ def warnings(view: View, domain: Domain) -> Iterator[str]:
         if person.unspent_ranks(tables) > 0:
             yield f"{person.name} may advance in a class."
         if (points := person.unspent_points(tables)[0]) > 0:
-            yield f"{person.name} has {points} general proficiency point{'s' * (points != 1)} to spend."
+            yield f"{person.name} has {counted(points, 'general proficiency point')} to spend."

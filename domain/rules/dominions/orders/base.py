@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Amount, Fact, Illegal, NotNow, amount, replace
+from turnledger.domain.kit import Amount, Fact, Illegal, NotNow, amount, counted, replace
 
 from ..model import Hex, Realm, Turn, World
 from ..tables import SEA, Price
@@ -26,7 +26,7 @@ def shortfall(world: World, realm: Realm, bill: Bill, gold: int, stock: int, has
     if bill.gold.whole > max(gold, 0):
         lacks.append(f"That costs {world.money(bill.gold)}, and {realm.name} {has} {world.money(gold)}.")
     if bill.resources > stock:
-        needed = f"{bill.resources:,} resource{'s' * (bill.resources != 1)}"
+        needed = counted(bill.resources, "resource")
         lacks.append(f"That takes {needed}, and {realm.name} {has} {stock:,}.")
     return " ".join(lacks)
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, NotNow, Objection
+from turnledger.domain.kit import Illegal, NotNow, Objection, counted
 
 from ..formulas import holding
 from ..model import Character, Policy, Power, View, World
@@ -11,10 +11,6 @@ from ..tables import FREE, STANDARD
 from .deed import Deed
 from .policies import Accept, Check, Transfer
 from .powers import SpendPoint, Sustain, Use
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
@@ -30,7 +26,7 @@ def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) 
         if left and (standards_left or action != STANDARD):
             standards_left, left = standards_left - (action == STANDARD), left - 1
         else:
-            budget = f"{_counted(standards, 'standard action')} and {_counted(tables.minor_actions, 'minor action')}"
+            budget = f"{counted(standards, 'standard action')} and {counted(tables.minor_actions, 'minor action')}"
             spent = "no standard one is" if left else "none is"
             yield order, Illegal(f"{character.name} has {budget} this round, and {spent} left for this.")
 
@@ -40,10 +36,10 @@ def _overspent(view: View, character: Character, orders: Sequence[kit.Order]) ->
     most = view.tables.action_points_per_round
     for number, order in enumerate(spending, start=1):
         if number > most:
-            limit = f"{_counted(most, 'action point')} a round, on an action or on an archetype's ability"
+            limit = f"{counted(most, 'action point')} a round, on an action or on an archetype's ability"
             yield order, Illegal(f"{character.name} may spend {limit}.")
         elif number > character.action_points and order.when not in view.state.done:
-            yield order, Illegal(f"{character.name} has only {_counted(character.action_points, 'action point')}.")
+            yield order, Illegal(f"{character.name} has only {counted(character.action_points, 'action point')}.")
 
 
 def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, NotNow
+from turnledger.domain.kit import Illegal, NotNow, counted
 from turnledger.domain.rules.provinces import tables as t
 from turnledger.domain.rules.provinces.formulas import goals
 from turnledger.domain.rules.provinces.formulas.goals import Aim
@@ -66,7 +66,7 @@ class Fitting:
     def _overworked(self, job: Job) -> str:
         desk, name, kind = self.desk(job.worker), job.worker.name, job.kind
         locked = "".join(f" One is locked in support of {colony.name}." for colony in desk.colonies)
-        has = f"{len(desk.slots)} action{'s' * (len(desk.slots) != 1)}"
+        has = counted(len(desk.slots), "action")
         return f"{name} has {has} a turn, and none is left for this{f' {kind} order' if kind else ''}.{locked}"
 
     def _free_actions(self, orders: list[kit.Action]) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, NotNow, Objection, Order, replace
+from turnledger.domain.kit import Illegal, NotNow, Objection, Order, counted, replace
 
 from ..formulas import influence_cost, regency_gain, regency_income, season_balance
 from ..model import Domain, Household, View
@@ -119,7 +119,7 @@ class _Allowance:
     def take(self, key: tuple[str, ...], most: int, owner: str, what: str, count: int = 1) -> None:
         self.used[key] += count
         if self.used[key] > most:
-            raise Illegal(f"{owner} has {most} {what}{'s' * (most != 1)} a turn, and this makes {self.used[key]}.")
+            raise Illegal(f"{owner} has {counted(most, what)} a turn, and this makes {self.used[key]}.")
 
     def use(self, order: Order, regent_action: bool) -> None:
         view, house, tables = self.view, self.house, self.view.tables
