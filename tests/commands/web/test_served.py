@@ -1,5 +1,6 @@
 """A real server on loopback: with a real browser, beside the command line, and under a crowd."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import Request, urlopen
@@ -83,7 +84,7 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         expect(gm.get_by_role("status")).to_contain_text("not the real dice")
         gm.get_by_role("button", name="Resolve turn 1").dblclick()
         expect(gm.get_by_role("heading", name="Turn 1 is resolved")).to_be_visible()
-        assert "turn 2 is open" in shell("status")
+        assert json.loads(shell("status", "--json"))["turn"] == 2
         question = gm.locator(".entry", has_text="Is the pass open?")
         question.get_by_role("textbox", name="Answer").fill("It is snowed in.")
         press(question, "Answer")
