@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.ordering import Post
 from turnledger.commands.playing import ruling_lines
-from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer, read_setup
+from turnledger.commands.session import Location, Progress, Session, checked_text, drafts_of, drawer, read_setup
 from turnledger.domain import codec, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.game import Game, Page
@@ -59,14 +59,14 @@ class Branching(Session):
 
         history, name = self.history(), self._new_name(name)
         history.viewer(viewer)
-        settings = [_setting(key, value) for key, value in (options or {}).items()]
+        settings = [checked_text(_setting(key, value), "The option") for key, value in (options or {}).items()]
         change = Alteration(
             turn=history.turn(turn, open_too=True),
             reason=f"A correction, tried as the what-if {name}",
             orders=Post(orders) if orders else None,
             throws=Throws(dice, dice_source, overrule=True) if dice else None,
             rulings=[*settings, *(ruling_lines(rulings) if rulings else ())],
-            drop=drop,
+            drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),
         )
         pages = replayed(history, change, progress)

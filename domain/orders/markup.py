@@ -12,6 +12,7 @@ from msgspec import Struct
 from turnledger.domain import limits
 from turnledger.domain.errors import Illegal
 
+_NOT_TEXT = re.compile(r"[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\r?\n|\r|\n")
 # A byte-order mark parts two joined files, even if the first lacked its last line end.
 _SOFT_END = re.compile(r"[\v\f\x85\u2028\u2029]|\ufeff(?=\W{0,9}(?:\w{1,9}\W{1,9})?orders\sfor)|(?<=\bend)\ufeff", re.I)
@@ -87,6 +88,8 @@ class _Row(Struct):
 
 def split_lines(text: str) -> list[str]:
     """The lines as an editor numbers them."""
+    if _NOT_TEXT.search(text):
+        raise Illegal("This has bytes that are not text. Save it again as UTF-8.")
     lines = _LINE_END.split(text, limits.LINES_AND_TAGS)
     _check_count(len(lines))
     return lines

@@ -79,12 +79,14 @@ def _some_rolls(history, viewer, random):
 
 
 class Dice:
-    """Remembers every face that canon has shown. Only a promotion may change one, and it must say so."""
+    """Remembers every face and commitment that canon has shown. Only a promotion may change one, and it must say so."""
 
     def __init__(self):
         self.shown = {}
 
     def stand(self, canon):
+        dice = canon.history().now.dice
+        assert self.shown.setdefault(dice.turn, dice.secret) == dice.secret, "a published commitment was dropped"
         for event in events_of(canon):
             if isinstance(event, ev.Roll):
                 key = event.id, event.sides, len(event.faces)
@@ -92,6 +94,17 @@ class Dice:
 
     def forget(self):
         self.shown.clear()
+
+
+def nobody_looks_ahead(campaign):
+    """Off canon, the secret of canon's open turn serves only phases that canon has rolled."""
+    canon, secret = campaign.on(None), ""
+    now = canon.history().now
+    for event in events_of(campaign, now.turn, now.turn) if campaign.history().open_turn >= now.turn else ():
+        if isinstance(event, ev.TurnOpened | ev.DiceSet):
+            secret = event.dice.secret
+        elif isinstance(event, ev.Roll) and secret == now.dice.secret and event.phase:
+            assert event.phase in now.done | now.dice.beacons, event.id
 
 
 def every_branch_verifies(campaign):

@@ -28,6 +28,7 @@ def step(act):
         checkers.nothing_is_a_float(campaign)
         checkers.the_turn_can_be_resolved(campaign)
         checkers.outputs_print_and_keep_secrets(campaign, self.confidant, random)
+        checkers.nobody_looks_ahead(campaign)
         self.dice.stand(campaign.on(None))
 
     checked.__name__ = act.__name__
@@ -41,7 +42,7 @@ class Simulation(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.campaign = None
+        self.campaign, self.dropped = None, False
         self.dice, self.acknowledged, self.made = checkers.Dice(), set(), 0
 
     @initialize(random=randoms)
@@ -214,6 +215,7 @@ class Simulation(RuleBasedStateMachine):
                 lambda: {"drop": [random.choice(inputs)]},
             ]
         )()
+        self.dropped |= "drop" in change
         if self.do("whatif", name := self.name(), turn, **change):
             random.choice([self.visit, self.promote, self.promote, str])(name)
 
@@ -222,10 +224,25 @@ class Simulation(RuleBasedStateMachine):
         self.campaign = self.campaign.on(branch)
 
     def promote(self, name, reroll=False):
+        before = self.campaign.on(None).history().now
         for done in self.do("promote", name, "a correction", reroll):
             self.visit(None)
+            after = self.campaign.history().now
+            for actor, source in before.filed.items():
+                told = any(f"/{actor}/" in block for block in done.left_behind)
+                kept = after.turn == before.turn and actor in after.filed
+                assert source != "player" or kept or told or self.dropped, f"{actor}'s orders were lost in silence"
             if done.reroll:
                 self.dice.forget()
+
+    @step
+    def correct_while_play_goes_on(self, random):
+        self.visit(None)
+        self.do(random.choice(["whatif", "whatif", "fork"]), name := self.name(), self.any_turn(random))
+        self.do("submit", self.acceptable_block(random))
+        self.do(*random.choice([("lock",), ("roll", "d20", "luck"), ("note", "Meanwhile.")]))
+        if name in self.heads():
+            self.promote(name, reroll=random.random() < 0.5)
 
     @step
     def promote_any(self, random):

@@ -191,3 +191,15 @@ def test_an_import_is_refused_whole_or_has_every_hash(tmp_path):
                 assert list(Path(folder).iterdir()) == []
 
     fuzz(attempt)()
+
+
+def test_bytes_that_a_terminal_could_not_decode_are_refused(played):
+    with Campaign.open(played) as campaign:
+        for attempt in (
+            lambda: campaign.submit("ask: \udcff", "aurel"),
+            lambda: campaign.whatif("odd", 3, drop=["\udcff"]),
+            lambda: campaign.whatif("odd", 3, options={"question_turns": "\udcff"}),
+            lambda: campaign.note("\udcff"),
+        ):
+            with pytest.raises(Refusal, match="not text"):
+                attempt()
