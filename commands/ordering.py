@@ -64,6 +64,8 @@ class Post:
                 done.skipped += refusal.problems
                 hints.add(refusal.hint)
         if not done.receipts or (done.skipped and not skip_bad):
+            if done.receipts:
+                hints.add("`submit --skip-bad` records the blocks that are clean.")
             hint = f"Nothing was recorded. `turnledger rules {game.rules.name}` lists the orders."
             raise Refusal(done.skipped or "There are no orders here.", "\n".join([*sorted(hints - {""}), hint]))
         return done

@@ -30,7 +30,7 @@ BLOCKS = 10_000
 BLOCKS_PER_ACTOR = 1_000
 ORDERS_PER_ACTOR = 500
 READING_STEPS = 50_000
-RULING_LINES = 10_000
+RULING_LINES = 2_000
 MODIFIERS = 1_000
 SUGGESTIONS = 20
 """After this many problems, the rest are named without a search for the nearest name."""

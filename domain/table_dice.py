@@ -49,6 +49,8 @@ class Throws:
         for number, line in enumerate(lines, start=1):
             if line := re.split(r"(?:^|\s)#", line.strip(), maxsplit=1)[0]:
                 self._read(line, f"{source}:{number}")
+        if text.strip() and not (self.lines or self.problems):
+            self.problems.append(Problem("There are no dice in this file.", source))
         if self.problems:
             raise Refusal(self.problems, "A line reads `aurel/discontent = 15`, or `*/progress/* = 3 4`.")
         self._wild = [(n, line) for n, line in enumerate(self.lines) if "*" in line.pattern]

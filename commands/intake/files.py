@@ -80,6 +80,12 @@ def text_from(name: str, data: bytes) -> str:
     return text
 
 
+def unfenced(text: str) -> str:
+    """A file's text without the code fence that comes along from a chat. Lines keep their numbers."""
+    fence = re.match(r"```\w*", text)
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
+
+
 def read_text(path_or_dash: AnyPath) -> str:
     """The text of a file, or of standard input for `-`."""
     return text_from(name_of(path_or_dash), read_bytes(path_or_dash))

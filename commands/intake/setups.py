@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from
+from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from, unfenced
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup, Row
@@ -43,7 +43,7 @@ def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, by
 def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
     from turnledger.commands.intake.toml import KeyPath, read_toml
 
-    document, lines = read_toml(name, _unfenced(name, data))
+    document, lines = read_toml(name, text_from(name, data))
     problems: list[Problem] = []
 
     def row(table: dict[str, Any], path: KeyPath) -> Row:
@@ -81,13 +81,6 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
     if problems:
         raise Refusal(problems)
     return setup
-
-
-def _unfenced(name: str, data: bytes) -> str:
-    """A file's text without the code fence that comes along from a chat. Lines keep their numbers."""
-    text = text_from(name, data)
-    fence = re.match(r"```\w*", text)
-    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
 def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
@@ -132,5 +125,5 @@ def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fet
 
         grid = xlsx_grid(file, data, workbook[2], kind, known)
     else:
-        grid = csv_grid(file, _unfenced(file, data), known)
+        grid = csv_grid(file, unfenced(text_from(file, data)), known)
     return rows_of(grid, known, own)

@@ -63,6 +63,7 @@ class _Reader:
         self.known: dict[str, tuple[str, str, Row]] = {}
         self.aliases: dict[tuple[str, str], str] = {}
         self.computed: list[tuple[str, str, Any]] = []
+        self.strays: set[tuple[str, str]] = set()
         self._words: dict[Choice, dict[str, str]] = {}
 
     def refusal(self, problems: list[Problem]) -> Refusal:
@@ -193,7 +194,14 @@ class _Reader:
 
     def entity(self, kind: Kind, row: Row) -> dict[str, Any] | None:
         def complain(key: str, error: Illegal) -> None:
-            self.problems.append(Problem(str(error), row.at(key)))
+            advice = ""
+            if key != "id" and field_name(key) not in kind.fields:
+                # A sheet's extra column is one problem, however many rows it has.
+                if (kind.name, key) in self.strays:
+                    return
+                self.strays.add((kind.name, key))
+                advice = f' To keep it as a field of your own, put {key[:60]} = "text" under [fields.{kind.name}].'
+            self.problems.append(Problem(f"{error}{advice}", row.at(key)))
 
         given = {key: value for key, value in row.values.items() if (key, value) != ("kind", kind.name)}
         values = draft(kind, given, self, lambda entity_id: self.known[entity_id][1], complain)

@@ -16,6 +16,7 @@ from turnledger.domain.orders.syntax import Word, steps_of
 from turnledger.domain.rulings.common import Answer, ruling_forms
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.forms import Ruling, form_name
+from turnledger.domain.schema.values import quoted
 
 
 def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
@@ -30,7 +31,7 @@ def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
     def read() -> Iterator[Ruling]:
         nonlocal where
         for line in lines:
-            where = f'"{line[:60]}"'
+            where = quoted(line)
             form = _read(turn, line, answering=answers is not None)
             ruled.acts.append(ev.Act(line, form_name(form), form.args()))
             yield form

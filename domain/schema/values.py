@@ -127,6 +127,8 @@ def _read_many(shape: Shape, given: Any, label: str, names: Names, base: Any) ->
     if len(items) != len(parts) or len(items) > limits.LIST_ITEMS:
         most = len(parts) if shape.sort == "tuple" else f"at most {limits.LIST_ITEMS:,}"
         raise Illegal(f"{label} takes {most} values, not {len(items):,}.")
+    if shape.parts[0].choice:
+        label = f"item of {label.rpartition('.')[2]}"
     return [read_value(part, item, label, names) for part, item in zip(parts, items, strict=True)]
 
 

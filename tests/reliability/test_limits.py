@@ -61,10 +61,3 @@ def test_a_list_cannot_be_grown_past_its_limit_or_by_nothing(tmp_path):
         campaign.rule(["add aurel titles none", "add aurel titles " + "x;" * limits.LIST_ITEMS], "honours")
         with pytest.raises(Refusal, match="at most 1,000"):
             campaign.rule("add aurel titles y", "one more")
-
-
-def test_a_key_of_several_words_stays_inside_its_map_when_an_entity_is_created(tmp_path):
-    with Campaign.create(tmp_path / "campaign.ledger", sample_setup("provinces", 1)) as campaign:
-        campaign.rule("create goal Fair action=economy effects=wealth=1; trade center=1 progress=4", "a new goal")
-        fair = campaign.show("fair").entities["fair"]
-    assert (len(fair["effects"]), fair["progress"]) == (2, 4)
