@@ -13,23 +13,26 @@ from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import kind_name
+from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 _LINKS, _ADDRESS = "links", "address"
+Mark = tuple[int, str]
+"""An entry's position and hash."""
 
 
 class Link(Struct, frozen=True, tag="link"):
     """`viewer` is an actor's id, `gm` or `public`. A `passing` link lasts until `serve` prints the next.
 
-    `born` is the position and hash of the entry that created the actor, unless the setup did. It tells the actor
-    from a namesake that is created after an undo or on another branch.
+    `born` is the position and hash of the entry that first created the actor, unless the setup did. It tells the
+    actor from a namesake that is created after an undo or on a fork, and stays the same when a what-if replays it.
     """
 
     digest: str
     viewer: str
     made: str = ""
-    born: tuple[int, str] | None = None
+    born: Mark | None = None
     passing: bool = False
 
     @property
@@ -64,6 +67,7 @@ class Access:
         self.campaign = campaign
         self.ledger = campaign.ledger
         self._founders: dict[str, frozenset[str]] = {}
+        self._births: dict[tuple[str, str], tuple[Mark, Mark]] = {}
 
     def invite(self, *names: str) -> list[str]:
         """A new token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
@@ -110,8 +114,7 @@ class Access:
             return False
         if link.born is None:
             return link.viewer in self._founded(history)
-        position, entry = link.born
-        return history.line.in_effect(position) and history.line.at(position).hash == entry
+        return _stands(history, link.born) or self._first_birth(history, link.viewer) == link.born
 
     def uninvited(self) -> list[str]:
         """The players' actors that have no working link."""
@@ -153,21 +156,47 @@ class Access:
             self._founders[history.branch] = frozenset(history.state(history.setup_turn).record)
         return self._founders[history.branch]
 
-    def _birth(self, history: History, actor: str) -> tuple[int, str] | None:
-        from turnledger.projections.why.subject import mentions
-
+    def _birth(self, history: History, actor: str) -> Mark | None:
         if not is_actor(history, actor):
             raise Refusal(f"{history.now.name_of(actor)} has left the game.")
-        if actor in self._founded(history):
-            return None
-        return next(
-            (entry.position, entry.hash)
-            for entry in history.line.backwards()
-            if mentions(history, entry, actor, ev.KIND)
-            for event in history.events_of(entry)
-            if isinstance(event, ev.Outcome)
-            and any((change.entity, change.field) == (actor, ev.KIND) for change in event.changes)
-        )
+        return None if actor in self._founded(history) else self._first_birth(history, actor)
+
+    def _first_birth(self, history: History, actor: str) -> Mark:
+        """The entry that created a living actor or, if that is a what-if's replay, the entry that it replays."""
+        known = self._births.get((history.branch, actor))
+        if known is None or not _stands(history, known[0]):
+            birth = _creation(history, actor)
+            assert birth
+            first, cause = birth
+            while first.label == "whatif":
+                parent = self.campaign.on(self.ledger.branches()[first.branch].parent)
+                earlier = _creation(parent.history(), actor)
+                if earlier is None or earlier[1] != cause:
+                    break
+                first = earlier[0]
+            known = (birth[0].position, birth[0].hash), (first.position, first.hash)
+            self._births[history.branch, actor] = known
+        return known[1]
+
+
+def _stands(history: History, mark: Mark) -> bool:
+    return history.line.in_effect(mark[0]) and history.line.at(mark[0]).hash == mark[1]
+
+
+def _creation(history: History, actor: str) -> tuple[Entry, ev.Input | None] | None:
+    """The entry in effect that created an actor, and the input, such as a ruling, that it followed from."""
+    from turnledger.projections.why.subject import mentions
+
+    for entry in history.line.backwards():
+        cause = None
+        for event in history.events_of(entry) if mentions(history, entry, actor, ev.KIND) else ():
+            if isinstance(event, ev.Input):
+                cause = event
+            elif isinstance(event, ev.Outcome) and any(
+                (change.entity, change.field) == (actor, ev.KIND) and change.after for change in event.changes
+            ):
+                return entry, cause
+    return None
 
 
 def is_actor(history: History, actor: str) -> bool:

@@ -6,6 +6,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.access import Access, link_url
 from turnledger.commands.cli.shared import command_with, json_option, location, print_json, say
 from turnledger.commands.web.settings import checked_url
+from turnledger.domain.words import counted
 
 
 @command_with("invite Aurel", "invite --all", "invite public", "invite Aurel --revoke")
@@ -28,7 +29,7 @@ def command(who: str | None, everyone: bool, revoke: bool, url: str | None, as_j
             if as_json:
                 print_json({"revoked": count})
             else:
-                say(f"Revoked {count} link{'s' * (count != 1)}.")
+                say(f"Revoked {counted(count, 'link')}.")
             return
         address, history = checked_url(url) if url else access.address, campaign.history()
         viewers = access.uninvited() if who is None else [history.viewer(who)]

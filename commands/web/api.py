@@ -4,7 +4,7 @@ A token sees what its link does. The GM's may add `as` to see as another, and `b
 """
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from fastapi import APIRouter, Body, Depends, Query, Request
@@ -15,31 +15,35 @@ from starlette.responses import Response
 from turnledger.commands import Campaign
 from turnledger.commands.undo import Undoable
 from turnledger.commands.web import bodies
-from turnledger.commands.web.bodies import gives
+from turnledger.commands.web.bodies import gives, shaped
 from turnledger.commands.web.host import Denied
 from turnledger.commands.web.pages.inquiry import asked
 from turnledger.commands.web.pages.orders import current_block
 from turnledger.commands.web.pages.story import whole_chronicle
 from turnledger.commands.web.pages.world import rulebook_for
 from turnledger.commands.web.visit import Anyone, Queued
+from turnledger.domain import events as ev
 from turnledger.domain.audience import PUBLIC
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.orders.submission import Receipt
 from turnledger.projections.branches import BranchInfo
 from turnledger.projections.described import Described
 from turnledger.projections.dice.audit import Audit
 from turnledger.projections.dice.proof import Proof
+from turnledger.projections.diff import Comparison
 from turnledger.projections.entities import Shown
 from turnledger.projections.formats import write_parts
 from turnledger.projections.promoted import Promoted
 from turnledger.projections.recap import Recap
+from turnledger.projections.report.model import Report
 from turnledger.projections.rulebook import Rulebook
 from turnledger.projections.status import Status
 from turnledger.projections.why import Why
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
-_RECEIPTS = gives(msgspec.defstruct("Submitted", [("receipts", list[Receipt]), ("ignored", int)]))
+_RECEIPTS = gives(shaped("Submitted", receipts=list[Receipt], skipped=list[Problem], ignored=int))
+_TEXT, _HEAD = gives(shaped("Text", text=str)), gives(shaped("Head", head=str))
 
 
 async def _caller(
@@ -72,7 +76,7 @@ def description(request: Request) -> Response:
     return _json({**described, "servers": [{"url": request.scope["root_path"] or "/"}]})
 
 
-@for_anyone.get("/me")
+@for_anyone.get("/me", responses=gives(shaped("Me", viewer=str, name=str, campaign=str, rules=str, open_turn=int)))
 def me(visit: Anyone) -> Response:
     """Whose token this is: `viewer` and `name`, with the `campaign`, its `rules` and its `open_turn`."""
     history, viewer = visit.campaign.history(), visit.link.viewer
@@ -80,7 +84,7 @@ def me(visit: Anyone) -> Response:
     return _json({"viewer": viewer, "name": history.now.name_of(viewer), **about})
 
 
-@for_anyone.get("/report")
+@for_anyone.get("/report", responses=gives(Report, shaped("Parts", parts=list[str])))
 def report(visit: Anyone, turn: Turn = None, format: str | None = None) -> Response:
     """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's."""
     if format is None:
@@ -89,13 +93,13 @@ def report(visit: Anyone, turn: Turn = None, format: str | None = None) -> Respo
     return _json({"parts": write_parts(document, format)})
 
 
-@for_anyone.get("/chronicle")
+@for_anyone.get("/chronicle", responses=_TEXT)
 def chronicle(visit: Anyone, format: str = "md") -> Response:
     """The whole story, as `text`."""
     return _json({"text": whole_chronicle(visit, format)})
 
 
-@for_anyone.get("/map")
+@for_anyone.get("/map", responses=gives(shaped("Map", svg=str)))
 def world_map(visit: Anyone, turn: Turn = None) -> Response:
     """The map, as `svg`."""
     return _json({"svg": visit.campaign.map_svg(turn, visit.viewer(PUBLIC))})
@@ -145,7 +149,7 @@ def rules(visit: Anyone) -> Response:
     return _json(rulebook_for(visit))
 
 
-@for_members.get("/orders")
+@for_members.get("/orders", responses=_TEXT)
 def orders(visit: Anyone) -> Response:
     """An actor's orders for the open turn, as `text` to edit and send back."""
     if (actor := visit.actor()) is None:
@@ -166,14 +170,14 @@ def submit(visit: Anyone, sent: bodies.Orders, _: Queued) -> Response:
         return _json(campaign.submit(sent.text, visit.actor()))
 
 
-@for_gm.post("/lock")
+@for_gm.post("/lock", responses=_HEAD)
 def lock(visit: Anyone, _: Queued, beacon_from: Annotated[str, Body(embed=True)] = "") -> Response:
     """Closes orders, and returns the `head` to publish."""
     with visit.writing() as campaign:
         return _json({"head": campaign.lock(beacon_from)})
 
 
-@for_gm.post("/unlock")
+@for_gm.post("/unlock", responses=_HEAD)
 def unlock(visit: Anyone, sent: bodies.Reason, _: Queued) -> Response:
     """Reopens orders, in public."""
     with visit.writing() as campaign:
@@ -195,15 +199,15 @@ def rule(visit: Anyone, sent: bodies.Ruling, _: Queued) -> Response:
         return _json(campaign.rule(**dict(sent)))
 
 
-@for_gm.post("/note")
-def note(visit: Anyone, sent: bodies.Note, _: Queued) -> Response:
+@for_gm.post("/note", responses=gives(shaped("Noted", audience=str)))
+def note(visit: Anyone, sent: bodies.NewNote, _: Queued) -> Response:
     """Adds a piece of story, and returns its `audience`."""
     with visit.writing() as campaign:
         return _json({"audience": campaign.note(**dict(sent))})
 
 
-@for_gm.post("/roll")
-def roll(visit: Anyone, sent: bodies.Roll, _: Queued) -> Response:
+@for_gm.post("/roll", responses=gives(shaped("Rolled", **get_type_hints(ev.Roll))))
+def roll(visit: Anyone, sent: bodies.FreeRoll, _: Queued) -> Response:
     """Makes a free roll, on the record."""
     with visit.writing() as campaign:
         return _json(asdict(campaign.roll(**dict(sent))))
@@ -222,7 +226,7 @@ def undo(visit: Anyone, sent: bodies.Undo, _: Queued) -> Response:
         return _json(campaign.undo(**dict(sent)))
 
 
-@for_gm.post("/sql")
+@for_gm.post("/sql", responses=gives(shaped("Rows", columns=list[str], rows=list[dict[str, Any]], truncated=bool)))
 def sql(visit: Anyone, query: Annotated[str, Body(embed=True)]) -> Response:
     """The `columns` and `rows` of one SELECT, and whether they were `truncated`."""
     answer = asked(visit, query)
@@ -235,13 +239,13 @@ def branches(visit: Anyone) -> Response:
     return _json(visit.campaign.branches())
 
 
-@for_gm.post("/whatif")
+@for_gm.post("/whatif", responses=gives(Comparison))
 def whatif(visit: Anyone, sent: bodies.WhatIf) -> Response:
     """Changes a turn on a new branch, replays to the present, and returns what differs."""
     return _json(visit.apart(partial(Campaign.whatif, **dict(sent))))
 
 
-@for_gm.get("/diff")
+@for_gm.get("/diff", responses=gives(Comparison))
 def diff(visit: Anyone, a: str, b: str, turn: Turn = None) -> Response:
     """How branch `b` differs from branch `a`."""
     return _json(visit.apart(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=visit.viewer())))

@@ -1,6 +1,10 @@
 """What the API takes, and how it describes what it gives."""
 
-from typing import Annotated, Any
+from decimal import Decimal
+from functools import cache, reduce
+from operator import or_
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 import msgspec
 from pydantic import BaseModel, ConfigDict, Field
@@ -8,21 +12,54 @@ from pydantic import BaseModel, ConfigDict, Field
 from turnledger.domain import limits
 
 TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
+_NAMED: dict[str, type] = {}
 SCHEMAS: dict[str, Any] = {}
 """Those of the Structs that `gives` has been told of, which FastAPI cannot describe by itself."""
 
 
-def gives(result: Any) -> dict[int | str, dict[str, Any]]:
-    (schema,), components = msgspec.json.schema_components([result], ref_template="#/components/schemas/{name}")
+def shaped(title: str, /, **fields: Any) -> Any:
+    """The type of a result that is no Struct of the Python API's."""
+    return msgspec.defstruct(title, [*fields.items()])
+
+
+@cache
+def _as_sent(given: Any) -> Any:
+    """A type's twin with floats for decimals. They are sent as numbers, but msgspec would describe them as text."""
+    if given is Decimal:
+        return float
+    if isinstance(given, type) and issubclass(given, msgspec.Struct):
+        fields = [
+            (
+                each.encode_name,
+                _as_sent(each.type),
+                msgspec.field(default_factory=each.default_factory, default=each.default),
+            )
+            for each in msgspec.structs.fields(given)
+        ]
+        # Structs of different modules share names, such as `Line`.
+        name = given.__name__
+        if _NAMED.setdefault(name, given) is not given:
+            name = given.__module__.rpartition(".")[2].title() + name
+        return msgspec.defstruct(name, fields, kw_only=True, array_like=given.__struct_config__.array_like)
+    if parts := tuple(map(_as_sent, get_args(given))):
+        origin = get_origin(given)
+        return reduce(or_, parts) if origin in (Union, UnionType) else origin[parts]
+    return given
+
+
+def gives(*results: Any) -> dict[int | str, dict[str, Any]]:
+    """Describes an answer that is one of `results`."""
+    twins = [*map(_as_sent, results)]
+    schemas, components = msgspec.json.schema_components(twins, ref_template="#/components/schemas/{name}")
     SCHEMAS.update(components)
-    return {200: {"content": {"application/json": {"schema": schema}}}}
+    return {200: {"content": {"application/json": {"schema": {"anyOf": schemas} if schemas[1:] else schemas[0]}}}}
 
 
 class Sent(BaseModel):
     model_config = ConfigDict(extra="forbid", str_max_length=limits.FILE_BYTES)
 
 
-class Problem(BaseModel):
+class Cause(BaseModel):
     message: str
     where: str
 
@@ -30,7 +67,7 @@ class Problem(BaseModel):
 class Refused(BaseModel):
     """Nothing was recorded."""
 
-    problems: list[Problem]
+    problems: list[Cause]
     hint: str
 
 
@@ -60,11 +97,11 @@ class Ruling(Addressed, Reason):
     answers: str | None = None
 
 
-class Note(Addressed):
+class NewNote(Addressed):
     text: str
 
 
-class Roll(Addressed):
+class FreeRoll(Addressed):
     dice: str
     purpose: str
 

@@ -72,7 +72,8 @@ class Editor:
         if key not in self.offers:
             view = self.view
             known = [entity for kind in view.kinds_named(shape.kinds) for entity in view.all(kind.cls)]
-            known.sort(key=lambda entity: not view.keeps(entity))
+            # One's own things come first, but an order seldom names the actor who gives it.
+            known.sort(key=lambda entity: (entity.id == view.viewer, not view.keeps(entity)))
             self.offers[key] = [
                 entity.name if view.lookup(slug(entity.name), *shape.kinds) == entity.id else entity.id
                 for entity in known[:_MOST_OFFERED]

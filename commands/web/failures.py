@@ -24,7 +24,7 @@ def failure(request: Request, error: Exception) -> Response:
     headers = _HEADERS.get(status, {})
     if path_of(request).startswith("/api/"):
         problems = [{"message": problem.message, "where": problem.where} for problem in refusal.problems]
-        return JSONResponse({"problems": problems, "hint": hint_of(refusal)}, status, headers)
+        return JSONResponse({"problems": problems, "hint": hint_of(refusal, on_page=False)}, status, headers)
     if visit and status == 405 and request.method == "GET":
         return RedirectResponse(visit.url("/"), 303)  # The address that a form was sent to, opened again.
     if visit and status < 500:

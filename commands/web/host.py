@@ -5,7 +5,6 @@ import threading
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from time import monotonic
 
 import anyio
@@ -14,8 +13,8 @@ from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.access import Access, Link, digest_of, is_actor
 from turnledger.commands.web.jobs import Jobs
 from turnledger.commands.web.settings import Settings
+from turnledger.commands.web.states import States
 from turnledger.domain.audience import GM
-from turnledger.domain.state import State
 from turnledger.ledger_store import Ledger
 from turnledger.ledger_store.errors import Unconfirmed, no_ledger
 from turnledger.projections.history import History
@@ -45,10 +44,7 @@ def open_if_there(location: str) -> Campaign | None:
         raise
 
 
-@lru_cache(maxsize=8)
-def _state_at(head: str) -> list[State]:
-    """A place for the state at a head. The hash vouches for all that led to it, so it is never stale."""
-    return []
+_states = States()
 
 
 class Served(Campaign):
@@ -59,10 +55,7 @@ class Served(Campaign):
     def history(self) -> History:
         fresh = super().history()
         if self._history is None or (self._history.branch, self._history.line.head) != (fresh.branch, fresh.line.head):
-            kept = _state_at(fresh.line.head.hash)
-            if not kept:
-                kept.append(fresh.now)
-            fresh.now = kept[0]
+            fresh.now = _states.at_head(fresh)
             self._history = fresh
         return self._history
 
@@ -91,7 +84,7 @@ class Host:
         self.settings = settings
         self.cookie = settings.cookie
         self.tally = Tally()
-        self.jobs = Jobs(settings)
+        self.jobs = Jobs(settings.location)
         self.queue = anyio.Semaphore(_WRITING_THREADS)
         """Writers wait here rather than in threads, which readers need."""
         self._address = address
@@ -111,6 +104,7 @@ class Host:
         return self._access
 
     def close(self) -> None:
+        self.jobs.close()
         if self._access:
             self._access.ledger.close()
         self._access = self._writer = None

@@ -15,13 +15,13 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Refusal, StoreError
+from turnledger.commands.web.advice import code_spans, hint_for, place_of, reworded
 from turnledger.commands.web.host import Denied, Repeated
 from turnledger.commands.web.visit import Visit, path_of
 from turnledger.projections.document import Document, Paragraph
 from turnledger.projections.formats import html
 
 Page = Callable[[Visit], Response]
-_TERMINAL = re.compile(r"`turnledger |(?<![\w-])--[a-z]")
 
 
 class _Linked(html.Fragment):
@@ -43,16 +43,13 @@ def said(*sentences: str) -> Document:
     return Document("", [Paragraph(sentence) for sentence in sentences])
 
 
-def hint_of(refusal: Refusal) -> str:
-    """The hint, less the sentences that only make sense at a terminal."""
-    if isinstance(refusal, Denied):
-        return refusal.hint
-    return " ".join(part for part in re.split(r"(?<=\.)\s+", refusal.hint) if not _TERMINAL.search(part))
+def hint_of(refusal: Refusal, on_page: bool = True) -> str:
+    return refusal.hint if isinstance(refusal, Denied) else hint_for(refusal.hint, on_page)
 
 
 def _with_code(text: str) -> Markup:
     return Markup("").join(
-        Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in enumerate(text.split("`"))
+        part if isinstance(part, str) else Markup("<code>{}</code>").format(part.text) for part in code_spans(text)
     )
 
 
@@ -77,6 +74,8 @@ def templates() -> Environment:
     environment.globals |= {
         "embedded": embedded,
         "hint_of": hint_of,
+        "place_of": place_of,
+        "reworded": reworded,
         "once": lambda: secrets.token_hex(12),
         "edition": sha256("".join(assets().values()).encode()).hexdigest()[:8],
     }

@@ -67,6 +67,9 @@ class Server:
                 uvicorn.Server(config).run([self._socket])
             else:
                 Multiprocess(config, sockets=[self._socket]).run()
+                # Workers that close together can each leave it to another to fold SQLite's log into the file.
+                if campaign := open_if_there(self.settings.location):
+                    campaign.close()
 
     def __enter__(self) -> Self:
         return self

@@ -16,6 +16,7 @@ from turnledger.commands.access import Link
 from turnledger.commands.web import settings
 from turnledger.commands.web.host import Denied, Host
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
+from turnledger.domain.ids import slug
 from turnledger.projections.document import Document
 
 T = TypeVar("T")
@@ -76,9 +77,9 @@ class Visit:
         wanted = self.text("as")
         if self.is_gm:
             return self.campaign.history().viewer(wanted) if wanted else gm_default
-        if wanted not in ("", PUBLIC, self.link.viewer):
+        if wanted and slug(wanted) not in (PUBLIC, self.link.viewer):
             raise Denied(403, "Your link does not show what others see.")
-        return wanted or self.link.viewer
+        return slug(wanted) or self.link.viewer
 
     def actor(self) -> str | None:
         """Whose orders these are. None means that the GM has named nobody, and takes anybody's."""

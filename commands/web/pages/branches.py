@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.founding import uploaded_setup
 from turnledger.commands.web.pages.story import map_if_any
 from turnledger.commands.web.pages.turn import sent_orders
@@ -13,7 +14,7 @@ from turnledger.commands.web.rendering import answered, page, said
 from turnledger.commands.web.visit import Anyone, Posted, Queued, Visit
 from turnledger.domain.audience import GM
 from turnledger.projections.diff.document import comparison_document
-from turnledger.projections.document import Document
+from turnledger.projections.document import Document, Paragraph, plain
 from turnledger.projections.promoted import promoted_document
 
 router = APIRouter(include_in_schema=False)
@@ -64,15 +65,19 @@ def fork(visit: Posted, _: Queued) -> Response:
 
 @router.get("/compare")
 def compare(visit: Anyone) -> Response:
-    campaign = visit.campaign
-    found = visit.apart(partial(Campaign.diff, a=visit.text("a") or "canon", b=visit.text("b")))
+    campaign, whole = visit.campaign, bool(visit.text("all"))
+    found = visit.apart(partial(Campaign.diff, a=visit.text("a") or "canon", b=visit.text("b"), whole=whole))
+    document = comparison_document(found, None if whole else _MOST_LINES)
+    # The page has a link in place of `--all`.
+    blocks = [each for each in document.blocks if not (isinstance(each, Paragraph) and "--all`" in plain(each.text))]
     turn = None if found.open else found.turn
     return page(
         visit,
         "compare",
         "/branches",
         found=found,
-        document=comparison_document(found, _MOST_LINES),
+        document=Document(document.title, blocks),
+        cut=len(blocks) < len(document.blocks),
         canon=campaign.ledger.canon(),
         sides=[(name, map_if_any(campaign.on(name), turn, GM)) for name in (found.a, found.b)],
     )
@@ -83,7 +88,7 @@ def promote(visit: Posted, _: Queued) -> Response:
     def act() -> Document:
         with visit.writing() as campaign:
             done = campaign.promote(visit.text("b"), visit.text("reason"), bool(visit.text("reroll")))
-        return promoted_document(done)
+        return for_page(promoted_document(done, visit.campaign.history().now.name_of))
 
     def show(visit: Visit) -> Response:
         return compare(visit) if visit.refusal else branches_page(visit)

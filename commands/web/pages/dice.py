@@ -9,9 +9,10 @@ from starlette.responses import HTMLResponse, Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.rendering import page
 from turnledger.commands.web.visit import Anyone, Visit
-from turnledger.domain.audience import PUBLIC
+from turnledger.domain.audience import GM, PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
+from turnledger.projections.dice.keys import commitments
 from turnledger.projections.dice.page import content_policy
 
 router = APIRouter(include_in_schema=False)
@@ -24,7 +25,11 @@ def roll_links(visit: Visit, rolls: Iterable[str], viewer: str = "") -> dict[str
 @router.get("/dice")
 def dice(visit: Anyone) -> Response:
     turn, viewer = visit.number("turn"), visit.viewer()
-    return page(visit, "dice", turn=turn, viewer=viewer, rolls=visit.campaign.log(turn, type="roll", viewer=viewer))
+    history = visit.campaign.history()
+    # The GM's own would be one for every audience, and it is the public one that a GM posts.
+    promised = commitments(history, history.open_turn, PUBLIC if viewer == GM else viewer)
+    rolls = visit.campaign.log(turn, type="roll", viewer=viewer)
+    return page(visit, "dice", turn=turn, viewer=viewer, rolls=rolls, commitments=promised)
 
 
 @router.get("/audit")

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.forecasting import RUNS, TURNS
 from turnledger.commands.web import settings
+from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.dice import roll_links
 from turnledger.commands.web.rendering import answered, download, page, said
 from turnledger.commands.web.visit import Anyone, Posted, Visit
@@ -80,7 +81,8 @@ def odds(visit: Posted) -> Response:
         fields = [field.strip() for field in visit.text("fields").split(",") if field.strip()]
         turns, runs = visit.number("turns") or TURNS, visit.number("runs") or RUNS
         # One process, so that killing it leaves none behind.
-        return odds_document(visit.apart(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, workers=1)))
+        found = visit.apart(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, workers=1))
+        return for_page(odds_document(found))
 
     visit.fields["keep"] = "yes"
     return answered(visit, odds_page, act)

@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.verifying import Unsound
+from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.story import FORMAT_NAMES
 from turnledger.commands.web.rendering import answered, page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
@@ -79,7 +80,7 @@ def fetch(visit: Posted) -> Response:
 
 def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:
     try:
-        return verification_document(campaign.verify(rules, head))
+        return for_page(verification_document(campaign.verify(rules, head)))
     except Unsound as unsound:
         raise Refusal(unsound.problems, unsound.hint) from None  # `Unsound` does not survive pickling.
 

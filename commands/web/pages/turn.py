@@ -4,16 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from fastapi import APIRouter
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
 from turnledger.commands.ordering import Submitted
+from turnledger.commands.web.advice import for_page, placed
 from turnledger.commands.web.rendering import answered, page, said
 from turnledger.commands.web.visit import Posted, Queued, Visit
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.rulings.common import ruling_forms
+from turnledger.domain.words import counted
 from turnledger.projections.arithmetic import dice_of, roll_sum
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Paragraph
 from turnledger.projections.recap import Recap, recap_blocks, receipts_document
@@ -29,9 +32,18 @@ def turn_page(visit: Visit) -> Response:
         undoable, no_undo = campaign.undoable(), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
-    rulings = form_help(ruling_forms(campaign.rules).values(), campaign.history().world.tables)
-    help = Document("", [forms_block(rulings)])
-    return page(visit, "turn", "/", status=campaign.status(), undoable=undoable, no_undo=no_undo, rulings=help)
+    world = campaign.history().world
+    rulings = form_help(ruling_forms(campaign.rules).values(), world.tables)
+    return page(
+        visit,
+        "turn",
+        "/",
+        status=campaign.status(),
+        undoable=undoable,
+        no_undo=no_undo,
+        rulings=for_page(Document("", [forms_block(rulings)]), help=True),
+        actor_kind=world.cast.kinds[campaign.rules.actor],
+    )
 
 
 def _writes(act: Act) -> Act:
@@ -55,11 +67,10 @@ def sent_orders(visit: Visit) -> list[Message]:
 
 
 def receipts(done: Submitted, opening: str) -> Document:
-    outside = f" {done.ignored} line{'s' * (done.ignored != 1)} outside any block ignored." * bool(done.ignored)
-    skipped: list[Block] = [Heading("Skipped, and not recorded"), Bullets([*map(str, done.skipped)])]
-    return Document(
-        "", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *receipts_document(done.receipts).blocks]
-    )
+    outside = f" {counted(done.ignored, 'line')} outside any block ignored." * bool(done.ignored)
+    skipped: list[Block] = [Heading("Skipped, and not recorded"), Bullets([str(placed(each)) for each in done.skipped])]
+    given = receipts_document(replace(each, warnings=[*map(placed, each.warnings)]) for each in done.receipts)
+    return Document("", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *given.blocks])
 
 
 def _addressed(visit: Visit) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.dice import roll_links
 from turnledger.commands.web.pages.story import map_if_any
 from turnledger.commands.web.rendering import page
@@ -125,4 +126,4 @@ def rules(visit: Anyone) -> Response:
         for block, after in zip(document.blocks, following, strict=True)
         if not (isinstance(block, Heading) and isinstance(after, Bullets) and not after.items)
     ]
-    return page(visit, "document", document=Document(document.title, blocks))
+    return page(visit, "document", document=for_page(Document(document.title, blocks), help=True))

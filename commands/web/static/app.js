@@ -57,7 +57,8 @@
   box.addEventListener("input", () => {
     unsent = true;
     clearTimeout(timer);
-    timer = setTimeout(() => check(checkButton), 500);
+    if (box.value.trim()) timer = setTimeout(() => check(checkButton), 500);
+    else document.getElementById("verdict").replaceChildren();
   });
   editor.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !event.target.matches(".blank input")) return;

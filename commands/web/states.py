@@ -1,0 +1,54 @@
+"""The states at the latest heads, shared between one worker's requests."""
+
+import threading
+from copy import copy
+
+from turnledger.domain import events as ev
+from turnledger.domain.state import State, apply
+from turnledger.projections.history import History
+
+_KEPT = 8
+_MOST_BEHIND = 64
+
+
+class States:
+    """A head's hash vouches for all that led to it, so no state here is ever stale. None may be changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, State] = {}
+        self._lock = threading.Lock()
+
+    def at_head(self, history: History) -> State:
+        head = history.line.head.hash
+        if state := self._kept.get(head):
+            return state
+        # A crowd that arrives together waits for one load, rather than each making its own.
+        with self._lock:
+            if head not in self._kept:
+                self._kept[head] = self._caught_up(history) or history.state_at()
+                if len(self._kept) > _KEPT:
+                    del self._kept[next(iter(self._kept))]
+            return self._kept[head]
+
+    def _caught_up(self, history: History) -> State | None:
+        """A kept state with the orders that have come since. Orders change no entity, so the two share those."""
+        events: list[ev.Event] = []
+        entry = history.line.head
+        for _ in range(_MOST_BEHIND):
+            if entry.label != "submit":
+                return None
+            events[:0] = history.events_of(entry)
+            if earlier := self._kept.get(entry.prev):
+                return _with_orders(earlier, events)
+            entry = history.line.at(entry.position - 1)
+        return None
+
+
+def _with_orders(earlier: State, events: list[ev.Event]) -> State | None:
+    if not all(isinstance(event, ev.BlockFiled | ev.OrderGiven) for event in events):
+        return None
+    state = copy(earlier)
+    state.used, state.filed = set(earlier.used), dict(earlier.filed)
+    state.orders = {actor: list(orders) for actor, orders in earlier.orders.items()}
+    apply(state, events)
+    return state
