@@ -45,11 +45,11 @@ class Forecasting(Session):
         watching = watched(view, [fields] if isinstance(fields, str) else fields)
         job = job_for(history.state(), view.viewer, watching, turns)
 
-        def counted(played: "Iterator[Future]") -> "Iterator[Future]":
+        def reported(played: "Iterator[Future]") -> "Iterator[Future]":
             for done, future in enumerate(played, start=1):
                 yield future
                 if progress:
                     progress(done, runs)
 
         with closing(futures(self.rules, job, runs, workers)) as played:
-            return odds(view, watching, turns, counted(played))
+            return odds(view, watching, turns, reported(played))

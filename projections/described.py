@@ -1,4 +1,4 @@
-"""The one description of an event: its id, its words and its data. `log`, `why` and SQL all use it."""
+"""The one description of an event: its id, its words and its data. Whatever lists events uses it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -13,7 +13,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.arithmetic import dice_of, roll_sum
-from turnledger.projections.sentences import Narrator, figure_text
+from turnledger.projections.sentences import Narrator, figure_text, label
 
 TYPES: dict[type, str] = {cls: str(cls.__struct_config__.tag) for cls in get_args(ev.Event)}
 _FILED = {"autoplayer": "The autoplayer files orders for {}.", "standing": "The standing orders of {} are filed."}
@@ -89,8 +89,7 @@ class Describer:
                 return self._unexplained(event) if event.kind == UNEXPLAINED else self.narrator.sentence(event)
             case ev.Roll():
                 who = "The GM" if event.actor in (GM, "") else self.name_of(event.actor)
-                purpose = event.note or event.purpose.replace("_", " ").replace("-", " ")
-                return f"{who} rolls {dice_of(event)} for {purpose}: {roll_sum(event)}."
+                return f"{who} rolls {dice_of(event)} for {event.note or label(event.purpose)}: {roll_sum(event)}."
             case ev.OrderGiven():
                 return f"{self.name_of(event.actor)} orders{', every turn' * event.standing}: “{event.text}”"
             case ev.BlockFiled():
@@ -105,7 +104,7 @@ class Describer:
     def _unexplained(self, outcome: ev.Outcome) -> str:
         fields: dict[str, list[str]] = {}
         for change in outcome.changes:
-            fields.setdefault(change.entity, []).append(change.field.replace("_", " "))
+            fields.setdefault(change.entity, []).append(label(change.field))
         parts = [
             f"{entity} {'leaves' if names[-1] == ev.KIND else 'enters'} the game"
             if ev.KIND in names

@@ -1,5 +1,7 @@
 """What a promotion did, told to the GM."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from turnledger.projections.document import Bullets, Document, Item, Paragraph
@@ -18,13 +20,13 @@ class Promoted(Struct):
     lapsed: list[str] = []
 
 
-def promoted_document(done: Promoted) -> Document:
+def promoted_document(done: Promoted, name_of: Callable[[str], str] = str) -> Document:
     lists = {
         "Carried over:": done.carried,
         "Carried over, but no longer legal:": done.lapsed,
         f"Left behind on {done.former}:": done.left_behind,
         "The report will flag these orders as changed after their turn's keys were out:": [
-            f"{actor}, turn {turn}" for turn, actor in done.orders_changed
+            f"{name_of(actor)}, turn {turn}" for turn, actor in done.orders_changed
         ],
     }
     summary = f"{done.branch} is now canon, and {done.former} stays readable with --branch {done.former}."

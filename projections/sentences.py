@@ -25,6 +25,11 @@ def few(names: list[str], most: int = 12) -> str:
     return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} others"])
 
 
+def label(name: str) -> str:
+    """A stored name as words."""
+    return name.replace("_", " ").replace("-", " ")
+
+
 def dated(turn: int, date: str) -> str:
     """`turn 3 (Autumn, year 1)`, or just the turn for a game with no other calendar."""
     return f"turn {turn}" if date.casefold() == f"turn {turn}" else f"turn {turn} ({date})"

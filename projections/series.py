@@ -11,9 +11,11 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity, Kind
+from turnledger.domain.schema.shapes import shapes_of
 from turnledger.domain.schema.values import unknown
 from turnledger.projections.entities import entity_id
 from turnledger.projections.history import History
+from turnledger.projections.sentences import label
 
 Number = int | Decimal
 Points = list[tuple[int, Number]]
@@ -29,9 +31,12 @@ class Tracker:
     """Follows some fields of some kinds through filtered events, from a view of how things stood before them."""
 
     def __init__(self, view: View[Any, Any], wanted: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
-        """`wanted` has (kind, field) pairs, and `only` narrows them to some entities."""
+        """`wanted` pairs a kind with `FIELD` or `FIELD.KEY`, and `only` narrows them to some entities."""
         self.wanted, self.only = set(wanted), only
-        self.fields = {ev.KIND, "name", *(name for _, name in self.wanted)}
+        self.keys: dict[str, set[str]] = {}
+        for name, dot, key in (path.partition(".") for _, path in self.wanted):
+            self.keys.setdefault(name, set()).update([key] if dot else ())
+        self.fields = {ev.KIND, "name", *self.keys}
         self.kinds: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.now: dict[str, dict[str, Number]] = {name: {} for _, name in sorted(self.wanted)}
@@ -53,10 +58,16 @@ class Tracker:
         for change in outcome.changes:
             if change.field == ev.KIND:
                 self.kinds[change.entity] = change.after or change.before
+                for held in self.now.values() if change.after is None else ():
+                    held.pop(change.entity, None)
+            elif change.key is not None:
+                self._set(change.entity, f"{change.field}.{change.key}", change.after or 0)
             elif change.field in self.fields:
                 self._set(change.entity, change.field, change.after)
 
     def _set(self, entity: str, name: str, value: Any) -> None:
+        for key in self.keys.get(name, ()):
+            self._set(entity, f"{name}.{key}", value.get(key) or 0 if isinstance(value, dict) else None)
         if name == "name":
             self.names[entity] = value or self.names.get(entity, entity)
         elif (self.kinds.get(entity), name) in self.wanted and (self.only is None or entity in self.only):
@@ -81,7 +92,7 @@ class Tracker:
 
 
 def series(history: History, fields: Sequence[str], viewer: str) -> tuple[str, dict[str, Points]]:
-    """A title, and the lines that some `ENTITY.FIELD`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
+    """A title, and the lines that some `ENTITY.FIELD[.KEY]`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
     view, start = history.view(viewer), history.setup_turn
     picks = [pick for spec in fields or [_usual(view)] for pick in _picks(view, spec)]
     entities = {entity for _, _, entity in picks}
@@ -101,9 +112,16 @@ def series(history: History, fields: Sequence[str], viewer: str) -> tuple[str, d
     lines: dict[str, Points] = {}
     for name, held in tracker.points.items():
         own = {e: p for e, p in held.items() if any((tracker.kinds[e], name, each) in picks for each in (e, None))}
-        suffix = f", {name.replace('_', ' ')}" * (len(tracker.points) > 1)
+        if "." in name and not any(value for points in own.values() for _, value in points):
+            raise Refusal(f"{name} has never had a value to chart.", "`turnledger show ENTITY` lists its keys.")
+        suffix = f", {_words(view, name)}" * (len(tracker.points) > 1)
         lines |= {entity + suffix: points for entity, points in tracker.named(own).items()}
-    return f"{view.state.campaign['name']}: {', '.join(tracker.points).replace('_', ' ')}", lines
+    return f"{view.state.campaign['name']}: {', '.join(_words(view, name) for name in tracker.points)}", lines
+
+
+def _words(view: View[Any, Any], path: str) -> str:
+    name, _, key = path.partition(".")
+    return label(name) + (key and f" ({view.state.name_of(key) if view.lookup(key) else key})")
 
 
 def _usual(view: View[Any, Any]) -> str:
@@ -115,9 +133,12 @@ def _usual(view: View[Any, Any]) -> str:
 
 def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]:
     """The kind, field and entity that a user means; no entity is every one of the kind."""
-    subject, _, typed = spec.strip().rpartition(".")
-    if not (subject and typed):
+    from turnledger.projections.paths import key_of, split_path
+
+    if "." not in spec.strip().strip("."):
         raise Refusal(f'"{spec[:60]}" is not ENTITY.FIELD.', "For every entity, write KIND.FIELD or '*.FIELD'.")
+    subject, path = split_path(view, spec.strip())
+    typed, dot, key = path.partition(".")
     name, entity = field_name(typed), None
     if subject == "*":
         kinds = list(view.cast.kinds.values())
@@ -128,10 +149,10 @@ def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]
     else:
         entity = entity_id(view, subject)
         kinds = [view.cast.kinds[type(view.get(Entity, entity))]]
-    numeric = [kind for kind in kinds if name in _numbers(kind)]
+    numeric = [kind for kind in kinds if name + ".KEY" * bool(dot) in _numbers(kind)]
     if not numeric:
         known = sorted({each for kind in kinds for each in _numbers(kind)})
-        problem = f'"{typed}" is not a number.' if any(name in kind.fields for kind in kinds) else None
+        problem = f'"{path[:60]}" is not a number.' if any(name in kind.fields for kind in kinds) else None
         raise Refusal(
             problem or str(unknown("field", typed, known)), f"A chart can show: {', '.join(known) or 'none'}."
         )
@@ -143,8 +164,22 @@ def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]
             f"{spec} is private, so {whose} does not show it.",
             "Add `--as gm` for everyone's, or `--as ACTOR` for one actor's own.",
         )
-    return [(kind.name, name, entity) for kind in numeric]
+    if dot:
+        held = {each: None for owner in candidates for each in view.values(owner).get(name) or ()}
+        key, shape = key_of(view, numeric[0].fields[name], key, held)
+        if shape.sort not in _NUMERIC:
+            raise Refusal(f'"{path[:60]}" is not a number.')
+    return [(kind.name, name + dot + key, entity) for kind in numeric]
 
 
 def _numbers(kind: Kind) -> list[str]:
-    return [name for name, field in kind.fields.items() if field.shape.sort in _NUMERIC]
+    """The fields that are numbers, and as `FIELD.KEY` those that hold some by key."""
+    found = []
+    for name, field in kind.fields.items():
+        shape = field.shape
+        values = shapes_of(shape.struct).values() if shape.struct else shape.parts[1:] if shape.sort == "map" else ()
+        if shape.sort in _NUMERIC:
+            found.append(name)
+        elif any(value.sort in _NUMERIC for value in values):
+            found.append(f"{name}.KEY")
+    return found

@@ -4,6 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say
+from turnledger.domain.words import counted
 
 
 @command_with("autoplay --turns 4")
@@ -13,4 +14,4 @@ def command(campaign: Campaign, turns: int) -> None:
     """Play whole turns, writing orders for actors who sent none."""
     with progress_bar("Playing") as progress:
         campaign.autoplay(turns, progress)
-    say(f"Played {turns:,} turn{'s' * (turns != 1)}. Turn {campaign.history().open_turn} is open.")
+    say(f"Played {counted(turns, 'turn')}. Turn {campaign.history().open_turn} is open.")

@@ -15,6 +15,7 @@ from turnledger.commands.cli.shared import command_with, complete_rules, progres
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.tour import Stop, tour
 from turnledger.domain import limits
+from turnledger.domain.words import counted
 
 
 @command_with("demo", "-L big.ledger demo houses --actors 50 --turns 200 --quiet")
@@ -36,7 +37,8 @@ def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str |
             with progress_bar("Playing") as progress:
                 campaign.autoplay(turns, progress)
         where, path = campaign.ledger.location, Path(campaign.ledger.path or "campaign")
-        say(f"Played {turns:,} turns of {setup['name']} ({campaign.rules.name}, {actors:,} actors) into {where}.")
+        game = f"{setup['name']} ({campaign.rules.name}, {counted(actors, 'actor')})"
+        say(f"Played {counted(turns, 'turn')} of {game} into {where}.")
         if quiet:
             return
         names = _numbered(f"{path.stem}-chronicle", ".html")

@@ -8,6 +8,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say, warn
 from turnledger.commands.keeping import FORMATS
+from turnledger.domain.words import counted
 
 
 @command_with("export -o campaign.jsonl", "export --format csv -o tables")
@@ -28,9 +29,9 @@ def command(campaign: Campaign, path: str | None, format: str | None) -> None:
         done = campaign.export(path or sys.stdout.buffer, format or "jsonl", progress)
     sys.stdout.buffer.flush()
     if done.damage:
-        saved = f"Saved the {done.entries:,} intact entries{f' to {path}' if path else ''}"
+        saved = f"Saved the {counted(done.entries, 'intact entry', 'intact entries')}{f' to {path}' if path else ''}"
         warn("\n".join([*done.damage, f"{saved}, and left out {done.left_out:,}."]))
         raise click.exceptions.Exit(1)
     if path:
-        what = f"{done.entries:,} entries" if format in (None, "jsonl") else f"{len(done.files)} tables"
+        what = counted(done.entries, "entry", "entries") if format in (None, "jsonl") else f"{len(done.files)} tables"
         say(f"Exported {what} to {path}. They hold what only the GM may see, so keep them from players.")

@@ -15,6 +15,7 @@ from turnledger.projections.promoted import promoted_document
 @on_campaign
 def command(campaign: Campaign, name: str, reason: str, reroll: bool, as_json: bool) -> None:
     """Make a branch canon. The next report tells everyone why."""
-    output(as_json, campaign.promote(name, reason, reroll), promoted_document)
+    done = campaign.promote(name, reason, reroll)
+    output(as_json, done, lambda _: promoted_document(done, campaign.on(done.branch).history().now.name_of))
     if not as_json:
         say("\n`turnledger report --all -o reports` writes the corrected reports.")

@@ -18,6 +18,7 @@ from turnledger.commands.cli.shared import (
     viewer_option,
 )
 from turnledger.domain.audience import PUBLIC
+from turnledger.domain.words import counted
 from turnledger.projections.formats import FORMATS
 
 _NAME_BYTES = 120
@@ -74,8 +75,7 @@ def _write_all(
             folder.mkdir(parents=True, exist_ok=True)
             writing.save(written[-1], text.encode(), private=report.viewer != PUBLIC)
             split += parts > 1
-    private = len(written) - 1
-    say(f"Wrote {written[0]}, and {private:,} private report{'s' * (private != 1)} beside it.")
+    say(f"Wrote {written[0]}, and {counted(len(written) - 1, 'private report')} beside it.")
     if split:
         say(f"{split:,} of them came to more than one post. Cut at the lines marked 8<.")
 

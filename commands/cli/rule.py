@@ -5,7 +5,15 @@ import re
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import addressed, command_with, json_option, on_campaign, output, reason_option
+from turnledger.commands.cli.shared import (
+    addressed,
+    command_with,
+    json_option,
+    on_campaign,
+    output,
+    reason_option,
+    text_or_input,
+)
 from turnledger.projections.document import Document, Paragraph
 from turnledger.projections.recap import Recap, recap_blocks
 
@@ -33,7 +41,7 @@ def command(
     """Make rulings, together and at once.
 
     Whoever may see a field sees it change; only those addressed see the reason. `turnledger rules NAME rulings`
-    lists them.
+    lists them. With `-` they are read from standard input, one a line.
     """
     # Unknown options get this far so that `add Aurel gold -5` does.
     for word in rulings:
@@ -44,5 +52,5 @@ def command(
         return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])
 
     # No ruling is one word long, so one that seems so was typed without quotes.
-    lines = rulings if " " in rulings[0].strip() else [" ".join(rulings)]
+    lines = rulings if " " in rulings[0].strip() else [text_or_input(" ".join(rulings))]
     output(as_json, campaign.rule(lines, reason, public, to, answers), document)

@@ -27,6 +27,8 @@ def command(name: str | None, part: str | None, setup: bool, branch: str | None,
     if setup:
         if not name:
             raise click.UsageError(f"Name a rule set: {', '.join(rule_set_names())}.")
+        if as_json:
+            raise click.UsageError("--setup prints TOML, so it does not go with --json.")
         emit(starter_setup(name))
         return
     here = _campaign_rules(branch)

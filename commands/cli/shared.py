@@ -106,6 +106,15 @@ def on_campaign(function: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def text_or_input(text: str) -> str:
+    """An argument, or for `-`, the text on standard input."""
+    if text != "-":
+        return text
+    from turnledger.commands.intake import read_text
+
+    return read_text(text)
+
+
 def emit(data: str | bytes) -> None:
     """Writes to standard output. Trouble there must not make a command that is on the record look refused."""
     try:
@@ -130,7 +139,9 @@ def warn(text: str) -> None:
 
 
 def json_bytes(data: Any) -> bytes:
-    return msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(data), indent=2) + b"\n"
+    encoded = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(data), indent=2)
+    # JSON need not escape the upper controls, but a terminal obeys them.
+    return re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded) + b"\n"
 
 
 def print_json(data: Any) -> None:

@@ -6,7 +6,16 @@ import sys
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, say
+from turnledger.commands.cli.shared import (
+    command_with,
+    emit,
+    json_option,
+    on_campaign,
+    output,
+    progress_bar,
+    say,
+    text_or_input,
+)
 
 
 @command_with('sql "select actor, avg(total) from rolls group by actor"', "sql --schema", "sql - --csv < audit.sql")
@@ -30,10 +39,7 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, a
     if query is None:
         output(as_json, campaign.sql_schema(), schema_document)
         return
-    if query == "-":
-        from turnledger.commands.intake import read_text
-
-        query = read_text("-")
+    query = text_or_input(query)
     with progress_bar("Loading") as progress:
         answer = campaign.sql(query, progress=progress)
     if not as_csv:
@@ -44,4 +50,4 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, a
     if sys.stdout.isatty():
         say(text.getvalue().replace("\r\n", "\n").removesuffix("\n"))
     else:
-        click.echo(text.getvalue().encode(), nl=False)
+        emit(text.getvalue().encode())

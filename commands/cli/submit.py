@@ -6,6 +6,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, warn
 from turnledger.commands.intake import read_messages
 from turnledger.commands.ordering import Submitted
+from turnledger.domain.words import counted
 from turnledger.projections.recap import receipts_document
 from turnledger.projections.sentences import few
 
@@ -18,7 +19,7 @@ actor_option = click.option(
 def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
     output(as_json, done, lambda _: receipts_document(done.receipts))
     if not as_json:
-        outside = f"Ignored {done.ignored:,} line{'s' * (done.ignored != 1)} outside any block.\n"
+        outside = f"Ignored {counted(done.ignored, 'line')} outside any block.\n"
         say(f"\n{outside * bool(done.ignored)}{closing}")
     if done.skipped:
         warn("\n".join(["Skipped, and not recorded:", *map(str, done.skipped)]))

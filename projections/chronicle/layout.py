@@ -12,7 +12,7 @@ from turnledger.projections.chronicle.reading import Chronicle
 from turnledger.projections.chronicle.scenes import Deed, Scene
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
 from turnledger.projections.report.layout import roll_item, standings_table
-from turnledger.projections.report.telling import counted, heading
+from turnledger.projections.report.telling import heading, tallied
 from turnledger.projections.sentences import dated
 from turnledger.projections.templates import LEAD_TAKEN
 
@@ -103,7 +103,7 @@ def _pictures(book: Chronicle) -> Iterator[Block]:
 
 def _spans(deeds: Sequence[Deed], strong: bool = False) -> list[Span]:
     """The sentence that some deeds share, with links to the rolls of all of them."""
-    (text,) = counted(deed.text for deed in deeds)
+    (text,) = tallied(deed.text for deed in deeds)
     rolls = dict.fromkeys(roll for deed in deeds for roll in deed.rolls)
     links = [span for roll in rolls for span in ("\u00a0", Link(_DIE, f"roll/{roll}"))]
     remarks = "".join(f" {deed.remark}" for deed in deeds if deed.remark)
@@ -127,7 +127,7 @@ def _story(scene: Scene, often: Counter[str], usual: int) -> Iterator[Block]:
         yield from _prose([_led_up_to(deed, told) for deed in deeds], set(map(id, great)))
     yield from scene.notes
     yield from _prose(scene.news, set())
-    yield from map(Paragraph, counted(scene.remarks))
+    yield from map(Paragraph, tallied(scene.remarks))
 
 
 def _led_up_to(point: Deed, told: set[int]) -> list[Deed]:
@@ -163,7 +163,7 @@ def _prose(threads: list[list[Deed]], bold: set[int]) -> Iterator[Block]:
 
 def _routine(scene: Scene) -> list[Block]:
     deeds = [tuple(_spans(alike)) for alike in _alike(scene.routine)]
-    return [Bullets(deeds), Paragraph(" ".join(counted(scene.figures)))] if deeds or scene.figures else []
+    return [Bullets(deeds), Paragraph(" ".join(tallied(scene.figures)))] if deeds or scene.figures else []
 
 
 def _rolls(scene: Scene) -> list[Block]:

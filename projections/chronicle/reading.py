@@ -19,8 +19,7 @@ from turnledger.projections.history import History
 from turnledger.projections.report.model import Standings
 from turnledger.projections.report.notices import campaign_notices
 from turnledger.projections.report.tables import comparable, standings
-from turnledger.projections.report.telling import label
-from turnledger.projections.sentences import listed
+from turnledger.projections.sentences import label, listed
 from turnledger.projections.series import Number, Points, Tracker
 from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, Storyteller
 
@@ -136,7 +135,7 @@ class Reading:
             )
             self.leader = leader
         if len(scores) > 1 and self.history.date(scene.turn + 1).chapter != scene.chapter:
-            scene.closing = self._closing(scene.chapter, scores)
+            scene.closing = self._closing(_period(scene), scores)
             self.chapter_start = dict(scores)
 
     def _scores(self) -> Mapping[str, Number]:
@@ -169,6 +168,13 @@ class Reading:
     def _frame(self, turn: int) -> None:
         date = self.history.date(turn).label if turn > self.history.setup_turn else "At the start"
         self.frames.append((date, self.atlas.draw(self._view(), turn)))
+
+
+def _period(scene: Scene) -> str:
+    """What a chapter's last turn closes, in the middle of a sentence."""
+    if scene.date.casefold() == f"turn {scene.turn}":
+        return scene.date.casefold()
+    return scene.chapter.replace("Year ", "year ")
 
 
 def _highest(scores: Mapping[str, Number]) -> list[str]:

@@ -13,8 +13,8 @@ from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.document import Quote
 from turnledger.projections.report.model import RollLine
 from turnledger.projections.report.notices import turn_notices
-from turnledger.projections.report.telling import addressed, label, mentions, roll_line
-from turnledger.projections.sentences import HIDDEN, Narrator
+from turnledger.projections.report.telling import addressed, mentions, roll_line
+from turnledger.projections.sentences import HIDDEN, Narrator, label
 from turnledger.projections.templates import LONG_SHOT, UPSET
 
 LONG_ODDS = Fraction(1, 10)

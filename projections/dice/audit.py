@@ -22,7 +22,7 @@ from turnledger.projections.dice.proof import seen_with_dice
 from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Table
 from turnledger.projections.history import History
-from turnledger.projections.sentences import Narrator, figure_text
+from turnledger.projections.sentences import Narrator, figure_text, label
 
 _TURN = re.compile(r"\W{0,9}(?:turn\s?|t)?(\d{1,9})[/\\\s,:]", re.IGNORECASE)
 _MOST_OFFERED = 12
@@ -88,7 +88,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         phase=roll.phase,
         actor=roll.actor,
         name="the GM" if roll.actor == "gm" else state.name_of(roll.actor),
-        purpose=roll.note or roll.purpose.replace("-", " ").replace("_", " "),
+        purpose=roll.note or label(roll.purpose),
         audience=roll.audience,
         dice=dice_of(roll),
         faces=roll.faces,
@@ -164,7 +164,7 @@ def _changes(outcome: ev.Outcome, history: History) -> list[str]:
         return shape is not None and (Mark.SCRATCH in shape.marks or any(p.struct for p in (shape, *shape.parts)))
 
     return [
-        f"{state.name_of(c.entity)}, {c.field.replace('_', ' ')}{f' ({c.key})' if c.key else ''}: "
+        f"{state.name_of(c.entity)}, {label(c.field)}{f' ({c.key})' if c.key else ''}: "
         f"{figure_text(c.before)} → {figure_text(c.after)}"
         for c in outcome.changes
         if c.entity not in skipped and not is_bookkeeping(c)

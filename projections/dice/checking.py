@@ -10,8 +10,8 @@ from msgspec import Struct
 from turnledger.domain import limits
 from turnledger.domain.dice import commitment, throw
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.words import counted
 from turnledger.projections.dice.proof import KeySet, Proof, Thrown
-from turnledger.projections.dice.wording import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph, Strong
 
 """Characters of ids and beacons, each counted once for every die that it goes into."""

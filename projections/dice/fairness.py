@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain.filter import seen_by
+from turnledger.domain.words import counted
 from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.dice.significance import evenness, holm, two_sided
-from turnledger.projections.dice.wording import counted, percent
+from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Strong, Table
 from turnledger.projections.history import History
 

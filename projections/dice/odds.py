@@ -17,9 +17,10 @@ from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import Weight
 from turnledger.domain.schema.values import unknown
-from turnledger.projections.dice.wording import counted, percent
+from turnledger.domain.words import counted
+from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
-from turnledger.projections.sentences import figure_text
+from turnledger.projections.sentences import figure_text, label
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _MOST_LISTED = 15
@@ -197,12 +198,12 @@ def odds_document(found: Odds) -> Document:
     for (field, named), spreads in by_field.items():
         lead = found.lead if field == found.lead_by and any(each.entity in found.lead for each in spreads) else None
         blocks += [
-            Heading(field.replace("_", " ").capitalize()),
+            Heading(label(field).capitalize()),
             _shares(spreads) if named else _numbers(spreads, lead),
         ]
     for title, turning in (("Turning points", True), ("News", False)):
         if listed := [each for each in found.outcomes if each.turning_point == turning]:
-            rows = [(percent(o.chance, 0), o.name, o.kind.replace("_", " "), o.example) for o in listed[:_MOST_LISTED]]
+            rows = [(percent(o.chance, 0), o.name, label(o.kind), o.example) for o in listed[:_MOST_LISTED]]
             blocks += [Heading(title), Table(["Chance", "Who", "At least once", "In one run"], rows)]
             if len(listed) > _MOST_LISTED:
                 blocks.append(Paragraph(f"--json lists {len(listed) - _MOST_LISTED:,} more, none likelier."))

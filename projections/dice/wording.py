@@ -1,10 +1,6 @@
-"""Counts and chances in words."""
+"""Chances in words."""
 
 from fractions import Fraction
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def percent(share: float | Fraction, places: int = 1) -> str:

@@ -15,7 +15,7 @@ class Comparison(Struct):
 
     `standings` are the actors' fortunes and `differences` every other field. `lapsed` are the orders and rulings
     that hold in `a` and not in `b`, and `revived` the reverse. Unless asked for whole, those two stop soon after
-    `MOST_LAPSES`, at the turn `lapses_through`.
+    `MOST_LAPSES`, at the turn `lapses_through`. `further` names a branch that has turns which the other lacks.
     """
 
     a: str
@@ -31,14 +31,16 @@ class Comparison(Struct):
     lapsed: list[Lapse]
     revived: list[Lapse]
     lapses_through: int
+    further: str | None
 
 
 def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool = False) -> Comparison:
     """By default the two as they stand, or if one is further on, after the last turn that both have resolved."""
+    further = None
     if turn is not None:
         turn = min(a.turn(turn), b.turn(turn))
     elif a.open_turn != b.open_turn:
-        turn = min(a.resolved, b.resolved)
+        turn, further = min(a.resolved, b.resolved), (a if a.resolved > b.resolved else b).branch
     last = a.open_turn if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
     parted = parting(a, b, range(first_unshared_turn(a.line, b.line), last + 1), viewer)
@@ -58,4 +60,5 @@ def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool =
         lapsed=lapsed,
         revived=revived,
         lapses_through=through,
+        further=further,
     )

@@ -19,8 +19,11 @@ def _is_long(each: Difference) -> bool:
 def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     """Each list is cut to `most` lines, or with None, given whole."""
     title = f"{found.b} against {found.a}, {'in' if found.open else 'after'} turn {found.turn}"
+    lead: list[Block] = []
+    if found.further:
+        lead.append(Paragraph(f"{found.further} has been played further, and its later turns are left out."))
     if found.identical:
-        return Document(title, [Paragraph("The two are the same.")])
+        return Document(title, [Paragraph(f"The two are the same{' up to here' * bool(lead)}."), *lead])
 
     def cut(lines: Sequence[str]) -> list[str]:
         left = len(lines) - (most or len(lines))
@@ -41,7 +44,7 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     def lapse_lines(lapsed: list[Lapse]) -> list[str]:
         return cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapsed])
 
-    blocks: list[Block] = [Heading("Who gains and who loses")]
+    blocks: list[Block] = [*lead, Heading("Who gains and who loses")]
     fields = list(dict.fromkeys(each.field for each in found.standings))
     largest = sorted(found.standings, key=lambda each: (fields.index(each.field), -abs(Decimal(each.delta or 0))))
     blocks += table(largest) if largest else [Paragraph("No actor's standing differs.")]
@@ -49,7 +52,8 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
         sides = [
             Item(f"Only in {name}:", cut(lines)) for name, lines in ((found.a, parted.a), (found.b, parted.b)) if lines
         ]
-        blocks += [Heading(f"The histories part in turn {parted.turn}"), Bullets(sides)]
+        when = "the setup" if parted.in_setup else f"turn {parted.turn}"
+        blocks += [Heading(f"The histories part in {when}"), Bullets(sides)]
     if found.lapsed:
         blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), Bullets(lapse_lines(found.lapsed))]
     if found.revived:

@@ -15,8 +15,8 @@ from turnledger.domain.audience import sees
 from turnledger.domain.schema.facts import COMPUTED, ORDER_FAILED
 from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import roll_sum
+from turnledger.projections.described import Describer
 from turnledger.projections.history import History
-from turnledger.projections.sentences import Narrator
 
 _FAILURES = (re.compile(rb'order_failed",[^{]*\{"id":"([^"]*)"'), re.compile(rb'lapsed","([^"]*)"'))
 
@@ -27,6 +27,7 @@ class Parting(Struct):
     turn: int
     a: list[str]
     b: list[str]
+    in_setup: bool
 
 
 class Lapse(Struct):
@@ -45,23 +46,20 @@ def parting(a: History, b: History, turns: Iterable[int], viewer: str) -> Partin
         if stored[0] != stored[1]:
             ours, theirs = Counter(_told(a, turn, viewer)), Counter(_told(b, turn, viewer))
             if ours != theirs:
-                return Parting(turn, list((ours - theirs).elements()), list((theirs - ours).elements()))
+                return Parting(turn, [*(ours - theirs).elements()], [*(theirs - ours).elements()], turn == a.setup_turn)
     return None
 
 
 def _told(history: History, turn: int, viewer: str) -> Iterator[str]:
-    narrator = Narrator(history.rules, history.now.name_of)
+    describer = Describer(history.rules, history.now.name_of, viewer)
     for _, event in history.seen(viewer, turn, turn):
-        if isinstance(event, ev.OrderGiven):
-            yield f"{history.now.name_of(event.actor)} orders{', every turn' * event.standing}: “{event.text}”"
-        elif isinstance(event, ev.Ruled):
-            yield f"The GM rules: {'; '.join(act.text for act in event.acts) or event.reason}"
-        elif isinstance(event, ev.Noted):
-            yield f"The GM notes: “{event.text}”"
-        elif isinstance(event, ev.Roll):
+        if isinstance(event, ev.Roll):
+            # Its id is what pairs it with the same roll on the other side.
             yield f"{event.id}: {roll_sum(event)}"
-        elif isinstance(event, ev.Outcome) and event.kind != COMPUTED.kind:
-            yield narrator.sentence(event)
+        elif isinstance(event, ev.OrderGiven | ev.Ruled | ev.Noted) or (
+            isinstance(event, ev.Outcome) and event.kind != COMPUTED.kind
+        ):
+            yield describer.text(event)
 
 
 def lapses(

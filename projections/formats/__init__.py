@@ -59,13 +59,6 @@ def write_parts(document: Document, format: str, limit: int | None = None) -> li
     return split(writer, limit)
 
 
-def html_fragment(document: Document) -> str:
-    """The document as an `<article>`, for a page that itself loads `stylesheet()` and `script()`."""
-    from turnledger.projections.formats.html import Fragment
-
-    return Fragment(document).whole()
-
-
 def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
     if format not in FORMATS:
         raise Refusal(

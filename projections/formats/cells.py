@@ -88,18 +88,21 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
 
     # Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
     formula = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
-    suspect = re.compile(r"^[^\w{\[]|[;\t\r\n]")  # A quick first test, which most cells fail.
+    harmless_start = re.compile(r"[\w{\[]").match
 
     def safe(cell: object) -> object:
-        if isinstance(cell, Decimal):
-            return f"{cell:f}"
-        if cell is None or is_number(cell):
+        if cell is None or type(cell) in (int, float):
             return cell
+        if type(cell) is Decimal:
+            return f"{cell:f}"
         if isinstance(cell, Progress):
             # A spreadsheet would read 3/12 as a date.
             cell = f"{cell.done} of {cell.needed}"
         text = str(cell)
-        return formula.sub("'", text) if suspect.search(text) else text
+        # Most cells pass this test, which is many times quicker than any search by pattern.
+        if harmless_start(text) and not (";" in text or "\n" in text or "\r" in text or "\t" in text):
+            return text
+        return formula.sub("'", text)
 
     writer = csv.writer(file)
     writer.writerow(map(safe, columns))

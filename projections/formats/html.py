@@ -113,11 +113,14 @@ class Fragment(Writer):
         return f"<details><summary>{self.escape(summary)}</summary>\n{body}\n</details>"
 
     def contents(self) -> str:
-        top = self.chapters()[0].level
+        top, chapter = self.chapters()[0].level, ""
         chapters: list[list[str]] = []
         for heading in self.headings:
-            link = self.inline((doc.Link(doc.plain(heading.text), heading.anchor),))
+            # Under "Year 2", "Spring, year 2" is just "Spring".
+            text = doc.plain(heading.text).removesuffix(f", {chapter.lower()}")
+            link = self.inline((doc.Link(text, heading.anchor),))
             if heading.level == top:
+                chapter = text
                 chapters.append([link])
             elif heading.level == top + 1 and chapters:
                 chapters[-1].append(link)

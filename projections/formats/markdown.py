@@ -21,9 +21,9 @@ class Markdown(Writer):
         return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
     def strong(self, text: str) -> str:
-        core = text.strip()
-        if core[:1].isalnum() and core[-1:].isalnum():
-            return with_edges(self.escape(text), "**")
+        words = text.removesuffix(".")
+        if words.strip()[:1].isalnum() and words.strip()[-1:].isalnum() and not words.endswith("www"):
+            return with_edges(self.escape(words), "**") + text[len(words) :]
         # Asterisks beside punctuation count as emphasis only with some neighbours.
         return f"<b>{self.escape(text)}</b>"
 

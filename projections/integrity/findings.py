@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from turnledger.projections.dice.wording import counted
+from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Mono, Paragraph, Strong
 
 

@@ -14,8 +14,9 @@ from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.schema.facts import ORDER_FAILED
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import Entry
-from turnledger.projections.arithmetic import is_amount, roll_sum, working
-from turnledger.projections.sentences import Narrator, figure_text
+from turnledger.projections.arithmetic import is_amount, working
+from turnledger.projections.described import Describer
+from turnledger.projections.sentences import figure_text
 
 
 class Rerun:
@@ -23,7 +24,7 @@ class Rerun:
 
     def __init__(self, rules: RuleSet) -> None:
         self.game = Game(rules)
-        self.narrator = Narrator(rules, self.game.state.name_of)
+        self.describer = Describer(rules, self.game.state.name_of)
         # The two need not be cut into entries alike: the setup closes only when the first turn opens.
         self.recorded: deque[tuple[int, ev.Event]] = deque()
         self.made: deque[tuple[int, ev.Event]] = deque()
@@ -60,23 +61,12 @@ class Rerun:
         return f"Today's rules first differ in {where}.\n  The ledger has: {old}\n  The rules give: {new}"
 
     def _told(self, event: ev.Event | None) -> str:
-        match event:
-            case None:
-                return "nothing more"
-            case ev.Outcome():
-                known = event.kind in self.narrator.facts
-                return f"{self.narrator.sentence(event) if known else event.kind} [{event.rule}]"
-            case ev.Roll():
-                return f"the roll {event.id}, {roll_sum(event)}"
-            case ev.OrderGiven():
-                return f"the order “{event.text}” of {self.narrator.name_of(event.actor)}"
-            case ev.Lapsed():
-                return f"{event.input} lapses. {event.reason}"
-            case ev.PhaseResolved():
-                return f"the end of the {event.phase} phase"
-            case ev.TurnClosed():
-                return f"the end of turn {event.turn}"
-        return f"the {ev.type_of(event).replace('_', ' ')} {event.id}"
+        if event is None:
+            return "nothing more"
+        if not isinstance(event, ev.Outcome):
+            return self.describer.text(event) + (f" [{event.id}]" if isinstance(event, ev.Roll | ev.Input) else "")
+        known = event.kind in self.describer.narrator.facts
+        return f"{self.describer.text(event) if known else event.kind} [{event.rule}]"
 
     def _details(self, was: Any, now: Any) -> Iterator[tuple[str, str]]:
         """Where two events that are told alike may differ, the most telling first."""
@@ -92,7 +82,7 @@ class Rerun:
 
     def _change(self, one_or_none: list[ev.Change]) -> str:
         for c in one_or_none:
-            place = " ".join(filter(None, [self.narrator.name_of(c.entity), c.field, c.key]))
+            place = " ".join(filter(None, [self.describer.name_of(c.entity), c.field, c.key]))
             return f"{place}: {figure_text(c.before)} → {figure_text(c.after)}, seen by {c.audience or 'no one'}"
         return "no further change"
 

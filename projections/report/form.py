@@ -14,6 +14,7 @@ from turnledger.domain.orders.review import is_refusal, review
 from turnledger.domain.orders.syntax import spell, usages
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.words import counted
 from turnledger.projections.orders import Fate
 
 
@@ -34,7 +35,7 @@ def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms
     lines = [_header(actor, state.turn, adding)]
     if rules.actions:
         actions = rules.actions(view, actor)
-        lines.append(f"# You have {actions} action{'s' * (actions != 1)} this turn.")
+        lines.append(f"# You have {counted(actions, 'action')} this turn.")
     if adding:
         lines += [f"# Already given: {_prefix(given)}{given.text}" for given in held]
     else:

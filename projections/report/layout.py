@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import compress, groupby, zip_longest
 
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
+from turnledger.domain.display import Sheet
 from turnledger.domain.schema.facts import Weight
 from turnledger.projections import document as doc
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Mono, Paragraph, Strong, Table
@@ -18,7 +19,8 @@ from turnledger.projections.report.model import (
     Standings,
     Stretch,
 )
-from turnledger.projections.report.telling import counted, heading, label
+from turnledger.projections.report.telling import heading, tallied
+from turnledger.projections.sentences import label
 from turnledger.projections.series import Number
 
 _LONG_SHEET = 15
@@ -29,9 +31,10 @@ def report_document(report: Report, picture: str = "") -> doc.Document:
     """`picture` is the map as SVG, for the formats that can show it."""
     told, since = _Sections(report, report.told, 2), report.since and _Sections(report, report.since, 3)
     notices = [*report.notices, *report.told.notices, *(report.since.notices if report.since else ())]
+    has_date = report.date.casefold() != f"turn {report.turn}"
     blocks: list[Block] = [
-        Paragraph((Strong(report.date), f". {_byline(report)}")),
-        *_section("Notices", [Bullets(counted(notices))]),
+        Paragraph((Strong(report.date), f". {_byline(report)}") if has_date else _byline(report)),
+        *_section("Notices", [Bullets(tallied(notices))]),
         *_section("Warnings", [Bullets(report.warnings)]),
         *told.story(),
         *told.accounts(),
@@ -44,9 +47,9 @@ def report_document(report: Report, picture: str = "") -> doc.Document:
         *([doc.Figure(picture, "The map")] if picture else ()),
     ]
     for sheet in report.sheets:
-        table = Table(sheet.columns, sheet.rows)
+        table = _without_blank_columns(sheet)
         long = len(sheet.rows) > _LONG_SHEET
-        blocks += [Heading(sheet.title), Fold(f"All {len(sheet.rows):,}", [table]) if long else table]
+        blocks += [Heading(sheet.title), Fold(f"All {len(sheet.rows):,} rows", [table]) if long else table]
     blocks += _section("For the record", [*_proof(report), *told.details()])
     if report.upcoming:
         blocks += [Heading("What comes next"), Paragraph(report.upcoming), doc.Code(report.template)]
@@ -65,6 +68,11 @@ def _byline(report: Report) -> str:
     return f"Private to {report.viewer_name}.{rest}"
 
 
+def _without_blank_columns(sheet: Sheet) -> Table:
+    used = [any(cell not in (None, "") for cell in column) for column in zip_longest(*sheet.rows)]
+    return Table([*compress(sheet.columns, used)], [[*compress(row, used)] for row in sheet.rows])
+
+
 def _has_content(block: Block) -> bool:
     if isinstance(block, Fold):
         return any(map(_has_content, block.blocks))
@@ -77,13 +85,30 @@ def _section(title: str, blocks: Iterable[Block], level: int = 2) -> list[Block]
 
 
 def _alike(lines: Iterable[Line]) -> Iterator[tuple[Inline, list[Line]]]:
-    """Each sentence once, in bold if it is a turning point, with the lines that share it."""
-    groups: dict[str, list[Line]] = {}
-    for line in lines:
-        groups.setdefault(line.text, []).append(line)
-    for group in groups.values():
-        (text,) = counted(line.text for line in group)
+    """A sentence once for each run of it, in bold if it is a turning point, with the lines that share it."""
+    for _, run in groupby(lines, lambda line: line.text):
+        group = list(run)
+        (text,) = tallied(line.text for line in group)
         yield (Strong(text),) if group[0].weight == Weight.TURNING_POINT else text, group
+
+
+def _greatest_first(lines: list[Line]) -> list[Line]:
+    """Each actor's news together, from the actor of the rarest turning point on.
+
+    A line brings along every earlier one about the same things, so nothing is told before what led to it.
+    """
+    often = Counter(line.kind for line in lines if line.weight == Weight.TURNING_POINT)
+    ranks: dict[str, tuple[int, int, int]] = {}
+    for place, line in enumerate(lines):
+        rank = -line.weight, often[line.kind], place
+        ranks[line.actor] = min(rank, ranks.get(line.actor, rank))
+    later: dict[str, tuple[int, int, int]] = {}
+    order = []
+    for place, line in reversed(list(enumerate(lines))):
+        rank = min([ranks[line.actor], *(later[entity] for entity in line.about if entity in later)])
+        later |= dict.fromkeys(line.about, rank)
+        order.append((rank, place))
+    return [lines[place] for _, place in sorted(order)]
 
 
 def _rolls_to_show(lines: list[Line]) -> list[str]:
@@ -134,6 +159,7 @@ class _Sections:
         self.viewer, self.kind, self.told, self.level = report.viewer, report.actor_kind, told, level
         self.rolls = {roll.id: roll for roll in told.rolls}
         self.shown_rolls: set[str] = set()
+        self.told_under: dict[int, OrderLine] = {}
         # Orders that are merely waiting are in the template, and in `status`.
         waiting = told is not report.since
         self.orders = [order for order in told.orders if waiting or (told.phases and order.status != "pending")]
@@ -157,7 +183,9 @@ class _Sections:
             yield from _section("Your orders", [orders], self.level)
         own = (line for line in told.news if line.yours and (line.weight or id(line) not in self.booked))
         yield from _section(f"Your {label(self.kind)}", [self._headlines(own)], self.level)
-        news = self._headlines(line for line in told.news if line.weight)
+        news = self._headlines(
+            _greatest_first([line for line in told.news if line.weight and id(line) not in self.done])
+        )
         quiet = self.resolved and not news.items and self.viewer in RESERVED
         yield from _section("News", [Paragraph("Nothing of note happens.") if quiet else news], self.level)
         free = [self._roll(roll) for roll in told.rolls if roll.actor == GM and roll.purpose == "free"]
@@ -168,15 +196,8 @@ class _Sections:
         yield from _section("Orders that failed", [Bullets(items)], self.level)
 
     def _headlines(self, lines: Iterable[Line]) -> Bullets:
-        """Each actor's news in the order that it happened, starting with the actor of the rarest turning point."""
         fresh = [line for line in lines if id(line) not in self.done]
         self.done |= set(map(id, fresh))
-        often = Counter(line.kind for line in fresh if line.weight == Weight.TURNING_POINT)
-        ranks: dict[str, tuple[int, int, int]] = {}
-        for place, line in enumerate(fresh):
-            rank = -line.weight, often[line.kind], place
-            ranks[line.actor] = min(rank, ranks.get(line.actor, rank))
-        fresh.sort(key=lambda line: ranks[line.actor])
         return Bullets([Item(text, self._dice(_rolls_to_show(alike))) for text, alike in _alike(fresh)])
 
     def _dice(self, rolls: Iterable[str]) -> list[Inline]:
@@ -191,11 +212,18 @@ class _Sections:
         marks = ["standing"] * order.standing + ["autoplayed"] * order.autoplayed
         verdict = {"failed": "failed", "pending": "still to run", "done": "done"}.get(order.status, "")
         tail = (f" ({', '.join(marks)})" if marks else "") + (f" — {verdict}" if verdict else "")
-        lines: list[Inline] = [*(text for text, _ in _alike(order.results)), *filter(None, [order.reason])]
+        firsts = [self.told_under.setdefault(id(line), order) for line in order.results]
+        own = (line for line, first in zip(order.results, firsts, strict=True) if first is order)
+        shared = dict.fromkeys(
+            f"See “{first.text}”{f' of {first.name}' * (first.actor != order.actor)}, above."
+            for first in firsts
+            if first is not order
+        )
+        lines: list[Inline] = [*(text for text, _ in _alike(own)), *shared, *filter(None, [order.reason])]
         return Item((Strong(order.text), tail), [*lines, *self._dice(order.rolls)])
 
     def _ruling(self, ruling: RulingLine) -> Iterator[Item]:
-        results = counted(line.text for line in ruling.results)
+        results = tallied(line.text for line in ruling.results)
         if ruling.reason:
             lapsed = [f"It lapsed. {ruling.lapsed}"] if ruling.lapsed else []
             yield Item(f"“{ruling.reason}”" + (ruling.addressed and f" ({ruling.addressed})"), [*results, *lapsed])
@@ -219,7 +247,7 @@ class _Sections:
         orders = [b for name, own in groups for b in (Heading(name, 4), Bullets([*map(self._order, own)]))]
         yield Fold("Orders" if self.viewer in RESERVED else "Others' orders", orders)
         self.done |= {id(line) for order in self.orders for line in order.results}
-        yield Fold("Routine business", [Bullets(counted(line.text for line in told.news if id(line) not in self.done))])
+        yield Fold("Routine business", [Bullets(tallied(line.text for line in told.news if id(line) not in self.done))])
         changes = [(each.entity, each.field, each.before, each.after) for each in told.changes]
         yield Fold("Changes whose cause you did not see", [Table(("", "", "Was", "Became"), changes)])
         lines = [*told.news, *(line for ruling in told.rulings for line in ruling.results)]

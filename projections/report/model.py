@@ -10,7 +10,7 @@ class Line(Struct):
     """An outcome in words. `weight` is 0 for routine, 1 for news and 2 for a turning point.
 
     `working` is the arithmetic of its amounts, and `rolls` the ids of the rolls behind it. `yours` is set if it is
-    about the viewer.
+    about the viewer, and `about` has the ids of all that it is about.
     """
 
     text: str
@@ -20,6 +20,7 @@ class Line(Struct):
     working: list[str] = []
     rolls: list[str] = []
     yours: bool = False
+    about: list[str] = []
 
 
 class RollLine(Struct):

@@ -8,6 +8,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.orders.filing import AUTOPLAYER
 from turnledger.domain.schema.facts import COMPUTED, ORDER_FAILED, RULED_LOCKED, SET_UP
+from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.orders import Fate
 from turnledger.projections.report.accounts import accounts
 from turnledger.projections.report.model import Line, Note, OrderLine, RulingLine, Stretch
@@ -32,7 +33,8 @@ def stretch(source: Sorted, events: list[ev.Event], view: View[Any, Any], no_act
         if isinstance(event, ev.Outcome) and event.kind not in _UNTOLD:
             causes = event.causes or {}
             line = line_of(event, narrator, (cause for cause in causes if cause in rolls))
-            line.yours = bool(line.weight or event.actor) and view.viewer in mentions(event)
+            line.about = sorted(mentions(event) - {"", CAMPAIGN})
+            line.yours = bool(line.weight or event.actor) and view.viewer in line.about
             lines.append((event, line))
             if event.kind in _TOLD_ELSEWHERE:
                 continue

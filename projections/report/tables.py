@@ -11,7 +11,8 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.shapes import Mark
 from turnledger.projections.entities import cell
 from turnledger.projections.report.model import Shift, Standing, Standings
-from turnledger.projections.report.telling import heading, label, value_cell
+from turnledger.projections.report.telling import heading, value_cell
+from turnledger.projections.sentences import label
 from turnledger.projections.series import as_number
 
 Net = Mapping[tuple[str, str, str | None], tuple[Any, Any]]

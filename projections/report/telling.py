@@ -13,19 +13,14 @@ from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.entities import cell
 from turnledger.projections.report.model import Line, RollLine, Shift
-from turnledger.projections.sentences import Narrator, figure_text
-
-
-def label(name: str) -> str:
-    """A stored name as words."""
-    return name.replace("_", " ").replace("-", " ")
+from turnledger.projections.sentences import Narrator, figure_text, label
 
 
 def heading(name: str) -> str:
     return label(name[:1].upper() + name[1:])
 
 
-def counted(sentences: Iterable[str]) -> list[str]:
+def tallied(sentences: Iterable[str]) -> list[str]:
     """Each sentence once, with how often it came."""
     return [text if count == 1 else f"{text} (×{count:,})" for text, count in Counter(sentences).items()]
 

@@ -10,6 +10,7 @@ from turnledger.projections.document import Block, Document, Paragraph, Table
 from turnledger.projections.formats import cells
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
+_AS_IS = {type(None), str, int, float, Decimal}
 
 
 class Answer(list[dict[str, Any]]):
@@ -28,7 +29,7 @@ class Answer(list[dict[str, Any]]):
 
 
 def _cell(value: Any) -> Any:
-    if value is None or type(value) in (str, int, float, Decimal):
+    if type(value) in _AS_IS:
         return value
     return _encode(value).decode() if isinstance(value, bool | list | dict) else str(value)
 
@@ -42,4 +43,4 @@ def answer_document(answer: Answer) -> Document:
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], file: IO[str]) -> None:
     """Lists and maps become JSON."""
-    cells.write_csv(columns, ([*map(_cell, row)] for row in rows), file)
+    cells.write_csv(columns, ([each if type(each) in _AS_IS else _cell(each) for each in row] for row in rows), file)

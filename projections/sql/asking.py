@@ -1,7 +1,10 @@
 """Brings the cache up to date for a query or an export, and runs it."""
 
+import errno
+import os
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,13 +16,14 @@ from turnledger.projections.history import History
 from turnledger.projections.sql import running, segments
 from turnledger.projections.sql.answers import Answer, write_csv
 from turnledger.projections.sql.cache import Cache
-from turnledger.projections.sql.places import cache_folder
+from turnledger.projections.sql.places import cache_folders, is_usable
 from turnledger.projections.sql.tables import Layout
 from turnledger.projections.sql.views import Views, schema, view_names
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None] | None
 _TRIES = 6
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CATALOGUE = re.compile(r"\bshow\b|information_schema|duckdb_(views|columns)|sqlite_(master|schema)|pg_catalog")
 
 
@@ -31,16 +35,24 @@ def _with_views(
     progress: Progress,
     use: Callable[[Views], T],
 ) -> T:
-    """Starts again if a file goes missing, as it does when another process tidies or drops the cache."""
-    for _ in range(_TRIES):
-        with cache_folder(ledger) as folder:
-            try:
-                return use(Views(Cache(folder, ledger, history.rules, layout, progress), history.line, names))
-            except (OSError, duckdb.IOException) as error:
-                failure = str(error)
-            except duckdb.Error as error:
-                raise Refusal(f"The campaign cannot be loaded for SQL: {error}") from None
-    raise Refusal(f"The tables could not be written or read: {failure}", f"Check that the disk has room for {folder}.")
+    """Starts again if a file goes missing, as when another process drops the cache, and elsewhere on a full disk."""
+    failures: dict[Path, str] = {}
+    with closing(cache_folders(ledger)) as folders:
+        for folder in folders:
+            for _ in range(_TRIES):
+                if not is_usable(folder):
+                    break
+                try:
+                    return use(Views(Cache(folder, ledger, history.rules, layout, progress), history.line, names))
+                except (OSError, duckdb.IOException) as error:
+                    failures[folder] = str(error)
+                except duckdb.Error as error:
+                    raise Refusal(f"The campaign cannot be loaded for SQL: {error}") from None
+                if any(os.strerror(code) in failures[folder] for code in _NO_ROOM):
+                    break
+    cause = next(iter(failures.values()), "no folder is both private and writable.")
+    hint = f"Check that the disk has room for {next(iter(failures), 'a cache beside the ledger')}."
+    raise Refusal(f"The tables could not be written or read: {cause}", hint)
 
 
 def ask(
@@ -72,6 +84,6 @@ def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], fo
                     segments.write_parquet(db, select, path)
                 else:
                     with path.open("w", encoding="utf-8-sig", newline="") as file:
-                        write_csv(columns[name], running.plain_rows(db.execute(select)), file)
+                        write_csv(columns[name], running.plain_rows(db.execute(select), flat=True), file)
 
     _with_views(ledger, history, layout, list(paths), progress, write)

@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -28,22 +28,22 @@ def _is_private(folder: Path) -> bool:
     return not hasattr(os, "getuid") or (found.st_uid == os.getuid() and not found.st_mode & 0o077)
 
 
-@contextmanager
-def cache_folder(ledger: Ledger) -> Iterator[Path]:
-    """The first place that can be written and is the user's alone; failing all, one that lasts for the block."""
-    for folder in _places(ledger):
-        try:
-            str(folder).encode()  # DuckDB takes paths only as UTF-8.
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            usable = _is_private(folder) and os.access(folder, os.R_OK | os.W_OK)
-        except (OSError, UnicodeError):
-            continue
-        if usable:
-            yield folder
-            return
+def is_usable(folder: Path) -> bool:
+    """Makes the folder if need be, and says whether it can be written and is the user's alone."""
+    try:
+        str(folder).encode()  # DuckDB takes paths only as UTF-8.
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        return _is_private(folder) and os.access(folder, os.R_OK | os.W_OK)
+    except (OSError, UnicodeError):
+        return False
+
+
+def cache_folders(ledger: Ledger) -> Generator[Path, None, None]:
+    """The places to try, best first. The last is temporary, and goes when the generator is closed."""
+    yield from _places(ledger)
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory(prefix="turnledger-") as temporary:
+    with suppress(OSError), TemporaryDirectory(prefix="turnledger-") as temporary:
         yield Path(temporary)
 
 

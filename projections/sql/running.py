@@ -16,6 +16,7 @@ from turnledger.projections.sql.tables import literals
 _SCHEMA = "`turnledger sql --schema` lists the views and their columns."
 _ONLY_SELECT = "A query is one SELECT, and can change nothing."
 _CHILD_MEMORY = "1GB"
+_PLAIN = {"VARCHAR", "INTEGER", "BIGINT", "BOOLEAN"}
 _json = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
@@ -70,14 +71,26 @@ def _check(db: duckdb.DuckDBPyConnection, query: str) -> None:
         raise Refusal("This is not a SELECT.", _ONLY_SELECT + pivot)
 
 
-def plain_rows(db: duckdb.DuckDBPyConnection, most: int | None = None) -> Iterator[list[Any]]:
-    """The pending result, with JSON as values and decimals without the zeros that their type pads them with."""
-    is_json = [str(column[1]) == "JSON" for column in db.description]
+def plain_rows(db: duckdb.DuckDBPyConnection, most: int | None = None, flat: bool = False) -> Iterator[list[Any]]:
+    """The pending result, with JSON as values and decimals without the zeros that their type pads them with.
+
+    With `flat`, JSON lists and maps stay text, for a caller that would only write them out again.
+    """
+    read_json = _json_scalar if flat else _json
+    types = enumerate(str(column[1]) for column in db.description)
+    readers = [(place, read_json if name == "JSON" else _plain) for place, name in types if name not in _PLAIN]
     while rows := db.fetchmany(2048 if most is None else most):
-        for row in rows:
-            yield [_json(v) if json and v is not None else _plain(v) for v, json in zip(row, is_json, strict=True)]
+        for row in map(list, rows):
+            for place, read in readers:
+                if row[place] is not None:
+                    row[place] = read(row[place])
+            yield row
         if most is not None:
             return
+
+
+def _json_scalar(text: str) -> Any:
+    return text if text.startswith(("{", "[")) else _json(text)
 
 
 def _plain(value: Any) -> Any:

@@ -13,7 +13,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity, Field, Kind
-from turnledger.domain.schema.shapes import Shape, shapes_of
+from turnledger.domain.schema.shapes import Shape
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
@@ -21,6 +21,8 @@ from turnledger.projections.arithmetic import number
 from turnledger.projections.described import delta_of
 from turnledger.projections.entities import cell, entity_id, plain_value
 from turnledger.projections.history import History
+from turnledger.projections.paths import key_of, split_path
+from turnledger.projections.sentences import label
 
 
 class Subject(Struct):
@@ -61,7 +63,7 @@ class Subject(Struct):
     def summary(self, change: ev.Change) -> str:
         """`100 → 120 (+20)`, or for a list what joined and left it."""
         shape, before, after = self.shape_at(change.key), change.before, change.after
-        label = "" if change.key is None else f"{self.words(change.key, self.shape.parts[0])} "
+        key = "" if change.key is None else f"{self.words(change.key, self.shape.parts[0])} "
         if before is None and change.key is None:
             return f"starts at {self.words(after)}"
         if shape.sort == "list" and before and after:
@@ -70,10 +72,10 @@ class Subject(Struct):
                 f"{verb} {', '.join(by.elements())}" for verb, by in (("gains", new - old), ("loses", old - new)) if by
             ]
             if moves:
-                return label + " and ".join(moves)
+                return key + " and ".join(moves)
         delta = delta_of(plain_value(shape, before), plain_value(shape, after))
         moved = f" ({number(delta, '+')})" if delta else ""
-        return f"{label}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
+        return f"{key}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
 
 
 def mentions(history: History, entry: Entry, entity: str, *fields: str) -> bool:
@@ -84,7 +86,7 @@ def mentions(history: History, entry: Entry, entity: str, *fields: str) -> bool:
 
 
 def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> Subject:
-    entity, field = (entity, field) if field is not None else _split(view, entity)
+    entity, field = (entity, field) if field is not None else split_path(view, entity)
     removed, state = None, view.state
     try:
         found = entity_id(view, entity)
@@ -103,17 +105,8 @@ def subject_of(history: History, view: View[Any, Any], entity: str, field: str |
     chosen = _field(view, kind, name, typed, visible)
     subject = Subject(found, name, chosen, None, chosen.shape, removed, state)
     if dot:
-        subject.key, subject.shape = _key(view, chosen, key, last.get(chosen.name) or {})
+        subject.key, subject.shape = key_of(view, chosen, key, last.get(chosen.name) or {})
     return subject
-
-
-def _split(view: View[Any, Any], text: str) -> tuple[str, str]:
-    """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
-    parts, fields = text.split("."), {name for kind in view.cast.kinds.values() for name in kind.fields}
-    if len(parts) == 1:
-        raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD. `turnledger show ENTITY` lists the fields.")
-    at = next((at for at in range(1, len(parts)) if field_name(parts[at]) in fields), len(parts) - 1)
-    return ".".join(parts[:at]), ".".join(parts[at:])
 
 
 def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: list[str]) -> Field:
@@ -123,27 +116,8 @@ def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: lis
         raise Refusal(str(unknown(f"field of {name}", typed, visible)), "`turnledger show ENTITY` lists the fields.")
     if field.name not in visible:
         who = "The public" if view.viewer == PUBLIC else view.state.name_of(view.viewer)
-        raise Refusal(f"{who} may not see the {field.name.replace('_', ' ')} of {name}.")
+        raise Refusal(f"{who} may not see the {label(field.name)} of {name}.")
     return field
-
-
-def _key(view: View[Any, Any], field: Field, typed: str, held: dict[str, Any]) -> tuple[str, Shape]:
-    shape = field.shape
-    if shape.sort not in ("map", "struct"):
-        raise Refusal(f"The field {field.name} has no keys.", f'Leave out ".{typed[:60]}".')
-    keys = {slug(key): key for key in (shapes_of(shape.struct) if shape.struct else held)}
-    key = keys.get(slug(typed))
-    if key is None and shape.parts:
-        # A key that the map has dropped still has a past.
-        part = shape.parts[0]
-        if part.choice:
-            keys |= view.words(part.choice)
-            key = keys.get(slug(typed))
-        else:
-            key = view.lookup(slug(typed), *part.kinds) or slug(typed) if part.sort == "ref" else typed
-    if key is None:
-        raise Refusal(str(unknown(f"key of {field.name}", typed, keys.values())))
-    return key, shapes_of(shape.struct)[key] if shape.struct else shape.parts[1]
 
 
 def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, list[ev.Change]] | None:

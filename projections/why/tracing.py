@@ -15,6 +15,7 @@ from turnledger.projections.described import Described, Describer, delta_of
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import events_in, numbered, turns_back
+from turnledger.projections.sentences import label
 from turnledger.projections.why.account import Step, Why
 from turnledger.projections.why.subject import Subject, mentions, subject_of
 
@@ -65,7 +66,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
 
 
 def _title(history: History, view: View[Any, Any], subject: Subject, value: str) -> str:
-    what = f"{subject.name}, {subject.field.name.replace('_', ' ')}"
+    what = f"{subject.name}, {label(subject.field.name)}"
     if subject.key is not None:
         parts = subject.field.shape.parts
         what += f" ({subject.words(subject.key, parts[0]) if parts else subject.key})"
@@ -125,7 +126,7 @@ class _Tracer:
 
     def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: dict[str, ev.Event]) -> None:
         arithmetic = [
-            text if outcome.kind == COMPUTED.kind else f"{name.replace('_', ' ')}: {text}"
+            text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
             for name, figure in outcome.figures.items()
             for text in _workings(figure)
         ]

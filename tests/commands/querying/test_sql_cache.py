@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
 from turnledger.projections.sql import cache
+from turnledger.projections.sql.loading import Loader
 from turnledger.projections.sql.rows import Rows
 
 posix = pytest.mark.skipif(os.name != "posix", reason="file modes")
@@ -151,3 +153,17 @@ def test_a_number_too_large_for_its_column_is_null_and_the_rest_of_its_row_stand
     assert stored_vale.sql("select name, treasury from realm where id = 'aurel' and turn = 1") == [
         {"name": "Aurel", "treasury": None}
     ]
+
+
+def test_with_no_room_beside_the_ledger_the_cache_goes_elsewhere(make, user_cache, monkeypatch):
+    campaign, load, tried = make(), Loader.load, []
+
+    def load_unless_beside(self, *arguments):
+        tried.append(self.cache.parent)
+        if self.cache.parent != user_cache:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        load(self, *arguments)
+
+    monkeypatch.setattr(Loader, "load", load_unless_beside)
+    assert campaign.sql("select count(*) as realms from realm") == [{"realms": 3}]
+    assert tried[:2] == [campaign.ledger.path.parent, user_cache]

@@ -1,0 +1,39 @@
+"""Reads `ENTITY.FIELD.KEY`, as `why` and `chart` take it."""
+
+from typing import Any
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Refusal
+from turnledger.domain.ids import field_name, slug
+from turnledger.domain.schema.entities import Field
+from turnledger.domain.schema.shapes import Shape, shapes_of
+from turnledger.domain.schema.values import unknown
+
+
+def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:
+    """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
+    parts, fields = text.split("."), {name for kind in view.cast.kinds.values() for name in kind.fields}
+    if len(parts) == 1:
+        raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD. `turnledger show ENTITY` lists the fields.")
+    at = next((at for at in range(1, len(parts)) if field_name(parts[at]) in fields), len(parts) - 1)
+    return ".".join(parts[:at]), ".".join(parts[at:])
+
+
+def key_of(view: View[Any, Any], field: Field, typed: str, held: dict[str, Any]) -> tuple[str, Shape]:
+    """The stored key that a user means, and the shape of its value. `held` has the keys that are known now."""
+    shape = field.shape
+    if shape.sort not in ("map", "struct"):
+        raise Refusal(f"The field {field.name} has no keys.", f'Leave out ".{typed[:60]}".')
+    keys = {slug(key): key for key in (shapes_of(shape.struct) if shape.struct else held)}
+    key = keys.get(slug(typed))
+    if key is None and shape.parts:
+        # A key that the map has dropped still has a past.
+        part = shape.parts[0]
+        if part.choice:
+            keys |= view.words(part.choice)
+            key = keys.get(slug(typed))
+        else:
+            key = view.lookup(slug(typed), *part.kinds) or slug(typed) if part.sort == "ref" else typed
+    if key is None:
+        raise Refusal(str(unknown(f"key of {field.name}", typed, keys.values())))
+    return key, shapes_of(shape.struct)[key] if shape.struct else shape.parts[1]

@@ -1,0 +1,71 @@
+"""Reports and charts as a player reads them."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.commands.publishing.helpers import actors_of, read
+from turnledger.commands import Refusal
+from turnledger.domain.display import Sheet
+from turnledger.projections.document import Document, Paragraph, Strong
+from turnledger.projections.formats import write
+from turnledger.projections.report.layout import report_document
+from turnledger.projections.report.model import Line, OrderLine, Stretch
+from turnledger.projections.series import series
+
+
+def told(report, **parts):
+    return read(report_document(replace(report, told=Stretch(1, "Spring", **parts))))
+
+
+def test_a_turning_point_leads_the_news_but_follows_what_led_to_it(stored_vale):
+    news = [
+        Line("Corvane feasts.", "feast", "corvane", 1, about=["corvane"]),
+        Line("Brand recruits.", "recruited", "brand", 1, about=["brand"]),
+        Line("Brand claims the hill.", "claimed", "brand", 1, about=["brand", "0201"]),
+        Line("Aurel takes the hill.", "taken", "aurel", 2, about=["aurel", "brand", "0201"]),
+        Line("Brand recruits.", "recruited", "brand", 1, about=["brand"]),
+    ]
+    lines = [line[2:] for line in told(stored_vale.report(), news=news).splitlines()]
+    texts = [line.text for line in news]
+    assert [line for line in lines if line in texts] == [*texts[1:4], texts[0], texts[4]]
+
+
+def test_an_outcome_of_two_orders_is_told_under_the_first(stored_vale):
+    done = Line("The wall is finished.", "built", "aurel", 1)
+    orders = [OrderLine(text, "aurel", "Aurel", text, "done", results=[done]) for text in ("build", "help")]
+    text = told(stored_vale.report(viewer="aurel"), news=[done], orders=orders)
+    assert text.count(done.text) == 1
+    assert "- help — done\n    See “build”, above." in text
+
+
+def test_a_sheet_leaves_out_a_column_with_nothing_in_it(stored_vale):
+    sheet = Sheet("Forts", ("Fort", "Remarks", "Guns"), [("Keep", "", 0), ("Tower", None, 0)])
+    text = read(report_document(replace(stored_vale.report(), sheets=[sheet])))
+    assert "Fort   Guns\n" in text
+
+
+def test_a_bold_sentence_is_plain_markdown():
+    assert write(Document("", [Paragraph((Strong("Aurel falls."), " Alas."))]), "md") == "**Aurel falls**. Alas.\n"
+
+
+def test_a_chart_follows_one_key_of_a_map(make):
+    campaign = make("houses")
+    house, rival, _ = actors_of(campaign)
+    for count in (3, 1):
+        campaign.rule(f"set {house} victories.{rival} {count}", "History")
+        campaign.resolve()
+    name_of = campaign.history().now.name_of
+    title, lines = series(campaign.history(), [f"{house}.victories.{name_of(rival)}"], "gm")
+    assert title.endswith(f"victories ({name_of(rival)})")
+    assert lines == {name_of(house): [(0, 0), (1, 3), (2, 1)]}
+    with pytest.raises(Refusal, match=r"victories\.KEY"):
+        campaign.chart_svg(f"{house}.victories", "gm")
+    with pytest.raises(Refusal, match="is private"):
+        campaign.chart_svg(f"{house}.intents.anything")
+    with pytest.raises(Refusal, match="never had a value"):
+        campaign.chart_svg(f"{house}.intents.anything", "gm")
+
+
+def test_templates_may_come_in_a_code_fence(stored_vale, tmp_path):
+    (tmp_path / "mine.toml").write_text('```toml\nquiet_turn = "All is still."\n```\n', encoding="utf-8")
+    assert stored_vale.read_templates(tmp_path / "mine.toml") == {"quiet_turn": "All is still."}
