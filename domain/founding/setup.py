@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import astuple
 
 from turnledger.domain import limits
+from turnledger.domain.codec import as_stored
 from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.events import Founded
@@ -131,7 +132,7 @@ class _Reader:
 
     def settings(self, key: str, struct: Any) -> dict[str, Any]:
         """The defaults, with the setup's values laid over them one by one so that every mistake is found."""
-        values = dict(zip(shapes_of(struct), map(stored, astuple(struct())), strict=True))
+        values = dict(zip(shapes_of(struct), as_stored(stored(astuple(struct()))), strict=True))
         for name, given in self.section(key, self.raw.top.get(key, {})).items():
             try:
                 values = read_value(Shape("struct", struct=struct), {name: given}, key, self, values)

@@ -56,3 +56,11 @@ def test_after_any_ruling_that_is_accepted_turns_resolve_and_sheets_are_drawn(tm
             assert all(len(row) == len(sheet.columns) for sheet in game.rules.sheets(view) for row in sheet.rows)
             assert game.rules.picture(view)
     assert accepted > 10
+
+
+def test_a_ruling_that_leaves_a_table_as_it_was_verifies_after_a_corrected_setup(tmp_path):
+    setup = sample_setup("dominions", 1)
+    with Campaign.create(tmp_path / "campaign.ledger", setup) as campaign:
+        campaign.rule(f"table crowding.1.mood {campaign.rulebook().tables['crowding'][0]['mood']}", "as before")
+        campaign.whatif("again", 0, setup=setup)
+        assert campaign.on("again").verify(rules=True).ok
