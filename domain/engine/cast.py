@@ -28,7 +28,7 @@ class Cast:
         self.entities: dict[str, Any] = {}
         self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
         self.indexes: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
-        self.aliases: dict[type[Entity], dict[str, str | None]] = {}
+        self.aliases: dict[type[Entity], dict[str, set[str]]] = {}
         self.vocabularies: dict[Choice, dict[str, str]] = {}
         self.orders: dict[str, Order] = {}
         self.recalled: dict[Hashable, tuple[Any, set[Any]]] = {}
@@ -74,17 +74,20 @@ class Cast:
                     _discard(index[key], entity.id)
                 for key in index_keys(after):
                     insort(index.setdefault(key, []), entity.id)
-        if self.aliases and not (old and new and old.name == new.name):
-            self.aliases.pop(cls, None)
+        if (aliases := self.aliases.get(cls)) is not None and not (old and new and old.name == new.name):
+            if old:
+                aliases[slug(old.name)].discard(old.id)
+            if new:
+                aliases.setdefault(slug(new.name), set()).add(new.id)
 
-    def aliases_of(self, cls: type[Entity]) -> dict[str, str | None]:
-        """Ids by the present name. A name that two entities share names neither."""
+    def named(self, cls: type[Entity], key: str) -> str | None:
+        """The id of the entity whose present name comes to `key`. A name that two share names neither."""
         if cls not in self.aliases:
             aliases = self.aliases[cls] = {}
             for entity_id in self.members[cls]:
-                key = slug(self.entities[entity_id].name)
-                aliases[key] = None if key in aliases else entity_id
-        return self.aliases[cls]
+                aliases.setdefault(slug(self.entities[entity_id].name), set()).add(entity_id)
+        ids = self.aliases[cls].get(key, ())
+        return next(iter(ids)) if len(ids) == 1 else None
 
 
 def _discard(ids: list[str], entity_id: str) -> None:

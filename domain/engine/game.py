@@ -182,7 +182,11 @@ class Game:
         for order in due:
             if order.early:
                 turn.carry_out(order)
-        phase.run(turn)
+        try:
+            phase.run(turn)
+        except Illegal as error:
+            hint = "Nothing was recorded. A ruling may have left something that the rules need missing."
+            raise Refusal(f"The {phase.name} phase of turn {state.turn} cannot be resolved. {error}", hint) from None
         for order in due:
             if order.id not in turn.handled:
                 turn.carry_out(order)

@@ -118,7 +118,7 @@ class World(Generic[Options, Tables]):
         for kind in self.kinds_named(kinds):
             if entity := self.find(kind.cls, kind.cls.tidy_id(key)):
                 return entity.id
-            if entity := self.find(kind.cls, self.cast.aliases_of(kind.cls).get(key)):
+            if entity := self.find(kind.cls, self.cast.named(kind.cls, key)):
                 return entity.id
         return None
 

@@ -1,6 +1,8 @@
 """Puts blocks of orders on the record: new ones from players and the autoplayer, and recorded ones again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -76,11 +78,12 @@ def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
     random = Random(f"{campaign['seed'] or campaign['name']}/{world.number}/{actor_id}")
     kept = staying(view, actor, more=False)
     start = len(kept)
-    for _, wish in zip(range(_MOST_WISHES), world.rules.autoplay(view, actor, random), strict=False):
-        order = stamped(wish, block, len(kept) - start + 1, actor, "")
-        objections: list[tuple[Order, Illegal]] = review(view, actor, kept, [order])
-        if not any(is_refusal(error) for _, error in objections):
-            kept.append(replace(order, typed=spell(wish, view)))
+    # A ruling can take away something that the autoplayer counts on. It then stops at what it has.
+    with suppress(Illegal):
+        for wish in islice(world.rules.autoplay(view, actor, random), _MOST_WISHES):
+            order = stamped(wish, block, len(kept) - start + 1, actor, "")
+            if not any(is_refusal(error) for _, error in review(view, actor, kept, [order])):
+                kept.append(replace(order, typed=spell(wish, view)))
     return kept[start:]
 
 

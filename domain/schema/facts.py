@@ -56,7 +56,7 @@ class Facts(dict[str, Fact]):
 COMMON = fact = Facts()
 NEWS = Weight.NEWS
 
-SET_UP = fact("set_up", "setup", "{entity} is in the setup.", seen=PUBLIC)
+SET_UP = fact("set_up", "setup", "{entity} is set up.", seen=PUBLIC)
 COMPUTED = fact("computed", "formula", "For {entity}, the rules make the {field} {value}.")
 CHANGED = fact(UNEXPLAINED, "", "Something changes.")
 ORDER_FAILED = fact("order_failed", "orders", "{actor} cannot carry out “{order}”. {reason}")

@@ -37,7 +37,7 @@ UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}
 STRUCK = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
 BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
-RAISED = fact("work_raised", "goal", "“{work}” now stands in {province}.", TURNING_POINT)
+RAISED = fact("work_raised", "goal", "The work on “{work}” is finished in {province}.", TURNING_POINT)
 REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
 RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
 EXPANDED = fact(

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from turnledger.domain import kit
-from turnledger.domain.kit import PUBLIC, NotNow, among, amount, replace
+from turnledger.domain.kit import PUBLIC, Illegal, among, amount, replace
 
 from .. import facts
 from ..formulas import Boons, aid_dc, check_dc, hard_dc, needed, skill_modifiers
@@ -29,7 +29,7 @@ def aid(turn: Turn) -> None:
             if isinstance(order, Aid) and turn.carry_out(order, run=False):
                 try:
                     offers.append((order, order.aided_policy(turn)))
-                except NotNow as error:
+                except Illegal as error:
                     turn.fail(order, str(error))
     boons = Boons(turn)
     # Secret rolls come last, or a `#2` in the id of an open one would give them away.

@@ -68,3 +68,13 @@ def test_a_power_that_cannot_be_read_is_refused_with_the_right_way(powers, way):
 )
 def test_a_power_may_be_described_in_the_editions_words(field, given, meant):
     assert getattr(march(power={field: given})["gift"], field) == meant
+
+
+def test_aid_on_a_policy_that_the_gm_has_removed_fails_and_the_round_goes_on():
+    policy = {"name": "Toll Bridge", "level": 1, "complexity": 1, "key_skills": ["bluff"]}
+    characters = [{"name": name, "level": 1} for name in ("Ilse", "Tam")]
+    table = Table({"name": "T", "rules": "kingdom", "character": characters, "policy": [policy]})
+    table.submit("aid Ilse with bluff on Toll Bridge", "Tam")
+    table.rule("remove Toll Bridge")
+    table.resolve()
+    assert table.failures() == ["There is no Toll Bridge any more."]
