@@ -28,12 +28,9 @@ def _as_sent(given: Any) -> Any:
     if given is Decimal:
         return float
     if isinstance(given, type) and issubclass(given, msgspec.Struct):
+        omits = given.__struct_config__.omit_defaults
         fields = [
-            (
-                each.encode_name,
-                _as_sent(each.type),
-                msgspec.field(default_factory=each.default_factory, default=each.default),
-            )
+            (each.encode_name, _as_sent(each.type), msgspec.UNSET if omits and not each.required else msgspec.NODEFAULT)
             for each in msgspec.structs.fields(given)
         ]
         # Structs of different modules share names, such as `Line`.

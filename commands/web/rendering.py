@@ -85,7 +85,7 @@ def templates() -> Environment:
 
 def page(visit: Visit, template: str, here: str = "", /, **context: Any) -> Response:
     """`here` is the page's own path, where it answers a form that was sent to another."""
-    history = visit.campaign.history() if visit.canon else None
+    history = None if visit.canon is None and template in ("founding", "failed") else visit.campaign.history()
     text = (
         templates()
         .get_template(f"{template}.html")

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.web.jobs import Crowded
 from turnledger.commands.web.pages.dice import roll_links
 from turnledger.commands.web.rendering import download, page
 from turnledger.commands.web.visit import Anyone, Visit
@@ -70,6 +71,8 @@ def chart(visit: Anyone) -> Response:
     fields = [field.strip() for field in visit.text("fields").split(",") if field.strip()]
     try:
         svg = visit.apart(partial(Campaign.chart_svg, fields=fields, viewer=viewer))
+    except Crowded:
+        raise
     except Refusal as refusal:
         visit.refusal = refusal
     return page(visit, "chart", "/map", viewer=viewer, chart=Markup(svg))

@@ -84,6 +84,31 @@ def test_the_link_of_an_undone_actor_does_not_pass_to_a_namesake(site):
     assert (first.api("/me").status_code, site.person("Corin").api("/me").status_code) == (403, 200)
 
 
+def test_a_latecomer_keeps_their_link_through_what_ifs_that_replay_their_joining(site):
+    site.campaign.rule(FOUND, "A new player")
+    site.campaign.resolve()
+    players = [site.person("Corin")]
+    for name in ("first", "second"):
+        site.campaign.whatif(name, 1, rulings="add Aurel treasury 1")
+        site.campaign.promote(name, "A slip")
+        players.append(site.person("Corin"))
+        assert {player.api("/me").status_code for player in players} == {200}
+    site.campaign.promote("first", "No slip after all")
+    assert {player.api("/me").status_code for player in players} == {200}
+
+
+def test_the_link_of_an_actor_that_a_what_if_left_out_does_not_pass_to_a_namesake(site):
+    joining = site.campaign.rule(FOUND, "A new player").ruling
+    first = site.person("Corin")
+    site.campaign.whatif("without", 1, drop=[joining])
+    site.campaign.promote("without", "They never came")
+    site.campaign.rule(FOUND, "A new player")
+    second = site.person("Corin")
+    site.campaign.whatif("replayed", 1, rulings="add Aurel treasury 1")
+    site.campaign.promote("replayed", "A slip")
+    assert (first.api("/me").status_code, second.api("/me").status_code) == (403, 200)
+
+
 def test_the_link_of_a_removed_actor_opens_nothing(site):
     brand = site.person("Brand")
     site.campaign.rule("remove Brand", "Conquest")
@@ -147,13 +172,20 @@ def test_rate_limits_count_each_link_apart(site, aurel, monkeypatch):
     assert aurel.api("/orders", {"text": "tax low"}).status_code == 200
 
 
+def test_an_uploaded_setup_cannot_name_a_sheet_on_the_servers_disk(tmp_path):
+    (sheet := tmp_path / "hexes.csv").write_text("id,terrain,owner,bases\n0101,plains,Aurel,1\n0301,plains,Brand,1\n")
+    with Site(tmp_path / "new.ledger", founder=digest_of("first")) as site:
+        refused = Person(site, "first").post("/new", setup=SETUP.partition("hex = [")[0] + f"hex = '{sheet}'")
+        assert "Send one file of this name" in words(refused)
+
+
 def test_the_founders_link_creates_the_campaign_from_an_upload_once(tmp_path):
     sheet = "id,terrain,owner,bases\n0101,plains,Aurel,1\n0301,plains,Brand,1\n"
     setup = SETUP.partition("hex = [")[0] + 'hex = "hexes.csv"'
     with Site(tmp_path / "new.ledger", founder=digest_of("first")) as site:
         gm = Person(site, "first")
         assert site.client.get("/join/other").status_code == 401
-        assert gm.get("/report").status_code == 409
+        assert {gm.get(path).status_code for path in ("/report", "/chart", "/downloads")} == {409}
         refused = gm.post("/new", form="setup", setup=setup)
         assert (refused.status_code, field(refused, "setup")) == (422, setup)
         assert not list(tmp_path.iterdir())

@@ -1,6 +1,7 @@
 """Playing through the pages and the API."""
 
 import io
+import multiprocessing
 import re
 import zipfile
 from html import unescape
@@ -10,7 +11,9 @@ import pytest
 from tests.commands.web.serving import Person, Site, field, words
 from turnledger.commands import Campaign
 from turnledger.commands.access import digest_of
+from turnledger.commands.web import settings
 from turnledger.commands.web.editor import Editor, line_of
+from turnledger.commands.web.states import States
 from turnledger.domain.orders.grammar import read_line
 
 
@@ -119,20 +122,63 @@ def test_a_bot_plays_a_turn_through_the_api(site, gm, aurel):
     assert described["paths"]["/api/orders"]["post"]["security"] == [{"HTTPBearer": []}]
 
 
-def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale, monkeypatch):
-    monkeypatch.setattr("__main__.__file__", "turnledger.exe/__main__.py")  # As a Windows launcher has it.
+def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale):
     with Site(stored_vale.ledger.path, stored_vale, seconds=0.3) as site:
         gm, query = site.person("gm"), "SELECT sum(hash(range)) FROM range(1_000_000_000_000)"
         stopped = gm.post("/sql", form="sql", query=query)
         assert ("stopped after 0.3 seconds" in words(stopped), field(stopped, "query")) == (True, query)
         assert "stopped after 0.3 seconds" in words(gm.post("/odds", turns=100, runs=10_000))
+        assert not multiprocessing.active_children()
         assert gm.get("/").status_code == 200
 
 
-def test_long_work_is_turned_away_when_the_queue_is_full(aurel, monkeypatch):
-    monkeypatch.setattr("turnledger.commands.web.jobs.WAITING_JOBS", 0)
-    response = aurel.get("/fairness")
-    assert (response.status_code, response.headers["retry-after"]) == (503, "5")
+def test_long_work_is_turned_away_when_the_queue_is_full(stored_vale, monkeypatch):
+    monkeypatch.setattr(settings, "JOBS", 0)
+    monkeypatch.setattr(settings, "WAITING_JOBS", 0)
+    with Site(stored_vale.ledger.path, stored_vale) as site:
+        for path in ("/fairness", "/chart"):
+            response = site.person("Aurel").get(path)
+            assert (response.status_code, response.headers["retry-after"]) == (503, "5")
+
+
+def test_a_state_that_has_caught_up_with_orders_is_the_one_that_the_ledger_gives(stored_vale):
+    states = States()
+    before = states.at_head(first := stored_vale.history())
+    for block in ("every turn: tax high", "More orders for Aurel\nrelief 5", "tax low"):
+        stored_vale.submit(block, "Aurel")
+        stored_vale.submit("ask: Why?", "Brand")
+        state = states.at_head(stored_vale.history())
+        assert vars(state) == vars(stored_vale.history().state())
+        assert state.record is before.record
+    stored_vale.rule("add Aurel treasury 5", "A find")
+    stored_vale.submit("tax high", "Aurel")
+    assert states.at_head(stored_vale.history()).record["aurel"]["treasury"] == 500_005
+    assert vars(before) == vars(first.state())
+
+
+def test_pages_advise_their_own_controls_and_not_the_command_lines(site, gm):
+    site.campaign.resolve()
+    site.campaign.fork("other", 0)
+    site.campaign.on("other").resolve()
+    answers = [
+        (gm.post("/downloads/verify", form="verify"), "“Run the rules again too” does that"),
+        (gm.post("/branches/promote", form="promote", b="other", reason="Why not"), "tick the box"),
+        (gm.post("/branches/promote", b="other", reason="Why not", reroll="yes"), "readable under Branches"),
+        (gm.post("/turn/rule", form="rule", ruling="answer: No", reason="So"), "under Questions"),
+        (gm.post("/turn/rule", form="rule", ruling="set Aurel population 1", reason="So"), "on the World page"),
+        (gm.post("/turn/check", form="submit", orders="Orders for Aurel\nrelief 1"), "Line 2: Relief"),
+        (gm.get("/rules"), "Give it under Questions"),
+    ]
+    for response, advice in answers:
+        assert advice in words(response)
+        assert not re.search(r" --[a-z]|turnledger [a-z]|`", words(response))
+
+
+def test_the_api_describes_every_answer(gm):
+    paths = gm.api("/openapi.json").json()["paths"]
+    del paths["/api/openapi.json"]
+    for path, methods in paths.items():
+        assert all(each["responses"]["200"]["content"]["application/json"]["schema"] for each in methods.values()), path
 
 
 def test_downloads_are_whole(site, gm, tmp_path):
@@ -151,9 +197,18 @@ def test_every_rule_set_has_working_links_and_controls(rules, tmp_path):
         gm = Person(site, "first")
         gm.post("/new", example=rules)
         site.campaign = campaign = site.enter_context(Campaign.open(tmp_path / "new.ledger"))
-        campaign.autoplay(2)
         actor = campaign.history().world.actors()[0].id
         player = site.person(actor)
+        for turn in (1, 2, 3):
+            assert "Line 1" in words(player.post("/orders", orders="biuld a thing", turn=turn))
+            gm.post("/turn/lock", turn=turn)
+            assert "ask the GM to reopen them" in words(player.post("/orders", orders="ask: Too late?"))
+            gm.post("/turn/unlock", reason="A late player")
+            block = campaign.suggest(actor).replace("\nEnd", "\nask: Is the pass open?\nEnd")
+            assert "your receipt" in words(player.post("/orders", orders=block, turn=turn))
+            assert f"Turn {turn} is resolved" in words(gm.post("/turn/resolve", turn=turn))
+            gm.post("/turn/rule", answers=f"{turn}/{actor}/asked", ruling="Snowed in.", to=actor)
+            assert "Snowed in." in words(player.get("/report"))
         for path in ("/", "/report", "/dice", "/orders", "/world", "/map", "/rules"):
             assert gm.get(path, **{"as": actor}).status_code == 200
             page = player.get(path)

@@ -1,8 +1,13 @@
 """A real server on loopback: with a real browser, beside the command line, and under a crowd."""
 
 import json
+import os
 import shutil
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from urllib.request import Request, urlopen
 
 import pytest
@@ -55,7 +60,9 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         links = [gm.get_by_role("textbox", name=name).input_value() for name in ("Aurel", "Brand")]
 
         aurel = browse(links[0], viewport={"width": 360, "height": 740})
-        go(aurel, "Write orders")
+        go(aurel, "Dice")
+        commitments = aurel.get_by_role("textbox", name="Commitments for turn 1").input_value()
+        go(aurel, "Orders")
         aurel.get_by_label("Your orders").fill("build tempel")
         expect(aurel.get_by_role("alert")).to_contain_text('Did you mean "temple"?')
         aurel.get_by_label("Your orders").fill("ask: Is the pass open?")
@@ -98,6 +105,14 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         expect(aurel.get_by_text("The key gives these faces.")).to_be_visible()
         go(aurel, "Check the proof in your browser")
         expect(aurel.get_by_text("The faces fit the keys.")).to_be_visible()
+        aurel.get_by_label("Commitments published").fill(commitments)
+        expect(aurel.get_by_text("The keys match the published commitments.")).to_be_visible()
+
+        gm.get_by_text("Add a player").click()
+        joining = gm.get_by_label("The ruling that creates them")
+        joining.fill(joining.input_value().replace("NAME", "Corin").replace("alignment=", "alignment=LG"))
+        press(gm, "Add the player")
+        expect(gm.get_by_role("status")).to_contain_text("Corin enters the game")
 
         go(gm, "What-ifs")
         whatif = gm.locator("form[name=whatif]")
@@ -115,6 +130,42 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         assert shell("sql", "SELECT tax FROM realm WHERE id = 'aurel' AND turn = 1", "--csv").split() == ["tax", "low"]
         server.terminate()
         assert server.stdout.read() == ""
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="Processes are listed through /proc")
+@pytest.mark.parametrize("ctrl_c", [True, False])
+def test_a_server_that_is_stopped_during_a_query_leaves_no_process_and_a_whole_file(stored_vale, tmp_path, ctrl_c):
+    def running():
+        """The command lines of the server and of all that it has started."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                found += [(process / "cmdline").read_text()] if os.getpgid(int(process.name)) == server.pid else []
+        return "".join(found)
+
+    def until(condition):
+        for _ in range(600):
+            if condition():
+                return True
+            time.sleep(0.1)
+        return False
+
+    stored_vale.backup(ledger := tmp_path / "served.ledger")
+    with ThreadPoolExecutor() as pool, serving(ledger) as (link, server):
+        address, token = link.split("/join/")
+        headers = {"Authorization": f"Bearer {token}"}
+        urlopen(Request(f"{address}/turn/note", b"note=Last+words", headers)).close()
+        pool.submit(
+            urlopen, Request(f"{address}/sql", b"query=SELECT sum(hash(range)) FROM range(1e13::int8)", headers)
+        )
+        assert until(lambda: "sql.running" in running())
+        os.killpg(server.pid, signal.SIGINT) if ctrl_c else server.terminate()
+        server.wait()
+        assert until(lambda: not running())
+        assert "Traceback" not in server.stdout.read()
+    assert not list(tmp_path.glob("served.ledger-*"))
+    with Campaign.open(ledger) as campaign:
+        assert "Last words" in campaign.log(type="note")[0].text
 
 
 def test_fifty_players_submitting_at_once_to_two_workers_lose_no_order(fresh):  # noqa: F811
