@@ -1,9 +1,10 @@
 """The controls that a form's declaration gives, and the line that they spell once filled in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
@@ -18,13 +19,17 @@ _MOST_OFFERED = 2_000
 
 
 class Control(Struct):
-    """`sort` is `menu`, `name`, `names`, `number`, `tick` or `text`. `offers` is a key of `Editor.offers`."""
+    """`sort` is `menu`, `name`, `names`, `number`, `tick` or `text`. `offers` is a key of `Editor.offers`.
+
+    `other` marks one that only a later way of writing the order has.
+    """
 
     field: str
     label: str
     sort: str
     optional: bool
     offers: str = ""
+    other: bool = False
 
 
 class Blank(Struct):
@@ -46,8 +51,15 @@ class Editor:
             for form, help in zip(forms, form_help(forms, view.tables), strict=True)
         ]
 
-    def _controls(self, name: str, form: type[Form]) -> Iterator[Control]:
-        steps, skippable = _steps(form), 0
+    def _controls(self, name: str, form: type[Form]) -> Iterable[Control]:
+        controls: dict[str, Control] = {}
+        for place, steps in enumerate(steps_of(form)):
+            for control in self._controls_of(name, steps):
+                controls.setdefault(control.field, replace(control, other=place > 0))
+        return controls.values()
+
+    def _controls_of(self, name: str, steps: list[Step]) -> Iterator[Control]:
+        skippable = 0
         for at, step in enumerate(steps):
             if isinstance(step, Maybe):
                 skippable = max(skippable, step.end)
@@ -59,7 +71,8 @@ class Editor:
                     sort = {"whole": "number", "decimal": "number", "bool": "tick"}.get(shape.sort, "text")
                     sort = "name" if Mark.NAME in shape.marks else sort
                 else:
-                    sort = "menu" if len(self.offers[offers]) <= _LONGEST_MENU else "name"
+                    whole = len(self.offers[offers]) <= _LONGEST_MENU and Mark.UNLISTED not in shape.marks
+                    sort = "menu" if whole else "name"
                 yield Control(field, step.name, "names" if many else sort, at < skippable, offers)
 
     def _offer(self, field: str, shape: Shape) -> str:
@@ -81,14 +94,21 @@ class Editor:
         return key
 
 
-def _steps(form: type[Form]) -> list[Step]:
-    return max(steps_of(form), key=lambda steps: sum(isinstance(step, Slot) for step in steps))
-
-
 def line_of(form: type[Form], typed: Callable[[str], str]) -> str:
-    """Only puts words together. Whether they make an order is for the checker to say."""
-    steps = _steps(form)
-    values = {step.name: " ".join(typed(step.name).split()) for step in steps if isinstance(step, Slot)}
+    """Spells an order in the first way that fits what was filled in. Whether it is legal is for the checker to say."""
+    ways = [(steps, {step.name for step in steps if isinstance(step, Slot)}) for steps in steps_of(form)]
+    values = {name: " ".join(typed(name).split()) for _, slots in ways for name in slots}
+    filled, refusals = {name for name, value in values.items() if value}, []
+    for steps, slots in ways:
+        try:
+            if filled <= slots:
+                return _spelt(steps, values)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else Refusal("Some of these stand in for each other, so fill in only one of them.")
+
+
+def _spelt(steps: list[Step], values: dict[str, str]) -> str:
     line, at = "", 0
     while at < len(steps):
         step = steps[at]
@@ -98,7 +118,7 @@ def line_of(form: type[Form], typed: Callable[[str], str]) -> str:
                 at = step.end
         elif isinstance(step, Slot):
             if not values[step.name]:
-                raise Refusal(f"Fill in the {step.name.replace('_', ' ')} to add this order.")
+                raise Refusal(f"Fill in “{step.name.replace('_', ' ').capitalize()}” to add this order.")
             line += " " + (step.name.replace("_", " ") if step.shape.sort == "bool" else values[step.name])
         else:
             line += f" {step.shown}" if isinstance(step, Word) else ":"

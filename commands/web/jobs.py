@@ -100,7 +100,7 @@ class Jobs:
         with self._lock:
             if self._closed:
                 raise EOFError
-            idle = (child for child, busy in self._children.items() if not busy)
+            idle = (child for child, busy in self._children.items() if not busy and child.process.is_alive())
             child = next(idle, None) or _Child(self._location)
             self._children[child] = True
         try:

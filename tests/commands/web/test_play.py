@@ -9,12 +9,14 @@ from html import unescape
 import pytest
 
 from tests.commands.web.serving import Person, Site, field, words
-from turnledger.commands import Campaign
+from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import digest_of
 from turnledger.commands.web import settings
 from turnledger.commands.web.editor import Editor, line_of
 from turnledger.commands.web.states import States
+from turnledger.domain.orders.common import order_forms
 from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.registry import rule_set
 
 
 def treasury(site):
@@ -49,8 +51,23 @@ def test_an_order_is_added_from_its_controls_without_a_script(site, aurel):
     controls = {"give.amount": "500", "give.actor": "Brand", "give:standing": "yes"}
     response = aurel.post("/orders/check", orders="Orders for Aurel\nEnd", add="give", **controls)
     assert field(response, "orders") == "Orders for Aurel\nevery turn: give 500 to Brand\nEnd"
-    assert "Fill in the amount" in words(aurel.post("/orders/check", add="give"))
+    assert "Fill in “Amount”" in words(aurel.post("/orders/check", add="give"))
     assert "Aurel" in site.campaign.status().late
+
+
+@pytest.mark.parametrize(
+    ("filled", "line"),
+    [
+        ({"who": "Harrow", "goal": "expand administration"}, "Harrow: expand administration"),
+        ({"who": "Harrow", "business": "Mill"}, "Harrow: expand Mill"),
+        ({"post": "outpost", "at": "Harrow", "custom": "Dig", "place": "Ely"}, "outpost in Harrow: Dig in Ely"),
+    ],
+)
+def test_the_controls_reach_every_way_of_writing_an_order(filled, line):
+    work = order_forms(rule_set("provinces"))["work"]
+    assert line_of(work, lambda slot: filled.get(slot, "")) == line
+    with pytest.raises(Refusal, match="only one"):
+        line_of(work, lambda slot: (filled | {"who": "Harrow", "at": "Ely"}).get(slot, ""))
 
 
 def test_orders_from_last_turns_page_are_not_filed_for_this_one(site, aurel):
