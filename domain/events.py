@@ -1,8 +1,9 @@
 """Every kind of event. They are stored as JSON arrays, so a new field goes last and has a default."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from turnledger.domain.audience import GM, PUBLIC
 
@@ -10,14 +11,20 @@ KIND = "kind"
 """The field whose change is an entity's creation (from nothing) or removal (to nothing)."""
 
 
-class Change(Struct, array_like=True, gc=False):
-    """One field, or one key of a map field, going from one JSON value to another. Null is no value."""
+class Step(Struct, array_like=True, gc=False):
+    """As much of a change as folding needs."""
 
     entity: str
     field: str
     key: str | None
-    before: Any
+    before: Raw
     after: Any
+
+
+class Change(Step):
+    """One field, or one key of a map field, going from one JSON value to another. Null is no value."""
+
+    before: Any
     audience: str
 
 
@@ -198,7 +205,7 @@ class Roll(RollMade, tag="roll"):
 class Changed(Stored, tag="outcome"):
     """As much of an outcome as folding needs."""
 
-    changes: list[Change]
+    changes: Sequence[Step]
 
 
 class Outcome(Changed, tag="outcome"):
@@ -206,6 +213,7 @@ class Outcome(Changed, tag="outcome"):
     the outcome is. `working` is who sees the arithmetic of its amounts.
     """
 
+    changes: list[Change]
     kind: str
     rule: str
     phase: str

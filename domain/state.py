@@ -83,16 +83,17 @@ _NO_DICE = ev.Dice(0, "")
 
 def apply(state: State, events: Iterable[ev.Foldable]) -> None:
     """Folds events into the state. The commonest come first, since replay spends its time here."""
-    record = state.record
+    record, kind = state.record, ev.KIND
     for event in events:
-        if isinstance(event, ev.Changed):
-            for change in event.changes:
+        cls = type(event)
+        if cls is ev.Changed or cls is ev.Outcome:
+            for change in event.changes:  # type: ignore[union-attr]
                 name, after = change.field, change.after
-                if name == ev.KIND:
+                if name == kind:
                     if after is None:
                         del record[change.entity]
                     else:
-                        record[change.entity] = {"id": change.entity, ev.KIND: after}
+                        record[change.entity] = {"id": change.entity, kind: after}
                     continue
                 holder = record[change.entity]
                 if change.key is not None:

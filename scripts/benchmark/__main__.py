@@ -12,7 +12,7 @@ from turnledger.domain.registry import rule_set_names
 
 from . import everyday, throughput
 
-GOALS = {"append": 10, "per submission": 3, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
+GOALS = {"append": 10, "per submission": 3, "in a burst": 3, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
 
 
 def grown(path: Path, rules: str, actors: int, events: int) -> tuple[Campaign, float]:

@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -55,15 +56,18 @@ def batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
     yield batch
 
 
-def copy(campaign: Campaign, commits: Iterable[list[Page]], path: Path) -> float:
+def copy(campaign: Campaign, commits: Iterable[list[Page]], path: Path, burst: bool = False) -> float:
     """Seconds to encode, hash, compress and store the pages, with a transaction for each list."""
     seconds, rules = 0.0, campaign.rules
     with Ledger.create(path, drafts_of([Page(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about) as ledger:
         line = ledger.line()
-        for pages in commits:
+        with ledger.burst() if burst else nullcontext():
+            for pages in commits:
+                start = time.perf_counter()
+                line = ledger.append(line, drafts_of(pages, "autoplay", rules))
+                seconds += time.perf_counter() - start
             start = time.perf_counter()
-            line = ledger.append(line, drafts_of(pages, "autoplay", rules))
-            seconds += time.perf_counter() - start
+        seconds += time.perf_counter() - start
     return seconds
 
 
@@ -85,6 +89,7 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     small.close()
     append = copy(campaign, batches(pages_of(campaign)), folder / "bulk.ledger")
     commits = copy(campaign, singly(), folder / "small.ledger")
+    burst = copy(campaign, singly(), folder / "burst.ledger", burst=True)
     copy(campaign, batches(by_submission(pages_of(campaign))), folder / "played.ledger")
     with Campaign.open(folder / "played.ledger") as played:
         replay_played = timed(played.replay, runs)
@@ -95,6 +100,7 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
         "stock loads/s": events / stock_load,
         "append": stock_append / append,
         "per submission": stock_commits / commits,
+        "in a burst": stock_commits / burst,
         "replay": stock_load / timed(campaign.replay, runs),
         "replay played": stock_load / replay_played,
         "what-if": stock_load

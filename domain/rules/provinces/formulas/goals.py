@@ -33,7 +33,8 @@ class Aim(Struct, frozen=True):
 
 
 def aim_of(project: Project) -> Aim:
-    return Aim(project.goal, project.province, "" if project.goal == t.NEW_BUSINESS else slug(project.subject))
+    subject = slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
+    return Aim(project.goal, project.province, subject)
 
 
 def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
