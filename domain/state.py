@@ -85,9 +85,8 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
     """Folds events into the state. The commonest come first, since replay spends its time here."""
     record, kind = state.record, ev.KIND
     for event in events:
-        cls = type(event)
-        if cls is ev.Changed or cls is ev.Outcome:
-            for change in event.changes:  # type: ignore[union-attr]
+        if isinstance(event, ev.Changed):
+            for change in event.changes:
                 name, after = change.field, change.after
                 if name == kind:
                     if after is None:
