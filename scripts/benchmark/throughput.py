@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -71,39 +71,44 @@ def copy(campaign: Campaign, commits: Iterable[list[Page]], path: Path, burst: b
     return seconds
 
 
+def commit_by_commit(campaign: Campaign, folder: Path) -> list[float]:
+    """Seconds for the yardstick, for us, and for us in a burst. Disks vary, so each is the best of three, in turns."""
+    commits = [[page] for page in islice(by_submission(islice(pages_of(campaign), 1, None)), COMMITS)]
+    runs = []
+    for run in range(3):
+        with closing(Stock(folder / f"small-{run}.db")) as stock:
+            theirs = stock.append(flat(commits))
+        ours = (copy(campaign, commits, folder / f"small-{run}-{burst}.ledger", burst) for burst in (False, True))
+        runs.append((theirs, *ours))
+    return [min(seconds) for seconds in zip(*runs, strict=True)]
+
+
+def flat(commits: Iterable[list[Page]]) -> Iterator[list[ev.Event]]:
+    return ([event for page in pages for event in page.events] for pages in commits)
+
+
 def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     events = sum(len(page.events) for page in pages_of(campaign))
     runs = 3 if events < 300_000 else 1
     size = Path(str(campaign.ledger.path)).stat().st_size
-
-    def flat(commits: Iterable[list[Page]]) -> Iterator[list[ev.Event]]:
-        return ([event for page in pages for event in page.events] for pages in commits)
-
-    def singly() -> Iterator[list[Page]]:
-        return ([page] for page in islice(by_submission(islice(pages_of(campaign), 1, None)), COMMITS))
-
-    stock, small = Stock(folder / "stock.db"), Stock(folder / "small.db")
-    stock_append, stock_commits = stock.append(flat(batches(pages_of(campaign)))), small.append(flat(singly()))
-    stock_load = timed(stock.load, runs)
-    stock.close()
-    small.close()
+    stock_commits, commits, burst = commit_by_commit(campaign, folder)
+    with closing(Stock(folder / "stock.db")) as stock:
+        stock_append, stock_load = stock.append(flat(batches(pages_of(campaign)))), timed(stock.load, runs)
     append = copy(campaign, batches(pages_of(campaign)), folder / "bulk.ledger")
-    commits = copy(campaign, singly(), folder / "small.ledger")
-    burst = copy(campaign, singly(), folder / "burst.ledger", burst=True)
     copy(campaign, batches(by_submission(pages_of(campaign))), folder / "played.ledger")
     with Campaign.open(folder / "played.ledger") as played:
         replay_played = timed(played.replay, runs)
+    replay = timed(campaign.replay, runs)
     names = (f"whatif-{run}" for run in range(runs))
-    first = campaign.history().world.actors()[0].id
+    orders = f"orders for {campaign.history().world.actors()[0].id}\nask: And if?"
     return {
         "events": events,
         "stock loads/s": events / stock_load,
         "append": stock_append / append,
         "per submission": stock_commits / commits,
         "in a burst": stock_commits / burst,
-        "replay": stock_load / timed(campaign.replay, runs),
+        "replay": stock_load / replay,
         "replay played": stock_load / replay_played,
-        "what-if": stock_load
-        / timed(lambda: campaign.whatif(next(names), 1, f"orders for {first}\nask: And if?"), runs),
+        "what-if": stock_load / timed(lambda: campaign.whatif(next(names), 1, orders), runs),
         "size": (folder / "stock.db").stat().st_size / size,
     }
