@@ -12,6 +12,7 @@ from turnledger.domain.events import Roll
 from turnledger.domain.ids import slug
 from turnledger.domain.names import invented_names
 from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
 from turnledger.domain.schema.facts import Fact, Facts, Weight
 from turnledger.domain.schema.forms import Form, Order, Ruling
@@ -75,6 +76,7 @@ __all__ = [
     "counted",
     "did_you_mean",
     "invented_names",
+    "read_line",
     "replace",
     "season_date",
     "season_of",
