@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from .errors import DiskFull, StoreError, already_exists
 
@@ -22,11 +23,9 @@ def is_logged(path: Path) -> bool:
 
 
 def uri(path: Path, options: str) -> str:
-    address = path.as_uri()
-    if not address.startswith("file:///"):
-        # SQLite takes the server of a Windows share only as part of the path.
-        address = address.replace("file://", "file:////", 1)
-    return f"{address}?{options}"
+    """Of an absolute path. `Path.as_uri` would name a Windows share's server as a host, which SQLite refuses."""
+    address = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{address.removeprefix('/')}?{options}"
 
 
 def flush(path: Path) -> None:
