@@ -89,6 +89,10 @@ class Smf(XenForo):
     list_item = "[li]{}[/li]"
     fold = Writer.fold
 
+    def length(self, text: str) -> int:
+        # It measures a post as the browser sent it, with CRLF for each line break.
+        return super().length(text) + text.count("\n")
+
 
 class PhpBB(XenForo):
     """Stock phpBB, which has no tables, spoilers or literal tag. Zero-width spaces break up markup."""

@@ -16,18 +16,13 @@ _SAMPLE = "x" * 40
 Fits = Callable[[Sequence[doc.Block]], bool]
 
 
-def length(text: str) -> int:
-    """Characters as a browser counts them, where an emoji is two. No target counts more."""
-    return len(text.encode("utf-16-le")) // 2
-
-
 def split(writer: Writer, limit: int) -> list[str]:
     """The writer's document in parts of at most `limit` characters."""
     if limit < SMALLEST_LIMIT:
         raise Refusal(f"A limit of {limit} characters leaves no room for markup.", f"Give {SMALLEST_LIMIT} or more.")
 
     def fits(blocks: Sequence[doc.Block]) -> bool:
-        return length(writer.blocks(blocks)) < limit
+        return writer.length(writer.blocks(blocks) + "\n") <= limit
 
     parts = map(writer.blocks, _Cutter(writer).pack(writer.body, fits))
     return [part + "\n" for part in parts if part.strip()]

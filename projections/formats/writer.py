@@ -38,6 +38,10 @@ class Writer(ABC):
         self.body: list[doc.Block] = [doc.Heading(self.title, 1), *blocks]
         self.anchors = set(_anchors(blocks)) - {""} if self.has_links else set()
 
+    def length(self, text: str) -> int:
+        """Characters as the target counts them. In a browser an emoji is two."""
+        return len(text.encode("utf-16-le")) // 2
+
     def whole(self) -> str:
         """The document in one piece."""
         text = self.blocks(self.body)

@@ -67,6 +67,11 @@ def test_what_fits_is_not_split(format):
     assert write_parts(document, format) == [write(document, format)]
 
 
+def test_an_smf_post_fits_with_its_line_breaks_as_a_browser_sends_them():
+    parts = parts_of([doc.Bullets([f"line {number}" for number in range(3000)])], "smf")
+    assert 19_000 < max(len(part.replace("\n", "\r\n")) for part in parts) <= 20_000
+
+
 @pytest.mark.parametrize(("format", "limit"), [("html", 5000), ("md", 10), ("md", 0)])
 def test_a_limit_that_cannot_be_met_is_refused(format, limit):
     with pytest.raises(Refusal):
