@@ -14,7 +14,7 @@ from turnledger.projections.sentences import HIDDEN, Narrator, figures_in, fill
 
 REMARKS = remark = Facts()
 """What the chronicle says in its own voice."""
-LEAD_TAKEN = remark("lead_taken", "chronicle", "{actor} takes the lead[ from {former}], with {value} {field}.")
+LEAD_TAKEN = remark("lead_taken", "chronicle", "{actor} takes the lead[ from {former}] ({field}: {value}).")
 LONG_SHOT = remark(
     "long_shot", "chronicle", "Fortune favours {actor}: the odds on that {purpose} roll were 1 in {odds}."
 )
@@ -22,7 +22,7 @@ UPSET = remark("upset", "chronicle", "Fortune deserts {actor}: that {purpose} ro
 CHAPTER_ENDS = remark(
     "chapter_ends",
     "chronicle",
-    "At the close of {chapter}, the lead is with {leaders}, at {value} {field}.[ {riser} has risen most, by {gain}.]",
+    "At the close of {chapter}, the lead is with {leaders} ({field}: {value}).[ {riser} has risen most, by {gain}.]",
 )
 QUIET = remark("quiet_turn", "chronicle", "Nothing of note happens.")
 

@@ -1,5 +1,6 @@
 """`turnledger report`"""
 
+import sys
 from hashlib import sha256
 from pathlib import Path
 
@@ -82,6 +83,7 @@ def _write_all(
 
 def _file_name(turn: int, viewer: str) -> str:
     """An id has only letters, digits and hyphens, and the turn keeps it from being a device such as `con`."""
-    if len(viewer.encode()) > _NAME_BYTES:
-        viewer = f"{viewer.encode()[:_NAME_BYTES].decode(errors='ignore')}_{sha256(viewer.encode()).hexdigest()[:12]}"
-    return f"turn-{turn}-{viewer}"
+    encoding = sys.getfilesystemencoding()
+    kept = viewer.encode(encoding, "ignore")[:_NAME_BYTES].decode(encoding, "ignore")
+    # Ids that are too long, or that this system cannot spell, must still get a file each.
+    return f"turn-{turn}-{kept}" + ("" if kept == viewer else f"_{sha256(viewer.encode()).hexdigest()[:12]}")

@@ -188,7 +188,7 @@ def odds_document(found: Odds) -> Document:
     span = f"turns {found.first_turn} to {found.last_turn}" if found.last_turn > found.first_turn else None
     blocks: list[Block] = [
         Paragraph(
-            f"Played {span or f'turn {found.first_turn}'} {counted(found.runs, 'time')} on throwaway dice. "
+            f"From {counted(found.runs, 'run')} of {span or f'turn {found.first_turn}'}, on throwaway dice. "
             "Orders that are in stand, and the autoplayer writes the rest. Nothing was recorded."
         )
     ]

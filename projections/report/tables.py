@@ -8,7 +8,7 @@ from turnledger.domain.display import Sheet
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Actor
-from turnledger.domain.schema.shapes import Mark
+from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.projections.entities import cell
 from turnledger.projections.report.model import Shift, Standing, Standings
 from turnledger.projections.report.telling import heading, value_cell
@@ -48,9 +48,14 @@ def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[Shift]
         shape = fields[name].shape
         before = net.get((actor.id, name, None), (value,))[0]
         empty = all(each is None or each is False or each in ("", [], {}) for each in (before, value))
-        if not (empty or name in Actor.__struct_fields__ or Mark.SCRATCH in shape.marks):
+        if not (empty or name in Actor.__struct_fields__ or Mark.SCRATCH in shape.marks or _needs_a_table(shape)):
             was = None if before in (value, None) else value_cell(shape, before, state)
             yield Shift(actor.name, label(name), was, value_cell(shape, value, state))
+
+
+def _needs_a_table(shape: Shape) -> bool:
+    """Only the rule set can put records, or keys of free text, into words. Its sheets show them."""
+    return any(part.struct for part in shape.parts) or (shape.sort == "map" and shape.parts[0].sort == "text")
 
 
 def custom_sheets(view: View[Any, Any], only: list[str] | None = None) -> Iterator[Sheet]:

@@ -95,7 +95,7 @@ def test_the_lead_changes_only_when_the_leader_is_passed(make):
     turn(**{first: 6, second: 5, third: 2})
     assert turn(**{second: 6}) == []
     name = campaign.history().now.name_of(first)
-    assert turn(**{second: 7}) == [f"takes the lead from {name}, with 28 power."]
+    assert turn(**{second: 7}) == [f"takes the lead from {name} (power: 28)."]
 
 
 def test_notes_and_the_players_words_are_quoted(make):

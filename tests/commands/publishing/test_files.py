@@ -90,6 +90,28 @@ def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(make, tmp_p
     assert "is a file" in run(campaign.path, "report", "--all", "-o", campaign.path, code=1).output
 
 
+def test_all_gives_each_actor_a_file_where_the_locale_cannot_spell_their_names(make, tmp_path):
+    campaign, names = make("houses"), ("Дом", "龍")
+    campaign.rule([f"create house {name} resources=5 influence=5 military=5 chi=5" for name in names], "join")
+    campaign.autoplay(1)
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "turnledger.commands.cli", "-L", campaign.path, "report", "--all", "-o"]
+    subprocess.run([*command, tmp_path / "reports"], env=plain, check=True, capture_output=True)
+    reports = [file.read_text("utf-8") for file in (tmp_path / "reports").iterdir()]
+    assert [sum(f"Orders for {name}," in report for report in reports) for name in names] == [1, 1]
+
+
+def test_a_house_reads_its_intents_in_words_and_never_by_id(make):
+    campaign = make("houses")
+    campaign.rule("create house Lofty Passage resources=5 influence=5 military=5 chi=5", "join")
+    house = next(actor.id for actor in campaign.status().actors if actor.id != "lofty-passage")
+    campaign.submit("week 1 offensive chi: attack Lofty Passage chi (hold)", actor=house)
+    campaign.resolve()
+    report = run(campaign.path, "report", "--as", house).stdout.partition("For the record")[0]
+    assert "attack Lofty Passage chi" in report
+    assert "attack lofty-passage" not in report
+
+
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
 def test_a_private_file_is_owner_only_even_over_one_that_was_not(make, tmp_path):
     (path := tmp_path / "map.svg").touch(0o644)
