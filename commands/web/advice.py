@@ -32,7 +32,7 @@ _PHRASES = [
         r"^Say which question this answers, with --answers.*": "Answer it under Questions, or add a note.",
         r" `turnledger why [^`]*` shows which\.$": " Follow its value on the World page to see which.",
         r"^Another setup goes with --turn 0": "Another setup goes with turn 0",
-        r"Give it with `--answers`\.$": "Give it under Questions.",
+        r"Give it with `--answers`": "Give it under Questions",
         r" with --branch [\w-]+\.": " under Branches.",
         r"^--json lists (.*) more": r"There are \1 more",
         r"^--rules$": "“Run the rules again too”",
