@@ -2,9 +2,12 @@
 
 from turnledger.domain import kit
 
-from . import autoplayer, display, facts, formulas, orders, phases, rulings, sample
+from . import display, facts, orders, phases, rulings
+from .autoplayer import autoplay
+from .formulas import formula
 from .model import House
 from .orders.changes import tidy
+from .sample import sample
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -17,7 +20,7 @@ RULES = kit.RuleSet(
     tables=Tables,
     phases=(kit.Phase(orders.FIRST_WEEK, phases.first_week), kit.Phase(orders.LATER_WEEKS, phases.later_weeks)),
     action_phase=orders.FIRST_WEEK,
-    orders=(orders.TakeTurn, orders.Cancel, orders.Plan),
+    orders=orders.ORDERS,
     rulings=(
         rulings.Needs,
         rulings.RuleMonth,
@@ -32,13 +35,13 @@ RULES = kit.RuleSet(
     schedule=orders.schedule,
     tidy=tidy,
     facts=facts.fact,
-    formulas=formulas.formula,
-    purposes=(facts.OFFENSIVE, facts.DEFENSIVE, facts.USE, facts.PLAN),
+    formulas=formula,
+    purposes=facts.PURPOSES,
     date=display.date,
     standings=("power", "resources", "influence", "military", "chi"),
-    autoplay=autoplayer.autoplay,
-    sample=sample.sample,
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    autoplay=autoplay,
+    sample=sample,
 )

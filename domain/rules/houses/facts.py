@@ -12,6 +12,7 @@ OFFENSIVE = kit.Purpose("offensive", sides=10, sign=-1, luck=-1)
 DEFENSIVE = kit.Purpose("defensive", sides=10, sign=-1, luck=-1)
 USE = kit.Purpose("use", sides=10, sign=-1, luck=-1)
 PLAN = kit.Purpose("plan", sides=10, under=True, luck=-1)
+PURPOSES = (OFFENSIVE, DEFENSIVE, USE, PLAN)
 
 fact = kit.Facts()
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT

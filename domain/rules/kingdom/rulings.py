@@ -1,8 +1,7 @@
 """The GM's own moves, and what follows at once from any ruling."""
 
 from turnledger.domain import kit
-from turnledger.domain.kit import ActorId, Illegal, replace
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.kit import ActorId, Illegal, read_line, replace
 
 from . import facts
 from .model import PARTY, Character, Effect, Party, Power, Turn, Undertaking

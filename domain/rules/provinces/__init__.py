@@ -1,10 +1,14 @@
 """Empires of provinces, projects and heroes."""
 
 from turnledger.domain import kit
-from turnledger.domain.rules.provinces import autoplayer, display, facts, formulas, model, rulings, sample
-from turnledger.domain.rules.provinces.orders import ORDERS, vetting
-from turnledger.domain.rules.provinces.phases import actions, colonies, income, training
-from turnledger.domain.rules.provinces.tables import Options, Tables
+
+from . import display, facts, model, rulings
+from .autoplayer import autoplay
+from .formulas import formula
+from .orders import ORDERS, vetting
+from .phases import actions, colonies, income, training
+from .sample import sample
+from .tables import Options, Tables
 
 RULES = kit.RuleSet(
     name="provinces",
@@ -28,16 +32,16 @@ RULES = kit.RuleSet(
     rulings=(rulings.Losses, rulings.Complete),
     treasury=kit.Treasury("treasury", "IM"),
     facts=facts.fact,
-    formulas=formulas.formula,
+    formulas=formula,
     purposes=facts.PURPOSES,
     date=display.date,
     standings=("population", "provinces", "treasury", "income"),
     vet=vetting.vet,
     cautions=vetting.cautions,
     tidy=rulings.tidy,
-    warnings=vetting.warnings,
+    warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
-    autoplay=autoplayer.autoplay,
-    sample=sample.sample,
+    autoplay=autoplay,
+    sample=sample,
 )

@@ -6,12 +6,13 @@ from typing import Any
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.goals import Aim
-from turnledger.domain.rules.provinces.formulas.slots import Desk
-from turnledger.domain.rules.provinces.model import (
+
+from . import formulas as f
+from . import tables as t
+from .formulas import goals
+from .formulas.goals import Aim
+from .formulas.slots import Desk
+from .model import (
     Business,
     Espionage,
     Goal,
@@ -26,10 +27,10 @@ from turnledger.domain.rules.provinces.model import (
     Worker,
     recipe_of,
 )
-from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
-from turnledger.domain.rules.provinces.orders.people import Colonize, Declare, Immigrate, MoveSlaves
-from turnledger.domain.rules.provinces.orders.work import Advise, Aid, Cancel, Fight, Teach, Work, job_for
-from turnledger.domain.rules.provinces.phases import settling
+from .orders.military import Build, Hasten, Move, Train
+from .orders.people import Colonize, Declare, Immigrate, MoveSlaves
+from .orders.work import Advise, Aid, Cancel, Fight, Teach, Work, job_for
+from .phases import settling
 
 Orders = Iterator[kit.Order]
 _MOST_SHIPS, _MOST_UNITS, _SMALL = 4, 6, 40

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.slots import Desk
-from turnledger.domain.rules.provinces.model import (
+
+from . import formulas as f
+from . import tables as t
+from .formulas import goals
+from .formulas.slots import Desk
+from .model import (
     Business,
     Espionage,
     Goal,
@@ -21,6 +22,7 @@ from turnledger.domain.rules.provinces.model import (
     Ship,
     View,
 )
+from .phases import settling
 
 Row = tuple[Cell, ...]
 _TURNS_A_CHAPTER = 10
@@ -157,3 +159,17 @@ def picture(view: View) -> Graph:
         nodes.append(Node(each.id, each.name, _name(view, each.owner), detail))
     borders = {(min(each.id, other), max(each.id, other)) for each in provinces for other in each.neighbours}
     return Graph("map", nodes, [Edge(start, end) for start, end in sorted(borders) if start != end])
+
+
+def warnings(view: View, realm: Realm) -> Iterator[str]:
+    if (left := realm.treasury + f.income(view, realm).whole) < 0:
+        yield f"At its present income, {realm.name} ends the turn with {view.money(left)}."
+    for province in view.all(Province, owner=realm.id):
+        if (free := f.men_free(view, province)) < 0:
+            yield f"{province.name} has {-free:,} more men under arms than its manpower allows."
+        if province.colony and (lacking := settling.lacking(province)):
+            parent = f.parent_of(view, province)
+            size = view.tables.yeoman_statistics if isinstance(parent, Hero) else parent.population if parent else 0
+            dice = view.tables.immigration_dice
+            if province.population + dice.count * dice.sides > size:
+                yield f"{province.name} may soon have to stand alone, and would collapse without {', '.join(lacking)}."

@@ -4,10 +4,11 @@ from typing import Annotated, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace, slug
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.model import (
+
+from . import facts
+from . import tables as t
+from .formulas import goals
+from .model import (
     Business,
     Force,
     Goal,
@@ -21,8 +22,8 @@ from turnledger.domain.rules.provinces.model import (
     World,
     recipe_of,
 )
-from turnledger.domain.rules.provinces.orders import phrases
-from turnledger.domain.rules.provinces.phases import completion, settling
+from .orders import phrases
+from .phases import completion, settling
 
 
 class Losses(kit.Ruling, frozen=True, tag="losses"):

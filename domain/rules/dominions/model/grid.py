@@ -1,4 +1,4 @@
-"""Hex geometry. An id is column then row; hexes are flat-topped, and even columns sit half a hex lower."""
+"""Hex geometry. `0302` is column 3, row 2. Tops are flat, and even columns are shifted down by half a hex."""
 
 from functools import lru_cache
 

@@ -30,7 +30,7 @@ def building_bill(world: World, realm: Realm, gold: int, resources: int) -> Bill
 
 
 class Build(Action, frozen=True, tag="build"):
-    """Builds a city structure in a hex with a base (by default the capital), or a hex structure on its terrain."""
+    """Builds a city structure in the capital or another hex that has a base, or a hex structure on its terrain."""
 
     syntax = "build [a|an|another] {structure} [in|at|on [hex] {hex}]", "build [a|an] {structure} in|at the capital"
     usage = "build STRUCTURE [in HEX]"

@@ -11,8 +11,7 @@ from typing import Annotated, Any, TypeAlias
 from msgspec import Struct
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Illegal, Ref, slug
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.kit import Illegal, Ref, read_line, slug
 
 from ..tables import STATS, Stat
 

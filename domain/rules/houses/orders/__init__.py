@@ -136,6 +136,9 @@ class Plan(kit.Order, frozen=True, tag="plan"):
             turn.tell(facts.PLAN_FAILED, house, because=roll, stat=self.stat)
 
 
+ORDERS = (TakeTurn, Cancel, Plan)
+
+
 def schedule(view: World, house: House, orders: Sequence[kit.Order]) -> list[str]:
     """A turn runs in its week. A plan waits for the month's end, and anything else runs as soon as it can."""
     soonest = LATER_WEEKS if FIRST_WEEK in view.state.done else FIRST_WEEK

@@ -14,7 +14,7 @@ from .powers import SpendPoint, Sustain, Use
 
 
 def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
-    """A standard action may be traded for a minor one, and a move action counts as a minor one."""
+    """Minor actions can be paid for with standard ones, and a move action counts as a minor one."""
     tables = world.tables
     points = sum(isinstance(order, SpendPoint) for order in orders) - character.points_lacking
     standards = tables.standard_actions + tables.actions_per_action_point * max(points, 0)

@@ -1,8 +1,8 @@
 """What follows from the state. `goals` and `slots` are imported by name."""
 
-from turnledger.domain.rules.provinces.formulas.manpower import figures_of, forces, garrison, manpower_in_use, men_free
-from turnledger.domain.rules.provinces.formulas.money import budget, four_expenses, income, realm_upkeep
-from turnledger.domain.rules.provinces.formulas.statistics import (
+from .manpower import figures_of, forces, garrison, manpower_in_use, men_free
+from .money import budget, four_expenses, income, realm_upkeep
+from .statistics import (
     appeal,
     ceiling,
     formula,

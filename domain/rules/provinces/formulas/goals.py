@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from turnledger.domain.kit import Amount, Illegal, NotNow, View, amount, slug
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.model import (
+
+from .. import formulas as f
+from .. import tables as t
+from ..model import (
     Business,
     Espionage,
     Goal,

@@ -3,9 +3,10 @@
 from decimal import Decimal
 
 from turnledger.domain.kit import Amount, amount
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas.statistics import formula
-from turnledger.domain.rules.provinces.model import Force, Province, Ship, Unit, World
+
+from .. import tables as t
+from ..model import Force, Province, Ship, Unit, World
+from .statistics import formula
 
 
 def forces(world: World, **where: str) -> list[Unit | Ship]:

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from turnledger.domain.kit import PUBLIC, Amount, amount
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas.manpower import figures_of, forces
-from turnledger.domain.rules.provinces.formulas.statistics import Ratings, formula, ratings
-from turnledger.domain.rules.provinces.model import Business, Espionage, Province, Realm, Recipe, World
+
+from .. import tables as t
+from ..model import Business, Espionage, Province, Realm, Recipe, World
+from .manpower import figures_of, forces
+from .statistics import Ratings, formula, ratings
 
 
 class Budget(Struct, frozen=True):

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from turnledger.domain import kit
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas.goals import Aim
-from turnledger.domain.rules.provinces.model import Espionage, Hero, Institute, Province, Worker, World
+
+from .. import formulas as f
+from .. import tables as t
+from ..model import Espionage, Hero, Institute, Province, Worker, World
+from .goals import Aim
 
 BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
 """What a job may count as, beside the nine types of action."""

@@ -4,8 +4,9 @@ from msgspec import Struct
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Amount, amount
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.model import Espionage, Goal, Hero, Institute, Province, Recipe, World
+
+from .. import tables as t
+from ..model import Espionage, Goal, Hero, Institute, Province, Recipe, World
 
 formula = kit.Formulas()
 _PARTNERS = {"guard posts": "messenger service", "messenger service": "guard posts"}

@@ -1,7 +1,7 @@
-"""The things of the game. Money is in IM; population and manpower are in thousands, and soldiers by head."""
+"""The things of the game. Sums are IM. A point of population or manpower is 1,000 people; soldiers go by head."""
 
-from turnledger.domain.rules.provinces.model.basics import GoalId, ProvinceId, Turn, View, World, identity, unused
-from turnledger.domain.rules.provinces.model.holdings import (
+from .basics import GoalId, ProvinceId, Turn, View, World, identity, unused
+from .holdings import (
     Business,
     Espionage,
     Force,
@@ -11,7 +11,7 @@ from turnledger.domain.rules.provinces.model.holdings import (
     Unit,
     Worker,
 )
-from turnledger.domain.rules.provinces.model.lands import (
+from .lands import (
     Goal,
     Hero,
     Province,

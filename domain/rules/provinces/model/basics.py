@@ -11,7 +11,8 @@ from turnledger.domain.kit import (
     Ref,
     slug,
 )
-from turnledger.domain.rules.provinces import tables as t
+
+from .. import tables as t
 
 World: TypeAlias = kit.World[t.Options, t.Tables]
 Turn: TypeAlias = kit.Turn[t.Options, t.Tables]

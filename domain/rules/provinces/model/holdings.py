@@ -19,9 +19,10 @@ from turnledger.domain.kit import (
     replace,
     slug,
 )
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.model.basics import NameOf, ProvinceId, World, identity
-from turnledger.domain.rules.provinces.model.lands import Hero, Province, progress_needed, recipe_of
+
+from .. import tables as t
+from .basics import NameOf, ProvinceId, World, identity
+from .lands import Hero, Province, progress_needed, recipe_of
 
 
 class Holding(kit.Entity, frozen=True, kw_only=True):

@@ -22,8 +22,9 @@ from turnledger.domain.kit import (
     replace,
     slug,
 )
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.model.basics import GoalId, ProvinceId, World
+
+from .. import tables as t
+from .basics import GoalId, ProvinceId, World
 
 Rating: TypeAlias = Annotated[int, Range(0, 100)]
 People: TypeAlias = Annotated[int, Range(0, 1_000_000)]

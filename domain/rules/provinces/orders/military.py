@@ -5,11 +5,12 @@ from typing import Annotated, ClassVar
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, Ref, amount, replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas.slots import Job, able
-from turnledger.domain.rules.provinces.model import (
+
+from .. import facts
+from .. import formulas as f
+from .. import tables as t
+from ..formulas.slots import Job, able
+from ..model import (
     Force,
     Hero,
     Province,
@@ -23,7 +24,7 @@ from turnledger.domain.rules.provinces.model import (
     owned,
     unused,
 )
-from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
+from .work import DoerId, worker_of
 
 ForceId = Annotated[str, Ref("unit", "ship")]
 

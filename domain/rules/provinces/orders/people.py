@@ -2,13 +2,14 @@
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, amount
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.slots import BUILDING, Job, able
-from turnledger.domain.rules.provinces.model import Hero, Province, ProvinceId, Realm, Turn, World, owned
-from turnledger.domain.rules.provinces.orders.work import DoerId, worker_of
-from turnledger.domain.rules.provinces.phases import settling
+
+from .. import facts
+from .. import tables as t
+from ..formulas import goals
+from ..formulas.slots import BUILDING, Job, able
+from ..model import Hero, Province, ProvinceId, Realm, Turn, World, owned
+from ..phases import settling
+from .work import DoerId, worker_of
 
 
 def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:

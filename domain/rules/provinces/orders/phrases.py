@@ -4,9 +4,10 @@ import re
 from typing import Annotated, Protocol
 
 from turnledger.domain.kit import Illegal, Mark, Ref, slug
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.model import Business, Goal, Project, Province, World, recipe_of
+
+from .. import tables as t
+from ..formulas import goals
+from ..model import Business, Goal, Project, Province, World, recipe_of
 
 StandardGoal = Annotated[str, t.STANDARD_GOALS]
 BusinessId = Annotated[str, Ref("business")]

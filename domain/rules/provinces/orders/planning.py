@@ -7,14 +7,15 @@ from msgspec import Struct
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, counted
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.goals import Aim
-from turnledger.domain.rules.provinces.formulas.slots import ADVICE, Desk, Job
-from turnledger.domain.rules.provinces.model import Hero, Project, Province, Realm, Worker, World, recipe_of
-from turnledger.domain.rules.provinces.orders.military import Hasten
-from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
-from turnledger.domain.rules.provinces.orders.work import Advise, Aid, Cancel, Teach, Work, job_for, seat_of, worker_of
+
+from .. import tables as t
+from ..formulas import goals
+from ..formulas.goals import Aim
+from ..formulas.slots import ADVICE, Desk, Job
+from ..model import Hero, Project, Province, Realm, Worker, World, recipe_of
+from .military import Hasten
+from .people import Colonize, Immigrate
+from .work import Advise, Aid, Cancel, Teach, Work, job_for, seat_of, worker_of
 
 ASSIGNMENTS = (Work, Aid, Advise, Immigrate, Colonize, Hasten)
 _IDLE = "No action is spent on that goal there this turn, so there is nothing to help."

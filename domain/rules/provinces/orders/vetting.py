@@ -7,15 +7,15 @@ from fractions import Fraction
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Unit, View, World, recipe_of
-from turnledger.domain.rules.provinces.orders.military import Build, Hasten, Move, Train
-from turnledger.domain.rules.provinces.orders.people import Colonize, Declare
-from turnledger.domain.rules.provinces.orders.planning import ASSIGNMENTS, Fitting, Plan
-from turnledger.domain.rules.provinces.orders.work import Fight, Teach, Work
-from turnledger.domain.rules.provinces.phases import settling, training
+
+from .. import tables as t
+from ..formulas import goals
+from ..model import Province, Realm, Unit, View, World, recipe_of
+from ..phases import settling, training
+from .military import Build, Hasten, Move, Train
+from .people import Colonize, Declare
+from .planning import ASSIGNMENTS, Fitting, Plan
+from .work import Fight, Teach, Work
 
 _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
@@ -151,17 +151,3 @@ def _cost_of_freedom(world: World, colony: Province) -> Iterator[str]:
         ]
         if losses:
             yield f"As it stands, the caps will cost {colony.name}: {', '.join(losses)}."
-
-
-def warnings(view: View, realm: Realm) -> Iterator[str]:
-    if (left := realm.treasury + f.income(view, realm).whole) < 0:
-        yield f"At its present income, {realm.name} ends the turn with {view.money(left)}."
-    for province in view.all(Province, owner=realm.id):
-        if (free := f.men_free(view, province)) < 0:
-            yield f"{province.name} has {-free:,} more men under arms than its manpower allows."
-        if province.colony and (lacking := settling.lacking(province)):
-            parent = f.parent_of(view, province)
-            size = view.tables.yeoman_statistics if isinstance(parent, Hero) else parent.population if parent else 0
-            dice = view.tables.immigration_dice
-            if province.population + dice.count * dice.sides > size:
-                yield f"{province.name} may soon have to stand alone, and would collapse without {', '.join(lacking)}."

@@ -4,11 +4,12 @@ from typing import Annotated, Literal, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Ref
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, able
-from turnledger.domain.rules.provinces.model import (
+
+from .. import facts
+from .. import tables as t
+from ..formulas import goals
+from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, able
+from ..model import (
     Espionage,
     Goal,
     GoalId,
@@ -24,7 +25,7 @@ from turnledger.domain.rules.provinces.model import (
     owned,
     recipe_of,
 )
-from turnledger.domain.rules.provinces.orders import phrases
+from . import phrases
 
 DoerId = Annotated[str, Ref("province", "hero")]
 
@@ -91,7 +92,7 @@ class _Aimed(kit.Order, frozen=True, kw_only=True):
 class Work(_Aimed, frozen=True, kw_only=True, tag="work"):
     """Spends an action on a goal: it starts the project, goes on with it, or aids it.
 
-    WHO is a province, a hero, `outpost in P`, `base in P` or `FOCUS institute in P`. GOAL is one in the table
+    A province or hero can be WHO, as can `FOCUS institute in P` and `outpost|base in P`. GOAL is one in the table
     of goals, or one of the GM's. Write `establish institute for FOCUS`, `create business [called NAME]`
     and `expand BUSINESS`.
     """

@@ -2,15 +2,16 @@
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas.slots import Job
-from turnledger.domain.rules.provinces.model import Project, Province, Realm, Turn
-from turnledger.domain.rules.provinces.orders.military import Hasten, Move
-from turnledger.domain.rules.provinces.orders.people import Colonize, Immigrate
-from turnledger.domain.rules.provinces.orders.planning import ASSIGNMENTS, Plan
-from turnledger.domain.rules.provinces.orders.work import Aid, Cancel, Fight, Teach
-from turnledger.domain.rules.provinces.phases import colonies, completion, migration, progress, settling
+
+from .. import facts
+from .. import tables as t
+from ..formulas.slots import Job
+from ..model import Project, Province, Realm, Turn
+from ..orders.military import Hasten, Move
+from ..orders.people import Colonize, Immigrate
+from ..orders.planning import ASSIGNMENTS, Plan
+from ..orders.work import Aid, Cancel, Fight, Teach
+from . import colonies, completion, migration, progress, settling
 
 
 def run(turn: Turn) -> None:

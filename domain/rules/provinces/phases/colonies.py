@@ -1,12 +1,13 @@
 """The founding of colonies, and the colonies phase."""
 
 from turnledger.domain.kit import GM, Roll, amount, replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces.formulas.slots import Desk
-from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Turn
-from turnledger.domain.rules.provinces.orders.people import Colonize, MoveSlaves
-from turnledger.domain.rules.provinces.phases import migration, settling
+
+from .. import facts
+from .. import formulas as f
+from ..formulas.slots import Desk
+from ..model import Hero, Province, Realm, Turn
+from ..orders.people import Colonize, MoveSlaves
+from . import migration, settling
 
 
 def found(turn: Turn, orders: list[Colonize]) -> None:

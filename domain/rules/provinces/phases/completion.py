@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnledger.domain.kit import PUBLIC, Order, Roll, amount, replace, slug
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.model import (
+
+from .. import facts
+from .. import tables as t
+from ..formulas import goals
+from ..model import (
     Business,
     Espionage,
     Goal,
@@ -21,7 +22,7 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
     unused,
 )
-from turnledger.domain.rules.provinces.phases import settling
+from . import settling
 
 Causes = Sequence[Order | Roll]
 

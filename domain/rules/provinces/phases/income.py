@@ -3,9 +3,10 @@
 from decimal import Decimal
 
 from turnledger.domain.kit import replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces.model import Business, Province, Realm, Turn
+
+from .. import facts
+from .. import formulas as f
+from ..model import Business, Province, Realm, Turn
 
 
 def run(turn: Turn) -> None:

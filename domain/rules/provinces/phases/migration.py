@@ -5,12 +5,13 @@ from collections import Counter
 from msgspec import Struct
 
 from turnledger.domain.kit import Amount, Roll, amount
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces.formulas.slots import Job
-from turnledger.domain.rules.provinces.model import Hero, Province, Realm, Turn
-from turnledger.domain.rules.provinces.orders.people import Immigrate
-from turnledger.domain.rules.provinces.phases import settling
+
+from .. import facts
+from .. import formulas as f
+from ..formulas.slots import Job
+from ..model import Hero, Province, Realm, Turn
+from ..orders.people import Immigrate
+from . import settling
 
 
 class Wave(Struct):

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from turnledger.domain.kit import Amount, Order, Roll, amount, replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.formulas import goals
-from turnledger.domain.rules.provinces.formulas.goals import Aim
-from turnledger.domain.rules.provinces.formulas.slots import Job
-from turnledger.domain.rules.provinces.model import (
+
+from .. import facts
+from .. import formulas as f
+from .. import tables as t
+from ..formulas import goals
+from ..formulas.goals import Aim
+from ..formulas.slots import Job
+from ..model import (
     Espionage,
     Hero,
     Institute,
@@ -24,8 +25,8 @@ from turnledger.domain.rules.provinces.model import (
     recipe_of,
     unused,
 )
-from turnledger.domain.rules.provinces.orders.planning import Team
-from turnledger.domain.rules.provinces.orders.work import Aid, Teach, Work, seat_of
+from ..orders.planning import Team
+from ..orders.work import Aid, Teach, Work, seat_of
 
 Rolled = dict[str, list[Order | Roll]]
 """The orders and rolls that went into each project this turn, by its id."""

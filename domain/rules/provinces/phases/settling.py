@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from turnledger.domain.kit import Amount, Order, Roll, amount, replace
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces import formulas as f
-from turnledger.domain.rules.provinces import tables as t
-from turnledger.domain.rules.provinces.model import Business, Institute, Project, Province, Turn, World
+
+from .. import facts
+from .. import formulas as f
+from .. import tables as t
+from ..model import Business, Institute, Project, Province, Turn, World
 
 
 def out_of_bounds(world: World, province: Province) -> Iterator[tuple[str, Amount]]:

@@ -4,9 +4,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from turnledger.domain.kit import Illegal, NotNow, amount, replace, tidy
-from turnledger.domain.rules.provinces import facts
-from turnledger.domain.rules.provinces.model import Province, Realm, Ship, Turn, World, identity, unused
-from turnledger.domain.rules.provinces.orders.military import Build, Train
+
+from .. import facts
+from ..model import Province, Realm, Ship, Turn, World, identity, unused
+from ..orders.military import Build, Train
 
 
 def speeds(world: World, province: Province, facility: str, ordered: int = 0) -> list[int]:

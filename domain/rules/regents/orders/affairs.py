@@ -4,8 +4,7 @@ import re
 from typing import ClassVar, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Count, Illegal, replace
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.kit import Count, Illegal, read_line, replace
 
 from .. import facts
 from ..model import Character, CharacterId, Domain, DomainId, Household, Proficiency, Province, ProvinceId, Turn, World
