@@ -17,6 +17,6 @@ def command(campaign: Campaign, fields: tuple[str, ...], viewer: str, path: str 
     """Chart numbers through the turns, as SVG or PNG.
 
     KIND.FIELD or '*.FIELD' draws a line for each entity, and FIELD.KEY names one key of a map. With no field, it
-    charts the standings.
+    charts the first of the standings.
     """
     writing.publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)

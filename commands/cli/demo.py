@@ -28,7 +28,7 @@ from turnledger.domain.words import counted
 def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str | None, quiet: bool) -> None:
     """Play a made-up campaign, and tour the audit tools on it.
 
-    Without -L it works in a new folder of its own.
+    It makes a folder for the ledger, unless -L says where that goes.
     """
     setup = sample_setup(rules, actors, seed or "sample")
     ledger = ledger or str(_new_folder() / "campaign.ledger")

@@ -19,7 +19,7 @@ from turnledger.projections.recap import recap_blocks
 from turnledger.projections.sentences import few
 
 dice_option = click.option(
-    "--dice", metavar="FILE", type=click.Path(), help="Dice thrown at a table: lines of ID = FACE..."
+    "--dice", metavar="FILE", type=click.Path(), help="Faces from real dice, as ID = FACE... on each line."
 )
 
 

@@ -38,10 +38,10 @@ def command(
     answers: str | None,
     as_json: bool,
 ) -> None:
-    """Make rulings, together and at once.
+    """Change the game by rulings: all of them, or none.
 
-    Whoever may see a field sees it change; only those addressed see the reason. `turnledger rules NAME rulings`
-    lists them. With `-` they are read from standard input, one a line.
+    A change is as visible as its field, and the reason goes to whoever you address. `turnledger rules NAME rulings`
+    lists the rulings. With `-` they are read from standard input, one a line.
     """
     # Unknown options get this far so that `add Aurel gold -5` does.
     for word in rulings:

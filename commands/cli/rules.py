@@ -19,7 +19,7 @@ from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, 
 @click.option("--branch", metavar="NAME", help="Show this branch's house rules rather than canon's.")
 @json_option
 def command(name: str | None, part: str | None, setup: bool, branch: str | None, as_json: bool) -> None:
-    """List the rule sets, or one's orders, rulings, options and tables.
+    """Look up a game's orders, rulings and numbers, or list the games.
 
     PART is one of orders, rulings, fields, options and tables. With a campaign at hand, this also shows where its
     options and tables differ from the defaults.

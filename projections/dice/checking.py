@@ -186,5 +186,5 @@ def checked_document(found: Checked) -> Document:
     for title, ids in (("Table dice, which no key proves", found.table), ("Keys not out yet", found.withheld)):
         if ids:
             blocks += [Heading(title), Bullets([(Mono(roll),) for roll in ids])]
-    blocks.append(Paragraph("A proof does not show that modifiers were right, or that no roll is left out."))
+    blocks.append(Paragraph("Only faces are proven: a modifier could still be wrong, or a roll left out."))
     return Document(f"Proof of turn {found.turn}", blocks)

@@ -35,7 +35,7 @@ _ABOUT = {
     "notes": "The GM's notes.",
     "questions": "What was left to the GM, and how it was settled.",
     "branches": "The branches.",
-    "history": "Every event of every branch, undone or not.",
+    "history": "All branches' events, including those that were undone.",
 }
 _STORED = ("command", "stored_on", "position")
 _EVENTS = {name: type for name, type in TABLES["events"].items() if name not in _STORED}

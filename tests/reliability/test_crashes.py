@@ -1,4 +1,4 @@
-"""A command appends all of its entries or none, and what it reported as done survives."""
+"""Writes are atomic, and durable by the time that a command says it is done."""
 
 import time
 from contextlib import suppress
