@@ -11,6 +11,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.dice import face_total, read_notation
 from turnledger.domain.engine.computed import Computer
+from turnledger.domain.engine.early import carry_out_together
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.founding.drafting import enter, illegalities
@@ -179,9 +180,7 @@ class Game:
             for given in state.orders[actor]
             if given.phase == phase.name and given.id not in state.lapsed
         ]
-        for order in due:
-            if order.early:
-                turn.carry_out(order)
+        carry_out_together(turn, [order for order in due if order.early])
         try:
             phase.run(turn)
         except Illegal as error:

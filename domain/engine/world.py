@@ -12,9 +12,9 @@ from turnledger.domain.errors import Illegal, NotNow, Refusal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Actor, Entity, Kind
-from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.forms import Form, Order
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import Choice, Ref, typed
+from turnledger.domain.schema.shapes import Choice, Ref, choices_of, typed
 from turnledger.domain.schema.values import unknown, vocabulary
 from turnledger.domain.state import State
 
@@ -140,6 +140,14 @@ class World(Generic[Options, Tables]):
         if choice not in self.cast.vocabularies:
             self.cast.vocabularies[choice] = vocabulary(choice, self.tables)
         return self.cast.vocabularies[choice]
+
+    def check_words(self, form: type[Form], args: Mapping[str, Any]) -> None:
+        """Raises `Illegal` if a recorded order or ruling uses a word that the tables no longer have."""
+        for name, choice in choices_of(form).items():
+            if given := args.get(name):
+                for word in (given,) if isinstance(given, str) else given:
+                    if slug(word) not in self.words(choice):
+                        raise unknown(name, word, self.words(choice).values())
 
     @overload
     def orders(self, actor: Actor) -> list[Order]: ...

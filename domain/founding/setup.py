@@ -34,12 +34,20 @@ def columns_of(rules_name: str) -> dict[str, list[str]]:
 def from_mapping(setup: Mapping[str, Any], source: str = "setup") -> RawSetup:
     """A setup that was built in Python, in the shape that TOML would give it."""
     kinds = columns_of(str(setup["rules"])) if "rules" in setup else {}
-    rows = {
-        kind: [Row(dict(row), f"{source}: {kind} {number}", {}) for number, row in enumerate(setup[kind], start=1)]
-        for kind in kinds
-        if kind in setup
-    }
-    return RawSetup(source, {key: value for key, value in setup.items() if key not in kinds}, rows, {})
+    top: dict[str, Any] = _with_text_keys(setup)
+    rows = {}
+    for kind in kinds:
+        given = top.pop(kind, [])
+        if not isinstance(given, list) or not all(isinstance(row, dict) for row in given):
+            raise Refusal(Problem(f'{kind} is a list of mappings, as in [{{"name": ...}}].', source))
+        rows[kind] = [Row(row, f"{source}: {kind} {number}", {}) for number, row in enumerate(given, start=1)]
+    return RawSetup(source, top, rows, {})
+
+
+def _with_text_keys(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _with_text_keys(item) for key, item in value.items()}
+    return list(map(_with_text_keys, value)) if isinstance(value, list | tuple) else value
 
 
 def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:

@@ -51,14 +51,28 @@ def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderG
         lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
     else:
         earlier, orders = staying(view, actor, block.more), [turn.order_from(each) for each in given]
-        live = orders
+        for each, order in zip(given, orders, strict=True):
+            try:
+                turn.check_words(type(order), each.args)
+            except Illegal as error:
+                lapsed[each.id] = str(error)
+        live = [order for order in orders if order.id not in lapsed] if lapsed else orders
         while refused := [pair for pair in review(view, actor, earlier, live) if is_refusal(pair[1])]:
             lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
             live = [order for order in live if order.id not in lapsed]
-        given = [e if e.phase == o.when else replace(e, phase=o.when) for e, o in zip(given, orders, strict=True)]
+        given = [_as_things_stand(turn, actor, e, o, e.id in lapsed) for e, o in zip(given, orders, strict=True)]
     turn.emit(block, *given)
     if lapsed:
         turn.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
+
+
+def _as_things_stand(
+    turn: Turn[Any, Any], actor: Actor, given: ev.OrderGiven, order: Order, lapsed: bool
+) -> ev.OrderGiven:
+    """What an order names may have become a secret since it was first filed."""
+    audience = given.audience if lapsed else order.audience(turn, actor)
+    same = given.phase == order.when and given.audience == audience
+    return given if same else replace(given, phase=order.when, audience=audience)
 
 
 def file_standing(turn: Turn[Any, Any]) -> None:

@@ -20,7 +20,7 @@ from turnledger.domain.schema.values import checked_number, quoted, unknown
 F = TypeVar("F", bound=Form)
 Match: TypeAlias = tuple[Any, int, int]
 """A slot's value, where it ends, and how many boundaries it spans."""
-_DASHES = ("-", "−", "–")
+_DASHES = tuple("-−–－‐‑‒")
 
 
 class Unreadable(Illegal):
@@ -158,14 +158,16 @@ class _Reader(Generic[F]):
     def number(self, name: str, shape: Shape, position: int) -> list[Match]:
         line = self.line
         gap, start = line.gap(position), line.start(position)
-        start -= gap.endswith(" .")
+        start -= len(gap) > 1 and gap[-1] == "." and gap[-2] in " $€£+-−–"
         found = NUMBER.match(line.text, start, line.end)
         if not found:
             return []
         # A dash is a minus where the number may be negative, or where it clings to the number alone.
-        lead = line.text[position:start]
+        lead = line.text[position:start].rstrip("$€£")
         signed = shape.range.low is None or shape.range.low < 0
-        minus = lead.rstrip().endswith(_DASHES) if signed else len(lead) > 1 and lead.endswith(_DASHES)
+        minus = len(lead) > 1 and lead.endswith(_DASHES)
+        if signed:
+            minus = lead.rstrip().endswith(_DASHES) or lead.endswith(" —")
         value = checked_number(shape, read_number("-" * minus + found[0], shape.sort == "whole"), name.capitalize())
         rest, treasury = line.text[found.end() : line.end], self.world.rules.treasury
         units = (treasury.unit, *treasury.also) if treasury and Mark.MONEY in shape.marks else ()

@@ -75,13 +75,19 @@ def _one_slip(typed: str, word: str) -> bool:
 def redecree(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
     """Takes up a recorded ruling again. One that is no longer possible lapses."""
     forms = ruling_forms(turn.rules)
+
+    def recorded() -> Iterator[Ruling]:
+        for act in ruled.acts:
+            turn.check_words(forms[act.form], act.args)
+            yield msgspec.convert(act.args, forms[act.form], str_keys=True)
+
     turn.emit(ruled)
     mark = len(turn.events)
     try:
         question = turn.state.campaign["questions"].get(ruled.answers)
         if ruled.answers is not None and (question is None or _words_of(question) != ruled.asked):
             raise Illegal(f"The question {ruled.answers} never arose.")
-        _apply(turn, ruled, (msgspec.convert(act.args, forms[act.form], str_keys=True) for act in ruled.acts))
+        _apply(turn, ruled, recorded())
     except Illegal as error:
         turn.rewind(mark)
         turn.emit(ev.Lapsed(ruled.id, GM, str(error), GM))

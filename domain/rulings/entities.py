@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Any, NoReturn, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import amount
@@ -20,14 +20,14 @@ from turnledger.domain.schema.values import checked_number, quoted, read_value, 
 AnyId = Annotated[str, Ref()]
 
 
-def split_key(text: str, known: Any, what: str) -> tuple[str, str]:
-    """Parts `KEY VALUE`, where the key may be of several words and have a dotted tail, and `to` or `=` may follow."""
+def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, str]:
+    """Parts `KEY VALUE`, where the key may be of several words and have a dotted tail, and `link` or `=` may follow."""
     text = text.lstrip(" .:")
     ends = [found.start() for found in re.finditer(r"\s+|=|$", text)][:4]
     for end in reversed(ends):
         head, dot, tail = text[:end].partition(".")
         if field_name(head) in known and " " not in tail and re.search(r"\w$", text[:end].rstrip(":")):
-            value = re.sub(r"^\s*(?:=|(?:to|by)\s)", "", text[end:]).strip()
+            value = re.sub(rf"^\s*(?:=|{link}\s)", "", text[end:]).strip()
             if not value:
                 raise Illegal(f"The value is missing after {quoted(text)}.")
             return field_name(head) + dot + tail.rstrip(":"), value
@@ -35,13 +35,14 @@ def split_key(text: str, known: Any, what: str) -> tuple[str, str]:
 
 
 class _FieldRuling(Ruling, frozen=True):
+    link: ClassVar[str]
     entity: AnyId
     field: str
     value: str = ""
 
     def refine(self, world: World[Any, Any]) -> Self:
         kind = world.cast.kinds[type(world.get(Entity, self.entity))]
-        field, value = split_key(self.field, kind.fields, f"field of {kind.name}")
+        field, value = split_key(self.field, kind.fields, f"field of {kind.name}", self.link)
         return replace(self, field=field, value=value)
 
     def spell(self, world: Any) -> str:
@@ -55,6 +56,8 @@ class _FieldRuling(Ruling, frozen=True):
         entity = turn.get(Entity, self.entity)
         kind = turn.cast.kinds[type(entity)]
         name, _, key = self.field.partition(".")
+        if name not in kind.fields:
+            raise unknown(f"field of {kind.name}", name, kind.fields)
         field, held = kind.fields[name], turn.state.record[entity.id].get(name)
         if field.origin == "computed":
             raise Illegal(f"{name} is computed from other fields. `turnledger why {entity.id} {name}` shows which.")
@@ -86,9 +89,11 @@ class Set(_FieldRuling, frozen=True, tag="set"):
 
     syntax = "set {entity} {field}"
     usage = "set ENTITY FIELD VALUE"
+    link = "to"
 
     def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
-        value = read_value(shape, self.value, self.field, turn)
+        cleared = shape.optional and shape.sort == "text" and self.value.casefold() == "none"
+        value = None if cleared else read_value(shape, self.value, self.field, turn)
         return value, {"value": turn.find(Entity, value) if shape.sort == "ref" else value}
 
 
@@ -97,9 +102,12 @@ class Add(_FieldRuling, frozen=True, tag="add"):
 
     syntax = "add {entity} {field}"
     usage = "add ENTITY FIELD AMOUNT"
+    link = "by"
 
     def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
         if shape.sort == "list":
+            if re.match(r"[-−–—]\s*[^\d\s]", self.value):
+                raise Illegal(f"`add` takes nothing out of a list. Use `set` to give all that {self.field} is to hold.")
             value = [*(before or ()), *read_value(replace(shape, optional=False), self.value, self.field, turn)]
             if len(value) > limits.LIST_ITEMS:
                 raise Illegal(f"{self.field} takes at most {limits.LIST_ITEMS:,} values.")
@@ -122,7 +130,7 @@ class Create(Ruling, frozen=True, tag="create"):
     given: dict[str, str] = {}  # noqa: RUF012 - msgspec makes a new one for each instance
 
     def refine(self, world: World[Any, Any]) -> Self:
-        name, rest = split_key(self.kind, world.cast.by_name, "kind")
+        name, rest = split_key(self.kind, world.cast.by_name, "kind", "=")
         fields = {"id": None, **world.cast.by_name[name].fields}
         given, key, start = {}, "name", 0
         for found in _ASSIGNMENT.finditer(rest):
@@ -142,14 +150,13 @@ class Create(Ruling, frozen=True, tag="create"):
         return " ".join(["create", self.kind, *(f'{key}="{text}"' for key, text in self.given.items())])
 
     def run(self, turn: Turn[Any, Any]) -> None:
-        def complain(_: str, error: Illegal) -> NoReturn:
-            raise error
-
         kind = turn.cast.by_name[self.kind]
         if computed := [formula.name for formula in kind.formulas if formula.name in self.given]:
             raise Illegal(f"{computed[0]} is computed from other fields, and cannot be given.")
-        row = draft(kind, self.given, turn, turn.state.name_of, complain)
-        assert row is not None
+        errors: list[str] = []
+        row = draft(kind, self.given, turn, turn.state.name_of, lambda _, error: errors.append(str(error)))
+        if row is None:
+            raise Illegal(" ".join(errors))
         if turn.taken(row["id"]) or ("id" not in self.given and turn.lookup(row["id"])):
             raise Illegal(f"The name {quoted(row['name'])} is taken, or once was.")
         if len(turn.state.record) > limits.ENTITIES:

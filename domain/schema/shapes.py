@@ -116,6 +116,13 @@ def shapes_of(struct: Any) -> dict[str, Shape]:
 
 
 @cache
+def choices_of(struct: Any) -> dict[str, Choice]:
+    """The fields of a Struct that hold a word or a list of words, each with its choice."""
+    items = {name: shape.parts[0] if shape.sort == "list" else shape for name, shape in shapes_of(struct).items()}
+    return {name: shape.choice for name, shape in items.items() if shape.choice}
+
+
+@cache
 def required_of(struct: Any) -> tuple[str, ...]:
     """The fields of a Struct that have no default."""
     names, defaults = struct.__struct_fields__, struct.__struct_defaults__
