@@ -10,7 +10,9 @@ from turnledger.domain import limits
 from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.ids import slug
 from turnledger.domain.orders.filing import suggest
+from turnledger.projections.history import History
 
 if TYPE_CHECKING:
     from turnledger.commands.intake import Message
@@ -29,7 +31,8 @@ class Submitted(Struct):
 class Post:
     """The blocks in some messages, and what is wrong with the messages themselves."""
 
-    def __init__(self, orders: "str | Sequence[Message]", only: str | None = None) -> None:
+    def __init__(self, orders: "str | Sequence[Message]", only: str | None = None, name: str = "") -> None:
+        """`only` is the id of the one actor whose orders are taken, and `name` is what to call it."""
         from turnledger.commands.intake import Message
         from turnledger.domain.orders.blocks import find_blocks
 
@@ -40,7 +43,7 @@ class Post:
         messages = [Message("orders", orders)] if isinstance(orders, str) else orders
         idle = []
         for message in messages:
-            found = find_blocks(message.text, message.source, only)
+            found = find_blocks(message.text, message.source, name if slug(name) == only else only)
             self.blocks += [(block, message.sender) for block in found.blocks]
             if len(self.blocks) > limits.BLOCKS:
                 raise Refusal(f"There are more than {limits.BLOCKS:,} blocks of orders here.", "Send them in parts.")
@@ -82,18 +85,20 @@ class Ordering(Session):
         return self._write("submit", lambda game, _: _file(post, game, skip_bad))
 
     def _post(self, orders: "str | Sequence[Message]", actor: str | None) -> Post:
-        return Post(orders, None if actor is None else self.actor(actor))
+        if actor is None:
+            return Post(orders)
+        history = self.history()
+        only = _actor(history, actor)
+        return Post(orders, only, history.now.name_of(only))
 
     def actor(self, name: str) -> str:
         """The id of the actor that a name means."""
-        found = self.history().viewer(name)
-        if found in RESERVED:
-            raise Refusal(f'"{found}" is an audience, and gives no orders.', "Name an actor.")
-        return found
+        return _actor(self.history(), name)
 
     def suggest(self, actor: str) -> str:
         """The block that the autoplayer would file, ready to edit and submit."""
-        history, actor_id = self.history(), self.actor(actor)
+        history = self.history()
+        actor_id = _actor(history, actor)
         if actor_id not in history.now.record:
             raise Refusal(f"{history.now.name_of(actor_id)} has left the game.")
 
@@ -103,6 +108,13 @@ class Ordering(Session):
             yield "End\n"
 
         return "\n".join(lines())
+
+
+def _actor(history: History, name: str) -> str:
+    found = history.viewer(name)
+    if found in RESERVED:
+        raise Refusal(f'"{found}" is an audience, and gives no orders.', "Name an actor.")
+    return found
 
 
 def _file(post: Post, game: Game, skip_bad: bool) -> Submitted:

@@ -1,13 +1,16 @@
 """Running a turn: locking, resolving, ruling, and what the GM adds to the record."""
 
 from collections.abc import Iterator, Sequence
+from typing import NoReturn
+
+from msgspec.structs import replace
 
 from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.session import Progress, Session, checked_text, drawer
 from turnledger.domain import events as ev
 from turnledger.domain import limits
 from turnledger.domain.engine.game import Draw, Game, Page
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.table_dice import Throws
 from turnledger.ledger_store import Line
@@ -68,7 +71,14 @@ class Playing(Session):
                 raise Refusal(f"Turn {wanted} {how}. The open turn is {number}.")
             wanted = number  # If another resolves it first, a retry must not go on to the next.
             draw = throwaway(game) if preview else self._draw(game, line)
-            game.play(draw, through, beacon, Throws(dice, dice_source) if dice else None)
+            throws, rolled = Throws(dice, dice_source) if dice else None, game.state.dice.beacons
+            try:
+                game.play(draw, through, beacon, throws)
+            except Refusal:
+                keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
+                if throws and throws.problems and keyed - rolled.keys() and line.is_canon and not preview:
+                    _refuse_blind(self._game(line), through, beacon, dice, dice_source)
+                raise
             return _told(game, number)
 
         if preview:
@@ -128,6 +138,17 @@ class Playing(Session):
             return game.ask_roll(checked_text(dice, "The roll"), purpose, audience)
 
         return self._write("roll", act)
+
+
+def _refuse_blind(game: Game, through: str, beacon: str, dice: str, source: str) -> NoReturn:
+    """Finds a dice file's faults on blank dice. Which lines matched on the real ones would be a look ahead."""
+    blank = replace(game.state.dice, secret="00" * 32)
+    game.emit(ev.DiceSet("throwaway", blank))
+    game.play(drawer(None, "throwaway"), through, beacon, Throws(dice, source))
+    raise Refusal(
+        Problem("A line does not fit the rolls that the turn's own dice lead to.", source),
+        "To say which would give those dice away. Enter the rolls that it depends on too, or leave it out.",
+    )
 
 
 def ruling_lines(rulings: str | Sequence[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """Works out what it takes to make a branch canon."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnledger.commands.session import drawer
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.engine.readjudication import Move, moves_in, retake
@@ -28,8 +29,9 @@ class _Played(Struct):
     orders: dict[str, list[tuple[str, dict[str, Any]]]]
 
 
-def _played(history: History, turn: int) -> _Played:
-    events = [event for entry in history.entries(turn, turn) for event in history.events_of(entry)]
+def _played(history: History, turn: int, then: Sequence[ev.Event] = (), phases: Collection[str] = ()) -> _Played:
+    """`then` are further events of the turn. With `phases`, only the orders of those count."""
+    events = [*(event for entry in history.entries(turn, turn) for event in history.events_of(entry)), *then]
     played, secret = _Played({}, set(), set(), {}), ""
     for event in events:
         if isinstance(event, ev.TurnOpened | ev.DiceSet):
@@ -38,7 +40,7 @@ def _played(history: History, turn: int) -> _Played:
             played.faces[event.id, event.sides, len(event.faces)] = event.faces
             played.rolled_with.add(secret)
     for fate in order_fates(events).values():
-        if fate.status != "replaced" and fate.source != STANDING:
+        if fate.status != "replaced" and fate.source != STANDING and (not phases or fate.order.phase in phases):
             played.orders.setdefault(fate.order.actor, []).append((fate.order.form, fate.order.args))
     return played
 
@@ -69,6 +71,10 @@ def promotion(canon: History, branch: History, origin: Origin, reason: str, rero
             isinstance(event, ev.BlockFiled) and event.source == PLAYER
         ):
             done.left_behind.append(event.id)
+    if same_turn and (rolled := canon.now.dice.beacons | canon.now.done):
+        # The turn is open, but canon has rolled these phases, or had before an undo.
+        old, new = _played(canon, state.turn, (), rolled), _played(branch, state.turn, game.unsaved(), rolled)
+        done.orders_changed += _changed(state.turn, old, new)
     texts = {order.id: order.text for order in game.unsaved() if isinstance(order, ev.OrderGiven)}
     done.lapsed = [f"{key} “{text}”: {state.lapsed[key]}" for key, text in texts.items() if key in state.lapsed]
     details = {
@@ -111,20 +117,31 @@ def _compare(canon: History, branch: History) -> tuple[Promoted, str]:
             elif new.rolled_with - old.secrets:
                 yield f"rolled turn {turn} with dice that are not canon's"
             if turn <= canon.resolved and (turn <= branch.resolved or new.orders):
-                actors = sorted(old.orders.keys() | new.orders.keys())
-                changed.extend((turn, actor) for actor in actors if old.orders.get(actor) != new.orders.get(actor))
+                changed.extend(_changed(turn, old, new))
 
     reasons = list(rerolls())
     from_turn = 0 if first <= canon.setup_turn else first
     return Promoted(branch.branch, canon.branch, from_turn, bool(reasons), changed), reasons[0] if reasons else ""
 
 
+def _changed(turn: int, old: _Played, new: _Played) -> list[tuple[int, str]]:
+    actors = sorted(old.orders.keys() | new.orders.keys())
+    return [(turn, actor) for actor in actors if old.orders.get(actor) != new.orders.get(actor)]
+
+
 def _dice(canon: History, branch: History) -> tuple[ev.Dice, list[ev.Dice]]:
-    """The new canon's dice. Each secret that players hold a commitment to is kept, wherever it still can be."""
+    """The new canon's dice. Each secret that players hold a commitment to is kept, wherever it still can be.
+
+    A branch's own secret never is: another branch may share it, and could roll it first.
+    """
     theirs, ours = canon.now, branch.now
-    dice = replace(ours.dice, stand_in="")
-    if theirs.turn == ours.turn and dice.secret != theirs.dice.secret and not _played(branch, ours.turn).rolled_with:
-        dice = replace(theirs.dice, beacons=theirs.dice.beacons | theirs.done)
+    held = {later.turn: later for later in theirs.reserved}
+    held[theirs.turn] = replace(theirs.dice, beacons=theirs.dice.beacons | theirs.done)
+    dice = ours.dice
+    if ours.turn in held and held[ours.turn].secret != dice.secret:
+        dice = held[ours.turn]
+    elif dice.stand_in:
+        dice = drawer(ours.campaign["seed"])(ours.turn)
     unrolled = [] if theirs.done else [theirs.dice]
     return dice, [later for later in (*unrolled, *theirs.reserved) if later.turn > ours.turn]
 

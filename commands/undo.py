@@ -72,11 +72,13 @@ def undo_page(history: History, undone: Undoable, reason: str) -> Page:
     state, turn = game.state, game.state.turn
     dice: dict[int, ev.Dice] = {}
     audiences: set[str] = set()
+    closed = False
     for entry in history.line.entries(returns_to):
         for event in history.events_of(entry):
             if isinstance(event, ev.TurnClosed):
                 _remember(dice, ahead)
             apply(ahead, [event])
+            closed |= isinstance(event, ev.PhaseResolved | ev.Locked)
             if isinstance(event, ev.Notice):
                 game.emit(replace(event, id=state.next_id(f"{turn}/gm/{event.kind}/{event.audience}")))
             elif entry.label != "undo":
@@ -85,7 +87,7 @@ def undo_page(history: History, undone: Undoable, reason: str) -> Page:
     audience, details = among(*audiences), {"command": undone.command, "turn": undone.turn}
     game.emit(ev.Notice(state.next_id(f"{turn}/gm/undo/{audience}"), "undo", reason, details, audience))
     game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
-    if not state.lock and dice[turn].beacons.keys() - state.done.keys():
+    if closed and not state.lock and dice[turn].beacons.keys() - state.done.keys():
         # Dice have been seen that these orders have yet to meet, so the orders may not change unnoticed.
         game.emit(ev.Locked(state.next_id(f"{turn}/gm/lock")))
     return game.pages()[0]

@@ -8,6 +8,7 @@ from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.querying import Querying
 from turnledger.commands.session import Progress, Session
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.ledger_store import StoreError
 from turnledger.projections.history import History
 
 if TYPE_CHECKING:
@@ -63,7 +64,12 @@ class Verifying(Session):
             raise Unsound(found, f"{intact_text(found)} {_SALVAGE}")
         history = self.history() if rules else self._history_under_any_rules()
         if head is not None:
-            answer = published(self.ledger, history, head)
+            try:
+                answer = published(self.ledger, history, head)
+            except StoreError as error:
+                if type(error) is not StoreError:  # The ledger is at fault, and not the hash as typed.
+                    raise
+                raise Refusal(error.message, error.hint) from None
             if isinstance(answer, str):
                 found.problems.append(answer)
             else:

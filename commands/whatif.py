@@ -55,8 +55,12 @@ def replayed(history: History, change: Alteration, progress: Progress | None = N
         game = _refounded(history, change.setup)
     else:
         retake(game, moves[0])
+    kept = _without(moves[1:], change)
+    # Earlier corrections stand at the turn's start too, and the new one must have the last word.
+    while kept and kept[0][0].id.startswith(_correction(turn)):
+        retake(game, kept.pop(0))
     _rule(game, change, {event.id for event, _ in moves}, history)
-    _play_altered(game, _without(moves[1:], change), change)
+    _play_altered(game, kept, change)
     for entry in history.entries(turn + 1):
         for move in moves_in(history.inputs_of(entry)):
             retake(game, move)
@@ -75,13 +79,18 @@ def _refounded(history: History, setup: RawSetup) -> Game:
     return game
 
 
+def _correction(turn: int) -> str:
+    return f"{turn}/gm/correction"
+
+
 def _rule(game: Game, change: Alteration, taken: set[str], history: History) -> None:
     if not change.rulings:
         return
-    game.state.used |= taken  # The recorded inputs keep their ids, so the new one needs another.
-    ruling_id = game.state.next_id(f"{change.turn}/gm/correction")
+    to_come = taken - game.state.used
+    game.state.used |= to_come  # The recorded inputs keep their ids, so the new one needs another.
+    ruling_id = game.state.next_id(_correction(change.turn))
+    game.state.used -= to_come
     game.rule(change.rulings, change.reason, GM, None, ruling_id)
-    game.state.used -= taken - {event.id for event in game.unsaved() if isinstance(event, ev.Input)}
     if change.turn == history.open_turn and any(isinstance(event, ev.Roll) for event in game.unsaved()):
         raise Refusal("That ruling rolls dice, and a what-if may not look at the open turn's.", "Make it on canon.")
 

@@ -6,13 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run, tamper
-from turnledger.commands import Campaign
+from turnledger.commands import Campaign, Refusal
 from turnledger.commands.session import drafts_of
 from turnledger.commands.verifying import Unsound
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Page
 from turnledger.domain.state import State
-from turnledger.ledger_store import StoreError
 from turnledger.ledger_store.mapper import pack
 from turnledger.ledger_store.recorder import ENTRIES, SNAPSHOTS
 
@@ -142,7 +141,7 @@ def test_a_published_hash_catches_a_ledger_rewritten_or_cut_short(campaign):
     with Campaign.open(campaign.ledger.path) as cut, pytest.raises(Unsound, match="rewritten or cut short"):
         assert cut.verify().ok
         cut.verify(head=head)
-    with pytest.raises(StoreError, match="12 to 64"):
+    with pytest.raises(Refusal, match="12 to 64"):
         campaign.verify(head="")
 
 
