@@ -25,7 +25,8 @@ def current_block(history: History, actor: str) -> str:
     view, turn = history.view(actor), history.open_turn
     fates = order_fates(event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
     try:
-        return order_form(view, view.get(Actor, actor), fates, []).replace("\n\nEnd", "\nEnd")
+        # People type at the bottom of a box, and anything under an `End` would be no order.
+        return order_form(view, view.get(Actor, actor), fates, []).rstrip().removesuffix("End").rstrip() + "\n"
     except Illegal as error:
         raise Refusal(str(error)) from None
 

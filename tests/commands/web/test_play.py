@@ -30,7 +30,6 @@ def test_the_editor_starts_from_the_orders_on_record_and_keeps_standing_ones(sit
     assert [line for line in text.splitlines() if line[0] != "#"] == [
         "Orders for Aurel, turn 2",
         "every turn: tax high",
-        "End",
     ]
 
 
