@@ -31,7 +31,7 @@ class Branching(Session):
         return branches(self.ledger)
 
     def fork(self, name: str, after: int) -> str:
-        """Starts a branch to play on from the end of a turn, with fresh dice. Returns its name."""
+        """Starts a branch that shares history through a turn, and rolls its own dice after. Returns its name."""
         history, name = self.history(), self._new_name(name)
         turn = history.turn(after)
         game = Game(self.rules, history.state(turn))
@@ -54,7 +54,7 @@ class Branching(Session):
         viewer: str = GM,
         progress: Progress | None = None,
     ) -> "Comparison":
-        """Changes a turn's inputs on a new branch, plays up to the present with the same dice, and compares."""
+        """Alters one turn on a new branch, replays every later input on unchanged dice, and compares."""
         from turnledger.commands.whatif import Alteration, replayed
 
         history, name = self.history(), self._new_name(name)

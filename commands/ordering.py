@@ -96,7 +96,7 @@ class Ordering(Session):
         return _actor(self.history(), name)
 
     def suggest(self, actor: str) -> str:
-        """The block that the autoplayer would file, ready to edit and submit."""
+        """The autoplayer's orders for an actor, as text that `submit` takes."""
         history = self.history()
         actor_id = _actor(history, actor)
         if actor_id not in history.now.record:

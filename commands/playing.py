@@ -88,7 +88,7 @@ class Playing(Session):
 
     @collecting_seldom()
     def autoplay(self, turns: int, progress: Progress | None = None) -> None:
-        """Plays whole turns, with the autoplayer writing orders for actors who have none."""
+        """Resolves turn after turn. Any actor without orders gets the autoplayer's."""
         if not 1 <= turns <= limits.AUTOPLAY_TURNS:
             raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
         draws: list[Draw] = []
