@@ -1,5 +1,6 @@
 """What a rule set offers to reports and pictures: plain data, with no format in sight."""
 
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from msgspec import Struct
@@ -67,6 +68,12 @@ class Graph(Struct, frozen=True):
     layout: str
     nodes: list[Node]
     edges: list[Edge]
+
+
+def border_map(nodes: list[Node], neighbours: Mapping[str, Iterable[str]]) -> Graph:
+    """A map with one edge for each border, whether one side names it or both."""
+    pairs = {(min(own, other), max(own, other)) for own, near in neighbours.items() for other in near if other != own}
+    return Graph("map", nodes, [Edge(*pair) for pair in sorted(pairs)])
 
 
 Picture = HexMap | Graph

@@ -3,7 +3,7 @@
 from turnledger.domain.amounts import Amount, amount, tidy
 from turnledger.domain.audience import GM, OWN, PUBLIC, among
 from turnledger.domain.dice import Purpose
-from turnledger.domain.display import Cell, Edge, Graph, HexMap, Node, Picture, Progress, Sheet, Tile
+from turnledger.domain.display import Cell, Edge, Graph, HexMap, Node, Picture, Progress, Sheet, Tile, border_map
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
@@ -73,6 +73,7 @@ __all__ = [
     "World",
     "among",
     "amount",
+    "border_map",
     "counted",
     "did_you_mean",
     "invented_names",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet
+from turnledger.domain.kit import Cell, Graph, Node, Progress, Sheet, border_map
 
 from . import formulas as f
 from . import tables as t
@@ -157,8 +157,7 @@ def picture(view: View) -> Graph:
         detail = f"{each.colony} colony, {each.population:,}k" if each.colony else f"{each.population:,}k"
         detail = detail if each.population or each.colony else "sea" * each.sea
         nodes.append(Node(each.id, each.name, _name(view, each.owner), detail))
-    borders = {(min(each.id, other), max(each.id, other)) for each in provinces for other in each.neighbours}
-    return Graph("map", nodes, [Edge(start, end) for start, end in sorted(borders) if start != end])
+    return border_map(nodes, {each.id: each.neighbours for each in provinces})
 
 
 def warnings(view: View, realm: Realm) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnledger.domain.kit import Cell, Edge, Graph, Node, Progress, Sheet, counted
+from turnledger.domain.kit import Cell, Graph, Node, Progress, Sheet, border_map, counted
 
 from .formulas import pay, season_balance
 from .model import Character, Domain, Holding, Household, Province, Regiment, View
@@ -79,12 +79,11 @@ def _regiment_row(view: View, regiment: Regiment) -> tuple[Cell, ...]:
 
 
 def picture(view: View) -> Graph:
-    nodes, borders = [], set[tuple[str, str]]()
-    for province in view.all(Province):
+    nodes, provinces = [], view.all(Province)
+    for province in provinces:
         owner, detail = view.find(Domain, province.owner), f"{province.terrain} {province.level(view.tables)}"
         nodes.append(Node(province.id, province.name, owner.name if owner else None, detail))
-        borders.update((min(province.id, other), max(province.id, other)) for other in province.neighbours)
-    return Graph("map", nodes, [Edge(*border) for border in sorted(borders)])
+    return border_map(nodes, {each.id: each.neighbours for each in provinces})
 
 
 def warnings(view: View, domain: Domain) -> Iterator[str]:
