@@ -15,10 +15,12 @@ from psycopg.conninfo import conninfo_to_dict
 
 from . import sqlite
 from .entries import FORMAT, check_format
-from .errors import Conflict, StoreError, already_exists, busy, no_ledger
+from .errors import Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
 
 CONNECTIONS = 8
+# The pool doubles its pause after each failure. Left to try for minutes, it would sleep on once the server was back.
+_RECONNECT_SECONDS = 5
 
 _TABLE = """CREATE TABLE {table} (
     originator_id text NOT NULL, originator_version bigint NOT NULL, topic text, state bytea,
@@ -52,7 +54,17 @@ def _parse(url: str) -> tuple[dict[str, Any], str]:
     # PostgreSQL cuts a schema's name at 63 bytes, which would merge two campaigns.
     if not re.fullmatch(r"[\w-]+", campaign) or len(campaign.encode()) > 50:
         raise StoreError("A campaign's name in a URL is up to 50 bytes of letters, digits, - and _.")
-    return {"connect_timeout": 10, **options}, campaign
+    # The encoding would otherwise be the database's, and from SQL_ASCII the driver returns text as bytes.
+    # A prepared statement belongs to one session, which a pooler such as PgBouncer may swap for another.
+    return {"connect_timeout": 10, **options, "client_encoding": "UTF8", "prepare_threshold": None}, campaign
+
+
+def _answers(connection: psycopg.Connection[Any]) -> bool:
+    try:
+        connection.execute("")
+    except psycopg.Error:
+        return False
+    return True
 
 
 class PostgresRecorder(Recorder):
@@ -64,14 +76,17 @@ class PostgresRecorder(Recorder):
         self.location = f"postgresql://{user}{host}{port}/{database}?campaign={campaign}"
         self._schema = f'"turnledger_{campaign}"'
         # The pool retries in silence until it times out; a direct connection says at once what is wrong.
-        with self._explained():
-            psycopg.connect(**options).close()
+        try:
+            with self._explained():
+                psycopg.connect(**options).close()
+        except UnicodeError:
+            raise StoreError(f'"{host}" cannot be the name of a host.', "Check the PostgreSQL URL.") from None
         self._datastore = PostgresDatastore(
-            "", "", "", "", "",
-            connect_timeout=LOCK_SECONDS, max_overflow=CONNECTIONS - 1, pre_ping=True,
-        )  # fmt: skip
+            "", "", "", "", "", connect_timeout=LOCK_SECONDS, max_overflow=CONNECTIONS - 1
+        )
         # The library takes five options by name, and a URL may hold any.
         self._datastore.pool.kwargs = options
+        self._datastore.pool.reconnect_timeout = _RECONNECT_SECONDS
 
     @classmethod
     def open(cls, url: str) -> Self:
@@ -122,6 +137,8 @@ class PostgresRecorder(Recorder):
             yield
         except (psycopg.Error, PersistenceError) as error:
             cause = error.__cause__ if isinstance(error, PersistenceError) else error
+            reason = str(error).partition("\n")[0].rstrip(".")
+            message, hint = f"Cannot use {self.location}: {reason}.", "Check the URL, and that the server is running."
             match cause:
                 case errors.UniqueViolation() | errors.DeadlockDetected() | errors.SerializationFailure():
                     raise Conflict from None
@@ -129,23 +146,49 @@ class PostgresRecorder(Recorder):
                     raise no_ledger(self.location) from None
                 case errors.LockNotAvailable():
                     raise busy(self.location) from None
-            reason = str(error).partition("\n")[0].rstrip(".")
-            raise StoreError(
-                f"Cannot use {self.location}: {reason}.", "Check the URL, the server, and this user's rights."
-            ) from None
+                case errors.DiskFull():
+                    raise DiskFull(message, "Free some space on the database's server and try again.") from None
+                case errors.InsufficientPrivilege():
+                    hint = "A new campaign needs CREATE on the database. Use an existing one as the user who made it."
+                case errors.UntranslatableCharacter():
+                    hint = "Use a name that the database's encoding can hold, or a database in UTF8."
+            raise StoreError(message, hint) from None
+
+    @contextmanager
+    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+        """A live connection. A restart of the server ends all that are pooled.
+
+        The pool's own check pauses longer after each dead one, and runs out of time before it has tried six.
+        """
+        with self._explained():
+            for untried in reversed(range(CONNECTIONS + 1)):
+                with self._datastore.get_connection() as connection:
+                    if not untried or _answers(connection):
+                        yield connection
+                        return
 
     def dialect(self, sql: str) -> str:
         return sql.replace("?", "%s").replace(" stored_", f" {self._schema}.stored_")
 
     def query(self, sql: str, *values: object) -> list[Any]:
-        with self._explained(), self._datastore.cursor() as cursor:
-            return cursor.execute(self.dialect(sql), values, binary=True).fetchall()
+        with self._connection() as connection:
+            return connection.execute(self.dialect(sql), values, binary=True).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[Any]:
-        with self._explained(), self._datastore.transaction(commit=True) as cursor:
-            cursor.execute(_SETTINGS)
-            yield cursor
+        committing = False
+        with self._connection() as connection:
+            try:
+                with connection.transaction():
+                    yield connection.execute(_SETTINGS)
+                    committing = True
+            except psycopg.Error:
+                if not (committing and connection.broken):
+                    raise
+                raise Unconfirmed(
+                    f"The connection to {self.location} was lost before the server confirmed the last write.",
+                    "Check the server, then see with `turnledger log` whether it was recorded.",
+                ) from None
 
     def insert(self, cursor: Any, table: str, rows: Iterable[StoredEvent]) -> None:
         with cursor.copy(self.dialect(f"COPY {table} FROM STDIN (FORMAT BINARY)")) as copy:
@@ -154,9 +197,9 @@ class PostgresRecorder(Recorder):
                 copy.write_row(row)
 
     def backup(self, path: Path) -> None:
-        with self._explained(), self._datastore.transaction() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            sqlite.create(path, ((table, self._stream(cursor.connection, table)) for table in TABLES))
+        with self._connection() as connection, connection.transaction():
+            connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            sqlite.create(path, ((table, self._stream(connection, table)) for table in TABLES))
 
     def _stream(self, connection: Any, table: str) -> Iterator[StoredEvent]:
         with connection.cursor(name=table, binary=True) as cursor:
