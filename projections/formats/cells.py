@@ -13,6 +13,10 @@ _BAR = 10
 # A longer cell pushes its own row out of line instead of padding every other row.
 _WIDEST = 60
 _SIGNED = re.compile(r"[+-]\d[\d,.]*")
+_SPACES = " \v\f\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+# Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
+GUARDS = ((f'(^|[;\t\r\n])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t\r])", r"'\1"))
+"""The replacements that keep text from running as a formula. DuckDB makes them too, so they keep to RE2's syntax."""
 
 
 class Grid(NamedTuple):
@@ -86,8 +90,6 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
     """Writes CSV in which no text can run as a formula. Open `file` with `newline=""`."""
     import csv
 
-    # Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
-    formula = re.compile(r"^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
     harmless_start = re.compile(r"[\w{\[]").match
 
     def safe(cell: object) -> object:
@@ -102,7 +104,9 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO
         # Most cells pass this test, which is many times quicker than any search by pattern.
         if harmless_start(text) and not (";" in text or "\n" in text or "\r" in text or "\t" in text):
             return text
-        return formula.sub("'", text)
+        for pattern, replacement in GUARDS:
+            text = re.sub(pattern, replacement, text)
+        return text
 
     writer = csv.writer(file)
     writer.writerow(map(safe, columns))

@@ -7,7 +7,8 @@ from turnledger.projections.formats.cells import aligned
 from turnledger.projections.formats.writer import Writer, with_edges
 
 # Each match is one character that needs a backslash. The colon is that of a link or an emoji's name.
-_MARKUP = re.compile(r"[\\`*_~|\[\]<>]|^[-+#]|[:&](?=\S)")
+# A message that starts with a slash is a command, and one that starts with s/ edits the message before.
+_MARKUP = re.compile(r"[\\`*_~|\[\]<>]|^[-+#/]|(?<=^s)/|[:&](?=\S)")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _PING = re.compile(r"@(?=everyone|here)|(?<=<)@")
 
@@ -33,7 +34,9 @@ class Discord(Writer):
     def heading(self, text: doc.Inline, level: int, anchor: str) -> str:
         if level > 3:
             return self.inline((doc.Strong(doc.plain(text)),))
-        return f"{'#' * level} {self.inline(text)}"
+        line = f"{'#' * level} {self.inline(text)}"
+        # Discord drops the hashes that end a heading, escaped or not.
+        return f"{line}\u200b" if line.endswith("#") else line
 
     def bullets(self, items: list[doc.Item]) -> str:
         return self.marked_lines(items, "- ", "  - ")

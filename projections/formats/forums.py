@@ -6,8 +6,10 @@ from turnledger.projections import document as doc
 from turnledger.projections.formats.cells import aligned, grid
 from turnledger.projections.formats.writer import Writer
 
+# The start of a smiley or of an emoji's name, such as :100:.
+_SMILEY = r"[:;](?=[^\s\d])|:(?=\w+:)"
 # What a forum would turn into a tag, a smiley, a mention, a link, Markdown or SMF's /me.
-_LIVELY = re.compile(r"[\[*_~`@]|[:;](?=[^\s\d])|8-?\)|www\.|^[/>#]", re.IGNORECASE)
+_LIVELY = re.compile(rf"[\[*_~`@]|{_SMILEY}|8-?\)|www\.|^[/>#]|^[-+] ", re.IGNORECASE)
 # What could end a code tag or one around it, or start an option whose quotes swallow the real end.
 _BREAKS_CODE = re.compile(r"\[\s*(?:/|code|nobbc)|\[[^\[\]]*=", re.IGNORECASE)
 _HARMLESS_OPTION = re.compile(r"[\w ,.:()·–—-]{1,100}")
@@ -102,7 +104,7 @@ class PhpBB(XenForo):
     mono = Writer.mono
 
     def escape(self, text: str) -> str:
-        return re.sub(r"\[|@|[:;](?=[^\s\d])|8(?=-\))|(?i:www)(?=\.)", "\\g<0>\u200b", text)
+        return re.sub(rf"\[|@|{_SMILEY}|8(?=-\))|(?i:www)(?=\.)", "\\g<0>\u200b", text)
 
     def table(self, table: doc.Table) -> str:
         return self.code("\n".join(aligned(table)))

@@ -6,10 +6,18 @@ from turnledger.projections import document as doc
 from turnledger.projections.formats.cells import grid
 from turnledger.projections.formats.writer import Writer
 
-# Each match is one character to write as an entity. The space is that of a magic link, such as `RFC 1`.
+# Each match is one character to write as an entity. What is harmless where it stands is left, to be read as it is.
 _MARKUP = re.compile(
-    r"""["'&<=>\[\]{};|]|^[!#*:]|^-(?=-)|_(?=_)|~(?=~)|!(?=!)|:(?=[^\s\d])|(?:(?<=ISBN)|(?<=PMID)|(?<=RFC))\s"""
+    r"""[&<>\[\]{}|]
+    | (?<![^'])' | '(?![^'])            # Beside another, or at an edge, where it could meet those of bold.
+    | (?<![ ])= | =(?![ ])
+    | [_＿](?=[_＿]) | ~(?=~) | !(?=!)  # Japanese wikis also take wide underscores for __TOC__ and its like.
+    | (?<=[^\W\d]):(?=\S) | :(?=//)     # A link needs no slashes: tel:1 is one.
+    | R(?=FC\s) | P(?=MID\s) | I(?=SBN\s)  # A magic link. Its space may be an entity, so a letter has to be.
+    """,
+    re.VERBOSE,
 )
+_STARTS_BLOCK = re.compile(r"^[#*:;]|^-(?=-)")
 
 
 class Wiki(Writer):
@@ -19,6 +27,10 @@ class Wiki(Writer):
 
     def escape(self, text: str) -> str:
         return _MARKUP.sub(_entity, text)
+
+    def paragraph(self, written: str) -> str:
+        # Everywhere else, markup of ours starts the line.
+        return _STARTS_BLOCK.sub(_entity, written)
 
     def strong(self, text: str) -> str:
         return f"'''{self.escape(text)}'''"
@@ -53,8 +65,8 @@ class Wiki(Writer):
         return f"<blockquote>{'<br>'.join([*lines, by] if by else lines)}</blockquote>"
 
     def code(self, text: str) -> str:
-        # Tildes become a signature when the page is saved, even here.
-        return f"<pre>\n{re.sub('[&<>~_]', _entity, text)}</pre>"
+        # Even here, tildes become a signature on saving, and a wiki with language variants acts on -{ }-.
+        return f"<pre>\n{re.sub('[&<>~{}]|_(?=_)', _entity, text)}</pre>"
 
     def fold(self, summary: str, body: str) -> str:
         return (

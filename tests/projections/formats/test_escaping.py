@@ -95,7 +95,58 @@ def test_code_is_read_back_exactly(format):
 
 def test_wiki_text_cannot_sign_switch_or_link_by_magic():
     assert not re.search("~~~|__", write(everywhere("~~~~ __NOTOC__"), "wiki"))
-    assert write(doc.Document("", [doc.Paragraph("RFC 1")]), "wiki") == "RFC&#32;1\n"
+    assert write(doc.Document("", [doc.Paragraph("RFC 1")]), "wiki") == "&#82;FC 1\n"
+
+
+def paragraph(text, format):
+    return write(doc.Document("", [doc.Paragraph(text)]), format).removesuffix("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "live"),
+    [
+        ("tel:123", "tel:"),
+        ("mailto:1@example.com", "mailto:"),
+        ("RFC\xa01", "RFC"),
+        ("ISBN 0-306-40615-2", "ISBN"),
+        ("＿＿目次＿＿", "＿＿"),
+        ("-{H|a=>zh:b}-", "-{"),
+    ],
+)
+def test_what_only_mediawiki_itself_acts_on_is_broken_up(text, live):
+    written = write(everywhere(text), "wiki")
+    # Links and switches are not read in <pre>, but the language converter's marks are.
+    assert live not in (written if live == "-{" else re.sub("(?s)<pre>.*</pre>", "", written))
+    assert_stays_text(text, "wiki")
+
+
+@pytest.mark.parametrize("text", ["#REDIRECT x", "* x", ": x", "; x", "----", "= x =", "{| x"])
+def test_a_wiki_paragraph_starts_no_other_block(text):
+    assert paragraph(text, "wiki").startswith("&#")
+
+
+def test_everyday_punctuation_stays_readable_in_a_wikis_source():
+    words = """: the Thieves' Guild says "no" at 10:30; Esk's 8 + 3 = 11."""
+    assert paragraph((doc.Strong("Spring"), words), "wiki") == f"'''Spring'''{words}"
+
+
+def test_lines_that_start_with_a_dash_do_not_become_a_xenforo_list():
+    written = write(doc.Document("", [doc.Quote("Terms\n- gold\n- land\n+ peace\n+ trade")]), "bbcode")
+    assert not re.search(r"(?m)^[-+] ", written)
+
+
+def test_an_emojis_name_stays_text_on_a_forum_even_if_it_is_a_number():
+    assert paragraph("a :100: b", "bbcode") == "[plain]a :100: b[/plain]"
+    assert ":100:" not in paragraph("a :100: b", "phpbb")
+
+
+@pytest.mark.parametrize(("text", "written"), [("/tts x", r"\/tts x"), ("s/won/lost", r"s\/won/lost"), ("3/4", "3/4")])
+def test_a_discord_message_is_never_a_command(text, written):
+    assert paragraph(text, "discord") == written
+
+
+def test_a_discord_heading_keeps_its_last_hash():
+    assert write(doc.Document("Clan C#", []), "discord") == "# Clan C#\u200b\n"
 
 
 def test_discord_pings_nobody():
