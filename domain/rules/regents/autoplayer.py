@@ -37,7 +37,7 @@ def autoplay(view: View, domain: Domain, random: Random) -> _Wishes:
 class _Player:
     def __init__(self, view: View, domain: Domain, random: Random) -> None:
         self.view, self.domain, self.random, self.tables = view, domain, random, view.tables
-        self.house = Household.of(view, domain)
+        self.house = Household(view, domain)
         self.lands, self.holdings = view.all(Province, owner=domain.id), view.all(Holding, domain=domain.id)
         self.army = view.all(Regiment, domain=domain.id)
         self.free = [person for person in self.house.people.values() if person.role != "regent" and not person.idle]

@@ -27,7 +27,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         ("Province", "Terrain", "Route", "Population", "Highest level", "Growth"),
         [_land_row(view, province) for province in provinces],
     )
-    houses = [(domain, Household.of(view, domain)) for domain in domains]
+    houses = [(domain, Household(view, domain)) for domain in domains]
     yield Sheet("Regents", ("Domain", "Regent"), [(d.name, house.regent.name) for d, house in houses if house.regent])
     for domain, house in houses:
         if view.keeps(domain):
@@ -87,7 +87,7 @@ def picture(view: View) -> Graph:
 
 
 def warnings(view: View, domain: Domain) -> Iterator[str]:
-    tables, house = view.tables, Household.of(view, domain)
+    tables, house = view.tables, Household(view, domain)
     if (regent := house.regent) is None:
         yield f"No character is the regent of {domain.name}, so it plays as under one of level 0 with no class."
     else:

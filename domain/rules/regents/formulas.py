@@ -1,14 +1,13 @@
 """Computed fields, and the other reckonings that the phases and orders share."""
 
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from .model import Character, Domain, Holding, Household, Province, Regiment, View, World, holding_of, regent_of
-from .tables import Tables
-from .tables.seasons import Rate
+from .model import Character, Domain, Holding, Province, Regiment, View, World, hirelings_for, holding_of, regent_of
+from .tables import Tables, remembered
 
 formula = kit.Formulas()
 
@@ -36,78 +35,86 @@ def civilisation(world: World, province: Province) -> str:
 def pay(world: World, person: Character) -> Amount:
     if person.role != "hireling" or person.idle:
         return amount(unpaid=0)
-    return _wage(person.row(world.tables).pay[person.prowess], person.extra_pay)
+    return _wage(world.tables, person.exp, person.prowess, person.extra_pay)
 
 
-@lru_cache(maxsize=256)
-def _wage(usual: Decimal, extra: Decimal) -> Amount:
-    return amount(level_and_prowess=usual, extra=extra)
+@remembered
+def _wage(tables: Tables, exp: int, prowess: str, extra: Decimal) -> Amount:
+    return amount(level_and_prowess=tables.row_at(exp).pay[prowess], extra=extra)
 
 
 class Estate:
-    """What a domain holds: its levels of province and of each species."""
+    """What a domain holds: its levels of province and of each species, and its number of provinces and holdings."""
 
-    def __init__(self, world: World, domain: Domain) -> None:
-        provinces, holdings = world.all(Province, owner=domain.id), world.all(Holding, domain=domain.id)
-        self.tables = world.tables
+    def __init__(self, world: World, domain: str) -> None:
+        provinces, holdings = world.all(Province, owner=domain), world.all(Holding, domain=domain)
+        self.tables, self.size = world.tables, len(provinces) + len(holdings)
         self.provinces = sum([province.level(world.tables) for province in provinces])
-        self.holdings: dict[str, int] = {}
+        levels: dict[str, int] = {}
         for holding in holdings:
             if holding.level:
-                self.holdings[holding.species] = self.holdings.get(holding.species, 0) + holding.level
+                levels[holding.species] = levels.get(holding.species, 0) + holding.level
+        self.holdings = tuple(levels.items())
 
+    @cached_property
     def gold(self) -> Amount:
-        levels = (("province", self.provinces), *self.holdings.items())
-        return _gold(tuple([(kind, n, self.tables.income[kind]) for kind, n in levels]), self.tables.income_step)
+        return _gold(self.tables, ("province", self.provinces), *self.holdings)
 
     def regency(self, regent: Character | None) -> Amount:
-        halves = regent.halves(self.tables) if regent else list[str](self.tables.common_halves)
-        income = _regency(self.provinces, tuple([(kind, n, halves.count(kind)) for kind, n in self.holdings.items()]))
-        return income if regent is None or regent.bloodline is None else income.at_most(bloodline=regent.bloodline)
+        if regent is None:
+            return _regency(self.provinces, self.holdings, self.tables.common_halves, None)
+        return _regency(self.provinces, self.holdings, regent.halves(self.tables), regent.bloodline)
 
 
-# Exact fractions are slow, and a domain's income is reckoned several times before it changes.
-@lru_cache(maxsize=8192)
-def _gold(estate: tuple[tuple[str, int, Rate], ...], step: Decimal) -> Amount:
-    return amount(**{kind: _yield(levels, rate) for kind, levels, rate in estate}).down(step or 1)
+def estate_of(world: World, domain: Domain) -> Estate:
+    return world.recall(("estate", domain.id), lambda world: Estate(world, domain.id))
 
 
-@lru_cache(maxsize=1024)
-def _yield(levels: int, rate: Rate) -> Amount:
+@remembered
+def _gold(tables: Tables, *estate: tuple[str, int]) -> Amount:
+    return amount(**{kind: _yield(tables, kind, levels) for kind, levels in estate}).down(tables.income_step or 1)
+
+
+@remembered
+def _yield(tables: Tables, kind: str, levels: int) -> Amount:
+    rate = tables.income[kind]
     gold = amount(levels=levels).times(GB=rate.gold)
     return gold if rate.levels == 1 else gold.over(levels=rate.levels)
 
 
-@lru_cache(maxsize=8192)
-def _regency(provinces: int, holdings: tuple[tuple[str, int, int], ...]) -> Amount:
+@remembered
+def _regency(
+    provinces: int, holdings: tuple[tuple[str, int], ...], halves: tuple[str, ...], bloodline: int | None
+) -> Amount:
     """One half gives half a species' levels, and two or more give them all."""
     shares = {
-        species: levels if halves > 1 else amount(levels=levels).over(half_share=2)
-        for species, levels, halves in holdings
-        if halves
+        species: levels if halves.count(species) > 1 else amount(levels=levels).over(half_share=2)
+        for species, levels in holdings
+        if species in halves
     }
-    return amount(provinces=provinces, **shares).down()
+    income = amount(provinces=provinces, **shares).down()
+    return income if bloodline is None else income.at_most(bloodline=bloodline)
 
 
 @formula(Domain, "power", seen=PUBLIC)
 def power(world: World, domain: Domain) -> Amount:
-    estate = Estate(world, domain)
-    return amount(provinces=estate.provinces, **estate.holdings)
+    estate = estate_of(world, domain)
+    return amount(provinces=estate.provinces, **dict(estate.holdings))
 
 
 @formula(Domain, "max_hirelings")
 def max_hirelings(world: World, domain: Domain) -> Amount:
-    return Household(world.tables, domain, []).max_hirelings()
+    return hirelings_for(world.tables, domain.court)
 
 
 @formula(Domain, "regency_income")
 def regency_income(world: World, domain: Domain) -> Amount:
-    return Estate(world, domain).regency(regent_of(world, domain))
+    return estate_of(world, domain).regency(regent_of(world, domain))
 
 
 @formula(Domain, "gold_income", Decimal)
 def gold_income(world: World, domain: Domain) -> Amount:
-    return Estate(world, domain).gold()
+    return estate_of(world, domain).gold
 
 
 def regency_gain(tables: Tables, domain: Domain, regent: Character | None, income: Amount) -> Amount:
@@ -119,23 +126,25 @@ def regency_gain(tables: Tables, domain: Domain, regent: Character | None, incom
 
 def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     """The lines of a season's upkeep."""
-    tables = world.tables
-    people = world.all(Character, domain=domain.id)
-    arms: list[str] = [regiment.arm for regiment in world.all(Regiment, domain=domain.id)]
-    size = len(world.all(Province, owner=domain.id)) + len(world.all(Holding, domain=domain.id))
-    _, for_size = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
-    wages = {person.label: pay(world, person) for person in people if person.role == "hireling"}
-    army = {
-        arm: amount(mustered=count).times(GB=gold)
-        for arm, gold in tables.regiment_upkeep.items()
-        if (count := arms.count(arm))
-    }
+    people, regiments = world.all(Character, domain=domain.id), world.all(Regiment, domain=domain.id)
     return {
         "court": amount(court=domain.court),
-        "hirelings": amount(**wages),
-        "regiments": amount(**army),
-        "lands": amount(**{f"for {size} provinces and holdings": for_size}),
+        "hirelings": amount(**{person.label: pay(world, person) for person in people if person.role == "hireling"}),
+        "regiments": _army_upkeep(world.tables, *[regiment.arm for regiment in regiments]),
+        "lands": _land_upkeep(world.tables, estate_of(world, domain).size),
     }
+
+
+@remembered
+def _army_upkeep(tables: Tables, *arms: str) -> Amount:
+    rates = tables.regiment_upkeep
+    return amount(**{arm: amount(mustered=arms.count(arm)).times(GB=rates[arm]) for arm in rates if arm in arms})
+
+
+@remembered
+def _land_upkeep(tables: Tables, size: int) -> Amount:
+    _, gold = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
+    return amount(**{f"for {size} provinces and holdings": gold})
 
 
 def season_balance(view: View, domain: Domain) -> Decimal:
@@ -150,6 +159,14 @@ def upkeep(world: World, domain: Domain) -> Amount:
     return amount(**expenses(world, domain))
 
 
+@remembered
+def action_cost(tables: Tables, action: str, **units: int) -> Amount:
+    """The GB that an action costs: once or, if it is paid for by the unit, for so many."""
+    cost = tables.actions[action].cost
+    return amount(**units).times(GB=cost) if units else amount(**{action: cost})
+
+
+@remembered
 def influence_cost(tables: Tables, points: int) -> Amount:
     """Each band of points is dearer than the one before, and the last has no end."""
     if points <= tables.influence_band:
@@ -168,7 +185,7 @@ def has_foothold(world: World, domain: str, province: Province) -> bool:
 
 def law_bonus(world: World, domain: Domain, province: Province) -> int:
     """How much a domain's own law lowers a DC in a province."""
-    law, level = holding_of(world, domain.id, "law", province.id), province.level(world.tables)
-    if law is None or not law.level or 2 * law.level < level:
+    law = holding_of(world, domain.id, "law", province.id)
+    if law is None or not law.level or 2 * law.level < (level := province.level(world.tables)):
         return 0
     return world.tables.full_law if law.level >= level else world.tables.half_law

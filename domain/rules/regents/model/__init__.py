@@ -2,10 +2,10 @@
 
 from .domains import Arm, Domain, DomainId, Turn, View, World
 from .land import Holding, Pledge, Province, ProvinceId, Regiment, holding_of, room_for
-from .people import Character, CharacterId, ClassName, Household, PostName, Proficiency, regent_of
+from .people import Character, CharacterId, ClassName, Household, PostName, Proficiency, hirelings_for, regent_of
 
 __all__ = [
     "Arm", "Character", "CharacterId", "ClassName", "Domain", "DomainId", "Holding", "Household", "Pledge", "PostName",
-    "Proficiency", "Province", "ProvinceId", "Regiment", "Turn", "View", "World", "holding_of",
+    "Proficiency", "Province", "ProvinceId", "Regiment", "Turn", "View", "World", "hirelings_for", "holding_of",
     "regent_of", "room_for",
 ]  # fmt: skip

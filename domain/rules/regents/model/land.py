@@ -8,7 +8,7 @@ from msgspec import Struct
 from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, NotNow, Ref, amount
 
-from ..tables import Tables
+from ..tables import Tables, remembered
 from ..tables.characters import SPECIES, Species
 from .domains import Arm, DomainId, World
 from .people import CharacterId
@@ -45,14 +45,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         return tables.province_level_at(self.population)
 
     def max_level(self, tables: Tables) -> Amount:
-        base = tables.terrains[self.terrain].max_level
-        worst = amount(**{self.terrain: base})
-        for name in self.secondary:
-            other = tables.terrains[name]
-            if (level := max(base + other.level_modifier, other.max_level)) < worst.value:
-                worst = amount(**{self.terrain: base}).minus(**{name: base - level})
-        top = len(tables.province_levels) - 1
-        return worst.plus(bonus=self.level_bonus).at_least(none=0).at_most(highest_level=top)
+        return _max_level(tables, self.terrain, self.secondary, self.level_bonus)
 
     def growth_multiplier(self, tables: Tables) -> Amount:
         base = tables.terrains[self.terrain].growth_multiplier
@@ -64,11 +57,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         return worst
 
     def source_potential(self, tables: Tables) -> Amount:
-        others = {
-            name: amount(potential=tables.terrains[name].source_potential).minus(secondary=tables.secondary_source_drop)
-            for name in self.secondary
-        }
-        return amount(**{self.terrain: tables.terrains[self.terrain].source_potential}).at_least(**others).down()
+        return _source_potential(tables, self.terrain, self.secondary)
 
     def can_grow(self, tables: Tables) -> bool:
         return self.level(tables) < self.max_level(tables).whole
@@ -113,6 +102,26 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
             raise Illegal(f"{self.name}'s {limit} allows {most} levels of {species} in all, not {most - room}.")
 
 
+@remembered
+def _max_level(tables: Tables, terrain: str, secondary: tuple[str, ...], bonus: int) -> Amount:
+    base = tables.terrains[terrain].max_level
+    worst = amount(**{terrain: base})
+    for name in secondary:
+        other = tables.terrains[name]
+        if (level := max(base + other.level_modifier, other.max_level)) < worst.value:
+            worst = amount(**{terrain: base}).minus(**{name: base - level})
+    return worst.plus(bonus=bonus).at_least(none=0).at_most(highest_level=len(tables.province_levels) - 1)
+
+
+@remembered
+def _source_potential(tables: Tables, terrain: str, secondary: tuple[str, ...]) -> Amount:
+    others = {
+        name: amount(potential=tables.terrains[name].source_potential).minus(secondary=tables.secondary_source_drop)
+        for name in secondary
+    }
+    return amount(**{terrain: tables.terrains[terrain].source_potential}).at_least(**others).down()
+
+
 class Holding(kit.Entity, frozen=True, kw_only=True, tag="holding"):
     domain: Annotated[DomainId, Mark.PUBLIC]
     province: Annotated[ProvinceId, Mark.PUBLIC]
@@ -151,8 +160,11 @@ def holding_of(world: World, domain: str, species: str, province: str) -> Holdin
 
 def room_for(world: World, province: Province, species: str) -> int:
     """The levels of a species that nobody holds yet."""
-    held = sum(holding.level for holding in world.all(Holding, province=province.id) if holding.species == species)
-    return province.capacity(world.tables, species) - held
+    room = province.capacity(world.tables, species)
+    for holding in world.all(Holding, province=province.id):
+        if holding.species == species:
+            room -= holding.level
+    return room
 
 
 class Regiment(kit.Entity, frozen=True, kw_only=True, tag="regiment"):

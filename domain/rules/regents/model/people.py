@@ -1,12 +1,13 @@
 """Characters, the limits on them, and the household that they make up."""
 
 from collections.abc import Collection
+from operator import attrgetter
 from typing import Annotated, Literal, Self, TypeAlias
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, Choice, Count, Illegal, Mark, Positive, Ref, amount, replace
 
-from ..tables import Tables
+from ..tables import Tables, remembered
 from ..tables.characters import MINISTERS, Generic, Gold, Level, Prowess, Species
 from .domains import Domain, DomainId, Turn, World
 
@@ -59,26 +60,19 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
         return tables.level_at(self.exp)
 
     def row(self, tables: Tables) -> Level:
-        return tables.levels[str(self.level(tables))]
+        return tables.row_at(self.exp)
 
     def general_points(self, tables: Tables) -> Amount:
-        first = tables.first_general_point[self.prowess]
-        return amount(exp=self.exp).minus(exp_before_the_first_point=first - 1).at_least(none=0)
+        return _general_points(tables, self.exp, self.prowess)
 
     def basic_points(self, tables: Tables) -> Amount:
         return amount(level=self.level(tables)).times(points_a_level=tables.basic_points_per_level)
 
     def mastery(self, tables: Tables, family: str = "civil") -> Amount:
         """The most points that one proficiency may have. For spellcraft, only relevant class ranks count."""
-        if family not in ("divine", "primordial"):
-            return amount(level=self.level(tables)).times(mastery_a_level=tables.mastery_per_level)
-        relevant = {
-            name: amount(ranks=rank).times(relevance=relevance)
-            for name, rank in self.classes.items()
-            if (relevance := getattr(tables.classes[name], family))
-        }
-        level = amount(**relevant) if relevant else amount(relevant_ranks=0)
-        return level.times(mastery_a_level=tables.mastery_per_level).down()
+        if family in ("divine", "primordial"):
+            return _spell_mastery(tables, family, *self.classes.items())
+        return _mastery(tables, self.exp)
 
     def max_henchmen(self, tables: Tables) -> Amount:
         return amount(exp=self.exp).over(exp_a_henchman=tables.exp_per_henchman).up()
@@ -86,7 +80,7 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def unspent_points(self, tables: Tables) -> tuple[int, int]:
         """The points left for most proficiencies, and those left for administration and enquiry."""
         spent = self.proficiencies
-        dear = sum(n for name, n in spent.items() if tables.proficiencies[name] not in ("administration", "enquiry"))
+        dear = sum([n for name, n in spent.items() if tables.proficiencies[name] not in ("administration", "enquiry")])
         general = self.general_points(tables).whole
         left = general + self.basic_points(tables).whole - sum(spent.values())
         return min(general - dear, left), left
@@ -94,16 +88,11 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def unspent_ranks(self, tables: Tables) -> int:
         return self.row(tables).ranks[self.prowess] - sum(self.classes.values())
 
-    def halves(self, tables: Tables) -> list[str]:
+    def halves(self, tables: Tables) -> tuple[str, ...]:
         """The species from which the character earns half regency, each as many times as it is earned."""
-        halves = list[str](tables.common_halves)
+        halves: tuple[str, ...] = tables.common_halves
         for name, rank in self.classes.items():
-            row, picks = tables.classes[name], dict[str, str]()
-            if row.choice:
-                first, second = row.choice
-                chosen, other = (second, first) if self.third_rank.get(name) == second else (first, second)
-                picks = {"chosen": chosen, "other": other}
-            halves += [picks.get(half, half) for half in row.halves[:rank]]
+            halves += _class_halves(tables, name, rank, self.third_rank.get(name))
         return halves
 
     def has_class_action(self, tables: Tables, action: str) -> bool:
@@ -113,8 +102,9 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
                 return True
         return False
 
-    def has_duty(self, tables: Tables, duty: str) -> bool:
-        return any(tables.posts[post].duty == duty for post in self.positions)
+    def has_duty(self, tables: Tables, *duties: str) -> bool:
+        """Whether any of its posts has any of these duties."""
+        return any(tables.posts[post].duty in duties for post in self.positions)
 
     def may_command(self, tables: Tables) -> bool:
         return not self.idle and (self.role == "regent" or self.has_duty(tables, "martial"))
@@ -123,7 +113,7 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
         per_exp = world.tables.ee_per_exp
         ee = self.ee if "ee" in given else self.exp * per_exp
         whole = replace(self, ee=ee, exp=self.exp if "exp" in given else ee // per_exp)
-        house = Household.of(world, world.get(Domain, self.domain))
+        house = Household(world, world.get(Domain, self.domain))
         if world.ruling:
             # By the time that a ruling is checked, one hireling too many would have been set idle.
             whole._check_hirelings(house)
@@ -133,7 +123,7 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
         if self.exp != self.ee // world.tables.ee_per_exp:
             raise Illegal(f"{self.name}'s {self.ee:,} EE do not make {self.exp} EXP. Give only one of the two.")
         self.check_sheet(world.tables)
-        house = Household.of(world, world.get(Domain, self.domain))
+        house = Household(world, world.get(Domain, self.domain))
         if self.role == "regent" and house.count("regent") > 1:
             raise Illegal(f"A domain has one regent, and {self.name} is not the only one of {house.name}.")
         if self.role != "hireling":
@@ -200,6 +190,43 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
                 raise Illegal(f"The post of {post.superior} supersedes that of {name}: {self.name} cannot hold both.")
 
 
+@remembered
+def _general_points(tables: Tables, exp: int, prowess: str) -> Amount:
+    return amount(exp=exp).minus(exp_before_the_first_point=tables.first_general_point[prowess] - 1).at_least(none=0)
+
+
+@remembered
+def _mastery(tables: Tables, exp: int) -> Amount:
+    return amount(level=tables.level_at(exp)).times(mastery_a_level=tables.mastery_per_level)
+
+
+@remembered
+def _spell_mastery(tables: Tables, magic: str, *classes: tuple[str, int]) -> Amount:
+    relevant = {
+        name: amount(ranks=rank).times(relevance=relevance)
+        for name, rank in classes
+        if (relevance := getattr(tables.classes[name], magic))
+    }
+    level = amount(**relevant) if relevant else amount(relevant_ranks=0)
+    return level.times(mastery_a_level=tables.mastery_per_level).down()
+
+
+@remembered
+def _class_halves(tables: Tables, name: str, rank: int, choice: str | None) -> tuple[str, ...]:
+    row, picks = tables.classes[name], dict[str, str]()
+    if row.choice:
+        first, second = row.choice
+        chosen, other = (second, first) if choice == second else (first, second)
+        picks = {"chosen": chosen, "other": other}
+    return tuple(picks.get(half, half) for half in row.halves[:rank])
+
+
+@remembered
+def hirelings_for(tables: Tables, court: int) -> Amount:
+    """How many hirelings a court has room for."""
+    return amount(court=court).over(GB_a_hireling=tables.court_per_hireling).down()
+
+
 def regent_of(world: World, domain: Domain) -> Character | None:
     for person in world.all(Character, domain=domain.id):
         if person.role == "regent":
@@ -210,20 +237,16 @@ def regent_of(world: World, domain: Domain) -> Character | None:
 class Household:
     """A domain's court and people: as they are, or as the orders being filed will leave them."""
 
-    def __init__(self, tables: Tables, domain: Domain, people: list[Character]) -> None:
-        self.tables, self.id, self.name, self.court = tables, domain.id, domain.name, domain.court
+    def __init__(self, world: World, domain: Domain) -> None:
+        self.tables, self.id, self.name, self.court = world.tables, domain.id, domain.name, domain.court
         self.people: dict[str, Character] = {}
         self.regent_id = ""
         self.sought: list[str] = []
         """Those whom the orders being filed would engage."""
-        for person in people:
+        for person in world.all(Character, domain=domain.id):
             self.people[person.id] = person
             if person.role == "regent":
                 self.regent_id = person.id
-
-    @classmethod
-    def of(cls, world: World, domain: Domain) -> Self:
-        return cls(world.tables, domain, world.all(Character, domain=domain.id))
 
     @property
     def regent(self) -> Character | None:
@@ -240,13 +263,13 @@ class Household:
 
     def hirelings(self) -> list[Character]:
         """In the order of their hiring."""
-        return sorted((p for p in self.people.values() if p.role == "hireling"), key=lambda person: person.hired)
+        return sorted([p for p in self.people.values() if p.role == "hireling"], key=attrgetter("hired"))
 
     def next_place(self) -> int:
         return 1 + max((person.hired for person in self.people.values()), default=0)
 
     def max_hirelings(self) -> Amount:
-        return amount(court=self.court).over(GB_a_hireling=self.tables.court_per_hireling).down()
+        return hirelings_for(self.tables, self.court)
 
     def surplus(self) -> list[Character]:
         """The hirelings for whom the court has no room: those hired last."""

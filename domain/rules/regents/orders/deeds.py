@@ -7,7 +7,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Count, Illegal, NotNow, Roll, amount, replace
 
 from .. import facts
-from ..formulas import influence_cost, law_bonus
+from ..formulas import action_cost, influence_cost, law_bonus
 from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
 from .experience import award
 from .influence import call_pledges, check_foothold, check_regency
@@ -45,10 +45,12 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def helping(self, world: World, house: Household) -> list[Character]:
         """The helpers. To name the leader among them changes nothing."""
+        if not self.helpers:
+            return []
         return [house.member(world, each) for each in self.helpers if each != (self.assistant or house.regent_id)]
 
     def party(self, world: World, house: Household) -> list[Character]:
-        leader, helpers = self.leader(world, house), self.helping(world, house) if self.helpers else []
+        leader, helpers = self.leader(world, house), self.helping(world, house)
         return [leader, *helpers] if leader else helpers
 
     def is_routine(self) -> bool:
@@ -66,9 +68,8 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def court_actions(self, world: World, house: Household) -> int:
         """One for each further target. A lieutenant's realm action, read strictly, takes one for the first too."""
-        further = max(len(self.targets()) - 1, 0)
         strict = self.realm and world.options.strict_realm_actions
-        return further + (strict and self.slot(world, house) == "lieutenant")
+        return len(self.targets()[1:]) + (strict and self.slot(world, house) == "lieutenant")
 
     def fit(self, world: World, house: Household) -> None:
         """Raises `Illegal` unless these people, and this court, may take the action."""
@@ -77,10 +78,11 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         tables, leader = world.tables, self.leader(world, house)
         if len(set(self.helpers)) < len(self.helpers):
             raise Illegal("Nobody can take part in one action twice.")
-        for person in self.party(world, house):
-            if person.role == "hireling" and person in house.surplus():
+        helpers = self.helping(world, house)
+        for person in (leader, *helpers):
+            if person and person.role == "hireling" and person in house.surplus():
                 raise Illegal(f"{person.name} is idle: a court of {house.court} GB has no room for them.")
-        for helper in self.helping(world, house):
+        for helper in helpers:
             if helper.role == "regent":
                 raise Illegal("A regent leads actions, and does not assist in them.")
             self.check_helper(world, helper)
@@ -93,14 +95,14 @@ class Deed(kit.Order, frozen=True, kw_only=True):
             if court > tables.lieutenant_court_actions:
                 most = tables.lieutenant_court_actions
                 raise Illegal(f"That takes {court} court actions, and a lieutenant's action may have {most}.")
-        if court > house.court_actions():
+        if court and court > house.court_actions():
             raise Illegal(f"That takes {court} court actions, and {house.name} has {house.court_actions()}.")
 
     def check_helper(self, world: World, helper: Character) -> None:
         """Raises `Illegal` if this assistant is of no use in the action. Anyone may join a character action."""
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(**{self.action: world.tables.actions[self.action].cost})
+        return action_cost(world.tables, self.action)
 
     def cost(self, world: World, house: Household, target: str | None = None) -> Amount:
         """The GB for one target. A lieutenant's bonus class action is cheaper, once."""
@@ -124,7 +126,7 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         return 0
 
     def run(self, turn: Turn, domain: Domain) -> None:
-        house = Household.of(turn, domain)
+        house = Household(turn, domain)
         self.fit(turn, house)
         if self.targets()[1:]:
             turn.afford(domain, self.whole_cost(turn, house))
@@ -173,10 +175,13 @@ class Attempt(Deed, frozen=True, kw_only=True):
     def skill(self, world: World, party: list[Character]) -> dict[str, int]:
         """Civil proficiencies stack, up to the mastery of the highest-level character who adds one."""
         name = self.proficiency()
-        able = [person for person in party if person.proficiencies.get(name)]
-        points = {f"{person.label}'s {name}": person.proficiencies[name] for person in able}
+        points, able = {}, []
+        for person in party:
+            if skill := person.proficiencies.get(name):
+                points[f"{person.label}'s {name}"] = skill
+                able.append(person)
         if able[1:]:
-            mastery = max(person.mastery(world.tables).whole for person in able)
+            mastery = max([person.mastery(world.tables).whole for person in able])
             points["beyond mastery"] = min(mastery - sum(points.values()), 0)
         return points
 
@@ -212,9 +217,8 @@ class Attempt(Deed, frozen=True, kw_only=True):
         regency = influence_cost(tables, self.influence) if self.influence else None
         result = "" if roll.success else "in vain"
         with turn.outcome(facts.ATTEMPTED, domain, because=roll, cost=cost, regency=regency, aim=aim, result=result):
-            domain = turn.charge(domain, cost)
-            if regency:
-                turn.put(replace(domain, regency=domain.regency - regency.whole))
+            domain, spent = turn.get(Domain, domain.id), regency.whole if regency else 0
+            turn.put(replace(domain, treasury=domain.treasury - cost.decimal, regency=domain.regency - spent))
         if roll.success:
             for person in self.servants(turn, house):
                 award(turn, person, tables.risks["minimal"].award, "civil service", roll)

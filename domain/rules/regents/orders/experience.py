@@ -40,7 +40,7 @@ def reckon(turn: Turn, person: Character, ee: int) -> None:
 
 def settle_court(turn: Turn, domain: Domain) -> None:
     """Sets idle the hirelings that the court has no room for, asks the GM who leaves, and recalls the others."""
-    house = Household.of(turn, domain)
+    house = Household(turn, domain)
     surplus = house.surplus()
     if recalled := [person for person in house.people.values() if person.idle and person not in surplus]:
         with turn.outcome(facts.RECALLED, domain, people=recalled):

@@ -3,6 +3,7 @@
 from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, amount, replace
 
 from .. import facts
+from ..formulas import action_cost
 from ..model import Domain, DomainId, Holding, Household, Province, ProvinceId, Turn, World, holding_of, room_for
 from ..tables.characters import Species
 from .deeds import BY, TAIL, Attempt, check_owner
@@ -34,7 +35,7 @@ class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
         holding = holding_of(world, domain, self.species, target or "")
-        return amount(new_level=holding.level + 1 if holding else 1).times(GB=world.tables.actions[self.action].cost)
+        return action_cost(world.tables, self.action, new_level=holding.level + 1 if holding else 1)
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         _held(world, domain, self.species, province)
@@ -141,7 +142,7 @@ class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
         return (self.province,)
 
     def base_cost(self, world: World, domain: str, target: str | None) -> Amount:
-        return amount(growth_points=self.points).times(GB=world.tables.actions[self.action].cost)
+        return action_cost(world.tables, self.action, growth_points=self.points)
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         check_owner(domain, province)

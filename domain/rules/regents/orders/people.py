@@ -54,7 +54,7 @@ class Dismiss(Arrangement, frozen=True, kw_only=True, tag="dismiss"):
         del house.people[self.character]
 
     def run(self, turn: Turn, domain: Domain) -> None:
-        self.arrange(turn, Household.of(turn, domain))
+        self.arrange(turn, Household(turn, domain))
         person = turn.get(Character, self.character)
         with turn.outcome(facts.DISMISSED, domain, person=person):
             for regiment in turn.all(Regiment, commander=person.id):
@@ -79,7 +79,7 @@ class Betterment(Arrangement, frozen=True, kw_only=True):
         house.people[self.character] = self.changed(world, house.member(world, self.character))
 
     def run(self, turn: Turn, domain: Domain) -> None:
-        person = self.changed(turn, Household.of(turn, domain).member(turn, self.character))
+        person = self.changed(turn, Household(turn, domain).member(turn, self.character))
         fact, figures = self.told(person)
         with turn.outcome(fact, domain, because=None, to="", person=person, **figures):
             turn.put(person)
@@ -220,7 +220,7 @@ class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
         aim = f"make {house.people[self.character].name} a lieutenant"
         roll = self.attempt(turn, domain, house, aim, self.character)
         if roll.success:
-            person = self.promoted(turn, Household.of(turn, domain))
+            person = self.promoted(turn, Household(turn, domain))
             with turn.outcome(facts.APPOINTED, domain, because=roll, person=person):
                 turn.put(person)
             settle_court(turn, domain)

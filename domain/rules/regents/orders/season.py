@@ -22,8 +22,9 @@ def _regent_actions(view: View, house: Household, orders: Sequence[Order]) -> li
     """Which orders use a regent action. The first that the regent's class allows is the bonus class action instead."""
     regent, bonuses, uses = house.regent, view.tables.class_actions, []
     for order in orders:
-        own = order.slot(view, house) == "regent" if isinstance(order, Deed) else order.actions > 0
-        if own and bonuses and regent and isinstance(order, Deed) and not order.targets()[1:]:
+        if not isinstance(order, Deed):
+            own = order.actions > 0
+        elif (own := order.slot(view, house) == "regent") and bonuses and regent and not order.targets()[1:]:
             own = not regent.has_class_action(view.tables, order.class_action())
             bonuses -= not own
         uses.append(own)
@@ -35,7 +36,7 @@ def schedule(view: View, domain: Domain, orders: Sequence[Order]) -> list[str]:
     done = view.state.done
     ahead = [name for name in ROUNDS if name not in done] or [ROUNDS[-1]]
     phases, taken = [], 0
-    for order, regents in zip(orders, _regent_actions(view, Household.of(view, domain), orders), strict=True):
+    for order, regents in zip(orders, _regent_actions(view, Household(view, domain), orders), strict=True):
         if order.when in done:
             phases.append(order.when)
         elif order.actions:
@@ -63,7 +64,7 @@ def _rearrange(view: View, house: Household, orders: Sequence[Order]) -> list[Ob
 
 def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
     """Tries the orders on a copy of the household: first those that rearrange it, and then the actions."""
-    house = Household.of(view, domain)
+    house = Household(view, domain)
     regents, allowance = _regent_actions(view, house, orders), _Allowance(view, house)
     yield from _rearrange(view, house, orders)
     for order, regent_action in zip(orders, regents, strict=True):
@@ -83,7 +84,7 @@ def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objecti
 
 def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
     """Warns of orders that the domain cannot expect to pay for, or that may not say what was meant."""
-    house = Household.of(view, domain)
+    house = Household(view, domain)
     _rearrange(view, house, orders)
     purse = _Purse(view, domain, house)
     for order in orders:
@@ -141,7 +142,7 @@ class _Allowance:
                 continue
             self.take(("all", person.id), tables.assistant_actions, f"Whatever the posts, {person.name}", "action")
             leads_as_lieutenant = slot == "lieutenant" and person.id == order.assistant
-            if not leads_as_lieutenant and not any(person.has_duty(tables, duty) for duty in order.duties):
+            if not leads_as_lieutenant and not (order.duties and person.has_duty(tables, *order.duties)):
                 self.take(("own", person.id), tables.character_actions, person.name, "character action")
 
 

@@ -6,7 +6,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import replace
 
 from .. import facts
-from ..formulas import Estate, expenses, regency_gain
+from ..formulas import estate_of, expenses, regency_gain
 from ..model import Domain, Holding, Province, Regiment, Turn, regent_of, room_for
 from ..orders.experience import end_month, settle_court
 from ..orders.influence import withdraw
@@ -18,8 +18,8 @@ _MONTHS = dict(zip(ROUNDS, ("first", "second", "third"), strict=True))
 
 def income(turn: Turn) -> None:
     for domain in turn.all(Domain):
-        estate, regent = Estate(turn, domain), regent_of(turn, domain)
-        gold, regency = estate.gold(), regency_gain(turn.tables, domain, regent, estate.regency(regent))
+        estate, regent = estate_of(turn, domain), regent_of(turn, domain)
+        gold, regency = estate.gold, regency_gain(turn.tables, domain, regent, estate.regency(regent))
         if regency.value:
             with turn.outcome(facts.REGENCY, domain, regency=regency):
                 turn.put(replace(domain, regency=domain.regency + regency.whole))

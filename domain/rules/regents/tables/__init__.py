@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 from msgspec import Struct, field
@@ -17,6 +17,9 @@ from .terrain import ProvinceLevel, Terrain
 
 Actions = Annotated[int, Range(0, 20)]
 
+remembered = lru_cache(maxsize=1024)
+"""Keeps the results of a function that reads only its arguments, which are tables and plain values, never entities."""
+
 
 class Options(kit.SeasonOptions, frozen=True, kw_only=True):
     strict_realm_actions: bool = False
@@ -25,7 +28,9 @@ class Options(kit.SeasonOptions, frozen=True, kw_only=True):
     """Whether a successful `engage` brings the hireling of the `recruit` table, without waiting for the GM."""
 
 
-class Tables(Struct, frozen=True, dict=True):
+class Tables(Struct, frozen=True, dict=True, eq=False):
+    # `eq=False` makes a set of tables hashable, by identity, for the sake of `remembered`.
+
     # The source's: characters and their posts.
     ee_per_exp: Positive = 120
     everyday_ee: Count = 1
@@ -88,6 +93,9 @@ class Tables(Struct, frozen=True, dict=True):
 
     def level_at(self, exp: int) -> int:
         return bisect_right(self._exp_steps, exp)
+
+    def row_at(self, exp: int) -> Level:
+        return self.levels[str(self.level_at(exp))]
 
     def province_level_at(self, population: int) -> int:
         return bisect_right(self._population_steps, population)
