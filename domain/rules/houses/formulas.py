@@ -1,14 +1,14 @@
 """The arithmetic of the rules."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount, slug
 
 from .model import House, Move, World
-from .model.intents import attack_in, filed_under
+from .model.intents import attack_in, count_for
 from .tables import STATS, Month, Options, Stat
 
 Rank: TypeAlias = Literal["major", "minor", "vulnerable"]
@@ -70,15 +70,26 @@ def month_of(options: Options, turn: int) -> Month | None:
 
 def is_static(house: House, move: Move) -> bool:
     last = house.last_in(move.week)
-    return last is not None and (last.type, last.stat, slug(last.intent)) == (move.type, move.stat, slug(move.intent))
+    return (
+        last is not None
+        and last.type == move.type
+        and last.stat == move.stat
+        and slug(last.intent) == slug(move.intent)
+    )
 
 
 def turn_modifiers(world: World, house: House, move: Move, targeted: bool) -> dict[str, int]:
     """All that the die is taken from: the current stat, and the turn table."""
     table = world.tables.offensive if move.type == "offensive" else world.tables.defensive
     terms = current_terms(house, move.stat)
-    terms |= {"targeted": table.targeted} if targeted else {"not targeted": table.not_targeted}
-    terms |= {"static": table.static} if is_static(house, move) else {"dynamic": table.dynamic}
+    if targeted:
+        terms["targeted"] = table.targeted
+    else:
+        terms["not targeted"] = table.not_targeted
+    if is_static(house, move):
+        terms["static"] = table.static
+    else:
+        terms["dynamic"] = table.dynamic
     if move.inward:
         terms["inward"] = table.inward
     ruled = house.month.get(move.type)
@@ -91,13 +102,18 @@ def turn_modifiers(world: World, house: House, move: Move, targeted: bool) -> di
 
 
 def bank_of(house: House, intent: str) -> int:
-    return house.intents.get(filed_under(house.intents, intent), 0)
+    return count_for(house.intents, intent)
 
 
 def total_of(world: World, house: House, move: Move, successes: int) -> Amount:
     """What a house has for an intent: its bank and this week's successes, up to twice the stat."""
-    total = amount(banked=bank_of(house, move.intent), gained=successes)
-    return total.at_most(limit=world.tables.total_multiple * modified(house, move.stat))
+    return _total(bank_of(house, move.intent), successes, world.tables.total_multiple * modified(house, move.stat))
+
+
+# Stats are small numbers, so the same few sums come up week after week.
+@lru_cache(maxsize=4096)
+def _total(banked: int, gained: int, limit: int) -> Amount:
+    return amount(banked=banked, gained=gained).at_most(limit=limit)
 
 
 def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
@@ -113,7 +129,7 @@ def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
 
 def needed(world: World, houses: list[House], intent: str) -> Amount | None:
     """The successes that an intent needs. Free text has no number until the GM gives one."""
-    if ruled := max(house.needs.get(filed_under(house.needs, intent), 0) for house in houses):
+    if ruled := max([count_for(house.needs, intent) for house in houses]):
         number = amount(ruling=ruled)
     elif attack := attack_in(intent):
         number = current(world, world.get(House, attack.target), attack.stat)

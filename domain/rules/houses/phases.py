@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from operator import attrgetter
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -84,7 +85,7 @@ def _move_of(turn: Turn, house: House, week: int) -> tuple[Move, TakeTurn | None
 
 
 def _turns_without(house: House, week: int) -> tuple[Move, ...]:
-    return tuple(move for move in house.last_turns if move.week != week)
+    return tuple([move for move in house.last_turns if move.week != week])
 
 
 def _stand_idle(turn: Turn, house: House, week: int) -> None:
@@ -120,7 +121,7 @@ def _parties(turn: Turn, efforts: dict[str, Effort], week: int) -> Iterator[Part
                     party.append(ally)
             if absent and member.roll:
                 turn.tell(facts.UNAIDED, member.house, because=member.order, absent=absent, week=week)
-        yield sorted(party, key=lambda effort: effort.house.id)
+        yield sorted(party, key=attrgetter("house.id"))
 
 
 def _offer(turn: Turn, efforts: dict[str, Effort], house_id: str, intent: str, week: int) -> Effort | None:
@@ -161,11 +162,11 @@ def _record(turn: Turn, effort: Effort, banks: bool) -> None:
         figures["banked"] = bank = effort.total.at_most(**{move.stat: modified(house, move.stat)})
         intents = with_intent(intents, move.intent, bank.whole)
     if move not in turns:
-        turns = tuple(sorted((*_turns_without(house, move.week), move), key=lambda each: each.week))
+        turns = tuple(sorted((*_turns_without(house, move.week), move), key=attrgetter("week")))
     fact = facts.TURN_TAKEN if effort.order else facts.TURN_REPEATED
     with turn.outcome(fact, house, because=(effort.order, roll), successes=max(0, roll.total), **figures):
         house = turn.put(replace(house, intents=intents, last_turns=turns))
-    if points := min(house.debt.get(move.stat, 0), turn.tables.recovery):
+    if house.debt and (points := min(house.debt.get(move.stat, 0), turn.tables.recovery)):
         debt = amount(owed=house.debt[move.stat]).minus(recovered=points)
         with turn.outcome(facts.RECOVERED, house, because=roll, stat=move.stat, points=points, debt=debt):
             turn.put(replace(house, debt=with_count(house.debt, move.stat, debt.whole)))

@@ -60,7 +60,7 @@ class House(kit.Actor, frozen=True, tag="house"):
         return value
 
     def zeros(self) -> list[Stat]:
-        return [stat for stat in STATS if not self.stat(stat)]
+        return [stat for stat in STATS if not getattr(self, stat)]
 
     def due_immunity(self) -> Stat | None:
         """Immunity stays where it is for as long as that stat is zero."""

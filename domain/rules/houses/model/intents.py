@@ -4,7 +4,7 @@ One is stored as its own words, or as `attack HOUSE-ID STAT`. Two are the same i
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
@@ -69,6 +69,11 @@ def filed_under(known: Collection[str], intent: str) -> str:
         if slug(each) == key:
             return each
     return intent
+
+
+def count_for(counts: Mapping[str, int], intent: str) -> int:
+    """What a map by intent has for this one, however it is worded there."""
+    return counts.get(filed_under(counts, intent), 0) if counts else 0
 
 
 def in_words(world: AnyWorld, intent: str) -> str:

@@ -44,7 +44,7 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
         check_move(world, house, self)
 
     def move(self, world: World) -> Move:
-        allies = tuple(ally for ally in self.allies if world.find(House, ally))
+        allies = tuple(ally for ally in self.allies if world.find(House, ally)) if self.allies else ()
         return Move(self.week, self.type, self.stat, self.intent, self.inward, self.hold, allies)
 
 

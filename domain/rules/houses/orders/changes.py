@@ -31,7 +31,8 @@ def with_stat(house: House, stat: Stat, value: int) -> House:
 
 def ended(house: House, intent: str) -> House:
     """The house once an intent has succeeded or been cancelled: the bank is gone, and the turn will not repeat."""
-    turns = tuple(replace(move, ended=True) if slug(move.intent) == slug(intent) else move for move in house.last_turns)
+    key = slug(intent)
+    turns = tuple([replace(move, ended=True) if slug(move.intent) == key else move for move in house.last_turns])
     return replace(house, intents=with_intent(house.intents, intent, 0), last_turns=turns)
 
 
@@ -47,9 +48,9 @@ def raise_stat(turn: Turn, house: House, stat: Stat, gain: int, because: Roll | 
 def settle_rank(turn: Turn, before: House) -> None:
     """Tells what follows from a change in a house's stats."""
     house = turn.get(House, before.id)
-    if rank(turn, house) != rank(turn, before):
-        way = "sinks" if len(house.zeros()) > len(before.zeros()) else "rises"
-        turn.tell(facts.RANKED, house, way=way, rank=rank(turn, house))
+    zeros, had = house.zeros(), before.zeros()
+    if zeros != had and rank(turn, house) != rank(turn, before):
+        turn.tell(facts.RANKED, house, way="sinks" if len(zeros) > len(had) else "rises", rank=rank(turn, house))
     _settle_immunity(turn, house)
 
 
