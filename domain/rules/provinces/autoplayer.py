@@ -70,12 +70,13 @@ class _Player:
         """The order, if the goal is open to the worker and is paid for or within the realm's means."""
         view, realm = self.view, self.realm
         try:
-            job_for(view, worker, aim, aim.province)
-            goals.check_place(view, realm, aim)
+            task = goals.task_for(view, aim)
+            job_for(view, worker, task)
+            goals.check_place(view, realm, task)
             project = goals.project_for(view, realm, aim)
             if aim not in self.under_way and not (project and project.paid):
-                goals.check_start(view, realm, aim)
-                cost = goals.price(view, aim, [worker]).whole
+                goals.check_start(view, realm, task)
+                cost = goals.price(view, task, [worker]).whole
                 if cost > max(self.purse, 0) * 2 // 3:
                     return None
                 self.purse -= cost
@@ -187,7 +188,8 @@ class _Player:
             for institute in self.view.all(Institute, province=province.id) if province.settled else ():
                 research = (Aim(goal.id, None) for goal in self.goals if goal.action == "research")
                 orders = (self.work(institute, aim) for aim in research if not self.placed(aim))
-                fitting = [aim for aim in self.under_way if goals.matches_focus(self.view, institute, aim.goal)]
+                tasks = (goals.task_for(self.view, aim) for aim in self.under_way)
+                fitting = [task.aim for task in tasks if goals.matches_focus(self.view, institute, task)]
                 if order := next(filter(None, orders), None):
                     yield order
                 elif fitting:

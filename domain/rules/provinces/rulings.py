@@ -20,7 +20,6 @@ from .model import (
     Realm,
     Turn,
     World,
-    recipe_of,
 )
 from .orders import phrases
 from .phases import completion, settling
@@ -68,7 +67,7 @@ class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
         return self
 
     def run(self, turn: Turn) -> None:
-        aim, _ = phrases.read_aim(turn, self, self.realm or None, None)
+        aim = phrases.read_task(turn, self, self.realm or None, None).aim
         found = [each for each in turn.all(Project, goal=aim.goal) if goals.aim_of(each) == aim]
         found = [each for each in found if self.realm in ("", each.owner)]
         if len(found) > 1:
@@ -124,9 +123,10 @@ def _hopeless(world: World, project: Project) -> bool:
         return True
     if project.goal == t.MORE_BUSINESS and not world.find(Business, project.subject):
         return True
-    recipe, province = recipe_of(world, project.goal), world.find(Province, project.province)
+    task = goals.task_for(world, goals.aim_of(project))
+    recipe, province = task.recipe, task.province
     if province is None and goals.needs_place(recipe):
         return True
     if province and province.owner != project.owner and not goals.may_be_abroad(recipe):
         return True
-    return goals.already(world, world.get(Realm, project.owner), goals.aim_of(project))
+    return goals.already(world, world.get(Realm, project.owner), task)

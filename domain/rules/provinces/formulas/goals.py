@@ -33,6 +33,20 @@ class Aim(Struct, frozen=True):
     subject: str = ""
 
 
+class Task(Struct, frozen=True):
+    """An aim with its recipe and province looked up, and the `site` at which the work is done."""
+
+    aim: Aim
+    recipe: Recipe
+    province: Province | None
+    site: str | None
+
+
+def task_for(world: World, aim: Aim, site: str | None = None) -> Task:
+    """`site` is for work that belongs to no province."""
+    return Task(aim, recipe_of(world, aim.goal), world.find(Province, aim.province), aim.province or site)
+
+
 def aim_of(project: Project) -> Aim:
     subject = slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
     return Aim(project.goal, project.province, subject)
@@ -49,7 +63,7 @@ def title(world: World, aim: Aim) -> str:
     """A goal in words, without its place."""
     if aim.goal not in world.tables.goals:
         return world.get(Goal, aim.goal).name
-    if business := world.find(Business, aim.subject if aim.goal == t.MORE_BUSINESS else None):
+    if aim.goal == t.MORE_BUSINESS and (business := world.find(Business, aim.subject)):
         return f"expand {business.name}"
     return f"{aim.goal} for {aim.subject.replace('-', ' ')}" if aim.subject else aim.goal
 
@@ -68,26 +82,30 @@ def only_construction(recipe: Recipe) -> bool:
     return bool(recipe.construction and not recipe.cost)
 
 
-def lists(names: Iterable[str], goal: str, recipe: Recipe) -> bool:
+def lists(names: Iterable[str], task: Task) -> bool:
     """Whether a table's list of goals and types of action takes in this goal."""
-    return not {slug(goal), slug(recipe.action)}.isdisjoint(map(slug, names))
+    return not {slug(task.aim.goal), slug(task.recipe.action)}.isdisjoint(map(slug, names))
 
 
-def matches_focus(world: World, institute: Institute, goal: str) -> bool:
-    recipe, focus = recipe_of(world, goal), slug(institute.focus)
-    topics = recipe.topics if isinstance(recipe, Goal) else ()
-    if focus in map(slug, topics) or (recipe.action == "research" and not topics):
+def matches_focus(world: World, institute: Institute, task: Task) -> bool:
+    recipe, focus = task.recipe, slug(institute.focus)
+    if isinstance(recipe, Goal) and recipe.topics:
+        if focus in map(slug, recipe.topics):
+            return True
+    elif recipe.action == "research":
         return True
-    fields = [name for key, names in world.tables.focuses.items() if slug(key) == focus for name in names]
-    return lists([focus, *fields], goal, recipe)
+    for key, names in world.tables.focuses.items():
+        if slug(key) == focus and lists(names, task):
+            return True
+    return lists([focus], task)
 
 
-def plays_lyre(worker: Worker) -> bool:
-    return isinstance(worker, Hero) and "bard" in worker.qualities and "lyre of building" in worker.equipment
+def plays_lyre(hero: Hero) -> bool:
+    return "bard" in hero.qualities and "lyre of building" in hero.equipment
 
 
-def wields_tools(worker: Worker, recipe: Recipe) -> bool:
-    return isinstance(worker, Hero) and "titan tools" in worker.equipment and only_construction(recipe)
+def wields_tools(hero: Hero, recipe: Recipe) -> bool:
+    return "titan tools" in hero.equipment and only_construction(recipe)
 
 
 def builds(hero: Hero, recipe: Recipe) -> bool:
@@ -96,15 +114,17 @@ def builds(hero: Hero, recipe: Recipe) -> bool:
     return architect or wields_tools(hero, recipe) or bool(plays_lyre(hero) and recipe.construction)
 
 
-def price(world: World, aim: Aim, team: list[Worker]) -> Amount:
+def price(world: World, task: Task, team: list[Worker]) -> Amount:
     """What it costs to start, with the better of the tools that the team brings."""
-    recipe, province, tables = recipe_of(world, aim.goal), world.find(Province, aim.province), world.tables
-    tools = {
-        "lyre of building": tables.lyre_discount * any(map(plays_lyre, team)),
-        "titan tools": tables.titan_discount * any(wields_tools(worker, recipe) for worker in team),
-    }
-    best = max(tools, key=tools.__getitem__)
-    construction = scaled(recipe, province, rate=recipe.construction).percent(**{best: -tools[best]}).down()
+    recipe, province, tables = task.recipe, task.province, world.tables
+    construction = scaled(recipe, province, rate=recipe.construction)
+    if heroes := [worker for worker in team if isinstance(worker, Hero)]:
+        tools = {
+            "lyre of building": tables.lyre_discount * any(map(plays_lyre, heroes)),
+            "titan tools": tables.titan_discount * any(wields_tools(hero, recipe) for hero in heroes),
+        }
+        best = max(tools, key=tools.__getitem__)
+        construction = construction.percent(**{best: -tools[best]}).down()
     return amount(cost=scaled(recipe, province, rate=recipe.cost), construction=construction)
 
 
@@ -112,33 +132,33 @@ def spies_in(world: World, realm_id: str, province_id: str | None) -> Espionage 
     return next((spies for spies in world.all(Espionage, province=province_id) if spies.owner == realm_id), None)
 
 
-def is_abroad(world: World, realm: Realm, aim: Aim) -> bool:
+def is_abroad(realm: Realm, task: Task) -> bool:
     """Whether this is work that another realm's province does for itself, and that anyone may aid."""
-    host = world.find(Province, aim.province)
+    host = task.province
     if host is None or host.owner in (None, realm.id) or not host.settled:
         return False
-    return recipe_of(world, aim.goal).action in t.PROVINCE_ACTIONS and aim.goal != t.MARTIAL_LAW
+    return task.recipe.action in t.PROVINCE_ACTIONS and task.aim.goal != t.MARTIAL_LAW
 
 
-def check_place(world: World, realm: Realm, aim: Aim) -> None:
+def check_place(world: World, realm: Realm, task: Task) -> None:
     """What must hold in every turn of the work."""
-    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
+    aim, recipe, province = task.aim, task.recipe, task.province
     if province is None or may_be_abroad(recipe):
         return
     if province.owner != realm.id:
-        hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".' * is_abroad(world, realm, aim)
+        hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".' * is_abroad(realm, task)
         raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
-        if recipe.action in t.PROVINCE_ACTIONS and not lists(allowed, aim.goal, recipe):
+        if recipe.action in t.PROVINCE_ACTIONS and not lists(allowed, task):
             raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
     elif province.sea and aim.goal in world.tables.goals:
         raise Illegal(f"{province.name} is sea.")
 
 
-def already(world: World, realm: Realm, aim: Aim) -> bool:
+def already(world: World, realm: Realm, task: Task) -> bool:
     """Whether the goal can be reached only once, and has been."""
-    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
+    aim, recipe, province = task.aim, task.recipe, task.province
     if province is None:
         return recipe.action == "research" and aim.goal in realm.achieved
     if aim.goal == t.INSTITUTE:
@@ -151,10 +171,10 @@ def already(world: World, realm: Realm, aim: Aim) -> bool:
     return stands or (built in province.improvements and built not in t.FACILITIES)
 
 
-def check_start(world: World, realm: Realm, aim: Aim) -> None:
+def check_start(world: World, realm: Realm, task: Task) -> None:
     """What must hold in the turn that a project starts. Projects start before anything else in a turn can change it."""
-    recipe, province = recipe_of(world, aim.goal), world.find(Province, aim.province)
-    if already(world, realm, aim):
+    aim, recipe, province = task.aim, task.recipe, task.province
+    if already(world, realm, task):
         raise Illegal(f'"{title(world, aim)}" has been completed{f" in {province.name}" if province else ""} already.')
     for earlier in recipe.after if isinstance(recipe, Goal) else ():
         if earlier not in realm.achieved:

@@ -13,19 +13,26 @@ def forces(world: World, **where: str) -> list[Unit | Ship]:
     return [*world.all(Unit, **where), *world.all(Ship, **where)]
 
 
-def men_in_use(world: World, province: Province) -> int:
-    """Those who serve its present owner. What a former owner raised here is that owner's secret."""
-    return sum(force.men for force in forces(world, home=province.id) if force.owner == province.owner)
+def men_in_use(world: World, home: str, owner: str | None) -> int:
+    """Those who serve a province's present owner. What a former owner raised there is that owner's secret."""
+    return sum(force.men for force in forces(world, home=home) if force.owner == owner)
 
 
 def men_free(world: World, province: Province) -> int:
-    return province.manpower * world.tables.men_per_manpower - province.fallen - men_in_use(world, province)
+    in_use = men_in_use(world, province.id, province.owner)
+    return province.manpower * world.tables.men_per_manpower - province.fallen - in_use
 
 
 @formula(Province, "manpower_in_use", Decimal)
 def manpower_in_use(world: World, province: Province) -> Amount:
-    men = amount(men=men_in_use(world, province))
-    return men.over(men_per_manpower=world.tables.men_per_manpower).up(Decimal("0.001")) if men.value else men
+    """It is kept until the forces change."""
+    home, owner = province.id, province.owner
+    return world.recall(("manpower", home, owner), lambda now: _as_manpower(now, men_in_use(now, home, owner)))
+
+
+def _as_manpower(world: World, heads: int) -> Amount:
+    men = amount(men=heads)
+    return men.over(men_per_manpower=world.tables.men_per_manpower).up(Decimal("0.001")) if heads else men
 
 
 def figures_of(world: World, force: Unit | Ship) -> tuple[t.Soldier | t.Hull, int]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
 from .. import tables as t
-from ..model import Business, Espionage, Province, Realm, Recipe, World
+from ..model import Business, Espionage, Province, Realm, Recipe, World, product
 from .manpower import figures_of, forces
 from .statistics import Ratings, formula, ratings
 
@@ -53,13 +53,13 @@ def _other_income(world: World, province: Province, rated: Ratings) -> Amount:
 
 
 def four_expenses(world: World, province: Province) -> dict[str, Amount]:
-    tables, people = world.tables, amount(population=province.population)
-    administration, law = province.bare("administration"), province.bare("law")
+    tables, people, roads = world.tables, province.population, province.infrastructure
+    officials, law = province.bare("administration"), province.bare("law")
     return {
-        "military": amount(manpower=province.manpower).times(rate=tables.military_expenses),
-        "administration": people.times(administration=administration, rate=tables.administration_expenses),
-        "law_enforcement": people.times(law=law, rate=tables.law_expenses),
-        "infrastructure": people.times(infrastructure=province.infrastructure, rate=tables.infrastructure_expenses),
+        "military": product(manpower=province.manpower, rate=tables.military_expenses),
+        "administration": product(population=people, administration=officials, rate=tables.administration_expenses),
+        "law_enforcement": product(population=people, law=law, rate=tables.law_expenses),
+        "infrastructure": product(population=people, infrastructure=roads, rate=tables.infrastructure_expenses),
     }
 
 
@@ -67,7 +67,7 @@ def _expenses(world: World, province: Province, rated: Ratings) -> Amount:
     total = amount(**four_expenses(world, province))
     if province.colony:
         rate = world.tables.colonies[province.colony].cost
-        total = total.plus(colony=amount(population=province.population).times(rate=rate))
+        total = total.plus(colony=product(population=province.population, rate=rate))
     upkeep: dict[str, Amount | int] = {}
     for name, recipe in rated.standing:
         each = _upkeep_of(recipe, province)
@@ -80,7 +80,7 @@ def _expenses(world: World, province: Province, rated: Ratings) -> Amount:
 def _upkeep_of(recipe: Recipe, province: Province) -> Amount | int:
     if recipe.per == "project":
         return recipe.upkeep
-    return amount(**{recipe.per: province.bare(recipe.per)}).times(rate=recipe.upkeep)
+    return product(**{recipe.per: province.bare(recipe.per), "rate": recipe.upkeep})
 
 
 @formula(Province, "tax")
@@ -100,17 +100,21 @@ def other_income(world: World, province: Province) -> Amount:
 
 @formula(Realm, "upkeep")
 def realm_upkeep(world: World, realm: Realm) -> Amount:
-    """What no province's expenses cover."""
+    """What no province's expenses cover. It is kept until the realm's spies or forces change."""
+    return world.recall(("upkeep", realm.id), lambda now: _realm_upkeep(now, realm.id))
+
+
+def _realm_upkeep(world: World, owner: str) -> Amount:
     terms: dict[str, Amount | int] = {}
-    for spies in world.all(Espionage, owner=realm.id):
+    for spies in world.all(Espionage, owner=owner):
         province = world.get(Province, spies.province)
-        if province.owner != realm.id:
+        if province.owner != owner:
             recipe = world.tables.goals[t.ESPIONAGE[spies.level]]
             terms[f"{spies.level} in {province.name}"] = _upkeep_of(recipe, province)
-    for force in forces(world, owner=realm.id):
+    for force in forces(world, owner=owner):
         row, number = figures_of(world, force)
         if row.upkeep:
-            terms[force.name] = amount(number=number).times(rate=row.upkeep)
+            terms[force.name] = product(number=number, rate=row.upkeep)
     return amount(**terms or {"nothing": 0})
 
 

@@ -7,36 +7,38 @@ from turnledger.domain import kit
 from .. import formulas as f
 from .. import tables as t
 from ..model import Espionage, Hero, Institute, Province, Worker, World
-from .goals import Aim
+from .goals import Task
 
 BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
 """What a job may count as, beside the nine types of action."""
 Slot = frozenset[str]
+Types = tuple[str, ...]
 _MOST_EXTRA = 20
 _PROVINCE_ACTION = frozenset(t.PROVINCE_ACTIONS)
 _ADMINISTRATION_ACTION = frozenset(("economy", "government"))
 _LAW_ACTION = frozenset(("law enforcement", "military"))
+_INSTITUTE_ACTION = frozenset(("research", ADVICE))
 
 
 class Job(Struct, frozen=True):
     """One action's worth of work. It fits a slot that takes any of its `types`. One with no order is carried on."""
 
     worker: Worker
-    types: frozenset[str]
+    types: Types
     site: str | None = None
-    aim: Aim | None = None
+    task: Task | None = None
     order: kit.Order | None = None
 
     @property
     def kind(self) -> str:
-        return " or ".join(sorted(self.types.intersection(t.ACTIONS)))
+        return " or ".join(sorted(set(self.types).intersection(t.ACTIONS)))
 
 
 def slots_of(world: World, worker: Worker) -> list[Slot]:
     if isinstance(worker, Hero):
         return [frozenset((*f.hero_actions(world, worker), BUILDING))]
     if isinstance(worker, Institute):
-        return [frozenset(("research", ADVICE))]
+        return [_INSTITUTE_ACTION]
     if isinstance(worker, Espionage):
         return [frozenset([LOCAL_INTRIGUE]), frozenset(["intrigue"])][: 1 + (worker.level == "base")]
     if not worker.settled:
@@ -54,10 +56,12 @@ def slots_of(world: World, worker: Worker) -> list[Slot]:
 
 def able(world: World, job: Job) -> Job:
     """Raises `Illegal` if the worker has no action of the job's type, even with nothing else to do."""
-    usual = isinstance(job.worker, Province) and not _PROVINCE_ACTION.isdisjoint(job.types)
-    if not usual and all(slot.isdisjoint(job.types) for slot in slots_of(world, job.worker)):
-        raise kit.Illegal(f"{job.worker.name} cannot take {job.kind} actions.")
-    return job
+    if isinstance(job.worker, Province) and not _PROVINCE_ACTION.isdisjoint(job.types):
+        return job
+    for slot in slots_of(world, job.worker):
+        if not slot.isdisjoint(job.types):
+            return job
+    raise kit.Illegal(f"{job.worker.name} cannot take {job.kind} actions.")
 
 
 def colonies_of(world: World, worker: Worker) -> list[Province]:
@@ -70,15 +74,15 @@ class Desk:
 
     def __init__(self, world: World, worker: Worker) -> None:
         self.slots = slots_of(world, worker)
-        self.held: dict[int, frozenset[str]] = {}
+        self.held: dict[int, Types] = {}
         self.colonies = colonies_of(world, worker)
-        self.unsupported = [colony for colony in self.colonies if not self.take(frozenset(["colonization"]))]
+        self.unsupported = [colony for colony in self.colonies if not self.take(("colonization",))]
 
     @property
     def spare(self) -> int:
         return len(self.slots) - len(self.held)
 
-    def take(self, types: frozenset[str], tried: set[int] | None = None) -> bool:
+    def take(self, types: Types, tried: set[int] | None = None) -> bool:
         tried = set() if tried is None else tried
         for number, slot in enumerate(self.slots):
             if number not in tried and not slot.isdisjoint(types):

@@ -100,8 +100,10 @@ def parent_of(world: World, colony: Province) -> Province | Hero | None:
 
 
 def hero_actions(world: World, hero: Hero) -> set[str]:
-    gifts = (action for quality in hero.qualities for action in world.tables.hero_qualities[quality])
-    return {*t.HERO_ACTIONS, *hero.actions, *gifts, *(["colonization"] if "yeoman" in hero.qualities else [])}
+    actions = {*t.HERO_ACTIONS, *hero.actions}
+    for quality in hero.qualities:
+        actions.update(world.tables.hero_qualities[quality])
+    return actions | {"colonization"} if "yeoman" in hero.qualities else actions
 
 
 @formula(Province, "life_quality")

@@ -1,4 +1,4 @@
-"""The aliases that rules use, and the naming of what they create."""
+"""The aliases that rules use, products of figures, and the naming of what rules create."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,7 +8,9 @@ from turnledger.domain import kit, limits
 from turnledger.domain.kit import (
     GM,
     PUBLIC,
+    Amount,
     Ref,
+    amount,
     slug,
 )
 
@@ -22,13 +24,27 @@ GoalId: TypeAlias = Annotated[str, Ref("goal")]
 NameOf: TypeAlias = Callable[[str], str]
 
 
+@lru_cache(maxsize=8192)
+def product(**factors: int) -> Amount:
+    """Named numbers multiplied, in the order given. The same ones come up turn after turn."""
+    first = next(iter(factors))
+    start = amount(**{first: factors.pop(first)})
+    return start.times(**factors) if factors else start
+
+
 def shortened(text: str) -> str:
     """A made-up name or id, cut so that it is still within the limits once a number is added."""
-    kept: list[str] = []
-    for word in text[: limits.NAME_LENGTH - 8].split():
-        if slug(" ".join([*kept, word])).count("-") < limits.NAME_WORDS - 1:
-            kept.append(word)
+    kept = words = text[: limits.NAME_LENGTH - 8].split()
+    if not _few(words):
+        kept = []
+        for word in words:
+            if _few([*kept, word]):
+                kept.append(word)
     return " ".join(kept) or text[: limits.NAME_WORDS]
+
+
+def _few(words: list[str]) -> bool:
+    return slug(" ".join(words)).count("-") < limits.NAME_WORDS - 1
 
 
 @lru_cache(maxsize=4096)

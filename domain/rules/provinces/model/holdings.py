@@ -79,6 +79,10 @@ class Espionage(Holding, frozen=True, kw_only=True, tag="espionage"):
     province: ProvinceId
     level: Literal["outpost", "base"] = "outpost"
 
+    @property
+    def seat(self) -> str:
+        return self.province
+
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
         return identity(f"{name_of(values['owner'])} spies in {name_of(values['province'])}")
@@ -94,6 +98,10 @@ class Institute(kit.Entity, frozen=True, kw_only=True, tag="institute"):
     recurs = True
     province: Annotated[ProvinceId, Mark.PUBLIC]
     focus: Annotated[str, Mark.PUBLIC]
+
+    @property
+    def seat(self) -> str:
+        return self.province
 
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:

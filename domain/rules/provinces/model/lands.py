@@ -18,13 +18,12 @@ from turnledger.domain.kit import (
     Positive,
     Range,
     Ref,
-    amount,
     replace,
     slug,
 )
 
 from .. import tables as t
-from .basics import GoalId, ProvinceId, World
+from .basics import GoalId, ProvinceId, World, product
 
 Rating: TypeAlias = Annotated[int, Range(0, 100)]
 People: TypeAlias = Annotated[int, Range(0, 1_000_000)]
@@ -76,6 +75,11 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
     def settled(self) -> bool:
         """Whether it is land that stands on its own feet."""
         return not (self.sea or self.colony) and bool(self.owner or self.population)
+
+    @property
+    def seat(self) -> str:
+        """Where a worker is, and so where it works unless told otherwise."""
+        return self.id
 
     def bare(self, statistic: str) -> int:
         """A statistic without bonuses. A colony goes by a borrowed rating until its own is higher."""
@@ -130,6 +134,7 @@ class Hero(kit.Entity, frozen=True, kw_only=True, tag="hero"):
     qualities: Annotated[tuple[Talent, ...], Mark.PUBLIC] = ()
     equipment: tuple[Tool, ...] = ()
     actions: tuple[t.ActionType, ...] = ()
+    seat: ClassVar[None] = None
 
     def keepers(self) -> str:
         return self.owner or GM
@@ -181,8 +186,8 @@ def recipe_of(world: World, goal: str) -> Recipe:
 def scaled(recipe: Recipe, province: Province | None, **terms: int) -> Amount:
     """One of a goal's figures, for the size of the province."""
     if recipe.per == "project" or province is None:
-        return amount(**terms)
-    return amount(**terms).times(**{recipe.per: province.bare(recipe.per)})
+        return product(**terms)
+    return product(**terms, **{recipe.per: province.bare(recipe.per)})
 
 
 def progress_needed(recipe: Recipe, province: Province | None) -> Amount:

@@ -24,7 +24,7 @@ from ..model import (
     owned,
     unused,
 )
-from .work import DoerId, worker_of
+from .work import DoerId, Duty, worker_of
 
 ForceId = Annotated[str, Ref("unit", "ship")]
 
@@ -116,7 +116,7 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
         world.afford(realm, self.cost(world))
 
 
-class Hasten(kit.Order, frozen=True, tag="hasten"):
+class Hasten(Duty, frozen=True, tag="hasten"):
     """Spends a Military action to double what one training center or shipyard does this turn."""
 
     syntax = "{who}: hasten [the] {facility} [in {place}]"
@@ -129,10 +129,9 @@ class Hasten(kit.Order, frozen=True, tag="hasten"):
         if isinstance(worker, Hero) and not self.place:
             raise Illegal('Say where, with "in PROVINCE".')
         site = owned(world, realm, self.place or self.who).id
-        return able(world, Job(worker, frozenset(["military"]), site, None, self))
+        return able(world, Job(worker, ("military",), site, None, self))
 
-    def check(self, world: World, realm: Realm) -> None:
-        self.job(world, realm)
+    def check_job(self, world: World, realm: Realm, job: Job) -> None:
         province = world.get(Province, self.place or self.who)
         if self.facility not in province.improvements:
             raise Illegal(f"{province.name} has no {self.facility}.")

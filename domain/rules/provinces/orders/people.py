@@ -9,7 +9,7 @@ from ..formulas import goals
 from ..formulas.slots import BUILDING, Job, able
 from ..model import Hero, Province, ProvinceId, Realm, Turn, World, owned
 from ..phases import settling
-from .work import DoerId, worker_of
+from .work import DoerId, Duty, worker_of
 
 
 def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:
@@ -19,7 +19,7 @@ def _habitable(world: World, realm: Realm, province_id: str, source: Province) -
     return province
 
 
-class Immigrate(kit.Order, frozen=True, kw_only=True, tag="immigrate"):
+class Immigrate(Duty, frozen=True, kw_only=True, tag="immigrate"):
     """Draws people from any other province, to the one that acts or to a colony. A bard's lyre lowers the cost."""
 
     syntax = (
@@ -39,21 +39,21 @@ class Immigrate(kit.Order, frozen=True, kw_only=True, tag="immigrate"):
                 raise Illegal("Only a province can draw people. Of heroes, a bard with a lyre can lower the cost.")
             if not self.place:
                 raise Illegal('Say where, with "in PROVINCE".')
-            return Job(worker, frozenset([BUILDING]), owned(world, realm, self.place).id, None, self)
+            return Job(worker, (BUILDING,), owned(world, realm, self.place).id, None, self)
         province = _habitable(world, realm, self.place or self.who, world.get(Province, self.source or self.who))
         if province.id != worker.id and not province.colony:
             raise Illegal(f"{province.name} is no colony, and must encourage immigration itself.")
         types = ("economy", "colonization") if province.colony else ("economy",)
-        return Job(worker, frozenset(types), province.id, None, self)
+        return Job(worker, types, province.id, None, self)
 
-    def check(self, world: World, realm: Realm) -> None:
-        if isinstance(self.job(world, realm).worker, Province):
+    def check_job(self, world: World, realm: Realm, job: Job) -> None:
+        if isinstance(job.worker, Province):
             source = world.get(Province, self.source or self.who)
             if not source.population:
                 raise NotNow(f"Nobody lives in {source.name}.")
 
 
-class Colonize(kit.Order, frozen=True, kw_only=True, tag="colonize"):
+class Colonize(Duty, frozen=True, kw_only=True, tag="colonize"):
     """Founds a colony on empty land. The action stays locked for as long as it is a colony."""
 
     syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
@@ -65,10 +65,7 @@ class Colonize(kit.Order, frozen=True, kw_only=True, tag="colonize"):
         worker, land = worker_of(world, realm, self.who), world.get(Province, self.place)
         if land.sea or land.owner or land.population or land.colony:
             raise Illegal(f"{land.name} is not empty land.")
-        return able(world, Job(worker, frozenset(["colonization"]), land.id, None, self))
-
-    def check(self, world: World, realm: Realm) -> None:
-        self.job(world, realm)
+        return able(world, Job(worker, ("colonization",), land.id, None, self))
 
 
 class Declare(kit.Order, frozen=True, tag="declare"):

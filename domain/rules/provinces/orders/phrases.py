@@ -7,7 +7,8 @@ from turnledger.domain.kit import Illegal, Mark, Ref, slug
 
 from .. import tables as t
 from ..formulas import goals
-from ..model import Business, Goal, Project, Province, World, recipe_of
+from ..formulas.goals import Aim, Task
+from ..model import Business, Project, Province, World, recipe_of
 
 StandardGoal = Annotated[str, t.STANDARD_GOALS]
 BusinessId = Annotated[str, Ref("business")]
@@ -42,10 +43,10 @@ def check_subject(world: World, form: Naming) -> None:
         raise Illegal('A focus or the name of a business cannot hold the word "in".')
 
 
-def read_aim(world: World, form: Naming, realm_id: str | None, default: str | None) -> tuple[goals.Aim, str | None]:
+def read_task(world: World, form: Naming, realm_id: str | None, default: str | None) -> Task:
     """The project that a line means, and where the work is done. Research needs no place, though it may have one."""
     site, subject = form.place or default, slug(form.subject) if form.goal == t.INSTITUTE else ""
-    goal = form.goal or (world.get(Goal, form.custom).id if form.custom else t.MORE_BUSINESS)
+    goal = form.goal or form.custom or t.MORE_BUSINESS
     recipe = recipe_of(world, goal)
     if form.business:
         business = world.get(Business, form.business)
@@ -55,12 +56,13 @@ def read_aim(world: World, form: Naming, realm_id: str | None, default: str | No
     if site is None:
         if goals.needs_place(recipe):
             raise Illegal('Say where, with "in PROVINCE".')
-        return goals.Aim(goal, None), None
+        return Task(Aim(goal, None), recipe, None, None)
     province = world.get(Province, site)
     if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not subject:
         subject = _only_subject(world, goal, province, realm_id)
-    placeless = recipe.action == "research" and not goals.needs_place(recipe)
-    return goals.Aim(goal, None if placeless else site, subject), site
+    if recipe.action == "research" and not goals.needs_place(recipe):
+        return Task(Aim(goal, None, subject), recipe, None, site)
+    return Task(Aim(goal, site, subject), recipe, province, site)
 
 
 def _only_subject(world: World, goal: str, province: Province, realm_id: str | None) -> str:

@@ -10,12 +10,12 @@ from turnledger.domain.kit import Illegal, NotNow, counted
 
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.goals import Aim
+from ..formulas.goals import Aim, Task
 from ..formulas.slots import ADVICE, Desk, Job
-from ..model import Hero, Project, Province, Realm, Worker, World, recipe_of
+from ..model import Hero, Project, Province, Realm, Worker, World
 from .military import Hasten
 from .people import Colonize, Immigrate
-from .work import Advise, Aid, Cancel, Teach, Work, job_for, seat_of, worker_of
+from .work import Advise, Aid, Cancel, Work, job_for, worker_of
 
 ASSIGNMENTS = (Work, Aid, Advise, Immigrate, Colonize, Hasten)
 _IDLE = "No action is spent on that goal there this turn, so there is nothing to help."
@@ -24,45 +24,67 @@ _IDLE = "No action is spent on that goal there this turn, so there is nothing to
 class Team(Struct):
     """All who work on one goal this turn, and the schools and institutes that help."""
 
+    task: Task
     jobs: list[Job]
-    helpers: list[Teach | Advise]
+    helpers: list[Job]
 
     @property
     def orders(self) -> list[kit.Order]:
-        return [*(job.order for job in self.jobs if job.order), *self.helpers]
+        return [job.order for job in self.jobs + self.helpers if job.order]
 
 
 class Fitting:
-    """Orders fitted to actions. `teams` work on goals, `errands` are other actions, and `objections` cannot run."""
+    """Jobs fitted to actions. `teams` work on goals, `errands` are other actions, and `objections` cannot run.
 
-    def __init__(self, world: World, realm: Realm, orders: Sequence[kit.Order]) -> None:
+    Of the `others` among the orders, only `action:` and `cancel` matter.
+    """
+
+    def __init__(self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order]) -> None:
         self.world, self.realm = world, realm
         self.teams: dict[Aim, Team] = {}
         self.errands: list[Job] = []
         self.objections: list[kit.Objection] = []
-        self.desks: dict[str, Desk] = {}
+        self._advice: list[Job] = []
+        self._lessons: list[Job] = []
+        self._desks: dict[str, Desk] = {}
+        self._first_jobs: dict[str, Job] = {}
+        self._parents = {province.parent for province in world.all(Province, owner=realm.id)}
         self._spare: int | None = None
-        for order in orders:
-            if isinstance(order, ASSIGNMENTS):
-                self._assign(order.job(world, realm))
-        self._ordered = set(self.desks)
-        self._free_actions([order for order in orders if isinstance(order, kit.Action)])
+        for job in jobs:
+            self._assign(job)
+        self._ordered = {*self._first_jobs, *self._desks}
+        self._free_actions([order for order in others if isinstance(order, kit.Action)])
 
     def desk(self, worker: Worker) -> Desk:
-        if worker.id not in self.desks:
-            self.desks[worker.id] = Desk(self.world, worker)
-        return self.desks[worker.id]
+        if worker.id not in self._desks:
+            desk = self._desks[worker.id] = Desk(self.world, worker)
+            if first := self._first_jobs.get(worker.id):
+                desk.take(first.types)
+        return self._desks[worker.id]
+
+    def _fits(self, job: Job) -> bool:
+        """Takes an action for a job. A worker's first always fits, unless a colony holds the action."""
+        who = job.worker.id
+        if who in self._first_jobs or who in self._desks or who in self._parents:
+            return self.desk(job.worker).take(job.types)
+        self._first_jobs[who] = job
+        return True
 
     def _assign(self, job: Job) -> None:
         assert job.order is not None
-        if not self.desk(job.worker).take(job.types):
+        if not job.order.actions:
+            self._lessons.append(job)
+        elif not self._fits(job):
             self.objections.append((job.order, Illegal(self._overworked(job))))
-        elif isinstance(job.order, Aid) and job.aim and goals.is_abroad(self.world, self.realm, job.aim):
+        elif job.task is None or (isinstance(job.order, Aid) and goals.is_abroad(self.realm, job.task)):
             self.errands.append(job)
-        elif job.aim and ADVICE not in job.types:
-            self.teams.setdefault(job.aim, Team([], [])).jobs.append(job)
+        elif ADVICE in job.types:
+            self._advice.append(job)
         else:
-            self.errands.append(job)
+            self._join(job.task, job)
+
+    def _join(self, task: Task, job: Job) -> None:
+        self.teams.setdefault(task.aim, Team(task, [], [])).jobs.append(job)
 
     def _overworked(self, job: Job) -> str:
         desk, name, kind = self.desk(job.worker), job.worker.name, job.kind
@@ -84,15 +106,17 @@ class Fitting:
 class Plan(Fitting):
     """A fitting, with the projects that carry on by themselves and the help that each gets.
 
-    `orders` are those that passed their own checks. `busy` are workers whose orders did not, and who stay idle.
+    All orders have passed their own checks. `busy` are workers whose orders did not, and who stay idle.
     """
 
-    def __init__(self, world: World, realm: Realm, orders: Sequence[kit.Order], busy: Sequence[str] = ()) -> None:
-        super().__init__(world, realm, orders)
-        cancelled = {order.project(world, realm).id for order in orders if isinstance(order, Cancel)}
+    def __init__(
+        self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order], busy: Sequence[str] = ()
+    ) -> None:
+        super().__init__(world, realm, jobs, others)
+        cancelled = {order.project(world, realm).id for order in others if isinstance(order, Cancel)}
         self._carry_on({*busy, *self._ordered}, cancelled)
         self._need_hosts()
-        self._add_helpers([order for order in orders if isinstance(order, Teach)])
+        self._add_helpers()
 
     def _carry_on(self, ordered: set[str], cancelled: set[str]) -> None:
         """Those with no order go back to their unfinished projects, the latest first."""
@@ -106,33 +130,37 @@ class Plan(Fitting):
         ]
         for *_, worker_id, project in sorted(unfinished, key=lambda row: row[:4]):
             with suppress(Illegal):
-                worker, aim = worker_of(world, realm, worker_id), goals.aim_of(project)
-                goals.check_place(world, realm, aim)
-                job = job_for(world, worker, aim, aim.province or seat_of(worker) or project.studied_in)
+                worker = worker_of(world, realm, worker_id)
+                task = goals.task_for(world, goals.aim_of(project), worker.seat or project.studied_in)
+                goals.check_place(world, realm, task)
+                job = job_for(world, worker, task)
                 counted = self._spare is not None and isinstance(worker, Province | Hero)
-                if (self._spare or not counted) and self.desk(worker).take(job.types):
+                if (self._spare or not counted) and self._fits(job):
                     self._spare = self._spare and self._spare - counted
-                    self.teams.setdefault(aim, Team([], [])).jobs.append(job)
+                    self._join(task, job)
 
     def _need_hosts(self) -> None:
         """Others can only aid what a province does itself."""
         for aim, team in list(self.teams.items()):
-            if not any(job.worker.id == aim.province for job in team.jobs):
-                host = self.world.find(Province, aim.province)
-                if host and host.settled and recipe_of(self.world, aim.goal).action in t.PROVINCE_ACTIONS:
+            for job in team.jobs:
+                if job.worker.id == aim.province:
+                    break
+            else:
+                host = team.task.province
+                if host and host.settled and team.task.recipe.action in t.PROVINCE_ACTIONS:
                     problem = NotNow(f"{host.name} is not working on that itself this turn, so nobody can aid it.")
                     self.objections += [(order, problem) for order in self.teams.pop(aim).orders]
 
-    def _add_helpers(self, lessons: list[Teach]) -> None:
-        for job in self.errands:
-            if isinstance(job.order, Advise):
-                if job.aim in self.teams:
-                    self.teams[job.aim].helpers.append(job.order)
-                else:
-                    self.objections.append((job.order, NotNow(_IDLE)))
-        for order in lessons:
-            team = self.teams.get(order.aim(self.world, self.realm))
-            if team and any(order.province in (job.site, seat_of(job.worker)) for job in team.jobs):
-                team.helpers.append(order)
+    def _add_helpers(self) -> None:
+        """An institute helps anywhere, and schools only what is done in or by their province."""
+        for helper in self._advice + self._lessons:
+            assert helper.task and helper.order
+            team = self.teams.get(helper.task.aim)
+            if team and (ADVICE in helper.types or _near(team, helper.worker.id)):
+                team.helpers.append(helper)
             else:
-                self.objections.append((order, NotNow(_IDLE)))
+                self.objections.append((helper.order, NotNow(_IDLE)))
+
+
+def _near(team: Team, province_id: str) -> bool:
+    return any(province_id in (job.site, job.worker.seat) for job in team.jobs)

@@ -10,12 +10,12 @@ from turnledger.domain.kit import Illegal, NotNow, Objection
 
 from .. import tables as t
 from ..formulas import goals
-from ..model import Province, Realm, Unit, View, World, recipe_of
+from ..model import Province, Realm, Unit, View, World
 from ..phases import settling, training
 from .military import Build, Hasten, Move, Train
 from .people import Colonize, Declare
 from .planning import ASSIGNMENTS, Fitting, Plan
-from .work import Fight, Teach, Work
+from .work import Duty, Fight, Teach, Work
 
 _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
@@ -35,14 +35,18 @@ def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objec
             if (key := (type(order), getattr(order, slot))) in seen:
                 yield order, Illegal(problem)
             seen.add(key)
-        if isinstance(order, Train | Build) and (problem := _no_facility(view, realm, order, orders)):
+        elif isinstance(order, Train | Build) and (problem := _no_facility(view, realm, order, orders)):
             yield order, Illegal(problem)
     if contested := _contested(view, orders):
         try:
-            fitting = Fitting(view, realm, contested)
+            fitting = _fit(view, realm, contested)
         except Illegal:
-            fitting = Fitting(view, realm, _still_legal(view, realm, contested))
+            fitting = _fit(view, realm, _still_legal(view, realm, contested))
         yield from fitting.objections
+
+
+def _fit(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Fitting:
+    return Fitting(view, realm, [order.job(view, realm) for order in orders if isinstance(order, ASSIGNMENTS)], orders)
 
 
 def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequence[kit.Order]) -> str:
@@ -61,16 +65,16 @@ def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequenc
 
 def _contested(view: View, orders: Sequence[kit.Order]) -> Sequence[kit.Order]:
     """The orders that may find no action left. A worker's only order fits, unless a colony holds the action."""
-    if any(isinstance(order, kit.Action) for order in orders):
+    if kit.Action in map(type, orders):
         return orders
-    assignments = [order for order in orders if isinstance(order, ASSIGNMENTS)]
+    assignments = [order for order in orders if order.actions and isinstance(order, ASSIGNMENTS)]
     given = Counter([order.who for order in assignments])
     return [order for order in assignments if given[order.who] > 1 or view.all(Province, parent=order.who)]
 
 
 def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     orders = _still_legal(view, realm, [order for order in orders if order.when not in view.state.done])
-    plan = Plan(view, realm, orders)
+    plan = Plan(view, realm, [order.job(view, realm) for order in orders if isinstance(order, Duty)], orders)
     yield from ((order, error) for order, error in plan.objections if isinstance(error, NotNow))
     yield from _projects(view, realm, plan, orders)
     yield from _facilities(view, orders)
@@ -93,7 +97,7 @@ def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[
 def _projects(view: View, realm: Realm, plan: Plan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     left = realm.treasury
     for aim, team in plan.teams.items():
-        first, province = team.jobs[0].order, view.find(Province, aim.province)
+        first, province = team.jobs[0].order, team.task.province
         if first is None:
             continue
         if aim.goal == t.MARTIAL_LAW and province:
@@ -102,14 +106,14 @@ def _projects(view: View, realm: Realm, plan: Plan, orders: Sequence[kit.Order])
             except NotNow as warning:
                 yield first, warning
         elif not ((project := goals.project_for(view, realm, aim)) and project.paid):
-            cost = goals.price(view, aim, [job.worker for job in team.jobs]).whole
+            cost = goals.price(view, team.task, [job.worker for job in team.jobs]).whole
             if cost > max(left, 0):
                 yield first, NotNow(f"That costs {view.money(cost)}, and {realm.name} will have {view.money(left)}.")
             else:
                 left -= cost
             if province and province.owner == realm.id:
                 most = province.infrastructure * view.tables.rating_per_infrastructure
-                for rating, step in recipe_of(view, aim.goal).effects.items():
+                for rating, step in team.task.recipe.effects.items():
                     if rating in ("wealth", *t.EXPANSIONS) and step > 0 and province.bare(rating) + step > most:
                         yield first, NotNow(f"The infrastructure of {province.name} holds its {rating} to {most}.")
 

@@ -8,7 +8,7 @@ from turnledger.domain.kit import Illegal, NotNow, Ref
 from .. import facts
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, able
+from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, Types, able
 from ..model import (
     Espionage,
     Goal,
@@ -23,7 +23,6 @@ from ..model import (
     Worker,
     World,
     owned,
-    recipe_of,
 )
 from . import phrases
 
@@ -42,39 +41,47 @@ def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
     return worker
 
 
-def seat_of(worker: Worker) -> str | None:
-    """Where a worker is, and so where it works unless told otherwise."""
-    return None if isinstance(worker, Hero) else worker.id if isinstance(worker, Province) else worker.province
-
-
-def job_for(world: World, worker: Worker, aim: goals.Aim, site: str | None, order: kit.Order | None = None) -> Job:
+def job_for(world: World, worker: Worker, task: goals.Task, order: kit.Order | None = None) -> Job:
     """Raises `Illegal` if the goal is not for this worker."""
-    recipe, province = recipe_of(world, aim.goal), world.find(Province, site)
-    types = {recipe.action}
-    if province and province.colony and recipe.action in t.PROVINCE_ACTIONS:
-        types.add("colonization")
-    if isinstance(worker, Hero) and goals.builds(worker, recipe):
-        types.add(BUILDING)
-    elif isinstance(worker, Espionage) and recipe.action == "intrigue":
-        if site == worker.province:
-            types.add(LOCAL_INTRIGUE)
+    action = task.recipe.action
+    types: Types = (action,)
+    if task.province and task.province.colony and action in t.PROVINCE_ACTIONS:
+        types += ("colonization",)
+    if isinstance(worker, Hero) and goals.builds(worker, task.recipe):
+        types += (BUILDING,)
+    elif action == "intrigue" and isinstance(worker, Espionage):
+        if task.site == worker.province:
+            types += (LOCAL_INTRIGUE,)
         elif worker.level == "outpost":
             raise Illegal("An outpost works only in its own province.")
-    elif isinstance(worker, Institute) and recipe.action == "research":
-        _check_focus(world, worker, aim)
-    return able(world, Job(worker, frozenset(types), site, aim, order))
+    elif action == "research" and isinstance(worker, Institute):
+        _check_focus(world, worker, task)
+    return able(world, Job(worker, types, task.site, task, order))
 
 
-def _check_focus(world: World, institute: Institute, aim: goals.Aim) -> None:
-    if not goals.matches_focus(world, institute, aim.goal):
-        raise Illegal(f'"{goals.title(world, aim)}" does not match the focus on {institute.focus}.')
+def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
+    if not goals.matches_focus(world, institute, task):
+        raise Illegal(f'"{goals.title(world, task.aim)}" does not match the focus on {institute.focus}.')
 
 
-def _check_goal(world: World, realm: Realm, job: Job) -> None:
-    assert job.aim is not None
-    goals.check_place(world, realm, job.aim)
-    if not goals.project_for(world, realm, job.aim):
-        goals.check_start(world, realm, job.aim)
+def _check_goal(world: World, realm: Realm, task: goals.Task) -> None:
+    goals.check_place(world, realm, task)
+    if not goals.project_for(world, realm, task.aim):
+        goals.check_start(world, realm, task)
+
+
+class Duty(kit.Order, frozen=True):
+    """An order that comes to a job, which the actions phase fits together with the realm's others."""
+
+    def job(self, world: World, realm: Realm) -> Job:
+        """Raises `Illegal` if there can be no such job."""
+        raise NotImplementedError
+
+    def check_job(self, world: World, realm: Realm, job: Job) -> None:
+        """What else must hold for the job to be done."""
+
+    def check(self, world: World, realm: Realm) -> None:
+        self.check_job(world, realm, self.job(world, realm))
 
 
 class _Aimed(kit.Order, frozen=True, kw_only=True):
@@ -89,7 +96,7 @@ class _Aimed(kit.Order, frozen=True, kw_only=True):
         return self
 
 
-class Work(_Aimed, frozen=True, kw_only=True, tag="work"):
+class Work(_Aimed, Duty, frozen=True, kw_only=True, tag="work"):
     """Spends an action on a goal: it starts the project, goes on with it, or aids it.
 
     A province or hero can be WHO, as can `FOCUS institute in P` and `outpost|base in P`. GOAL is one in the table
@@ -105,16 +112,16 @@ class Work(_Aimed, frozen=True, kw_only=True, tag="work"):
 
     def job(self, world: World, realm: Realm) -> Job:
         worker = goals.spies_in(world, realm.id, self.at) if self.post else worker_of(world, realm, self.who)
-        if worker is None or (isinstance(worker, Espionage) and self.post == "base" != worker.level):
+        if worker is None or (self.post == "base" and isinstance(worker, Espionage) and worker.level != "base"):
             raise Illegal(f"{realm.name} has no espionage {self.post} in {world.get(Province, self.at).name}.")
-        aim, site = phrases.read_aim(world, self, realm.id, seat_of(worker))
-        return job_for(world, worker, aim, site, self)
+        return job_for(world, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
 
-    def check(self, world: World, realm: Realm) -> None:
-        _check_goal(world, realm, self.job(world, realm))
+    def check_job(self, world: World, realm: Realm, job: Job) -> None:
+        assert job.task
+        _check_goal(world, realm, job.task)
 
 
-class Aid(_Aimed, frozen=True, kw_only=True, tag="aid"):
+class Aid(_Aimed, Duty, frozen=True, kw_only=True, tag="aid"):
     """Adds an action's dice to a goal, even in another realm's province. There you do not learn if they were used."""
 
     syntax = phrases.with_goal("{who}: aid|aids|help|helps [with|to] GOAL")
@@ -123,15 +130,15 @@ class Aid(_Aimed, frozen=True, kw_only=True, tag="aid"):
 
     def job(self, world: World, realm: Realm) -> Job:
         worker = worker_of(world, realm, self.who)
-        return job_for(world, worker, *phrases.read_aim(world, self, realm.id, seat_of(worker)), self)
+        return job_for(world, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
 
-    def check(self, world: World, realm: Realm) -> None:
-        job = self.job(world, realm)
-        if not (job.aim and goals.is_abroad(world, realm, job.aim)):
-            _check_goal(world, realm, job)
+    def check_job(self, world: World, realm: Realm, job: Job) -> None:
+        assert job.task
+        if not goals.is_abroad(realm, job.task):
+            _check_goal(world, realm, job.task)
 
 
-class Advise(_Aimed, frozen=True, kw_only=True, tag="advise"):
+class Advise(_Aimed, Duty, frozen=True, kw_only=True, tag="advise"):
     """In place of its research, an institute adds bonus dice to work that matches its focus."""
 
     syntax = phrases.with_goal("{who}: helps|help|aids|aid [with|to] GOAL")
@@ -141,15 +148,12 @@ class Advise(_Aimed, frozen=True, kw_only=True, tag="advise"):
     def job(self, world: World, realm: Realm) -> Job:
         institute = worker_of(world, realm, self.who)
         assert isinstance(institute, Institute)
-        aim, site = phrases.read_aim(world, self, realm.id, institute.province)
-        _check_focus(world, institute, aim)
-        return Job(institute, frozenset([ADVICE]), site, aim, self)
-
-    def check(self, world: World, realm: Realm) -> None:
-        self.job(world, realm)
+        task = phrases.read_task(world, self, realm.id, institute.province)
+        _check_focus(world, institute, task)
+        return Job(institute, (ADVICE,), task.site, task, self)
 
 
-class Teach(_Aimed, frozen=True, kw_only=True, tag="school"):
+class Teach(_Aimed, Duty, frozen=True, kw_only=True, tag="school"):
     """Public schools add bonus dice to one action a turn that is performed in or by their province."""
 
     syntax = phrases.with_goal("{province}: [public] school|schools helps|help|aids|aid [with|to] GOAL")
@@ -157,14 +161,12 @@ class Teach(_Aimed, frozen=True, kw_only=True, tag="school"):
     actions = 0
     province: ProvinceId
 
-    def aim(self, world: World, realm: Realm) -> goals.Aim:
-        return phrases.read_aim(world, self, realm.id, self.province)[0]
-
-    def check(self, world: World, realm: Realm) -> None:
+    def job(self, world: World, realm: Realm) -> Job:
         province = owned(world, realm, self.province)
-        self.aim(world, realm)
+        task = phrases.read_task(world, self, realm.id, province.id)
         if "public schools" not in province.improvements:
             raise Illegal(f"{province.name} has no public schools.")
+        return Job(province, (), task.site, task, self)
 
 
 class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
@@ -175,7 +177,7 @@ class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
     actions = 0
 
     def project(self, world: World, realm: Realm) -> Project:
-        aim, _ = phrases.read_aim(world, self, realm.id, None)
+        aim = phrases.read_task(world, self, realm.id, None).aim
         if project := goals.project_for(world, realm, aim):
             return project
         raise Illegal(f'{realm.name} has no project "{goals.title(world, aim)}" there.')

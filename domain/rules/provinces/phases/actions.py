@@ -9,8 +9,8 @@ from ..formulas.slots import Job
 from ..model import Project, Province, Realm, Turn
 from ..orders.military import Hasten, Move
 from ..orders.people import Colonize, Immigrate
-from ..orders.planning import ASSIGNMENTS, Plan
-from ..orders.work import Aid, Cancel, Fight, Teach
+from ..orders.planning import Plan
+from ..orders.work import Aid, Cancel, Duty, Fight
 from . import colonies, completion, migration, progress, settling
 
 
@@ -19,23 +19,7 @@ def run(turn: Turn) -> None:
     rolled: progress.Rolled = {}
     occupied: set[str | None] = set()
     for realm in turn.all(Realm):
-        plan = _plan(turn, realm)
-        errands += plan.errands
-        scholars: set[str] = set()
-        # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
-        for aim, team in sorted(plan.teams.items(), key=lambda item: item[0].goal == t.MARTIAL_LAW):
-            try:
-                if aim.goal == t.MARTIAL_LAW:
-                    progress.enforce(turn, realm, aim, team, rolled)
-                    occupied.add(aim.province)
-                else:
-                    progress.work(turn, realm, aim, team, rolled, scholars)
-            except Illegal as error:
-                for order in team.orders:
-                    turn.fail(order, str(error))
-        for order in turn.due(realm):
-            if isinstance(order, Fight):
-                turn.carry_out(order)
+        errands += _act(turn, realm, rolled, occupied)
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
@@ -51,24 +35,52 @@ def run(turn: Turn) -> None:
     migration.immigrate(turn, [job for job in errands if isinstance(job.order, Immigrate)])
 
 
-def _plan(turn: Turn, realm: Realm) -> Plan:
-    due = turn.due(realm)
-    for order in due:
-        if isinstance(order, Cancel | Move):
+def _act(turn: Turn, realm: Realm, rolled: progress.Rolled, occupied: set[str | None]) -> list[Job]:
+    """Does a realm's work on goals, and returns its other actions."""
+    duties: list[Duty] = []
+    others: list[kit.Order] = []
+    for order in turn.due(realm):
+        if isinstance(order, Duty):
+            duties.append(order)
+        elif isinstance(order, Cancel | Move):
             turn.carry_out(order)
-    sound: list[kit.Order] = []
-    busy: list[str] = []
-    for order in due:
-        if isinstance(order, kit.Action):
-            sound.append(order)
-        elif isinstance(order, (*ASSIGNMENTS, Teach)):
-            if turn.carry_out(order, run=False):
-                sound.append(order)
+        else:
+            others.append(order)
+    plan = _plan(turn, realm, duties, others)
+    scholars: set[str] = set()
+    # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
+    for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == t.MARTIAL_LAW):
+        try:
+            if team.task.aim.goal == t.MARTIAL_LAW:
+                progress.enforce(turn, realm, team, rolled)
+                occupied.add(team.task.aim.province)
             else:
-                busy.append(getattr(order, "who", ""))
-    plan = Plan(turn, realm, sound, busy)
-    for order, error in plan.objections:
-        turn.fail(order, str(error))
+                progress.work(turn, realm, team, rolled, scholars)
+        except Illegal as error:
+            for order in team.orders:
+                turn.fail(order, str(error))
+    for order in others:
+        if isinstance(order, Fight):
+            turn.carry_out(order)
+    return plan.errands
+
+
+def _plan(turn: Turn, realm: Realm, duties: list[Duty], others: list[kit.Order]) -> Plan:
+    """Checks the duties itself, so that the plan can go on from the jobs that were checked."""
+    jobs: list[Job] = []
+    busy: list[str] = []
+    for duty in duties:
+        turn.handled.add(duty.id)
+        try:
+            job = duty.job(turn, realm)
+            duty.check_job(turn, realm, job)
+            jobs.append(job)
+        except Illegal as error:
+            turn.fail(duty, str(error))
+            busy.append(getattr(duty, "who", ""))
+    plan = Plan(turn, realm, jobs, others, busy)
+    for order, objection in plan.objections:
+        turn.fail(order, str(objection))
     return plan
 
 
