@@ -1,13 +1,16 @@
-"""Making a ledger file appear whole, for its owner only, and never over another."""
+"""Making a file appear whole or not at all, and the files of a ledger."""
 
 import errno
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from .errors import DiskFull, StoreError, already_exists
+
+_WINDOWS = os.name == "nt"
 
 
 def log_of(path: Path) -> Path:
@@ -30,7 +33,8 @@ def uri(path: Path, options: str) -> str:
 
 def flush(path: Path) -> None:
     """Never for a ledger in use: closing any handle on it drops this process's POSIX locks."""
-    handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    # Windows flushes only what is open for writing, and cuts a final Ctrl+Z off a file that is so opened as text.
+    handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | getattr(os, "O_BINARY", 0))
     try:
         os.fsync(handle)
     finally:
@@ -38,50 +42,76 @@ def flush(path: Path) -> None:
 
 
 @contextmanager
-def _creating(path: Path) -> Iterator[None]:
+def _explained(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except FileExistsError:
         raise already_exists(str(path)) from None
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        raise StoreError(
-            f"Cannot create {path}: {reason}.", "Choose a folder that exists, has room and can be written to."
-        ) from None
+        hint = "Choose a folder that exists, has room and can be written to."
+        if _WINDOWS and isinstance(error, PermissionError):
+            hint = f"If the file is open in another program, close it there. {hint}"
+        raise StoreError(f"Cannot {verb} {path}: {reason}.", hint) from None
+
+
+@contextmanager
+def _scratch(verb: str, path: Path, mode: int) -> Iterator[Path]:
+    """An empty file beside `path`. What is left of it at the end is removed."""
+    # Windows would take what follows a colon for a hidden part of another file.
+    if _WINDOWS and (barred := re.search(r'[<>:"|?*]', path.name)):
+        raise StoreError(f"Cannot {verb} {path}: Windows allows no {barred[0]} in a name.", "Choose another name.")
+    with _explained(verb, path):
+        scratch = path.absolute().with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
+        scratch.touch(mode, exist_ok=False)
+    try:
+        yield scratch
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            with suppress(OSError):
+                Path(f"{scratch}{suffix}").unlink()
+
+
+def replace_file(path: Path, data: bytes, private: bool) -> None:
+    """Whole or not at all. A private file is never readable by others, even for a moment."""
+    with _scratch("write", path, 0o600 if private else 0o666) as scratch, _explained("write", path):
+        scratch.write_bytes(data)
+        scratch.replace(path)
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """A scratch file, which becomes `path` if the block succeeds."""
-    with _creating(path):
+    """A scratch file for its owner only, which becomes `path` if the block succeeds, and never replaces another."""
+    with _explained("create", path):
         if os.path.lexists(path):
             raise FileExistsError
-        if is_logged(path):
+        if os.path.lexists(log_of(path)) and is_logged(path):
             # SQLite would play the old ledger's log into the new one.
             raise StoreError(
                 f"{log_of(path)} is left from an earlier ledger of that name.", "Move it away, or choose another name."
             )
-        scratch = path.absolute().with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
-        scratch.touch(0o600, exist_ok=False)
-    try:
+    with _scratch("create", path, 0o600) as scratch:
         try:
             yield scratch
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
             raise DiskFull(f"Cannot create {path}: the disk is full.", "Free some space and try again.") from None
-        with _creating(path):
+        with _explained("create", path):
             flush(scratch)
-            # Claiming the name and renaming over the claim also works on disks without hard links.
-            path.touch(0o600, exist_ok=False)
-            try:
-                scratch.replace(path)
-            except OSError:
-                path.unlink()
-                raise
+            _take_name(scratch, path)
         with suppress(OSError):  # Windows cannot open a folder.
             flush(scratch.parent)
-    finally:
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            with suppress(OSError):
-                Path(f"{scratch}{suffix}").unlink()
+
+
+def _take_name(scratch: Path, path: Path) -> None:
+    if _WINDOWS:
+        scratch.rename(path)  # There it refuses a name that is taken.
+        return
+    # Claiming the name and renaming over the claim also works on disks without hard links.
+    path.touch(0o600, exist_ok=False)
+    try:
+        scratch.replace(path)
+    except OSError:
+        path.unlink()
+        raise

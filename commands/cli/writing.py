@@ -1,6 +1,5 @@
 """What the commands that make files have in common: choosing a format, and saving without doing harm."""
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +12,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli.shared import Decorator, emit, location, print_document, say, warn
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.ids import slug
+from turnledger.ledger_store.files import replace_file
 from turnledger.projections.formats import FORMATS, write, write_parts
 
 if TYPE_CHECKING:
@@ -104,18 +104,8 @@ def deliver(data: bytes, path: str | None, viewer: str, remark: str = "") -> Non
 
 
 def save(path: Path, data: bytes, private: bool) -> None:
-    """Replaces a file whole or not at all. A private one is never readable by others, even for a moment."""
     _spare_ledgers(path)
-    scratch = path.with_name(f".turnledger-{os.urandom(8).hex()}.tmp")
-    try:
-        scratch.touch(0o600 if private else 0o666, exist_ok=False)
-        scratch.write_bytes(data)
-        scratch.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            scratch.unlink()
-        hint = "Choose a folder that exists, has room and can be written to."
-        raise Refusal(f"Cannot write {path}: {error.strerror}.", hint) from None
+    replace_file(path, data, private)
 
 
 def _spare_ledgers(path: Path) -> None:
