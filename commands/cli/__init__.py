@@ -19,6 +19,7 @@ SECTIONS = {
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
     "Keep and host": ("backup", "export", "import", "serve", "invite"),
 }
+_VIRTUAL_TERMINAL = 0x0004
 
 
 class Commands(click.Group):
@@ -110,6 +111,18 @@ def turnledger(ctx: click.Context, ledger: str | None, branch: str | None) -> No
     ctx.obj = ledger
 
 
+def _console_takes_colour() -> bool:
+    """Asks a Windows console to obey the codes for colours, which some print as they are until asked."""
+    if sys.platform == "win32" and sys.stdout.isatty():
+        from ctypes import byref, windll, wintypes
+        from msvcrt import get_osfhandle
+
+        console, mode = wintypes.HANDLE(get_osfhandle(sys.stdout.fileno())), wintypes.DWORD()
+        windll.kernel32.GetConsoleMode(console, byref(mode))
+        return bool(windll.kernel32.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL))
+    return True
+
+
 def main() -> None:
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:
@@ -118,4 +131,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    turnledger(prog_name="turnledger", windows_expand_args=False)
+    plain = os.environ.get("NO_COLOR") or not _console_takes_colour()
+    # Click would expand wildcards and %NAME% in every argument, queries and rulings included.
+    turnledger(prog_name="turnledger", windows_expand_args=False, color=False if plain else None)

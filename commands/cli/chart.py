@@ -16,7 +16,7 @@ from turnledger.domain.audience import PUBLIC
 def command(campaign: Campaign, fields: tuple[str, ...], viewer: str, path: str | None) -> None:
     """Chart numbers through the turns, as SVG or PNG.
 
-    KIND.FIELD or '*.FIELD' draws a line for each entity, and FIELD.KEY names one key of a map. With no field, it
+    KIND.FIELD or "*.FIELD" draws a line for each entity, and FIELD.KEY names one key of a map. With no field, it
     charts the first of the standings.
     """
     writing.publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)

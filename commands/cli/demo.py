@@ -1,7 +1,9 @@
 """`turnledger demo`"""
 
 import io
+import os
 import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 from itertools import count
@@ -45,7 +47,12 @@ def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str |
         stops = list(tour(campaign, str(next(each for each in map(path.with_name, names) if not each.exists()))))
     for stop in stops:
         _visit(ledger, stop)
-    say(f"\nTry any of these in full with `turnledger -L {shlex.quote(where)} COMMAND`; `serve` opens it in a browser.")
+    say(f"\nTry any of these in full with `turnledger -L {_typed([where])} COMMAND`; `serve` opens it in a browser.")
+
+
+def _typed(arguments: list[str]) -> str:
+    """Single quotes mean nothing to the command prompt of Windows."""
+    return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
 def _numbered(stem: str, ending: str = "") -> Iterator[str]:
@@ -68,5 +75,5 @@ def _visit(ledger: str, stop: Stop) -> None:
         click.get_current_context().exit(failed)
     lines = [line for line in printed.getvalue().splitlines() if line.strip("-= ")]
     click.secho(f"\n{stop.question}", bold=True)
-    click.secho(f"$ turnledger {shlex.join(stop.arguments)}", fg="cyan")
+    click.secho(f"$ turnledger {_typed(stop.arguments)}", fg="cyan")
     say("\n".join(f"  {line}" for line in [*lines[: stop.lines], *["…"] * (len(lines) > stop.lines)]))

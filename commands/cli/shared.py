@@ -151,8 +151,7 @@ def print_json(data: Any) -> None:
 def print_document(document: "Document") -> None:
     from turnledger.projections.formats import write
 
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    emit(write(document, "text", colour=colour))
+    emit(write(document, "text", colour=sys.stdout.isatty() and click.get_current_context().color is not False))
 
 
 def output(as_json: bool, data: Any, document: "Callable[[Any], Document]") -> None:

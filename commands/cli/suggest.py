@@ -3,17 +3,21 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, say
+from turnledger.commands.cli.shared import command_with, json_bytes, json_option, on_campaign, say
+from turnledger.commands.cli.writing import deliver, path_option
 
 
-@command_with("suggest Aurel > aurel.txt")
+@command_with("suggest Aurel", "suggest Aurel -o aurel.txt")
 @click.argument("actor")
+@path_option("Write to this file.")
 @json_option
 @on_campaign
-def command(campaign: Campaign, actor: str, as_json: bool) -> None:
+def command(campaign: Campaign, actor: str, path: str | None, as_json: bool) -> None:
     """Print the orders that the autoplayer would file for an actor."""
-    block = campaign.suggest(actor)
+    block, whose = campaign.suggest(actor), campaign.actor(actor)
     if as_json:
-        print_json({"actor": campaign.actor(actor), "text": block})
+        deliver(json_bytes({"actor": whose, "text": block}), path, whose)
+    elif path not in (None, "-"):
+        deliver(block.encode(), path, whose)
     else:
         say(block.rstrip("\n"))

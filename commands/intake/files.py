@@ -1,5 +1,6 @@
 """Bytes from a file or standard input, within the size limit, and the text that they hold."""
 
+import errno
 import os
 import re
 import sys
@@ -51,6 +52,8 @@ def read_bytes(path: AnyPath) -> bytes:
     except (FileNotFoundError, ValueError):
         refuse("There is no such file.", name)
     except OSError as error:
+        if error.errno == errno.EINVAL:  # Windows says so of a name that no file can have, such as one with a `*`.
+            refuse("There is no such file.", name)
         refuse(f"This file cannot be read: {error.strerror}.", name)
 
 

@@ -1,5 +1,7 @@
 """Players' messages from text files, saved pages, mails, mailboxes and folders of them."""
 
+import glob
+import os
 import re
 from collections.abc import Sequence
 from datetime import datetime
@@ -27,9 +29,10 @@ class Message(Struct, frozen=True):
 
 
 def read_messages(paths: Sequence[str]) -> list[Message]:
-    """The messages in these files and folders, in the order in which they count."""
+    """The messages in these files and folders, which may have wildcards, in the order in which they count."""
     messages: list[Message] = []
     problems: list[Problem] = []
+    paths = [match for path in paths for match in _matches(path)]
     for path in paths:
         try:
             files = _files_in(path, paths)
@@ -73,6 +76,16 @@ def in_order(messages: Sequence[Message]) -> list[Message]:
     dated = sorted((message.sent_at, at) for at, message in enumerate(messages) if message.sent_at)
     mails = (messages[at] for _, at in dated)
     return [next(mails) if message.sent_at else message for message in messages]
+
+
+def _matches(path: str) -> list[str]:
+    """What `*` and `?` stand for, since the shells of Windows leave that to the program."""
+    if not re.search(r"[*?]", path) or os.path.lexists(path):
+        return [path]
+    # Brackets are common in the names of saved mails, and are no wildcard on Windows.
+    found = map(Path, glob.glob(path.replace("[", "[[]")))  # noqa: PTH207
+    kept = [each for each in found if not _SYSTEM_FILE.fullmatch(each.name)]
+    return [str(each) for each in sorted(kept, key=lambda each: (each.parent, _by_name(each)))] or [path]
 
 
 def _files_in(path: str, given: Sequence[str]) -> list[str]:

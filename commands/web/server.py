@@ -55,6 +55,8 @@ class Server:
             partial(create_app, self.settings, self.address),
             factory=True,
             workers=workers,
+            # The default loop on Windows stops listening for good if a client hangs up while it is being accepted.
+            loop="asyncio:SelectorEventLoop",
             ws="none",
             log_level="warning",
             # A sign-in link is a path, so requests are not logged.
