@@ -31,6 +31,18 @@ def test_a_noble_rules_a_guild_with_a_hirelings_help():
     assert (table["Ysolde"].ee, table["Pell"].ee) == (1203, 726)
 
 
+def test_a_level_gained_after_income_counts_by_the_end_of_the_season():
+    table = marches(holdings=[holding("guild", 2)])
+    assert (table["Corvane"].power, table["Corvane"].gold_income) == (8 + 2, 9.25)
+    play(table, "rule guild in Eastmarch", f"{GUILD} = 20")
+    assert (table["Corvane"].power, table["Corvane"].gold_income) == (8 + 3, 8 + 2)
+
+
+def test_sums_follow_the_tables_of_their_own_campaign():
+    usual, dear = Tables(), Tables(influence_prices=(2, 4, 6, 8, 10))
+    assert [influence_cost(tables, 3).value for tables in (usual, dear, usual)] == [3, 6, 3]
+
+
 def test_without_a_class_only_provinces_and_half_of_law_give_regency():
     table = marches(holdings=[holding("law", 3), holding("law", 2, "Westmarch"), holding("guild", 4)])
     assert table["Corvane"].regency_income == 8 + 2
