@@ -6,8 +6,9 @@ from functools import partial
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from ..model import Favoured, Hex, Realm, Relation, Route, World, tie, ties
+from ..model import Favoured, Hex, Realm, Relation, Route, World, tie, tied
 from ..tables import Benefit, Effect, Event
+from .holdings import holdings
 from .reach import RoadTest, by_road
 
 formula = kit.Formulas()
@@ -16,62 +17,43 @@ _NO_EVENT = Event("nothing")
 
 @formula(Realm, "hexes", seen=PUBLIC)
 def hexes(world: World, realm: Realm) -> int:
-    return len(world.all(Hex, owner=realm.id))
+    return holdings(world, realm).hexes
 
 
 @formula(Realm, "bases", seen=PUBLIC)
 def bases(world: World, realm: Realm) -> int:
-    return sum([each.bases for each in world.all(Hex, owner=realm.id)])
+    return holdings(world, realm).bases
 
 
 @formula(Realm, "population")
 def population(world: World, realm: Realm) -> Amount:
-    terrains, terms, towns = world.tables.terrains, dict[str, int](), 0
-    for each in world.all(Hex, owner=realm.id):
-        terms[each.terrain] = terms.get(each.terrain, 0) + terrains[each.terrain].population
-        towns += each.bases
-    return amount(**terms | {"bases": towns * world.tables.base_population})
+    held = holdings(world, realm)
+    return amount(**held.dwellers | {"bases": held.townsfolk})
 
 
 def people(world: World, realm: Realm) -> int:
     """The population, without its arithmetic."""
-    tables = world.tables
-    return sum([each.people(tables) for each in world.all(Hex, owner=realm.id)])
+    return holdings(world, realm).people
 
 
 @formula(Realm, "resources")
 def resources(world: World, realm: Realm) -> Amount:
     """The yield of a normal season."""
-    tables, terms = world.tables, dict[str, int]()
-    for each in world.all(Hex, owner=realm.id):
-        terms[each.terrain] = terms.get(each.terrain, 0) + each.produce(tables)
-    return amount(**terms or {"land": 0})
-
-
-def normal_yield(world: World, realm: Realm) -> int:
-    """The resources, without their arithmetic."""
-    tables = world.tables
-    return sum([each.produce(tables) for each in world.all(Hex, owner=realm.id)])
+    return amount(**holdings(world, realm).yields or {"land": 0})
 
 
 @formula(Realm, "resource_limit")
 def resource_limit(world: World, realm: Realm) -> Amount:
-    return amount(resources=normal_yield(world, realm)).plus(**benefits(world, realm, "storage"))
+    return amount(resources=holdings(world, realm).normal_yield).plus(**benefits(world, realm, "storage"))
 
 
 def structures(world: World, realm: Realm) -> list[str]:
-    return [name for each in world.all(Hex, owner=realm.id) for name in each.structures]
+    return holdings(world, realm).structures
 
 
 def benefits(world: World, realm: Realm, benefit: Benefit) -> dict[str, int]:
     """What the realm's structures give towards one thing, by structure. Duplicates stack."""
-    known = world.tables.structures
-    found: dict[str, int] = {}
-    for each in world.all(Hex, owner=realm.id):
-        for name in each.structures:
-            if known[name].benefit == benefit:
-                found[name] = found.get(name, 0) + known[name].size
-    return found
+    return holdings(world, realm).benefits.get(benefit, {})
 
 
 def event_of(world: World, realm: Realm) -> Event:
@@ -103,7 +85,7 @@ def touched(world: World, realm: Realm) -> list[Hex]:
 
 def season_resources(world: World, realm: Realm) -> Amount:
     """What the realm has to spend this season, before it buys any."""
-    total = amount(normal_yield=normal_yield(world, realm))
+    total = amount(normal_yield=holdings(world, realm).normal_yield)
     if realm.event:
         event = event_of(world, realm)
         yields = [each.produce(world.tables) for each in touched(world, realm)]
@@ -123,7 +105,8 @@ def season_resources(world: World, realm: Realm) -> Amount:
 
 def strength(world: World, realm: Realm) -> int:
     """The realm's own troops and its mercenaries."""
-    return realm.military + sum(last >= world.number for last in realm.mercenaries)
+    hired = sum(last >= world.number for last in realm.mercenaries) if realm.mercenaries else 0
+    return realm.military + hired
 
 
 def army_cap(world: World, realm: Realm) -> int:
@@ -169,20 +152,24 @@ def rating(world: World, realm: Realm, other: Realm) -> int:
 
 
 def partners(world: World, realm: Realm) -> list[Realm]:
-    return [world.get(Realm, other) for other in sorted(route.other(realm) for route in ties(world, Route, realm))]
+    return [world.get(Realm, other) for other in sorted(tied(world, Route, realm))]
+
+
+def route_income(world: World, shared_rating: int, road: bool) -> Amount:
+    tables = world.tables
+    goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=shared_rating)
+    income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
+    return income.times(road=tables.road_factor) if road else income
 
 
 def trade(world: World, realm: Realm, paved: RoadTest) -> Iterator[tuple[Realm, Amount]]:
     """Each partner whose route pays the realm this season, and what it pays."""
-    tables, trading = world.tables, [partner for partner in partners(world, realm) if not partner.anarchy]
-    extra = benefits(world, realm, "trade") | from_event(world, realm, "trade") if trading else {}
-    for partner in trading:
-        goodwill = amount(ceiling=tables.trade_ceiling).minus(rating=rating(world, realm, partner))
-        if goodwill.value > 0:
-            income = amount(goodwill=goodwill).times(trade_gold=tables.trade_gold)
-            if paved(realm.capital, partner.capital):
-                income = income.times(road=tables.road_factor)
-            yield partner, income.percent(**extra).down()
+    extra = benefits(world, realm, "trade") | from_event(world, realm, "trade")
+    for partner in partners(world, realm):
+        if not partner.anarchy and (shared := rating(world, realm, partner)) < world.tables.trade_ceiling:
+            road = paved(realm.capital, partner.capital)
+            income = world.recall(("income", shared, road), partial(route_income, shared_rating=shared, road=road))
+            yield partner, income.percent(**extra).down() if extra else income
 
 
 def outlook(world: World, realm: Realm, count_roads: bool = True) -> dict[str, int]:

@@ -70,8 +70,8 @@ class Roads:
         for land in hexes:
             if land.road and land.id not in networks:
                 ours = networks[land.id] = [land.id]
-                for each in around(land.id):
-                    if (theirs := networks.get(each)) and theirs is not ours:
+                for theirs in filter(None, map(networks.get, around(land.id))):
+                    if theirs is not ours:
                         if len(theirs) >= len(ours):
                             ours, theirs = theirs, ours
                         ours += theirs

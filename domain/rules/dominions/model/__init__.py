@@ -192,14 +192,15 @@ def ties(world: World, kind: type[T], realm: Realm) -> list[T]:
     return world.all(kind, first=realm.id) + world.all(kind, second=realm.id)
 
 
+def tied(world: World, kind: type[Tie], realm: Realm) -> dict[str, str]:
+    """The ids of all of a realm's ties, even those hidden from the viewer, by the realm at the other end."""
+    return world.whole.recall(
+        (kind, realm.id), lambda now: {each.other(realm): each.id for each in reversed(ties(now, kind, realm))}
+    )
+
+
 def tie(world: World, kind: type[T], realm: Realm, other: str) -> T | None:
-    for each in world.all(kind, first=realm.id):
-        if each.second == other:
-            return each
-    for each in world.all(kind, first=other):
-        if each.second == realm.id:
-            return each
-    return None
+    return world.find(kind, tied(world, kind, realm).get(other))
 
 
 def new_tie(turn: Turn, kind: type[T], realm: Realm, other: Realm, **fields: Any) -> T:

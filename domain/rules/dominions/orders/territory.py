@@ -3,8 +3,7 @@
 from turnledger.domain.kit import Fact, NotNow, Roll, replace
 
 from .. import facts
-from ..formulas import partners
-from ..model import Hex, Realm, Route, Turn, World, chief, tie
+from ..model import Hex, Realm, Route, Turn, World, chief, tie, ties
 
 
 def hand_over(turn: Turn, land: Hex, taker: Realm | None) -> None:
@@ -36,8 +35,8 @@ def reseat(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
     if realm.capital:
         with turn.outcome(facts.FELL, realm, because=because):
             turn.put(replace(realm, capital=None, anarchy=False))
-    for partner in partners(turn, realm):
-        end_route(turn, facts.ROUTE_BROKEN, realm, partner)
+    for partner in sorted(route.other(realm) for route in ties(turn, Route, realm)):
+        end_route(turn, facts.ROUTE_BROKEN, realm, turn.get(Realm, partner))
 
 
 def tidy(turn: Turn) -> None:

@@ -9,6 +9,8 @@ from tests.table import Table
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.errors import Refusal
+from turnledger.domain.rules.dominions.formulas import rating
+from turnledger.domain.rules.dominions.model import Realm
 from turnledger.domain.rules.dominions.model.grid import around, distance
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "dominions"
@@ -174,3 +176,9 @@ def test_in_a_crowd_each_realm_is_told_its_own_place():
     last = table.view().actors()[-1]
     table.resolve(f"*/initiative = 1\n{last.id}/initiative = 20", through="initiative")
     assert [each for each in table.sentences(last.id) if " act" in each] == [f"{last.name} acts in place 1 of 25."]
+
+
+def test_an_outsider_reckons_a_rating_from_the_alignments_and_not_from_the_secret_one():
+    table = vale(setup={"relation": [{"first": "Aurel", "second": "Brand", "rating": 5}]})
+    views = [table.view(viewer) for viewer in ("gm", "brand", "public")]
+    assert [rating(view, *view.all(Realm)) for view in views] == [5, 5, 20]

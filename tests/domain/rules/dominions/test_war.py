@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rules.dominions.vale import BRAND_FIRST, GOLD, ROUTE, figures, play, spent, vale
+from tests.domain.rules.dominions.vale import BRAND_FIRST, GOLD, ROUTE, figures, gathered, play, spent, vale
 
 LAST_HEX = {"0302": {"owner": None}, "0402": {"owner": None}, "0301": {"owner": "Aurel"}}
 
@@ -101,3 +101,8 @@ def test_when_a_faster_rival_makes_a_target_dearer_the_report_names_that_cause()
         "The army of Aurel is halted before 0301, held by Brand: it needs 17 capture points, and has 13. "
         "Brand took 0301 earlier this season."
     ) in table.sentences("aurel")
+
+
+def test_a_hex_lost_to_a_faster_rival_gives_no_taxes_or_resources_that_season():
+    table = play(vale(), brand="make war on 0201", dice=f"{BRAND_FIRST}\nbrand/war = 20")
+    assert (figures(table, "tax_collected", "income"), gathered(table)) == ([(49 - 6) * 1_000], 10 - 3)

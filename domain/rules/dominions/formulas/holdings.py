@@ -1,0 +1,36 @@
+"""What a realm's hexes add up to."""
+
+from ..model import Hex, Realm, World
+from ..tables import Benefit
+
+
+class Holdings:
+    """A survey of a realm's hexes. All who ask share it, so none may change it."""
+
+    def __init__(self, world: World, realm_id: str) -> None:
+        tables, lands = world.tables, world.all(Hex, owner=realm_id)
+        self.hexes, self.bases = len(lands), 0
+        self.dwellers: dict[str, int] = {}
+        """The people who live outside the bases, by terrain."""
+        self.yields: dict[str, int] = {}
+        """The resources of a normal season, by terrain."""
+        self.structures: list[str] = []
+        for each in lands:
+            terrain = each.terrain
+            self.bases += each.bases
+            self.dwellers[terrain] = self.dwellers.get(terrain, 0) + tables.terrains[terrain].population
+            self.yields[terrain] = self.yields.get(terrain, 0) + each.produce(tables)
+            self.structures += each.structures
+        self.townsfolk = self.bases * tables.base_population
+        self.people = sum(self.dwellers.values()) + self.townsfolk
+        self.normal_yield = sum(self.yields.values())
+        self.benefits: dict[Benefit, dict[str, int]] = {}
+        for name in self.structures:
+            plan = tables.structures[name]
+            sizes = self.benefits.setdefault(plan.benefit, {})
+            sizes[name] = sizes.get(name, 0) + plan.size
+
+
+def holdings(world: World, realm: Realm) -> Holdings:
+    """The map is public, so every viewer may have the survey that was made of the whole world."""
+    return world.whole.recall(("holdings", realm.id), lambda now: Holdings(now, realm.id))
