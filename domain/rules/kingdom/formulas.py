@@ -40,8 +40,19 @@ def completed(world: World, character: Character) -> int:
     return sum(work.complete + work.repetitions for work in owned if not work.secret)
 
 
+class Challenge:
+    """The numbers of a policy that every check on it needs."""
+
+    def __init__(self, world: World, policy: Policy) -> None:
+        self.needed, self.dc, self.aid_dc = needed(world, policy), check_dc(world, policy), aid_dc(world, policy)
+
+
+def challenge(world: World, policy: Policy) -> Challenge:
+    return world.recall(("challenge", policy.id), lambda now: Challenge(now, now.get(Policy, policy.id)))
+
+
 def is_finished(world: World, work: Undertaking, policy: Policy) -> bool:
-    successes = needed(world, policy).whole
+    successes = challenge(world, policy).needed.whole
     return work.successes >= successes and work.hard_successes >= min(policy.hard, successes)
 
 
@@ -78,6 +89,10 @@ def powers_of(world: World, character: Character) -> list[Power]:
     return own + [power for power in granted if power.id not in character.powers]
 
 
+def has_power(character: Character, power: Power) -> bool:
+    return power.id in character.powers or bool(character.archetype and power.granted_to == slug(character.archetype))
+
+
 def is_ready(character: Character, power: Power) -> bool:
     if power.usage == "action-point":
         return character.action_points > 0
@@ -105,7 +120,7 @@ class Boons:
             (self.shared if power.target == "all" else self.borne.setdefault(effect.bearer, {}))[power.id] = power
 
     def on(self, character: Character, skill: str) -> list[Power]:
-        powers = self.shared | self.borne.get(character.id, {})
+        powers = self.shared | self.borne[character.id] if character.id in self.borne else self.shared
         return [power for power in powers.values() if power.covers(skill)]
 
 
@@ -115,10 +130,12 @@ def skill_bonus(world: World, character: Character, skill: str) -> int:
 
 def skill_modifiers(world: World, character: Character, skill: str, powers: Sequence[Power]) -> dict[str, int]:
     """What goes on any skill check: the skill, every penalty of a power, and the best bonus of one."""
-    bonuses = [power for power in powers if power.bonus > 0]
-    if bonuses and not world.options.stack_powers:
-        bonuses = [max(bonuses, key=lambda power: power.bonus)]
     modifiers = {skill if skill in character.skills else f"untrained {skill}": skill_bonus(world, character, skill)}
-    for power in (*bonuses, *(power for power in powers if power.bonus < 0)):
+    if not powers:
+        return modifiers
+    bonuses = [power for power in powers if power.bonus > 0]
+    if len(bonuses) > 1 and not world.options.stack_powers:
+        bonuses = [max(bonuses, key=lambda power: power.bonus)]
+    for power in bonuses + [power for power in powers if power.bonus < 0]:
         modifiers[power.name] = modifiers.get(power.name, 0) + power.bonus
     return modifiers

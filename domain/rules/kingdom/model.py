@@ -154,7 +154,11 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
     @property
     def joinable(self) -> tuple[str, ...]:
         """What unfinished ones are looked up by: the policy, and each audience that knows of the work."""
-        return () if self.complete else tuple(f"{self.policy}/{knower}" for knower in self.witnesses().split(","))
+        if self.complete:
+            return ()
+        if not self.secret:
+            return (f"{self.policy}/{PUBLIC}",)
+        return tuple(f"{self.policy}/{knower}" for knower in self.witnesses().split(","))
 
     @property
     def achieved(self) -> bool:

@@ -45,16 +45,17 @@ class Check(Deed, frozen=True):
 
     def check(self, world: World, character: Character) -> None:
         owner_id, work = self.meant(world)
-        policy, owner = world.whole.get(Policy, self.policy), world.get(Character, owner_id)
         if work is None:
+            policy, owner = world.whole.get(Policy, self.policy), world.get(Character, owner_id)
             # Others' secret work cannot be seen from here, and a failure must not tell of it either.
             if owner.id == character.id or not policy.secret:
                 _check_beginning(world, policy, owner, character)
         elif work.complete and work.known_to(character.id):
-            raise Illegal(f"{owner.name} has completed {policy.name} already.")
+            name_of = world.state.name_of
+            raise Illegal(f"{name_of(owner_id)} has completed {name_of(self.policy)} already.")
         elif self.skill in work.barred.get(character.id, ()):
-            skill = self.skill.title()
-            raise Illegal(f"{skill} is no key skill of {policy.name}, and {character.name} has used it there once.")
+            skill, name = self.skill.title(), world.state.name_of(self.policy)
+            raise Illegal(f"{skill} is no key skill of {name}, and {character.name} has used it there once.")
 
 
 def _check_beginning(world: World, policy: Policy, owner: Character, giver: Character) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from turnledger.domain.kit import ActorId, Illegal, Mark, replace
 
 from .. import facts
-from ..formulas import effect_of, is_ready, powers_of
+from ..formulas import effect_of, has_power, is_ready
 from ..model import Character, Effect, Power, PowerId, Turn, World, new_name
 from ..tables import FREE
 from .deed import Deed
@@ -57,7 +57,7 @@ class Use(Deed, frozen=True, tag="use"):
 
     def check(self, world: World, character: Character) -> None:
         power, bearer = world.get(Power, self.power), world.get(Character, self.ally or character.id)
-        if all(known.id != power.id for known in powers_of(world, character)):
+        if not has_power(character, power):
             raise Illegal(f"{character.name} does not have the power {power.name}.")
         if power.usage == "action-point":
             _need_point(character)

@@ -1,13 +1,12 @@
 """The work of a round: powers first, then aid, then everyone's checks at once."""
 
-from functools import cache
 from typing import Any
 
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Illegal, among, amount, replace
 
 from .. import facts
-from ..formulas import Boons, aid_dc, check_dc, hard_dc, needed, skill_modifiers
+from ..formulas import Boons, challenge, hard_dc, skill_modifiers
 from ..model import Character, Policy, Turn, Undertaking, new_name
 from ..orders import Aid, Check, SpendPoint, Support
 from .secrets import involve
@@ -41,10 +40,8 @@ def aid(turn: Turn) -> None:
 def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
     helper, ally, skill = turn.get(Character, order.giver), turn.get(Character, order.ally), order.skill
     in_force, to = boons.on(helper, skill), among(helper.id, ally.id) if policy.secret else PUBLIC
-    modifiers = skill_modifiers(turn, helper, skill, in_force)
-    roll = turn.roll(
-        facts.AID.of(policy.secret), helper, ally.id, skill, target=aid_dc(turn, policy), modifiers=modifiers
-    )
+    modifiers, target = skill_modifiers(turn, helper, skill, in_force), challenge(turn, policy).aid_dc
+    roll = turn.roll(facts.AID.of(policy.secret), helper, ally.id, skill, target=target, modifiers=modifiers)
     order.tell_story(turn, policy, to)
     if roll.success:
         bonus = amount(aid=turn.tables.aid_bonus).at_least(**{power.name: power.aid_bonus for power in in_force})
@@ -120,8 +117,6 @@ class _Checker:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.boons = Boons(turn)
-        self.dc = cache(lambda policy: check_dc(turn, turn.get(Policy, policy)))
-        self.needed = cache(lambda policy: needed(turn, turn.get(Policy, policy)).whole)
         self.succeeded: set[tuple[str, str, str]] = set()
         self.rerolled: set[tuple[str, str]] = set()
 
@@ -131,15 +126,15 @@ class _Checker:
         if (character.id, policy.id, skill) in self.succeeded:
             turn.fail(order, f"{character.name} has succeeded with {skill.title()} on {policy.name} this round.")
             return
-        aided = {key: bonus for key, bonus in character.aided.items() if key.startswith(f"{policy.id}/{skill}/")}
-        rolls = self.roll(order, character, policy, aided)
+        numbers, aided = challenge(turn, policy), _aid_for(character, policy, skill) if character.aided else {}
+        rolls = self.roll(order, character, policy, numbers.dc, aided)
         if not work.known_to(character.id):
             work = replace(work, confidants=tuple(sorted((*work.confidants, character.id))))
         if rolls[-1].success:
             self.succeeded.add((character.id, policy.id, skill))
             fact, (work, figures) = facts.ADVANCED, _advance(turn, work, policy, order, rolls[-1])
-            goal = self.needed(policy.id)
-            figures |= {"successes": min(work.successes, goal), "needed": goal}
+            goal = numbers.needed.whole
+            figures["successes"], figures["needed"] = min(work.successes, goal), goal
             if work.successes > goal:
                 figures["spare"] = work.successes - goal
         else:
@@ -154,18 +149,22 @@ class _Checker:
             if aided:
                 turn.put(replace(character, aided={k: v for k, v in character.aided.items() if k not in aided}))
 
-    def roll(self, order: Check, character: Character, policy: Policy, aided: dict[str, int]) -> list[kit.Roll]:
+    def roll(
+        self, order: Check, character: Character, policy: Policy, target: kit.Amount, aided: dict[str, int]
+    ) -> list[kit.Roll]:
         """The check, and its reroll if it fails and a power has one left to give this round."""
         turn, skill, in_force = self.turn, order.skill, self.boons.on(character, order.skill)
-        modifiers, target = skill_modifiers(turn, character, skill, in_force), self.dc(policy.id)
+        modifiers = skill_modifiers(turn, character, skill, in_force)
         if isinstance(order, Support):
             modifiers["supporting"] = -turn.tables.support_penalty
         if aided:
             modifiers |= {f"aid from {turn.state.name_of(key.rpartition('/')[2])}": n for key, n in aided.items()}
             modifiers["over the limit on aid"] = min(turn.tables.aid_limit - sum(aided.values()), 0)
         first = turn.roll(order.dice.of(policy.secret), character, policy.id, skill, target=target, modifiers=modifiers)
+        if first.success:
+            return [first]
         spare = [power for power in in_force if power.reroll and (character.id, power.id) not in self.rerolled]
-        if first.success or not spare:
+        if not spare:
             return [first]
         # The narrowest power goes first, which keeps the one that could serve another skill.
         narrowest = min(spare, key=lambda power: len(power.skills or turn.tables.skills))
@@ -174,17 +173,20 @@ class _Checker:
         return [first, turn.roll(dice, character, policy.id, skill, target=target, modifiers=modifiers)]
 
 
+def _aid_for(character: Character, policy: Policy, skill: str) -> dict[str, int]:
+    return {key: bonus for key, bonus in character.aided.items() if key.startswith(f"{policy.id}/{skill}/")}
+
+
 def _advance(
     turn: Turn, work: Undertaking, policy: Policy, order: Check, roll: kit.Roll
 ) -> tuple[Undertaking, dict[str, Any]]:
     """An undertaking after a success, and the figures that tell if it was hard or bars a skill."""
-    work = replace(work, successes=work.successes + 1)
+    hard_successes, barred = work.hard_successes, work.barred
     figures: dict[str, Any] = {}
     if policy.hard and roll.total >= hard_dc(turn, policy):
-        work = replace(work, hard_successes=work.hard_successes + 1)
-        figures |= {"hard_successes": min(work.hard_successes, policy.hard), "hard": policy.hard}
+        hard_successes += 1
+        figures["hard_successes"], figures["hard"] = min(hard_successes, policy.hard), policy.hard
     if order.skill not in policy.key_skills:
-        barred = tuple(sorted((*work.barred.get(order.giver, ()), order.skill)))
-        work = replace(work, barred=work.barred | {order.giver: barred})
+        barred = barred | {order.giver: tuple(sorted((*barred.get(order.giver, ()), order.skill)))}
         figures["barred"] = order.skill.title()
-    return work, figures
+    return replace(work, successes=work.successes + 1, hard_successes=hard_successes, barred=barred), figures

@@ -5,7 +5,7 @@ from typing import Any
 from turnledger.domain.kit import PUBLIC, amount, replace
 
 from .. import facts
-from ..formulas import claim_on, holding, is_finished, lacking, needed
+from ..formulas import challenge, claim_on, holding, is_finished, lacking
 from ..model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
 from ..orders import Accept, Transfer
 from ..orders.powers import THIS_ROUND
@@ -98,7 +98,7 @@ def _complete(turn: Turn, work: Undertaking, policy: Policy) -> None:
         done = replace(work, complete=True)
     fact = facts.REPEATED if policy.repeats and work.repetitions else facts.COMPLETED
     figures: dict[str, Any] = {"times": done.repetitions} if fact is facts.REPEATED else {"benefit": policy.benefit}
-    figures |= {"policy": policy, "successes": work.successes, "needed": needed(turn, policy)}
+    figures |= {"policy": policy, "successes": work.successes, "needed": challenge(turn, policy).needed}
     with turn.outcome(fact, work.owner, to=work.witnesses(), **figures):
         turn.put(done)
 
