@@ -18,6 +18,9 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _STARTS_BLOCK = re.compile(r"^[#*:;]|^-(?=-)")
+# Even in <pre>, tildes become a signature on saving, a wiki with language variants acts on -{ }-,
+# and a space that French would not break becomes a no-break space.
+_LIVE_IN_CODE = re.compile(r"[&<>~{}]|_(?=_)| (?=[?:;!%»›])|(?<=[«‹]) ")
 
 
 class Wiki(Writer):
@@ -65,8 +68,7 @@ class Wiki(Writer):
         return f"<blockquote>{'<br>'.join([*lines, by] if by else lines)}</blockquote>"
 
     def code(self, text: str) -> str:
-        # Even here, tildes become a signature on saving, and a wiki with language variants acts on -{ }-.
-        return f"<pre>\n{re.sub('[&<>~{}]|_(?=_)', _entity, text)}</pre>"
+        return f"<pre>\n{_LIVE_IN_CODE.sub(_entity, text)}</pre>"
 
     def fold(self, summary: str, body: str) -> str:
         return (

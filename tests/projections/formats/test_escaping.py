@@ -125,6 +125,10 @@ def test_a_wiki_paragraph_starts_no_other_block(text):
     assert paragraph(text, "wiki").startswith("&#")
 
 
+def test_a_wiki_is_left_no_space_in_code_that_it_would_make_a_no_break_space():
+    assert write(doc.Document("", [doc.Code("« a b ?")]), "wiki") == "<pre>\n«&#32;a b&#32;?</pre>\n"
+
+
 def test_everyday_punctuation_stays_readable_in_a_wikis_source():
     words = """: the Thieves' Guild says "no" at 10:30; Esk's 8 + 3 = 11."""
     assert paragraph((doc.Strong("Spring"), words), "wiki") == f"'''Spring'''{words}"
