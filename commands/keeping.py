@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.ledger_store import SNAPSHOT_TURNS, Ledger, Verified
@@ -61,8 +62,9 @@ class Keeping(Session):
             files = self._export_tables(file_at(to), format, progress)
         return Exported([*map(str, files)], lines.entries, lines.left_out, damage)
 
+    @collecting_seldom()
     def _export_tables(self, folder: Path, format: str, progress: Progress | None) -> list[Path]:
-        from turnledger.projections.sql.asking import write_tables
+        from turnledger.projections.sql.exporting import write_tables
         from turnledger.projections.sql.tables import Layout
         from turnledger.projections.sql.views import schema
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.session import Progress, Session, checked_text
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import Refusal
@@ -55,6 +56,7 @@ class Querying(Session):
         view = history.view_as(viewer, None if turn == history.open_turn else turn)
         return why(history, view, entity, field, None if since is None else history.turn(since, open_too=True))
 
+    @collecting_seldom()
     def sql(
         self, query: str, limit: int | None = None, seconds: float | None = None, progress: Progress | None = None
     ) -> "Answer":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Outcome
@@ -37,6 +37,8 @@ def dated(turn: int, date: str) -> str:
 
 def figure_text(figure: Any) -> str:
     """A stored figure or field value as words."""
+    if isinstance(figure, str):
+        return figure
     if figure is None or figure == [] or figure == {}:
         return "none"
     if isinstance(figure, bool):
@@ -52,35 +54,45 @@ def figure_text(figure: Any) -> str:
     return str(figure)
 
 
+class _Part(NamedTuple):
+    """A stretch of a template. `places` are the groups of `_PLACE`, each with the text that follows it."""
+
+    optional: bool
+    lead: str
+    places: list[tuple[str, ...]]
+
+
 @cache
-def _parts(template: str) -> list[tuple[bool, str, list[str]]]:
-    """A template's parts: whether each is optional, its text, and the figures that it names."""
-    pieces = re.split(r"\[([^\[\]]*)\]", template)
-    return [(n % 2 == 1, piece, [place[0] for place in _PLACE.findall(piece)]) for n, piece in enumerate(pieces)]
+def _parts(template: str) -> list[_Part]:
+    parts, step = [], _PLACE.groups + 1
+    for n, piece in enumerate(re.split(r"\[([^\[\]]*)\]", template)):
+        lead, *rest = _PLACE.split(piece)
+        parts.append(_Part(n % 2 == 1, lead, [tuple(rest[at : at + step]) for at in range(0, len(rest), step)]))
+    return parts
 
 
 def figures_in(template: str) -> set[str]:
-    return {name for _, _, names in _parts(template) for name in names}
+    return {place[0] for part in _parts(template) for place in part.places}
+
+
+def _is_empty(figure: Any) -> bool:
+    return not (figure["="] if is_amount(figure) else figure)
 
 
 def fill(template: str, figures: Mapping[str, Any]) -> str:
     """Fills a template in one pass, so that braces and brackets in a figure stay text."""
-
-    def place(found: re.Match[str]) -> str:
-        if found[1] not in figures:
-            return HIDDEN
-        figure = figures[found[1]]
-        text = number(figure, "+") if found[2] else figure_text(figure)
-        return text if found[3] is None else f"{text} {found[3] if text == '1' else found[4]}"
-
-    def is_empty(figure: Any) -> bool:
-        return not (figure["="] if is_amount(figure) else figure)
-
-    filled = "".join(
-        _PLACE.sub(place, text)
-        for optional, text, names in _parts(template)
-        if not (optional and any(is_empty(figures.get(name)) for name in names))
-    )
+    filled = ""
+    for optional, lead, places in _parts(template):
+        if optional and any(_is_empty(figures.get(place[0])) for place in places):
+            continue
+        filled += lead
+        for name, signed, one, many, following in places:
+            if name in figures:
+                text = number(figures[name], "+") if signed else figure_text(figures[name])
+                filled += text if one is None else f"{text} {one if text == '1' else many}"
+            else:
+                filled += HIDDEN
+            filled += following
     # Quoted words that have a stop of their own end the sentence.
     return filled[:-1] if filled.endswith((".”.", "!”.", "?”.", "…”.")) and template.endswith(".") else filled
 

@@ -1,9 +1,9 @@
-"""Brings the cache up to date for a query or an export, and runs it."""
+"""Brings the cache up to date for some views, and runs a query on them."""
 
 import errno
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
@@ -14,20 +14,21 @@ from turnledger.domain.errors import Refusal
 from turnledger.ledger_store import Ledger
 from turnledger.projections.history import History
 from turnledger.projections.sql import running, segments
-from turnledger.projections.sql.answers import Answer, write_csv
+from turnledger.projections.sql.answers import Answer
 from turnledger.projections.sql.cache import Cache
 from turnledger.projections.sql.places import cache_folders, is_usable
 from turnledger.projections.sql.tables import Layout
-from turnledger.projections.sql.views import Views, schema, view_names
+from turnledger.projections.sql.views import Views, view_names
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None] | None
 _TRIES = 6
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_CATALOGUE = re.compile(r"\bshow\b|information_schema|duckdb_(views|columns)|sqlite_(master|schema)|pg_catalog")
+_CATALOGUE = re.compile(r"\b(show\b|information_schema|duckdb_|sqlite_|pg_|query(_table)?\s*\()")
+"""The ways to list views, or to reach one without spelling its name."""
 
 
-def _with_views(
+def with_views(
     ledger: Ledger,
     history: History,
     layout: Layout,
@@ -68,22 +69,4 @@ def ask(
         job = running.Job(query, views.statements(), paths, names, limit)
         return Answer(*(running.run(job) if seconds is None else running.run_apart(job, seconds)), limit)
 
-    return _with_views(ledger, history, layout, wanted, progress, run)
-
-
-def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
-    """Writes each view into its file, as `parquet` or `csv`."""
-    layout = Layout.of(history)
-    columns = {view.name: list(view.columns) for view in schema(layout)}
-
-    def write(views: Views) -> None:
-        for name, path in paths.items():
-            select = views.selects[name]
-            with segments.writer() as db:
-                if format == "parquet":
-                    segments.write_parquet(db, select, path)
-                else:
-                    with path.open("w", encoding="utf-8-sig", newline="") as file:
-                        write_csv(columns[name], running.plain_rows(db.execute(select), flat=True), file)
-
-    _with_views(ledger, history, layout, list(paths), progress, write)
+    return with_views(ledger, history, layout, wanted, progress, run)

@@ -16,7 +16,7 @@ from turnledger.ledger_store import Ledger, Line
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.segments import Manifest, Point, Segment
-from turnledger.projections.sql.tables import Layout
+from turnledger.projections.sql.tables import Layout, part_of
 
 if TYPE_CHECKING:
     from turnledger.projections.sql.loading import Loader
@@ -30,6 +30,7 @@ _ORIGIN = Point.of(0, "0" * 64)
 _MAKERS = ("sql/rows", "sql/loading", "described", "sentences", "arithmetic", "orders", "entities")
 
 Files = dict[str, list[Path]]
+Chain = dict[Segment, Manifest]
 
 
 def edition_of(rules: RuleSet, layout: Layout) -> str:
@@ -49,6 +50,7 @@ class Cache:
     ) -> None:
         self.folder, self.ledger, self.rules, self.layout, self.progress = folder, ledger, rules, layout, progress
         self.edition = edition_of(rules, layout)
+        self._loads = 0
 
     @cached_property
     def _loader(self) -> "Loader":
@@ -58,17 +60,15 @@ class Cache:
 
     def files(self, line: Line, tables: Collection[str], after: int = 0) -> Files:
         """The checked files that hold the line's entries in effect, at least from position `after` on."""
-        chain, loaded = self._chain(line, tables, after)
-        if loaded:
-            closed = [pair for pair in chain.items() if pair[0].closed]
-            small = [segment for segment, _ in takewhile(lambda pair: pair[1].size < FULL, closed)]
-            self._sweep(chain)
-            if len(small) >= MOST_SMALL:
-                self._loader.join(small[::-1])
-                chain, _ = self._chain(line, tables, after)
+        loads = self._loads
+        chains = {part: self._joined(line, part, tables, after) for part in sorted(set(map(part_of, tables)))}
+        if self._loads > loads:
+            self._sweep({segment for chain in chains.values() for segment in chain})
         return {
             table: [
-                seg.file_of(self.folder / s.name, table) for s in reversed(chain) if chain[s].sums[table] is not None
+                seg.file_of(self.folder / segment.name, table)
+                for segment, manifest in reversed(chains[part_of(table)].items())
+                if manifest.sums[table] is not None
             ]
             for table in tables
         }
@@ -76,16 +76,28 @@ class Cache:
     def _listed(self) -> list[Segment]:
         return [segment for path in self.folder.iterdir() if (segment := Segment.named(path.name))]
 
-    def _chain(self, line: Line, tables: Collection[str], after: int) -> tuple[dict[Segment, Manifest], bool]:
-        """From the head back, by hashes alone while the cache is warm. Also says whether it loaded anything."""
-        chain: dict[Segment, Manifest] = {}
+    def _known(self, part: str) -> list[Segment]:
+        return [segment for segment in self._listed() if (segment.part, segment.edition) == (part, self.edition)]
+
+    def _joined(self, line: Line, part: str, tables: Collection[str], after: int) -> Chain:
+        chain = self._chain(line, part, tables, after)
+        closed = [pair for pair in chain.items() if pair[0].closed]
+        small = [segment for segment, _ in takewhile(lambda pair: pair[1].size < FULL, closed)]
+        if not self._loads or len(small) < MOST_SMALL:
+            return chain
+        self._loader.join(small[::-1])
+        return self._chain(line, part, tables, after)
+
+    def _chain(self, line: Line, part: str, tables: Collection[str], after: int) -> Chain:
+        """A part's segments from the head back, by hashes alone while the cache is warm."""
+        chain: Chain = {}
         point, loaded = Point.of(line.head.position, line.head.hash), set[Point]()
-        known = [segment for segment in self._listed() if segment.edition == self.edition]
+        known, own = self._known(part), [table for table in tables if part_of(table) == part]
         while point.position > after:
             ending = [each for each in known if each.end == point and each.start.position < point.position]
             if segment := min(ending, key=lambda each: each.start.position, default=None):
                 known.remove(segment)
-                if manifest := seg.checked(self.folder, segment, tables):
+                if manifest := seg.checked(self.folder, segment, own):
                     chain[segment], point = manifest, segment.start
                 else:
                     seg.discard(self.folder / segment.name)
@@ -93,14 +105,16 @@ class Cache:
                 raise FileNotFoundError("what was just loaded has gone, or cannot be read back")
             else:
                 loaded.add(point)
-                self._load(line, known, after, point.position)
-                known = [segment for segment in self._listed() if segment.edition == self.edition]
-        return chain, bool(loaded)
+                self._load(line, part, set(map(part_of, tables)), after, point.position)
+                known = self._known(part)
+        return chain
 
-    def _load(self, line: Line, known: list[Segment], after: int, through: int) -> None:
-        earlier = sorted((s for s in known if s.closed and s.end.position < through), key=lambda s: -s.end.position)
-        before = next((s for s in earlier if line.in_effect(s.end.position) and _holds(line, s.end)), None)
-        start = before.end if before else _ORIGIN
+    def _load(self, line: Line, part: str, wanted: set[str], after: int, through: int) -> None:
+        """Loads a part through a position, and in the same pass any other that is wanted and lacks the same turns."""
+        latest = {each: self._latest(line, each, through - (each == part)) for each in wanted}
+        ends = {each: segment.end if segment else _ORIGIN for each, segment in latest.items()}
+        before, start = latest[part], ends[part]
+        parts = [each for each in wanted if ends[each] == start]
         floor = line.end_of(line.at(after + 1).turn - 1) if after else 0
         if floor > start.position:
             before, start = None, Point.of(floor, line.at(floor).hash)
@@ -109,7 +123,14 @@ class Cache:
             if self.progress and through - start.position > 2 * MOST_SMALL:
                 self.progress(position, line.head.position)
 
-        self._loader.load(History(line, self.rules), start, through, before, progress)
+        self._loads += 1
+        self._loader.load(History(line, self.rules), parts, start, through, before, progress)
+
+    def _latest(self, line: Line, part: str, through: int) -> Segment | None:
+        """The last of a part's segments that ends a turn in effect, no later than a position."""
+        closed = [each for each in self._known(part) if each.closed and each.end.position <= through]
+        closed.sort(key=lambda each: -each.end.position)
+        return next((each for each in closed if line.in_effect(each.end.position) and _holds(line, each.end)), None)
 
     def _sweep(self, used: Collection[Segment]) -> None:
         """Removes what no branch can use: another ledger's, an older edition's, and open turns that have moved on."""

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
@@ -16,7 +16,7 @@ from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.rows import Lines, Rows
 from turnledger.projections.sql.segments import STATE, Manifest, Point, Segment
-from turnledger.projections.sql.tables import Layout
+from turnledger.projections.sql.tables import Layout, part_of
 
 
 class Loader:
@@ -26,10 +26,16 @@ class Loader:
         self.cache, self.layout, self.edition, self.full = cache, layout, edition, full
 
     def load(
-        self, history: History, start: Point, through: int, before: Segment | None, progress: Callable[[int], None]
+        self,
+        history: History,
+        parts: Collection[str],
+        start: Point,
+        through: int,
+        before: Segment | None,
+        progress: Callable[[int], None],
     ) -> None:
         """Caches the entries after `start`, which ends a turn and the segment `before`, if there is one."""
-        rows = Rows(history, self.layout, self._state(history, start, before))
+        rows = Rows(history, self.layout, parts, self._state(history, start, before))
         entries = history.line.entries(start.position, through)
         turns = (list(own) for _, own in groupby(entries, lambda entry: entry.turn))
         while start.position < through:
@@ -41,7 +47,12 @@ class Loader:
         return history.state_at(start.position) if start.position else State()
 
     def _fill(self, rows: Rows, start: Point, turns: Iterator[list[Entry]], progress: Callable[[int], None]) -> Point:
-        with seg.scratch_in(self.cache) as scratch:
+        """Makes the next segment of each part."""
+        with ExitStack() as folders:
+            scratch = {part: folders.enter_context(seg.scratch_in(self.cache)) for part in rows.parts}
+            sources = {
+                table: scratch[part] / f"{table}.jsonl" for part in scratch for table in self.layout.tables_in(part)
+            }
             size, longest = 0, Counter[str]()
             with ExitStack() as stack:
                 files: dict[str, BinaryIO] = {}
@@ -49,7 +60,7 @@ class Loader:
                 def write(lines: Lines) -> None:
                     for table, text in lines:
                         if table not in files:
-                            files[table] = stack.enter_context((scratch / f"{table}.jsonl").open("wb"))
+                            files[table] = stack.enter_context(sources[table].open("wb"))
                         files[table].write(text)
                         longest[table] = max(longest[table], len(text))
 
@@ -64,31 +75,35 @@ class Loader:
                 write(rows.finish())
             with seg.writer() as db:
                 for table in files:
-                    source = scratch / f"{table}.jsonl"
-                    lines = seg.lines_scan(source, self.layout.tables[table], longest[table])
-                    seg.write_parquet(db, f"FROM {lines}", seg.file_of(scratch, table))
-                    source.unlink()
-            if last.seal:
-                rows.state.campaign["seed"] = None
-                seg.file_of(scratch, STATE).write_bytes(zstandard.compress(rows.state.snapshot()))
-            end = Point.of(last.position, last.hash)
-            seg.publish(scratch, Segment(start, end, bool(last.seal), self.edition), self.layout.tables, size)
+                    lines = seg.lines_scan(sources[table], self.layout.tables[table], longest[table])
+                    seg.write_parquet(db, f"FROM {lines}", seg.file_of(scratch[part_of(table)], table))
+                    sources[table].unlink()
+            rows.state.campaign["seed"] = None
+            end, state = Point.of(last.position, last.hash), last.seal and zstandard.compress(rows.state.snapshot())
+            for part, folder in scratch.items():
+                if state:
+                    seg.file_of(folder, STATE).write_bytes(state)
+                segment = Segment(start, end, bool(last.seal), part, self.edition)
+                seg.publish(folder, segment, self.layout.tables_in(part), size)
             return end
 
-    def join(self, parts: list[Segment]) -> None:
-        """Replaces consecutive segments with one, without reading the ledger."""
-        manifests: dict[Path, Manifest] = {}
-        for part in parts:
-            if (manifest := seg.checked(self.cache, part, [*self.layout.tables, STATE])) is None:
-                seg.discard(self.cache / part.name)
+    def join(self, pieces: list[Segment]) -> None:
+        """Replaces consecutive segments of one part with one, without reading the ledger."""
+        whole = Segment(pieces[0].start, pieces[-1].end, True, pieces[0].part, self.edition)
+        tables, manifests = self.layout.tables_in(whole.part), dict[Path, Manifest]()
+        for piece in pieces:
+            if (manifest := seg.checked(self.cache, piece, [*tables, STATE])) is None:
+                seg.discard(self.cache / piece.name)
                 return
-            manifests[self.cache / part.name] = manifest
-        with seg.scratch_in(self.cache) as scratch, seg.writer() as db:
-            for table in self.layout.tables:
-                if paths := [seg.file_of(at, table) for at, own in manifests.items() if own.sums[table] is not None]:
-                    seg.write_parquet(db, f"FROM {seg.scan(paths)}", seg.file_of(scratch, table))
-            shutil.copyfile(seg.file_of(self.cache / parts[-1].name, STATE), seg.file_of(scratch, STATE))
-            whole = Segment(parts[0].start, parts[-1].end, True, self.edition)
-            seg.publish(scratch, whole, self.layout.tables, sum(own.size for own in manifests.values()))
+            manifests[self.cache / piece.name] = manifest
+        with seg.scratch_in(self.cache) as scratch:
+            with seg.writer() as db:
+                for table in tables:
+                    if paths := [
+                        seg.file_of(at, table) for at, own in manifests.items() if own.sums[table] is not None
+                    ]:
+                        seg.write_parquet(db, f"FROM {seg.scan(paths)}", seg.file_of(scratch, table))
+            shutil.copyfile(seg.file_of(self.cache / pieces[-1].name, STATE), seg.file_of(scratch, STATE))
+            seg.publish(scratch, whole, tables, sum(own.size for own in manifests.values()))
         for folder in manifests:
             seg.discard(folder)

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from turnledger.ledger_store import Ledger
-from turnledger.projections.sql.segments import SCRATCH, Segment, discard
+from turnledger.projections.sql.segments import SCRATCH, Segment, can_name, discard
 
 
 def _places(ledger: Ledger) -> Iterator[Path]:
@@ -31,7 +31,8 @@ def _is_private(folder: Path) -> bool:
 def is_usable(folder: Path) -> bool:
     """Makes the folder if need be, and says whether it can be written and is the user's alone."""
     try:
-        str(folder).encode()  # DuckDB takes paths only as UTF-8.
+        if not can_name(folder):
+            return False
         folder.mkdir(0o700, parents=True, exist_ok=True)
         return _is_private(folder) and os.access(folder, os.R_OK | os.W_OK)
     except (OSError, UnicodeError):

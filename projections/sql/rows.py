@@ -1,7 +1,7 @@
 """Turns a run of whole turns into the rows of each table, as lines of JSON."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -14,7 +14,7 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.facts import ANSWERED
 from turnledger.domain.state import CAMPAIGN, State, apply
 from turnledger.ledger_store import Entry
-from turnledger.projections.described import Described, Describer, delta_of, identified
+from turnledger.projections.described import Describer, delta_of, identified
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
@@ -36,11 +36,22 @@ def _number(value: Any) -> int | str | None:
     return value if type(value) is int else f"{value:f}" if type(value) is Decimal else None
 
 
-class Rows:
-    """Folds `state` on as it goes."""
+class _At(msgspec.Struct, gc=False):
+    """An event as the GM sees it, and its place. `text` is its words, once a table has needed them."""
 
-    def __init__(self, history: History, layout: Layout, state: State) -> None:
-        self.history, self.layout, self.state = history, layout, state
+    id: str
+    turn: int
+    seq: int
+    event: ev.Event
+    entry: Entry
+    text: str | None = None
+
+
+class Rows:
+    """Makes the tables of some parts, and folds `state` on as it goes."""
+
+    def __init__(self, history: History, layout: Layout, parts: Collection[str], state: State) -> None:
+        self.history, self.layout, self.parts, self.state = history, layout, parts, state
         self.describe = Describer(history.rules, state.name_of)
         self.kind_of = {CAMPAIGN: CAMPAIGN} | {entity: fields[ev.KIND] for entity, fields in state.record.items()}
         self.decimals = {
@@ -60,65 +71,75 @@ class Rows:
         pairs = [(entry, event) for entry in entries for event in self.history.events_of(entry)]
         events = [event for _, event in pairs]
         apply(self.state, events)
-        fates, lapsed = order_fates(events), {event.input for event in events if isinstance(event, ev.Lapsed)}
-        add, event_rows, event_row = self._add, self.rows["events"], _ROW["events"]
-        for seq, ((entry, _), (id, raw)) in enumerate(zip(pairs, identified(turn, events), strict=True), start=1):
-            event, at = seen_by(GM, raw), entry.recorded_at
-            if event is None:
-                continue
-            told = self.describe(id, turn, event)
-            head = (id, turn, seq, told.phase)
-            place = (entry.label, entry.branch, entry.position)
-            event_rows.append(
-                event_row(*head, told.type, told.actor, told.audience, told.text, at, entry.hash, told.data, *place)
-            )
-            if isinstance(event, ev.Outcome):
-                self._outcome(event, told, seq)
-            elif isinstance(event, ev.Roll):
-                dice = (event.sides, event.faces, sum(event.modifiers.values()), event.total, event.target)
-                rest = (event.source, event.audience, event.modifiers, told.text, list(event.causes or ()))
-                add("rolls", *head, told.actor, event.purpose, *dice, event.success, *rest)
-            elif isinstance(event, ev.OrderGiven):
-                fate = fates[id]
-                filed = (fate.source, event.standing, event.form, event.args, event.audience, at)
-                add("orders", *head, event.actor, event.text, fate.status, fate.reason or None, *filed)
-            elif isinstance(event, ev.PhaseResolved):
-                add("phases", turn, seq, event.phase, event.beacon or None, at)
-            elif isinstance(event, ev.Ruled):
-                text, status = "\n".join(act.text for act in event.acts), "lapsed" if id in lapsed else "done"
-                add("rulings", id, turn, seq, text, event.reason, event.audience, event.answers, status, at)
-            elif isinstance(event, ev.Noted):
-                add("notes", id, turn, seq, event.text, event.audience, at)
+        named = enumerate(zip(pairs, identified(turn, events), strict=True), start=1)
+        seen = [_At(id, turn, seq, own, entry) for seq, ((entry, _), (id, raw)) in named if (own := seen_by(GM, raw))]
+        outcomes = [(at, at.event) for at in seen if isinstance(at.event, ev.Outcome)]
+        if "events" in self.parts:
+            self._events(seen)
+        if "outcomes" in self.parts:
+            self._outcomes(outcomes)
+        if "changes" in self.parts:
+            self._changes(outcomes)
+        if "small" in self.parts:
+            self._small(seen, events)
+            self._questions(outcomes)
         rows, self.rows = self.rows, defaultdict(list)
-        for table, own in rows.items():
-            yield table, _encoder.encode_lines(own)
-        if entries[-1].seal:
+        for table, own_rows in rows.items():
+            yield table, _encoder.encode_lines(own_rows)
+        if "entities" in self.parts and entries[-1].seal:
+            self.changed.update(change.entity for _, outcome in outcomes for change in outcome.changes)
             yield from self._entities(stored)
 
     def _add(self, table: str, *values: Any) -> None:
         self.rows[table].append(_ROW[table](*values))
 
-    def _outcome(self, outcome: ev.Outcome, told: Described, seq: int) -> None:
-        when = (told.id, told.turn, seq, told.phase)
-        said = (outcome.kind, outcome.rule, told.text, list(outcome.causes or ()), outcome.audience, outcome.figures)
-        self._add("outcomes", *when, told.actor, *said)
-        rows, row = self.rows["changes"], _ROW["changes"]
-        for change in outcome.changes:
-            entity, field = change.entity, change.field
-            self.changed.add(entity)
-            if field == ev.KIND and change.after is not None:
-                self.kind_of[entity] = change.after
-            elif entity == CAMPAIGN and field == "questions":
-                self._question(change, outcome, told, seq)
-            for key, before, after in self._values(change):
-                values = (
-                    _text(before),
-                    _text(after),
-                    _number(before),
-                    _number(after),
-                    _number(delta_of(before, after)),
-                )
-                rows.append(row(*when, entity, field, key, *values, outcome.rule, change.audience))
+    def _words(self, at: _At) -> str:
+        return at.text or self.describe.text(at.event)
+
+    def _events(self, seen: list[_At]) -> None:
+        for at in seen:
+            told, entry = self.describe(at.id, at.turn, at.event), at.entry
+            at.text = told.text
+            what = (told.phase, told.type, told.actor, told.audience, told.text, entry.recorded_at, entry.hash)
+            self._add("events", at.id, at.turn, at.seq, *what, told.data, entry.label, entry.branch, entry.position)
+
+    def _outcomes(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+        for at, outcome in outcomes:
+            what = (outcome.phase or None, outcome.actor or None, outcome.kind, outcome.rule, self._words(at))
+            rest = (list(outcome.causes or ()), outcome.audience, outcome.figures)
+            self._add("outcomes", at.id, at.turn, at.seq, *what, *rest)
+
+    def _changes(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+        for at, outcome in outcomes:
+            for change in outcome.changes:
+                if change.field == ev.KIND and change.after is not None:
+                    self.kind_of[change.entity] = change.after
+                where = (at.id, at.turn, at.seq, outcome.phase or None, change.entity, change.field)
+                for key, before, after in self._values(change):
+                    texts = (key, _text(before), _text(after))
+                    numbers = (_number(before), _number(after), _number(delta_of(before, after)))
+                    self._add("changes", *where, *texts, *numbers, outcome.rule, change.audience)
+
+    def _small(self, seen: list[_At], events: list[ev.Event]) -> None:
+        fates, lapsed = order_fates(events), {event.input for event in events if isinstance(event, ev.Lapsed)}
+        for at in seen:
+            event, head, time = at.event, (at.id, at.turn, at.seq), at.entry.recorded_at
+            if isinstance(event, ev.Roll):
+                what = (event.phase or None, event.actor or None, event.purpose)
+                dice = (event.sides, event.faces, sum(event.modifiers.values()), event.total, event.target)
+                rest = (event.source, event.audience, event.modifiers, self._words(at), list(event.causes or ()))
+                self._add("rolls", *head, *what, *dice, event.success, *rest)
+            elif isinstance(event, ev.OrderGiven):
+                fate = fates[at.id]
+                order = (event.phase or None, event.actor, event.text, fate.status, fate.reason or None, fate.source)
+                self._add("orders", *head, *order, event.standing, event.form, event.args, event.audience, time)
+            elif isinstance(event, ev.PhaseResolved):
+                self._add("phases", at.turn, at.seq, event.phase, event.beacon or None, time)
+            elif isinstance(event, ev.Ruled):
+                text, status = "\n".join(act.text for act in event.acts), "lapsed" if at.id in lapsed else "done"
+                self._add("rulings", *head, text, event.reason, event.audience, event.answers, status, time)
+            elif isinstance(event, ev.Noted):
+                self._add("notes", *head, event.text, event.audience, time)
 
     def _values(self, change: ev.Change) -> list[tuple[str | None, Any, Any]]:
         """A change with its decimals as numbers. A map that comes or goes whole does so key by key."""
@@ -132,13 +153,16 @@ class Rows:
             return [(each, (before or {}).get(each), (after or {}).get(each)) for each in whole]
         return [(key, before, after)]
 
-    def _question(self, change: ev.Change, outcome: ev.Outcome, told: Described, seq: int) -> None:
-        answered = outcome.kind == ANSWERED.kind
-        status = "open" if change.after else "answered" if answered else "lapsed"
-        text = told.text if change.after else outcome.figures.get("text") or None
-        ruling = next(iter(outcome.causes or ()), None) if answered else None
-        asked = (told.actor, outcome.kind, text, outcome.audience, told.id)
-        self._add("questions", change.key, told.turn, seq, *asked, status, ruling)
+    def _questions(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+        for at, outcome in outcomes:
+            for change in outcome.changes:
+                if change.entity == CAMPAIGN and change.field == "questions":
+                    answered = outcome.kind == ANSWERED.kind
+                    status = "open" if change.after else "answered" if answered else "lapsed"
+                    text = self._words(at) if change.after else outcome.figures.get("text") or None
+                    ruling = next(iter(outcome.causes or ()), None) if answered else None
+                    asked = (outcome.actor or None, outcome.kind, text, outcome.audience, at.id)
+                    self._add("questions", change.key, at.turn, at.seq, *asked, status, ruling)
 
     def _entities(self, turn: int) -> Lines:
         for entity in sorted(self.changed - {CAMPAIGN}):

@@ -3,7 +3,7 @@
 import pickle
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -11,7 +11,8 @@ import duckdb
 import msgspec
 
 from turnledger.domain.errors import Refusal, did_you_mean
-from turnledger.projections.sql.tables import literals
+from turnledger.projections.sql.connection import connect
+from turnledger.projections.sql.tables import literal, literals
 
 _SCHEMA = "`turnledger sql --schema` lists the views and their columns."
 _ONLY_SELECT = "A query is one SELECT, and can change nothing."
@@ -35,16 +36,8 @@ Result = tuple[list[str], list[list[Any]]]
 
 def run(job: Job, memory: str | None = None) -> Result:
     """The column names and the rows, with one more than the limit if there are more."""
-    config: dict[str, Any] = {
-        "temp_directory": "",
-        "autoinstall_known_extensions": False,
-        "autoload_known_extensions": False,
-        **({"memory_limit": memory} if memory else {}),
-    }
-    with duckdb.connect(config=config) as db:
+    with connect(**({"memory_limit": memory} if memory else {})) as db:
         settings = [
-            "SET python_enable_replacements = false",
-            "SET enable_progress_bar = false",
             f"SET allowed_paths = {literals(job.paths)}",
             "SET enable_external_access = false",
             "SET lock_configuration = true",
@@ -53,9 +46,9 @@ def run(job: Job, memory: str | None = None) -> Result:
         try:
             _check(db, job.query)
             # A SELECT may hold a COPY in its WITH clause, but not when it is a subquery, as here.
-            db.execute("FROM query(?)", [job.query])
+            db.execute(f"FROM query({literal(job.query)})")
             names = [column[0] for column in db.description]
-            return names, [*plain_rows(db, None if job.limit is None else job.limit + 1)]
+            return names, _plain_rows(db, job.limit)
         except duckdb.IOException:
             raise  # Another process took a file away. The caller looks again.
         except (duckdb.Error, OverflowError, ValueError) as error:
@@ -71,26 +64,16 @@ def _check(db: duckdb.DuckDBPyConnection, query: str) -> None:
         raise Refusal("This is not a SELECT.", _ONLY_SELECT + pivot)
 
 
-def plain_rows(db: duckdb.DuckDBPyConnection, most: int | None = None, flat: bool = False) -> Iterator[list[Any]]:
-    """The pending result, with JSON as values and decimals without the zeros that their type pads them with.
-
-    With `flat`, JSON lists and maps stay text, for a caller that would only write them out again.
-    """
-    read_json = _json_scalar if flat else _json
+def _plain_rows(db: duckdb.DuckDBPyConnection, limit: int | None) -> list[list[Any]]:
+    """The pending result, with JSON as values and decimals without the zeros that their type pads them with."""
     types = enumerate(str(column[1]) for column in db.description)
-    readers = [(place, read_json if name == "JSON" else _plain) for place, name in types if name not in _PLAIN]
-    while rows := db.fetchmany(2048 if most is None else most):
-        for row in map(list, rows):
-            for place, read in readers:
-                if row[place] is not None:
-                    row[place] = read(row[place])
-            yield row
-        if most is not None:
-            return
-
-
-def _json_scalar(text: str) -> Any:
-    return text if text.startswith(("{", "[")) else _json(text)
+    readers = [(place, _json if name == "JSON" else _plain) for place, name in types if name not in _PLAIN]
+    rows = [*map(list, db.fetchall() if limit is None else db.fetchmany(limit + 1))]
+    for row in rows:
+        for place, read in readers:
+            if row[place] is not None:
+                row[place] = read(row[place])
+    return rows
 
 
 def _plain(value: Any) -> Any:
@@ -106,7 +89,8 @@ def _plain(value: Any) -> Any:
 
 def _explained(error: Exception, job: Job) -> Refusal:
     # The line that DuckDB quotes is the user's only while parsing; after that it is the wrapper's.
-    message = str(error).partition("\n\nLINE 1: FROM query(?)")[0].strip()
+    message = str(error) if isinstance(error, duckdb.ParserException) else str(error).partition("\n\nLINE ")[0]
+    message = message.strip()
     if isinstance(error, duckdb.PermissionException):
         return Refusal("A query can read the views, and no file.", _SCHEMA)
     if re.search("WITH clause containing|configuration has been locked", message):
@@ -123,7 +107,7 @@ def _explained(error: Exception, job: Job) -> Refusal:
 
 
 def _keywords(query: str, names: Sequence[str]) -> list[str]:
-    with duckdb.connect() as db:
+    with connect() as db:
         rows = db.execute(
             "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
         ).fetchall()

@@ -1,17 +1,18 @@
-"""A segment: a folder of Parquet files, one a table, that holds a run of turns and never changes."""
+"""A segment: a folder of Parquet files, one a table, that holds one part of a run of turns and never changes."""
 
 import glob
 import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 import msgspec
 
+from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.tables import Columns, literal, literals
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ SCRATCH = "scratch-"
 STATE = "state"
 """Beside the tables: the state at the segment's end, less its seed, for the next segment to start from."""
 _MANIFEST = "manifest.json"
-_NAME = re.compile(r"(\d+)-([0-9a-f]{20})-(\d+)-([0-9a-f]{20})-(closed|open)-([0-9a-f]{8})")
+_NAME = re.compile(r"(\d+)-([0-9a-f]{20})-(\d+)-([0-9a-f]{20})-(closed|open)-([a-z]+)-([0-9a-f]{8})")
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -38,27 +39,28 @@ class Point(msgspec.Struct, frozen=True):
 class Segment(msgspec.Struct, frozen=True):
     """The entries in effect after `start`, through `end`. A `closed` one ends with a turn.
 
-    `edition` stands for the code and the rule set that made the rows.
+    `part` says which tables it has. `edition` stands for the code and the rule set that made the rows.
     """
 
     start: Point
     end: Point
     closed: bool
+    part: str
     edition: str
 
     @property
     def name(self) -> str:
         ends = f"{self.start.position}-{self.start.hash}-{self.end.position}-{self.end.hash}"
-        return f"{ends}-{'closed' if self.closed else 'open'}-{self.edition}"
+        return f"{ends}-{'closed' if self.closed else 'open'}-{self.part}-{self.edition}"
 
     @classmethod
     def named(cls, name: str) -> "Segment | None":
         at = _NAME.fullmatch(name)
-        return at and cls(Point(int(at[1]), at[2]), Point(int(at[3]), at[4]), at[5] == "closed", at[6])
+        return at and cls(Point(int(at[1]), at[2]), Point(int(at[3]), at[4]), at[5] == "closed", at[6], at[7])
 
 
 class Manifest(msgspec.Struct):
-    """`size` is the bytes of events loaded. `sums` has every table, with None for one that has no rows."""
+    """`size` is the bytes of events loaded. `sums` has each table of the part, with None for one that has no rows."""
 
     size: int
     sums: dict[str, int | None]
@@ -66,6 +68,11 @@ class Manifest(msgspec.Struct):
 
 def file_of(folder: Path, table: str) -> Path:
     return folder / f"{table}.{'zst' if table == STATE else 'parquet'}"
+
+
+def can_name(path: Path) -> bool:
+    """DuckDB takes a path only as UTF-8, whatever the system's encoding."""
+    return str(path).encode(errors="replace") == os.fsencode(path)
 
 
 def pattern(path: Path) -> str:
@@ -128,11 +135,9 @@ def publish(scratch: Path, segment: Segment, tables: Iterable[str], size: int) -
             raise
 
 
-def writer() -> "DuckDBPyConnection":
+def writer() -> AbstractContextManager["DuckDBPyConnection"]:
     """A connection for copying rows in little memory."""
-    import duckdb
-
-    return duckdb.connect(config={"threads": 1, "temp_directory": "", "autoinstall_known_extensions": False})
+    return connect(threads=1)
 
 
 def write_parquet(db: "DuckDBPyConnection", select: str, path: Path) -> None:

@@ -78,6 +78,13 @@ def table_of(kind: str) -> str:
     return f"entity-{field_name(kind)}"
 
 
+def part_of(table: str) -> str:
+    """Tables are cached in parts, each when a query first needs it. The largest have a part each."""
+    if table in ("events", "outcomes", "changes"):
+        return table
+    return "small" if table in TABLES else "entities"
+
+
 class Layout(Struct):
     """What one campaign's tables are: those above, and one for each kind of entity."""
 
@@ -94,3 +101,6 @@ class Layout(Struct):
             fields = {field.name: type_of(field.shape) for field in kind.fields.values()}
             tables[table_of(name)] = {FIRST: "INTEGER", LAST: "INTEGER", "id": "VARCHAR", **fields}
         return cls(kinds, tables, history.setup_turn)
+
+    def tables_in(self, part: str) -> list[str]:
+        return [table for table in self.tables if part_of(table) == part]

@@ -12,6 +12,7 @@ import zstandard
 from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
+from turnledger.domain.filter import seen_by
 from turnledger.projections.sql import cache
 from turnledger.projections.sql.loading import Loader
 from turnledger.projections.sql.rows import Rows
@@ -50,6 +51,37 @@ def test_only_new_turns_are_loaded_and_small_segments_are_joined(make, loaded, m
     assert not folder(campaign).exists()
     monkeypatch.setattr(cache, "FULL", 1)
     assert campaign.sql("from house order by turn, id") == joined
+
+
+def test_a_query_loads_only_the_part_that_it_names_and_several_in_one_pass(make, loaded):
+    campaign = make("houses", turns=2)
+    faces(campaign)
+    assert not list(folder(campaign).glob("*/events.parquet"))
+    loaded.clear()
+    query = "select count(*) n from events where id in (select id from rolls) or id in (select outcome from changes)"
+    changing = sum(bool(getattr(seen_by("gm", event), "changes", None)) for event in events_of(campaign))
+    assert campaign.sql(query) == [{"n": len(faces_of(campaign)) + changing}]
+    assert loaded == [0, 1, 2, 3]
+    campaign.autoplay(1)
+    loaded.clear()
+    campaign.sql(query)
+    assert loaded == [3, 4]
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="lists open files")
+def test_no_file_is_open_when_its_folder_is_renamed_which_windows_would_refuse(make, monkeypatch):
+    campaign, rename, held = make("houses"), Path.rename, []
+
+    def watched(self, target):
+        held.append([path for each in Path("/proc/self/fd").iterdir() if self in (path := each.resolve()).parents])
+        return rename(self, target)
+
+    monkeypatch.setattr(Path, "rename", watched)
+    monkeypatch.setattr(cache, "MOST_SMALL", 2)
+    for _ in range(2):
+        campaign.autoplay(1)
+        faces(campaign)
+    assert held and not any(held)
 
 
 def test_undone_commands_leave_the_views_and_stay_in_history(make):
@@ -133,7 +165,7 @@ def test_a_folder_that_others_can_read_is_passed_over(make, user_cache):
     folder(campaign).chmod(0o755)
     assert len(campaign.sql("from house")) == 3
     assert not list(folder(campaign).iterdir())
-    assert list(user_cache.glob("*/*/events.parquet"))
+    assert list(user_cache.glob("*/*/entity-house.parquet"))
 
 
 def test_several_processes_can_load_one_cache_while_the_ledger_moves(make):
@@ -153,6 +185,10 @@ def test_a_number_too_large_for_its_column_is_null_and_the_rest_of_its_row_stand
     assert stored_vale.sql("select name, treasury from realm where id = 'aurel' and turn = 1") == [
         {"name": "Aurel", "treasury": None}
     ]
+    treasury = stored_vale.show("aurel").entities["aurel"]["treasury"]
+    changes = stored_vale.sql("from changes join events on id = outcome where entity = 'aurel' and field = 'treasury'")
+    assert sum(row["delta"] for row in changes) == treasury < -(2**64)
+    assert treasury in [change["after"] for row in changes for change in row["data"]["changes"]]
 
 
 def test_with_no_room_beside_the_ledger_the_cache_goes_elsewhere(make, user_cache, monkeypatch):

@@ -1,0 +1,30 @@
+"""Opens DuckDB: in memory, with nothing downloaded, spilled to disk or printed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_CONFIG: dict[str, Any] = {
+    "temp_directory": "",
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+# Stored times are UTC, and DuckDB would take them for local ones when it compares them with now().
+_SETTINGS = "SET TimeZone = 'UTC'; SET enable_progress_bar = false; SET python_enable_replacements = false"
+
+
+@contextmanager
+def connect(**config: Any) -> Iterator["DuckDBPyConnection"]:
+    import duckdb
+
+    try:
+        with duckdb.connect(config=_CONFIG | config) as db:
+            yield db.execute(_SETTINGS)
+    except RuntimeError as error:
+        # This is what DuckDB makes of Ctrl+C.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise

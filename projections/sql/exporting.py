@@ -1,0 +1,73 @@
+"""Writes the views as files for other tools."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import duckdb
+
+from turnledger.domain.errors import Problem, Refusal
+from turnledger.ledger_store import Ledger
+from turnledger.projections.formats.cells import GUARDS
+from turnledger.projections.history import History
+from turnledger.projections.sql import segments
+from turnledger.projections.sql.asking import Progress, with_views
+from turnledger.projections.sql.tables import DECIMAL, Columns, Layout, literal, quoted
+from turnledger.projections.sql.views import Views, schema
+
+# Strings are matched only to be put back as they are, whatever digits they hold.
+_PADDING = (r'("(?:[^"\\]|\\.)*")|(\.\d*[1-9])0*|\.0+', r"\1\2")
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
+    """Writes each view into its file, as `parquet` or `csv`."""
+    layout = Layout.of(history)
+    columns = {view.name: view.columns for view in schema(layout)}
+    for path in paths.values():
+        if not segments.can_name(path):
+            raise _unwritable(path, "Its name is not UTF-8.")
+
+    def write(views: Views) -> None:
+        for name, path in paths.items():
+            try:
+                with segments.writer() as db:
+                    if format == "parquet":
+                        segments.write_parquet(db, views.selects[name], path)
+                    else:
+                        _write_csv(db, views.selects[name], columns[name], path)
+            except duckdb.IOException as error:
+                # Any other file is the cache's, which is worth another try.
+                if path.name in str(error):
+                    raise _unwritable(path, str(error).rpartition(": ")[2]) from None
+                raise
+
+    with_views(ledger, history, layout, list(paths), progress, write)
+
+
+def _unwritable(path: Path, cause: str) -> Refusal:
+    problem = Problem(f"The tables cannot be written into this folder. {cause}", str(path.parent))
+    return Refusal(problem, "Free some space, or choose another folder.")
+
+
+def _write_csv(db: duckdb.DuckDBPyConnection, select: str, columns: Columns, path: Path) -> None:
+    # Excel reads UTF-8 only after the mark. DuckDB has no option for it, so it goes into the first heading.
+    cells = ", ".join(
+        f"{_cell(quoted(name), type)} AS {quoted(name if place else _BYTE_ORDER_MARK + name)}"
+        for place, (name, type) in enumerate(columns.items())
+    )
+    options = r"FORMAT csv, HEADER true, NEW_LINE '\r\n', USE_TMP_FILE false"
+    db.execute(f"COPY (SELECT {cells} FROM ({select})) TO {literal(str(path))} ({options})")
+
+
+def _cell(column: str, type: str) -> str:
+    """A column as `sql --csv` would print it."""
+    if type in ("INTEGER", "BIGINT", "BOOLEAN"):
+        return column
+    if type == "TIMESTAMP":
+        return f"replace(strftime({column}, '%Y-%m-%d %H:%M:%S.%f'), '.000000', '')"
+    if type == DECIMAL:
+        return f"rtrim(rtrim({column}::VARCHAR, '0'), '.')"
+    text = f"nullif({column}, '')" if type == "VARCHAR" else f"{'' if type == 'JSON' else 'to_json'}({column})::VARCHAR"
+    for pattern, replacement in (_PADDING, *GUARDS) if DECIMAL in type else GUARDS:
+        text = f"regexp_replace({text}, {literal(pattern)}, {literal(replacement)}, 'g')"
+    return text
