@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, sees
 from turnledger.domain.engine.view import View
@@ -16,13 +15,13 @@ from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.shapes import Shape
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State
-from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import number
 from turnledger.projections.described import delta_of
 from turnledger.projections.entities import cell, entity_id, plain_value
 from turnledger.projections.history import History
 from turnledger.projections.paths import key_of, split_path
 from turnledger.projections.sentences import label
+from turnledger.projections.why.sieve import Sieve
 
 
 class Subject(Struct):
@@ -78,13 +77,6 @@ class Subject(Struct):
         return f"{key}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
 
 
-def mentions(history: History, entry: Entry, entity: str, *fields: str) -> bool:
-    """Whether an entry may change one of these fields. Searching its bytes is far quicker than decoding them."""
-    return entry.schema != history.rules.version or any(
-        codec.encode([entity, field])[:-1] in entry.payload for field in fields
-    )
-
-
 def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> Subject:
     entity, field = (entity, field) if field is not None else split_path(view, entity)
     removed, state = None, view.state
@@ -127,7 +119,8 @@ def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, li
     ids = {id for id, last in view.state.campaign["retired"].items() if id in spellings or slug(last) == key}
     ids |= {cls.tidy_id(key) for cls in kinds if cls.recurs}
     for entry in history.line.backwards(history.line.end_of(view.number)) if ids else ():
-        if not any(mentions(history, entry, each, ev.KIND) for each in ids):
+        sieve = Sieve(history, [entry])
+        if not any(sieve.changing(each, ev.KIND) for each in ids):
             continue
         for event in reversed(history.events_of(entry)):
             seen = seen_by(view.viewer, event)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
@@ -14,10 +13,11 @@ from turnledger.projections.arithmetic import is_amount, working
 from turnledger.projections.described import Described, Describer, delta_of
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
-from turnledger.projections.log import events_in, numbered, turns_back
+from turnledger.projections.log import numbered, turns_back
 from turnledger.projections.sentences import label
 from turnledger.projections.why.account import Step, Why
-from turnledger.projections.why.subject import Subject, mentions, subject_of
+from turnledger.projections.why.sieve import Sieve
+from turnledger.projections.why.subject import Subject, subject_of
 
 ENOUGH_CHANGES = 20
 ACTOR_TURNS = 600
@@ -35,8 +35,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
     tracer = _Tracer(history, view.viewer, subject, value)
     for turn, entries in turns_back(history, first, last):
-        if any(mentions(history, entry, subject.entity, subject.field.name, ev.KIND) for entry in entries):
-            tracer.read(numbered(history, turn), dict(events_in(history, numbered(history, turn), entries)))
+        tracer.read(numbered(history, turn), Sieve(history, entries))
         if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
             first = turn
             break
@@ -84,9 +83,8 @@ def _formula(history: History, view: View[Any, Any], subject: Subject) -> str | 
     if f"_{name}" not in view.state.record[subject.entity]:
         return None
     for entry in history.line.backwards(history.line.end_of(view.number)):
-        for event in reversed(history.events_of(entry) if mentions(history, entry, subject.entity, f"_{name}") else []):
-            changes = event.changes if isinstance(event, ev.Outcome) else []
-            if any((change.entity, change.field) == (subject.entity, f"_{name}") for change in changes):
+        for event in reversed(Sieve(history, [entry]).changing(subject.entity, f"_{name}")):
+            if any((change.entity, change.field) == (subject.entity, f"_{name}") for change in event.changes):
                 seen = seen_by(view.viewer, event)
                 figure = seen.figures.get("value") if isinstance(seen, ev.Outcome) else None
                 return next(_workings(figure), None)
@@ -109,9 +107,10 @@ class _Tracer:
         self.opening = value
         self.began = False
 
-    def read(self, turn: int, events: dict[str, ev.Event]) -> None:
+    def read(self, turn: int, events: Sieve) -> None:
         subject = self.subject
-        for event_id, event in reversed(events.items()):
+        outcomes = events.changing(subject.entity, subject.field.name, ev.KIND)
+        for event_id, event in reversed(events.named(turn, outcomes)):
             if not isinstance(event, ev.Outcome) or all(change.entity != subject.entity for change in event.changes):
                 continue
             seen = seen_by(self.viewer, event)
@@ -124,7 +123,7 @@ class _Tracer:
                 self.began = True
                 return
 
-    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: dict[str, ev.Event]) -> None:
+    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: Sieve) -> None:
         arithmetic = [
             text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
             for name, figure in outcome.figures.items()
@@ -143,15 +142,13 @@ class _Tracer:
                 held = {**(self.opening or {}), key: change.before}
                 self.opening = {name: value for name, value in held.items() if value is not None}
 
-    def _causes(
-        self, turn: int, causes: dict[str, str] | None, events: dict[str, ev.Event], done: set[str]
-    ) -> Iterator[Described]:
+    def _causes(self, turn: int, causes: dict[str, str] | None, events: Sieve, done: set[str]) -> Iterator[Described]:
         """Orders, rolls and rulings, and those that the rolls cite in their turn."""
         for cause in causes or {}:
             if cause in done:
                 continue
             done.add(cause)
-            when, event = (turn, events[cause]) if cause in events else self._earlier(cause)
+            when, event = (turn, own) if (own := events.event(cause)) else self._earlier(cause)
             if event is not None and (seen := seen_by(self.viewer, event)) is not None:
                 told = self.describe(cause, when, seen)
                 told.data = None
@@ -162,11 +159,7 @@ class _Tracer:
 
     def _earlier(self, cause: str) -> tuple[int, ev.Event | None]:
         """A cause from another turn, such as the ruling behind a modifier. An id starts with its turn."""
-        number, spelled = cause.partition("/")[0], codec.encode(cause)
+        number = cause.partition("/")[0]
         turn = int(number) if number.isdecimal() else 0
         stored = turn or self.history.setup_turn
-        for entry in self.history.entries(stored, stored):
-            for event in self.history.events_of(entry) if spelled in entry.payload else []:
-                if getattr(event, "id", None) == cause:
-                    return turn, event
-        return turn, None
+        return turn, Sieve(self.history, self.history.entries(stored, stored)).event(cause)
