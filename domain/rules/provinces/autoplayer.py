@@ -71,9 +71,8 @@ class _Player:
         view, realm = self.view, self.realm
         try:
             task = goals.task_for(view, aim)
-            job_for(view, worker, task)
+            project = job_for(view, realm, worker, task).project
             goals.check_place(view, realm, task)
-            project = goals.project_for(view, realm, aim)
             if aim not in self.under_way and not (project and project.paid):
                 goals.check_start(view, realm, task)
                 cost = goals.price(view, task, [worker]).whole

@@ -47,14 +47,18 @@ def task_for(world: World, aim: Aim, site: str | None = None) -> Task:
     return Task(aim, recipe_of(world, aim.goal), world.find(Province, aim.province), aim.province or site)
 
 
+def _subject(project: Project) -> str:
+    return slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
+
+
 def aim_of(project: Project) -> Aim:
-    subject = slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
-    return Aim(project.goal, project.province, subject)
+    return Aim(project.goal, project.province, _subject(project))
 
 
 def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
     for project in world.all(Project, province=aim.province) if aim.province else world.all(Project, owner=realm.id):
-        if project.goal == aim.goal and project.owner == realm.id and aim_of(project) == aim:
+        same = project.goal == aim.goal and project.province == aim.province and project.owner == realm.id
+        if same and _subject(project) == aim.subject:
             return project
     return None
 

@@ -9,6 +9,8 @@ from ..model import Business, Espionage, Province, Realm, Recipe, World, product
 from .manpower import figures_of, forces
 from .statistics import Ratings, formula, ratings
 
+_NOTHING = amount(nothing=0)
+
 
 class Budget(Struct, frozen=True):
     tax: Amount
@@ -49,7 +51,7 @@ def _other_income(world: World, province: Province, rated: Ratings) -> Amount:
     for business in world.all(Business, province=province.id):
         size, rate = amount(size=business.size), world.tables.business_income
         terms[business.name] = size.times(profitability=business.profitability or 0, rate=rate).down()
-    return amount(**terms or {"nothing": 0})
+    return amount(**terms) if terms else _NOTHING
 
 
 def four_expenses(world: World, province: Province) -> dict[str, Amount]:
@@ -115,7 +117,7 @@ def _realm_upkeep(world: World, owner: str) -> Amount:
         row, number = figures_of(world, force)
         if row.upkeep:
             terms[force.name] = product(number=number, rate=row.upkeep)
-    return amount(**terms or {"nothing": 0})
+    return amount(**terms) if terms else _NOTHING
 
 
 @formula(Realm, "income")

@@ -6,7 +6,7 @@ from turnledger.domain import kit
 
 from .. import formulas as f
 from .. import tables as t
-from ..model import Espionage, Hero, Institute, Province, Worker, World
+from ..model import Espionage, Hero, Institute, Project, Province, Worker, World
 from .goals import Task
 
 BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
@@ -28,6 +28,8 @@ class Job(Struct, frozen=True):
     site: str | None = None
     task: Task | None = None
     order: kit.Order | None = None
+    project: Project | None = None
+    """The realm's own for the task, if it has one already."""
 
     @property
     def kind(self) -> str:

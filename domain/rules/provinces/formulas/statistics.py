@@ -116,17 +116,19 @@ def life_quality(world: World, province: Province) -> Amount:
         total = amount(parent=theirs if parent else 0).percent(colony=share - 100).down()
     elif province.settled:
         rated = ratings(world, province)
-        order = {"administration": rated.administration.whole, "law": rated.law.whole}
-        total = (
-            amount(wealth=province.wealth, infrastructure=province.infrastructure, **order)
-            .over(divisor=tables.life_quality_divisor)
-            .down()
-            .plus(**rated.bonus("life_quality"))
-            .plus(**{name: tables.qualities[name].life_quality for name in province.qualities})
+        total = amount(
+            wealth=province.wealth,
+            infrastructure=province.infrastructure,
+            administration=rated.administration.whole,
+            law=rated.law.whole,
         )
+        total = total.over(divisor=tables.life_quality_divisor).down().plus(**rated.bonus("life_quality"))
+        if province.qualities:
+            total = total.plus(**{name: tables.qualities[name].life_quality for name in province.qualities})
     else:
         return amount(uninhabited=0)
-    total = total.minus(martial_law=province.martial_law_penalty)
+    if province.martial_law_penalty:
+        total = total.minus(martial_law=province.martial_law_penalty)
     return total.at_least(lowest=1).at_most(cap=ceiling(world, province))
 
 

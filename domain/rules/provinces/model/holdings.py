@@ -24,6 +24,8 @@ from .. import tables as t
 from .basics import NameOf, ProvinceId, World, identity
 from .lands import Hero, Province, progress_needed, recipe_of
 
+WorkerId: TypeAlias = Annotated[str, Ref("province", "hero", "institute", "espionage")]
+
 
 class Holding(kit.Entity, frozen=True, kw_only=True):
     """Something that only its owner knows of."""
@@ -41,13 +43,13 @@ class Project(Holding, frozen=True, kw_only=True, tag="project"):
     province: ProvinceId | None = None
     subject: str = ""
     """An institute's focus, a new business's name, or the id of the business to expand."""
-    studied_in: ProvinceId | None = None
+    studied_in: Annotated[ProvinceId | None, Mark.INERT] = None
     """Where a hero last did research that belongs to no province."""
-    progress: Count = 0
+    progress: Annotated[Count, Mark.INERT] = 0
     needed: Count = 0
     paid: bool = True
     """False for one that only martial law has worked on."""
-    workers: dict[Annotated[str, Ref("province", "hero", "institute", "espionage")], int] = field(default_factory=dict)
+    workers: Annotated[dict[WorkerId, int], Mark.INERT] = field(default_factory=dict)
     """The turn in which each was last ordered to work on it."""
 
     @classmethod
@@ -130,7 +132,7 @@ class Business(kit.Entity, frozen=True, kw_only=True, tag="business"):
 class Force(Holding, frozen=True, kw_only=True):
     home: ProvinceId
     """The province whose manpower it uses."""
-    location: ProvinceId | None = None
+    location: Annotated[ProvinceId | None, Mark.INERT] = None
     men: Positive
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:

@@ -84,7 +84,10 @@ class Fitting:
             self._join(job.task, job)
 
     def _join(self, task: Task, job: Job) -> None:
-        self.teams.setdefault(task.aim, Team(task, [], [])).jobs.append(job)
+        if team := self.teams.get(task.aim):
+            team.jobs.append(job)
+        else:
+            self.teams[task.aim] = Team(task, [job], [])
 
     def _overworked(self, job: Job) -> str:
         desk, name, kind = self.desk(job.worker), job.worker.name, job.kind
@@ -133,7 +136,7 @@ class Plan(Fitting):
                 worker = worker_of(world, realm, worker_id)
                 task = goals.task_for(world, goals.aim_of(project), worker.seat or project.studied_in)
                 goals.check_place(world, realm, task)
-                job = job_for(world, worker, task)
+                job = job_for(world, realm, worker, task)
                 counted = self._spare is not None and isinstance(worker, Province | Hero)
                 if (self._spare or not counted) and self._fits(job):
                     self._spare = self._spare and self._spare - counted

@@ -17,6 +17,7 @@ from .people import Colonize, Declare
 from .planning import ASSIGNMENTS, Fitting, Plan
 from .work import Duty, Fight, Teach, Work
 
+_MUSTERS = (Train, Build)
 _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
     Move: ("unit", "A force moves once a turn."),
@@ -35,7 +36,7 @@ def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objec
             if (key := (type(order), getattr(order, slot))) in seen:
                 yield order, Illegal(problem)
             seen.add(key)
-        elif isinstance(order, Train | Build) and (problem := _no_facility(view, realm, order, orders)):
+        elif isinstance(order, _MUSTERS) and (problem := _no_facility(view, realm, order, orders)):
             yield order, Illegal(problem)
     if contested := _contested(view, orders):
         try:
@@ -68,7 +69,9 @@ def _contested(view: View, orders: Sequence[kit.Order]) -> Sequence[kit.Order]:
     if kit.Action in map(type, orders):
         return orders
     assignments = [order for order in orders if order.actions and isinstance(order, ASSIGNMENTS)]
-    given = Counter([order.who for order in assignments])
+    given: dict[str, int] = {}
+    for order in assignments:
+        given[order.who] = given.get(order.who, 0) + 1
     return [order for order in assignments if given[order.who] > 1 or view.all(Province, parent=order.who)]
 
 

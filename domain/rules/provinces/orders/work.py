@@ -41,7 +41,7 @@ def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
     return worker
 
 
-def job_for(world: World, worker: Worker, task: goals.Task, order: kit.Order | None = None) -> Job:
+def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order: kit.Order | None = None) -> Job:
     """Raises `Illegal` if the goal is not for this worker."""
     action = task.recipe.action
     types: Types = (action,)
@@ -56,7 +56,7 @@ def job_for(world: World, worker: Worker, task: goals.Task, order: kit.Order | N
             raise Illegal("An outpost works only in its own province.")
     elif action == "research" and isinstance(worker, Institute):
         _check_focus(world, worker, task)
-    return able(world, Job(worker, types, task.site, task, order))
+    return able(world, Job(worker, types, task.site, task, order, goals.project_for(world, realm, task.aim)))
 
 
 def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
@@ -64,10 +64,11 @@ def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
         raise Illegal(f'"{goals.title(world, task.aim)}" does not match the focus on {institute.focus}.')
 
 
-def _check_goal(world: World, realm: Realm, task: goals.Task) -> None:
-    goals.check_place(world, realm, task)
-    if not goals.project_for(world, realm, task.aim):
-        goals.check_start(world, realm, task)
+def _check_goal(world: World, realm: Realm, job: Job) -> None:
+    assert job.task
+    goals.check_place(world, realm, job.task)
+    if not job.project:
+        goals.check_start(world, realm, job.task)
 
 
 class Duty(kit.Order, frozen=True):
@@ -114,11 +115,10 @@ class Work(_Aimed, Duty, frozen=True, kw_only=True, tag="work"):
         worker = goals.spies_in(world, realm.id, self.at) if self.post else worker_of(world, realm, self.who)
         if worker is None or (self.post == "base" and isinstance(worker, Espionage) and worker.level != "base"):
             raise Illegal(f"{realm.name} has no espionage {self.post} in {world.get(Province, self.at).name}.")
-        return job_for(world, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
+        return job_for(world, realm, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
 
     def check_job(self, world: World, realm: Realm, job: Job) -> None:
-        assert job.task
-        _check_goal(world, realm, job.task)
+        _check_goal(world, realm, job)
 
 
 class Aid(_Aimed, Duty, frozen=True, kw_only=True, tag="aid"):
@@ -130,12 +130,11 @@ class Aid(_Aimed, Duty, frozen=True, kw_only=True, tag="aid"):
 
     def job(self, world: World, realm: Realm) -> Job:
         worker = worker_of(world, realm, self.who)
-        return job_for(world, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
+        return job_for(world, realm, worker, phrases.read_task(world, self, realm.id, worker.seat), self)
 
     def check_job(self, world: World, realm: Realm, job: Job) -> None:
-        assert job.task
-        if not goals.is_abroad(realm, job.task):
-            _check_goal(world, realm, job.task)
+        if not (job.task and goals.is_abroad(realm, job.task)):
+            _check_goal(world, realm, job)
 
 
 class Advise(_Aimed, Duty, frozen=True, kw_only=True, tag="advise"):

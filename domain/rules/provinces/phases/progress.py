@@ -32,8 +32,7 @@ Rolled = dict[str, list[Order | Roll]]
 
 def work(turn: Turn, realm: Realm, team: Team, rolled: Rolled, scholars: set[str]) -> None:
     """`scholars` are the centers of learning that have given their bonus this turn."""
-    task = team.task
-    project = goals.project_for(turn, realm, task.aim)
+    task, project = team.task, team.jobs[0].project
     if project is None or not project.paid:
         cost = goals.price(turn, task, [job.worker for job in team.jobs])
         turn.afford(realm, cost)
@@ -100,14 +99,14 @@ def _start(turn: Turn, realm: Realm, task: Task, team: Team, cost: Amount | None
     with turn.outcome(
         facts.STARTED, realm, because=team.orders, work=work, province=province, cost=cost or 0, needed=needed
     ):
-        turn.pay(realm, cost or 0)
+        turn.charge(realm, cost or 0)
         return turn.create(project)
 
 
 def _take_up(turn: Turn, realm: Realm, project: Project, team: Team, cost: Amount) -> Project:
     province = team.task.province
     with turn.outcome(facts.TAKEN_UP, realm, because=team.orders, work=project.goal, province=province, cost=cost):
-        turn.pay(realm, cost)
+        turn.charge(realm, cost)
         return turn.put(replace(project, paid=True))
 
 
@@ -145,9 +144,14 @@ def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amo
         worker = job.worker
         who = f"{worker.level} in {worker.province}" if isinstance(worker, Espionage) else worker.id
         throw(tables.progress_dice, worker.name, who, goal)
-        for bonus in _bonuses(turn, job, recipe, scholars):
+        bonuses: list[str] = []
+        if isinstance(worker, Hero):
+            bonuses += _talents(turn, worker, recipe)
+            titan = titan or goals.wields_tools(worker, recipe)
+        if recipe.action == "research":
+            bonuses += _scholarship(turn, job, scholars)
+        for bonus in bonuses:
             throw(tables.bonus_dice, f"{worker.name} ({bonus})", who, goal, bonus)
-        titan = titan or (isinstance(worker, Hero) and goals.wields_tools(worker, recipe))
     for job in team.helpers:
         bonus = "focus" if ADVICE in job.types else "school"
         throw(tables.bonus_dice, f"{job.worker.name} ({bonus})", job.worker.id, goal, bonus)
@@ -155,15 +159,16 @@ def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amo
     return gain.times(titan_tools=tables.titan_progress) if titan else gain, rolls
 
 
-def _bonuses(turn: Turn, job: Job, recipe: Recipe, scholars: set[str]) -> Iterator[str]:
-    if isinstance(job.worker, Hero):
-        for quality in dict.fromkeys(job.worker.qualities):
-            architect = quality == "architect" and goals.only_construction(recipe)
-            if architect or recipe.action in turn.tables.hero_qualities[quality]:
-                yield quality
-    if recipe.action == "research":
-        place = turn.find(Province, job.worker.seat or job.site)
-        host = job.worker.owner if isinstance(job.worker, Hero) else place and place.owner
-        if place and place.owner == host and "center of learning" in place.qualities and place.id not in scholars:
-            scholars.add(place.id)
-            yield "center of learning"
+def _talents(turn: Turn, hero: Hero, recipe: Recipe) -> Iterator[str]:
+    for quality in dict.fromkeys(hero.qualities):
+        architect = quality == "architect" and goals.only_construction(recipe)
+        if architect or recipe.action in turn.tables.hero_qualities[quality]:
+            yield quality
+
+
+def _scholarship(turn: Turn, job: Job, scholars: set[str]) -> Iterator[str]:
+    place = turn.find(Province, job.worker.seat or job.site)
+    host = job.worker.owner if isinstance(job.worker, Hero) else place and place.owner
+    if place and place.owner == host and "center of learning" in place.qualities and place.id not in scholars:
+        scholars.add(place.id)
+        yield "center of learning"
