@@ -127,7 +127,7 @@ def test_a_second_demo_overwrites_nothing(shell):
     def files():
         return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
-    Path("campaign.ledger").write_text("The GM's own")
+    Path("campaign.ledger").write_text("The GM's own", encoding="utf-8")
     shell("demo", "--actors", 2, "--turns", 1)
     first = files()
     shell("demo", "houses", "--actors", 2, "--turns", 1)

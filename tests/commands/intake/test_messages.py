@@ -36,7 +36,7 @@ def test_bytes_that_would_stall_the_decoder_are_refused():
 
 
 def test_a_dash_is_standard_input(monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ORDERS.encode("cp1252"))))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ORDERS.encode("cp1252")), encoding="ascii"))
     [message] = read_messages(["-"])
     assert (message.source, message.text, message.sender) == ("stdin", ORDERS, None)
 

@@ -106,8 +106,8 @@ def test_an_unknown_rule_set_is_refused_at_its_line():
 
 
 def test_sheets_lie_beside_a_setup_on_disk_but_never_for_an_upload(tmp_path):
-    (tmp_path / "h.csv").write_text("id\n0101\n")
-    (tmp_path / "s.toml").write_text('rules = "vale"\nhex = "h.csv"')
+    (tmp_path / "h.csv").write_bytes(b"id\n0101\n")
+    (tmp_path / "s.toml").write_bytes(b'rules = "vale"\nhex = "h.csv"')
     assert read_setup(tmp_path / "s.toml", columns).rows["hex"][0].values == {"id": "0101"}
     assert "Send one file" in problems(setup, f"hex = '{tmp_path / 'h.csv'}'")[0]
     assert setup("hex = 'maps\\H.csv'", {"h.csv": b"id\n1"}).rows["hex"][0].values == {"id": "1"}

@@ -61,7 +61,7 @@ class Site(ExitStack):
 def serving(location, *options):
     """Runs `turnledger serve` on a free port of loopback. Gives the GM's link, and the process."""
     command = [sys.executable, "-m", "turnledger.commands.cli", "-L", str(location), "serve", "--port", "0", *options]
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     with subprocess.Popen(command, **output, start_new_session=True) as server:
         try:
             yield next(line.strip() for line in server.stdout if "/join/" in line), server

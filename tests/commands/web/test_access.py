@@ -173,7 +173,7 @@ def test_rate_limits_count_each_link_apart(site, aurel, monkeypatch):
 
 
 def test_an_uploaded_setup_cannot_name_a_sheet_on_the_servers_disk(tmp_path):
-    (sheet := tmp_path / "hexes.csv").write_text("id,terrain,owner,bases\n0101,plains,Aurel,1\n0301,plains,Brand,1\n")
+    (sheet := tmp_path / "hexes.csv").write_bytes(b"id,terrain,owner,bases\n0101,plains,Aurel,1\n0301,plains,Brand,1\n")
     with Site(tmp_path / "new.ledger", founder=digest_of("first")) as site:
         refused = Person(site, "first").post("/new", setup=SETUP.partition("hex = [")[0] + f"hex = '{sheet}'")
         assert "Send one file of this name" in words(refused)

@@ -140,7 +140,9 @@ def test_a_server_that_is_stopped_during_a_query_leaves_no_process_and_a_whole_f
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
-                found += [(process / "cmdline").read_text()] if os.getpgid(int(process.name)) == server.pid else []
+                found += (
+                    [(process / "cmdline").read_text("latin-1")] if os.getpgid(int(process.name)) == server.pid else []
+                )
         return "".join(found)
 
     def until(condition):
