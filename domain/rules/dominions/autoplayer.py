@@ -4,6 +4,7 @@ The numbers here are its tastes, not rules. It spares capitals and small realms,
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from random import Random
 
 from turnledger.domain import kit
@@ -142,6 +143,7 @@ class Ruler:
         self.gold, self.stock = self.gold - cost, self.stock + short - bill.resources
         return [Buy(short), action] if short else [action]
 
+    @cached_property
     def frontier(self) -> list[Hex]:
         ids = dict.fromkeys(each for land in self.lands for each in around(land.id))
         found = [self.view.find(Hex, each) for each in ids]
@@ -150,7 +152,7 @@ class Ruler:
     def war(self) -> Action | None:
         view, realm, size = self.view, self.realm, len(self.lands)
         friends = {partner.id for partner in self.partners}
-        frontier, appeal = self.frontier(), dict[str, float]()
+        frontier, appeal = self.frontier, dict[str, float]()
         rivals = {land.owner: view.get(Realm, land.owner) for land in frontier if land.owner}
         sizes = {rival.id: f.hexes(view, rival) for rival in rivals.values()}
         for land in frontier:
@@ -241,7 +243,7 @@ class Ruler:
 
     def court(self) -> Action | None:
         """Moves the capital to a town that has outgrown it, or away from a rival's border."""
-        threats = {each for land in self.frontier() if land.owner for each in around(land.id)}
+        threats = {each for land in self.frontier if land.owner for each in around(land.id)}
         safe = [land for land in self.lands if land.bases and land.id not in threats]
         best = chief(self.tables, safe) if safe else self.capital
         return MoveCapital(best.id) if best.bases >= self.capital.bases or self.capital.id in threats else None
