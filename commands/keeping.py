@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from turnledger.commands.collector import collecting_seldom
 from turnledger.commands.session import Location, Progress, Session, drafts_of, drawer
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
-from turnledger.ledger_store import SNAPSHOT_TURNS, Ledger, Verified
+from turnledger.ledger_store import Ledger, Verified, run_end
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.locations import file_at
 
@@ -126,12 +126,9 @@ class Keeping(Session):
     def _refill_snapshots(self) -> None:
         """Keeps the snapshots that playing the branch would have, each folded from the one before."""
         history = self.history()
-        line = history.line
-        for turn in range(history.open_turn):
-            if ((turn + 1) % SNAPSHOT_TURNS == 0 or turn == history.resolved) and (position := line.end_of(turn)):
-                entry = line.at(position)
-                if entry.seal and entry.branch == line.branch:
-                    self.ledger.keep_snapshot(entry, history.state_at(position).snapshot())
+        for entry in history.entries():
+            if entry.seal and entry.branch == history.branch and entry.turn in (run_end(entry), history.resolved):
+                self.ledger.keep_snapshot(entry, history.state_at(entry.position).snapshot())
 
 
 def _damage(verified: Verified) -> list[str]:

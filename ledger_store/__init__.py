@@ -1,7 +1,7 @@
 """The append-only store: hash-chained entries on branches, in SQLite or PostgreSQL. It knows no game."""
 
 from .catalogue import Branch, Promotion
-from .chain import SNAPSHOT_TURNS
+from .chain import SNAPSHOT_TURNS, run_end
 from .entries import CATALOGUE, FORMAT, MAIN, Draft, Entry
 from .errors import Conflict, Damaged, StoreError
 from .ledger import Ledger
@@ -25,4 +25,5 @@ __all__ = [
     "StoreError",
     "Verified",
     "is_url",
+    "run_end",
 ]

@@ -11,11 +11,23 @@ from .entries import MAX_BYTES, ORIGIN, Draft, Entry, digest
 from .errors import StoreError
 from .mapper import EntryMapper, pack, unpack
 
-SNAPSHOT_TURNS = 32  # A branch keeps its latest snapshot in each run of this many turns.
+SNAPSHOT_TURNS = 32
+SNAPSHOT_BYTES = 16 * 2**20
+
+
+def run_end(entry: Entry) -> int:
+    """A branch keeps its latest snapshot in each run of turns, and this is the last turn of a closing entry's run.
+
+    A run is halved until turns as large as this one fit in `SNAPSHOT_BYTES`, which bounds the cost of any past state.
+    """
+    run = SNAPSHOT_TURNS
+    while run > 1 and run * len(entry.payload) > SNAPSHOT_BYTES:
+        run //= 2
+    return (entry.turn // run + 1) * run - 1
 
 
 def snapshot_row(entry: Entry, snapshot: bytes) -> StoredEvent:
-    return StoredEvent(entry.branch, entry.position, str(entry.turn // SNAPSHOT_TURNS), pack(snapshot))
+    return StoredEvent(entry.branch, entry.position, f"to {run_end(entry)}", pack(snapshot))
 
 
 def sealed_bytes(entry: Entry, state: bytes | None) -> bytes | None:
@@ -39,7 +51,7 @@ class Chain:
         for draft in drafts:
             entry = self.link(draft)
             if draft.snapshot is not None and len(draft.snapshot) <= MAX_BYTES:
-                if held and held[0].turn // SNAPSHOT_TURNS != entry.turn // SNAPSHOT_TURNS:
+                if held and run_end(held[0]) != run_end(entry):
                     self._keep(*held)
                 held = entry, draft.snapshot
             yield store(entry)

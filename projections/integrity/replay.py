@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from turnledger.domain.state import State
-from turnledger.ledger_store import SNAPSHOT_TURNS, Entry, Line, StoreError
+from turnledger.ledger_store import SNAPSHOT_TURNS, Entry, Line, StoreError, run_end
 from turnledger.ledger_store.chain import sealed_bytes
 from turnledger.ledger_store.recorder import SNAPSHOTS
 from turnledger.projections.history import History
@@ -41,11 +41,14 @@ class Replay:
             yield entry
             found.entries += 1
             if entry.seal:
-                kept = entry.turn == self.turn or (entry.turn + 1) % SNAPSHOT_TURNS == 0
-                if kept or entry.position in self.cached[entry.branch]:
+                sparse = entry.turn == self.turn or (entry.turn + 1) % SNAPSHOT_TURNS == 0
+                if sparse or (entry.turn == run_end(entry) and self._is_missing(entry)):
                     self._compare(entry)
                 if progress:
                     progress(entry.position, end)
+
+    def _is_missing(self, entry: Entry) -> bool:
+        return self.found.dropped or entry.position > max(self.cached[entry.branch], default=0)
 
     def _compare(self, entry: Entry) -> None:
         if entry.schema != self.history.rules.version:
@@ -57,7 +60,7 @@ class Replay:
         if not agrees:
             found.problems = found.problems or [broken_seal(entry)]
             found.dropped = True
-        elif found.dropped or entry.position > max(self.cached[entry.branch], default=0):
+        elif self._is_missing(entry):
             self.missing.append((entry, snapshot))
             self.held += len(snapshot)
             while self.held > _MOST_HELD and len(self.missing) > 1:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from hashlib import sha256
 
 import pytest
+from msgspec.structs import replace
 
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
 from turnledger.ledger_store import Conflict, Draft, Ledger, StoreError
@@ -208,6 +209,16 @@ def test_only_the_latest_snapshot_and_a_sparse_few_are_kept(location, size):
         ledger.keep_snapshot(line.head, b"wrong")
         ledger.keep_snapshot(line.at(100), b"state 99")
         assert line.snapshot() == (line.head, b"state 100")
+
+
+def test_snapshots_are_closer_together_where_turns_are_large(location):
+    five_mib = b'["' + b"x" * 5 * 2**20 + b'"]'
+    with Ledger.create(
+        location, [replace(closing_entry(turn), payload=five_mib) for turn in range(7)], b"{}"
+    ) as ledger:
+        line = ledger.line()
+        kept = {found[1] for p in range(1, 8) if (found := line.snapshot(p))}
+        assert kept == {b"state 1", b"state 3", b"state 5", b"state 6"}
 
 
 def test_a_snapshot_is_inherited_unless_it_is_past_the_fork_or_undone(ledger):
