@@ -56,9 +56,11 @@ class Branching(Session):
     ) -> "Comparison":
         """Alters one turn on a new branch, replays every later input on unchanged dice, and compares."""
         from turnledger.commands.whatif import Alteration, replayed
+        from turnledger.projections.diff import compare
+        from turnledger.projections.diff.lapses import Lapses
 
         history, name = self.history(), self._new_name(name)
-        history.viewer(viewer)
+        lapses = Lapses(history.viewer(viewer))
         settings = [checked_text(_setting(key, value), "The option") for key, value in (options or {}).items()]
         change = Alteration(
             turn=history.turn(turn, open_too=True),
@@ -69,13 +71,16 @@ class Branching(Session):
             drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),
         )
-        pages = replayed(history, change, progress)
+        pages = replayed(history, change, lapses, progress)
         self._branch(name, history, change.turn - 1, pages, how="whatif", turn=turn, changes=change.described())
-        return _compare(history, self.on(name).history(), None, viewer)
+        return compare(history, self.on(name).history(), None, lapses.viewer, lapses=lapses)
 
     def diff(self, a: str, b: str, turn: int | None = None, viewer: str = GM, whole: bool = False) -> "Comparison":
         """How branch `b` differs from branch `a`: now, or as a turn left them."""
-        return _compare(self.on(a).history(), self.on(b).history(), turn, viewer, whole)
+        from turnledger.projections.diff import compare
+
+        ours, theirs = self.on(a).history(), self.on(b).history()
+        return compare(ours, theirs, turn, ours.viewer(viewer), whole)
 
     def _new_name(self, name: str) -> str:
         key = slug(name)
@@ -98,9 +103,3 @@ class Branching(Session):
 def _setting(key: str, value: Any) -> str:
     key = key.strip().removeprefix("options.")
     return f"table {key.removeprefix('tables.')} {value}" if key.startswith("tables.") else f"option {key} {value}"
-
-
-def _compare(a: History, b: History, turn: int | None, viewer: str, whole: bool = False) -> "Comparison":
-    from turnledger.projections.diff import compare
-
-    return compare(a, b, turn, a.viewer(viewer), whole)

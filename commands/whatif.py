@@ -16,6 +16,7 @@ from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.table_dice import Throws
+from turnledger.projections.diff.lapses import Lapses, headlines
 from turnledger.projections.history import History
 
 _DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice)
@@ -42,15 +43,17 @@ class Alteration(Struct):
         ]
 
 
-def replayed(history: History, change: Alteration, progress: Progress | None = None) -> Iterator[Page]:
-    """The pages of the altered history, from the altered turn up to the present."""
+def replayed(history: History, change: Alteration, lapses: Lapses, progress: Progress | None = None) -> Iterator[Page]:
+    """The pages of the altered history, from the altered turn up to the present. It fills `lapses`."""
     turn, is_setup = change.turn, change.turn == history.setup_turn
     if is_setup and (change.orders or change.throws):
         raise Refusal("The setup has no orders or dice to change.", "Correct it with --rule, --option or --setup.")
     if change.setup and not is_setup:
         raise Refusal("Another setup goes with --turn 0.")
     game = Game(history.rules, None if is_setup else history.state(turn - 1))
-    moves = [move for entry in history.entries(turn, turn) for move in moves_in(history.inputs_of(entry))]
+    turns = headlines(history, turn)
+    recorded = next(turns)[1]
+    moves = list(moves_in(recorded))
     if change.setup:
         game = _refounded(history, change.setup)
     else:
@@ -61,12 +64,14 @@ def replayed(history: History, change: Alteration, progress: Progress | None = N
         retake(game, kept.pop(0))
     _rule(game, change, {event.id for event, _ in moves}, history)
     _play_altered(game, kept, change)
-    for entry in history.entries(turn + 1):
-        for move in moves_in(history.inputs_of(entry)):
-            retake(game, move)
+    lapses.add(turn, recorded, game.unsaved())
+    for later, recorded in turns:
         yield from game.closed_pages()
+        for move in moves_in(recorded):
+            retake(game, move)
+        lapses.add(later, recorded, game.unsaved())
         if progress:
-            progress(entry.turn - turn, history.open_turn - turn)
+            progress(later - turn, history.open_turn - turn)
     yield from game.pages()
 
 

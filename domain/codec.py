@@ -18,13 +18,13 @@ class _SkippedOutcome(Stored, tag="outcome"):
 
 
 class Headline(Stored, tag="outcome"):
-    """An outcome's kind and audience, with its changes and figures left unparsed."""
+    """An outcome's kind and audience, with the rest left unparsed."""
 
     changes: msgspec.Raw
     kind: str
-    rule: str
-    phase: str
-    actor: str
+    rule: msgspec.Raw
+    phase: msgspec.Raw
+    actor: msgspec.Raw
     audience: str
     figures: msgspec.Raw
 
@@ -40,6 +40,7 @@ canonical: Callable[[Any], bytes] = msgspec.json.Encoder(order="deterministic").
 
 # Each reader parses only the fields that its job needs, and skips the rest of an event unparsed.
 decode: Callable[[bytes], list[Event]] = msgspec.json.Decoder(list[Event]).decode
+split: Callable[[bytes], list[msgspec.Raw]] = msgspec.json.Decoder(list[msgspec.Raw]).decode
 decode_to_fold: Callable[[bytes], list[Foldable]] = msgspec.json.Decoder(list[Foldable]).decode
 decode_inputs: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | _SkippedOutcome]

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from turnledger.domain import codec
 from turnledger.domain import events as ev
@@ -44,10 +45,17 @@ class History:
 
     def headlines_of(self, entry: Entry) -> Sequence[ev.Stored]:
         """An entry's inputs, and a `Headline` for each outcome."""
-        if entry.schema != self.rules.version:
-            return codec.decode_headlines(codec.encode(self.events_of(entry)))
-        headlines: Sequence[ev.Stored] = self._decoded(entry, codec.decode_headlines)
+        headlines: Sequence[ev.Stored] = self._decoded(self._upcast(entry), codec.decode_headlines)
         return headlines
+
+    def unparsed(self, entry: Entry) -> Iterator[bytes]:
+        """The JSON of each of an entry's events."""
+        return map(bytes, self._decoded(self._upcast(entry), codec.split))
+
+    def _upcast(self, entry: Entry) -> Entry:
+        if entry.schema == self.rules.version:
+            return entry
+        return replace(entry, payload=codec.encode(self.events_of(entry)))
 
     def _decoded(self, entry: Entry, decode: Any) -> Any:
         if entry.schema > self.rules.version:

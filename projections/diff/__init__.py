@@ -3,11 +3,10 @@
 from msgspec import Struct
 
 from turnledger.projections.branches import first_unshared_turn
-from turnledger.projections.diff.events import Lapse, Parting, lapses, parting
+from turnledger.projections.diff.lapses import Lapse, Lapses, named
+from turnledger.projections.diff.parting import Parting, parting
 from turnledger.projections.diff.states import Difference, differences
 from turnledger.projections.history import History
-
-MOST_LAPSES = 200
 
 
 class Comparison(Struct):
@@ -34,8 +33,13 @@ class Comparison(Struct):
     further: str | None
 
 
-def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool = False) -> Comparison:
-    """By default the two as they stand, or if one is further on, after the last turn that both have resolved."""
+def compare(
+    a: History, b: History, turn: int | None, viewer: str, whole: bool = False, lapses: Lapses | None = None
+) -> Comparison:
+    """By default the two as they stand, or if one is further on, after the last turn that both have resolved.
+
+    A caller that has had the events of both in hand gives the `lapses`, which spares reading them again.
+    """
     further = None
     if turn is not None:
         turn = min(a.turn(turn), b.turn(turn))
@@ -44,8 +48,10 @@ def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool =
     last = a.open_turn if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
     parted = parting(a, b, range(first_unshared_turn(a.line, b.line), last + 1), viewer)
-    most = None if whole else MOST_LAPSES
-    lapsed, revived, through = lapses(a, b, parted.turn, last, viewer, most) if parted else ([], [], last)
+    if lapses is None:
+        lapses = Lapses(viewer, whole)
+        if parted:
+            lapses.read(a, b, parted.turn, last)
     return Comparison(
         a=a.branch,
         b=b.branch,
@@ -57,8 +63,8 @@ def compare(a: History, b: History, turn: int | None, viewer: str, whole: bool =
         only_in_a=only_a,
         only_in_b=only_b,
         parting=parted,
-        lapsed=lapsed,
-        revived=revived,
-        lapses_through=through,
+        lapsed=named(lapses.lapsed, b) if parted else [],
+        revived=named(lapses.revived, a) if parted else [],
+        lapses_through=last if lapses.cut_at is None else lapses.cut_at,
         further=further,
     )

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from turnledger.projections.arithmetic import number
 from turnledger.projections.diff import Comparison
-from turnledger.projections.diff.events import Lapse
+from turnledger.projections.diff.lapses import Lapse
 from turnledger.projections.diff.states import Difference
 from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Table
 from turnledger.projections.sentences import figure_text

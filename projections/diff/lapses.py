@@ -1,0 +1,97 @@
+"""The orders and rulings that hold in one history and not in another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM, sees
+from turnledger.domain.codec import Headline
+from turnledger.domain.schema.facts import ORDER_FAILED
+from turnledger.projections.history import History
+
+MOST_LAPSES = 200
+
+
+class Lapse(Struct):
+    """An order or ruling, and why it did not hold."""
+
+    id: str
+    turn: int
+    actor: str
+    text: str
+    reason: str
+
+
+class Lapses:
+    """Gathers the inputs that both sides have and that fail in `b` alone (`lapsed`) or in `a` alone (`revived`).
+
+    Unless it is to be `whole`, it stops after the turn in which it has `MOST_LAPSES`, and that is `cut_at`.
+    """
+
+    def __init__(self, viewer: str, whole: bool = False) -> None:
+        self.viewer = viewer
+        self.whole = whole
+        self.lapsed: list[Lapse] = []
+        self.revived: list[Lapse] = []
+        self.cut_at: int | None = None
+
+    def add(self, turn: int, a: Sequence[ev.Stored], b: Sequence[ev.Stored]) -> None:
+        """Takes a turn's events on each side, with outcomes whole or as headlines."""
+        if self.cut_at is not None:
+            return
+        in_a, in_b = self._failures(a), self._failures(b)
+        if differing := in_a.keys() ^ in_b.keys():
+            shared = _inputs(b, differing)
+            for key, (actor, text) in _inputs(a, differing).items():
+                if shared.get(key) == (actor, text):
+                    found, reasons = (self.lapsed, in_b) if key in in_b else (self.revived, in_a)
+                    found.append(Lapse(key, turn, actor, text, reasons[key]))
+            if not self.whole and len(self.lapsed) + len(self.revived) >= MOST_LAPSES:
+                self.cut_at = turn
+
+    def read(self, a: History, b: History, first: int, last: int) -> None:
+        for (turn, ours), (_, theirs) in zip(headlines(a, first, last), headlines(b, first, last), strict=False):
+            self.add(turn, ours, theirs)
+            if self.cut_at is not None:
+                break
+
+    def _failures(self, events: Iterable[ev.Stored]) -> dict[str, str]:
+        """Why each input failed, where the viewer may know."""
+        reasons, failed = {}, ORDER_FAILED.kind
+        for event in events:
+            if type(event) is Headline or type(event) is ev.Outcome:
+                if event.kind == failed and sees(self.viewer, event.audience):
+                    figures = event.figures if isinstance(event.figures, dict) else msgspec.json.decode(event.figures)
+                    reasons[figures["id"]] = figures["reason"]
+            elif type(event) is ev.Lapsed and sees(self.viewer, event.audience):
+                reasons[event.input] = event.reason
+        return reasons
+
+
+def headlines(history: History, first: int, last: int | None = None) -> Iterator[tuple[int, list[ev.Stored]]]:
+    """Each turn of a range, with its inputs and the headlines of its outcomes."""
+    for turn, entries in groupby(history.entries(first, last), key=attrgetter("turn")):
+        events: list[ev.Stored] = []
+        for entry in entries:
+            events += history.headlines_of(entry)
+        yield turn, events
+
+
+def named(lapses: list[Lapse], history: History) -> list[Lapse]:
+    return [replace(each, actor="GM" if each.actor == GM else history.now.name_of(each.actor)) for each in lapses]
+
+
+def _inputs(events: Iterable[ev.Stored], wanted: set[str]) -> dict[str, tuple[str, str]]:
+    """Whose some orders and rulings are, and their text."""
+    inputs = {}
+    for event in events:
+        if type(event) is ev.OrderGiven and event.id in wanted:
+            inputs[event.id] = event.actor, event.text
+        elif type(event) is ev.Ruled and event.id in wanted:
+            inputs[event.id] = GM, "; ".join(act.text for act in event.acts)
+    return inputs

@@ -1,0 +1,50 @@
+"""Where two histories first part."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.filter import seen_by
+from turnledger.domain.schema.facts import COMPUTED
+from turnledger.projections.arithmetic import roll_sum
+from turnledger.projections.described import Describer
+from turnledger.projections.history import History
+
+
+class Parting(Struct):
+    """The first turn that went differently, and what happened in it on each side alone, in order."""
+
+    turn: int
+    a: list[str]
+    b: list[str]
+    in_setup: bool
+
+
+def parting(a: History, b: History, turns: Iterable[int], viewer: str) -> Parting | None:
+    for turn in turns:
+        # Most events are the same on both sides, and those need be neither read nor put into words.
+        in_a, in_b = _stored(a, turn), _stored(b, turn)
+        ours, theirs = Counter(_told(a, in_a - in_b, viewer)), Counter(_told(b, in_b - in_a, viewer))
+        if ours != theirs:
+            return Parting(turn, [*(ours - theirs).elements()], [*(theirs - ours).elements()], turn == a.setup_turn)
+    return None
+
+
+def _stored(history: History, turn: int) -> Counter[bytes]:
+    return Counter(event for entry in history.entries(turn, turn) for event in history.unparsed(entry))
+
+
+def _told(history: History, events: Counter[bytes], viewer: str) -> Iterator[str]:
+    describer = Describer(history.rules, history.now.name_of, viewer)
+    for stored in codec.decode(b"[%b]" % b",".join(events.elements())):
+        event = seen_by(viewer, stored)
+        if isinstance(event, ev.Roll):
+            # Its id is what pairs it with the same roll on the other side.
+            yield f"{event.id}: {roll_sum(event)}"
+        elif isinstance(event, ev.OrderGiven | ev.Ruled | ev.Noted) or (
+            isinstance(event, ev.Outcome) and event.kind != COMPUTED.kind
+        ):
+            yield describer.text(event)
