@@ -24,7 +24,7 @@ def tidy(number: Exact) -> Decimal:
 
 def value_of(term: Term) -> Any:
     """The bare number of a term."""
-    return term.value if isinstance(term, Amount) else term
+    return term.value if type(term) is Amount else term
 
 
 @lru_cache(maxsize=4096)
@@ -38,9 +38,9 @@ def _ratio(top: int, bottom: int) -> int | Fraction:
 
 
 def _exact(term: Term) -> int | Fraction:
-    if isinstance(term, Amount):
+    if type(term) is Amount:
         return term.value
-    return _rational(term) if isinstance(term, Decimal) else term
+    return _rational(term) if type(term) is Decimal else term  # type: ignore[return-value]
 
 
 def _sum(terms: dict[str, Any]) -> tuple[int | Fraction, dict[str, Term]]:
@@ -48,7 +48,7 @@ def _sum(terms: dict[str, Any]) -> tuple[int | Fraction, dict[str, Term]]:
     total: int | Fraction = 0
     kept = terms
     for name, term in terms.items():
-        if value := term if type(term) is int else _exact(term):
+        if value := term if type(term) is int else term.value if type(term) is Amount else _exact(term):
             total += value
         else:
             kept = terms.copy() if kept is terms else kept
@@ -68,7 +68,7 @@ class Amount(Struct, frozen=True, gc=False, rename={"value": "="}):
     def _then(self, value: int | Fraction, operator: str, terms: dict[str, Term]) -> "Amount":
         if type(value) is not int and value.denominator == 1:
             value = value.numerator
-        return Amount(value, (*self.steps, (operator, terms)))
+        return Amount(value, self.steps + ((operator, terms),))  # noqa: RUF005
 
     def plus(self, /, **terms: Term) -> "Amount":
         total, kept = _sum(terms)

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.codec import canonical
+from turnledger.domain.events import KIND, BlockFiled, Changed, OrderGiven, Outcome, Roll, RollMade
 
 CAMPAIGN = "@campaign"
 """The record's own row: name, rules, options, tables, the GM's fields, questions, modifiers, retired ids."""
 
 Record: TypeAlias = dict[str, dict[str, Any]]
-_snapshot = msgspec.json.Decoder(tuple[int, list[ev.OrderGiven], Record])
+_snapshot = msgspec.json.Decoder(tuple[int, list[OrderGiven], Record])
 
 
 class State:
@@ -26,14 +27,14 @@ class State:
     def __init__(self) -> None:
         self.turn = 0
         self.record: Record = {}
-        self.standing: list[ev.OrderGiven] = []
+        self.standing: list[OrderGiven] = []
         self._clear_turn()
 
     def _clear_turn(self) -> None:
         self.open = False
         self.dice = _NO_DICE
         self.reserved: list[ev.Dice] = []
-        self.orders: dict[str, list[ev.OrderGiven]] = {}
+        self.orders: dict[str, list[OrderGiven]] = {}
         self.filed: dict[str, str] = {}
         self.lapsed: dict[str, str] = {}
         self.used: set[str] = set()
@@ -65,7 +66,7 @@ class State:
     def snapshot(self, rows: dict[str, msgspec.Raw] | None = None) -> bytes:
         """`rows` keeps each entity's JSON from one call to the next. The caller drops those that change."""
         if rows is not None:
-            rows.update({key: msgspec.Raw(canonical(self.record[key])) for key in self.record.keys() - rows.keys()})
+            rows.update({key: msgspec.Raw(canonical(row)) for key, row in self.record.items() if key not in rows})
         return canonical((self.turn, self.standing, self.record if rows is None else rows))
 
     def digest(self) -> str:
@@ -82,17 +83,17 @@ _NO_DICE = ev.Dice(0, "")
 
 
 def apply(state: State, events: Iterable[ev.Foldable]) -> None:
-    """Folds events into the state. The commonest come first, since replay spends its time here."""
-    record, kind = state.record, ev.KIND
+    """Folds events into the state. Replay spends its time here, hence exact types, and the commonest first."""
+    record = state.record
     for event in events:
-        if isinstance(event, ev.Changed):
+        if type(event) is Changed or type(event) is Outcome:
             for change in event.changes:
                 name, after = change.field, change.after
-                if name == kind:
+                if name == KIND:
                     if after is None:
                         del record[change.entity]
                     else:
-                        record[change.entity] = {"id": change.entity, kind: after}
+                        record[change.entity] = {"id": change.entity, KIND: after}
                     continue
                 holder = record[change.entity]
                 if change.key is not None:
@@ -102,23 +103,23 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
                 else:
                     # A map is copied because it will be changed in place, and the event must not be.
                     holder[name] = after.copy() if type(after) is dict else after
-        elif isinstance(event, ev.RollMade):
+        elif type(event) is RollMade or type(event) is Roll:
             state.used.add(event.id)
-        elif isinstance(event, ev.OrderGiven):
+        elif type(event) is OrderGiven:
             state.orders[event.actor].append(event)
-        elif isinstance(event, ev.BlockFiled):
+        elif type(event) is BlockFiled:
             state.used.add(event.id)
             state.filed[event.actor] = event.source
             earlier = state.orders.setdefault(event.actor, [])
             if earlier and not event.more:
                 earlier[:] = [replace(old, standing=False) for old in earlier if old.phase in state.done]
-        elif isinstance(event, ev.PhaseResolved):
+        elif type(event) is ev.PhaseResolved:
             state.done[event.phase] = event.beacon
         else:
             _apply_rare(state, event)
 
 
-def _apply_rare(state: State, event: ev.Bookkeeping) -> None:
+def _apply_rare(state: State, event: ev.Foldable) -> None:
     if isinstance(event, ev.TurnClosed):
         state.turn = event.turn
         state.standing = [
@@ -142,7 +143,7 @@ def _apply_rare(state: State, event: ev.Bookkeeping) -> None:
         elif isinstance(event, ev.Founded):
             state.turn = event.first_turn - 1
             state.record[CAMPAIGN] = {
-                ev.KIND: CAMPAIGN,
+                KIND: CAMPAIGN,
                 "name": event.name,
                 "rules": event.rules,
                 "first_turn": event.first_turn,

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Hashable
+from operator import attrgetter
 from typing import Any
 
 from turnledger.domain.audience import PUBLIC
@@ -26,8 +27,11 @@ class Cast:
         self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
         self.forms = order_forms(rules)
         self.entities: dict[str, Any] = {}
+        self._by_id = self.entities.__getitem__
         self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
         self.indexes: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
+        self.filed_under = dict.fromkeys(self.kinds, attrgetter("name"))
+        """For each kind, what gives all that an entity is indexed by."""
         self.aliases: dict[type[Entity], dict[str, set[str]]] = {}
         self.vocabularies: dict[Choice, dict[str, str]] = {}
         self.orders: dict[str, Order] = {}
@@ -50,10 +54,18 @@ class Cast:
         index = self.indexes[cls].get(field)
         if index is None:
             index = self.indexes[cls][field] = {}
+            self.filed_under[cls] = attrgetter("name", *self.indexes[cls])
             for entity_id in self.members[cls]:
                 for key in index_keys(getattr(self.entities[entity_id], field)):
                     index.setdefault(key, []).append(entity_id)
         return index
+
+    def select(self, cls: type[Entity], where: dict[str, Any]) -> list[Any]:
+        if not where:
+            return list(map(self._by_id, self.members[cls]))
+        (field,) = where
+        ids = (self.indexes[cls].get(field) or self.index(cls, field)).get(where[field])
+        return list(map(self._by_id, ids)) if ids else []
 
     def swap(self, old: Entity | None, new: Entity | None) -> None:
         """Adds, replaces or removes an entity."""
@@ -79,6 +91,11 @@ class Cast:
                 aliases[slug(old.name)].discard(old.id)
             if new:
                 aliases.setdefault(slug(new.name), set()).add(new.id)
+
+    def forget(self, *versions: Entity | None) -> None:
+        """Drops what was recalled from these versions of an entity."""
+        for key in self.readers.of(self.indexes, *versions):
+            self.recalled.pop(key, None)
 
     def named(self, cls: type[Entity], key: str) -> str | None:
         """The id of the entity whose present name comes to `key`. A name that two share names neither."""

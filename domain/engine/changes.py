@@ -1,29 +1,25 @@
 """Works out the changes between two versions of an entity."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress
-from operator import is_not
 from typing import Any
 
-from msgspec.structs import astuple, force_setattr
+from msgspec.structs import force_setattr
 
 from turnledger.domain.amounts import Amount, Exact, tidy
-from turnledger.domain.audience import NOBODY
+from turnledger.domain.audience import NOBODY, PUBLIC
 from turnledger.domain.events import KIND, Change
 from turnledger.domain.schema.entities import Entity, Field, Kind
-from turnledger.domain.schema.shapes import Shape, stored
-
-_PLAIN = {"whole": int, "bool": bool, "text": str, "word": str, "ref": str}
+from turnledger.domain.schema.shapes import PLAIN, Shape, stored
 
 
 def stored_as(shape: Shape, value: Any) -> Any:
     """A field's value as the record holds it. A value of the wrong type would make the ledger unreadable."""
-    plain = _PLAIN.get(shape.sort)
+    if type(value) is Amount:
+        value = value.value
+    plain = PLAIN.get(shape.sort)
     if type(value) is plain or (value is None and shape.optional):
         return value
-    if isinstance(value, Amount):
-        return stored_as(shape, value.value)
     if plain or value is None:
         raise TypeError(f"{value!r} does not fit a field of the sort {shape.sort}")
     return _spelled(value) if shape.sort == "decimal" else stored(value)
@@ -36,9 +32,11 @@ def _spelled(number: Exact) -> str:
 
 def _settle(entity: Entity, field: Field, value: Any) -> None:
     """Makes a live value the same as the one that would be loaded from the record."""
-    if value is not None and field.shape.sort == "decimal":
+    if value is None:
+        return
+    if field.shape.sort == "decimal":
         force_setattr(entity, field.name, tidy(value))
-    elif value is not None and field.shape.sort == "map":
+    elif field.shape.sort == "map":
         items = sorted(value.items())
         decimals = field.shape.parts[1].sort == "decimal"
         force_setattr(entity, field.name, {key: tidy(item) for key, item in items} if decimals else dict(items))
@@ -47,49 +45,60 @@ def _settle(entity: Entity, field: Field, value: Any) -> None:
 def _keyed(entity: str, field: Field, before: dict[str, Any], after: dict[str, Any], audience: str) -> list[Change]:
     """The changes that take a map field from one value to another, key by key."""
     part, changes = field.shape.parts[1], []
-    for key in sorted(before.keys() | after.keys()):
+    for key in sorted(before | after):
         was, now = before.get(key), after.get(key)
-        if was is not now and was != now:
-            was, now = (None if value is None else stored_as(part, value) for value in (was, now))
+        if was != now:
+            was, now = None if was is None else stored_as(part, was), None if now is None else stored_as(part, now)
             changes.append(Change(entity, field.name, str(key), was, now, audience))
     return changes
 
 
-def update(kind: Kind, old: Entity, new: Entity, changes: list[Change]) -> bool:
-    """Appends the changes from `old` to `new`, and says whether a formula might read any of them."""
-    read, olds, news = False, astuple(old), astuple(new)
-    # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
-    for index in compress(range(len(olds)), map(is_not, olds, news)):
-        field, before, after = kind.slots[index], olds[index], news[index]
-        shape = field.shape
-        if not type(before) is type(after) is _PLAIN.get(shape.sort):
+def update(kind: Kind, old: Entity, new: Entity, fields: Iterable[Field], changes: list[Change]) -> bool:
+    """Appends the changes from `old` to `new` in some fields, and says whether a formula might read any of them."""
+    read = False
+    for field in fields:
+        name = field.name
+        before, after = getattr(old, name), getattr(new, name)
+        if not type(before) is type(after) is field.plain:
             _settle(new, field, after)
+            shape = field.shape
             if shape.sort == "map" and before is not None and after is not None:
-                changed = _keyed(new.id, field, before, after, kind.audience(new, field.seen))
+                changed = _keyed(new.id, field, before, after, kind.audiences[field.seen](new))
                 changes += changed
                 read = read or (bool(changed) and not field.inert)
                 continue
             before, after = stored_as(shape, before), stored_as(shape, after)
         if before != after:
-            changes.append(Change(new.id, field.name, None, before, after, kind.audience(new, field.seen)))
+            changes.append(Change(new.id, name, None, before, after, kind.audiences[field.seen](new)))
             read = read or not field.inert
     return read
 
 
-def creation(kind: Kind, entity: Entity) -> Iterator[Change]:
-    yield Change(entity.id, KIND, None, None, kind.name, kind.audience(entity))
+def _audiences(kind: Kind, entity: Entity) -> dict[str, str]:
+    return {seen: audience(entity) for seen, audience in kind.audiences.items()}
+
+
+def creation(kind: Kind, entity: Entity) -> list[Change]:
+    audiences = _audiences(kind, entity)
+    changes = [Change(entity.id, KIND, None, None, kind.name, audiences[PUBLIC])]
     for name, field in kind.fields.items():
         if field.origin == "kept" and (value := getattr(entity, name)) is not None:
-            _settle(entity, field, value)
-            yield Change(entity.id, name, None, None, stored_as(field.shape, value), kind.audience(entity, field.seen))
+            if type(value) is not field.plain:
+                _settle(entity, field, value)
+                value = stored_as(field.shape, value)
+            changes.append(Change(entity.id, name, None, None, value, audiences[field.seen]))
+    return changes
 
 
-def removal(kind: Kind, entity: Entity, fields: dict[str, Any]) -> Iterator[Change]:
-    for name, value in sorted(fields.items()):
-        if name not in ("id", KIND):
-            audience = kind.audience(entity, kind.fields[name].seen) if name in kind.fields else NOBODY
-            yield Change(entity.id, name, None, stored(value), None, audience)
-    yield Change(entity.id, KIND, None, kind.name, None, kind.audience(entity))
+def removal(kind: Kind, entity: Entity, fields: dict[str, Any]) -> list[Change]:
+    """`fields` are the entity's row of the record, in key order and for the changes to keep."""
+    audiences, known = _audiences(kind, entity), kind.fields
+    changes = [
+        Change(entity.id, name, None, value, None, audiences[known[name].seen] if name in known else NOBODY)
+        for name, value in fields.items()
+        if name not in ("id", KIND)
+    ]
+    return [*changes, Change(entity.id, KIND, None, kind.name, None, audiences[PUBLIC])]
 
 
 def reverse(change: Change) -> Change:

@@ -11,7 +11,7 @@ from turnledger.domain.engine.changes import stored_as
 from turnledger.domain.engine.readers import TURN, Readers
 from turnledger.domain.engine.recorder import Recorder
 from turnledger.domain.engine.world import Watched
-from turnledger.domain.schema.entities import Actor, Entity
+from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import COMPUTED
 
 
@@ -59,13 +59,13 @@ class Computer:
             before, marked = fields.get(name), fields.get("_" + name)
             if value == before and mark == marked:
                 continue
-            seen, working = kind.audience(entity, formula.seen), kind.audience(entity, formula.working)
+            seen, working = kind.audiences[formula.seen](entity), kind.audiences[formula.working](entity)
             changes = [ev.Change(entity.id, name, None, before, value, seen)] if value != before else []
             audience = seen if changes else working
             if mark != marked:
                 changes.append(ev.Change(entity.id, "_" + name, None, marked, mark, NOBODY))
             about = {"id": entity.id, "name": entity.name}
             figures = {"entity": about, "field": name, "value": value if mark is None else result}
-            actor = entity.id if isinstance(entity, Actor) else ""
+            actor = entity.id if kind.cls is turn.rules.actor else ""
             turn.emit(ev.Outcome(changes, COMPUTED.kind, f"formula.{name}", "", actor, audience, figures, working))
         self.readers.note(entity.id, world.reads)

@@ -1,8 +1,10 @@
 """The turn engine: takes inputs, runs the rules on them, and hands back the events."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -72,7 +74,7 @@ class Game:
 
     def unsaved(self) -> list[ev.Event]:
         """The events that have not been handed over yet."""
-        return [*(event for page in self._pages for event in page.events), *self._events]
+        return list(chain(*(page.events for page in self._pages), self._events))
 
     def _end_page(self, turn: int, closes: bool = False) -> None:
         page = Page(turn, self._events[:])
@@ -154,9 +156,14 @@ class Game:
         beacon = asked.beacon or next(filter(None, reversed(state.done.values())), "")
         self.emit(asked)
         turn.throws = throws
+        orders: defaultdict[str, list[ev.OrderGiven]] = defaultdict(list)
+        for actor in sorted(state.orders):
+            for given in state.orders[actor]:
+                if given.id not in state.lapsed:
+                    orders[given.phase].append(given)
         for phase in phases:
             turn.phase, turn.beacon = phase.name, state.dice.beacons.get(phase.name, beacon)
-            self._run(phase)
+            self._run(phase, orders[phase.name])
             self.emit(ev.PhaseResolved(phase.name, turn.beacon))
         turn.phase, turn.beacon, turn.throws = "", "", None
         if throws and throws.bound:
@@ -171,15 +178,10 @@ class Game:
             self._expire()
             self._close()
 
-    def _run(self, phase: Phase) -> None:
+    def _run(self, phase: Phase, orders: list[ev.OrderGiven]) -> None:
         """Orders that the rule set does not take up itself run at the end of their phase, so none is dropped."""
         turn, state = self.turn, self.state
-        due = [
-            turn.cast.orders.get(given.id) or turn.order_from(given)
-            for actor in sorted(state.orders)
-            for given in state.orders[actor]
-            if given.phase == phase.name and given.id not in state.lapsed
-        ]
+        due = [turn.cast.orders.get(given.id) or turn.order_from(given) for given in orders]
         carry_out_together(turn, [order for order in due if order.early])
         try:
             phase.run(turn)

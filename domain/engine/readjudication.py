@@ -11,16 +11,17 @@ from turnledger.domain.table_dice import Throws
 
 Move: TypeAlias = tuple[ev.Input, list[ev.OrderGiven]]
 """An input, with its orders if it is a block."""
+_INPUTS = frozenset(ev.Input.__subclasses__())
 
 
 def moves_in(events: Iterable[ev.Stored]) -> Iterator[Move]:
-    """The inputs among one entry's events. Standing orders are left out, since the rules file them."""
+    """The inputs among some events. Standing orders are left out, since the rules file them."""
     moves: list[Move] = []
     for event in events:
-        if isinstance(event, ev.OrderGiven):
+        if type(event) is ev.OrderGiven:
             moves[-1][1].append(event)
-        elif isinstance(event, ev.Input):
-            moves.append((event, []))
+        elif type(event) in _INPUTS:
+            moves.append((event, []))  # type: ignore[arg-type]
     return (move for move in moves if not (isinstance(move[0], ev.BlockFiled) and move[0].source == STANDING))
 
 

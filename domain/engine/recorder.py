@@ -1,16 +1,18 @@
 """A world that can be changed: every change lands in an outcome, and every outcome in the state."""
 
 from collections.abc import Iterable
+from itertools import compress
+from operator import is_not
 from typing import Any, TypeAlias
 
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import astuple, force_setattr, replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount, Term, tidy, value_of
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.engine import changes as diff
 from turnledger.domain.engine.world import E, Options, Tables, World
-from turnledger.domain.schema.entities import Actor, Entity
+from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import RuleSet
@@ -19,12 +21,11 @@ from turnledger.domain.state import CAMPAIGN, State, apply
 
 Cause: TypeAlias = ev.Roll | Order | None
 Because: TypeAlias = Cause | Iterable[Cause]
-_CAUSES = (ev.Roll, Order)
 _SIMPLE = frozenset({int, str, bool, Amount, type(None)})
 
 
 def listed(because: Because) -> Iterable[Cause]:
-    return (because,) if because is None or isinstance(because, _CAUSES) else because
+    return (because,) if because is None or isinstance(because, (ev.Roll, Order)) else because
 
 
 class Recorder(World[Options, Tables]):
@@ -46,11 +47,9 @@ class Recorder(World[Options, Tables]):
 
     def swap(self, old: Entity | None, new: Entity | None) -> None:
         """Changes the typed entities alone. Rules use `put`, `create` and `remove`."""
-        cast = self.cast
-        cast.swap(old, new)
-        if type(old or new) in cast.recalled_kinds:
-            for key in cast.readers.of(cast.indexes, old, new):
-                cast.recalled.pop(key, None)
+        self.cast.swap(old, new)
+        if type(old or new) in self.cast.recalled_kinds:
+            self.cast.forget(old, new)
 
     def emit(self, *events: ev.Event) -> None:
         self.events += events
@@ -61,7 +60,7 @@ class Recorder(World[Options, Tables]):
     ) -> "Recorder[Options, Tables]":
         """Figures are numbers, text, amounts, entities or lists of them. `to` overrides the fact's audience."""
         assert self._open is None, "outcomes do not nest"
-        who = actor.id if isinstance(actor, Entity) else actor or ""
+        who = actor if isinstance(actor, str) else actor.id if actor else ""
         own = who or GM
         private = dict.fromkeys(fact.private, own) if fact.private else None
         for name, figure in figures.items():
@@ -86,7 +85,7 @@ class Recorder(World[Options, Tables]):
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object = None, error: object = None, trace: object = None) -> None:
         outcome, self._open = self._open, None
         assert outcome is not None
         self.events.append(outcome)
@@ -101,16 +100,19 @@ class Recorder(World[Options, Tables]):
 
     def _figure(self, figure: Any) -> tuple[Any, str]:
         """A figure as it is stored, and who may know of it. An entity keeps the name that it has now."""
-        if isinstance(figure, Entity):
-            return {"id": figure.id, "name": figure.name}, self.cast.kinds[type(figure)].audience(figure)
-        if isinstance(figure, (list, tuple)):
-            pairs = [self._figure(item) for item in figure]
-            audiences = {audience for _, audience in pairs} - {PUBLIC}
-            return [item for item, _ in pairs], GM if len(audiences) > 1 else next(iter(audiences), PUBLIC)
-        return figure, PUBLIC
+        if kind := self.cast.kinds.get(type(figure)):
+            return {"id": figure.id, "name": figure.name}, kind.audiences[PUBLIC](figure)
+        if not isinstance(figure, (list, tuple)):
+            return figure, PUBLIC
+        items, narrowest = [], PUBLIC
+        for item, audience in map(self._figure, figure):
+            items.append(item)
+            if audience not in (narrowest, PUBLIC):
+                narrowest = audience if narrowest == PUBLIC else GM
+        return items, narrowest
 
     def _cite(self, because: Because) -> dict[str, str]:
-        causes = dict(self.causes) if self.causes else {}
+        causes = self.causes.copy() if self.causes else {}
         for cause in listed(because):
             if isinstance(cause, ev.Roll):
                 causes[cause.id] = cause.audience
@@ -119,6 +121,8 @@ class Recorder(World[Options, Tables]):
         return causes
 
     def order_audience(self, order: Order) -> str:
+        if self.causes and order.id in self.causes:
+            return self.causes[order.id]
         for given in self.state.orders[order.giver]:
             if given.id == order.id:
                 return given.audience
@@ -133,11 +137,23 @@ class Recorder(World[Options, Tables]):
         """Stores a changed copy of an entity, made with `replace`, and returns it to go on from."""
         old = self._entities[entity.id]
         assert entity.rev == old.rev, f"this copy of {entity.id} is stale; `get` it again"
-        if diff.update(self.cast.kinds[type(entity)], old, entity, self.current.changes):
-            self.touched.setdefault(entity.id, old)
-        force_setattr(entity, "rev", old.rev + 1)
-        self.swap(old, entity)
-        return entity
+        kind = self.cast.kinds[type(entity)]
+        # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
+        return self._update(kind, old, entity, compress(kind.slots, map(is_not, astuple(old), astuple(entity))))
+
+    def _update(self, kind: Kind, old: E, new: E, fields: Iterable[Field]) -> E:
+        cast, cls = self.cast, kind.cls
+        if diff.update(kind, old, new, fields, (self._open or self.current).changes):
+            self.touched.setdefault(old.id, old)
+        force_setattr(new, "rev", old.rev + 1)
+        filed_under = cast.filed_under[cls]
+        if filed_under(old) != filed_under(new):
+            self.swap(old, new)
+        else:
+            self._entities[old.id] = new
+            if cls in cast.recalled_kinds:
+                cast.forget(new)
+        return new
 
     def taken(self, entity_id: str) -> bool:
         """Whether an id is in use, or was retired and may never be used again."""
@@ -153,11 +169,14 @@ class Recorder(World[Options, Tables]):
     def remove(self, entity: Entity) -> None:
         entity, changes = self._entities[entity.id], self.current.changes
         kind = self.cast.kinds[type(entity)]
+        fields = stored(self.state.record.get(entity.id, {}))
         # The record lags by the open outcome, which may have changed or even created this entity.
-        now = State()
-        now.record[entity.id] = stored(self.state.record.get(entity.id, {}))
-        apply(now, [ev.Changed([change for change in changes if change.entity == entity.id])])
-        changes += diff.removal(kind, entity, now.record[entity.id])
+        if pending := [change for change in changes if change.entity == entity.id]:
+            now = State()
+            now.record[entity.id] = fields
+            apply(now, [ev.Changed(pending)])
+            fields = stored(now.record[entity.id])
+        changes += diff.removal(kind, entity, fields)
         if not entity.recurs:
             self.keep("retired", entity.id, entity.name, "")
         self.touched.setdefault(entity.id, entity)
@@ -173,9 +192,10 @@ class Recorder(World[Options, Tables]):
         """Adds to an actor's treasury, and returns the actor as it then is."""
         assert self.rules.treasury
         fresh: E = self._entities[actor.id]
-        held, value = getattr(fresh, self.rules.treasury.field), value_of(sum_)
+        name, kind = self.rules.treasury.field, self.cast.kinds[type(fresh)]
+        held, value = getattr(fresh, name), value_of(sum_)
         value = value if type(held) is int else tidy(value)
-        return self.put(replace(fresh, **{self.rules.treasury.field: held + value}))
+        return self._update(kind, fresh, replace(fresh, **{name: held + value}), (kind.fields[name],))
 
     def charge(self, actor: E, sum_: Term) -> E:
         """Takes from a treasury, below zero if need be."""
@@ -183,7 +203,6 @@ class Recorder(World[Options, Tables]):
 
     def pay(self, actor: E, cost: Term) -> E:
         """Takes from a treasury, or raises `NotNow` if the money is not in hand."""
-        assert isinstance(actor, Actor)
         self.afford(actor, cost)
         return self.charge(actor, cost)
 

@@ -1,8 +1,11 @@
 """What a rule is handed: the world, its dice, its orders, and the means to record what happens."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import compress
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from turnledger.domain import dice
 from turnledger.domain import events as ev
@@ -17,7 +20,7 @@ from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.state import State
+from turnledger.domain.state import CAMPAIGN, State, apply
 from turnledger.domain.table_dice import Throws, matches
 
 T = TypeVar("T")
@@ -47,29 +50,30 @@ class Turn(Recorder[Options, Tables]):
         sides: int = 0,
     ) -> ev.Roll:
         """Rolls `TURN/ACTOR/PURPOSE/SUBJECT...`. `count` and `sides` override the purpose's."""
-        who = actor.id if isinstance(actor, Entity) else actor
-        roll_id = f"{self.state.turn}/{who}/{purpose.name}"
-        if subjects:
-            roll_id = "/".join((roll_id, *map(slug, subjects)))
-        if roll_id in self.state.used:
-            roll_id = self.state.next_id(roll_id)
+        who = actor if isinstance(actor, str) else actor.id
+        state = self.state
+        roll_id = f"{state.turn}/{who}/{purpose.name}"
+        for subject in subjects:
+            roll_id = f"{roll_id}/{slug(subject)}"
+        if roll_id in state.used:
+            roll_id = state.next_id(roll_id)
         audience = who if purpose.seen == OWN else purpose.seen
         working = who if purpose.working == OWN else purpose.working
         sides = sides or purpose.sides
         faces, source = self.throw(roll_id, audience, sides, count or purpose.count)
-        named = {name: value for name, value in modifiers.items() if value} if modifiers else {}
+        named = dict(compress(modifiers.items(), modifiers.values())) if modifiers else {}
         causes = self.causes
-        if self.state.campaign["modifiers"] and not purpose.plain:
+        if state.record[CAMPAIGN]["modifiers"] and not purpose.plain:
             causes = self._modify(roll_id, working, named)
         total = purpose.sign * dice.face_total(faces, 0, purpose.naturals) + sum(named.values())
-        terms = target if isinstance(target, Amount) else None
-        needed = target.whole if isinstance(target, Amount) else target
+        needed, terms = (target, None) if target is None or isinstance(target, int) else (target.whole, target)
         success = None if needed is None else total <= needed if purpose.under else total >= needed
         roll = ev.Roll(
             roll_id, self.phase, who, purpose.name, audience, sides, faces, total, named, working, needed, success,
             purpose.luck, source, self.beacon, terms, purpose.under, purpose.sign, purpose.naturals, causes=causes,
         )  # fmt: skip
-        self.emit(roll)
+        self.events.append(roll)
+        apply(state, (roll,))
         return roll
 
     def pick(
@@ -127,7 +131,8 @@ class Turn(Recorder[Options, Tables]):
 
     def due(self, actor: Actor) -> list[Order]:
         """An actor's orders for this phase that have not been taken up yet, as listed."""
-        return [order for order in self.orders(actor) if order.when == self.phase and order.id not in self.handled]
+        phase, handled = self.phase, self.handled
+        return [order for order in self.orders(actor) if order.when == phase and order.id not in handled]
 
     def carry_out(self, order: Order, *, run: bool = True) -> bool:
         """Checks an order and runs it, or records why it fails. Its outcomes cite it by themselves.
@@ -138,7 +143,7 @@ class Turn(Recorder[Options, Tables]):
         mark, outer = len(self.events), self.causes
         self.causes = {order.id: self.order_audience(order)}
         try:
-            actor = self.get(Actor, order.giver)
+            actor = self.get(self.rules.actor, order.giver)
             if self.rules.allow:
                 self.rules.allow(self, actor, order)
             order.check(self, actor)
@@ -160,11 +165,18 @@ class Turn(Recorder[Options, Tables]):
         cited = [order, *listed(because)]
         self.tell(facts.ORDER_FAILED, order.giver, because=cited, to=self.order_audience(order), **figures)
 
-    @contextmanager
-    def citing(self, order: Order) -> Iterator[None]:
+    def citing(self, order: Order) -> AbstractContextManager[None]:
         """Has every roll and outcome cite an order, in a phase that resolves many at once."""
-        outer, self.causes = self.causes, {order.id: self.order_audience(order)}
-        try:
-            yield
-        finally:
-            self.causes = outer
+        return _Citing(self, {order.id: self.order_audience(order)})
+
+
+class _Citing(Struct):
+    """A class, since `contextmanager` costs as much as a roll."""
+
+    turn: Turn[Any, Any]
+    causes: dict[str, str] | None
+
+    def __enter__(self, *_: object) -> None:
+        self.turn.causes, self.causes = self.causes, self.turn.causes
+
+    __exit__ = __enter__

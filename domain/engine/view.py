@@ -44,12 +44,11 @@ class View(World[Options, Tables]):
     def _masked(self, entity: E) -> E | None:
         known = self._masks.get(entity.id)
         if known is None or known[0] is not entity:
-            self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
-        masked: E | None = self._masks[entity.id][1]
-        return masked
+            known = self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
+        return known[1]  # type: ignore[return-value]
 
     def _mask(self, kind: Kind, entity: Entity) -> Entity | None:
-        if kind.may_hide and not sees(self.viewer, kind.audience(entity)):
+        if kind.may_hide and not sees(self.viewer, kind.audiences[PUBLIC](entity)):
             return None
         blanks = kind.blanks[PUBLIC]
         if blanks and sees(self.viewer, entity.keepers()):
@@ -69,7 +68,7 @@ class View(World[Options, Tables]):
         return entity
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
-        entities = self._select(cls, where)
+        entities = self.cast.select(cls, where)
         if not entities or cls in self.cast.unmasked:
             return entities
         kind, seen = self.cast.kinds[cls], list(filter(None, map(self._masked, entities)))

@@ -14,7 +14,7 @@ from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Actor, Entity, Kind
 from turnledger.domain.schema.forms import Form, Order
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import Choice, Ref, choices_of, typed
+from turnledger.domain.schema.shapes import Choice, Ref, choices_of, shapes_of, typed
 from turnledger.domain.schema.values import unknown, vocabulary
 from turnledger.domain.state import State
 
@@ -75,15 +75,7 @@ class World(Generic[Options, Tables]):
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
         """Every entity of a kind, or those whose one named field is, or lists, a value: `all(Hex, owner=id)`."""
-        return self._select(cls, where)
-
-    def _select(self, cls: type[E], where: dict[str, Any]) -> list[E]:
-        if where:
-            ((field, value),) = where.items()
-            ids = (self.cast.indexes[cls].get(field) or self.cast.index(cls, field)).get(value)
-        else:
-            ids = self.cast.members[cls]
-        return list(map(self._entities.__getitem__, ids)) if ids else []
+        return self.cast.select(cls, where)
 
     def ids(self, cls: type[Entity]) -> list[str]:
         """The ids of a kind whose members all know of each other, without the cost of `all`. Do not change it."""
@@ -155,17 +147,17 @@ class World(Generic[Options, Tables]):
     def orders(self, actor: Actor, form: type[G]) -> list[G]: ...
     def orders(self, actor: Actor, form: type[Order] = Order) -> list[Any]:
         """An actor's orders for this turn, as listed, whether or not they have run."""
-        known, lapsed = self.cast.orders, self.state.lapsed
-        orders = [
-            known.get(given.id) or self.order_from(given)
-            for given in self.state.orders.get(actor.id, ())
-            if given.id not in lapsed
-        ]
-        return orders if form is Order else [order for order in orders if isinstance(order, form)]
+        known, lapsed, orders = self.cast.orders, self.state.lapsed, []
+        for given in self.state.orders.get(actor.id, ()):
+            if given.id not in lapsed:
+                order = known.get(given.id) or self.order_from(given)
+                if form is Order or form in type(order).__mro__:
+                    orders.append(order)
+        return orders
 
     def order_from(self, given: OrderGiven) -> Order:
         form = self.cast.forms.get(given.form)
-        if form is None or not given.args.keys() <= set(form.__struct_fields__):
+        if form is None or not given.args.keys() <= shapes_of(form).keys():
             raise Refusal(f'The installed rule set does not know the stored form of the order "{given.text}".')
         filed = {"id": given.id, "giver": given.actor, "typed": given.text, "when": given.phase}
         order = self.cast.orders[given.id] = msgspec.convert(given.args | filed, form, str_keys=True)
@@ -176,10 +168,10 @@ class World(Generic[Options, Tables]):
         assert self.rules.treasury
         return f"{tidy(value_of(sum_)):,f} {self.rules.treasury.unit}"
 
-    def afford(self, actor: Actor, cost: Term) -> None:
+    def afford(self, actor: Entity, cost: Term) -> None:
         """Raises `NotNow` unless the actor has the money in hand."""
         assert self.rules.treasury
-        held = getattr(self.get(Actor, actor.id), self.rules.treasury.field)
+        held = getattr(self.get(type(actor), actor.id), self.rules.treasury.field)
         if value_of(cost) > max(held, 0):
             raise NotNow(f"That costs {self.money(cost)}, and {actor.name} has {self.money(held)}.")
 
@@ -209,7 +201,7 @@ class Watched(World[Any, Any]):
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
         self._note(cls, (cls, *where.items()))
-        return self._select(cls, where)
+        return self.cast.select(cls, where)
 
     def ids(self, cls: type[Entity]) -> list[str]:
         self._note(cls, (cls,))

@@ -45,34 +45,41 @@ def record_block(
 def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
     """Files recorded orders again. Those that are no longer legal stay on the record, and lapse."""
     view = View(turn, block.actor)
-    actor = view.find(Actor, block.actor)
-    lapsed: dict[str, str] = {}
+    actor = view.find(turn.rules.actor, block.actor)
     if actor is None:
         lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
     else:
-        earlier, orders = staying(view, actor, block.more), [turn.order_from(each) for each in given]
-        for each, order in zip(given, orders, strict=True):
-            try:
-                turn.check_words(type(order), each.args)
-            except Illegal as error:
-                lapsed[each.id] = str(error)
-        live = [order for order in orders if order.id not in lapsed] if lapsed else orders
-        while refused := [pair for pair in review(view, actor, earlier, live) if is_refusal(pair[1])]:
-            lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
-            live = [order for order in live if order.id not in lapsed]
-        given = [_as_things_stand(turn, actor, e, o, e.id in lapsed) for e, o in zip(given, orders, strict=True)]
+        given, lapsed = _reviewed_again(turn, view, actor, block.more, given)
     turn.emit(block, *given)
     if lapsed:
         turn.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
 
 
-def _as_things_stand(
-    turn: Turn[Any, Any], actor: Actor, given: ev.OrderGiven, order: Order, lapsed: bool
-) -> ev.OrderGiven:
-    """What an order names may have become a secret since it was first filed."""
-    audience = given.audience if lapsed else order.audience(turn, actor)
-    same = given.phase == order.when and given.audience == audience
-    return given if same else replace(given, phase=order.when, audience=audience)
+def _reviewed_again(
+    turn: Turn[Any, Any], view: View[Any, Any], actor: Actor, more: bool, given: Sequence[ev.OrderGiven]
+) -> tuple[list[ev.OrderGiven], dict[str, str]]:
+    """The orders as things now stand, and why any of them lapse."""
+    earlier, live, lapsed = staying(view, actor, more), [], {}
+    for each in given:
+        order = turn.order_from(each)
+        try:
+            turn.check_words(type(order), each.args)
+            live.append(order)
+        except Illegal as error:
+            lapsed[each.id] = str(error)
+    while (objections := review(view, actor, earlier, live)) and (
+        refused := [o for o in objections if is_refusal(o[1])]
+    ):
+        lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
+        live = [order for order in live if order.id not in lapsed]
+    now = []
+    for each in given:
+        order = turn.cast.orders[each.id]
+        # What an order names may have become a secret since it was first filed.
+        audience = each.audience if each.id in lapsed else order.audience(turn, actor)
+        same = each.phase == order.when and each.audience == audience
+        now.append(each if same else replace(each, phase=order.when, audience=audience))
+    return now, lapsed
 
 
 def file_standing(turn: Turn[Any, Any]) -> None:

@@ -38,7 +38,7 @@ def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
             continue
         sound.append(order)
     if len(sound) > len(earlier):
-        old = {order.id for order in earlier}
+        old = {order.id for order in earlier} if earlier else ()
         for order, objection in _together(view, actor, sound):
             if order.id not in old:
                 objections.append((order, objection))
@@ -70,7 +70,8 @@ def _check(view: View[Any, Any], actor: Actor, order: Order) -> None:
 
 
 def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
-    rules, used, seen = view.rules, 0, dict[type, Order]()
+    rules, used = view.rules, 0
+    seen: dict[type, Order] = {}
     budget = rules.actions(view, actor) if rules.actions else None
     for order in orders:
         used += order.actions

@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, Struct
 
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.ids import slug
-from turnledger.domain.schema.shapes import Mark, Shape, required_of, shape_of, shapes_of
+from turnledger.domain.schema.shapes import PLAIN, Mark, Shape, required_of, shape_of, shapes_of
 
 if TYPE_CHECKING:
     # mypy checks the field names given to this `replace`, and not those given to msgspec's.
@@ -101,6 +101,8 @@ class Field(Struct, frozen=True):
     seen: str
     origin: str
     inert: bool = False
+    plain: type | None = None
+    """The type of its values, if they are stored as they are."""
 
 
 CUSTOM_TYPES = {"text": str, "integer": int, "number": Decimal, "bool": bool, "list": tuple[str, ...]}
@@ -109,7 +111,7 @@ CUSTOM_AUDIENCES = {"public": PUBLIC, "owner": OWN, "gm": GM}
 
 def _kept(name: str, shape: Shape) -> Field:
     seen = PUBLIC if Mark.PUBLIC in shape.marks else GM if Mark.GM_ONLY in shape.marks else OWN
-    return Field(name, shape, seen, "kept", Mark.INERT in shape.marks)
+    return Field(name, shape, seen, "kept", Mark.INERT in shape.marks, PLAIN.get(shape.sort))
 
 
 class Kind:
@@ -133,6 +135,11 @@ class Kind:
         shown = [field for field in self.fields.values() if field.seen == PUBLIC]
         self.unlisted = len(shown) == 1 and cls.witnesses is Entity.witnesses and not issubclass(cls, Actor)
         self.may_hide = self.unlisted or cls.witnesses is not Entity.witnesses
+        self.audiences: dict[str, Callable[[Any], str]] = {
+            PUBLIC: cls.keepers if self.unlisted else cls.witnesses,
+            OWN: cls.keepers,
+            GM: Entity.keepers,
+        }
         self.blanks = {
             seen: {field.name: _blank(cls, field) for field in kept if field.seen in hidden}
             for seen, hidden in ((OWN, (GM,)), (PUBLIC, (GM, OWN)))
@@ -141,9 +148,7 @@ class Kind:
 
     def audience(self, entity: Entity, seen: str = PUBLIC) -> str:
         """Who sees a field of this entity that was declared with `seen`; by default, who knows of it."""
-        if seen == OWN or (seen == PUBLIC and self.unlisted):
-            return entity.keepers()
-        return entity.witnesses() if seen == PUBLIC else GM
+        return self.audiences[seen](entity)
 
 
 _EMPTY = {"whole": 0, "decimal": Decimal(0), "bool": False, "list": (), "map": {}, "text": "", "word": "", "ref": ""}

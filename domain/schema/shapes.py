@@ -70,6 +70,8 @@ class Shape(Struct):
     struct: Any = None
 
 
+PLAIN: dict[str, type] = {"whole": int, "bool": bool, "text": str, "word": str, "ref": str}
+"""The sorts whose values are stored as they are."""
 _SORTS = {int: "whole", Decimal: "decimal", bool: "bool", str: "text"}
 
 
