@@ -133,3 +133,13 @@ def test_the_shell_completes_commands_options_and_rule_sets(typed, offered):
     words = {"COMP_WORDS": f"turnledger {typed}", "COMP_CWORD": str(len(typed.split()))}
     done = process(environment=words | {"_TURNLEDGER_COMPLETE": "bash_complete"})
     assert done.stdout.decode().split() == [f"plain,{offered}"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_unless_it_asks_for_none(shell, no_color, coloured):
+    screen, terminal = os.openpty()
+    process("rules", stdout=terminal, environment={"NO_COLOR": no_color}, check=True)
+    assert (b"\x1b[" in os.read(screen, 10_000)) == coloured
+    os.close(screen)
+    os.close(terminal)
