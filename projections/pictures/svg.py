@@ -1,6 +1,7 @@
 """What all pictures share: escaped and measured text, paths, and a frame with a title and a legend."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Key(NamedTuple):
     meaning: str
 
 
+@lru_cache(maxsize=4096)
 def number(value: float) -> str:
     """A coordinate, to a tenth of a pixel."""
     return f"{value:.1f}".removesuffix(".0")
@@ -49,6 +51,7 @@ def pair(x: float, y: float) -> str:
     return f"{number(x)} {number(y)}"
 
 
+@lru_cache(maxsize=4096)
 def measure(words: str, size: float) -> float:
     """Roughly how wide the text is drawn."""
     return size * sum(_EMS.get(each) or (0, 0.7, 1)[width(each)] for each in words)
