@@ -185,11 +185,11 @@ def _stands(history: History, mark: Mark) -> bool:
 
 def _creation(history: History, actor: str) -> tuple[Entry, ev.Input | None] | None:
     """The entry in effect that created an actor, and the input, such as a ruling, that it followed from."""
-    from turnledger.projections.why.subject import mentions
+    from turnledger.projections.why.sieve import Sieve
 
     for entry in history.line.backwards():
         cause = None
-        for event in history.events_of(entry) if mentions(history, entry, actor, ev.KIND) else ():
+        for event in history.events_of(entry) if Sieve(history, [entry]).changing(actor, ev.KIND) else ():
             if isinstance(event, ev.Input):
                 cause = event
             elif isinstance(event, ev.Outcome) and any(
