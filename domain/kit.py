@@ -1,5 +1,6 @@
 """Everything that a rule set needs from the kernel, in one import."""
 
+from turnledger.domain import limits
 from turnledger.domain.amounts import Amount, amount, tidy
 from turnledger.domain.audience import GM, OWN, PUBLIC, among
 from turnledger.domain.dice import Purpose
@@ -13,13 +14,14 @@ from turnledger.domain.ids import slug
 from turnledger.domain.names import invented_names
 from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
 from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.rulings import create_as_ruled
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
 from turnledger.domain.schema.facts import Fact, Facts, Weight
 from turnledger.domain.schema.forms import Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
-from turnledger.domain.words import counted
+from turnledger.domain.words import counted, either, tallied
 
 __all__ = [
     "GM",
@@ -75,12 +77,16 @@ __all__ = [
     "amount",
     "border_map",
     "counted",
+    "create_as_ruled",
     "did_you_mean",
+    "either",
     "invented_names",
+    "limits",
     "read_line",
     "replace",
     "season_date",
     "season_of",
     "slug",
+    "tallied",
     "tidy",
 ]  # fmt: skip

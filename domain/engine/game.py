@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -182,6 +183,7 @@ class Game:
         """Orders that the rule set does not take up itself run at the end of their phase, so none is dropped."""
         turn, state = self.turn, self.state
         due = [turn.cast.orders.get(given.id) or turn.order_from(given) for given in orders]
+        turn.agenda = {giver: list(own) for giver, own in groupby(due, attrgetter("giver"))}
         carry_out_together(turn, [order for order in due if order.early])
         try:
             phase.run(turn)
@@ -191,7 +193,7 @@ class Game:
         for order in due:
             if order.id not in turn.handled:
                 turn.carry_out(order)
-        turn.handled.clear()
+        turn.agenda, turn.handled = {}, set()
 
     def _expire(self) -> None:
         turn, campaign = self.turn, self.state.campaign

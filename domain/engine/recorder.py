@@ -9,7 +9,7 @@ from msgspec.structs import astuple, force_setattr, replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount, Term, tidy, value_of
-from turnledger.domain.audience import GM, OWN, PUBLIC
+from turnledger.domain.audience import GM, OWN, PUBLIC, RESERVED
 from turnledger.domain.engine import changes as diff
 from turnledger.domain.engine.world import E, Options, Tables, World
 from turnledger.domain.schema.entities import Entity, Field, Kind
@@ -158,6 +158,18 @@ class Recorder(World[Options, Tables]):
     def taken(self, entity_id: str) -> bool:
         """Whether an id is in use, or was retired and may never be used again."""
         return entity_id in self._entities or entity_id in self.state.campaign["retired"]
+
+    def unused(self, wanted: str) -> tuple[str, int]:
+        """The first of `wanted`, `wanted-2` and so on that is free for a new entity, and its number."""
+        entity_id, number = wanted, 1
+        while self.taken(entity_id) or entity_id in RESERVED:
+            number += 1
+            entity_id = f"{wanted}-{number}"
+        return entity_id, number
+
+    def as_it_was(self, entity: E) -> E:
+        """For `tidy`: an entity before the ruling, if that changed a field of it which is not `INERT`."""
+        return self.touched.get(entity.id) or entity  # type: ignore[return-value]
 
     def create(self, entity: E) -> E:
         assert not self.taken(entity.id), f"the id {entity.id} is taken"

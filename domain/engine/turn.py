@@ -1,8 +1,8 @@
 """What a rule is handed: the world, its dice, its orders, and the means to record what happens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -33,6 +33,8 @@ class Turn(Recorder[Options, Tables]):
         super().__init__(rules, state, events)
         self.beacon = ""
         self.throws: Throws | None = None
+        self.agenda: dict[str, list[Order]] = {}
+        """The orders of the phase that is running, by actor."""
         self.handled: set[str] = set()
         self.ruling: ev.Ruled | None = None
         self._keys: dict[str, bytes] = {}
@@ -84,6 +86,12 @@ class Turn(Recorder[Options, Tables]):
         roll = self.roll(purpose, actor, *subjects, sides=len(among))
         return among[roll.faces[0] - 1], roll
 
+    def draw_lots(
+        self, purpose: dice.Purpose, actor: Entity | str, among: Sequence[T], /, *subjects: str
+    ) -> tuple[T, ev.Roll | None]:
+        """Like `pick`, but a lone candidate is chosen without a roll."""
+        return self.pick(purpose, actor, among, *subjects) if len(among) > 1 else (among[0], None)
+
     def throw(self, roll_id: str, audience: str, sides: int, count: int) -> tuple[list[int], str]:
         """The faces of a roll, and their source."""
         turn_dice = self.state.dice
@@ -129,10 +137,18 @@ class Turn(Recorder[Options, Tables]):
             shown = all(sees(outcome.actor, each) for each in (outcome.audience, *(outcome.private or {}).values()))
             self.keep("questions", key, question | {"shown": shown, "figures": as_stored(outcome.figures)}, GM)
 
-    def due(self, actor: Actor) -> list[Order]:
-        """An actor's orders for this phase that have not been taken up yet, as listed."""
-        phase, handled = self.phase, self.handled
-        return [order for order in self.orders(actor) if order.when == phase and order.id not in handled]
+    def due(self, actor: Actor | None = None) -> list[Order]:
+        """The orders for this phase that have not been taken up yet, as listed: an actor's, or everyone's."""
+        if actor:
+            orders: Iterable[Order] = self.agenda.get(actor.id, ())
+        else:
+            orders = chain.from_iterable(each for giver, each in self.agenda.items() if giver in self._entities)
+        handled = self.handled
+        return [order for order in orders if order.id not in handled]
+
+    def take_up(self, order: Order) -> None:
+        """Says that a phase checks and runs an order in its own way, so that the kernel does not."""
+        self.handled.add(order.id)
 
     def carry_out(self, order: Order, *, run: bool = True) -> bool:
         """Checks an order and runs it, or records why it fails. Its outcomes cite it by themselves.

@@ -33,6 +33,10 @@ class View(World[Options, Tables]):
         """Whether this is an actor's view of a campaign so large that its sheets should list only its own."""
         return self.viewer not in (GM, PUBLIC) and len(self.cast.members[self.rules.actor]) > CROWD
 
+    def listed(self, cls: type[E], field: str = "id") -> list[E]:
+        """What a sheet should list of a kind: all, or in a narrow view those whose `field` names the viewer."""
+        return self.all(cls, **{field: self.viewer}) if self.narrow else self.all(cls)
+
     @property
     def whole(self) -> World[Options, Tables]:
         return self._world.whole

@@ -77,6 +77,12 @@ class World(Generic[Options, Tables]):
         """Every entity of a kind, or those whose one named field is, or lists, a value: `all(Hex, owner=id)`."""
         return self.cast.select(cls, where)
 
+    def linked(self, entity: E, field: str) -> list[E]:
+        """Those of its kind that an entity lists in a field, or that list it there: a border needs one side only."""
+        cls = type(entity)
+        ids = {*getattr(entity, field), *(other.id for other in self.all(cls, **{field: entity.id}))}
+        return [other for each in sorted(ids) if (other := self.find(cls, each))]
+
     def ids(self, cls: type[Entity]) -> list[str]:
         """The ids of a kind whose members all know of each other, without the cost of `all`. Do not change it."""
         assert not self.cast.kinds[cls].may_hide
@@ -84,17 +90,16 @@ class World(Generic[Options, Tables]):
 
     def recall(self, key: Hashable, compute: Callable[["World[Options, Tables]"], T]) -> T:
         """A costly pure function of the world that it is passed, kept until something that it read changes."""
-        value: T = self._recall(key, compute)[0]
+        value: T = (self.cast.recalled.get(key) or self._work_out(key, compute))[0]
         return value
 
-    def _recall(self, key: Hashable, compute: Callable[[Any], Any]) -> tuple[Any, set[Any]]:
+    def _work_out(self, key: Hashable, compute: Callable[[Any], Any]) -> tuple[Any, set[Any]]:
         cast = self.cast
-        if (known := cast.recalled.get(key)) is None:
-            watched = Watched(self, cast.recalled_kinds)
-            known = compute(watched), watched.reads
-            if TURN not in watched.reads:
-                cast.recalled[key] = known
-                cast.readers.note(key, watched.reads)
+        watched = Watched(self, cast.recalled_kinds)
+        known = compute(watched), watched.reads
+        if TURN not in watched.reads:
+            cast.recalled[key] = known
+            cast.readers.note(key, watched.reads)
         return known
 
     def actors(self) -> list[Any]:
@@ -209,6 +214,6 @@ class Watched(World[Any, Any]):
 
     def recall(self, key: Hashable, compute: Callable[[World[Any, Any]], T]) -> T:
         value: T
-        value, reads = self._recall(key, compute)
+        value, reads = self.cast.recalled.get(key) or self._work_out(key, compute)
         self.reads |= reads
         return value

@@ -7,8 +7,8 @@ from .autoplayer import autoplay
 from .formulas import formula
 from .model import Hex, Realm, Relation, Route
 from .orders import ORDERS, cautions
-from .orders.territory import tidy
 from .phases import PHASES
+from .rulings import tidy
 from .sample import sample
 from .tables import Options, Tables
 

@@ -1,9 +1,9 @@
 """The map, the realm's own tables, and what a ruler should be warned of."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from turnledger.domain import kit
 from turnledger.domain.kit import Cell, HexMap, Sheet, Tile
 
 from . import formulas as f
@@ -13,16 +13,12 @@ from .model.grid import place
 from .orders.cautions import before_actions
 
 
-def _counted(structures: tuple[str, ...]) -> list[str]:
-    return [name if number == 1 else f"{name} ×{number}" for name, number in Counter(structures).items()]
-
-
 def picture(view: View) -> HexMap:
     realms = {realm.id: realm for realm in view.all(Realm)}
     tiles = []
     for land in view.all(Hex):
         owner = realms.get(land.owner or "")
-        marks = ["guard"] * land.guard + _counted(land.structures)
+        marks = ["guard"] * land.guard + kit.tallied(land.structures)
         capital = owner is not None and owner.capital == land.id
         name = owner.name if owner else None
         tiles.append(
@@ -37,7 +33,7 @@ def sheets(view: View) -> Iterator[Sheet]:
     if realm := view.find(Realm, view.viewer):
         yield from _own_sheets(view, realm)
     name, own = view.state.name_of, realm if view.narrow else None
-    realms = [own] if own else view.all(Realm)
+    realms = view.listed(Realm)
     rows: list[tuple[Cell, ...]] = [
         (each.name, each.alignment, each.capital, "in anarchy" if each.anarchy else "" if each.capital else "fallen")
         for each in realms
@@ -65,7 +61,7 @@ def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
     for land in view.all(Hex, owner=realm.id):
         features = {"capital": land.id == realm.capital, "river": land.river, "coast": land.on_coast(view)}
         features |= {"road": land.road, "guard": land.guard}
-        notes = ", ".join([*(name for name, there in features.items() if there), *_counted(land.structures)])
+        notes = ", ".join([*(name for name, there in features.items() if there), *kit.tallied(land.structures)])
         rows.append((land.name, land.terrain, land.bases or None, land.people(tables), land.produce(tables), notes))
     yield Sheet("Lands", ("Hex", "Terrain", "Bases", "Population", "Resources", "Notes"), rows)
     if realm.capital:

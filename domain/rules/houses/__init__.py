@@ -6,7 +6,6 @@ from . import display, facts, orders, phases, rulings
 from .autoplayer import autoplay
 from .formulas import formula
 from .model import House
-from .orders.changes import tidy
 from .sample import sample
 from .tables import Options, Tables
 
@@ -33,7 +32,7 @@ RULES = kit.RuleSet(
     vet=orders.vet,
     cautions=orders.cautions,
     schedule=orders.schedule,
-    tidy=tidy,
+    tidy=rulings.tidy,
     facts=facts.fact,
     formulas=formula,
     purposes=facts.PURPOSES,

@@ -19,7 +19,7 @@ def date(options: Options, turn: int) -> kit.Date:
 
 
 def sheets(view: View) -> Iterator[Sheet]:
-    houses = [*filter(None, [view.find(House, view.viewer)])] if view.narrow else view.all(House)
+    houses = view.listed(House)
     own = [house for house in houses if view.keeps(house)]
     yield Sheet(
         "Lesser houses",

@@ -1,5 +1,6 @@
 """What the GM decides in a game of houses."""
 
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from turnledger.domain import kit
@@ -10,7 +11,7 @@ from .formulas import current_terms
 from .model import Accord, House, Modifier, Turn, World
 from .model.intents import HouseId, attack_in, in_words, read_intent
 from .orders import FIRST_WEEK, TakeTurn, under_way
-from .orders.changes import raise_stat, with_count, with_intent
+from .orders.changes import raise_stat, settle_immunity, with_count, with_intent
 from .tables import Stat, TurnType
 
 
@@ -150,3 +151,39 @@ class Verdict(kit.Ruling, frozen=True, tag="verdict"):
             raise Illegal("A plan that fails changes no stat. Leave out the number.")
         else:
             turn.tell(facts.PLAN_FAILED, house, stat=self.stat)
+
+
+def tidy(turn: Turn) -> None:
+    """A ruling may have moved a stat to or from zero, or taken a house out of the game."""
+    for house in turn.all(House):
+        settle_immunity(turn, house)
+        for gone in sorted(set(_houses_named(house))):
+            if turn.taken(gone) and not turn.find(House, gone):
+                _forget(turn, turn.get(House, house.id), gone)
+
+
+def _houses_named(house: House) -> Iterable[str]:
+    for intent in (*house.intents, *house.needs, *(move.intent for move in house.last_turns)):
+        if attack := attack_in(intent):
+            yield attack.target
+    for move in house.last_turns:
+        yield from move.allies
+
+
+def _forget(turn: Turn, house: House, gone: str) -> None:
+    def stands(intent: str) -> bool:
+        attack = attack_in(intent)
+        return not attack or attack.target != gone
+
+    turns = tuple(
+        replace(move, allies=tuple(ally for ally in move.allies if ally != gone))
+        if stands(move.intent)
+        # The turn stays, with no house in it, since one taken this month has still used its type and stat.
+        else replace(move, intent=f"Move against {turn.state.name_of(gone)}", allies=(), ended=True)
+        for move in house.last_turns
+    )
+    intents = {intent: count for intent, count in house.intents.items() if stands(intent)}
+    needs = {intent: count for intent, count in house.needs.items() if stands(intent)}
+    known = (turns, intents) != (house.last_turns, house.intents)
+    with turn.outcome(facts.DROPPED, house, to=house.id if known else GM, gone=turn.state.name_of(gone)):
+        turn.put(replace(house, intents=intents, needs=needs, last_turns=turns))

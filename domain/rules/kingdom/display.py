@@ -34,13 +34,6 @@ def _title(policy: Policy) -> str:
     return f"{policy.name} ({', '.join(traits)})" if traits else policy.name
 
 
-def _listed(view: View) -> list[Character]:
-    """The characters that this view's sheets are about."""
-    if view.narrow:
-        return [own] if (own := view.find(Character, view.viewer)) else []
-    return view.all(Character)
-
-
 def _open_to(view: View, policy: Policy, characters: list[Character]) -> list[str]:
     return [character.name for character in characters if may_begin(view, policy, character.id)]
 
@@ -49,7 +42,7 @@ def _undertakings(view: View) -> Iterator[Sheet]:
     under_way: list[tuple[Cell, ...]] = []
     done: list[tuple[Cell, ...]] = []
     barred: list[tuple[Cell, ...]] = []
-    for work in view.all(Undertaking, owner=view.viewer) if view.narrow else view.all(Undertaking):
+    for work in view.listed(Undertaking, "owner"):
         policy, owner = view.get(Policy, work.policy), view.get(Character, work.owner).name
         if work.achieved:
             times = f" ({work.repetitions:,} times)" if work.repetitions > 1 else ""
@@ -70,7 +63,7 @@ def _undertakings(view: View) -> Iterator[Sheet]:
 
 def _unlocked(view: View) -> Sheet:
     rows: list[tuple[Cell, ...]] = []
-    characters = _listed(view)
+    characters = view.listed(Character)
     for policy in view.all(Policy):
         # Others' work on a secret policy is hidden, so nobody can tell whether it is still open to them.
         listed = [each for each in characters if not policy.secret or view.keeps(each)]
@@ -83,7 +76,7 @@ def _unlocked(view: View) -> Sheet:
 
 def _powers(view: View) -> Iterator[Sheet]:
     rows: list[tuple[Cell, ...]] = []
-    for character in _listed(view):
+    for character in view.listed(Character):
         if powers := powers_of(view, character):
             listed: dict[bool, list[str]] = {True: [], False: []}
             for power in powers:
@@ -91,7 +84,7 @@ def _powers(view: View) -> Iterator[Sheet]:
             rows.append((character.name, ", ".join(listed[True]), ", ".join(listed[False])))
     yield Sheet("Powers", ("Character", "Ready", "Not ready"), rows)
     rows = []
-    for effect in view.all(Effect, bearer=view.viewer) if view.narrow else view.all(Effect):
+    for effect in view.listed(Effect, "bearer"):
         power = view.get(Power, effect.power)
         last = effect.since + (power.duration in ("end-of-next-turn", "sustained"))
         until = _LASTS.get(power.duration) or f"turn {last} ends{', unless sustained' * bool(power.sustained_by)}"

@@ -103,8 +103,7 @@ def effect_of(power: Power) -> str:
     """What a power does, in words."""
     parts = [f"{power.bonus:+}"] * bool(power.bonus) + ["a reroll"] * power.reroll
     parts += [f"aid worth {power.aid_bonus:+}"] * bool(power.aid_bonus)
-    *others, last = [skill.title() for skill in power.skills] or ["any skill"]
-    skills = f"{', '.join(others)} or {last}" if others else last
+    skills = kit.either([skill.title() for skill in power.skills] or ["any skill"])
     return f"{' and '.join(parts)} with {skills}" if parts else ""
 
 

@@ -264,8 +264,4 @@ def new_name(turn: Turn, kind: type[kit.Entity], **values: str) -> dict[str, Any
     """The `id` and `name` of a new undertaking or effect, with the fields that they come from."""
     named = kind.derive_name(values, turn.state.name_of)
     assert named
-    entity_id, repeat = named[0], 1
-    while turn.taken(entity_id):
-        repeat += 1
-        entity_id = f"{named[0]}-{repeat}"
-    return {"id": entity_id, "name": named[1], **values}
+    return {"id": turn.unused(named[0])[0], "name": named[1], **values}

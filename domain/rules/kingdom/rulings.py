@@ -1,7 +1,7 @@
 """The GM's own moves, and what follows at once from any ruling."""
 
 from turnledger.domain import kit
-from turnledger.domain.kit import ActorId, Illegal, read_line, replace
+from turnledger.domain.kit import ActorId, Illegal, replace
 
 from . import facts
 from .model import PARTY, Character, Effect, Party, Power, Turn, Undertaking
@@ -33,11 +33,7 @@ class Grant(kit.Ruling, frozen=True, tag="grant"):
 
     def run(self, turn: Turn) -> None:
         if "=" in self.power:
-            from turnledger.domain.rulings.entities import Create
-
-            known = {power.id for power in turn.all(Power)}
-            read_line(turn, [Create], f"create power {self.power}", "a ruling").run(turn)
-            power = next(power for power in turn.all(Power) if power.id not in known)
+            power = kit.create_as_ruled(turn, Power, self.power)
         else:
             power = turn.get(Power, turn.identify(self.power, "power"))
         character = turn.get(Character, self.character)

@@ -1,6 +1,5 @@
 """The tables and the map of a report."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from turnledger.domain import kit
@@ -38,7 +37,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         yield from _books(view, own, "")
     for realm in view.all(Realm) if view.viewer == kit.GM else ():
         yield from _books(view, realm, f" of {realm.name}")
-    provinces = view.all(Province, owner=view.viewer) if view.narrow else view.all(Province)
+    provinces = view.listed(Province, "owner")
     rows: list[Row] = [
         (each.name, _name(view, each.owner), each.population, _features(view, each))
         for each in sorted(provinces, key=lambda each: (each.owner is None, each.owner or ""))
@@ -129,7 +128,7 @@ def _name(view: View, entity_id: str | None) -> str | None:
 def _features(view: View, province: Province) -> str:
     words = [f"{province.colony} colony"] if province.colony else []
     words += ["coastal"] * province.coastal + ["river"] * province.river + list(province.qualities)
-    words += [name if number == 1 else f"{name} ×{number}" for name, number in Counter(province.improvements).items()]
+    words += kit.tallied(province.improvements)
     words += [f"{institute.focus} institute" for institute in view.all(Institute, province=province.id)]
     words += [business.name for business in view.all(Business, province=province.id)]
     return ", ".join([*words, *filter(None, (_name(view, work) for work in province.works + province.secret_works))])

@@ -49,7 +49,7 @@ class _Player:
         self.tried: set[str] = set()
 
     def beside(self, land: Province) -> list[str]:
-        return sorted({*land.neighbours, *(other.id for other in self.view.all(Province, neighbours=land.id))})
+        return [other.id for other in self.view.linked(land, "neighbours")]
 
     def household(self) -> _Wishes:
         random, court, replaceable = self.random, self.domain.court, self.view.options.stock_recruits

@@ -10,12 +10,10 @@ from .tables.characters import SPECIES
 
 
 def sheets(view: View) -> Iterator[Sheet]:
+    domains, provinces = view.listed(Domain), view.listed(Province, "owner")
     if view.narrow:
-        domains = [*filter(None, [view.find(Domain, view.viewer)])]
         stakes = [view.get(Province, holding.province) for holding in view.all(Holding, domain=view.viewer)]
-        provinces = list({each.id: each for each in (*view.all(Province, owner=view.viewer), *stakes)}.values())
-    else:
-        domains, provinces = view.all(Domain), view.all(Province)
+        provinces = list({each.id: each for each in (*provinces, *stakes)}.values())
     provinces.sort(key=lambda p: (p.owner is None, view.state.name_of(p.owner) if p.owner else "", p.name))
     yield Sheet(
         "Provinces and holdings",

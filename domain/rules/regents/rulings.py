@@ -43,8 +43,7 @@ def tidy(turn: Turn) -> None:
     per_exp = turn.tables.ee_per_exp
     for person in turn.all(Character):
         if person.exp != person.ee // per_exp:
-            before = turn.touched.get(person.id)
-            exp_was_ruled = isinstance(before, Character) and before.exp != person.exp
+            exp_was_ruled = turn.as_it_was(person).exp != person.exp
             reckon(turn, person, person.exp * per_exp + person.ee % per_exp if exp_was_ruled else person.ee)
     for domain in turn.all(Domain):
         settle_court(turn, domain)

@@ -207,6 +207,4 @@ def new_tie(turn: Turn, kind: type[T], realm: Realm, other: Realm, **fields: Any
     """Creates a tie, inside the open outcome."""
     ends: dict[str, Any] = dict(zip(("first", "second"), sorted((realm.id, other.id)), strict=True))
     tie_id, name = kind.derive_name(ends, turn.state.name_of)
-    while turn.taken(tie_id):
-        tie_id += "-2"
-    return turn.create(kind(id=tie_id, name=name, **ends, **fields))
+    return turn.create(kind(id=turn.unused(tie_id)[0], name=name, **ends, **fields))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from turnledger.domain import limits
+from turnledger.domain.kit import limits
 
 
 @lru_cache(maxsize=limits.ENTITIES)

@@ -39,15 +39,6 @@ def reseat(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
         end_route(turn, facts.ROUTE_BROKEN, realm, turn.get(Realm, partner))
 
 
-def tidy(turn: Turn) -> None:
-    """A ruling that moves or removes a hex has the same consequences as a war."""
-    for realm in turn.all(Realm):
-        before = turn.touched.get(realm.id)
-        if isinstance(before, Realm) and before.capital != realm.capital:
-            realm.check_capital(turn)
-        reseat(turn, realm.id)
-
-
 def how_taken(world: World, realm: Realm, land: Hex) -> str:
     """Says who took a hex this season, if anyone else did."""
     holder = world.find(Realm, land.owner)

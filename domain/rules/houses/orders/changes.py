@@ -1,14 +1,13 @@
 """Changes to a house that orders, rulings and phases share."""
 
-from collections.abc import Iterable
 from typing import TypeVar
 
-from turnledger.domain.kit import GM, Illegal, Roll, amount, replace, slug
+from turnledger.domain.kit import Illegal, Roll, amount, replace, slug
 
 from .. import facts
 from ..formulas import rank
 from ..model import House, Turn
-from ..model.intents import attack_in, filed_under
+from ..model.intents import filed_under
 from ..tables import Stat
 
 K = TypeVar("K", bound=str)
@@ -51,47 +50,11 @@ def settle_rank(turn: Turn, before: House) -> None:
     zeros, had = house.zeros(), before.zeros()
     if zeros != had and rank(turn, house) != rank(turn, before):
         turn.tell(facts.RANKED, house, way="sinks" if len(zeros) > len(had) else "rises", rank=rank(turn, house))
-    _settle_immunity(turn, house)
+    settle_immunity(turn, house)
 
 
-def _settle_immunity(turn: Turn, house: House) -> None:
+def settle_immunity(turn: Turn, house: House) -> None:
     stat = house.due_immunity()
     if stat != house.immune:
         with turn.outcome(facts.IMMUNE, house, stat=stat) if stat else turn.outcome(facts.EXPOSED, house):
             turn.put(replace(house, immune=stat))
-
-
-def tidy(turn: Turn) -> None:
-    """A ruling may have moved a stat to or from zero, or taken a house out of the game."""
-    for house in turn.all(House):
-        _settle_immunity(turn, house)
-        for gone in sorted(set(_houses_named(house))):
-            if turn.taken(gone) and not turn.find(House, gone):
-                _forget(turn, turn.get(House, house.id), gone)
-
-
-def _houses_named(house: House) -> Iterable[str]:
-    for intent in (*house.intents, *house.needs, *(move.intent for move in house.last_turns)):
-        if attack := attack_in(intent):
-            yield attack.target
-    for move in house.last_turns:
-        yield from move.allies
-
-
-def _forget(turn: Turn, house: House, gone: str) -> None:
-    def stands(intent: str) -> bool:
-        attack = attack_in(intent)
-        return not attack or attack.target != gone
-
-    turns = tuple(
-        replace(move, allies=tuple(ally for ally in move.allies if ally != gone))
-        if stands(move.intent)
-        # The turn stays, with no house in it, since one taken this month has still used its type and stat.
-        else replace(move, intent=f"Move against {turn.state.name_of(gone)}", allies=(), ended=True)
-        for move in house.last_turns
-    )
-    intents = {intent: count for intent, count in house.intents.items() if stands(intent)}
-    needs = {intent: count for intent, count in house.needs.items() if stands(intent)}
-    known = (turns, intents) != (house.last_turns, house.intents)
-    with turn.outcome(facts.DROPPED, house, to=house.id if known else GM, gone=turn.state.name_of(gone)):
-        turn.put(replace(house, intents=intents, needs=needs, last_turns=turns))

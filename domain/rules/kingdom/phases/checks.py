@@ -13,23 +13,21 @@ from .secrets import involve
 
 
 def powers(turn: Turn) -> None:
-    for character in turn.all(Character):
-        for order in turn.due(character):
-            if not turn.carry_out(order) and isinstance(order, SpendPoint):
-                now = turn.get(Character, character.id)
-                with turn.outcome(facts.POINT_LACKING, now, because=order):
-                    turn.put(replace(now, points_lacking=now.points_lacking + 1))
+    for order in turn.due():
+        if not turn.carry_out(order) and isinstance(order, SpendPoint):
+            character = turn.get(Character, order.giver)
+            with turn.outcome(facts.POINT_LACKING, character, because=order):
+                turn.put(replace(character, points_lacking=character.points_lacking + 1))
 
 
 def aid(turn: Turn) -> None:
     offers: list[tuple[Aid, Policy]] = []
-    for character in turn.all(Character):
-        for order in turn.due(character):
-            if isinstance(order, Aid) and turn.carry_out(order, run=False):
-                try:
-                    offers.append((order, order.aided_policy(turn)))
-                except Illegal as error:
-                    turn.fail(order, str(error))
+    for order in turn.due():
+        if isinstance(order, Aid) and turn.carry_out(order, run=False):
+            try:
+                offers.append((order, order.aided_policy(turn)))
+            except Illegal as error:
+                turn.fail(order, str(error))
     boons = Boons(turn)
     # Secret rolls come last, or a `#2` in the id of an open one would give them away.
     for order, policy in sorted(offers, key=lambda offer: offer[1].secret):
@@ -59,8 +57,7 @@ def checks(turn: Turn) -> None:
     """Every order is read against the round's start, so that none depends on who is resolved first."""
     plans = [
         (order, *order.meant(turn))
-        for character in turn.all(Character)
-        for order in turn.due(character)
+        for order in turn.due()
         if isinstance(order, Check) and turn.carry_out(order, run=False)
     ]
     begun = _begin(turn, [order for order, owner, work in plans if not work and owner == order.giver])
@@ -98,16 +95,14 @@ def _begin(turn: Turn, first_checks: list[Check]) -> dict[tuple[str, str], Under
     return begun
 
 
-def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, list[kit.Order | kit.Roll]]:
+def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, list[kit.Order | kit.Roll | None]]:
     """The highest d20 wins, and one more die picks among those who tie for it."""
     if len(claimants) == 1:
         return claimants[0], []
     rolls = [turn.roll(facts.ROLL_OFF.of(policy.secret), claimant, policy.id) for claimant in claimants]
     best = max(roll.total for roll in rolls)
     leaders = [roll.actor for roll in rolls if roll.total == best]
-    if len(leaders) == 1:
-        return leaders[0], [*rolls]
-    winner, tie_break = turn.pick(facts.TIE_BREAK.of(policy.secret), leaders[0], leaders, policy.id)
+    winner, tie_break = turn.draw_lots(facts.TIE_BREAK.of(policy.secret), leaders[0], leaders, policy.id)
     return winner, [*rolls, tie_break]
 
 

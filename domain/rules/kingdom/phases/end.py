@@ -28,7 +28,7 @@ def end(turn: Turn) -> None:
 
 def hand_over(turn: Turn) -> None:
     """Transfers are matched before any is made, so that a policy changes hands once a round."""
-    due = [order for character in turn.all(Character) for order in turn.due(character)]
+    due = turn.due()
     transfers = [order for order in due if isinstance(order, Transfer) and turn.carry_out(order, run=False)]
     accepts = [order for order in due if isinstance(order, Accept) and turn.carry_out(order, run=False)]
     offers: dict[str, list[Transfer]] = {}

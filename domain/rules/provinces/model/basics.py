@@ -4,10 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
-from turnledger.domain import kit, limits
+from turnledger.domain import kit
 from turnledger.domain.kit import (
-    GM,
-    PUBLIC,
     Amount,
     Ref,
     amount,
@@ -34,17 +32,17 @@ def product(**factors: int) -> Amount:
 
 def shortened(text: str) -> str:
     """A made-up name or id, cut so that it is still within the limits once a number is added."""
-    kept = words = text[: limits.NAME_LENGTH - 8].split()
+    kept = words = text[: kit.limits.NAME_LENGTH - 8].split()
     if not _few(words):
         kept = []
         for word in words:
             if _few([*kept, word]):
                 kept.append(word)
-    return " ".join(kept) or text[: limits.NAME_WORDS]
+    return " ".join(kept) or text[: kit.limits.NAME_WORDS]
 
 
 def _few(words: list[str]) -> bool:
-    return slug(" ".join(words)).count("-") < limits.NAME_WORDS - 1
+    return slug(" ".join(words)).count("-") < kit.limits.NAME_WORDS - 1
 
 
 @lru_cache(maxsize=4096)
@@ -55,8 +53,5 @@ def identity(name: str, owner: str = "") -> tuple[str, str]:
 
 def unused(turn: Turn, wanted: tuple[str, str]) -> dict[str, Any]:
     """The `id` and `name` of a new entity, numbered if they are taken."""
-    (entity_id, name), number = wanted, 1
-    while turn.taken(entity_id) or entity_id in (GM, PUBLIC):
-        number += 1
-        entity_id, name = f"{wanted[0]}-{number}", f"{wanted[1]} {number}"
-    return {"id": entity_id, "name": name}
+    entity_id, number = turn.unused(wanted[0])
+    return {"id": entity_id, "name": f"{wanted[1]} {number}" if number > 1 else wanted[1]}

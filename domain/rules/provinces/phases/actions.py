@@ -70,7 +70,7 @@ def _plan(turn: Turn, realm: Realm, duties: list[Duty], others: list[kit.Order])
     jobs: list[Job] = []
     busy: list[str] = []
     for duty in duties:
-        turn.handled.add(duty.id)
+        turn.take_up(duty)
         try:
             job = duty.job(turn, realm)
             duty.check_job(turn, realm, job)

@@ -16,7 +16,7 @@ def found(turn: Turn, orders: list[Colonize]) -> None:
     for order in orders:
         claims.setdefault(order.place, []).append(order)
     for place, rivals in claims.items():
-        order, lot = turn.pick(facts.CLAIM, GM, rivals, place) if len(rivals) > 1 else (rivals[0], None)
+        order, lot = turn.draw_lots(facts.CLAIM, GM, rivals, place)
         realm, land = turn.get(Realm, order.giver), turn.get(Province, place)
         parent = turn.find(Province, order.who) or turn.get(Hero, order.who)
         blank = replace(land, wealth=0, infrastructure=0, administration=0, law=0, manpower=0)
@@ -46,10 +46,9 @@ def run(turn: Turn) -> None:
         if colony.expected_wealth is None:
             _survey(turn, colony)
     migration.draw_settlers(turn)
-    for realm in turn.all(Realm):
-        for order in turn.due(realm):
-            if turn.carry_out(order) and isinstance(order, MoveSlaves):
-                settling.apply_caps(turn, turn.get(Province, order.source))
+    for order in turn.due():
+        if turn.carry_out(order) and isinstance(order, MoveSlaves):
+            settling.apply_caps(turn, turn.get(Province, order.source))
     for colony, cause in [(colony, _cut_loose(turn, colony)) for colony in settling.colonies(turn)]:
         if cause:
             (settling.collapse if settling.lacking(colony) else settling.set_free)(turn, colony, cause)

@@ -99,10 +99,8 @@ def draw_settlers(turn: Turn) -> None:
             poorest = _poorest(turn, colony)
             if poorest:
                 rolls = [turn.roll(facts.SETTLERS, colony.owner, colony.id, count=dice.count, sides=dice.sides)]
-                source = poorest[0]
-                if len(poorest) > 1:
-                    source, lot = turn.pick(facts.ORIGIN, colony.owner, poorest, colony.id)
-                    rolls.append(lot)
+                source, lot = turn.draw_lots(facts.ORIGIN, colony.owner, poorest, colony.id)
+                rolls += [lot] if lot else []
                 waves.append(Wave(source, colony, amount(roll=rolls[0].total).at_least(nothing=0), rolls))
     _ration(waves)
     for wave in waves:
@@ -121,8 +119,7 @@ def draw_settlers(turn: Turn) -> None:
 
 def _poorest(turn: Turn, colony: Province) -> list[Province]:
     """Of the realm's provinces and the colony's neighbours, those with the lowest Life-Quality and most people."""
-    near = [*turn.all(Province, owner=colony.owner), *turn.all(Province, neighbours=colony.id)]
-    near += [turn.get(Province, neighbour) for neighbour in colony.neighbours]
+    near = [*turn.all(Province, owner=colony.owner), *turn.linked(colony, "neighbours")]
     lived_in = {each.id: each for each in near if each.population and each.id != colony.id}
     ranks = {key: (f.appeal(turn, each), -each.population) for key, each in lived_in.items()}
     lowest = min(ranks.values(), default=None)

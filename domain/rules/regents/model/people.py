@@ -150,10 +150,10 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
                 f"Level and prowess limit class ranks: {self._described(tables)} may have {allowed}, not {ranks}."
             )
         if self.classes and all(tables.classes[name].prerequisite != self.generic for name in self.classes):
-            *some, last = [name for name, row in tables.classes.items() if row.prerequisite == self.generic] or ["none"]
+            open_to = [name for name, row in tables.classes.items() if row.prerequisite == self.generic] or ["none"]
             raise Illegal(
                 f"A first class has a prerequisite: {self.name}'s generic class is {self.generic}, "
-                f"which leads to {', '.join(some)}{' or ' * bool(some)}{last}."
+                f"which leads to {kit.either(open_to)}."
             )
         for name in sorted(self.classes.keys() | self.third_rank.keys()):
             row, chosen = tables.classes[name], self.third_rank.get(name)

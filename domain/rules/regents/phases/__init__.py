@@ -99,7 +99,7 @@ def fade_sources(turn: Turn, province: Province) -> None:
         sources = [each for each in turn.all(Holding, province=province.id) if each.species == "source"]
         top = max(source.level for source in sources)
         highest = [source for source in sources if source.level == top]
-        source, lot = turn.pick(facts.LOT, kit.GM, highest, province.id) if highest[1:] else (highest[0], None)
+        source, lot = turn.draw_lots(facts.LOT, kit.GM, highest, province.id)
         with turn.outcome(facts.FADED, source.domain, because=lot, province=province, level=top - 1):
             turn.put(replace(source, level=top - 1))
 

@@ -1,0 +1,12 @@
+"""The rules that take hold at once after a ruling. The common rulings are all that a GM needs here."""
+
+from .model import Realm, Turn
+from .orders.territory import reseat
+
+
+def tidy(turn: Turn) -> None:
+    """A ruling that moves or removes a hex has the same consequences as a war."""
+    for realm in turn.all(Realm):
+        if turn.as_it_was(realm).capital != realm.capital:
+            realm.check_capital(turn)
+        reseat(turn, realm.id)
