@@ -137,6 +137,14 @@ def _nothing(struct: Any) -> dict[str, None]:
     return {name: None for name, shape in shapes_of(struct).items() if shape.optional}
 
 
+@cache
+def _with_maps(struct: Any) -> list[str]:
+    def may_hold_one(shape: Shape) -> bool:
+        return shape.sort in ("map", "struct") or any(map(may_hold_one, shape.parts))
+
+    return [name for name, shape in shapes_of(struct).items() if may_hold_one(shape)]
+
+
 def stored(value: Any) -> Any:
     """A typed value as JSON values, with its maps in key order."""
     return msgspec.to_builtins(value, order="deterministic", str_keys=True)
@@ -144,4 +152,8 @@ def stored(value: Any) -> Any:
 
 def typed(struct: type[T], values: dict[str, Any]) -> T:
     """Stored values as their Struct. The record leaves out what is null, and keeps maps in any order."""
-    return msgspec.convert(stored(_nothing(struct) | values), struct, str_keys=True)  # type: ignore[arg-type]
+    values = _nothing(struct) | values  # type: ignore[arg-type]
+    for name in _with_maps(struct):  # type: ignore[arg-type]
+        if values.get(name):
+            values[name] = stored(values[name])
+    return msgspec.convert(values, struct, str_keys=True)
