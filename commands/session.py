@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from hashlib import sha256
+from itertools import count
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -31,9 +32,13 @@ _PATIENCE = 60.0
 
 def drafts_of(pages: Iterable[Page], label: str, rules: RuleSet, returns_to: int | None = None) -> Iterator[Draft]:
     """One command's pages, ready for the store."""
-    for number, page in enumerate(pages):
+
+    def draft(number: int, page: Page) -> Draft:
         payload = codec.encode(page.events)
-        yield Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
+        return Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
+
+    # A loop would hold each page's events until the next had been made, and the two would not fit the processor's cache.
+    return map(draft, count(), pages)
 
 
 def drawer(seed: str | None, stand_in: str = "") -> Draw:
