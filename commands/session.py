@@ -37,7 +37,7 @@ def drafts_of(pages: Iterable[Page], label: str, rules: RuleSet, returns_to: int
         payload = codec.encode(page.events)
         return Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
 
-    # A loop would hold each page's events until the next had been made, and the two would not fit the processor's cache.
+    # A loop would hold each page's events until the next was made, and two would not fit the processor's cache.
     return map(draft, count(), pages)
 
 
