@@ -71,9 +71,10 @@ def promotion(canon: History, branch: History, origin: Origin, reason: str, rero
             isinstance(event, ev.BlockFiled) and event.source == PLAYER
         ):
             done.left_behind.append(event.id)
-    if same_turn and (rolled := canon.now.dice.beacons | canon.now.done):
-        # The turn is open, but canon has rolled these phases, or had before an undo.
-        old, new = _played(canon, state.turn, (), rolled), _played(branch, state.turn, game.unsaved(), rolled)
+    # The turn is open, but canon has locked its orders, or rolled some phases, if only before an undo.
+    closed = [phase.name for phase in canon.rules.phases] if canon.now.lock else canon.now.dice.beacons | canon.now.done
+    if same_turn and closed:
+        old, new = _played(canon, state.turn, (), closed), _played(branch, state.turn, game.unsaved(), closed)
         done.orders_changed += _changed(state.turn, old, new)
     texts = {order.id: order.text for order in game.unsaved() if isinstance(order, ev.OrderGiven)}
     done.lapsed = [f"{key} “{text}”: {state.lapsed[key]}" for key, text in texts.items() if key in state.lapsed]

@@ -25,7 +25,7 @@ def promoted_document(done: Promoted, name_of: Callable[[str], str] = str) -> Do
         "Carried over:": done.carried,
         "Carried over, but no longer legal:": done.lapsed,
         f"Left behind on {done.former}:": done.left_behind,
-        "The report will flag these orders as changed after their turn's dice or keys were out:": [
+        "The report will flag these orders as changed after they were locked or rolled for:": [
             f"{name_of(actor)}, turn {turn}" for turn, actor in done.orders_changed
         ],
     }

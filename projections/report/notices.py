@@ -52,7 +52,7 @@ def _notice(notice: ev.Notice, name_of: Callable[[str], str]) -> str:
     if details["reroll"]:
         flags.append("Rolls that had been made were replaced with other dice.")
     if changed := [f"{name_of(actor)} in turn {turn}" for turn, actor in details["orders_changed"]]:
-        flags.append(f"Orders were changed after their turn's dice or keys were out: {listed(changed)}.")
+        flags.append(f"Orders were changed after they were locked or rolled for: {listed(changed)}.")
     start = f"turn {details['from_turn']}" if details["from_turn"] else "the setup"
     former = f"The head of the former history is {details['former_head']}."
     return " ".join([f"The GM replaced the history from {start} on ({reason}).", *flags, former])

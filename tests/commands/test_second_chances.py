@@ -77,6 +77,13 @@ def test_orders_changed_by_promotion_are_flagged_only_if_their_phase_has_been_ro
     assert stored_vale.promote("late", "misread").orders_changed == [(1, "aurel")]
 
 
+def test_orders_changed_by_promotion_after_the_lock_are_flagged(stored_vale):
+    stored_vale.submit("orders for Aurel\ntax high\norders for Brand\ntax high")
+    stored_vale.lock()
+    stored_vale.whatif("wiser", 1, orders="orders for Aurel\ntax low")
+    assert stored_vale.promote("wiser", "misread").orders_changed == [(1, "aurel")]
+
+
 def test_undoing_a_note_leaves_reopened_orders_open(stored_vale):
     stored_vale.resolve()
     stored_vale.undo("a late mail")

@@ -141,7 +141,7 @@ def test_a_promotion_is_announced_with_its_flags(make):
     assert "hidden-name" not in side
     campaign.promote("hidden-name", "a misread order")
     text = read(campaign.report_document())
-    assert all(words in text for words in ("from turn 1 on", "a misread order", "keys were out", former))
+    assert all(words in text for words in ("from turn 1 on", "a misread order", "locked or rolled for", former))
     assert "not canon" not in text
     assert "stopped being canon" in read(campaign.on("main").report_document())
 
