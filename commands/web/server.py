@@ -63,6 +63,8 @@ class Server:
             access_log=False,
             server_header=False,
             timeout_graceful_shutdown=5,
+            # A worker answers only once it has imported the app. On a slow machine, 5 seconds would end each one first.
+            timeout_worker_healthcheck=60,
         )
         with suppress(KeyboardInterrupt):
             if workers == 1:
