@@ -47,24 +47,26 @@ def compare(
         turn, further = min(a.resolved, b.resolved), (a if a.resolved > b.resolved else b).branch
     last = a.open_turn if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
-    parted = parting(a, b, range(first_unshared_turn(a.line, b.line), last + 1), viewer)
+    unshared = range(first_unshared_turn(a.line, b.line), last + 1)
+    parted = parting(a, b, unshared, viewer)
     if lapses is None:
         lapses = Lapses(viewer, whole)
-        if parted:
-            lapses.read(a, b, parted.turn, last)
+        # An order can lapse before anything else has gone differently, as after a corrected setup.
+        if unshared:
+            lapses.read(a, b, unshared.start, last)
     return Comparison(
         a=a.branch,
         b=b.branch,
         turn=last,
         open=turn is None,
-        identical=not (parted or changed or only_a or only_b),
+        identical=not (parted or changed or only_a or only_b or lapses.lapsed or lapses.revived),
         standings=[each for each in changed if each.standing],
         differences=[each for each in changed if not each.standing],
         only_in_a=only_a,
         only_in_b=only_b,
         parting=parted,
-        lapsed=named(lapses.lapsed, b) if parted else [],
-        revived=named(lapses.revived, a) if parted else [],
+        lapsed=named(lapses.lapsed, b),
+        revived=named(lapses.revived, a),
         lapses_through=last if lapses.cut_at is None else lapses.cut_at,
         further=further,
     )

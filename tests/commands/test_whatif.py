@@ -53,6 +53,16 @@ def test_turn_zero_corrects_the_setup(played, tmp_path):
     played.on("ruled").verify(rules=True)
 
 
+def test_an_order_that_lapses_is_listed_though_nothing_else_has_gone_differently_yet(stored_vale, tmp_path):
+    stored_vale.submit("orders for Aurel\nbuild base in 0201")
+    (tmp_path / "other.toml").write_text(SETUP.replace('"hill"', '"sea"'), encoding="utf-8")
+    found = stored_vale.whatif("flooded", 0, setup=tmp_path / "other.toml")
+    assert [(each.turn, each.text, each.reason) for each in found.lapsed] == [(1, "build base in 0201", "0201 is sea.")]
+    assert stored_vale.diff("main", "flooded") == found
+    assert stored_vale.diff("flooded", "main", viewer="aurel").revived == found.lapsed
+    assert not stored_vale.diff("main", "flooded", viewer="brand").lapsed
+
+
 def test_an_order_a_block_or_table_dice_can_be_dropped(played):
     played.whatif("line", 2, drop=["2/aurel/orders.1"])
     played.whatif("block", 3, drop=["3/aurel/orders"])
