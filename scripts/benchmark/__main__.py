@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.registry import rule_set_names
 
-from . import everyday, throughput
+from . import everyday, scaling, throughput
 
 GOALS = {"append": 10, "per submission": 3, "in a burst": 3, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
 
@@ -35,13 +36,28 @@ def row(*cells: object) -> None:
     click.echo("| " + " | ".join(map(str, cells)) + " |")
 
 
+def print_growth(names: Sequence[str]) -> None:
+    for number, rules in enumerate(names):
+        with tempfile.TemporaryDirectory() as folder:
+            found = scaling.measure(rules, Path(folder))
+        if not number:
+            row("rules", "ten times the", *found["turns"])
+            row(*["---"] * (2 + len(found["turns"])))
+        for what, multiples in found.items():
+            row(rules, what, *(f"{multiple:.1f}" for multiple in multiples.values()))
+
+
 @click.command()
 @click.option("--rules", "names", multiple=True, help="A rule set. Default: every one.")
 @click.option("--events", "sizes", multiple=True, type=int, default=[100_000], help="A size. Default: 100000.")
 @click.option("--actors", "widths", multiple=True, type=int, default=[12], help="A width. Default: 12.")
 @click.option("--commands", is_flag=True, help="Also time whole commands, and measure their memory.")
-def main(names: tuple[str, ...], sizes: tuple[int, ...], widths: tuple[int, ...], commands: bool) -> None:
+@click.option("--growth", is_flag=True, help="Instead, time ten times the turns and ten times the actors.")
+def main(names: tuple[str, ...], sizes: tuple[int, ...], widths: tuple[int, ...], commands: bool, growth: bool) -> None:
     """Prints Markdown tables. Ratios are stock eventsourcing's time or size over Turnledger's."""
+    if growth:
+        print_growth(names or rule_set_names())
+        return
     row(
         "rules",
         "actors",

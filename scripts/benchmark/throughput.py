@@ -4,7 +4,7 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from turnledger.commands import Campaign
@@ -87,6 +87,12 @@ def flat(commits: Iterable[list[Page]]) -> Iterator[list[ev.Event]]:
     return ([event for page in pages for event in page.events] for pages in commits)
 
 
+def whatif(campaign: Campaign) -> Callable[[], object]:
+    """Each call replaces one actor's orders in turn 1, on a new branch."""
+    numbers, orders = count(), f"orders for {campaign.history().world.actors()[0].id}\nask: And if?"
+    return lambda: campaign.whatif(f"whatif-{next(numbers)}", 1, orders)
+
+
 def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     events = sum(len(page.events) for page in pages_of(campaign))
     runs = 3 if events < 300_000 else 1
@@ -99,8 +105,6 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     with Campaign.open(folder / "played.ledger") as played:
         replay_played = timed(played.replay, runs)
     replay = timed(campaign.replay, runs)
-    names = (f"whatif-{run}" for run in range(runs))
-    orders = f"orders for {campaign.history().world.actors()[0].id}\nask: And if?"
     return {
         "events": events,
         "stock loads/s": events / stock_load,
@@ -109,6 +113,6 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
         "in a burst": stock_commits / burst,
         "replay": stock_load / replay,
         "replay played": stock_load / replay_played,
-        "what-if": stock_load / timed(lambda: campaign.whatif(next(names), 1, orders), runs),
+        "what-if": stock_load / timed(whatif(campaign), runs),
         "size": (folder / "stock.db").stat().st_size / size,
     }
