@@ -3,7 +3,8 @@
 import pickle
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -42,17 +43,30 @@ def run(job: Job, memory: str | None = None) -> Result:
             "SET enable_external_access = false",
             "SET lock_configuration = true",
         ]
-        db.execute(";".join([*settings, *job.statements]))
+        with _missing_files(job):
+            db.execute(";".join([*settings, *job.statements]))
         try:
             _check(db, job.query)
             # A SELECT may hold a COPY in its WITH clause, but not when it is a subquery, as here.
-            db.execute(f"FROM query({literal(job.query)})")
+            with _missing_files(job):
+                db.execute(f"FROM query({literal(job.query)})")
             names = [column[0] for column in db.description]
             return names, _plain_rows(db, job.limit)
         except duckdb.IOException:
             raise  # Another process took a file away. The caller looks again.
         except (duckdb.Error, OverflowError, ValueError) as error:
             raise _explained(error, job) from None
+
+
+@contextmanager
+def _missing_files(job: Job) -> Iterator[None]:
+    """DuckDB tries a missing file as a folder, `PATH/**`, and then reports only that it may not look there."""
+    try:
+        yield
+    except duckdb.PermissionException as error:
+        if "**" in (message := str(error)) and any(path in message for path in job.paths):
+            raise duckdb.IOException("a file of the cache has gone") from None
+        raise
 
 
 def _check(db: duckdb.DuckDBPyConnection, query: str) -> None:

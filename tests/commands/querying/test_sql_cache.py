@@ -13,7 +13,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
 from turnledger.domain.filter import seen_by
-from turnledger.projections.sql import cache
+from turnledger.projections.sql import cache, running
 from turnledger.projections.sql.loading import Loader
 from turnledger.projections.sql.rows import Rows
 
@@ -189,6 +189,19 @@ def test_a_number_too_large_for_its_column_is_null_and_the_rest_of_its_row_stand
     changes = stored_vale.sql("from changes join events on id = outcome where entity = 'aurel' and field = 'treasury'")
     assert sum(row["delta"] for row in changes) == treasury < -(2**64)
     assert treasury in [change["after"] for row in changes for change in row["data"]["changes"]]
+
+
+@pytest.mark.parametrize("step", ["run", "_check"])
+def test_a_query_starts_again_if_the_cache_goes_from_under_it(make, monkeypatch, step):
+    campaign, go_on = make(), getattr(running, step)
+
+    def drop_first(*arguments):
+        monkeypatch.setattr(running, step, go_on)
+        shutil.rmtree(folder(campaign))
+        return go_on(*arguments)
+
+    monkeypatch.setattr(running, step, drop_first)
+    assert campaign.sql("select count(*) as realms from realm") == [{"realms": 3}]
 
 
 def test_with_no_room_beside_the_ledger_the_cache_goes_elsewhere(make, user_cache, monkeypatch):
