@@ -14,7 +14,7 @@ from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, Entity, Field, Kind, replace
 from turnledger.domain.schema.forms import Ruling
-from turnledger.domain.schema.shapes import Ref, Shape
+from turnledger.domain.schema.shapes import Ref, Shape, stored
 from turnledger.domain.schema.values import checked_number, quoted, read_value, unknown
 
 AnyId = Annotated[str, Ref()]
@@ -58,7 +58,8 @@ class _FieldRuling(Ruling, frozen=True):
         name, _, key = self.field.partition(".")
         if name not in kind.fields:
             raise unknown(f"field of {kind.name}", name, kind.fields)
-        field, held = kind.fields[name], turn.state.record[entity.id].get(name)
+        # A snapshot sorts the record's keys and play does not, and a ruling must read the same after either.
+        field, held = kind.fields[name], stored(turn.state.record[entity.id].get(name))
         if field.origin == "computed":
             raise Illegal(f"{name} is computed from other fields. `turnledger why {entity.id} {name}` shows which.")
         if key and field.shape.sort != "map":

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.vale import QUIET, SETUP
-from turnledger.commands import Refusal
+from turnledger.commands import Campaign, Refusal
+from turnledger.commands.samples import sample_setup
 
 
 def treasury(campaign, realm="aurel"):
@@ -125,3 +126,12 @@ def test_a_bad_whatif_leaves_no_branch(played, change, message):
 def test_an_answer_lapses_where_another_question_has_come_to_have_its_id(played):
     found = played.whatif("other", 2, orders="orders for Aurel\nbuild temple\nask: Is it tall?")
     assert [each.text for each in found.lapsed] == ["add Aurel wisdom 1"]
+
+
+def test_a_ruling_reads_the_same_whether_the_state_came_from_a_snapshot_or_from_play(tmp_path):
+    with Campaign.create(tmp_path / "houses.ledger", sample_setup("houses", 3), "seed") as campaign:
+        campaign.autoplay(2)
+    with Campaign.open(tmp_path / "houses.ledger") as campaign:
+        house = campaign.history().world.actors()[0].id
+        campaign.rule(f"add {house} last_turns week=12, type=offensive, stat=chi, intent=Feast", "It was left out")
+        assert campaign.whatif("same", 1).identical
