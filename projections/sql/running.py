@@ -132,7 +132,7 @@ def run_apart(job: Job, seconds: float) -> Result:
     """Runs a job in a new process, because DuckDB cannot always be interrupted."""
     import subprocess
 
-    command = [sys.executable, "-P", "-m", __name__]
+    command = [sys.executable, "-P", "-m", __name__, str(2 * seconds)]
     try:
         done = subprocess.run(command, input=pickle.dumps(tuple(job)), capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
@@ -146,6 +146,10 @@ def run_apart(job: Job, seconds: float) -> Result:
 
 
 def _serve_parent() -> None:
+    import faulthandler
+
+    # If the parent is killed first, nothing else would end the query.
+    faulthandler.dump_traceback_later(float(sys.argv[1]), exit=True)
     answer: Result | Exception
     try:
         answer = run(Job(*pickle.load(sys.stdin.buffer)), _CHILD_MEMORY)

@@ -1,5 +1,8 @@
 import json
+import pickle
 import re
+import subprocess
+import sys
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,7 +12,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
-from turnledger.projections.sql import views
+from turnledger.projections.sql import running, views
 from turnledger.projections.sql.tables import Layout, table_of
 
 PAGE = (Path(__file__).parents[3] / "docs" / "sql.md").read_text(encoding="utf-8")
@@ -125,6 +128,13 @@ def test_limits_cap_the_rows_and_stop_a_query_that_never_ends(make):
         campaign.sql("from relm", seconds=60)
     with pytest.raises(Refusal, match="stopped after"):
         campaign.sql("select sum(hash(range)) from range(1000000000000000)", seconds=0.3)
+
+
+def test_a_query_whose_parent_is_gone_ends_by_itself():
+    job = running.Job("select sum(hash(range)) from range(1000000000000000)", [], [], [], None)
+    command = [sys.executable, "-P", "-m", running.__name__, "0.3"]
+    done = subprocess.run(command, input=pickle.dumps(tuple(job)), capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout, b"Timeout" in done.stderr) == (1, b"", True)
 
 
 def test_the_command_prints_json_and_csv_and_reads_standard_input(make, cli):
