@@ -131,14 +131,15 @@ class Import:
             if text := line.removeprefix(BOM_UTF8).strip():
                 yield text
 
-    def _refuse(self, message: str) -> StoreError:
-        return StoreError(f"Line {max(self._number, 1)} of the export: {message}", _AGAIN)
+    def _refuse(self, message: str, hint: str = _AGAIN) -> StoreError:
+        return StoreError(f"Line {max(self._number, 1)} of the export: {message}", hint)
 
     def _read_header(self) -> None:
         try:
             header = msgspec.json.decode(next(self._lines, b""), type=Header)
         except _GARBLED:
-            raise self._refuse("this is not a Turnledger export in UTF-8.") from None
+            hint = "If an editor or PowerShell's > saved it, make it again with `turnledger export -o FILE`."
+            raise self._refuse("this is not a Turnledger export in UTF-8.", hint) from None
         check_format(header.version, "The export")
 
     def _rows(self, records: list[StoredEvent]) -> Iterator[StoredEvent]:

@@ -65,7 +65,7 @@ class RecordPromises(Fixtures):
     def test_hash_seed_locale_and_time_zone_change_nothing(self, long: Campaign, make: Make, tmp_path: Path) -> None:
         env = os.environ | {"PYTHONHASHSEED": "4711", "LC_ALL": "C", "PYTHONUTF8": "0", "TZ": "Pacific/Chatham"}
         command = [sys.executable, "-c", _PLAY, str(tmp_path / "other.ledger"), self.rules, str(self.actors)]
-        other = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+        other = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=True)
         assert other.stdout.strip() == digest_of(make(12))
 
     def test_the_order_of_submission_changes_nothing(self, make: Make) -> None:
