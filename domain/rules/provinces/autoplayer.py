@@ -125,8 +125,7 @@ class _Player:
                     self.purse -= wave
                     source = min(sources, key=lambda each: f.appeal(view, each))
                     return Immigrate(who=province.id, source=source.id, place=colony.id)
-        near = [view.get(Province, neighbour) for neighbour in province.neighbours]
-        near += view.all(Province, neighbours=province.id)
+        near = view.linked(province, "neighbours")
         empty = [each for each in near if not (each.sea or each.owner or each.population)]
         if empty and not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15):
             self.claimed.add("")
@@ -203,7 +202,7 @@ class _Player:
         aims = [aim for aim in own if recipe_of(self.view, aim.goal).action in t.HERO_ACTIONS]
         if self.chance(40):
             aims += self.random.sample(self.under_way, len(self.under_way))
-        near = [self.view.get(Province, neighbour) for each in self.lands for neighbour in each.neighbours]
+        near = [other for each in self.lands for other in self.view.linked(each, "neighbours")]
         if abroad := [each.id for each in near if each.owner not in (None, self.realm.id)]:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
             plots += list(t.ESPIONAGE.values()) * (len(self.view.all(Espionage, owner=self.realm.id)) < 2)
