@@ -27,23 +27,23 @@ def as_data(stored: ev.Event) -> tuple[str, dict[str, Any]]:
 class Stock:
     def __init__(self, path: Path) -> None:
         self.app = Application(env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
-        self.campaign = Campaign()
-        self.app.save(self.campaign)
 
     def append(self, commits: Iterable[list[ev.Event]]) -> float:
         """Seconds to trigger and save the events, with a transaction for each list."""
-        seconds = 0.0
+        seconds, campaign = 0.0, Campaign()
+        self.app.save(campaign)
         for events in commits:
             data = [as_data(each) for each in events]
             start = time.perf_counter()
             for kind, fields in data:
-                self.campaign.happen(kind, fields)
-            self.app.save(self.campaign)
+                campaign.happen(kind, fields)
+            self.app.save(campaign)
             seconds += time.perf_counter() - start
         return seconds
 
     def load(self) -> None:
-        assert self.app.repository.get(self.campaign.id).version == self.campaign.version
+        (first,) = self.app.recorder.select_notifications(start=1, limit=1)
+        assert self.app.repository.get(first.originator_id).version == self.app.recorder.max_notification_id()
 
     def close(self) -> None:
         self.app.close()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from itertools import count, islice
+from multiprocessing import get_context
 from pathlib import Path
 
 from turnledger.commands import Campaign
@@ -93,26 +94,46 @@ def whatif(campaign: Campaign) -> Callable[[], object]:
     return lambda: campaign.whatif(f"whatif-{next(numbers)}", 1, orders)
 
 
+def loading(path: Path, runs: int) -> float:
+    with closing(Stock(path)) as stock:
+        return timed(stock.load, runs)
+
+
+def replaying(path: Path, runs: int) -> float:
+    with Campaign.open(path) as campaign:
+        return timed(campaign.replay, runs)
+
+
+def supposing(path: Path, runs: int) -> float:
+    with Campaign.open(path) as campaign:
+        return timed(whatif(campaign), runs)
+
+
+def apart(job: Callable[[Path, int], float], path: Path, runs: int) -> float:
+    """Runs a job in a new process, since the heap that other jobs have left behind would slow it."""
+    with get_context("spawn").Pool(1) as pool:
+        return pool.apply(job, (path, runs))
+
+
 def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     events = sum(len(page.events) for page in pages_of(campaign))
     runs = 3 if events < 300_000 else 1
-    size = Path(str(campaign.ledger.path)).stat().st_size
+    path = Path(str(campaign.ledger.path))
+    size = path.stat().st_size
     stock_commits, commits, burst = commit_by_commit(campaign, folder)
     with closing(Stock(folder / "stock.db")) as stock:
-        stock_append, stock_load = stock.append(flat(batches(pages_of(campaign)))), timed(stock.load, runs)
+        stock_append = stock.append(flat(batches(pages_of(campaign))))
     append = copy(campaign, batches(pages_of(campaign)), folder / "bulk.ledger")
     copy(campaign, batches(by_submission(pages_of(campaign))), folder / "played.ledger")
-    with Campaign.open(folder / "played.ledger") as played:
-        replay_played = timed(played.replay, runs)
-    replay = timed(campaign.replay, runs)
+    stock_load = apart(loading, folder / "stock.db", runs)
     return {
         "events": events,
         "stock loads/s": events / stock_load,
         "append": stock_append / append,
         "per submission": stock_commits / commits,
         "in a burst": stock_commits / burst,
-        "replay": stock_load / replay,
-        "replay played": stock_load / replay_played,
-        "what-if": stock_load / timed(whatif(campaign), runs),
+        "replay": stock_load / apart(replaying, path, runs),
+        "replay played": stock_load / apart(replaying, folder / "played.ledger", runs),
+        "what-if": stock_load / apart(supposing, path, runs),
         "size": (folder / "stock.db").stat().st_size / size,
     }
