@@ -7,9 +7,11 @@ from turnledger.commands.session import Location, Progress, Session
 from turnledger.domain.audience import PUBLIC, RESERVED
 
 if TYPE_CHECKING:
+    from turnledger.projections.chronicle.reading import Chronicle
     from turnledger.projections.document import Document
     from turnledger.projections.report.model import Report
     from turnledger.projections.report.press import Press
+    from turnledger.projections.series import Chart
 
 Templates = Mapping[str, str] | None
 """The GM's own sentences, by kind of outcome."""
@@ -49,6 +51,22 @@ class Publishing(Session):
 
         return Press(self.history(), turn, self._checked(templates))
 
+    def chronicle(
+        self,
+        first: int | None = None,
+        last: int | None = None,
+        viewer: str = PUBLIC,
+        templates: Templates = None,
+        pictures: bool = False,
+        progress: Progress | None = None,
+    ) -> "Chronicle":
+        """The story of some turns, as a scene for each; by default, of all. `pictures` adds maps and rolls."""
+        from turnledger.projections.chronicle.reading import Reading, turns_of
+
+        history = self.history()
+        turns = turns_of(history, first, last)
+        return Reading(history, turns, history.viewer(viewer), self._checked(templates), pictures).chronicle(progress)
+
     def chronicle_document(
         self,
         first: int | None = None,
@@ -59,14 +77,10 @@ class Publishing(Session):
         routine: bool = True,
         progress: Progress | None = None,
     ) -> "Document":
-        """The story of some turns; by default, of all. `pictures` is for HTML: charts, maps and links to rolls."""
+        """`pictures` is for HTML: charts, maps and links to rolls."""
         from turnledger.projections.chronicle.layout import chronicle_document
-        from turnledger.projections.chronicle.reading import Reading, turns_of
 
-        history = self.history()
-        turns = turns_of(history, first, last)
-        reading = Reading(history, turns, history.viewer(viewer), self._checked(templates), pictures)
-        return chronicle_document(reading.chronicle(progress), pictures, routine)
+        return chronicle_document(self.chronicle(first, last, viewer, templates, pictures, progress), pictures, routine)
 
     def default_templates(self) -> str:
         """Every sentence that reports and the chronicle use, as a TOML file to edit."""
@@ -95,13 +109,18 @@ class Publishing(Session):
         history = self.history()
         return Atlas().draw(history.view_as(viewer, turn), history.turn(turn))
 
-    def chart_svg(self, fields: str | Sequence[str] = (), viewer: str = PUBLIC) -> str:
+    def chart(self, fields: str | Sequence[str] = (), viewer: str = PUBLIC) -> "Chart":
         """Each `ENTITY.FIELD`, `KIND.FIELD` or `*.FIELD` by turn. With none, the first standing."""
-        from turnledger.projections.pictures import draw_chart
         from turnledger.projections.series import series
 
         history = self.history()
-        return draw_chart(*series(history, [fields] if isinstance(fields, str) else fields, history.viewer(viewer)))
+        return series(history, [fields] if isinstance(fields, str) else fields, history.viewer(viewer))
+
+    def chart_svg(self, fields: str | Sequence[str] = (), viewer: str = PUBLIC) -> str:
+        from turnledger.projections.pictures import draw_chart
+
+        chart = self.chart(fields, viewer)
+        return draw_chart(chart.title, chart.lines)
 
 
 def _document(press: "Press", report: "Report", pictures: bool) -> "Document":

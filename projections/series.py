@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from msgspec import Struct
+
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
@@ -20,6 +22,13 @@ from turnledger.projections.sentences import label
 Number = int | Decimal
 Points = list[tuple[int, Number]]
 _NUMERIC = ("whole", "decimal")
+
+
+class Chart(Struct):
+    """`lines` are by name, and each point is a turn and the value that it left."""
+
+    title: str
+    lines: dict[str, Points]
 
 
 def as_number(stored: Any) -> Number:
@@ -91,8 +100,8 @@ class Tracker:
         return named
 
 
-def series(history: History, fields: Sequence[str], viewer: str) -> tuple[str, dict[str, Points]]:
-    """A title, and the lines that some `ENTITY.FIELD[.KEY]`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
+def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
+    """The lines that some `ENTITY.FIELD[.KEY]`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
     view, start = history.view(viewer), history.setup_turn
     picks = [pick for spec in fields or [_usual(view)] for pick in _picks(view, spec)]
     entities = {entity for _, _, entity in picks}
@@ -116,7 +125,7 @@ def series(history: History, fields: Sequence[str], viewer: str) -> tuple[str, d
             raise Refusal(f"{name} has never had a value to chart.", "`turnledger show ENTITY` lists its keys.")
         suffix = f", {_words(view, name)}" * (len(tracker.points) > 1)
         lines |= {entity + suffix: points for entity, points in tracker.named(own).items()}
-    return f"{view.state.campaign['name']}: {', '.join(_words(view, name) for name in tracker.points)}", lines
+    return Chart(f"{view.state.campaign['name']}: {', '.join(_words(view, name) for name in tracker.points)}", lines)
 
 
 def _words(view: View[Any, Any], path: str) -> str:

@@ -4,7 +4,14 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, viewer_option
+from turnledger.commands.cli.shared import (
+    command_with,
+    json_bytes,
+    json_option,
+    on_campaign,
+    progress_bar,
+    viewer_option,
+)
 from turnledger.domain.audience import PUBLIC
 
 _TURN = click.IntRange(0, 10**9)
@@ -18,6 +25,7 @@ _TURN = click.IntRange(0, 10**9)
 @writing.path_option("Write to this file.")
 @writing.text_options
 @click.option("--print-templates", is_flag=True, help="Print every sentence instead, as a file for --templates.")
+@json_option
 @on_campaign
 def command(
     campaign: Campaign,
@@ -30,12 +38,21 @@ def command(
     limit: int | None,
     templates: str | None,
     print_templates: bool,
+    as_json: bool,
 ) -> None:
     """Tell the campaign's story."""
     if print_templates:
         writing.deliver(campaign.default_templates().encode(), path, PUBLIC)
         return
-    format, sentences = writing.format_for(format, path), writing.templates_from(campaign, templates)
+    sentences = writing.templates_from(campaign, templates)
+    if writing.wants_json(as_json, format, path):
+        if brief:
+            raise click.UsageError("--brief is for text. In JSON, each scene keeps its routine business apart.")
+        with progress_bar("Reading turns") as progress:
+            story = campaign.chronicle(first, last, viewer, sentences, progress=progress)
+        writing.deliver(json_bytes(story), path, viewer)
+        return
+    format = writing.format_for(format, path)
     with progress_bar("Reading turns") as progress:
         document = campaign.chronicle_document(first, last, viewer, sentences, format == "html", not brief, progress)
     writing.publish(document, format, limit, path, viewer)

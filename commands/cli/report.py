@@ -45,14 +45,13 @@ def command(
     as_json: bool,
 ) -> None:
     """Write a turn's report, for the public or for one actor."""
-    if as_json and format:
-        raise click.UsageError("Give --json or --format, not both.")
+    as_json = writing.wants_json(as_json, format, None if everyone else path)
     if everyone and (not path or path == "-" or viewer != PUBLIC):
         raise click.UsageError("--all writes every report into a folder: give it -o DIR, and no --as.")
     sentences = writing.templates_from(campaign, templates)
     if everyone:
         _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences)
-    elif as_json or (not format and (path or "").lower().endswith(".json")):
+    elif as_json:
         writing.deliver(json_bytes(campaign.report(turn, viewer, sentences)), path, viewer)
     else:
         format = writing.format_for(format, path)

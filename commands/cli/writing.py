@@ -50,6 +50,13 @@ def templates_from(campaign: Campaign, file: str | None) -> dict[str, str] | Non
     return None if file is None else campaign.read_templates(file)
 
 
+def wants_json(as_json: bool, format: str | None, path: str | None) -> bool:
+    """Whether `--json`, or else the path's ending, asks for data."""
+    if as_json and format:
+        raise click.UsageError("Give --json or --format, not both.")
+    return as_json or (not format and (path or "").lower().endswith(".json"))
+
+
 def format_for(format: str | None, path: str | None) -> str:
     """The format that was named, or else the one that the path's ending means."""
     if format or not path:

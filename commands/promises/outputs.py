@@ -31,10 +31,12 @@ def reads(campaign: Campaign, about: str, turn: int) -> Iterator[Words]:
     yield "proof", "--turn", turn
     yield "show", about
     yield "log", "--actor", about
-    yield "status", "--json"
-    yield "chart", *(f"*.{field}" for field in campaign.rules.standings[:1])
+    for form in ((), ("--json",)):
+        yield "status", *form
+        yield "chart", *(f"*.{field}" for field in campaign.rules.standings[:1]), *form
+        yield "chronicle", *form
     yield "chronicle", "--format", "html"
-    yield from (("status",), ("fairness",), ("chronicle",))
+    yield ("fairness",)
 
 
 def without_head(campaign: Campaign, text: str) -> str:

@@ -9,14 +9,12 @@ import pytest
 from tests.commands.publishing.helpers import TURNS, actors_of, run
 from turnledger.commands import Refusal
 from turnledger.projections.history import History
-from turnledger.projections.series import series
 
 
 def test_a_chart_has_each_value_as_each_turn_left_it(played):
     shown = [played.show(turn=turn).entities for turn in range(TURNS + 1)]
     for field in played.rules.standings:
-        _, lines = series(played.history(), [f"*.{field}"], "gm")
-        assert lines == {
+        assert played.chart(f"*.{field}", "gm").lines == {
             shown[0][actor]["name"]: [(turn, entities[actor][field]) for turn, entities in enumerate(shown)]
             for actor in actors_of(played)
         }
@@ -28,7 +26,7 @@ def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_l
     for spec, viewer in (("*.treasury", "public"), (f"{actor}.treasury", "public"), (f"{actor}.treasury", rival)):
         with pytest.raises(Refusal, match=r"(?s)is private.*--as gm"):
             campaign.chart_svg([spec], viewer)
-    assert list(series(campaign.history(), ["realm.treasury"], actor)[1]) == [campaign.history().now.name_of(actor)]
+    assert list(campaign.chart("realm.treasury", actor).lines) == [campaign.history().now.name_of(actor)]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +37,22 @@ def test_a_field_that_cannot_be_charted_is_refused_with_the_cause(make, spec, wo
     assert words in run(make("dominions").path, "chart", spec, code=1).output
 
 
+def test_a_chart_and_the_chronicle_print_as_data(make):
+    campaign = make("houses")
+    house, rival, _ = actors_of(campaign)
+    campaign.rule(f"set {house} victories.{rival} 3", "History")
+    campaign.note("A comet is seen.", public=True)
+    campaign.note("It is a fake.")
+    campaign.resolve()
+    chart = json.loads(run(campaign.path, "chart", f"{house}.victories.{rival}", "--as", "gm", "--json").output)
+    assert chart["lines"] == {campaign.history().now.name_of(house): [[0, 0], [1, 3]]}
+    for viewer, notes in (("public", ["A comet is seen."]), ("gm", ["A comet is seen.", "It is a fake."])):
+        (scene,) = json.loads(run(campaign.path, "chronicle", "--to", 1, "--as", viewer, "--json").output)["scenes"]
+        assert (scene["turn"], [note["text"] for note in scene["notes"]]) == (1, notes)
+    assert "not both" in run(campaign.path, "chronicle", "--json", "--format", "md", code=2).output
+    assert "--brief is for text" in run(campaign.path, "chronicle", "--json", "--brief", code=2).output
+
+
 def test_the_ending_picks_the_format_unless_one_is_named(make, tmp_path):
     ledger = make("houses", 1).path
     for command, name, more, start in (
@@ -47,6 +61,8 @@ def test_the_ending_picks_the_format_unless_one_is_named(make, tmp_path):
         ("report", "r.json", [], b"{"),
         ("report", "r.html", ["--format", "md"], b"# "),
         ("chronicle", "c.wiki", [], b"="),
+        ("chronicle", "c.json", [], b"{"),
+        ("chart", "n.JSON", [], b"{"),
         ("map", "m.png", [], b"\x89PNG"),
         ("chart", "c.svg", [], b"<svg"),
     ):

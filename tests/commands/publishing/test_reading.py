@@ -10,7 +10,6 @@ from turnledger.projections.document import Document, Paragraph, Strong
 from turnledger.projections.formats import write
 from turnledger.projections.report.layout import report_document
 from turnledger.projections.report.model import Line, OrderLine, Stretch
-from turnledger.projections.series import series
 
 
 def told(report, **parts):
@@ -55,9 +54,9 @@ def test_a_chart_follows_one_key_of_a_map(make):
         campaign.rule(f"set {house} victories.{rival} {count}", "History")
         campaign.resolve()
     name_of = campaign.history().now.name_of
-    title, lines = series(campaign.history(), [f"{house}.victories.{name_of(rival)}"], "gm")
-    assert title.endswith(f"victories ({name_of(rival)})")
-    assert lines == {name_of(house): [(0, 0), (1, 3), (2, 1)]}
+    chart = campaign.chart(f"{house}.victories.{name_of(rival)}", "gm")
+    assert chart.title.endswith(f"victories ({name_of(rival)})")
+    assert chart.lines == {name_of(house): [(0, 0), (1, 3), (2, 1)]}
     with pytest.raises(Refusal, match=r"victories\.KEY"):
         campaign.chart_svg(f"{house}.victories", "gm")
     with pytest.raises(Refusal, match="is private"):
