@@ -1,5 +1,6 @@
 """Numbers, amounts and rolls in words that a player can check by hand."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -76,6 +77,13 @@ def _steps(amount: dict[str, Any]) -> str:
 def working(amount: dict[str, Any]) -> str:
     """`49 population × 2,000 high tax = 98,000`; empty where there is no arithmetic, or it is hidden."""
     return "" if _is_bare(amount) else f"{_steps(amount)} = {number(amount)}"
+
+
+def workings(figure: Any) -> Iterator[str]:
+    """The arithmetic of each amount in a figure, which may be a list."""
+    for each in figure if isinstance(figure, list) else [figure]:
+        if is_amount(each) and (text := working(each)):
+            yield text
 
 
 def dice_of(roll: Roll) -> str:

@@ -15,6 +15,11 @@ from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import COMPUTED
 
 
+def mark_of(result: Any) -> int | None:
+    """A checksum of a result's arithmetic, since the terms can change while the value stays."""
+    return crc32(encode(result)) if type(result) is Amount else None
+
+
 class Computer:
     """Keeps the record of computed fields up with one live world."""
 
@@ -53,9 +58,7 @@ class Computer:
         world.reads = set()
         for formula in kind.formulas:
             name, result = formula.name, formula.compute(world, entity)
-            value = stored_as(formula.shape, result)
-            # The terms can change while the value stays, and `why` must then show the new ones.
-            mark = crc32(encode(result)) if type(result) is Amount else None
+            value, mark = stored_as(formula.shape, result), mark_of(result)
             before, marked = fields.get(name), fields.get("_" + name)
             if value == before and mark == marked:
                 continue

@@ -9,13 +9,14 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.schema.facts import COMPUTED
-from turnledger.projections.arithmetic import is_amount, working
+from turnledger.projections.arithmetic import workings
 from turnledger.projections.described import Described, Describer, delta_of
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import numbered, turns_back
 from turnledger.projections.sentences import label
 from turnledger.projections.why.account import Step, Why
+from turnledger.projections.why.formula import formula_of
 from turnledger.projections.why.sieve import Sieve
 from turnledger.projections.why.subject import Subject, subject_of
 
@@ -54,7 +55,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
         value_text=words,
         removed=subject.removed is not None,
         computed=computed,
-        formula=_formula(history, view, subject) if computed and subject.removed is None else None,
+        formula=formula_of(history, view, subject) if computed and subject.removed is None else None,
         since=numbered(history, first),
         complete=complete,
         opening=plain_value(subject.shape, tracer.opening) if opens else None,
@@ -75,26 +76,6 @@ def _title(history: History, view: View[Any, Any], subject: Subject, value: str)
         return f"{what}: {value}"
     turn = numbered(history, view.number)
     return f"{what} {f'after turn {turn}' if turn else 'as set up'}: {value}"
-
-
-def _formula(history: History, view: View[Any, Any], subject: Subject) -> str | None:
-    """The arithmetic last recorded for a computed field, which is recorded anew whenever a term changes."""
-    name = subject.field.name
-    if f"_{name}" not in view.state.record[subject.entity]:
-        return None
-    for entry in history.line.backwards(history.line.end_of(view.number)):
-        for event in reversed(Sieve(history, [entry]).changing(subject.entity, f"_{name}")):
-            if any((change.entity, change.field) == (subject.entity, f"_{name}") for change in event.changes):
-                seen = seen_by(view.viewer, event)
-                figure = seen.figures.get("value") if isinstance(seen, ev.Outcome) else None
-                return next(_workings(figure), None)
-    return None
-
-
-def _workings(figure: Any) -> Iterator[str]:
-    for each in figure if isinstance(figure, list) else [figure]:
-        if is_amount(each) and (text := working(each)):
-            yield text
 
 
 class _Tracer:
@@ -127,7 +108,7 @@ class _Tracer:
         arithmetic = [
             text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
             for name, figure in outcome.figures.items()
-            for text in _workings(figure)
+            for text in workings(figure)
         ]
         causes = list(self._causes(told.turn, outcome.causes, events, set()))
         text = "The cause is not shown." if outcome.kind == UNEXPLAINED else told.text
@@ -154,7 +135,7 @@ class _Tracer:
                 told.data = None
                 yield told
                 if isinstance(seen, ev.Roll):
-                    told.text += "".join(f" The target: {text}." for text in _workings(seen.target_terms))
+                    told.text += "".join(f" The target: {text}." for text in workings(seen.target_terms))
                     yield from self._causes(turn, seen.causes, events, done)
 
     def _earlier(self, cause: str) -> tuple[int, ev.Event | None]:

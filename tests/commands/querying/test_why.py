@@ -1,10 +1,13 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from turnledger.commands import Refusal
+from turnledger.domain.amounts import amount
+from turnledger.domain.schema.entities import OWN, Kind
 from turnledger.projections.formats import write
-from turnledger.projections.why import tracing, why_document
+from turnledger.projections.why import formula, tracing, why_document
 
 RULES = ["dominions", "houses", "provinces", "kingdom", "regents"]
 
@@ -80,6 +83,48 @@ def test_a_computed_field_starts_with_its_formula_as_it_then_stood(make):
         assert sum(int(term.split()[0]) for term in terms.split(" + ")) == int(total) == why.value
         assert why.value == campaign.show(actor, turn).entities[actor]["resources"]
         assert why.formula in text(why).splitlines()[2]
+
+
+def test_a_formula_that_has_long_stood_needs_no_search_of_the_ledger(make, monkeypatch):
+    campaign = make()
+    actor = campaign.actors[0]
+    at_setup = campaign.why(actor, "resources").formula
+    for _ in range(3):
+        campaign.resolve()
+    monkeypatch.delattr(formula, "Sieve")
+    assert campaign.why(actor, "resources").formula == at_setup is not None
+
+
+def test_a_formula_that_the_rules_have_since_changed_is_shown_as_it_was_recorded(make, monkeypatch):
+    campaign = make(turns=2)
+    actor = campaign.actors[0]
+    recorded = campaign.why(actor, "resources").formula
+    monkeypatch.setattr("turnledger.domain.rules.dominions.formulas.amount", lambda **_: amount(new=1, rule=2))
+    assert campaign.why(actor, "resources").formula == recorded is not None
+
+
+def test_private_arithmetic_goes_with_a_province_to_its_new_ruler(make):
+    campaign = make("provinces")
+    old, new, _ = campaign.actors
+    province = next(
+        id for id, fields in campaign.show().entities.items() if fields.get("owner") == old and "tax" in fields
+    )
+    arithmetic = campaign.why(province, "tax", viewer=old).formula
+    campaign.rule(f"set {province} owner {new}", "ceded")
+    assert campaign.why(province, "tax", viewer=new).formula == arithmetic is not None
+    with pytest.raises(Refusal, match="may not see"):
+        campaign.why(province, "tax", viewer=old)
+
+
+def test_a_public_figure_keeps_its_private_arithmetic(make, monkeypatch):
+    def guarded(cls, formulas, custom):
+        return Kind(cls, [replace(each, working=OWN) for each in formulas], custom)
+
+    monkeypatch.setattr("turnledger.domain.engine.cast.Kind", guarded)
+    campaign = make("houses")
+    house, rival, _ = campaign.actors
+    own, theirs = (campaign.why(house, "power", viewer=viewer) for viewer in (house, rival))
+    assert own.formula.endswith(f"= {theirs.value}") and theirs.formula is None
 
 
 def test_one_key_of_a_map_has_its_own_account(make):
