@@ -160,7 +160,7 @@ def picture(view: View) -> Graph:
 
 
 def warnings(view: View, realm: Realm) -> Iterator[str]:
-    if (left := realm.treasury + f.income(view, realm).whole) < 0:
+    if (left := realm.treasury + view.values(realm.id)["income"]) < 0:
         yield f"At its present income, {realm.name} ends the turn with {view.money(left)}."
     for province in view.all(Province, owner=realm.id):
         if (free := f.men_free(view, province)) < 0:

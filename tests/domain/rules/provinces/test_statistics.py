@@ -71,6 +71,14 @@ def test_income_is_tax_less_four_expenses_and_may_leave_a_debt():
     assert table["Meridia"].treasury == table["Meridia"].income == harrow + fenwick < 0
 
 
+@pytest.mark.parametrize(("treasury", "warned"), [(21_249, True), (21_250, False)])
+def test_a_realm_is_warned_if_its_income_would_leave_a_debt(treasury, warned):
+    """Harrow loses 25,000 and Fenwick gains 3,750, as above."""
+    view = coast({"manpower": 20}, treasury=treasury).view("meridia")
+    (meridia,) = [realm for realm in view.actors() if realm.id == "meridia"]
+    assert ["ends the turn with -1 " in line for line in view.rules.warnings(view, meridia)] == [True] * warned
+
+
 def test_a_holy_site_brings_nothing_until_the_gm_answers_and_is_asked_about_once():
     table = coast({"qualities": ["holy site"]})
     play(table)
