@@ -9,10 +9,13 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def either(words: Iterable[str]) -> str:
-    """`law, temple or trade`."""
-    *others, last = words
-    return f"{', '.join(others)} or {last}" if others else last
+def listed(words: list[str], joiner: str = "and") -> str:
+    """`law, temple and trade`."""
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def either(words: list[str]) -> str:
+    return listed(words, "or")
 
 
 def tallied(words: Iterable[str]) -> list[str]:

@@ -45,17 +45,18 @@ class History:
 
     def headlines_of(self, entry: Entry) -> Sequence[ev.Stored]:
         """An entry's inputs, and a `Headline` for each outcome."""
-        headlines: Sequence[ev.Stored] = self._decoded(self._upcast(entry), codec.decode_headlines)
+        headlines: Sequence[ev.Stored] = self._decoded(self.upcast(entry), codec.decode_headlines)
         return headlines
 
     def unparsed(self, entry: Entry) -> Iterator[bytes]:
         """The JSON of each of an entry's events."""
-        return map(bytes, self._decoded(self._upcast(entry), codec.split))
+        return map(bytes, self._decoded(self.upcast(entry), codec.split))
 
-    def _upcast(self, entry: Entry) -> Entry:
+    def upcast(self, entry: Entry) -> Entry:
+        """An entry as the installed rule set would have stored it."""
         if entry.schema == self.rules.version:
             return entry
-        return replace(entry, payload=codec.encode(self.events_of(entry)))
+        return replace(entry, schema=self.rules.version, payload=codec.encode(self.events_of(entry)))
 
     def _decoded(self, entry: Entry, decode: Any) -> Any:
         if entry.schema > self.rules.version:

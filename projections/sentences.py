@@ -9,15 +9,12 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Outcome
 from turnledger.domain.schema.facts import COMMON, Fact
 from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.words import listed
 
 from .arithmetic import is_amount, number
 
 _PLACE = re.compile(r"\{(\w+)(:\+)?(?:\|([^|{}]*)\|([^|{}]*))?\}")
 HIDDEN = "(hidden)"
-
-
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def few(names: list[str], most: int = 12) -> str:

@@ -11,9 +11,10 @@ from turnledger.domain.orders.filing import STANDING
 from turnledger.domain.orders.review import advise
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
+from turnledger.domain.words import listed
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
 from turnledger.projections.history import History
-from turnledger.projections.sentences import Narrator, dated, listed
+from turnledger.projections.sentences import Narrator, dated
 
 
 class Filing(Struct):

@@ -67,9 +67,7 @@ def _reviewed_again(
             live.append(order)
         except Illegal as error:
             lapsed[each.id] = str(error)
-    while (objections := review(view, actor, earlier, live)) and (
-        refused := [o for o in objections if is_refusal(o[1])]
-    ):
+    while refused := [pair for pair in review(view, actor, earlier, live) if is_refusal(pair[1])]:
         lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
         live = [order for order in live if order.id not in lapsed]
     now = []

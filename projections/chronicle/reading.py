@@ -13,13 +13,14 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.state import apply
+from turnledger.domain.words import listed
 from turnledger.projections.atlas import Atlas
 from turnledger.projections.chronicle.scenes import Deed, Scene, SceneWriter
 from turnledger.projections.history import History
 from turnledger.projections.report.model import Standings
 from turnledger.projections.report.notices import campaign_notices
 from turnledger.projections.report.tables import comparable, standings
-from turnledger.projections.sentences import label, listed
+from turnledger.projections.sentences import label
 from turnledger.projections.series import Number, Points, Tracker
 from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, Storyteller
 

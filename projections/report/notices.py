@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.schema.facts import RULED_LOCKED
+from turnledger.domain.words import listed
 from turnledger.projections.history import History
-from turnledger.projections.sentences import Narrator, listed
+from turnledger.projections.sentences import Narrator
 
 
 def campaign_notices(history: History, viewer: str) -> list[str]:

@@ -4,7 +4,6 @@ from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 
-import msgspec
 from msgspec.structs import replace
 
 from turnledger.domain import codec
@@ -13,8 +12,6 @@ from turnledger.domain.audience import GM
 from turnledger.ledger_store import Entry
 from turnledger.projections.described import identified
 from turnledger.projections.history import History
-
-_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 def _offsets(payload: bytes, mark: bytes) -> Iterator[int]:
@@ -28,14 +25,8 @@ class Sieve:
 
     def __init__(self, history: History, entries: Iterable[Entry]) -> None:
         self.history = history
-        self.entries = [self._upcast(entry) for entry in entries]
+        self.entries = [history.upcast(entry) for entry in entries]
         self.starts: dict[int, list[int]] = {}
-
-    def _upcast(self, entry: Entry) -> Entry:
-        version = self.history.rules.version
-        if entry.schema == version:
-            return entry
-        return replace(entry, schema=version, payload=codec.encode(self.history.events_of(entry)))
 
     def _holding(self, marks: Collection[bytes], also: bytes = b"") -> Iterator[ev.Event]:
         """The events that hold any of the marks, and `also`, in order."""
@@ -50,7 +41,7 @@ class Sieve:
     def _starts(self, entry: Entry) -> list[int]:
         """Where each event starts, and where one more would. Only a comma is stored between two."""
         if entry.position not in self.starts:
-            self.starts[entry.position] = [*accumulate((len(raw) + 1 for raw in _split(entry.payload)), initial=1)]
+            self.starts[entry.position] = [*accumulate((len(raw) + 1 for raw in codec.split(entry.payload)), initial=1)]
         return self.starts[entry.position]
 
     def changing(self, entity: str, *fields: str) -> list[ev.Outcome]:
