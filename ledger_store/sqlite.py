@@ -9,10 +9,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import ConnectionPoolClosedError, ConnectionUnavailableError
-from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool
+from eventsourcing.persistence import ConnectionPoolClosedError
 
 from . import files
+from .connections import FAILURES, Pool, connect
 from .entries import FORMAT, check_format
 from .errors import SALVAGE, Conflict, DiskFull, StoreError, Unconfirmed, Unreadable, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
@@ -20,8 +20,6 @@ from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder,
 APPLICATION_ID = int.from_bytes(b"TLgr")
 CHECKPOINT_SECONDS = 2
 
-# SQLite quotes a garbled schema in its message, which Python then fails to decode.
-_FAILURES = (sqlite3.Error, UnicodeDecodeError, ConnectionPoolClosedError, ConnectionUnavailableError)
 _TABLE = """CREATE TABLE {table} (
     originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,
     PRIMARY KEY (originator_id, originator_version))"""
@@ -66,25 +64,13 @@ def _explain(error: Exception, location: str) -> StoreError:
     return StoreError(f"Cannot use {location}: {error}.")
 
 
-def _connect(uri: str, *pragmas: str) -> sqlite3.Connection:
-    db = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=LOCK_SECONDS)
-    db.text_factory = lambda text: text.decode(errors="replace")  # A doctored row may hold anything.
-    try:
-        for pragma in pragmas:
-            db.execute(f"PRAGMA {pragma}").fetchall()
-    except _FAILURES:
-        db.close()
-        raise
-    return db
-
-
 @contextmanager
 def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
     # A scratch file needs no journal: it is flushed when whole, and thrown away otherwise.
     try:
         with (
             files.new_file(path) as scratch,
-            closing(_connect(files.uri(scratch, "mode=rw"), "journal_mode = OFF", "synchronous = OFF")) as db,
+            closing(connect(files.uri(scratch, "mode=rw"), "journal_mode = OFF", "synchronous = OFF")) as db,
         ):
             yield db
             db.execute("PRAGMA journal_mode = WAL").fetchall()
@@ -111,23 +97,6 @@ def create(path: Path, batch: Batch) -> None:
         db.execute("COMMIT")
 
 
-class _Connection(SQLiteConnection):
-    def __init__(self, db: sqlite3.Connection) -> None:
-        super().__init__(db, max_age=None)
-        self.db = db
-
-
-class _Pool(SQLiteConnectionPool):
-    """The library's own connections would turn any file to WAL, and cache one statement each."""
-
-    def __init__(self, uri: str, *pragmas: str) -> None:
-        super().__init__(db_name=uri, max_overflow=100, pool_timeout=LOCK_SECONDS)
-        self.pragmas = pragmas
-
-    def _create_connection(self) -> SQLiteConnection:
-        return _Connection(_connect(self.db_name, *self.pragmas))
-
-
 class SQLiteRecorder(Recorder):
     def __init__(self, path: Path) -> None:
         self.location, self.path = str(path), path
@@ -139,13 +108,13 @@ class SQLiteRecorder(Recorder):
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
         # NORMAL leaves the flush to the checkpoint that follows every write.
-        self._pool = _Pool(files.uri(self._file, "mode=rw") if writable else reading, "synchronous = NORMAL")
+        self._pool = Pool(files.uri(self._file, "mode=rw") if writable else reading, "synchronous = NORMAL")
         try:
             check_format(self._version(), self.location)
         except Unreadable as fault:
             self.close()
             self.fault = fault
-            self._pool = _Pool(reading, "writable_schema = ON")
+            self._pool = Pool(reading, "writable_schema = ON")
         except StoreError:
             self.close()
             raise
@@ -158,7 +127,7 @@ class SQLiteRecorder(Recorder):
             if files.is_logged(self._file):
                 raise
             self.close()
-            self._unwritable, self._pool = full, _Pool(files.uri(self._file, "immutable=1"))
+            self._unwritable, self._pool = full, Pool(files.uri(self._file, "immutable=1"))
             return self.query("PRAGMA user_version")[0][0]
 
     def _identify(self, path: Path) -> Path:
@@ -171,7 +140,7 @@ class SQLiteRecorder(Recorder):
                 raise _foreign(self.location)
             # Read by SQLite, as closing a handle of our own would drop other connections' locks.
             # With writable_schema it reads a file that is shorter than its header says.
-            with closing(_connect(files.uri(file, "mode=ro&immutable=1"), "writable_schema = ON")) as db:
+            with closing(connect(files.uri(file, "mode=ro&immutable=1"), "writable_schema = ON")) as db:
                 if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
                     raise _foreign(self.location)
         except sqlite3.Error as error:
@@ -183,12 +152,9 @@ class SQLiteRecorder(Recorder):
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            connection: Any = self._pool.get_connection()
-            try:
-                yield connection.db
-            finally:
-                self._pool.put_connection(connection)
-        except _FAILURES as error:
+            with self._pool.lent() as db:
+                yield db
+        except FAILURES as error:
             raise _explain(error, self.location) from None
 
     def query(self, sql: str, *values: object) -> list[Any]:

@@ -104,10 +104,11 @@ class Host:
         return self._access
 
     def close(self) -> None:
+        """A request that is still running finds the ledger closed, and does not open it again."""
         self.jobs.close()
-        if self._access:
-            self._access.ledger.close()
-        self._access = self._writer = None
+        with self._opening:
+            if self._access:
+                self._access.ledger.close()
 
     def sign_in(self, token: str) -> tuple[Link, Served | None] | None:
         """A token's link, and the campaign for the request to read."""

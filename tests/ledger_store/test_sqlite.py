@@ -7,14 +7,18 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from tests.ledger_store.helpers import note, notes
 from turnledger.ledger_store import Ledger, StoreError, sqlite
+from turnledger.ledger_store.recorder import SIDE
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
 PRELUDE = """
@@ -232,3 +236,24 @@ while True:
 
 def test_a_file_ledger_does_not_load_the_postgres_driver(path):
     assert child("Ledger.open(path).line(); print('psycopg' in sys.modules)", path) == ["False"]
+
+
+def test_closing_lets_another_thread_finish_its_write_and_leaves_one_file(tmp_path):
+    ledger, begun = Ledger.create(path := tmp_path / "vale.ledger", notes(1)), threading.Event()
+
+    def write_while_it_closes():
+        with ledger._rows.transaction() as cursor:
+            begun.set()
+            with pytest.raises(StoreError, match="closed"):
+                while True:
+                    ledger.line()
+            ledger._rows.insert(cursor, SIDE, [StoredEvent("tokens", 1, "side", b"last words")])
+
+    with ThreadPoolExecutor() as pool:
+        writing = pool.submit(write_while_it_closes)
+        begun.wait()
+        ledger.close()
+        assert list(tmp_path.iterdir()) == [path]
+        writing.result()
+    with Ledger.open(path) as ledger:
+        assert ledger.side_records("tokens") == [b"last words"]
