@@ -11,7 +11,9 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.facts import COMPUTED
 from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.described import Describer
+from turnledger.projections.diff.states import differences
 from turnledger.projections.history import History
+from turnledger.projections.sentences import figure_text
 
 
 class Parting(Struct):
@@ -28,6 +30,11 @@ def parting(a: History, b: History, turns: Iterable[int], viewer: str) -> Partin
         # Most events are the same on both sides, and those need be neither read nor put into words.
         in_a, in_b = _stored(a, turn), _stored(b, turn)
         ours, theirs = Counter(_told(a, in_a - in_b, viewer)), Counter(_told(b, in_b - in_a, viewer))
+        if turn == a.setup_turn:
+            # A setup's sentences name its entities, and give none of their values.
+            for each in differences(a.view(viewer, turn), b.view(viewer, turn))[0]:
+                ours[f"{each.name}, {each.field}: {figure_text(each.a)}"] += 1
+                theirs[f"{each.name}, {each.field}: {figure_text(each.b)}"] += 1
         if ours != theirs:
             return Parting(turn, [*(ours - theirs).elements()], [*(theirs - ours).elements()], turn == a.setup_turn)
     return None

@@ -54,6 +54,14 @@ def test_turn_zero_corrects_the_setup(played, tmp_path):
     played.on("ruled").verify(rules=True)
 
 
+def test_setups_that_differ_in_a_value_part_in_the_setup_for_those_who_may_see_it(played, tmp_path):
+    (tmp_path / "other.toml").write_text(SETUP.replace("500_000", "600_000"), encoding="utf-8")
+    parted = played.whatif("richer", 0, setup=tmp_path / "other.toml").parting
+    assert (parted.in_setup, parted.a, parted.b) == (True, ["Aurel, treasury: 500,000"], ["Aurel, treasury: 600,000"])
+    assert "600,000" not in str(played.diff("main", "richer", viewer="brand"))
+    assert played.diff("main", "richer", viewer="brand").parting is None
+
+
 def test_an_order_that_lapses_is_listed_though_nothing_else_has_gone_differently_yet(stored_vale, tmp_path):
     stored_vale.submit("orders for Aurel\nbuild base in 0201")
     (tmp_path / "other.toml").write_text(SETUP.replace('"hill"', '"sea"'), encoding="utf-8")
