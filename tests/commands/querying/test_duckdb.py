@@ -46,7 +46,10 @@ def test_now_is_utc_like_the_record_and_no_bar_is_printed_into_a_python_session(
 
 
 @posix
-def test_ctrl_c_during_a_query_is_an_interruption_and_not_a_crash():
+def test_ctrl_c_during_a_query_is_an_interruption_and_not_a_crash(request):
+    # A shell's background job inherits a Ctrl+C that is ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     with pytest.raises(KeyboardInterrupt), connect(threads=1) as db:
         threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
         db.execute("select sum(hash(range)) from range(100000000000)").fetchall()
