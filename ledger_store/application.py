@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NoReturn, cast
 
 from eventsourcing.application import Application
@@ -10,9 +11,10 @@ from eventsourcing.utils import Environment, EnvType
 
 from .entries import Entry
 from .errors import Busy, Conflict, Damaged, StoreError, Unconfirmed, Unreadable
-from .mapper import EntryMapper
+from .mapper import EntryMapper, Row
 from .recorder import LAST, Recorder, table_of
 
+RECENT_ENTRIES = 3
 PAGE_ROWS = 512
 PAGE_BYTES = 2 * 2**20
 
@@ -42,6 +44,9 @@ class Store(Application[str]):
     def __init__(self, recorder: Recorder) -> None:
         self.rows = recorder
         super().__init__()
+        # A command asks for the entries at a turn's ends again and again, and each may be megabytes to check.
+        # The stored bytes are part of the key, so a row that has been altered since is checked anew.
+        self._checked = lru_cache(maxsize=RECENT_ENTRIES)(self.mapper.entry)
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # The location alone says where a ledger is; another program's variables must not redirect it.
@@ -63,10 +68,10 @@ class Store(Application[str]):
         return state
 
     def entry(self, branch: str, position: int) -> Entry:
-        return self.mapper.entry(branch, position, self._state(branch, position))
+        return self._checked(branch, position, self._state(branch, position))
 
-    def turn(self, branch: str, position: int) -> int:
-        return self.mapper.turn(branch, position, self._state(branch, position))
+    def unchecked(self, branch: str, position: int) -> Row:
+        return self.mapper.row(branch, position, self._state(branch, position))
 
     def last(self, branch: str) -> Entry | None:
         return cast(Entry | None, next(self.events.get(branch, desc=True, limit=1), None))

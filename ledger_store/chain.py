@@ -30,10 +30,10 @@ def snapshot_row(entry: Entry, snapshot: bytes) -> StoredEvent:
     return StoredEvent(entry.branch, entry.position, f"to {run_end(entry)}", pack(snapshot))
 
 
-def sealed_bytes(entry: Entry, state: bytes | None) -> bytes | None:
-    """A stored snapshot's bytes, if they are the ones that the entry sealed."""
+def sealed_bytes(seal: str, state: bytes | None) -> bytes | None:
+    """A stored snapshot's bytes, if they are the ones that were sealed."""
     snapshot = None if state is None else unpack(state)
-    return snapshot if snapshot is not None and sha256(snapshot).hexdigest() == entry.seal else None
+    return snapshot if snapshot is not None and sha256(snapshot).hexdigest() == seal else None
 
 
 class Chain:

@@ -193,7 +193,7 @@ class Ledger:
         row = snapshot_row(entry, snapshot)
         with suppress(StoreError):
             newest = max(self._rows.positions(SNAPSHOTS, entry.branch), default=0)
-            if newest <= entry.position and sealed_bytes(entry, row.state) is not None:
+            if newest <= entry.position and sealed_bytes(entry.seal, row.state) is not None:
                 self._rows.write([], [row])
 
     def drop_snapshots(self) -> None:

@@ -54,8 +54,8 @@ class Line:
         )
 
     def _forwards(self, after: int, through: int) -> Iterator[Entry]:
-        if after == through - 1 == self.head.position - 1:
-            return iter([self.head])
+        if after == through - 1 > 0:
+            return map(self.at, [through])
         return linked(self._read(after, through), ORIGIN if after == 0 else None)
 
     def _within(self, after: int, through: int | None) -> list[tuple[int, int]]:
@@ -101,7 +101,7 @@ class Line:
             return self._spans[span][0] + index - before[span] + 1
 
         def turn_of(index: int) -> int:
-            return self.store.turn(self._owner(nth(index)), nth(index))
+            return self.store.unchecked(self._owner(nth(index)), nth(index)).turn
 
         count = bisect_right(range(before[-1] - 1), turn, key=turn_of)
         # The search trusts unchecked turns. Its answer is right if the entries on both sides are sound.
@@ -116,7 +116,7 @@ class Line:
                 if low < position <= min(high, top) and self.in_effect(position):
                     entry = self.at(position)
                     with suppress(StoreError):
-                        snapshot = sealed_bytes(entry, rows.state(SNAPSHOTS, branch, position))
+                        snapshot = sealed_bytes(entry.seal, rows.state(SNAPSHOTS, branch, position))
                         if snapshot is not None:
                             return entry, snapshot
         return None

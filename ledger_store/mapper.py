@@ -79,10 +79,7 @@ class EntryMapper(Mapper[str]):
         return self.entry(str(stored_event.originator_id), stored_event.originator_version, stored_event.state)
 
     def entry(self, branch: str, position: int, state: bytes) -> Entry:
-        try:
-            r = _decode(state)
-        except _GARBLED:
-            raise Damaged(branch, position, "altered") from None
+        r = self.row(branch, position, state)
         header = (
             branch, r.position, r.turn, r.label, r.schema, r.starts, r.returns_to, r.last_undo, r.seal,
             r.recorded_at, r.nonce.hex(), r.prev.hex(),
@@ -94,9 +91,9 @@ class EntryMapper(Mapper[str]):
             raise Damaged(branch, position, "reordered")
         return Entry(*header, stated, payload)
 
-    def turn(self, branch: str, position: int, state: bytes) -> int:
-        """A row's turn, unchecked and without decompressing."""
+    def row(self, branch: str, position: int, state: bytes) -> Row:
+        """A row's fields, unchecked and without decompressing."""
         try:
-            return _decode(state).turn
+            return _decode(state)
         except _GARBLED:
             raise Damaged(branch, position, "altered") from None

@@ -90,7 +90,7 @@ def _check_branch(store: Store, found: Verified, branch: Branch, last: int, cach
             state: bytes | None = b""
             with suppress(StoreError):
                 state = store.rows.state(SNAPSHOTS, name, reached)
-            if sealed_bytes(entry, state) is not None:
+            if sealed_bytes(entry.seal, state) is not None:
                 found.snapshots += 1
             elif state is not None:  # None means that a writer has replaced it with a newer one.
                 found.bad_snapshots.append((name, reached))

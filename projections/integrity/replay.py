@@ -85,7 +85,8 @@ def _snapshots(line: Line) -> tuple[dict[str, set[int]], bool]:
     for branch, positions in cached.items():
         for position in positions:
             # A snapshot beyond the last entry shows that entries were lost, so it raises rather than being dropped.
-            entry, stored = store.entry(branch, position), store.rows.state(SNAPSHOTS, branch, position)
-            if stored is not None and sealed_bytes(entry, stored) is None:
+            seal, stored = store.unchecked(branch, position).seal, store.rows.state(SNAPSHOTS, branch, position)
+            if stored is not None and sealed_bytes(seal, stored) is None:
+                store.entry(branch, position)  # This raises if the fault is the entry's.
                 return cached, False
     return cached, True

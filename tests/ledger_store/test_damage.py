@@ -147,3 +147,12 @@ def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh
         assert (saved.verify().ok, saved.verify().intact) == (True, {"main": 3, "early": 1})
         assert (saved.canon(), saved.branches()["early"].parent) == ("main", "main")
         assert list(saved.line("early").entries()) == list(early.entries())
+
+
+def test_an_entry_that_was_read_while_sound_is_refused_once_it_has_been_altered(ledger, location):
+    line = ledger.line()
+    assert line.at(3).payload == b'["entry 3"]'
+    with tables(location) as sql:
+        change(sql, 3, TURN, 2)
+    with pytest.raises(Damaged):
+        line.at(3)
