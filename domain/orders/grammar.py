@@ -10,6 +10,7 @@ from turnledger.domain import limits
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import slug
+from turnledger.domain.orders.comments import unescape_comment_marks
 from turnledger.domain.orders.scanner import Scanner
 from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, spell, steps_of, usages
 from turnledger.domain.schema.forms import Form
@@ -138,7 +139,7 @@ class _Reader(Generic[F]):
         if shape.sort == "text" and Mark.NAME not in shape.marks:
             pattern = r"\s*(\S+)" if Mark.CHUNK in shape.marks else r"\s*(\S.*)"
             found = re.compile(pattern, re.DOTALL).match(line.text, position)
-            return [(found[1].rstrip(), found.end(), 0)] if found else []
+            return [(unescape_comment_marks(found[1].rstrip()), found.end(), 0)] if found else []
         matches: list[Match] = []
         for key, end, crossed in line.phrases(position):
             value: Any
@@ -149,7 +150,7 @@ class _Reader(Generic[F]):
             elif shape.sort == "bool":
                 value = key == slug(name)
             else:
-                value = line.text[line.start(position) : end].rstrip('"”')
+                value = unescape_comment_marks(line.text[line.start(position) : end].rstrip('"”'))
                 value = value if len(value) <= limits.NAME_LENGTH else None
             if value:
                 matches.append((value, end, crossed))

@@ -6,23 +6,22 @@ from collections.abc import Iterator
 
 from turnledger.domain import limits
 from turnledger.domain.ids import is_letter, is_silent, slug
+from turnledger.domain.orders.comments import strip_comment
 
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:['`]+[A-Za-z0-9]+)*")
-_COMMENT = re.compile(r"\s#(?:\s|$)")
 _BOUNDARY = re.compile(r'[,;:"“”]')
 
 
 class Scanner:
-    """Positions are offsets into `text`. Words stop at a comment, which only free text may run past."""
+    """The words of one line, without its comment. Positions are offsets into `text`."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        comment = _COMMENT.search(text)
-        self.end = comment.start() if comment else len(text)
+        self.text = text = strip_comment(text)
+        self.end = len(text)
         if text.isascii():
-            self.spans = [found.span() for found in _ASCII_WORD.finditer(text, 0, self.end)]
+            self.spans = [found.span() for found in _ASCII_WORD.finditer(text)]
         else:
-            classes = "".join("'" if is_silent(c) else "a" if is_letter(c) else " " for c in text[: self.end])
+            classes = "".join("'" if is_silent(c) else "a" if is_letter(c) else " " for c in text)
             self.spans = [found.span() for found in _ASCII_WORD.finditer(classes)]
         self.words = [slug(text[start:stop]) for start, stop in self.spans]
         self._starts = [start for start, _ in self.spans]

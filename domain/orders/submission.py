@@ -12,10 +12,10 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.blocks import Block, Line
+from turnledger.domain.orders.comments import strip_comment
 from turnledger.domain.orders.filing import PLAYER, block_id, record_block, stamped
 from turnledger.domain.orders.grammar import Unreadable, read_line
 from turnledger.domain.orders.review import advise, is_refusal, staying
-from turnledger.domain.orders.scanner import Scanner
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -64,7 +64,7 @@ def submit(
         try:
             suggest = problems + len(errors) < limits.SUGGESTIONS
             order = read_line(view, view.cast.forms.values(), line.text, suggest=suggest)
-            orders.append(stamped(order, new_id, number, actor, _uncommented(line.text, order)))
+            orders.append(stamped(order, new_id, number, actor, strip_comment(line.text)))
             lines[orders[-1].id] = line
         except Illegal as error:
             errors.append((line, error))
@@ -86,15 +86,6 @@ def submit(
     )
     record_block(turn, ev.BlockFiled(new_id, actor_id, PLAYER, block.more, block.typed), actor, orders, standing)
     return receipt
-
-
-def _uncommented(text: str, order: Order) -> str:
-    """An order may be quoted to others, and its writer's comment must not be. Free text has no comment."""
-    end = Scanner(text).end if "#" in text else len(text)
-    comment = text[end:].strip()
-    if not comment or any(isinstance(value, str) and comment in value for value in order.args().values()):
-        return text
-    return text[:end].rstrip()
 
 
 def _author(turn: Turn[Any, Any], block: Block, only: str | None, sender: str | None, suggest: bool) -> str:

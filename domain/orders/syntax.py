@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from turnledger.domain.engine.world import World
 from turnledger.domain.ids import slug
+from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.schema.forms import ORDER_FIELDS, Form
 from turnledger.domain.schema.shapes import Shape, shapes_of
 
@@ -98,13 +99,13 @@ def _placeholder(slot: Slot, tables: Any) -> str:
 def spell(form: Form, world: World[Any, Any]) -> str:
     """The line that reads back as this form."""
     if (text := form.spell(world)) is not None:
-        return text
+        return escape_comment_marks(text)
     given = form.args().keys() - ORDER_FIELDS
     for steps in steps_of(type(form)):
         if given <= {step.name for step in steps if isinstance(step, Slot)}:
             pieces = _spell(form, world, given, steps, 0, len(steps))
             if pieces is not None:
-                return "".join(piece if piece == ":" else " " + piece for piece in pieces)[1:]
+                return escape_comment_marks("".join(piece if piece == ":" else " " + piece for piece in pieces)[1:])
     raise ValueError(f"No syntax spells {form!r}")
 
 

@@ -11,6 +11,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
 from turnledger.domain.founding.drafting import illegalities
 from turnledger.domain.ids import slug
+from turnledger.domain.orders.comments import strip_comment, unescape_comment_marks
 from turnledger.domain.orders.grammar import Unreadable, read_line
 from turnledger.domain.orders.syntax import Word, steps_of
 from turnledger.domain.rulings.common import Answer, ruling_forms
@@ -60,7 +61,7 @@ def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
         first = slug(line).partition("-")[0]
         if not answering or not first or any(_one_slip(first, opener) for opener in openers):
             raise
-        return Answer(line.strip())
+        return Answer(unescape_comment_marks(strip_comment(line).strip()))
 
 
 def _one_slip(typed: str, word: str) -> bool:

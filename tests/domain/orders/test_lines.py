@@ -25,8 +25,27 @@ def test_case_quotes_and_a_comment_make_no_difference(vale):
     assert args(vale, "Conduct DIPLOMACY with “Brand”.  # at last") == args(vale, "conduct diplomacy with brand")
 
 
-def test_free_text_keeps_its_hash_marks(vale):
-    assert args(vale, "ask: Is # 3 mine? Yes: or no")["text"] == "Is # 3 mine? Yes: or no"
+@pytest.mark.parametrize(
+    "comment", ["  # we invade", " #we invade", "# we invade", " // we invade", " <!-- we invade -->"]
+)
+def test_a_comment_after_free_text_reaches_no_one_else(vale, comment):
+    vale.submit(f"give 5,000 to Brand: For the road{comment}", "Aurel")
+    vale.resolve()
+    assert vale.outcomes("gave", "brand")[0].figures["text"] == "For the road"
+    assert "invade" not in str(vale.seen("brand"))
+
+
+def test_a_comment_in_a_ruling_enters_no_name_or_answer(vale):
+    vale.submit("ask: Who rules?", "Aurel")
+    vale.resolve()
+    vale.rule("set Brand name The League  # a puppet", "Nobody knows. # the lich does", answers="1/aurel/asked")
+    assert vale["brand"].name == "The League"
+    assert vale.outcomes("answered", "aurel")[0].figures["text"] == "Nobody knows."
+
+
+def test_free_text_keeps_numbers_colours_links_and_escaped_marks(vale):
+    text = "Is #3 mine? Yes: #b22222, https://example.org/a#b or"
+    assert args(vale, f"ask: {text} \\# this")["text"] == f"{text} # this"
 
 
 def test_a_list_takes_commas_spaces_and_the_word_and(vale):
