@@ -20,6 +20,7 @@ from turnledger.domain.schema.facts import Fact, Facts, Weight
 from turnledger.domain.schema.forms import Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
+from turnledger.domain.schema.statements import Statements
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
 from turnledger.domain.words import counted, either, tallied
 
@@ -66,6 +67,7 @@ __all__ = [
     "Season",
     "SeasonOptions",
     "Sheet",
+    "Statements",
     "Tile",
     "Treasury",
     "Turn",

@@ -1,4 +1,4 @@
-"""A rule set's reference, made from its declarations: orders, rulings, fields, options and tables."""
+"""A rule set's reference, made from its declarations: rules, orders, rulings, fields, options and tables."""
 
 from collections.abc import Iterable, Iterator
 from inspect import cleandoc
@@ -14,11 +14,13 @@ from turnledger.domain.schema.entities import Kind
 from turnledger.domain.schema.forms import Form, form_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
+from turnledger.domain.schema.statements import Statement
 from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Table
 from turnledger.projections.entities import plain_value
 from turnledger.projections.sentences import figure_text
+from turnledger.projections.statements import statements_block, with_numbers
 
-PARTS = ("orders", "rulings", "fields", "options", "tables")
+PARTS = ("rules", "orders", "rulings", "fields", "options", "tables")
 
 
 class FormHelp(Struct):
@@ -41,6 +43,7 @@ class Rulebook(Struct):
     options: dict[str, Any]
     tables: dict[str, Any]
     house_rules: dict[str, tuple[Any, Any]]
+    rules: list[Statement]
 
 
 def form_help(forms: Iterable[type[Form]], tables: Any) -> list[FormHelp]:
@@ -67,7 +70,10 @@ def _plain(settings: Struct) -> dict[str, Any]:
 def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook:
     """The defaults, or with a campaign's own record, its options and tables as they now stand."""
     defaults = {"options": rules.options(), "tables": rules.tables()}
-    now = {key: typed(type(value), campaign[key]) if campaign else value for key, value in defaults.items()}
+    now = defaults
+    if campaign:
+        options = typed(rules.options, {**rules.options.if_unrecorded, **campaign["options"]})
+        now = {"options": options, "tables": typed(rules.tables, campaign["tables"])}
     before, after = (dict(flatten({key: _plain(value) for key, value in each.items()})) for each in (defaults, now))
     custom = campaign["fields"] if campaign else {}
     kinds = [Kind(cls, rules.formulas, custom.get(cls.__struct_config__.tag, {})) for cls in rules.entities]
@@ -82,16 +88,22 @@ def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook
         options=_plain(now["options"]),
         tables=_plain(now["tables"]),
         house_rules={path: (before.get(path), value) for path, value in after.items() if before.get(path) != value},
+        rules=[with_numbers(each, now["options"], now["tables"]) for each in rules.statements.values()],
     )
 
 
 def _fields(kind: Kind) -> dict[str, str]:
-    seen = {PUBLIC: "public", OWN: "private", GM: "GM only"}
-    return {
-        name: seen[field.seen] + ", computed" * (field.origin == "computed") + ", required" * (name in kind.required)
-        for name, field in kind.fields.items()
-        if Mark.SCRATCH not in field.shape.marks
-    }
+    """A note on each field of a kind, such as `public, required`."""
+    notes = {}
+    for name, field in kind.fields.items():
+        if Mark.SCRATCH in field.shape.marks:
+            continue
+        notes[name] = {PUBLIC: "public", OWN: "private", GM: "GM only"}[field.seen]
+        if field.origin == "computed":
+            notes[name] += ", computed"
+        if name in kind.required:
+            notes[name] += ", required"
+    return notes
 
 
 def forms_block(forms: list[FormHelp], costs: bool = False) -> Bullets:
@@ -128,7 +140,14 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
     """The whole reference, or one of its `PARTS`."""
     options = Table(("Option", "Value"), [(key, figure_text(value)) for key, value in flatten(book.options)])
     orders, rulings = forms_block(book.orders, costs=True), forms_block(book.rulings)
-    bodies: list[Block] = [orders, rulings, _fields_block(book), options, _tables_block(book)]
+    bodies: list[Block] = [
+        statements_block(book.rules),
+        orders,
+        rulings,
+        _fields_block(book),
+        options,
+        _tables_block(book),
+    ]
     if part:
         return Document(f"The {book.name} rules: {part}", [bodies[PARTS.index(part)]])
     blocks: list[Block] = [
@@ -138,5 +157,6 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
     if book.house_rules:
         blocks += [Heading("This campaign's house rules"), house_rules_table(book)]
     for name, body in zip(PARTS, bodies, strict=True):
-        blocks += [Heading(name.capitalize()), body]
+        if name != "rules" or book.rules:
+            blocks += [Heading(name.capitalize()), body]
     return Document(f"The {book.name} rules", blocks)

@@ -21,8 +21,8 @@ from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, 
 def command(name: str | None, part: str | None, setup: bool, branch: str | None, as_json: bool) -> None:
     """Look up a game's orders, rulings and numbers, or list the games.
 
-    PART is one of orders, rulings, fields, options and tables. With a campaign at hand, this also shows where its
-    options and tables differ from the defaults.
+    PART is one of rules, orders, rulings, fields, options and tables. With a campaign at hand, this also shows
+    where its options and tables differ from the defaults.
     """
     if setup:
         if not name:

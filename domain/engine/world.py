@@ -53,7 +53,8 @@ class World(Generic[Options, Tables]):
         for name, struct in (("options", self.rules.options), ("tables", self.rules.tables)):
             if stray := self.state.campaign[name].keys() - set(struct.__struct_fields__):
                 raise Refusal(f"The ledger holds {name} that the installed rule set does not know: {min(stray)}.")
-            loaded.append(typed(struct, self.state.campaign[name]))
+            unrecorded = self.rules.options.if_unrecorded if name == "options" else {}
+            loaded.append(typed(struct, {**unrecorded, **self.state.campaign[name]}))
         self.options, self.tables = loaded
         self.cast.vocabularies.clear()
 

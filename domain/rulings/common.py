@@ -15,7 +15,7 @@ from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, replace
 from turnledger.domain.schema.forms import Ruling, form_name
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Shape, shapes_of
+from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Shape, shapes_of, stored
 from turnledger.domain.schema.values import read_value, unknown
 from turnledger.domain.table_dice import read_pattern
 
@@ -42,8 +42,8 @@ class SetOption(Ruling, frozen=True, tag="option"):
         for part in reversed(self.key.split(".")):
             given = {part: given}
         struct = getattr(turn.rules, self.shelf)
-        values = dict.fromkeys(shapes_of(struct)) | turn.state.campaign[self.shelf]
-        values = read_value(Shape("struct", struct=struct), given, self.shelf, turn, values)
+        current = stored(getattr(turn, self.shelf))
+        values = read_value(Shape("struct", struct=struct), given, self.shelf, turn, current)
         top = field_name(self.key.partition(".")[0])
         with turn.outcome(self.fact, key=self.key, value=self.value):
             turn.keep(self.shelf, top, values[top], PUBLIC)

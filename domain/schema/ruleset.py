@@ -1,7 +1,7 @@
 """A rule set: one value that tells the kernel everything about a game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from turnledger.domain.schema.entities import Actor, Entity, Formula
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order, Ruling
 from turnledger.domain.schema.shapes import Positive
+from turnledger.domain.schema.statements import Statement
 
 Objection: TypeAlias = tuple[Order, Illegal]
 """An order and what is wrong with it. `NotNow` is a warning; any other `Illegal` is a refusal."""
@@ -23,6 +24,9 @@ class BaseOptions(Struct, frozen=True, kw_only=True):
 
     question_turns: Positive = 12
     """A question that the GM has not answered after this many turns lapses."""
+
+    if_unrecorded: ClassVar[Mapping[str, Any]] = {}
+    """By option: its value in a campaign founded before the option existed, where that is not today's default."""
 
 
 class Phase(Struct, frozen=True):
@@ -73,6 +77,8 @@ class RuleSet(Struct, frozen=True, kw_only=True):
     version: int = 1
     formulas: Sequence[Formula] = ()
     rulings: tuple[type[Ruling], ...] = ()
+    statements: Mapping[str, Statement] = {}
+    """Each rule in plain words, by the id that its outcomes cite."""
     treasury: Treasury | None = None
     actions: Callable[[Any, Any], int] | None = None
     """(view, actor): how many actions it has, where one number says it."""

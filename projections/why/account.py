@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain.schema.statements import Statement
 from turnledger.projections.described import Described
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Strong
 from turnledger.projections.log import turn_label
+from turnledger.projections.statements import statements_block
 
 
 class Step(Struct):
@@ -31,7 +33,8 @@ class Why(Struct, kw_only=True):
     """`changes`, those of turn `since` and later, lead from `opening` to `value`, as turn `turn` left it.
 
     `complete` says that they go back to the entity's start. `opening_text` is None where there is no opening
-    value to give: before that start, or where the viewer did not see it.
+    value to give: before that start, or where the viewer did not see it. `rules` states the rules behind the
+    changes, with the numbers that they had in turn `turn`.
     """
 
     entity: str
@@ -51,6 +54,7 @@ class Why(Struct, kw_only=True):
     opening_text: str | None
     changes: list[Step]
     title: str
+    rules: list[Statement]
 
 
 def why_document(why: Why) -> Document:
@@ -67,6 +71,8 @@ def why_document(why: Why) -> Document:
         blocks.append(Paragraph("There is no change to show" + ("." if why.complete else f" since turn {why.since}.")))
     if not why.complete:
         blocks.append(Paragraph(("Earlier turns are left out; ", Mono("--all"), " shows them.")))
+    if why.rules:
+        blocks += [Heading("The rules behind this"), statements_block(why.rules)]
     return Document(why.title, blocks)
 
 

@@ -15,6 +15,7 @@ from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import numbered, turns_back
 from turnledger.projections.sentences import label
+from turnledger.projections.statements import statements_behind, with_numbers
 from turnledger.projections.why.account import Step, Why
 from turnledger.projections.why.formula import formula_of
 from turnledger.projections.why.sieve import Sieve
@@ -44,6 +45,8 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     # A player may have had no sight of the field back then, and so is told only what its own changes start from.
     opens = not complete and (view.viewer == GM or bool(tracer.steps))
     computed, words = subject.field.origin == "computed", subject.words(value)
+    kind = view.state.record.get(subject.entity, {}).get(ev.KIND)
+    stated = statements_behind(view.rules, (step.rule for step in tracer.steps), f"{kind}.{subject.field.name}")
     return Why(
         entity=subject.entity,
         name=subject.name,
@@ -62,6 +65,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
         opening_text=subject.words(tracer.opening) if opens else None,
         changes=tracer.steps[::-1],
         title=_title(history, view, subject, words),
+        rules=[with_numbers(each, view.options, view.tables) for each in stated],
     )
 
 
