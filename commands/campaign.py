@@ -1,23 +1,108 @@
-"""The Python API. The command line and the web app are thin skins on it."""
+"""`Campaign`, the Python API: every use case as a method. The command line and the web app call only this."""
 
-from turnledger.commands.auditing import Auditing
-from turnledger.commands.branching import Branching
-from turnledger.commands.correcting import Correcting
-from turnledger.commands.forecasting import Forecasting
-from turnledger.commands.keeping import Keeping
-from turnledger.commands.looking import Looking
-from turnledger.commands.ordering import Ordering
-from turnledger.commands.playing import Playing
-from turnledger.commands.publishing import Publishing
-from turnledger.commands.querying import Querying
-from turnledger.commands.verifying import Verifying
+from collections.abc import Callable, Iterable, Mapping
+from types import MethodType
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+
+from turnledger import commands
+from turnledger.commands.session import Location, Session
+
+if TYPE_CHECKING:
+    from turnledger.domain.founding.rawsetup import RawSetup
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
-class Campaign(
-    Ordering, Playing, Looking, Publishing, Querying, Auditing, Verifying, Branching, Correcting, Forecasting, Keeping
-):
+class UseCase(Generic[P, R]):
+    """A method that is a plain function in a module of `commands`, which is imported when the method is first used."""
+
+    def __init__(self, load: Callable[[], Callable[Concatenate[Session, P], R]]) -> None:
+        self.load = load
+
+    @overload
+    def __get__(self, campaign: None, owner: type) -> Callable[Concatenate[Session, P], R]: ...
+    @overload
+    def __get__(self, campaign: Session, owner: type) -> Callable[P, R]: ...
+    def __get__(self, campaign: Session | None, owner: type) -> Callable[..., R]:
+        function = self.load()
+        return function if campaign is None else MethodType(function, campaign)
+
+
+class Campaign(Session):
     """One campaign's ledger. Get one from `Campaign.create` or `Campaign.open`, and close it or use `with`.
 
     A command that is refused raises `Refusal`, and one that the store cannot serve `StoreError`. Either way
     nothing was written.
     """
+
+    @classmethod
+    def create(
+        cls, location: Location, setup: "Location | RawSetup | Mapping[str, Any]", seed: str | None = None
+    ) -> Self:
+        """Founds a campaign on a setup file, or on a mapping shaped like one, and opens its first turn."""
+        return commands.new.create(cls, location, setup, seed)
+
+    @classmethod
+    def import_(cls, location: Location, source: Location | Iterable[bytes]) -> Self:
+        """Creates a ledger from an export, given as a file or as its lines, with every hash unchanged."""
+        return commands.import_.import_(cls, location, source)
+
+    # Playing
+    check = UseCase(lambda: commands.submit.check)
+    submit = UseCase(lambda: commands.submit.submit)
+    suggest = UseCase(lambda: commands.suggest.suggest)
+    lock = UseCase(lambda: commands.lock.lock)
+    unlock = UseCase(lambda: commands.lock.unlock)
+    resolve = UseCase(lambda: commands.resolve.resolve)
+    autoplay = UseCase(lambda: commands.autoplay.autoplay)
+    rule = UseCase(lambda: commands.rule.rule)
+    note = UseCase(lambda: commands.note.note)
+    roll = UseCase(lambda: commands.roll.roll)
+
+    # Looking
+    actor = UseCase(lambda: commands.arguments.actor_id)
+    status = UseCase(lambda: commands.status.status)
+    late = UseCase(lambda: commands.status.late)
+    show = UseCase(lambda: commands.show.show)
+    show_document = UseCase(lambda: commands.show.show_document)
+    rulebook = UseCase(lambda: commands.rules.rulebook)
+    log = UseCase(lambda: commands.log.log)
+    why = UseCase(lambda: commands.why.why)
+    sql = UseCase(lambda: commands.sql.sql)
+    sql_schema = UseCase(lambda: commands.sql.sql_schema)
+
+    # Publishing
+    report = UseCase(lambda: commands.report.report)
+    report_document = UseCase(lambda: commands.report.report_document)
+    reports = UseCase(lambda: commands.report.reports)
+    chronicle = UseCase(lambda: commands.chronicle.chronicle)
+    chronicle_document = UseCase(lambda: commands.chronicle.chronicle_document)
+    default_templates = UseCase(lambda: commands.templates.default_templates)
+    read_templates = UseCase(lambda: commands.templates.read_templates)
+    map_svg = UseCase(lambda: commands.map.map_svg)
+    chart = UseCase(lambda: commands.chart.chart)
+    chart_svg = UseCase(lambda: commands.chart.chart_svg)
+
+    # Checking
+    audit = UseCase(lambda: commands.audit.audit)
+    fairness = UseCase(lambda: commands.fairness.fairness)
+    proof = UseCase(lambda: commands.proof.proof)
+    proof_page = UseCase(lambda: commands.proof.proof_page)
+    verify = UseCase(lambda: commands.verify.verify)
+    replay = UseCase(lambda: commands.replay.replay)
+
+    # Correcting
+    undoable = UseCase(lambda: commands.undo.undoable)
+    undo = UseCase(lambda: commands.undo.undo)
+    whatif = UseCase(lambda: commands.whatif.whatif)
+    fork = UseCase(lambda: commands.fork.fork)
+    branches = UseCase(lambda: commands.branches.branches)
+    diff = UseCase(lambda: commands.diff.diff)
+    promote = UseCase(lambda: commands.promote.promote)
+    odds = UseCase(lambda: commands.odds.odds)
+
+    # Keeping
+    backup = UseCase(lambda: commands.backup.backup)
+    export = UseCase(lambda: commands.export.export)
+    drop_caches = UseCase(lambda: commands.sql.drop_caches)

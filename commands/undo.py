@@ -1,8 +1,11 @@
-"""Works out the entry that takes back the GM's last command."""
+"""`undo`: takes back the GM's last command by appending an entry that returns to the state before it."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnledger.commands.arguments import checked_text
+from turnledger.commands.session import Session
+from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain import limits
 from turnledger.domain.audience import among
@@ -24,6 +27,27 @@ class Undoable(Struct):
     what: str
     entry: str
     position: int
+
+
+def undoable(campaign: Session) -> Undoable:
+    """The command that `undo` would take back. Raises `Refusal` where it would refuse."""
+    return last_command(campaign.history())
+
+
+def undo(campaign: Session, reason: str, entry: str | None = None) -> Undoable:
+    """Takes back the GM's last command. With `entry` from `undoable`, it refuses to take back any other."""
+    reason = checked_text(reason, "The reason")
+
+    def act(work: UnitOfWork) -> Undoable:
+        nonlocal entry
+        undone = last_command(work.history)
+        if entry not in (None, undone.entry):
+            raise Refusal(f"The last command has changed, and is now {undone.what}.", "Nothing was undone.")
+        entry = undone.entry  # A retry must not take back a command that someone else has just recorded.
+        work.append([undo_page(work.history, undone, reason)], returns_to=undone.position - 1)
+        return undone
+
+    return write(campaign, "undo", act)
 
 
 def last_command(history: History) -> Undoable:

@@ -4,8 +4,8 @@ import tomllib
 from decimal import Decimal
 from types import SimpleNamespace
 
-from turnledger.commands.ordering import Post
-from turnledger.commands.session import drawer
+from turnledger.commands.submit import Post
+from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Game
@@ -29,7 +29,7 @@ class Table:
         if isinstance(setup, str):
             setup = tomllib.loads(setup, parse_float=Decimal)
         game, self.differences = found(from_mapping(setup), "test")
-        game.open_next(drawer("test"))
+        game.open_next(secret_source("test"))
         self.rules, self.dice, self.state, self.history, self.last = game.rules, dice, State(), [], []
         self._keep(game)
 
@@ -55,7 +55,7 @@ class Table:
         throws = Throws(f"{self.dice}\n{dice}")
         for line in throws.lines[: len(usual)]:
             line.matched = True
-        game.play(drawer("test"), through, throws=throws)
+        game.play(secret_source("test"), through, throws=throws)
         self._keep(game)
 
     def rule(self, *lines, answers=None):

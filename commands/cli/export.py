@@ -7,7 +7,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say, warn
-from turnledger.commands.keeping import FORMATS
+from turnledger.commands.export import FORMATS
 from turnledger.domain.words import counted
 
 

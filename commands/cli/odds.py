@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
-from turnledger.commands.forecasting import RUNS, TURNS
+from turnledger.commands.odds import RUNS, TURNS
 from turnledger.domain import limits
 
 

@@ -5,7 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, warn
 from turnledger.commands.intake import read_messages
-from turnledger.commands.ordering import Submitted
+from turnledger.commands.submit import Submitted
 from turnledger.domain.words import counted
 from turnledger.projections.recap import receipts_document
 from turnledger.projections.sentences import few

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import click
 
 from turnledger.commands.cli.shared import command_with, json_option, open_campaign, output, print_json, progress_bar
-from turnledger.commands.verifying import Unsound, verify_proof
+from turnledger.commands.verify import Unsound, verify_proof
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from turnledger.commands.promises.fixtures import (
     submit_suggestions,
 )
 from turnledger.commands.samples import sample_setup
-from turnledger.commands.session import drawer
+from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Game
 from turnledger.domain.engine.world import World
@@ -50,7 +50,7 @@ class RecordPromises(Fixtures):
         game = Game(campaign.rules, campaign.history().state())
         for _ in range(20):
             autofile(game.turn, everyone=True)
-            game.play(drawer("live"))
+            game.play(secret_source("live"))
             loaded = World[object, object](game.rules, game.state).cast.entities
             assert {
                 key: msgspec.structs.replace(live, rev=0) for key, live in game.turn.cast.entities.items()

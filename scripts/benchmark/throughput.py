@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from turnledger.commands import Campaign
-from turnledger.commands.session import drafts_of
+from turnledger.commands.unit_of_work import drafts_of
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Page
 from turnledger.ledger_store import MAIN, Ledger

@@ -9,7 +9,7 @@ import pytest
 from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run
 from tests.projections.dice.proofs import faces
 from turnledger.commands import Refusal
-from turnledger.commands.verifying import verify_proof
+from turnledger.commands.verify import verify_proof
 from turnledger.domain import events as ev
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.keys import commitments, keys

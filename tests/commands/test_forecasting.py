@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.commands.proving import RULE_SETS, actors_of, played, run
-from turnledger.commands import Refusal, futures
+from turnledger.commands import Refusal, simulation
 from turnledger.domain import dice
 from turnledger.domain.orders import filing
 from turnledger.projections.dice.odds import Future, odds, watched
@@ -56,7 +56,7 @@ def test_filed_orders_stand_but_a_rival_cannot_learn_them(campaign):
     assert [spread.entity for spread in mine.fields if spread.field == "treasury"] == [other]
     with pytest.raises(Refusal, match="treasury"):
         campaign.odds(f"{giver}.treasury", viewer=other)
-    job = futures.job_for(campaign.history().state(), other, [], 1)
+    job = simulation.job_for(campaign.history().state(), other, [], 1)
     assert (b"800,000,000" in job.state, b"ask: nothing" in job.state) == (False, True)
 
 
@@ -94,9 +94,9 @@ def test_workers_play_the_runs_and_do_not_rerun_an_unguarded_script(campaign, tm
     script = tmp_path / "unguarded.py"
     script.write_text(
         "import sys\n"
-        "from turnledger.commands import Campaign, futures\n"
-        "here, play = [], futures.play\n"
-        "futures.play = lambda *job: here.append(1) or play(*job)\n"
+        "from turnledger.commands import Campaign, simulation\n"
+        "here, play = [], simulation.play\n"
+        "simulation.play = lambda *job: here.append(1) or play(*job)\n"
         "print(Campaign.open(sys.argv[1]).odds(turns=1, runs=6, workers=2).runs, len(here))\n"
     )
     done = subprocess.run([sys.executable, script, campaign.ledger.path], capture_output=True, text=True, check=True)
@@ -104,11 +104,11 @@ def test_workers_play_the_runs_and_do_not_rerun_an_unguarded_script(campaign, tm
 
 
 def test_runs_that_a_worker_fails_to_play_are_played_anyway(campaign, monkeypatch):
-    monkeypatch.setattr(futures, "_WORKER", "raise SystemExit(1)")
+    monkeypatch.setattr(simulation, "_WORKER", "raise SystemExit(1)")
     assert campaign.odds(turns=1, runs=5, workers=2).runs == 5
 
 
 def test_a_small_job_starts_no_process(campaign, monkeypatch):
-    monkeypatch.setattr(futures, "Popen", None)
-    monkeypatch.setattr(futures.time, "perf_counter", lambda: 0)
+    monkeypatch.setattr(simulation, "Popen", None)
+    monkeypatch.setattr(simulation.time, "perf_counter", lambda: 0)
     assert campaign.odds(turns=1, runs=5).runs == 5

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run, tamper
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.session import drafts_of
-from turnledger.commands.verifying import Unsound
+from turnledger.commands.unit_of_work import drafts_of
+from turnledger.commands.verify import Unsound
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Page
 from turnledger.domain.state import State

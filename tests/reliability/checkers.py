@@ -4,8 +4,8 @@ import msgspec
 
 from turnledger.commands import Refusal
 from turnledger.commands.promises.fixtures import actors_of, events_of
-from turnledger.commands.session import drawer
-from turnledger.commands.verifying import verify_proof
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Game
@@ -27,7 +27,7 @@ def folding_gives_the_live_state(campaign):
     history = campaign.history()
     folded = history.fold(State(), history.entries())
     assert _whole(folded) == _whole(history.now)
-    if game := campaign._games.get(campaign.head):
+    if game := campaign.game_cache.get(campaign.head):
         assert _whole(folded) == _whole(game.state)
 
 
@@ -41,7 +41,7 @@ def nothing_is_a_float(campaign):
 def the_turn_can_be_resolved(campaign):
     game = Game(campaign.rules, campaign.history().state())
     game.emit(ev.Unlocked("trial", ""))
-    game.play(drawer("trial"))
+    game.play(secret_source("trial"))
     assert game.state.turn == campaign.history().open_turn + 1
 
 

@@ -10,7 +10,7 @@ from turnledger.commands.intake.sheets import csv_grid
 from turnledger.commands.intake.workbooks import xlsx_grid
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup
-from turnledger.commands.verifying import verify_proof
+from turnledger.commands.verify import verify_proof
 from turnledger.domain import limits
 from turnledger.domain.founding.setup import columns_of
 

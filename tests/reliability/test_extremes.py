@@ -8,7 +8,7 @@ from tests.reliability import awkward
 from tests.reliability.effort import EFFORT, RULE_SETS
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
-from turnledger.commands.session import drawer
+from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
 from turnledger.domain.engine.game import Game
 from turnledger.domain.engine.view import View
@@ -50,7 +50,7 @@ def test_after_any_ruling_that_is_accepted_turns_resolve_and_sheets_are_drawn(tm
             accepted += 1
             for _ in range(2):
                 autofile(game.turn, everyone=True)
-                game.play(drawer("extreme"))
+                game.play(secret_source("extreme"))
             codec.decode(codec.encode(game.unsaved()))
             view = View(game.turn, "gm")
             assert all(len(row) == len(sheet.columns) for sheet in game.rules.sheets(view) for row in sheet.rows)

@@ -13,12 +13,12 @@ from tests.reliability.effort import RULE_SETS, trying
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import messages_from, setup_from
 from turnledger.commands.intake.toml import read_toml
-from turnledger.commands.ordering import Post
-from turnledger.commands.playing import ruling_lines
 from turnledger.commands.promises.fixtures import actors_of
+from turnledger.commands.rule import ruling_lines
 from turnledger.commands.samples import sample_setup, starter_setup
-from turnledger.commands.session import drawer
-from turnledger.commands.verifying import verify_proof
+from turnledger.commands.submit import Post
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain.dice import read_notation
 from turnledger.domain.engine.game import Game
@@ -91,7 +91,7 @@ def test_blocks_and_order_lines(campaign):
         text = f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.line_of(form, history.world, random), random)}"
         game = Game(campaign.rules, history.state())
         Post(garbled(text, random) if random.random() < 0.3 else text).file(game)
-        game.play(drawer("fuzz"))
+        game.play(secret_source("fuzz"))
         codec.decode(codec.encode(game.unsaved()))
 
     fuzz(attempt)()
@@ -103,7 +103,7 @@ def test_rulings(campaign):
     def attempt(random):
         game = Game(campaign.rules, history.state())
         game.rule(ruling_lines(garbled(awkward.ruling(history.world, random), random)), "fuzz")
-        game.play(drawer("fuzz"))
+        game.play(secret_source("fuzz"))
         codec.decode(codec.encode(game.unsaved()))
 
     fuzz(attempt)()
@@ -114,8 +114,8 @@ def test_setups(rules):
     def attempt(random):
         text = "\n".join(line for line in starter_setup(rules).splitlines() if line and not line.startswith("#"))
         game, _ = found(setup_from("setup.toml", garbled(text, random).encode(), columns_of, {}))
-        game.open_next(drawer("fuzz"))
-        game.play(drawer("fuzz"))
+        game.open_next(secret_source("fuzz"))
+        game.play(secret_source("fuzz"))
         codec.decode(codec.encode(game.unsaved()))
 
     fuzz(attempt)()

@@ -18,7 +18,7 @@ if "forkserver" in multiprocessing.get_all_start_methods():
         [
             "pytest",
             "turnledger.commands.promises",
-            "turnledger.commands.promotion",
+            "turnledger.commands.promote",
             "turnledger.commands.whatif",
             "turnledger.commands.cli.submit",
             "turnledger.domain.rules.houses",

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.forecasting import RUNS, TURNS
+from turnledger.commands.odds import RUNS, TURNS
 from turnledger.commands.web import settings
 from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.dice import roll_links

@@ -10,7 +10,7 @@ from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.verifying import Unsound
+from turnledger.commands.verify import Unsound
 from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.pages.story import FORMAT_NAMES
 from turnledger.commands.web.rendering import answered, page

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from turnledger.commands import Refusal
 from turnledger.commands.intake import Message
-from turnledger.commands.ordering import Post
+from turnledger.commands.submit import Post
 from turnledger.commands.web.editor import Editor, line_of, with_line
 from turnledger.commands.web.pages.turn import receipts
 from turnledger.commands.web.rendering import Page, answered, page

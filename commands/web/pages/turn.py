@@ -10,7 +10,7 @@ from starlette.responses import Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
-from turnledger.commands.ordering import Submitted
+from turnledger.commands.submit import Submitted
 from turnledger.commands.web.advice import for_page, placed
 from turnledger.commands.web.rendering import answered, page, said
 from turnledger.commands.web.visit import Posted, Queued, Visit

@@ -7,7 +7,7 @@ import pytest
 from tests.commands.proving import run
 from tests.projections.dice.proofs import COMMITMENTS, FAILING, MALFORMED, PASTED, doctored, honest, roll
 from turnledger.commands import Refusal
-from turnledger.commands.verifying import Unsound, verify_proof
+from turnledger.commands.verify import Unsound, verify_proof
 
 HONEST = doctored(lambda proof: None)
 

@@ -1,29 +1,26 @@
-"""Taking orders."""
+"""`submit` and `check`: reading players' orders, and recording them."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from turnledger.commands.arguments import actor_id
+from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
+from turnledger.commands.unit_of_work import dry_run, write
 from turnledger.domain import limits
-from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.filing import suggest
-from turnledger.projections.history import History
-
-if TYPE_CHECKING:
-    from turnledger.commands.intake import Message
-    from turnledger.domain.orders.blocks import Block
-    from turnledger.domain.orders.submission import Receipt
+from turnledger.domain.orders.blocks import Block, find_blocks
+from turnledger.domain.orders.submission import Receipt
+from turnledger.domain.orders.submission import submit as submit_block
 
 
 class Submitted(Struct):
     """`skipped` holds the problems of blocks that were left out; `ignored` counts lines outside any block."""
 
-    receipts: list["Receipt"]
+    receipts: list[Receipt]
     skipped: list[Problem]
     ignored: int
 
@@ -31,10 +28,8 @@ class Submitted(Struct):
 class Post:
     """The blocks in some messages, and what is wrong with the messages themselves."""
 
-    def __init__(self, orders: "str | Sequence[Message]", only: str | None = None, name: str = "") -> None:
+    def __init__(self, orders: str | Sequence[Message], only: str | None = None, name: str = "") -> None:
         """`only` is the id of the one actor whose orders are taken, and `name` is what to call it."""
-        from turnledger.commands.intake import Message
-        from turnledger.domain.orders.blocks import find_blocks
 
         self.only = only
         self.blocks: list[tuple[Block, str | None]] = []
@@ -57,12 +52,10 @@ class Post:
                 self.problems.append(Problem(problem, message.source))
 
     def file(self, game: Game, skip_bad: bool = False) -> Submitted:
-        from turnledger.domain.orders.submission import submit
-
         done, hints = Submitted([], list(self.problems), self.ignored), set()
         for block, sender in self.blocks:
             try:
-                done.receipts.append(submit(game.turn, block, self.only, sender, len(done.skipped)))
+                done.receipts.append(submit_block(game.turn, block, self.only, sender, len(done.skipped)))
             except Refusal as refusal:
                 done.skipped += refusal.problems
                 hints.add(refusal.hint)
@@ -74,47 +67,34 @@ class Post:
         return done
 
 
-class Ordering(Session):
-    def check(self, orders: "str | Sequence[Message]", actor: str | None = None) -> Submitted:
-        """What `submit` would make of some orders. Nothing is recorded."""
-        return _file(self._post(orders, actor), self._game(self.ledger.line(self.branch)), False)
-
-    def submit(self, orders: "str | Sequence[Message]", actor: str | None = None, skip_bad: bool = False) -> Submitted:
-        """Records orders: all of them or none, unless `skip_bad`. With `actor`, only that one's are taken."""
-        post = self._post(orders, actor)
-        return self._write("submit", lambda game, _: _file(post, game, skip_bad))
-
-    def _post(self, orders: "str | Sequence[Message]", actor: str | None) -> Post:
-        if actor is None:
-            return Post(orders)
-        history = self.history()
-        only = _actor(history, actor)
-        return Post(orders, only, history.now.name_of(only))
-
-    def actor(self, name: str) -> str:
-        """The id of the actor that a name means."""
-        return _actor(self.history(), name)
-
-    def suggest(self, actor: str) -> str:
-        """The autoplayer's orders for an actor, as text that `submit` takes."""
-        history = self.history()
-        actor_id = _actor(history, actor)
-        if actor_id not in history.now.record:
-            raise Refusal(f"{history.now.name_of(actor_id)} has left the game.")
-
-        def lines() -> Iterator[str]:
-            yield f"Orders for {history.now.name_of(actor_id)}, turn {history.open_turn}"
-            yield from (order.typed for order in suggest(history.world, actor_id))
-            yield "End\n"
-
-        return "\n".join(lines())
+def check(
+    campaign: Session, orders: str | Sequence[Message], actor: str | None = None, turn: int | None = None
+) -> Submitted:
+    """What `submit` would make of some orders. Nothing is recorded."""
+    post = _post(campaign, orders, actor)
+    return dry_run(campaign.expecting(turn), lambda work: _file(post, work.game, skip_bad=False))
 
 
-def _actor(history: History, name: str) -> str:
-    found = history.viewer(name)
-    if found in RESERVED:
-        raise Refusal(f'"{found}" is an audience, and gives no orders.', "Name an actor.")
-    return found
+def submit(
+    campaign: Session,
+    orders: str | Sequence[Message],
+    actor: str | None = None,
+    skip_bad: bool = False,
+    turn: int | None = None,
+) -> Submitted:
+    """Records orders: all of them or none, unless `skip_bad`.
+
+    With `actor`, only that one's are taken. With `turn`, they are refused unless that is the open turn.
+    """
+    post = _post(campaign, orders, actor)
+    return write(campaign.expecting(turn), "submit", lambda work: _file(post, work.game, skip_bad))
+
+
+def _post(campaign: Session, orders: str | Sequence[Message], actor: str | None) -> Post:
+    if actor is None:
+        return Post(orders)
+    only = actor_id(campaign, actor)
+    return Post(orders, only, campaign.history().now.name_of(only))
 
 
 def _file(post: Post, game: Game, skip_bad: bool) -> Submitted:

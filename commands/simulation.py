@@ -11,7 +11,7 @@ from subprocess import DEVNULL, PIPE, Popen
 
 from msgspec import Struct
 
-from turnledger.commands.playing import throwaway
+from turnledger.commands.turn_secrets import use_throwaway_dice
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, sees
@@ -54,7 +54,7 @@ def play(rules: RuleSet, job: Job) -> Future:
     game = Game(rules, pickle.loads(job.state))
     # The autoplayer's choices follow from the seed, and would otherwise be the same in every run.
     game.state.campaign["seed"] = secrets.token_hex(8)
-    draw, narrator = throwaway(game), Narrator(rules, game.state.name_of)
+    draw, narrator = use_throwaway_dice(game), Narrator(rules, game.state.name_of)
     notable = {kind for kind, fact in rules.facts.items() if fact.weight}
     happened: dict[tuple[str, str], str] = {}
     for _ in range(job.turns):

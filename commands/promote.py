@@ -1,4 +1,4 @@
-"""Works out what it takes to make a branch canon."""
+"""`promote`: makes a branch canon."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
@@ -6,18 +6,37 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnledger.commands.session import drawer
+from turnledger.commands.arguments import checked_text
+from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.engine.readjudication import Move, moves_in, retake
 from turnledger.domain.errors import Refusal
 from turnledger.domain.orders.filing import PLAYER, STANDING
-from turnledger.projections.branches import Origin, first_unshared_turn
+from turnledger.projections.branches import Origin, baseline, first_unshared_turn
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
 from turnledger.projections.promoted import Promoted
 
 _CARRIED = (ev.BlockFiled, ev.Noted, ev.RollAsked, ev.Locked, ev.Unlocked, ev.Notice)
+
+
+def promote(campaign: Session, name: str, reason: str, reroll: bool = False) -> Promoted:
+    """Makes a branch canon, in public. Orders, notes and free rolls that canon has taken since come along."""
+    reason = checked_text(reason, "The reason")
+
+    def act(work: UnitOfWork) -> Promoted:
+        canon, branch = work.history, campaign.on(name).history()
+        if branch.branch == canon.branch:
+            raise Refusal(f'"{branch.branch}" is canon already.')
+        done, page = promotion(canon, branch, baseline(campaign.ledger, branch.line), reason, reroll)
+        notice = ev.Notice(canon.now.next_id(f"{canon.open_turn}/gm/demotion"), "demotion", reason, {})
+        work.promote([Page(canon.open_turn, [notice])], branch.line, [page])
+        return done
+
+    return write(campaign.on(None), "promote", act)
 
 
 class _Played(Struct):
@@ -142,7 +161,7 @@ def _dice(canon: History, branch: History) -> tuple[ev.Dice, list[ev.Dice]]:
     if ours.turn in held and held[ours.turn].secret != dice.secret:
         dice = held[ours.turn]
     elif dice.stand_in:
-        dice = drawer(ours.campaign["seed"])(ours.turn)
+        dice = secret_source(ours.campaign["seed"])(ours.turn)
     unrolled = [] if theirs.done else [theirs.dice]
     return dice, [later for later in (*unrolled, *theirs.reserved) if later.turn > ours.turn]
 

@@ -1,0 +1,140 @@
+"""Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+from msgspec import Struct
+
+from turnledger.commands.session import Progress
+from turnledger.commands.submit import Post
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
+from turnledger.domain.engine.game import Game, Page
+from turnledger.domain.engine.readjudication import Move, moves_in, retake
+from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.founding.rawsetup import RawSetup
+from turnledger.domain.founding.setup import found
+from turnledger.domain.ids import slug
+from turnledger.domain.schema.shapes import Ref
+from turnledger.domain.table_dice import Throws
+from turnledger.projections.diff.lapses import Lapses, headlines
+from turnledger.projections.history import History
+
+_DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice)
+
+
+class Alteration(Struct):
+    """What a what-if changes in its turn."""
+
+    turn: int
+    reason: str
+    orders: Post | None = None
+    throws: Throws | None = None
+    rulings: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    setup: RawSetup | None = None
+
+    def described(self) -> list[str]:
+        return [
+            *(["another setup"] if self.setup else ()),
+            *(f"orders for {block.actor}" for block, _ in (self.orders.blocks if self.orders else ())),
+            *(["table dice"] if self.throws else ()),
+            *self.rulings,
+            *(f"without {event}" for event in self.drop),
+        ]
+
+
+def replayed(history: History, change: Alteration, lapses: Lapses, progress: Progress | None = None) -> Iterator[Page]:
+    """The pages of the altered history, from the altered turn up to the present. It fills `lapses`."""
+    turn, is_setup = change.turn, change.turn == history.setup_turn
+    if is_setup and (change.orders or change.throws):
+        raise Refusal("The setup has no orders or dice to change.", "Correct it with --rule, --option or --setup.")
+    if change.setup and not is_setup:
+        raise Refusal("Another setup goes with --turn 0.")
+    game = Game(history.rules, None if is_setup else history.state(turn - 1))
+    turns = headlines(history, turn)
+    recorded = next(turns)[1]
+    moves = list(moves_in(recorded))
+    if change.setup:
+        game = _refounded(history, change.setup)
+    else:
+        retake(game, moves[0])
+    kept = _without(moves[1:], change)
+    # Earlier corrections stand at the turn's start too, and the new one must have the last word.
+    while kept and kept[0][0].id.startswith(_correction(turn)):
+        retake(game, kept.pop(0))
+    _rule(game, change, {event.id for event, _ in moves}, history)
+    _play_altered(game, kept, change)
+    lapses.add(turn, recorded, game.unsaved())
+    for later, recorded in turns:
+        yield from game.closed_pages()
+        for move in moves_in(recorded):
+            retake(game, move)
+        lapses.add(later, recorded, game.unsaved())
+        if progress:
+            progress(later - turn, history.open_turn - turn)
+    yield from game.pages()
+
+
+def _refounded(history: History, setup: RawSetup) -> Game:
+    game, _ = found(setup, history.now.campaign["seed"])
+    if (game.rules, game.state.turn) != (history.rules, history.setup_turn):
+        raise Refusal("A corrected setup keeps the campaign's rules and its first turn.")
+    return game
+
+
+def _correction(turn: int) -> str:
+    return f"{turn}/gm/correction"
+
+
+def _rule(game: Game, change: Alteration, taken: set[str], history: History) -> None:
+    if not change.rulings:
+        return
+    to_come = taken - game.state.used
+    game.state.used |= to_come  # The recorded inputs keep their ids, so the new one needs another.
+    ruling_id = game.state.next_id(_correction(change.turn))
+    game.state.used -= to_come
+    game.rule(change.rulings, change.reason, GM, None, ruling_id)
+    if change.turn == history.open_turn and any(isinstance(event, ev.Roll) for event in game.unsaved()):
+        raise Refusal("That ruling rolls dice, and a what-if may not look at the open turn's.", "Make it on canon.")
+
+
+def _without(moves: list[Move], change: Alteration) -> list[Move]:
+    drop = {event.strip() for event in change.drop}
+    known = [each.id for event, orders in moves if isinstance(event, _DROPPABLE) for each in (event, *orders)]
+    if stray := sorted(drop.difference(known)):
+        raise Refusal(
+            f'Turn {change.turn} has no input "{stray[0][:80]}" that can be dropped.{did_you_mean(stray[0], known)}',
+            f"`turnledger log --turn {change.turn}` gives the ids of its orders, rulings, notes and table dice.",
+        )
+    return [(event, [o for o in orders if o.id not in drop]) for event, orders in moves if event.id not in drop]
+
+
+def _play_altered(game: Game, moves: list[Move], change: Alteration) -> None:
+    """A new block takes the place of its actor's last; failing that, it goes in just before orders are run."""
+    waiting: dict[str | None, Post] = {}
+    if post := change.orders:
+        if post.problems:
+            raise Refusal(post.problems)
+        for block, sender in post.blocks:
+            actor = game.turn.lookup(slug(block.actor), Ref.ACTOR)
+            if actor not in waiting:
+                waiting[actor] = copy(post)
+                waiting[actor].blocks = []
+            waiting[actor].blocks.append((block, sender))
+    last = {event.actor: event for event, _ in moves if isinstance(event, ev.BlockFiled)}
+
+    def file_the_rest() -> None:
+        for actor in [actor for actor in waiting if actor not in last]:
+            waiting.pop(actor).file(game)
+
+    for event, orders in moves:
+        if isinstance(event, ev.BlockFiled) and event.actor in waiting and last[event.actor] is event:
+            waiting.pop(event.actor).file(game)
+            continue
+        if isinstance(event, ev.ResolveAsked) and game.runs_orders(event.through):
+            file_the_rest()
+        retake(game, (event, orders), change.throws)
+    file_the_rest()
+    if change.throws:
+        change.throws.settle()

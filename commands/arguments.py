@@ -1,0 +1,48 @@
+"""Checks on the arguments that several use cases take."""
+
+import os
+from pathlib import Path
+
+from turnledger.commands.session import Session
+from turnledger.domain import limits
+from turnledger.domain.audience import GM, PUBLIC, RESERVED
+from turnledger.domain.errors import Problem, Refusal
+
+
+def checked_text(text: str, what: str) -> str:
+    """Trims text that will go on the record, and refuses it if it is empty or too long. `what` names it."""
+    text = text.strip()
+    if not text:
+        raise Refusal(f"{what} is empty.")
+    if len(text) > limits.TEXT_LENGTH:
+        raise Refusal(f"{what} is longer than {limits.TEXT_LENGTH:,} characters.")
+    if any("\ud800" <= char <= "\udfff" for char in text):
+        raise Refusal(f"{what} has bytes that are not text in this terminal's encoding.")
+    return text
+
+
+def audience_of(campaign: Session, public: bool, to: str | None) -> str:
+    """The audience that `public` and `to` address; the GM if neither is given."""
+    if public and to:
+        raise Refusal("Address it to the public or to one actor, not both.")
+    return PUBLIC if public else campaign.history().viewer(to) if to else GM
+
+
+def actor_id(campaign: Session, name: str) -> str:
+    """The id of the actor that a name means."""
+    found = campaign.history().viewer(name)
+    if found in RESERVED:
+        raise Refusal(f'"{found}" is an audience, and gives no orders.', "Name an actor.")
+    return found
+
+
+def check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise Refusal("A limit is at least 1.")
+
+
+def unused_path(path: Path) -> Path:
+    if os.path.lexists(path):
+        what = "This is a folder, and a file's name is needed." if path.is_dir() else "This file already exists."
+        raise Refusal(Problem(what, str(path)), "Nothing is ever overwritten. Choose another name.")
+    return path

@@ -1,0 +1,27 @@
+"""`autoplay`: many turns played by the autoplayer."""
+
+from collections.abc import Iterator
+
+from turnledger.commands.session import Progress, Session
+from turnledger.commands.unit_of_work import write
+from turnledger.domain import limits
+from turnledger.domain.engine.game import Draw, Game, Page
+from turnledger.domain.errors import Refusal
+from turnledger.domain.orders.filing import autofile
+
+
+def autoplay(campaign: Session, turns: int, progress: Progress | None = None) -> None:
+    """Resolves turn after turn. Any actor without orders gets the autoplayer's."""
+    if not 1 <= turns <= limits.AUTOPLAY_TURNS:
+        raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
+
+    def pages(game: Game, draw: Draw) -> Iterator[Page]:
+        for done in range(1, turns + 1):
+            autofile(game.turn, everyone=True)
+            game.play(draw)
+            yield from game.closed_pages()
+            if progress:
+                progress(done, turns)
+        yield from game.pages()
+
+    write(campaign, "autoplay", lambda work: work.append(pages(work.game, work.prepare_dice())))

@@ -1,0 +1,47 @@
+"""`fork`: a new branch with dice of its own."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.unit_of_work import UnitOfWork, write
+from turnledger.domain import codec, limits
+from turnledger.domain.engine.game import Game, Page
+from turnledger.domain.errors import Refusal
+from turnledger.domain.ids import slug
+from turnledger.projections.branches import baseline
+
+
+def fork(campaign: Session, name: str, after: int) -> str:
+    """Starts a branch that shares history through a turn, and rolls its own dice after. Returns its name."""
+    name = new_branch_name(campaign, name)
+
+    def act(work: UnitOfWork) -> None:
+        turn = work.history.turn(after)
+        game = Game(work.history.rules, work.history.state(turn))
+        game.open_next(secret_source(game.state.campaign["seed"], name))
+        start_branch(work, name, turn, game.pages(), how="fork", turn=turn, changes=[], fresh=True)
+
+    write(campaign, "fork", act)
+    return name
+
+
+def new_branch_name(campaign: Session, name: str) -> str:
+    key = slug(name)
+    if not key or key == "canon" or len(key) > limits.BRANCH_NAME:
+        raise Refusal(
+            f'A branch\'s name has 1 to {limits.BRANCH_NAME} letters, digits and hyphens, and is not "canon".'
+        )
+    if key in campaign.ledger.branches():
+        raise Refusal(f'There is already a branch "{key}".', "Choose another name; no branch is ever removed.")
+    return key
+
+
+def start_branch(work: UnitOfWork, name: str, after: int, pages: Iterable[Page], **origin: Any) -> None:
+    """Records a branch that shares history through the turn `after`. `origin` holds fields of its `Origin`."""
+    about = replace(baseline(work.campaign.ledger, work.line), source=work.line.branch, **origin)
+    shared = work.line.end_of(after) if after >= 0 else 0
+    work.branch(name, shared, codec.encode(about), pages)

@@ -1,0 +1,32 @@
+"""`new`: founds a campaign on a setup."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from turnledger.commands import intake
+from turnledger.commands.arguments import checked_text
+from turnledger.commands.session import AnySession, Location
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.unit_of_work import drafts_of
+from turnledger.domain import codec
+from turnledger.domain.founding.rawsetup import RawSetup
+from turnledger.domain.founding.setup import columns_of, found, from_mapping
+from turnledger.ledger_store import Ledger
+
+
+def create(
+    cls: type[AnySession], location: Location, setup: Location | RawSetup | Mapping[str, Any], seed: str | None = None
+) -> AnySession:
+    """Founds a campaign on a setup file, or on a mapping shaped like one, and opens its first turn."""
+    game, differences = found(read_setup(setup), seed and checked_text(seed, "The seed"))
+    game.open_next(secret_source(game.state.campaign["seed"]))
+    about = codec.encode({"rules": game.rules.name})
+    campaign = cls(Ledger.create(location, drafts_of(game.pages(), "new", game.rules), about))
+    campaign.differences = differences
+    return campaign
+
+
+def read_setup(setup: Location | RawSetup | Mapping[str, Any]) -> RawSetup:
+    if isinstance(setup, RawSetup):
+        return setup
+    return from_mapping(setup) if isinstance(setup, Mapping) else intake.read_setup(setup, columns_of)

@@ -1,0 +1,48 @@
+"""`odds`: the future played many times on throwaway dice."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from turnledger.commands.session import Progress, Session
+from turnledger.commands.simulation import futures, job_for
+from turnledger.domain import limits
+from turnledger.domain.audience import GM
+from turnledger.domain.errors import Refusal
+from turnledger.projections.dice.odds import Future, Odds, watched
+from turnledger.projections.dice.odds import odds as summarise_odds
+
+TURNS, RUNS = 4, 200
+"""How many turns and runs are played by default."""
+
+
+def odds(
+    campaign: Session,
+    fields: str | Sequence[str] = (),
+    turns: int = TURNS,
+    runs: int = RUNS,
+    viewer: str = GM,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> Odds:
+    """Plays the next turns many times, and gives the spread of `ENTITY.FIELD`s. It writes nothing.
+
+    Another `viewer` gets only what it may see, of runs without others' secret orders. Hidden values still
+    shape those runs, so whether to pass them on is the GM's choice. `workers=1` starts no other process.
+    """
+    if not (1 <= turns <= limits.ODDS_TURNS and 1 <= runs <= limits.ODDS_RUNS):
+        raise Refusal(f"Odds take 1 to {limits.ODDS_TURNS:,} turns, and 1 to {limits.ODDS_RUNS:,} runs.")
+    history = campaign.history()
+    view = history.view_as(viewer)
+    if turns * runs * len(view.actors()) > limits.ODDS_WORK:
+        raise Refusal(f"Turns × runs × actors may come to at most {limits.ODDS_WORK:,}.", "Lower --turns or --runs.")
+    watching = watched(view, [fields] if isinstance(fields, str) else fields)
+    job = job_for(history.state(), view.viewer, watching, turns)
+
+    def reported(played: Iterator[Future]) -> Iterator[Future]:
+        for done, future in enumerate(played, start=1):
+            yield future
+            if progress:
+                progress(done, runs)
+
+    with closing(futures(campaign.rules, job, runs, workers)) as played:
+        return summarise_odds(view, watching, turns, reported(played))

@@ -1,0 +1,25 @@
+"""`replay`: rebuilds the state from the events alone."""
+
+from turnledger.commands.session import Progress, Session
+from turnledger.commands.sql import drop_caches
+from turnledger.commands.verify import Unsound
+from turnledger.projections.integrity.findings import Replayed
+from turnledger.projections.integrity.replay import Replay, cached_positions
+
+
+def replay(campaign: Session, turn: int | None = None, progress: Progress | None = None) -> Replayed:
+    """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""
+    history = campaign.history()
+    rebuild = Replay(history, turn)
+    found = rebuild.run(progress)
+    if found.dropped:
+        campaign.ledger.drop_snapshots()
+        drop_caches(campaign)
+    if found.problems:
+        raise Unsound(found, "The caches were dropped. `turnledger verify` checks the seal of every turn.")
+    for entry, snapshot in rebuild.missing:
+        campaign.ledger.keep_snapshot(entry, snapshot)
+    if rebuild.missing:
+        cached = cached_positions(history.line)
+        found.refilled = sum(entry.position in cached[entry.branch] for entry, _ in rebuild.missing)
+    return found

@@ -1,0 +1,60 @@
+"""`resolve`: runs the open turn's phases."""
+
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from turnledger.commands.arguments import checked_text
+from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
+from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Game
+from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.table_dice import Throws
+from turnledger.projections.recap import Recap, recap
+
+
+def resolve(
+    campaign: Session,
+    turn: int | None = None,
+    through: str = "",
+    dice: str = "",
+    beacon: str = "",
+    preview: bool = False,
+    dice_source: str = "dice",
+) -> Recap:
+    """Runs the open turn's remaining phases. `dice` is the text of a dice file.
+
+    A `preview` runs on throwaway dice, and records nothing.
+    """
+    beacon = beacon and checked_text(beacon, "The beacon")
+
+    def act(work: UnitOfWork) -> Recap:
+        game = work.game
+        number = game.state.turn
+        draw = use_throwaway_dice(game) if preview else work.prepare_dice()
+        throws, rolled = Throws(dice, dice_source) if dice else None, game.state.dice.beacons
+        try:
+            game.play(draw, through, beacon, throws)
+        except Refusal:
+            keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
+            if throws and throws.problems and keyed - rolled.keys() and work.line.is_canon and not preview:
+                _refuse_blind(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
+            raise
+        return recap(game.rules, game.state, number, game.unsaved())
+
+    if preview:
+        return dry_run(campaign.expecting(turn), act)
+    return write(campaign.expecting(turn), "resolve", act, same_turn=True)
+
+
+def _refuse_blind(game: Game, through: str, beacon: str, dice: str, source: str) -> NoReturn:
+    """Finds a dice file's faults on blank dice. Which lines matched on the real ones would be a look ahead."""
+    blank = replace(game.state.dice, secret="00" * 32)
+    game.emit(ev.DiceSet("throwaway", blank))
+    game.play(secret_source(None, "throwaway"), through, beacon, Throws(dice, source))
+    raise Refusal(
+        Problem("A line does not fit the rolls that the turn's own dice lead to.", source),
+        "To say which would give those dice away. Enter the rolls that it depends on too, or leave it out.",
+    )

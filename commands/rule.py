@@ -1,0 +1,41 @@
+"""`rule`: the GM changes the game by a ruling."""
+
+from collections.abc import Sequence
+
+from turnledger.commands.arguments import audience_of, checked_text
+from turnledger.commands.session import Session
+from turnledger.commands.unit_of_work import UnitOfWork, write
+from turnledger.domain import limits
+from turnledger.domain.errors import Refusal
+from turnledger.projections.recap import Recap, recap
+
+
+def rule(
+    campaign: Session,
+    rulings: str | Sequence[str],
+    reason: str,
+    public: bool = False,
+    to: str | None = None,
+    answers: str | None = None,
+) -> Recap:
+    """Applies rulings, together and at once. Only the GM sees the reason, unless `public` or `to` an actor."""
+    lines = ruling_lines(rulings)
+    reason, audience = checked_text(reason, "The reason"), audience_of(campaign, public, to)
+
+    def act(work: UnitOfWork) -> Recap:
+        work.prepare_dice()
+        game = work.game
+        game.rule(lines, reason, audience, answers and answers.strip())
+        return recap(game.rules, game.state, game.state.turn, game.unsaved())
+
+    return write(campaign, "rule", act)
+
+
+def ruling_lines(rulings: str | Sequence[str]) -> list[str]:
+    texts = [checked_text(text, "The ruling") for text in ([rulings] if isinstance(rulings, str) else rulings)]
+    if not texts:
+        raise Refusal("There is no ruling to make.")
+    lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+    if len(lines) > limits.RULING_LINES:
+        raise Refusal(f"A ruling has at most {limits.RULING_LINES:,} lines.", "Make it in parts.")
+    return lines

@@ -1,0 +1,128 @@
+"""The one write path. Every use case that records something calls `write`."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import secret_source
+from turnledger.domain import codec
+from turnledger.domain import events as ev
+from turnledger.domain.engine.game import Draw, Game, Page
+from turnledger.domain.errors import Refusal
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.ledger_store import Conflict, Draft, Line
+
+T = TypeVar("T")
+_RETRY_SECONDS = 60.0
+
+
+class UnitOfWork:
+    """One attempt at a command: the branch as it stood when the attempt began, who is calling, and the time."""
+
+    def __init__(self, campaign: Session, label: str) -> None:
+        self.campaign = campaign
+        self.label = label
+        self.caller = campaign.caller
+        self.now = campaign.clock()
+        self.history = campaign.history()
+        self.line = self.history.line
+        self.recorded: Line | None = None
+        """The branch that was written to, once something has been."""
+        self._game: Game | None = None
+        self._check_expectation()
+
+    def _check_expectation(self) -> None:
+        turn, head, open_turn = self.campaign.expected_turn, self.campaign.expected_head, self.history.open_turn
+        if turn is not None and turn != open_turn:
+            how = "has been resolved already" if turn < open_turn else "is not open yet"
+            raise Refusal(f"Turn {turn} {how}. The open turn is {open_turn}.")
+        if head is not None and head != self.line.head.hash:
+            raise Refusal("The campaign has changed since you last looked.", "Nothing was recorded. Look again.")
+
+    @property
+    def game(self) -> Game:
+        """The game at the branch's head, for this attempt alone to change."""
+        if self._game is None:
+            cached = self.campaign.game_cache.pop(self.line.head.hash, None)
+            self._game = cached or Game(self.history.rules, self.history.state())
+        return self._game
+
+    def prepare_dice(self) -> Draw:
+        """Readies the game to roll. Off canon it gets other dice, or a branch would show canon's future."""
+        line, state = self.line, self.game.state
+        draw = secret_source(state.campaign["seed"], "" if line.is_canon else line.branch)
+        if not line.is_canon and state.dice.stand_in != line.branch:
+            self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), draw(state.turn)))
+        return draw
+
+    def append(self, pages: Iterable[Page], returns_to: int | None = None, continues: bool = False) -> Line:
+        """Records pages on this branch, and returns the branch with them.
+
+        `returns_to` is the position that an undo goes back to. `continues` makes them part of the last command.
+        """
+        drafts = self._drafts(pages, returns_to)
+        if continues:
+            drafts = (replace(draft, starts=False) for draft in drafts)
+        self.recorded = self.campaign.ledger.append(self.line, drafts)
+        if self._game and returns_to is None:
+            self.campaign.game_cache.clear()
+            self.campaign.game_cache[self.recorded.head.hash] = self._game
+        return self.recorded
+
+    def branch(self, name: str, shared: int, about: bytes, pages: Iterable[Page]) -> None:
+        """Records pages on a new branch, which shares this one's entries up to the position `shared`."""
+        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, self._drafts(pages))
+
+    def promote(self, leaving: Iterable[Page], successor: Line, arriving: Iterable[Page]) -> None:
+        """Records `leaving` on this branch and `arriving` on `successor`, which takes its place as canon."""
+        self.recorded = self.campaign.ledger.promote(
+            self.line, self._drafts(leaving), successor, self._drafts(arriving)
+        )
+
+    def _drafts(self, pages: Iterable[Page], returns_to: int | None = None) -> Iterator[Draft]:
+        return drafts_of(pages, self.label, self.history.rules, returns_to)
+
+
+def write(campaign: Session, label: str, act: Callable[[UnitOfWork], T], same_turn: bool = False) -> T:
+    """Runs a command and records all that it made, or nothing. `label` is the command's stored name.
+
+    `act` changes `work.game`, whose events are then appended, unless it has recorded something itself. If another
+    writer gets in first, `act` is run again on the new state, after the caller's expectation is checked again.
+    With `same_turn`, that retry is refused if the other writer has moved on to another turn.
+    """
+    deadline, pause = time.monotonic() + _RETRY_SECONDS, 0.004
+    while True:
+        work = UnitOfWork(campaign, label)
+        try:
+            result = act(work)
+            if work.recorded is None:
+                work.append(work.game.pages())
+            return result
+        except Conflict:
+            if time.monotonic() > deadline:
+                raise
+        if same_turn:
+            campaign = campaign.expecting(turn=work.history.open_turn)
+        time.sleep(pause * secrets.randbelow(100) / 100)
+        pause = min(pause * 2, 0.25)
+
+
+def dry_run(campaign: Session, act: Callable[[UnitOfWork], T]) -> T:
+    """Runs a command on `work.game` as `write` would, and throws its events away."""
+    return act(UnitOfWork(campaign, ""))
+
+
+def drafts_of(pages: Iterable[Page], label: str, rules: RuleSet, returns_to: int | None = None) -> Iterator[Draft]:
+    """One command's pages, encoded for the store."""
+
+    def draft(number: int, page: Page) -> Draft:
+        payload = codec.encode(page.events)
+        return Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
+
+    # A loop would hold each page's events until the next was made, and two would not fit the processor's cache.
+    return map(draft, count(), pages)
