@@ -2,6 +2,7 @@
 
 from turnledger.commands.arguments import check_limit
 from turnledger.commands.session import Session
+from turnledger.domain import hints
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import Refusal
 from turnledger.projections.described import Described
@@ -31,5 +32,5 @@ def log(
     check_limit(limit)
     whose = None if actor is None else history.viewer(actor)
     if whose == PUBLIC:
-        raise Refusal("The public is an audience, not an actor.", "`--as public` shows what it sees.")
+        raise Refusal("The public is an audience, not an actor.", hints.VIEW_AS_PUBLIC)
     return read_log(history, history.viewer(viewer), first, last, whose, type, limit)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from turnledger.commands.session import Progress, Session
 from turnledger.commands.simulation import futures, job_for
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 from turnledger.projections.dice.odds import Future, Odds, watched
@@ -34,7 +34,7 @@ def odds(
     history = campaign.history()
     view = history.view_as(viewer)
     if turns * runs * len(view.actors()) > limits.ODDS_WORK:
-        raise Refusal(f"Turns × runs × actors may come to at most {limits.ODDS_WORK:,}.", "Lower --turns or --runs.")
+        raise Refusal(f"Turns × runs × actors may come to at most {limits.ODDS_WORK:,}.", hints.LOWER_ODDS)
     watching = watched(view, [fields] if isinstance(fields, str) else fields)
     job = job_for(history.state(), view.viewer, watching, turns)
 

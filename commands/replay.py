@@ -3,6 +3,7 @@
 from turnledger.commands.session import Progress, Session
 from turnledger.commands.sql import drop_caches
 from turnledger.commands.verify import Unsound
+from turnledger.domain import hints
 from turnledger.projections.integrity.findings import Replayed
 from turnledger.projections.integrity.replay import Replay, cached_positions
 
@@ -16,7 +17,7 @@ def replay(campaign: Session, turn: int | None = None, progress: Progress | None
         campaign.ledger.drop_snapshots()
         drop_caches(campaign)
     if found.problems:
-        raise Unsound(found, "The caches were dropped. `turnledger verify` checks the seal of every turn.")
+        raise Unsound(found, "The caches were dropped.", hints.VERIFY_SEALS)
     for entry, snapshot in rebuild.missing:
         campaign.ledger.keep_snapshot(entry, snapshot)
     if rebuild.missing:

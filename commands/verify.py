@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import cast
 
 from turnledger.commands.session import Progress, Session
+from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import StoreError
@@ -15,20 +16,19 @@ from turnledger.projections.integrity.findings import Replayed, Verification, in
 from turnledger.projections.integrity.published import published
 
 _MOST_TOLD = 50
-_SALVAGE = "Nothing was changed. Restore a backup, or save what is intact with `turnledger export`."
 _FORGED = "Nothing was changed. Compare the ledger with a backup, or with a hash published earlier."
-_SNAPSHOT = "The entries are sound, and no command uses that snapshot. `turnledger replay` replaces it."
-_RULES = "The record stands as it is. `turnledger whatif NAME --turn N` plays it again under today's rules."
+_SNAPSHOT = "The entries are sound, and no command uses that snapshot.", hints.REPLACE_SNAPSHOT
+_RULES = "The record stands as it is.", hints.REPLAY_BY_WHATIF
 
 
 class Unsound(Refusal):
     """A check was made, and failed. `found` is all that it found."""
 
-    def __init__(self, found: Checked | Verification | Replayed, hint: str = "") -> None:
+    def __init__(self, found: Checked | Verification | Replayed, *advice: str | hints.Hint) -> None:
         told = found.problems[:_MOST_TOLD]
         if len(found.problems) > _MOST_TOLD:
             told.append(f"There are {len(found.problems) - _MOST_TOLD:,} more problems.")
-        super().__init__(map(Problem, told), hint)
+        super().__init__(map(Problem, told), *advice)
         self.found = found
 
 
@@ -42,7 +42,7 @@ def verify(
     stored = campaign.ledger.verify()
     found = hashes_checked(campaign.ledger, stored)
     if stored.damage or stored.faults:
-        raise Unsound(found, f"{intact_text(found)} {_SALVAGE}")
+        raise Unsound(found, intact_text(found), "Nothing was changed.", hints.EXPORT_INTACT)
     history = campaign.history() if rules else _history_under_any_rules(campaign)
     if head is not None:
         try:
@@ -62,7 +62,7 @@ def verify(
     differs = found.rules_agree is False
     if len(found.problems) > len(stored.bad_snapshots) + differs:
         raise Unsound(found, _FORGED)
-    raise Unsound(found, _RULES if differs else _SNAPSHOT)
+    raise Unsound(found, *(_RULES if differs else _SNAPSHOT))
 
 
 def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -> Checked:

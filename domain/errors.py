@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from turnledger.domain.hints import Hint, worded
+
 
 class Problem(Struct, frozen=True):
     """One thing that is wrong. `where` is a place in the user's input, such as `orders.txt:4`."""
@@ -16,14 +18,22 @@ class Problem(Struct, frozen=True):
 
 
 class Refusal(Exception):
-    """A command was refused and wrote nothing. Holds every problem found, and what to try next."""
+    """A command was refused and wrote nothing. Holds every problem found, and what to try next.
 
-    def __init__(self, problems: str | Problem | Iterable[Problem], hint: str = "") -> None:
+    A hint is a sentence that suits every front, or a `Hint`, which each front words for its own controls.
+    """
+
+    def __init__(self, problems: str | Problem | Iterable[Problem], *hints: str | Hint) -> None:
         if isinstance(problems, str):
             problems = Problem(problems)
         self.problems = [problems] if isinstance(problems, Problem) else list(problems)
-        self.hint = hint
-        super().__init__(self.problems, hint)
+        self.hints = hints
+        super().__init__(self.problems, *hints)
+
+    @property
+    def hint(self) -> str:
+        """The hints, as the command line words them."""
+        return worded(self.hints)
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.problems), *filter(None, [self.hint])])
@@ -31,6 +41,10 @@ class Refusal(Exception):
 
 class Illegal(Exception):
     """The rules forbid an order, ruling or entity. The message is a sentence for whoever wrote it."""
+
+    def __init__(self, message: str = "", hint: Hint | None = None) -> None:
+        super().__init__(message)
+        self.hints = [hint] if hint else []
 
 
 class NotNow(Illegal):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from turnledger.domain import hints
 from turnledger.domain.display import Graph
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
@@ -18,7 +19,7 @@ class Atlas:
         """The map as SVG, dated at `turn`."""
         rules, campaign = view.rules, view.state.campaign
         if rules.picture is None:
-            raise Refusal(f"The {rules.name} rules draw no map.", "`turnledger chart` draws the standings.")
+            raise Refusal(f"The {rules.name} rules draw no map.", hints.CHART_INSTEAD)
         picture, groups = rules.picture(view), [actor.name for actor in view.actors()]
         if isinstance(picture, Graph):
             present = {node.group for node in picture.nodes if node.group}

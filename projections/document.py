@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from turnledger.domain.display import Cell
+from turnledger.domain.hints import Hint
 
 
 class Strong(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Link(Struct, frozen=True):
     anchor: str
 
 
-Span = str | Strong | Mono | Link
+Span = str | Strong | Mono | Link | Hint
 Inline = str | tuple[Span, ...]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.filter import seen_by
@@ -84,4 +85,4 @@ def log_document(lines: list[Described]) -> Document:
     for turn, own in groupby(lines, lambda line: line.turn):
         items = [(line.text, "  ", Mono(f"[{line.id}]")) if line.id else line.text for line in own]
         blocks += [Heading(turn_label(turn)), Bullets(items)]
-    return Document("", blocks or [Paragraph("No events match. `--all` searches every turn.")])
+    return Document("", blocks or [Paragraph(("No events match. ", hints.SEARCH_ALL_TURNS))])

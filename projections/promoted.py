@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from turnledger.domain import hints
 from turnledger.projections.document import Bullets, Document, Item, Paragraph
 
 
@@ -29,6 +30,6 @@ def promoted_document(done: Promoted, name_of: Callable[[str], str] = str) -> Do
             f"{name_of(actor)}, turn {turn}" for turn, actor in done.orders_changed
         ],
     }
-    summary = f"{done.branch} is now canon, and {done.former} stays readable with --branch {done.former}."
+    summary = f"{done.branch} is now canon. ", hints.READ_BRANCH.format(branch=done.former)
     flag = " The report will flag that dice were rolled again." * done.reroll
-    return Document("", [Paragraph(summary + flag), Bullets([Item(k, v) for k, v in lists.items() if v])])
+    return Document("", [Paragraph((*summary, flag)), Bullets([Item(k, v) for k, v in lists.items() if v])])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.facts import COMMON, Fact, Facts
@@ -61,7 +61,7 @@ def checked_templates(
             faults = list(faults_of(template, facts[kind]))
         problems += [Problem(fault, where(kind)) for fault in faults]
     if problems:
-        raise Refusal(problems, "`turnledger chronicle --print-templates` prints every sentence, ready to edit.")
+        raise Refusal(problems, hints.LIST_SENTENCES)
     return dict(given)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from, unfenced
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
@@ -87,12 +87,12 @@ def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
     rules = top.values.get("rules")
     if not isinstance(rules, str):
         problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
-        raise Refusal(problem, "`turnledger rules` lists the rule sets.")
+        raise Refusal(problem, hints.LIST_RULE_SETS)
     try:
         return columns(rules)
     except Refusal as refusal:
         placed = [Problem(problem.message, problem.where or top.at("rules")) for problem in refusal.problems]
-        raise Refusal(placed, refusal.hint) from None
+        raise Refusal(placed, *refusal.hints) from None
 
 
 def _own_fields(top: Row, kind: str) -> set[str]:

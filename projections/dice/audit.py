@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from turnledger.domain import events as ev
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.dice import face_total, throw
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
@@ -129,7 +129,8 @@ def _find(history: History, typed: str, viewer: str) -> tuple[ev.Roll, ev.Dice, 
     where = " or ".join(str(turn) for turn in sorted(turns) if turn > history.setup_turn)
     raise Refusal(
         f'There is no roll "{typed[:100]}" {f"in turn {where}" if where else "in the setup"}.{_near(rest, offered)}',
-        "An id reads TURN/ACTOR/PURPOSE. `turnledger report` and `turnledger log` list the rolls.",
+        "An id reads TURN/ACTOR/PURPOSE.",
+        hints.LIST_ROLLS,
     )
 
 

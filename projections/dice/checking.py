@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.dice import commitment, throw
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.words import counted
@@ -17,7 +17,6 @@ from turnledger.projections.document import Block, Bullets, Document, Heading, M
 """Characters of ids and beacons, each counted once for every die that it goes into."""
 IN_PAGE = '<script type="application/json" id="given">'
 _HEX = re.compile(r"[0-9a-fA-F]{64}")
-_HINT = "A proof is what `turnledger proof` prints, from its first { to its last }."
 
 
 class CheckedKey(Struct):
@@ -47,7 +46,7 @@ def read_proof(text: str, source: str = "") -> Proof:
     """Reads a proof as it is pasted or saved: in a code fence, among other words, or in its own page."""
 
     def refusal(message: str) -> Refusal:
-        return Refusal(Problem(message, source), _HINT)
+        return Refusal(Problem(message, source), hints.WHOLE_PROOF)
 
     if len(text) > limits.FILE_BYTES:
         raise refusal(f"A proof has at most {limits.FILE_BYTES // 10**6} MB.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from turnledger.domain import hints
 from turnledger.projections.arithmetic import number
 from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.lapses import Lapse
@@ -37,7 +38,7 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
             for d in filter(_is_long, rows[:most])
         ]
         left = len(rows) - (most or len(rows))
-        more = [Paragraph(f"And {left:,} more; `turnledger diff {found.a} {found.b} --all` lists them.")]
+        more = [Paragraph((f"And {left:,} more. ", hints.DIFF_ALL.format(a=found.a, b=found.b)))]
         grid = [Table(("", "", found.a, found.b, "Change"), cells)] if cells else []
         return [*grid, Bullets(long), *(more if left > 0 else ())]
 
@@ -59,8 +60,8 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     if found.revived:
         blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), Bullets(lapse_lines(found.revived))]
     if found.lapses_through < found.turn:
-        rest = f"`turnledger diff {found.a} {found.b} --all` also lists those after turn {found.lapses_through}."
-        blocks.append(Paragraph(rest))
+        rest = f"Those after turn {found.lapses_through} are left out. "
+        blocks.append(Paragraph((rest, hints.DIFF_ALL.format(a=found.a, b=found.b))))
     only = [
         f"Only in {name}: {', '.join(cut(names))}"
         for name, names in ((found.a, found.only_in_a), (found.b, found.only_in_b))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from turnledger.domain.errors import Refusal
+from turnledger.domain.hints import Hint
 from turnledger.projections import document as doc
 from turnledger.projections.formats.cells import grid
 from turnledger.projections.formats.writer import Writer
@@ -156,7 +157,7 @@ def _slice(text: doc.Inline, start: int, end: int) -> doc.Inline:
     for span in doc.spans(text):
         words = doc.words(span)
         if part := words[max(start, 0) : max(end, 0)]:
-            kept.append(part if isinstance(span, str) else replace(span, text=part))
+            kept.append(part if isinstance(span, str | Hint) else replace(span, text=part))
         start, end = start - len(words), end - len(words)
     return tuple(kept)
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from turnledger.domain import hints
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Mono, Paragraph, Strong
 
@@ -81,7 +82,7 @@ def verification_document(found: Verification) -> Document:
         + f" No secret can prove the {counted(found.table_rolls, 'table roll')}." * bool(found.table_rolls),
         "Rules: today's rules give every recorded result."
         if found.rules_agree
-        else ("Rules: not run again. ", Mono("--rules"), " does that."),
+        else ("Rules: not run again. ", hints.VERIFY_RULES),
         ("Head: ", Mono(found.head or "")),
     ]
     blocks: list[Block] = [Paragraph((Strong("The ledger is sound."),)), Bullets(lines)]
@@ -95,7 +96,7 @@ def verification_document(found: Verification) -> Document:
             Bullets([f"{each.recorded_at}: {each.what}. Reason: “{each.reason}”" for each in published.since]),
         ]
     else:
-        blocks.append(Paragraph(("A ledger rewritten whole would pass too. ", Mono("--head HASH"), " rules that out.")))
+        blocks.append(Paragraph(("A ledger rewritten whole would pass too. ", hints.VERIFY_HEAD)))
     return Document("", blocks)
 
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import duckdb
 import msgspec
 
+from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.tables import literal, literals
 
-_SCHEMA = "`turnledger sql --schema` lists the views and their columns."
 _ONLY_SELECT = "A query is one SELECT, and can change nothing."
 _CHILD_MEMORY = "1GB"
 _PLAIN = {"VARCHAR", "INTEGER", "BIGINT", "BOOLEAN"}
@@ -106,18 +106,20 @@ def _explained(error: Exception, job: Job) -> Refusal:
     message = str(error) if isinstance(error, duckdb.ParserException) else str(error).partition("\n\nLINE ")[0]
     message = message.strip()
     if isinstance(error, duckdb.PermissionException):
-        return Refusal("A query can read the views, and no file.", _SCHEMA)
+        return Refusal("A query can read the views, and no file.", hints.LIST_SQL_VIEWS)
     if re.search("WITH clause containing|configuration has been locked", message):
         return Refusal("This does more than select.", _ONLY_SELECT)
     if isinstance(error, duckdb.OutOfMemoryException):
         return Refusal("The query needs too much memory.", "Narrow it with WHERE.")
     if missing := re.search("Table with name (.*) does not exist", message):
-        return Refusal(f'There is no view "{missing[1][:60]}".{did_you_mean(missing[1], job.names)}', _SCHEMA)
+        return Refusal(
+            f'There is no view "{missing[1][:60]}".{did_you_mean(missing[1], job.names)}', hints.LIST_SQL_VIEWS
+        )
     if isinstance(error, duckdb.ParserException) and (words := _keywords(job.query, job.names)):
         return Refusal(message, f'{words[0]} is a word of SQL. As the name of a view it needs quotes: "{words[0]}".')
     if isinstance(error, duckdb.ParserException):
         return Refusal(message, "Text goes in 'single quotes', and a name that is a word of SQL in \"double quotes\".")
-    return Refusal(message, f"Text goes in 'single quotes'. {_SCHEMA}")
+    return Refusal(message, "Text goes in 'single quotes'.", hints.LIST_SQL_VIEWS)
 
 
 def _keywords(query: str, names: Sequence[str]) -> list[str]:

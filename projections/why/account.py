@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain import hints
 from turnledger.domain.schema.statements import Statement
 from turnledger.projections.described import Described
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Strong
@@ -70,7 +71,7 @@ def why_document(why: Why) -> Document:
     if not why.changes:
         blocks.append(Paragraph("There is no change to show" + ("." if why.complete else f" since turn {why.since}.")))
     if not why.complete:
-        blocks.append(Paragraph(("Earlier turns are left out; ", Mono("--all"), " shows them.")))
+        blocks.append(Paragraph((hints.SHOW_ALL_CHANGES,)))
     if why.rules:
         blocks += [Heading("The rules behind this"), statements_block(why.rules)]
     return Document(why.title, blocks)
