@@ -9,14 +9,14 @@ from turnledger.commands.session import Progress
 from turnledger.commands.submit import Post
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
-from turnledger.domain.engine.game import Game, Page
-from turnledger.domain.engine.readjudication import Move, moves_in, retake
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import found
+from turnledger.domain.game import EventBatch, Game
+from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.shapes import Ref
-from turnledger.domain.table_dice import Throws
+from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import Lapses, headlines
 from turnledger.projections.history import History
 
@@ -29,7 +29,7 @@ class Alteration(Struct):
     turn: int
     reason: str
     orders: Post | None = None
-    throws: Throws | None = None
+    throws: TableRolls | None = None
     rulings: Sequence[str] = ()
     drop: Sequence[str] = ()
     setup: RawSetup | None = None
@@ -44,7 +44,9 @@ class Alteration(Struct):
         ]
 
 
-def replayed(history: History, change: Alteration, lapses: Lapses, progress: Progress | None = None) -> Iterator[Page]:
+def replayed(
+    history: History, change: Alteration, lapses: Lapses, progress: Progress | None = None
+) -> Iterator[EventBatch]:
     """The pages of the altered history, from the altered turn up to the present. It fills `lapses`."""
     turn, is_setup = change.turn, change.turn == history.setup_turn
     if is_setup and (change.orders or change.throws):
@@ -54,26 +56,26 @@ def replayed(history: History, change: Alteration, lapses: Lapses, progress: Pro
     game = Game(history.rules, None if is_setup else history.state(turn - 1))
     turns = headlines(history, turn)
     recorded = next(turns)[1]
-    moves = list(moves_in(recorded))
+    moves = list(recorded_inputs(recorded))
     if change.setup:
         game = _refounded(history, change.setup)
     else:
-        retake(game, moves[0])
+        replay_input(game, moves[0])
     kept = _without(moves[1:], change)
     # Earlier corrections stand at the turn's start too, and the new one must have the last word.
     while kept and kept[0][0].id.startswith(_correction(turn)):
-        retake(game, kept.pop(0))
+        replay_input(game, kept.pop(0))
     _rule(game, change, {event.id for event, _ in moves}, history)
     _play_altered(game, kept, change)
     lapses.add(turn, recorded, game.unsaved())
     for later, recorded in turns:
-        yield from game.closed_pages()
-        for move in moves_in(recorded):
-            retake(game, move)
+        yield from game.take_closed_batches()
+        for move in recorded_inputs(recorded):
+            replay_input(game, move)
         lapses.add(later, recorded, game.unsaved())
         if progress:
             progress(later - turn, history.open_turn - turn)
-    yield from game.pages()
+    yield from game.take_batches()
 
 
 def _refounded(history: History, setup: RawSetup) -> Game:
@@ -99,7 +101,7 @@ def _rule(game: Game, change: Alteration, taken: set[str], history: History) -> 
         raise Refusal("That ruling rolls dice, and a what-if may not look at the open turn's.", "Make it on canon.")
 
 
-def _without(moves: list[Move], change: Alteration) -> list[Move]:
+def _without(moves: list[RecordedInput], change: Alteration) -> list[RecordedInput]:
     drop = {event.strip() for event in change.drop}
     known = [each.id for event, orders in moves if isinstance(event, _DROPPABLE) for each in (event, *orders)]
     if stray := sorted(drop.difference(known)):
@@ -110,7 +112,7 @@ def _without(moves: list[Move], change: Alteration) -> list[Move]:
     return [(event, [o for o in orders if o.id not in drop]) for event, orders in moves if event.id not in drop]
 
 
-def _play_altered(game: Game, moves: list[Move], change: Alteration) -> None:
+def _play_altered(game: Game, moves: list[RecordedInput], change: Alteration) -> None:
     """A new block takes the place of its actor's last; failing that, it goes in just before orders are run."""
     waiting: dict[str | None, Post] = {}
     if post := change.orders:
@@ -134,7 +136,7 @@ def _play_altered(game: Game, moves: list[Move], change: Alteration) -> None:
             continue
         if isinstance(event, ev.ResolveAsked) and game.runs_orders(event.through):
             file_the_rest()
-        retake(game, (event, orders), change.throws)
+        replay_input(game, (event, orders), change.throws)
     file_the_rest()
     if change.throws:
         change.throws.settle()

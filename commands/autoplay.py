@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from turnledger.commands.session import Progress, Session
 from turnledger.commands.unit_of_work import write
 from turnledger.domain import limits
-from turnledger.domain.engine.game import Draw, Game, Page
 from turnledger.domain.errors import Refusal
+from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.orders.filing import autofile
 
 
@@ -15,13 +15,13 @@ def autoplay(campaign: Session, turns: int, progress: Progress | None = None) ->
     if not 1 <= turns <= limits.AUTOPLAY_TURNS:
         raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
 
-    def pages(game: Game, draw: Draw) -> Iterator[Page]:
+    def pages(game: Game, draw: SecretSource) -> Iterator[EventBatch]:
         for done in range(1, turns + 1):
             autofile(game.turn, everyone=True)
             game.play(draw)
-            yield from game.closed_pages()
+            yield from game.take_closed_batches()
             if progress:
                 progress(done, turns)
-        yield from game.pages()
+        yield from game.take_batches()
 
     write(campaign, "autoplay", lambda work: work.append(pages(work.game, work.prepare_dice())))

@@ -9,8 +9,8 @@ from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import codec, limits
-from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.errors import Refusal
+from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.ids import slug
 from turnledger.projections.branches import baseline
 
@@ -23,7 +23,7 @@ def fork(campaign: Session, name: str, after: int) -> str:
         turn = work.history.turn(after)
         game = Game(work.history.rules, work.history.state(turn))
         game.open_next(secret_source(game.state.campaign["seed"], name))
-        start_branch(work, name, turn, game.pages(), how="fork", turn=turn, changes=[], fresh=True)
+        start_branch(work, name, turn, game.take_batches(), how="fork", turn=turn, changes=[], fresh=True)
 
     write(campaign, "fork", act)
     return name
@@ -40,7 +40,7 @@ def new_branch_name(campaign: Session, name: str) -> str:
     return key
 
 
-def start_branch(work: UnitOfWork, name: str, after: int, pages: Iterable[Page], **origin: Any) -> None:
+def start_branch(work: UnitOfWork, name: str, after: int, pages: Iterable[EventBatch], **origin: Any) -> None:
     """Records a branch that shares history through the turn `after`. `origin` holds fields of its `Origin`."""
     about = replace(baseline(work.campaign.ledger, work.line), source=work.line.branch, **origin)
     shared = work.line.end_of(after) if after >= 0 else 0

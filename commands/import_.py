@@ -35,7 +35,7 @@ def _open_turn(work: UnitOfWork) -> Problem:
     line, game = work.line, work.game
     game.open_next(secret_source(game.state.campaign["seed"], "" if line.is_canon else line.branch))
     # It completes the command that closed the turn, so that no undo can leave the branch between turns again.
-    work.append(game.pages(), continues=True)
+    work.append(game.take_batches(), continues=True)
     lost = f"The export stops before turn {game.state.turn}, so that turn was opened anew."
     return Problem(f"{lost} Commitments published for it earlier may no longer hold.", line.branch)
 

@@ -18,7 +18,7 @@ def lock(campaign: Session, beacon_from: str = "", turn: int | None = None) -> s
             raise Refusal(f"Orders for turn {state.turn} are locked already.")
         autofile(game.turn, everyone=False)
         game.emit(ev.Locked(state.next_id(f"{state.turn}/gm/lock"), source))
-        return work.append(game.pages()).head.hash
+        return work.append(game.take_batches()).head.hash
 
     return write(campaign.expecting(turn), "lock", act, same_turn=True)
 

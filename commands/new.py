@@ -21,7 +21,7 @@ def create(
     game, differences = found(read_setup(setup), seed and checked_text(seed, "The seed"))
     game.open_next(secret_source(game.state.campaign["seed"]))
     about = codec.encode({"rules": game.rules.name})
-    campaign = cls(Ledger.create(location, drafts_of(game.pages(), "new", game.rules), about))
+    campaign = cls(Ledger.create(location, drafts_of(game.take_batches(), "new", game.rules), about))
     campaign.differences = differences
     return campaign
 

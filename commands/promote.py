@@ -11,9 +11,9 @@ from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game, Page
-from turnledger.domain.engine.readjudication import Move, moves_in, retake
 from turnledger.domain.errors import Refusal
+from turnledger.domain.game import EventBatch, Game
+from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.orders.filing import PLAYER, STANDING
 from turnledger.projections.branches import Origin, baseline, first_unshared_turn
 from turnledger.projections.history import History
@@ -33,7 +33,7 @@ def promote(campaign: Session, name: str, reason: str, reroll: bool = False) -> 
             raise Refusal(f'"{branch.branch}" is canon already.')
         done, page = promotion(canon, branch, baseline(campaign.ledger, branch.line), reason, reroll)
         notice = ev.Notice(canon.now.next_id(f"{canon.open_turn}/gm/demotion"), "demotion", reason, {})
-        work.promote([Page(canon.open_turn, [notice])], branch.line, [page])
+        work.promote([EventBatch(canon.open_turn, [notice])], branch.line, [page])
         return done
 
     return write(campaign.on(None), "promote", act)
@@ -64,7 +64,9 @@ def _played(history: History, turn: int, then: Sequence[ev.Event] = (), phases: 
     return played
 
 
-def promotion(canon: History, branch: History, origin: Origin, reason: str, reroll: bool) -> tuple[Promoted, Page]:
+def promotion(
+    canon: History, branch: History, origin: Origin, reason: str, reroll: bool
+) -> tuple[Promoted, EventBatch]:
     """What the promotion does, and the page that the new canon starts with."""
     since = _since(canon, branch, origin)
     done, why_reroll = _compare(canon, branch)
@@ -76,15 +78,17 @@ def promotion(canon: History, branch: History, origin: Origin, reason: str, rero
     state, same_turn = game.state, branch.open_turn == canon.open_turn
     game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), *_dice(canon, branch)))
     if origin.fresh or not same_turn:
-        since = [move for entry in canon.entries(canon.open_turn) for move in moves_in(canon.inputs_of(entry))]
+        since = [move for entry in canon.entries(canon.open_turn) for move in recorded_inputs(canon.inputs_of(entry))]
     own = [
-        move for entry in branch.entries(canon.open_turn, canon.open_turn) for move in moves_in(branch.inputs_of(entry))
+        move
+        for entry in branch.entries(canon.open_turn, canon.open_turn)
+        for move in recorded_inputs(branch.inputs_of(entry))
     ]
     for event, orders in since:
         if (origin.fresh or not same_turn) and (event, orders) in own:
             continue
         if isinstance(event, _CARRIED) and (same_turn or isinstance(event, ev.Noted | ev.Notice)):
-            retake(game, _renumbered(game, event, orders))
+            replay_input(game, _renumbered(game, event, orders))
             done.carried.append(event.id)
         elif isinstance(event, ev.Ruled | ev.RollAsked) or (
             isinstance(event, ev.BlockFiled) and event.source == PLAYER
@@ -104,17 +108,17 @@ def promotion(canon: History, branch: History, origin: Origin, reason: str, rero
         "orders_changed": done.orders_changed,
     }
     game.emit(ev.Notice(state.next_id(f"{state.turn}/gm/promotion"), "promotion", reason, details))
-    return done, game.pages()[0]
+    return done, game.take_batches()[0]
 
 
-def _since(canon: History, branch: History, origin: Origin) -> list[Move]:
+def _since(canon: History, branch: History, origin: Origin) -> list[RecordedInput]:
     """Canon's inputs that the branch knows nothing of. Refuses unless they can all be carried over."""
     again = "Make the what-if again on today's canon, under a new name."
     if origin.canon != canon.branch:
         raise Refusal(f'"{branch.branch}" was made before {canon.branch} became canon.', again)
-    moves: list[Move] = []
+    moves: list[RecordedInput] = []
     for entry in canon.line.everything(origin.canon_position):
-        for event, orders in moves_in(canon.inputs_of(entry)):
+        for event, orders in recorded_inputs(canon.inputs_of(entry)):
             if isinstance(event, ev.ResolveAsked | ev.Ruled) or entry.returns_to is not None:
                 did = {ev.ResolveAsked: "resolved a phase", ev.Ruled: "taken a ruling"}.get(type(event), "had an undo")
                 raise Refusal(f'Canon has {did} since "{branch.branch}" was made.', again)
@@ -166,7 +170,7 @@ def _dice(canon: History, branch: History) -> tuple[ev.Dice, list[ev.Dice]]:
     return dice, [later for later in (*unrolled, *theirs.reserved) if later.turn > ours.turn]
 
 
-def _renumbered(game: Game, event: ev.Input, orders: list[ev.OrderGiven]) -> Move:
+def _renumbered(game: Game, event: ev.Input, orders: list[ev.OrderGiven]) -> RecordedInput:
     """An input keeps its id, unless the branch has given that id to another."""
     state = game.state
     if event.id not in state.used and event.id.startswith(f"{state.turn}/"):

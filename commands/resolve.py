@@ -9,9 +9,9 @@ from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal
-from turnledger.domain.table_dice import Throws
+from turnledger.domain.game import Game
+from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.recap import Recap, recap
 
 
@@ -34,7 +34,7 @@ def resolve(
         game = work.game
         number = game.state.turn
         draw = use_throwaway_dice(game) if preview else work.prepare_dice()
-        throws, rolled = Throws(dice, dice_source) if dice else None, game.state.dice.beacons
+        throws, rolled = TableRolls(dice, dice_source) if dice else None, game.state.dice.beacons
         try:
             game.play(draw, through, beacon, throws)
         except Refusal:
@@ -53,7 +53,7 @@ def _refuse_blind(game: Game, through: str, beacon: str, dice: str, source: str)
     """Finds a dice file's faults on blank dice. Which lines matched on the real ones would be a look ahead."""
     blank = replace(game.state.dice, secret="00" * 32)
     game.emit(ev.DiceSet("throwaway", blank))
-    game.play(secret_source(None, "throwaway"), through, beacon, Throws(dice, source))
+    game.play(secret_source(None, "throwaway"), through, beacon, TableRolls(dice, source))
     raise Refusal(
         Problem("A line does not fit the rolls that the turn's own dice lead to.", source),
         "To say which would give those dice away. Enter the rolls that it depends on too, or leave it out.",

@@ -9,8 +9,8 @@ from typing import Self, TypeVar
 
 import msgspec
 
-from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
 from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet

@@ -15,9 +15,9 @@ from turnledger.commands.turn_secrets import use_throwaway_dice
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, sees
-from turnledger.domain.engine.game import Game
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
+from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import State
@@ -60,7 +60,7 @@ def play(rules: RuleSet, job: Job) -> Future:
     for _ in range(job.turns):
         autofile(game.turn, everyone=True)
         game.play(draw)
-        events = (event for page in game.pages() for event in page.events)
+        events = (event for page in game.take_batches() for event in page.events)
         news = [event for event in events if isinstance(event, ev.Outcome) and event.kind in notable]
         for event in codec.decode(codec.encode(news)):
             seen = seen_by(job.viewer, event)

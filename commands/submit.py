@@ -9,8 +9,8 @@ from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import dry_run, write
 from turnledger.domain import limits
-from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.blocks import Block, find_blocks
 from turnledger.domain.orders.submission import Receipt

@@ -5,10 +5,10 @@ from hashlib import sha256
 
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Draw, Game
+from turnledger.domain.game import Game, SecretSource
 
 
-def secret_source(seed: str | None, stand_in: str = "") -> Draw:
+def secret_source(seed: str | None, stand_in: str = "") -> SecretSource:
     """A function that draws turn secrets, at random or from a seed. `stand_in` names a branch that is not canon."""
 
     def draw(turn: int) -> ev.Dice:
@@ -18,7 +18,7 @@ def secret_source(seed: str | None, stand_in: str = "") -> Draw:
     return draw
 
 
-def use_throwaway_dice(game: Game) -> Draw:
+def use_throwaway_dice(game: Game) -> SecretSource:
     """Gives a game dice that say nothing of the real ones, and lifts any lock's demand for a beacon."""
     draw = secret_source(None, "throwaway")
     game.emit(ev.DiceSet("throwaway", draw(game.state.turn)), ev.Unlocked("throwaway", ""))

@@ -9,9 +9,9 @@ from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain import limits
 from turnledger.domain.audience import among
-from turnledger.domain.engine.game import Game, Page
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
+from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.state import State, apply
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
@@ -89,7 +89,7 @@ def _described(entry: Entry, history: History) -> str:
     return f"the {entry.label} {'from' if entry.label == 'autoplay' else 'of'} turn {entry.turn}"
 
 
-def undo_page(history: History, undone: Undoable, reason: str) -> Page:
+def undo_page(history: History, undone: Undoable, reason: str) -> EventBatch:
     """What follows the entry that the undo returns to. Dice, and word of earlier undos, are carried back."""
     returns_to = undone.position - 1
     game, ahead = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
@@ -114,7 +114,7 @@ def undo_page(history: History, undone: Undoable, reason: str) -> Page:
     if closed and not state.lock and dice[turn].beacons.keys() - state.done.keys():
         # Dice have been seen that these orders have yet to meet, so the orders may not change unnoticed.
         game.emit(ev.Locked(state.next_id(f"{turn}/gm/lock")))
-    return game.pages()[0]
+    return game.take_batches()[0]
 
 
 def _remember(dice: dict[int, ev.Dice], state: State) -> None:

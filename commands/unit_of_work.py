@@ -12,8 +12,8 @@ from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Draw, Game, Page
 from turnledger.domain.errors import Refusal
+from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import Conflict, Draft, Line
 
@@ -52,7 +52,7 @@ class UnitOfWork:
             self._game = cached or Game(self.history.rules, self.history.state())
         return self._game
 
-    def prepare_dice(self) -> Draw:
+    def prepare_dice(self) -> SecretSource:
         """Readies the game to roll. Off canon it gets other dice, or a branch would show canon's future."""
         line, state = self.line, self.game.state
         draw = secret_source(state.campaign["seed"], "" if line.is_canon else line.branch)
@@ -60,7 +60,7 @@ class UnitOfWork:
             self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), draw(state.turn)))
         return draw
 
-    def append(self, pages: Iterable[Page], returns_to: int | None = None, continues: bool = False) -> Line:
+    def append(self, pages: Iterable[EventBatch], returns_to: int | None = None, continues: bool = False) -> Line:
         """Records pages on this branch, and returns the branch with them.
 
         `returns_to` is the position that an undo goes back to. `continues` makes them part of the last command.
@@ -74,17 +74,17 @@ class UnitOfWork:
             self.campaign.game_cache[self.recorded.head.hash] = self._game
         return self.recorded
 
-    def branch(self, name: str, shared: int, about: bytes, pages: Iterable[Page]) -> None:
+    def branch(self, name: str, shared: int, about: bytes, pages: Iterable[EventBatch]) -> None:
         """Records pages on a new branch, which shares this one's entries up to the position `shared`."""
         self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, self._drafts(pages))
 
-    def promote(self, leaving: Iterable[Page], successor: Line, arriving: Iterable[Page]) -> None:
+    def promote(self, leaving: Iterable[EventBatch], successor: Line, arriving: Iterable[EventBatch]) -> None:
         """Records `leaving` on this branch and `arriving` on `successor`, which takes its place as canon."""
         self.recorded = self.campaign.ledger.promote(
             self.line, self._drafts(leaving), successor, self._drafts(arriving)
         )
 
-    def _drafts(self, pages: Iterable[Page], returns_to: int | None = None) -> Iterator[Draft]:
+    def _drafts(self, pages: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[Draft]:
         return drafts_of(pages, self.label, self.history.rules, returns_to)
 
 
@@ -101,7 +101,7 @@ def write(campaign: Session, label: str, act: Callable[[UnitOfWork], T], same_tu
         try:
             result = act(work)
             if work.recorded is None:
-                work.append(work.game.pages())
+                work.append(work.game.take_batches())
             return result
         except Conflict:
             if time.monotonic() > deadline:
@@ -117,10 +117,12 @@ def dry_run(campaign: Session, act: Callable[[UnitOfWork], T]) -> T:
     return act(UnitOfWork(campaign, ""))
 
 
-def drafts_of(pages: Iterable[Page], label: str, rules: RuleSet, returns_to: int | None = None) -> Iterator[Draft]:
+def drafts_of(
+    pages: Iterable[EventBatch], label: str, rules: RuleSet, returns_to: int | None = None
+) -> Iterator[Draft]:
     """One command's pages, encoded for the store."""
 
-    def draft(number: int, page: Page) -> Draft:
+    def draft(number: int, page: EventBatch) -> Draft:
         payload = codec.encode(page.events)
         return Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
 

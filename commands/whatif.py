@@ -14,7 +14,7 @@ from turnledger.commands.submit import Post
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
 from turnledger.domain.founding.rawsetup import RawSetup
-from turnledger.domain.table_dice import Throws
+from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff import Comparison, compare
 from turnledger.projections.diff.lapses import Lapses
 
@@ -44,7 +44,7 @@ def whatif(
             turn=history.turn(turn, open_too=True),
             reason=f"A correction, tried as the what-if {name}",
             orders=Post(orders) if orders else None,
-            throws=Throws(dice, dice_source, overrule=True) if dice else None,
+            throws=TableRolls(dice, dice_source, overrule=True) if dice else None,
             rulings=[*settings, *(ruling_lines(rulings) if rulings else ())],
             drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),

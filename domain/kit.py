@@ -14,7 +14,7 @@ from turnledger.domain.ids import slug
 from turnledger.domain.names import invented_names
 from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
 from turnledger.domain.orders.grammar import read_line
-from turnledger.domain.rulings import create_as_ruled
+from turnledger.domain.rulings.entities import create_as_ruled
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
 from turnledger.domain.schema.facts import Fact, Facts, Weight
 from turnledger.domain.schema.forms import Form, Order, Ruling

@@ -27,19 +27,19 @@ def matches(pattern: str, roll_id: str) -> bool:
     return fnmatchcase(name, pattern) or ("#" in name and fnmatchcase(name.partition("#")[0], pattern))
 
 
-class Throw(Struct):
+class TableRoll(Struct):
     pattern: str
     faces: list[int]
     where: str
     matched: bool = False
 
 
-class Throws:
+class TableRolls:
     """The lines of a dice file, bound to rolls as those are made. A what-if's `overrule` earlier dice."""
 
     def __init__(self, text: str, source: str = "dice", overrule: bool = False) -> None:
         self.overrule = overrule
-        self.lines: list[Throw] = []
+        self.lines: list[TableRoll] = []
         self.bound: dict[str, list[int]] = {}
         self.problems: list[Problem] = []
         self._seen: list[str] = []
@@ -56,7 +56,7 @@ class Throws:
         self._wild = [(n, line) for n, line in enumerate(self.lines) if "*" in line.pattern]
         if len(self._wild) > limits.DICE_PATTERNS:
             raise Refusal(Problem(f"A dice file has at most {limits.DICE_PATTERNS:,} lines with a * in them.", source))
-        self._exact: dict[str, list[tuple[int, Throw]]] = {}
+        self._exact: dict[str, list[tuple[int, TableRoll]]] = {}
         for number, throw in enumerate(self.lines):
             self._exact.setdefault(throw.pattern, []).append((number, throw))
 
@@ -68,9 +68,9 @@ class Throws:
         elif not name.strip() or not all(face.isdecimal() and len(face) < 10 for face in faces):
             self.problems.append(Problem(f'"{line[:60]}" is not a roll\'s id, "=" and its faces.', where))
         else:
-            self.lines.append(Throw(read_pattern(name), [int(face) for face in faces], where))
+            self.lines.append(TableRoll(read_pattern(name), [int(face) for face in faces], where))
 
-    def take(self, roll_id: str, sides: int, count: int) -> Throw | None:
+    def take(self, roll_id: str, sides: int, count: int) -> TableRoll | None:
         """The last line that matches a roll, if its faces are possible."""
         name = roll_id.partition("/")[2]
         self._seen.append(name)
@@ -96,3 +96,6 @@ class Throws:
             self.problems.append(Problem(f'"{line.pattern[:200]}" matches no roll that was made.{nearest}', line.where))
         if self.problems:
             raise Refusal(self.problems, "Ids leave out the turn. `turnledger resolve --preview` shows the rolls.")
+
+
+Throws = TableRolls  # TEMPORARY ALIASES

@@ -84,9 +84,9 @@ def entity_id(view: View[Any, Any], name: str) -> str:
 
 def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:
     state, entities = view.state, {}
-    wanted = view.cast.by_name.get(slug(only)) if only and not view.lookup(slug(only)) else None
+    wanted = view.index.by_name.get(slug(only)) if only and not view.lookup(slug(only)) else None
     one = view.get(Entity, entity_id(view, only)) if only and not wanted else None
-    for kind in [view.cast.kinds[type(one)]] if one else [wanted] if wanted else view.cast.kinds.values():
+    for kind in [view.index.kinds[type(one)]] if one else [wanted] if wanted else view.index.kinds.values():
         for entity in [one] if one else view.all(kind.cls):
             values = view.values(entity.id)
             fields = {name: plain_value(kind.fields[name].shape, value) for name, value in values.items()}
@@ -96,7 +96,7 @@ def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:
 
 def shown_document(view: View[Any, Any], data: Shown, width: int = 100) -> Document:
     blocks: list[Block] = []
-    for kind in view.cast.kinds.values():
+    for kind in view.index.kinds.values():
         fields = [field for field in kind.fields.values() if Mark.SCRATCH not in field.shape.marks]
         rows = {key: values for key, values in data.entities.items() if values["kind"] == kind.name}
         if len(rows) == 1:

@@ -14,6 +14,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.filter import seen_by
+from turnledger.domain.game import load_world
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
@@ -93,7 +94,7 @@ class History:
 
     @cached_property
     def world(self) -> World[Any, Any]:
-        return World(self.rules, self.now)
+        return load_world(self.rules, self.now)
 
     @property
     def setup_turn(self) -> int:
@@ -117,7 +118,7 @@ class History:
         return self.state_at(None if turn is None else self.line.end_of(turn))
 
     def view(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
-        return View(self.world if turn is None else World(self.rules, self.state(turn)), viewer)
+        return View(self.world if turn is None else load_world(self.rules, self.state(turn)), viewer)
 
     def view_as(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
         """The view that a user means by `--as` and `--turn`."""

@@ -12,7 +12,7 @@ from turnledger.domain.schema.values import unknown
 
 def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:
     """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
-    parts, fields = text.split("."), {name for kind in view.cast.kinds.values() for name in kind.fields}
+    parts, fields = text.split("."), {name for kind in view.index.kinds.values() for name in kind.fields}
     if len(parts) == 1:
         raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD. `turnledger show ENTITY` lists the fields.")
     at = next((at for at in range(1, len(parts)) if field_name(parts[at]) in fields), len(parts) - 1)

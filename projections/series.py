@@ -58,7 +58,7 @@ class Tracker:
         for held in self.now.values():
             held.clear()
         for kind in sorted({kind for kind, _ in self.wanted}):
-            for entity in view.all(view.cast.by_name[kind].cls):
+            for entity in view.all(view.index.by_name[kind].cls):
                 self.kinds[entity.id] = kind
                 for name, value in view.values(entity.id).items():
                     self._set(entity.id, name, value)
@@ -135,7 +135,7 @@ def _words(view: View[Any, Any], path: str) -> str:
 
 def _usual(view: View[Any, Any]) -> str:
     """The first standing that the viewer sees of anyone."""
-    kind = view.cast.kinds[view.rules.actor]
+    kind = view.index.kinds[view.rules.actor]
     seen = {name for actor in view.actors() for name in view.values(actor.id)}
     return f"{kind.name}.{next((name for name in view.rules.standings if name in seen), view.rules.standings[0])}"
 
@@ -150,14 +150,14 @@ def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]
     typed, dot, key = path.partition(".")
     name, entity = field_name(typed), None
     if subject == "*":
-        kinds = list(view.cast.kinds.values())
-        actors = view.cast.kinds[view.rules.actor]
+        kinds = list(view.index.kinds.values())
+        actors = view.index.kinds[view.rules.actor]
         kinds = [actors] if name in actors.fields else kinds
-    elif slug(subject) in view.cast.by_name and not view.lookup(slug(subject)):
-        kinds = [view.cast.by_name[slug(subject)]]
+    elif slug(subject) in view.index.by_name and not view.lookup(slug(subject)):
+        kinds = [view.index.by_name[slug(subject)]]
     else:
         entity = entity_id(view, subject)
-        kinds = [view.cast.kinds[type(view.get(Entity, entity))]]
+        kinds = [view.index.kinds[type(view.get(Entity, entity))]]
     numeric = [kind for kind in kinds if name + ".KEY" * bool(dot) in _numbers(kind)]
     if not numeric:
         known = sorted({each for kind in kinds for each in _numbers(kind)})

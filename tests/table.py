@@ -8,13 +8,13 @@ from turnledger.commands.submit import Post
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
 from turnledger.domain.founding.setup import found, from_mapping
+from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
 from turnledger.domain.state import State, apply
-from turnledger.domain.table_dice import Throws
+from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.entities import shown
 from turnledger.projections.sentences import Narrator
 
@@ -51,8 +51,8 @@ class Table:
         return [warning.message for receipt in receipts for warning in receipt.warnings]
 
     def resolve(self, dice="", through=""):
-        game, usual = self._game(), Throws(self.dice).lines
-        throws = Throws(f"{self.dice}\n{dice}")
+        game, usual = self._game(), TableRolls(self.dice).lines
+        throws = TableRolls(f"{self.dice}\n{dice}")
         for line in throws.lines[: len(usual)]:
             line.matched = True
         game.play(secret_source("test"), through, throws=throws)

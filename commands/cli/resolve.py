@@ -28,10 +28,10 @@ def dice_file(path: str | None) -> tuple[str, str]:
     if path is None:
         return "", "dice"
     from turnledger.commands.intake import read_text
-    from turnledger.domain.table_dice import Throws
+    from turnledger.domain.table_dice import TableRolls
 
     text = read_text(path)
-    if not Throws(text, path).lines:
+    if not TableRolls(text, path).lines:
         raise Refusal(Problem("There are no dice in this file.", path), "A line reads `ACTOR/PURPOSE = FACE`.")
     return text, path
 

@@ -21,8 +21,8 @@ from turnledger.commands.promises.outputs import printed, reads
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
-from turnledger.domain.engine.game import Game
 from turnledger.domain.filter import UNEXPLAINED
+from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import STANDING
 from turnledger.domain.schema.facts import COMPUTED
 from turnledger.domain.schema.shapes import shapes_of

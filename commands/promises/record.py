@@ -22,8 +22,7 @@ from turnledger.commands.promises.fixtures import (
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
-from turnledger.domain.engine.world import World
+from turnledger.domain.game import Game, load_world
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.schema.shapes import stored
 from turnledger.domain.state import State
@@ -51,12 +50,12 @@ class RecordPromises(Fixtures):
         for _ in range(20):
             autofile(game.turn, everyone=True)
             game.play(secret_source("live"))
-            loaded = World[object, object](game.rules, game.state).cast.entities
+            loaded = load_world(game.rules, game.state).index.entities
             assert {
-                key: msgspec.structs.replace(live, rev=0) for key, live in game.turn.cast.entities.items()
+                key: msgspec.structs.replace(live, rev=0) for key, live in game.turn.index.entities.items()
             } == loaded
             unprimed = Game(game.rules, game.state)
-            unprimed.computer.record()
+            unprimed.computed.record()
             assert unprimed.unsaved() == [], "a formula reads a field that is marked INERT"
 
     def test_the_rules_give_the_recorded_results_again(self, long: Campaign) -> None:

@@ -11,8 +11,8 @@ from turnledger.commands.promises.outputs import Words, printed, reads, without_
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, sees
-from turnledger.domain.engine.game import Game
 from turnledger.domain.filter import seen_by
+from turnledger.domain.game import Game
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.shapes import Shape
 
@@ -49,7 +49,7 @@ def _unseen_rulings(campaign: Campaign, viewer: str) -> Iterator[str]:
     """Changes each field that is hidden from a viewer, in a few entities of each kind, unless that shows elsewhere."""
     history, kept = campaign.history(), list[str]()
     game = Game(campaign.rules, history.state())
-    for kind in history.world.cast.kinds.values():
+    for kind in history.world.index.kinds.values():
         for field in kind.fields.values():
             hidden = [e for e in history.world.all(kind.cls) if not sees(viewer, kind.audience(e, field.seen))]
             for entity in hidden[:2] if field.origin == "kept" else ():

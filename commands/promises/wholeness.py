@@ -9,8 +9,8 @@ from turnledger.commands.samples import sample_setup, starter_setup
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
-from turnledger.domain.engine.world import World
 from turnledger.domain.filter import UNEXPLAINED, seen_by
+from turnledger.domain.game import load_world
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.schema.facts import COMMON
 from turnledger.domain.schema.forms import form_name
@@ -25,11 +25,11 @@ class WholenessPromises(Fixtures):
     def test_every_order_reads_back_from_its_text(self, long: Campaign) -> None:
         history = long.history()
         for turn in range(1, self.long_turns + 1):
-            world = World[Any, Any](long.rules, history.state(turn - 1))
+            world = load_world(long.rules, history.state(turn - 1))
             for order in events_of(long, turn, turn):
                 if isinstance(order, ev.OrderGiven):
-                    read = read_line(View(world, order.actor), world.cast.forms.values(), order.text)
-                    assert read == world.order_from(order).bare(), order.text
+                    read = read_line(View(world, order.actor), world.index.forms.values(), order.text)
+                    assert read == world.index.load_order(order).bare(), order.text
 
     def test_what_check_accepts_resolve_understands(self, make: Make) -> None:
         typed, played = make(), make(6)
@@ -64,7 +64,7 @@ class WholenessPromises(Fixtures):
                 assert all(len(row) == len(sheet.columns) for row in sheet.rows)
             assert not rules.picture or rules.picture(view)
             assert long.status(viewer).turn == self.long_turns + 1
-        assert set(rules.standings) <= history.world.cast.kinds[rules.actor].fields.keys()
+        assert set(rules.standings) <= history.world.index.kinds[rules.actor].fields.keys()
 
     def test_the_starter_setup_plays_with_and_without_orders(self, make: Make, tmp_path: Path) -> None:
         (tmp_path / "setup.toml").write_text(starter_setup(self.rules), encoding="utf-8")

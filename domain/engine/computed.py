@@ -8,67 +8,70 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import NOBODY
 from turnledger.domain.codec import encode
 from turnledger.domain.engine.changes import stored_as
-from turnledger.domain.engine.readers import TURN, Readers
+from turnledger.domain.engine.dependencies import TURN, Dependents
+from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.recorder import Recorder
-from turnledger.domain.engine.world import Watched
+from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import COMPUTED
 
 
-def mark_of(result: Any) -> int | None:
+def arithmetic_checksum(result: Any) -> int | None:
     """A checksum of a result's arithmetic, since the terms can change while the value stays."""
     return crc32(encode(result)) if type(result) is Amount else None
 
 
-class Computer:
-    """Keeps the record of computed fields up with one live world."""
+class ComputedFields:
+    """Keeps the recorded values of computed fields up to date. Only formulas whose inputs changed run again."""
 
-    def __init__(self, turn: Recorder[Any, Any]) -> None:
-        self.turn = turn
-        self.world: Watched | None = None
-        self.readers = Readers[str]()
-        self.number = 0
+    def __init__(self, index: EntityIndex, recorder: Recorder) -> None:
+        self._index, self._recorder = index, recorder
+        self._dependents = Dependents[str]()
+        self._turn_number = 0
+        self._options = self._tables = None
 
     def record(self) -> None:
-        turn = self.turn
-        if turn.rules.formulas:
-            entities, kinds = turn.cast.entities, turn.cast.kinds
-            for entity_id in sorted(self._stale()):
-                if (entity := entities.get(entity_id)) and kinds[type(entity)].formulas:
+        index = self._index
+        if index.rules.formulas:
+            for entity_id in sorted(self._stale_ids()):
+                if (entity := index.entities.get(entity_id)) and index.kinds[type(entity)].formulas:
                     self._compute(entity)
-        turn.touched.clear()
+        self._recorder.touched.clear()
 
-    def _stale(self) -> set[str]:
-        turn, world, readers = self.turn, self.world, self.readers
-        moved_on, self.number = self.number != turn.number, turn.number
-        if world is None or world.options is not turn.options or world.tables is not turn.tables:
-            self.world = Watched(turn, set())
-            return set(turn.cast.entities)
-        stale, cast = set(turn.touched), turn.cast
-        if moved_on:
-            stale.update(readers.pop(TURN, ()))
-        for entity_id, old in turn.touched.items():
-            stale.update(readers.of(cast.indexes, old, cast.entities.get(entity_id)))
+    def _stale_ids(self) -> set[str]:
+        index, touched = self._index, self._recorder.touched
+        new_turn, self._turn_number = self._turn_number != index.state.turn, index.state.turn
+        if self._options is not index.options or self._tables is not index.tables:
+            self._options, self._tables = index.options, index.tables
+            return set(index.entities)
+        stale = set(touched)
+        if new_turn:
+            stale.update(self._dependents.pop(TURN, ()))
+        for entity_id, old in touched.items():
+            stale.update(self._dependents.invalidate(index.by_field, old, index.entities.get(entity_id)))
         return stale
 
     def _compute(self, entity: Entity) -> None:
-        turn, world = self.turn, self.world
-        assert world is not None
-        kind, fields = turn.cast.kinds[type(entity)], turn.state.record[entity.id]
-        world.reads = set()
+        index, reads = self._index, set[Any]()
+        world: World[Any, Any] = World(index, reads)
+        kind, fields = index.kinds[type(entity)], index.state.record[entity.id]
         for formula in kind.formulas:
             name, result = formula.name, formula.compute(world, entity)
-            value, mark = stored_as(formula.shape, result), mark_of(result)
-            before, marked = fields.get(name), fields.get("_" + name)
-            if value == before and mark == marked:
+            value, checksum = stored_as(formula.shape, result), arithmetic_checksum(result)
+            old_value, old_checksum = fields.get(name), fields.get("_" + name)
+            if value == old_value and checksum == old_checksum:
                 continue
             seen, working = kind.audiences[formula.seen](entity), kind.audiences[formula.working](entity)
-            changes = [ev.Change(entity.id, name, None, before, value, seen)] if value != before else []
+            changes = [ev.Change(entity.id, name, None, old_value, value, seen)] if value != old_value else []
             audience = seen if changes else working
-            if mark != marked:
-                changes.append(ev.Change(entity.id, "_" + name, None, marked, mark, NOBODY))
+            if checksum != old_checksum:
+                changes.append(ev.Change(entity.id, "_" + name, None, old_checksum, checksum, NOBODY))
             about = {"id": entity.id, "name": entity.name}
-            figures = {"entity": about, "field": name, "value": value if mark is None else result}
-            actor = entity.id if kind.cls is turn.rules.actor else ""
-            turn.emit(ev.Outcome(changes, COMPUTED.kind, f"formula.{name}", "", actor, audience, figures, working))
-        self.readers.note(entity.id, world.reads)
+            figures = {"entity": about, "field": name, "value": value if checksum is None else result}
+            actor = entity.id if kind.cls is index.rules.actor else ""
+            rule = f"formula.{name}"
+            self._recorder.emit(ev.Outcome(changes, COMPUTED.kind, rule, "", actor, audience, figures, working))
+        self._dependents.add(entity.id, reads)
+
+
+mark_of = arithmetic_checksum  # TEMPORARY ALIASES

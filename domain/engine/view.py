@@ -6,14 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, OWN, PUBLIC, sees
-from turnledger.domain.engine.readers import index_keys
+from turnledger.domain.engine.dependencies import index_keys
 from turnledger.domain.engine.world import E, Options, T, Tables, World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.schema.entities import Actor, Entity, Kind
 from turnledger.domain.schema.forms import Order
 
-CROWD = 24
+MANY_ACTORS = 24
+"""With more actors than this, an actor's sheets list only what is its own."""
+CROWD = MANY_ACTORS  # TEMPORARY ALIASES
 
 
 class View(World[Options, Tables]):
@@ -23,7 +25,7 @@ class View(World[Options, Tables]):
     """
 
     def __init__(self, world: World[Options, Tables], viewer: str) -> None:
-        self.share(world)
+        super().__init__(world.index)
         self.viewer = viewer
         self._world = world
         self._masks: dict[str, tuple[Entity, Any]] = {}
@@ -31,7 +33,7 @@ class View(World[Options, Tables]):
     @property
     def narrow(self) -> bool:
         """Whether this is an actor's view of a campaign so large that its sheets should list only its own."""
-        return self.viewer not in (GM, PUBLIC) and len(self.cast.members[self.rules.actor]) > CROWD
+        return self.viewer not in (GM, PUBLIC) and len(self.index.members[self.rules.actor]) > MANY_ACTORS
 
     def listed(self, cls: type[E], field: str = "id") -> list[E]:
         """What a sheet should list of a kind: all, or in a narrow view those whose `field` names the viewer."""
@@ -48,7 +50,7 @@ class View(World[Options, Tables]):
     def _masked(self, entity: E) -> E | None:
         known = self._masks.get(entity.id)
         if known is None or known[0] is not entity:
-            known = self._masks[entity.id] = entity, self._mask(self.cast.kinds[type(entity)], entity)
+            known = self._masks[entity.id] = entity, self._mask(self.index.kinds[type(entity)], entity)
         return known[1]  # type: ignore[return-value]
 
     def _mask(self, kind: Kind, entity: Entity) -> Entity | None:
@@ -63,7 +65,7 @@ class View(World[Options, Tables]):
         entity = self._entities.get(entity_id)  # type: ignore[arg-type]
         if not isinstance(entity, cls):
             return None
-        return entity if type(entity) in self.cast.unmasked else self._masked(entity)
+        return entity if type(entity) in self.index.unmasked else self._masked(entity)
 
     def get(self, cls: type[E], entity_id: str) -> E:
         entity = self.find(cls, entity_id)
@@ -72,10 +74,10 @@ class View(World[Options, Tables]):
         return entity
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
-        entities = self.cast.select(cls, where)
-        if not entities or cls in self.cast.unmasked:
+        entities = self.index.select(cls, where)
+        if not entities or cls in self.index.unmasked:
             return entities
-        kind, seen = self.cast.kinds[cls], list(filter(None, map(self._masked, entities)))
+        kind, seen = self.index.kinds[cls], list(filter(None, map(self._masked, entities)))
         for field, value in where.items():
             if field in kind.blanks[PUBLIC]:
                 seen = [entity for entity in seen if value in index_keys(getattr(entity, field))]
@@ -96,6 +98,6 @@ class View(World[Options, Tables]):
     def values(self, entity_id: str) -> dict[str, Any]:
         """The recorded fields of an entity that the viewer sees: kept, computed and the GM's own."""
         entity, fields = self._entities[entity_id], self.state.record[entity_id]
-        kind = self.cast.kinds[type(entity)]
+        kind = self.index.kinds[type(entity)]
         visible = {seen: sees(self.viewer, kind.audience(entity, seen)) for seen in (PUBLIC, OWN, GM)}
         return {name: fields.get(name) for name, field in kind.fields.items() if visible[field.seen]}

@@ -7,12 +7,12 @@ from msgspec.structs import astuple
 
 from turnledger.domain import limits
 from turnledger.domain.codec import as_stored
-from turnledger.domain.engine.game import Game
+from turnledger.domain.engine.creation import checked_name, given_identity, read_entity
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.events import Founded
-from turnledger.domain.founding.drafting import checked_name, draft, named
 from turnledger.domain.founding.inline import with_inline
 from turnledger.domain.founding.rawsetup import RawSetup, Row
+from turnledger.domain.game import Game
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.registry import rule_set, rule_set_names
 from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, Kind, kind_name
@@ -52,14 +52,14 @@ def _with_text_keys(value: Any) -> Any:
 
 def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:
     """A game whose first turn is still to open, and the setup's computed values that differ from ours."""
-    reader = _Reader(raw)
+    reader = _SetupReader(raw)
     game = Game(reader.rules)
     if problems := game.found(reader.founded(seed)):
         raise reader.refusal([Problem(str(error), reader.where(entity_id)) for entity_id, error in problems])
     return game, list(reader.differences(game))
 
 
-class _Reader:
+class _SetupReader:
     def __init__(self, raw: RawSetup) -> None:
         self.raw = raw
         if not isinstance(raw.top.get("rules"), str):
@@ -187,10 +187,10 @@ class _Reader:
             self.problems.append(Problem(f"The setup needs at least one {actor}.", self.raw.source))
         for kind, row in rows:
             try:
-                if identity := named(kind, row.values):
+                if identity := given_identity(kind, row.values):
                     self.claim(kind, *identity, row)
             except Illegal:
-                continue  # `draft` reports it, in its place among the row's other problems.
+                continue  # `read_entity` reports it, in its place among the row's other problems.
         return [values for kind, row in rows if (values := self.entity(kind, row))]
 
     def claim(self, kind: Kind, entity_id: str, name: str, row: Row) -> None:
@@ -202,7 +202,7 @@ class _Reader:
             self.problems.append(Problem(message, row.where))
 
     def entity(self, kind: Kind, row: Row) -> dict[str, Any] | None:
-        def complain(key: str, error: Illegal) -> None:
+        def on_error(key: str, error: Illegal) -> None:
             advice = ""
             if key != "id" and field_name(key) not in kind.fields:
                 # A sheet's extra column is one problem, however many rows it has.
@@ -213,7 +213,7 @@ class _Reader:
             self.problems.append(Problem(f"{error}{advice}", row.at(key)))
 
         given = {key: value for key, value in row.values.items() if (key, value) != ("kind", kind.name)}
-        values = draft(kind, given, self, lambda entity_id: self.known[entity_id][1], complain)
+        values = read_entity(kind, given, self, lambda entity_id: self.known[entity_id][1], on_error)
         if values is None:
             return None
         if "id" not in given and "name" not in given:

@@ -34,12 +34,14 @@ def record_block(
     turn: Turn[Any, Any], block: ev.BlockFiled, actor: Actor, orders: Sequence[Order], standing: Sequence[bool] = ()
 ) -> None:
     """Records orders that have passed review."""
-    turn.emit(block)
+    turn.recorder.emit(block)
     for number, order in enumerate(orders):
         args = order.bare().args()
         audience, stands = order.audience(turn, actor), bool(standing and standing[number])
-        turn.emit(ev.OrderGiven(order.id, actor.id, order.typed, form_name(order), args, order.when, audience, stands))
-        turn.cast.orders[order.id] = order
+        turn.recorder.emit(
+            ev.OrderGiven(order.id, actor.id, order.typed, form_name(order), args, order.when, audience, stands)
+        )
+        turn.index.orders[order.id] = order
 
 
 def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
@@ -50,9 +52,9 @@ def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderG
         lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
     else:
         given, lapsed = _reviewed_again(turn, view, actor, block.more, given)
-    turn.emit(block, *given)
+    turn.recorder.emit(block, *given)
     if lapsed:
-        turn.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
+        turn.recorder.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
 
 
 def _reviewed_again(
@@ -61,9 +63,9 @@ def _reviewed_again(
     """The orders as things now stand, and why any of them lapse."""
     earlier, live, lapsed = staying(view, actor, more), [], {}
     for each in given:
-        order = turn.order_from(each)
+        order = turn.index.load_order(each)
         try:
-            turn.check_words(type(order), each.args)
+            turn.index.check_words(type(order), each.args)
             live.append(order)
         except Illegal as error:
             lapsed[each.id] = str(error)
@@ -72,7 +74,7 @@ def _reviewed_again(
         live = [order for order in live if order.id not in lapsed]
     now = []
     for each in given:
-        order = turn.cast.orders[each.id]
+        order = turn.index.orders[each.id]
         # What an order names may have become a secret since it was first filed.
         audience = each.audience if each.id in lapsed else order.audience(turn, actor)
         same = each.phase == order.when and each.audience == audience

@@ -220,4 +220,4 @@ class _Reader(Generic[F]):
 
     def label(self, slot: Slot) -> str:
         shape = _item(slot.shape)
-        return self.world.label(*shape.kinds) if shape.sort == "ref" else slot.name.replace("_", " ")
+        return self.world.index.label(*shape.kinds) if shape.sort == "ref" else slot.name.replace("_", " ")

@@ -63,7 +63,7 @@ def submit(
     for number, line in enumerate(block.lines, start=1):
         try:
             suggest = problems + len(errors) < limits.SUGGESTIONS
-            order = read_line(view, view.cast.forms.values(), line.text, suggest=suggest)
+            order = read_line(view, view.index.forms.values(), line.text, suggest=suggest)
             orders.append(stamped(order, new_id, number, actor, strip_comment(line.text)))
             lines[orders[-1].id] = line
         except Illegal as error:
@@ -82,7 +82,7 @@ def submit(
         warnings=[Problem(str(error), line.where) for line, error in errors],
         ignored=list(block.ignored),
         replaced=[given.text for given in old if not given.standing and given.phase not in turn.state.done],
-        ended=[g.text for g in old if g.standing and (view.cast.forms[g.form], g.text.casefold()) not in renewed],
+        ended=[g.text for g in old if g.standing and (view.index.forms[g.form], g.text.casefold()) not in renewed],
     )
     record_block(turn, ev.BlockFiled(new_id, actor_id, PLAYER, block.more, block.typed), actor, orders, standing)
     return receipt
@@ -91,7 +91,7 @@ def submit(
 def _author(turn: Turn[Any, Any], block: Block, only: str | None, sender: str | None, suggest: bool) -> str:
     view = View(turn, only or PUBLIC)
     if not suggest and view.lookup(slug(block.actor), Ref.ACTOR) is None:
-        raise unknown(view.label(Ref.ACTOR), block.actor, ())
+        raise unknown(view.index.label(Ref.ACTOR), block.actor, ())
     actor = turn.get(Actor, view.identify(block.actor, Ref.ACTOR))
     if only is not None and actor.id != only:
         raise Illegal(

@@ -46,8 +46,8 @@ class SetOption(Ruling, frozen=True, tag="option"):
         values = read_value(Shape("struct", struct=struct), given, self.shelf, turn, current)
         top = field_name(self.key.partition(".")[0])
         with turn.outcome(self.fact, key=self.key, value=self.value):
-            turn.keep(self.shelf, top, values[top], PUBLIC)
-        turn.load_settings()
+            turn.recorder.set_campaign_key(self.shelf, top, values[top], PUBLIC)
+        turn.recorder.load_settings()
 
 
 class SetTable(SetOption, frozen=True, tag="table"):
@@ -91,7 +91,7 @@ class Modify(Ruling, frozen=True, tag="modify"):
         }
         key = f"{ruling.id}/{sum(key.startswith(f'{ruling.id}/') for key in turn.state.campaign['modifiers'])}"
         with turn.outcome(facts.MODIFIED, to=ruling.audience, rolls=pattern, sum=self.amount, turns=self.turns):
-            turn.keep("modifiers", key, modifier, GM)
+            turn.recorder.set_campaign_key("modifiers", key, modifier, GM)
 
 
 class Transfer(Ruling, frozen=True, tag="transfer"):

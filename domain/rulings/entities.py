@@ -6,13 +6,14 @@ from typing import Annotated, Any, ClassVar, Self
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import amount
+from turnledger.domain.engine.creation import checked_name, create_entities, read_entity, write_field
 from turnledger.domain.engine.turn import Turn
-from turnledger.domain.engine.world import World
+from turnledger.domain.engine.world import E, World
 from turnledger.domain.errors import Illegal
-from turnledger.domain.founding.drafting import checked_name, draft, enter, write
 from turnledger.domain.ids import field_name, slug
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.schema import facts
-from turnledger.domain.schema.entities import Actor, Entity, Field, Kind, replace
+from turnledger.domain.schema.entities import Actor, Entity, Field, Kind, kind_name, replace
 from turnledger.domain.schema.forms import Ruling
 from turnledger.domain.schema.shapes import Ref, Shape, stored
 from turnledger.domain.schema.values import checked_number, quoted, read_value, unknown
@@ -41,7 +42,7 @@ class _FieldRuling(Ruling, frozen=True):
     value: str = ""
 
     def refine(self, world: World[Any, Any]) -> Self:
-        kind = world.cast.kinds[type(world.get(Entity, self.entity))]
+        kind = world.index.kinds[type(world.get(Entity, self.entity))]
         field, value = split_key(self.field, kind.fields, f"field of {kind.name}", self.link)
         return replace(self, field=field, value=value)
 
@@ -54,7 +55,7 @@ class _FieldRuling(Ruling, frozen=True):
 
     def run(self, turn: Turn[Any, Any]) -> None:
         entity = turn.get(Entity, self.entity)
-        kind = turn.cast.kinds[type(entity)]
+        kind = turn.index.kinds[type(entity)]
         name, _, key = self.field.partition(".")
         if name not in kind.fields:
             raise unknown(f"field of {kind.name}", name, kind.fields)
@@ -76,7 +77,7 @@ class _FieldRuling(Ruling, frozen=True):
         fact = facts.FIELD_ADDED if "sum" in figures else facts.FIELD_SET
         label = f"{name}.{key}" if key else name
         with turn.outcome(fact, to=kind.audience(entity, field.seen), entity=entity, field=label, **figures):
-            write(turn, entity, name, value)
+            write_field(turn, entity, name, value)
 
 
 def _free_name(turn: Turn[Any, Any], name: str, entity_id: str) -> str:
@@ -131,8 +132,8 @@ class Create(Ruling, frozen=True, tag="create"):
     given: dict[str, str] = {}  # noqa: RUF012 - msgspec makes a new one for each instance
 
     def refine(self, world: World[Any, Any]) -> Self:
-        name, rest = split_key(self.kind, world.cast.by_name, "kind", "=")
-        fields = {"id": None, **world.cast.by_name[name].fields}
+        name, rest = split_key(self.kind, world.index.by_name, "kind", "=")
+        fields = {"id": None, **world.index.by_name[name].fields}
         given, key, start = {}, "name", 0
         for found in _ASSIGNMENT.finditer(rest):
             holder = fields.get(key)
@@ -151,18 +152,18 @@ class Create(Ruling, frozen=True, tag="create"):
         return " ".join(["create", self.kind, *(f'{key}="{text}"' for key, text in self.given.items())])
 
     def run(self, turn: Turn[Any, Any]) -> None:
-        kind = turn.cast.by_name[self.kind]
+        kind = turn.index.by_name[self.kind]
         if computed := [formula.name for formula in kind.formulas if formula.name in self.given]:
             raise Illegal(f"{computed[0]} is computed from other fields, and cannot be given.")
         errors: list[str] = []
-        row = draft(kind, self.given, turn, turn.state.name_of, lambda _, error: errors.append(str(error)))
+        row = read_entity(kind, self.given, turn, turn.state.name_of, lambda _, error: errors.append(str(error)))
         if row is None:
             raise Illegal(" ".join(errors))
         if turn.taken(row["id"]) or ("id" not in self.given and turn.lookup(row["id"])):
             raise Illegal(f"The name {quoted(row['name'])} is taken, or once was.")
         if len(turn.state.record) > limits.ENTITIES:
             raise Illegal(f"A campaign has at most {limits.ENTITIES:,} entities.")
-        for _, error in list(enter(turn, [row], facts.CREATED)):
+        for _, error in list(create_entities(turn, [row], facts.CREATED)):
             raise error
 
 
@@ -177,10 +178,10 @@ class Remove(Ruling, frozen=True, tag="remove"):
         turn.get(Entity, self.entity)
         while doomed:
             if entity := turn.find(Entity, doomed.pop()):
-                kind = turn.cast.kinds[type(entity)]
+                kind = turn.index.kinds[type(entity)]
                 with turn.outcome(facts.REMOVED, to=kind.audience(entity), entity=entity, kind=kind.name):
                     turn.remove(entity)
-                    for other in turn.cast.kinds.values():
+                    for other in turn.index.kinds.values():
                         doomed += _forget(turn, other, entity)
         if not turn.actors():
             raise Illegal("A campaign needs at least one actor.")
@@ -213,3 +214,10 @@ def _without(name: str, value: Any, gone: str) -> dict[str, Any]:
     if isinstance(value, dict):
         return {name: {key: item for key, item in value.items() if key != gone}}
     return {name: tuple(item for item in value if item != gone) if isinstance(value, tuple) else None}
+
+
+def create_as_ruled(turn: Turn[Any, Any], cls: type[E], words: str) -> E:
+    """Does what `create KIND WORDS` does, for a rule set's own ruling that takes `NAME FIELD=VALUE...`."""
+    known = set(turn.index.members[cls])
+    read_line(turn, [Create], f"create {kind_name(cls)} {words}", "a ruling").run(turn)
+    return next(entity for entity in turn.all(cls) if entity.id not in known)

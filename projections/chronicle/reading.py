@@ -8,9 +8,9 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.view import View
-from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
+from turnledger.domain.game import load_world
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.state import apply
 from turnledger.domain.words import listed
@@ -164,7 +164,7 @@ class Reading:
         return self.narrator.tell(CHAPTER_ENDS.kind, "", figures)
 
     def _view(self) -> View[object, object]:
-        return View(World(self.history.rules, self.state), self.viewer)
+        return View(load_world(self.history.rules, self.state), self.viewer)
 
     def _frame(self, turn: int) -> None:
         date = self.history.date(turn).label if turn > self.history.setup_turn else "At the start"

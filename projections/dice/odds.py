@@ -95,7 +95,7 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
 
 def _meant(view: View[Any, Any], text: str) -> list[Watched]:
     name, _, field = text.rpartition(".")
-    kinds = [cls for cls, kind in view.cast.kinds.items() if slug(kind.name) == slug(name)]
+    kinds = [cls for cls, kind in view.index.kinds.items() if slug(kind.name) == slug(name)]
     if not name:
         entities = view.actors()
     elif kinds and view.lookup(slug(name)) is None:
@@ -112,7 +112,7 @@ def _meant(view: View[Any, Any], text: str) -> list[Watched]:
 
 def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> list[Watched]:
     return [
-        Watched(entity.id, field, view.cast.kinds[type(entity)].fields[field].shape.sort)
+        Watched(entity.id, field, view.index.kinds[type(entity)].fields[field].shape.sort)
         for entity in entities
         if field in view.values(entity.id)
     ]

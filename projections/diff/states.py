@@ -57,7 +57,7 @@ def _settings(a: View[Any, Any], b: View[Any, Any]) -> Iterator[Difference]:
 
 
 def _fields(a: View[Any, Any], b: View[Any, Any], entity: Entity) -> Iterator[Difference]:
-    ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.cast.kinds[type(entity)].fields
+    ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.index.kinds[type(entity)].fields
     for name, value in theirs.items():
         shape = fields[name].shape
         if name not in ours or ours[name] == value or Mark.SCRATCH in shape.marks:

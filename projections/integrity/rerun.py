@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
-from turnledger.domain.engine.readjudication import moves_in, retake
 from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.game import Game
+from turnledger.domain.game.readjudication import recorded_inputs, replay_input
 from turnledger.domain.schema.facts import ORDER_FAILED
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import Entry
@@ -31,11 +31,11 @@ class Rerun:
 
     def take(self, entry: Entry, events: list[ev.Event]) -> str | None:
         try:
-            for move in moves_in(events):
-                retake(self.game, move)
+            for move in recorded_inputs(events):
+                replay_input(self.game, move)
         except (Refusal, Illegal) as error:
             return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
-        made = codec.encode([event for page in self.game.pages() for event in page.events])
+        made = codec.encode([event for page in self.game.take_batches() for event in page.events])
         if made == entry.payload and not (self.recorded or self.made):
             return None
         self.recorded += ((entry.turn, event) for event in events)

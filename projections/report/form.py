@@ -21,7 +21,7 @@ from turnledger.projections.orders import Fate
 def reminders(view: View[Any, Any]) -> list[str]:
     """How each order is written, as comments."""
     lines = ["# Write one order a line, without the #. Put `every turn:` before one to make it stand."]
-    for form in view.cast.forms.values():
+    for form in view.index.forms.values():
         lines.append(f"#   {usages(form, view.tables)[0]}{'' if form.actions else '  (free)'}")
     return lines
 
@@ -57,7 +57,7 @@ def _prefix(given: OrderGiven) -> str:
 
 def _reading(view: View[Any, Any], given: OrderGiven) -> tuple[Order, str]:
     """An order in the player's own words, or in ours where a name has changed so that those would be misread."""
-    meant, forms = view.order_from(given).bare(), view.cast.forms.values()
+    meant, forms = view.index.load_order(given).bare(), view.index.forms.values()
     with suppress(Illegal):
         if read_line(view, forms, given.text) == meant:
             return meant, given.text

@@ -8,8 +8,8 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
-from turnledger.domain.engine.view import CROWD, View
-from turnledger.domain.engine.world import World
+from turnledger.domain.engine.view import MANY_ACTORS, View
+from turnledger.domain.game import load_world
 from turnledger.domain.schema.entities import Actor, kind_name
 from turnledger.projections.dice.keys import audiences, commitments_of
 from turnledger.projections.history import History
@@ -35,10 +35,10 @@ class Press:
         self.history = history
         self.turn = history.turn(turn, open_too=True)
         self.current = turn is None or self.turn == history.open_turn
-        self.world = history.world if self.current else World(history.rules, history.state(self.turn))
+        self.world = history.world if self.current else load_world(history.rules, history.state(self.turn))
         self.narrator = Storyteller(history.rules, self.world.state.name_of, templates)
         self.actors: list[str] = [actor.id for actor in self.world.actors()]
-        self.large = len(self.actors) > CROWD
+        self.large = len(self.actors) > MANY_ACTORS
         self.told = self._sorted(self.turn)
         self.next = self._sorted(self.turn + 1) if self.turn < history.open_turn else None
         self.since = self.next if self.current else None
@@ -135,7 +135,7 @@ class Press:
     @cached_property
     def _kept(self) -> dict[str, list[str]]:
         kept: dict[str, list[str]] = {}
-        for entity in self.world.cast.entities.values():
+        for entity in self.world.index.entities.values():
             for keeper in entity.keepers().split(","):
                 kept.setdefault(keeper, []).append(entity.id)
         return kept
@@ -144,7 +144,7 @@ class Press:
         sheets = self._rule_sheets(view)
         if abridged:
             for place, sheet in enumerate(sheets):
-                if len(sheet.rows) > CROWD:
+                if len(sheet.rows) > MANY_ACTORS:
                     public = self._public_rows.get(sheet.title, ())
                     sheets[place] = Sheet(sheet.title, sheet.columns, [row for row in sheet.rows if row not in public])
         sheets += tables.custom_sheets(view, self._kept.get(view.viewer, []) if abridged else None)

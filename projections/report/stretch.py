@@ -68,7 +68,7 @@ def stretch(source: Sorted, events: list[ev.Event], view: View[Any, Any], no_act
     money = rules.treasury.field if rules.treasury else None
     told.accounts = accounts(lines, rules.treasury, narrator, no_actors) if rules.treasury else []
     unexplained = [outcome for outcome, _ in lines if outcome.kind == UNEXPLAINED]
-    told.changes = list(shifts(unexplained, view.cast, view.state, money))
+    told.changes = list(shifts(unexplained, view.index, view.state, money))
     return told
 
 

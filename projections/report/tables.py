@@ -22,7 +22,7 @@ LEADERS = 10
 
 def comparable(world: World[Any, Any], viewer: str) -> list[str]:
     """The standings that a viewer sees of every actor, the one that decides the lead first."""
-    fields = world.cast.kinds[world.rules.actor].fields
+    fields = world.index.kinds[world.rules.actor].fields
     return [name for name in world.rules.standings if viewer == GM or fields[name].seen == PUBLIC]
 
 
@@ -43,7 +43,7 @@ def standings(view: View[Any, Any], net: Net) -> Standings:
 
 def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[Shift]:
     """`before` is given only for what has changed. What is and was empty is left out."""
-    fields, state = view.cast.kinds[type(actor)].fields, view.state
+    fields, state = view.index.kinds[type(actor)].fields, view.state
     for name, value in view.values(actor.id).items():
         shape = fields[name].shape
         before = net.get((actor.id, name, None), (value,))[0]
@@ -60,7 +60,7 @@ def _needs_a_table(shape: Shape) -> bool:
 
 def custom_sheets(view: View[Any, Any], only: list[str] | None = None) -> Iterator[Sheet]:
     """The fields that the GM declared: a table for each kind that has any, of all its entities or `only` some."""
-    for kind in view.cast.kinds.values():
+    for kind in view.index.kinds.values():
         fields = [field for field in kind.fields.values() if field.origin == "custom"]
         if not fields:
             continue

@@ -7,7 +7,7 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.display import Cell
-from turnledger.domain.engine.cast import Cast
+from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
@@ -69,7 +69,7 @@ def net_changes(outcomes: Iterable[ev.Outcome]) -> dict[tuple[str, str, str | No
     return net
 
 
-def shifts(outcomes: Sequence[ev.Outcome], cast: Cast, state: State, skip: str | None = None) -> Iterator[Shift]:
+def shifts(outcomes: Sequence[ev.Outcome], cast: EntityIndex, state: State, skip: str | None = None) -> Iterator[Shift]:
     """What some outcomes changed, apart from the field `skip`. One that comes or goes is just that."""
     net = net_changes(outcomes)
     for (entity, name, key), (before, after) in net.items():

@@ -5,7 +5,7 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import sees
 from turnledger.domain.codec import as_stored
-from turnledger.domain.engine.computed import mark_of
+from turnledger.domain.engine.computed import arithmetic_checksum
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.entities import Entity
@@ -19,12 +19,14 @@ def formula_of(history: History, view: View[Any, Any], subject: Subject) -> str 
     """It is worked out again and held to the recorded checksum, since the record itself may lie years back."""
     world, name = view.whole, subject.field.name
     entity = world.get(Entity, subject.entity)
-    kind, mark = world.cast.kinds[type(entity)], world.state.record[entity.id].get(f"_{name}")
+    kind, mark = world.index.kinds[type(entity)], world.state.record[entity.id].get(f"_{name}")
     formula = next(each for each in kind.formulas if each.name == name)
     if mark is None or not sees(view.viewer, kind.audiences[formula.working](entity)):
         return None
     result = formula.compute(world, entity)
-    figure = as_stored(result) if mark_of(result) == mark else _recorded(history, view, entity.id, f"_{name}")
+    figure = (
+        as_stored(result) if arithmetic_checksum(result) == mark else _recorded(history, view, entity.id, f"_{name}")
+    )
     return next(workings(figure), None)
 
 

@@ -87,10 +87,10 @@ def subject_of(history: History, view: View[Any, Any], entity: str, field: str |
             raise
         removed, changes = removal
         found, last = changes[-1].entity, {change.field: change.before for change in changes}
-        kind, name = view.cast.by_name[last[ev.KIND]], last.get("name", found)
+        kind, name = view.index.by_name[last[ev.KIND]], last.get("name", found)
         visible = [n for n, f in kind.fields.items() if n in last or f.seen == PUBLIC or view.viewer == GM]
     else:
-        kind, name = view.cast.kinds[type(view.get(Entity, found))], state.name_of(found)
+        kind, name = view.index.kinds[type(view.get(Entity, found))], state.name_of(found)
         last = view.values(found)
         visible = list(last)
     typed, dot, key = field.partition(".")
@@ -114,7 +114,7 @@ def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: lis
 
 def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, list[ev.Change]] | None:
     """The turn in which the viewer saw an entity of this name removed, and the changes that it then saw."""
-    key, kinds = slug(name), view.cast.kinds
+    key, kinds = slug(name), view.index.kinds
     spellings = {cls.tidy_id(key) for cls in kinds}
     ids = {id for id, last in view.state.campaign["retired"].items() if id in spellings or slug(last) == key}
     ids |= {cls.tidy_id(key) for cls in kinds if cls.recurs}

@@ -32,7 +32,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     last = view.number if subject.removed is None else subject.removed
     if since is not None and since > view.number:
         raise Refusal(f"Turn {since} comes after turn {numbered(history, view.number)}, which is the one asked about.")
-    reach = max(2, ACTOR_TURNS // max(1, len(view.cast.members[view.rules.actor])))
+    reach = max(2, ACTOR_TURNS // max(1, len(view.index.members[view.rules.actor])))
     first = max(history.setup_turn, last - reach if since is None else since)
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
     tracer = _Tracer(history, view.viewer, subject, value)

@@ -11,7 +11,7 @@ from pathlib import Path
 from turnledger.commands import Campaign
 from turnledger.commands.unit_of_work import drafts_of
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Page
+from turnledger.domain.game import EventBatch
 from turnledger.ledger_store import MAIN, Ledger
 
 from .stock import Stock
@@ -33,20 +33,20 @@ def timed(work: Callable[[], object], runs: int = 1) -> float:
     return min(seconds)
 
 
-def pages_of(campaign: Campaign) -> Iterator[Page]:
+def pages_of(campaign: Campaign) -> Iterator[EventBatch]:
     history = campaign.history()
-    return (Page(entry.turn, history.events_of(entry), entry.seal) for entry in history.entries())
+    return (EventBatch(entry.turn, history.events_of(entry), entry.seal) for entry in history.entries())
 
 
-def by_submission(pages: Iterable[Page]) -> Iterator[Page]:
+def by_submission(pages: Iterable[EventBatch]) -> Iterator[EventBatch]:
     """The same events as a played campaign stores them: an entry for each block, and one for the resolve."""
     for page in pages:
         cuts = [at for at, event in enumerate(page.events) if at and isinstance(event, ev.BlockFiled | ev.ResolveAsked)]
         for start, end in zip([0, *cuts], [*cuts, None], strict=True):
-            yield Page(page.turn, page.events[start:end], page.seal if end is None else "")
+            yield EventBatch(page.turn, page.events[start:end], page.seal if end is None else "")
 
 
-def batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+def batches(pages: Iterable[EventBatch]) -> Iterator[list[EventBatch]]:
     batch, size = [], 0
     for page in pages:
         batch.append(page)
@@ -57,10 +57,12 @@ def batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
     yield batch
 
 
-def copy(campaign: Campaign, commits: Iterable[list[Page]], path: Path, burst: bool = False) -> float:
+def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path, burst: bool = False) -> float:
     """Seconds to encode, hash, compress and store the pages, with a transaction for each list."""
     seconds, rules = 0.0, campaign.rules
-    with Ledger.create(path, drafts_of([Page(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about) as ledger:
+    with Ledger.create(
+        path, drafts_of([EventBatch(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about
+    ) as ledger:
         line = ledger.line()
         with ledger.burst() if burst else nullcontext():
             for pages in commits:
@@ -84,7 +86,7 @@ def commit_by_commit(campaign: Campaign, folder: Path) -> list[float]:
     return [min(seconds) for seconds in zip(*runs, strict=True)]
 
 
-def flat(commits: Iterable[list[Page]]) -> Iterator[list[ev.Event]]:
+def flat(commits: Iterable[list[EventBatch]]) -> Iterator[list[ev.Event]]:
     return ([event for page in pages for event in page.events] for pages in commits)
 
 

@@ -22,8 +22,8 @@ def spellings(shape, world, random):
     elif shape.choice:
         found = list(world.words(shape.choice).values())
     elif shape.sort == "ref":
-        kinds = world.kinds_named(shape.kinds)
-        found = [key for kind in kinds for key in _some(world.cast.members[kind.cls], random)]
+        kinds = world.index.kinds_named(shape.kinds)
+        found = [key for kind in kinds for key in _some(world.index.members[kind.cls], random)]
     elif shape.sort == "text":
         found = TEXTS
     else:
@@ -104,8 +104,8 @@ def ruling(world, random: Random):
     """Any ruling, about anything."""
     from turnledger.domain.rulings.common import ruling_forms
 
-    kind = random.choice(list(world.cast.kinds.values()))
-    members, way = world.cast.members[kind.cls], random.random()
+    kind = random.choice(list(world.index.kinds.values()))
+    members, way = world.index.members[kind.cls], random.random()
     if way < 0.15 or not members:
         return creation(kind, world, random)
     if way < 0.25:

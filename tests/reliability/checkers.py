@@ -8,7 +8,7 @@ from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.engine.game import Game
+from turnledger.domain.game import Game
 from turnledger.domain.state import State
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.log import log_document

@@ -100,7 +100,7 @@ class Simulation(RuleBasedStateMachine):
         actor = random.choice(world.actors()).id
         lines = [line for line in self.campaign.suggest(actor).splitlines()[1:-1] if random.random() < 0.7]
         for _ in range(random.choice([0, 0, 1, 1, 2])):
-            lines.append(awkward.line_of(random.choice(list(world.cast.forms.values())), world, random))
+            lines.append(awkward.line_of(random.choice(list(world.index.forms.values())), world, random))
         if actor == self.confidant and random.random() < 0.4:
             lines.append(f"{random.choice(['ask', 'action'])}: {MARKER}")
         random.shuffle(lines)
@@ -210,7 +210,7 @@ class Simulation(RuleBasedStateMachine):
             [
                 lambda: {"orders": self.acceptable_block(random)},
                 lambda: {"rulings": awkward.ruling(self.world, random)},
-                lambda: {"rulings": f"remove {random.choice(list(self.world.cast.entities))}"},
+                lambda: {"rulings": f"remove {random.choice(list(self.world.index.entities))}"},
                 lambda: {"dice": self.table_dice(random, events)},
                 lambda: {"drop": [random.choice(inputs)]},
             ]

@@ -10,8 +10,8 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
-from turnledger.domain.engine.game import Game
 from turnledger.domain.engine.view import View
+from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import autofile
 
 MIDDLING = {"1", "2", "7", "1000", "-1000", "1000000"}
@@ -23,8 +23,8 @@ def extreme_rulings(world, random):
     for start, shape in awkward.settings(world):
         alike.setdefault((id(shape), start.partition(".")[0]), (shape, []))[1].append(start)
     targets = list(alike.values())
-    for kind in world.cast.kinds.values():
-        members = world.cast.members[kind.cls]
+    for kind in world.index.kinds.values():
+        members = world.index.members[kind.cls]
         yield from ([awkward.creation(kind, world, random)] for _ in range(6))
         yield from ([f"remove {member}"] for member in members[:3])
         for field in kind.fields.values():

@@ -21,11 +21,11 @@ from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain.dice import read_notation
-from turnledger.domain.engine.game import Game
 from turnledger.domain.errors import Illegal
 from turnledger.domain.founding.setup import columns_of, found
+from turnledger.domain.game import Game
 from turnledger.domain.schema.numbers import read_number
-from turnledger.domain.table_dice import Throws, read_pattern
+from turnledger.domain.table_dice import TableRolls, read_pattern
 from turnledger.projections.formats import write
 from turnledger.projections.templates import checked_templates
 
@@ -87,7 +87,7 @@ def test_blocks_and_order_lines(campaign):
     history = campaign.history()
 
     def attempt(random):
-        actor, form = random.choice(actors_of(campaign)), random.choice(list(history.world.cast.forms.values()))
+        actor, form = random.choice(actors_of(campaign)), random.choice(list(history.world.index.forms.values()))
         text = f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.line_of(form, history.world, random), random)}"
         game = Game(campaign.rules, history.state())
         Post(garbled(text, random) if random.random() < 0.3 else text).file(game)
@@ -136,7 +136,7 @@ def test_dice_files_and_patterns():
     def attempt(random):
         pattern = read_pattern(garbled("Enticing Vintage/*-war/x#2", random))
         assert not set(pattern) & set("[]?"), "these would be wildcards too"
-        throws = Throws(garbled("aurel/discontent = 15  # low\n*/progress/* = 3 4\n", random))
+        throws = TableRolls(garbled("aurel/discontent = 15  # low\n*/progress/* = 3 4\n", random))
         for roll, count in (("1/aurel/discontent", 1), ("1/a/progress/b#2", 2)):
             line = throws.take(roll, 20, count)
             assert line is None or (len(line.faces) == count and all(1 <= face <= 20 for face in line.faces))

@@ -22,7 +22,7 @@ if "forkserver" in multiprocessing.get_all_start_methods():
             "turnledger.commands.whatif",
             "turnledger.commands.cli.submit",
             "turnledger.domain.rules.houses",
-            "turnledger.domain.rulings.decree",
+            "turnledger.domain.rulings.apply",
             "turnledger.projections.diff",
         ]
     )

@@ -6,7 +6,7 @@ from tests.commands.publishing.helpers import RULE_SETS, TURNS, actors_of, outco
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.dice import commitment, key_for
-from turnledger.domain.engine.view import CROWD
+from turnledger.domain.engine.view import MANY_ACTORS
 from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.formats import FORMATS
 from turnledger.projections.report.accounts import HIDDEN_CAUSE
@@ -241,7 +241,7 @@ def test_one_who_left_during_the_turn_gets_a_last_report(make):
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_in_a_large_campaign_an_actor_loses_none_of_its_own_news(make, rules):
-    campaign = make(rules, 2, actors=CROWD + 2)
+    campaign = make(rules, 2, actors=MANY_ACTORS + 2)
     reports = {report.viewer: (report, document) for report, document in campaign.reports()}
     public = {sentence for _, sentence in outcomes(campaign, "public", 2, 2)}
     for actor in actors_of(campaign)[::9]:

@@ -120,7 +120,7 @@ def test_a_public_figure_keeps_its_private_arithmetic(make, monkeypatch):
     def guarded(cls, formulas, custom):
         return Kind(cls, [replace(each, working=OWN) for each in formulas], custom)
 
-    monkeypatch.setattr("turnledger.domain.engine.cast.Kind", guarded)
+    monkeypatch.setattr("turnledger.domain.engine.index.Kind", guarded)
     campaign = make("houses")
     house, rival, _ = campaign.actors
     own, theirs = (campaign.why(house, "power", viewer=viewer) for viewer in (house, rival))

@@ -7,8 +7,8 @@ import pytest
 from tests.table import Table
 from tests.vale import SETUP
 from turnledger.domain import kit
-from turnledger.domain.engine.game import Game
-from turnledger.domain.engine.view import CROWD
+from turnledger.domain.engine.view import MANY_ACTORS
+from turnledger.domain.game import Game
 from turnledger.domain.registry import rule_set, rule_set_names
 from turnledger.domain.rules.dominions.model import Hex, Realm
 from turnledger.domain.rules.regents.model import Province
@@ -40,9 +40,9 @@ def test_an_id_that_is_taken_retired_or_reserved_gets_a_number():
 def test_lots_are_drawn_only_among_several():
     turn, lot = turn_of(Table(SETUP)), kit.Purpose("lot", plain=True)
     assert turn.draw_lots(lot, "gm", ["a"]) == ("a", None)
-    assert turn.events == []
+    assert turn.recorder.events == []
     chosen, roll = turn.draw_lots(lot, "gm", "abc")
-    assert (roll.sides, chosen, turn.events) == (3, "abc"[roll.faces[0] - 1], [roll])
+    assert (roll.sides, chosen, turn.recorder.events) == (3, "abc"[roll.faces[0] - 1], [roll])
 
 
 def test_a_border_counts_whichever_side_lists_it():
@@ -56,10 +56,10 @@ def test_a_border_counts_whichever_side_lists_it():
 def test_a_sheet_lists_only_the_viewers_own_once_there_is_a_crowd():
     vale = Table(SETUP)
     assert len(vale.view("aurel").listed(Hex, "owner")) == 6
-    vale.rule(*(f"create realm Realm{number} alignment=N" for number in range(CROWD - 1)))
+    vale.rule(*(f"create realm Realm{number} alignment=N" for number in range(MANY_ACTORS - 1)))
     assert [each.id for each in vale.view("aurel").listed(Hex, "owner")] == ["0101", "0102", "0103"]
     assert [each.id for each in vale.view("aurel").listed(Realm)] == ["aurel"]
-    assert len(vale.view("public").listed(Realm)) == CROWD + 1
+    assert len(vale.view("public").listed(Realm)) == MANY_ACTORS + 1
 
 
 def test_lists_and_recalled_values_follow_a_put_whether_or_not_it_moves_the_entity():

@@ -7,9 +7,9 @@ import msgspec
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, among
+from turnledger.domain.engine.creation import rule_violations
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
-from turnledger.domain.founding.drafting import illegalities
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import strip_comment, unescape_comment_marks
 from turnledger.domain.orders.grammar import Unreadable, read_line
@@ -20,7 +20,7 @@ from turnledger.domain.schema.forms import Ruling, form_name
 from turnledger.domain.schema.values import quoted
 
 
-def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
+def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
     """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect."""
     waiting, answers = turn.state.campaign["questions"], ruled.answers
     if answers is not None and answers not in waiting:
@@ -38,7 +38,7 @@ def decree(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
             yield form
         where = ""
 
-    turn.emit(ruled)
+    turn.recorder.emit(ruled)
     try:
         _apply(turn, ruled, read())
     except Illegal as error:
@@ -73,45 +73,45 @@ def _one_slip(typed: str, word: str) -> bool:
     )
 
 
-def redecree(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
+def replay_ruling(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
     """Takes up a recorded ruling again. One that is no longer possible lapses."""
     forms = ruling_forms(turn.rules)
 
     def recorded() -> Iterator[Ruling]:
         for act in ruled.acts:
-            turn.check_words(forms[act.form], act.args)
+            turn.index.check_words(forms[act.form], act.args)
             yield msgspec.convert(act.args, forms[act.form], str_keys=True)
 
-    turn.emit(ruled)
-    mark = len(turn.events)
+    turn.recorder.emit(ruled)
+    mark = len(turn.recorder.events)
     try:
         question = turn.state.campaign["questions"].get(ruled.answers)
         if ruled.answers is not None and (question is None or _words_of(question) != ruled.asked):
             raise Illegal(f"The question {ruled.answers} never arose.")
         _apply(turn, ruled, recorded())
     except Illegal as error:
-        turn.rewind(mark)
-        turn.emit(ev.Lapsed(ruled.id, GM, str(error), GM))
+        turn.recorder.rewind(mark)
+        turn.recorder.emit(ev.Lapsed(ruled.id, GM, str(error), GM))
 
 
 def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
-    mark, words = len(turn.events), []
-    turn.ruling, turn.causes = ruled, {ruled.id: ruled.audience}
+    mark, words = len(turn.recorder.events), []
+    turn.ruling, turn.recorder.causes = ruled, {ruled.id: ruled.audience}
     try:
         for act in acts:
             act.run(turn)
             words += [act.text] if isinstance(act, Answer) else []
         if turn.rules.tidy:
             turn.rules.tidy(turn)
-        outcomes = [event for event in turn.events[mark:] if isinstance(event, ev.Outcome)]
+        outcomes = [event for event in turn.recorder.events[mark:] if isinstance(event, ev.Outcome)]
         changed = dict.fromkeys(change.entity for outcome in outcomes for change in outcome.changes)
-        for _, error in illegalities(turn, changed):
+        for _, error in rule_violations(turn, changed):
             raise error
         if question := turn.state.campaign["questions"].get(ruled.answers):
             to = among(question["audience"], ruled.audience)
             with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=ruled.answers, text=" ".join(words)):
-                turn.keep("questions", str(ruled.answers), None, GM)
+                turn.recorder.set_campaign_key("questions", str(ruled.answers), None, GM)
         if turn.state.lock:
             turn.tell(facts.RULED_LOCKED)
     finally:
-        turn.ruling = turn.causes = None
+        turn.ruling = turn.recorder.causes = None

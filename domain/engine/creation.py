@@ -8,14 +8,14 @@ from msgspec.structs import force_setattr
 from turnledger.domain import events as ev
 from turnledger.domain import limits
 from turnledger.domain.audience import RESERVED
-from turnledger.domain.engine.recorder import Recorder
+from turnledger.domain.engine.writable import WritableWorld
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.entities import Entity, Kind, id_for
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.values import Names, quoted, read_value, unknown
 
-Complain = Callable[[str, Illegal], None]
+ErrorHandler = Callable[[str, Illegal], None]
 """Takes the key that is at fault, and the error."""
 
 
@@ -31,21 +31,20 @@ def checked_name(name: Any) -> str:
     return text
 
 
-def named(kind: Kind, given: Mapping[str, Any]) -> tuple[str, str] | None:
+def given_identity(kind: Kind, given: Mapping[str, Any]) -> tuple[str, str] | None:
     """The id and name that were given, if either was."""
     if "id" in given:
         entity_id = id_for(kind.cls, checked_name(given["id"]))
         return entity_id, checked_name(given["name"]) if "name" in given else entity_id
     if "name" in given:
         name = checked_name(given["name"])
-        return id_for(kind.cls, name), name if id_for(kind.cls, name) == id_for(Entity, name) else id_for(
-            kind.cls, name
-        )
+        entity_id = id_for(kind.cls, name)
+        return entity_id, name if entity_id == id_for(Entity, name) else entity_id
     return None
 
 
-def draft(
-    kind: Kind, given: Mapping[str, Any], names: Names, name_of: Callable[[str], str], complain: Complain
+def read_entity(
+    kind: Kind, given: Mapping[str, Any], names: Names, name_of: Callable[[str], str], on_error: ErrorHandler
 ) -> dict[str, Any] | None:
     """The stored values of the given fields, with `kind`, `id` and `name`. None if anything was wrong."""
     values: dict[str, Any] = {}
@@ -60,58 +59,60 @@ def draft(
             values[field.name] = read_value(field.shape, given.get(key), field.name, names)
         except Illegal as error:
             hint = kind.cls.hints.get(field_name(key))
-            complain(key, Illegal(f"{error} {hint}") if hint else error)
+            on_error(key, Illegal(f"{error} {hint}") if hint else error)
             sound = False
     try:
-        identity = named(kind, given) or (kind.cls.derive_name(values, name_of) if sound else None)
+        identity = given_identity(kind, given) or (kind.cls.derive_name(values, name_of) if sound else None)
         if sound and identity is None:
             raise Illegal(f"This {kind.name} needs a name.")
     except Illegal as error:
-        complain("name", error)
+        on_error("name", error)
         return None
     return {"kind": kind.name, "id": identity[0], "name": identity[1], **values} if sound and identity else None
 
 
-def enter(turn: Recorder[Any, Any], rows: list[dict[str, Any]], fact: Fact) -> Iterator[tuple[str, Illegal]]:
-    """Creates drafted entities, an outcome each. All are in the world before any is filled in.
+def create_entities(
+    turn: WritableWorld[Any, Any], rows: list[dict[str, Any]], fact: Fact
+) -> Iterator[tuple[str, Illegal]]:
+    """Creates the entities that `read_entity` has read, an outcome each. All exist before any is filled in.
 
     Yields the id of each that cannot be, and why.
     """
-    cast = turn.cast
-    bare = [cast.load(row) for row in rows]
+    index = turn.index
+    bare = [index.load(row) for row in rows]
     for entity in bare:
-        turn.swap(None, entity)
+        turn.index.swap(None, entity)
     for entity, row in zip(bare, rows, strict=True):
-        kind = cast.kinds[type(entity)]
+        kind = index.kinds[type(entity)]
         try:
             whole = entity.fill_in(turn, row.keys())
         except Illegal as error:
             yield entity.id, error
             whole = entity
-        turn.swap(entity, None)
+        turn.index.swap(entity, None)
         to = kind.audience(whole)
         with turn.outcome(fact, to=to, entity=whole, kind=kind.name):
             turn.create(whole)
             for name, value in row.items():
                 if name in kind.fields and kind.fields[name].origin == "custom":
-                    write(turn, whole, name, value)
+                    write_field(turn, whole, name, value)
 
 
-def write(turn: Recorder[Any, Any], entity: Entity, name: str, value: Any) -> None:
+def write_field(turn: WritableWorld[Any, Any], entity: Entity, name: str, value: Any) -> None:
     """Gives a kept or custom field a stored value, inside the open outcome."""
-    kind, fields = turn.cast.kinds[type(entity)], turn.state.record.get(entity.id, {})
+    kind, fields = turn.index.kinds[type(entity)], turn.state.record.get(entity.id, {})
     field = kind.fields[name]
     if field.origin == "kept":
-        changed = turn.cast.load(fields | {name: value})
+        changed = turn.index.load(fields | {name: value})
         force_setattr(changed, "rev", entity.rev)
         turn.put(changed)
     elif fields.get(name) != value:
         change = ev.Change(entity.id, name, None, fields.get(name), value, kind.audience(entity, field.seen))
-        turn.current.changes.append(change)
+        turn.recorder.current.changes.append(change)
 
 
-def illegalities(turn: Recorder[Any, Any], ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:
-    """Those of some entities that break a rule, and which."""
+def rule_violations(turn: WritableWorld[Any, Any], ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:
+    """The id of each of some entities that breaks a rule, and why."""
     for entity_id in ids:
         if entity := turn.find(Entity, entity_id):
             try:

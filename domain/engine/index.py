@@ -1,0 +1,162 @@
+"""The state of a campaign as typed entities and orders, with indexes for finding them."""
+
+from bisect import bisect_left, insort
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+
+from turnledger.domain.audience import PUBLIC
+from turnledger.domain.engine.dependencies import RecallCache, index_keys
+from turnledger.domain.errors import Refusal
+from turnledger.domain.events import OrderGiven
+from turnledger.domain.ids import slug
+from turnledger.domain.schema.entities import Entity, Kind, kind_name
+from turnledger.domain.schema.forms import Form, Order
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.shapes import Choice, Ref, choices_of, shapes_of, typed
+from turnledger.domain.schema.values import unknown, vocabulary
+from turnledger.domain.state import CAMPAIGN, State
+
+
+class EntityIndex:
+    """The typed form of a `State`. A world and all the views of it share one, and it hides nothing."""
+
+    def __init__(self, rules: RuleSet, state: State, forms: Mapping[str, type[Order]]) -> None:
+        self.rules, self.state = rules, state
+        self.forms = forms
+        """Every order that may be given, by its stored name."""
+        custom = state.campaign["fields"]
+        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.entities}
+        self.by_name = {kind.name: kind for kind in self.kinds.values()}
+        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
+        """The kinds that every viewer sees whole."""
+        self.entities: dict[str, Any] = {}
+        self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
+        self.by_field: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
+        """Ids by kind, field and value. A field is indexed when it is first searched."""
+        self.indexed_values = dict.fromkeys(self.kinds, attrgetter("name"))
+        """For each kind, a function that gives the values by which an entity is indexed."""
+        self.orders: dict[str, Order] = {}
+        self.recalled = RecallCache()
+        self._by_slug: dict[type[Entity], dict[str, set[str]]] = {}
+        self._vocabularies: dict[Choice, dict[str, str]] = {}
+        for entity_id in sorted(state.record.keys() - {CAMPAIGN}):
+            entity = self.entities[entity_id] = self.load(state.record[entity_id])
+            self.members[type(entity)].append(entity_id)
+        self.load_settings()
+
+    def load_settings(self) -> None:
+        """Reads the options and tables from the state."""
+        rules, campaign = self.rules, self.state.campaign
+        self.options: Any = _typed_setting(
+            "options", rules.options, {**rules.options.if_unrecorded, **campaign["options"]}
+        )
+        self.tables: Any = _typed_setting("tables", rules.tables, campaign["tables"])
+        self._vocabularies.clear()
+        self.recalled.results.clear()
+
+    def load(self, fields: dict[str, Any]) -> Entity:
+        """The typed entity for a row of the state's record."""
+        kind = self.by_name.get(fields["kind"])
+        if kind is None or not fields.keys() <= kind.stored_names:
+            stray = ", ".join(sorted(fields.keys() - kind.stored_names)) if kind else fields["kind"]
+            raise Refusal(f"The ledger's {fields['id']} holds what the installed rule set does not know: {stray}.")
+        return typed(kind.cls, fields)
+
+    def load_order(self, given: OrderGiven) -> Order:
+        """The typed order for a recorded one."""
+        form = self.forms.get(given.form)
+        if form is None or not given.args.keys() <= shapes_of(form).keys():
+            raise Refusal(f'The installed rule set does not know the stored form of the order "{given.text}".')
+        filed = {"id": given.id, "giver": given.actor, "typed": given.text, "when": given.phase}
+        order = self.orders[given.id] = msgspec.convert(given.args | filed, form, str_keys=True)
+        return order
+
+    def select(self, cls: type[Entity], where: dict[str, Any]) -> list[Any]:
+        """The entities of a kind, in the order of their ids. `where` names at most one field."""
+        if where:
+            (field,) = where
+            ids = (self.by_field[cls].get(field) or self._index_field(cls, field)).get(where[field])
+        else:
+            ids = self.members[cls]
+        return list(map(self.entities.__getitem__, ids)) if ids else []
+
+    def _index_field(self, cls: type[Entity], field: str) -> dict[Any, list[str]]:
+        index = self.by_field[cls].get(field)
+        if index is None:
+            index = self.by_field[cls][field] = {}
+            self.indexed_values[cls] = attrgetter("name", *self.by_field[cls])
+            for entity_id in self.members[cls]:
+                for key in index_keys(getattr(self.entities[entity_id], field)):
+                    index.setdefault(key, []).append(entity_id)
+        return index
+
+    def swap(self, old: Entity | None, new: Entity | None) -> None:
+        """Adds, replaces or removes an entity here alone, without recording the change."""
+        entity = new or old
+        assert entity is not None
+        cls = type(entity)
+        if new is None:
+            del self.entities[entity.id]
+            _discard(self.members[cls], entity.id)
+        else:
+            self.entities[entity.id] = new
+            if old is None:
+                insort(self.members[cls], entity.id)
+        for field, index in self.by_field[cls].items():
+            before, after = getattr(old, field, ()), getattr(new, field, ())
+            if before != after:
+                for key in index_keys(before):
+                    _discard(index[key], entity.id)
+                for key in index_keys(after):
+                    insort(index.setdefault(key, []), entity.id)
+        if (by_slug := self._by_slug.get(cls)) is not None and not (old and new and old.name == new.name):
+            if old:
+                by_slug[slug(old.name)].discard(old.id)
+            if new:
+                by_slug.setdefault(slug(new.name), set()).add(new.id)
+        if self.recalled.results:
+            self.recalled.invalidate(self.by_field, old, new)
+
+    def named(self, cls: type[Entity], key: str) -> str | None:
+        """The id of the entity whose present name has the slug `key`. A name that two share finds neither."""
+        if cls not in self._by_slug:
+            by_slug = self._by_slug[cls] = {}
+            for entity_id in self.members[cls]:
+                by_slug.setdefault(slug(self.entities[entity_id].name), set()).add(entity_id)
+        ids = self._by_slug[cls].get(key, ())
+        return next(iter(ids)) if len(ids) == 1 else None
+
+    def kinds_named(self, names: tuple[str, ...]) -> list[Kind]:
+        """The kinds that a `Ref` names. With no names, that is all of them."""
+        found = [self.kinds[self.rules.actor] if name == Ref.ACTOR else self.by_name[name] for name in names]
+        return found or list(self.kinds.values())
+
+    def label(self, *kinds: str) -> str:
+        """What to call an entity of these kinds in a message."""
+        return " or ".join(kind.name for kind in self.kinds_named(kinds)) if kinds else "name"
+
+    def words(self, choice: Choice) -> Mapping[str, str]:
+        if choice not in self._vocabularies:
+            self._vocabularies[choice] = vocabulary(choice, self.tables)
+        return self._vocabularies[choice]
+
+    def check_words(self, form: type[Form], args: Mapping[str, Any]) -> None:
+        """Raises `Illegal` if a recorded order or ruling uses a word that the tables no longer have."""
+        for name, choice in choices_of(form).items():
+            if given := args.get(name):
+                for word in (given,) if isinstance(given, str) else given:
+                    if slug(word) not in self.words(choice):
+                        raise unknown(name, word, self.words(choice).values())
+
+
+def _typed_setting(name: str, struct: type[msgspec.Struct], values: dict[str, Any]) -> msgspec.Struct:
+    if stray := values.keys() - set(struct.__struct_fields__):
+        raise Refusal(f"The ledger holds {name} that the installed rule set does not know: {min(stray)}.")
+    return typed(struct, values)
+
+
+def _discard(ids: list[str], entity_id: str) -> None:
+    del ids[bisect_left(ids, entity_id)]

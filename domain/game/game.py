@@ -1,0 +1,207 @@
+"""The flow of a campaign: founding it, opening a turn, resolving its phases and closing it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
+from turnledger.domain.dice import face_total, read_notation
+from turnledger.domain.engine.computed import ComputedFields
+from turnledger.domain.engine.creation import create_entities, rule_violations
+from turnledger.domain.engine.index import EntityIndex
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.game.batches import EventBatch, UnsavedEvents
+from turnledger.domain.game.phases import expire, run_phase
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.common import order_forms
+from turnledger.domain.orders.filing import autofile, file_standing
+from turnledger.domain.rulings.apply import apply_ruling
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.ruleset import Phase, RuleSet
+from turnledger.domain.schema.values import unknown
+from turnledger.domain.state import State, apply
+from turnledger.domain.table_dice import TableRolls
+
+SecretSource = Callable[[int], ev.Dice]
+"""Draws the secret of the turn with a given number."""
+
+
+def load_world(rules: RuleSet, state: State) -> World[Any, Any]:
+    """A state as typed entities, for reading."""
+    return World(EntityIndex(rules, state, order_forms(rules)))
+
+
+class Game:
+    """A state and its rule set. Each method takes an input and collects the events that follow from it.
+
+    After a `Refusal` the game may be half changed, and must be thrown away.
+    """
+
+    def __init__(self, rules: RuleSet, state: State | None = None) -> None:
+        self.rules = rules
+        self.state = state or State()
+        self._unsaved = UnsavedEvents(self.state)
+
+    @cached_property
+    def turn(self) -> Turn[Any, Any]:
+        return Turn(load_world(self.rules, self.state).index, self._unsaved.open)
+
+    @cached_property
+    def computed(self) -> ComputedFields:
+        return ComputedFields(self.turn.index, self.turn.recorder)
+
+    def emit(self, *events: ev.Event) -> None:
+        """Records inputs that no rule acts on."""
+        self._unsaved.open += events
+        apply(self.state, events)
+
+    def take_batches(self) -> list[EventBatch]:
+        """Hands over the events made since the last call."""
+        if self._unsaved.open:
+            self._unsaved.end_batch()
+        return self.take_closed_batches()
+
+    def take_closed_batches(self) -> list[EventBatch]:
+        """Hands over only whole turns, so that long work makes one entry a turn."""
+        batches, self._unsaved.batches = self._unsaved.batches, []
+        return batches
+
+    def unsaved(self) -> list[ev.Event]:
+        """The events that have not been handed over yet."""
+        return [event for batch in self._unsaved.batches for event in batch.events] + self._unsaved.open
+
+    def found(self, founded: ev.Founded) -> list[tuple[str, Illegal]]:
+        """Records the setup as the turn before the first. Returns the id of each entity that breaks a rule, and why."""
+        self.emit(founded)
+        problems = list(create_entities(self.turn, founded.entities, facts.SET_UP))
+        problems = problems or list(rule_violations(self.turn, [row["id"] for row in founded.entities]))
+        if not problems:
+            if self.rules.tidy:
+                self.rules.tidy(self.turn)
+            self.computed.record()
+        return problems
+
+    def open(self, opened: ev.TurnOpened) -> None:
+        if self.state.used:
+            self._close()  # The setup stays open until now, so that a what-if can add rulings to it.
+        self.emit(opened)
+        file_standing(self.turn)
+        self.computed.record()
+
+    def open_next(self, draw: SecretSource, reserved: list[ev.Dice] | None = None) -> None:
+        """Opens the next turn. A secret that was drawn for it before an undo is in `reserved`, and is used again."""
+        number, reserved = self.state.turn + 1, reserved or []
+        dice = next((dice for dice in reserved if dice.turn == number), None) or draw(number)
+        self.open(ev.TurnOpened(f"{number}/gm/open", dice, [later for later in reserved if later.turn > number]))
+
+    def phases_through(self, through: str = "") -> list[Phase]:
+        """The phases still to run, up to and including one."""
+        left = [phase for phase in self.rules.phases if phase.name not in self.state.done]
+        names = [phase.name for phase in left]
+        if not through:
+            return left
+        if slug(through) in self.state.done:
+            raise Refusal(f"The {slug(through)} phase of turn {self.state.turn} has been resolved already.")
+        if slug(through) not in names:
+            raise Refusal(str(unknown("phase", through, names)))
+        return left[: names.index(slug(through)) + 1]
+
+    def runs_orders(self, through: str) -> bool:
+        """Whether resolving through a phase would reach one that has orders."""
+        ordered = {form.phase or self.rules.action_phase for form in self.turn.index.forms.values()}
+        return any(phase.name in ordered for phase in self.phases_through(through))
+
+    def play(self, draw: SecretSource, through: str = "", beacon: str = "", throws: TableRolls | None = None) -> None:
+        """A GM's request to resolve: files for `npc` actors, runs the phases, and opens the next turn if it may."""
+        state, phases, reserved = self.state, self.phases_through(through), self.state.reserved
+        self._check_beacon(phases, beacon)
+        if self.runs_orders(through):
+            autofile(self.turn, everyone=False)
+        self.resolve(ev.ResolveAsked(state.next_id(f"{state.turn}/gm/resolve"), slug(through), beacon), throws)
+        if throws:
+            throws.settle()
+        if not state.open:
+            self.open_next(draw, reserved)
+
+    def _check_beacon(self, phases: list[Phase], beacon: str) -> None:
+        state = self.state
+        fixed = [state.dice.beacons[phase.name] for phase in phases if phase.name in state.dice.beacons]
+        if beacon and any(earlier != beacon for earlier in fixed):
+            was = f'the beacon "{fixed[0]}"' if fixed[0] else "no beacon"
+            raise Refusal(f"Turn {state.turn} was first rolled with {was}, and its dice stand.", "Leave out --beacon.")
+        known = beacon or any(state.done.values()) or len(fixed) == len(phases)
+        if state.lock and state.lock.beacon_from and not known:
+            raise Refusal(f"The lock promised a beacon from: {state.lock.beacon_from}", "Give it with --beacon.")
+
+    def resolve(self, asked: ev.ResolveAsked, throws: TableRolls | None = None) -> None:
+        """Runs phases, and closes the turn after the last."""
+        state, mark = self.state, len(self._unsaved.open)
+        phases = self.phases_through(asked.through)
+        beacon = asked.beacon or next(filter(None, reversed(state.done.values())), "")
+        self.emit(asked)
+        self._run_phases(phases, beacon, throws)
+        if throws and throws.bound:
+            # Only now is it known which rolls the lines matched, but the input belongs before them.
+            entered = ev.TableDice(state.next_id(f"{state.turn}/gm/dice"), throws.bound)
+            self._unsaved.open.insert(mark, entered)
+            apply(state, [entered])
+            throws.bound = {}
+        if len(state.done) < len(self.rules.phases):
+            self.computed.record()
+        else:
+            expire(self.turn)
+            self._close()
+
+    def _run_phases(self, phases: list[Phase], beacon: str, throws: TableRolls | None) -> None:
+        state, recorder, roller = self.state, self.turn.recorder, self.turn.roller
+        orders: defaultdict[str, list[ev.OrderGiven]] = defaultdict(list)
+        for actor in sorted(state.orders):
+            for given in state.orders[actor]:
+                if given.id not in state.lapsed:
+                    orders[given.phase].append(given)
+        roller.table_rolls = throws
+        for phase in phases:
+            recorder.phase, roller.beacon = phase.name, state.dice.beacons.get(phase.name, beacon)
+            run_phase(self.turn, phase, orders[phase.name])
+            self.emit(ev.PhaseResolved(phase.name, roller.beacon))
+        recorder.phase, roller.beacon, roller.table_rolls = "", "", None
+
+    def _close(self) -> None:
+        self.computed.record()
+        self.emit(ev.TurnClosed(self.state.turn))
+        self.turn.index.orders.clear()
+        self._unsaved.end_batch(closes_turn=True)
+
+    def rule(
+        self, lines: Sequence[str], reason: str, audience: str = GM, answers: str | None = None, ruling_id: str = ""
+    ) -> ev.Ruled:
+        ruling_id = ruling_id or self.state.next_id(f"{self.state.turn}/gm/ruling/{audience}")
+        ruled = ev.Ruled(ruling_id, [], reason, audience, answers)
+        apply_ruling(self.turn, ruled, lines)
+        self.computed.record()
+        return ruled
+
+    def note(self, text: str, audience: str) -> None:
+        self.emit(ev.Noted(self.state.next_id(f"{self.state.turn}/gm/note/{audience}"), text, audience))
+
+    def ask_roll(self, notation: str, purpose: str, audience: str) -> ev.Roll:
+        asked_id = self.state.next_id(f"{self.state.turn}/gm/asked/{audience}")
+        return self.roll_freely(ev.RollAsked(asked_id, notation, purpose, audience))
+
+    def roll_freely(self, asked: ev.RollAsked) -> ev.Roll:
+        """A free roll's id counts the turn's free rolls for its audience, so that no wording can fish for faces."""
+        dice, roll_id = read_notation(asked.notation), asked.id.replace("/asked/", "/free/", 1)
+        faces, source = self.turn.roller.throw(roll_id, asked.audience, dice.sides, dice.count)
+        total, modifiers = (face_total(faces, dice.keep) + dice.bonus, {"bonus": dice.bonus} if dice.bonus else {})
+        roll = ev.Roll(roll_id, "", GM, "free", asked.audience, dice.sides, faces, total, modifiers, asked.audience)
+        roll.luck, roll.source, roll.keep, roll.note = 0, source, dice.keep, asked.purpose
+        self.emit(asked, roll)
+        return roll
+
+    # TEMPORARY ALIASES
+    pages, closed_pages = take_batches, take_closed_batches
+    computer = property(lambda self: self.computed)

@@ -1,0 +1,70 @@
+"""Runs one phase of a turn, and clears away what expires when the turn ends."""
+
+from collections import deque
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
+from turnledger.domain.engine.agenda import Agenda
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.errors import Illegal, NotNow, Refusal
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.ruleset import Phase
+
+
+def run_phase(turn: Turn[Any, Any], phase: Phase, given: list[ev.OrderGiven]) -> None:
+    """Runs a phase with its orders. Those that the rule set does not take up run at its end, so none is dropped."""
+    orders = [turn.index.orders.get(each.id) or turn.index.load_order(each) for each in given]
+    turn.agenda = Agenda(orders)
+    _carry_out_early(turn, [order for order in orders if order.early])
+    try:
+        phase.run(turn)
+    except Illegal as error:
+        hint = "Nothing was recorded. A ruling may have left something that the rules need missing."
+        raise Refusal(f"The {phase.name} phase of turn {turn.number} cannot be resolved. {error}", hint) from None
+    for order in orders:
+        if order.id not in turn.agenda.handled:
+            turn.carry_out(order)
+    turn.agenda = Agenda()
+
+
+def _carry_out_early(turn: Turn[Any, Any], orders: list[Order]) -> None:
+    """Carries out the orders that come before the rest of a phase, such as gifts.
+
+    Each actor's run as listed. One that cannot be met yet waits for everyone else's, and fails only when none can
+    go on, so whether a gift can pay for a gift does not depend on whose name comes first.
+    """
+    waiting = [deque(own) for own in Agenda(orders).by_actor.values()]
+    while waiting:
+        stuck = True
+        for queue in waiting:
+            while queue and not _must_wait(turn, queue[0]):
+                turn.carry_out(queue.popleft())
+                stuck = False
+        if stuck:
+            for queue in waiting:
+                turn.carry_out(queue.popleft())
+        waiting = [queue for queue in waiting if queue]
+
+
+def _must_wait(turn: Turn[Any, Any], order: Order) -> bool:
+    try:
+        order.check(turn, turn.get(Actor, order.giver))
+    except Illegal as error:
+        return isinstance(error, NotNow)
+    return False
+
+
+def expire(turn: Turn[Any, Any]) -> None:
+    """Ends the GM's modifiers that have run their time, and the questions that have waited too long."""
+    campaign = turn.state.campaign
+    for key in sorted(key for key, modifier in campaign["modifiers"].items() if modifier["until"] <= turn.number):
+        with turn.outcome(facts.MODIFIER_ENDED, rolls=campaign["modifiers"][key]["rolls"]):
+            turn.recorder.set_campaign_key("modifiers", key, None, GM)
+    turns = turn.options.question_turns
+    for key in sorted(key for key, asked in campaign["questions"].items() if asked["turn"] + turns <= turn.number):
+        asked = campaign["questions"][key]
+        with turn.outcome(facts.UNANSWERED, asked["actor"], to=asked["audience"], question=key, turns=turns):
+            turn.recorder.set_campaign_key("questions", key, None, GM)
