@@ -15,13 +15,13 @@ from starlette.responses import Response
 from turnledger.commands import Campaign
 from turnledger.commands.undo import Undoable
 from turnledger.commands.web import bodies
-from turnledger.commands.web.bodies import gives, shaped
-from turnledger.commands.web.host import Denied
-from turnledger.commands.web.pages.inquiry import asked
+from turnledger.commands.web.bodies import ad_hoc_struct, responses_of
+from turnledger.commands.web.context import Context, WriteSlot
+from turnledger.commands.web.errors import Denied
+from turnledger.commands.web.pages.chronicle import whole_chronicle
 from turnledger.commands.web.pages.orders import current_block
-from turnledger.commands.web.pages.story import whole_chronicle
+from turnledger.commands.web.pages.sql import asked
 from turnledger.commands.web.pages.world import rulebook_for
-from turnledger.commands.web.visit import Anyone, Queued
 from turnledger.domain import events as ev
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Problem, Refusal
@@ -42,17 +42,19 @@ from turnledger.projections.why import Why
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
-_RECEIPTS = gives(shaped("Submitted", receipts=list[Receipt], skipped=list[Problem], ignored=int))
-_TEXT, _HEAD = gives(shaped("Text", text=str)), gives(shaped("Head", head=str))
+_RECEIPTS = responses_of(ad_hoc_struct("Submitted", receipts=list[Receipt], skipped=list[Problem], ignored=int))
+_ME = responses_of(ad_hoc_struct("Me", viewer=str, name=str, campaign=str, rules=str, open_turn=int))
+_ROWS = responses_of(ad_hoc_struct("Rows", columns=list[str], rows=list[dict[str, Any]], truncated=bool))
+_TEXT, _HEAD = responses_of(ad_hoc_struct("Text", text=str)), responses_of(ad_hoc_struct("Head", head=str))
 
 
 async def _caller(
-    visit: Anyone,
+    ctx: Context,
     _: Annotated[object, Depends(HTTPBearer(auto_error=False))],
     viewer: Annotated[str | None, Query(alias="as", description="An actor, `public` or `gm`.")] = None,
     branch: Annotated[str | None, Query(description="For the GM only.")] = None,
 ) -> None:
-    if visit.by_cookie and visit.request.method != "GET":
+    if ctx.by_cookie and ctx.request.method != "GET":
         raise Denied(401, "Send the token in an `Authorization: Bearer` header.")
 
 
@@ -76,183 +78,183 @@ def description(request: Request) -> Response:
     return _json({**described, "servers": [{"url": request.scope["root_path"] or "/"}]})
 
 
-@for_anyone.get("/me", responses=gives(shaped("Me", viewer=str, name=str, campaign=str, rules=str, open_turn=int)))
-def me(visit: Anyone) -> Response:
+@for_anyone.get("/me", responses=_ME)
+def me(ctx: Context) -> Response:
     """Whose token this is: `viewer` and `name`, with the `campaign`, its `rules` and its `open_turn`."""
-    history, viewer = visit.campaign.history(), visit.link.viewer
+    history, viewer = ctx.campaign.history(), ctx.link.viewer
     about = {"campaign": history.now.campaign["name"], "rules": history.rules.name, "open_turn": history.open_turn}
     return _json({"viewer": viewer, "name": history.now.name_of(viewer), **about})
 
 
-@for_anyone.get("/report", responses=gives(Report, shaped("Parts", parts=list[str])))
-def report(visit: Anyone, turn: Turn = None, format: str | None = None) -> Response:
+@for_anyone.get("/report", responses=responses_of(Report, ad_hoc_struct("Parts", parts=list[str])))
+def report(ctx: Context, turn: Turn = None, format: str | None = None) -> Response:
     """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's."""
     if format is None:
-        return _json(visit.campaign.report(turn, visit.viewer(PUBLIC)))
-    document = visit.campaign.report_document(turn, visit.viewer(PUBLIC), pictures=format == "html")
+        return _json(ctx.campaign.report(turn, ctx.viewer(PUBLIC)))
+    document = ctx.campaign.report_document(turn, ctx.viewer(PUBLIC), pictures=format == "html")
     return _json({"parts": write_parts(document, format)})
 
 
 @for_anyone.get("/chronicle", responses=_TEXT)
-def chronicle(visit: Anyone, format: str = "md") -> Response:
+def chronicle(ctx: Context, format: str = "md") -> Response:
     """The whole story, as `text`."""
-    return _json({"text": whole_chronicle(visit, format)})
+    return _json({"text": whole_chronicle(ctx, format)})
 
 
-@for_anyone.get("/map", responses=gives(shaped("Map", svg=str)))
-def world_map(visit: Anyone, turn: Turn = None) -> Response:
+@for_anyone.get("/map", responses=responses_of(ad_hoc_struct("Map", svg=str)))
+def world_map(ctx: Context, turn: Turn = None) -> Response:
     """The map, as `svg`."""
-    return _json({"svg": visit.campaign.map_svg(turn, visit.viewer(PUBLIC))})
+    return _json({"svg": ctx.campaign.map_svg(turn, ctx.viewer(PUBLIC))})
 
 
-@for_anyone.get("/audit", responses=gives(Audit))
-def audit(visit: Anyone, roll: str) -> Response:
+@for_anyone.get("/audit", responses=responses_of(Audit))
+def audit(ctx: Context, roll: str) -> Response:
     """One roll in full, as `turnledger audit --json` prints it."""
-    return _json(visit.campaign.audit(roll, visit.viewer()))
+    return _json(ctx.campaign.audit(roll, ctx.viewer()))
 
 
-@for_anyone.get("/proof", responses=gives(Proof))
-def proof(visit: Anyone, turn: Turn = None) -> Response:
+@for_anyone.get("/proof", responses=responses_of(Proof))
+def proof(ctx: Context, turn: Turn = None) -> Response:
     """A resolved turn's rolls and keys, for `turnledger verify --proof`."""
-    return _json(visit.campaign.proof(turn, visit.viewer(PUBLIC)))
+    return _json(ctx.campaign.proof(turn, ctx.viewer(PUBLIC)))
 
 
-@for_members.get("/status", responses=gives(Status))
-def status(visit: Anyone) -> Response:
+@for_members.get("/status", responses=responses_of(Status))
+def status(ctx: Context) -> Response:
     """The open turn and who is late, as `turnledger status --json` prints it."""
-    found = visit.campaign.status(visit.viewer())
-    return _json(found if visit.is_gm else replace(found, branch="canon"))
+    found = ctx.campaign.status(ctx.viewer())
+    return _json(found if ctx.is_gm else replace(found, branch="canon"))
 
 
-@for_members.get("/show", responses=gives(Shown))
-def show(visit: Anyone, entity: str | None = None, turn: Turn = None) -> Response:
+@for_members.get("/show", responses=responses_of(Shown))
+def show(ctx: Context, entity: str | None = None, turn: Turn = None) -> Response:
     """Every entity, those of one kind, or one, as `turnledger show --json` prints them."""
-    found = visit.campaign.show(entity, turn, visit.viewer())
-    return _json(found if visit.is_gm else replace(found, branch="canon"))
+    found = ctx.campaign.show(entity, turn, ctx.viewer())
+    return _json(found if ctx.is_gm else replace(found, branch="canon"))
 
 
-@for_members.get("/why", responses=gives(Why))
-def why(visit: Anyone, entity: str, field: str, turn: Turn = None) -> Response:
+@for_members.get("/why", responses=responses_of(Why))
+def why(ctx: Context, entity: str, field: str, turn: Turn = None) -> Response:
     """The recent changes behind a value, as `turnledger why --json` prints them."""
-    return _json(visit.campaign.why(entity, field, turn, visit.viewer()))
+    return _json(ctx.campaign.why(entity, field, turn, ctx.viewer()))
 
 
-@for_members.get("/log", responses=gives(list[Described]))
-def log(visit: Anyone, turn: Turn = None, type: str | None = None) -> Response:
+@for_members.get("/log", responses=responses_of(list[Described]))
+def log(ctx: Context, turn: Turn = None, type: str | None = None) -> Response:
     """A turn's events, as `turnledger log --json` prints them."""
-    return _json(visit.campaign.log(turn, type=type, viewer=visit.viewer()))
+    return _json(ctx.campaign.log(turn, type=type, viewer=ctx.viewer()))
 
 
-@for_members.get("/rules", responses=gives(Rulebook))
-def rules(visit: Anyone) -> Response:
+@for_members.get("/rules", responses=responses_of(Rulebook))
+def rules(ctx: Context) -> Response:
     """The orders, options and tables of this campaign."""
-    return _json(rulebook_for(visit))
+    return _json(rulebook_for(ctx))
 
 
 @for_members.get("/orders", responses=_TEXT)
-def orders(visit: Anyone) -> Response:
+def orders(ctx: Context) -> Response:
     """An actor's orders for the open turn, as `text` to edit and send back."""
-    if (actor := visit.actor()) is None:
+    if (actor := ctx.actor()) is None:
         raise Refusal("Say whose orders, with `as`.")
-    return _json({"text": current_block(visit.campaign.history(), actor)})
+    return _json({"text": current_block(ctx.campaign.history(), actor)})
 
 
 @for_members.post("/orders/check", responses=_RECEIPTS)
-def check(visit: Anyone, sent: bodies.Orders) -> Response:
+def check(ctx: Context, sent: bodies.Orders) -> Response:
     """The `receipts` that these orders would get. Nothing is recorded."""
-    return _json(visit.campaign.check(sent.text, visit.actor()))
+    return _json(ctx.campaign.check(sent.text, ctx.actor()))
 
 
 @for_members.post("/orders", responses=_RECEIPTS)
-def submit(visit: Anyone, sent: bodies.Orders, _: Queued) -> Response:
+def submit(ctx: Context, sent: bodies.Orders, _: WriteSlot) -> Response:
     """Records orders, all or none, and returns `receipts`."""
-    with visit.writing() as campaign:
-        return _json(campaign.submit(sent.text, visit.actor()))
+    with ctx.writing() as campaign:
+        return _json(campaign.submit(sent.text, ctx.actor()))
 
 
 @for_gm.post("/lock", responses=_HEAD)
-def lock(visit: Anyone, _: Queued, beacon_from: Annotated[str, Body(embed=True)] = "") -> Response:
+def lock(ctx: Context, _: WriteSlot, beacon_from: Annotated[str, Body(embed=True)] = "") -> Response:
     """Closes orders, and returns the `head` to publish."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json({"head": campaign.lock(beacon_from)})
 
 
 @for_gm.post("/unlock", responses=_HEAD)
-def unlock(visit: Anyone, sent: bodies.Reason, _: Queued) -> Response:
+def unlock(ctx: Context, sent: bodies.Reason, _: WriteSlot) -> Response:
     """Reopens orders, in public."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         campaign.unlock(sent.reason)
         return _json({"head": campaign.head})
 
 
-@for_gm.post("/resolve", responses=gives(Recap))
-def resolve(visit: Anyone, sent: bodies.Resolution, _: Queued) -> Response:
+@for_gm.post("/resolve", responses=responses_of(Recap))
+def resolve(ctx: Context, sent: bodies.Resolution, _: WriteSlot) -> Response:
     """Runs the turn, and tells what happened."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json(campaign.resolve(**dict(sent)))
 
 
-@for_gm.post("/rule", responses=gives(Recap))
-def rule(visit: Anyone, sent: bodies.Ruling, _: Queued) -> Response:
+@for_gm.post("/rule", responses=responses_of(Recap))
+def rule(ctx: Context, sent: bodies.Ruling, _: WriteSlot) -> Response:
     """Makes rulings, together and at once, perhaps in answer to a question."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json(campaign.rule(**dict(sent)))
 
 
-@for_gm.post("/note", responses=gives(shaped("Noted", audience=str)))
-def note(visit: Anyone, sent: bodies.NewNote, _: Queued) -> Response:
+@for_gm.post("/note", responses=responses_of(ad_hoc_struct("Noted", audience=str)))
+def note(ctx: Context, sent: bodies.NewNote, _: WriteSlot) -> Response:
     """Adds a piece of story, and returns its `audience`."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json({"audience": campaign.note(**dict(sent))})
 
 
-@for_gm.post("/roll", responses=gives(shaped("Rolled", **get_type_hints(ev.Roll))))
-def roll(visit: Anyone, sent: bodies.FreeRoll, _: Queued) -> Response:
+@for_gm.post("/roll", responses=responses_of(ad_hoc_struct("Rolled", **get_type_hints(ev.Roll))))
+def roll(ctx: Context, sent: bodies.FreeRoll, _: WriteSlot) -> Response:
     """Makes a free roll, on the record."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json(asdict(campaign.roll(**dict(sent))))
 
 
-@for_gm.get("/undo", responses=gives(Undoable))
-def undoable(visit: Anyone) -> Response:
+@for_gm.get("/undo", responses=responses_of(Undoable))
+def undoable(ctx: Context) -> Response:
     """`what` an undo would take back, and its `entry`."""
-    return _json(visit.campaign.undoable())
+    return _json(ctx.campaign.undoable())
 
 
-@for_gm.post("/undo", responses=gives(Undoable))
-def undo(visit: Anyone, sent: bodies.Undo, _: Queued) -> Response:
+@for_gm.post("/undo", responses=responses_of(Undoable))
+def undo(ctx: Context, sent: bodies.Undo, _: WriteSlot) -> Response:
     """Takes back the GM's last command."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json(campaign.undo(**dict(sent)))
 
 
-@for_gm.post("/sql", responses=gives(shaped("Rows", columns=list[str], rows=list[dict[str, Any]], truncated=bool)))
-def sql(visit: Anyone, query: Annotated[str, Body(embed=True)]) -> Response:
+@for_gm.post("/sql", responses=_ROWS)
+def sql(ctx: Context, query: Annotated[str, Body(embed=True)]) -> Response:
     """The `columns` and `rows` of one SELECT, and whether they were `truncated`."""
-    answer = asked(visit, query)
+    answer = asked(ctx, query)
     return _json({"columns": answer.columns, "rows": list(answer), "truncated": answer.truncated})
 
 
-@for_gm.get("/branches", responses=gives(list[BranchInfo]))
-def branches(visit: Anyone) -> Response:
+@for_gm.get("/branches", responses=responses_of(list[BranchInfo]))
+def branches(ctx: Context) -> Response:
     """The branches, and which is canon."""
-    return _json(visit.campaign.branches())
+    return _json(ctx.campaign.branches())
 
 
-@for_gm.post("/whatif", responses=gives(Comparison))
-def whatif(visit: Anyone, sent: bodies.WhatIf) -> Response:
+@for_gm.post("/whatif", responses=responses_of(Comparison))
+def whatif(ctx: Context, sent: bodies.WhatIf) -> Response:
     """Changes a turn on a new branch, replays to the present, and returns what differs."""
-    return _json(visit.apart(partial(Campaign.whatif, **dict(sent))))
+    return _json(ctx.run_in_subprocess(partial(Campaign.whatif, **dict(sent))))
 
 
-@for_gm.get("/diff", responses=gives(Comparison))
-def diff(visit: Anyone, a: str, b: str, turn: Turn = None) -> Response:
+@for_gm.get("/diff", responses=responses_of(Comparison))
+def diff(ctx: Context, a: str, b: str, turn: Turn = None) -> Response:
     """How branch `b` differs from branch `a`."""
-    return _json(visit.apart(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=visit.viewer())))
+    return _json(ctx.run_in_subprocess(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=ctx.viewer())))
 
 
-@for_gm.post("/promote", responses=gives(Promoted))
-def promote(visit: Anyone, sent: bodies.Promotion, _: Queued) -> Response:
+@for_gm.post("/promote", responses=responses_of(Promoted))
+def promote(ctx: Context, sent: bodies.Promotion, _: WriteSlot) -> Response:
     """Makes a branch canon, in public."""
-    with visit.writing() as campaign:
+    with ctx.writing() as campaign:
         return _json(campaign.promote(**dict(sent)))

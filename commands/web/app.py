@@ -9,41 +9,63 @@ from starlette.exceptions import HTTPException
 
 from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web import api
+from turnledger.commands.web.context import gm_only, members_only
 from turnledger.commands.web.failures import failure
-from turnledger.commands.web.gate import Gate
-from turnledger.commands.web.host import Host
+from turnledger.commands.web.middleware import AuthMiddleware
 from turnledger.commands.web.pages import (
     branches,
+    chronicle,
     dice,
-    founding,
+    downloads,
     home,
-    inquiry,
     invites,
-    keeping,
+    new_campaign,
+    odds,
     orders,
-    story,
+    pictures,
+    reports,
+    sql,
+    timeline,
     turn,
     world,
 )
 from turnledger.commands.web.settings import Settings
-from turnledger.commands.web.visit import gm_only, members_only
+from turnledger.commands.web.state import AppState
 
-FOR_ANYONE: list[APIRouter] = [home.router, story.router, dice.router, api.for_anyone]
-FOR_MEMBERS: list[APIRouter] = [orders.router, world.router, api.for_members]
+FOR_ANYONE: list[APIRouter] = [
+    api.for_anyone,
+    chronicle.router,
+    dice.router,
+    home.router,
+    pictures.router,
+    reports.router,
+]
+FOR_MEMBERS: list[APIRouter] = [
+    api.for_members,
+    orders.router,
+    world.router,
+]
 FOR_GM: list[APIRouter] = [
-    *(part.router for part in (founding, turn, inquiry, branches, invites, keeping)),
     api.for_gm,
+    branches.router,
+    downloads.router,
+    invites.router,
+    new_campaign.router,
+    odds.router,
+    sql.router,
+    timeline.router,
+    turn.router,
 ]
 
 
-def create_app(settings: Settings, address: str = "") -> Gate:
+def create_app(settings: Settings, address: str = "") -> AuthMiddleware:
     """`address` is where the app is being served, for `invite` to put in its links."""
-    host = Host(settings, address)
+    state = AppState(settings, address)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        host.close()
+        state.close()
 
     app = FastAPI(
         title="Turnledger",
@@ -59,4 +81,4 @@ def create_app(settings: Settings, address: str = "") -> Gate:
             app.include_router(router, dependencies=[*map(Depends, guards)])
     for error in (Refusal, StoreError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(error, failure)
-    return Gate(app, host)
+    return AuthMiddleware(app, state)

@@ -14,10 +14,10 @@ from turnledger.domain import limits
 TurnNumber = Annotated[int, Field(ge=0, le=10**9)]
 _NAMED: dict[str, type] = {}
 SCHEMAS: dict[str, Any] = {}
-"""Those of the Structs that `gives` has been told of, which FastAPI cannot describe by itself."""
+"""Those of the Structs that `responses_of` has been told of, which FastAPI cannot describe by itself."""
 
 
-def shaped(title: str, /, **fields: Any) -> Any:
+def ad_hoc_struct(title: str, /, **fields: Any) -> Any:
     """The type of a result that is no Struct of the Python API's."""
     return msgspec.defstruct(title, [*fields.items()])
 
@@ -44,7 +44,7 @@ def _as_sent(given: Any) -> Any:
     return given
 
 
-def gives(*results: Any) -> dict[int | str, dict[str, Any]]:
+def responses_of(*results: Any) -> dict[int | str, dict[str, Any]]:
     """Describes an answer that is one of `results`."""
     twins = [*map(_as_sent, results)]
     schemas, components = msgspec.json.schema_components(twins, ref_template="#/components/schemas/{name}")

@@ -8,10 +8,10 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web import settings
-from turnledger.commands.web.host import Denied
+from turnledger.commands.web.context import RequestContext, path_of
+from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.jobs import Crowded
-from turnledger.commands.web.rendering import assets, hint_of, page, store_refusal, templates
-from turnledger.commands.web.visit import Visit, path_of
+from turnledger.commands.web.rendering import assets, hint_of, render_page, store_refusal, templates
 from turnledger.domain.errors import Problem
 from turnledger.projections.formats.html import policy_hash
 
@@ -19,18 +19,18 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503
 
 
 def failure(request: Request, error: Exception) -> Response:
-    visit: Visit | None = getattr(request.state, "visit", None)
-    status, refusal = _explained(error, bool(visit and visit.is_gm))
+    ctx: RequestContext | None = getattr(request.state, "ctx", None)
+    status, refusal = _explained(error, bool(ctx and ctx.is_gm))
     headers = _HEADERS.get(status, {})
     if path_of(request).startswith("/api/"):
         problems = [{"message": problem.message, "where": problem.where} for problem in refusal.problems]
         return JSONResponse({"problems": problems, "hint": hint_of(refusal, on_page=False)}, status, headers)
-    if visit and status == 405 and request.method == "GET":
-        return RedirectResponse(visit.url("/"), 303)  # The address that a form was sent to, opened again.
-    if visit and status < 500:
-        visit.refusal = refusal
+    if ctx and status == 405 and request.method == "GET":
+        return RedirectResponse(ctx.url("/"), 303)  # The address that a form was sent to, opened again.
+    if ctx and status < 500:
+        ctx.refusal = refusal
         try:
-            response = page(visit, "failed")
+            response = render_page(ctx, "failed")
         except (Refusal, StoreError):
             pass  # The branch or the ledger itself is at fault, so there is no campaign to frame the page with.
         else:
@@ -39,8 +39,8 @@ def failure(request: Request, error: Exception) -> Response:
             return response
     # Even the stylesheet needs a link, so this page carries its own.
     style = assets()["app.css"]
-    home = visit and visit.url("/", branch=None)
-    text = templates().get_template("door.html").render(refusal=refusal, style=Markup(style), home=home)
+    home = ctx and ctx.url("/", branch=None)
+    text = templates().get_template("signed_out.html").render(refusal=refusal, style=Markup(style), home=home)
     policy = f"default-src 'none'; style-src {policy_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
     return HTMLResponse(text, status, {**headers, "Content-Security-Policy": policy})
 

@@ -16,15 +16,18 @@ from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.advice import code_spans, hint_for, place_of, reworded
-from turnledger.commands.web.host import Denied, Repeated
-from turnledger.commands.web.visit import Visit, path_of
+from turnledger.commands.web.context import RequestContext, path_of
+from turnledger.commands.web.errors import AlreadySent, Denied
+from turnledger.commands.web.navigation import sections_for
 from turnledger.projections.document import Document, Paragraph
-from turnledger.projections.formats import html
+from turnledger.projections.formats import html, write
 
-Page = Callable[[Visit], Response]
+Page = Callable[[RequestContext], Response]
+_STYLES = ("app.css", "navigation.css")
+_SCRIPTS = ("app.js",)
 
 
-class _Linked(html.Fragment):
+class _LinkedFragment(html.Fragment):
     def __init__(self, document: Document, links: Mapping[str, str]) -> None:
         super().__init__(document)
         self.links = links
@@ -34,12 +37,12 @@ class _Linked(html.Fragment):
         return f'<a href="{escape(url)}">{super().mono(text)}</a>' if url else super().mono(text)
 
 
-def embedded(document: Document, links: Mapping[str, str] | None = None) -> Markup:
+def document_html(document: Document, links: Mapping[str, str] | None = None) -> Markup:
     """`links` gives a URL for some of the ids in the document."""
-    return Markup(_Linked(document, links or {}).whole())
+    return Markup(_LinkedFragment(document, links or {}).whole())
 
 
-def said(*sentences: str) -> Document:
+def message(*sentences: str) -> Document:
     return Document("", [Paragraph(sentence) for sentence in sentences])
 
 
@@ -55,10 +58,15 @@ def _with_code(text: str) -> Markup:
 
 @cache
 def assets() -> dict[str, str]:
+    """The stylesheet and the script, each joined from its files."""
+
     def own(name: str) -> str:
         return (files("turnledger.commands.web") / "static" / name).read_text(encoding="utf-8")
 
-    return {"app.css": html.stylesheet() + own("app.css"), "app.js": html.script() + own("app.js")}
+    return {
+        "app.css": html.stylesheet() + "".join(map(own, _STYLES)),
+        "app.js": html.script() + "".join(map(own, _SCRIPTS)),
+    }
 
 
 @cache
@@ -72,50 +80,52 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {
-        "embedded": embedded,
+        "document_html": document_html,
+        "plain_text": write,
         "hint_of": hint_of,
         "place_of": place_of,
         "reworded": reworded,
         "once": lambda: secrets.token_hex(12),
-        "edition": sha256("".join(assets().values()).encode()).hexdigest()[:8],
+        "assets_version": sha256("".join(assets().values()).encode()).hexdigest()[:8],
     }
     environment.filters |= {"with_code": _with_code, "words": lambda name: re.sub("[_-]", " ", name)}
     return environment
 
 
-def page(visit: Visit, template: str, here: str = "", /, **context: Any) -> Response:
+def render_page(ctx: RequestContext, template: str, here: str = "", /, **context: Any) -> Response:
     """`here` is the page's own path, where it answers a form that was sent to another."""
-    history = None if visit.canon is None and template in ("founding", "failed") else visit.campaign.history()
+    history = None if ctx.canon is None and template in ("new_campaign", "failed") else ctx.campaign.history()
     text = (
         templates()
         .get_template(f"{template}.html")
         .render(
-            visit=visit,
-            url=visit.url,
+            ctx=ctx,
+            url=ctx.url,
+            sections=sections_for(ctx.link.viewer) if history else [],
             history=history,
-            here=here or path_of(visit.request),
-            sent=visit.text("form"),
+            here=here or path_of(ctx.request),
+            sent=ctx.text("form"),
             # A form takes the refusal from here to show it. If none does, the top of the page will.
-            unshown=[visit.refusal] if visit.refusal else [],
+            pending_refusal=[ctx.refusal] if ctx.refusal else [],
             **context,
         )
     )
-    return HTMLResponse(text, getattr(visit.refusal, "status", 422) if visit.refusal else 200)
+    return HTMLResponse(text, getattr(ctx.refusal, "status", 422) if ctx.refusal else 200)
 
 
-def answered(visit: Visit, show: Page, act: Callable[[], Document]) -> Response:
+def handle_form(ctx: RequestContext, show: Page, act: Callable[[], Document]) -> Response:
     """Acts on a form, and shows a page with the result, or with the refusal beside what was typed."""
     try:
-        visit.result = act()
-    except Repeated:
-        visit.result = said("That form was sent twice, so the second was ignored.")
+        ctx.result = act()
+    except AlreadySent:
+        ctx.result = message("That form was sent twice, so the second was ignored.")
     except Refusal as refusal:
         if isinstance(refusal, Denied) and refusal.status != 429:
             raise
-        visit.refusal = refusal
+        ctx.refusal = refusal
     except StoreError as error:
-        visit.refusal = store_refusal(error, visit.is_gm)
-    return show(visit)
+        ctx.refusal = store_refusal(error, ctx.is_gm)
+    return show(ctx)
 
 
 def store_refusal(error: StoreError, to_gm: bool) -> Refusal:

@@ -12,8 +12,8 @@ from uvicorn.supervisors import Multiprocess
 
 from turnledger.commands.access import Access, digest_of, link_url, new_token
 from turnledger.commands.web.app import create_app
-from turnledger.commands.web.host import open_if_there
 from turnledger.commands.web.settings import Settings
+from turnledger.commands.web.state import open_if_there
 from turnledger.domain.errors import Refusal
 
 

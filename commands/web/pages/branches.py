@@ -7,11 +7,11 @@ from starlette.responses import RedirectResponse, Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.advice import for_page
-from turnledger.commands.web.pages.founding import uploaded_setup
-from turnledger.commands.web.pages.story import map_if_any
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.pages.new_campaign import uploaded_setup
+from turnledger.commands.web.pages.pictures import map_if_any
 from turnledger.commands.web.pages.turn import sent_orders
-from turnledger.commands.web.rendering import answered, page, said
-from turnledger.commands.web.visit import Anyone, Posted, Queued, Visit
+from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.domain.audience import GM
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Document, Paragraph, plain
@@ -22,57 +22,57 @@ _MOST_LINES = 200
 
 
 @router.get("/branches")
-def branches_page(visit: Anyone) -> Response:
-    return page(visit, "branches", "/branches", branches=visit.campaign.branches())
+def branches_page(ctx: Context) -> Response:
+    return render_page(ctx, "branches", "/branches", branches=ctx.campaign.branches())
 
 
 @router.post("/branches/whatif")
-def whatif(visit: Posted) -> Response:
+def whatif(ctx: FormContext) -> Response:
     try:
-        turn, options = visit.number("turn"), visit.lines("options")
+        turn, options = ctx.number("turn"), ctx.lines("options")
         if turn is None:
             raise Refusal("Say which turn to change.")
         if any("=" not in option for option in options):
             raise Refusal("Write each option as KEY=VALUE.")
         work = partial(
             Campaign.whatif,
-            name=visit.text("name"),
+            name=ctx.text("name"),
             turn=turn,
-            orders=sent_orders(visit),
-            dice=visit.text("dice"),
+            orders=sent_orders(ctx),
+            dice=ctx.text("dice"),
             dice_source="line",
-            rulings=visit.lines("rulings"),
+            rulings=ctx.lines("rulings"),
             options=dict(option.split("=", 1) for option in options),
-            drop=[event.strip("[]") for event in visit.lines("drop")],
-            setup=uploaded_setup(visit),
+            drop=[event.strip("[]") for event in ctx.lines("drop")],
+            setup=uploaded_setup(ctx),
         )
-        found = visit.apart(work)
+        found = ctx.run_in_subprocess(work)
     except Refusal as refusal:
-        visit.refusal = refusal
-        return branches_page(visit)
-    return RedirectResponse(visit.url("/compare", branch=None, a=found.a, b=found.b), 303)
+        ctx.refusal = refusal
+        return branches_page(ctx)
+    return RedirectResponse(ctx.url("/compare", branch=None, a=found.a, b=found.b), 303)
 
 
 @router.post("/branches/fork")
-def fork(visit: Posted, _: Queued) -> Response:
+def fork(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
-        with visit.writing() as campaign:
-            name = campaign.fork(visit.text("name"), campaign.history().turn(visit.number("after")))
-        return said(f"Made the branch {name}. Open it below to play on.")
+        with ctx.writing() as campaign:
+            name = campaign.fork(ctx.text("name"), campaign.history().turn(ctx.number("after")))
+        return message(f"Made the branch {name}. Open it below to play on.")
 
-    return answered(visit, branches_page, act)
+    return handle_form(ctx, branches_page, act)
 
 
 @router.get("/compare")
-def compare(visit: Anyone) -> Response:
-    campaign, whole = visit.campaign, bool(visit.text("all"))
-    found = visit.apart(partial(Campaign.diff, a=visit.text("a") or "canon", b=visit.text("b"), whole=whole))
+def compare(ctx: Context) -> Response:
+    campaign, whole = ctx.campaign, bool(ctx.text("all"))
+    found = ctx.run_in_subprocess(partial(Campaign.diff, a=ctx.text("a") or "canon", b=ctx.text("b"), whole=whole))
     document = comparison_document(found, None if whole else _MOST_LINES)
     # The page has a link in place of `--all`.
     blocks = [each for each in document.blocks if not (isinstance(each, Paragraph) and "--all`" in plain(each.text))]
     turn = None if found.open else found.turn
-    return page(
-        visit,
+    return render_page(
+        ctx,
         "compare",
         "/branches",
         found=found,
@@ -84,13 +84,13 @@ def compare(visit: Anyone) -> Response:
 
 
 @router.post("/branches/promote")
-def promote(visit: Posted, _: Queued) -> Response:
+def promote(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
-        with visit.writing() as campaign:
-            done = campaign.promote(visit.text("b"), visit.text("reason"), bool(visit.text("reroll")))
-        return for_page(promoted_document(done, visit.campaign.history().now.name_of))
+        with ctx.writing() as campaign:
+            done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")))
+        return for_page(promoted_document(done, ctx.campaign.history().now.name_of))
 
-    def show(visit: Visit) -> Response:
-        return compare(visit) if visit.refusal else branches_page(visit)
+    def show(ctx: RequestContext) -> Response:
+        return compare(ctx) if ctx.refusal else branches_page(ctx)
 
-    return answered(visit, show, act)
+    return handle_form(ctx, show, act)

@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.web.rendering import page
-from turnledger.commands.web.visit import Anyone, Visit
+from turnledger.commands.web.context import Context, RequestContext
+from turnledger.commands.web.rendering import render_page
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
@@ -18,38 +18,38 @@ from turnledger.projections.dice.page import content_policy
 router = APIRouter(include_in_schema=False)
 
 
-def roll_links(visit: Visit, rolls: Iterable[str], viewer: str = "") -> dict[str, str]:
-    return {roll: visit.url("/audit", roll=roll, as_=viewer or visit.text("as")) for roll in rolls}
+def roll_links(ctx: RequestContext, rolls: Iterable[str], viewer: str = "") -> dict[str, str]:
+    return {roll: ctx.url("/audit", roll=roll, as_=viewer or ctx.text("as")) for roll in rolls}
 
 
 @router.get("/dice")
-def dice(visit: Anyone) -> Response:
-    turn, viewer = visit.number("turn"), visit.viewer()
-    history = visit.campaign.history()
+def dice(ctx: Context) -> Response:
+    turn, viewer = ctx.number("turn"), ctx.viewer()
+    history = ctx.campaign.history()
     # The GM's own would be one for every audience, and it is the public one that a GM posts.
     promised = commitments(history, history.open_turn, PUBLIC if viewer == GM else viewer)
-    rolls = visit.campaign.log(turn, type="roll", viewer=viewer)
-    return page(visit, "dice", turn=turn, viewer=viewer, rolls=rolls, commitments=promised)
+    rolls = ctx.campaign.log(turn, type="roll", viewer=viewer)
+    return render_page(ctx, "dice", turn=turn, viewer=viewer, rolls=rolls, commitments=promised)
 
 
 @router.get("/audit")
-def audit(visit: Anyone) -> Response:
-    viewer = visit.viewer()
+def audit(ctx: Context) -> Response:
+    viewer = ctx.viewer()
     try:
-        found = visit.campaign.audit(visit.text("roll"), viewer)
+        found = ctx.campaign.audit(ctx.text("roll"), viewer)
     except Refusal as refusal:
-        visit.refusal = refusal
-        return dice(visit)
-    return page(visit, "audit", "/dice", audit=found, viewer=viewer, document=audit_document(found))
+        ctx.refusal = refusal
+        return dice(ctx)
+    return render_page(ctx, "audit", "/dice", audit=found, viewer=viewer, document=audit_document(found))
 
 
 @router.get("/proof")
-def proof(visit: Anyone) -> Response:
-    text = visit.campaign.proof_page(visit.number("turn"), visit.viewer(PUBLIC))
+def proof(ctx: Context) -> Response:
+    text = ctx.campaign.proof_page(ctx.number("turn"), ctx.viewer(PUBLIC))
     return HTMLResponse(text, headers={"Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'"})
 
 
 @router.get("/fairness")
-def fairness(visit: Anyone) -> Response:
-    found = visit.apart(partial(Campaign.fairness, viewer=visit.viewer()))
-    return page(visit, "document", "/dice", document=fairness_document(found))
+def fairness(ctx: Context) -> Response:
+    found = ctx.run_in_subprocess(partial(Campaign.fairness, viewer=ctx.viewer()))
+    return render_page(ctx, "document", "/dice", document=fairness_document(found))

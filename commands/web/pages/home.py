@@ -3,21 +3,21 @@
 from fastapi import APIRouter, HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from turnledger.commands.web.pages.founding import founding_page
-from turnledger.commands.web.pages.story import report
+from turnledger.commands.web.context import Context, FormContext
+from turnledger.commands.web.pages.new_campaign import new_campaign_page
+from turnledger.commands.web.pages.reports import report
 from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.pages.world import realm_page
 from turnledger.commands.web.rendering import assets
-from turnledger.commands.web.visit import Anyone, Posted
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-def home(visit: Anyone) -> Response:
-    if visit.canon is None:
-        return founding_page(visit)
-    return (turn_page if visit.is_gm else report if visit.is_public else realm_page)(visit)
+def home(ctx: Context) -> Response:
+    if ctx.canon is None:
+        return new_campaign_page(ctx)
+    return (turn_page if ctx.is_gm else report if ctx.is_public else realm_page)(ctx)
 
 
 @router.get("/static/{name}")
@@ -29,7 +29,7 @@ async def static(name: str) -> Response:
 
 
 @router.post("/sign-out")
-def sign_out(visit: Posted) -> Response:
-    response = RedirectResponse(visit.url("/", branch=None), 303)
-    response.delete_cookie(visit.host.cookie, visit.host.settings.base or "/")
+def sign_out(ctx: FormContext) -> Response:
+    response = RedirectResponse(ctx.url("/", branch=None), 303)
+    response.delete_cookie(ctx.app.cookie, ctx.app.settings.base or "/")
     return response

@@ -6,48 +6,48 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands.access import Access, link_url
-from turnledger.commands.web.rendering import answered, page, said
-from turnledger.commands.web.visit import Anyone, Posted, Queued, Visit
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.projections.document import Document
 
 router = APIRouter(include_in_schema=False)
 
 
-def _access(visit: Visit) -> Access:
-    return Access(visit.campaign.on(None))
+def _access(ctx: RequestContext) -> Access:
+    return Access(ctx.campaign.on(None))
 
 
-def _page(visit: Visit, made: Sequence[tuple[str, str]] = ()) -> Response:
-    access = _access(visit)
+def _page(ctx: RequestContext, made: Sequence[tuple[str, str]] = ()) -> Response:
+    access = _access(ctx)
     history = access.campaign.history()
     links = [(link, access.holds(link, history)) for link in access.links()]
-    return page(visit, "invites", "/invites", links=links, made=made, uninvited=access.uninvited())
+    return render_page(ctx, "invites", "/invites", links=links, made=made, uninvited=access.uninvited())
 
 
 @router.get("/invites")
-def invites(visit: Anyone) -> Response:
-    return _page(visit)
+def invites(ctx: Context) -> Response:
+    return _page(ctx)
 
 
 @router.post("/invites")
-def invite(visit: Posted, _: Queued) -> Response:
-    access = _access(visit)
+def invite(ctx: FormContext, _: WriteSlot) -> Response:
+    access = _access(ctx)
     made: list[tuple[str, str]] = []
 
     def act() -> Document:
-        with visit.writing():
-            viewers = [access.campaign.history().viewer(visit.text("who"))] if visit.text("who") else access.uninvited()
+        with ctx.writing():
+            viewers = [access.campaign.history().viewer(ctx.text("who"))] if ctx.text("who") else access.uninvited()
             tokens = access.invite(*viewers)
-        made.extend((viewer, link_url(visit.address, token)) for viewer, token in zip(viewers, tokens, strict=True))
-        return said("Copy each link now: it is not shown again." if made else "Every player has a link already.")
+        made.extend((viewer, link_url(ctx.address, token)) for viewer, token in zip(viewers, tokens, strict=True))
+        return message("Copy each link now: it is not shown again." if made else "Every player has a link already.")
 
-    return answered(visit, lambda visit: _page(visit, made), act)
+    return handle_form(ctx, lambda ctx: _page(ctx, made), act)
 
 
 @router.post("/invites/revoke")
-def revoke(visit: Posted, _: Queued) -> Response:
+def revoke(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
-        _access(visit).revoke_link(visit.text("link"))
-        return said("That link no longer works, and whoever used it is signed out.")
+        _access(ctx).revoke_link(ctx.text("link"))
+        return message("That link no longer works, and whoever used it is signed out.")
 
-    return answered(visit, _page, act)
+    return handle_form(ctx, _page, act)

@@ -6,10 +6,10 @@ from starlette.responses import Response
 from turnledger.commands import Refusal
 from turnledger.commands.intake import Message
 from turnledger.commands.submit import Post
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.editor import Editor, line_of, with_line
 from turnledger.commands.web.pages.turn import receipts
-from turnledger.commands.web.rendering import Page, answered, page
-from turnledger.commands.web.visit import Anyone, Posted, Queued, Visit
+from turnledger.commands.web.rendering import Page, handle_form, render_page
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.entities import Actor
 from turnledger.projections.document import Document
@@ -31,70 +31,70 @@ def current_block(history: History, actor: str) -> str:
         raise Refusal(str(error)) from None
 
 
-def _actor(visit: Visit) -> str:
-    actor = visit.actor()
+def _actor(ctx: RequestContext) -> str:
+    actor = ctx.actor()
     if actor is None:
         raise Refusal("Say whose orders to edit.", "Follow an actor's name on the Turn page.")
     return actor
 
 
-def _typed(visit: Visit) -> list[Message]:
-    return [Message("line", visit.text("orders"))]
+def _typed(ctx: RequestContext) -> list[Message]:
+    return [Message("line", ctx.text("orders"))]
 
 
 @router.get("/orders")
-def orders_page(visit: Anyone) -> Response:
-    actor, history = _actor(visit), visit.campaign.history()
-    draft = bool(visit.refusal or visit.text("keep"))
-    return page(
-        visit,
+def orders_page(ctx: Context) -> Response:
+    actor, history = _actor(ctx), ctx.campaign.history()
+    draft = bool(ctx.refusal or ctx.keep_form)
+    return render_page(
+        ctx,
         "orders",
         "/orders",
         actor=actor,
         editor=Editor(history.view(actor)),
-        text=visit.text("orders") if draft else current_block(history, actor),
+        text=ctx.text("orders") if draft else current_block(history, actor),
     )
 
 
-def _verdict(visit: Visit) -> Response:
+def _verdict(ctx: RequestContext) -> Response:
     """What the editor's script asks for: the text as it now is, and what the checker makes of it."""
-    return page(visit, "verdict", text=visit.text("orders"))
+    return render_page(ctx, "verdict", text=ctx.text("orders"))
 
 
 @router.post("/orders/check")
-def check(visit: Posted) -> Response:
+def check(ctx: FormContext) -> Response:
     """Checks the text, after adding to it the order whose controls were filled in, if any."""
-    actor = _actor(visit)
+    actor = _actor(ctx)
 
     def act() -> Document:
-        if name := visit.text("add"):
-            form = visit.campaign.history().world.cast.forms.get(name)
+        if name := ctx.text("add"):
+            form = ctx.campaign.history().world.cast.forms.get(name)
             if form is None:
                 raise Refusal("These rules have no such order.")
-            line = line_of(form, lambda slot: visit.text(f"{name}.{slot}"))
-            standing = "every turn: " * bool(visit.text(f"{name}:standing"))
-            visit.fields |= {"orders": with_line(visit.text("orders"), standing + line), "add": ""}
-        return receipts(visit.campaign.check(_typed(visit), actor), "These would be accepted. They are not sent yet.")
+            line = line_of(form, lambda slot: ctx.text(f"{name}.{slot}"))
+            standing = "every turn: " * bool(ctx.text(f"{name}:standing"))
+            ctx.fields |= {"orders": with_line(ctx.text("orders"), standing + line), "add": ""}
+        return receipts(ctx.campaign.check(_typed(ctx), actor), "These would be accepted. They are not sent yet.")
 
-    visit.fields["keep"] = "yes"
-    show: Page = _verdict if visit.text("live") else orders_page
-    return answered(visit, show, act)
+    ctx.keep_form = True
+    show: Page = _verdict if ctx.text("live") else orders_page
+    return handle_form(ctx, show, act)
 
 
 @router.post("/orders")
-def submit(visit: Posted, _: Queued) -> Response:
-    actor = _actor(visit)
+def submit(ctx: FormContext, _: WriteSlot) -> Response:
+    actor = _actor(ctx)
 
     def act() -> Document:
         # A block that replaces the last does no harm if it comes twice, and is spared the write that guards it.
-        adds = any(block.more for block, _ in Post(_typed(visit), actor).blocks)
-        with visit.writing(once=adds) as campaign:
-            if visit.number("turn") not in (None, turn := campaign.history().open_turn):
+        adds = any(block.more for block, _ in Post(_typed(ctx), actor).blocks)
+        with ctx.writing(once=adds) as campaign:
+            if ctx.number("turn") not in (None, turn := campaign.history().open_turn):
                 hint = "Read the report, and send them again if they still suit."
                 raise Refusal(f"You wrote these for an earlier turn, and turn {turn} is open now.", hint)
-            return receipts(campaign.submit(_typed(visit), actor), "The orders are recorded. This is your receipt.")
+            return receipts(campaign.submit(_typed(ctx), actor), "The orders are recorded. This is your receipt.")
 
-    def show(visit: Visit) -> Response:
-        return orders_page(visit) if visit.refusal else page(visit, "receipt", "/orders")
+    def show(ctx: RequestContext) -> Response:
+        return orders_page(ctx) if ctx.refusal else render_page(ctx, "receipt", "/orders")
 
-    return answered(visit, show, act)
+    return handle_form(ctx, show, act)

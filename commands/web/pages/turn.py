@@ -12,8 +12,8 @@ from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
 from turnledger.commands.submit import Submitted
 from turnledger.commands.web.advice import for_page, placed
-from turnledger.commands.web.rendering import answered, page, said
-from turnledger.commands.web.visit import Posted, Queued, Visit
+from turnledger.commands.web.context import FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.rulings.common import ruling_forms
 from turnledger.domain.words import counted
@@ -23,19 +23,19 @@ from turnledger.projections.recap import Recap, recap_blocks, receipts_document
 from turnledger.projections.rulebook import form_help, forms_block
 
 router = APIRouter(include_in_schema=False)
-Act = Callable[[Visit, Campaign], Document]
+Act = Callable[[RequestContext, Campaign], Document]
 
 
-def turn_page(visit: Visit) -> Response:
-    campaign = visit.campaign
+def turn_page(ctx: RequestContext) -> Response:
+    campaign = ctx.campaign
     try:
         undoable, no_undo = campaign.undoable(), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
     world = campaign.history().world
     rulings = form_help(ruling_forms(campaign.rules).values(), world.tables)
-    return page(
-        visit,
+    return render_page(
+        ctx,
         "turn",
         "/",
         status=campaign.status(),
@@ -49,21 +49,21 @@ def turn_page(visit: Visit) -> Response:
 def _writes(act: Act) -> Act:
     """Makes a function the route `/turn/NAME`, which acts once however often its form is sent."""
 
-    def route(visit: Posted, _: Queued) -> Response:
+    def route(ctx: FormContext, _: WriteSlot) -> Response:
         def write() -> Document:
-            with visit.writing() as campaign:
-                return act(visit, campaign)
+            with ctx.writing() as campaign:
+                return act(ctx, campaign)
 
-        return answered(visit, turn_page, write)
+        return handle_form(ctx, turn_page, write)
 
     router.post(f"/turn/{act.__name__}")(route)
     return act
 
 
-def sent_orders(visit: Visit) -> list[Message]:
+def sent_orders(ctx: RequestContext) -> list[Message]:
     """What was uploaded as `mail`, and then what was typed as `orders`."""
-    messages = in_order([each for name, data in visit.files.get("mail", []) for each in messages_from(name, data)])
-    return messages + ([Message("line", visit.text("orders"))] if visit.text("orders").strip() else [])
+    messages = in_order([each for name, data in ctx.files.get("mail", []) for each in messages_from(name, data)])
+    return messages + ([Message("line", ctx.text("orders"))] if ctx.text("orders").strip() else [])
 
 
 def receipts(done: Submitted, opening: str) -> Document:
@@ -73,85 +73,85 @@ def receipts(done: Submitted, opening: str) -> Document:
     return Document("", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *given.blocks])
 
 
-def _addressed(visit: Visit) -> dict[str, Any]:
-    to = visit.text("to") or GM
+def _addressed(ctx: RequestContext) -> dict[str, Any]:
+    to = ctx.text("to") or GM
     return {"public": to == PUBLIC, "to": None if to in (GM, PUBLIC) else to}
 
 
-def _resolved(visit: Visit, campaign: Campaign, preview: bool) -> Recap:
-    turn = visit.number("turn")
+def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Recap:
+    turn = ctx.number("turn")
     if turn is None:
         raise Refusal("Say which turn to resolve.")
-    return campaign.resolve(turn, visit.text("through"), visit.text("dice"), visit.text("beacon"), preview, "line")
+    return campaign.resolve(turn, ctx.text("through"), ctx.text("dice"), ctx.text("beacon"), preview, "line")
 
 
 @router.post("/turn/check")
-def check(visit: Posted) -> Response:
+def check(ctx: FormContext) -> Response:
     def act() -> Document:
-        return receipts(visit.campaign.check(sent_orders(visit)), "These would be accepted. Nothing was recorded.")
+        return receipts(ctx.campaign.check(sent_orders(ctx)), "These would be accepted. Nothing was recorded.")
 
-    visit.fields["keep"] = "yes"
-    return answered(visit, turn_page, act)
+    ctx.keep_form = True
+    return handle_form(ctx, turn_page, act)
 
 
 @router.post("/turn/preview")
-def preview(visit: Posted) -> Response:
+def preview(ctx: FormContext) -> Response:
     def act() -> Document:
-        told = _resolved(visit, visit.campaign, preview=True)
+        told = _resolved(ctx, ctx.campaign, preview=True)
         opening = Paragraph("These are not the real dice. Nothing was recorded.")
         return Document(f"A preview of turn {told.turn}", [opening, *recap_blocks(told, everything=True)])
 
-    visit.fields["keep"] = "yes"
-    return answered(visit, turn_page, act)
+    ctx.keep_form = True
+    return handle_form(ctx, turn_page, act)
 
 
 @_writes
-def submit(visit: Visit, campaign: Campaign) -> Document:
-    return receipts(campaign.submit(sent_orders(visit), skip_bad=bool(visit.text("skip_bad"))), "Recorded.")
+def submit(ctx: RequestContext, campaign: Campaign) -> Document:
+    return receipts(campaign.submit(sent_orders(ctx), skip_bad=bool(ctx.text("skip_bad"))), "Recorded.")
 
 
 @_writes
-def lock(visit: Visit, campaign: Campaign) -> Document:
-    if visit.number("turn") not in (None, turn := campaign.history().open_turn):
+def lock(ctx: RequestContext, campaign: Campaign) -> Document:
+    if ctx.number("turn") not in (None, turn := campaign.history().open_turn):
         raise Refusal(f"That page was of another turn. The open turn is {turn}.")
-    head = campaign.lock(visit.text("beacon_from").strip())
+    head = campaign.lock(ctx.text("beacon_from").strip())
     return Document("", [Paragraph(f"Orders for turn {turn} are locked. This is the head to publish:"), Code(head)])
 
 
 @_writes
-def unlock(visit: Visit, campaign: Campaign) -> Document:
-    campaign.unlock(visit.text("reason"))
-    return said("Orders are open again. The report will say so.")
+def unlock(ctx: RequestContext, campaign: Campaign) -> Document:
+    campaign.unlock(ctx.text("reason"))
+    return message("Orders are open again. The report will say so.")
 
 
 @_writes
-def resolve(visit: Visit, campaign: Campaign) -> Document:
-    told = _resolved(visit, campaign, preview=False)
+def resolve(ctx: RequestContext, campaign: Campaign) -> Document:
+    told = _resolved(ctx, campaign, preview=False)
     through = "" if told.open_turn > told.turn else f" through {told.phases[-1]}"
     return Document(f"Turn {told.turn} is resolved{through}", recap_blocks(told))
 
 
 @_writes
-def rule(visit: Visit, campaign: Campaign) -> Document:
-    answers = visit.text("answers") or None
-    reason = visit.text("reason").strip() or ("The GM's answer" if answers else "")
-    told = campaign.rule(visit.text("ruling"), reason, answers=answers, **_addressed(visit))
+def rule(ctx: RequestContext, campaign: Campaign) -> Document:
+    answers = ctx.text("answers") or None
+    reason = ctx.text("reason").strip() or ("The GM's answer" if answers else "")
+    told = campaign.rule(ctx.text("ruling"), reason, answers=answers, **_addressed(ctx))
     return Document("", [Paragraph(f"Recorded as {told.ruling}."), *recap_blocks(told, everything=True)])
 
 
 @_writes
-def note(visit: Visit, campaign: Campaign) -> Document:
-    audience = campaign.note(visit.text("note"), **_addressed(visit))
+def note(ctx: RequestContext, campaign: Campaign) -> Document:
+    audience = campaign.note(ctx.text("note"), **_addressed(ctx))
     readers = {PUBLIC: "everyone", GM: "the GM alone"}.get(audience) or campaign.history().now.name_of(audience)
-    return said(f"Noted, for {readers}.")
+    return message(f"Noted, for {readers}.")
 
 
 @_writes
-def roll(visit: Visit, campaign: Campaign) -> Document:
-    made = campaign.roll(visit.text("notation"), visit.text("purpose"), **_addressed(visit))
-    return said(f"{dice_of(made)} for {made.note}: {roll_sum(made)}", f"Recorded as {made.id}.")
+def roll(ctx: RequestContext, campaign: Campaign) -> Document:
+    made = campaign.roll(ctx.text("notation"), ctx.text("purpose"), **_addressed(ctx))
+    return message(f"{dice_of(made)} for {made.note}: {roll_sum(made)}", f"Recorded as {made.id}.")
 
 
 @_writes
-def undo(visit: Visit, campaign: Campaign) -> Document:
-    return said(f"Took back {campaign.undo(visit.text('reason'), visit.text('entry')).what}.")
+def undo(ctx: RequestContext, campaign: Campaign) -> Document:
+    return message(f"Took back {campaign.undo(ctx.text('reason'), ctx.text('entry')).what}.")

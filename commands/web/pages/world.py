@@ -11,10 +11,10 @@ from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.advice import for_page
+from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.pages.dice import roll_links
-from turnledger.commands.web.pages.story import map_if_any
-from turnledger.commands.web.rendering import page
-from turnledger.commands.web.visit import Anyone, Visit
+from turnledger.commands.web.pages.pictures import map_if_any
+from turnledger.commands.web.rendering import render_page
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.schema.entities import Entity, Kind
@@ -69,11 +69,11 @@ def _portrait(view: View[Any, Any], name: str) -> dict[str, Any]:
     return {"figures": _listing(view, view.cast.kinds[type(subject)], [subject]), "holdings": holdings}
 
 
-def realm_page(visit: Visit) -> Response:
-    campaign, actor = visit.campaign, visit.link.viewer
+def realm_page(ctx: RequestContext) -> Response:
+    campaign, actor = ctx.campaign, ctx.link.viewer
     status = campaign.status(actor)
-    return page(
-        visit,
+    return render_page(
+        ctx,
         "realm",
         status=status,
         filing=next(filing for filing in status.actors if filing.id == actor),
@@ -84,46 +84,46 @@ def realm_page(visit: Visit) -> Response:
 
 
 @router.get("/world")
-def world(visit: Anyone) -> Response:
-    turn = visit.number("turn")
-    view = visit.campaign.history().view_as(visit.viewer(), turn)
+def world(ctx: Context) -> Response:
+    turn = ctx.number("turn")
+    view = ctx.campaign.history().view_as(ctx.viewer(), turn)
     kinds = {kind.name: kind for kind in view.cast.kinds.values() if view.all(kind.cls)}
     context = {"turn": turn, "viewer": view.viewer, "kinds": kinds}
-    if name := visit.text("entity"):
-        return page(visit, "entity", **context, **_portrait(view, name))
-    kind = kinds.get(visit.text("kind")) or view.cast.kinds[view.rules.actor]
-    entities, start = view.all(kind.cls), visit.number("start") or 0
+    if name := ctx.text("entity"):
+        return render_page(ctx, "entity", **context, **_portrait(view, name))
+    kind = kinds.get(ctx.text("kind")) or view.cast.kinds[view.rules.actor]
+    entities, start = view.all(kind.cls), ctx.number("start") or 0
     listing = _listing(view, kind, entities[start : start + _ROWS])
-    return page(visit, "world", **context, listing=listing, start=start, step=_ROWS, count=len(entities))
+    return render_page(ctx, "world", **context, listing=listing, start=start, step=_ROWS, count=len(entities))
 
 
 @router.get("/why")
-def why(visit: Anyone) -> Response:
-    entity, field, turn, since = visit.text("entity"), visit.text("field"), visit.number("turn"), visit.number("since")
+def why(ctx: Context) -> Response:
+    entity, field, turn, since = ctx.text("entity"), ctx.text("field"), ctx.number("turn"), ctx.number("since")
     if not entity:
         raise Refusal("Say what to account for.", "Follow any value on the World page.")
-    ask = partial(Campaign.why, entity=entity, field=field or None, turn=turn, viewer=visit.viewer(), since=since)
-    found = ask(visit.campaign) if since is None else visit.apart(ask)
+    ask = partial(Campaign.why, entity=entity, field=field or None, turn=turn, viewer=ctx.viewer(), since=since)
+    found = ask(ctx.campaign) if since is None else ctx.run_in_subprocess(ask)
     rolls = (cause.id for step in found.changes for cause in step.causes if cause.type == "roll" and cause.id)
     document = why_document(found)
     if not found.complete:
         document = replace(document, blocks=document.blocks[:-1])  # The page has a link in place of `--all`.
-    return page(visit, "why", "/world", why=found, document=document, links=roll_links(visit, rolls), turn=turn)
+    return render_page(ctx, "why", "/world", why=found, document=document, links=roll_links(ctx, rolls), turn=turn)
 
 
-def rulebook_for(visit: Visit) -> Rulebook:
+def rulebook_for(ctx: RequestContext) -> Rulebook:
     """Even the name of a field that the GM keeps to themselves is not for players."""
-    book = visit.campaign.rulebook()
-    return book if visit.viewer() == GM else replace(book, fields={}, rulings=[])
+    book = ctx.campaign.rulebook()
+    return book if ctx.viewer() == GM else replace(book, fields={}, rulings=[])
 
 
 @router.get("/rules")
-def rules(visit: Anyone) -> Response:
-    document = rulebook_document(rulebook_for(visit))
+def rules(ctx: Context) -> Response:
+    document = rulebook_document(rulebook_for(ctx))
     following = [*document.blocks[1:], None]
     blocks = [
         block
         for block, after in zip(document.blocks, following, strict=True)
         if not (isinstance(block, Heading) and isinstance(after, Bullets) and not after.items)
     ]
-    return page(visit, "document", document=for_page(Document(document.title, blocks), help=True))
+    return render_page(ctx, "document", document=for_page(Document(document.title, blocks), help=True))

@@ -9,10 +9,14 @@
   addEventListener("click", async ({ target }) => {
     if (!target.matches("[data-copy]")) return;
     const box = target.closest(".copy").querySelector("textarea");
-    box.select();
+    const concealed = box.hidden;
     // Browsers offer the clipboard only over TLS or on loopback.
     const copied = await (navigator.clipboard?.writeText(box.value).then(() => true, () => false) ?? false);
-    target.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    box.hidden = false;
+    box.select();
+    const done = copied || document.execCommand("copy");
+    box.hidden = concealed && done;
+    target.textContent = done ? target.dataset.copy || "Copied" : "Press Ctrl+C";
   });
 
   // The second half of a double click may land on the next page, and on quite another button.

@@ -161,14 +161,14 @@ def test_a_body_over_the_limit_is_refused_even_in_chunks(site, aurel):
 
 
 def test_rate_limits_count_each_link_apart(site, aurel, monkeypatch):
-    monkeypatch.setattr("turnledger.commands.web.host.monotonic", lambda: 0)
+    monkeypatch.setattr("turnledger.commands.web.rate_limit.monotonic", lambda: 0)
     monkeypatch.setattr(settings, "SUBMISSIONS_A_MINUTE", 2)
     monkeypatch.setattr(settings, "FAILED_SIGN_INS_A_MINUTE", 1)
     assert [site.client.get("/").status_code for _ in range(2)] == [401, 429]
     assert [aurel.api("/orders", {"text": "tax low"}).status_code for _ in range(3)] == [200, 200, 429]
     assert field(aurel.post("/orders", orders="tax high"), "orders") == "tax high"
     assert site.person("Brand").api("/orders", {"text": "tax low"}).status_code == 200
-    monkeypatch.setattr("turnledger.commands.web.host.monotonic", lambda: 60)
+    monkeypatch.setattr("turnledger.commands.web.rate_limit.monotonic", lambda: 60)
     assert aurel.api("/orders", {"text": "tax low"}).status_code == 200
 
 

@@ -12,8 +12,8 @@ from tests.commands.web.serving import Person, Site, field, words
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import digest_of
 from turnledger.commands.web import settings
+from turnledger.commands.web.cache import StateCache
 from turnledger.commands.web.editor import Editor, line_of
-from turnledger.commands.web.states import States
 from turnledger.domain.orders.common import order_forms
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.registry import rule_set
@@ -121,7 +121,7 @@ def test_the_gm_uploads_orders_answers_a_question_and_copies_the_report(site, gm
     gm.post("/turn/rule", answers=question, ruling="It is snowed in.", to="aurel")
     assert "It is snowed in." in words(aurel.get("/report"))
     parts = gm.api("/report", format="discord", **{"as": "aurel"}).json()["parts"]
-    assert gm.get("/report", format="discord", **{"as": "aurel"}).text.count("data-copy") == len(parts) > 0
+    assert gm.get("/report", format="discord", **{"as": "aurel"}).text.count("Copy: Part") == len(parts) > 0
     everyone = words(gm.get("/reports", format="discord"))
     assert "snowed in" not in everyone.partition("Aurel, part 1")[0] + everyone.partition("Brand, part 1")[2]
     assert "snowed in" in everyone
@@ -158,7 +158,7 @@ def test_long_work_is_turned_away_when_the_queue_is_full(stored_vale, monkeypatc
 
 
 def test_a_state_that_has_caught_up_with_orders_is_the_one_that_the_ledger_gives(stored_vale):
-    states = States()
+    states = StateCache()
     before = states.at_head(first := stored_vale.history())
     for block in ("every turn: tax high", "More orders for Aurel\nrelief 5", "tax low"):
         stored_vale.submit(block, "Aurel")

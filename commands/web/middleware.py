@@ -1,4 +1,4 @@
-"""Every request passes here first, so no route can be reached without a link or answer without our headers."""
+"""Signs each request in before any route sees it, and adds the security headers to each response."""
 
 from contextlib import suppress
 from ipaddress import ip_address
@@ -15,9 +15,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web import settings
+from turnledger.commands.web.context import RequestContext, path_of
+from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.failures import failure
-from turnledger.commands.web.host import Denied, Host
-from turnledger.commands.web.visit import Visit, path_of
+from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import PUBLIC
 
 _HEADERS = {
@@ -35,13 +36,13 @@ _HEADERS = {
 _JOIN = "/join/"
 
 
-class Gate:
-    def __init__(self, app: ASGIApp, host: Host) -> None:
+class AuthMiddleware:
+    def __init__(self, app: ASGIApp, state: AppState) -> None:
         self.app = app
-        self.host = host
-        self._url = urlsplit(host.settings.url)
-        self._names = {"localhost", host.settings.host.lower(), self._url.hostname}
-        if host.settings.host in ("0.0.0.0", "::", ""):
+        self.state = state
+        self._url = urlsplit(state.settings.url)
+        self._names = {"localhost", state.settings.host.lower(), self._url.hostname}
+        if state.settings.host in ("0.0.0.0", "::", ""):
             self._names.add(gethostname().lower())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -55,7 +56,7 @@ class Gate:
                     headers.setdefault(name, value)
             await send(message)
 
-        scope["root_path"] = self.host.settings.base
+        scope["root_path"] = self.state.settings.base
         request = Request(scope)
         try:
             self._check_host(request)
@@ -65,7 +66,7 @@ class Gate:
         return await answer(scope, receive, send_guarded)
 
     def _check_host(self, request: Request) -> None:
-        """A page elsewhere can point a name of its own at this server, but not a number."""
+        """Refuses unknown host names, against DNS rebinding. An IP address cannot be rebound."""
         with suppress(ValueError):
             name = urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
             if (name and name in self._names) or ip_address(name):
@@ -75,14 +76,14 @@ class Gate:
     def _admit(self, request: Request) -> ASGIApp:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         bearer = bearer.strip() if scheme.lower() == "bearer" else ""
-        visit = self._visit(request, bearer or request.cookies.get(self.host.cookie, ""))
+        ctx = self._context(request, bearer or request.cookies.get(self.state.cookie, ""))
         if request.method not in ("GET", "HEAD") and not bearer:
             self._check_origin(request)
-        visit.by_cookie = not bearer
-        request.state.visit = visit
-        visit.check_reach()
+        ctx.by_cookie = not bearer
+        request.state.ctx = ctx
+        ctx.check_reach()
         most, length = (
-            settings.GM_BYTES if visit.is_gm else settings.PLAYER_BYTES,
+            settings.GM_BYTES if ctx.is_gm else settings.PLAYER_BYTES,
             request.headers.get("content-length"),
         )
         # The middleware counts chunks too, but answers a declared length in words of its own.
@@ -90,18 +91,20 @@ class Gate:
             raise HTTPException(413)
         return RequestBodyLimitMiddleware(self.app, most)
 
-    def _visit(self, request: Request, token: str) -> Visit:
+    def _context(self, request: Request, token: str) -> RequestContext:
         client = request.client.host if request.client else ""
-        found = self.host.sign_in(token) if token else None
+        found = self.state.sign_in(token) if token else None
         if found is None:
             # Counted only once it has failed, so a stranger cannot lock out those who share a proxy with them.
-            self.host.tally.count(("failed", client), settings.FAILED_SIGN_INS_A_MINUTE, "requests without a link")
+            self.state.rate_limiter.count(
+                ("failed", client), settings.FAILED_SIGN_INS_A_MINUTE, "requests without a link"
+            )
             message = "This link has been revoked or replaced, or is not whole." if token else "You need a link."
             raise Denied(401, message, "Open your personal link, or ask the GM for a new one.")
         link, campaign = found
         sender = (link.id, client if link.viewer == PUBLIC else "")
-        self.host.tally.count(sender, settings.REQUESTS_A_MINUTE, "requests")
-        return Visit(request, self.host, link, token, campaign)
+        self.state.rate_limiter.count(sender, settings.REQUESTS_A_MINUTE, "requests")
+        return RequestContext(request, self.state, link, token, campaign)
 
     def _check_origin(self, request: Request) -> None:
         site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
@@ -110,17 +113,17 @@ class Gate:
             raise Denied(403, "This form was sent from another site.", "Nothing was recorded.")
 
     def _join(self, request: Request) -> Response:
-        """A link can be followed any number of times, so a chat's preview does not use it up."""
+        """Turns a link into a cookie. A link works any number of times, so a chat's preview does not use it up."""
         # Links are pasted into sentences, and come back with their punctuation.
-        visit = self._visit(request, path_of(request).removeprefix(_JOIN).rstrip(".,;:!?)]>/*_'\" "))
-        response = RedirectResponse(f"{self.host.settings.base}/", 303)
-        if visit.is_public and self._signed_in(request):
+        ctx = self._context(request, path_of(request).removeprefix(_JOIN).rstrip(".,;:!?)]>/*_'\" "))
+        response = RedirectResponse(f"{self.state.settings.base}/", 303)
+        if ctx.is_public and self._signed_in(request):
             return response
         response.set_cookie(
-            self.host.cookie,
-            visit.token,
+            self.state.cookie,
+            ctx.token,
             max_age=settings.COOKIE_DAYS * 86_400,
-            path=self.host.settings.base or "/",
+            path=self.state.settings.base or "/",
             secure="https" in (self._url.scheme, request.scope["scheme"]),
             httponly=True,
             samesite="lax",
@@ -128,7 +131,7 @@ class Gate:
         return response
 
     def _signed_in(self, request: Request) -> bool:
-        """Players follow the public link from their forum too, and that must not sign them out."""
+        """Whether the browser has a working cookie, which following the public link must not replace."""
         with suppress(Denied):
-            return self.host.sign_in(request.cookies.get(self.host.cookie, "")) is not None
+            return self.state.sign_in(request.cookies.get(self.state.cookie, "")) is not None
         return False

@@ -12,10 +12,10 @@ from starlette.types import Receive, Scope, Send
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.verify import Unsound
 from turnledger.commands.web.advice import for_page
-from turnledger.commands.web.pages.story import FORMAT_NAMES
-from turnledger.commands.web.rendering import answered, page
+from turnledger.commands.web.context import Context, FormContext
+from turnledger.commands.web.pages.reports import FORMAT_NAMES
+from turnledger.commands.web.rendering import handle_form, render_page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
-from turnledger.commands.web.visit import Anyone, Posted
 from turnledger.projections.document import Document
 from turnledger.projections.formats import write_parts
 from turnledger.projections.integrity.findings import verification_document
@@ -37,8 +37,8 @@ class _Handover(FileResponse):
 
 
 @router.get("/downloads")
-def downloads(visit: Anyone) -> Response:
-    return page(visit, "downloads", "/downloads", formats=FORMAT_NAMES)
+def downloads(ctx: Context) -> Response:
+    return render_page(ctx, "downloads", "/downloads", formats=FORMAT_NAMES)
 
 
 def _posts(campaign: Campaign, turn: int | None, format: str) -> list[tuple[str, list[str]]]:
@@ -47,10 +47,10 @@ def _posts(campaign: Campaign, turn: int | None, format: str) -> list[tuple[str,
 
 
 @router.get("/reports")
-def reports(visit: Anyone) -> Response:
-    turn, format = visit.number("turn"), visit.text("format") or "text"
-    posts = visit.apart(partial(_posts, turn=turn, format=format))
-    return page(visit, "reports", "/report", turn=turn, format=format, formats=FORMAT_NAMES, posts=posts)
+def reports(ctx: Context) -> Response:
+    turn, format = ctx.number("turn"), ctx.text("format") or "text"
+    posts = ctx.run_in_subprocess(partial(_posts, turn=turn, format=format))
+    return render_page(ctx, "reports", "/report", turn=turn, format=format, formats=FORMAT_NAMES, posts=posts)
 
 
 def _save(campaign: Campaign, what: str, path: Path) -> None:
@@ -65,13 +65,13 @@ def _save(campaign: Campaign, what: str, path: Path) -> None:
 
 
 @router.post("/downloads")
-def fetch(visit: Posted) -> Response:
-    what = visit.text("what")
+def fetch(ctx: FormContext) -> Response:
+    what = ctx.text("what")
     if what not in _FILES:
         raise Refusal("There is no such download.")
     folder = TemporaryDirectory(prefix="turnledger-")
     try:
-        visit.apart(partial(_save, what=what, path=Path(folder.name, _FILES[what])), DOWNLOAD_SECONDS)
+        ctx.run_in_subprocess(partial(_save, what=what, path=Path(folder.name, _FILES[what])), DOWNLOAD_SECONDS)
     except BaseException:
         folder.cleanup()
         raise
@@ -86,7 +86,7 @@ def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:
 
 
 @router.post("/downloads/verify")
-def verify(visit: Posted) -> Response:
-    work = partial(_verified, rules=bool(visit.text("rules")), head=visit.text("head").strip() or None)
-    visit.fields["keep"] = "yes"
-    return answered(visit, downloads, lambda: visit.apart(work, DOWNLOAD_SECONDS))
+def verify(ctx: FormContext) -> Response:
+    work = partial(_verified, rules=bool(ctx.text("rules")), head=ctx.text("head").strip() or None)
+    ctx.keep_form = True
+    return handle_form(ctx, downloads, lambda: ctx.run_in_subprocess(work, DOWNLOAD_SECONDS))

@@ -6,9 +6,9 @@ from starlette.responses import Response
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import setup_from
 from turnledger.commands.samples import starter_setup
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.pages.turn import turn_page
-from turnledger.commands.web.rendering import answered, download, page
-from turnledger.commands.web.visit import Anyone, Posted, Queued, Visit
+from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.registry import rule_set, rule_set_names
@@ -17,41 +17,41 @@ from turnledger.projections.document import Block, Bullets, Document, Paragraph
 router = APIRouter(include_in_schema=False)
 
 
-def founding_page(visit: Visit) -> Response:
-    if found := visit.canon is None and visit.host.access() and visit.host.sign_in(visit.token):
-        visit.canon = found[1]
-    if visit.canon:
-        return turn_page(visit)
-    starter = starter_setup(visit.text("edit")) if visit.text("edit") else ""
-    return page(visit, "founding", "/", rule_sets=[*map(rule_set, rule_set_names())], starter=starter)
+def new_campaign_page(ctx: RequestContext) -> Response:
+    if found := ctx.canon is None and ctx.app.access() and ctx.app.sign_in(ctx.token):
+        ctx.canon = found[1]
+    if ctx.canon:
+        return turn_page(ctx)
+    starter = starter_setup(ctx.text("edit")) if ctx.text("edit") else ""
+    return render_page(ctx, "new_campaign", "/", rule_sets=[*map(rule_set, rule_set_names())], starter=starter)
 
 
-def uploaded_setup(visit: Visit) -> RawSetup | None:
+def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
     """The setup among the files in `files`, or else the one typed in `setup`, with the other files as its sheets."""
-    sheets = dict(visit.files.get("files", []))
+    sheets = dict(ctx.files.get("files", []))
     named = [name for name in sheets if name.lower().endswith((".toml", ".txt"))]
     if len(named) > 1:
         raise Refusal(f"Send one setup. These are {len(named)}: {', '.join(named)}.")
     if named:
         return setup_from(named[0], sheets.pop(named[0]), columns_of, sheets)
-    if visit.text("setup").strip():
-        return setup_from("line", visit.text("setup").encode(), columns_of, sheets)
+    if ctx.text("setup").strip():
+        return setup_from("line", ctx.text("setup").encode(), columns_of, sheets)
     if sheets:
         raise Refusal("None of these files is a setup.", "Choose the .toml file together with its sheets.")
     return None
 
 
 @router.post("/new")
-def create(visit: Posted, _: Queued) -> Response:
+def create(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
-        if visit.canon:
+        if ctx.canon:
             raise Refusal("There is a campaign here already, and it is never overwritten.")
-        example = visit.text("example")
+        example = ctx.text("example")
         setup = setup_from("example", starter_setup(example).encode(), columns_of, {}) if example else None
-        if (setup := setup or uploaded_setup(visit)) is None:
+        if (setup := setup or uploaded_setup(ctx)) is None:
             raise Refusal("Choose a setup file, or type a setup.")
         try:
-            with Campaign.create(visit.host.settings.location, setup) as campaign:
+            with Campaign.create(ctx.app.settings.location, setup) as campaign:
                 differences = [*map(str, campaign.differences)]
         except StoreError as error:
             raise Refusal(error.message, error.hint) from None
@@ -60,9 +60,9 @@ def create(visit: Posted, _: Queued) -> Response:
             blocks += [Paragraph("Some computed values differ from ours, which stand:"), Bullets(differences)]
         return Document("", blocks)
 
-    return answered(visit, founding_page, act)
+    return handle_form(ctx, new_campaign_page, act)
 
 
 @router.get("/starter")
-def starter(visit: Anyone) -> Response:
-    return download(starter_setup(visit.text("rules")), "setup.toml", "application/toml")
+def starter(ctx: Context) -> Response:
+    return download(starter_setup(ctx.text("rules")), "setup.toml", "application/toml")

@@ -3,6 +3,8 @@
 import threading
 from copy import copy
 
+from turnledger.commands import Campaign
+from turnledger.commands.access import is_actor
 from turnledger.domain import events as ev
 from turnledger.domain.state import State, apply
 from turnledger.projections.history import History
@@ -11,8 +13,8 @@ _KEPT = 8
 _MOST_BEHIND = 64
 
 
-class States:
-    """A head's hash vouches for all that led to it, so no state here is ever stale. None may be changed."""
+class StateCache:
+    """Maps a head's hash to its state. The hash covers all history, so no entry goes stale. Do not change one."""
 
     def __init__(self) -> None:
         self._kept: dict[str, State] = {}
@@ -52,3 +54,23 @@ def _with_orders(earlier: State, events: list[ev.Event]) -> State | None:
     state.orders = {actor: list(orders) for actor, orders in earlier.orders.items()}
     apply(state, events)
     return state
+
+
+_states = StateCache()
+
+
+class CachedCampaign(Campaign):
+    """A campaign that reads its state from the cache. It is for one thread, because a world indexes itself lazily."""
+
+    _history: History | None = None
+
+    def history(self) -> History:
+        fresh = super().history()
+        if self._history is None or (self._history.branch, self._history.line.head) != (fresh.branch, fresh.line.head):
+            fresh.now = _states.at_head(fresh)
+            self._history = fresh
+        return self._history
+
+    def actor(self, name: str) -> str:
+        """The id of an actor. A link already gives an id, so no world need be built to look it up."""
+        return name if is_actor(self.history(), name) else super().actor(name)

@@ -14,7 +14,8 @@ from starlette.datastructures import UploadFile
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import Link
 from turnledger.commands.web import settings
-from turnledger.commands.web.host import Denied, Host
+from turnledger.commands.web.errors import Denied
+from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
 from turnledger.domain.ids import slug
 from turnledger.projections.document import Document
@@ -29,15 +30,17 @@ def path_of(request: Request) -> str:
     return str(path[len(base) :] if f"{path}/".startswith(f"{base}/") else path)
 
 
-class Visit:
-    def __init__(self, request: Request, host: Host, link: Link, token: str, canon: Campaign | None) -> None:
-        self.request, self.host, self.link, self.token, self.canon = request, host, link, token, canon
+class RequestContext:
+    def __init__(self, request: Request, app: AppState, link: Link, token: str, canon: Campaign | None) -> None:
+        self.request, self.app, self.link, self.token, self.canon = request, app, link, token, canon
         self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC
         self.by_cookie = True
         self.fields: dict[str, str] = dict(request.query_params)
-        for name in ("form", "keep", "orders", "ruling", "note"):
+        for name in ("form", "orders", "ruling", "note"):
             self.fields.pop(name, None)  # Or a link could put words into somebody's form.
         self.files: dict[str, list[tuple[str, bytes]]] = {}
+        self.keep_form = False
+        """Whether the form that was sent only tried something, so that its boxes stay filled in."""
         self.refusal: Refusal | None = None
         """Why the form that was sent has been refused."""
         self.result: Document | None = None
@@ -60,7 +63,7 @@ class Visit:
         return (self.request.query_params.get("branch") or None) if self.is_gm else None
 
     def check_reach(self) -> None:
-        """Refuses a player who asks for another branch or other eyes, whether or not the route would heed it."""
+        """Refuses a player who asks for another branch or audience, even on a route that would ignore it."""
         if not self.is_gm:
             self.viewer()
             if self.text("branch"):
@@ -73,7 +76,7 @@ class Visit:
         return self.canon.on(self.branch) if self.branch else self.canon
 
     def viewer(self, gm_default: str = GM) -> str:
-        """Whose eyes to see with. Anyone may take the public's, and only the GM anyone else's."""
+        """The audience to show. Anyone may choose the public, and only the GM may choose another actor."""
         wanted = self.text("as")
         if self.is_gm:
             return self.campaign.history().viewer(wanted) if wanted else gm_default
@@ -92,71 +95,76 @@ class Visit:
         """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
         query = {"branch": self.branch, **query}
         given = {name.rstrip("_"): value for name, value in query.items() if value not in (None, "")}
-        return f"{self.host.settings.base}{path}{'?' * bool(given)}{urlencode(given, safe='/')}"
+        return f"{self.app.settings.base}{path}{'?' * bool(given)}{urlencode(given, safe='/')}"
 
-    def again(self, path: str, /, **changes: Any) -> str:
-        """A link that asks what this request did, but for some changes."""
+    def url_with(self, path: str, /, **changes: Any) -> str:
+        """A link with this request's query, and some changes to it."""
         return self.url(path, **{**self.request.query_params, **changes})
 
     @property
     def address(self) -> str:
-        return self.host.settings.url or f"{self.request.scope['scheme']}://{self.request.headers['host']}"
+        return self.app.settings.url or f"{self.request.scope['scheme']}://{self.request.headers['host']}"
 
     @cached_property
     def form_key(self) -> str:
-        """Shows that a form came from one of our pages, since no other site can work it out."""
+        """The CSRF token. It shows that a form came from one of our pages, since no other site can work it out."""
         return hmac.new(self.token.encode(), b"form", "sha256").hexdigest()[:32]
+
+    @property
+    def reader_key(self) -> str:
+        """Names the campaign, reader and branch, so that the browser keeps each one's drafts apart."""
+        return f"{self.app.cookie}/{self.link.viewer}/{self.branch or ''}"
 
     def writing(self, once: bool = True) -> AbstractContextManager[Campaign]:
         branch = self.campaign.branch
         if not self.is_gm:
-            self.host.tally.count(("wrote", self.link.viewer), settings.SUBMISSIONS_A_MINUTE, "submissions")
-        return self.host.writing(branch, self.text("once") if once else "")
+            self.app.rate_limiter.count(("wrote", self.link.viewer), settings.SUBMISSIONS_A_MINUTE, "submissions")
+        return self.app.writing(branch, self.text("once") if once else "")
 
-    def apart(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
+    def run_in_subprocess(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
         """Runs long work in a child process, by default under the server's time limit."""
-        limit = self.host.settings.seconds if seconds == 0 else seconds
-        return self.host.jobs.run(work, self.campaign.branch, self.is_gm, limit)
+        limit = self.app.settings.seconds if seconds == 0 else seconds
+        return self.app.jobs.run(work, self.campaign.branch, self.is_gm, limit)
 
 
-async def _anyone(request: Request) -> Visit:
-    visit: Visit = request.state.visit
-    return visit
+async def _context(request: Request) -> RequestContext:
+    ctx: RequestContext = request.state.ctx
+    return ctx
 
 
-Anyone = Annotated[Visit, Depends(_anyone)]
+Context = Annotated[RequestContext, Depends(_context)]
 
 
-async def members_only(visit: Anyone) -> None:
-    if visit.is_public:
+async def members_only(ctx: Context) -> None:
+    if ctx.is_public:
         raise Denied(403, "The public link does not lead here.", "Players have links of their own.")
 
 
-async def gm_only(visit: Anyone) -> None:
-    if not visit.is_gm:
+async def gm_only(ctx: Context) -> None:
+    if not ctx.is_gm:
         raise Denied(403, "This is for the GM only.")
 
 
-async def _posted(request: Request, visit: Anyone) -> Visit:
+async def _posted(request: Request, ctx: Context) -> RequestContext:
     limits = {"max_fields": _MOST_FIELDS, "max_files": _MOST_FILES, "max_part_size": settings.GM_BYTES}
     async with request.form(**limits) as form:
         for name, value in form.multi_items():
             if not isinstance(value, UploadFile):
-                visit.fields[name] = value
+                ctx.fields[name] = value
             elif value.filename:
-                visit.files.setdefault(name, []).append((value.filename, await value.read()))
-    if visit.by_cookie and not hmac.compare_digest(visit.text("key").encode(), visit.form_key.encode()):
+                ctx.files.setdefault(name, []).append((value.filename, await value.read()))
+    if ctx.by_cookie and not hmac.compare_digest(ctx.text("key").encode(), ctx.form_key.encode()):
         raise Denied(403, "This form is from another site, or from before you changed links.", "Load the page again.")
-    return visit
+    return ctx
 
 
-Posted = Annotated[Visit, Depends(_posted)]
+FormContext = Annotated[RequestContext, Depends(_posted)]
 
 
-async def queued(visit: Anyone) -> AsyncIterator[None]:
-    async with visit.host.queue:
+async def _write_slot(ctx: Context) -> AsyncIterator[None]:
+    async with ctx.app.queue:
         yield
 
 
-Queued = Annotated[None, Depends(queued, scope="function")]
-"""For routes that write. Put it after `Posted`, so that a slow upload holds no place."""
+WriteSlot = Annotated[None, Depends(_write_slot, scope="function")]
+"""For routes that write. Put it after `FormContext`, so that a slow upload holds no place."""

@@ -1,0 +1,34 @@
+"""Forecasts from trial runs."""
+
+from functools import partial
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from turnledger.commands import Campaign
+from turnledger.commands.odds import RUNS, TURNS
+from turnledger.commands.web.advice import for_page
+from turnledger.commands.web.context import Context, FormContext
+from turnledger.commands.web.rendering import handle_form, render_page
+from turnledger.projections.dice.odds import odds_document
+from turnledger.projections.document import Document
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/odds")
+def odds_page(ctx: Context) -> Response:
+    return render_page(ctx, "odds", turns=TURNS, runs=RUNS)
+
+
+@router.post("/odds")
+def odds(ctx: FormContext) -> Response:
+    def act() -> Document:
+        fields = [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
+        turns, runs = ctx.number("turns") or TURNS, ctx.number("runs") or RUNS
+        # One process, so that killing it leaves none behind.
+        found = ctx.run_in_subprocess(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, workers=1))
+        return for_page(odds_document(found))
+
+    ctx.keep_form = True
+    return handle_form(ctx, odds_page, act)

@@ -1,0 +1,37 @@
+"""A turn's report. The GM gets the public one, unless they choose another audience."""
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from turnledger.commands.web.context import Context
+from turnledger.commands.web.pages.dice import roll_links
+from turnledger.commands.web.rendering import render_page
+from turnledger.domain.audience import PUBLIC
+from turnledger.projections.formats import FORMATS, write_parts
+from turnledger.projections.report.layout import report_document
+
+router = APIRouter(include_in_schema=False)
+_LABELS = {
+    "text": "Plain text",
+    "md": "Markdown",
+    "html": "HTML",
+    "bbcode": "XenForo",
+    "phpbb": "phpBB",
+    "smf": "SMF",
+    "wiki": "MediaWiki",
+}
+FORMAT_NAMES = [(name, _LABELS.get(name, name.capitalize())) for name in FORMATS]
+
+
+@router.get("/report")
+def report(ctx: Context) -> Response:
+    campaign, turn, format = ctx.campaign, ctx.number("turn"), ctx.text("format")
+    viewer = ctx.viewer(PUBLIC)
+    context = {"turn": turn, "viewer": viewer, "formats": FORMAT_NAMES}
+    if format:
+        parts = write_parts(campaign.report_document(turn, viewer, pictures=format == "html"), format)
+        return render_page(ctx, "report", "/report", **context, parts=parts)
+    found = campaign.report(turn, viewer)
+    rolls = (roll.id for stretch in (found.told, found.since) if stretch for roll in stretch.rolls)
+    links = roll_links(ctx, rolls, viewer)
+    return render_page(ctx, "report", "/report", **context, parts=[], document=report_document(found), links=links)

@@ -1,0 +1,85 @@
+"""What one worker process keeps between requests: the open ledger, a write lock and counters."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import anyio
+
+from turnledger.commands import Campaign, StoreError
+from turnledger.commands.access import Access, Link, digest_of
+from turnledger.commands.web.cache import CachedCampaign
+from turnledger.commands.web.errors import Denied
+from turnledger.commands.web.idempotency import only_once
+from turnledger.commands.web.jobs import Jobs
+from turnledger.commands.web.rate_limit import RateLimiter
+from turnledger.commands.web.settings import Settings
+from turnledger.domain.audience import GM
+from turnledger.ledger_store.errors import no_ledger
+
+_WRITING_THREADS = 2
+
+
+def open_if_there(location: str) -> Campaign | None:
+    try:
+        return Campaign.open(location)
+    except StoreError as error:
+        if error.hint == no_ledger(location).hint:
+            return None
+        raise
+
+
+class AppState:
+    def __init__(self, settings: Settings, address: str = "") -> None:
+        self.settings = settings
+        self.cookie = settings.cookie
+        self.rate_limiter = RateLimiter()
+        self.jobs = Jobs(settings.location)
+        self.queue = anyio.Semaphore(_WRITING_THREADS)
+        """Writers wait here rather than in threads, which readers need."""
+        self._address = address
+        self._opening, self._writing = threading.Lock(), threading.Lock()
+        self._access: Access | None = None
+        self._writer: CachedCampaign | None = None
+
+    def access(self) -> Access | None:
+        """The sign-in links, or None until the ledger exists. Another worker, or the command line, may create it."""
+        with self._opening:
+            if self._access is None and (campaign := open_if_there(self.settings.location)):
+                access = Access(campaign)
+                if self.settings.founder:
+                    access.adopt(self.settings.founder)
+                    access.served_at(self._address or access.address)
+                self._access, self._writer = access, CachedCampaign(campaign.ledger)
+        return self._access
+
+    def close(self) -> None:
+        """A request that is still running finds the ledger closed, and does not open it again."""
+        self.jobs.close()
+        with self._opening:
+            if self._access:
+                self._access.ledger.close()
+
+    def sign_in(self, token: str) -> tuple[Link, CachedCampaign | None] | None:
+        """A token's link, and the campaign for the request to read."""
+        access = self.access()
+        if access is None:
+            founder = self.settings.founder
+            return (Link(founder, GM), None) if secrets.compare_digest(digest_of(token), founder) else None
+        link = access.find(token)
+        if link is None:
+            return None
+        campaign = CachedCampaign(access.ledger)
+        if link.viewer != GM and not access.holds(link, campaign.history()):
+            raise Denied(
+                403, "The one that this link was made for is no longer in the game.", "Ask the GM for another."
+            )
+        return link, campaign
+
+    @contextmanager
+    def writing(self, branch: str | None = None, once: str = "") -> Iterator[Campaign]:
+        """Lends the campaign to one writer at a time. `once` is the id of a form that must not be acted on twice."""
+        assert self._writer
+        with self._writing, only_once(self._writer.ledger, once) if once else nullcontext():
+            yield self._writer.on(branch) if branch else self._writer
