@@ -11,13 +11,13 @@ from turnledger.domain.engine.agenda import Agenda
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.recorder import Because, as_causes
 from turnledger.domain.engine.roller import Roller
-from turnledger.domain.engine.world import Options, Tables
 from turnledger.domain.engine.writable import WritableWorld
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import slug
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.typevars import Options, Tables
 
 T = TypeVar("T")
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, OWN, PUBLIC, sees
 from turnledger.domain.engine.dependencies import index_keys
-from turnledger.domain.engine.world import E, Options, T, Tables, World
+from turnledger.domain.engine.world import E, T, World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.schema.entities import Actor, Entity, Kind
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.typevars import Options, Tables
 
 MANY_ACTORS = 24
 """With more actors than this, an actor's sheets list only what is its own."""

@@ -11,13 +11,12 @@ from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.shapes import Choice
+from turnledger.domain.schema.typevars import Options, Tables
 from turnledger.domain.schema.values import unknown
 
 E = TypeVar("E", bound=Entity)
 T = TypeVar("T")
 G = TypeVar("G", bound=Order)
-Options = TypeVar("Options")
-Tables = TypeVar("Tables")
 
 
 class World(Generic[Options, Tables]):

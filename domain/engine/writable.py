@@ -15,11 +15,12 @@ from turnledger.domain.codec import as_stored
 from turnledger.domain.engine import changes as diff
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.recorder import Because, Recorder
-from turnledger.domain.engine.world import E, Options, Tables, World
+from turnledger.domain.engine.world import E, World
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.shapes import stored
+from turnledger.domain.schema.typevars import Options, Tables
 from turnledger.domain.state import State, apply
 
 

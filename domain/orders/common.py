@@ -67,7 +67,8 @@ class GiveWhole(Give, frozen=True, tag="give"):
 
 
 def counts_whole_money(rules: RuleSet) -> bool:
-    return bool(rules.treasury and shapes_of(rules.actor)[rules.treasury.field].sort == "whole")
+    actor: type = rules.actor
+    return bool(rules.treasury and shapes_of(actor)[rules.treasury.field].sort == "whole")
 
 
 def order_forms(rules: RuleSet) -> dict[str, type[Order]]:

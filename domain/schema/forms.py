@@ -1,11 +1,15 @@
 """Orders and rulings as a rule set declares them. One class gives the parser, the help and the web form."""
 
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain.schema.shapes import stored
+
+if TYPE_CHECKING:
+    from turnledger.domain.engine.turn import Turn
+    from turnledger.domain.engine.world import World
 
 
 class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="form"):
@@ -20,11 +24,11 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
     usage: ClassVar[str] = ""
     """How help shows the form, where `refine` reads more than the syntax tells."""
 
-    def refine(self, world: Any) -> Self:
+    def refine(self, world: "World") -> Self:
         """Finishes reading the line, where a syntax cannot. Raising `Illegal` rules this reading out."""
         return self
 
-    def spell(self, world: Any) -> str | None:
+    def spell(self, world: "World") -> str | None:
         """The line's text, for a form whose `refine` leaves it in a shape that no syntax spells."""
         return None
 
@@ -56,13 +60,13 @@ class Order(Form, frozen=True, kw_only=True):
         """The order as it was read, without what the kernel filled in."""
         return replace(self, id="", giver="", typed="", when="")
 
-    def check(self, world: Any, actor: Any) -> None:
+    def check(self, world: "World", actor: Any) -> None:
         """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
 
-    def run(self, turn: Any, actor: Any) -> None:
+    def run(self, turn: "Turn", actor: Any) -> None:
         """Carries the order out. If it raises `Illegal`, the order fails and all that it did is taken back."""
 
-    def audience(self, world: Any, actor: Any) -> str:
+    def audience(self, world: "World", actor: Any) -> str:
         """Who may read the order, and why it fails if it does."""
         return str(actor.id)
 
@@ -71,9 +75,9 @@ ORDER_FIELDS = frozenset(Order.__struct_fields__)
 
 
 class Ruling(Form, frozen=True, kw_only=True):
-    """Something that the GM may decree."""
+    """Something that the GM may do by a ruling."""
 
-    def run(self, turn: Any) -> None:
+    def run(self, turn: "Turn") -> None:
         """Applies the ruling, or raises `Illegal`."""
         raise NotImplementedError
 

@@ -1,7 +1,8 @@
 """A rule set: one value that tells the kernel everything about a game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, TypeAlias
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias
 
 from msgspec import Struct
 
@@ -9,11 +10,17 @@ from turnledger.domain.dice import Purpose
 from turnledger.domain.display import Picture, Sheet
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import Event
-from turnledger.domain.schema.entities import Actor, Entity, Formula
+from turnledger.domain.schema.entities import Entity, Formula
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order, Ruling
 from turnledger.domain.schema.shapes import Positive
 from turnledger.domain.schema.statements import Statement
+from turnledger.domain.schema.typevars import ActorType, Options, Tables
+
+if TYPE_CHECKING:
+    from turnledger.domain.engine.turn import Turn
+    from turnledger.domain.engine.view import View
+    from turnledger.domain.engine.world import World
 
 Objection: TypeAlias = tuple[Order, Illegal]
 """An order and what is wrong with it. `NotNow` is a warning; any other `Illegal` is a refusal."""
@@ -30,8 +37,10 @@ class BaseOptions(Struct, frozen=True, kw_only=True):
 
 
 class Phase(Struct, frozen=True):
+    """A named step of a turn, and the rule that runs it."""
+
     name: str
-    run: Callable[[Any], None]
+    run: "Callable[[Turn], None]"
 
 
 class Treasury(Struct, frozen=True):
@@ -49,54 +58,53 @@ class Date(Struct, frozen=True):
     chapter: str
 
 
-class RuleSet(Struct, frozen=True, kw_only=True):
-    """docs/writing-a-rule-set.md explains each part. Hooks that are given a view see one audience's world."""
+class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=True):
+    """The declarations and functions that make up a game. docs/writing-a-rule-set.md explains each part."""
 
     name: str
     summary: str
     package: str
     """The package that holds `starter.toml`."""
-    actor: type[Actor]
+    actor: type[ActorType]
     entities: tuple[type[Entity], ...]
-    options: type[BaseOptions]
-    tables: type[Struct]
+    options: type[Options]
+    tables: type[Tables]
     phases: tuple[Phase, ...]
     action_phase: str
     """Where orders run unless they name a phase, and so where `give`, `action` and `ask` do."""
     orders: tuple[type[Order], ...]
     facts: Mapping[str, Fact]
     purposes: Sequence[Purpose]
-    date: Callable[[Any, int], Date]
-    """(options, turn)"""
+    date: Callable[[Options, int], Date]
+    """The date of the turn with a given number."""
     standings: tuple[str, ...]
     """The actor's numeric fields that show its fortunes, the one that decides the lead first."""
-    autoplay: Callable[[Any, Any, Any], Iterable[Order]]
-    """(view, actor, random): wishes, best first. The kernel files those that are legal together."""
-    sample: Callable[[int, Any], dict[str, Any]]
-    """(actors, random): a setup of that size, as TOML would give it."""
+    autoplay: "Callable[[View[Options, Tables], ActorType, Random], Iterable[Order]]"
+    """The orders that an absent player would like, best first. The kernel files those that are legal together."""
+    sample: Callable[[int, Random], dict[str, Any]]
+    """A setup for a given number of actors, as TOML would give it."""
     version: int = 1
     formulas: Sequence[Formula] = ()
     rulings: tuple[type[Ruling], ...] = ()
     statements: Mapping[str, Statement] = {}
     """Each rule in plain words, by the id that its outcomes cite."""
     treasury: Treasury | None = None
-    actions: Callable[[Any, Any], int] | None = None
-    """(view, actor): how many actions it has, where one number says it."""
-    allow: Callable[[Any, Any, Order], None] | None = None
-    """(world, actor, order): a check that comes before each order's own."""
-    vet: Callable[[Any, Any, Sequence[Order]], Iterable[Objection]] | None = None
-    """(view, actor, orders): objections to a turn's orders taken together."""
-    cautions: Callable[[Any, Any, Sequence[Order]], Iterable[Objection]] | None = None
+    actions: "Callable[[View[Options, Tables], ActorType], int] | None" = None
+    """How many actions an actor has, where one number says it."""
+    allow: "Callable[[World[Options, Tables], ActorType, Order], None] | None" = None
+    """A check that comes before each order's own."""
+    vet: "Callable[[View[Options, Tables], ActorType, Sequence[Order]], Iterable[Objection]] | None" = None
+    """Objections to an actor's orders for a turn, taken together."""
+    cautions: "Callable[[View[Options, Tables], ActorType, Sequence[Order]], Iterable[Objection]] | None" = None
     """Like `vet`, but only warnings, and so run only where someone will read them."""
-    schedule: Callable[[Any, Any, Sequence[Order]], Sequence[str]] | None = None
-    """(view, actor, orders): the phase of each, where that depends on its place in the list."""
-    tidy: Callable[[Any], None] | None = None
-    """(turn): rules that take hold at once, after the setup and after each ruling."""
-    warnings: Callable[[Any, Any], Iterable[str]] | None = None
-    """(view, actor): what it should know before the turn is resolved."""
-    sheets: Callable[[Any], Iterable[Sheet]] | None = None
-    """(view): the rule set's own tables for a report."""
-    picture: Callable[[Any], Picture] | None = None
-    """(view)"""
+    schedule: "Callable[[View[Options, Tables], ActorType, Sequence[Order]], Sequence[str]] | None" = None
+    """The phase of each order, where that depends on its place in the list."""
+    tidy: "Callable[[Turn[Options, Tables]], None] | None" = None
+    """Rules that take hold at once, after the setup and after each ruling."""
+    warnings: "Callable[[View[Options, Tables], ActorType], Iterable[str]] | None" = None
+    """What an actor should know before the turn is resolved."""
+    sheets: "Callable[[View[Options, Tables]], Iterable[Sheet]] | None" = None
+    """The rule set's own tables for a report."""
+    picture: "Callable[[View[Options, Tables]], Picture] | None" = None
     upcast: Callable[[Event, int], Event] | None = None
-    """(event, the version that stored it): the same event under today's stored names."""
+    """Takes an event and the `version` that stored it, and gives the same event under today's stored names."""
