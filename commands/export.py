@@ -15,7 +15,7 @@ from turnledger.commands.session import Location, Progress, Session
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.locations import file_at
-from turnledger.ledger_store.transfer import Export
+from turnledger.ledger_store.transfer import Exporter
 from turnledger.projections.sql.exporting import write_tables
 from turnledger.projections.sql.tables import Layout
 from turnledger.projections.sql.views import schema
@@ -79,7 +79,7 @@ def _export_tables(campaign: Session, folder: Path, format: str, progress: Progr
 
 
 def _export_intact_tables(
-    campaign: Session, lines: Export, folder: Path, format: str, progress: Progress | None
+    campaign: Session, lines: Exporter, folder: Path, format: str, progress: Progress | None
 ) -> list[Path]:
     with (
         TemporaryDirectory(prefix="turnledger-") as temporary,

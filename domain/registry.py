@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from turnledger.domain import rules
-from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.schema.ruleset import RuleSet
 
 
@@ -23,6 +23,28 @@ def rule_set_names() -> list[str]:
     return sorted({module.name for module in iter_modules(rules.__path__)} | _plugins().keys())
 
 
+def _load_plugin(name: str, plugin: Any) -> RuleSet:
+    broken, hint = f'The plug-in rule set "{name}" is broken', "Repair or uninstall the package that provides it."
+    try:
+        found = plugin.load()
+    except (Exception, SystemExit) as error:
+        raise Refusal(f"{broken}: loading it raised {type(error).__name__}: {error}", hint) from error
+    if not isinstance(found, RuleSet):
+        raise Refusal(f"{broken}: its entry point is not a RuleSet.", hint)
+    return found
+
+
+def rule_set_summaries() -> tuple[dict[str, str], list[Problem]]:
+    """The summary of each rule set that loads, and what is wrong with each plug-in that does not."""
+    summaries, problems = {}, []
+    for name in rule_set_names():
+        try:
+            summaries[name] = rule_set(name).summary
+        except Refusal as refusal:
+            problems += refusal.problems
+    return summaries, problems
+
+
 @cache
 def rule_set(name: str) -> RuleSet:
     name = name.strip().lower()
@@ -30,7 +52,7 @@ def rule_set(name: str) -> RuleSet:
     if name.isascii() and name.isalnum() and find_spec(module):
         found = import_module(module).RULES
     elif plugin := _plugins().get(name):
-        found = plugin.load()
+        found = _load_plugin(name, plugin)
     else:
         names = rule_set_names()
         raise Refusal(

@@ -1,13 +1,15 @@
 """The append-only store: hash-chained entries on branches, in SQLite or PostgreSQL. It knows no game."""
 
+from .branch_log import BranchLog
 from .catalogue import Branch, Promotion
 from .chain import SNAPSHOT_TURNS, run_end
-from .entries import CATALOGUE, FORMAT, MAIN, Draft, Entry
+from .entries import CATALOGUE, FORMAT, MAIN, Entry, NewEntry
 from .errors import Conflict, Damaged, StoreError
 from .ledger import Ledger
-from .line import Line
 from .locations import is_url
-from .verification import Verified
+from .verification import ChainCheck
+
+Line, Draft, Verified = BranchLog, NewEntry, ChainCheck  # Former names, until their last users are converted.
 
 __all__ = [
     "CATALOGUE",
@@ -15,12 +17,15 @@ __all__ = [
     "MAIN",
     "SNAPSHOT_TURNS",
     "Branch",
+    "BranchLog",
+    "ChainCheck",
     "Conflict",
     "Damaged",
     "Draft",
     "Entry",
     "Ledger",
     "Line",
+    "NewEntry",
     "Promotion",
     "StoreError",
     "Verified",

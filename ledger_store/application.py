@@ -1,4 +1,4 @@
-"""The `eventsourcing` application: checked entries in and out of streams, in pages."""
+"""The `eventsourcing` application, which writes entries to streams and reads them back checked."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,8 +11,8 @@ from eventsourcing.utils import Environment, EnvType
 
 from .entries import Entry
 from .errors import Busy, Conflict, Damaged, StoreError, Unconfirmed, Unreadable
-from .mapper import EntryMapper, Row
-from .recorder import LAST, Recorder, table_of
+from .mapper import EntryMapper, PackedEntry
+from .recorder import LAST, LedgerRecorder, table_of
 
 RECENT_ENTRIES = 3
 PAGE_ROWS = 512
@@ -22,11 +22,11 @@ PAGE_BYTES = 2 * 2**20
 class _Factory(InfrastructureFactory[Any]):
     """Hands the application a recorder that is already connected."""
 
-    def __init__(self, env: Environment, recorder: Recorder) -> None:
+    def __init__(self, env: Environment, recorder: LedgerRecorder) -> None:
         super().__init__(env)
         self.recorder = recorder
 
-    def aggregate_recorder(self, purpose: str = "events") -> Recorder:
+    def aggregate_recorder(self, purpose: str = "events") -> LedgerRecorder:
         return self.recorder
 
     def application_recorder(self, *_: object, **__: object) -> NoReturn:
@@ -38,10 +38,12 @@ class _Factory(InfrastructureFactory[Any]):
         self.recorder.close()
 
 
-class Store(Application[str]):
+class EntryStore(Application[str]):
+    """The entries of one ledger, with a stream for each branch. `rows` is its recorder."""
+
     mapper: EntryMapper
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: LedgerRecorder) -> None:
         self.rows = recorder
         super().__init__()
         # A command asks for the entries at a turn's ends again and again, and each may be megabytes to check.
@@ -70,14 +72,14 @@ class Store(Application[str]):
     def entry(self, branch: str, position: int) -> Entry:
         return self._checked(branch, position, self._state(branch, position))
 
-    def unchecked(self, branch: str, position: int) -> Row:
+    def unchecked(self, branch: str, position: int) -> PackedEntry:
         return self.mapper.row(branch, position, self._state(branch, position))
 
     def last(self, branch: str) -> Entry | None:
         return cast(Entry | None, next(self.events.get(branch, desc=True, limit=1), None))
 
     def read(self, branch: str, after: int, through: int = LAST, desc: bool = False) -> Iterator[Entry]:
-        """One stream's entries, each hash checked and none missing. With no `through`, to its end."""
+        """Reads a stream in growing pages, by default to its end. Raises `Damaged` at a bad or missing entry."""
         table, decode, open_ended = table_of(branch), self.mapper.entry, through == LAST
         limit, most = 8, PAGE_ROWS
         while after < through:
@@ -87,7 +89,7 @@ class Store(Application[str]):
             except Unreadable:
                 if limit == 1:
                     raise Damaged(branch, wanted, "removed" if self.rows.fault else "altered") from None
-                limit = most = 1  # Row by row, to reach the last one that can be read.
+                limit = most = 1  # Go on row by row, to reach the last one that can be read.
                 continue
             for position, state in page:
                 if position != wanted:
@@ -103,10 +105,15 @@ class Store(Application[str]):
             limit = max(1, min(limit * 4, most, limit * PAGE_BYTES // size))
 
     def commit(
-        self, rows: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = (), catalogue: Sequence[StoredEvent] = ()
+        self,
+        restores: int,
+        rows: Sequence[StoredEvent],
+        snapshots: Sequence[StoredEvent] = (),
+        catalogue: Sequence[StoredEvent] = (),
     ) -> None:
+        """Writes rows in one transaction. `restores` is how often the ledger had been restored when it was read."""
         try:
-            self.recorder.insert_events(rows, snapshots=snapshots, catalogue=catalogue)
+            self.recorder.insert_events(rows, snapshots=snapshots, catalogue=catalogue, restores=restores)
         except StoreError as error:
             # A server can commit and then lose the connection before it says so.
             if self.rows.path is None and self._holds((catalogue or rows)[-1]):
@@ -114,7 +121,7 @@ class Store(Application[str]):
             if isinstance(error, Conflict | Busy | Unconfirmed) or not snapshots:
                 raise
             # Snapshots are a cache, and the entries may fit without them.
-            self.commit(rows, (), catalogue)
+            self.commit(restores, rows, (), catalogue)
 
     def _holds(self, row: StoredEvent) -> bool:
         branch = str(row.originator_id)
@@ -123,10 +130,10 @@ class Store(Application[str]):
         return False
 
 
-def linked(entries: Iterator[Entry], prev: str | None = None) -> Iterator[Entry]:
-    """Consecutive entries, each held back until the next has vouched for it.
+def check_links(entries: Iterator[Entry], prev: str | None = None) -> Iterator[Entry]:
+    """Yields consecutive entries, each only after checking that the next one links to it.
 
-    An entry that was rewritten with a fresh hash is sound in itself; only the next one's `prev` shows it up.
+    An entry that was rewritten with a fresh hash is sound in itself. Only the next one's `prev` reveals the change.
     """
     held = next(entries, None)
     if held is None:

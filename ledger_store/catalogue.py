@@ -4,54 +4,54 @@ from collections.abc import Iterable
 
 import msgspec
 
-from .entries import CATALOGUE, MAIN, ORIGIN, Draft, Entry
+from .entries import CATALOGUE, MAIN, ORIGIN, Entry, NewEntry
 from .errors import Damaged, StoreError
 
 
-class Mark(msgspec.Struct, frozen=True):
-    """An entry that the catalogue vouches for, so that its loss is noticed."""
+class EntryRef(msgspec.Struct, frozen=True):
+    """The position and hash of an entry. The catalogue records these so that the loss of the entry is noticed."""
 
     branch: str
     position: int
     hash: str
 
     @classmethod
-    def of(cls, entry: Entry) -> "Mark":
+    def of(cls, entry: Entry) -> "EntryRef":
         return cls(entry.branch, entry.position, entry.hash)
 
 
-class Created(msgspec.Struct, tag="created"):
+class LedgerCreated(msgspec.Struct, tag="created"):
     identity: str
     about: str
-    head: Mark
+    head: EntryRef
 
 
-class Branched(msgspec.Struct, tag="branched"):
+class BranchCreated(msgspec.Struct, tag="branched"):
     name: str
     parent: str
     about: str
-    fork: Mark | None
-    head: Mark
+    fork: EntryRef | None
+    head: EntryRef
 
 
-class Promoted(msgspec.Struct, tag="promoted"):
-    old: Mark
-    new: Mark
+class BranchPromoted(msgspec.Struct, tag="promoted"):
+    old: EntryRef
+    new: EntryRef
 
 
-class Salvaged(msgspec.Struct, tag="salvaged"):
+class LedgerSalvaged(msgspec.Struct, tag="salvaged"):
     """Added to the export of a damaged ledger: the branches that survive, with their last positions."""
 
     kept: dict[str, int]
     canon: str
 
 
-Record = Created | Branched | Promoted | Salvaged
-_decode = msgspec.json.Decoder(tuple[Record]).decode
+CatalogueRecord = LedgerCreated | BranchCreated | BranchPromoted | LedgerSalvaged
+_decode = msgspec.json.Decoder(tuple[CatalogueRecord]).decode
 
 
-def draft_of(record: Record) -> Draft:
-    return Draft(0, str(record.__struct_config__.tag), msgspec.json.encode([record]))
+def entry_for(record: CatalogueRecord) -> NewEntry:
+    return NewEntry(0, str(record.__struct_config__.tag), msgspec.json.encode([record]))
 
 
 def about_text(about: bytes) -> str:
@@ -62,7 +62,7 @@ def about_text(about: bytes) -> str:
 
 
 class Branch(msgspec.Struct, frozen=True):
-    """`fork_position` is the last entry shared with the parent, or 0, and `fork_hash` is its hash."""
+    """A branch's record. `fork_position` is the last entry shared with the parent, or 0; `fork_hash` is its hash."""
 
     name: str
     parent: str | None
@@ -73,7 +73,7 @@ class Branch(msgspec.Struct, frozen=True):
 
 
 class Promotion(msgspec.Struct, frozen=True):
-    """The positions are the two heads once the promotion's own entries were written."""
+    """A change of canon. The positions are the two heads after the promotion's own entries were written."""
 
     old: str
     new: str
@@ -83,15 +83,16 @@ class Promotion(msgspec.Struct, frozen=True):
 
 
 class Catalogue:
-    """The records so far, folded. Threads share one, so once built it is not changed."""
+    """The branches and promotions that the records so far add up to. Threads share it, so `extended` copies it."""
 
-    def __init__(self) -> None:
+    def __init__(self, restores: int = 0) -> None:
+        self.restores = restores  # How often a backup had been restored when these records were read.
         self.head: Entry | None = None
         self.identity = ""
         self.canon = MAIN
         self.branches: dict[str, Branch] = {}
         self.promotions: list[Promotion] = []
-        self.marks: list[Mark] = []
+        self.marks: list[EntryRef] = []
 
     @property
     def position(self) -> int:
@@ -101,7 +102,7 @@ class Catalogue:
         new = self
         for entry in entries:
             if new is self:
-                new = Catalogue()
+                new = Catalogue(self.restores)
                 new.identity, new.canon, new.branches = self.identity, self.canon, dict(self.branches)
                 new.promotions, new.marks = list(self.promotions), list(self.marks)
             new.apply(entry)
@@ -114,19 +115,19 @@ class Catalogue:
             record = None
         known = self.branches
         match record:
-            case Created(identity, about, head) if not known:
+            case LedgerCreated(identity, about, head) if not known:
                 self.identity = identity
                 known[MAIN] = Branch(MAIN, None, 0, entry.recorded_at, about.encode())
                 self.marks.append(head)
-            case Branched(name, parent, about, fork, head) if name and name not in known and parent in known:
+            case BranchCreated(name, parent, about, fork, head) if name and name not in known and parent in known:
                 at, digest = (fork.position, fork.hash) if fork else (0, ORIGIN)
                 known[name] = Branch(name, parent, at, entry.recorded_at, about.encode(), digest)
                 self.marks += [fork, head] if fork else [head]
-            case Promoted(old, new) if old.branch == self.canon and new.branch in known:
+            case BranchPromoted(old, new) if old.branch == self.canon and new.branch in known:
                 self.canon = new.branch
                 self.promotions.append(Promotion(old.branch, new.branch, old.position, new.position, entry.recorded_at))
                 self.marks += [old, new]
-            case Salvaged(kept, canon) if canon in kept and kept.keys() <= known.keys():
+            case LedgerSalvaged(kept, canon) if canon in kept and kept.keys() <= known.keys():
                 self.canon = canon
                 self.branches = {name: self._adopted(known[name], kept) for name in known if name in kept}
                 self.marks = [mark for mark in self.marks if mark.position <= kept.get(mark.branch, 0)]
@@ -136,7 +137,7 @@ class Catalogue:
         self.head = entry
 
     def _adopted(self, branch: Branch, kept: dict[str, int]) -> Branch:
-        """A branch whose parent was lost shares no entry with it, and passes to the nearest ancestor left."""
+        """Gives a branch whose parent was lost the nearest surviving ancestor. It shared no entry with the lost one."""
         parent = branch.parent
         while parent is not None and parent not in kept:
             parent = self.branches[parent].parent

@@ -1,4 +1,4 @@
-"""Turning drafts into the next entries of a stream."""
+"""Gives new entries their positions and hashes, and chooses which snapshots to keep."""
 
 import os
 import time
@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from eventsourcing.persistence import StoredEvent
+from msgspec.structs import replace
 
-from .entries import MAX_BYTES, ORIGIN, Draft, Entry, digest
+from .entries import MAX_BYTES, ORIGIN, Entry, NewEntry, hash_of
 from .errors import StoreError
 from .mapper import EntryMapper, pack, unpack
 
@@ -16,7 +17,7 @@ SNAPSHOT_BYTES = 16 * 2**20
 
 
 def run_end(entry: Entry) -> int:
-    """A branch keeps its latest snapshot in each run of turns, and this is the last turn of a closing entry's run.
+    """The last turn of the run of turns that an entry belongs to. A branch keeps one snapshot for each run.
 
     A run is halved until turns as large as this one fit in `SNAPSHOT_BYTES`, which bounds the cost of any past state.
     """
@@ -36,8 +37,8 @@ def sealed_bytes(seal: str, state: bytes | None) -> bytes | None:
     return snapshot if snapshot is not None and sha256(snapshot).hexdigest() == seal else None
 
 
-class Chain:
-    """Extends one stream from `head`, and notes what a line needs to know of the new entries."""
+class ChainWriter:
+    """Extends one stream from `head`, and collects the undos and snapshots among the new entries."""
 
     def __init__(self, branch: str, head: Entry | None) -> None:
         self.branch = branch
@@ -45,18 +46,18 @@ class Chain:
         self.undos: list[tuple[int, int]] = []
         self.snapshots: list[StoredEvent] = []
 
-    def rows(self, drafts: Iterable[Draft]) -> Iterator[StoredEvent]:
-        store = EntryMapper().to_stored_event
-        held: tuple[Entry, bytes] | None = None
-        for draft in drafts:
-            entry = self.link(draft)
-            if draft.snapshot is not None and len(draft.snapshot) <= MAX_BYTES:
-                if held and run_end(held[0]) != run_end(entry):
-                    self._keep(*held)
-                held = entry, draft.snapshot
-            yield store(entry)
-        if held:
-            self._keep(*held)
+    def rows(self, entries: Iterable[NewEntry]) -> Iterator[StoredEvent]:
+        mapper = EntryMapper()
+        latest: tuple[Entry, bytes] | None = None
+        for new in entries:
+            entry = self.link(new)
+            if new.snapshot is not None and len(new.snapshot) <= MAX_BYTES:
+                if latest and run_end(latest[0]) != run_end(entry):
+                    self._keep(*latest)
+                latest = entry, new.snapshot
+            yield mapper.to_stored_event(entry)
+        if latest:
+            self._keep(*latest)
 
     def _keep(self, entry: Entry, snapshot: bytes) -> None:
         if sha256(snapshot).hexdigest() != entry.seal:
@@ -64,21 +65,34 @@ class Chain:
         row = snapshot_row(entry, snapshot)
         self.snapshots = [*(kept for kept in self.snapshots if kept.topic != row.topic), row]
 
-    def link(self, d: Draft) -> Entry:
+    def link(self, new: NewEntry) -> Entry:
+        """Makes the stream's next entry, and moves the head to it."""
         head = self.head
-        position, prev, undo = (head.position + 1, head.hash, head.newest_undo) if head else (1, ORIGIN, 0)
-        check_payload(d.payload)
-        if d.returns_to is not None:
-            if not 0 <= d.returns_to < position:
-                raise StoreError(f"An undo at entry {position} cannot return to entry {d.returns_to}.")
-            self.undos.append((position, d.returns_to))
-        elif head and d.turn < head.turn:
-            raise StoreError(f"An entry of turn {d.turn} cannot follow one of turn {head.turn}.")
-        header = (
-            self.branch, position, d.turn, d.label, d.schema, bool(d.starts), d.returns_to, undo, d.seal,
-            _now(), os.urandom(16).hex(), prev,
-        )  # fmt: skip
-        self.head = Entry(*header, digest(header, d.payload), d.payload)
+        position, prev, last_undo = (head.position + 1, head.hash, head.newest_undo) if head else (1, ORIGIN, 0)
+        check_payload(new.payload)
+        if new.returns_to is not None:
+            if not 0 <= new.returns_to < position:
+                raise StoreError(f"An undo at entry {position} cannot return to entry {new.returns_to}.")
+            self.undos.append((position, new.returns_to))
+        elif head and new.turn < head.turn:
+            raise StoreError(f"An entry of turn {new.turn} cannot follow one of turn {head.turn}.")
+        unhashed = Entry(
+            branch=self.branch,
+            position=position,
+            turn=new.turn,
+            label=new.label,
+            schema=new.schema,
+            starts=bool(new.starts),
+            returns_to=new.returns_to,
+            last_undo=last_undo,
+            seal=new.seal,
+            recorded_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            nonce=os.urandom(16).hex(),
+            prev=prev,
+            hash="",
+            payload=new.payload,
+        )
+        self.head = replace(unhashed, hash=hash_of(unhashed))
         return self.head
 
 
@@ -86,17 +100,5 @@ def check_payload(payload: bytes) -> None:
     if len(payload) > MAX_BYTES:
         raise StoreError(f"An entry holds at most {MAX_BYTES // 2**20} MiB.")
     # Anything else would not come back from an export byte for byte.
-    if payload[:1] != b"[" or payload[-1:] != b"]" or 10 in payload or 13 in payload:
+    if payload[:1] != b"[" or payload[-1:] != b"]" or b"\n" in payload or b"\r" in payload:
         raise StoreError("An entry's payload must be a JSON array on one line.")
-
-
-_clock = (0, "")
-
-
-def _now() -> str:
-    # Formatting costs as much as hashing a small entry, so it is done once a second.
-    global _clock
-    second, clock = int(time.time()), _clock
-    if second != clock[0]:
-        _clock = clock = second, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
-    return clock[1]

@@ -1,24 +1,25 @@
-"""Connections to a SQLite file, and the pool that lends them to threads."""
+"""Connections to a SQLite file, and a pool that lends them to threads."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import get_ident
-from typing import Any
-
-from eventsourcing.persistence import ConnectionPoolClosedError, ConnectionUnavailableError
-from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool
+from threading import Condition, get_ident
 
 from .recorder import LOCK_SECONDS
 
+
+class PoolClosed(Exception):
+    """A connection was asked for after the pool had been closed."""
+
+
 # SQLite quotes a garbled schema in its message, which Python then fails to decode.
-FAILURES = (sqlite3.Error, UnicodeDecodeError, ConnectionPoolClosedError, ConnectionUnavailableError)
+FAILURES = (sqlite3.Error, UnicodeDecodeError, PoolClosed)
 
 
-def connect(uri: str, *pragmas: str) -> sqlite3.Connection:
-    db = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=LOCK_SECONDS)
-    db.text_factory = lambda text: text.decode(errors="replace")  # A doctored row may hold anything.
+def connect(uri: str, *pragmas: str, wait: bool = True) -> sqlite3.Connection:
+    timeout = LOCK_SECONDS if wait else 0
+    db = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=timeout)
+    db.text_factory = lambda text: text.decode(errors="replace")  # A tampered row may hold anything.
     try:
         for pragma in pragmas:
             db.execute(f"PRAGMA {pragma}").fetchall()
@@ -28,42 +29,36 @@ def connect(uri: str, *pragmas: str) -> sqlite3.Connection:
     return db
 
 
-class _Connection(SQLiteConnection):
-    def __init__(self, db: sqlite3.Connection) -> None:
-        super().__init__(db, max_age=None)
-        self.db = db
-
-
-class Pool(SQLiteConnectionPool):
-    """The library's own connections would turn any file to WAL, and cache one statement each."""
+class ConnectionPool:
+    """Reuses connections. The pool in `eventsourcing` takes no pragmas, and writes to any file that it opens."""
 
     def __init__(self, uri: str, *pragmas: str) -> None:
-        self._pragmas = pragmas
+        self._uri, self._pragmas = uri, pragmas
+        self._idle: list[sqlite3.Connection] = []
         self._borrowers: list[int] = []
-        self._lending = True
-        super().__init__(db_name=uri, max_overflow=100, pool_timeout=LOCK_SECONDS)
-
-    def _create_connection(self) -> SQLiteConnection:
-        return _Connection(connect(self.db_name, *self._pragmas))
+        self._changed = Condition()
+        self._closed = False
 
     @contextmanager
-    def lent(self) -> Iterator[sqlite3.Connection]:
-        # A thread signs before it asks, so that `close` either sees it or has stopped it.
-        self._borrowers.append(thread := get_ident())
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        with self._changed:
+            # A thread that is in the middle of a write may still take the second connection that it needs.
+            if self._closed and get_ident() not in self._borrowers:
+                raise PoolClosed
+            db = self._idle.pop() if self._idle else connect(self._uri, *self._pragmas)
+            self._borrowers.append(thread := get_ident())
         try:
-            if not self._lending:
-                raise ConnectionPoolClosedError
-            connection: Any = self.get_connection()
-            try:
-                yield connection.db
-            finally:
-                self.put_connection(connection)
+            yield db
         finally:
-            self._borrowers.remove(thread)
+            with self._changed:
+                self._idle.append(db)
+                self._borrowers.remove(thread)
+                self._changed.notify_all()
 
     def close(self) -> None:
-        """Waits for other threads. Closed under one, a connection loses its write and leaves the log on the disk."""
-        self._lending, deadline = False, time.monotonic() + LOCK_SECONDS
-        while set(self._borrowers) - {get_ident()} and time.monotonic() < deadline:
-            time.sleep(0.001)
-        super().close()
+        """Waits for other threads to finish first, since closing a connection that is in use loses its write."""
+        with self._changed:
+            self._closed = True
+            self._changed.wait_for(lambda: set(self._borrowers) <= {get_ident()}, LOCK_SECONDS)
+            while self._idle:
+                self._idle.pop().close()

@@ -15,8 +15,8 @@ MAX_BYTES = 256 * 2**20  # Of one payload or snapshot, uncompressed.
 _encode = msgspec.json.Encoder().encode
 
 
-class Draft(msgspec.Struct, frozen=True, gc=False):
-    """What a caller hands over to become an entry."""
+class NewEntry(msgspec.Struct, frozen=True, gc=False):
+    """An entry that is yet to be stored, and so has no position or hash."""
 
     turn: int
     label: str
@@ -71,8 +71,8 @@ def digest(header: tuple[object, ...], payload: bytes) -> str:
     return hasher.hexdigest()
 
 
-def is_sound(entry: Entry) -> bool:
-    return digest(msgspec.structs.astuple(entry)[:-2], entry.payload) == entry.hash
+def hash_of(entry: Entry) -> str:
+    return digest(msgspec.structs.astuple(entry)[:-2], entry.payload)
 
 
 def check_format(version: int, what: str) -> None:

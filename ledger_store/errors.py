@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Kind = Literal["altered", "removed", "reordered"]
+DamageKind = Literal["altered", "removed", "reordered"]
 
 SALVAGE = (
     "Restore a backup, or run `turnledger verify` to see how much is intact and `turnledger export` to save that much."
@@ -46,14 +46,14 @@ class Unconfirmed(StoreError):
 class Damaged(StoreError):
     """An entry is not as it was written. The catalogue's `branch` is the empty string."""
 
-    def __init__(self, branch: str, position: int, kind: Kind) -> None:
+    def __init__(self, branch: str, position: int, kind: DamageKind) -> None:
         stream = f'branch "{branch}"' if branch else "the catalogue of branches"
         super().__init__(f"The ledger is damaged: entry {position} of {stream} was {kind}.", SALVAGE)
         self.branch = branch
         self.position = position
         self.kind = kind
 
-    def __reduce__(self) -> tuple[type["Damaged"], tuple[str, int, Kind]]:
+    def __reduce__(self) -> tuple[type["Damaged"], tuple[str, int, DamageKind]]:
         # Worker processes send their errors back by pickle.
         return Damaged, (self.branch, self.position, self.kind)
 

@@ -1,8 +1,9 @@
-"""Making a file appear whole or not at all, and the files of a ledger."""
+"""Writes files so that they appear whole or not at all, and names the files of a ledger."""
 
 import errno
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,17 +27,22 @@ def is_logged(path: Path) -> bool:
 
 
 def uri(path: Path, options: str) -> str:
-    """Of an absolute path. `Path.as_uri` would name a Windows share's server as a host, which SQLite refuses."""
+    """SQLite's URI for an absolute path. It refuses the one that `Path.as_uri` gives for a Windows share."""
     address = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file:///{address.removeprefix('/')}?{options}"
 
 
 def flush(path: Path) -> None:
-    """Never for a ledger in use: closing any handle on it drops this process's POSIX locks."""
+    """Forces a file to disk. Not for an open ledger: closing any handle on it drops this process's POSIX locks."""
     # Windows flushes only what is open for writing, and cuts a final Ctrl+Z off a file that is so opened as text.
     handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | getattr(os, "O_BINARY", 0))
     try:
         os.fsync(handle)
+        if sys.platform == "darwin":  # There, fsync leaves the data in the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # Not every file system offers it.
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
     finally:
         os.close(handle)
 
@@ -73,7 +79,7 @@ def _scratch(verb: str, path: Path, mode: int) -> Iterator[Path]:
 
 
 def replace_file(path: Path, data: bytes, private: bool) -> None:
-    """Whole or not at all. A private file is never readable by others, even for a moment."""
+    """Writes a file whole or not at all. A private file is never readable by others, even for a moment."""
     with _scratch("write", path, 0o600 if private else 0o666) as scratch, _explained("write", path):
         scratch.write_bytes(data)
         scratch.replace(path)

@@ -2,60 +2,72 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
 from eventsourcing.persistence import StoredEvent
 
 from . import locations
-from .application import Store, linked
-from .catalogue import Branch, Branched, Catalogue, Created, Mark, Promoted, Promotion, Record, about_text, draft_of
-from .chain import Chain, sealed_bytes, snapshot_row
-from .entries import CATALOGUE, MAIN, ORIGIN, Draft, Entry
+from .application import EntryStore, check_links
+from .branch_log import BranchLog
+from .catalogue import (
+    Branch,
+    BranchCreated,
+    BranchPromoted,
+    Catalogue,
+    CatalogueRecord,
+    EntryRef,
+    LedgerCreated,
+    Promotion,
+    about_text,
+    entry_for,
+)
+from .chain import ChainWriter, sealed_bytes, snapshot_row
+from .entries import CATALOGUE, MAIN, ORIGIN, Entry, NewEntry
 from .errors import Conflict, Damaged, StoreError
-from .line import Line
 from .locations import Location
-from .recorder import BRANCHES, ENTRIES, LAST, SIDE, SNAPSHOTS, Batch, Recorder
-from .verification import Verified, verify
+from .recorder import CATALOGUE_TABLE, ENTRIES, HISTORY, LAST, RESTORES, SIDE, SNAPSHOTS, LedgerRecorder, TableRows
+from .sqlite import SQLiteRecorder
+from .verification import ChainCheck, verify
 
 if TYPE_CHECKING:
-    from .transfer import Export
+    from .transfer import Exporter
 
 
 class Ledger:
-    """Safe to share between threads. Each process opens its own."""
+    """An open ledger. Threads may share one; each process opens its own."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: LedgerRecorder) -> None:
         self.location = recorder.location
         self.path = recorder.path
         self._rows = recorder
-        self._store = Store(recorder)
+        self._store = EntryStore(recorder)
         self._known = Catalogue()
 
     @classmethod
-    def create(cls, location: Location, drafts: Iterable[Draft], about: bytes = b"{}") -> Self:
+    def create(cls, location: Location, entries: Iterable[NewEntry], about: bytes = b"{}") -> Self:
         text = about_text(about)
 
-        def batch() -> Batch:
-            chain = Chain(MAIN, None)
-            yield ENTRIES, chain.rows(drafts)
-            created = Created(os.urandom(16).hex(), text, Mark.of(_head(chain)))
-            yield BRANCHES, Chain(CATALOGUE, None).rows([draft_of(created)])
+        def batch() -> TableRows:
+            chain = ChainWriter(MAIN, None)
+            yield ENTRIES, chain.rows(entries)
+            created = LedgerCreated(os.urandom(16).hex(), text, EntryRef.of(_head(chain)))
+            yield CATALOGUE_TABLE, ChainWriter(CATALOGUE, None).rows([entry_for(created)])
             yield SNAPSHOTS, chain.snapshots
 
         return cls(locations.create(location, batch()))
 
     @classmethod
     def open(cls, location: Location) -> Self:
-        """A damaged ledger still opens, for `verify` and `export_lines`; reading a line of it raises."""
+        """Opens a ledger. A damaged one opens too, for `verify` and `export_lines`, but reading a branch raises."""
         return cls(locations.connect(location))
 
     @classmethod
     def import_lines(cls, location: Location, lines: Iterable[bytes]) -> Self:
-        from .transfer import Import
+        from .transfer import Importer
 
-        return cls(locations.create(location, Import(lines).batch()))
+        return cls(locations.create(location, Importer(lines).batch()))
 
     def close(self) -> None:
         self._store.close()
@@ -70,8 +82,9 @@ class Ledger:
         """The catalogue as stored now. Only records that are new to this object are read."""
         if self._rows.fault:
             raise self._rows.fault
-        known = self._known
-        news = linked(self._store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
+        restores = self._rows.restores()
+        known = self._known if self._known.restores == restores else Catalogue(restores)
+        news = check_links(self._store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
         self._known = known = known.extended(news)
         if known.head is None:
             raise Damaged(CATALOGUE, 1, "removed")
@@ -90,7 +103,7 @@ class Ledger:
     def promotions(self) -> list[Promotion]:
         return list(self._catalogue().promotions)
 
-    def line(self, branch: str | None = None) -> Line:
+    def line(self, branch: str | None = None) -> BranchLog:
         """A branch as it stands now; by default, canon."""
         catalogue = self._known if self._known.head else self._catalogue()
         while True:
@@ -98,7 +111,7 @@ class Ledger:
             head = self._store.last(name) if name in catalogue.branches else None
             # Read after the head, or a promotion in between would give a former canon that takes appends.
             before, catalogue = catalogue, self._catalogue()
-            if catalogue.position == before.position:
+            if (catalogue.position, catalogue.restores) == (before.position, before.restores):
                 break
         if name not in catalogue.branches:
             raise StoreError(f'There is no branch "{name}".', "`turnledger branches` lists them.")
@@ -109,29 +122,29 @@ class Ledger:
         head = head or self._store.entry(catalogue.lineage(name, fork)[-1][0], fork)
         if marks.get(last, head.hash) != head.hash:
             raise Damaged(name, last, "altered")
-        return Line(self._store, catalogue, name, head)
+        return BranchLog(self._store, catalogue, name, head)
 
-    def _extend(self, line: Line, drafts: Iterable[Draft]) -> tuple[Chain, list[StoredEvent]]:
-        chain = Chain(self._own(line).branch, line.head)
-        return chain, list(chain.rows(drafts))
+    def _extend(self, line: BranchLog, entries: Iterable[NewEntry]) -> tuple[ChainWriter, list[StoredEvent]]:
+        chain = ChainWriter(self._own(line).branch, line.head)
+        return chain, list(chain.rows(entries))
 
-    def _own(self, line: Line) -> Line:
+    def _own(self, line: BranchLog) -> BranchLog:
         # A line read from a copy that has since gone its own way would break the chain here.
         head = line.head
         with suppress(Damaged):
             if line.store is self._store or self._store.entry(head.branch, head.position) == head:
                 return line
-        raise StoreError(f"That line is not from {self.location}.")
+        raise StoreError(f"That branch was not read from {self.location}.")
 
-    def append(self, line: Line, drafts: Iterable[Draft]) -> Line:
+    def append(self, line: BranchLog, entries: Iterable[NewEntry]) -> BranchLog:
         """Add entries after the line's head, or raise `Conflict` if it is no longer the head."""
-        chain, rows = self._extend(line, drafts)
+        chain, rows = self._extend(line, entries)
         if not rows:
             return line
-        self._store.commit(rows, chain.snapshots)
-        return Line(self._store, line.catalogue, line.branch, _head(chain), line.undos + chain.undos)
+        self._store.commit(line.catalogue.restores, rows, chain.snapshots)
+        return BranchLog(self._store, line.catalogue, line.branch, _head(chain), line.undos + chain.undos)
 
-    def branch(self, name: str, parent: Line, at: int, about: bytes, drafts: Iterable[Draft]) -> Line:
+    def branch(self, name: str, parent: BranchLog, at: int, about: bytes, entries: Iterable[NewEntry]) -> BranchLog:
         """Start a branch that shares the parent's history as it stood at position `at`."""
         if not (0 < len(name) <= 200 and name.isprintable()):
             raise StoreError("A branch's name is 1 to 200 printable characters.")
@@ -142,17 +155,21 @@ class Ledger:
 
         check(self._catalogue())
         fork = self._own(parent).at(at) if at else None
-        chain = Chain(name, fork)
-        rows = list(chain.rows(drafts))
+        chain = ChainWriter(name, fork)
+        rows = list(chain.rows(entries))
         head = _head(chain)
-        record = Branched(name, parent.branch, about_text(about), Mark.of(fork) if fork else None, Mark.of(head))
-        return Line(self._store, self._record(record, check, rows, chain.snapshots), name, head)
+        record = BranchCreated(
+            name, parent.branch, about_text(about), EntryRef.of(fork) if fork else None, EntryRef.of(head)
+        )
+        return BranchLog(self._store, self._record(parent, record, check, rows, chain.snapshots), name, head)
 
-    def promote(self, old: Line, old_drafts: Iterable[Draft], new: Line, new_drafts: Iterable[Draft]) -> Line:
-        """Make `new` canon. Both lines gain entries, which is what makes a racing append conflict."""
+    def promote(
+        self, old: BranchLog, old_entries: Iterable[NewEntry], new: BranchLog, new_entries: Iterable[NewEntry]
+    ) -> BranchLog:
+        """Make `new` canon. Both branches gain entries, which is what makes a racing append conflict."""
         if old.branch == new.branch:
             raise StoreError(f'Branch "{new.branch}" cannot take its own place as canon.')
-        (leaving, old_rows), (coming, new_rows) = self._extend(old, old_drafts), self._extend(new, new_drafts)
+        (leaving, old_rows), (coming, new_rows) = self._extend(old, old_entries), self._extend(new, new_entries)
         if not (old_rows and new_rows):
             raise StoreError("A promotion needs an entry on each of the two branches.")
 
@@ -160,13 +177,14 @@ class Ledger:
             if catalogue.canon != old.branch:
                 raise Conflict(f'Branch "{old.branch}" is no longer canon.')
 
-        record = Promoted(Mark.of(_head(leaving)), Mark.of(_head(coming)))
-        catalogue = self._record(record, check, old_rows + new_rows, leaving.snapshots + coming.snapshots)
-        return Line(self._store, catalogue, new.branch, _head(coming), new.undos + coming.undos)
+        record = BranchPromoted(EntryRef.of(_head(leaving)), EntryRef.of(_head(coming)))
+        catalogue = self._record(old, record, check, old_rows + new_rows, leaving.snapshots + coming.snapshots)
+        return BranchLog(self._store, catalogue, new.branch, _head(coming), new.undos + coming.undos)
 
     def _record(
         self,
-        record: Record,
+        source: BranchLog,
+        record: CatalogueRecord,
         check: Callable[[Catalogue], None],
         rows: Sequence[StoredEvent],
         snapshots: Sequence[StoredEvent],
@@ -175,9 +193,9 @@ class Ledger:
         while True:
             catalogue = self._catalogue()
             check(catalogue)
-            chain = Chain(CATALOGUE, catalogue.head)
+            chain = ChainWriter(CATALOGUE, catalogue.head)
             try:
-                self._store.commit(rows, snapshots, list(chain.rows([draft_of(record)])))
+                self._store.commit(source.catalogue.restores, rows, snapshots, list(chain.rows([entry_for(record)])))
             except Conflict:
                 if self._catalogue().position == catalogue.position:
                     raise
@@ -185,7 +203,7 @@ class Ledger:
                 return catalogue.extended([_head(chain)])
 
     def burst(self) -> AbstractContextManager[None]:
-        """For many small writes by one thread: each is durable, and one checkpoint follows them all."""
+        """Speeds up many small writes by one thread. Each is still durable, but one checkpoint follows them all."""
         return self._rows.burst()
 
     def keep_snapshot(self, entry: Entry, snapshot: bytes) -> None:
@@ -199,7 +217,7 @@ class Ledger:
     def drop_snapshots(self) -> None:
         self._rows.drop_snapshots()
 
-    def verify(self) -> Verified:
+    def verify(self) -> ChainCheck:
         return verify(self._store)
 
     def find(self, hash_prefix: str) -> Entry | None:
@@ -208,21 +226,41 @@ class Ledger:
         if not re.fullmatch(r"[0-9a-f]{12,64}", prefix):
             raise StoreError("A hash is 12 to 64 hexadecimal digits.", "Copy it from a report.")
         for branch in self.branches().values():
-            for entry in linked(self._store.read(branch.name, branch.fork_position), branch.fork_hash):
+            for entry in check_links(self._store.read(branch.name, branch.fork_position), branch.fork_hash):
                 if entry.hash.startswith(prefix):
                     return entry
         return None
 
     def backup(self, path: Location) -> None:
+        """Copies the history into a new file. Side records, such as sign-in links, are left out."""
         self._rows.backup(locations.file_at(path))
 
-    def export_lines(self) -> "Export":
-        """Lines that end in a newline. The iterator's `verified` and `left_out` say what damage cost."""
-        from .transfer import Export
+    @contextmanager
+    def restoring(self) -> Iterator[Callable[["Ledger"], None]]:
+        """Keeps other writers out, and gives a function that replaces this ledger's history with a file ledger's.
 
-        return Export(self._store)
+        It all happens in one transaction, so those who have the ledger open carry on. Side records are kept.
+        """
+
+        def replace_with(source: Ledger) -> None:
+            assert isinstance(source._rows, SQLiteRecorder)
+            self._rows.insert(cursor, SIDE, [StoredEvent(RESTORES, self._rows.restores() + 1, "side", b"")])
+            for table in HISTORY:
+                self._rows.create_table(cursor, table)
+                self._rows.insert(cursor, table, source._rows.all_rows(table))
+
+        with self._rows.transaction() as cursor:
+            self._rows.lock_tables(cursor)
+            yield replace_with
+
+    def export_lines(self) -> "Exporter":
+        """The lines of an export. The iterator's `verified` and `left_out` say what was lost to damage."""
+        from .transfer import Exporter
+
+        return Exporter(self._store)
 
     def side_append(self, stream: str, record: bytes) -> None:
+        """Adds a record to a stream that is outside the chain, and so outside undo, backups and exports."""
         while True:
             last = self._rows.page(SIDE, stream, 0, LAST, 1, desc=True)
             with suppress(Conflict):
@@ -233,7 +271,7 @@ class Ledger:
         return [record for _, record in self._rows.page(SIDE, stream)]
 
 
-def _head(chain: Chain) -> Entry:
+def _head(chain: ChainWriter) -> Entry:
     if chain.head is None:
         raise StoreError("A branch needs at least one entry.")
     return chain.head

@@ -1,4 +1,4 @@
-"""Which back end a location names."""
+"""Opens or creates a ledger in the back end that its location names."""
 
 import os
 import re
@@ -6,9 +6,16 @@ from pathlib import Path
 
 from . import sqlite
 from .errors import StoreError
-from .recorder import Batch, Recorder
+from .recorder import LedgerRecorder, TableRows
 
 Location = str | os.PathLike[str]
+_CONNECTION_STRING = re.compile(
+    r"""(^|[\s='":])[a-z][\w+]+:/                                     # Any URL, also after `jdbc:` or in quotes.
+    | ^\s*jdbc: | ^\s*postgres\w*[:/].*:.*@ | ^[^/\\]{2,}:.*@           # USER:PASSWORD@HOST
+    | (^|[\s;?&'"])(\w*password|pwd|host|hostaddr|dbname|server)\s*=  # Keywords and values.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_url(location: Location) -> bool:
@@ -16,16 +23,16 @@ def is_url(location: Location) -> bool:
 
 
 def file_at(location: Location) -> Path:
-    # A mistyped URL must not be taken for a file's name, which messages would print, password and all.
-    if re.match(r"\s*([A-Za-z][\w+]+:/|postgres\w*[:/].*:.*@)", os.fspath(location)):
+    """The file that a location names. Messages print a file's name, so one that may hold a password is refused."""
+    if _CONNECTION_STRING.search(os.fspath(location)) and not os.path.lexists(location):
         raise StoreError(
-            "That URL cannot be used here.",
+            "That URL or connection string cannot be used here.",
             "A ledger is a file, or postgresql://USER@HOST/DATABASE?campaign=NAME. A backup is a file.",
         )
     return Path(location)
 
 
-def connect(location: Location) -> Recorder:
+def connect(location: Location) -> LedgerRecorder:
     if is_url(location):
         _need_driver()
         from .postgres import PostgresRecorder
@@ -34,7 +41,7 @@ def connect(location: Location) -> Recorder:
     return sqlite.SQLiteRecorder(file_at(location))
 
 
-def create(location: Location, batch: Batch) -> Recorder:
+def create(location: Location, batch: TableRows) -> LedgerRecorder:
     """Make a ledger of these rows, all or nothing, and connect to it."""
     if is_url(location):
         _need_driver()

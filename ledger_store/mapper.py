@@ -1,20 +1,22 @@
-"""Between entries and the rows that `eventsourcing` stores."""
+"""Converts between entries and the rows that `eventsourcing` stores."""
 
-import threading
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 import zstandard
-from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
 from .entries import MAX_BYTES, Entry, digest
 from .errors import Damaged
 
 TOPIC = "entry"
+# TypeError is among them because SQLite lets a tampered row hold text or NULL in place of bytes.
+_DECODING_ERRORS = (msgspec.DecodeError, zstandard.ZstdError, ValueError, TypeError)
 
 
-class Row(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    """A row's state. It repeats the position, so that a moved row can be told from an altered one."""
+class PackedEntry(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    """An entry as a row stores it. It repeats the position, so that a moved row can be told from an altered one."""
 
     position: int
     turn: int
@@ -31,69 +33,56 @@ class Row(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fields=True)
     packed: bytes
 
 
-class _Codecs(threading.local):
-    """A zstandard context is costly to make, and unsafe to share between threads."""
+class MessagePackTranscoder(Transcoder):
+    def encode(self, obj: Any) -> bytes:
+        return msgspec.msgpack.encode(obj)
 
-    def __init__(self) -> None:
-        # Level -1 reads back a third faster than level 1, and takes an eighth more room.
-        self.compress = zstandard.ZstdCompressor(level=-1).compress
-        self.decompress = zstandard.ZstdDecompressor().decompress
-
-
-_codecs = _Codecs()
-_encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Row).decode
-# SQLite lets a doctored row hold text or NULL, hence TypeError.
-_GARBLED = (msgspec.DecodeError, zstandard.ZstdError, ValueError, TypeError)
+    def decode(self, data: bytes) -> PackedEntry:
+        return msgspec.msgpack.decode(data, type=PackedEntry)
 
 
 def pack(data: bytes) -> bytes:
-    return _codecs.compress(data)
+    # Level -1 reads back a third faster than level 1, and takes an eighth more room.
+    return zstandard.compress(data, level=-1)
 
 
 def unpack(packed: bytes) -> bytes | None:
-    """The bytes that were packed, or None if they are garbled or claim to be past the limit."""
-    try:
+    """Decompresses bytes. Returns None if they are garbled, or claim to be larger than the limit."""
+    with suppress(*_DECODING_ERRORS):
         if 0 <= zstandard.frame_content_size(packed) <= MAX_BYTES:
-            return _codecs.decompress(packed, allow_extra_data=False)
-    except _GARBLED:
-        pass
+            return zstandard.ZstdDecompressor().decompress(packed, allow_extra_data=False)
     return None
 
 
 class EntryMapper(Mapper[str]):
-    """Every entry that comes out has had its hash checked."""
+    """The mapper for entries. It checks each hash, and compresses only the payload so that headers read cheaply."""
 
     def __init__(self) -> None:
-        """Takes no transcoder: msgspec does that job."""
+        super().__init__(MessagePackTranscoder())
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        e: Entry = domain_event
-        row = Row(
-            e.position, e.turn, e.label, e.schema, e.starts, e.returns_to, e.last_undo, e.seal, e.recorded_at,
-            bytes.fromhex(e.nonce), bytes.fromhex(e.prev), bytes.fromhex(e.hash), pack(e.payload),
-        )  # fmt: skip
-        return StoredEvent(e.branch, e.position, TOPIC, _encode(row))
+        entry: Entry = domain_event
+        _branch, *fields, nonce, prev, entry_hash, payload = msgspec.structs.astuple(entry)
+        row = (*fields, bytes.fromhex(nonce), bytes.fromhex(prev), bytes.fromhex(entry_hash), pack(payload))
+        return StoredEvent(entry.branch, entry.position, TOPIC, self.transcoder.encode(row))
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         return self.entry(str(stored_event.originator_id), stored_event.originator_version, stored_event.state)
 
     def entry(self, branch: str, position: int, state: bytes) -> Entry:
-        r = self.row(branch, position, state)
-        header = (
-            branch, r.position, r.turn, r.label, r.schema, r.starts, r.returns_to, r.last_undo, r.seal,
-            r.recorded_at, r.nonce.hex(), r.prev.hex(),
-        )  # fmt: skip
-        payload, stated = unpack(r.packed), r.hash.hex()
-        if payload is None or digest(header, payload) != stated:
+        row = self.row(branch, position, state)
+        header = (branch, *msgspec.structs.astuple(row)[:-4], row.nonce.hex(), row.prev.hex())
+        payload, stated_hash = unpack(row.packed), row.hash.hex()
+        if payload is None or digest(header, payload) != stated_hash:
             raise Damaged(branch, position, "altered")
-        if r.position != position:
+        if row.position != position:
             raise Damaged(branch, position, "reordered")
-        return Entry(*header, stated, payload)
+        return Entry(*header, hash=stated_hash, payload=payload)  # type: ignore[misc]
 
-    def row(self, branch: str, position: int, state: bytes) -> Row:
-        """A row's fields, unchecked and without decompressing."""
+    def row(self, branch: str, position: int, state: bytes) -> PackedEntry:
+        """A row's fields, with the hash unchecked and the payload still compressed."""
         try:
-            return _decode(state)
-        except _GARBLED:
+            row: PackedEntry = self.transcoder.decode(state)
+        except _DECODING_ERRORS:
             raise Damaged(branch, position, "altered") from None
+        return row

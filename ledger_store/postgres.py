@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from . import sqlite
 from .entries import FORMAT, check_format
 from .errors import Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
-from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
+from .recorder import APPEND_ONLY, GUARD, HISTORY, LOCK_SECONDS, TABLES, LedgerRecorder, TableRows, values
 
 CONNECTIONS = 8
 # The pool doubles its pause after each failure. Left to try for minutes, it would sleep on once the server was back.
@@ -67,7 +67,7 @@ def _answers(connection: psycopg.Connection[Any]) -> bool:
     return True
 
 
-class PostgresRecorder(Recorder):
+class PostgresRecorder(LedgerRecorder):
     def __init__(self, url: str) -> None:
         options, campaign = _parse(url)
         user = f"{options['user']}@" if "user" in options else ""
@@ -100,7 +100,7 @@ class PostgresRecorder(Recorder):
         return recorder
 
     @classmethod
-    def create(cls, url: str, batch: Batch) -> Self:
+    def create(cls, url: str, batch: TableRows) -> Self:
         recorder = cls(url)
         try:
             with recorder.transaction() as cursor:
@@ -119,17 +119,25 @@ class PostgresRecorder(Recorder):
         except (errors.DuplicateSchema, errors.UniqueViolation):
             raise already_exists(self.location) from None
         cursor.execute(f"CREATE TABLE {schema}.stored_format AS SELECT {FORMAT} AS version")
-        cursor.execute(
-            f"CREATE FUNCTION {schema}.refuse() RETURNS trigger LANGUAGE plpgsql "
-            f"AS $$ BEGIN RAISE EXCEPTION '{GUARD}'; END $$"
-        )
         for table in TABLES:
-            cursor.execute(_TABLE.format(table=f"{schema}.{table}"))
-        for table in APPEND_ONLY:
+            self.create_table(cursor, table)
+
+    def create_table(self, cursor: Any, table: str) -> None:
+        schema = self._schema
+        cursor.execute(f"DROP TABLE IF EXISTS {schema}.{table}")
+        cursor.execute(_TABLE.format(table=f"{schema}.{table}"))
+        if table in APPEND_ONLY:
+            cursor.execute(
+                f"CREATE OR REPLACE FUNCTION {schema}.refuse() RETURNS trigger LANGUAGE plpgsql "
+                f"AS $$ BEGIN RAISE EXCEPTION '{GUARD}'; END $$"
+            )
             cursor.execute(
                 f"CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {schema}.{table} "
                 f"FOR EACH STATEMENT EXECUTE FUNCTION {schema}.refuse()"
             )
+
+    def lock_tables(self, cursor: Any) -> None:
+        cursor.execute(self.dialect(f"LOCK TABLE {', '.join(TABLES)} IN EXCLUSIVE MODE"))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -199,7 +207,7 @@ class PostgresRecorder(Recorder):
     def backup(self, path: Path) -> None:
         with self._connection() as connection, connection.transaction():
             connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            sqlite.create(path, ((table, self._stream(connection, table)) for table in TABLES))
+            sqlite.create(path, ((table, self._stream(connection, table)) for table in HISTORY), as_backup=True)
 
     def _stream(self, connection: Any, table: str) -> Iterator[StoredEvent]:
         with connection.cursor(name=table, binary=True) as cursor:

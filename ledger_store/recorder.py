@@ -1,7 +1,7 @@
 """The rows of one ledger, in SQL that both back ends speak.
 
 `eventsourcing`'s own recorders write one table in a transaction. A ledger writes its catalogue, entries
-and snapshots in one, so this recorder keeps their table layout and connection pools, and widens the write.
+and snapshots in one, so this recorder keeps their table layout and widens the write.
 """
 
 from abc import abstractmethod
@@ -14,32 +14,37 @@ from uuid import UUID
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from .entries import CATALOGUE
-from .errors import StoreError
+from .errors import Conflict, StoreError
 from .mapper import TOPIC
 
 ENTRIES = "stored_events"
-BRANCHES = "stored_catalogue"
+CATALOGUE_TABLE = "stored_catalogue"
 SIDE = "stored_side"
 SNAPSHOTS = "stored_snapshots"
-APPEND_ONLY = (BRANCHES, ENTRIES, SIDE)
+APPEND_ONLY = (CATALOGUE_TABLE, ENTRIES, SIDE)
 TABLES = (*APPEND_ONLY, SNAPSHOTS)
+HISTORY = (CATALOGUE_TABLE, ENTRIES, SNAPSHOTS)  # What a backup holds. Sign-in links, in SIDE, stay behind.
+RESTORES = "restores"  # The side stream that has a record for each time that a backup was restored.
 LAST = 2**62
 LOCK_SECONDS = 30
 GUARD = "a ledger is append-only"
+_COUNT_RESTORES = f"SELECT COUNT(*) FROM {SIDE} WHERE originator_id = '{RESTORES}'"
 
 # Tables with their rows. The rows may be lazy, and one table's are used up before the next is asked for.
-Batch = Iterable[tuple[str, Iterable[StoredEvent]]]
+TableRows = Iterable[tuple[str, Iterable[StoredEvent]]]
 
 
 def table_of(branch: str) -> str:
-    return BRANCHES if branch == CATALOGUE else ENTRIES
+    return CATALOGUE_TABLE if branch == CATALOGUE else ENTRIES
 
 
 def values(rows: Iterable[StoredEvent]) -> Iterable[tuple[object, ...]]:
     return ((row.originator_id, row.originator_version, row.topic, row.state) for row in rows)
 
 
-class Recorder(AggregateRecorder):
+class LedgerRecorder(AggregateRecorder):
+    """The tables of one ledger. A subclass connects to one kind of database."""
+
     location: str
     path: Path | None = None
     fault: StoreError | None = None  # Set when the database is fit only for salvage.
@@ -55,6 +60,13 @@ class Recorder(AggregateRecorder):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def create_table(self, cursor: Any, table: str) -> None:
+        """Creates an empty table with its triggers, in place of any of that name."""
+
+    def lock_tables(self, cursor: Any) -> None:
+        """Keeps other writers out for the rest of a transaction, where the transaction does not do so itself."""
+
     def burst(self) -> AbstractContextManager[None]:
         return nullcontext()
 
@@ -64,11 +76,14 @@ class Recorder(AggregateRecorder):
     def insert(self, cursor: Any, table: str, rows: Iterable[StoredEvent]) -> None:
         cursor.executemany(self.dialect(f"INSERT INTO {table} VALUES (?, ?, ?, ?)"), values(rows))
 
-    def write(self, batch: Batch, snapshots: Sequence[StoredEvent] = ()) -> None:
-        """One transaction. A snapshot takes the place of any with the same branch and topic."""
+    def write(self, batch: TableRows, snapshots: Sequence[StoredEvent] = (), restores: int | None = None) -> None:
+        """Inserts rows in one transaction. A snapshot replaces any with the same branch and topic."""
         with self.transaction() as cursor:
             for table, rows in batch:
                 self.insert(cursor, table, rows)
+            # Entries that follow a head which a restore has taken away would break the chain.
+            if restores is not None and cursor.execute(self.dialect(_COUNT_RESTORES)).fetchone()[0] != restores:
+                raise Conflict("A backup was restored meanwhile.")
             for row in snapshots:
                 cursor.execute(
                     self.dialect(
@@ -78,6 +93,9 @@ class Recorder(AggregateRecorder):
                 )
                 self.insert(cursor, SNAPSHOTS, [row])
 
+    def restores(self) -> int:
+        return int(self.query(_COUNT_RESTORES)[0][0])
+
     def drop_snapshots(self) -> None:
         with self.transaction() as cursor:
             cursor.execute(self.dialect(f"DELETE FROM {SNAPSHOTS}"))
@@ -85,7 +103,7 @@ class Recorder(AggregateRecorder):
     def page(
         self, table: str, stream: str, after: int = 0, through: int = LAST, limit: int = LAST, desc: bool = False
     ) -> list[tuple[int, bytes]]:
-        """Positions and states."""
+        """The position and state of each row in a range of one stream."""
         return self.query(
             f"SELECT originator_version, state FROM {table} "
             "WHERE originator_id = ? AND originator_version > ? AND originator_version <= ? "
@@ -107,10 +125,12 @@ class Recorder(AggregateRecorder):
         return {stream: (last, count) for stream, last, count in self.query(sql)}
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        """`catalogue` and `snapshots` are further rows for the same transaction."""
+        """Inserts entries. The keywords `catalogue` and `snapshots` give further rows for the same transaction."""
         # The catalogue goes first, so that two writers of several streams queue there and cannot deadlock.
-        batch = [(BRANCHES, kwargs.get("catalogue", ())), (ENTRIES, stored_events)]
-        self.write([(table, rows) for table, rows in batch if rows], kwargs.get("snapshots", ()))
+        batch = [(CATALOGUE_TABLE, kwargs.get("catalogue", ())), (ENTRIES, stored_events)]
+        self.write(
+            [(table, rows) for table, rows in batch if rows], kwargs.get("snapshots", ()), kwargs.get("restores")
+        )
 
     def select_events(
         self,
@@ -128,4 +148,4 @@ class Recorder(AggregateRecorder):
 
     @abstractmethod
     def backup(self, path: Path) -> None:
-        """Write a SQLite ledger that holds every table as of one moment."""
+        """Writes a SQLite ledger that holds the `HISTORY` tables as of one moment."""

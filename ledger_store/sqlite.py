@@ -3,22 +3,20 @@
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import ConnectionPoolClosedError
+from eventsourcing.persistence import StoredEvent
 
-from . import files
-from .connections import FAILURES, Pool, connect
+from . import files, wal
+from .connections import FAILURES, ConnectionPool, PoolClosed, connect
 from .entries import FORMAT, check_format
 from .errors import SALVAGE, Conflict, DiskFull, StoreError, Unconfirmed, Unreadable, busy, no_ledger
-from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, TABLES, Batch, Recorder, values
+from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, SIDE, TABLES, LedgerRecorder, TableRows, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
-CHECKPOINT_SECONDS = 2
 
 _TABLE = """CREATE TABLE {table} (
     originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,
@@ -41,7 +39,7 @@ def _read_only(location: str) -> StoreError:
 
 
 def _explain(error: Exception, location: str) -> StoreError:
-    if isinstance(error, ConnectionPoolClosedError):
+    if isinstance(error, PoolClosed):
         return StoreError(f"{location} has been closed.")
     garbled = isinstance(error, UnicodeDecodeError)
     match sqlite3.SQLITE_CORRUPT if garbled else getattr(error, "sqlite_errorcode", 0) & 0xFF:
@@ -65,7 +63,7 @@ def _explain(error: Exception, location: str) -> StoreError:
 
 
 @contextmanager
-def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
+def _new_database(path: Path, as_backup: bool) -> Iterator[sqlite3.Connection]:
     # A scratch file needs no journal: it is flushed when whole, and thrown away otherwise.
     try:
         with (
@@ -73,48 +71,56 @@ def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
             closing(connect(files.uri(scratch, "mode=rw"), "journal_mode = OFF", "synchronous = OFF")) as db,
         ):
             yield db
-            db.execute("PRAGMA journal_mode = WAL").fetchall()
+            # A backup stays out of WAL mode, which is how `wal.set_aside_stale_log` knows one.
+            db.execute(f"PRAGMA journal_mode = {'DELETE' if as_backup else 'WAL'}").fetchall()
     except sqlite3.Error as error:
         raise _explain(error, str(path)) from None
 
 
-def create(path: Path, batch: Batch) -> None:
-    with _new_database(path) as db:
+def _create_table(db: sqlite3.Connection, table: str) -> None:
+    db.execute(f"DROP TABLE IF EXISTS {table}")
+    db.execute(_TABLE.format(table=table))
+    if table in APPEND_ONLY:
+        for action, when in _GUARDS.items():
+            db.execute(
+                f"CREATE TRIGGER {table}_{action.lower()} BEFORE {action} ON {table} "
+                f"WHEN {when.format(table=table)} BEGIN SELECT RAISE(ABORT, '{GUARD}'); END"
+            )
+
+
+def create(path: Path, batch: TableRows, as_backup: bool = False) -> None:
+    with _new_database(path, as_backup) as db:
         db.execute("BEGIN")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {FORMAT}")
-        for table in TABLES:
-            db.execute(_TABLE.format(table=table))
         # The schema comes before the rows, so that a file cut short still has all of it.
-        for table in APPEND_ONLY:
-            for action, when in _GUARDS.items():
-                db.execute(
-                    f"CREATE TRIGGER {table}_{action.lower()} BEFORE {action} ON {table} "
-                    f"WHEN {when.format(table=table)} BEGIN SELECT RAISE(ABORT, '{GUARD}'); END"
-                )
+        for table in TABLES:
+            _create_table(db, table)
         for table, rows in batch:
             db.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", values(rows))
         db.execute("COMMIT")
 
 
-class SQLiteRecorder(Recorder):
+class SQLiteRecorder(LedgerRecorder):
     def __init__(self, path: Path) -> None:
         self.location, self.path = str(path), path
         self._file = self._identify(path)
         writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
         self._unwritable = None if writable else _read_only(self.location)
         self._writer = threading.Lock()
-        self._bursts: set[int] = set()  # The threads that are in one.
+        self._bursts: set[int] = set()  # The threads that are inside `burst`.
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
-        # NORMAL leaves the flush to the checkpoint that follows every write.
-        self._pool = Pool(files.uri(self._file, "mode=rw") if writable else reading, "synchronous = NORMAL")
+        self._pool = ConnectionPool(files.uri(self._file, "mode=rw") if writable else reading, *wal.PRAGMAS)
+        if writable:
+            with suppress(*FAILURES):  # The first query meets the same failure, and explains it.
+                wal.set_aside_stale_log(self._file)
         try:
             check_format(self._version(), self.location)
         except Unreadable as fault:
             self.close()
             self.fault = fault
-            self._pool = Pool(reading, "writable_schema = ON")
+            self._pool = ConnectionPool(reading, "writable_schema = ON")
         except StoreError:
             self.close()
             raise
@@ -127,7 +133,7 @@ class SQLiteRecorder(Recorder):
             if files.is_logged(self._file):
                 raise
             self.close()
-            self._unwritable, self._pool = full, Pool(files.uri(self._file, "immutable=1"))
+            self._unwritable, self._pool = full, ConnectionPool(files.uri(self._file, "immutable=1"))
             return self.query("PRAGMA user_version")[0][0]
 
     def _identify(self, path: Path) -> Path:
@@ -152,7 +158,7 @@ class SQLiteRecorder(Recorder):
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._pool.lent() as db:
+            with self._pool.connection() as db:
                 yield db
         except FAILURES as error:
             raise _explain(error, self.location) from None
@@ -170,10 +176,11 @@ class SQLiteRecorder(Recorder):
             raise busy(self.location)
         try:
             with self._connection() as db:
+                db.execute("PRAGMA journal_mode = WAL").fetchall()
                 with db:
                     db.execute("BEGIN IMMEDIATE")
                     yield db
-                if threading.get_ident() in self._bursts or not _checkpoint(db):
+                if threading.get_ident() in self._bursts or not self._checkpoint(db):
                     self._flush_log()
         finally:
             self._writer.release()
@@ -187,7 +194,19 @@ class SQLiteRecorder(Recorder):
             self._bursts.discard(threading.get_ident())
             if not (self._unwritable or self.fault):
                 with self._connection() as db:
-                    _checkpoint(db)
+                    self._checkpoint(db)
+
+    def _checkpoint(self, db: sqlite3.Connection) -> bool:
+        with suppress(*FAILURES), self._pool.connection() as guard:
+            return wal.checkpoint(db, guard)
+        return False
+
+    def create_table(self, cursor: Any, table: str) -> None:
+        _create_table(cursor, table)
+
+    def all_rows(self, table: str) -> Iterator[StoredEvent]:
+        with self._connection() as db:
+            yield from (StoredEvent(*row) for row in db.execute(f"SELECT * FROM {table}"))
 
     def _flush_log(self) -> None:
         try:
@@ -201,26 +220,13 @@ class SQLiteRecorder(Recorder):
     def backup(self, path: Path) -> None:
         if self.fault:
             raise self.fault
-        with _new_database(path) as copy, self._connection() as db:
+        with _new_database(path, as_backup=True) as copy, self._connection() as db:
             try:
                 db.backup(copy)
+                copy.execute("PRAGMA secure_delete = ON")
+                _create_table(copy, SIDE)
             except sqlite3.OperationalError as error:
                 raise _explain(error, str(path)) from None
 
     def close(self) -> None:
         self._pool.close()
-
-
-def _checkpoint(db: sqlite3.Connection) -> bool:
-    """Flush the last commit into the main file. False if a long read or a full disk prevents it."""
-    deadline, wanted = time.monotonic() + CHECKPOINT_SECONDS, None
-    with suppress(sqlite3.Error):
-        while time.monotonic() < deadline:
-            blocked, logged, moved = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-            if not blocked:
-                # Frames that others add meanwhile are theirs to move.
-                wanted = logged if wanted is None else wanted
-                if moved >= wanted or logged < wanted:
-                    return True
-            time.sleep(0.001)
-    return False

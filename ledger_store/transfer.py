@@ -1,4 +1,4 @@
-"""A whole ledger as JSON Lines, and back."""
+"""Exports a whole ledger as JSON Lines, and imports it again."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,13 @@ import msgspec
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import astuple
 
-from .application import Store, linked
-from .catalogue import Catalogue, Salvaged, draft_of
-from .chain import Chain, check_payload
-from .entries import CATALOGUE, FORMAT, ORIGIN, Entry, check_format, is_sound
+from .application import EntryStore, check_links
+from .catalogue import Catalogue, LedgerSalvaged, entry_for
+from .chain import ChainWriter, check_payload
+from .entries import CATALOGUE, FORMAT, ORIGIN, Entry, check_format, hash_of
 from .errors import StoreError
 from .mapper import EntryMapper
-from .recorder import BRANCHES, ENTRIES, LAST, Batch
+from .recorder import CATALOGUE_TABLE, ENTRIES, LAST, TableRows
 from .verification import verify
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=LAST)]
@@ -23,12 +23,12 @@ Whole = Annotated[int, msgspec.Meta(ge=-LAST, le=LAST)]
 Nonce = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 
 
-class Header(msgspec.Struct):
+class ExportHeader(msgspec.Struct):
     format: Literal["turnledger"]
     version: int
 
 
-class EntryLine(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields=True):
+class ExportedEntry(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields=True):
     """The fields of `Entry`, in its order."""
 
     branch: str
@@ -47,22 +47,22 @@ class EntryLine(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields=Tru
     payload: msgspec.Raw
 
 
-class End(msgspec.Struct, tag="end"):
+class ExportFooter(msgspec.Struct, tag="end"):
     """The last line, by which a file cut short is noticed. It counts the catalogue's entries too."""
 
     entries: int
 
 
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(EntryLine | End).decode
+_decode = msgspec.json.Decoder(ExportedEntry | ExportFooter).decode
 _GARBLED = (msgspec.DecodeError, UnicodeError, RecursionError)
 _AGAIN = "Nothing was imported. Use a file exactly as `turnledger export` wrote it."
 
 
-class Export(Iterator[bytes]):
-    """The intact part of a ledger. `entries` are saved, and `left_out` more are stored but not saved."""
+class Exporter(Iterator[bytes]):
+    """Yields the lines of an export. It holds `entries` entries; damage cost `left_out` more."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: EntryStore) -> None:
         self._store = store
         self.verified = found = verify(store)
         self._kept = self._survivors()
@@ -88,44 +88,44 @@ class Export(Iterator[bytes]):
 
     def _entries(self) -> Iterator[Entry]:
         found, catalogue = self.verified, self.verified.catalogue
-        yield from islice(linked(self._store.read(CATALOGUE, 0), ORIGIN), catalogue.position)
+        yield from islice(check_links(self._store.read(CATALOGUE, 0), ORIGIN), catalogue.position)
         if found.damage or found.faults:
             canon: str | None = catalogue.canon
             while canon and canon not in self._kept:
                 canon = catalogue.branches[canon].parent
-            salvaged = Salvaged(self._kept, canon or next(iter(self._kept)))
-            yield Chain(CATALOGUE, catalogue.head).link(draft_of(salvaged))
+            salvaged = LedgerSalvaged(self._kept, canon or next(iter(self._kept)))
+            yield ChainWriter(CATALOGUE, catalogue.head).link(entry_for(salvaged))
         for name in self._kept:
             branch = catalogue.branches[name]
-            own = linked(self._store.read(name, branch.fork_position), branch.fork_hash)
+            own = check_links(self._store.read(name, branch.fork_position), branch.fork_hash)
             yield from islice(own, found.intact[name])
 
     def _write(self) -> Iterator[bytes]:
-        yield _encode(Header("turnledger", FORMAT)) + b"\n"
+        yield _encode(ExportHeader("turnledger", FORMAT)) + b"\n"
         count = 0
         for entry in self._entries():
             count += 1
-            yield _encode(EntryLine(*astuple(entry)[:-1], msgspec.Raw(entry.payload))) + b"\n"  # type: ignore[call-arg]
-        yield _encode(End(count)) + b"\n"
+            yield _encode(ExportedEntry(*astuple(entry)[:-1], msgspec.Raw(entry.payload))) + b"\n"  # type: ignore[call-arg]
+        yield _encode(ExportFooter(count)) + b"\n"
 
 
-class Import:
-    """Checks an export line by line, as the back end draws its rows."""
+class Importer:
+    """Checks an export line by line, as the back end asks for rows to insert."""
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._number = 0
-        self._lines = self._filled(lines)
+        self._lines = self._non_blank(lines)
         self._catalogue = Catalogue()
         self._heads: dict[str, Entry] = {}
         self._marks: dict[str, dict[int, str]] = {}
 
-    def batch(self) -> Batch:
+    def batch(self) -> TableRows:
         self._read_header()
         records: list[StoredEvent] = []
         yield ENTRIES, self._rows(records)
-        yield BRANCHES, records
+        yield CATALOGUE_TABLE, records
 
-    def _filled(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+    def _non_blank(self, lines: Iterable[bytes]) -> Iterator[bytes]:
         for line in lines:
             self._number += 1
             if text := line.removeprefix(BOM_UTF8).strip():
@@ -136,7 +136,7 @@ class Import:
 
     def _read_header(self) -> None:
         try:
-            header = msgspec.json.decode(next(self._lines, b""), type=Header)
+            header = msgspec.json.decode(next(self._lines, b""), type=ExportHeader)
         except _GARBLED:
             hint = "If an editor or PowerShell's > saved it, make it again with `turnledger export -o FILE`."
             raise self._refuse("this is not a Turnledger export in UTF-8.", hint) from None
@@ -149,7 +149,7 @@ class Import:
                 line = _decode(text)
             except _GARBLED as error:
                 raise self._refuse(f"it is damaged or cut short ({error}).") from None
-            if isinstance(line, End):
+            if isinstance(line, ExportFooter):
                 self._finish(line.entries - count)
                 return
             entry = Entry(*astuple(line)[:-1], bytes(line.payload))  # type: ignore[call-arg]
@@ -167,7 +167,7 @@ class Import:
         name, catalogue = entry.branch, self._catalogue
         what = f"entry {entry.position} of " + (f'branch "{name}"' if name else "the catalogue")
         check_payload(entry.payload)
-        if not is_sound(entry) or (entry.returns_to or 0) >= entry.position:
+        if hash_of(entry) != entry.hash or (entry.returns_to or 0) >= entry.position:
             raise StoreError(f"{what} was altered.")
         if name != CATALOGUE and name not in catalogue.branches:
             raise StoreError(f"{what} is on a branch that the catalogue does not list.")

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from .application import Store, linked
+from .application import EntryStore, check_links
 from .catalogue import Branch, Catalogue
 from .chain import sealed_bytes
 from .entries import CATALOGUE, ORIGIN
@@ -12,8 +12,8 @@ from .errors import Damaged, StoreError
 from .recorder import ENTRIES, LAST, SNAPSHOTS
 
 
-class Verified(msgspec.Struct):
-    """What `verify` found. Branches are counted by their own entries; in `damage`, "" is the catalogue."""
+class ChainCheck(msgspec.Struct):
+    """What `verify` found. `intact` counts each branch's own sound entries. In `damage`, "" is the catalogue."""
 
     catalogue: Catalogue
     intact: dict[str, int] = {}
@@ -28,7 +28,7 @@ class Verified(msgspec.Struct):
         return not (self.damage or self.bad_snapshots or self.faults)
 
 
-def verify(store: Store) -> Verified:
+def verify(store: EntryStore) -> ChainCheck:
     while True:
         # Snapshots are listed before entries, so that one written meanwhile cannot look like a lost tail.
         found = _check_catalogue(store)
@@ -56,10 +56,10 @@ def verify(store: Store) -> Verified:
     return found
 
 
-def _check_catalogue(store: Store) -> Verified:
-    found = Verified(Catalogue(), faults=[store.rows.fault] if store.rows.fault else [])
+def _check_catalogue(store: EntryStore) -> ChainCheck:
+    found = ChainCheck(Catalogue(), faults=[store.rows.fault] if store.rows.fault else [])
     try:
-        for entry in linked(store.read(CATALOGUE, 0), ORIGIN):
+        for entry in check_links(store.read(CATALOGUE, 0), ORIGIN):
             found.catalogue.apply(entry)
     except Damaged as damage:
         found.damage[CATALOGUE] = damage
@@ -68,7 +68,7 @@ def _check_catalogue(store: Store) -> Verified:
     return found
 
 
-def _list_snapshots(store: Store, found: Verified) -> dict[str, set[int]]:
+def _list_snapshots(store: EntryStore, found: ChainCheck) -> dict[str, set[int]]:
     cached: dict[str, set[int]] = {name: set() for name in found.catalogue.branches}
     try:
         for name, positions in cached.items():
@@ -78,10 +78,10 @@ def _list_snapshots(store: Store, found: Verified) -> dict[str, set[int]]:
     return cached
 
 
-def _check_branch(store: Store, found: Verified, branch: Branch, last: int, cached: set[int]) -> None:
+def _check_branch(store: EntryStore, found: ChainCheck, branch: Branch, last: int, cached: set[int]) -> None:
     name, reached = branch.name, branch.fork_position
     marks = found.catalogue.marks_on(name)
-    for entry in linked(store.read(name, reached, last), branch.fork_hash):
+    for entry in check_links(store.read(name, reached, last), branch.fork_hash):
         reached = entry.position
         if marks.get(reached, entry.hash) != entry.hash:
             raise Damaged(name, reached, "altered")

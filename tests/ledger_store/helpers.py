@@ -4,11 +4,11 @@ import sqlite3
 from contextlib import closing, contextmanager
 from hashlib import sha256
 
-from turnledger.ledger_store import Draft, is_url
+from turnledger.ledger_store import NewEntry, is_url
 
 
 def note(turn, text="", **fields):
-    return Draft(turn, "note", f'["{text}"]'.encode(), **fields)
+    return NewEntry(turn, "note", f'["{text}"]'.encode(), **fields)
 
 
 def notes(count, turn=1):
@@ -17,11 +17,11 @@ def notes(count, turn=1):
 
 def closing_entry(turn, state=None):
     state = state or f"state {turn}".encode()
-    return Draft(turn, "resolve", b"[]", seal=sha256(state).hexdigest(), snapshot=state)
+    return NewEntry(turn, "resolve", b"[]", seal=sha256(state).hexdigest(), snapshot=state)
 
 
 def undo(turn, position):
-    return Draft(turn, "undo", b"[]", returns_to=position)
+    return NewEntry(turn, "undo", b"[]", returns_to=position)
 
 
 def positions(entries):

@@ -9,11 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
-from turnledger.ledger_store import Conflict, Draft, Ledger, StoreError
+from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError
 
 
 def test_an_entry_reads_back_as_it_was_drafted(ledger, location):
-    draft = Draft(4, "submit", '[{"order": "дань"}]'.encode(), schema=7, starts=False, seal="ab" * 32)
+    draft = NewEntry(4, "submit", '[{"order": "дань"}]'.encode(), schema=7, starts=False, seal="ab" * 32)
     written = ledger.append(ledger.line(), [draft]).head
     with Ledger.open(location) as again:
         head = again.line().head
@@ -35,11 +35,11 @@ def test_the_hash_follows_the_documented_formula(ledger):
     assert prev == ledger.line().head.hash
 
 
-def test_the_same_drafts_give_another_identity_and_hash(fresh):
+def test_the_same_entries_give_another_identity_and_hash(fresh):
     with Ledger.create(fresh(), notes(1), b"{}") as one, Ledger.create(fresh(), notes(1), b"{}") as two:
         assert one.identity != two.identity
         assert one.line().head.hash != two.line().head.hash
-        with pytest.raises(StoreError, match="not from"):
+        with pytest.raises(StoreError, match="not read from"):
             one.append(two.line(), notes(1))
 
 
@@ -75,9 +75,9 @@ def test_an_append_is_all_or_nothing(ledger):
     [
         note(2),
         undo(3, 8),
-        Draft(3, "note", b"[1,\n2]"),
-        Draft(3, "note", b"[] "),
-        Draft(3, "resolve", b"[]", seal="0" * 64, snapshot=b"other"),
+        NewEntry(3, "note", b"[1,\n2]"),
+        NewEntry(3, "note", b"[] "),
+        NewEntry(3, "resolve", b"[]", seal="0" * 64, snapshot=b"other"),
     ],
 )
 def test_a_draft_that_would_not_read_back_is_refused(ledger, draft):
@@ -236,7 +236,7 @@ def test_a_hash_is_found_on_any_branch_even_when_undone(ledger):
         ledger.find("abc")
 
 
-def test_side_records_are_in_backups_but_not_in_exports(ledger, tmp_path):
+def test_side_records_are_in_neither_backups_nor_exports(ledger, tmp_path):
     for stream, record in [("tokens", b"\0secret"), ("main", b"other"), ("tokens", b"two")]:
         ledger.side_append(stream, record)
     line = ledger.append(ledger.line(), [closing_entry(3)])
@@ -244,12 +244,29 @@ def test_side_records_are_in_backups_but_not_in_exports(ledger, tmp_path):
     ledger.backup(tmp_path / "copy")
     with pytest.raises(StoreError, match="already exists"):
         ledger.backup(tmp_path / "copy")
+    assert ledger.side_records("tokens") == [b"\0secret", b"two"]
+    assert b"\0secret" not in (tmp_path / "copy").read_bytes()
     with Ledger.open(tmp_path / "copy") as copy:
-        assert copy.side_records("tokens") == [b"\0secret", b"two"]
-        assert copy.side_records("none") == []
+        assert copy.side_records("tokens") == []
         assert list(copy.export_lines()) == list(ledger.export_lines())
         assert copy.line().snapshot() == (line.head, b"state 3")
         assert copy.append(copy.line(), [note(4)]).head.position == 8
+
+
+def test_a_restore_replaces_the_history_under_those_who_have_it_open(ledger, location, tmp_path):
+    ledger.backup(tmp_path / "copy")
+    saved = list(ledger.export_lines())
+    ledger.branch("later", ledger.line(), 2, b"{}", [note(1)])
+    ledger.side_append("tokens", b"kept")
+    with Ledger.open(location) as other, Ledger.open(tmp_path / "copy") as copy:
+        before = other.append(other.line(), [note(4)])
+        with ledger.restoring() as replace_with:
+            replace_with(copy)
+        with pytest.raises(Conflict):
+            other.append(before, [note(4)])
+        assert (list(other.export_lines()), list(other.branches())) == (saved, ["main"])
+        assert other.append(other.line(), [note(4)]).head.position == 7
+        assert (other.side_records("tokens"), other.verify().ok) == ([b"kept"], True)
 
 
 @pytest.mark.parametrize("table", ["stored_events", "stored_catalogue", "stored_side"])

@@ -7,8 +7,8 @@ import pytest
 import zstandard
 
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
-from turnledger.ledger_store import Damaged, Draft, Ledger, StoreError
-from turnledger.ledger_store.chain import Chain
+from turnledger.ledger_store import Damaged, Ledger, NewEntry, StoreError
+from turnledger.ledger_store.chain import ChainWriter
 
 ROW = "WHERE originator_id = 'main' AND originator_version = ?"
 TURN, PAYLOAD = 1, -1
@@ -27,7 +27,7 @@ def swap(sql, line):
 
 
 def rehash(sql, line):
-    (row,) = Chain("main", line.at(2)).rows([note(1, "forged")])
+    (row,) = ChainWriter("main", line.at(2)).rows([note(1, "forged")])
     sql(f"UPDATE stored_events SET state = ? {ROW}", row.state, 3)
 
 
@@ -139,7 +139,7 @@ def test_a_ledger_with_no_catalogue_is_reported_and_not_read(ledger, location):
 def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh):
     main = ledger.line()
     late = ledger.branch("late", main, 5, b"{}", [note(2)])
-    early = ledger.branch("early", late, 2, b"{}", [Draft(1, "kept", b"[]")])
+    early = ledger.branch("early", late, 2, b"{}", [NewEntry(1, "kept", b"[]")])
     ledger.promote(main, [note(3)], late, [note(3)])
     with tables(location) as sql:
         change(sql, 4, TURN, 9)

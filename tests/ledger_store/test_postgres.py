@@ -66,6 +66,12 @@ def at_commit(ledger, statement):
         "postgresql:/gm:{secret}@{server}/db",
         "postgresql+psycopg://gm:{secret}@{server}/db",
         "mysql://gm:{secret}@{server}/db",
+        "jdbc:postgresql://{server}/db?user=gm&password={secret}",
+        "user=gm password = {secret} host={server}",
+        "Server={server};User Id=gm;Password={secret}",
+        "'postgresql://gm:{secret}@{server}/db'",
+        "DATABASE_URL=postgresql://gm:{secret}@{server}/db",
+        "gm:{secret}@{server}/db",
     ],
 )
 def test_a_bad_url_is_refused_without_showing_its_password(url):

@@ -17,7 +17,7 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from tests.ledger_store.helpers import note, notes
-from turnledger.ledger_store import Ledger, StoreError, sqlite
+from turnledger.ledger_store import Ledger, StoreError, connections, wal
 from turnledger.ledger_store.recorder import SIDE
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
@@ -86,7 +86,7 @@ def test_a_copy_of_the_one_file_is_complete_after_a_burst(path):
 
 
 def test_a_long_read_by_another_program_does_not_fail_a_write(path, monkeypatch):
-    monkeypatch.setattr(sqlite, "CHECKPOINT_SECONDS", 0.01)
+    monkeypatch.setattr(wal, "CHECKPOINT_SECONDS", 0.01)
     with Ledger.open(path) as ledger, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN")
         other.execute("SELECT * FROM stored_events").fetchall()
@@ -170,7 +170,7 @@ def test_a_garbled_file_never_gives_a_wrong_entry_or_a_traceback(path):
 
 
 def test_a_locked_ledger_says_so(path, monkeypatch):
-    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(connections, "LOCK_SECONDS", 0.05)
     with Ledger.open(path) as ledger, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(StoreError, match="locked"):
@@ -184,9 +184,9 @@ import resource
 resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 big = b'["%s"]' % os.urandom(400_000).hex().encode()
 with Ledger.open(path) as ledger:
-    attempt(lambda: ledger.append(ledger.line(), [Draft(1, "small", b"[]"), Draft(1, "big", big)]))
-    attempt(lambda: Ledger.create(path + "2", [Draft(1, "big", big)], b"{}"))
-    sealed = Draft(1, "sealed", b"[]", seal=hashlib.sha256(big).hexdigest(), snapshot=big)
+    attempt(lambda: ledger.append(ledger.line(), [NewEntry(1, "small", b"[]"), NewEntry(1, "big", big)]))
+    attempt(lambda: Ledger.create(path + "2", [NewEntry(1, "big", big)], b"{}"))
+    sealed = NewEntry(1, "sealed", b"[]", seal=hashlib.sha256(big).hexdigest(), snapshot=big)
     attempt(lambda: ledger.append(ledger.line(), [sealed]))
 """
     append, create, sealed = child(full, path)
@@ -205,7 +205,7 @@ if os.geteuid() == 0:  # Modes do not bind root.
     os.setuid(65534)
 with Ledger.open(path) as ledger:
     print(len(list(ledger.line().entries())), ledger.verify().ok)
-    attempt(lambda: ledger.append(ledger.line(), [Draft(1, "note", b"[]")]))
+    attempt(lambda: ledger.append(ledger.line(), [NewEntry(1, "note", b"[]")]))
 """
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory() as folder:
@@ -221,7 +221,7 @@ def test_what_was_acknowledged_survives_a_kill(path):
 ledger = Ledger.open(path)
 line = ledger.line()
 while True:
-    line = ledger.append(line, [Draft(1, "note", b"[]")] * 3)
+    line = ledger.append(line, [NewEntry(1, "note", b"[]")] * 3)
     print(line.head.position, flush=True)
 """
     for wait in (1, 20):
@@ -246,7 +246,7 @@ def test_closing_lets_another_thread_finish_its_write_and_leaves_one_file(tmp_pa
             begun.set()
             with pytest.raises(StoreError, match="closed"):
                 while True:
-                    ledger.line()
+                    pool.submit(ledger.line).result()
             ledger._rows.insert(cursor, SIDE, [StoredEvent("tokens", 1, "side", b"last words")])
 
     with ThreadPoolExecutor() as pool:

@@ -5,13 +5,13 @@ import json
 import pytest
 
 from tests.ledger_store.helpers import note, undo
-from turnledger.ledger_store import Draft, Ledger, StoreError
+from turnledger.ledger_store import Ledger, NewEntry, StoreError
 
 
 @pytest.fixture
 def lines(tmp_path):
     """The header, three catalogue entries, five on main, two on a fork, and the closing line."""
-    spaced = Draft(1, "note", '[ {"é": 1.10, "\u2028": "\\u00e9"} ]'.encode())
+    spaced = NewEntry(1, "note", '[ {"é": 1.10, "\u2028": "\\u00e9"} ]'.encode())
     with Ledger.create(tmp_path / "source", [note(0), spaced, note(1, "x"), undo(1, 2)], b'{ "a":1}') as ledger:
         idea = ledger.branch("идея", ledger.line(), 2, b"{}", [note(1)])
         ledger.promote(ledger.line(), [note(1)], idea, [note(1)])

@@ -1,11 +1,11 @@
-"""One branch's history, inherited entries included, as of a fixed head."""
+"""Reads one branch's history, including the entries that it inherits from its ancestors."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, chain
 
-from .application import Store, linked
+from .application import EntryStore, check_links
 from .catalogue import Catalogue
 from .chain import sealed_bytes
 from .entries import ORIGIN, Entry
@@ -15,9 +15,11 @@ from .recorder import SNAPSHOTS
 Undos = list[tuple[int, int]]  # Each undo's position and the position that it returns to, oldest first.
 
 
-class Line:
+class BranchLog:
+    """A branch's entries up to a fixed head. An entry is "in effect" unless an undo has taken it back."""
+
     def __init__(
-        self, store: Store, catalogue: Catalogue, branch: str, head: Entry, undos: Undos | None = None
+        self, store: EntryStore, catalogue: Catalogue, branch: str, head: Entry, undos: Undos | None = None
     ) -> None:
         self.branch = branch
         self.is_canon = catalogue.canon == branch
@@ -29,7 +31,7 @@ class Line:
         self._spans = _spans(self.undos, head.position)
 
     def __repr__(self) -> str:
-        return f"<Line {self.branch} at {self.head.position}>"
+        return f"<BranchLog {self.branch} at {self.head.position}>"
 
     def _find_undos(self) -> Undos:
         undos, position = [], self.head.newest_undo
@@ -56,7 +58,7 @@ class Line:
     def _forwards(self, after: int, through: int) -> Iterator[Entry]:
         if after == through - 1 > 0:
             return map(self.at, [through])
-        return linked(self._read(after, through), ORIGIN if after == 0 else None)
+        return check_links(self._read(after, through), ORIGIN if after == 0 else None)
 
     def _within(self, after: int, through: int | None) -> list[tuple[int, int]]:
         top = self.head.position if through is None else through
@@ -79,7 +81,7 @@ class Line:
                 later = entry
 
     def everything(self, after: int = 0) -> Iterator[Entry]:
-        """Every entry of the lineage, the undone too."""
+        """Every entry, oldest first, including those that were undone."""
         return self._forwards(after, self.head.position)
 
     def at(self, position: int) -> Entry:
