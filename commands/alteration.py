@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnledger.commands.session import Progress
 from turnledger.commands.submit import Post
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup
@@ -50,9 +51,9 @@ def replayed(
     """The pages of the altered history, from the altered turn up to the present. It fills `lapses`."""
     turn, is_setup = change.turn, change.turn == history.setup_turn
     if is_setup and (change.orders or change.throws):
-        raise Refusal("The setup has no orders or dice to change.", "Correct it with --rule, --option or --setup.")
+        raise Refusal("The setup has no orders or dice to change.", hints.CORRECT_SETUP)
     if change.setup and not is_setup:
-        raise Refusal("Another setup goes with --turn 0.")
+        raise Refusal("Another setup goes with turn 0.")
     game = Game(history.rules, None if is_setup else history.state(turn - 1))
     turns = headlines(history, turn)
     recorded = next(turns)[1]
@@ -107,7 +108,7 @@ def _without(moves: list[RecordedInput], change: Alteration) -> list[RecordedInp
     if stray := sorted(drop.difference(known)):
         raise Refusal(
             f'Turn {change.turn} has no input "{stray[0][:80]}" that can be dropped.{did_you_mean(stray[0], known)}',
-            f"`turnledger log --turn {change.turn}` gives the ids of its orders, rulings, notes and table dice.",
+            hints.LIST_INPUTS.format(turn=change.turn),
         )
     return [(event, [o for o in orders if o.id not in drop]) for event, orders in moves if event.id not in drop]
 

@@ -7,6 +7,7 @@ from turnledger.commands.session import Session
 from turnledger.domain import limits
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.state import State
 
 
 def checked_text(text: str, what: str) -> str:
@@ -34,6 +35,14 @@ def actor_id(campaign: Session, name: str) -> str:
     if found in RESERVED:
         raise Refusal(f'"{found}" is an audience, and gives no orders.', "Name an actor.")
     return found
+
+
+def refuse_if_held(state: State) -> None:
+    if state.held:
+        raise Refusal(
+            f"Turn {state.turn} has been resolved, and is held open for the GM's answers.",
+            f"Nothing was recorded. Orders for turn {state.turn + 1} are taken once the GM closes it.",
+        )
 
 
 def check_limit(limit: int | None) -> None:

@@ -1,6 +1,6 @@
 """`lock` and `unlock`: closing the open turn's orders, and reopening them."""
 
-from turnledger.commands.arguments import checked_text
+from turnledger.commands.arguments import checked_text, refuse_if_held
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
@@ -14,6 +14,7 @@ def lock(campaign: Session, beacon_from: str = "", turn: int | None = None) -> s
 
     def act(work: UnitOfWork) -> str:
         game, state = work.game, work.game.state
+        refuse_if_held(state)
         if state.lock:
             raise Refusal(f"Orders for turn {state.turn} are locked already.")
         autofile(game.turn, everyone=False)
@@ -29,6 +30,7 @@ def unlock(campaign: Session, reason: str) -> None:
 
     def act(work: UnitOfWork) -> None:
         game, state = work.game, work.game.state
+        refuse_if_held(state)
         if not state.lock:
             raise Refusal(f"Orders for turn {state.turn} are not locked.")
         game.emit(ev.Unlocked(state.next_id(f"{state.turn}/gm/unlock"), reason))

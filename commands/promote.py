@@ -11,6 +11,7 @@ from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
@@ -71,9 +72,7 @@ def promotion(
     since = _since(canon, branch, origin)
     done, why_reroll = _compare(canon, branch)
     if why_reroll and not reroll:
-        raise Refusal(
-            f'"{branch.branch}" {why_reroll}.', "To make it canon even so, add --reroll. The report will flag that."
-        )
+        raise Refusal(f'"{branch.branch}" {why_reroll}.', hints.ALLOW_REROLL, "The report will flag that.")
     game = Game(branch.rules, branch.state())
     state, same_turn = game.state, branch.open_turn == canon.open_turn
     game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), *_dice(canon, branch)))

@@ -11,6 +11,7 @@ from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game import Game
+from turnledger.domain.game.game import Hold
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.recap import Recap, recap
 
@@ -23,26 +24,32 @@ def resolve(
     beacon: str = "",
     preview: bool = False,
     dice_source: str = "dice",
+    hold: Hold = False,
 ) -> Recap:
     """Runs the open turn's remaining phases. `dice` is the text of a dice file.
 
-    A `preview` runs on throwaway dice, and records nothing.
+    A `preview` runs on throwaway dice, and records nothing. `hold` keeps the turn open for the GM's answers until
+    the next `resolve`; `hold="questions"` does so only if the turn raises any.
     """
+    if hold is True and through:
+        raise Refusal("A turn is held after its last phase, so it cannot be held and stopped at a phase as well.")
     beacon = beacon and checked_text(beacon, "The beacon")
 
     def act(work: UnitOfWork) -> Recap:
         game = work.game
         number = game.state.turn
+        players = [] if game.state.held else game.turn.actors()
+        silent = [actor.name for actor in players if not actor.npc and actor.id not in game.state.filed]
         draw = use_throwaway_dice(game) if preview else work.prepare_dice()
         throws, rolled = TableRolls(dice, dice_source) if dice else None, game.state.dice.beacons
         try:
-            game.play(draw, through, beacon, throws)
+            game.play(draw, through, beacon, throws, hold)
         except Refusal:
             keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
             if throws and throws.problems and keyed - rolled.keys() and work.line.is_canon and not preview:
                 _refuse_blind(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
             raise
-        return recap(game.rules, game.state, number, game.unsaved())
+        return replace(recap(game.rules, game.state, number, game.unsaved()), preview=preview, silent=silent)
 
     if preview:
         return dry_run(campaign.expecting(turn), act)

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 import msgspec
 
+from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
@@ -86,9 +87,7 @@ class Session:
         if slug(name) == "canon":
             return self.ledger.canon()
         if slug(name) not in branches:
-            raise Refusal(
-                f'There is no branch "{name[:60]}".{did_you_mean(name, branches)}', "`turnledger branches` lists them."
-            )
+            raise Refusal(f'There is no branch "{name[:60]}".{did_you_mean(name, branches)}', hints.LIST_BRANCHES)
         return slug(name)
 
     @cached_property

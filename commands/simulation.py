@@ -57,6 +57,8 @@ def play(rules: RuleSet, job: Job) -> Future:
     draw, narrator = use_throwaway_dice(game), Narrator(rules, game.state.name_of)
     notable = {kind for kind, fact in rules.facts.items() if fact.weight}
     happened: dict[tuple[str, str], str] = {}
+    if game.state.held:
+        game.play(draw)
     for _ in range(job.turns):
         autofile(game.turn, everyone=True)
         game.play(draw)

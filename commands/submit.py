@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from turnledger.commands.arguments import actor_id
+from turnledger.commands.arguments import actor_id, refuse_if_held
 from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import dry_run, write
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
@@ -52,18 +52,19 @@ class Post:
                 self.problems.append(Problem(problem, message.source))
 
     def file(self, game: Game, skip_bad: bool = False) -> Submitted:
-        done, hints = Submitted([], list(self.problems), self.ignored), set()
+        done = Submitted([], list(self.problems), self.ignored)
+        advice: list[str | hints.Hint] = []
         for block, sender in self.blocks:
             try:
                 done.receipts.append(submit_block(game.turn, block, self.only, sender, len(done.skipped)))
             except Refusal as refusal:
                 done.skipped += refusal.problems
-                hints.add(refusal.hint)
+                advice += refusal.hints
         if not done.receipts or (done.skipped and not skip_bad):
             if done.receipts:
-                hints.add("`submit --skip-bad` records the blocks that are clean.")
-            hint = f"Nothing was recorded. `turnledger rules {game.rules.name}` lists the orders."
-            raise Refusal(done.skipped or "There are no orders here.", "\n".join([*sorted(hints - {""}), hint]))
+                advice.append(hints.SKIP_BAD)
+            advice += ["Nothing was recorded.", hints.LIST_ORDERS.format(rules=game.rules.name)]
+            raise Refusal(done.skipped or "There are no orders here.", *dict.fromkeys(advice))
         return done
 
 
@@ -87,7 +88,7 @@ def submit(
     With `actor`, only that one's are taken. With `turn`, they are refused unless that is the open turn.
     """
     post = _post(campaign, orders, actor)
-    return write(campaign.expecting(turn), "submit", lambda work: _file(post, work.game, skip_bad))
+    return write(campaign.expecting(turn), "submit", lambda work: _file(post, work.game, skip_bad), same_turn=True)
 
 
 def _post(campaign: Session, orders: str | Sequence[Message], actor: str | None) -> Post:
@@ -98,9 +99,11 @@ def _post(campaign: Session, orders: str | Sequence[Message], actor: str | None)
 
 
 def _file(post: Post, game: Game, skip_bad: bool) -> Submitted:
+    refuse_if_held(game.state)
     if game.state.lock:
         raise Refusal(
             f"Orders for turn {game.state.turn} are locked.",
-            "Nothing was recorded. The GM can reopen them, in public, with `turnledger unlock --reason TEXT`.",
+            "Nothing was recorded.",
+            hints.UNLOCK,
         )
     return post.file(game, skip_bad)

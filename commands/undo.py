@@ -7,7 +7,7 @@ from turnledger.commands.arguments import checked_text
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.audience import among
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
@@ -55,9 +55,7 @@ def last_command(history: History) -> Undoable:
     orders: Entry | None = None
     for entry in history.line.backwards():
         if history.open_turn - entry.turn > limits.UNDO_TURNS:
-            raise Refusal(
-                f"An undo goes back at most {limits.UNDO_TURNS} turns.", "`turnledger fork` goes back any way."
-            )
+            raise Refusal(f"An undo goes back at most {limits.UNDO_TURNS} turns.", hints.FORK_INSTEAD)
         if entry.label == "submit":
             orders = entry
         elif entry.label in _FOUNDING or (entry.starts and entry.label != "undo"):
@@ -65,13 +63,14 @@ def last_command(history: History) -> Undoable:
     if entry.label in _FOUNDING:
         raise Refusal(
             f"There is nothing to undo: the GM's last command was {_FOUNDING[entry.label]}.",
-            "A new block replaces an actor's orders, and `turnledger promote` brings back a former canon.",
+            "A new block replaces an actor's orders.",
+            hints.PROMOTE_FORMER,
         )
     what = _described(entry, history)
     if orders:
         raise Refusal(
             f"Undoing {what} would discard orders that were sent after it.",
-            f"Make a ruling instead, or correct it with `turnledger whatif NAME --turn {entry.turn}` and `promote`.",
+            hints.CORRECT_BY_WHATIF.format(turn=entry.turn),
         )
     return Undoable(entry.label, entry.turn, what, entry.hash, entry.position)
 

@@ -143,8 +143,11 @@ class TableDice(Input, tag="table_dice"):
 
 
 class ResolveAsked(Input, tag="resolve_asked"):
+    """With `hold`, the turn stays open after its last phase, until another request closes it."""
+
     through: str
     beacon: str = ""
+    hold: bool = False
 
 
 class Notice(Input, tag="notice"):

@@ -53,8 +53,14 @@ STARTER_SETUP = Hint("`turnledger rules {rules} --setup` prints a starter.")
 
 # Running a turn
 ASK_WHY = Hint("`turnledger why {entity} {field}` shows which.")
+CLOSE_TURN = Hint("`turnledger resolve` closes it.")
 GIVE_BEACON = Hint("Give it with --beacon.")
 NAME_QUESTION = Hint("Name it with --answers. For words alone, use `turnledger note`.")
+NEXT_AFTER_HOLD = Hint(
+    "`turnledger desk -o desk.txt{on}` writes the questions out; `turnledger resolve{on}` closes it."
+)
+NEXT_AFTER_PHASE = Hint("`turnledger report --turn {turn}{on}` tells it so far; `turnledger resolve{on}` goes on.")
+NEXT_AFTER_TURN = Hint("`turnledger report --all -o reports{on}` writes the reports.")
 OMIT_BEACON = Hint("Leave out --beacon.")
 PREVIEW_ROLLS = Hint("`turnledger resolve --preview` shows the rolls.")
 SKIP_BAD = Hint("`submit --skip-bad` records the blocks that are clean.")

@@ -40,6 +40,8 @@ class State:
         self.used: set[str] = set()
         self.done: dict[str, str] = {}
         self.lock: ev.Locked | None = None
+        self.held = False
+        """Whether every phase has run, and the turn is being kept open for the GM's answers."""
 
     @property
     def campaign(self) -> dict[str, Any]:
@@ -140,6 +142,8 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
             state.dice = replace(state.dice, table=state.dice.table | event.faces)
         elif isinstance(event, ev.Locked | ev.Unlocked):
             state.lock = event if isinstance(event, ev.Locked) else None
+        elif isinstance(event, ev.ResolveAsked):
+            state.held = event.hold
         elif isinstance(event, ev.Founded):
             state.turn = event.first_turn - 1
             state.record[CAMPAIGN] = {

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
 
@@ -95,7 +95,7 @@ class TableRolls:
             nearest = did_you_mean(line.pattern, self._seen[:2_000]) if number < limits.SUGGESTIONS else ""
             self.problems.append(Problem(f'"{line.pattern[:200]}" matches no roll that was made.{nearest}', line.where))
         if self.problems:
-            raise Refusal(self.problems, "Ids leave out the turn. `turnledger resolve --preview` shows the rolls.")
+            raise Refusal(self.problems, "Ids leave out the turn.", hints.PREVIEW_ROLLS)
 
 
 Throws = TableRolls  # TEMPORARY ALIASES

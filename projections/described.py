@@ -125,6 +125,7 @@ def _procedure(event: ev.Event) -> str:
             return f"Turn {event.turn} ends."
         case ev.ResolveAsked():
             what = f"through the {event.through} phase" if event.through else "the turn"
+            what += " and holds it open for answers" if event.hold else ""
             return f"The GM resolves {what}{f', with the beacon “{event.beacon}”' if event.beacon else ''}."
         case ev.Ruled():
             acts = f"rules “{'; '.join(act.text for act in event.acts)}”" if event.acts else "makes a ruling"

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain import hints
 from turnledger.domain.display import Cell
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Refusal
@@ -79,7 +80,7 @@ def entity_id(view: View[Any, Any], name: str) -> str:
     try:
         return view.identify(name)
     except Illegal as error:
-        raise Refusal(str(error), "`turnledger show` lists what there is.") from None
+        raise Refusal(str(error), hints.LIST_ENTITIES) from None
 
 
 def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from turnledger.domain import hints
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name, slug
@@ -14,7 +15,7 @@ def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:
     """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
     parts, fields = text.split("."), {name for kind in view.index.kinds.values() for name in kind.fields}
     if len(parts) == 1:
-        raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD. `turnledger show ENTITY` lists the fields.")
+        raise Refusal(f'Which field of "{text[:60]}"?', "Give ENTITY FIELD.", hints.LIST_FIELDS)
     at = next((at for at in range(1, len(parts)) if field_name(parts[at]) in fields), len(parts) - 1)
     return ".".join(parts[:at]), ".".join(parts[at:])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from turnledger.domain import codec
+from turnledger.domain import codec, hints
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.orders.submission import Receipt
@@ -12,12 +12,15 @@ from turnledger.domain.schema import facts
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import roll_sum
-from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
-from turnledger.projections.sentences import Narrator
+from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Mono, Paragraph
+from turnledger.projections.sentences import Narrator, few
 
 
 class Recap(Struct):
-    """`turn` is the one that the command worked on, and `open_turn` the one that is open after it."""
+    """`turn` is the one that the command worked on, and `open_turn` the one that is open after it.
+
+    `held` says that `turn` is being kept open for answers. `silent` names the players who sent no orders for it.
+    """
 
     turn: int
     open_turn: int
@@ -28,10 +31,13 @@ class Recap(Struct):
     questions: dict[str, str] = {}
     rolls: dict[str, str] = {}
     ruling: str | None = None
+    held: bool = False
+    preview: bool = False
+    silent: list[str] = []
 
 
 def recap(rules: RuleSet, state: State, turn: int, events: Iterable[ev.Event]) -> Recap:
-    narrator, told = Narrator(rules, state.name_of), Recap(turn, state.turn)
+    narrator, told = Narrator(rules, state.name_of), Recap(turn, state.turn, held=state.held)
     for event in codec.decode(codec.encode(list(events))):
         if isinstance(event, ev.PhaseResolved):
             told.phases.append(event.phase)
@@ -61,6 +67,29 @@ def recap_blocks(told: Recap, everything: bool = False) -> list[Block]:
     if told.rolls and everything:
         blocks += [Heading("Rolls"), _by_id(told.rolls)]
     return blocks
+
+
+def resolve_document(told: Recap, branch: str | None = None) -> Document:
+    """What a resolve did, and what comes next. `branch` is the one that the GM named, if any."""
+    details = {"turn": told.turn, "on": f" --branch {branch}" if branch else ""}
+    closing: Inline
+    if told.preview:
+        title, closing = f"A preview of turn {told.turn}", "These are not the real dice. Nothing was recorded."
+    elif told.held:
+        title = f"Turn {told.turn} is resolved, and held open"
+        closing = "Answers that you give now belong to this turn. ", hints.NEXT_AFTER_HOLD.format(**details)
+    elif told.open_turn > told.turn:
+        title = f"Turn {told.turn} is {'resolved' if told.phases else 'closed'}"
+        closing = f"Turn {told.open_turn} is open. ", hints.NEXT_AFTER_TURN.format(**details)
+    else:
+        title = f"Turn {told.turn} is resolved through {told.phases[-1]}"
+        closing = (hints.NEXT_AFTER_PHASE.format(**details),)
+    silent = [Paragraph(f"No orders came from {few(told.silent)}.")] if told.silent else []
+    return Document(title, [*recap_blocks(told, everything=told.preview), *silent, Paragraph(closing)])
+
+
+def ruling_document(told: Recap) -> Document:
+    return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])
 
 
 def _by_id(lines: dict[str, str]) -> Bullets:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
@@ -122,7 +123,7 @@ def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
     for name, held in tracker.points.items():
         own = {e: p for e, p in held.items() if any((tracker.kinds[e], name, each) in picks for each in (e, None))}
         if "." in name and not any(value for points in own.values() for _, value in points):
-            raise Refusal(f"{name} has never had a value to chart.", "`turnledger show ENTITY` lists its keys.")
+            raise Refusal(f"{name} has never had a value to chart.", hints.LIST_FIELDS)
         suffix = f", {_words(view, name)}" * (len(tracker.points) > 1)
         lines |= {entity + suffix: points for entity, points in tracker.named(own).items()}
     return Chart(f"{view.state.campaign['name']}: {', '.join(_words(view, name) for name in tracker.points)}", lines)
@@ -171,7 +172,7 @@ def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]
         whose = "a public chart" if view.viewer == PUBLIC else f"a chart for {view.state.name_of(view.viewer)}"
         raise Refusal(
             f"{spec} is private, so {whose} does not show it.",
-            "Add `--as gm` for everyone's, or `--as ACTOR` for one actor's own.",
+            hints.CHOOSE_VIEWER,
         )
     if dot:
         held = {each: None for owner in candidates for each in view.values(owner).get(name) or ()}

@@ -51,6 +51,7 @@ class Status(Struct):
     head: str
     canon: bool = True
     viewer: str = GM
+    held: bool = False
 
 
 def filing_of(state: State, actor: Actor) -> str:
@@ -85,12 +86,13 @@ def status(history: History, viewer: str = GM) -> Status:
         phases_left=left,
         actors=filings,
         late=late,
-        reminder=reminder if late and not state.lock else "",
+        reminder=reminder if late and not (state.lock or state.held) else "",
         warnings=warnings,
         questions=questions(history, viewer),
         head=history.line.head.hash,
         canon=history.line.is_canon,
         viewer=viewer,
+        held=state.held,
     )
 
 
@@ -122,11 +124,13 @@ _SENT = {"yes": "sent", "no": "waiting", "standing": "standing orders only", "np
 
 def status_document(data: Status) -> Document:
     blocks: list[Block] = []
-    if data.phases_done:
+    if data.held:
+        blocks.append(Paragraph("Every phase has run. The turn is held open for the GM's answers."))
+    elif data.phases_done:
         blocks.append(
             Paragraph(f"Resolved so far: {', '.join(data.phases_done)}. Still to run: {', '.join(data.phases_left)}.")
         )
-    if data.locked:
+    if data.locked and not data.held:
         blocks.append(
             Paragraph("Orders are locked." + f" The beacon comes from: {data.beacon_from}" * bool(data.beacon_from))
         )
@@ -142,7 +146,9 @@ def status_document(data: Status) -> Document:
     if data.viewer == GM:
         blocks += [Heading("What next"), Bullets(list(_next_steps(data)))]
     branch = "" if data.canon else f", on branch {data.branch}" if data.viewer == GM else ", on a side branch"
-    return Document(f"{data.campaign}: {dated(data.turn, data.date)} is open{branch}", blocks)
+    return Document(
+        f"{data.campaign}: {dated(data.turn, data.date)} is {'held' if data.held else 'open'}{branch}", blocks
+    )
 
 
 def _next_steps(data: Status) -> Iterator[Inline]:
@@ -152,6 +158,9 @@ def _next_steps(data: Status) -> Iterator[Inline]:
     if data.questions:
         answer = f'rule "answer: TEXT" --answers {data.questions[0].id} --reason TEXT'
         yield "Settle a question, in words or by any ruling: ", command(answer)
+    if data.held:
+        yield "Close the turn: ", command(f"resolve --turn {data.turn}")
+        return
     waiting = bool(data.reminder)
     if waiting:
         yield "Take orders: ", command("submit FILE")

@@ -3,16 +3,26 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_branch, on_campaign, print_json, say
+from turnledger.commands.cli.shared import (
+    command_with,
+    json_option,
+    on_branch,
+    on_campaign,
+    print_json,
+    say,
+    turn_option,
+)
 
 
-@command_with("lock", 'lock --beacon-from "Saturday\'s national lottery numbers"')
+@command_with("lock", "lock --turn 3", 'lock --beacon-from "Saturday\'s national lottery numbers"')
 @click.option("--beacon-from", default="", metavar="TEXT", help="Name a public value that nobody knows yet.")
+@turn_option("Refuse unless this is the open turn.")
 @json_option
 @on_campaign
-def command(campaign: Campaign, beacon_from: str, as_json: bool) -> None:
+def command(campaign: Campaign, beacon_from: str, turn: int | None, as_json: bool) -> None:
     """Close orders, and print the head hash to publish."""
-    head, turn = campaign.lock(beacon_from), campaign.history().open_turn
+    turn = campaign.history().open_turn if turn is None else turn
+    head = campaign.lock(beacon_from, turn)
     if as_json:
         print_json({"turn": turn, "head": head, "beacon_from": beacon_from})
         return

@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, warn
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, turn_option, warn
 from turnledger.commands.intake import read_messages
 from turnledger.commands.submit import Submitted
 from turnledger.domain.words import counted
@@ -29,14 +29,17 @@ def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
 @files_argument
 @actor_option
 @click.option("--skip-bad", is_flag=True, help="Record the blocks that are clean, and list the rest.")
+@turn_option("Refuse unless this is the open turn.")
 @json_option
 @on_campaign
-def command(campaign: Campaign, files: tuple[str, ...], actor: str | None, skip_bad: bool, as_json: bool) -> None:
+def command(
+    campaign: Campaign, files: tuple[str, ...], actor: str | None, skip_bad: bool, turn: int | None, as_json: bool
+) -> None:
     """Record orders, and print a receipt for each actor.
 
     A FILE is a pasted post or chat message, a saved mail, an mbox, a folder of these, or - for standard input.
     """
-    done = campaign.submit(read_messages(files), actor, skip_bad)
+    done = campaign.submit(read_messages(files), actor, skip_bad, turn)
     late = [] if as_json else campaign.late()
     print_receipts(
         done, as_json, f"Recorded. Still waiting for {few(late)}." if late else "Recorded. All orders are in."

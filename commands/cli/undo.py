@@ -18,5 +18,7 @@ def command(campaign: Campaign, reason: str, as_json: bool) -> None:
         print_json(undone)
         return
     say(f"Took back {undone.what}.")
-    if undone.command in ("resolve", "autoplay"):
+    if campaign.history().now.held:
+        say(f"Turn {undone.turn} is held open for your answers.")
+    elif undone.command in ("resolve", "autoplay"):
         say(f"Turn {undone.turn} is open again, and locked. Resolving it gives the same dice; `unlock` reopens orders.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.codec import as_stored
 from turnledger.domain.engine.creation import checked_name, given_identity, read_entity
 from turnledger.domain.errors import Illegal, Problem, Refusal
@@ -76,7 +76,7 @@ class _SetupReader:
         self._words: dict[Choice, dict[str, str]] = {}
 
     def refusal(self, problems: list[Problem]) -> Refusal:
-        return Refusal(problems, f"Nothing was created. `turnledger rules {self.rules.name} --setup` prints a starter.")
+        return Refusal(problems, "Nothing was created.", hints.STARTER_SETUP.format(rules=self.rules.name))
 
     @property
     def suggesting(self) -> bool:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.dice import face_total, read_notation
 from turnledger.domain.engine.computed import ComputedFields
@@ -28,6 +29,8 @@ from turnledger.domain.table_dice import TableRolls
 
 SecretSource = Callable[[int], ev.Dice]
 """Draws the secret of the turn with a given number."""
+Hold = bool | Literal["questions"]
+"""Whether to keep a turn open after its last phase: always, never, or only if it has raised questions."""
 
 
 def load_world(rules: RuleSet, state: State) -> World[Any, Any]:
@@ -115,13 +118,22 @@ class Game:
         ordered = {form.phase or self.rules.action_phase for form in self.turn.index.forms.values()}
         return any(phase.name in ordered for phase in self.phases_through(through))
 
-    def play(self, draw: SecretSource, through: str = "", beacon: str = "", throws: TableRolls | None = None) -> None:
+    def play(
+        self,
+        draw: SecretSource,
+        through: str = "",
+        beacon: str = "",
+        throws: TableRolls | None = None,
+        hold: Hold = False,
+    ) -> None:
         """A GM's request to resolve: files for `npc` actors, runs the phases, and opens the next turn if it may."""
         state, phases, reserved = self.state, self.phases_through(through), self.state.reserved
+        if hold and state.held:
+            raise Refusal(f"Turn {state.turn} is held already.", hints.CLOSE_TURN)
         self._check_beacon(phases, beacon)
         if self.runs_orders(through):
             autofile(self.turn, everyone=False)
-        self.resolve(ev.ResolveAsked(state.next_id(f"{state.turn}/gm/resolve"), slug(through), beacon), throws)
+        self.resolve(ev.ResolveAsked(state.next_id(f"{state.turn}/gm/resolve"), slug(through), beacon), throws, hold)
         if throws:
             throws.settle()
         if not state.open:
@@ -132,13 +144,13 @@ class Game:
         fixed = [state.dice.beacons[phase.name] for phase in phases if phase.name in state.dice.beacons]
         if beacon and any(earlier != beacon for earlier in fixed):
             was = f'the beacon "{fixed[0]}"' if fixed[0] else "no beacon"
-            raise Refusal(f"Turn {state.turn} was first rolled with {was}, and its dice stand.", "Leave out --beacon.")
+            raise Refusal(f"Turn {state.turn} was first rolled with {was}, and its dice stand.", hints.OMIT_BEACON)
         known = beacon or any(state.done.values()) or len(fixed) == len(phases)
         if state.lock and state.lock.beacon_from and not known:
-            raise Refusal(f"The lock promised a beacon from: {state.lock.beacon_from}", "Give it with --beacon.")
+            raise Refusal(f"The lock promised a beacon from: {state.lock.beacon_from}", hints.GIVE_BEACON)
 
-    def resolve(self, asked: ev.ResolveAsked, throws: TableRolls | None = None) -> None:
-        """Runs phases, and closes the turn after the last."""
+    def resolve(self, asked: ev.ResolveAsked, throws: TableRolls | None = None, hold: Hold = False) -> None:
+        """Runs phases, and closes the turn after the last unless it is held. `hold` is written into `asked`."""
         state, mark = self.state, len(self._unsaved.open)
         phases = self.phases_through(asked.through)
         beacon = asked.beacon or next(filter(None, reversed(state.done.values())), "")
@@ -150,7 +162,12 @@ class Game:
             self._unsaved.open.insert(mark, entered)
             apply(state, [entered])
             throws.bound = {}
-        if len(state.done) < len(self.rules.phases):
+        finished = len(state.done) == len(self.rules.phases)
+        if finished and hold:
+            raised = any(question["turn"] == state.turn for question in state.campaign["questions"].values())
+            asked.hold = raised or hold != "questions"
+            apply(state, [asked])
+        if state.held or not finished:
             self.computed.record()
         else:
             expire(self.turn)

@@ -110,6 +110,8 @@ def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
 
 def autofile(turn: Turn[Any, Any], everyone: bool) -> None:
     """Files the autoplayer's orders for the actors that have none: all of them, or just those marked `npc`."""
+    if turn.state.held:
+        return
     for actor in turn.actors():
         if (everyone or actor.npc) and actor.id not in turn.state.filed:
             block = ev.BlockFiled(block_id(turn, actor.id), actor.id, AUTOPLAYER)

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM, among
 from turnledger.domain.engine.creation import rule_violations
 from turnledger.domain.engine.turn import Turn
@@ -25,7 +26,7 @@ def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) ->
     waiting, answers = turn.state.campaign["questions"], ruled.answers
     if answers is not None and answers not in waiting:
         near = did_you_mean(answers, waiting)
-        raise Refusal(f'No question "{answers[:80]}" is waiting.{near}', "`turnledger status` lists them.")
+        raise Refusal(f'No question "{answers[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
     ruled.asked = _words_of(waiting.get(answers))
     where = ""
 
@@ -42,9 +43,10 @@ def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) ->
     try:
         _apply(turn, ruled, read())
     except Illegal as error:
-        hint = f"Nothing was recorded. `turnledger rules {turn.rules.name}` lists the rulings."
-        hint += " For an answer in words, start with `answer:`." * (answers is not None)
-        raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), hint) from None
+        advice = [*error.hints, "Nothing was recorded.", hints.LIST_RULINGS.format(rules=turn.rules.name)]
+        if answers is not None:
+            advice.append("For an answer in words, start with `answer:`.")
+        raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), *advice) from None
 
 
 def _words_of(question: dict[str, Any] | None) -> str:
@@ -111,7 +113,7 @@ def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> Non
             to = among(question["audience"], ruled.audience)
             with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=ruled.answers, text=" ".join(words)):
                 turn.recorder.set_campaign_key("questions", str(ruled.answers), None, GM)
-        if turn.state.lock:
+        if turn.state.lock and not turn.state.held:
             turn.tell(facts.RULED_LOCKED)
     finally:
         turn.ruling = turn.recorder.causes = None

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.amounts import amount
 from turnledger.domain.audience import GM, PUBLIC, among
 from turnledger.domain.engine.turn import Turn
@@ -81,10 +81,11 @@ class Modify(Ruling, frozen=True, tag="modify"):
             raise unknown("roll that takes modifiers", purpose, purposes)
         if len(turn.state.campaign["modifiers"]) >= limits.MODIFIERS:
             raise Illegal(f"At most {limits.MODIFIERS:,} modifiers are in force at once.")
+        first = turn.number + 1 if turn.state.held else turn.number  # A held turn's rolls have all been made.
         modifier = {
             "rolls": pattern,
             "sum": self.amount,
-            "until": turn.number + self.turns - 1,
+            "until": first + self.turns - 1,
             "name": (self.name or f"ruling ({ruling.reason})")[:80],
             "named_to": PUBLIC if self.name else ruling.audience,
             "causes": {ruling.id: ruling.audience},
@@ -119,14 +120,14 @@ class TransferWhole(Transfer, frozen=True, tag="transfer"):
 
 
 class Answer(Ruling, frozen=True, tag="answer"):
-    """Words for whoever raised a question. Give it with `--answers`."""
+    """Words for whoever raised a question. It goes with the question that it answers."""
 
     syntax = "answer: {text}"
     text: str
 
     def run(self, turn: Turn[Any, Any]) -> None:
         if not (turn.ruling and turn.ruling.answers):
-            raise Illegal("Say which question this answers, with --answers. For words alone, use `turnledger note`.")
+            raise Illegal("Say which question this answers.", hints.NAME_QUESTION)
 
 
 def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Self
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.amounts import amount
 from turnledger.domain.engine.creation import checked_name, create_entities, read_entity, write_field
 from turnledger.domain.engine.turn import Turn
@@ -62,7 +62,7 @@ class _FieldRuling(Ruling, frozen=True):
         # A snapshot sorts the record's keys and play does not, and a ruling must read the same after either.
         field, held = kind.fields[name], stored(turn.state.record[entity.id].get(name))
         if field.origin == "computed":
-            raise Illegal(f"{name} is computed from other fields. `turnledger why {entity.id} {name}` shows which.")
+            raise Illegal(f"{name} is computed from other fields.", hints.ASK_WHY.format(entity=entity.id, field=name))
         if key and field.shape.sort != "map":
             raise Illegal(f"{name} has no parts to name with a dot.")
         if key:

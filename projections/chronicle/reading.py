@@ -6,6 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
@@ -52,7 +53,7 @@ def turns_of(history: History, first: int | None, last: int | None) -> range:
     start = history.turn(first or 0, open_too=True)
     end = history.open_turn if last is None else history.turn(last, open_too=True)
     if end < start:
-        raise Refusal(f"There are no turns from {first} to {last}.", "Give the earlier turn to --from.")
+        raise Refusal(f"There are no turns from {first} to {last}.", hints.EARLIER_FIRST)
     return range(start, end + 1)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnledger.domain import limits
+from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Refusal
@@ -85,7 +85,7 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
     try:
         found = [each for text in typed for each in _meant(view, text)]
     except Illegal as error:
-        raise Refusal(str(error), "Name fields as ENTITY.FIELD. `turnledger show` lists them.") from None
+        raise Refusal(str(error), "Name fields as ENTITY.FIELD.", hints.LIST_ENTITIES) from None
     if not typed:
         found = [each for field in view.rules.standings for each in _having(view, view.actors(), field)]
     if len(found) > limits.ODDS_VALUES:
@@ -206,7 +206,9 @@ def odds_document(found: Odds) -> Document:
             rows = [(percent(o.chance, 0), o.name, label(o.kind), o.example) for o in listed[:_MOST_LISTED]]
             blocks += [Heading(title), Table(["Chance", "Who", "At least once", "In one run"], rows)]
             if len(listed) > _MOST_LISTED:
-                blocks.append(Paragraph(f"--json lists {len(listed) - _MOST_LISTED:,} more, none likelier."))
+                blocks.append(
+                    Paragraph((f"There are {len(listed) - _MOST_LISTED:,} more, none likelier. ", hints.LIST_MORE_ODDS))
+                )
     notes = [
         f"A chance can be off by {100 / found.runs**0.5:.0f} points, and more if people play unlike the autoplayer."
     ]

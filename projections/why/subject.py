@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnledger.domain import events as ev
+from turnledger.domain import hints
 from turnledger.domain.audience import GM, PUBLIC, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
@@ -105,7 +106,7 @@ def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: lis
     field = kind.fields.get(field_name(typed))
     # The rules' fields are common knowledge, but even the name of one that the GM keeps private is not.
     if field is None or (field.origin == "custom" and not sees(view.viewer, PUBLIC if field.seen != GM else GM)):
-        raise Refusal(str(unknown(f"field of {name}", typed, visible)), "`turnledger show ENTITY` lists the fields.")
+        raise Refusal(str(unknown(f"field of {name}", typed, visible)), hints.LIST_FIELDS)
     if field.name not in visible:
         who = "The public" if view.viewer == PUBLIC else view.state.name_of(view.viewer)
         raise Refusal(f"{who} may not see the {label(field.name)} of {name}.")
