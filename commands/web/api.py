@@ -162,21 +162,21 @@ def orders(ctx: Context) -> Response:
 @for_members.post("/orders/check", responses=_RECEIPTS)
 def check(ctx: Context, sent: bodies.Orders) -> Response:
     """The `receipts` that these orders would get. Nothing is recorded."""
-    return _json(ctx.campaign.check(sent.text, ctx.actor()))
+    return _json(ctx.campaign.check(sent.text, ctx.actor(), sent.turn))
 
 
 @for_members.post("/orders", responses=_RECEIPTS)
 def submit(ctx: Context, sent: bodies.Orders, _: WriteSlot) -> Response:
     """Records orders, all or none, and returns `receipts`."""
     with ctx.writing() as campaign:
-        return _json(campaign.submit(sent.text, ctx.actor()))
+        return _json(campaign.submit(sent.text, ctx.actor(), turn=sent.turn))
 
 
 @for_gm.post("/lock", responses=_HEAD)
-def lock(ctx: Context, _: WriteSlot, beacon_from: Annotated[str, Body(embed=True)] = "") -> Response:
+def lock(ctx: Context, _: WriteSlot, sent: bodies.Lock | None = None) -> Response:
     """Closes orders, and returns the `head` to publish."""
     with ctx.writing() as campaign:
-        return _json({"head": campaign.lock(beacon_from)})
+        return _json({"head": campaign.lock(**dict(sent or {}))})
 
 
 @for_gm.post("/unlock", responses=_HEAD)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from operator import or_
 from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 from pydantic import BaseModel, ConfigDict, Field
@@ -70,6 +70,12 @@ class Refused(BaseModel):
 
 class Orders(Sent):
     text: str = Field(description="As in a post. With an actor's token, or `as`, it needs no header.")
+    turn: TurnNumber | None = Field(None, description="Refuse them unless this is the open turn.")
+
+
+class Lock(Sent):
+    beacon_from: str = ""
+    turn: TurnNumber | None = Field(None, description="Refuse unless this is the open turn.")
 
 
 class Reason(Sent):
@@ -87,6 +93,9 @@ class Resolution(Sent):
     dice: str = ""
     beacon: str = ""
     preview: bool = False
+    hold: bool | Literal["questions"] = Field(
+        False, description="Keep the turn open for answers: always, or if it raises any."
+    )
 
 
 class Ruling(Addressed, Reason):

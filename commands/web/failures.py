@@ -11,8 +11,9 @@ from turnledger.commands.web import settings
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.jobs import Crowded
-from turnledger.commands.web.rendering import assets, hint_of, render_page, store_refusal, templates
+from turnledger.commands.web.rendering import assets, render_page, store_refusal, templates
 from turnledger.domain.errors import Problem
+from turnledger.domain.hints import worded
 from turnledger.projections.formats.html import policy_hash
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
@@ -24,7 +25,7 @@ def failure(request: Request, error: Exception) -> Response:
     headers = _HEADERS.get(status, {})
     if path_of(request).startswith("/api/"):
         problems = [{"message": problem.message, "where": problem.where} for problem in refusal.problems]
-        return JSONResponse({"problems": problems, "hint": hint_of(refusal, on_page=False)}, status, headers)
+        return JSONResponse({"problems": problems, "hint": worded(refusal.hints, {})}, status, headers)
     if ctx and status == 405 and request.method == "GET":
         return RedirectResponse(ctx.url("/"), 303)  # The address that a form was sent to, opened again.
     if ctx and status < 500:

@@ -15,11 +15,12 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Refusal, StoreError
-from turnledger.commands.web.advice import code_spans, hint_for, place_of, reworded
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
-from turnledger.projections.document import Document, Paragraph
+from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, worded_for_page
+from turnledger.domain.hints import worded
+from turnledger.projections.document import Document, Inline, Paragraph
 from turnledger.projections.formats import html, write
 
 Page = Callable[[RequestContext], Response]
@@ -31,6 +32,9 @@ class _LinkedFragment(html.Fragment):
     def __init__(self, document: Document, links: Mapping[str, str]) -> None:
         super().__init__(document)
         self.links = links
+
+    def inline(self, text: Inline) -> str:
+        return super().inline(text if isinstance(text, str) else worded_for_page(text))
 
     def mono(self, text: str) -> str:
         url = self.links.get(text.strip("[]"))
@@ -46,8 +50,8 @@ def message(*sentences: str) -> Document:
     return Document("", [Paragraph(sentence) for sentence in sentences])
 
 
-def hint_of(refusal: Refusal, on_page: bool = True) -> str:
-    return refusal.hint if isinstance(refusal, Denied) else hint_for(refusal.hint, on_page)
+def hint_of(refusal: Refusal) -> str:
+    return worded(refusal.hints, PAGE_WORDING)
 
 
 def _with_code(text: str) -> Markup:
@@ -84,7 +88,6 @@ def templates() -> Environment:
         "plain_text": write,
         "hint_of": hint_of,
         "place_of": place_of,
-        "reworded": reworded,
         "once": lambda: secrets.token_hex(12),
         "assets_version": sha256("".join(assets().values()).encode()).hexdigest()[:8],
     }

@@ -6,15 +6,16 @@ from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.pages.new_campaign import uploaded_setup
 from turnledger.commands.web.pages.pictures import map_if_any
 from turnledger.commands.web.pages.turn import sent_orders
 from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.wording import gives_hint
+from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.projections.diff.document import comparison_document
-from turnledger.projections.document import Document, Paragraph, plain
+from turnledger.projections.document import Document
 from turnledger.projections.promoted import promoted_document
 
 router = APIRouter(include_in_schema=False)
@@ -68,8 +69,7 @@ def compare(ctx: Context) -> Response:
     campaign, whole = ctx.campaign, bool(ctx.text("all"))
     found = ctx.run_in_subprocess(partial(Campaign.diff, a=ctx.text("a") or "canon", b=ctx.text("b"), whole=whole))
     document = comparison_document(found, None if whole else _MOST_LINES)
-    # The page has a link in place of `--all`.
-    blocks = [each for each in document.blocks if not (isinstance(each, Paragraph) and "--all`" in plain(each.text))]
+    blocks = [each for each in document.blocks if not gives_hint(each, hints.DIFF_ALL)]
     turn = None if found.open else found.turn
     return render_page(
         ctx,
@@ -88,7 +88,7 @@ def promote(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         with ctx.writing() as campaign:
             done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")))
-        return for_page(promoted_document(done, ctx.campaign.history().now.name_of))
+        return promoted_document(done, ctx.campaign.history().now.name_of)
 
     def show(ctx: RequestContext) -> Response:
         return compare(ctx) if ctx.refusal else branches_page(ctx)

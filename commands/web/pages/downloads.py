@@ -11,7 +11,6 @@ from starlette.types import Receive, Scope, Send
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.verify import Unsound
-from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.pages.reports import FORMAT_NAMES
 from turnledger.commands.web.rendering import handle_form, render_page
@@ -80,9 +79,9 @@ def fetch(ctx: FormContext) -> Response:
 
 def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:
     try:
-        return for_page(verification_document(campaign.verify(rules, head)))
+        return verification_document(campaign.verify(rules, head))
     except Unsound as unsound:
-        raise Refusal(unsound.problems, unsound.hint) from None  # `Unsound` does not survive pickling.
+        raise Refusal(unsound.problems, *unsound.hints) from None  # `Unsound` does not survive pickling.
 
 
 @router.post("/downloads/verify")

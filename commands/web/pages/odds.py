@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from turnledger.commands import Campaign
 from turnledger.commands.odds import RUNS, TURNS
-from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.rendering import handle_form, render_page
 from turnledger.projections.dice.odds import odds_document
@@ -28,7 +27,7 @@ def odds(ctx: FormContext) -> Response:
         turns, runs = ctx.number("turns") or TURNS, ctx.number("runs") or RUNS
         # One process, so that killing it leaves none behind.
         found = ctx.run_in_subprocess(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, workers=1))
-        return for_page(odds_document(found))
+        return odds_document(found)
 
     ctx.keep_form = True
     return handle_form(ctx, odds_page, act)

@@ -89,10 +89,8 @@ def submit(ctx: FormContext, _: WriteSlot) -> Response:
         # A block that replaces the last does no harm if it comes twice, and is spared the write that guards it.
         adds = any(block.more for block, _ in Post(_typed(ctx), actor).blocks)
         with ctx.writing(once=adds) as campaign:
-            if ctx.number("turn") not in (None, turn := campaign.history().open_turn):
-                hint = "Read the report, and send them again if they still suit."
-                raise Refusal(f"You wrote these for an earlier turn, and turn {turn} is open now.", hint)
-            return receipts(campaign.submit(_typed(ctx), actor), "The orders are recorded. This is your receipt.")
+            done = campaign.submit(_typed(ctx), actor, turn=ctx.number("turn"))
+        return receipts(done, "The orders are recorded. This is your receipt.")
 
     def show(ctx: RequestContext) -> Response:
         return orders_page(ctx) if ctx.refusal else render_page(ctx, "receipt", "/orders")

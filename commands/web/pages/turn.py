@@ -11,15 +11,16 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
 from turnledger.commands.submit import Submitted
-from turnledger.commands.web.advice import for_page, placed
 from turnledger.commands.web.context import FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.wording import placed, with_code
 from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.game.game import Hold
 from turnledger.domain.rulings.common import ruling_forms
 from turnledger.domain.words import counted
 from turnledger.projections.arithmetic import dice_of, roll_sum
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Paragraph
-from turnledger.projections.recap import Recap, recap_blocks, receipts_document
+from turnledger.projections.recap import receipts_document, resolve_document, ruling_document
 from turnledger.projections.rulebook import form_help, forms_block
 
 router = APIRouter(include_in_schema=False)
@@ -41,18 +42,21 @@ def turn_page(ctx: RequestContext) -> Response:
         status=campaign.status(),
         undoable=undoable,
         no_undo=no_undo,
-        rulings=for_page(Document("", [forms_block(rulings)]), help=True),
+        rulings=Document("", [with_code(forms_block(rulings))]),
         actor_kind=world.cast.kinds[campaign.rules.actor],
     )
 
 
 def _writes(act: Act) -> Act:
-    """Makes a function the route `/turn/NAME`, which acts once however often its form is sent."""
+    """Makes a function the route `/turn/NAME`, which acts once however often its form is sent.
+
+    A form that names its `turn` is refused once another turn is open.
+    """
 
     def route(ctx: FormContext, _: WriteSlot) -> Response:
         def write() -> Document:
             with ctx.writing() as campaign:
-                return act(ctx, campaign)
+                return act(ctx, campaign.expecting(ctx.number("turn")))
 
         return handle_form(ctx, turn_page, write)
 
@@ -78,11 +82,13 @@ def _addressed(ctx: RequestContext) -> dict[str, Any]:
     return {"public": to == PUBLIC, "to": None if to in (GM, PUBLIC) else to}
 
 
-def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Recap:
+def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Document:
     turn = ctx.number("turn")
     if turn is None:
         raise Refusal("Say which turn to resolve.")
-    return campaign.resolve(turn, ctx.text("through"), ctx.text("dice"), ctx.text("beacon"), preview, "line")
+    hold: Hold = "questions" if ctx.text("hold") else False
+    told = campaign.resolve(turn, ctx.text("through"), ctx.text("dice"), ctx.text("beacon"), preview, "line", hold)
+    return resolve_document(told)
 
 
 @router.post("/turn/check")
@@ -96,13 +102,8 @@ def check(ctx: FormContext) -> Response:
 
 @router.post("/turn/preview")
 def preview(ctx: FormContext) -> Response:
-    def act() -> Document:
-        told = _resolved(ctx, ctx.campaign, preview=True)
-        opening = Paragraph("These are not the real dice. Nothing was recorded.")
-        return Document(f"A preview of turn {told.turn}", [opening, *recap_blocks(told, everything=True)])
-
     ctx.keep_form = True
-    return handle_form(ctx, turn_page, act)
+    return handle_form(ctx, turn_page, lambda: _resolved(ctx, ctx.campaign, preview=True))
 
 
 @_writes
@@ -112,10 +113,8 @@ def submit(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def lock(ctx: RequestContext, campaign: Campaign) -> Document:
-    if ctx.number("turn") not in (None, turn := campaign.history().open_turn):
-        raise Refusal(f"That page was of another turn. The open turn is {turn}.")
     head = campaign.lock(ctx.text("beacon_from").strip())
-    return Document("", [Paragraph(f"Orders for turn {turn} are locked. This is the head to publish:"), Code(head)])
+    return Document("", [Paragraph("Orders are locked. This is the head to publish:"), Code(head)])
 
 
 @_writes
@@ -126,9 +125,7 @@ def unlock(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def resolve(ctx: RequestContext, campaign: Campaign) -> Document:
-    told = _resolved(ctx, campaign, preview=False)
-    through = "" if told.open_turn > told.turn else f" through {told.phases[-1]}"
-    return Document(f"Turn {told.turn} is resolved{through}", recap_blocks(told))
+    return _resolved(ctx, campaign, preview=False)
 
 
 @_writes
@@ -136,7 +133,7 @@ def rule(ctx: RequestContext, campaign: Campaign) -> Document:
     answers = ctx.text("answers") or None
     reason = ctx.text("reason").strip() or ("The GM's answer" if answers else "")
     told = campaign.rule(ctx.text("ruling"), reason, answers=answers, **_addressed(ctx))
-    return Document("", [Paragraph(f"Recorded as {told.ruling}."), *recap_blocks(told, everything=True)])
+    return ruling_document(told)
 
 
 @_writes

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.web.advice import for_page
 from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.pages.dice import roll_links
 from turnledger.commands.web.pages.pictures import map_if_any
 from turnledger.commands.web.rendering import render_page
+from turnledger.commands.web.wording import gives_hint, with_code
+from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.schema.entities import Entity, Kind
@@ -106,8 +107,9 @@ def why(ctx: Context) -> Response:
     found = ask(ctx.campaign) if since is None else ctx.run_in_subprocess(ask)
     rolls = (cause.id for step in found.changes for cause in step.causes if cause.type == "roll" and cause.id)
     document = why_document(found)
-    if not found.complete:
-        document = replace(document, blocks=document.blocks[:-1])  # The page has a link in place of `--all`.
+    document = replace(
+        document, blocks=[each for each in document.blocks if not gives_hint(each, hints.SHOW_ALL_CHANGES)]
+    )
     return render_page(ctx, "why", "/world", why=found, document=document, links=roll_links(ctx, rolls), turn=turn)
 
 
@@ -126,4 +128,4 @@ def rules(ctx: Context) -> Response:
         for block, after in zip(document.blocks, following, strict=True)
         if not (isinstance(block, Heading) and isinstance(after, Bullets) and not after.items)
     ]
-    return render_page(ctx, "document", document=for_page(Document(document.title, blocks), help=True))
+    return render_page(ctx, "document", document=Document(document.title, [*map(with_code, blocks)]))

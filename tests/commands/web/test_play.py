@@ -179,11 +179,11 @@ def test_pages_advise_their_own_controls_and_not_the_command_lines(site, gm):
     answers = [
         (gm.post("/downloads/verify", form="verify"), "“Run the rules again too” does that"),
         (gm.post("/branches/promote", form="promote", b="other", reason="Why not"), "tick the box"),
-        (gm.post("/branches/promote", b="other", reason="Why not", reroll="yes"), "readable under Branches"),
-        (gm.post("/turn/rule", form="rule", ruling="answer: No", reason="So"), "under Questions"),
+        (gm.post("/branches/promote", b="other", reason="Why not", reroll="yes"), "readable under What-ifs"),
+        (gm.post("/turn/rule", form="rule", ruling="answer: No", reason="So"), "on the Desk"),
         (gm.post("/turn/rule", form="rule", ruling="set Aurel population 1", reason="So"), "on the World page"),
         (gm.post("/turn/check", form="submit", orders="Orders for Aurel\nrelief 1"), "Line 2: Relief"),
-        (gm.get("/rules"), "Give it under Questions"),
+        (gm.get("/rules"), "It goes with the question"),
     ]
     for response, advice in answers:
         assert advice in words(response)

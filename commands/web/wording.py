@@ -1,0 +1,76 @@
+"""How the pages word hints, and the place of a problem in what was typed."""
+
+import re
+
+from msgspec.structs import replace
+
+from turnledger.domain import hints
+from turnledger.domain.errors import Problem
+from turnledger.projections.document import Block, Bullets, Inline, Mono, Paragraph, Span, items, spans
+
+PAGE_WORDING: hints.Wording = {
+    hints.ALLOW_REROLL: "To make it canon even so, tick the box that allows other dice.",
+    hints.ASK_WHY: "Follow its value on the World page to see which.",
+    hints.CHART_INSTEAD: "The Charts page draws the standings.",
+    hints.CHOOSE_VIEWER: "Choose other eyes under “As seen by”.",
+    hints.CLOSE_TURN: "“Close the turn” opens the next one.",
+    hints.CORRECT_BY_WHATIF: "Make a ruling instead, or correct it with a what-if.",
+    hints.CORRECT_SETUP: "Correct it with rulings, options or another setup.",
+    hints.GIVE_BEACON: "Type it under Beacon.",
+    hints.LIST_BRANCHES: "The What-ifs page lists them.",
+    hints.LIST_ENTITIES: "The World page lists what there is.",
+    hints.LIST_FIELDS: "The World page lists the fields.",
+    hints.LIST_INPUTS: "The Timeline page gives the ids.",
+    hints.LIST_ORDERS: "The Rules page lists the orders.",
+    hints.LIST_QUESTIONS: "The Desk lists them.",
+    hints.LIST_ROLLS: "The Dice page lists the rolls.",
+    hints.LIST_RULINGS: "The Rules page lists the rulings.",
+    hints.LIST_SQL_VIEWS: "The views and their columns are listed below.",
+    hints.LOWER_ODDS: "Lower the turns or the runs.",
+    hints.NAME_QUESTION: "Answer it on the Desk, or add a note.",
+    hints.NEXT_AFTER_HOLD: "Judge its questions on the Desk, and then close it.",
+    hints.OMIT_BEACON: "Leave the beacon blank.",
+    hints.PREVIEW_ROLLS: "Preview shows the rolls.",
+    hints.READ_BRANCH: "{branch} stays readable under What-ifs.",
+    hints.SKIP_BAD: "Tick the box to record the clean blocks alone.",
+    hints.STARTER_SETUP: "“Edit it first” gives a setup to start from.",
+    hints.UNLOCK: "The GM can reopen them, in public.",
+    hints.VERIFY_HEAD: "Giving a head that was published earlier rules that out.",
+    hints.VERIFY_RULES: "“Run the rules again too” does that.",
+}
+
+
+def worded_for_page(text: Inline) -> Inline:
+    return tuple(hints.worded([span], PAGE_WORDING) if isinstance(span, hints.Hint) else span for span in spans(text))
+
+
+def gives_hint(block: Block, hint: hints.Hint) -> bool:
+    """Whether a block gives a hint, for pages that put a link in its place."""
+    return isinstance(block, Paragraph) and hint in spans(block.text)
+
+
+def place_of(problem: Problem) -> str:
+    """Where a problem is, in a page's words. What is typed into a form is read under the name `line`."""
+    return "Your text" if problem.where == "line" else re.sub("^line:", "Line ", problem.where)
+
+
+def placed(problem: Problem) -> Problem:
+    return replace(problem, where=place_of(problem))
+
+
+def code_spans(text: str) -> list[Span]:
+    """Our own help, with what is between backticks as code."""
+    return [Mono(part) if place % 2 else part for place, part in enumerate(text.split("`"))]
+
+
+def with_code(block: Block) -> Block:
+    """A block of our own help, with what is between backticks as code."""
+
+    def inline(text: Inline) -> Inline:
+        return tuple(part for span in spans(text) for part in (code_spans(span) if isinstance(span, str) else [span]))
+
+    if isinstance(block, Bullets):
+        return Bullets(
+            [replace(item, text=inline(item.text), details=[*map(inline, item.details)]) for item in items(block)]
+        )
+    return Paragraph(inline(block.text)) if isinstance(block, Paragraph) else block
