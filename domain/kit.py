@@ -17,7 +17,7 @@ from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.rulings.entities import create_as_ruled
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
 from turnledger.domain.schema.facts import Fact, Facts, Weight
-from turnledger.domain.schema.forms import Form, Order, Ruling
+from turnledger.domain.schema.forms import Estimate, Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
 from turnledger.domain.schema.statements import Statements
@@ -40,6 +40,7 @@ __all__ = [
     "Date",
     "Edge",
     "Entity",
+    "Estimate",
     "Fact",
     "Facts",
     "Form",

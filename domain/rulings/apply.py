@@ -7,7 +7,7 @@ import msgspec
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints
-from turnledger.domain.audience import GM, among
+from turnledger.domain.audience import GM, among, sees
 from turnledger.domain.engine.creation import rule_violations
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
@@ -110,7 +110,9 @@ def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> Non
         for _, error in rule_violations(turn, changed):
             raise error
         if question := turn.state.campaign["questions"].get(ruled.answers):
-            to = among(question["audience"], ruled.audience)
+            # Showing the reason to others does not show them the answer.
+            asker = question["actor"] if question["actor"] and sees(question["actor"], ruled.audience) else GM
+            to = among(question["audience"], asker)
             with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=ruled.answers, text=" ".join(words)):
                 turn.recorder.set_campaign_key("questions", str(ruled.answers), None, GM)
         if turn.state.lock and not turn.state.held:

@@ -1,10 +1,13 @@
 """Orders and rulings as a rule set declares them. One class gives the parser, the help and the web form."""
 
+from collections.abc import Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnledger.domain.amounts import Term
 from turnledger.domain.schema.shapes import stored
 
 if TYPE_CHECKING:
@@ -23,6 +26,8 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
     syntax: ClassVar[str | tuple[str, ...]]
     usage: ClassVar[str] = ""
     """How help shows the form, where `refine` reads more than the syntax tells."""
+    inner: ClassVar[Mapping[str, type["Form"]]] = {}
+    """For a text slot that `refine` may read as another form, that form. The editor offers its controls too."""
 
     def refine(self, world: "World") -> Self:
         """Finishes reading the line, where a syntax cannot. Raising `Illegal` rules this reading out."""
@@ -37,6 +42,13 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
         args: dict[str, Any] = stored(self)
         del args["form"]
         return args
+
+
+class Estimate(Struct, frozen=True):
+    """What an order would cost in money, and its chance of success. Either is None where the actor cannot know it."""
+
+    cost: "Term | None" = None
+    chance: Fraction | None = None
 
 
 class Order(Form, frozen=True, kw_only=True):
@@ -62,6 +74,10 @@ class Order(Form, frozen=True, kw_only=True):
 
     def check(self, world: "World", actor: Any) -> None:
         """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
+
+    def estimate(self, world: "World", actor: Any) -> Estimate:
+        """What the order editor shows beside the order. Runs on the actor's view, and may raise `Illegal`."""
+        return Estimate()
 
     def run(self, turn: "Turn", actor: Any) -> None:
         """Carries the order out. If it raises `Illegal`, the order fails and all that it did is taken back."""
