@@ -19,6 +19,7 @@ from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
 from turnledger.domain.ids import slug
 from turnledger.projections.document import Document
+from turnledger.projections.history import History
 
 T = TypeVar("T")
 _MOST_FIELDS, _MOST_FILES = 2_000, 500
@@ -75,11 +76,16 @@ class RequestContext:
             raise Denied(409, "There is no campaign here yet.", "Create it on the first page.")
         return self.canon.on(self.branch) if self.branch else self.canon
 
+    @property
+    def history(self) -> History:
+        """The branch as it now stands, for names and dates."""
+        return self.campaign.history()
+
     def viewer(self, gm_default: str = GM) -> str:
         """The audience to show. Anyone may choose the public, and only the GM may choose another actor."""
         wanted = self.text("as")
         if self.is_gm:
-            return self.campaign.history().viewer(wanted) if wanted else gm_default
+            return self.history.viewer(wanted) if wanted else gm_default
         if wanted and slug(wanted) not in (PUBLIC, self.link.viewer):
             raise Denied(403, "Your link does not show what others see.")
         return slug(wanted) or self.link.viewer
@@ -90,6 +96,12 @@ class RequestContext:
         if not self.is_gm and viewer in RESERVED:
             raise Denied(403, "The public gives no orders.")
         return None if viewer in RESERVED else viewer
+
+    def readers(self, audience: str) -> str:
+        """An audience in words, for telling the GM who reads what they wrote."""
+        if audience in ("", *RESERVED):
+            return "everyone" if audience == PUBLIC else "you alone"
+        return f"{', '.join(map(self.history.now.name_of, audience.split(',')))} and you"
 
     def url(self, path: str, /, **query: Any) -> str:
         """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
@@ -119,7 +131,11 @@ class RequestContext:
         branch = self.campaign.branch
         if not self.is_gm:
             self.app.rate_limiter.count(("wrote", self.link.viewer), settings.SUBMISSIONS_A_MINUTE, "submissions")
-        return self.app.writing(branch, self.text("once") if once else "")
+        return self.app.writing(branch, self._form_id() if once else "")
+
+    def _form_id(self) -> str:
+        """Tells one sending from another. A form that is changed and sent again is a new one."""
+        return self.text("once") and repr((sorted(self.fields.items()), self.files))
 
     def run_in_subprocess(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
         """Runs long work in a child process, by default under the server's time limit."""

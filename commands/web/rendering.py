@@ -25,7 +25,7 @@ from turnledger.projections.formats import html, write
 
 Page = Callable[[RequestContext], Response]
 _STYLES = ("app.css", "navigation.css")
-_SCRIPTS = ("app.js",)
+_SCRIPTS = ("app.js", "drafts.js", "forms.js")
 
 
 class _LinkedFragment(html.Fragment):
@@ -107,6 +107,7 @@ def render_page(ctx: RequestContext, template: str, here: str = "", /, **context
             sections=sections_for(ctx.link.viewer) if history else [],
             history=history,
             here=here or path_of(ctx.request),
+            failed=template == "failed",
             sent=ctx.text("form"),
             # A form takes the refusal from here to show it. If none does, the top of the page will.
             pending_refusal=[ctx.refusal] if ctx.refusal else [],

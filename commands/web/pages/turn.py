@@ -120,7 +120,7 @@ def lock(ctx: RequestContext, campaign: Campaign) -> Document:
 @_writes
 def unlock(ctx: RequestContext, campaign: Campaign) -> Document:
     campaign.unlock(ctx.text("reason"))
-    return message("Orders are open again. The report will say so.")
+    return message("Orders are open again. Everyone will read the reason in the report.")
 
 
 @_writes
@@ -133,20 +133,24 @@ def rule(ctx: RequestContext, campaign: Campaign) -> Document:
     answers = ctx.text("answers") or None
     reason = ctx.text("reason").strip() or ("The GM's answer" if answers else "")
     told = campaign.rule(ctx.text("ruling"), reason, answers=answers, **_addressed(ctx))
-    return ruling_document(told)
+    readers = " Only the asker and you read the answer." * bool(answers)
+    readers += f" The reason is read by {ctx.readers(ctx.text('to'))}."
+    return Document("", [*ruling_document(told).blocks, Paragraph(readers)])
 
 
 @_writes
 def note(ctx: RequestContext, campaign: Campaign) -> Document:
     audience = campaign.note(ctx.text("note"), **_addressed(ctx))
-    readers = {PUBLIC: "everyone", GM: "the GM alone"}.get(audience) or campaign.history().now.name_of(audience)
-    return message(f"Noted, for {readers}.")
+    return message(f"Noted. It is read by {ctx.readers(audience)}.")
 
 
 @_writes
 def roll(ctx: RequestContext, campaign: Campaign) -> Document:
     made = campaign.roll(ctx.text("notation"), ctx.text("purpose"), **_addressed(ctx))
-    return message(f"{dice_of(made)} for {made.note}: {roll_sum(made)}", f"Recorded as {made.id}.")
+    return message(
+        f"{dice_of(made)} for {made.note}: {roll_sum(made)}",
+        f"Recorded as {made.id}, and read by {ctx.readers(made.audience)}.",
+    )
 
 
 @_writes

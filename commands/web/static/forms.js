@@ -1,0 +1,88 @@
+
+// Forms are sent in the background, and the page is replaced only once the answer is here. So a failure loses nothing.
+let pendingRequest;
+
+// A `quiet` request only refreshes the page: it blocks no button, moves no focus, and gives way to the next request.
+async function send(form, { action, body, quiet = false }) {
+  pendingRequest?.abort();
+  const request = (pendingRequest = new AbortController());
+  const sent = new Map(controlsOf(form).map((control) => [controlName(control), valueOf(control)]));
+  document.documentElement.classList.toggle("busy", !quiet);
+  try {
+    const data = form.enctype === "multipart/form-data" ? body : new URLSearchParams(body);
+    const response = await fetch(action, { method: "POST", body: data, signal: request.signal });
+    const filename = response.headers.get("content-disposition")?.match(/filename="(.*)"/)?.[1];
+    if (filename) return create("a", { download: filename, href: URL.createObjectURL(await response.blob()) }).click();
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!page.body.dataset.reader || "failed" in page.body.dataset) {
+      return showFailure(form, page.querySelector(".problems")?.textContent ?? `The server failed (${response.status}).`, quiet);
+    }
+    if ("done" in page.body.dataset || response.redirected) form.dispatchEvent(new CustomEvent("done", { bubbles: true, detail: sent }));
+    if (response.redirected) history.pushState(null, "", response.url);
+    replacePage(page, form, sent, quiet);
+  } catch (error) {
+    if (error.name === "TypeError") showFailure(form, "No answer came from the server. Try again: sending twice does no harm.", quiet);
+    else if (error.name !== "AbortError") throw error;
+  } finally {
+    if (pendingRequest === request) document.documentElement.classList.remove("busy");
+  }
+}
+
+function showFailure(form, text, quiet) {
+  document.querySelector(".problems.unsent")?.remove();
+  const problem = create("p", { className: "problems unsent", role: "alert", tabIndex: -1 }, `${text} What you wrote is kept here.`);
+  form.prepend(problem);
+  if (!quiet) problem.focus();
+}
+
+function replacePage(page, form, sent, quiet) {
+  const focused = document.activeElement, [start, end] = [focused.selectionStart, focused.selectionEnd];
+  const foldName = (fold) => fold.id || fold.querySelector("summary").firstChild.textContent.trim();
+  const open = new Set([...document.querySelectorAll("details[open]")].map(foldName));
+  const twin = (element) =>
+    element.id ? document.getElementById(element.id)
+    : element.form && document.forms[formName(element.form)]?.querySelector(`[name="${CSS.escape(element.name)}"]`);
+  const changedSince = controlsOf(form).filter((control) => control.type !== "file" && sent.get(controlName(control)) !== valueOf(control));
+
+  document.title = page.title;
+  document.body.replaceWith(page.body);
+  document.querySelectorAll("details").forEach((fold) => (fold.open ||= open.has(foldName(fold))));
+  changedSince.forEach((control) => twin(control) && setValue(twin(control), valueOf(control)));
+  startPage(false);
+
+  const news = !quiet && document.querySelector(".problems, [data-focus], .result");
+  if (news) return focusOn(news);
+  const again = twin(focused);
+  again?.focus({ preventScroll: true });
+  if (start != null) again?.setSelectionRange?.(start, end);
+  if (!quiet && !again) scrollTo(0, 0);
+}
+
+function confirmed(form, button) {
+  const doubts = [form.dataset.confirm, button?.dataset.confirm];
+  if (button?.matches("[data-confirm-unsent]")) {
+    const unsent = [...document.querySelectorAll(NAMED_FORM)].some((other) => other !== form && hasUnsentText(other));
+    doubts.push(unsent && "Something that you typed or pasted on this page has not been recorded. Go on without it?");
+  }
+  return doubts.filter(Boolean).every((doubt) => confirm(doubt));
+}
+
+addEventListener("submit", (event) => {
+  const { target: form, submitter: button } = event;
+  if (form.id === "sign-out") return drafts.forgetAll();
+  if (!form.matches("[method=post]") || button?.matches("[data-download]")) return;
+  event.preventDefault();
+  if (document.documentElement.matches(".busy") || !confirmed(form, button)) return;
+  send(form, { action: button?.getAttribute("formaction") ?? form.getAttribute("action"), body: new FormData(form, button) });
+});
+
+addEventListener("done", ({ target: form, detail: sent }) => form.matches(NAMED_FORM) && forgetDraft(formName(form), sent));
+
+// The second half of a double click may land on the next page, and on quite another button.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button:not([data-repeats])") && event.preventDefault());
+
+// A link within the page also makes a step in history, and needs no reload.
+let shownAddress;
+const address = () => location.pathname + location.search;
+onPage(() => (shownAddress = address()));
+addEventListener("popstate", () => address() !== shownAddress && location.reload());
