@@ -42,10 +42,11 @@ Step: TypeAlias = Word | Colon | Slot | Maybe
 @cache
 def steps_of(form: type[Form]) -> list[list[Step]]:
     """The steps of each of a form's syntaxes."""
-    return [_compile(form, text) for text in ((form.syntax,) if isinstance(form.syntax, str) else form.syntax)]
+    return [compile_syntax(form, text) for text in ((form.syntax,) if isinstance(form.syntax, str) else form.syntax)]
 
 
-def _compile(form: type[Form], syntax: str) -> list[Step]:
+def compile_syntax(form: type[Form], syntax: str) -> list[Step]:
+    """The steps of one syntax of a form."""
     steps: list[Step] = []
     opened: list[int] = []
     for piece in re.findall(r"\{\w+\}|[\[\]:]|[^\s\[\]{}:]+", syntax):

@@ -26,6 +26,8 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
     syntax: ClassVar[str | tuple[str, ...]]
     usage: ClassVar[str] = ""
     """How help shows the form, where `refine` reads more than the syntax tells."""
+    wordings: ClassVar[tuple[str, ...]] = ()
+    """Looser syntaxes, such as `spy on {province}`. `draft` reads them, and `submit` does not."""
     inner: ClassVar[Mapping[str, type["Form"]]] = {}
     """For a text slot that `refine` may read as another form, that form. The editor offers its controls too."""
 
