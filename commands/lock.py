@@ -1,22 +1,31 @@
 """`lock` and `unlock`: closing the open turn's orders, and reopening them."""
 
 from turnledger.commands.arguments import checked_text, refuse_if_held
+from turnledger.commands.drand import bind_due_round, source_to_promise
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
+from turnledger.domain.beacons import may_promise
 from turnledger.domain.errors import Refusal
 from turnledger.domain.orders.filing import autofile
 
 
 def lock(campaign: Session, beacon_from: str = "", turn: int | None = None) -> str:
-    """Closes orders, and returns the head hash to publish. With `turn`, it refuses to lock any other."""
-    source = beacon_from and checked_text(beacon_from, "The beacon's source")
+    """Closes orders, and returns the head hash to publish. With `turn`, it refuses to lock any other.
+
+    `beacon_from` is `drand`, `drand:ROUND`, or words that name a public value which nobody knows yet.
+    """
+    typed = beacon_from and checked_text(beacon_from, "The beacon's source")
 
     def act(work: UnitOfWork) -> str:
         game, state = work.game, work.game.state
         refuse_if_held(state)
         if state.lock:
             raise Refusal(f"Orders for turn {state.turn} are locked already.")
+        source = source_to_promise(typed, state, work.now)
+        if typed and not (state.dice.bound or may_promise(state, game.rules)):
+            problem = f"Turn {state.turn} was rolled before an undo, and its dice stand, so a beacon would not be used."
+            raise Refusal(problem, "Lock it with no beacon.")
         autofile(game.turn, everyone=False)
         game.emit(ev.Locked(state.next_id(f"{state.turn}/gm/lock"), source))
         return work.append(game.take_batches()).head.hash
@@ -25,7 +34,7 @@ def lock(campaign: Session, beacon_from: str = "", turn: int | None = None) -> s
 
 
 def unlock(campaign: Session, reason: str) -> None:
-    """Reopens orders, in public."""
+    """Reopens orders, in public. A promised drand round that is already out still decides the dice."""
     reason = checked_text(reason, "The reason")
 
     def act(work: UnitOfWork) -> None:
@@ -33,6 +42,8 @@ def unlock(campaign: Session, reason: str) -> None:
         refuse_if_held(state)
         if not state.lock:
             raise Refusal(f"Orders for turn {state.turn} are not locked.")
+        if (dice := bind_due_round(state.dice, state, work.now)) != state.dice:
+            game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), dice, state.reserved))
         game.emit(ev.Unlocked(state.next_id(f"{state.turn}/gm/unlock"), reason))
 
     write(campaign, "unlock", act, same_turn=True)

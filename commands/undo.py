@@ -1,14 +1,18 @@
 """`undo`: takes back the GM's last command by appending an entry that returns to the state before it."""
 
+from datetime import datetime
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import checked_text
+from turnledger.commands.drand import bind_due_round, is_due
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain import hints, limits
-from turnledger.domain.audience import among
+from turnledger.domain.audience import GM, PUBLIC, among
+from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
 from turnledger.domain.game import EventBatch, Game
@@ -20,13 +24,17 @@ _FOUNDING = {"new": "the setup", "fork": "the fork", "whatif": "the what-if", "p
 
 
 class Undoable(Struct):
-    """The command that an undo would take back. `entry` is the hash of its first entry."""
+    """The command that an undo would take back. `entry` is the hash of its first entry.
+
+    `readers` is the audience of the undo's reason: those who could read the command's own words.
+    """
 
     command: str
     turn: int
     what: str
     entry: str
     position: int
+    readers: str = PUBLIC
 
 
 def undoable(campaign: Session) -> Undoable:
@@ -44,7 +52,7 @@ def undo(campaign: Session, reason: str, entry: str | None = None) -> Undoable:
         if entry not in (None, undone.entry):
             raise Refusal(f"The last command has changed, and is now {undone.what}.", "Nothing was undone.")
         entry = undone.entry  # A retry must not take back a command that someone else has just recorded.
-        work.append([undo_page(work.history, undone, reason)], returns_to=undone.position - 1)
+        work.append([_undo_batch(work.history, undone, reason, work.now)], returns_to=undone.position - 1)
         return undone
 
     return write(campaign, "undo", act)
@@ -72,7 +80,13 @@ def last_command(history: History) -> Undoable:
             f"Undoing {what} would discard orders that were sent after it.",
             hints.CORRECT_BY_WHATIF.format(turn=entry.turn),
         )
-    return Undoable(entry.label, entry.turn, what, entry.hash, entry.position)
+    return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, _readers(entry, history))
+
+
+def _readers(entry: Entry, history: History) -> str:
+    worded = (ev.Ruled, ev.Noted, ev.RollAsked)
+    audiences = {event.audience for event in history.inputs_of(entry) if isinstance(event, worded)} - {PUBLIC}
+    return GM if len(audiences) > 1 else next(iter(audiences), PUBLIC)
 
 
 def _described(entry: Entry, history: History) -> str:
@@ -88,7 +102,7 @@ def _described(entry: Entry, history: History) -> str:
     return f"the {entry.label} {'from' if entry.label == 'autoplay' else 'of'} turn {entry.turn}"
 
 
-def undo_page(history: History, undone: Undoable, reason: str) -> EventBatch:
+def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) -> EventBatch:
     """What follows the entry that the undo returns to. Dice, and word of earlier undos, are carried back."""
     returns_to = undone.position - 1
     game, ahead = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
@@ -107,9 +121,16 @@ def undo_page(history: History, undone: Undoable, reason: str) -> EventBatch:
             elif entry.label != "undo":
                 audiences.update(audiences_of(event))
     _remember(dice, ahead)
+    dice[ahead.turn] = bind_due_round(dice[ahead.turn], ahead, now)
     audience, details = among(*audiences), {"command": undone.command, "turn": undone.turn}
-    game.emit(ev.Notice(state.next_id(f"{turn}/gm/undo/{audience}"), "undo", reason, details, audience))
+    if undone.command == "lock" and ahead.lock_source:
+        details["beacon_from"] = ahead.lock_source
+    notice_id = state.next_id(f"{turn}/gm/undo/{audience}")
+    game.emit(ev.Notice(notice_id, "undo", reason, details, audience, undone.readers))
     game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
+    if not state.dice.bound and is_due(state.lock_source, now):
+        problem = f"That would bring back a lock's promise of {state.lock_source}, which has come out since."
+        raise Refusal(problem, "Lock the turn again instead, with a new round.")
     if closed and not state.lock and dice[turn].beacons.keys() - state.done.keys():
         # Dice have been seen that these orders have yet to meet, so the orders may not change unnoticed.
         game.emit(ev.Locked(state.next_id(f"{turn}/gm/lock")))
@@ -118,4 +139,4 @@ def undo_page(history: History, undone: Undoable, reason: str) -> EventBatch:
 
 def _remember(dice: dict[int, ev.Dice], state: State) -> None:
     dice.update((later.turn, later) for later in state.reserved)
-    dice[state.turn] = replace(state.dice, beacons=state.dice.beacons | state.done)
+    dice[state.turn] = rolled_dice(state)

@@ -9,7 +9,8 @@ from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import StoreError
-from turnledger.projections.dice.checking import Checked, check, read_commitments, read_proof
+from turnledger.projections.dice.checking import Checked, check
+from turnledger.projections.dice.pasted import read_commitments, read_proof
 from turnledger.projections.history import History
 from turnledger.projections.integrity.checks import check_history, hashes_checked
 from turnledger.projections.integrity.findings import Replayed, Verification, intact_text

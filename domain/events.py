@@ -40,6 +40,10 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     stand_in: str = ""
     table: dict[str, list[int]] = {}
     beacons: dict[str, str] = {}
+    sources: dict[str, str] = {}
+    """For each beacon, the source that a lock named."""
+    bound: str = ""
+    """A promised drand round that came out, and that the turn must use although its lock was taken back."""
 
 
 class Stored(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -70,6 +74,8 @@ class TurnOpened(Input, tag="turn_opened"):
 
     dice: Dice
     reserved: list[Dice] = []
+    code: str = ""
+    """A fingerprint of the installed rules, by which a what-if can tell that they have not changed since."""
 
 
 class DiceSet(Input, tag="dice_set"):
@@ -151,12 +157,16 @@ class ResolveAsked(Input, tag="resolve_asked"):
 
 
 class Notice(Input, tag="notice"):
-    """Something done to the history itself. `kind` is `undo`, `promotion` or `demotion`."""
+    """Something done to the history or its dice. `kind` is `undo`, `promotion`, `demotion` or `beacon`.
+
+    `readers` are those of the `audience` who also see the reason.
+    """
 
     kind: str
     reason: str
     details: dict[str, Any]
     audience: str = PUBLIC
+    readers: str = PUBLIC
 
 
 class Lapsed(Stored, tag="lapsed"):

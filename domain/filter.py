@@ -21,13 +21,15 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
     if isinstance(event, _ANNOUNCED):
         return event
     if isinstance(event, ev.TurnOpened | ev.DiceSet):
-        return replace(event, dice=ev.Dice(event.dice.turn, "", event.dice.stand_in), reserved=[])
+        return replace(event, dice=replace(event.dice, secret="", table={}), reserved=[])
     if isinstance(event, ev.Founded):
         return replace(event, seed=None) if viewer == GM else None
     if isinstance(event, ev.TableDice):
         return event if viewer == GM else None
     if not sees(viewer, event.actor if isinstance(event, ev.BlockFiled) else event.audience):
         return None
+    if isinstance(event, ev.Notice) and not sees(viewer, event.readers):
+        return replace(event, reason="", readers=GM)
     if isinstance(event, ev.Ruled) and viewer != GM:
         return replace(event, acts=[], answers=None, asked="")
     return event

@@ -55,6 +55,8 @@ STARTER_SETUP = Hint("`turnledger rules {rules} --setup` prints a starter.")
 ASK_WHY = Hint("`turnledger why {entity} {field}` shows which.")
 CLOSE_TURN = Hint("`turnledger resolve` closes it.")
 GIVE_BEACON = Hint("Give it with --beacon.")
+GIVE_SIGNATURE = Hint("Or give the signature at {url} with --beacon.")
+NAME_SOURCE = Hint("Name a source with `turnledger lock --beacon-from`, before its value is known.")
 NAME_QUESTION = Hint("Name it with --answers. For words alone, use `turnledger note`.")
 NEXT_AFTER_HOLD = Hint(
     "`turnledger desk -o desk.txt{on}` writes the questions out; `turnledger resolve{on}` closes it."

@@ -40,12 +40,19 @@ class State:
         self.used: set[str] = set()
         self.done: dict[str, str] = {}
         self.lock: ev.Locked | None = None
+        self.lock_source = ""
+        """The lock's `beacon_from`, until that beacon has been used."""
         self.held = False
         """Whether every phase has run, and the turn is being kept open for the GM's answers."""
 
     @property
     def campaign(self) -> dict[str, Any]:
         return self.record[CAMPAIGN]
+
+    @property
+    def promised_source(self) -> str:
+        """The source from which the turn's next beacon must come, if one was promised and has not been used."""
+        return self.dice.bound or self.lock_source
 
     @property
     def resolved(self) -> int:
@@ -117,8 +124,17 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
                 earlier[:] = [replace(old, standing=False) for old in earlier if old.phase in state.done]
         elif type(event) is ev.PhaseResolved:
             state.done[event.phase] = event.beacon
+            if event.beacon:
+                _use_beacon(state, event.beacon)
         else:
             _apply_rare(state, event)
+
+
+def _use_beacon(state: State, beacon: str) -> None:
+    """A beacon that is new to the turn is the one that was promised, if any was."""
+    if beacon not in state.dice.sources:
+        state.dice = replace(state.dice, sources=state.dice.sources | {beacon: state.promised_source}, bound="")
+        state.lock_source = ""
 
 
 def _apply_rare(state: State, event: ev.Foldable) -> None:
@@ -138,10 +154,15 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         if isinstance(event, ev.TurnOpened | ev.DiceSet):
             state.turn, state.open = event.dice.turn, True
             state.dice, state.reserved = event.dice, event.reserved
+            for beacon in event.dice.beacons.values():
+                if beacon and beacon not in state.done.values():  # An undone resolve has kept the lock's promise.
+                    _use_beacon(state, beacon)
+                    state.lock_source = ""
         elif isinstance(event, ev.TableDice):
             state.dice = replace(state.dice, table=state.dice.table | event.faces)
         elif isinstance(event, ev.Locked | ev.Unlocked):
             state.lock = event if isinstance(event, ev.Locked) else None
+            state.lock_source = state.lock.beacon_from if state.lock else ""
         elif isinstance(event, ev.ResolveAsked):
             state.held = event.hold
         elif isinstance(event, ev.Founded):

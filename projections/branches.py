@@ -5,8 +5,10 @@ from bisect import bisect_left
 import msgspec
 from msgspec import Struct
 
-from turnledger.ledger_store import Ledger, Line
+from turnledger.domain import events as ev
+from turnledger.ledger_store import Entry, Ledger, Line
 from turnledger.projections.document import Document, Table
+from turnledger.projections.history import History
 
 
 class Origin(Struct, omit_defaults=True):
@@ -50,6 +52,12 @@ def baseline(ledger: Ledger, line: Line) -> Origin:
         if promotion.old == line.branch:
             return Origin(canon=promotion.new, canon_position=promotion.new_position)
     return origin_of(ledger, line.branch)
+
+
+def last_notice(history: History, entry: Entry) -> ev.Notice:
+    """The notice of an undo's or a promotion's entry, which follows any that it carried over."""
+    notices = [event for event in history.inputs_of(entry) if isinstance(event, ev.Notice)]
+    return notices[-1] if notices else ev.Notice("", "", "none given", {})
 
 
 def first_unshared_turn(a: Line, b: Line) -> int:

@@ -13,6 +13,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.arithmetic import dice_of, roll_sum
+from turnledger.projections.dice.beacons import exact_text
 from turnledger.projections.sentences import Narrator, figure_text, label
 
 TYPES: dict[type, str] = {cls: str(cls.__struct_config__.tag) for cls in get_args(ev.Event)}
@@ -126,7 +127,7 @@ def _procedure(event: ev.Event) -> str:
         case ev.ResolveAsked():
             what = f"through the {event.through} phase" if event.through else "the turn"
             what += " and holds it open for answers" if event.hold else ""
-            return f"The GM resolves {what}{f', with the beacon “{event.beacon}”' if event.beacon else ''}."
+            return f"The GM resolves {what}{f', with the beacon “{exact_text(event.beacon)}”' if event.beacon else ''}."
         case ev.Ruled():
             acts = f"rules “{'; '.join(act.text for act in event.acts)}”" if event.acts else "makes a ruling"
             return f"The GM {acts}{f', settling {event.answers}' if event.answers else ''}. Reason: “{event.reason}”"
@@ -150,8 +151,10 @@ def _procedure(event: ev.Event) -> str:
                 "undo": f"takes back a command ({event.details.get('command')})",
                 "promotion": "makes this history canon",
                 "demotion": "makes another history canon",
+                "beacon": "resolves with a drand round that the report flags",
             }
-            return f"The GM {did.get(event.kind, event.kind)}. Reason: “{event.reason}”"
+            reason = f" Reason: “{event.reason}”" if event.reason else ""
+            return f"The GM {did.get(event.kind, event.kind)}.{reason}"
     raise TypeError(f"{type(event).__name__} has no words")
 
 

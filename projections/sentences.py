@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Outcome
 from turnledger.domain.schema.facts import COMMON, Fact
@@ -20,6 +21,11 @@ HIDDEN = "(hidden)"
 def few(names: list[str], most: int = 12) -> str:
     """A list in words that stays short in a campaign of any size."""
     return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} others"])
+
+
+def readers_text(audience: str, name_of: Callable[[str], str]) -> str:
+    """Who belongs to an audience, as the GM is told it."""
+    return {PUBLIC: "everyone", GM: "the GM alone"}.get(audience) or listed([*map(name_of, audience.split(","))])
 
 
 def label(name: str) -> str:

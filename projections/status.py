@@ -12,6 +12,8 @@ from turnledger.domain.orders.review import advise
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
 from turnledger.domain.words import listed
+from turnledger.projections.dice.beacons import promise_text
+from turnledger.projections.dice.drand import round_of
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, dated
@@ -81,7 +83,7 @@ def status(history: History, viewer: str = GM) -> Status:
         turn=state.turn,
         date=date,
         locked=state.lock is not None,
-        beacon_from=state.lock.beacon_from if state.lock else "",
+        beacon_from=state.promised_source,
         phases_done=list(state.done),
         phases_left=left,
         actors=filings,
@@ -131,9 +133,9 @@ def status_document(data: Status) -> Document:
             Paragraph(f"Resolved so far: {', '.join(data.phases_done)}. Still to run: {', '.join(data.phases_left)}.")
         )
     if data.locked and not data.held:
-        blocks.append(
-            Paragraph("Orders are locked." + f" The beacon comes from: {data.beacon_from}" * bool(data.beacon_from))
-        )
+        blocks.append(Paragraph("Orders are locked."))
+    if data.beacon_from:
+        blocks.append(Paragraph(promise_text(data.beacon_from)))
     blocks.append(
         Table(("Actor", "Orders", "Lines"), [(a.name, _SENT[a.sent], len(a.orders) or None) for a in data.actors])
     )
@@ -167,4 +169,5 @@ def _next_steps(data: Status) -> Iterator[Inline]:
     how = (
         "Run the rest of the turn: " if data.phases_done else "Or go on without them: " if waiting else "Run the turn: "
     )
-    yield how, command(f"resolve --turn {data.turn}" + " --beacon VALUE" * bool(data.beacon_from))
+    beacon = " --beacon VALUE" if data.beacon_from and not round_of(data.beacon_from) else ""
+    yield how, command(f"resolve --turn {data.turn}{beacon}")

@@ -12,6 +12,12 @@ settings.register_profile("repeatable", derandomize=True, deadline=None)
 settings.load_profile("repeatable")
 
 
+@pytest.fixture(autouse=True)
+def _no_real_drand(monkeypatch):
+    """A test that wants a relay starts its own. This address is not a URL, so nothing is asked of any other."""
+    monkeypatch.setenv("TURNLEDGER_DRAND_RELAYS", "none")
+
+
 @pytest.fixture
 def vale():
     """The vale in memory, with quiet dice."""

@@ -12,10 +12,12 @@ from turnledger.commands.cli.shared import (
     say,
     turn_option,
 )
+from turnledger.projections.dice.beacons import promise_text
+from turnledger.projections.dice.drand import round_of
 
 
-@command_with("lock", "lock --turn 3", 'lock --beacon-from "Saturday\'s national lottery numbers"')
-@click.option("--beacon-from", default="", metavar="TEXT", help="Name a public value that nobody knows yet.")
+@command_with("lock --turn 3", "lock --beacon-from drand", 'lock --beacon-from "Saturday\'s national lottery numbers"')
+@click.option("--beacon-from", default="", metavar="SOURCE", help="drand[:ROUND], or a public value still to come.")
 @turn_option("Refuse unless this is the open turn.")
 @json_option
 @on_campaign
@@ -23,10 +25,12 @@ def command(campaign: Campaign, beacon_from: str, turn: int | None, as_json: boo
     """Close orders, and print the head hash to publish."""
     turn = campaign.history().open_turn if turn is None else turn
     head = campaign.lock(beacon_from, turn)
+    source = campaign.history().now.promised_source
     if as_json:
-        print_json({"turn": turn, "head": head, "beacon_from": beacon_from})
+        print_json({"turn": turn, "head": head, "beacon_from": source, "round": round_of(source)})
         return
     say(f"Orders for turn {turn} are locked.\nHead: {head}")
-    if beacon_from:
-        say(f"The beacon will come from: {beacon_from}")
-        say(f"Publish this now. Once the beacon is known, `turnledger resolve --beacon VALUE{on_branch(campaign)}`.")
+    if source:
+        resolve = "resolve" if round_of(source) else "resolve --beacon VALUE"
+        say(promise_text(source))
+        say(f"Publish this now. Once the beacon is known, `turnledger {resolve}{on_branch(campaign)}`.")

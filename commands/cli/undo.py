@@ -2,6 +2,7 @@
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, reason_option, say
+from turnledger.projections.sentences import readers_text
 
 
 @command_with('undo --reason "I resolved before reading Brand\'s mail"')
@@ -18,7 +19,9 @@ def command(campaign: Campaign, reason: str, as_json: bool) -> None:
         print_json(undone)
         return
     say(f"Took back {undone.what}.")
-    if campaign.history().now.held:
+    state = campaign.history().now
+    say(f"Your reason is shown to {readers_text(undone.readers, state.name_of)}.")
+    if state.held:
         say(f"Turn {undone.turn} is held open for your answers.")
     elif undone.command in ("resolve", "autoplay"):
         say(f"Turn {undone.turn} is open again, and locked. Resolving it gives the same dice; `unlock` reopens orders.")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
+from turnledger.domain.beacons import beacon_for
 from turnledger.domain.dice import face_total, read_notation
 from turnledger.domain.engine.computed import ComputedFields
 from turnledger.domain.engine.creation import create_entities, rule_violations
@@ -16,6 +17,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.game.batches import EventBatch, UnsavedEvents
+from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.phases import expire, run_phase
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.common import order_forms
@@ -99,7 +101,8 @@ class Game:
         """Opens the next turn. A secret that was drawn for it before an undo is in `reserved`, and is used again."""
         number, reserved = self.state.turn + 1, reserved or []
         dice = next((dice for dice in reserved if dice.turn == number), None) or draw(number)
-        self.open(ev.TurnOpened(f"{number}/gm/open", dice, [later for later in reserved if later.turn > number]))
+        later = [each for each in reserved if each.turn > number]
+        self.open(ev.TurnOpened(f"{number}/gm/open", dice, later, rules_fingerprint(self.rules)))
 
     def phases_through(self, through: str = "") -> list[Phase]:
         """The phases still to run, up to and including one."""
@@ -130,7 +133,7 @@ class Game:
         state, phases, reserved = self.state, self.phases_through(through), self.state.reserved
         if hold and state.held:
             raise Refusal(f"Turn {state.turn} is held already.", hints.CLOSE_TURN)
-        self._check_beacon(phases, beacon)
+        beacon = beacon_for(state, phases, beacon)
         if self.runs_orders(through):
             autofile(self.turn, everyone=False)
         self.resolve(ev.ResolveAsked(state.next_id(f"{state.turn}/gm/resolve"), slug(through), beacon), throws, hold)
@@ -138,16 +141,6 @@ class Game:
             throws.settle()
         if not state.open:
             self.open_next(draw, reserved)
-
-    def _check_beacon(self, phases: list[Phase], beacon: str) -> None:
-        state = self.state
-        fixed = [state.dice.beacons[phase.name] for phase in phases if phase.name in state.dice.beacons]
-        if beacon and any(earlier != beacon for earlier in fixed):
-            was = f'the beacon "{fixed[0]}"' if fixed[0] else "no beacon"
-            raise Refusal(f"Turn {state.turn} was first rolled with {was}, and its dice stand.", hints.OMIT_BEACON)
-        known = beacon or any(state.done.values()) or len(fixed) == len(phases)
-        if state.lock and state.lock.beacon_from and not known:
-            raise Refusal(f"The lock promised a beacon from: {state.lock.beacon_from}", hints.GIVE_BEACON)
 
     def resolve(self, asked: ev.ResolveAsked, throws: TableRolls | None = None, hold: Hold = False) -> None:
         """Runs phases, and closes the turn after the last unless it is held. `hold` is written into `asked`."""

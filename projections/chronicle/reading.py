@@ -19,7 +19,7 @@ from turnledger.projections.atlas import Atlas
 from turnledger.projections.chronicle.scenes import Deed, Scene, SceneWriter
 from turnledger.projections.history import History
 from turnledger.projections.report.model import Standings
-from turnledger.projections.report.notices import campaign_notices
+from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
 from turnledger.projections.sentences import label
 from turnledger.projections.series import Number, Points, Tracker
@@ -96,7 +96,7 @@ class Reading:
             viewer=self.viewer,
             viewer_name=self.viewer if self.viewer in RESERVED else history.now.name_of(self.viewer),
             cast=listed([*names[:_NAMED], *more]),
-            notices=campaign_notices(history, self.viewer),
+            notices=[*campaign_notices(history, self.viewer), *promotion_notices(history, self.turns)],
             scenes=[scene for scene in scenes if scene.turn > history.setup_turn],
             setup=scenes[0] if self.turns.start == history.setup_turn else None,
             quiet=self.narrator.tell("quiet_turn", "", {}),

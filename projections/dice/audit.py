@@ -17,6 +17,7 @@ from turnledger.domain.state import CAMPAIGN
 from turnledger.domain.table_dice import read_pattern
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.dice import keys
+from turnledger.projections.dice.beacons import beacon_sources, doubt_about, exact_text
 from turnledger.projections.dice.chance import chance_of_total
 from turnledger.projections.dice.proof import seen_with_dice
 from turnledger.projections.dice.wording import percent
@@ -74,6 +75,7 @@ class Audit(Struct, kw_only=True):
     caused: list[Effect]
     check: KeyCheck
     seeded: bool
+    beacon_doubt: str = ""
 
 
 def audit(history: History, typed: str, viewer: str) -> Audit:
@@ -107,6 +109,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         caused=[Effect(o.kind, o.rule, narrator.sentence(o), _changes(o, history)) for o in outcomes],
         check=_key_check(history, roll, dice),
         seeded=bool(state.campaign["seed"]),
+        beacon_doubt=roll.beacon and doubt_about(roll.beacon, beacon_sources(events)[roll.beacon]),
     )
 
 
@@ -222,8 +225,10 @@ def _check_blocks(found: Audit) -> list[Block]:
         "matches": f"The key gives these faces. Compare its commitment with the one published for turn {found.turn}.",
         "differs": f"THE FACES DO NOT FOLLOW FROM THE KEY, which gives {figure_text(check.gives)}.",
     }[check.result]
-    values = {f"Commitment ({found.audience})": check.commitment, "Key": check.key, "Beacon": found.beacon}
+    values = {f"Commitment ({found.audience})": check.commitment, "Key": check.key, "Beacon": exact_text(found.beacon)}
     lines: list[Inline] = [(f"{name}: ", Mono(value)) for name, value in values.items() if value and check.commitment]
+    if found.beacon_doubt and check.commitment:
+        lines.append(f"The beacon is in doubt. {found.beacon_doubt}")
     if found.seeded and check.commitment:
         lines.append("This campaign has a seed, so anyone who knows it knows every die.")
     return [Paragraph(verdict), Bullets(lines)]

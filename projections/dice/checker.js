@@ -1,4 +1,4 @@
-// Checks a proof of dice. checking.py does the same on the command line; keep the two in step.
+// Checks a proof of dice. pasted.py, checking.py and beacons.py do the same on the command line; keep them in step.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -35,9 +35,10 @@ function readProof(text) {
   const within = (n, top) => Number.isInteger(n) && n >= 1 && n <= top;
   const isText = (value) => typeof value === "string";
   const isMap = (value) => value?.constructor !== Array && value === Object(value);
-  const { earlier = [], withheld = [] } = proof;
+  const { earlier = [], withheld = [], sources = {} } = proof;
   const listsAreLists = Array.isArray(earlier) && Array.isArray(withheld) && withheld.every(isText);
   need(within(proof.turn, 1e15 - 1) && listsAreLists, "This is not a proof of a turn.");
+  need(isMap(sources) && Object.values(sources).every(isText), "A proof's sources are texts, by beacon.");
   const sets = [proof, ...earlier];
   let dice = 0, hashed = 0;
   for (const set of sets) {
@@ -55,17 +56,48 @@ function readProof(text) {
     }
   }
   need(dice <= most.total && hashed <= most.hashed, "This proof is too large to check.");
-  return { turn: proof.turn, sets, withheld };
+  return { turn: proof.turn, sets, withheld, sources: new Map(Object.entries(sources)) };
 }
 
 function readCommitments(text, turn) {
-  // A report lists the ledger's head and another turn's commitments beside them, and people copy the lot.
-  const other = new RegExp(String.raw`(?:head of the ledger|\bturn (?!${turn}\b)\d+)\W+[0-9a-f]{64}`, "g");
-  const own = text.toLowerCase().replace(other, "");
-  const runs = (piece) => piece.match(/\b[0-9a-f]{64}\b/g);
-  const found = runs(own) ?? runs(own.replace(/\s/g, "")) ?? [];
-  need(found.length || !text.trim(), `Copy the commitments for turn ${turn} whole: each is 64 hexadecimal digits.`);
-  return new Set(found);
+  // People copy whole reports, so heads, beacons and other turns' commitments are passed over.
+  const labels = String.raw`\bhead(?: of the ledger| of the former history is)?|\bbeacon|\bturn (?!${turn}\b)\d+`;
+  const found = new Set();
+  const take = (commitment) => found.add(commitment.replace(/\s/g, "")) && "|";
+  const rest = text
+    .toLowerCase()
+    .replace(new RegExp(String.raw`(?:${labels})\W{1,9}[0-9a-f]{12,}`, "g"), "")
+    .replace(/\b[0-9a-f]{64}\b/g, take)
+    .replace(/\b(?:[0-9a-f]\s*){63}[0-9a-f]\b/g, take);
+  const damaged = rest.match(/\w{0,64}[0-9a-f]{12}\w{0,64}/)?.[0];
+  const advice = `Copy the commitments for turn ${turn} whole: each is 64 hexadecimal digits.`;
+  need(!damaged, `"${damaged}" is not a commitment. ${advice}`);
+  need(found.size || !text.trim(), advice);
+  return found;
+}
+
+const codeOf = (char) => `<U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
+const exactText = (beacon) => beacon.replace(/[^ -~]|(?<= ) /gu, codeOf);
+
+// A proof from version 0.1 has no sources at all, and only its reader can check its beacon.
+function doubtAbout(beacon, sources) {
+  if (!beacon || !sources.size) return "";
+  if (!sources.get(beacon)) return "No lock named a source for it, so the GM could have chosen these dice.";
+  if (exactText(beacon) === beacon) return "";
+  return "It has characters that can hide other spellings, so the GM could have chosen these dice.";
+}
+
+function beaconAdvice(beacon, sources) {
+  const source = sources.get(beacon), round = source?.match(/^drand:([1-9]\d{0,9})$/)?.[1];
+  if (doubtAbout(beacon, sources)) return [doubtAbout(beacon, sources)];
+  if (!source) return ["This proof does not name its source. Unless the lock named one, the GM could have chosen these dice."];
+  if (!round) return [`See that it is the value of \u201c${source}\u201d, and that the lock named that source.`];
+  const url = byId("findings").dataset.drand + round;
+  return [
+    `This page does not check drand's signature. See that the lock named drand round ${round} before it was due. Then open `,
+    Object.assign(make("a", make("code", url)), { href: url, rel: "noreferrer", target: "_blank" }),
+    ", and see that its \u201csignature\u201d is this beacon.",
+  ];
 }
 
 async function faultOf(roll, turn, key) {
@@ -101,7 +133,8 @@ async function check(proof, published, isStale) {
       seen.add(roll.id);
       if (fault) found.problems.push(`${roll.id} ${fault}.`);
       if (roll.source === "keyed") found.beacons.add(roll.beacon);
-      found.rolls.push({ roll, state: fault ? "failed" : roll.source === "table" ? "table" : key.compared ? "proven" : "waiting" });
+      const keyed = () => (doubtAbout(roll.beacon, proof.sources) ? "doubted" : key.compared ? "proven" : "waiting");
+      found.rolls.push({ roll, state: fault ? "failed" : roll.source === "table" ? "table" : keyed() });
     }
   }
   const held = new Set(found.keys.map((key) => key.commitment));
@@ -130,7 +163,7 @@ function list(title, all) {
 }
 
 function rollTable(all) {
-  const words = { failed: "Wrong", table: "Table dice: unproven", proven: "Proven", waiting: "Fits its key" };
+  const words = { failed: "Wrong", table: "Table dice: unproven", proven: "Proven", waiting: "Fits its key", doubted: "Beacon in doubt" };
   const [rolls, rest] = shortened(all);
   const row = ({ roll, state }) => {
     const cells = [make("code", roll.id), roll.audience, `${roll.faces.length > 1 ? roll.faces.length : ""}d${roll.sides}`, roll.faces.join(" "), words[state]];
@@ -145,6 +178,8 @@ function verdictOn(proof, found) {
   const [proven, waiting, beyond] = [count("proven"), count("waiting"), count("table") + proof.withheld.length];
   const rest = beyond ? ` No key here proves ${counted(beyond, "other roll")}.` : "";
   if (found.problems.length) return ["failed", `The proof of turn ${proof.turn} fails.`, "What is wrong is listed below."];
+  const doubt = [...found.beacons].map((beacon) => doubtAbout(beacon, proof.sources)).find(Boolean);
+  if (doubt) return ["unproven", `Turn ${proof.turn} is not proven: its beacon is in doubt.`, doubt];
   if (waiting) {
     const how = "Paste the commitments that were published earlier, to show that the keys are the promised ones.";
     return ["unproven", `Turn ${proof.turn}: ${counted(waiting, "roll")} not proven yet.`, `The faces fit the keys. ${how}${rest}`];
@@ -155,7 +190,7 @@ function verdictOn(proof, found) {
 
 function findings(proof, found) {
   const key = (each) => [`${each.audience}, ${each.compared ? "as published" : "still to be compared"}: `, make("code", each.commitment)];
-  const beacons = [...found.beacons].map((beacon) => (beacon ? make("code", beacon) : "None"));
+  const beacons = [...found.beacons].map((beacon) => (beacon ? [make("code", exactText(beacon)), make("p", beaconAdvice(beacon, proof.sources))] : "None"));
   return [
     ...list("What is wrong", found.problems),
     ...list("Commitments", found.keys.map(key)),

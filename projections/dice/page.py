@@ -5,7 +5,8 @@ from importlib.resources import files
 from string import Template
 
 from turnledger.domain import limits
-from turnledger.projections.dice.checking import IN_PAGE
+from turnledger.projections.dice import drand
+from turnledger.projections.dice.pasted import IN_PAGE
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.formats.html import policy_hash, stylesheet
 
@@ -42,6 +43,7 @@ def checker_page(proof: Proof | None = None) -> str:
         policy=content_policy(),
         style=_style(),
         limits=" ".join(f'data-{name}="{most}"' for name, most in bounds.items()),
+        drand=drand.round_url(""),
         given=f"{IN_PAGE}{text}</script>",
         script=_part("checker.js"),
     )

@@ -9,6 +9,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.projections.dice import keys
+from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.history import History
 
 
@@ -33,6 +34,7 @@ class Proof(Struct, omit_defaults=True):
     """A turn has one secret, unless a branch parted from canon in the middle of it.
 
     Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out.
+    `sources` has, for each beacon, the source that a lock named, or "" if none did.
     """
 
     turn: int
@@ -41,6 +43,7 @@ class Proof(Struct, omit_defaults=True):
     rolls: list[Thrown]
     earlier: list[KeySet] = []
     withheld: list[str] = []
+    sources: dict[str, str] = {}
 
     def key_sets(self) -> list[KeySet]:
         return [KeySet(self.keys, self.commitments, self.rolls), *self.earlier]
@@ -88,7 +91,8 @@ def proof(history: History, given: int | None, viewer: str) -> Proof:
             "Their keys come out once canon has resolved that turn.",
         )
     by_secret: dict[str, tuple[ev.Dice, list[Thrown]]] = {last.secret: (last, [])}
-    for roll, dice in seen_with_dice(history, turn, viewer):
+    seen = list(seen_with_dice(history, turn, viewer))
+    for roll, dice in seen:
         if isinstance(roll, ev.Roll):
             thrown = Thrown(roll.id, roll.audience, roll.beacon, roll.sides, roll.faces, roll.source)
             by_secret.setdefault(dice.secret, (dice, []))[1].append(thrown)
@@ -99,4 +103,5 @@ def proof(history: History, given: int | None, viewer: str) -> Proof:
             sets.append(KeySet(keys.keys_of(dice, audiences), keys.commitments_of(dice, audiences), rolls))
         else:
             withheld += [roll.id for roll in rolls]
-    return Proof(turn, sets[0].keys, sets[0].commitments, sets[0].rolls, sets[1:], withheld)
+    sources = beacon_sources(event for event, _ in seen)
+    return Proof(turn, sets[0].keys, sets[0].commitments, sets[0].rolls, sets[1:], withheld, sources)

@@ -7,6 +7,8 @@ from turnledger.domain import events as ev
 from turnledger.domain.dice import key_for, throw
 from turnledger.domain.state import State, apply
 from turnledger.ledger_store import CATALOGUE, Damaged, Entry, Ledger, Line, StoreError, Verified
+from turnledger.projections.dice import drand
+from turnledger.projections.dice.beacons import doubt_about, exact_text
 from turnledger.projections.dice.checking import faces_text
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Verification
@@ -45,7 +47,8 @@ def check_history(
         for fault in dice.faults(entry, events):
             first.setdefault("dice", fault)
         try:
-            apply(state, events)
+            for fault in _apply_and_check_beacons(state, events, found):
+                first.setdefault("beacon", fault)
         except (KeyError, TypeError, AttributeError):
             first["fold"] = f"Entry {entry.position}, in turn {entry.turn}, changes something that does not exist."
             rerun = None
@@ -64,6 +67,24 @@ def check_history(
         first["rules"] = first.get("rules") or rerun.finish()
         found.rules_agree = not first["rules"]
     found.problems += filter(None, first.values())
+
+
+def _apply_and_check_beacons(state: State, events: list[ev.Event], found: Verification) -> Iterator[str]:
+    """Folds an entry's events, and checks each beacon against its source as the turn first uses it."""
+    start = 0
+    for place, event in enumerate(events):
+        if type(event) is ev.PhaseResolved and event.beacon:
+            apply(state, events[start:place])
+            is_new, start = event.beacon not in state.done.values(), place + 1
+            apply(state, [event])
+            source = state.dice.sources[event.beacon]
+            if is_new and (doubt := doubt_about(event.beacon, source)):
+                found.doubts.append(f"Turn {state.turn} has the beacon “{exact_text(event.beacon)}”. {doubt}")
+            if is_new and (number := drand.round_of(source)):
+                found.drand_rounds += 1
+                if not drand.is_signature_of(number, event.beacon):
+                    yield f"The beacon of turn {state.turn} is not the signature of drand round {number}."
+    apply(state, events[start:])
 
 
 class _Dice:

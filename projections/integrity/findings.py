@@ -31,6 +31,7 @@ class Verification(Struct):
     """`stored`, `intact` and `snapshots` are of the whole ledger; the rest is of one branch's history in effect.
 
     `old_seals` were made under an earlier version of the rule set, whose names differ, and so are not compared.
+    `doubts` name the turns whose dice the GM could have chosen through a beacon.
     """
 
     ok: bool
@@ -47,6 +48,8 @@ class Verification(Struct):
     table_rolls: int = 0
     rules_agree: bool | None = None
     published: Published | None = None
+    drand_rounds: int = 0
+    doubts: list[str] = []
 
 
 class Replayed(Struct):
@@ -80,12 +83,14 @@ def verification_document(found: Verification) -> Document:
         + old * bool(found.old_seals),
         f"Dice: the secrets give the faces of {counted(found.keyed_rolls, 'keyed roll')}."
         + f" No secret can prove the {counted(found.table_rolls, 'table roll')}." * bool(found.table_rolls),
+        *([f"Beacons: drand signed {counted(found.drand_rounds, 'round')}."] if found.drand_rounds else ()),
         "Rules: today's rules give every recorded result."
         if found.rules_agree
         else ("Rules: not run again. ", hints.VERIFY_RULES),
         ("Head: ", Mono(found.head or "")),
     ]
-    blocks: list[Block] = [Paragraph((Strong("The ledger is sound."),)), Bullets(lines)]
+    verdict = "The ledger is intact, but some of its dice are in doubt." if found.doubts else "The ledger is sound."
+    blocks: list[Block] = [Paragraph((Strong(verdict),)), Bullets([*found.doubts, *lines])]
     if published := found.published:
         where = f"turn {published.turn} on {published.branch}, recorded {published.recorded_at}"
         aside = "" if published.in_effect else " Its entry is still stored, but no longer in effect."

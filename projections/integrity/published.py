@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from turnledger.domain import events as ev
 from turnledger.ledger_store import MAIN, Entry, Ledger, Line
+from turnledger.projections.branches import last_notice
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Correction, Published
 
@@ -37,7 +37,7 @@ def _on_canon(ledger: Ledger, history: History, entry: Entry) -> list[Correction
             since, after = [], entry.position
         if began and after < start:
             what = f"{began.new} became canon in place of {began.old}"
-            since.append(Correction("promotion", began.recorded_at, what, _notice(history, line.at(start)).reason))
+            since.append(Correction("promotion", began.recorded_at, what, last_notice(history, line.at(start)).reason))
         since += _undos(history, line, max(after, start), end)
     return since
 
@@ -50,12 +50,6 @@ def _undos(history: History, line: Line, after: int, through: int) -> Iterator[C
     for position, _ in line.undos:
         if after < position <= through:
             entry = line.at(position)
-            notice = _notice(history, entry)
+            notice = last_notice(history, entry)
             what = f"the {notice.details.get('command', 'last command')} of turn {entry.turn} was undone"
             yield Correction("undo", entry.recorded_at, what, notice.reason)
-
-
-def _notice(history: History, entry: Entry) -> ev.Notice:
-    """An entry's own notice, which follows those carried over. A correction that left none is still listed."""
-    notices = [event for event in history.inputs_of(entry) if isinstance(event, ev.Notice)]
-    return notices[-1] if notices else ev.Notice("", "", "none given", {})

@@ -15,7 +15,7 @@ from turnledger.projections.dice.keys import audiences, commitments_of
 from turnledger.projections.history import History
 from turnledger.projections.report import tables
 from turnledger.projections.report.model import Account, Report, Standing, Standings, Stretch
-from turnledger.projections.report.notices import campaign_notices
+from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.sorting import Sorted
 from turnledger.projections.report.stretch import stretch
 from turnledger.projections.report.telling import net_changes
@@ -77,7 +77,7 @@ class Press:
             turn=self.turn,
             date=history.rules.date(view.options, self.turn + opening).label,
             stage="opening" if opening else "open" if self.turn == history.open_turn else "resolved",
-            notices=campaign_notices(history, viewer),
+            notices=[*campaign_notices(history, viewer), *self._promotions],
             told=told,
             since=since,
             abridged=abridged,
@@ -95,6 +95,10 @@ class Press:
             upcoming=self._upcoming() if latest else "",
             template=self._template(viewer) if latest else "",
         )
+
+    @cached_property
+    def _promotions(self) -> list[str]:
+        return promotion_notices(self.history, range(self.turn, (self.since or self.told).turn + 1))
 
     @cached_property
     def _comings_and_goings(self) -> list[ev.Change]:

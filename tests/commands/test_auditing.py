@@ -27,12 +27,15 @@ def test_the_published_formula_gives_every_keyed_roll_from_the_proofs_alone(tmp_
     with played(tmp_path, rules, turns=0) as campaign:
         first = campaign.history().open_turn
         campaign.roll("4d6kh3", "a bandit's strength", public=True)
+        campaign.lock("the lottery")
         campaign.resolve(beacon="Ångström 17")
         campaign.autoplay(39)
         reproduced = {}
         for turn in range(first, first + 40):
             proof = json.loads(campaign.proof(turn, "gm").text())
-            assert list(proof) == ["turn", "keys", "commitments", "rolls"]
+            assert list(proof) == ["turn", "keys", "commitments", "rolls"] + ["sources"] * any(
+                r["beacon"] for r in proof["rolls"]
+            )
             for roll in proof["rolls"]:
                 key = proof["keys"][roll["audience"]]
                 assert hashlib.sha256(bytes.fromhex(key)).hexdigest() == proof["commitments"][roll["audience"]]

@@ -4,6 +4,7 @@ from tests.vale import QUIET
 from turnledger.commands import Refusal
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
+from turnledger.projections.formats import write
 
 
 def notices(campaign, viewer="public"):
@@ -19,9 +20,27 @@ def test_undo_walks_back_through_the_gms_commands_and_says_which(stored_vale):
     assert undone == ["the note “A comet”", "the resolve of turn 1", "the ruling “add Aurel treasury 5”"]
     assert (stored_vale.show(), stored_vale.status().locked) == (before, True)
     assert notices(stored_vale) == [("undo", "slip 1")]
-    assert notices(stored_vale, "aurel") == [("undo", "slip 1"), ("undo", "slip 2")]
+    assert notices(stored_vale, "aurel") == [("undo", "slip 1"), ("undo", "")]
     with pytest.raises(Refusal, match="nothing to undo"):
         stored_vale.undo("again")
+
+
+@pytest.mark.parametrize("locked", [False, True])
+@pytest.mark.parametrize(("address", "readers"), [({}, {"gm"}), ({"to": "Aurel"}, {"gm", "aurel"})])
+def test_the_reason_for_an_undo_is_as_private_as_the_words_that_it_takes_back(stored_vale, locked, address, readers):
+    if locked:
+        stored_vale.lock()
+    stored_vale.rule("set Brand motto Onward", "a spy's work", **address)
+    stored_vale.undo("the spy was caught")
+    stored_vale.note("A spy", **address)
+    stored_vale.undo("the spy was caught")
+    for viewer in ("gm", "aurel", "brand", "public"):
+        report = write(stored_vale.report_document(viewer=viewer))
+        everything = (
+            f"{report} {stored_vale.log(1, viewer=viewer)} {write(stored_vale.chronicle_document(viewer=viewer))}"
+        )
+        assert "undid the command “rule”" in report
+        assert ("was caught" in everything) == (viewer in readers)
 
 
 def test_undo_refuses_rather_than_discard_orders(stored_vale):

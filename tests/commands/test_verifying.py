@@ -35,7 +35,7 @@ def test_an_eventful_history_verifies_on_every_branch(tmp_path, rules):
         me, turn = actors_of(campaign)[0], campaign.history().open_turn
         campaign.submit(f"orders for {me}\nevery turn: ask: any news?")
         campaign.rule(f"modify {me}/* 2 for 2 turns", "a blessing")
-        campaign.lock()
+        campaign.lock("the lottery")
         campaign.resolve(through=campaign.rules.phases[0].name, beacon="17")
         campaign.resolve()
         campaign.undo("too soon")

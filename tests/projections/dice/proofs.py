@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import json
 
+from tests.drand import REAL_ROUND, REAL_SIGNATURE
+
 KEYS = {"public": "11" * 32, "ærø": "22" * 32}
 COMMITMENTS = {audience: hashlib.sha256(bytes.fromhex(key)).hexdigest() for audience, key in KEYS.items()}
 
@@ -71,3 +73,22 @@ PASTED = {
     "fenced": lambda text: f"Here it is:\n```json\n{text}\n```\nHappy now?",
     "forum": lambda text: "[code]" + text.replace("\n ", "\n\xa0") + "[/code]",
 }
+_PUBLIC, _OWN = COMMITMENTS.values()
+DAMAGED = {
+    "cut": f"{_PUBLIC}\n{_OWN[:63]}",
+    "too long": f"{_PUBLIC}\n{_OWN}0",
+    "a letter for a digit": f"{_PUBLIC}\n{_OWN[:30]}O{_OWN[31:]}",
+    "abridged": f"{_PUBLIC}\n{_OWN[:16]}…",
+    "an invisible character": f"{_PUBLIC}\n{_OWN[:30]}\u200b{_OWN[30:]}",
+}
+WHOLE = {
+    "one of two wrapped": f"{_PUBLIC}\n{_OWN[:40]}\n  {_OWN[40:]}",
+    "whole report": f"The head of the former history is {'ab' * 32}.\nrolled with the beacon “{REAL_SIGNATURE}”."
+    f"\nHead: {'cd' * 32}\nturn 3: {_PUBLIC}\nturn 3: {_OWN}\nturn 4: {'ef' * 32}",
+}
+DOUBTED = [({"draw 4 – “8 15”": ""}, "No lock named"), ({"draw 4 – “8 15”": "the lottery"}, "hide other spellings")]
+
+
+def with_drand(proof, number=REAL_ROUND):
+    proof["rolls"] = [roll("3/ærø/war", "public", 20, beacon=REAL_SIGNATURE)]
+    proof["sources"] = {REAL_SIGNATURE: f"drand:{number}"}

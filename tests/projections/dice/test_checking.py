@@ -5,7 +5,19 @@ import json
 import pytest
 
 from tests.commands.proving import run
-from tests.projections.dice.proofs import COMMITMENTS, FAILING, MALFORMED, PASTED, doctored, honest, roll
+from tests.projections.dice.proofs import (
+    COMMITMENTS,
+    DAMAGED,
+    DOUBTED,
+    FAILING,
+    MALFORMED,
+    PASTED,
+    WHOLE,
+    doctored,
+    honest,
+    roll,
+    with_drand,
+)
 from turnledger.commands import Refusal
 from turnledger.commands.verify import Unsound, verify_proof
 
@@ -73,3 +85,28 @@ def test_a_commitment_is_taken_as_it_is_copied_but_never_in_part():
     for typed in (whole[:63], whole + "0", ""):
         with pytest.raises(Refusal, match="is not a commitment"):
             verify_proof(HONEST, [typed])
+
+
+@pytest.mark.parametrize("how", DAMAGED)
+def test_a_damaged_commitment_is_refused_even_beside_a_whole_one(how):
+    with pytest.raises(Refusal, match="is not a commitment"):
+        verify_proof(HONEST, [DAMAGED[how]])
+
+
+@pytest.mark.parametrize("how", WHOLE)
+def test_every_commitment_is_found_among_a_reports_other_hashes(how):
+    assert verify_proof(HONEST, [WHOLE[how]]).proven == 3
+
+
+@pytest.mark.parametrize(("sources", "words"), DOUBTED)
+def test_a_beacon_that_the_gm_could_have_chosen_proves_no_roll(sources, words):
+    text = doctored(lambda proof: proof.update(sources=sources))
+    assert verify_proof(text, COMMITMENTS.values()).proven == 0
+    told = run(None, "verify", "--proof", "-", "--commitment", " ".join(COMMITMENTS.values()), input=text).stdout
+    assert "Not proven" in told and words in told and "Proven" not in told
+
+
+def test_a_drand_beacon_must_be_the_signature_of_the_round_named():
+    assert verify_proof(doctored(with_drand), COMMITMENTS.values()).proven == 1
+    with pytest.raises(Unsound, match="not the signature of drand round 657414"):
+        verify_proof(doctored(lambda proof: with_drand(proof, 657414)))

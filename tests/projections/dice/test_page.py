@@ -6,7 +6,17 @@ import shutil
 import pytest
 
 from tests.commands.proving import actors_of, played, run
-from tests.projections.dice.proofs import COMMITMENTS, FAILING, MALFORMED, PASTED, doctored
+from tests.projections.dice.proofs import (
+    COMMITMENTS,
+    DAMAGED,
+    DOUBTED,
+    FAILING,
+    MALFORMED,
+    PASTED,
+    WHOLE,
+    doctored,
+    with_drand,
+)
 from turnledger.projections.dice.page import checker_page, content_policy
 
 CHROMIUM = shutil.which("chromium")
@@ -39,11 +49,12 @@ def verdict(page, **typed):
 
 
 def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page, tmp_path):
-    beacon = '</script><img src="x"> $script <!--'
+    source = '</script><img src="x"> $script <!--'
     with played(tmp_path, turns=1) as campaign:
         actor = actors_of(campaign)[0]
         report = run(campaign, "report", "--as", actor).stdout
-        campaign.resolve(beacon=beacon)
+        campaign.lock(source)
+        campaign.resolve(beacon="4 8 15")
         assert run(campaign, "proof", "--as", actor, "-o", tmp_path / "dice.HTML").exit_code == 0
         proof = campaign.proof(2, actor)
     assert content_policy() in (tmp_path / "dice.HTML").read_text(encoding="utf-8")
@@ -52,7 +63,7 @@ def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page,
     assert verdict(page, published=proof.commitments["public"]) == "unproven"
     assert verdict(page, published=report) == "proven"
     assert f"{len(proof.rolls)} rolls proven" in page.inner_text("#verdict")
-    assert beacon in page.inner_text("#findings")
+    assert source in page.inner_text("#findings")
     assert verdict(page, published=COMMITMENTS["public"]) == "failed"
     assert verdict(page, published="abc") == "unreadable"
     saved = run(None, "verify", "--proof", tmp_path / "dice.HTML", "--json")
@@ -70,6 +81,15 @@ def test_the_page_judges_pasted_proofs_as_the_command_line_does(page, tmp_path):
         assert words in page.inner_text("#findings"), how
     for how, change in MALFORMED.items():
         assert verdict(page, proof=json.dumps(json.loads(doctored(change)))) == "unreadable", how
+    for how, typed in DAMAGED.items():
+        assert verdict(page, proof=doctored(lambda proof: None), published=typed) == "unreadable", how
+    for how, typed in WHOLE.items():
+        assert verdict(page, published=typed) == "proven", how
+    for sources, words in DOUBTED:
+        assert verdict(page, proof=doctored(lambda proof, s=sources: proof.update(sources=s))) == "unproven"
+        assert words in page.inner_text("#verdict")
+    assert verdict(page, proof=doctored(with_drand)) == "proven"
+    assert page.get_attribute("#findings a", "href").endswith("c84e971/public/657413")
     verdict(page, proof=doctored(lambda proof: proof["rolls"][0].update(source="table")))
     assert "2 rolls proven" in page.inner_text("#verdict")
     assert "Table dice: unproven" in page.inner_text("#findings")

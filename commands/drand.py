@@ -1,0 +1,124 @@
+"""drand as a turn's beacon: naming a round at the lock, holding the turn to it, and fetching it for the resolve."""
+
+import os
+import re
+from datetime import datetime, timedelta
+
+import msgspec
+from msgspec.structs import replace
+
+from turnledger.domain import events as ev
+from turnledger.domain import hints
+from turnledger.domain.errors import Refusal
+from turnledger.domain.orders.filing import PLAYER
+from turnledger.domain.state import State
+from turnledger.projections.dice import drand
+from turnledger.projections.history import History
+
+LEAD = timedelta(minutes=5)
+"""How far ahead a lock names its round, which is the time that the lock's hash has to reach the players."""
+_LONGEST_LEAD = timedelta(days=366)
+_TIMEOUT_SECONDS = 5
+_ANSWER_BYTES = 4096
+
+
+class BeaconNotReady(Refusal):
+    """The promised round is not due, or no relay gave it. The same resolve can be tried again later."""
+
+
+class _RelayAnswer(msgspec.Struct):
+    signature: str
+
+
+def source_to_promise(typed: str, state: State, now: datetime) -> str:
+    """The source that a lock records: `drand` becomes `drand:ROUND`, and any other source stays as typed."""
+    asked = re.fullmatch(r"drand(?:\s*:\s*(.*)|\s+(?:round\s+)?([0-9,]+))?", typed, re.IGNORECASE)
+    digits = (asked[1] or asked[2] or "").replace(",", "") if asked else ""
+    named = f"drand:{digits}"
+    if bound := state.dice.bound:
+        if typed and not (asked and (not digits or named == bound)):
+            raise Refusal(f"Turn {state.turn} is bound to {bound}, which is out already.", "Name no other source.")
+        return bound
+    if not asked:
+        return typed
+    number = drand.round_of(named) if digits else drand.first_round_after(now + LEAD)
+    if number is None:
+        raise Refusal(f'"{typed[:60]}" is not a round of drand.', 'Write "drand", or name one as in "drand:657413".')
+    if not now < drand.due_at(number) < now + _LONGEST_LEAD:
+        raise Refusal(
+            f"drand round {number} is due at {drand.due_text(number)}.",
+            "A lock names a round that is still to come, and at most a year ahead.",
+            'Plain "drand" chooses one.',
+        )
+    return f"drand:{number}"
+
+
+def bind_due_round(dice: ev.Dice, state: State, now: datetime) -> ev.Dice:
+    """The open turn's `dice`, bound to the promised round if that is out. Use it wherever a lock may be taken back."""
+    return replace(dice, bound=state.promised_source) if is_due(state.promised_source, now) else dice
+
+
+def is_due(source: str, now: datetime) -> bool:
+    """Whether a source is a round of drand that is out."""
+    number = drand.round_of(source)
+    return number is not None and drand.due_at(number) <= now
+
+
+def checked_signature(number: int, given: str, now: datetime) -> str:
+    """A round's signature, as given or else from a relay, and verified either way."""
+    if given:
+        signature = given.replace(" ", "").lower().removeprefix("0x")
+        if not drand.is_signature_of(number, signature):
+            where = f"It is the `signature` at {drand.round_url(number)}"
+            raise Refusal(f"That is not the signature of drand round {number}, which the lock promised.", where)
+        return signature
+    if now < drand.due_at(number):
+        raise BeaconNotReady(f"The turn waits for drand round {number}, which is due at {drand.due_text(number)}.")
+    return _fetch(number)
+
+
+def _fetch(number: int) -> str:
+    from http.client import HTTPException
+    from urllib.request import Request, urlopen  # It loads `ssl`, which other resolves do without.
+
+    failures = []
+    for relay in os.environ.get("TURNLEDGER_DRAND_RELAYS", "").replace(",", " ").split() or drand.RELAYS:
+        try:
+            request = Request(drand.round_url(number, relay), headers={"User-Agent": "Turnledger"})
+            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+                signature = msgspec.json.decode(response.read(_ANSWER_BYTES), type=_RelayAnswer).signature
+        except (OSError, HTTPException, ValueError, msgspec.DecodeError) as error:
+            failures.append(f"{relay}: {error}")
+            continue
+        if drand.is_signature_of(number, signature):
+            return signature
+        failures.append(f"{relay}: the signature is false")
+    problem = f"No relay gave drand round {number}, so the turn waits. ({'; '.join(failures)})"
+    raise BeaconNotReady(problem, "Try again later.", hints.GIVE_SIGNATURE.format(url=drand.round_url(number)))
+
+
+def beacon_notices(history: History, state: State) -> list[ev.Notice]:
+    """What the report must say of the drand round that the open turn is about to be rolled with, if it has one."""
+    if not any(map(drand.round_of, [state.promised_source, *state.dice.sources.values()])):
+        return []
+    changed = _orders_changed_after_round(history)
+    details = {"orders_changed": changed}
+    return [ev.Notice(state.next_id(f"{state.turn}/gm/beacon"), "beacon", "", details)] if changed else []
+
+
+def _orders_changed_after_round(history: History) -> list[str]:
+    """The actors whose orders for the open turn came in while its drand round was known, and are not yet flagged."""
+    dice, known, actors = history.now.dice, False, set[str]()
+    for entry in history.entries(history.open_turn):
+        for event in history.inputs_of(entry):
+            if isinstance(event, ev.DiceSet):
+                known = any(map(drand.round_of, [event.dice.bound, *event.dice.sources.values()]))
+            elif isinstance(event, ev.ResolveAsked):
+                known = bool(drand.round_of(dice.sources.get(event.beacon, "")))
+                actors.clear()
+            elif isinstance(event, ev.Locked) and event.beacon_from not in ("", dice.bound, *dice.sources.values()):
+                known = False  # This lock promises a new beacon, which nobody knew when the orders came.
+                actors.clear()
+            elif isinstance(event, ev.BlockFiled) and event.source == PLAYER and known:
+                actors.add(event.actor)
+    return sorted(actors)

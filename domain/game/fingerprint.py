@@ -1,0 +1,26 @@
+"""A fingerprint of the code that adjudicates a turn: the kernel and one rule set."""
+
+import sys
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from turnledger.domain.schema.ruleset import RuleSet
+
+_DOMAIN = Path(__file__).parents[1]
+
+
+def rules_fingerprint(rules: RuleSet) -> str:
+    """Changes whenever the installed rules may give other results. A rule file's text is on the record already."""
+    return _fingerprint(rules.package)
+
+
+@cache
+def _fingerprint(package: str) -> str:
+    files = [*_DOMAIN.glob("*.py")]
+    folders = [folder for folder in _DOMAIN.iterdir() if folder.name != "rules"]
+    if source := getattr(sys.modules.get(package), "__file__", None):
+        files.append(Path(source))
+        folders += [Path(source).parent] if source.endswith("__init__.py") else []
+    files += (file for folder in folders for file in folder.rglob("*.py"))
+    return sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
