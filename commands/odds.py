@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from turnledger.commands.session import Progress, Session
-from turnledger.commands.simulation import futures, job_for
+from turnledger.commands.simulation import job_for, simulate
 from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
@@ -44,5 +44,5 @@ def odds(
             if progress:
                 progress(done, runs)
 
-    with closing(futures(campaign.rules, job, runs, workers)) as played:
+    with closing(simulate(campaign.rules, job, runs, workers)) as played:
         return summarise_odds(view, watching, turns, reported(played))

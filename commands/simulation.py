@@ -3,11 +3,9 @@
 import os
 import pickle
 import secrets
-import sys
 import time
 from collections.abc import Generator
-from contextlib import ExitStack, suppress
-from subprocess import DEVNULL, PIPE, Popen
+from contextlib import ExitStack
 
 from msgspec import Struct
 
@@ -19,15 +17,15 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
 from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import autofile
+from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import State
 from turnledger.projections.dice.odds import Future, Watched, leaders, values_of
+from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sentences import Narrator
 
 WORTH_SPREADING = 1.5
-"""Seconds of work, below which starting other processes costs more than it saves."""
-# `multiprocessing` would run the caller's script again in each worker, unless that guards against it.
-_WORKER = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as m; m.work()"
+"""The seconds of work below which starting other processes costs more than it saves."""
 
 
 class Job(Struct):
@@ -72,7 +70,7 @@ def play(rules: RuleSet, job: Job) -> Future:
     return Future(values_of(view, job.watching), leaders(view), happened)
 
 
-def futures(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[Future, None, None]:
+def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[Future, None, None]:
     """With no number of `workers`, the first run's time decides whether other cores are worth starting."""
     started = time.perf_counter()
     yield play(rules, job)
@@ -81,43 +79,26 @@ def futures(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> 
         workers = _cores() if (time.perf_counter() - started) * runs > WORTH_SPREADING else 1
     workers = min(workers, runs)
     with ExitStack() as stack:
-        children = [_start(stack) for _ in range(workers)] if workers > 1 else []
-        for place, child in enumerate(children):
-            assert child.stdin
-            with suppress(OSError), child.stdin as pipe:
-                pickle.dump(sys.path, pipe)
-                pickle.dump((rules.name, job, len(range(place, runs, workers))), pipe)
+        children = [stack.enter_context(ChildProcess()) for _ in range(workers)] if workers > 1 else []
+        for child in children:
+            child.submit(_play_in_child, rules.name, job)
         for run in range(runs):
-            # What a failed worker leaves is played here, where a rule's own error can be told.
-            yield (_received(children[run % workers]) if children else None) or play(rules, job)
+            if not children:
+                yield play(rules, job)
+                continue
+            child = children[run % workers]
+            try:
+                future: Future = child.result()
+            except ChildDied:
+                future = play(rules, job)
+            if run + workers < runs:
+                child.submit(_play_in_child, rules.name, job)
+            yield future
+
+
+def _play_in_child(rules: str, job: Job) -> Future:
+    return play(rule_set(rules), job)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _start(stack: ExitStack) -> Popen[bytes]:
-    child = stack.enter_context(Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
-    stack.callback(child.kill)
-    return child
-
-
-def _received(child: Popen[bytes]) -> Future | None:
-    assert child.stdout
-    try:
-        future: Future = pickle.load(child.stdout)
-    except (EOFError, pickle.UnpicklingError):
-        child.kill()
-        return None
-    return future
-
-
-def work() -> None:
-    """A worker's whole life. It ends early if whoever started it has gone, since its pipe then breaks."""
-    from turnledger.domain.registry import rule_set
-
-    results, sys.stdout = sys.stdout.buffer, sys.stderr
-    name, job, runs = pickle.load(sys.stdin.buffer)
-    for _ in range(runs):
-        pickle.dump(play(rule_set(name), job), results)
-        results.flush()

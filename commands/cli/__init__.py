@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from turnledger.commands.collector import collecting_seldom
 from turnledger.domain.errors import Refusal, did_you_mean
 
 SECTIONS = {
@@ -133,6 +132,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     plain = os.environ.get("NO_COLOR") or not _console_takes_colour()
-    with collecting_seldom():
-        # Click would expand wildcards and %NAME% in every argument, queries and rulings included.
-        turnledger(prog_name="turnledger", windows_expand_args=False, color=False if plain else None)
+    # Click would expand wildcards and %NAME% in every argument, queries and rulings included.
+    turnledger(prog_name="turnledger", windows_expand_args=False, color=False if plain else None)

@@ -1,13 +1,14 @@
 """Makes untrusted characters harmless, and measures them."""
 
 import re
-from unicodedata import category, east_asian_width
 
 _BREAKS = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Controls drive terminals and are illegal in XML, and a lone surrogate cannot be encoded.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # These would reorder the figures that follow a name.
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# Latin letters, dashes, quotation marks, arrows and signs of arithmetic.
+_ONE_COLUMN_EACH = re.compile("[\x00-\u02ff\u2010-\u2027\u2190-\u22ff]*")
 
 
 def clean(text: str) -> str:
@@ -24,10 +25,8 @@ def one_line(text: str) -> str:
 
 def width(text: str) -> int:
     """How many columns clean text takes in a terminal."""
-    if text.isascii():
+    if _ONE_COLUMN_EACH.fullmatch(text):
         return len(text)
-    return sum(
-        2 if east_asian_width(character) in "WF" else 1
-        for character in text
-        if category(character) not in ("Mn", "Me", "Cf")
-    )
+    from wcwidth import wcswidth  # Its tables take a tenth of an everyday command's time to load.
+
+    return max(wcswidth(text), 0)

@@ -67,6 +67,6 @@ def ask(
     def run(views: Views) -> Answer:
         paths = sorted({text for path in views.paths for text in (str(path), segments.pattern(path))})
         job = running.Job(query, views.statements(), paths, names, limit)
-        return Answer(*(running.run(job) if seconds is None else running.run_apart(job, seconds)), limit)
+        return Answer(*(running.run(job) if seconds is None else running.run_in_subprocess(job, seconds)), limit)
 
     return with_views(ledger, history, layout, wanted, progress, run)

@@ -1,8 +1,7 @@
-"""Runs one query where it can change nothing and read only the views. As a program, it does so for its parent."""
+"""Runs one query where it can change nothing and read only the views."""
 
-import pickle
+import faulthandler
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -13,6 +12,7 @@ import msgspec
 
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.tables import literal, literals
 
@@ -130,37 +130,21 @@ def _keywords(query: str, names: Sequence[str]) -> list[str]:
     return [word for (word,) in rows if word in names and word in query.lower()]
 
 
-def run_apart(job: Job, seconds: float) -> Result:
+def run_in_subprocess(job: Job, seconds: float) -> Result:
     """Runs a job in a new process, because DuckDB cannot always be interrupted."""
-    import subprocess
-
-    command = [sys.executable, "-P", "-m", __name__, str(2 * seconds)]
     try:
-        done = subprocess.run(command, input=pickle.dumps(tuple(job)), capture_output=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
+        with ChildProcess() as child:
+            return child.call(_run_in_child, job, seconds, seconds=seconds)
+    except TimeoutError:
         raise Refusal(f"The query was stopped after {seconds:g} seconds.", "Narrow it with WHERE.") from None
-    if done.returncode:
-        raise Refusal("The query failed, perhaps for want of memory.", "Narrow it with WHERE.")
-    answer: Result | Exception = pickle.loads(done.stdout)
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+    except ChildDied:
+        raise Refusal("The query failed, perhaps for want of memory.", "Narrow it with WHERE.") from None
 
 
-def _serve_parent() -> None:
-    import faulthandler
-
+def _run_in_child(job: Job, seconds: float) -> Result:
     # If the parent is killed first, nothing else would end the query.
-    faulthandler.dump_traceback_later(float(sys.argv[1]), exit=True)
-    answer: Result | Exception
+    faulthandler.dump_traceback_later(2 * seconds, exit=True)
     try:
-        answer = run(Job(*pickle.load(sys.stdin.buffer)), _CHILD_MEMORY)
-    except Refusal as refusal:
-        answer = refusal
+        return run(job, _CHILD_MEMORY)
     except duckdb.Error as error:
-        answer = OSError(str(error))
-    pickle.dump(answer, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _serve_parent()
+        raise OSError(str(error)) from None

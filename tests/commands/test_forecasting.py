@@ -104,11 +104,11 @@ def test_workers_play_the_runs_and_do_not_rerun_an_unguarded_script(campaign, tm
 
 
 def test_runs_that_a_worker_fails_to_play_are_played_anyway(campaign, monkeypatch):
-    monkeypatch.setattr(simulation, "_WORKER", "raise SystemExit(1)")
+    monkeypatch.setattr("turnledger.projections.processes._PROGRAM", "raise SystemExit(1)")
     assert campaign.odds(turns=1, runs=5, workers=2).runs == 5
 
 
 def test_a_small_job_starts_no_process(campaign, monkeypatch):
-    monkeypatch.setattr(simulation, "Popen", None)
+    monkeypatch.setattr(simulation, "ChildProcess", None)
     monkeypatch.setattr(simulation.time, "perf_counter", lambda: 0)
     assert campaign.odds(turns=1, runs=5).runs == 5

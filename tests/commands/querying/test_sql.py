@@ -1,8 +1,5 @@
 import json
-import pickle
 import re
-import subprocess
-import sys
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,6 +9,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
+from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sql import running, views
 from turnledger.projections.sql.tables import Layout, table_of
 
@@ -132,9 +130,8 @@ def test_limits_cap_the_rows_and_stop_a_query_that_never_ends(make):
 
 def test_a_query_whose_parent_is_gone_ends_by_itself():
     job = running.Job("select sum(hash(range)) from range(1000000000000000)", [], [], [], None)
-    command = [sys.executable, "-P", "-m", running.__name__, "0.3"]
-    done = subprocess.run(command, input=pickle.dumps(tuple(job)), capture_output=True, timeout=120)
-    assert (done.returncode, done.stdout, b"Timeout" in done.stderr) == (1, b"", True)
+    with ChildProcess() as child, pytest.raises(ChildDied):
+        child.call(running._run_in_child, job, 0.15, seconds=120)
 
 
 def test_the_command_prints_json_and_csv_and_reads_standard_input(make, cli):

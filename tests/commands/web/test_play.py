@@ -1,7 +1,6 @@
 """Playing through the pages and the API."""
 
 import io
-import multiprocessing
 import re
 import zipfile
 from html import unescape
@@ -11,12 +10,13 @@ import pytest
 from tests.commands.web.serving import Person, Site, field, words
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import digest_of
-from turnledger.commands.web import settings
+from turnledger.commands.web import jobs, settings
 from turnledger.commands.web.cache import StateCache
 from turnledger.commands.web.editor import Editor, line_of
 from turnledger.domain.orders.common import order_forms
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.registry import rule_set
+from turnledger.projections.processes import ChildProcess
 
 
 def treasury(site):
@@ -138,13 +138,15 @@ def test_a_bot_plays_a_turn_through_the_api(site, gm, aurel):
     assert described["paths"]["/api/orders"]["post"]["security"] == [{"HTTPBearer": []}]
 
 
-def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale):
+def test_slow_work_is_stopped_and_the_site_goes_on(stored_vale, monkeypatch):
+    children = []
+    monkeypatch.setattr(jobs, "ChildProcess", lambda grace: children.append(ChildProcess(grace)) or children[-1])
     with Site(stored_vale.ledger.path, stored_vale, seconds=0.3) as site:
         gm, query = site.person("gm"), "SELECT sum(hash(range)) FROM range(1_000_000_000_000)"
         stopped = gm.post("/sql", form="sql", query=query)
         assert ("stopped after 0.3 seconds" in words(stopped), field(stopped, "query")) == (True, query)
         assert "stopped after 0.3 seconds" in words(gm.post("/odds", turns=100, runs=10_000))
-        assert not multiprocessing.active_children()
+        assert not any(child.alive for child in children)
         assert gm.get("/").status_code == 200
 
 

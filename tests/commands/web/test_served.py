@@ -160,7 +160,7 @@ def test_a_server_that_is_stopped_during_a_query_leaves_no_process_and_a_whole_f
         pool.submit(
             urlopen, Request(f"{address}/sql", b"query=SELECT sum(hash(range)) FROM range(1e13::int8)", headers)
         )
-        assert until(lambda: "sql.running" in running())
+        assert until(lambda: running().count("projections.processes") == 2)  # The job, and its query.
         os.killpg(server.pid, signal.SIGINT) if ctrl_c else server.terminate()
         server.wait()
         assert until(lambda: not running())

@@ -15,6 +15,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.projections import document as doc
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.formats.cells import write_csv
+from turnledger.projections.formats.characters import width
 from turnledger.projections.formats.html import Fragment
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"></svg>'
@@ -36,6 +37,10 @@ CHRONICLE = doc.Document(
 
 def text_of(*blocks, format="text"):
     return write(doc.Document("", blocks), format)
+
+
+def test_an_emoji_takes_two_columns_however_many_characters_make_it():
+    assert [width(text) for text in ("⚔️", "👨‍👩‍👧", "e\u0301", "2 × 3 → 6")] == [2, 2, 1, 9]
 
 
 def test_a_text_table_lines_up_by_display_width_with_numbers_to_the_right():
