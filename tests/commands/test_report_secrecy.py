@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from tests.commands.publishing.helpers import RULE_SETS, actors_of
+from tests.commands.stories import RULE_SETS, actors_of
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.registry import rule_set
@@ -28,9 +28,9 @@ def everything(campaign, viewer):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_what_is_private_reaches_its_audience_and_nobody_else(make, rules):
+def test_what_is_private_reaches_its_audience_and_nobody_else(new_sample, rules):
     own = {"motto": {"type": "text", "audience": "owner"}, "hoard": {"type": "integer", "audience": "owner"}}
-    campaign = make(rules, fields={kind_name(rule_set(rules).actor): own})
+    campaign = new_sample(rules, fields={kind_name(rule_set(rules).actor): own})
     actor, rival, _ = actors_of(campaign)
     for resolve in (True, False):
         campaign.submit("action: ordermark\nevery turn: ask: standingmark", actor)
