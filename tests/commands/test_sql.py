@@ -13,7 +13,7 @@ from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sql import running, views
 from turnledger.projections.sql.tables import Layout, table_of
 
-PAGE = (Path(__file__).parents[3] / "docs" / "sql.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "sql.md").read_text(encoding="utf-8")
 RULES = ["dominions", "houses", "provinces", "kingdom", "regents"]
 
 
