@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from turnledger.commands import chronicle as chronicle
     from turnledger.commands import diff as diff
     from turnledger.commands import export as export
+    from turnledger.commands import export_tables as export_tables
     from turnledger.commands import fairness as fairness
     from turnledger.commands import fork as fork
     from turnledger.commands import import_ as import_
+    from turnledger.commands import invite as invite
     from turnledger.commands import lock as lock
     from turnledger.commands import log as log
     from turnledger.commands import map as map

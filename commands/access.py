@@ -18,7 +18,7 @@ from turnledger.projections.history import History
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 _LINKS, _ADDRESS = "links", "address"
-Mark = tuple[int, str]
+EntryRef = tuple[int, str]
 """An entry's position and hash."""
 
 
@@ -32,7 +32,7 @@ class Link(Struct, frozen=True, tag="link"):
     digest: str
     viewer: str
     made: str = ""
-    born: Mark | None = None
+    born: EntryRef | None = None
     passing: bool = False
 
     @property
@@ -61,13 +61,13 @@ def link_url(address: str, token: str) -> str:
 
 
 class Access:
-    """Give it a campaign that follows canon."""
+    """Makes, finds and revokes a campaign's sign-in links. The campaign must be one that follows canon."""
 
     def __init__(self, campaign: Session) -> None:
         self.campaign = campaign
         self.ledger = campaign.ledger
         self._founders: dict[str, frozenset[str]] = {}
-        self._births: dict[tuple[str, str], tuple[Mark, Mark]] = {}
+        self._births: dict[tuple[str, str], tuple[EntryRef, EntryRef]] = {}
 
     def invite(self, *names: str) -> list[str]:
         """A new token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
@@ -81,7 +81,7 @@ class Access:
         return tokens
 
     def adopt(self, digest: str) -> None:
-        """Takes up the GM's link that `serve` printed, and ends the one that it printed before."""
+        """Records the GM's link that `serve` printed, and revokes the one that it printed before."""
         known, live = self._records()
         if digest not in known:
             self._append(Link(digest, GM, _now(), passing=True))
@@ -99,7 +99,7 @@ class Access:
         return self._revoke([link for link in self.links() if link.id == link_id])
 
     def links(self) -> list[Link]:
-        """Those that have not been revoked, oldest first."""
+        """The links that have not been revoked, oldest first."""
         return list(self._records()[1].values())
 
     def find(self, token: str) -> Link | None:
@@ -156,12 +156,12 @@ class Access:
             self._founders[history.branch] = frozenset(history.state(history.setup_turn).record)
         return self._founders[history.branch]
 
-    def _birth(self, history: History, actor: str) -> Mark | None:
+    def _birth(self, history: History, actor: str) -> EntryRef | None:
         if not is_actor(history, actor):
             raise Refusal(f"{history.now.name_of(actor)} has left the game.")
         return None if actor in self._founded(history) else self._first_birth(history, actor)
 
-    def _first_birth(self, history: History, actor: str) -> Mark:
+    def _first_birth(self, history: History, actor: str) -> EntryRef:
         """The entry that created a living actor or, if that is a what-if's replay, the entry that it replays."""
         known = self._births.get((history.branch, actor))
         if known is None or not _stands(history, known[0]):
@@ -179,7 +179,7 @@ class Access:
         return known[1]
 
 
-def _stands(history: History, mark: Mark) -> bool:
+def _stands(history: History, mark: EntryRef) -> bool:
     return history.line.in_effect(mark[0]) and history.line.at(mark[0]).hash == mark[1]
 
 

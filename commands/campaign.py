@@ -118,4 +118,6 @@ class Campaign(Session):
     # Keeping
     backup = UseCase(lambda: commands.backup.backup)
     export = UseCase(lambda: commands.export.export)
+    invite = UseCase(lambda: commands.invite.invite)
+    revoke = UseCase(lambda: commands.invite.revoke)
     drop_caches = UseCase(lambda: commands.sql.drop_caches)

@@ -4,6 +4,7 @@ import click
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, viewer_option
+from turnledger.projections.dice.audit import audit_document
 
 
 @command_with("audit 3/aurel/discontent", "audit aurel/discontent --as Aurel")
@@ -13,8 +14,6 @@ from turnledger.commands.cli.shared import command_with, json_option, on_campaig
 @on_campaign
 def command(campaign: Campaign, roll: tuple[str, ...], viewer: str, as_json: bool) -> None:
     """Show one roll in full: arithmetic, chance, effects and key."""
-    from turnledger.projections.dice.audit import audit_document
-
     found = campaign.audit(" ".join(roll), viewer)
     output(as_json, found, audit_document)
     if found.check.result == "differs":

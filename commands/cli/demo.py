@@ -15,7 +15,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
 from turnledger.commands.cli.shared import command_with, complete_rules, progress_bar, say
 from turnledger.commands.samples import sample_setup
-from turnledger.commands.tour import Stop, tour
+from turnledger.commands.tour import TourStep, tour
 from turnledger.domain import limits
 from turnledger.domain.words import counted
 
@@ -46,12 +46,13 @@ def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str |
         names = _numbered(f"{path.stem}-chronicle", ".html")
         stops = list(tour(campaign, str(next(each for each in map(path.with_name, names) if not each.exists()))))
     for stop in stops:
-        _visit(ledger, stop)
-    say(f"\nTry any of these in full with `turnledger -L {_typed([where])} COMMAND`; `serve` opens it in a browser.")
+        _show_step(ledger, stop)
+    command = f"turnledger -L {_shell_quoted([where])} COMMAND"
+    say(f"\nTry any of these in full with `{command}`; `serve` opens it in a browser.")
 
 
-def _typed(arguments: list[str]) -> str:
-    """Single quotes mean nothing to the command prompt of Windows."""
+def _shell_quoted(arguments: list[str]) -> str:
+    """Arguments as typed in this system's shell. The Windows command prompt knows no single quotes."""
     return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
@@ -67,7 +68,7 @@ def _new_folder() -> Path:
     return folder
 
 
-def _visit(ledger: str, stop: Stop) -> None:
+def _show_step(ledger: str, stop: TourStep) -> None:
     """Runs the real command, and shows the start of what it prints, without blank lines and rules."""
     with redirect_stdout(io.StringIO()) as printed:
         failed = turnledger.main(["-L", ledger, *stop.arguments], standalone_mode=False)
@@ -75,5 +76,5 @@ def _visit(ledger: str, stop: Stop) -> None:
         click.get_current_context().exit(failed)
     lines = [line for line in printed.getvalue().splitlines() if line.strip("-= ")]
     click.secho(f"\n{stop.question}", bold=True)
-    click.secho(f"$ turnledger {_typed(stop.arguments)}", fg="cyan")
+    click.secho(f"$ turnledger {_shell_quoted(stop.arguments)}", fg="cyan")
     say("\n".join(f"  {line}" for line in [*lines[: stop.lines], *["…"] * (len(lines) > stop.lines)]))

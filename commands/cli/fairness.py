@@ -2,6 +2,7 @@
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
+from turnledger.projections.dice.fairness import fairness_document
 
 
 @command_with("fairness", "fairness --as Aurel")
@@ -10,8 +11,6 @@ from turnledger.commands.cli.shared import command_with, json_option, on_campaig
 @on_campaign
 def command(campaign: Campaign, viewer: str, as_json: bool) -> None:
     """Say whether each actor's dice look fair."""
-    from turnledger.projections.dice.fairness import fairness_document
-
     with progress_bar("Counting") as progress:
         found = campaign.fairness(viewer, progress)
     output(as_json, found, fairness_document)

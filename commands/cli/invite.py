@@ -3,7 +3,6 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.access import Access, link_url
 from turnledger.commands.cli.shared import command_with, json_option, location, print_json, say
 from turnledger.commands.web.settings import checked_url
 from turnledger.domain.words import counted
@@ -23,23 +22,17 @@ def command(who: str | None, everyone: bool, revoke: bool, url: str | None, as_j
     if everyone == (who is not None) or (everyone and revoke):
         raise click.UsageError("Name one actor, gm or public; or give --all alone.")
     with Campaign.open(location()) as campaign:
-        access = Access(campaign)
         if who is not None and revoke:
-            count = access.revoke(who)
+            count = campaign.revoke(who)
             if as_json:
                 print_json({"revoked": count})
             else:
                 say(f"Revoked {counted(count, 'link')}.")
             return
-        address, history = checked_url(url) if url else access.address, campaign.history()
-        viewers = access.uninvited() if who is None else [history.viewer(who)]
-        made = [
-            {"viewer": viewer, "name": history.now.name_of(viewer), "url": link_url(address, token), "token": token}
-            for viewer, token in zip(viewers, access.invite(*viewers), strict=True)
-        ]
+        made = campaign.invite(who, url and checked_url(url))
     if as_json:
         print_json(made if everyone else made[0])
     elif everyone:
-        say("\n".join(f"{each['name']}: {each['url']}" for each in made) or "Every player has a link already.")
+        say("\n".join(f"{each.name}: {each.url}" for each in made) or "Every player has a link already.")
     else:
-        say(made[0]["url"])
+        say(made[0].url)

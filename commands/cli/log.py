@@ -4,6 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option, viewer_option
+from turnledger.projections.log import log_document
 
 
 @command_with("log", "log --turn 3 --actor Aurel", "log --type ruling --all", "log --as Brand --limit 20")
@@ -31,8 +32,6 @@ def command(
 
     By default, those of the last turn resolved and of the open one.
     """
-    from turnledger.projections.log import log_document
-
     if everything and since is not None:
         raise click.UsageError("Give --all or --since, not both.")
     output(as_json, campaign.log(turn, actor, type, viewer, limit, 0 if everything else since), log_document)

@@ -6,6 +6,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
 from turnledger.commands.odds import RUNS, TURNS
 from turnledger.domain import limits
+from turnledger.projections.dice.odds import odds_document
 
 
 @command_with("odds", "odds --turns 8 --runs 500 aurel.treasury")
@@ -22,8 +23,6 @@ def command(campaign: Campaign, fields: tuple[str, ...], turns: int, runs: int, 
 
     KIND.FIELD follows every entity of a kind, and FIELD alone every actor. With none, it follows the standings.
     """
-    from turnledger.projections.dice.odds import odds_document
-
     with progress_bar("Playing") as progress:
         found = campaign.odds(fields, turns, runs, viewer, progress)
     output(as_json, found, odds_document)

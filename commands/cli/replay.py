@@ -3,6 +3,7 @@
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, turn_option
 from turnledger.commands.cli.verify import failure_as_json
+from turnledger.projections.integrity.findings import replayed_document
 
 
 @command_with("replay", "replay --turn 3")
@@ -11,8 +12,6 @@ from turnledger.commands.cli.verify import failure_as_json
 @on_campaign
 def command(campaign: Campaign, turn: int | None, as_json: bool) -> None:
     """Rebuild the state from the events alone, and print its digest."""
-    from turnledger.projections.integrity.findings import replayed_document
-
     with failure_as_json(as_json), progress_bar("Replaying") as progress:
         found = campaign.replay(turn, progress)
     output(as_json, found, replayed_document)

@@ -19,6 +19,8 @@ from turnledger.commands.cli.shared import (
 )
 from turnledger.commands.cli.writing import deliver, path_option
 from turnledger.domain.audience import GM
+from turnledger.projections.sql.answers import answer_document, write_csv
+from turnledger.projections.sql.views import schema_document
 
 
 @command_with(
@@ -38,9 +40,6 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, p
 
     The query is DuckDB's SQL, and sees all that the GM does. With `-` it is read from standard input.
     """
-    from turnledger.projections.sql.answers import answer_document, write_csv
-    from turnledger.projections.sql.views import schema_document
-
     if schema == (query is not None):
         raise click.UsageError("Give either a query or --schema.")
     if as_csv and (as_json or schema):

@@ -4,6 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option, viewer_option
+from turnledger.projections.why import why_document
 
 
 @command_with("why Aurel treasury", "why Aurel treasury --as Aurel --since 3", "why Aurel.treasury --turn 2 --all")
@@ -30,8 +31,6 @@ def command(
     Each change comes with its rule, arithmetic, order, rolls and rulings. FIELD.KEY is one key of a map.
     With --as, the answer can be passed on to that player.
     """
-    from turnledger.projections.why import why_document
-
     if everything and since is not None:
         raise click.UsageError("Give --all or --since, not both.")
     output(as_json, campaign.why(entity, field, turn, viewer, 0 if everything else since), why_document)

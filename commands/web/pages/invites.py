@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from turnledger.commands.access import Access, link_url
+from turnledger.commands.access import Access
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.projections.document import Document
@@ -31,14 +31,11 @@ def invites(ctx: Context) -> Response:
 
 @router.post("/invites")
 def invite(ctx: FormContext, _: WriteSlot) -> Response:
-    access = _access(ctx)
     made: list[tuple[str, str]] = []
 
     def act() -> Document:
-        with ctx.writing():
-            viewers = [access.campaign.history().viewer(ctx.text("who"))] if ctx.text("who") else access.uninvited()
-            tokens = access.invite(*viewers)
-        made.extend((viewer, link_url(ctx.address, token)) for viewer, token in zip(viewers, tokens, strict=True))
+        with ctx.writing() as campaign:
+            made.extend((each.viewer, each.url) for each in campaign.invite(ctx.text("who") or None, ctx.address))
         return message("Copy each link now: it is not shown again." if made else "Every player has a link already.")
 
     return handle_form(ctx, lambda ctx: _page(ctx, made), act)
