@@ -1,12 +1,12 @@
 """Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 
 from msgspec import Struct
 
+from turnledger.commands.intake.batch import OrderBatch, file_screened, last_orders
+from turnledger.commands.intake.screening import Screening
 from turnledger.commands.session import Progress
-from turnledger.commands.submit import Post
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
@@ -15,8 +15,6 @@ from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import found
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
-from turnledger.domain.ids import slug
-from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import Lapses, headlines
 from turnledger.projections.history import History
@@ -29,7 +27,7 @@ class Alteration(Struct):
 
     turn: int
     reason: str
-    orders: Post | None = None
+    orders: OrderBatch | None = None
     throws: TableRolls | None = None
     rulings: Sequence[str] = ()
     drop: Sequence[str] = ()
@@ -38,7 +36,7 @@ class Alteration(Struct):
     def described(self) -> list[str]:
         return [
             *(["another setup"] if self.setup else ()),
-            *(f"orders for {block.actor}" for block, _ in (self.orders.blocks if self.orders else ())),
+            *(f"orders for {block.actor}" for block in (self.orders.blocks if self.orders else ())),
             *(["table dice"] if self.throws else ()),
             *self.rulings,
             *(f"without {event}" for event in self.drop),
@@ -67,7 +65,7 @@ def replayed(
     while kept and kept[0][0].id.startswith(_correction(turn)):
         replay_input(game, kept.pop(0))
     _rule(game, change, {event.id for event, _ in moves}, history)
-    _play_altered(game, kept, change)
+    _play_altered(game, kept, change, history)
     lapses.add(turn, recorded, game.unsaved())
     for later, recorded in turns:
         yield from game.take_closed_batches()
@@ -113,27 +111,29 @@ def _without(moves: list[RecordedInput], change: Alteration) -> list[RecordedInp
     return [(event, [o for o in orders if o.id not in drop]) for event, orders in moves if event.id not in drop]
 
 
-def _play_altered(game: Game, moves: list[RecordedInput], change: Alteration) -> None:
-    """A new block takes the place of its actor's last; failing that, it goes in just before orders are run."""
-    waiting: dict[str | None, Post] = {}
-    if post := change.orders:
-        if post.problems:
-            raise Refusal(post.problems)
-        for block, sender in post.blocks:
-            actor = game.turn.lookup(slug(block.actor), Ref.ACTOR)
-            if actor not in waiting:
-                waiting[actor] = copy(post)
-                waiting[actor].blocks = []
-            waiting[actor].blocks.append((block, sender))
-    last = {event.actor: event for event, _ in moves if isinstance(event, ev.BlockFiled)}
+def _play_altered(game: Game, moves: list[RecordedInput], change: Alteration, history: History) -> None:
+    """New blocks follow their actor's last, or replace it. If there is none, they go in just before orders are run."""
+    waiting: dict[tuple[str, bool], Screening] = {}
+    if change.orders:
+        screening = change.orders.screen(game, last_orders(history, change.turn))
+        if problems := [*screening.problems, *screening.unread]:
+            raise Refusal(problems)
+        if not screening.candidates:
+            raise Refusal(screening.passed_over)
+        for each in screening.candidates:
+            waiting.setdefault((each.actor, each.block.secret), Screening()).candidates.append(each)
+    last = {(event.actor, event.secret): event for event, _ in moves if isinstance(event, ev.BlockFiled)}
 
     def file_the_rest() -> None:
-        for actor in [actor for actor in waiting if actor not in last]:
-            waiting.pop(actor).file(game)
+        for key in [key for key in waiting if key not in last]:
+            file_screened(game, waiting.pop(key), remember=False)
 
     for event, orders in moves:
-        if isinstance(event, ev.BlockFiled) and event.actor in waiting and last[event.actor] is event:
-            waiting.pop(event.actor).file(game)
+        if isinstance(event, ev.BlockFiled) and (key := (event.actor, event.secret)) in waiting and last[key] is event:
+            # The ledger must still remember the replaced block's message, or it could be filed again.
+            if waiting[key].candidates[0].block.more or event.message:
+                replay_input(game, (event, orders))
+            file_screened(game, waiting.pop(key), remember=False)
             continue
         if isinstance(event, ev.ResolveAsked) and game.runs_orders(event.through):
             file_the_rest()

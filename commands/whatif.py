@@ -7,10 +7,10 @@ from turnledger.commands.alteration import Alteration, replayed
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.fork import new_branch_name, start_branch
 from turnledger.commands.intake import Message
+from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.new import read_setup
 from turnledger.commands.rule import ruling_lines
 from turnledger.commands.session import Location, Progress, Session
-from turnledger.commands.submit import Post
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
 from turnledger.domain.founding.rawsetup import RawSetup
@@ -43,7 +43,7 @@ def whatif(
         change = Alteration(
             turn=history.turn(turn, open_too=True),
             reason=f"A correction, tried as the what-if {name}",
-            orders=Post(orders) if orders else None,
+            orders=OrderBatch(orders) if orders else None,
             throws=TableRolls(dice, dice_source, overrule=True) if dice else None,
             rulings=[*settings, *(ruling_lines(rulings) if rulings else ())],
             drop=[checked_text(event, "The id to drop") for event in drop],

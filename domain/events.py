@@ -92,6 +92,11 @@ class BlockFiled(Input, tag="block"):
     source: str
     more: bool = False
     typed: str = ""
+    secret: bool = False
+    message: str = ""
+    """A digest of the id and text of the message that it came in, if that had an id."""
+    sent: str = ""
+    """When that message was sent, if its source said so."""
 
 
 class OrderGiven(Input, tag="order"):
@@ -102,6 +107,8 @@ class OrderGiven(Input, tag="order"):
     phase: str
     audience: str
     standing: bool = False
+    secret: bool = False
+    """Whether it is in the actor's second set, which only a block of `Secret orders` replaces."""
 
 
 class Locked(Input, tag="locked"):

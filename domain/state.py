@@ -5,29 +5,40 @@ from hashlib import sha256
 from typing import Any, TypeAlias
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.codec import canonical
 from turnledger.domain.events import KIND, BlockFiled, Changed, OrderGiven, Outcome, Roll, RollMade
+from turnledger.domain.message_memory import MessageMemory, memory_key
 
 CAMPAIGN = "@campaign"
 """The record's own row: name, rules, options, tables, the GM's fields, questions, modifiers, retired ids."""
 
 Record: TypeAlias = dict[str, dict[str, Any]]
-_snapshot = msgspec.json.Decoder(tuple[int, list[OrderGiven], Record])
+
+
+class _Snapshot(msgspec.Struct, array_like=True):
+    turn: int
+    standing: list[OrderGiven]
+    record: Record
+    messages: dict[str, MessageMemory] = {}
+
+
+_snapshot = msgspec.json.Decoder(_Snapshot)
 
 
 class State:
     """Entities as plain JSON values, which need no rule set to fold, and the open turn's bookkeeping.
 
-    Only `turn`, `standing` and `record` outlive a turn, so they are all that a snapshot holds.
+    Only `turn`, `standing`, `record` and `messages` outlive a turn, so they are all that a snapshot holds.
     """
 
     def __init__(self) -> None:
         self.turn = 0
         self.record: Record = {}
         self.standing: list[OrderGiven] = []
+        self.messages: dict[str, MessageMemory] = {}
         self._clear_turn()
 
     def _clear_turn(self) -> None:
@@ -76,7 +87,9 @@ class State:
         """`rows` keeps each entity's JSON from one call to the next. The caller drops those that change."""
         if rows is not None:
             rows.update({key: msgspec.Raw(canonical(row)) for key, row in self.record.items() if key not in rows})
-        return canonical((self.turn, self.standing, self.record if rows is None else rows))
+        parts = (self.turn, list(map(_sealed_order, self.standing)), self.record if rows is None else rows)
+        # Left out while empty, so that the seals of ledgers from before it was kept still hold.
+        return canonical((*parts, self.messages) if self.messages else parts)
 
     def digest(self) -> str:
         return sha256(self.snapshot()).hexdigest()
@@ -84,10 +97,19 @@ class State:
     @classmethod
     def restore(cls, snapshot: bytes) -> "State":
         state = cls()
-        state.turn, state.standing, state.record = _snapshot.decode(snapshot)
+        state.turn, state.standing, state.record, state.messages = astuple(_snapshot.decode(snapshot))
         return state
 
 
+def _sealed_order(order: OrderGiven) -> list[Any]:
+    """An order as a snapshot holds it. Fields added since format 1 are left out while unset, so old seals hold."""
+    row = [ev.type_of(order), *astuple(order)]
+    while len(row) > _FORMAT_1_ORDER_LENGTH and not row[-1]:
+        row.pop()
+    return row
+
+
+_FORMAT_1_ORDER_LENGTH = 9
 _NO_DICE = ev.Dice(0, "")
 
 
@@ -121,7 +143,13 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
             state.filed[event.actor] = event.source
             earlier = state.orders.setdefault(event.actor, [])
             if earlier and not event.more:
-                earlier[:] = [replace(old, standing=False) for old in earlier if old.phase in state.done]
+                earlier[:] = [
+                    old if old.secret != event.secret else replace(old, standing=False)
+                    for old in earlier
+                    if old.secret != event.secret or old.phase in state.done
+                ]
+            if event.message or event.sent:
+                state.messages.setdefault(memory_key(event.actor, event.secret), MessageMemory()).add(event)
         elif type(event) is ev.PhaseResolved:
             state.done[event.phase] = event.beacon
             if event.beacon:
@@ -146,6 +174,8 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
             for order in state.orders[actor]
             if order.standing and actor in state.record
         ]
+        for memory in state.messages.values():
+            memory.settled = memory.latest
         state._clear_turn()
     elif isinstance(event, ev.Lapsed):
         state.lapsed[event.input] = event.reason

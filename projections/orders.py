@@ -29,7 +29,9 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
         elif isinstance(event, ev.BlockFiled):
             source = event.source
             if not event.more:
-                _settle(pending.pop(event.actor, []), "replaced")
+                own = pending.get(event.actor, [])
+                _settle((fate for fate in own if fate.order.secret == event.secret), "replaced")
+                pending[event.actor] = [fate for fate in own if fate.status == "pending"]
         elif isinstance(event, ev.OrderGiven):
             fates[event.id] = Fate(event, source)
             pending.setdefault(event.actor, []).append(fates[event.id])

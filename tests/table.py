@@ -4,7 +4,7 @@ import tomllib
 from decimal import Decimal
 from types import SimpleNamespace
 
-from turnledger.commands.submit import Post
+from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import codec
 from turnledger.domain import events as ev
@@ -46,7 +46,7 @@ class Table:
     def submit(self, text, actor=None):
         """Returns the warnings. With `actor`, the text needs no header."""
         game = self._game()
-        receipts = Post(text, actor and slug(actor)).file(game).receipts
+        receipts = OrderBatch(text, actor and slug(actor)).file(game).receipts
         self._keep(game)
         return [warning.message for receipt in receipts for warning in receipt.warnings]
 

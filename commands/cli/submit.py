@@ -5,7 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, turn_option, warn
 from turnledger.commands.intake import read_messages
-from turnledger.commands.submit import Submitted
+from turnledger.commands.intake.batch import Submitted
 from turnledger.domain.words import counted
 from turnledger.projections.recap import receipts_document
 from turnledger.projections.sentences import few
@@ -17,7 +17,7 @@ actor_option = click.option(
 
 
 def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
-    output(as_json, done, lambda _: receipts_document(done.receipts))
+    output(as_json, done, lambda _: receipts_document(done.receipts, done.passed_over))
     if not as_json:
         outside = f"Ignored {counted(done.ignored, 'line')} outside any block.\n"
         say(f"\n{outside * bool(done.ignored)}{closing}")
@@ -37,10 +37,10 @@ def command(
 ) -> None:
     """Record orders, and print a receipt for each actor.
 
-    A FILE is a pasted post or chat message, a saved mail, an mbox, a folder of these, or - for standard input.
+    A FILE is a pasted or saved thread, a Discord export, a saved mail, an mbox, a folder of these, or - for
+    standard input. A message that was recorded before is listed and not filed again.
     """
     done = campaign.submit(read_messages(files), actor, skip_bad, turn)
     late = [] if as_json else campaign.late()
-    print_receipts(
-        done, as_json, f"Recorded. Still waiting for {few(late)}." if late else "Recorded. All orders are in."
-    )
+    waiting = f"Still waiting for {few(late)}." if late else "All orders are in."
+    print_receipts(done, as_json, f"{'Recorded.' if done.receipts else 'Nothing new to record.'} {waiting}")

@@ -1,10 +1,9 @@
-"""Bytes from a file or standard input, within the size limit, and the text that they hold."""
+"""Reads a file or standard input, within the size limit, as bytes or as text."""
 
 import errno
 import os
 import re
 import sys
-from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,28 +18,27 @@ _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"{\\rtf": "a rich text file",
 }
-# Java's private spellings of UTF-8. No editor saves them, and the decoder takes quadratic time over them.
-_SLOW_BYTES = re.compile(rb"\xc0\x80|\xed[\xa0-\xaf].\xed[\xb0-\xbf]")
-_MOST_SLOW = 100
-_DAMAGED = "This text is damaged or cut short. Save it again as UTF-8."
 
 
 def refuse(message: str, where: str) -> NoReturn:
+    """Raises a refusal with one problem."""
     raise Refusal(Problem(message, where)) from None
 
 
 def name_of(path: AnyPath) -> str:
-    """What messages call a file. A name that is not valid Unicode could be neither printed nor stored."""
+    """A file's name for error messages, with any bytes that are not valid Unicode replaced."""
     return "stdin" if path == "-" else os.fspath(path).encode(errors="replace").decode()
 
 
 def check_size(name: str, data: bytes) -> bytes:
+    """Returns the data, or refuses a file that is past the size limit."""
     if len(data) > limits.FILE_BYTES:
         refuse(f"This file is larger than the limit of {limits.FILE_BYTES // 10**6} MB.", name)
     return data
 
 
 def read_bytes(path: AnyPath) -> bytes:
+    """The bytes of a file, or of standard input for `-`."""
     name = name_of(path)
     if path == "-":
         return check_size(name, sys.stdin.buffer.read(limits.FILE_BYTES + 1))
@@ -58,15 +56,10 @@ def read_bytes(path: AnyPath) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """The text of UTF-8, UTF-16 with its mark, or Windows-1252."""
+    """The text of UTF-8, UTF-16 with its mark, or Windows-1252. Raises `UnicodeError` if it is cut short."""
     from ftfy import guess_bytes
 
-    if next(islice(_SLOW_BYTES.finditer(data), _MOST_SLOW, None), None):
-        refuse(_DAMAGED, "")
-    try:
-        return guess_bytes(data)[0].removeprefix("\ufeff")
-    except UnicodeError:
-        refuse(_DAMAGED, "")
+    return guess_bytes(data)[0].removeprefix("\ufeff")
 
 
 def text_from(name: str, data: bytes) -> str:
@@ -76,14 +69,14 @@ def text_from(name: str, data: bytes) -> str:
             refuse(f"This is {kind}. Save it as plain text, or a mail as .eml.", name)
     try:
         text = decode(check_size(name, data))
-    except Refusal as refusal:
-        refuse(refusal.problems[0].message, name)
+    except UnicodeError:
+        refuse("This text is damaged or cut short. Save it again as UTF-8.", name)
     if re.search("[\0\ud800-\udfff]", text):
         refuse("This is not a text file that can be read. Save it as plain text in UTF-8.", name)
     return text
 
 
-def unfenced(text: str) -> str:
+def strip_fence(text: str) -> str:
     """A file's text without the code fence that comes along from a chat. Lines keep their numbers."""
     fence = re.match(r"```\w*", text)
     return text[fence.end() :].rstrip().removesuffix("```") if fence else text

@@ -1,110 +1,106 @@
-"""The text of an HTML mail or page, with quotation as `>` lines and strike-outs as `[s]` tags."""
+"""Reads a saved web page: one message for each post of a forum thread or chat export, or else its whole text."""
 
 import re
-from collections import Counter
-from html.parser import HTMLParser
 
-from turnledger.commands.intake.files import refuse
+from msgspec import Struct
 
-_BLOCKS = re.compile(
-    r"p|div|br|hr|li|[uod]l|d[td]|tr|table|h[1-6]|pre|blockquote|section|article|aside|header|footer|details|summary"
-)
-_VOID = ("br", "hr", "img", "meta", "link", "input", "col", "wbr", "base", "area", "source")
-_SELF_ENDING = ("p", "li", "td", "th", "tr")
-_QUOTE_CLASSES = {"gmail_quote", "yahoo_quoted", "protonmail_quote", "bbcodeblock--quote", "quote"}
-_OUTLOOK_REPLY = ("divrplyfwdmsg", "appendonsend", "olk_src_body_section")
-_NO_TAGS = str.maketrans("[]<>~", "()()-")
+from turnledger.commands.intake.html_text import Attributes, HtmlText
+from turnledger.commands.intake.model import Message
+
+# Each program names the author before the post's text, except that phpBB may also do so after it.
+_AUTHOR_CLASSES = {
+    "bigusername",  # vBulletin 3
+    "username_container",  # vBulletin 4
+    "author",  # vBulletin 5, phpBB 3
+    "postauthor",  # phpBB's subsilver
+    "poster",  # SMF
+    "chatlog__author",  # DiscordChatExporter
+}
+_BODY_CLASSES = {
+    "message-body",  # XenForo 2
+    "messagetext",  # XenForo 1
+    "js-post__content-text",  # vBulletin 5
+    "chatlog__content",  # DiscordChatExporter
+}
+_BODY_ID = re.compile(r"(?:post_message_|msg_)(\d+)")  # vBulletin 3 and 4, SMF
+_POST_ID = re.compile(r"(?:js-post-|post-|post_?|p|chatlog__message-container-)(\d+)")
+_NAME_TAGS = ("a", "strong", "b", "span")
 
 
-def page_text(name: str, html: str) -> str:
-    page = _Page()
-    try:
-        # A last tag flushes the text. Closing the parser would too, but takes quadratic time on broken tags.
-        page.feed(html + "<br>")
-    except (AssertionError, ValueError):
-        page.rawdata = html
-    if page.rawdata:
-        refuse("This HTML is damaged or cut short. Paste its text into a file instead.", name)
-    return "\n".join(page.lines)
+class _Post(Struct):
+    id: str
+    names: list[str]
+    first: int
+    last: int | None = None
+    unread_files: list[str] = []
 
 
-class _Page(HTMLParser):
+class _Thread(HtmlText):
+    """Notes which of the page's lines belong to which post."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[str] = []
-        self.words: list[str] = []
-        self.quoted = False
-        self.open: list[tuple[str, set[str]]] = []
-        # How many open elements have each tag or effect. Effects start with a dot.
-        self.inside: Counter[str] = Counter()
-        self.struck_classes: set[str] = set()
+        self.posts: list[_Post] = []
+        self.post_id = ""
+        self.names: list[str] = []
+        self.wants_name = False
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {key: (value or "").lower() for key, value in attrs}
-        if tag in _SELF_ENDING and self.open and self.open[-1][0] == tag:
-            self.handle_endtag(tag)
-        effects = self.effects(tag, given)
-        if _BLOCKS.fullmatch(tag) or ".quote" in effects:
-            self.end_line(even_if_empty=tag == "br")
-        elif tag in ("td", "th"):
-            self.words.append(" ")
-        if given.get("id", "").removeprefix("x_") in _OUTLOOK_REPLY:
+    def effects(self, tag: str, given: Attributes) -> set[str]:
+        effects, classes = super().effects(tag, given), set(given.get("class", "").lower().split())
+        if self.inside[".post"] or "signature" in classes:
+            return effects
+        element_id = given.get("id", "")
+        if found := _POST_ID.fullmatch(element_id) or _BODY_ID.fullmatch(element_id):
+            self.post_id = found[1]
+        if given.get("data-author"):
+            self.names = [given["data-author"]]
+        elif classes & _AUTHOR_CLASSES:
+            self.names = [given["title"]] if "chatlog__author" in classes and given.get("title") else []
+            self.wants_name = True
+            effects.add(".author")
+        elif "chatlog__attachment-generic-name" in classes:
+            effects.add(".file")
+        is_in_postbody = "content" in classes and bool(self.inside[".postbody"])
+        if classes & _BODY_CLASSES or _BODY_ID.fullmatch(element_id) or is_in_postbody:
             self.end_line()
-            self.lines.append("-----Original Message-----")
-        if "gmail_signature" in given.get("class", "").split():
-            self.lines.append("--")
-        if tag not in _VOID:
-            self.open.append((tag, effects))
-            self.inside.update([tag, *effects])
+            self.posts.append(_Post(self.post_id, self.names, len(self.lines)))
+            effects.add(".post")
+        return effects | ({".postbody"} if "postbody" in classes else set())
 
-    def effects(self, tag: str, given: dict[str, str]) -> set[str]:
-        style, classes = given.get("style", "").replace(" ", ""), set(given.get("class", "").split())
-        # Gmail's indent button makes a blockquote with no border.
-        indent = "border:none" in style and "40px" in style and given.get("type") != "cite"
-        struck = "line-through" in style or "display:none" in style or classes & self.struck_classes
-        holds = {
-            ".quote": (tag == "blockquote" and not indent) or classes & _QUOTE_CLASSES,
-            ".reply": tag == "div" and "gmail_quote" in classes,
-            ".struck": tag in ("s", "strike", "del") or struck,
-            ".pre": tag in ("pre", "textarea") or "white-space:pre" in style,
-            ".unseen": tag in ("script", "style", "title", "template", "xml"),
-        }
-        return {effect for effect, held in holds.items() if held}
-
-    def handle_endtag(self, tag: str) -> None:
-        if _BLOCKS.fullmatch(tag) and tag not in _VOID:
+    def leave(self, effects: set[str]) -> None:
+        super().leave(effects)
+        if ".post" in effects:
             self.end_line()
-        while self.inside[tag]:
-            closed, effects = self.open.pop()
-            self.inside.subtract([closed, *effects])
-            if ".quote" in effects:
-                self.end_line()
-            if closed == tag:
-                break
-        if tag == "blockquote" and self.open and ".reply" in self.open[-1][1]:
-            # Gmail puts answers that are typed between quoted passages inside its wrapper.
-            self.inside.subtract(self.open[-1][1])
-            self.open[-1][1].clear()
+            self.posts[-1].last = len(self.lines)
 
     def handle_data(self, data: str) -> None:
-        if self.inside["style"]:
-            for selectors, _, rule in (rule.lower().rpartition("{") for rule in data.split("}")):
-                if "line-through" in rule:
-                    self.struck_classes.update(re.findall(r"\.([\w-]++)\s*+(?:,|$)", selectors))
-        if self.inside[".unseen"]:
-            return
-        for at, line in enumerate(re.split(r"\r\n?|\n", data) if self.inside[".pre"] else [data]):
-            if at:
-                self.end_line(even_if_empty=True)
-            words = re.sub(r"\s+", " ", line)
-            if words.strip():
-                self.quoted = self.inside[".quote"] > 0
-                if self.inside[".struck"]:
-                    words = f"[s]{words.translate(_NO_TAGS)}[/s]"
-            self.words.append(words)
+        words = " ".join(data.split())
+        if words and self.wants_name and self.inside[".author"] and self.is_in_name():
+            self.names, self.wants_name = [*self.names, words], False
+        elif words and self.inside[".file"] and self.posts:
+            self.posts[-1].unread_files.append(words)
+        super().handle_data(data)
 
-    def end_line(self, even_if_empty: bool = False) -> None:
-        line = " ".join("".join(self.words).replace("[/s][s]", "").split())
-        if line or even_if_empty:
-            self.lines.append(f"> {line}" if self.quoted else line)
-        self.words, self.quoted = [], False
+    def is_in_name(self) -> bool:
+        """phpBB's line reads "by NAME » DATE", with the name in bold. Elsewhere the name is the first link."""
+        if self.inside["p"]:
+            return bool(self.inside["strong"] or self.inside["b"])
+        return self.open[-1][0] in _NAME_TAGS or ".author" in self.open[-1][1]
+
+
+def read_page(name: str, html: str) -> list[Message]:
+    """The posts on a page that a known forum program or DiscordChatExporter made, or else the page as one message."""
+    page = _Thread()
+    text = page.read(name, html)
+    messages = [
+        Message(
+            f"{name}#{number}",
+            "\n".join(page.lines[post.first : post.last]),
+            author=post.names[0] if post.names else "",
+            also_known_as=tuple(post.names[1:]),
+            id=post.id and f"post|{post.id}",
+            unread_files=tuple(post.unread_files),
+        )
+        for number, post in enumerate(page.posts, 1)
+    ]
+    return messages or [Message(name, text)]

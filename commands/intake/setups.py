@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, text_from, unfenced
+from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, strip_fence, text_from
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup, Row
@@ -125,5 +125,5 @@ def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fet
 
         grid = xlsx_grid(file, data, workbook[2], kind, known)
     else:
-        grid = csv_grid(file, unfenced(text_from(file, data)), known)
+        grid = csv_grid(file, strip_fence(text_from(file, data)), known)
     return rows_of(grid, known, own)

@@ -7,7 +7,7 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-from turnledger.commands.intake.files import refuse, unfenced
+from turnledger.commands.intake.files import refuse, strip_fence
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal
 
@@ -31,7 +31,7 @@ _ADVICE = {
 
 def read_toml(name: str, text: str) -> tuple[dict[str, Any], dict[KeyPath, int]]:
     """The document, with Decimals for floats and text for dates, and the line at which each path starts."""
-    text = re.sub(r"\r\r?\n|\r", "\n", unfenced(text)).rstrip("\x1a")
+    text = re.sub(r"\r\r?\n|\r", "\n", strip_fence(text)).rstrip("\x1a")
     # Pasting from a web page brings no-break spaces and invisible marks, which TOML allows only in strings.
     text = re.sub(r"""("(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?)|[\xa0\u202f\u200b\ufeff]""", _respace, text)
     lines = _Lines(name).scan(text)

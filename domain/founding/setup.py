@@ -15,7 +15,7 @@ from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.game import Game
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.registry import rule_set, rule_set_names
-from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, Kind, kind_name
+from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, HANDLES, Kind, kind_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Choice, Range, Ref, Shape, shapes_of, stored, typed
 from turnledger.domain.schema.values import quoted, read_value, unknown, vocabulary
@@ -159,7 +159,7 @@ class _SetupReader:
                     if field_name(kind) not in columns:
                         raise unknown("kind", kind, columns)
                     name = field_name(checked_name(label))
-                    if name in ("kind", "rev", "turn", "branch", *columns[field_name(kind)]):
+                    if name != HANDLES and name in ("kind", "rev", "turn", "branch", *columns[field_name(kind)]):
                         raise Illegal(f"A {kind} has a field {quoted(name)} already.")
                     fields.setdefault(field_name(kind), {})[name] = self.custom_field(spec)
                 except Illegal as error:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from turnledger.domain.amounts import amount
 from turnledger.domain.audience import among
 from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.prose import Proclaim, Story
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order, form_name
@@ -75,4 +76,6 @@ def order_forms(rules: RuleSet) -> dict[str, type[Order]]:
     """Every order of a rule set, by its stored name."""
     give: list[type[Order]] = [GiveWhole if counts_whole_money(rules) else Give] if rules.treasury else []
     forms: list[type[Order]] = [*rules.orders, *give, Action, Ask]
+    own = set(map(form_name, rules.orders))
+    forms += [form for form in (Story, Proclaim) if form_name(form) not in own]
     return {form_name(form): form for form in forms}

@@ -38,8 +38,9 @@ def record_block(
     for number, order in enumerate(orders):
         args = order.bare().args()
         audience, stands = order.audience(turn, actor), bool(standing and standing[number])
+        form, phase = form_name(order), order.when
         turn.recorder.emit(
-            ev.OrderGiven(order.id, actor.id, order.typed, form_name(order), args, order.when, audience, stands)
+            ev.OrderGiven(order.id, actor.id, order.typed, form, args, phase, audience, stands, block.secret)
         )
         turn.index.orders[order.id] = order
 
@@ -51,17 +52,17 @@ def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderG
     if actor is None:
         lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
     else:
-        given, lapsed = _reviewed_again(turn, view, actor, block.more, given)
+        given, lapsed = _reviewed_again(turn, view, actor, block, given)
     turn.recorder.emit(block, *given)
     if lapsed:
         turn.recorder.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
 
 
 def _reviewed_again(
-    turn: Turn[Any, Any], view: View[Any, Any], actor: Actor, more: bool, given: Sequence[ev.OrderGiven]
+    turn: Turn[Any, Any], view: View[Any, Any], actor: Actor, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]
 ) -> tuple[list[ev.OrderGiven], dict[str, str]]:
     """The orders as things now stand, and why any of them lapse."""
-    earlier, live, lapsed = staying(view, actor, more), [], {}
+    earlier, live, lapsed = staying(view, actor, block.more, block.secret), [], {}
     for each in given:
         order = turn.index.load_order(each)
         try:

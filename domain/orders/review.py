@@ -90,8 +90,12 @@ def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> It
         yield from rules.vet(view, actor, orders)
 
 
-def staying(view: View[Any, Any], actor: Actor, more: bool) -> list[Order]:
-    """The actor's orders that a new block leaves in force: all if it adds to them, else those that have run."""
-    if not more and not view.state.done:
+def staying(view: View[Any, Any], actor: Actor, more: bool, secret: bool = False) -> list[Order]:
+    """The actor's orders that a new block leaves in force.
+
+    That is all of them if it adds to them. Otherwise it is those that have run, and those of the other set.
+    """
+    other_set = {given.id for given in view.state.orders.get(actor.id, ()) if given.secret != secret}
+    if not (more or other_set or view.state.done):
         return []
-    return [order for order in view.orders(actor) if more or order.when in view.state.done]
+    return [order for order in view.orders(actor) if more or order.id in other_set or order.when in view.state.done]

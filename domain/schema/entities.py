@@ -105,6 +105,8 @@ class Field(Struct, frozen=True):
     """The type of its values, if they are stored as they are."""
 
 
+HANDLES = "handles"
+"""The field of every actor that lists the names under which its player posts."""
 CUSTOM_TYPES = {"text": str, "integer": int, "number": Decimal, "bool": bool, "list": tuple[str, ...]}
 CUSTOM_AUDIENCES = {"public": PUBLIC, "owner": OWN, "gm": GM}
 
@@ -126,6 +128,9 @@ class Kind:
         kept.sort(key=lambda field: field.name != "name")
         self.fields = {field.name: field for field in kept}
         self.fields |= {f.name: Field(f.name, f.shape, f.seen, "computed") for f in self.formulas}
+        if issubclass(cls, Actor):
+            # Kept like a field of the GM's own, so that a campaign or plug-in that has one by this name keeps it.
+            self.fields.setdefault(HANDLES, Field(HANDLES, shape_of(tuple[str, ...] | None), OWN, "custom", inert=True))
         for name, declared in custom.items():
             shape = shape_of(CUSTOM_TYPES[declared["type"]])
             shape.optional = True

@@ -63,6 +63,8 @@ ORDER_FAILED = fact("order_failed", "orders", "{actor} cannot carry out “{orde
 GAVE = fact("gave", "orders.give", "{actor} gives {sum} {unit} to {receiver}[: “{text}”].", NEWS)
 ASKED = fact("asked", "orders.ask", "{actor} asks the GM: “{text}”")
 ACTED = fact("acted", "orders.action", "{actor} spends an action on this: “{text}”", NEWS)
+STORY = fact("story_told", "orders.story", "{actor} writes: “{text}”", NEWS)
+PROCLAIMED = fact("proclamation_made", "orders.proclaim", "{actor} proclaims: “{text}”", NEWS, seen=PUBLIC)
 ANSWERED = fact("answered", "rulings.answer", "The GM settles question {question}[: “{text}”].")
 UNANSWERED = fact("question_lapsed", "questions", "Question {question} lapses, unanswered after {turns|turn|turns}.")
 FIELD_SET = fact("field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}.", NEWS)

@@ -69,6 +69,8 @@ class Order(Form, frozen=True, kw_only=True):
     """Whether an actor may give only one such order in a turn."""
     early: ClassVar[bool] = False
     """Whether the kernel carries it out before the rest of its phase."""
+    repeatable: ClassVar[bool] = True
+    """Whether `same as last turn` files it again."""
 
     def bare(self) -> Self:
         """The order as it was read, without what the kernel filled in."""

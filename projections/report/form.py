@@ -1,7 +1,6 @@
 """The block of orders that ends an actor's report. Sent back untouched, it changes nothing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from turnledger.domain.engine.view import View
@@ -9,9 +8,9 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.orders.blocks import find_blocks
 from turnledger.domain.orders.filing import AUTOPLAYER, stamped
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.repeating import orders_code, reworded
 from turnledger.domain.orders.review import is_refusal, review
-from turnledger.domain.orders.syntax import spell, usages
+from turnledger.domain.orders.syntax import usages
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.words import counted
@@ -20,7 +19,7 @@ from turnledger.projections.orders import Fate
 
 def reminders(view: View[Any, Any]) -> list[str]:
     """How each order is written, as comments."""
-    lines = ["# Write one order a line, without the #. Put `every turn:` before one to make it stand."]
+    lines = ["# Write one order a line, without the #.", "# Put `every turn:` before one to make it stand."]
     for form in view.index.forms.values():
         lines.append(f"#   {usages(form, view.tables)[0]}{'' if form.actions else '  (free)'}")
     return lines
@@ -29,7 +28,8 @@ def reminders(view: View[Any, Any]) -> list[str]:
 def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
     """`view` is the actor's own, of the open turn, and `fates` are that turn's."""
     state, rules = view.state, view.rules
-    held = [given for given in state.orders.get(actor.id, []) if fates[given.id].source != AUTOPLAYER]
+    # The form may be posted in public, and sending it leaves secret orders alone.
+    held = [each for each in state.orders.get(actor.id, []) if fates[each.id].source != AUTOPLAYER and not each.secret]
     # Once a phase has run, a block that replaced the old one would end the standing orders of that phase.
     adding = bool(state.done)
     lines = [_header(actor, state.turn, adding)]
@@ -40,6 +40,10 @@ def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms
         lines += [f"# Already given: {_prefix(given)}{given.text}" for given in held]
     else:
         lines += _kept(view, actor, held)
+    if forms:
+        # By this code, a form that comes back in a quoted or attached report is known not to have been filled in.
+        code = orders_code((line, False) for line in lines[1:] if not line.startswith("#"))
+        forms = [*forms, f"# Form {code}"]
     return "\n".join([*lines, "", *forms, "End"])
 
 
@@ -55,23 +59,13 @@ def _prefix(given: OrderGiven) -> str:
     return "every turn: " * given.standing
 
 
-def _reading(view: View[Any, Any], given: OrderGiven) -> tuple[Order, str]:
-    """An order in the player's own words, or in ours where a name has changed so that those would be misread."""
-    meant, forms = view.index.load_order(given).bare(), view.index.forms.values()
-    with suppress(Illegal):
-        if read_line(view, forms, given.text) == meant:
-            return meant, given.text
-    text = spell(meant, view)
-    return read_line(view, forms, text), text
-
-
 def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
     """The orders in force. One that would now be refused becomes a comment."""
     refused: dict[str, str] = {}
     live: dict[str, Order] = {}
     for number, given in enumerate(held):
         try:
-            order, text = _reading(view, given)
+            order, text = reworded(view, given)
             live[given.id] = stamped(order, "form", number, actor, text)
         except Illegal as error:
             refused[given.id] = str(error)

@@ -12,11 +12,11 @@ from tests.reliability import awkward
 from tests.reliability.effort import RULE_SETS, trying
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import messages_from, setup_from
+from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.intake.toml import read_toml
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.rule import ruling_lines
 from turnledger.commands.samples import sample_setup, starter_setup
-from turnledger.commands.submit import Post
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
@@ -90,7 +90,7 @@ def test_blocks_and_order_lines(campaign):
         actor, form = random.choice(actors_of(campaign)), random.choice(list(history.world.index.forms.values()))
         text = f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.line_of(form, history.world, random), random)}"
         game = Game(campaign.rules, history.state())
-        Post(garbled(text, random) if random.random() < 0.3 else text).file(game)
+        OrderBatch(garbled(text, random) if random.random() < 0.3 else text).file(game)
         game.play(secret_source("fuzz"))
         codec.decode(codec.encode(game.unsaved()))
 
@@ -129,7 +129,7 @@ def test_sheets():
 @pytest.mark.parametrize("name", ["a.eml", "a.mbox", "a.html", "a.txt"])
 def test_mails_and_pages(name):
     text = {"a.mbox": f"From a\n{MAIL}\n" * 2, "a.html": MAIL[MAIL.index("<p") :]}.get(name, MAIL)
-    fuzz(lambda random: Post(messages_from(name, garbled(text, random).encode())))()
+    fuzz(lambda random: OrderBatch(messages_from(name, garbled(text, random).encode())))()
 
 
 def test_dice_files_and_patterns():

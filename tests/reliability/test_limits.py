@@ -26,7 +26,9 @@ def test_the_manual_gives_every_limit_as_it_is():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
 def test_past_a_limit_and_on_costly_input_comes_a_refusal_within_a_cap_on_memory_and_time(tmp_path, monkeypatch):
-    assert LIMITS.keys() - PAST.keys() == {"SUGGESTIONS", "READING_STEPS"}, "these have tests of their own"
+    assert LIMITS.keys() - PAST.keys() == {"SUGGESTIONS", "READING_STEPS", "REMEMBERED_MESSAGES", "STRAY_LINES"}, (
+        "these have tests of their own"
+    )
     monkeypatch.chdir(tmp_path)
     with Campaign.create("campaign.ledger", sample_setup("dominions", 60)) as campaign:
         head, told = campaign.head, in_child(refusals_under_a_cap, "campaign.ledger")

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from turnledger.commands import Refusal
 from turnledger.commands.intake import Message
-from turnledger.commands.submit import Post
+from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.editor import Editor, line_of, with_line
 from turnledger.commands.web.pages.turn import receipts
@@ -39,7 +39,8 @@ def _actor(ctx: RequestContext) -> str:
 
 
 def _typed(ctx: RequestContext) -> list[Message]:
-    return [Message("line", ctx.text("orders"))]
+    # Its time is recorded, so that a mail which was sent earlier and is fetched later does not replace it.
+    return [Message("line", ctx.text("orders"), sent_at=ctx.campaign.clock())]
 
 
 @router.get("/orders")
@@ -87,7 +88,7 @@ def submit(ctx: FormContext, _: WriteSlot) -> Response:
 
     def act() -> Document:
         # A block that replaces the last does no harm if it comes twice, and is spared the write that guards it.
-        adds = any(block.more for block, _ in Post(_typed(ctx), actor).blocks)
+        adds = any(block.more for block in OrderBatch(_typed(ctx), actor).blocks)
         with ctx.writing(once=adds) as campaign:
             done = campaign.submit(_typed(ctx), actor, turn=ctx.number("turn"))
         return receipts(done, "The orders are recorded. This is your receipt.")

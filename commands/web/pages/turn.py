@@ -73,7 +73,10 @@ def sent_orders(ctx: RequestContext) -> list[Message]:
 def receipts(done: Submitted, opening: str) -> Document:
     outside = f" {counted(done.ignored, 'line')} outside any block ignored." * bool(done.ignored)
     skipped: list[Block] = [Heading("Skipped, and not recorded"), Bullets([str(placed(each)) for each in done.skipped])]
-    given = receipts_document(replace(each, warnings=[*map(placed, each.warnings)]) for each in done.receipts)
+    given = receipts_document(
+        (replace(each, warnings=[*map(placed, each.warnings)]) for each in done.receipts),
+        [*map(placed, done.passed_over)],
+    )
     return Document("", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *given.blocks])
 
 

@@ -1,0 +1,135 @@
+"""A batch of messages on its way to the ledger: its blocks are found, screened, and then filed all or none."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec import Struct
+
+from turnledger.commands.intake.messages import split_messages
+from turnledger.commands.intake.model import Message
+from turnledger.commands.intake.screening import Candidate, Screening, screen
+from turnledger.domain import hints, limits
+from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.events import OrderGiven
+from turnledger.domain.game import Game
+from turnledger.domain.ids import slug
+from turnledger.domain.message_memory import memory_key
+from turnledger.domain.orders.blocks import Block
+from turnledger.domain.orders.repeating import LastOrders
+from turnledger.domain.orders.submission import Receipt, submit
+from turnledger.domain.state import State
+from turnledger.projections.history import History
+from turnledger.projections.orders import order_fates
+
+_NO_BLOCK = "There is no block of orders here. One starts with a line such as `Orders for NAME`."
+
+
+class Submitted(Struct):
+    """What became of some messages. `ignored` counts the lines outside any block."""
+
+    receipts: list[Receipt]
+    skipped: list[Problem]
+    """The problems of blocks that were left out, and the messages that could not be read."""
+    ignored: int
+    passed_over: list[Problem] = []
+    """What needed no filing, such as a message that was filed before, and lines that came near to being orders."""
+
+
+class OrderBatch:
+    """The blocks in some messages. `only` is the id of the one actor whose orders are taken, and `name` its name."""
+
+    def __init__(self, orders: str | Sequence[Message], only: str | None = None, name: str = "") -> None:
+        self.only = only
+        self.found = []
+        self.blocks: list[Block] = []
+        messages = split_messages(orders)
+        for message in messages:
+            found = message.blocks()
+            self.found.append((message, found))
+            self.blocks += found.blocks
+            if len(self.blocks) > limits.BLOCKS:
+                raise Refusal(f"There are more than {limits.BLOCKS:,} blocks of orders here.", "Send them in parts.")
+        if only is not None:
+            self._assume_header(name if slug(name) == only else only)
+
+    def _assume_header(self, actor: str) -> None:
+        """Reads a message without a header as one block, unless it only covers an attachment that has one."""
+        covered = {message.id for message, found in self.found if message.id and found.blocks and message.is_attachment}
+        for at, (message, found) in enumerate(self.found):
+            has_text = not (message.passed_over or message.unreadable or (message.unread_files and not found.outside))
+            if has_text and message.id not in covered and all(block.is_quoted for block in found.blocks):
+                self.found[at] = message, message.blocks(actor)
+        self.blocks = [block for _, found in self.found for block in found.blocks]
+
+    def screen(self, game: Game, last_orders: LastOrders = lambda _: ()) -> Screening:
+        """Which blocks are certain, and whose they are."""
+        result = screen(game.turn, self.found, self.only, last_orders)
+        # A mailbox or thread holds other talk too, but a file of orders with none in it is a mistake.
+        has_orders = bool(result.candidates or result.passed_over or result.unread)
+        with_blocks = {message.source.partition("#")[0] for message, found in self.found if found.blocks}
+        idle: dict[str, None] = {}
+        for message, found in self.found:
+            file = message.source.partition("#")[0]
+            is_talk = message.sender is not None or message.author or file in with_blocks
+            if not (has_orders and is_talk) and not found.problems:
+                idle[file] = None
+        result.problems += [Problem(_NO_BLOCK, file) for file in idle]
+        return result
+
+    def file(self, game: Game, skip_bad: bool = False, last_orders: LastOrders = lambda _: ()) -> Submitted:
+        """Records the blocks, or raises `Refusal`. With `skip_bad`, those that are clean are recorded anyway."""
+        return file_screened(game, self.screen(game, last_orders), skip_bad)
+
+
+def file_screened(game: Game, screening: Screening, skip_bad: bool = False, remember: bool = True) -> Submitted:
+    """Files the candidates in order. Without `remember`, it does not matter which messages were filed before."""
+    done = Submitted([], list(screening.problems), screening.ignored, list(screening.passed_over))
+    advice: list[str | hints.Hint] = []
+    for each in screening.candidates:
+        if remember and (why := _why_not_again(game.state, each)):
+            done.passed_over.append(Problem(why, each.block.where))
+            continue
+        try:
+            if not each.actor:
+                raise Refusal(each.block.problems)
+            done.receipts.append(submit(game.turn, each.actor, each.block, each.key, each.sent, len(done.skipped)))
+        except Refusal as refusal:
+            done.skipped += refusal.problems
+            advice += refusal.hints
+    has_problems = bool(done.skipped)
+    done.skipped = list(dict.fromkeys([*done.skipped, *screening.unread]))
+    if (done.skipped and not (done.receipts or done.passed_over)) or (has_problems and not skip_bad):
+        if done.receipts:
+            advice.append(hints.SKIP_BAD)
+        advice += ["Nothing was recorded.", hints.LIST_ORDERS.format(rules=game.rules.name)]
+        raise Refusal([*done.skipped, *(() if done.receipts else screening.notes)], *dict.fromkeys(advice))
+    if not (done.receipts or done.passed_over):
+        raise Refusal("There are no orders here.")
+    done.passed_over += screening.notes
+    return done
+
+
+def last_orders(history: History, turn: int) -> LastOrders:
+    """Looks up the orders of the turn before `turn`, which are read from the ledger only if a block repeats them."""
+
+    @cache
+    def by_actor() -> dict[str, list[OrderGiven]]:
+        events = (event for entry in history.entries(turn - 1, turn - 1) for event in history.inputs_of(entry))
+        orders: dict[str, list[OrderGiven]] = {}
+        for fate in order_fates(events).values():
+            if fate.status != "replaced":
+                orders.setdefault(fate.order.actor, []).append(fate.order)
+        return orders
+
+    return lambda actor: by_actor().get(actor, [])
+
+
+def _why_not_again(state: State, each: Candidate) -> str:
+    memory = state.messages.get(memory_key(each.actor, each.block.secret))
+    if not (memory and each.key):
+        return ""
+    if each.key in memory.keys:
+        return f"These orders for {state.name_of(each.actor)} were recorded before."
+    if each.sent and memory.is_outdated(each.sent, each.block.more):
+        return f"These orders for {state.name_of(each.actor)} are older than some that were recorded."
+    return ""

@@ -1,0 +1,81 @@
+"""DiscordChatExporter's JSON and CSV files. Its HTML is read as a page, and its plain text as a thread."""
+
+import csv
+import io
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.commands.intake.files import refuse
+from turnledger.commands.intake.model import Message
+
+
+class _Author(Struct):
+    name: str
+    nickname: str | None = None
+    is_bot: bool = msgspec.field(default=False, name="isBot")
+
+
+class _Attachment(Struct):
+    file_name: str = msgspec.field(name="fileName")
+
+
+class _Exported(Struct):
+    id: str
+    timestamp: str
+    content: str
+    author: _Author
+    attachments: list[_Attachment] = []
+
+
+class _Export(Struct):
+    messages: list[_Exported]
+
+
+def read_export(name: str, text: str) -> list[Message]:
+    """One message for each in an export."""
+    try:
+        return list(_from_json(name, text) if text.lstrip().startswith("{") else _from_csv(name, text))
+    except (msgspec.DecodeError, csv.Error, KeyError, ValueError, OverflowError, RecursionError) as error:
+        refuse(f"This starts like an export of a Discord channel, but cannot be read as one ({error}).", name)
+
+
+def _from_json(name: str, text: str) -> Iterable[Message]:
+    for number, each in enumerate(msgspec.json.decode(text, type=_Export).messages, 1):
+        yield Message(
+            f"{name}#{number}",
+            each.content,
+            sent_at=_time(each.timestamp),
+            author=each.author.name,
+            also_known_as=(each.author.nickname,) if each.author.nickname else (),
+            id=f"discord|{each.id}",
+            passed_over="A bot wrote it." if each.author.is_bot else "",
+            unread_files=tuple(attachment.file_name for attachment in each.attachments),
+        )
+
+
+def _from_csv(name: str, text: str) -> Iterable[Message]:
+    separator = text.lstrip('"').removeprefix("AuthorID").lstrip('"')[0]
+    rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=separator, restval="")
+    for number, row in enumerate((row for row in rows if row["Author"]), 1):
+        files = [urlsplit(link).path for link in row.get("Attachments", "").split(",") if link]
+        yield Message(
+            f"{name}#{number}",
+            row["Content"],
+            sent_at=_time(row["Date"]),
+            author=row["Author"],
+            id=f"{row['Author']}|{row['Date']}",
+            unread_files=tuple(PurePosixPath(file).name for file in files),
+        )
+
+
+def _time(text: str) -> datetime | None:
+    """None for the dates of older exports, which are in the exporter's own locale."""
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC)
+    except ValueError:
+        return None

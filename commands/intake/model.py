@@ -1,0 +1,51 @@
+"""A message, which is what every source of orders is turned into."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from turnledger.domain.orders.blocks import FoundBlocks, find_blocks
+from turnledger.domain.orders.posts import PostLine, Wrapping, read_post, split_lines
+
+
+class Message(Struct, frozen=True):
+    """One mail, post or chat message, or a whole file if it has no parts. `source` names it in errors."""
+
+    source: str
+    text: str
+    sender: str | None = None
+    """None unless this is a mail. Then it is the lower-case address, or "" if there is none."""
+    sent_at: datetime | None = None
+    author: str = ""
+    """The name that it was posted under, on a forum or in a chat."""
+    id: str = ""
+    """What its source knows it by. The ledger remembers a message that has one, and never files it again."""
+    first_line: int = 1
+    wrapping: Wrapping = ""
+    is_forward: bool = False
+    is_attachment: bool = False
+    also_known_as: tuple[str, ...] = ()
+    """The author's other names, such as a user name beside a nickname."""
+    passed_over: str = ""
+    """Why it holds no orders whatever it says: it is deleted, automatic or the GM's own."""
+    unreadable: str = ""
+    """Why its text could not be read."""
+    unread_files: tuple[str, ...] = ()
+    """The names of its attachments that are not text."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.source}:{self.first_line}" if self.first_line > 1 else self.source
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All the names of its author."""
+        return (self.author, *self.also_known_as) if self.author else ()
+
+    def lines(self) -> list[PostLine]:
+        """Its lines that are not blank, each with its fate. Raises `Illegal` if the text is past a limit."""
+        return read_post(split_lines(self.text), self.first_line, self.wrapping, self.is_forward)
+
+    def blocks(self, assume_actor: str | None = None) -> FoundBlocks:
+        """Its blocks of orders, and the lines outside them."""
+        return find_blocks(self.text, self.source, assume_actor, self.first_line, self.wrapping, self.is_forward)

@@ -1,0 +1,32 @@
+"""What the ledger remembers of the messages that orders came in, so that none is filed twice or out of order."""
+
+from msgspec import Struct
+
+from turnledger.domain import limits
+from turnledger.domain.events import BlockFiled
+
+
+class MessageMemory(Struct, array_like=True):
+    """The messages behind one set of an actor's orders. Times are ISO 8601 in UTC, and so compare as text."""
+
+    keys: list[str] = []
+    latest: str = ""
+    """When the newest of them was sent."""
+    settled: str = ""
+    """Whatever was sent before this has been replaced by a full block, or belongs to a past turn."""
+
+    def add(self, block: BlockFiled) -> None:
+        if block.message:
+            self.keys = [*self.keys[1 - limits.REMEMBERED_MESSAGES :], block.message]
+        self.latest = max(self.latest, block.sent)
+        if not block.more:
+            self.settled = max(self.settled, block.sent)
+
+    def is_outdated(self, sent: str, more: bool) -> bool:
+        """Whether a block that was sent at this time would undo a newer one, or add to orders that are gone."""
+        return sent < (self.settled if more else self.latest)
+
+
+def memory_key(actor: str, secret: bool) -> str:
+    """An actor's ordinary and secret orders are remembered apart."""
+    return f"{actor}/secret" if secret else actor

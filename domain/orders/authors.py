@@ -1,0 +1,55 @@
+"""Matches the writer of a message to actors, by each actor's `email` and `handles`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal
+from turnledger.domain.schema.entities import HANDLES, Actor
+
+
+class Authors:
+    """Who plays whom. One player may have several actors. Give it the whole world, as addresses are private."""
+
+    def __init__(self, world: World[Any, Any]) -> None:
+        self.world = world
+        self._by_address: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_handle: defaultdict[str, list[str]] = defaultdict(list)
+        for actor in world.actors():
+            if actor.email:
+                self._by_address[actor.email.strip().casefold()].append(actor.id)
+            for handle in self._handles(actor):
+                self._by_handle[handle].append(actor.id)
+
+    def actors_of(self, sender: str | None, names: Sequence[str]) -> list[str]:
+        """The ids of the actors on record for a mail address, or for any of the names that a post is under."""
+        by_name = (actor for name in names for actor in self._by_handle.get(_key(name), ()))
+        return list(dict.fromkeys([*self._by_address.get((sender or "").casefold(), ()), *by_name]))
+
+    def check(self, actor: Actor, sender: str | None, names: Sequence[str]) -> None:
+        """Raises `Illegal` if the record says that this writer does not play the actor."""
+        own = self.actors_of(sender, names)
+        if actor.id in own:
+            return
+        if sender is not None and actor.email:
+            raise Illegal(
+                f"This mail is from {sender or 'no address'}, which is not the address on record for {actor.name}."
+            )
+        if names and self._handles(actor):
+            raise Illegal(f"This was posted by {names[0]}, who is not among the handles of {actor.name}.")
+        if own:
+            plays = self.world.state.name_of(own[0])
+            raise Illegal(f"These orders are for {actor.name}, and their writer, {sender or names[0]}, plays {plays}.")
+
+    def _handles(self, actor: Actor) -> set[str]:
+        # A campaign may have a text field of its own by this name, from before it was a common one.
+        handles = self.world.state.record[actor.id].get(HANDLES) or ()
+        return set(map(_key, [handles] if isinstance(handles, str) else map(str, handles)))
+
+
+def _key(handle: str) -> str:
+    """A handle without regard to case, a leading `@` or Discord's old `#1234`. `a.b` and `a_b` are two people."""
+    name, _, digits = handle.strip().removeprefix("@").rpartition("#")
+    plain = name if name and digits.isdigit() and len(digits) == 4 else handle.strip().removeprefix("@")
+    return " ".join(plain.casefold().split())

@@ -1,0 +1,101 @@
+"""Tells whether a line is an order, or looks like one, by the rule set's own grammar and nothing else."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, did_you_mean
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
+
+_LONGEST_SLIP = 8
+_PREFIX = re.compile(r"(?:[^:]{1,20}:|\[[^\]]{1,20}\]|\([^)]{1,20}\)|p\.? ?s\.?|(?:oh,? )?(?:and|also|then),?) +", re.I)
+
+
+class Likeness(IntEnum):
+    """How much a line is like an order."""
+
+    NONE = 0
+    STARTS = 1
+    """It starts like one, and may be talk."""
+    MISTYPED = 2
+    """It is short, and one misspelt word away from an order's."""
+    READS = 3
+
+
+class OrderRecognizer:
+    """Tries lines against the orders, with the names that one view knows."""
+
+    def __init__(self, view: World[Any, Any]) -> None:
+        self.view = view
+        self._known: dict[str, Likeness] = {}
+
+    def reads(self, text: str) -> bool:
+        """Whether the line is an order as it stands."""
+        return self._has_keyword(text) and self._error(text, suggest=False) is None
+
+    def takes_free_text(self, text: str) -> bool:
+        """Whether the line is an order that ends in free text, so that more words would belong to it."""
+        return self.reads(f"{text.rpartition(chr(10))[2].removeprefix('else ')} and so forth")
+
+    def likeness(self, text: str) -> Likeness:
+        """How much the line is like an order, with or without a label such as `EDIT:` before it."""
+        if text not in self._known:
+            prefix = _PREFIX.match(text)
+            is_labelled_order = prefix and self.reads(text[prefix.end() :])
+            self._known[text] = Likeness.READS if is_labelled_order else self._likeness(text)
+        return self._known[text]
+
+    def has_misspelt_keyword(self, text: str) -> bool:
+        """Whether the line would be an order if its first word were spelt as a keyword is."""
+        first, _, rest = text.partition(" ")
+        near = re.search('"(.*)"', did_you_mean(slug(first), self._keywords))
+        return bool(near and self.reads(f"{near[1]}{':' * first.endswith(':')} {rest}"))
+
+    def _likeness(self, text: str) -> Likeness:
+        if not self._has_keyword(text):
+            return Likeness.NONE
+        error = self._error(text, suggest=False)
+        if error is None:
+            return Likeness.READS
+        if isinstance(error, Unreadable):
+            return Likeness.NONE
+        is_slip = len(text.split()) <= _LONGEST_SLIP and "Did you mean" in str(self._error(text, suggest=True))
+        return Likeness.MISTYPED if is_slip else Likeness.STARTS
+
+    def _error(self, text: str, suggest: bool) -> Illegal | None:
+        try:
+            read_line(self.view, self.view.index.forms.values(), text, suggest=suggest)
+        except Illegal as error:
+            return error
+        return None
+
+    def _has_keyword(self, text: str) -> bool:
+        """A quick test that most talk fails, which keeps a large mailbox cheap to check."""
+        return "" in self._keywords or not self._keywords.isdisjoint(slug(text[:200]).split("-"))
+
+    @cached_property
+    def _keywords(self) -> set[str]:
+        """For each syntax, the spellings of one word that it cannot do without; "" if it has none."""
+        syntaxes = (steps for form in self.view.index.forms.values() for steps in steps_of(form))
+        return {spelling.partition("-")[0] for steps in syntaxes for spelling in self._first_keyword(steps)}
+
+    def _first_keyword(self, steps: list[Step]) -> list[str]:
+        for step in _required(steps):
+            if isinstance(step, Word):
+                return list(step.spellings)
+            if isinstance(step, Slot) and step.shape.choice:
+                return list(self.view.words(step.shape.choice))
+        return [""]
+
+
+def _required(steps: list[Step]) -> Iterator[Step]:
+    at = 0
+    while at < len(steps):
+        step = steps[at]
+        at = step.end if isinstance(step, Maybe) else at + 1
+        yield step

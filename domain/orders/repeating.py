@@ -1,0 +1,75 @@
+"""Orders that were given before, written out again: for `same as last turn`, and for the form in a report."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain.engine.world import World
+from turnledger.domain.errors import Illegal, Problem
+from turnledger.domain.events import OrderGiven
+from turnledger.domain.ids import slug
+from turnledger.domain.orders.blocks import Block, Line
+from turnledger.domain.orders.comments import strip_comment
+from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.syntax import spell
+from turnledger.domain.schema.forms import Order
+
+LastOrders = Callable[[str], Sequence[OrderGiven]]
+"""Gives the orders that were in force for an actor when the last turn was resolved."""
+
+_SAME = re.compile(r"same(?: orders)? as (?:the )?last (?:turn|time|round)[.!]?", re.I)
+
+
+def is_repeat(text: str) -> bool:
+    """Whether a line says `same as last turn`."""
+    return bool(_SAME.fullmatch(text))
+
+
+def with_repeats(view: World[Any, Any], block: Block, actor: str, last_orders: LastOrders) -> Block:
+    """The block, with last turn's orders in place of `same as last turn`. A secret block repeats the secret ones."""
+    if not any(is_repeat(line.text) for line in block.lines):
+        return block
+    lines: list[Line] = []
+    problems, ignored = list(block.problems), list(block.ignored)
+    # Standing orders are in force already, and a block that adds to them would file them twice.
+    last = [each for each in last_orders(actor) if each.secret == block.secret and not (block.more and each.standing)]
+    ignored += [each.text for each in last if not view.index.forms[each.form].repeatable]
+    last = [each for each in last if view.index.forms[each.form].repeatable]
+    for line in block.lines:
+        if not is_repeat(line.text):
+            lines.append(line)
+        elif line.standing:
+            problems.append(Problem("Put `every turn:` before each order that is to stand.", line.where))
+        elif not last:
+            problems.append(Problem("There are no orders from last turn to repeat.", line.where))
+        else:
+            lines += [_repeated(view, each, line) for each in last]
+            last = []
+    return replace(block, lines=lines, problems=problems, ignored=ignored)
+
+
+def _repeated(view: World[Any, Any], given: OrderGiven, line: Line) -> Line:
+    text = given.text
+    with suppress(Illegal):  # Reading the line then says what has become of it.
+        text = reworded(view, given)[1]
+    return Line(text, f'{line.where} ("{strip_comment(text)[:40]}", from last turn)', given.standing)
+
+
+def reworded(view: World[Any, Any], given: OrderGiven) -> tuple[Order, str]:
+    """An order with its text: the player's own words, or ours if a name has changed so that those would be misread."""
+    meant, forms = view.index.load_order(given).bare(), view.index.forms.values()
+    with suppress(Illegal):
+        if read_line(view, forms, given.text) == meant:
+            return meant, given.text
+    text = spell(meant, view)
+    return read_line(view, forms, text), text
+
+
+def orders_code(orders: Iterable[tuple[str, bool]]) -> str:
+    """A short code for some orders, each a text and whether it stands. Case, markup and wrapping do not change it."""
+    words = " ".join("every turn " * standing + text for text, standing in orders)
+    return sha256(slug(words).encode()).hexdigest()[:6]
