@@ -34,6 +34,7 @@ class OpenRoute(Mission, frozen=True, tag="open_route"):
     """Tries to open a trade route, which pays both ends each season."""
 
     syntax = "open trade route with|to {realm}", "open [a] [trade] route with|to {realm}", "open trade with {realm}"
+    wordings = ("trade [route] with|to {realm}",)
     usage = "open trade route with REALM"
 
     def bill(self, world: World, realm: Realm) -> Bill:

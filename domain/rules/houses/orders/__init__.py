@@ -1,7 +1,7 @@
 """What a house may order, and which orders go together."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, did_you_mean, replace, slug
@@ -9,7 +9,7 @@ from turnledger.domain.kit import Illegal, NotNow, Positive, did_you_mean, repla
 from .. import facts
 from ..formulas import bank_of, modified
 from ..model import House, Move, Turn, World
-from ..model.intents import HouseId, attack_in, in_words, like_an_attack, read_intent
+from ..model.intents import Attack, HouseId, attack_in, in_words, like_an_attack, read_intent
 from ..tables import TURN_TYPES, Stat, TurnType
 from .changes import ended, raise_stat
 
@@ -24,6 +24,7 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
     """One of the month's two turns. INTENT is `attack HOUSE STAT`, or whatever else the house wants to achieve."""
 
     syntax = "week {week} {type} [turn] [with|using] {stat}: {intent}"
+    inner: ClassVar = {"intent": Attack}
     usage = "week N offensive|defensive STAT: INTENT [(inward)] [(hold)] [(with HOUSE, HOUSE)]"
     week: Positive
     type: TurnType
@@ -85,6 +86,7 @@ class Cancel(kit.Order, frozen=True, tag="cancel"):
     """Gives up the successes banked for an intent, before the next week is played, and stops it from repeating."""
 
     syntax = "cancel {intent}"
+    inner: ClassVar = {"intent": Attack}
     actions = 0
     early = True
     intent: str

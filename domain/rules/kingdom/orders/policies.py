@@ -74,6 +74,7 @@ class Pursue(Check, frozen=True, tag="pursue"):
     """A standard action: a skill check to advance a policy."""
 
     syntax = _check_syntax("pursue")
+    wordings = _check_syntax("standard [action]")
     takes = STANDARD
     dice = facts.PURSUE
 
@@ -82,6 +83,7 @@ class Support(Check, frozen=True, tag="support"):
     """A minor action: a skill check, at a penalty, to advance a policy."""
 
     syntax = _check_syntax("support")
+    wordings = _check_syntax("minor [action]")
     takes = MINOR
     dice = facts.SUPPORT
 
