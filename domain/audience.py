@@ -19,6 +19,14 @@ def among(*parties: str | None) -> str:
     return PUBLIC if PUBLIC in names else ",".join(sorted(names)) or GM
 
 
+@lru_cache(maxsize=65_536)
+def overlap(first: str, second: str) -> str:
+    """The audience of those who belong to both."""
+    if PUBLIC in (first, second):
+        return second if first == PUBLIC else first
+    return among(*set(first.split(",")) & set(second.split(",")))
+
+
 def sees(viewer: str, audience: str) -> bool:
     """Whether a viewer belongs to an audience."""
     if audience in (PUBLIC, viewer):

@@ -37,8 +37,18 @@ MODIFIERS = 1_000
 SUGGESTIONS = 20
 """After this many problems, the rest are named without a search for the nearest name."""
 
+# Formulas
+FORMULA_DEPTH = 40
+FORMULA_SIZE = 100_000
+"""The parts of a formula or rule file, with each named formula and procedure written out where it is used."""
+FORMULA_STEPS = 2_000_000
+POWER = 100
+
 # Dice
 DICE = 1_000
+OPEN_DICE = 100
+"""Dice that may explode or be rerolled."""
+EXPLOSIONS = 20
 SIDES = 1_000_000
 DICE_LINES = 20_000
 DICE_PATTERNS = 500

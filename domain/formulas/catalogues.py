@@ -1,0 +1,88 @@
+"""Compiles the look-up of a catalogue's row, and the reading of its cells."""
+
+from typing import Any
+
+from turnledger.domain.amounts import Amount
+from turnledger.domain.audience import GM
+from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.library import Catalogue
+from turnledger.domain.formulas.scope import Scope
+from turnledger.domain.formulas.terms import (
+    DICE,
+    OTHER_FIELD,
+    NoOutline,
+    Run,
+    Term,
+    constant,
+    exact,
+    outline_of,
+    single,
+)
+from turnledger.domain.formulas.types import NUMBER, empty_value
+
+
+def look_up(scope: Scope, catalogue: Catalogue, key_node: Node) -> Term:
+    """`TABLE[number]`: the row whose range holds the number, rounded down."""
+    if not catalogue.ranges:
+        return Term(catalogue.type, scope.typed(key_node, catalogue.type).run)
+    key, ranges = scope.number(key_node).run, catalogue.ranges
+
+    def run(frame: Frame) -> str:
+        number = key(frame) // 1
+        frame.spend(len(ranges), key_node)
+        for low, high, row in ranges:
+            if (low is None or low <= number) and (high is None or number <= high):
+                return row
+        raise key_node.error(f"The table {catalogue.name} has no row for {number}.")
+
+    return Term(catalogue.type, run, catalogue.name)
+
+
+def row_reader(scope: Scope, owner: Term, node: Node) -> Run:
+    """Gives the row whose cell is to be read. The cells of a secret table are the GM's alone."""
+    catalogue, run = scope.library.catalogues[owner.type.name], owner.run
+    if catalogue.secret:
+        scope.note(OTHER_FIELD)
+
+    def read(frame: Frame) -> str:
+        row: str | None = run(frame)
+        if row is None:
+            raise node.error(f"{node.text} cannot be read: there is no such {catalogue.name}.")
+        if catalogue.secret:
+            frame.disclose(GM, node)
+        return row
+
+    return read
+
+
+def cell(scope: Scope, owner: Term, name: str, node: Node) -> Term:
+    """A cell that holds a formula is read as though it stood where it is used. An empty one is 0, no or none."""
+    catalogue, row_of = scope.library.catalogues[owner.type.name], row_reader(scope, owner, node)
+    table, column = catalogue.name, catalogue.columns[name]
+    if column.stored:
+        return Term(NUMBER, lambda f: exact(getattr(getattr(f.world.tables, table)[row_of(f)], name)), name)
+    if column.type:
+        cells, empty = column.cells, empty_value(column.type)
+        return Term(column.type, lambda frame: cells.get(row_of(frame), empty), name)
+    inner = scope.inside(scope.me)
+    with scope.entering(f"{table}.{name}", node):
+        nodes = {row: scope.parse(source) for row, source in column.cells.items()}
+        type_ = inner.compile(next(iter(nodes.values()))).type
+        terms = dict.fromkeys(catalogue.rows, constant(type_, empty_value(type_)))
+        terms |= {row: inner.typed(each, type_) for row, each in nodes.items()}
+    explains = {row: term.explain for row, term in terms.items()}
+
+    def run(frame: Frame) -> Any:
+        return terms[row_of(frame)].run(frame)
+
+    def working(frame: Frame) -> Amount:
+        row = row_of(frame)
+        return explains[row](frame) if terms[row].reads & DICE else single(name, terms[row].run(frame))
+
+    def outline(frame: Frame) -> str:
+        if owner.reads & DICE:
+            raise NoOutline
+        return outline_of(terms[row_of(frame)], frame)
+
+    return Term(type_, run, name, working, outline)

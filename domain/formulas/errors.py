@@ -1,0 +1,50 @@
+"""The text of a formula, its parsed nodes, and the errors that point into it."""
+
+from msgspec import Struct
+
+from turnledger.domain.errors import Illegal
+
+_SHOWN = 70
+
+
+class Source(Struct, frozen=True):
+    """The text of one formula. `path` is the key under which a rule file holds it."""
+
+    text: str
+    path: tuple[str, ...] = ()
+
+
+class Node(Struct, frozen=True):
+    """A parsed piece of a formula. `parts` are the pieces inside it, and `tokens` its own words and signs."""
+
+    kind: str
+    parts: list["Node"]
+    tokens: list[str]
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def error(self, message: str) -> "FormulaError":
+        return FormulaError(message, self.source, self.start, self.end)
+
+
+class FormulaError(Illegal):
+    """A formula cannot be read or worked out. As text, it shows the formula with a mark under the place."""
+
+    def __init__(self, message: str, source: Source, start: int, end: int) -> None:
+        super().__init__(message)
+        self.message, self.source, self.start, self.end = message, source, start, end
+
+    def __str__(self) -> str:
+        first = max(0, self.start - _SHOWN // 2) if self.end > _SHOWN else 0
+        shown = "".join(" " if char.isspace() else char for char in self.source.text[first : first + _SHOWN])
+        width = max(1, min(self.end, first + _SHOWN) - self.start)
+        return f"{self.message}\n    {shown}\n    {' ' * (self.start - first)}{'^' * width}"
+
+
+class HiddenError(FormulaError):
+    """A player's formula reads something that the player cannot see."""

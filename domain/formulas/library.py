@@ -1,0 +1,104 @@
+"""All that a formula can name apart from its variables: kinds, tables, and a rule file's own definitions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.formulas.errors import Node, Source
+from turnledger.domain.formulas.syntax import Parser
+from turnledger.domain.formulas.terms import Term, Variable
+from turnledger.domain.formulas.types import NUMBER, TEXT, TRUTH, Type, list_of
+from turnledger.domain.schema.entities import Kind
+from turnledger.domain.schema.shapes import Choice, Ref, Shape, shapes_of
+from turnledger.domain.schema.values import vocabulary
+
+
+class Column(Struct):
+    """A column of a catalogue. Its `cells`, by row, are values of `type` or, with no type, the sources of formulas.
+
+    A `stored` column is read from the campaign's tables, where a house rule may have changed it.
+    """
+
+    type: Type | None
+    cells: dict[str, Any]
+    stored: bool = False
+
+
+class Catalogue(Struct):
+    """A table of a rule file, with named rows. `ranges` gives the lowest and highest number that finds each row."""
+
+    name: str
+    rows: list[str]
+    choice: Choice
+    type: Type
+    columns: dict[str, Column] = {}
+    ranges: list[tuple[int | None, int | None, str]] = []
+    secret: bool = False
+
+
+class Definition(Struct, frozen=True):
+    """A named formula or procedure. It is compiled afresh at each place where it is used."""
+
+    name: str
+    parameters: tuple[str, ...]
+    source: Source
+
+
+class Group(Struct, frozen=True):
+    """Fields that are declared together, one for each row of a catalogue. `fields` maps each row to its field."""
+
+    catalogue: Catalogue
+    fields: dict[str, str]
+
+
+class CompiledField(Struct, frozen=True):
+    """A computed field of a rule file. `seen` is None for one that is not recorded, such as a list of entities."""
+
+    term: Term
+    me: Variable
+    seen: str | None
+
+
+class Library:
+    """A Python rule set has only kinds and tables. A rule file fills in the rest."""
+
+    def __init__(self, parser: Parser, kinds: Mapping[str, Kind], actor: str, tables: Any) -> None:
+        self.parser = parser
+        self.kinds, self.actor = dict(kinds), actor
+        self.tables = tables
+        self.table_shapes = shapes_of(type(tables))
+        self.catalogues: dict[str, Catalogue] = {}
+        self.definitions: dict[str, Definition] = {}
+        self.secret_numbers: dict[str, Term] = {}
+        self.groups: dict[tuple[str, str], Group] = {}
+        self.computed: dict[tuple[str, str], Callable[[Node], CompiledField]] = {}
+        """By kind and field. Each is compiled when it is first named, so that fields may be declared in any order."""
+        self.keepers: dict[str, tuple[str, ...]] = {}
+        """By kind: the fields that name those who see an entity's private fields."""
+        self.free_slot = 0
+        """The first slot of a frame that the rule file's own formulas do not use."""
+
+    def member_names(self, type_: Type) -> Iterable[str]:
+        """What may follow a value of this type after a dot."""
+        if type_.sort == "entity" and type_.name:
+            extra = (name for kind, name in (*self.groups, *self.computed) if kind == type_.name)
+            return dict.fromkeys([*self.kinds[type_.name].fields, *extra])
+        if type_.sort == "word" and type_.name:
+            return self.catalogues[type_.name].columns
+        return shapes_of(type_.struct) if type_.sort == "record" else ()
+
+    def type_of(self, shape: Shape) -> Type | None:
+        """The type of a field or table, or None if formulas cannot read it."""
+        if shape.sort == "ref":
+            kind = shape.kinds[0] if len(shape.kinds) == 1 else ""
+            return Type("entity", self.actor if kind == Ref.ACTOR else kind)
+        if shape.choice:
+            own = (each.type for each in self.catalogues.values() if each.choice is shape.choice)
+            return next(own, None) or Type("word", words=vocabulary(shape.choice, self.tables))
+        if shape.sort in ("list", "map"):
+            key, item = self.type_of(shape.parts[0]), self.type_of(shape.parts[-1])
+            return item and (list_of(item) if shape.sort == "list" else Type("map", item=item, key=key))
+        if shape.sort == "struct":
+            return Type("record", struct=shape.struct)
+        return {"whole": NUMBER, "decimal": NUMBER, "bool": TRUTH, "text": TEXT}.get(shape.sort)

@@ -1,0 +1,215 @@
+"""Compiles lists: `where`, `by`, `for`, `in`, and a field taken from each item."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain.audience import PUBLIC
+from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.fields import member
+from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.names import read_variable
+from turnledger.domain.formulas.scope import Scope, compiles
+from turnledger.domain.formulas.terms import OTHER_HIDDEN_ENTITY, OWN_HIDDEN_ENTITY, STATE, Term, Variable
+from turnledger.domain.formulas.types import ENTITY, NONE, TRUTH, Type, list_of
+from turnledger.domain.ids import field_name
+
+
+class Loop(Struct, frozen=True):
+    """A list, the variable that holds each of its items in turn, and the scope in which that can be read."""
+
+    items: Term
+    item: Variable
+    scope: Scope
+    name: str = ""
+    """The name given to the items by `NAME in LIST`, if any."""
+
+
+def compile_list(scope: Scope, node: Node) -> Term:
+    term = scope.compile(node)
+    if term.type.sort != "list":
+        advice = f" For all of them, write: every {term.type.name}." if term.type.name else ""
+        raise node.error(f"This is {term.type}, and a list is needed here.{advice}")
+    return term
+
+
+def compile_loop(scope: Scope, node: Node) -> Loop:
+    """Reads `[NAME in] LIST`, followed by any number of `where CONDITION` and `by NUMBER`."""
+    if node.kind == "where":
+        indexed = _indexed(scope, *node.parts)
+        return _filtered(*indexed) if indexed else _filtered(compile_loop(scope, node.parts[0]), node.parts[1:])
+    if node.kind == "sorted":
+        return _sorted(compile_loop(scope, node.parts[0]), node.parts[1])
+    name, whole = _binding(node)
+    return _loop(scope, compile_list(scope, whole), name)
+
+
+def _binding(node: Node) -> tuple[str, Node]:
+    if node.kind == "member" and len(node.tokens) == 1 and node.parts[0].kind == "name":
+        return field_name(node.parts[0].text), node.parts[1]
+    return "", node
+
+
+def _loop(scope: Scope, items: Term, name: str) -> Loop:
+    item = scope.new_variable(items.type.item or NONE, items.mine)
+    inner = scope.with_variable(name, item) if name else replace(scope, subjects=(*scope.subjects, item))
+    return Loop(items, item, inner, name)
+
+
+def _indexed(scope: Scope, head: Node, condition: Node) -> tuple[Loop, list[Node]] | None:
+    """Finds `KIND where FIELD = ENTITY and ...` by the field's index. Returns the other conditions too."""
+    (name, whole), library = _binding(head), scope.library
+    kind = library.kinds.get(field_name(whole.tokens[-1])) if whole.kind in ("every", "name") else None
+    first, *others = condition.parts if condition.kind == "both" else [condition]
+    if kind is None or first.kind != "compare" or first.tokens[0] not in ("=", "=="):
+        return None
+    if whole.kind == "name" and (kind.name in scope.variables or scope.subjects or scope.me):
+        return None  # The bare name of the kind may mean something nearer.
+    field = kind.fields.get(first.parts[0].text.lower().removeprefix(f"{name}.") if name else first.parts[0].text)
+    if (
+        field is None
+        or field.origin != "kept"
+        or field.shape.sort != "ref"
+        or (name and first.parts[0].kind != "field")
+    ):
+        return None
+    is_keeper = field.name in library.keepers.get(kind.name, ())
+    words = {field_name(word) for word in first.parts[1].text.split(".")[:1]}
+    item_names = {name} if name else {"it", *library.member_names(Type("entity", kind.name))}
+    if not (is_keeper or field.seen == PUBLIC) or not _is_path(first.parts[1]) or words & item_names:
+        return None
+    if not name and field.name in scope.variables:
+        return None
+    wanted = scope.typed(first.parts[1], library.type_of(field.shape) or ENTITY)
+    mine, private = is_keeper and wanted.mine, kind.may_hide or field.seen != PUBLIC
+    scope.note(STATE | (OWN_HIDDEN_ENTITY if mine else OTHER_HIDDEN_ENTITY) * private)
+    cls, column, find_id = kind.cls, field.name, wanted.run
+
+    def run(frame: Frame) -> list[str]:
+        entity_id = find_id(frame)
+        if private:
+            keeper = entity_id if is_keeper and entity_id and frame.world is frame.world.whole else frame.viewer
+            frame.disclose(keeper, head)
+        return [entity.id for entity in frame.world.all(cls, **{column: entity_id})]
+
+    return _loop(scope, Term(list_of(Type("entity", kind.name)), run, kind.name, mine=mine), name), others
+
+
+def _is_path(node: Node) -> bool:
+    return node.kind in ("name", "string") or (node.kind == "field" and _is_path(node.parts[0]))
+
+
+def _filtered(loop: Loop, conditions: list[Node]) -> Loop:
+    if not conditions:
+        return loop
+    terms = [loop.scope.typed(condition, TRUTH) for condition in conditions]
+    items, slot, tests, size = loop.items.run, loop.item.slot, [t.run for t in terms], sum(t.size for t in terms)
+
+    def run(frame: Frame) -> list[Any]:
+        kept, values, candidates = [], frame.values, items(frame)
+        frame.spend(len(candidates) * size, conditions[0])
+        for values[slot] in candidates:
+            for test in tests:
+                if not test(frame):
+                    break
+            else:
+                kept.append(values[slot])
+        return kept
+
+    return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
+
+
+def _sorted(loop: Loop, key_node: Node) -> Loop:
+    """Lowest first. Ties keep their order, which for entities is that of their ids."""
+    items, keys = loop.items.run, _mapper(loop, loop.scope.number(key_node), key_node)
+
+    def run(frame: Frame) -> list[Any]:
+        given = items(frame)
+        return [item for _, item in sorted(zip(keys(frame, given), given, strict=True), key=lambda pair: pair[0])]
+
+    return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
+
+
+def _mapper(loop: Loop, value: Term, node: Node) -> Any:
+    """A function that gives a term's value for each of some items."""
+    slot, compute, size = loop.item.slot, value.run, value.size
+
+    def each(frame: Frame, items: list[Any]) -> list[Any]:
+        frame.spend(len(items) * size, node)
+        results = []
+        for item in items:
+            frame.values[slot] = item
+            results.append(compute(frame))
+        return results
+
+    return each
+
+
+def _mapped(loop: Loop, value: Term, node: Node) -> Term:
+    """A term's value for each item. Values that are lists are joined into one."""
+    items, each, of_entities = loop.items.run, _mapper(loop, value, node), loop.item.type.sort == "entity"
+    if value.type.sort == "list":
+
+        def joined(frame: Frame) -> list[Any]:
+            lists = each(frame, items(frame))
+            frame.spend(sum(map(len, lists)), node)
+            return [item for inner in lists for item in inner]
+
+        return Term(value.type, joined, value.label)
+
+    def labelled(frame: Frame) -> list[tuple[str, Any]]:
+        given = items(frame)
+        names = map(frame.world.state.name_of if of_entities else str, given)
+        return list(zip(names, each(frame, given), strict=True))
+
+    return Term(list_of(value.type), lambda frame: each(frame, items(frame)), value.label, labelled=labelled)
+
+
+@compiles("where", "sorted")
+def _query(scope: Scope, node: Node, hope: Type | None) -> Term:
+    return compile_loop(scope, node).items
+
+
+@compiles("each")
+def _each(scope: Scope, node: Node, hope: Type | None) -> Term:
+    loop = compile_loop(scope, node.parts[1])
+    return _mapped(loop, loop.scope.compile(node.parts[0], hope and hope.item), node)
+
+
+@compiles("field")
+def _field(scope: Scope, node: Node, hope: Type | None) -> Term:
+    head, name = node.parts[0], field_name(node.tokens[0])
+    owner = scope.compile(head, ENTITY)
+    if owner.type.sort != "list":
+        return member(scope, owner, name, node)
+    loop = _loop(scope, owner, "")
+    return _mapped(loop, member(scope, read_variable(scope, loop.item, "", head), name, node), node)
+
+
+@compiles("list")
+def _list(scope: Scope, node: Node, hope: Type | None) -> Term:
+    if not node.parts:
+        return Term(list_of(NONE), lambda frame: [])
+    first = scope.compile(node.parts[0], hope and hope.item)
+    runs = [first.run, *(scope.typed(part, first.type).run for part in node.parts[1:])]
+    return Term(list_of(first.type), lambda frame: [run(frame) for run in runs])
+
+
+@compiles("member")
+def _member(scope: Scope, node: Node, hope: Type | None) -> Term:
+    item_node, list_node = node.parts
+    if list_node.kind == "list":
+        item = scope.compile(item_node)
+        items = scope.typed(list_node, list_of(item.type))
+    else:
+        items = compile_list(scope, list_node)
+        item = scope.typed(item_node, items.type.item or NONE)
+    one, many, wanted = item.run, items.run, len(node.tokens) == 1
+
+    def run(frame: Frame) -> bool:
+        values = many(frame)
+        frame.spend(len(values) // 16, node)
+        return (one(frame) in values) is wanted
+
+    return Term(TRUTH, run)

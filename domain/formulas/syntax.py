@@ -1,0 +1,131 @@
+"""The grammar of formulas, and the parser that turns their text into nodes."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from turnledger.domain import limits
+from turnledger.domain.dice_pools import NOTATION
+from turnledger.domain.formulas.errors import FormulaError, Node, Source
+
+# All but spaces and signs count as letters. `\w` would leave out the marks with which many scripts spell vowels.
+_SIGNS = r"\s!-\/:-@\[-^`{-\u00bf×÷\u2010-\u2027\u2212\u2260-\u2265\u3001\u3002"
+_LETTER, _INNER = rf"[^{_SIGNS}\d]", f"[^{_SIGNS}]"
+_NAME = rf"{_INNER}+(?:['’-]{_INNER}+)*(?=\.{_LETTER})|{_LETTER}{_INNER}*(?:['’-]{_LETTER}{_INNER}*)*"
+
+
+def keywords(*words: str) -> str:
+    """Grammar that declares a terminal for each word, named by the word in capitals."""
+    return "\n".join(rf"{word.upper()}.3: /{word}(?!{_INNER}|[.'’]{_LETTER}|-{_LETTER})/i" for word in words)
+
+
+GRAMMAR = rf"""
+?formula: expression | check
+check: expression VS expression
+?expression: query | query FOR query -> each
+?query: either | query WHERE either -> where | query BY either -> sorted
+?either: both (OR both)*
+?both: negation (AND negation)*
+?negation: comparison | NOT negation -> negate
+?comparison: sum | sum COMPARE sum -> compare | sum IN sum -> member | sum NOT IN sum -> member
+?sum: product (PLUS product)*
+?product: signed (TIMES_SIGN signed)*
+?signed: postfix | PLUS signed -> sign | postfix "^" signed -> power
+?postfix: atom
+    | postfix FIELD -> field
+    | postfix FIELD "(" _arguments? ")" -> method
+    | postfix "[" expression "]" -> index
+    | postfix "%" -> percent
+?atom: NUMBER -> number
+    | DICE -> dice
+    | STRING -> string
+    | NAME -> name
+    | NAME "(" _arguments? ")" -> call
+    | EVERY NAME -> every
+    | "(" expression ")" -> group
+    | "[" _arguments? "]" -> list
+_arguments: expression ("," expression)*
+
+{keywords("vs", "for", "where", "by", "or", "and", "not", "in", "every")}
+DICE.2: /{NOTATION}(?!{_INNER}|\.{_LETTER})/i
+NAME.1: /{_NAME}/
+NUMBER: /(?:\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|\.\d+)(?!{_INNER})/
+FIELD: /\.{_LETTER}{_INNER}*/
+STRING: /"[^"]*"|“[^”]*”|'[^']*'/
+COMPARE: /[<>!=]=|<>|[<>=≤≥≠]/
+PLUS: /[-+−–]/
+TIMES_SIGN: /[*×÷\/]/
+%ignore /\s+/
+"""
+
+
+class Parser:
+    """A grammar, ready to read text. Making one takes a tenth of a second, so each is made once."""
+
+    def __init__(self, grammar: str = GRAMMAR, starts: tuple[str, ...] = ("formula",)) -> None:
+        self._lark = Lark(grammar, parser="lalr", start=list(starts), keep_all_tokens=True, maybe_placeholders=False)
+        self.parse = lru_cache(maxsize=4096)(self._parse)
+
+    def _parse(self, source: Source, start: str = "formula") -> Node:
+        if len(source.text) > limits.LINE_LENGTH:
+            raise FormulaError(f"A formula has at most {limits.LINE_LENGTH:,} characters.", source, 0, 1)
+        try:
+            return _node(self._lark.parse(source.text, start), source, 0)
+        except UnexpectedInput as error:
+            raise _syntax_error(error, source) from None
+
+
+@cache
+def formula_parser() -> Parser:
+    return Parser()
+
+
+def _node(tree: Any, source: Source, depth: int) -> Node:
+    if depth > limits.FORMULA_DEPTH:
+        raise FormulaError(f"A formula nests at most {limits.FORMULA_DEPTH} deep.", source, 0, len(source.text))
+    children: list[Any] = [
+        each if isinstance(each, Token) else _node(each, source, depth + 1) for each in tree.children
+    ]
+    first, last = children[0], children[-1]
+    return Node(
+        kind=str(tree.data),
+        parts=[each for each in children if isinstance(each, Node)],
+        tokens=[str(each) for each in children if not isinstance(each, Node)],
+        source=source,
+        start=first.start if isinstance(first, Node) else first.start_pos,
+        end=last.end if isinstance(last, Node) else last.end_pos,
+    )
+
+
+def _syntax_error(error: UnexpectedInput, source: Source) -> FormulaError:
+    text = source.text
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        if not text.strip():
+            return FormulaError("The formula is empty.", source, 0, 1)
+        unclosed = text.count("(") + text.count("[") > text.count(")") + text.count("]")
+        message = "A bracket is not closed." if unclosed else "This stops too soon."
+        return FormulaError(message, source, len(text.rstrip()), len(text.rstrip()) + 1)
+    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
+    start = error.pos_in_stream or 0
+    found = re.match(r"\w+|\S", text[start:])
+    word = found[0] if found else text[start : start + 1]
+    return FormulaError(_explain(word, text[:start].rstrip(), text[start:]), source, start, start + len(word))
+
+
+def _explain(word: str, before: str, rest: str) -> str:
+    """Says what is wrong with a word that the grammar does not expect, and names the usual slips."""
+    if word in "\"“'":
+        return "This quotation mark has no partner, or a sign is missing before it."
+    if word.lower() == "vs":
+        return 'A check has one "vs", outside all brackets, and stands only where a check is rolled.'
+    if word in "<>=!" and re.search(r"[<>=]", before):
+        return f'"{word}" does not fit here. Join two comparisons with "and".'
+    if re.match(r"\d*d", word, re.IGNORECASE) and re.search(r"\d", word) and not before[-1:].isalnum():
+        return f'"{word[:40]}" is not dice. Write them like 2d6, 4d6kh3, 3d6!, 2d6r1, 4dF, d% or 5d10>=7.'
+    if word == "," and re.match(r",\d", rest) and before[-1:].isdigit():
+        return "A comma in a number stands before three digits. Write a fraction with a point, as in 1.5."
+    if before[-1:].isalpha() and re.match(r"[\w ]+\.\w", rest):
+        return f'"{word[:40]}" does not fit here. Put a name of several words in quotes, as in "Dun Morrow".treasury.'
+    return f'"{word[:40]}" does not fit here.'

@@ -1,0 +1,140 @@
+"""A compiled piece of a formula: its type, and the closures that work it out."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Final, TypeAlias
+
+from msgspec import Struct
+
+from turnledger.domain import limits
+from turnledger.domain.amounts import Amount
+from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.types import Type
+from turnledger.domain.schema.entities import Kind
+
+Number: TypeAlias = int | Fraction
+Run: TypeAlias = Callable[[Frame], Any]
+
+# What a term may read, as bits of `Term.reads`. "Own" is what the keepers of `me` can see.
+STATE: Final = 1
+DICE: Final = 2
+OWN_FIELD: Final = 4
+OTHER_FIELD: Final = 8
+OWN_HIDDEN_ENTITY: Final = 16
+OTHER_HIDDEN_ENTITY: Final = 32
+PRIVATE_FIELD: Final = OWN_FIELD | OTHER_FIELD
+PRIVATE: Final = PRIVATE_FIELD | OWN_HIDDEN_ENTITY | OTHER_HIDDEN_ENTITY
+
+_LARGEST = limits.NUMBER**2
+
+
+class Variable(Struct):
+    """A name for the value in one slot of a frame. `mine` is as for a term.
+
+    A `tracked` variable has an audience of its own, and may hold an `Amount` in place of a number.
+    """
+
+    slot: int
+    type: Type
+    reads: int = 0
+    mine: bool = False
+    tracked: bool = False
+    assignable: bool = False
+    size: int = 1
+
+
+class Place(Struct, frozen=True):
+    """A field that a term names, and that an effect could change. `field` gives one of `fields`."""
+
+    kind: Kind
+    owner: "Term"
+    field: Callable[[Frame], str]
+    fields: tuple[str, ...]
+    key: "Term | None" = None
+
+
+class Term(Struct):
+    """`run` gives the value. For a number, `explain` gives it as an `Amount`, with its arithmetic.
+
+    `mine` says that the entities given are kept by the keeper of `me`. For a term with dice, `outline` writes it
+    again with numbers in place of all else, so that its chance can be worked out without the world.
+    """
+
+    type: Type
+    run: Run
+    label: str = ""
+    working: Callable[[Frame], Amount] | None = None
+    outline: Callable[[Frame], str] | None = None
+    reads: int = 0
+    size: int = 1
+    mine: bool = False
+    constant: bool = False
+    place: Place | Variable | None = None
+    index: Callable[[Node], "Term"] | None = None
+    """Compiles `TERM[key]`, where that is no mere look-up in the term's value."""
+    labelled: Callable[[Frame], list[tuple[str, Any]]] | None = None
+    """For a list of numbers: each with the name of what it came from."""
+
+    @property
+    def explain(self) -> Callable[[Frame], Amount]:
+        if self.working:
+            return self.working
+        run, label = self.run, self.label
+        return lambda frame: single(label, run(frame))
+
+
+class NoOutline(Exception):
+    """The chance of a term cannot be worked out, as where it rolls once for each of some entities."""
+
+
+def outline_of(term: Term, frame: Frame) -> str:
+    if term.reads & DICE:
+        if term.outline is None:
+            raise NoOutline
+        return term.outline(frame)
+    value = term.run(frame)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, int | Fraction):
+        raise NoOutline
+    return f"({value})"
+
+
+def outlined(template: str, *terms: Term) -> Callable[[Frame], str]:
+    """The `outline` of a term that is written as `template`, with a `{}` for each of its parts."""
+    return lambda frame: template.format(*(outline_of(term, frame) for term in terms))
+
+
+def constant(type_: Type, value: Any, label: str = "") -> Term:
+    return Term(type_, lambda frame: value, label, constant=True)
+
+
+def single(label: str, value: Number | Amount) -> Amount:
+    """An amount of one named term."""
+    return Amount(value.value if isinstance(value, Amount) else value, (("+", {label: value}),))
+
+
+def as_operand(amount: Amount, label: str = "") -> dict[str, Any]:
+    """An amount as the terms of a step in a larger one."""
+    if len(amount.steps) == 1 and len(amount.steps[0][1]) == 1:
+        return amount.steps[0][1]
+    return {label: amount}
+
+
+def exact(value: Any) -> Number:
+    """A stored number as an int or Fraction. One that is not set counts as 0."""
+    if type(value) is int:
+        return value
+    number = Fraction(
+        value.value if isinstance(value, Amount) else Decimal(value) if isinstance(value, str) else value or 0
+    )
+    return number.numerator if number.denominator == 1 else number
+
+
+def bounded(value: Number, node: Node) -> Number:
+    """A result in its simplest form. Raises if it has grown past all use."""
+    if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
+        raise node.error("This number is too large, or too fine a fraction.")
+    return value.numerator if value.denominator == 1 else value
