@@ -1,11 +1,12 @@
 """Checks on the arguments that several use cases take."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from turnledger.commands.session import Session
 from turnledger.domain import limits
-from turnledger.domain.audience import GM, PUBLIC, RESERVED
+from turnledger.domain.audience import GM, PUBLIC, RESERVED, among
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.state import State
 
@@ -22,11 +23,13 @@ def checked_text(text: str, what: str) -> str:
     return text
 
 
-def audience_of(campaign: Session, public: bool, to: str | None) -> str:
-    """The audience that `public` and `to` address; the GM if neither is given."""
+def audience_of(campaign: Session, public: bool, to: str | Sequence[str] | None) -> str:
+    """The audience that `public` and `to` address; the GM if neither is given. `to` names one actor or several."""
     if public and to:
-        raise Refusal("Address it to the public or to one actor, not both.")
-    return PUBLIC if public else campaign.history().viewer(to) if to else GM
+        raise Refusal("Address it to the public or to actors, not both.")
+    if not to:
+        return PUBLIC if public else GM
+    return among(*map(campaign.history().viewer, [to] if isinstance(to, str) else to))
 
 
 def actor_id(campaign: Session, name: str) -> str:

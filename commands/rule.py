@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnledger.commands.arguments import audience_of, checked_text
+from turnledger.commands.questions import joined_ids, lapsed_questions
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import limits
@@ -15,17 +16,20 @@ def rule(
     rulings: str | Sequence[str],
     reason: str,
     public: bool = False,
-    to: str | None = None,
-    answers: str | None = None,
+    to: str | Sequence[str] | None = None,
+    answers: str | Sequence[str] | None = None,
 ) -> Recap:
-    """Applies rulings, together and at once. Only the GM sees the reason, unless `public` or `to` an actor."""
-    lines = ruling_lines(rulings)
+    """Applies rulings, together and at once. Only the GM sees the reason, unless `public` or `to` some actors.
+
+    `answers` are the ids of the questions that it settles, which may have lapsed.
+    """
+    lines, questions = ruling_lines(rulings), joined_ids(answers)
     reason, audience = checked_text(reason, "The reason"), audience_of(campaign, public, to)
 
     def act(work: UnitOfWork) -> Recap:
         work.prepare_dice()
         game = work.game
-        game.rule(lines, reason, audience, answers and answers.strip())
+        game.rule(lines, reason, audience, questions, lapsed=lapsed_questions(work.history, questions))
         return recap(game.rules, game.state, game.state.turn, game.unsaved())
 
     return write(campaign, "rule", act)

@@ -136,6 +136,13 @@ class Ruled(Input, tag="ruling"):
     answers: str | None = None
     asked: str = ""
     """The player's own words in the question answered. In a what-if, other words may come to have its id."""
+    lapsed: dict[str, dict[str, Any]] = {}
+    """The questions answered that had left the waiting list, as each was asked."""
+
+    @property
+    def questions(self) -> list[str]:
+        """The ids in `answers`. Several are joined by commas there, as their words are in `asked`."""
+        return [] if self.answers is None else self.answers.split(",")
 
 
 class Noted(Input, tag="note"):

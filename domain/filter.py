@@ -31,7 +31,7 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
     if isinstance(event, ev.Notice) and not sees(viewer, event.readers):
         return replace(event, reason="", readers=GM)
     if isinstance(event, ev.Ruled) and viewer != GM:
-        return replace(event, acts=[], answers=None, asked="")
+        return replace(event, acts=[], answers=None, asked="", lapsed={})
     return event
 
 

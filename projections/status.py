@@ -29,10 +29,18 @@ class Filing(Struct):
 
 
 class Question(Struct):
+    """A question for the GM. Once the turn `lapses_after` is over it is listed no more, but can still be answered."""
+
     id: str
     turn: int
     actor: str
     text: str
+    lapses_after: int = 0
+
+    def lapse_warning(self, open_turn: int) -> str:
+        """A sentence, with a leading space, for the question's last two turns on the list; else empty."""
+        soon = self.lapses_after <= open_turn + 1
+        return f" It lapses from this list after turn {max(self.lapses_after, open_turn)}." if soon else ""
 
 
 class Status(Struct):
@@ -113,9 +121,16 @@ def _warnings(view: View[Any, Any], actor_id: str) -> list[str]:
 def questions(history: History, viewer: str) -> list[Question]:
     """The questions that are waiting. Only the GM and whoever raised one may read all its figures."""
     narrator = Narrator(history.rules, history.now.name_of)
+    turns = history.now.campaign["options"]["question_turns"]
     waiting = sorted(history.now.campaign["questions"].items(), key=lambda pair: (pair[1]["turn"], pair[0]))
     return [
-        Question(key, asked["turn"], asked["actor"], narrator.tell(asked["kind"], asked["actor"], asked["figures"]))
+        Question(
+            key,
+            asked["turn"],
+            asked["actor"],
+            narrator.tell(asked["kind"], asked["actor"], asked["figures"]),
+            asked["turn"] + turns,
+        )
         for key, asked in waiting
         if viewer == GM or (viewer == asked["actor"] and asked["shown"])
     ]
@@ -142,7 +157,8 @@ def status_document(data: Status) -> Document:
     if data.warnings:
         blocks += [Heading("Warnings"), Bullets(data.warnings)]
     if data.questions:
-        blocks += [Heading("Questions for the GM"), Bullets([(Mono(q.id), f"  {q.text}") for q in data.questions])]
+        waiting = [(Mono(each.id), f"  {each.text}{each.lapse_warning(data.turn)}") for each in data.questions]
+        blocks += [Heading("Questions for the GM"), Bullets(waiting)]
     if data.reminder:
         blocks += [Heading("Reminder to paste"), Code(data.reminder)]
     if data.viewer == GM:

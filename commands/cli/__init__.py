@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.errors import Refusal, did_you_mean
 
 SECTIONS = {
@@ -22,7 +23,7 @@ SECTIONS = {
 _VIRTUAL_TERMINAL = 0x0004
 
 
-class Commands(click.Group):
+class Commands(StrictCommand, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in SECTIONS.values() for name in names]
 

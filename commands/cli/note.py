@@ -3,19 +3,20 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import addressed, command_with, on_campaign, say, text_or_input
-from turnledger.domain.audience import GM, PUBLIC
+from turnledger.commands.cli.shared import addressed_to_many, command_with, on_campaign, say, text_or_input
+from turnledger.domain.audience import GM
+from turnledger.projections.sentences import readers_text
 
 
 @command_with('note "A comet hangs over the vale." --public', "note - --to Aurel < letter.txt")
 @click.argument("text")
-@addressed
+@addressed_to_many
 @on_campaign
-def command(campaign: Campaign, text: str, public: bool, to: str | None) -> None:
+def command(campaign: Campaign, text: str, public: bool, to: tuple[str, ...]) -> None:
     """Add a piece of story to reports and the chronicle.
 
     With `-` the text is read from standard input.
     """
     audience = campaign.note(text_or_input(text), public, to)
-    readers = {PUBLIC: "everyone", GM: "the GM alone; --public or --to ACTOR shares a note"}
-    say(f"Noted, for {readers.get(audience) or campaign.history().now.name_of(audience)}.")
+    advice = "; --public or --to ACTOR shares a note" if audience == GM else ""
+    say(f"Noted, for {readers_text(audience, campaign.history().now.name_of)}{advice}.")

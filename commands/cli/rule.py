@@ -6,7 +6,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import (
-    addressed,
+    addressed_to_many,
+    answers_option,
     command_with,
     json_option,
     on_campaign,
@@ -25,8 +26,8 @@ from turnledger.projections.recap import Recap, recap_blocks
 )
 @click.argument("rulings", metavar="TEXT...", nargs=-1, required=True)
 @reason_option
-@addressed
-@click.option("--answers", metavar="QUESTION", help="Settle this question, as `status` lists it.")
+@addressed_to_many
+@answers_option
 @json_option
 @on_campaign
 def command(
@@ -34,8 +35,8 @@ def command(
     rulings: tuple[str, ...],
     reason: str,
     public: bool,
-    to: str | None,
-    answers: str | None,
+    to: tuple[str, ...],
+    answers: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Change the game by rulings: all of them, or none.

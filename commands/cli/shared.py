@@ -13,6 +13,7 @@ import click
 import msgspec
 
 from turnledger.commands import Campaign, Refusal, StoreError
+from turnledger.commands.cli.strict import StrictCommand
 from turnledger.commands.session import Progress
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ _RECORDING |= {"whatif", "promote", "fork", "import", "invite", "backup"}
 
 
 def _remember_ledger(ctx: click.Context, _: click.Parameter, ledger: str | None) -> None:
+    if ledger and ctx.obj:
+        ctx.fail("--ledger takes one value, and was given 2.")
     ctx.obj = ledger or ctx.obj
 
 
@@ -49,18 +52,27 @@ def viewer_option(default: str) -> Decorator:
     )
 
 
-def addressed(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds `--public` and `--to`."""
-    function = click.option("--to", metavar="ACTOR", help="Address it to one actor.")(function)
-    return click.option("--public", is_flag=True, help="Address it to everyone. By default only the GM sees it.")(
-        function
-    )
+def _addressed(to_option: Decorator) -> Decorator:
+    public = click.option("--public", is_flag=True, help="Address it to everyone. By default only the GM sees it.")
+    return lambda function: public(to_option(function))
+
+
+# These add `--public` and `--to`.
+addressed = _addressed(click.option("--to", metavar="ACTOR", help="Address it to one actor."))
+addressed_to_many = _addressed(
+    click.option("--to", metavar="ACTOR", multiple=True, help="Address it to this actor. May be repeated.")
+)
+answers_option: Decorator = click.option(
+    "--answers", metavar="QUESTION", multiple=True, help="Settle this question, as `status` lists it. May be repeated."
+)
 
 
 def command_with(*examples: str, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
     """Makes a command whose help ends in examples. `settings` are those of its click context."""
     epilog = "\b\nExample:\n" + "\n".join(f"  turnledger {example}" for example in examples)
-    return lambda function: click.command(epilog=epilog, context_settings=settings)(ledger_option(function))
+    return lambda function: click.command(cls=StrictCommand, epilog=epilog, context_settings=settings)(
+        ledger_option(function)
+    )
 
 
 def location() -> str:

@@ -87,6 +87,11 @@ class Addressed(Sent):
     to: str | None = Field(None, description="An actor. With neither this nor `public`, only the GM sees it.")
 
 
+class AddressedToMany(Sent):
+    public: bool = False
+    to: str | list[str] | None = Field(None, description="Actors. With neither this nor `public`, only the GM sees it.")
+
+
 class Resolution(Sent):
     turn: TurnNumber = Field(description="The open turn. Naming it makes a repeated request harmless.")
     through: str = ""
@@ -98,12 +103,12 @@ class Resolution(Sent):
     )
 
 
-class Ruling(Addressed, Reason):
+class Ruling(AddressedToMany, Reason):
     rulings: list[str]
-    answers: str | None = None
+    answers: str | list[str] | None = None
 
 
-class NewNote(Addressed):
+class NewNote(AddressedToMany):
     text: str
 
 

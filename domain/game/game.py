@@ -187,10 +187,16 @@ class Game:
         self._unsaved.end_batch(closes_turn=True)
 
     def rule(
-        self, lines: Sequence[str], reason: str, audience: str = GM, answers: str | None = None, ruling_id: str = ""
+        self,
+        lines: Sequence[str],
+        reason: str,
+        audience: str = GM,
+        answers: str | None = None,
+        ruling_id: str = "",
+        lapsed: dict[str, dict[str, Any]] | None = None,
     ) -> ev.Ruled:
         ruling_id = ruling_id or self.state.next_id(f"{self.state.turn}/gm/ruling/{audience}")
-        ruled = ev.Ruled(ruling_id, [], reason, audience, answers)
+        ruled = ev.Ruled(ruling_id, [], reason, audience, answers, lapsed=lapsed or {})
         apply_ruling(self.turn, ruled, lines)
         self.computed.record()
         return ruled

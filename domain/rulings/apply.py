@@ -23,11 +23,11 @@ from turnledger.domain.schema.values import quoted
 
 def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
     """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect."""
-    waiting, answers = turn.state.campaign["questions"], ruled.answers
-    if answers is not None and answers not in waiting:
-        near = did_you_mean(answers, waiting)
-        raise Refusal(f'No question "{answers[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
-    ruled.asked = _words_of(waiting.get(answers))
+    questions, answers = _questions(turn, ruled), ruled.answers
+    for key in (key for key in ruled.questions if key not in questions):
+        near = did_you_mean(key, turn.state.campaign["questions"])
+        raise Refusal(f'No question "{key[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
+    ruled.asked = ",".join(map(_words_of, questions.values()))
     where = ""
 
     def read() -> Iterator[Ruling]:
@@ -49,8 +49,14 @@ def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) ->
         raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), *advice) from None
 
 
-def _words_of(question: dict[str, Any] | None) -> str:
-    return slug(str(question["figures"].get("text", ""))) if question else ""
+def _questions(turn: Turn[Any, Any], ruled: ev.Ruled) -> dict[str, dict[str, Any]]:
+    """The questions that a ruling answers, as far as they are waiting or have lapsed."""
+    waiting = turn.state.campaign["questions"]
+    return {key: question for key in ruled.questions if (question := waiting.get(key) or ruled.lapsed.get(key))}
+
+
+def _words_of(question: dict[str, Any]) -> str:
+    return slug(str(question["figures"].get("text", "")))
 
 
 def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
@@ -87,9 +93,10 @@ def replay_ruling(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
     turn.recorder.emit(ruled)
     mark = len(turn.recorder.events)
     try:
-        question = turn.state.campaign["questions"].get(ruled.answers)
-        if ruled.answers is not None and (question is None or _words_of(question) != ruled.asked):
-            raise Illegal(f"The question {ruled.answers} never arose.")
+        questions = _questions(turn, ruled)
+        for key, words in zip(ruled.questions, ruled.asked.split(","), strict=False):
+            if key not in questions or _words_of(questions[key]) != words:
+                raise Illegal(f"The question {key} never arose.")
         _apply(turn, ruled, recorded())
     except Illegal as error:
         turn.recorder.rewind(mark)
@@ -109,13 +116,13 @@ def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> Non
         changed = dict.fromkeys(change.entity for outcome in outcomes for change in outcome.changes)
         for _, error in rule_violations(turn, changed):
             raise error
-        if question := turn.state.campaign["questions"].get(ruled.answers):
+        for key, question in _questions(turn, ruled).items():
             # Showing the reason to others does not show them the answer.
             asker = question["actor"] if question["actor"] and sees(question["actor"], ruled.audience) else GM
             to = among(question["audience"], asker)
-            with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=ruled.answers, text=" ".join(words)):
-                turn.recorder.set_campaign_key("questions", str(ruled.answers), None, GM)
-        if turn.state.lock and not turn.state.held:
+            with turn.outcome(facts.ANSWERED, question["actor"], to=to, question=key, text=" ".join(words)):
+                turn.recorder.set_campaign_key("questions", key, None, GM)
+        if (turn.state.lock or turn.state.dice.bound) and not turn.state.held:
             turn.tell(facts.RULED_LOCKED)
     finally:
         turn.ruling = turn.recorder.causes = None

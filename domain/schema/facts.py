@@ -66,7 +66,11 @@ ACTED = fact("acted", "orders.action", "{actor} spends an action on this: “{te
 STORY = fact("story_told", "orders.story", "{actor} writes: “{text}”", NEWS)
 PROCLAIMED = fact("proclamation_made", "orders.proclaim", "{actor} proclaims: “{text}”", NEWS, seen=PUBLIC)
 ANSWERED = fact("answered", "rulings.answer", "The GM settles question {question}[: “{text}”].")
-UNANSWERED = fact("question_lapsed", "questions", "Question {question} lapses, unanswered after {turns|turn|turns}.")
+UNANSWERED = fact(
+    "question_lapsed",
+    "questions",
+    "Question {question} lapses, unanswered after {turns|turn|turns}. The GM can still answer it.",
+)
 FIELD_SET = fact("field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}.", NEWS)
 FIELD_ADDED = fact("field_added", "rulings.add", "By ruling, the {field} of {entity} changes by {sum:+}.", NEWS)
 CREATED = fact("created", "rulings.create", "By ruling, the {kind} {entity} enters the game.", NEWS)

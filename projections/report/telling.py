@@ -10,6 +10,7 @@ from turnledger.domain.display import Cell
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.domain.state import CAMPAIGN, State
+from turnledger.domain.words import listed
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.entities import cell
 from turnledger.projections.report.model import Line, RollLine, Shift
@@ -29,7 +30,7 @@ def addressed(audience: str, viewer: str, narrator: Narrator) -> str:
     """Who has a note or a reason, so that a reader knows whether it may be passed on."""
     if audience in (PUBLIC, GM):
         return "for the GM only" if audience == GM else ""
-    return "to you" if audience == viewer else f"to {narrator.name_of(audience)}"
+    return "to " + listed(["you" if actor == viewer else narrator.name_of(actor) for actor in audience.split(",")])
 
 
 def mentions(outcome: ev.Outcome) -> set[str]:

@@ -155,14 +155,20 @@ class Rows:
 
     def _questions(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
         for at, outcome in outcomes:
+            if outcome.kind == ANSWERED.kind:  # The answer to a question that has lapsed changes nothing.
+                ruling = next(iter(outcome.causes or ()), None)
+                self._question(at, outcome, outcome.figures["question"], outcome.figures["text"], "answered", ruling)
+                continue
             for change in outcome.changes:
                 if change.entity == CAMPAIGN and change.field == "questions":
-                    answered = outcome.kind == ANSWERED.kind
-                    status = "open" if change.after else "answered" if answered else "lapsed"
-                    text = self._words(at) if change.after else outcome.figures.get("text") or None
-                    ruling = next(iter(outcome.causes or ()), None) if answered else None
-                    asked = (outcome.actor or None, outcome.kind, text, outcome.audience, at.id)
-                    self._add("questions", change.key, at.turn, at.seq, *asked, status, ruling)
+                    text, status = (self._words(at), "open") if change.after else ("", "lapsed")
+                    self._question(at, outcome, change.key, text, status, None)
+
+    def _question(
+        self, at: _At, outcome: ev.Outcome, key: str | None, text: str, status: str, ruling: str | None
+    ) -> None:
+        asked = (outcome.actor or None, outcome.kind, text or None, outcome.audience, at.id)
+        self._add("questions", key, at.turn, at.seq, *asked, status, ruling)
 
     def _entities(self, turn: int) -> Lines:
         for entity in sorted(self.changed - {CAMPAIGN}):

@@ -142,9 +142,15 @@ class Views:
             turns = f"SELECT unnest(generate_series({quoted(FIRST)}, {quoted(LAST)})) AS turn, {listed} FROM {source}"
             return f"SELECT * REPLACE (if(turn = {self.layout.setup_turn}, 0, turn)::INTEGER AS turn) FROM ({turns})"
         if view == "questions":
+            # A question's row is followed by its answer, its lapse, or its lapse and then a late answer.
+            late = "lead(status) OVER w = 'lapsed' AND lead(status, 2) OVER w = 'answered'"
+            status, ruling, answer, turn = (
+                f"if({late}, lead({column}, 2) OVER w, lead({column}) OVER w)"
+                for column in ("status", "ruling", "text", "turn")
+            )
             return (
-                "SELECT * REPLACE (coalesce(lead(status) OVER w, status) AS status, lead(ruling) OVER w AS ruling),"
-                f" lead(text) OVER w AS answer, lead(turn) OVER w AS settled_turn FROM {source} AS q"
+                f"SELECT * REPLACE (coalesce({status}, status) AS status, {ruling} AS ruling),"
+                f" {answer} AS answer, {turn} AS settled_turn FROM {source} AS q"
                 " WINDOW w AS (PARTITION BY id ORDER BY turn, seq) QUALIFY q.status = 'open' ORDER BY turn, seq"
             )
         return f"SELECT {', '.join(map(quoted, _COLUMNS[view]))} FROM {source}"

@@ -33,9 +33,7 @@ def test_the_published_formula_gives_every_keyed_roll_from_the_proofs_alone(tmp_
         reproduced = {}
         for turn in range(first, first + 40):
             proof = json.loads(campaign.proof(turn, "gm").text())
-            assert list(proof) == ["turn", "keys", "commitments", "rolls"] + ["sources"] * any(
-                r["beacon"] for r in proof["rolls"]
-            )
+            assert list(proof) == ["turn", "keys", "commitments", "rolls"] + (["sources"] if turn == first else [])
             for roll in proof["rolls"]:
                 key = proof["keys"][roll["audience"]]
                 assert hashlib.sha256(bytes.fromhex(key)).hexdigest() == proof["commitments"][roll["audience"]]

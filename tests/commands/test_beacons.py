@@ -10,7 +10,6 @@ from turnledger.commands.verify import verify_proof
 from turnledger.domain.beacons import plain_beacon
 from turnledger.projections.dice.beacons import exact_text
 from turnledger.projections.formats import write
-from turnledger.projections.integrity.findings import verification_document
 
 
 def report(campaign, turn=None):
@@ -90,14 +89,20 @@ def test_no_lock_promises_a_beacon_for_dice_that_have_fallen(stored_vale, throug
     stored_vale.lock()
 
 
-def test_a_released_ledgers_unannounced_beacon_is_flagged_wherever_its_dice_are_checked(tmp_path):
-    kept = Path(__file__).parents[1] / "reliability" / "format-1" / "dominions.jsonl.gz"
+@pytest.mark.parametrize(
+    ("turn", "beacon", "doubt"),
+    [(1, "tuesday", "No lock named a source"), (2, "4 8 15<U+200B> 16", "hide other spellings"), (3, "4 8 15", "")],
+)
+def test_a_beacon_that_version_0_1_let_the_gm_choose_is_flagged_wherever_dice_are_checked(
+    tmp_path, turn, beacon, doubt
+):
+    """That version played three turns: a beacon with no lock, one with a hidden character, and an honest one."""
+    kept = Path(__file__).parents[1] / "reliability" / "format-1" / "beacons.jsonl.gz"
     with Campaign.import_(tmp_path / "old.ledger", gzip.decompress(kept.read_bytes()).splitlines()) as campaign:
-        (turn,) = {row["turn"] for row in campaign.sql("select turn from phases where beacon = '4 8 15'")}
         proof = campaign.proof(turn, "gm")
         found = verify_proof(proof.text(), proof.commitments.values())
-        assert list(found.doubts) == ["4 8 15"]
-        assert found.proven == sum(not roll.beacon and roll.source == "keyed" for roll in proof.rolls) < found.keyed
-        audit = campaign.audit(next(roll.id for roll in proof.rolls if roll.beacon))
-        for text in (report(campaign, turn), write(verification_document(campaign.verify())), audit.beacon_doubt):
-            assert "No lock named a source" in " ".join(text.split())
+        assert found.proven == (0 if doubt else len(proof.rolls))
+        assert f"the beacon “{beacon}”" in report(campaign, turn)
+        verified = [each for each in campaign.verify().doubts if each.startswith(f"Turn {turn} ")]
+        for text in (report(campaign, turn), str(verified), campaign.audit(proof.rolls[0].id).beacon_doubt):
+            assert doubt in text and ("could have chosen" in text) == bool(doubt)

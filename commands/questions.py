@@ -1,0 +1,46 @@
+"""Finds the questions that a ruling answers, including those that have lapsed from the waiting list."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from turnledger.domain import events as ev
+from turnledger.domain.errors import Refusal
+from turnledger.domain.state import CAMPAIGN
+from turnledger.projections.diff.lapses import headlines
+from turnledger.projections.history import History
+
+
+def joined_ids(answers: str | Sequence[str] | None) -> str | None:
+    """One or several questions' ids, as a ruling stores them."""
+    typed = [answers] if isinstance(answers, str) else answers or ()
+    return ",".join(dict.fromkeys(each.strip() for ids in typed for each in ids.split(","))) if typed else None
+
+
+def lapsed_questions(history: History, answers: str | None) -> dict[str, dict[str, Any]]:
+    """The questions among `answers` that lapsed, as each was asked. Refuses one that has had its answer."""
+    lapsed = {}
+    for key in answers.split(",") if answers else ():
+        if key not in history.now.campaign["questions"] and (asked := _as_asked(history, key)):
+            if turn := _answered_in(history, key, asked["turn"]):
+                raise Refusal(f'The question "{key}" was answered in turn {turn}.')
+            lapsed[key] = asked
+    return lapsed
+
+
+def _as_asked(history: History, key: str) -> dict[str, Any] | None:
+    """A question's id starts with its turn, so only that turn is read."""
+    turn = key.partition("/")[0]
+    for entry in history.entries(int(turn), int(turn)) if turn.isdecimal() and len(turn) < 10 else ():
+        for event in history.events_of(entry):
+            for change in event.changes if isinstance(event, ev.Outcome) else ():
+                if (change.entity, change.field, change.key) == (CAMPAIGN, "questions", key) and change.after:
+                    return dict(change.after)
+    return None
+
+
+def _answered_in(history: History, key: str, first: int) -> int | None:
+    for turn, events in headlines(history, first):
+        failed = {event.input for event in events if isinstance(event, ev.Lapsed)}
+        if any(isinstance(event, ev.Ruled) and key in event.questions and event.id not in failed for event in events):
+            return turn
+    return None
