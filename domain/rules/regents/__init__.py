@@ -1,6 +1,6 @@
 """Domains, their provinces and holdings, and the people who serve them."""
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 
 from . import display, facts
 from .autoplayer import autoplay
@@ -9,8 +9,9 @@ from .model import Character, Domain, Holding, Province, Regiment
 from .orders import ORDERS
 from .orders.season import ROUNDS, cautions, schedule, vet
 from .phases import PHASES
-from .rulings import Cede, tidy
+from .rulings import Cede, apply_standing_rules
 from .sample import sample
+from .statements import rule
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -18,7 +19,7 @@ RULES = kit.RuleSet(
     summary="Regents and their assistants rule provinces and contest holdings, three actions to a season.",
     package=__name__,
     actor=Domain,
-    entities=(Domain, Province, Holding, Character, Regiment),
+    entities=(Domain, Province, Holding, Character, Regiment, warfare.Siege),
     options=Options,
     tables=Tables,
     phases=PHASES,
@@ -27,6 +28,7 @@ RULES = kit.RuleSet(
     rulings=(Cede,),
     treasury=kit.Treasury("treasury", "GB", ("gold bars", "gold bar", "gold")),
     facts=facts.fact,
+    statements=rule,
     formulas=formula,
     purposes=facts.PURPOSES,
     date=kit.season_date,
@@ -34,7 +36,7 @@ RULES = kit.RuleSet(
     vet=vet,
     cautions=cautions,
     schedule=schedule,
-    tidy=tidy,
+    tidy=apply_standing_rules,
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,

@@ -1,18 +1,22 @@
-"""Plays a domain: keeps its household in order, builds where there is room, and contests where there is none."""
+"""Plays a domain: keeps its household in order, builds where there is room, contests, and invades."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from random import Random
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 
 from .formulas import has_foothold, pay, season_balance
-from .model import Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
+from .model import Arm, Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
 from .orders.affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
-from .orders.holdings import Contest, Create, Rule, RuleProvince
+from .orders.holdings import Contest, CreateHolding, RuleHolding, RuleProvince
 from .orders.influence import Oppose, Support
 from .orders.people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
 from .orders.war import Disband, Muster, War
-from .tables.characters import MINISTERS, SPECIES, WARCRAFT
+from .tables.characters import LAND_SKILLS, MINISTERS, SPECIES
+
+WARCRAFT = LAND_SKILLS.warcraft
+_LARGEST_ARMY = 3
 
 _STUDIES = (
     *("law rule", "manor rule", "temple rule", "guild rule", "trade rule", "province rule"),
@@ -22,19 +26,23 @@ _Wishes = Iterator[kit.Order]
 
 
 def autoplay(view: View, domain: Domain, random: Random) -> _Wishes:
-    player = _Player(view, domain, random)
+    player = _DomainPlayer(view, domain, random)
     yield from player.household()
-    for _ in range(view.tables.regent_actions):
+    actions = view.tables.regent_actions
+    if campaign := player.war():
+        actions -= 1
+        yield campaign
+    for _ in range(actions):
         yield player.action() if player.gold >= 1 else Train()
     yield from player.assistants()
-    if player.rivals and random.random() < 0.3:
+    if random.random() < 0.3 and player.rivals:
         rival = random.choice(player.rivals)
         if has_foothold(view, domain.id, view.get(Province, rival.province)):
             side = random.choice((Oppose, Oppose, Support))
             yield side(domain=rival.domain, province=rival.province, influence=random.randint(1, 3))
 
 
-class _Player:
+class _DomainPlayer:
     def __init__(self, view: View, domain: Domain, random: Random) -> None:
         self.view, self.domain, self.random, self.tables = view, domain, random, view.tables
         self.house = Household(view, domain)
@@ -43,13 +51,19 @@ class _Player:
         self.free = [person for person in self.house.people.values() if person.role != "regent" and not person.idle]
         self.surplus = season_balance(view, domain)
         self.gold, self.regency = domain.treasury + self.surplus, domain.regency
-        near = {*(land.id for land in self.lands), *(each for land in self.lands for each in self.beside(land))}
-        self.near = sorted(near or {holding.province for holding in self.holdings} or view.ids(Province)[:1])
-        self.rivals = [h for each in self.near for h in view.all(Holding, province=each) if h.domain != domain.id]
         self.tried: set[str] = set()
 
-    def beside(self, land: Province) -> list[str]:
-        return [other.id for other in self.view.linked(land, "neighbours")]
+    @cached_property
+    def near(self) -> list[str]:
+        """The ids of the provinces that it takes an interest in."""
+        near = {each for land in self.lands for each in (land.id, *land.neighbours)}
+        return sorted(near or {holding.province for holding in self.holdings} or self.view.ids(Province)[:1])
+
+    @cached_property
+    def rivals(self) -> list[Holding]:
+        """Others' holdings in a few of those provinces. Reading them all would cost more than the rest of the turn."""
+        watched = self.random.sample(self.near, min(len(self.near), 4))
+        return [h for each in watched for h in self.view.all(Holding, province=each) if h.domain != self.domain.id]
 
     def household(self) -> _Wishes:
         random, court, replaceable = self.random, self.domain.court, self.view.options.stock_recruits
@@ -57,7 +71,7 @@ class _Player:
             if person.idle or pay(self.view, person).value > 2 or (replaceable and random.random() < 0.015):
                 self.free = [other for other in self.free if other.id != person.id]
                 yield Dismiss(character=person.id)
-        if self.army and (self.gold < 0 or random.random() < 0.02 * len(self.army)):
+        if self.army and (self.gold < 0 or random.random() < 0.01 * len(self.army)):
             yield Disband(regiment=self.army.pop().id)
         if self.gold > 30 and self.surplus > 3:
             yield Court(gold=court + 1)
@@ -72,7 +86,8 @@ class _Player:
             open_to = [name for name, row in tables.classes.items() if row.prerequisite == person.generic]
             name = random.choice(list(person.classes) or open_to or list(tables.classes))
             row, rank = tables.classes[name], person.classes.get(name, 0)
-            species = random.choice(row.choice) if row.choice and row.halves[rank : rank + 1] == ("chosen",) else None
+            must_choose = row.halves[rank : rank + 1] == ("chosen",)
+            species = random.choice(row.choice) if row.choice and must_choose else None
             yield Advance(character=person.id, calling=name, species=species)
         general, basic = person.unspent_points(tables)
         if basic > 0:
@@ -106,8 +121,8 @@ class _Player:
         return True
 
     def action(self) -> kit.Order:
-        plans = (self.rule, self.contest, self.create, self.settle, self.recruit, self.war, self.affair)
-        for plan in self.random.choices(plans, (12, 6, 2, 3, 2, 2, 1), k=6):
+        plans = (self.rule, self.contest, self.create, self.settle, self.recruit, self.muster, self.affair)
+        for plan in self.random.choices(plans, (12, 6, 2, 3, 2, 3, 2), k=6):
             if order := plan():
                 return order
         return Train()
@@ -117,7 +132,7 @@ class _Player:
             room = room_for(self.view, self.view.get(Province, holding.province), holding.species)
             if room > 0 and self.first_try(holding.id, holding.level + 1):
                 helpers = self.helpers(f"{holding.species} rule")
-                return Rule(
+                return RuleHolding(
                     species=holding.species, provinces=(holding.province,), helpers=helpers, influence=self.influence()
                 )
         return None
@@ -141,7 +156,7 @@ class _Player:
         species, province = self.random.choice(SPECIES), self.random.choice(self.near)
         if holding_of(self.view, self.domain.id, species, province) or not self.first_try("create"):
             return None
-        return Create(species=species, province=province)
+        return CreateHolding(species=species, province=province)
 
     def settle(self) -> kit.Order | None:
         if not self.lands:
@@ -162,22 +177,42 @@ class _Player:
             return Engage(name=next(kit.invented_names(self.random)))
         return None
 
-    def war(self) -> kit.Order | None:
-        random = self.random
-        if self.lands and len(self.army) < 2 and self.surplus > 3 and self.first_try("muster"):
-            return Muster(arm="cavalry" if random.random() < 0.3 else "infantry", province=random.choice(self.lands).id)
-        if not self.army or not self.first_try("war", 0):
+    def muster(self) -> kit.Order | None:
+        """Raises regiments where the army stands, so that it stays together."""
+        if not self.lands or len(self.army) >= _LARGEST_ARMY or self.surplus <= 3 or not self.first_try("muster"):
             return None
-        regiment = random.choice(self.army)
-        ways = [self.view.get(Province, each) for each in self.beside(self.view.get(Province, regiment.province))]
-        ways = [way for way in ways if way.id in self.near and way.entry_cost(self.tables, regiment.arm)]
-        if not ways or regiment.march:
+        camps = [land for land in self.lands if any(regiment.province == land.id for regiment in self.army)]
+        arm: Arm = "cavalry" if self.random.random() < 0.2 else "infantry"
+        return Muster(arm=arm, province=(camps or self.lands)[0].id)
+
+    def war(self) -> kit.Order | None:
+        """Keeps up its sieges and relieves its own provinces. Otherwise it sometimes marches on a neighbour."""
+        view, ours = self.view, self.domain.id
+        holding_down = [siege.province for siege in view.all(warfare.Siege, besieger=ours)]
+        free = [each for each in self.army if each.arm != "fleet" and not each.march]
+        free = [each for each in free if each.province not in holding_down]
+        threatened = [siege.province for siege in view.all(warfare.Siege, defender=ours)]
+        if not free or not (threatened or self.random.random() < 0.35):
+            return None
+        camp = view.get(Province, self.random.choice(free).province)
+        column = [each for each in free if each.province == camp.id]
+        ways = [
+            way
+            for way in view.linked(camp, "neighbours")
+            if all(way.entry_cost(self.tables, regiment.arm) for regiment in column)
+        ]
+        goals = [way for way in ways if way.id in threatened]
+        if not goals and view.options.battles and not any(regiment.percent_lost for regiment in column):
+            goals = [way for way in ways if warfare.at_war(view, ours, way.owner)]
+        goals = goals or [way for way in ways if way.owner == ours]
+        if not goals:
             return None
         officers = [p.id for p in self.free if p.has_duty(self.tables, "martial") and p.proficiencies.get(WARCRAFT)]
-        return War(regiments=(regiment.id,), provinces=(random.choice(ways).id,), helpers=tuple(officers[:1]))
+        regiments = tuple(regiment.id for regiment in column)
+        return War(regiments=regiments, provinces=(self.random.choice(goals).id,), helpers=tuple(officers[:1]))
 
     def affair(self) -> kit.Order | None:
-        """Something for the GM to settle. These are kept rare, so that questions do not pile up."""
+        """An action in its own words. These are kept rare, since most raise a question for the GM."""
         random, regent = self.random, self.house.regent
         if regent is None or not self.first_try("affair"):
             return None
@@ -199,7 +234,7 @@ class _Player:
     def assistants(self) -> _Wishes:
         for person in self.free:
             if person.has_duty(self.tables, "lieutenant") and self.random.random() < 0.3:
-                if isinstance(order := self.settle() or self.create(), RuleProvince | Create):
+                if isinstance(order := self.settle() or self.create(), RuleProvince | CreateHolding):
                     yield kit.replace(order, assistant=person.id, helpers=())
             elif self.random.random() < 0.2:
                 yield Train(assistant=person.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from turnledger.domain import warfare
 from turnledger.domain.kit import Cell, Graph, Node, Progress, Sheet, border_map, counted
 
 from .formulas import pay, season_balance
@@ -25,6 +26,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         ("Province", "Terrain", "Route", "Population", "Highest level", "Growth"),
         [_land_row(view, province) for province in provinces],
     )
+    yield warfare.siege_sheet(view)
     houses = [(domain, Household(view, domain)) for domain in domains]
     yield Sheet("Regents", ("Domain", "Regent"), [(d.name, house.regent.name) for d, house in houses if house.regent])
     for domain, house in houses:
@@ -37,7 +39,7 @@ def sheets(view: View) -> Iterator[Sheet]:
             )
             yield Sheet(
                 f"Regiments of {domain.name}",
-                ("Regiment", "Arm", "In", "Commander", "Marching to"),
+                ("Regiment", "Arm", "Strength", "In", "Commander", "Marching to"),
                 [_regiment_row(view, regiment) for regiment in view.all(Regiment, domain=domain.id)],
             )
 
@@ -58,9 +60,12 @@ def _land_row(view: View, province: Province) -> tuple[Cell, ...]:
 
 def _person_row(view: View, person: Character) -> tuple[Cell, ...]:
     tables = view.tables
+    roles = [person.role, *person.positions]
+    if person.idle:
+        roles.append("idle")
     return (
         person.name,
-        ", ".join((person.role, *person.positions, *["idle"] * person.idle)),
+        ", ".join(roles),
         f"{person.level(tables)} ({person.row(tables).name}, {person.prowess})",
         ", ".join(f"{name} {rank}" for name, rank in person.classes.items()) or person.generic,
         ", ".join(f"{name} +{points}" for name, points in person.proficiencies.items() if points),
@@ -73,7 +78,8 @@ def _person_row(view: View, person: Character) -> tuple[Cell, ...]:
 def _regiment_row(view: View, regiment: Regiment) -> tuple[Cell, ...]:
     commander = view.find(Character, regiment.commander)
     here, *ahead = (view.get(Province, each).name for each in (regiment.province, *regiment.march))
-    return regiment.name, regiment.arm, here, commander.name if commander else None, ", ".join(ahead)
+    strength = regiment.battle_strength(view.tables).whole
+    return regiment.name, regiment.arm, strength, here, commander.name if commander else None, ", ".join(ahead)
 
 
 def picture(view: View) -> Graph:
@@ -81,11 +87,12 @@ def picture(view: View) -> Graph:
     for province in provinces:
         owner, detail = view.find(Domain, province.owner), f"{province.terrain} {province.level(view.tables)}"
         nodes.append(Node(province.id, province.name, owner.name if owner else None, detail))
-    return border_map(nodes, {each.id: each.neighbours for each in provinces})
+    return border_map(nodes, {each.id: (*each.neighbours, *(each.sea_lanes or ())) for each in provinces})
 
 
 def warnings(view: View, domain: Domain) -> Iterator[str]:
     tables, house = view.tables, Household(view, domain)
+    yield from warfare.siege_warnings(view, domain)
     if (regent := house.regent) is None:
         yield f"No character is the regent of {domain.name}, so it plays as under one of level 0 with no class."
     else:

@@ -1,8 +1,9 @@
 """The kinds of outcome, and the purposes of rolls."""
 
+from turnledger.domain import warfare
 from turnledger.domain.kit import PUBLIC, Facts, Purpose, Weight
 
-fact = Facts()
+fact = Facts(warfare.FACTS)
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 
 INITIATIVE, TIE = Purpose("initiative"), Purpose("tie", sides=1_000_000, plain=True)
@@ -15,7 +16,7 @@ ENGAGE, APPOINT, MUSTER, ADVENTURE = Purpose("engage"), Purpose("appoint"), Purp
 WARCRAFT = Purpose("warcraft", seen=PUBLIC)
 PURPOSES = (
     *(INITIATIVE, TIE, RULE, CREATE, CONTEST, AGITATE, DIPLOMACY, ESPIONAGE, ENQUIRY, ADMINISTRATION, RESEARCH),
-    *(SPELL, ENGAGE, APPOINT, MUSTER, ADVENTURE, WARCRAFT, LOT),
+    *(SPELL, ENGAGE, APPOINT, MUSTER, ADVENTURE, WARCRAFT, LOT, *warfare.PURPOSES),
 )
 
 TAXED = fact("gold_collected", "income.gold", "{actor} collects {income} GB from its provinces and holdings.")
@@ -76,9 +77,24 @@ CEDED = fact("ceded", "rulings.cede", "{asset} passes[ from {loser}] to {actor}.
 
 AGITATED = fact("agitated", "actions.agitation", "{actor} stirs up the people of {province}[ (“{text}”)].", NEWS)
 TREATED = fact("treated", "actions.diplomacy", "The envoys of {actor} win a hearing from {other}: “{text}”", NEWS)
-SPIED = fact("spied", "actions.espionage", "The spies of {actor} succeed in {province}: “{text}”", NEWS)
+SPIED = fact("spied", "actions.espionage", "The spies of {actor} succeed in {province}[: “{text}”].", NEWS)
 ENQUIRED = fact("enquired", "actions.enquiry", "An enquiry by {actor} bears fruit: “{text}”", NEWS)
-ADMINISTERED = fact("administered", "actions.administration", "The officers of {actor} see this done: “{text}”", NEWS)
+ADMINISTERED = fact(
+    "administered", "actions.administration", "The officers of {actor} see their work done[: “{text}”].", NEWS
+)
+RALLIED = fact(
+    "people_rallied", "actions.agitation", "{actor} rallies {province}, for {regency} regency[ (“{text}”)].", NEWS
+)
+UNREST = fact("unrest", "actions.agitation", "Unrest in {province} costs {actor} {loss} GB.", NEWS)
+SPIES_REPORTED = fact(
+    "spies_reported",
+    "actions.espionage",
+    "The spies of {actor} find {found} in {province}.[ {books}.][ Their errand was: “{text}”]",
+    NEWS,
+)
+ARREARS_COLLECTED = fact(
+    "arrears_collected", "actions.administration", "The officers of {actor} bring in {gain} GB[: “{text}”].", NEWS
+)
 RESEARCHED = fact("researched", "actions.magic", "{actor} makes headway with a spell: “{text}”", NEWS)
 CAST = fact("spell_cast", "actions.magic", "{actor} casts a realm spell: “{text}”", NEWS)
 
@@ -100,6 +116,12 @@ SOUGHT = fact(
 ENGAGED = fact("engaged", "hirelings.engage", "{actor} engages {name} as a hireling.", NEWS)
 WHO_CAME = fact("who_came", "hirelings.engage", "{person} joins {actor} as a plain recruit. Is there more to them?")
 APPOINTED = fact("appointed", "posts.lieutenant", "{person} becomes a lieutenant of {actor}.", NEWS)
+OUTRANKS = fact(
+    "henchman_outranks",
+    "henchmen",
+    "{person} is of level {level}, and the next henchman of {actor} would as a rule be of level {usual} at most. "
+    "Does the appointment stand?",
+)
 GRANTED = fact("granted", "posts.grant", "{actor} makes {person} its {post}.", NEWS)
 DISMISSED = fact("dismissed", "hirelings.dismiss", "{actor} dismisses {person}.", NEWS)
 LEARNED = fact("learned", "proficiencies", "{person} reaches +{points} in {proficiency}.")
@@ -115,6 +137,7 @@ LIVED = fact(
 RECKONED = fact("experience_reckoned", "experience", "{person} now has {exp} EXP, from {ee} EE.")
 LEVELLED = fact("level_reached", "experience.level", "{person} is now {title}, at level {level}.", NEWS)
 ADVENTURED = fact("adventured", "actions.adventure", "An adventure of {risk} risk ends in triumph for {people}.", NEWS)
+RANSOMED = fact("adventure_failed", "actions.adventure", "{actor} pays {cost} GB to bring {people} home.", NEWS)
 
 MUSTERED = fact("mustered", "war.muster", "{actor} musters {name} in {province}.", NEWS)
 DISBANDED = fact("disbanded", "war.disband", "{actor} disbands {regiment}.")
@@ -133,3 +156,13 @@ MET = fact(
     NEWS,
     seen=PUBLIC,
 )
+UNOPPOSED = fact(
+    "invasion_unopposed",
+    "war.move",
+    "The army of {actor} enters {province}, held by {other}, and meets no army.",
+    NEWS,
+    seen=PUBLIC,
+)
+REGIMENT_WEAKENED = fact("regiment_weakened", "war.losses", "{regiment} has now lost {lost}% of its strength.")
+REGIMENT_DESTROYED = fact("regiment_destroyed", "war.losses", "{regiment} is destroyed.", NEWS)
+REINFORCED = fact("regiment_reinforced", "war.muster", "{regiment} takes in recruits[, and is still {lost}% short].")

@@ -1,13 +1,13 @@
-"""Computed fields, and the other reckonings that the phases and orders share."""
+"""Computed fields, and the other calculations that the phases and orders share."""
 
 from decimal import Decimal
 from functools import cached_property
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
 from .model import Character, Domain, Holding, Province, Regiment, View, World, hirelings_for, holding_of, regent_of
-from .tables import Tables, remembered
+from .tables import Tables, cached_by_tables
 
 formula = kit.Formulas()
 
@@ -38,7 +38,7 @@ def pay(world: World, person: Character) -> Amount:
     return _wage(world.tables, person.exp, person.prowess, person.extra_pay)
 
 
-@remembered
+@cached_by_tables
 def _wage(tables: Tables, exp: int, prowess: str, extra: Decimal) -> Amount:
     return amount(level_and_prowess=tables.row_at(exp).pay[prowess], extra=extra)
 
@@ -50,6 +50,9 @@ class Estate:
         provinces, holdings = world.all(Province, owner=domain), world.all(Holding, domain=domain)
         self.tables, self.size = world.tables, len(provinces) + len(holdings)
         self.provinces = sum([province.level(world.tables) for province in provinces])
+        occupied = warfare.occupied_from(world, domain)
+        self.taxed = self.provinces - sum(each.level(world.tables) for each in provinces if each.id in occupied)
+        """The levels of its provinces that no enemy occupies."""
         levels: dict[str, int] = {}
         for holding in holdings:
             if holding.level:
@@ -58,31 +61,31 @@ class Estate:
 
     @cached_property
     def gold(self) -> Amount:
-        return _gold(self.tables, ("province", self.provinces), *self.holdings)
+        return _gold(self.tables, ("province", self.taxed), *self.holdings)
 
     def regency(self, regent: Character | None) -> Amount:
         if regent is None:
-            return _regency(self.provinces, self.holdings, self.tables.common_halves, None)
-        return _regency(self.provinces, self.holdings, regent.halves(self.tables), regent.bloodline)
+            return _regency(self.taxed, self.holdings, self.tables.common_halves, None)
+        return _regency(self.taxed, self.holdings, regent.halves(self.tables), regent.bloodline)
 
 
 def estate_of(world: World, domain: Domain) -> Estate:
     return world.recall(("estate", domain.id), lambda world: Estate(world, domain.id))
 
 
-@remembered
+@cached_by_tables
 def _gold(tables: Tables, *estate: tuple[str, int]) -> Amount:
     return amount(**{kind: _yield(tables, kind, levels) for kind, levels in estate}).down(tables.income_step or 1)
 
 
-@remembered
+@cached_by_tables
 def _yield(tables: Tables, kind: str, levels: int) -> Amount:
     rate = tables.income[kind]
     gold = amount(levels=levels).times(GB=rate.gold)
     return gold if rate.levels == 1 else gold.over(levels=rate.levels)
 
 
-@remembered
+@cached_by_tables
 def _regency(
     provinces: int, holdings: tuple[tuple[str, int], ...], halves: tuple[str, ...], bloodline: int | None
 ) -> Amount:
@@ -135,13 +138,13 @@ def expenses(world: World, domain: Domain) -> dict[str, Amount]:
     }
 
 
-@remembered
+@cached_by_tables
 def _army_upkeep(tables: Tables, *arms: str) -> Amount:
-    rates = tables.regiment_upkeep
+    rates = {**tables.regiment_upkeep, "fleet": tables.fleet_upkeep}
     return amount(**{arm: amount(mustered=arms.count(arm)).times(GB=rates[arm]) for arm in rates if arm in arms})
 
 
-@remembered
+@cached_by_tables
 def _land_upkeep(tables: Tables, size: int) -> Amount:
     _, gold = max([row for row in tables.size_upkeep if row[0] <= size], default=(0, Decimal(0)))
     return amount(**{f"for {size} provinces and holdings": gold})
@@ -150,8 +153,12 @@ def _land_upkeep(tables: Tables, size: int) -> Amount:
 def season_balance(view: View, domain: Domain) -> Decimal:
     """What the income and upkeep still to come this season will do to the treasury, as things stand."""
     recorded, done = view.values(domain.id), view.state.done
-    income, costs = Decimal(recorded["gold_income"]), Decimal(recorded["upkeep"])
-    return income * ("income" not in done) - costs * ("upkeep" not in done)
+    balance = Decimal(0)
+    if "income" not in done:
+        balance += Decimal(recorded["gold_income"])
+    if "upkeep" not in done:
+        balance -= Decimal(recorded["upkeep"])
+    return balance
 
 
 @formula(Domain, "upkeep", Decimal)
@@ -159,14 +166,14 @@ def upkeep(world: World, domain: Domain) -> Amount:
     return amount(**expenses(world, domain))
 
 
-@remembered
+@cached_by_tables
 def action_cost(tables: Tables, action: str, **units: int) -> Amount:
     """The GB that an action costs: once or, if it is paid for by the unit, for so many."""
     cost = tables.actions[action].cost
     return amount(**units).times(GB=cost) if units else amount(**{action: cost})
 
 
-@remembered
+@cached_by_tables
 def influence_cost(tables: Tables, points: int) -> Amount:
     """Each band of points is dearer than the one before, and the last has no end."""
     if points <= tables.influence_band:
@@ -174,7 +181,8 @@ def influence_cost(tables: Tables, points: int) -> Amount:
     bands, last = {}, len(tables.influence_prices) - 1
     for band, price in enumerate(tables.influence_prices):
         before = band * tables.influence_band
-        if (count := points - before if band == last else min(points - before, tables.influence_band)) > 0:
+        count = points - before if band == last else min(points - before, tables.influence_band)
+        if count > 0:
             bands[f"from point {before + 1}"] = amount(points=count).times(regency=price)
     return amount(**bands)
 
@@ -186,6 +194,7 @@ def has_foothold(world: World, domain: str, province: Province) -> bool:
 def law_bonus(world: World, domain: Domain, province: Province) -> int:
     """How much a domain's own law lowers a DC in a province."""
     law = holding_of(world, domain.id, "law", province.id)
-    if law is None or not law.level or 2 * law.level < (level := province.level(world.tables)):
+    level = province.level(world.tables)
+    if law is None or not law.level or 2 * law.level < level:
         return 0
     return world.tables.full_law if law.level >= level else world.tables.half_law

@@ -7,7 +7,7 @@ from turnledger.domain.kit import Illegal, Ref, replace
 
 from . import facts
 from .model import Character, Domain, DomainId, Holding, Province, Turn, holding_of
-from .orders.experience import reckon, settle_court
+from .orders.experience import fit_hirelings_to_court, set_experience
 
 
 class Cede(kit.Ruling, frozen=True, tag="cede"):
@@ -38,12 +38,12 @@ class Cede(kit.Ruling, frozen=True, tag="cede"):
                 turn.create(new)
 
 
-def tidy(turn: Turn) -> None:
+def apply_standing_rules(turn: Turn) -> None:
     """Keeps EXP and EE together, whichever a ruling changed, and fits the hirelings to the court."""
     per_exp = turn.tables.ee_per_exp
     for person in turn.all(Character):
         if person.exp != person.ee // per_exp:
             exp_was_ruled = turn.as_it_was(person).exp != person.exp
-            reckon(turn, person, person.exp * per_exp + person.ee % per_exp if exp_was_ruled else person.ee)
+            set_experience(turn, person, person.exp * per_exp + person.ee % per_exp if exp_was_ruled else person.ee)
     for domain in turn.all(Domain):
-        settle_court(turn, domain)
+        fit_hirelings_to_court(turn, domain)

@@ -25,9 +25,10 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
         for right, down in _CORNERS:
             grid[x + right, y + down] = _province(tables, next(names), domain, random)
         people += _people(tables, domain, number, names, random)
-        regiments.append(
-            {"name": f"{domain} Guard", "domain": domain, "province": grid[x, y]["name"], "arm": "infantry"}
-        )
+        regiments += [
+            {"name": f"{domain} {title}", "domain": domain, "province": grid[x, y]["name"], "arm": "infantry"}
+            for title in ("Guard", "Levy")
+        ]
     holdings = []
     for (x, y), province in grid.items():
         beside = [grid[place] for place in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)) if place in grid]

@@ -12,7 +12,7 @@ World: TypeAlias = kit.World[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]
 Turn: TypeAlias = kit.Turn[Options, Tables]
 DomainId: TypeAlias = Annotated[str, Ref("domain")]
-Arm: TypeAlias = Literal["infantry", "cavalry"]
+Arm: TypeAlias = Literal["infantry", "cavalry", "fleet"]
 
 
 class Domain(kit.Actor, frozen=True, kw_only=True, tag="domain"):

@@ -1,4 +1,4 @@
-"""Provinces, the holdings in them, and the regiments that cross them."""
+"""Provinces, and the holdings in them."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, TypeAlias, get_args
@@ -6,12 +6,11 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 from msgspec import Struct
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, NotNow, Ref, amount
+from turnledger.domain.kit import Amount, Choice, Count, Illegal, Mark, Ref, amount
 
-from ..tables import Tables, remembered
+from ..tables import Tables, cached_by_tables
 from ..tables.characters import SPECIES, Species
 from .domains import Arm, DomainId, World
-from .people import CharacterId
 
 ProvinceId: TypeAlias = Annotated[str, Ref("province")]
 Route: TypeAlias = Literal["trail", "road", "highway"]
@@ -35,6 +34,8 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
     secondary: Annotated[tuple[TerrainName, ...], Mark.PUBLIC] = ()
     population: Annotated[Count, Mark.PUBLIC] = 0
     neighbours: Annotated[tuple[ProvinceId, ...], Mark.PUBLIC, Mark.INERT] = ()
+    sea_lanes: Annotated[tuple[ProvinceId, ...] | None, Mark.PUBLIC, Mark.INERT] = None
+    """The provinces to which a fleet can sail from here."""
     route: Annotated[Route, Mark.PUBLIC, Mark.INERT] = "trail"
     growth: Annotated[Count, Mark.PUBLIC, Mark.INERT] = 0
     level_bonus: Annotated[int, Mark.PUBLIC] = 0
@@ -72,12 +73,18 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
 
     def entry_cost(self, tables: Tables, arm: Arm) -> int | None:
         """The movement points that it takes to enter, or None if the arm cannot."""
-        costs: tuple[int | None, ...] = getattr(tables.terrains[self.terrain], arm)
-        return next(filter(None, costs[_ROUTES.index(self.route) :: -1]), None)
+        terrain = tables.terrains[self.terrain]
+        costs = terrain.cavalry if arm == "cavalry" else terrain.infantry
+        # Where the table gives no cost for the province's route, the next worse route serves.
+        usable = [cost for cost in costs[: _ROUTES.index(self.route) + 1] if cost]
+        return usable[-1] if usable else None
 
     def borders(self, other: "Province") -> bool:
         """A border needs to be listed on one side only."""
         return other.id in self.neighbours or self.id in other.neighbours
+
+    def has_lane_to(self, other: "Province") -> bool:
+        return other.id in (self.sea_lanes or ()) or self.id in (other.sea_lanes or ())
 
     def check(self, world: World) -> None:
         tables = world.tables
@@ -102,7 +109,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
             raise Illegal(f"{self.name}'s {limit} allows {most} levels of {species} in all, not {most - room}.")
 
 
-@remembered
+@cached_by_tables
 def _max_level(tables: Tables, terrain: str, secondary: tuple[str, ...], bonus: int) -> Amount:
     base = tables.terrains[terrain].max_level
     worst = amount(**{terrain: base})
@@ -113,7 +120,7 @@ def _max_level(tables: Tables, terrain: str, secondary: tuple[str, ...], bonus: 
     return worst.plus(bonus=bonus).at_least(none=0).at_most(highest_level=len(tables.province_levels) - 1)
 
 
-@remembered
+@cached_by_tables
 def _source_potential(tables: Tables, terrain: str, secondary: tuple[str, ...]) -> Amount:
     others = {
         name: amount(potential=tables.terrains[name].source_potential).minus(secondary=tables.secondary_source_drop)
@@ -167,26 +174,7 @@ def room_for(world: World, province: Province, species: str) -> int:
     return room
 
 
-class Regiment(kit.Entity, frozen=True, kw_only=True, tag="regiment"):
-    domain: DomainId
-    province: Annotated[ProvinceId, Mark.INERT]
-    arm: Arm
-    commander: Annotated[CharacterId | None, Mark.INERT] = None
-    march: Annotated[tuple[ProvinceId, ...], Mark.INERT] = ()
-    """The provinces that it has still to enter, in order."""
-    points: Annotated[Count, Mark.INERT] = 0
-    """Movement points put toward the first of them."""
-
-    recurs = True
-
-    def keepers(self) -> str:
-        return self.domain
-
-    def step_cost(self, tables: Tables, start: Province, end: Province) -> int:
-        """The movement points that it takes to cross a border."""
-        if not start.borders(end):
-            raise NotNow(f"{start.name} does not border {end.name}.")
-        cost = end.entry_cost(tables, self.arm)
-        if cost is None:
-            raise Illegal(f"No {self.arm} can enter the {end.terrain} of {end.name} by {end.route}.")
-        return cost
+def sea_neighbours(world: World, province: Province) -> list[Province]:
+    """The provinces that a sea lane joins to this one, whichever side lists it."""
+    ids = {*(province.sea_lanes or ()), *(other.id for other in world.all(Province, sea_lanes=province.id))}
+    return [world.get(Province, each) for each in sorted(ids)]

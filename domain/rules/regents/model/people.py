@@ -1,4 +1,4 @@
-"""Characters, the limits on them, and the household that they make up."""
+"""Characters, and the limits on them."""
 
 from collections.abc import Collection
 from operator import attrgetter
@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, Choice, Count, Illegal, Mark, Positive, Ref, amount, replace
 
-from ..tables import Tables, remembered
-from ..tables.characters import MINISTERS, Generic, Gold, Level, Prowess, Species
+from ..tables import Tables, cached_by_tables
+from ..tables.characters import MINISTERS, CharacterLevel, Generic, Gold, Prowess, Species
 from .domains import Domain, DomainId, Turn, World
 
 CharacterId: TypeAlias = Annotated[str, Ref("character")]
@@ -59,7 +59,7 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def level(self, tables: Tables) -> int:
         return tables.level_at(self.exp)
 
-    def row(self, tables: Tables) -> Level:
+    def row(self, tables: Tables) -> CharacterLevel:
         return tables.row_at(self.exp)
 
     def general_points(self, tables: Tables) -> Amount:
@@ -190,17 +190,17 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
                 raise Illegal(f"The post of {post.superior} supersedes that of {name}: {self.name} cannot hold both.")
 
 
-@remembered
+@cached_by_tables
 def _general_points(tables: Tables, exp: int, prowess: str) -> Amount:
     return amount(exp=exp).minus(exp_before_the_first_point=tables.first_general_point[prowess] - 1).at_least(none=0)
 
 
-@remembered
+@cached_by_tables
 def _mastery(tables: Tables, exp: int) -> Amount:
     return amount(level=tables.level_at(exp)).times(mastery_a_level=tables.mastery_per_level)
 
 
-@remembered
+@cached_by_tables
 def _spell_mastery(tables: Tables, magic: str, *classes: tuple[str, int]) -> Amount:
     relevant = {
         name: amount(ranks=rank).times(relevance=relevance)
@@ -211,7 +211,7 @@ def _spell_mastery(tables: Tables, magic: str, *classes: tuple[str, int]) -> Amo
     return level.times(mastery_a_level=tables.mastery_per_level).down()
 
 
-@remembered
+@cached_by_tables
 def _class_halves(tables: Tables, name: str, rank: int, choice: str | None) -> tuple[str, ...]:
     row, picks = tables.classes[name], dict[str, str]()
     if row.choice:
@@ -221,7 +221,7 @@ def _class_halves(tables: Tables, name: str, rank: int, choice: str | None) -> t
     return tuple(picks.get(half, half) for half in row.halves[:rank])
 
 
-@remembered
+@cached_by_tables
 def hirelings_for(tables: Tables, court: int) -> Amount:
     """How many hirelings a court has room for."""
     return amount(court=court).over(GB_a_hireling=tables.court_per_hireling).down()
@@ -283,6 +283,14 @@ class Household:
             raise Illegal(
                 f"The court limits hirelings: at {self.court} GB a season {self.name} may have {most}, not {hirelings}."
             )
+
+    def usual_henchman_level(self) -> int:
+        """The highest level that the next henchman would have as a rule: only one may equal the regent."""
+        level = self.regent.level(self.tables) if self.regent else 0
+        henchmen = [person for person in self.people.values() if person.role == "henchman"]
+        if any(person.level(self.tables) >= level for person in henchmen):
+            return level - 1
+        return level
 
     def check_henchmen(self, more: int = 0) -> None:
         regent, henchmen = self.regent, self.count("henchman") + more

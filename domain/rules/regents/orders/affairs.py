@@ -1,22 +1,23 @@
-"""Actions whose check the rules make, and whose result the GM decides."""
+"""Actions that a player describes in their own words."""
 
 import re
 from typing import ClassVar, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Count, Illegal, read_line, replace
+from turnledger.domain.kit import Count, Illegal, Roll, read_line, replace
 
 from .. import facts
 from ..model import Character, CharacterId, Domain, DomainId, Household, Proficiency, Province, ProvinceId, Turn, World
 from ..tables.characters import Magic
-from .deeds import BY, TAIL, Attempt
+from . import effects
+from .base import BY, TAIL, RolledAction
 
 USING = "[using {variation}]"
 _TAIL_START = re.compile(r"\b(?:with|and influence|influence)\b", re.IGNORECASE)
 _MOST_TAIL_STARTS = 3
 
 
-class _Tail(kit.Form, frozen=True, kw_only=True, tag="tail"):
+class _HelpersAndInfluence(kit.Form, frozen=True, kw_only=True, tag="tail"):
     """The helpers and influence that end an action."""
 
     syntax = (TAIL, "[with|and] influence {influence} [and] with {helpers}")
@@ -24,8 +25,8 @@ class _Tail(kit.Form, frozen=True, kw_only=True, tag="tail"):
     influence: Count = 0
 
 
-class Affair(Attempt, frozen=True, kw_only=True):
-    """An action in the player's own words. On success they go to the GM as a question."""
+class FreeTextAction(RolledAction, frozen=True, kw_only=True):
+    """An action in the player's own words. Unless it has a default effect, a success is a question for the GM."""
 
     fact: ClassVar[kit.Fact]
     aim: ClassVar[str]
@@ -40,7 +41,7 @@ class Affair(Attempt, frozen=True, kw_only=True):
         for start in [*_TAIL_START.finditer(self.text)][-_MOST_TAIL_STARTS:]:
             text = self.text[: start.start()].rstrip(" \t,;(-–—")
             try:
-                tail = read_line(world, [_Tail], self.text[start.start() :])
+                tail = read_line(world, [_HelpersAndInfluence], self.text[start.start() :])
             except Illegal:
                 continue
             twice = (tail.helpers and self.helpers) or (tail.influence and self.influence)
@@ -64,12 +65,15 @@ class Affair(Attempt, frozen=True, kw_only=True):
             aim = f"{self.aim} in {province.name}" if province else self.aim
             roll = self.attempt(turn, domain, house, aim, province=province)
             if roll.success:
-                subjects = [province.id] if province else []
-                turn.ask(self.fact, domain, *subjects, because=roll, text=self.text, province=province)
+                self.succeed(turn, domain, province, roll)
+
+    def succeed(self, turn: Turn, domain: Domain, province: Province | None, roll: Roll) -> None:
+        subjects = [province.id] if province else []
+        turn.ask(self.fact, domain, *subjects, because=roll, text=self.text, province=province)
 
 
-class Agitate(Affair, frozen=True, kw_only=True, tag="agitate"):
-    """Stirs up a province's people, to whatever end you name. A realm action."""
+class Agitate(FreeTextAction, frozen=True, kw_only=True, tag="agitate"):
+    """Rallies the people of your province for regency, or costs another's owner gold. A realm action."""
 
     syntax = f"{BY} agitate|agitation in {{provinces}} {USING} {TAIL}[: {{text}}]"
     action, purpose, realm, fact, aim = "agitation", facts.AGITATE, True, facts.AGITATED, "agitate"
@@ -79,19 +83,36 @@ class Agitate(Affair, frozen=True, kw_only=True, tag="agitate"):
     def targets(self) -> tuple[str, ...]:
         return self.provinces
 
+    def succeed(self, turn: Turn, domain: Domain, province: Province | None, roll: Roll) -> None:
+        assert province is not None
+        owner = turn.find(Domain, province.owner)
+        if owner is None or not turn.options.agitation_effect:
+            super().succeed(turn, domain, province, roll)
+        elif owner.id == domain.id:
+            effects.rally_people(turn, domain, province, roll, self.text)
+        else:
+            effects.stir_unrest(turn, domain, province, owner, roll, self.text)
 
-class Espionage(Affair, frozen=True, kw_only=True, tag="espionage"):
-    """Sets spies to work in a province. Its target is never told, and nobody can support or oppose it."""
 
-    syntax = f"{BY} espionage|spy in {{province}} {USING} {TAIL}: {{text}}"
+class Espionage(FreeTextAction, frozen=True, kw_only=True, tag="espionage"):
+    """Finds a province's regiments and its owner's means. Its target is never told, and nobody can oppose it."""
+
+    syntax = f"{BY} espionage|spy in {{province}} {USING} {TAIL}[: {{text}}]"
     action, purpose, secret, fact, aim = "espionage", facts.ESPIONAGE, True, facts.SPIED, "spy"
+    needs_text = False
     province: ProvinceId
 
     def targets(self) -> tuple[str, ...]:
         return (self.province,)
 
+    def succeed(self, turn: Turn, domain: Domain, province: Province | None, roll: Roll) -> None:
+        if province and turn.options.espionage_effect:
+            effects.report_on_province(turn, domain, province, roll, self.text)
+        else:
+            super().succeed(turn, domain, province, roll)
 
-class Diplomacy(Affair, frozen=True, kw_only=True, tag="diplomacy"):
+
+class Diplomacy(FreeTextAction, frozen=True, kw_only=True, tag="diplomacy"):
     """Sends envoys. The other domain hears of it only from the GM."""
 
     syntax = f"{BY} diplomacy with {{domain}} {TAIL}: {{text}}"
@@ -109,19 +130,26 @@ class Diplomacy(Affair, frozen=True, kw_only=True, tag="diplomacy"):
             turn.ask(facts.TREATED, domain, other.id, because=roll, other=other, text=self.text)
 
 
-class Enquiry(Affair, frozen=True, kw_only=True, tag="enquiry"):
+class Enquiry(FreeTextAction, frozen=True, kw_only=True, tag="enquiry"):
     """Looks into a matter of lore."""
 
     syntax = f"{BY} enquiry|inquiry {USING} {TAIL}: {{text}}"
     action, purpose, fact, aim = "enquiry", facts.ENQUIRY, facts.ENQUIRED, "make an enquiry"
 
 
-class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
-    """The business of government, under the regent or a minister. One that a minister leads takes a court action."""
+class Administration(FreeTextAction, frozen=True, kw_only=True, tag="administration"):
+    """Collects more gold, under the regent or a minister. One that a minister leads takes a court action."""
 
-    syntax = f"{BY} administration {USING} {TAIL}: {{text}}"
+    syntax = f"{BY} administration {USING} {TAIL}[: {{text}}]"
     action, purpose, fact, aim = "administration", facts.ADMINISTRATION, facts.ADMINISTERED, "see to its administration"
     duties = ("minister", "aide")
+    needs_text = False
+
+    def succeed(self, turn: Turn, domain: Domain, province: Province | None, roll: Roll) -> None:
+        if turn.options.administration_effect:
+            effects.collect_arrears(turn, domain, roll, self.text)
+        else:
+            super().succeed(turn, domain, province, roll)
 
     def slot(self, world: World, house: Household) -> str:
         leader = house.people.get(self.assistant or "")
@@ -130,14 +158,14 @@ class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
     def court_actions(self, world: World, house: Household) -> int:
         return int(self.slot(world, house) == "assistant")
 
-    def servants(self, world: World, house: Household) -> list[Character]:
+    def civil_servants(self, world: World, house: Household) -> list[Character]:
         name = self.proficiency()
         return [each for each in self.party(world, house) if each.role == "regent" or each.proficiencies.get(name)]
 
-    def fit(self, world: World, house: Household) -> None:
+    def check_people(self, world: World, house: Household) -> None:
         if self.slot(world, house) != "regent":
-            self._check_minister(world, self.servants(world, house))
-        super().fit(world, house)
+            self._check_minister(world, self.civil_servants(world, house))
+        super().check_people(world, house)
 
     def _check_minister(self, world: World, serving: list[Character]) -> None:
         posts = world.tables.posts
@@ -150,8 +178,8 @@ class Administration(Affair, frozen=True, kw_only=True, tag="administration"):
                 raise Illegal(f"An aide serves only beside their own minister or the regent; {aide.name} has neither.")
 
 
-class Spellwork(Affair, frozen=True, kw_only=True):
-    """Spellcraft does not stack, so the best caster's counts alone, and it is no civil service."""
+class MagicAction(FreeTextAction, frozen=True, kw_only=True):
+    """An action that needs spellcraft. That does not stack, so only the best caster's counts."""
 
     magic: Magic | None = None
 
@@ -165,23 +193,31 @@ class Spellwork(Affair, frozen=True, kw_only=True):
         ]
         return {name: points for points, name in sorted(known)[-1:]}
 
+    @property
+    def spellcraft(self) -> str:
+        return f"{self.magic or 'divine or primordial'} spellcraft"
+
+    def check_people(self, world: World, house: Household) -> None:
+        super().check_people(world, house)
+        if not self.skill(world, self.party(world, house)):
+            raise Illegal(f"Magic cannot be tried untrained, and nobody there has a point in {self.spellcraft}.")
+
     def check_helper(self, world: World, helper: Character) -> None:
         if not self.skill(world, [helper]):
-            kind = self.magic or "divine or primordial"
-            raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {kind} spellcraft.")
+            raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {self.spellcraft}.")
 
-    def servants(self, world: World, house: Household) -> list[Character]:
+    def civil_servants(self, world: World, house: Household) -> list[Character]:
         return []
 
 
-class SpellResearch(Spellwork, frozen=True, kw_only=True, tag="spell-research"):
+class SpellResearch(MagicAction, frozen=True, kw_only=True, tag="spell-research"):
     """Works on a spell, with the named spellcraft or else the better one."""
 
     syntax = f"{BY} [{{magic}}] spell research {TAIL}: {{text}}"
     action, purpose, fact, aim = "spell research", facts.RESEARCH, facts.RESEARCHED, "research a spell"
 
 
-class RealmSpell(Spellwork, frozen=True, kw_only=True, tag="realm-spell"):
+class RealmSpell(MagicAction, frozen=True, kw_only=True, tag="realm-spell"):
     """Casts realm magic, with the named spellcraft or else the better one."""
 
     syntax = f"{BY} [{{magic}}] realm spell {TAIL}: {{text}}"

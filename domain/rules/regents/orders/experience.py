@@ -1,4 +1,4 @@
-"""What follows for people from orders, rulings and time: experience, and a place at court."""
+"""Experience awards, and the limit that the court sets on hirelings."""
 
 from turnledger.domain.kit import Roll, amount, replace
 
@@ -6,7 +6,7 @@ from .. import facts
 from ..model import Character, Domain, Household, Turn
 
 
-def award(turn: Turn, person: Character, ee: int, source: str, because: Roll | None = None) -> None:
+def award_experience(turn: Turn, person: Character, ee: int, source: str, because: Roll | None = None) -> None:
     """Gives EE in place of the month's everyday EE. Of two awards in one month, the greater counts."""
     person = turn.get(Character, person.id)
     if person.award is None or ee > person.award:
@@ -22,13 +22,14 @@ def end_month(turn: Turn, domain: Domain, month: str) -> None:
         return
     living = [person for person in people if person.award is None]
     with turn.outcome(facts.LIVED, domain, month=month, ee=everyday, people=living):
-        people = [turn.put(replace(p, ee=p.ee + everyday * (p.award is None), award=None)) for p in people]
-    for person in people:
+        for person in people:
+            turn.put(replace(person, ee=person.ee + everyday) if person.award is None else replace(person, award=None))
+    for person in turn.all(Character, domain=domain.id):
         if person.exp != person.ee // turn.tables.ee_per_exp:
-            reckon(turn, person, person.ee)
+            set_experience(turn, person, person.ee)
 
 
-def reckon(turn: Turn, person: Character, ee: int) -> None:
+def set_experience(turn: Turn, person: Character, ee: int) -> None:
     """Gives a character this much EE, and the EXP and level that go with it."""
     tables = turn.tables
     exp = amount(ee=ee).over(ee_an_exp=tables.ee_per_exp).down()
@@ -38,7 +39,7 @@ def reckon(turn: Turn, person: Character, ee: int) -> None:
         turn.tell(facts.LEVELLED, person.domain, person=person, title=wiser.row(tables).name, level=wiser.level(tables))
 
 
-def settle_court(turn: Turn, domain: Domain) -> None:
+def fit_hirelings_to_court(turn: Turn, domain: Domain) -> None:
     """Sets idle the hirelings that the court has no room for, asks the GM who leaves, and recalls the others."""
     house = Household(turn, domain)
     surplus = house.surplus()

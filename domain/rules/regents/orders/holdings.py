@@ -6,17 +6,17 @@ from .. import facts
 from ..formulas import action_cost
 from ..model import Domain, DomainId, Holding, Household, Province, ProvinceId, Turn, World, holding_of, room_for
 from ..tables.characters import Species
-from .deeds import BY, TAIL, Attempt, check_owner
+from .base import BY, TAIL, RolledAction, check_owner
 
 
-def _held(world: World, domain: Domain, species: str, province: Province) -> Holding:
+def _require_holding(world: World, domain: Domain, species: str, province: Province) -> Holding:
     holding = holding_of(world, domain.id, species, province.id)
     if holding is None:
         raise NotNow(f"{domain.name} has no {species} holding in {province.name}.")
     return holding
 
 
-class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
+class RuleHolding(RolledAction, frozen=True, kw_only=True, tag="rule"):
     """Raises a holding by one level. A realm action: each further province takes a court action."""
 
     syntax = f"{BY} rule {{species}} [holding|holdings] in {{provinces}} {TAIL}"
@@ -38,17 +38,21 @@ class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
         return action_cost(world.tables, self.action, new_level=holding.level + 1 if holding else 1)
 
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
-        _held(world, domain, self.species, province)
+        _require_holding(world, domain, self.species, province)
         if room_for(world, province, self.species) < 1:
             most = province.capacity(world.tables, self.species)
             raise NotNow(f"{province.name} has room for {most} levels of {self.species}, and all are held.")
 
+    def extra_difficulty(self, world: World, domain: Domain, province: Province | None) -> dict[str, int | Amount]:
+        assert province is not None
+        new_level = _require_holding(world, domain, self.species, province).level + 1
+        return {"province_level": province.level(world.tables), "new_level": new_level}
+
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         for province in [turn.get(Province, target) for target in self.provinces]:
-            holding = _held(turn, domain, self.species, province)
+            holding = _require_holding(turn, domain, self.species, province)
             level, aim = holding.level + 1, f"rule its {self.species} in {province.name}"
-            harder = {"province_level": province.level(turn.tables), "new_level": level}
-            roll = self.attempt(turn, domain, house, aim, self.species, province=province, harder=harder)
+            roll = self.attempt(turn, domain, house, aim, self.species, province=province)
             if roll.success:
                 with turn.outcome(
                     facts.RULED, domain, because=roll, species=self.species, province=province, level=level
@@ -56,7 +60,7 @@ class Rule(Attempt, frozen=True, kw_only=True, tag="rule"):
                     turn.put(replace(holding, level=level))
 
 
-class Create(Attempt, frozen=True, kw_only=True, tag="create"):
+class CreateHolding(RolledAction, frozen=True, kw_only=True, tag="create"):
     """Founds a holding of level 0."""
 
     syntax = f"{BY} create [a] {{species}} [holding] in {{province}} {TAIL}"
@@ -76,10 +80,8 @@ class Create(Attempt, frozen=True, kw_only=True, tag="create"):
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         province = turn.get(Province, self.province)
-        holding, aim = (
-            Holding.new(domain, self.species, province),
-            f"create a {self.species} holding in {province.name}",
-        )
+        holding = Holding.new(domain, self.species, province)
+        aim = f"create a {self.species} holding in {province.name}"
         if turn.taken(holding.id):
             raise NotNow(f"Something else is called {holding.name}. Ask the GM to remove it.")
         roll = self.attempt(turn, domain, house, aim, self.species, province=province)
@@ -88,7 +90,7 @@ class Create(Attempt, frozen=True, kw_only=True, tag="create"):
                 turn.create(holding)
 
 
-class Contest(Attempt, frozen=True, kw_only=True, tag="contest"):
+class Contest(RolledAction, frozen=True, kw_only=True, tag="contest"):
     """Takes a level from another's holding, or ends one of level 0. A realm action, and rolled in public."""
 
     syntax = f"{BY} contest {{domain}} {{species}} [holding|holdings] in {{provinces}} {TAIL}"
@@ -109,28 +111,35 @@ class Contest(Attempt, frozen=True, kw_only=True, tag="contest"):
     def check_in(self, world: World, domain: Domain, province: Province) -> None:
         if self.domain == domain.id:
             raise Illegal("A domain cannot contest its own holding.")
-        _held(world, world.get(Domain, self.domain), self.species, province)
+        _require_holding(world, world.get(Domain, self.domain), self.species, province)
+
+    def extra_difficulty(self, world: World, domain: Domain, province: Province | None) -> dict[str, int | Amount]:
+        assert province is not None
+        return {"holding_level": _require_holding(world, world.get(Domain, self.domain), self.species, province).level}
+
+    def modifiers(self, world: World, house: Household, province: Province | None) -> dict[str, int]:
+        assert province is not None
+        own = holding_of(world, house.id, self.species, province.id)
+        return super().modifiers(world, house, province) | {"own holding": own.level if own else 0}
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         other, species = turn.get(Domain, self.domain), self.species
         for province in [turn.get(Province, target) for target in self.provinces]:
-            theirs, ours = _held(turn, other, species, province), holding_of(turn, domain.id, species, province.id)
-            harder, bonus = {"holding_level": theirs.level}, {"own holding": ours.level if ours else 0}
+            holding = _require_holding(turn, other, species, province)
             aim = f"contest the {species} of {other.name} in {province.name}"
-            roll = self.attempt(
-                turn, domain, house, aim, other.id, species, province=province, harder=harder, bonus=bonus
-            )
+            roll = self.attempt(turn, domain, house, aim, other.id, species, province=province)
             if not roll.success:
                 continue
-            fact, level = facts.CONTESTED if theirs.level else facts.DESTROYED, max(theirs.level - 1, 0)
+            fact = facts.CONTESTED if holding.level else facts.DESTROYED
+            level = max(holding.level - 1, 0)
             with turn.outcome(fact, domain, because=roll, species=species, other=other, province=province, level=level):
-                if theirs.level:
-                    turn.put(replace(theirs, level=level))
+                if holding.level:
+                    turn.put(replace(holding, level=level))
                 else:
-                    turn.remove(theirs)
+                    turn.remove(holding)
 
 
-class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
+class RuleProvince(RolledAction, frozen=True, kw_only=True, tag="rule-province"):
     """Buys growth points for a province of your own. Levels rise at the end of the season."""
 
     syntax = f"{BY} rule province {{province}} by {{points}} [points|point] {TAIL}"
@@ -149,12 +158,12 @@ class RuleProvince(Attempt, frozen=True, kw_only=True, tag="rule-province"):
         if not province.can_grow(world.tables):
             raise NotNow(f"{province.name} is at the highest level that its terrain allows.")
 
+    def extra_difficulty(self, world: World, domain: Domain, province: Province | None) -> dict[str, int | Amount]:
+        return {"growth": amount(points=self.points).times(each=world.tables.dc_per_growth_point)}
+
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         province = turn.get(Province, self.province)
-        harder = {"growth": amount(points=self.points).times(each=turn.tables.dc_per_growth_point)}
-        roll = self.attempt(
-            turn, domain, house, f"rule the province of {province.name}", "province", province=province, harder=harder
-        )
+        roll = self.attempt(turn, domain, house, f"rule the province of {province.name}", "province", province=province)
         if roll.success:
             province = turn.get(Province, self.province)
             with turn.outcome(facts.SETTLED, domain, because=roll, province=province, points=self.points):

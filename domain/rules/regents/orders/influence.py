@@ -22,7 +22,7 @@ def check_regency(domain: Domain, cost: int) -> None:
         raise NotNow(f"That influence costs {cost:,} regency, and {domain.name} has {domain.regency:,}.")
 
 
-class Sway(kit.Order, frozen=True, kw_only=True):
+class InfluenceOrder(kit.Order, frozen=True, kw_only=True):
     """Influence held ready for another domain's first check in a province this season, and paid for only then."""
 
     actions, early = 0, True
@@ -44,21 +44,21 @@ class Sway(kit.Order, frozen=True, kw_only=True):
             turn.put(replace(province, pledges=(*province.pledges, pledge)))
 
 
-class Support(Sway, frozen=True, kw_only=True, tag="support"):
+class Support(InfluenceOrder, frozen=True, kw_only=True, tag="support"):
     """Adds influence to another domain's first check in a province this season. It costs regency only if used."""
 
     syntax = "support {domain} in {province} [with] influence {influence}"
     side = "support"
 
 
-class Oppose(Sway, frozen=True, kw_only=True, tag="oppose"):
+class Oppose(InfluenceOrder, frozen=True, kw_only=True, tag="oppose"):
     """Adds influence to the DC of another domain's first check in a province. It costs regency only if used."""
 
     syntax = "oppose {domain} in {province} [with] influence {influence}"
     side = "oppose"
 
 
-def call_pledges(turn: Turn, domain: Domain, province: Province) -> tuple[int, int]:
+def spend_pledges(turn: Turn, domain: Domain, province: Province) -> tuple[int, int]:
     """Spends the influence that waits for this domain here. Returns the support and the opposition."""
     support = opposition = 0
     for pledge in turn.get(Province, province.id).pledges:
@@ -78,16 +78,16 @@ def call_pledges(turn: Turn, domain: Domain, province: Province) -> tuple[int, i
         side = "support" if pledge.points > 0 else "oppose"
         with turn.outcome(facts.SWAYED, giver, because=order, regency=cost, side=side, other=domain, province=province):
             turn.put(replace(giver, regency=giver.regency - cost.whole))
-            _strike(turn, province, pledge)
+            _remove_pledge(turn, province, pledge)
         support, opposition = support + max(pledge.points, 0), opposition + max(-pledge.points, 0)
     return support, opposition
 
 
 def withdraw(turn: Turn, province: Province, pledge: Pledge) -> None:
     with turn.outcome(facts.UNCALLED, pledge.giver, province=province):
-        _strike(turn, province, pledge)
+        _remove_pledge(turn, province, pledge)
 
 
-def _strike(turn: Turn, province: Province, pledge: Pledge) -> None:
+def _remove_pledge(turn: Turn, province: Province, pledge: Pledge) -> None:
     province = turn.get(Province, province.id)
     turn.put(replace(province, pledges=tuple(other for other in province.pledges if other != pledge)))

@@ -3,18 +3,30 @@
 from typing import Annotated, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import Choice, Illegal, Mark, Positive, Range, replace
+from turnledger.domain.kit import Amount, Choice, Illegal, Mark, Positive, Range, replace
 
 from .. import facts
-from ..model import Character, CharacterId, ClassName, Domain, Household, PostName, Proficiency, Regiment, Turn, World
+from ..model import (
+    Character,
+    CharacterId,
+    ClassName,
+    Domain,
+    Household,
+    PostName,
+    Proficiency,
+    Province,
+    Regiment,
+    Turn,
+    World,
+)
 from ..tables.characters import Species
-from .deeds import BY, TAIL, Attempt, Deed
-from .experience import award, settle_court
+from .base import BY, TAIL, DomainAction, RolledAction
+from .experience import award_experience, fit_hirelings_to_court
 
 _NAME_WORDS, _NAME_LENGTH = 6, 50
 
 
-class Arrangement(kit.Order, frozen=True, kw_only=True):
+class HouseholdOrder(kit.Order, frozen=True, kw_only=True):
     """A free order that changes the household before upkeep is paid, so that the season's actions can rely on it."""
 
     actions, early, phase = 0, True, "upkeep"
@@ -24,7 +36,7 @@ class Arrangement(kit.Order, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class Court(Arrangement, frozen=True, kw_only=True, tag="court"):
+class Court(HouseholdOrder, frozen=True, kw_only=True, tag="court"):
     """Sets what the court costs each season, which decides court actions and room for hirelings."""
 
     syntax = ("court {gold}", "set court [to|at] {gold}")
@@ -39,10 +51,10 @@ class Court(Arrangement, frozen=True, kw_only=True, tag="court"):
         with turn.outcome(facts.COURT, domain, court=self.gold):
             turn.put(replace(domain, court=self.gold))
         if self.when != self.phase:
-            settle_court(turn, turn.get(Domain, domain.id))
+            fit_hirelings_to_court(turn, turn.get(Domain, domain.id))
 
 
-class Dismiss(Arrangement, frozen=True, kw_only=True, tag="dismiss"):
+class Dismiss(HouseholdOrder, frozen=True, kw_only=True, tag="dismiss"):
     """Lets a hireling or a henchman go, before the season's pay."""
 
     syntax = "dismiss {character}"
@@ -61,10 +73,10 @@ class Dismiss(Arrangement, frozen=True, kw_only=True, tag="dismiss"):
                 turn.put(replace(regiment, commander=None))
             turn.remove(person)
         if self.when != self.phase:
-            settle_court(turn, domain)
+            fit_hirelings_to_court(turn, domain)
 
 
-class Betterment(Arrangement, frozen=True, kw_only=True):
+class CharacterOrder(HouseholdOrder, frozen=True, kw_only=True):
     """Changes one character's sheet, under the same checks as a setup."""
 
     character: CharacterId
@@ -72,7 +84,7 @@ class Betterment(Arrangement, frozen=True, kw_only=True):
     def changed(self, world: World, person: Character) -> Character:
         raise NotImplementedError
 
-    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+    def outcome_for(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
         raise NotImplementedError
 
     def arrange(self, world: World, house: Household) -> None:
@@ -80,12 +92,12 @@ class Betterment(Arrangement, frozen=True, kw_only=True):
 
     def run(self, turn: Turn, domain: Domain) -> None:
         person = self.changed(turn, Household(turn, domain).member(turn, self.character))
-        fact, figures = self.told(person)
+        fact, figures = self.outcome_for(person)
         with turn.outcome(fact, domain, because=None, to="", person=person, **figures):
             turn.put(person)
 
 
-class Grant(Betterment, frozen=True, kw_only=True, tag="grant"):
+class Grant(CharacterOrder, frozen=True, kw_only=True, tag="grant"):
     """Makes an assistant a minister or an aide, or gives a martial title."""
 
     syntax = ("grant {character} {position}", "grant {position} to {character}")
@@ -102,11 +114,11 @@ class Grant(Betterment, frozen=True, kw_only=True, tag="grant"):
         person.check_posts(world.tables)
         return person
 
-    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+    def outcome_for(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
         return facts.GRANTED, {"post": self.position}
 
 
-class Learn(Betterment, frozen=True, kw_only=True, tag="learn"):
+class Learn(CharacterOrder, frozen=True, kw_only=True, tag="learn"):
     """Puts one unspent point, or several, into a proficiency."""
 
     syntax = ("learn {character} {proficiency} [{points}]", "{character}: learn|learns {proficiency} [{points}]")
@@ -119,11 +131,11 @@ class Learn(Betterment, frozen=True, kw_only=True, tag="learn"):
         person.check_points(world.tables)
         return person
 
-    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+    def outcome_for(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
         return facts.LEARNED, {"proficiency": self.proficiency, "points": person.proficiencies[self.proficiency]}
 
 
-class Advance(Betterment, frozen=True, kw_only=True, tag="advance"):
+class Advance(CharacterOrder, frozen=True, kw_only=True, tag="advance"):
     """Takes a rank in a class. The third rank of fighter, noble, paladin or ranger needs a choice of species."""
 
     syntax = "advance {character} [as|in] {calling} [choosing|with {species}]"
@@ -142,11 +154,11 @@ class Advance(Betterment, frozen=True, kw_only=True, tag="advance"):
         person.check_classes(world.tables)
         return person
 
-    def told(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
+    def outcome_for(self, person: Character) -> tuple[kit.Fact, dict[str, str | int | None]]:
         return facts.ADVANCED, {"calling": self.calling, "rank": person.classes[self.calling], "species": self.species}
 
 
-class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
+class Engage(RolledAction, frozen=True, kw_only=True, tag="engage"):
     """Recruits a hireling under a name of your choosing, if the court has room. The GM writes the sheet."""
 
     syntax = f"{BY} engage|hire {{name}} {TAIL}"
@@ -161,8 +173,8 @@ class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
             raise Illegal(f"A hireling's name has at most {_NAME_WORDS} words and {_NAME_LENGTH} characters.")
         return self
 
-    def fit(self, world: World, house: Household) -> None:
-        super().fit(world, house)
+    def check_people(self, world: World, house: Household) -> None:
+        super().check_people(world, house)
         names = {kit.slug(name) for name in (*house.sought, *(person.name for person in house.people.values()))}
         if names & {kit.slug(self.name), kit.slug(self.stock_name(house))}:
             raise Illegal(f"{house.name} has someone called {self.name} already.")
@@ -196,7 +208,7 @@ class Engage(Attempt, frozen=True, kw_only=True, tag="engage"):
         turn.ask(facts.WHO_CAME, domain, person.id, because=roll, person=person)
 
 
-class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
+class Appoint(RolledAction, frozen=True, kw_only=True, tag="appoint"):
     """Makes an assistant a lieutenant. A hireling becomes a henchman by it, so the regent must have room for one."""
 
     syntax = f"{BY} appoint {{character}} [as] lieutenant {TAIL}"
@@ -209,11 +221,18 @@ class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
             raise Illegal(f"{person.name} is a lieutenant already.")
         if person.role == "regent":
             raise Illegal("A regent cannot be their own lieutenant.")
-        house.check_henchmen(more=person.role == "hireling")
+        if person.role == "hireling":
+            house.check_henchmen(more=1)
+            level, usual = person.level(world.tables), house.usual_henchman_level()
+            if level > usual + world.tables.henchman_leeway:
+                raise Illegal(
+                    f"A henchman is no higher than the regent, and only one is as high: {person.name} is of level "
+                    f"{level}, and the next henchman of {house.name} would be of level {max(usual, 0)} at most."
+                )
         return replace(person, role="henchman", idle=False, positions=(*person.positions, "lieutenant"))
 
-    def fit(self, world: World, house: Household) -> None:
-        super().fit(world, house)
+    def check_people(self, world: World, house: Household) -> None:
+        super().check_people(world, house)
         self.promoted(world, house)
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
@@ -223,44 +242,54 @@ class Appoint(Attempt, frozen=True, kw_only=True, tag="appoint"):
             person = self.promoted(turn, Household(turn, domain))
             with turn.outcome(facts.APPOINTED, domain, because=roll, person=person):
                 turn.put(person)
-            settle_court(turn, domain)
+            level, usual = person.level(turn.tables), house.usual_henchman_level()
+            if house.people[person.id].role == "hireling" and level > usual:
+                turn.ask(facts.OUTRANKS, domain, person.id, because=roll, person=person, level=level, usual=usual)
+            fit_hirelings_to_court(turn, domain)
 
 
-def _check_leader(deed: Deed, house: Household) -> None:
-    if not (deed.assistant or house.regent):
+def _check_leader(action: DomainAction, house: Household) -> None:
+    if not (action.assistant or house.regent):
         raise Illegal(f"That is a character action, and no character is the regent of {house.name}.")
 
 
-class Adventure(Attempt, frozen=True, kw_only=True, tag="adventure"):
-    """A character action. Success brings all who go the EE of its risk in place of the month's."""
+class Adventure(RolledAction, frozen=True, kw_only=True, tag="adventure"):
+    """A character action. Success brings all who go the EE of its risk. A higher risk is harder, and dearer to fail."""
 
     syntax = f"{BY} adventure [at] {{risk}} [risk] {TAIL}"
     action, purpose, personal = "adventure", facts.ADVENTURE, True
     risk: Annotated[str, Choice(lambda tables: tables.risks)]
 
-    def fit(self, world: World, house: Household) -> None:
+    def check_people(self, world: World, house: Household) -> None:
         _check_leader(self, house)
-        super().fit(world, house)
+        super().check_people(world, house)
+
+    def extra_difficulty(self, world: World, domain: Domain, province: Province | None) -> dict[str, int | Amount]:
+        return {"risk": world.tables.risks[self.risk].harder}
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         party, risk = self.party(turn, house), turn.tables.risks[self.risk]
         aim = f"send {party[0].name} adventuring"
-        roll = self.attempt(turn, domain, house, aim, party[0].id, harder={"risk": risk.harder})
+        roll = self.attempt(turn, domain, house, aim, party[0].id)
         if roll.success:
             turn.ask(facts.ADVENTURED, domain, party[0].id, because=roll, people=party, risk=self.risk)
             for person in party:
-                award(turn, person, risk.award, "adventure", roll)
+                award_experience(turn, person, risk.award, "adventure", roll)
+        elif risk.ransom:
+            cost = kit.amount(adventurers=len(party)).times(ransom=risk.ransom)
+            with turn.outcome(facts.RANSOMED, domain, because=roll, people=party, cost=cost):
+                turn.charge(domain, cost)
 
 
-class Train(Deed, frozen=True, kw_only=True, tag="train"):
+class Train(DomainAction, frozen=True, kw_only=True, tag="train"):
     """A character action: a month of training, for more EE than everyday life brings."""
 
     syntax = f"{BY} train|trains [with {{helpers}}]"
     action, personal = "training", True
 
-    def fit(self, world: World, house: Household) -> None:
+    def check_people(self, world: World, house: Household) -> None:
         _check_leader(self, house)
-        super().fit(world, house)
+        super().check_people(world, house)
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:
         party = self.party(turn, house)
@@ -269,4 +298,4 @@ class Train(Deed, frozen=True, kw_only=True, tag="train"):
             with turn.outcome(facts.ATTEMPTED, domain, cost=cost, aim=f"train {party[0].name}"):
                 turn.pay(domain, cost)
         for person in party:
-            award(turn, person, turn.tables.training_ee, "training")
+            award_experience(turn, person, turn.tables.training_ee, "training")

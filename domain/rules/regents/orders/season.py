@@ -9,10 +9,10 @@ from turnledger.domain.kit import Illegal, NotNow, Objection, Order, counted, re
 
 from ..formulas import influence_cost, regency_gain, regency_income, season_balance
 from ..model import Domain, Household, View
-from .affairs import Affair, RealmSpell
-from .deeds import Deed
-from .influence import Sway, check_regency
-from .people import Appoint, Arrangement, Court, Engage
+from .affairs import FreeTextAction
+from .base import DomainAction
+from .influence import InfluenceOrder, check_regency
+from .people import Appoint, Court, Engage, HouseholdOrder
 
 ROUNDS = ("round-1", "round-2", "round-3")
 _LAST_NAMES = re.compile(r"\bwith ([\w ,'’-]{1,80})\.?$", re.IGNORECASE)
@@ -20,14 +20,18 @@ _LAST_NAMES = re.compile(r"\bwith ([\w ,'’-]{1,80})\.?$", re.IGNORECASE)
 
 def _regent_actions(view: View, house: Household, orders: Sequence[Order]) -> list[bool]:
     """Which orders use a regent action. The first that the regent's class allows is the bonus class action instead."""
-    regent, bonuses, uses = house.regent, view.tables.class_actions, []
+    tables, regent, uses = view.tables, house.regent, []
+    bonuses = tables.class_actions
     for order in orders:
-        if not isinstance(order, Deed):
-            own = order.actions > 0
-        elif (own := order.slot(view, house) == "regent") and bonuses and regent and not order.targets()[1:]:
-            own = not regent.has_class_action(view.tables, order.class_action())
-            bonuses -= not own
-        uses.append(own)
+        if not isinstance(order, DomainAction):
+            uses.append(order.actions > 0)
+        elif order.slot(view, house) != "regent":
+            uses.append(False)
+        elif bonuses and regent and len(order.targets()) < 2 and regent.has_class_action(tables, order.class_action()):
+            uses.append(False)
+            bonuses -= 1
+        else:
+            uses.append(True)
     return uses
 
 
@@ -54,7 +58,7 @@ def _rearrange(view: View, house: Household, orders: Sequence[Order]) -> list[Ob
     """Makes the household what the free orders will leave it, and returns those that break a rule."""
     objections: list[Objection] = []
     for order in orders:
-        if isinstance(order, Arrangement) and order.when not in view.state.done:
+        if isinstance(order, HouseholdOrder) and order.when not in view.state.done:
             try:
                 order.arrange(view, house)
             except Illegal as error:
@@ -65,13 +69,13 @@ def _rearrange(view: View, house: Household, orders: Sequence[Order]) -> list[Ob
 def vet(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Objection]:
     """Tries the orders on a copy of the household: first those that rearrange it, and then the actions."""
     house = Household(view, domain)
-    regents, allowance = _regent_actions(view, house, orders), _Allowance(view, house)
+    regents, allowance = _regent_actions(view, house, orders), _ActionCounter(view, house)
     yield from _rearrange(view, house, orders)
     for order, regent_action in zip(orders, regents, strict=True):
         to_come = order.when not in view.state.done
         try:
-            if isinstance(order, Deed) and to_come:
-                order.fit(view, house)
+            if isinstance(order, DomainAction) and to_come:
+                order.check_people(view, house)
             allowance.use(order, regent_action and to_come)
             if isinstance(order, Appoint) and to_come:
                 house.people[order.character] = order.promoted(view, house)
@@ -86,7 +90,7 @@ def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Ob
     """Warns of orders that the domain cannot expect to pay for, or that may not say what was meant."""
     house = Household(view, domain)
     _rearrange(view, house, orders)
-    purse = _Purse(view, domain, house)
+    purse = _SpendingForecast(view, domain, house)
     for order in orders:
         try:
             if order.when not in view.state.done:
@@ -100,16 +104,14 @@ def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Ob
 
 def _check_affair(view: View, house: Household, order: Order) -> None:
     """A misspelt helper at the end of free text is read as more of the text."""
-    if isinstance(order, Affair) and not order.helpers and (found := _LAST_NAMES.search(order.text[-100:])):
+    if isinstance(order, FreeTextAction) and not order.helpers and (found := _LAST_NAMES.search(order.text[-100:])):
         assistants = [person.name for person in house.people.values() if person.role != "regent"]
         for name in re.split(",| and ", found[1]):
             if near := kit.did_you_mean(name.strip(), assistants):
                 raise NotNow(f'"{found[0]}" is read as part of the text, and brings no helper.{near}')
-    if isinstance(order, RealmSpell) and not order.skill(view, order.party(view, house)):
-        raise NotNow("Nobody in that action has a point in the spellcraft, so it is rolled without any.")
 
 
-class _Allowance:
+class _ActionCounter:
     """The actions that a domain and each of its assistants have used."""
 
     def __init__(self, view: View, house: Household) -> None:
@@ -126,11 +128,12 @@ class _Allowance:
         view, house, tables = self.view, self.house, self.view.tables
         if regent_action:
             self.take(("regent",), tables.regent_actions, house.name, "regent action")
-        if isinstance(order, Sway):
-            self.used[key := ("sway", order.domain, order.province)] += 1
+        if isinstance(order, InfluenceOrder):
+            key = ("influence", order.domain, order.province)
+            self.used[key] += 1
             if self.used[key] > 1:
                 raise Illegal("One order a turn may support or oppose a domain in a province.")
-        if not isinstance(order, Deed) or order.is_routine():
+        if not isinstance(order, DomainAction) or order.is_routine():
             return
         slot = order.slot(view, house)
         if slot == "lieutenant":
@@ -146,7 +149,7 @@ class _Allowance:
                 self.take(("own", person.id), tables.character_actions, person.name, "character action")
 
 
-class _Purse:
+class _SpendingForecast:
     """The gold and regency that a domain can expect to have for each order, after income and upkeep."""
 
     def __init__(self, view: View, domain: Domain, house: Household) -> None:
@@ -156,17 +159,18 @@ class _Purse:
 
     def spend(self, order: Order) -> None:
         view, domain, regency = self.view, self.domain, 0
-        if isinstance(order, Deed):
+        if isinstance(order, DomainAction):
             cost, regency = order.whole_cost(view, self.house), order.regency(view)
             if cost.value and cost.value > self.gold:
                 raise NotNow(f"That costs {view.money(cost)}, and {domain.name} can expect {view.money(self.gold)}.")
             self.gold -= cost.value if isinstance(cost.value, int) else cost.decimal
-        elif isinstance(order, Sway):
+        elif isinstance(order, InfluenceOrder):
             regency = influence_cost(view.tables, order.influence).whole
         elif isinstance(order, kit.Give):
             self.gold -= order.amount
         if self.regency_spent + regency > domain.regency:
-            gain = regency_gain(view.tables, domain, self.house.regent, regency_income(view, domain)).whole
-            expected = domain.regency + gain * ("income" not in view.state.done) - self.regency_spent
+            expected = domain.regency - self.regency_spent
+            if "income" not in view.state.done:
+                expected += regency_gain(view.tables, domain, self.house.regent, regency_income(view, domain)).whole
             check_regency(replace(domain, regency=expected), regency)
         self.regency_spent += regency

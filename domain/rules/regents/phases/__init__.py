@@ -2,16 +2,18 @@
 
 from collections import Counter
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import replace
 
 from .. import facts
 from ..formulas import estate_of, expenses, regency_gain
 from ..model import Domain, Holding, Province, Regiment, Turn, regent_of, room_for
-from ..orders.experience import end_month, settle_court
+from ..orders.experience import end_month, fit_hirelings_to_court
 from ..orders.influence import withdraw
 from ..orders.season import ROUNDS
-from .marching import march
+from ..orders.war import War
+from .marching import ask_about_arrival, march
+from .war import RegentsTheatre, recover_regiments
 
 _MONTHS = dict(zip(ROUNDS, ("first", "second", "third"), strict=True))
 
@@ -30,53 +32,72 @@ def income(turn: Turn) -> None:
 
 def upkeep(turn: Turn) -> None:
     for domain in turn.all(Domain):
-        settle_court(turn, domain)
+        fit_hirelings_to_court(turn, domain)
         for line, cost in expenses(turn, domain).items():
             if cost.value:
                 with turn.outcome(facts.UPKEEP[line], domain, cost=cost):
                     turn.charge(domain, cost)
+        recover_regiments(turn, domain)
 
 
 def play_round(turn: Turn) -> None:
+    """The domains act and march in order of initiative. Battles and sieges follow, once all have moved."""
+    arrivals: dict[str, set[str]] = {}
     for domain, orders in in_initiative_order(turn):
         for order in orders:
-            turn.carry_out(order)
-        march(turn, domain)
+            if turn.carry_out(order) and isinstance(order, War) and order.halts(turn):
+                arrivals.setdefault(order.provinces[0], set()).add(domain.id)
+        for province_id in march(turn, domain):
+            arrivals.setdefault(province_id, set()).add(domain.id)
+            if not turn.options.battles:
+                ask_about_arrival(turn, domain, turn.get(Province, province_id))
+    if turn.options.battles:
+        warfare.fight_round(RegentsTheatre(turn), arrivals)
     for domain in turn.all(Domain):
         end_month(turn, domain, _MONTHS[turn.phase])
 
 
 def in_initiative_order(turn: Turn) -> list[tuple[Domain, list[kit.Order]]]:
     """The domains that have something to do this round, and their orders. Those that tie roll off."""
-    acting = []
+    acting, initiative = [], {}
     for domain in turn.all(Domain):
         regent = regent_of(turn, domain)
         level = regent.level(turn.tables) if regent else 0
-        roll, orders = turn.roll(facts.INITIATIVE, domain, modifiers={"regent's level": level}), turn.due(domain)
+        roll = turn.roll(facts.INITIATIVE, domain, modifiers={"regent's level": level})
+        orders = turn.due(domain)
         if orders or any(regiment.march for regiment in turn.all(Regiment, domain=domain.id)):
-            acting.append((roll.total, domain, orders))
-    totals = Counter(total for total, _, _ in acting)
-    acting.sort(key=lambda a: (-a[0], -turn.roll(facts.TIE, a[1], turn.phase).total if totals[a[0]] > 1 else 0))
-    return [(domain, orders) for _, domain, orders in acting]
+            acting.append((domain, orders))
+            initiative[domain.id] = roll.total
+    how_many, ranks = Counter(initiative.values()), {}
+    for domain_id, total in initiative.items():
+        roll_off = turn.roll(facts.TIE, domain_id, turn.phase).total if how_many[total] > 1 else 0
+        ranks[domain_id] = (total, roll_off)
+    return sorted(acting, key=lambda each: ranks[each[0].id], reverse=True)
 
 
 def growth(turn: Turn) -> None:
     tables = turn.tables
     if kit.season_of(turn.options, turn.number) == "autumn" and tables.autumn_growth:
-        by_owner: dict[str | None, list[Province]] = {}
-        for province in turn.all(Province):
-            if province.can_grow(tables):
-                by_owner.setdefault(province.owner, []).append(province)
-        for owner, provinces in by_owner.items():
-            with turn.outcome(facts.HARVEST, owner, points=tables.autumn_growth, provinces=provinces):
-                for province in provinces:
-                    turn.put(replace(province, growth=province.growth + tables.autumn_growth))
+        add_autumn_growth(turn)
     for province in turn.all(Province):
-        # The secondary terrain only ever raises the multiplier, so this spares most provinces the full reckoning.
+        # Secondary terrain only ever raises the multiplier, so this test spares most provinces the full calculation.
         if province.growth >= (province.level(tables) + 1) * tables.terrains[province.terrain].growth_multiplier:
             grow(turn, province)
         for pledge in province.pledges:
             withdraw(turn, province, pledge)
+    warfare.annex_occupied(RegentsTheatre(turn))
+
+
+def add_autumn_growth(turn: Turn) -> None:
+    points = turn.tables.autumn_growth
+    by_owner: dict[str | None, list[Province]] = {}
+    for province in turn.all(Province):
+        if province.can_grow(turn.tables):
+            by_owner.setdefault(province.owner, []).append(province)
+    for owner, provinces in by_owner.items():
+        with turn.outcome(facts.HARVEST, owner, points=points, provinces=provinces):
+            for province in provinces:
+                turn.put(replace(province, growth=province.growth + points))
 
 
 def grow(turn: Turn, province: Province) -> None:

@@ -1,66 +1,94 @@
-"""A round's movement of regiments, and what happens when they meet."""
+"""A round's movement of regiments and fleets."""
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Illegal, replace
 
 from .. import facts
-from ..model import Character, Domain, Province, Regiment, Turn
-from ..tables.characters import WARCRAFT
+from ..model import Domain, Province, Regiment, Turn
+from ..tables.characters import LAND_SKILLS
+from .war import best_commander
 
 
-def march(turn: Turn, domain: Domain) -> None:
-    """A round's movement for a domain's regiments, and then the armies that they have met."""
-    fields = [_advance(turn, regiment) for regiment in turn.all(Regiment, domain=domain.id) if regiment.march]
-    for province_id in dict.fromkeys(filter(None, fields)):
-        province = turn.get(Province, province_id)
-        ours = _warcraft(turn, domain.id, province)
-        for other in _strangers(turn, domain.id, province):
-            theirs = _warcraft(turn, other, province)
-            figures = {
-                "other": turn.get(Domain, other),
-                "province": province,
-                "ours": ours.total,
-                "theirs": theirs.total,
-            }
-            turn.ask(facts.MET, domain, other, province.id, because=(ours, theirs), **figures)
+def march(turn: Turn, domain: Domain) -> list[str]:
+    """Moves a domain's regiments for one round. Returns the provinces in which a march has ended."""
+    marching = [regiment for regiment in turn.all(Regiment, domain=domain.id) if regiment.march]
+    afloat = _afloat(turn, marching)
+    stops = [_advance(turn, regiment, by_sea=regiment.id in afloat) for regiment in marching]
+    return list(dict.fromkeys(filter(None, stops)))
 
 
-def _advance(turn: Turn, regiment: Regiment) -> str | None:
-    """Moves a regiment as far as its points go. Returns the province, if another's army stops it there."""
-    points = regiment.points + turn.tables.movement_points
-    while regiment.march:
+def _afloat(turn: Turn, marching: list[Regiment]) -> set[str]:
+    """The ids of the fleets, and of the regiments that they carry: those in the same place with the same route."""
+    afloat: set[str] = set()
+    for fleet in marching:
+        if fleet.arm == "fleet":
+            passengers = [
+                regiment.id
+                for regiment in marching
+                if regiment.arm != "fleet" and regiment.id not in afloat
+                if (regiment.province, regiment.march) == (fleet.province, fleet.march)
+            ]
+            afloat.update([fleet.id, *passengers[: turn.tables.fleet_capacity]])
+    return afloat
+
+
+def _advance(turn: Turn, regiment: Regiment, by_sea: bool) -> str | None:
+    """Moves a regiment as far as its points go. Returns the province that it enters, if its march ends there."""
+    domain, points = regiment.domain, regiment.points + turn.tables.movement_points
+    while True:
         here, ahead = turn.get(Province, regiment.province), turn.get(Province, regiment.march[0])
         try:
-            cost = regiment.step_cost(turn.tables, here, ahead)
+            cost = regiment.step_cost(turn.tables, here, ahead, by_sea)
         except Illegal as error:
-            with turn.outcome(facts.HALTED, regiment.domain, regiment=regiment, province=here, reason=str(error)):
+            with turn.outcome(facts.HALTED, domain, regiment=regiment, province=here, reason=str(error)):
                 turn.put(replace(regiment, march=(), points=0))
-            break
+            return None
         if points < cost:
             if points:
-                with turn.outcome(
-                    facts.MARCHED, regiment.domain, regiment=regiment, province=ahead, points=points, cost=cost
-                ):
+                with turn.outcome(facts.MARCHED, domain, regiment=regiment, province=ahead, points=points, cost=cost):
                     turn.put(replace(regiment, points=points))
-            break
-        points, met = points - cost, _strangers(turn, regiment.domain, ahead)
-        with turn.outcome(facts.ENTERED, regiment.domain, regiment=regiment, province=ahead, cost=cost):
-            regiment = turn.put(replace(regiment, province=ahead.id, march=() if met else regiment.march[1:], points=0))
-        if met:
+            return None
+        points -= cost
+        rest = () if _stops_a_march(turn, domain, ahead) else regiment.march[1:]
+        with turn.outcome(facts.ENTERED, domain, regiment=regiment, province=ahead, cost=cost):
+            regiment = turn.put(replace(regiment, province=ahead.id, march=rest, points=0))
+        if not rest:
             return ahead.id
-    return None
 
 
-def _strangers(turn: Turn, domain: str, province: Province) -> list[str]:
-    return sorted({regiment.domain for regiment in turn.all(Regiment, province=province.id)} - {domain})
+def _stops_a_march(turn: Turn, domain: str, province: Province) -> bool:
+    if turn.options.battles and warfare.at_war(turn, domain, province.owner):
+        return True
+    return bool(_enemies_in(turn, domain, province))
 
 
-def _warcraft(turn: Turn, domain: str, province: Province) -> kit.Roll:
-    """Martial proficiencies do not stack: the best commander on the field counts."""
+def _enemies_in(turn: Turn, domain: str, province: Province) -> list[str]:
+    present = {regiment.domain for regiment in turn.all(Regiment, province=province.id)}
+    return sorted(other for other in present if warfare.at_war(turn, domain, other))
+
+
+def ask_about_arrival(turn: Turn, domain: Domain, province: Province) -> None:
+    """With the option `battles` off: asks the GM about each army that a domain meets, or else about an invasion."""
+    enemies = _enemies_in(turn, domain.id, province)
+    if enemies:
+        ours = _roll_warcraft(turn, domain.id, province)
+        for enemy in enemies:
+            theirs = _roll_warcraft(turn, enemy, province)
+            turn.ask(
+                facts.MET,
+                domain,
+                enemy,
+                province.id,
+                because=(ours, theirs),
+                other=turn.get(Domain, enemy),
+                province=province,
+                ours=ours.total,
+                theirs=theirs.total,
+            )
+    elif province.owner and warfare.at_war(turn, domain.id, province.owner):
+        turn.ask(facts.UNOPPOSED, domain, province.id, province=province, other=turn.get(Domain, province.owner))
+
+
+def _roll_warcraft(turn: Turn, domain: str, province: Province) -> kit.Roll:
     army = [regiment for regiment in turn.all(Regiment, province=province.id) if regiment.domain == domain]
-    named = filter(None, (turn.find(Character, regiment.commander) for regiment in army))
-    skills = [
-        (p.proficiencies.get(WARCRAFT, 0), p.label) for p in named if p.domain == domain and p.may_command(turn.tables)
-    ]
-    modifiers = {f"{name}'s {WARCRAFT}": points for points, name in sorted(skills)[-1:]}
-    return turn.roll(facts.WARCRAFT, domain, province.id, modifiers=modifiers)
+    return turn.roll(facts.WARCRAFT, domain, province.id, modifiers=best_commander(turn, army, LAND_SKILLS.warcraft))

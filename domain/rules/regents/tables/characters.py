@@ -22,10 +22,21 @@ BonusAction: TypeAlias = Literal[
 ]  # fmt: skip
 SPECIES: tuple[Species, ...] = get_args(Species)
 PROWESSES: tuple[Prowess, ...] = get_args(Prowess)
-WARCRAFT = "terrestrial warcraft"
 
 
-class Level(Struct, frozen=True):
+class MartialSkills(Struct, frozen=True):
+    """The names of the two proficiencies that serve in one element."""
+
+    command: str
+    warcraft: str
+
+
+LAND_SKILLS = MartialSkills("terrestrial command", "terrestrial warcraft")
+NAVAL_SKILLS = MartialSkills("naval command", "naval warcraft")
+SIEGECRAFT = "siegecraft"
+
+
+class CharacterLevel(Struct, frozen=True):
     """A character level: the EXP that reaches it and, by prowess, the class ranks allowed and a hireling's pay."""
 
     name: str
@@ -34,7 +45,7 @@ class Level(Struct, frozen=True):
     pay: dict[str, Gold]
 
 
-def levels() -> dict[str, Level]:
+def levels() -> dict[str, CharacterLevel]:
     rows = (
         ("raw",        0, (0, 0, 0, 0), "0    0     0   0"),
         ("green",      1, (0, 0, 0, 1), "0    0     0   0"),
@@ -48,7 +59,7 @@ def levels() -> dict[str, Level]:
         ("paramount", 45, (3, 5, 7, 9), "5    7.5   10  12.5"),
     )  # fmt: skip
     return {
-        str(level): Level(
+        str(level): CharacterLevel(
             name,
             exp,
             dict(zip(PROWESSES, ranks, strict=True)),
@@ -62,7 +73,7 @@ def first_general_point() -> dict[str, int]:
     return {"heroic": 1, "expert": 3, "adept": 6, "common": 10}
 
 
-class Class(Struct, frozen=True):
+class CharacterClass(Struct, frozen=True):
     """A specific class. `halves` is the species that each rank gives half regency from.
 
     In it, `chosen` is whichever of `choice` the character picked, and `other` is the one passed over.
@@ -76,33 +87,33 @@ class Class(Struct, frozen=True):
     primordial: Gold = Decimal(0)
 
 
-def classes() -> dict[str, Class]:
+def classes() -> dict[str, CharacterClass]:
     quarter, half, most, full = Decimal("0.25"), Decimal("0.5"), Decimal("0.75"), Decimal(1)
     return {
-        "bard": Class("aristocrat", ("diplomacy", "spell research", "manor contest"),
-                      ("manor", "manor", "source", "law", "source"), primordial=half),
-        "noble": Class("aristocrat", ("war", "diplomacy", "law contest"),
-                       ("manor", "law", "chosen", "manor", "other"), ("source", "temple"), quarter, quarter),
-        "templar": Class("aristocrat", ("diplomacy", "agitation", "manor contest"),
-                         ("manor", "manor", "temple", "law", "temple"), divine=half),
-        "priest": Class("cleric", ("agitation", "diplomacy", "temple contest"),
-                        ("temple", "temple", "manor", "law", "manor"), divine=full),
-        "paladin": Class("cleric", ("war", "agitation", "law contest"),
-                         ("temple", "law", "chosen", "temple", "other"), ("manor", "guild"), divine=most),
-        "mystic": Class("cleric", ("agitation", "espionage", "temple contest"),
-                        ("temple", "temple", "guild", "law", "guild"), divine=full),
-        "guilder": Class("plebeian", ("espionage", "agitation", "guild contest"),
-                         ("guild", "guild", "temple", "law", "temple"), divine=half),
-        "fighter": Class("plebeian", ("war", "espionage", "law contest"),
-                         ("guild", "law", "chosen", "guild", "other"), ("temple", "source"), quarter, quarter),
-        "rogue": Class("plebeian", ("espionage", "spell research", "guild contest"),
-                       ("guild", "guild", "source", "law", "source"), primordial=half),
-        "wizard": Class("magician", ("spell research", "espionage", "source contest"),
-                        ("source", "source", "guild", "law", "guild"), primordial=full),
-        "ranger": Class("magician", ("war", "spell research", "law contest"),
-                        ("source", "law", "chosen", "source", "other"), ("guild", "manor"), primordial=most),
-        "druid": Class("magician", ("spell research", "diplomacy", "source contest"),
-                       ("source", "source", "manor", "law", "manor"), primordial=full),
+        "bard": CharacterClass("aristocrat", ("diplomacy", "spell research", "manor contest"),
+            ("manor", "manor", "source", "law", "source"), primordial=half),
+        "noble": CharacterClass("aristocrat", ("war", "diplomacy", "law contest"),
+            ("manor", "law", "chosen", "manor", "other"), ("source", "temple"), quarter, quarter),
+        "templar": CharacterClass("aristocrat", ("diplomacy", "agitation", "manor contest"),
+            ("manor", "manor", "temple", "law", "temple"), divine=half),
+        "priest": CharacterClass("cleric", ("agitation", "diplomacy", "temple contest"),
+            ("temple", "temple", "manor", "law", "manor"), divine=full),
+        "paladin": CharacterClass("cleric", ("war", "agitation", "law contest"),
+            ("temple", "law", "chosen", "temple", "other"), ("manor", "guild"), divine=most),
+        "mystic": CharacterClass("cleric", ("agitation", "espionage", "temple contest"),
+            ("temple", "temple", "guild", "law", "guild"), divine=full),
+        "guilder": CharacterClass("plebeian", ("espionage", "agitation", "guild contest"),
+            ("guild", "guild", "temple", "law", "temple"), divine=half),
+        "fighter": CharacterClass("plebeian", ("war", "espionage", "law contest"),
+            ("guild", "law", "chosen", "guild", "other"), ("temple", "source"), quarter, quarter),
+        "rogue": CharacterClass("plebeian", ("espionage", "spell research", "guild contest"),
+            ("guild", "guild", "source", "law", "source"), primordial=half),
+        "wizard": CharacterClass("magician", ("spell research", "espionage", "source contest"),
+            ("source", "source", "guild", "law", "guild"), primordial=full),
+        "ranger": CharacterClass("magician", ("war", "spell research", "law contest"),
+            ("source", "law", "chosen", "source", "other"), ("guild", "manor"), primordial=most),
+        "druid": CharacterClass("magician", ("spell research", "diplomacy", "source contest"),
+            ("source", "source", "manor", "law", "manor"), primordial=full),
     }  # fmt: skip
 
 
@@ -111,7 +122,7 @@ def proficiencies() -> dict[str, Family]:
     civil = [f"{species} rule" for species in SPECIES if species != "source"]
     civil += [f"{species} {action}" for species in SPECIES for action in ("creation", "contest")]
     civil += ["province rule", "diplomacy", "engagement", "appointment", "muster"]
-    martial = ("naval command", "naval warcraft", "siegecraft", "terrestrial command", WARCRAFT)
+    martial = (NAVAL_SKILLS.command, NAVAL_SKILLS.warcraft, SIEGECRAFT, LAND_SKILLS.command, LAND_SKILLS.warcraft)
     families: dict[str, Family] = dict.fromkeys(civil, "civil")
     families.update(dict.fromkeys(martial, "martial"))
     families.update(administration="administration", enquiry="enquiry", agitation="agitation", espionage="espionage")
@@ -119,7 +130,7 @@ def proficiencies() -> dict[str, Family]:
     return families
 
 
-class Post(Struct, frozen=True):
+class Position(Struct, frozen=True):
     """A position. An aide works under its `superior`, or else any minister; a martial title gives way to it."""
 
     duty: Literal["lieutenant", "minister", "aide", "martial"]
@@ -129,14 +140,14 @@ class Post(Struct, frozen=True):
 MINISTERS = ("castellan", "chancellor", "purser", "quartermaster", "seneschal")
 
 
-def posts() -> dict[str, Post]:
+def posts() -> dict[str, Position]:
     return {
-        "lieutenant": Post("lieutenant"),
-        **{minister: Post("minister") for minister in ("minister", *MINISTERS)},
-        "aide": Post("aide"),
-        **{f"{minister}'s aide": Post("aide", minister) for minister in MINISTERS},
-        "general": Post("martial"),
-        "admiral": Post("martial"),
-        "commander": Post("martial", "general"),
-        "commodore": Post("martial", "admiral"),
+        "lieutenant": Position("lieutenant"),
+        **{minister: Position("minister") for minister in ("minister", *MINISTERS)},
+        "aide": Position("aide"),
+        **{f"{minister}'s aide": Position("aide", minister) for minister in MINISTERS},
+        "general": Position("martial"),
+        "admiral": Position("martial"),
+        "commander": Position("martial", "general"),
+        "commodore": Position("martial", "admiral"),
     }

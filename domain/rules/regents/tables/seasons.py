@@ -10,30 +10,46 @@ from .characters import Generic, Gold, Prowess
 
 
 class Risk(Struct, frozen=True):
-    """The EE that a successful adventure brings, and what its risk adds to the DC."""
+    """The EE that a successful adventure brings, what its risk adds to the DC, and a failure's GB for each who went."""
 
     award: Count
     harder: int = 0
+    ransom: Gold = Decimal(0)
 
 
 def risks() -> dict[str, Risk]:
-    return {"minimal": Risk(4), "low": Risk(12), "medium": Risk(24), "high": Risk(40), "maximal": Risk(60)}
+    return {
+        "minimal": Risk(4),
+        "low": Risk(12, 2, Decimal("0.5")),
+        "medium": Risk(24, 4, Decimal(1)),
+        "high": Risk(40, 6, Decimal(2)),
+        "maximal": Risk(60, 7, Decimal(4)),
+    }
 
 
-class Rate(Struct, frozen=True):
+class IncomeRate(Struct, frozen=True):
     """So many GB for so many levels."""
 
     gold: Gold
     levels: Positive
 
 
-def income() -> dict[str, Rate]:
-    rich = dict.fromkeys(("manor", "temple", "guild", "trade"), Rate(Decimal(2), 3))
-    return {"province": Rate(Decimal(1), 1), "law": Rate(Decimal(1), 3), "source": Rate(Decimal(0), 1), **rich}
+def income() -> dict[str, IncomeRate]:
+    rich = dict.fromkeys(("manor", "temple", "guild", "trade"), IncomeRate(Decimal(2), 3))
+    return {
+        "province": IncomeRate(Decimal(1), 1),
+        "law": IncomeRate(Decimal(1), 3),
+        "source": IncomeRate(Decimal(0), 1),
+        **rich,
+    }
 
 
 def regiment_upkeep() -> dict[str, Decimal]:
     return {"infantry": Decimal(1), "cavalry": Decimal(2)}
+
+
+def regiment_strength() -> dict[str, int]:
+    return {"infantry": 100, "cavalry": 160, "fleet": 100}
 
 
 def size_upkeep() -> tuple[tuple[int, Decimal], ...]:

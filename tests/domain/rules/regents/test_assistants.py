@@ -91,8 +91,8 @@ def test_nobody_serves_untrained_but_a_point_learned_this_season_will_do():
     assert (table.rolls()["corvane/enquiry"].total, table["Pell"].ee) == (9, 723)
 
 
-@pytest.mark.parametrize(("own", "points", "bonus"), [(0, 2, 6), (0, 3, 6), (1, 2, 7), (2, 3, 8)])
-def test_civil_proficiencies_stack_up_to_the_highest_mastery_among_them(own, points, bonus):
+@pytest.mark.parametrize(("own", "points", "bonus"), [(0, 2, 6), (0, 3, 7), (1, 3, 8), (2, 3, 8)])
+def test_civil_proficiencies_stack_up_to_the_mastery_of_the_highest_character_present(own, points, bonus):
     helpers = person("A", proficiencies={"enquiry": 4}), person("B", exp=3, proficiencies={"enquiry": points})
     table = play(
         marches(*helpers, regent={"proficiencies": {"enquiry": own}}), "enquiry with A, B: x", "*/enquiry = 10"
@@ -101,12 +101,8 @@ def test_civil_proficiencies_stack_up_to_the_highest_mastery_among_them(own, poi
 
 
 def test_a_regent_needs_no_proficiency_to_take_an_action():
-    table = marches()
-    assert table.submit("administration: x\nrealm spell: y", "Corvane") == [
-        "Nobody in that action has a point in the spellcraft, so it is rolled without any."
-    ]
-    table.resolve("corvane/administration = 10\ncorvane/realm-spell = 10")
-    assert table.questions() == ["1/corvane/administered", "1/corvane/spell-cast"]
+    table = play(marches(), "enquiry: x", "corvane/enquiry = 10")
+    assert table.questions() == ["1/corvane/enquired"]
 
 
 def test_naming_the_leader_as_a_helper_counts_their_points_once():
@@ -130,7 +126,7 @@ def test_companions_in_a_character_action_spend_their_own_and_gain_alike(order, 
     table = marches(person("Pell"))
     with refused("Pell has 1 character action"):
         table.submit(f"{order}\nPell: train", "Corvane")
-    table.dice += "\ncorvane/adventure/ysolde = 10"
+    table.dice += "\ncorvane/adventure/ysolde = 12"
     play(table, order)
     assert (table["Ysolde"].ee, table["Pell"].ee) == (1202 + ee, 722 + ee)
 
@@ -186,10 +182,10 @@ def test_a_march_needs_borders_and_passable_ground():
         table.submit("war: move Horse to Westmarch", "Corvane")
 
 
-def test_meeting_an_army_stops_the_march_and_rolls_the_best_warcraft_on_each_side():
+def test_with_battles_off_meeting_an_army_stops_the_march_and_rolls_the_best_warcraft_on_each_side():
     officers = [person(name, positions=["general"], proficiencies={WARCRAFT: n}) for name, n in (("A", 2), ("B", 5))]
     armies = [regiment("Foot"), regiment("Bows"), regiment("Raiders", province="Westmarch", domain="Dray")]
-    table = marches(*officers, regiments=armies)
+    table = marches(*officers, regiments=armies, more={"options": {"battles": False}})
     play(table, "war: move Foot and Bows to Westmarch, Fen with A, B", "*/warcraft/westmarch = 10")
     assert (table["Foot"].province, table.questions()) == ("westmarch", ["1/corvane/armies-met/dray/westmarch"])
     assert table.sentences("public") == [

@@ -158,7 +158,7 @@ def test_a_month_brings_one_ee_or_two_in_training():
 
 @pytest.mark.parametrize(("risk", "ee"), [("minimal", 4), ("low", 12), ("medium", 24), ("high", 40), ("maximal", 60)])
 def test_a_successful_adventure_brings_its_award_in_place_of_the_months(risk, ee):
-    assert play(marches(), f"adventure {risk}", "corvane/adventure/ysolde = 10")["Ysolde"].ee == 1202 + ee
+    assert play(marches(), f"adventure {risk}", "corvane/adventure/ysolde = 19")["Ysolde"].ee == 1202 + ee
 
 
 def test_a_failed_adventure_brings_only_everyday_ee():

@@ -208,9 +208,11 @@ def test_orders_that_come_late_take_the_rounds_that_are_left():
         ("realm spell: x", 10, "spell-cast"),
     ],
 )
-def test_other_actions_cost_a_gb_and_raise_a_question_on_success(order, dc, question):
+def test_without_default_effects_other_actions_cost_a_gb_and_raise_a_question_on_success(order, dc, question):
     names = ("agitation", "diplomacy", "espionage", "enquiry", "administration", "divine spellcraft")
-    table = marches(regent={"classes": {"guilder": 1}, "proficiencies": dict.fromkeys(names, 1)})
+    options = dict.fromkeys(("agitation_effect", "espionage_effect", "administration_effect"), False)
+    regent = {"classes": {"guilder": 1}, "proficiencies": dict.fromkeys(names, 1)}
+    table = marches(regent=regent, more={"options": options})
     roll = "corvane/" + order.partition(":")[0].replace(" with ", "/").replace(" in ", "/").replace(" ", "-").lower()
     assert play(table, order, f"{roll} = {dc - 2}").questions() == []
     assert play(table, order, f"{roll} = {dc - 1}").questions() == [f"2/corvane/{question}"]
@@ -312,7 +314,7 @@ def test_the_example_plays_its_first_turn():
     table.resolve("*/rule/* = 20\n*/contest/* = 1")
     assert [outcome for outcome in table.outcomes("order_failed") if not table[outcome.actor].npc] == []
     assert table["ardmere-manor-in-tollbridge"].level == 3
-    assert "1/kestrow/armies-met/ardmere/harl" in table.questions()
+    assert {"kestrow/battle/harl", "ardmere/battle/harl"} <= table.rolls().keys()
 
 
 def test_in_a_crowded_campaign_a_domains_sheets_list_only_where_it_has_a_stake():

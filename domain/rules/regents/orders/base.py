@@ -1,6 +1,6 @@
 """What all actions share: who leads and who helps, the cost, and the check."""
 
-from collections.abc import Mapping
+from fractions import Fraction
 from typing import ClassVar
 
 from turnledger.domain import kit
@@ -9,14 +9,14 @@ from turnledger.domain.kit import Amount, Count, Illegal, NotNow, Roll, amount, 
 from .. import facts
 from ..formulas import action_cost, influence_cost, law_bonus
 from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
-from .experience import award
-from .influence import call_pledges, check_foothold, check_regency
+from .experience import award_experience
+from .influence import check_foothold, check_regency, spend_pledges
 
 BY = "[{assistant}:]"
 TAIL = "[with {helpers}] [[with|and] influence {influence}]"
 
 
-class Deed(kit.Order, frozen=True, kw_only=True):
+class DomainAction(kit.Order, frozen=True, kw_only=True):
     """An action, led by the regent or by the character named in front of it."""
 
     action: ClassVar[str]
@@ -68,10 +68,12 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def court_actions(self, world: World, house: Household) -> int:
         """One for each further target. A lieutenant's realm action, read strictly, takes one for the first too."""
-        strict = self.realm and world.options.strict_realm_actions
-        return len(self.targets()[1:]) + (strict and self.slot(world, house) == "lieutenant")
+        further = len(self.targets()[1:])
+        if self.realm and world.options.strict_realm_actions and self.slot(world, house) == "lieutenant":
+            return further + 1
+        return further
 
-    def fit(self, world: World, house: Household) -> None:
+    def check_people(self, world: World, house: Household) -> None:
         """Raises `Illegal` unless these people, and this court, may take the action."""
         if self.is_routine():
             return
@@ -115,19 +117,20 @@ class Deed(kit.Order, frozen=True, kw_only=True):
 
     def whole_cost(self, world: World, house: Household) -> Amount:
         targets = self.targets()
-        return (
-            amount(**{t: self.cost(world, house, t) for t in targets})
-            if targets[1:]
-            else self.cost(world, house, *targets)
-        )
+        if len(targets) > 1:
+            return amount(**{target: self.cost(world, house, target) for target in targets})
+        return self.cost(world, house, *targets)
 
     def regency(self, world: World) -> int:
         """The regency that the whole action costs."""
         return 0
 
+    def estimate(self, world: World, domain: Domain) -> kit.Estimate:
+        return kit.Estimate(self.whole_cost(world, Household(world, domain)))
+
     def run(self, turn: Turn, domain: Domain) -> None:
         house = Household(turn, domain)
-        self.fit(turn, house)
+        self.check_people(turn, house)
         if self.targets()[1:]:
             turn.afford(domain, self.whole_cost(turn, house))
         check_regency(domain, self.regency(turn))
@@ -137,12 +140,12 @@ class Deed(kit.Order, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class Attempt(Deed, frozen=True, kw_only=True):
+class RolledAction(DomainAction, frozen=True, kw_only=True):
     """An action that takes a check: d20 + proficiency + influence, against a DC."""
 
     purpose: ClassVar[kit.Purpose]
     secret: ClassVar[bool] = False
-    """Whether others' influence passes it by, since spending that would give the action away."""
+    """Whether others' pledged influence ignores it. Spending that influence would reveal the action."""
 
     influence: Count = 0
 
@@ -153,7 +156,9 @@ class Attempt(Deed, frozen=True, kw_only=True):
         return True
 
     def regency(self, world: World) -> int:
-        return self.influence and influence_cost(world.tables, self.influence).whole * (len(self.targets()) or 1)
+        if not self.influence:
+            return 0
+        return influence_cost(world.tables, self.influence).whole * max(len(self.targets()), 1)
 
     def check(self, world: World, domain: Domain) -> None:
         targets = self.targets()
@@ -173,46 +178,56 @@ class Attempt(Deed, frozen=True, kw_only=True):
             raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {name}.")
 
     def skill(self, world: World, party: list[Character]) -> dict[str, int]:
-        """Civil proficiencies stack, up to the mastery of the highest-level character who adds one."""
+        """Civil proficiencies stack, up to the mastery of the highest-level character present."""
         name = self.proficiency()
-        points, able = {}, []
-        for person in party:
-            if skill := person.proficiencies.get(name):
-                points[f"{person.label}'s {name}"] = skill
-                able.append(person)
-        if able[1:]:
-            mastery = max([person.mastery(world.tables).whole for person in able])
+        trained = [person for person in party if person.proficiencies.get(name)]
+        points = {f"{person.label}'s {name}": person.proficiencies[name] for person in trained}
+        if len(trained) > 1:
+            mastery = max(person.mastery(world.tables).whole for person in party)
             points["beyond mastery"] = min(mastery - sum(points.values()), 0)
         return points
 
-    def servants(self, world: World, house: Household) -> list[Character]:
+    def civil_servants(self, world: World, house: Household) -> list[Character]:
         """Those for whom the action is civil service."""
         return [] if self.personal else self.helping(world, house)
 
+    def extra_difficulty(self, world: World, domain: Domain, province: Province | None) -> dict[str, int | Amount]:
+        """What this kind of action adds to its base DC."""
+        return {}
+
+    def difficulty(self, world: World, domain: Domain, province: Province | None, opposition: int = 0) -> Amount:
+        tables = world.tables
+        dc = amount(base=tables.actions[self.action].dc, **self.extra_difficulty(world, domain, province))
+        if province is None:
+            return dc
+        further = (len(self.targets()) - 1) * tables.dc_per_further_target
+        dc = dc.plus(for_further_targets=further, opposition=opposition)
+        return dc.minus(law=law_bonus(world, domain, province)) if self.eases_by_law() else dc
+
+    def modifiers(self, world: World, house: Household, province: Province | None) -> dict[str, int]:
+        return {**self.skill(world, self.party(world, house)), "influence": self.influence}
+
+    def estimate(self, world: World, domain: Domain) -> kit.Estimate:
+        """The chance is that of the first target, before any support or opposition."""
+        tables, house = world.tables, Household(world, domain)
+        province = world.get(Province, self.targets()[0]) if self.targets() else None
+        needed = self.difficulty(world, domain, province).whole - sum(self.modifiers(world, house, province).values())
+        faces = (tables.natural_1, *range(2, 20), tables.natural_20)
+        return kit.Estimate(self.whole_cost(world, house), Fraction(sum(face >= needed for face in faces), len(faces)))
+
     def attempt(
-        self,
-        turn: Turn,
-        domain: Domain,
-        house: Household,
-        aim: str,
-        *subjects: str,
-        province: Province | None = None,
-        harder: Mapping[str, int | Amount] | None = None,
-        bonus: Mapping[str, int] | None = None,
+        self, turn: Turn, domain: Domain, house: Household, aim: str, *subjects: str, province: Province | None = None
     ) -> Roll:
         """Makes one check and pays for it, win or lose. On success, those who served gain experience."""
-        tables, party = turn.tables, self.party(turn, house)
-        cost = self.cost(turn, house, province.id if province else None)
+        tables, cost = turn.tables, self.cost(turn, house, province.id if province else None)
         turn.afford(domain, cost)
-        dc = amount(base=tables.actions[self.action].dc, **harder or {})
-        modifiers = {**self.skill(turn, party), **(bonus or {}), "influence": self.influence}
+        modifiers, opposition = self.modifiers(turn, house, province), 0
         if province:
-            modifiers["support"], opposition = (0, 0) if self.secret else call_pledges(turn, domain, province)
-            further = (len(self.targets()) - 1) * tables.dc_per_further_target
-            dc = dc.plus(for_further_targets=further, opposition=opposition)
-            dc = dc.minus(law=law_bonus(turn, domain, province) if self.eases_by_law() else 0)
             subjects = (*subjects, province.id)
+            if not self.secret:
+                modifiers["support"], opposition = spend_pledges(turn, domain, province)
         purpose = replace(self.purpose, naturals={20: tables.natural_20, 1: tables.natural_1})
+        dc = self.difficulty(turn, domain, province, opposition)
         roll = turn.roll(purpose, domain, *subjects, target=dc, modifiers=modifiers)
         regency = influence_cost(tables, self.influence) if self.influence else None
         result = "" if roll.success else "in vain"
@@ -220,8 +235,8 @@ class Attempt(Deed, frozen=True, kw_only=True):
             domain, spent = turn.get(Domain, domain.id), regency.whole if regency else 0
             turn.put(replace(domain, treasury=domain.treasury - cost.decimal, regency=domain.regency - spent))
         if roll.success:
-            for person in self.servants(turn, house):
-                award(turn, person, tables.risks["minimal"].award, "civil service", roll)
+            for person in self.civil_servants(turn, house):
+                award_experience(turn, person, tables.risks["minimal"].award, "civil service", roll)
         return roll
 
 
