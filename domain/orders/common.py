@@ -9,7 +9,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.prose import Proclaim, Story
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor
-from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.schema.forms import Estimate, Order, form_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import ActorId, Mark, Range, shapes_of
 
@@ -53,6 +53,9 @@ class Give(Order, frozen=True, tag="give"):
             raise Illegal("A gift is more than nothing, and goes to someone else.")
         world.get(Actor, self.actor)
         world.afford(actor, self.amount)
+
+    def estimate(self, world: Any, actor: Actor) -> Estimate:
+        return Estimate(self.amount)
 
     def run(self, turn: Any, actor: Actor) -> None:
         receiver, gift = turn.get(Actor, self.actor), amount(gift=self.amount)

@@ -30,7 +30,7 @@ def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
         try:
             if order.when in view.state.done:
                 raise Illegal(f"It is too late for that: the {order.when} phase has been resolved.")
-            _check(view, actor, order)
+            check_alone(view, actor, order)
         except NotNow as warning:
             objections.append((order, warning))
         except Illegal as error:
@@ -56,8 +56,8 @@ def advise(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
     return objections
 
 
-def _check(view: View[Any, Any], actor: Actor, order: Order) -> None:
-    """A warning from `allow` must not hide a refusal from the order's own check."""
+def check_alone(view: View[Any, Any], actor: Actor, order: Order) -> None:
+    """Raises any objection to one order by itself. A warning from `allow` does not hide a refusal."""
     warning = None
     if view.rules.allow:
         try:
