@@ -64,6 +64,9 @@ class Campaign(Session):
     # Playing
     check = UseCase(lambda: commands.submit.check)
     submit = UseCase(lambda: commands.submit.submit)
+    order_form = UseCase(lambda: commands.edit_orders.order_form)
+    order_list = UseCase(lambda: commands.edit_orders.order_list)
+    replace_orders = UseCase(lambda: commands.edit_orders.replace_orders)
     suggest = UseCase(lambda: commands.suggest.suggest)
     lock = UseCase(lambda: commands.lock.lock)
     unlock = UseCase(lambda: commands.lock.unlock)

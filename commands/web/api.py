@@ -19,7 +19,6 @@ from turnledger.commands.web.bodies import ad_hoc_struct, responses_of
 from turnledger.commands.web.context import Context, WriteSlot
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.chronicle import whole_chronicle
-from turnledger.commands.web.pages.orders import current_block
 from turnledger.commands.web.pages.sql import asked
 from turnledger.commands.web.pages.world import rulebook_for
 from turnledger.domain import events as ev
@@ -156,7 +155,7 @@ def orders(ctx: Context) -> Response:
     """An actor's orders for the open turn, as `text` to edit and send back."""
     if (actor := ctx.actor()) is None:
         raise Refusal("Say whose orders, with `as`.")
-    return _json({"text": current_block(ctx.campaign.history(), actor)})
+    return _json({"text": ctx.campaign.order_form(actor)})
 
 
 @for_members.post("/orders/check", responses=_RECEIPTS)

@@ -39,6 +39,8 @@ class RequestContext:
         self.fields: dict[str, str] = dict(request.query_params)
         for name in ("form", "orders", "ruling", "note"):
             self.fields.pop(name, None)  # Or a link could put words into somebody's form.
+        self.repeated: dict[str, list[str]] = {}
+        """Every value that the form sent for each name."""
         self.files: dict[str, list[tuple[str, bytes]]] = {}
         self.keep_form = False
         """Whether the form that was sent only tried something, so that its boxes stay filled in."""
@@ -49,6 +51,10 @@ class RequestContext:
 
     def text(self, name: str) -> str:
         return self.fields.get(name, "").replace("\r\n", "\n")
+
+    def texts(self, name: str) -> list[str]:
+        """The values of all the controls of one name, such as ticks."""
+        return self.repeated.get(name) or self.request.query_params.getlist(name)
 
     def number(self, name: str) -> int | None:
         typed = self.text(name).strip()
@@ -135,7 +141,7 @@ class RequestContext:
 
     def _form_id(self) -> str:
         """Tells one sending from another. A form that is changed and sent again is a new one."""
-        return self.text("once") and repr((sorted(self.fields.items()), self.files))
+        return self.text("once") and repr((sorted(self.repeated.items()), self.files))
 
     def run_in_subprocess(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
         """Runs long work in a child process, by default under the server's time limit."""
@@ -167,6 +173,7 @@ async def _posted(request: Request, ctx: Context) -> RequestContext:
         for name, value in form.multi_items():
             if not isinstance(value, UploadFile):
                 ctx.fields[name] = value
+                ctx.repeated.setdefault(name, []).append(value)
             elif value.filename:
                 ctx.files.setdefault(name, []).append((value.filename, await value.read()))
     if ctx.by_cookie and not hmac.compare_digest(ctx.text("key").encode(), ctx.form_key.encode()):

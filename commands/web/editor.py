@@ -1,133 +1,139 @@
-"""The controls that a form's declaration gives, and the line that they spell once filled in."""
+"""The state of the order editor as its form carries it, and what each of its buttons does to that state."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import replace
+from turnledger.commands import Refusal
+from turnledger.commands.web.context import RequestContext
+from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.syntax import spell
+from turnledger.projections.editor.builder import OrderBuilder, typed_values
+from turnledger.projections.editor.estimates import action_words, estimate_words
+from turnledger.projections.editor.layouts import controls_for, layouts_of
+from turnledger.projections.editor.legality import Grade
+from turnledger.projections.editor.order_list import OrderList, entries_of
 
-from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Refusal
-from turnledger.domain.ids import slug
-from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
-from turnledger.domain.schema.forms import Form
-from turnledger.domain.schema.shapes import Mark, Shape
-from turnledger.projections.rulebook import FormHelp, form_help
-
-_LONGEST_MENU = 40
-_MOST_OFFERED = 2_000
-
-
-class Control(Struct):
-    """`sort` is `menu`, `name`, `names`, `number`, `tick` or `text`. `offers` is a key of `Editor.offers`.
-
-    `other` marks one that only a later way of writing the order has.
-    """
-
-    field: str
-    label: str
-    sort: str
-    optional: bool
-    offers: str = ""
-    other: bool = False
+_SLOT = "slot."
+_STANDING = "every turn: "
 
 
-class Blank(Struct):
-    """One order's help and controls."""
+class Preview(NamedTuple):
+    """The order that the controls now make: its line, what it costs, and any objection to it."""
 
-    help: FormHelp
-    controls: list[Control]
+    line: str
+    notes: list[str]
+    grade: Grade
+    reason: str
 
 
 class Editor:
-    """Made from an actor's own view, so it offers no name that the actor does not know."""
+    """`text` is the draft, or None for the orders on record.
 
-    def __init__(self, view: View[Any, Any]) -> None:
-        self.view = view
-        self.offers: dict[str, list[str]] = {}
-        forms = view.cast.forms.values()
-        self.blanks = [
-            Blank(help, list(self._controls(help.name, form)))
-            for form, help in zip(forms, form_help(forms, view.tables), strict=True)
-        ]
+    `layout` is the key of the order whose controls are open, and `row` the place of the entry that it will replace.
+    """
 
-    def _controls(self, name: str, form: type[Form]) -> Iterable[Control]:
-        controls: dict[str, Control] = {}
-        for place, steps in enumerate(steps_of(form)):
-            for control in self._controls_of(name, steps):
-                controls.setdefault(control.field, replace(control, other=place > 0))
-        return controls.values()
+    def __init__(self, ctx: RequestContext, text: str | None) -> None:
+        if (actor := ctx.actor()) is None:
+            raise Refusal("Say whose orders to edit.", "Follow an actor's name on the Turn page.")
+        self.campaign, self.actor, self.text = ctx.campaign, actor, text
+        self.layout, self.row, self.standing = ctx.text("layout"), ctx.number("row"), bool(ctx.text("standing"))
+        self.typed = {name.removeprefix(_SLOT): ctx.texts(name) for name in ctx.fields if name.startswith(_SLOT)}
+        self.show_all = bool(ctx.text("show_all"))
+        self.opened = False
+        """Whether the controls have just been opened, and so should get the focus."""
+        self._orders: OrderList | None = None
+        if text is None:
+            # A link may choose an order and a place, as the map's do. It must not put sums or words into the controls.
+            builder = self.builder()
+            places = {c.name for c in builder.layout.controls if c.shape.sort == "ref"} if builder else set()
+            self.typed = {name: texts for name, texts in self.typed.items() if name in places}
+            self.row, self.standing, self.opened = None, False, bool(builder)
 
-    def _controls_of(self, name: str, steps: list[Step]) -> Iterator[Control]:
-        skippable = 0
-        for at, step in enumerate(steps):
-            if isinstance(step, Maybe):
-                skippable = max(skippable, step.end)
-            elif isinstance(step, Slot):
-                field, many = f"{name}.{step.name}", step.shape.sort == "list"
-                shape = step.shape.parts[0] if many else step.shape
-                offers = self._offer(field, shape)
-                if not offers:
-                    sort = {"whole": "number", "decimal": "number", "bool": "tick"}.get(shape.sort, "text")
-                    sort = "name" if Mark.NAME in shape.marks else sort
-                else:
-                    whole = len(self.offers[offers]) <= _LONGEST_MENU and Mark.UNLISTED not in shape.marks
-                    sort = "menu" if whole else "name"
-                yield Control(field, step.name, "names" if many else sort, at < skippable, offers)
+    def orders(self) -> OrderList:
+        if self._orders is None:
+            self._orders = self.campaign.order_list(self.actor, self.text)
+        return self._orders
 
-    def _offer(self, field: str, shape: Shape) -> str:
-        if shape.choice:
-            self.offers[field] = list(shape.choice.words(self.view.tables))
-            return field
-        if shape.sort != "ref":
-            return ""
-        key = "-".join(shape.kinds) or "anything"
-        if key not in self.offers:
-            view = self.view
-            known = [entity for kind in view.kinds_named(shape.kinds) for entity in view.all(kind.cls)]
-            # One's own things come first, but an order seldom names the actor who gives it.
-            known.sort(key=lambda entity: (entity.id == view.viewer, not view.keeps(entity)))
-            self.offers[key] = [
-                entity.name if view.lookup(slug(entity.name), *shape.kinds) == entity.id else entity.id
-                for entity in known[:_MOST_OFFERED]
-            ]
-        return key
+    def builder(self) -> OrderBuilder | None:
+        if not self.layout:
+            return None
+        form = self.orders().view.index.forms.get(self.layout.rpartition(".")[0])
+        layout = next((each for each in layouts_of(form) if each.key == self.layout), None) if form else None
+        return OrderBuilder(self.orders().search(self.row), layout, self.typed) if layout else None
 
-
-def line_of(form: type[Form], typed: Callable[[str], str]) -> str:
-    """Spells an order in the first way that fits what was filled in. Whether it is legal is for the checker to say."""
-    ways = [(steps, {step.name for step in steps if isinstance(step, Slot)}) for steps in steps_of(form)]
-    values = {name: " ".join(typed(name).split()) for _, slots in ways for name in slots}
-    filled, refusals = {name for name, value in values.items() if value}, []
-    for steps, slots in ways:
+    def preview(self, builder: OrderBuilder) -> Preview | None:
+        """None until every control that needs a value has one."""
+        if builder.missing and not builder.problem:
+            return None
         try:
-            if filled <= slots:
-                return _spelt(steps, values)
-        except Refusal as refusal:
-            refusals.append(refusal)
-    raise refusals[0] if refusals else Refusal("Some of these stand in for each other, so fill in only one of them.")
+            order, view = builder.order(), builder.view
+        except Illegal as error:
+            return Preview("", [], Grade.REFUSED, str(error))
+        verdict = builder.search.judge(builder.layout, builder.values)
+        notes = [action_words(order), *estimate_words(view, order)]
+        return Preview(_STANDING * self.standing + spell(order, view), notes, verdict.grade, verdict.reason)
 
+    def has_unadded_order(self) -> bool:
+        """Whether the player has filled in controls, and so would expect Send to include that order."""
+        builder = self.builder()
+        return builder is not None and (not builder.missing or any(builder.texts.values()))
 
-def _spelt(steps: list[Step], values: dict[str, str]) -> str:
-    line, at = "", 0
-    while at < len(steps):
-        step = steps[at]
-        at += 1
-        if isinstance(step, Maybe):
-            if not any(values[inner.name] for inner in steps[at : step.end] if isinstance(inner, Slot)):
-                at = step.end
-        elif isinstance(step, Slot):
-            if not values[step.name]:
-                raise Refusal(f"Fill in “{step.name.replace('_', ' ').capitalize()}” to add this order.")
-            line += " " + (step.name.replace("_", " ") if step.shape.sort == "bool" else values[step.name])
-        else:
-            line += f" {step.shown}" if isinstance(step, Word) else ":"
-    return line.strip()
+    def may_add(self) -> bool:
+        """Whether sending might add to the orders on record, and not replace them."""
+        return bool(self.campaign.history().now.done) or "more" in (self.text or "").casefold()
 
+    def apply(self, action: str) -> None:
+        """Does what a button says, such as `open tax.0` or `up 2`. With no action, the page is only refreshed."""
+        verb, _, argument = action.partition(" ")
+        entries = entries_of(self.text or "")
+        at = int(argument) if re.fullmatch("[0-9]{1,4}", argument) and int(argument) < len(entries) else None
+        if verb == "open":
+            self._open(argument)
+        elif verb == "close":
+            self._open("")
+        elif verb == "discard":
+            self.text = self._orders = None
+            self._open("")
+        elif verb == "repeat":
+            (receipt,) = self.campaign.check("same as last turn", self.actor).receipts
+            self._write(receipt.understood)
+        elif verb == "add":
+            self._add(entries)
+        elif verb == "edit" and at is not None:
+            self._edit(at)
+        elif verb in ("up", "down", "remove") and at is not None:
+            self._move(entries, at, None if verb == "remove" else max(at - 1, 0) if verb == "up" else at + 1)
 
-def with_line(text: str, line: str) -> str:
-    """A block with one more order, before its `End`."""
-    before, _, last = text.rstrip().rpartition("\n")
-    if slug(last) == "end":
-        return f"{before.rstrip()}\n{line}\n{last}".lstrip()
-    return f"{text.rstrip()}\n{line}".lstrip()
+    def _open(self, layout: str) -> None:
+        self.layout, self.typed, self.row, self.standing, self.opened = layout, {}, None, False, bool(layout)
+
+    def _add(self, entries: list[str]) -> None:
+        if (builder := self.builder()) is None:
+            return
+        try:
+            line = _STANDING * self.standing + builder.line()
+        except Illegal as error:
+            raise Refusal(str(error)) from None
+        at = len(entries) if self.row is None else self.row
+        entries[at : at + 1] = [line]
+        self._write(entries)
+        self._open("")
+
+    def _edit(self, at: int) -> None:
+        row = self.orders().rows[at]
+        if not (found := row.order and controls_for(self.orders().view, row.order)):
+            raise Refusal("That line has no controls. Change it under “Edit as text”.")
+        self._open(found[0].key)
+        self.typed, self.row, self.standing = typed_values(found[1]), at, row.standing
+
+    def _move(self, entries: list[str], at: int, to: int | None) -> None:
+        """Moves an entry, or removes it. The one that is being edited is followed to its new place."""
+        places = [place for place in range(len(entries)) if place != at]
+        if to is not None:
+            places.insert(to, at)
+        self._write([entries[place] for place in places])
+        self.row = places.index(self.row) if self.row in places else None
+
+    def _write(self, entries: Sequence[str]) -> None:
+        self.text, self._orders = "\n".join(entries), None

@@ -4,23 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from fastapi import APIRouter
-from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
-from turnledger.commands.submit import Submitted
 from turnledger.commands.web.context import FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
-from turnledger.commands.web.wording import placed, with_code
+from turnledger.commands.web.wording import with_code
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.game.game import Hold
 from turnledger.domain.rulings.common import ruling_forms
-from turnledger.domain.words import counted
 from turnledger.projections.arithmetic import dice_of, roll_sum
-from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Paragraph
-from turnledger.projections.recap import receipts_document, resolve_document, ruling_document
+from turnledger.projections.document import Code, Document, Paragraph
+from turnledger.projections.recap import resolve_document, ruling_document
 from turnledger.projections.rulebook import form_help, forms_block
 
 router = APIRouter(include_in_schema=False)
@@ -68,16 +66,6 @@ def sent_orders(ctx: RequestContext) -> list[Message]:
     """What was uploaded as `mail`, and then what was typed as `orders`."""
     messages = in_order([each for name, data in ctx.files.get("mail", []) for each in messages_from(name, data)])
     return messages + ([Message("line", ctx.text("orders"))] if ctx.text("orders").strip() else [])
-
-
-def receipts(done: Submitted, opening: str) -> Document:
-    outside = f" {counted(done.ignored, 'line')} outside any block ignored." * bool(done.ignored)
-    skipped: list[Block] = [Heading("Skipped, and not recorded"), Bullets([str(placed(each)) for each in done.skipped])]
-    given = receipts_document(
-        (replace(each, warnings=[*map(placed, each.warnings)]) for each in done.receipts),
-        [*map(placed, done.passed_over)],
-    )
-    return Document("", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *given.blocks])
 
 
 def _addressed(ctx: RequestContext) -> dict[str, Any]:

@@ -2,12 +2,18 @@
 // Forms are sent in the background, and the page is replaced only once the answer is here. So a failure loses nothing.
 let pendingRequest;
 
-// A `quiet` request only refreshes the page: it blocks no button, moves no focus, and gives way to the next request.
-async function send(form, { action, body, quiet = false }) {
+const isBusy = () => document.documentElement.matches(".busy");
+const cancelRefresh = () => isBusy() || pendingRequest?.abort();
+
+// With `refresh`, the answer is given to that function. Such a request blocks no button, and gives way to the next.
+async function send(form, { action, body, refresh }) {
   pendingRequest?.abort();
-  const request = (pendingRequest = new AbortController());
+  const request = (pendingRequest = new AbortController()), quiet = Boolean(refresh);
   const sent = new Map(controlsOf(form).map((control) => [controlName(control), valueOf(control)]));
-  document.documentElement.classList.toggle("busy", !quiet);
+  const rewritten = quiet ? [] : form.querySelectorAll("[data-rewritten] textarea");
+  rewritten.forEach((box) => (box.readOnly = true));
+  document.documentElement.classList.remove("busy", "refreshing");
+  document.documentElement.classList.add(quiet ? "refreshing" : "busy");
   try {
     const data = form.enctype === "multipart/form-data" ? body : new URLSearchParams(body);
     const response = await fetch(action, { method: "POST", body: data, signal: request.signal });
@@ -17,14 +23,16 @@ async function send(form, { action, body, quiet = false }) {
     if (!page.body.dataset.reader || "failed" in page.body.dataset) {
       return showFailure(form, page.querySelector(".problems")?.textContent ?? `The server failed (${response.status}).`, quiet);
     }
+    if (refresh) return refresh(page);
     if ("done" in page.body.dataset || response.redirected) form.dispatchEvent(new CustomEvent("done", { bubbles: true, detail: sent }));
     if (response.redirected) history.pushState(null, "", response.url);
-    replacePage(page, form, sent, quiet);
+    replacePage(page, form, sent);
   } catch (error) {
-    if (error.name === "TypeError") showFailure(form, "No answer came from the server. Try again: sending twice does no harm.", quiet);
+    if (error.name === "TypeError" && form.isConnected) showFailure(form, "No answer came from the server. Try again: sending twice does no harm.", quiet);
     else if (error.name !== "AbortError") throw error;
   } finally {
-    if (pendingRequest === request) document.documentElement.classList.remove("busy");
+    if (pendingRequest === request) document.documentElement.classList.remove("busy", "refreshing");
+    rewritten.forEach((box) => (box.readOnly = false));
   }
 }
 
@@ -35,7 +43,7 @@ function showFailure(form, text, quiet) {
   if (!quiet) problem.focus();
 }
 
-function replacePage(page, form, sent, quiet) {
+function replacePage(page, form, sent) {
   const focused = document.activeElement, [start, end] = [focused.selectionStart, focused.selectionEnd];
   const foldName = (fold) => fold.id || fold.querySelector("summary").firstChild.textContent.trim();
   const open = new Set([...document.querySelectorAll("details[open]")].map(foldName));
@@ -50,12 +58,12 @@ function replacePage(page, form, sent, quiet) {
   changedSince.forEach((control) => twin(control) && setValue(twin(control), valueOf(control)));
   startPage(false);
 
-  const news = !quiet && document.querySelector(".problems, [data-focus], .result");
+  const news = document.querySelector(".problems") ?? document.querySelector("[data-focus], .result");
   if (news) return focusOn(news);
   const again = twin(focused);
   again?.focus({ preventScroll: true });
   if (start != null) again?.setSelectionRange?.(start, end);
-  if (!quiet && !again) scrollTo(0, 0);
+  if (!again && !form.dataset.refresh) scrollTo(0, 0);
 }
 
 function confirmed(form, button) {
@@ -72,7 +80,7 @@ addEventListener("submit", (event) => {
   if (form.id === "sign-out") return drafts.forgetAll();
   if (!form.matches("[method=post]") || button?.matches("[data-download]")) return;
   event.preventDefault();
-  if (document.documentElement.matches(".busy") || !confirmed(form, button)) return;
+  if (isBusy() || !confirmed(form, button)) return;
   send(form, { action: button?.getAttribute("formaction") ?? form.getAttribute("action"), body: new FormData(form, button) });
 });
 

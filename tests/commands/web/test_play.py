@@ -8,71 +8,15 @@ from html import unescape
 import pytest
 
 from tests.commands.web.serving import Person, Site, field, words
-from turnledger.commands import Campaign, Refusal
+from turnledger.commands import Campaign
 from turnledger.commands.access import digest_of
 from turnledger.commands.web import jobs, settings
 from turnledger.commands.web.cache import StateCache
-from turnledger.commands.web.editor import Editor, line_of
-from turnledger.domain.orders.common import order_forms
-from turnledger.domain.orders.grammar import read_line
-from turnledger.domain.registry import rule_set
 from turnledger.projections.processes import ChildProcess
 
 
 def treasury(site):
     return site.campaign.show("aurel").entities["aurel"]["treasury"]
-
-
-def test_the_editor_starts_from_the_orders_on_record_and_keeps_standing_ones(site, aurel):
-    assert "every turn: tax high" in words(aurel.post("/orders", orders="every turn: tax high\r\nrelief 1000"))
-    site.campaign.resolve()
-    text = field(aurel.get("/orders"), "orders")
-    assert [line for line in text.splitlines() if line[0] != "#"] == [
-        "Orders for Aurel, turn 2",
-        "every turn: tax high",
-    ]
-
-
-def test_a_link_cannot_fill_in_a_players_orders(aurel):
-    assert "9,999" not in aurel.get("/orders", keep="yes", orders="give 9,999 to Brand").text
-
-
-def test_refused_orders_are_kept_with_the_line_at_fault(aurel):
-    text = "\ntax high\nbuild tempel </textarea><script>"
-    response = aurel.post("/orders", orders=text)
-    assert (response.status_code, field(response, "orders")) == (422, text)
-    assert "Line 3" in words(response)
-    assert "<script>" not in response.text
-    assert "`turnledger" not in response.text
-
-
-def test_an_order_is_added_from_its_controls_without_a_script(site, aurel):
-    controls = {"give.amount": "500", "give.actor": "Brand", "give:standing": "yes"}
-    response = aurel.post("/orders/check", orders="Orders for Aurel\nEnd", add="give", **controls)
-    assert field(response, "orders") == "Orders for Aurel\nevery turn: give 500 to Brand\nEnd"
-    assert "Fill in “Amount”" in words(aurel.post("/orders/check", add="give"))
-    assert "Aurel" in site.campaign.status().late
-
-
-@pytest.mark.parametrize(
-    ("filled", "line"),
-    [
-        ({"who": "Harrow", "goal": "expand administration"}, "Harrow: expand administration"),
-        ({"who": "Harrow", "business": "Mill"}, "Harrow: expand Mill"),
-        ({"post": "outpost", "at": "Harrow", "custom": "Dig", "place": "Ely"}, "outpost in Harrow: Dig in Ely"),
-    ],
-)
-def test_the_controls_reach_every_way_of_writing_an_order(filled, line):
-    work = order_forms(rule_set("provinces"))["work"]
-    assert line_of(work, lambda slot: filled.get(slot, "")) == line
-    with pytest.raises(Refusal, match="only one"):
-        line_of(work, lambda slot: (filled | {"who": "Harrow", "at": "Ely"}).get(slot, ""))
-
-
-def test_orders_from_last_turns_page_are_not_filed_for_this_one(site, aurel):
-    site.campaign.resolve()
-    assert aurel.post("/orders", orders="tax low", turn=1).status_code == 422
-    assert "Aurel" in site.campaign.status().late
 
 
 @pytest.mark.parametrize("through", ["", "initiative"])
@@ -218,7 +162,7 @@ def test_every_rule_set_has_working_links_and_controls(rules, tmp_path):
         actor = campaign.history().world.actors()[0].id
         player = site.person(actor)
         for turn in (1, 2, 3):
-            assert "Line 1" in words(player.post("/orders", orders="biuld a thing", turn=turn))
+            assert "is not an order" in words(player.post("/orders", orders="biuld a thing", turn=turn))
             gm.post("/turn/lock", turn=turn)
             assert "ask the GM to reopen them" in words(player.post("/orders", orders="ask: Too late?"))
             gm.post("/turn/unlock", reason="A late player")
@@ -235,7 +179,3 @@ def test_every_rule_set_has_working_links_and_controls(rules, tmp_path):
             assert links or path not in ("/", "/world")
             for link in links[:: len(links) // 4 + 1]:
                 assert player.get(unescape(link)).status_code == 200, link
-        view = campaign.history().view(actor)
-        assert [blank.help.name for blank in Editor(view).blanks] == list(view.cast.forms)
-        line = line_of(view.cast.forms["ask"], {"text": "Is it\nso?"}.get)
-        assert read_line(view, view.cast.forms.values(), line).text == "Is it so?"

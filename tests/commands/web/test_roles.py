@@ -11,7 +11,7 @@ from turnledger.commands.web.app import FOR_ANYONE, FOR_GM, FOR_MEMBERS
 PUBLIC = """GET / /static/app.css /report /map /map.png /chart /chronicle /chronicle/download /dice /audit /proof
     /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof POST /sign-out"""
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
-    POST /orders /orders/check /api/orders /api/orders/check"""
+    POST /orders /orders/edit /api/orders /api/orders/check"""
 GM = """GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
     /api/diff
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note

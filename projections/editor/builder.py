@@ -1,0 +1,188 @@
+"""Writing one order through controls: which orders there are to choose, and what each control offers."""
+
+from collections.abc import Mapping, Sequence
+from inspect import cleandoc
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.syntax import spell
+from turnledger.domain.schema.entities import Entity
+from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.schema.numbers import read_number
+from turnledger.domain.schema.shapes import Mark, Ref
+from turnledger.domain.schema.values import checked_number, unknown
+from turnledger.projections.editor.estimates import estimate_words
+from turnledger.projections.editor.layouts import Control, Layout, Values, build_order, layouts_of
+from turnledger.projections.editor.legality import MOST_CANDIDATES, Grade, LegalitySearch, Verdict
+
+_FEW_WARNED = 12
+"""A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
+
+
+class OrderChoice(Struct):
+    """An order that can be chosen. `preset` has the values that it starts with, and `notes` what it costs."""
+
+    layout: Layout
+    name: str
+    verdict: Verdict
+    notes: list[str]
+    preset: Values
+
+
+class Option(Struct):
+    value: str
+    label: str
+    grade: Grade
+
+
+class FilledControl(Struct):
+    """A control with what is in it. A list has one for each of its items, and an empty one for the next.
+
+    `options` is None unless it is a menu. `left_out` counts the options that are not possible yet, and not shown.
+    """
+
+    control: Control
+    text: str
+    options: list[Option] | None = None
+    left_out: int = 0
+    place: int = 0
+
+    @property
+    def is_needed(self) -> bool:
+        return not (self.control.optional or self.place)
+
+
+def order_choices(search: LegalitySearch, place: Entity | None = None) -> list[OrderChoice]:
+    """Each order with the best of its layouts. With a `place`, only those that can name it, with it filled in."""
+    choices = []
+    for form in search.view.index.forms.values():
+        presets = ((layout, preset) for layout in layouts_of(form) for preset in _presets(search.view, layout, place))
+        best: OrderChoice | None = None
+        for layout, preset in presets:
+            verdict = search.best(layout, preset)
+            if best is None or verdict.grade < best.verdict.grade:
+                whole = layout.names(required=True) <= preset.keys()
+                notes = estimate_words(search.view, verdict.order) if whole else []
+                best = OrderChoice(layout, order_name(form), verdict, notes, preset)
+            if verdict.grade == Grade.LEGAL:
+                break
+        choices += [best] if best else []
+    return choices
+
+
+def _presets(view: View, layout: Layout, place: Entity | None) -> list[Values]:
+    if place is None:
+        return [{}]
+    kind = view.index.kinds[type(place)]
+    fitting = (c for c in layout.controls if c.shape.sort == "ref" and kind in view.index.kinds_named(c.shape.kinds))
+    return [{control.name: (place.id,) if control.many else place.id} for control in fitting]
+
+
+def order_name(form: type[Order]) -> str:
+    return form_name(form).replace("_", " ").replace("-", " ").capitalize()
+
+
+def typed_values(values: Values) -> dict[str, list[str]]:
+    """Values as a page would send them."""
+    return {name: [*map(str, value if isinstance(value, tuple) else [value])] for name, value in values.items()}
+
+
+class OrderBuilder:
+    """One order being written. Each control offers what is legal after the controls before it."""
+
+    def __init__(self, search: LegalitySearch, layout: Layout, typed: Mapping[str, Sequence[str]]) -> None:
+        """`typed` has the texts in the controls of each name."""
+        self.search, self.view, self.layout = search, search.view, layout
+        self.name, self.help = order_name(layout.form), " ".join(cleandoc(layout.form.__doc__ or "").split())
+        self.texts = {
+            c.name: [" ".join(t.split()) for t in typed.get(c.name, ()) if t.strip()] for c in layout.controls
+        }
+        self.values: dict[str, Any] = {}
+        self.problem = ""
+        for control in layout.controls:
+            try:
+                if items := tuple(self._read(control, text) for text in self.texts[control.name]):
+                    self.values[control.name] = items if control.many else items[0]
+            except Illegal as error:
+                self.problem = self.problem or str(error)
+        self.missing = next((c for c in layout.controls if not (c.optional or self.texts[c.name])), None)
+
+    def _read(self, control: Control, text: str) -> Any:
+        shape = control.shape
+        if shape.sort in ("whole", "decimal"):
+            return checked_number(shape, read_number(text, shape.sort == "whole"), control.label.capitalize())
+        if shape.choice and text not in (words := self.search.candidates(shape)):
+            raise unknown(control.label, text, words)
+        if shape.sort == "ref":
+            return self.view.identify(text, *shape.kinds)
+        return True if shape.sort == "bool" else text
+
+    def order(self) -> Order:
+        """Raises `Illegal` if a control is empty, or cannot be read."""
+        if self.problem or self.missing:
+            raise Illegal(self.problem or f"Fill in “{self.missing and self.missing.label.capitalize()}” first.")
+        return build_order(self.view, self.layout, self.values)
+
+    def line(self) -> str:
+        return spell(self.order(), self.view)
+
+    def other_layouts(self) -> list[Layout]:
+        """The ways to write this order that are open to the actor, if there is a choice."""
+        layouts = layouts_of(self.layout.form)
+        if len(layouts) > 1:
+            layouts = [e for e in layouts if e == self.layout or self.search.best(e, {}).grade < Grade.REFUSED]
+        return layouts if len(layouts) > 1 else []
+
+    def controls(self, show_all: bool = False) -> list[FilledControl]:
+        """The optional controls appear once the menus before them have been chosen from."""
+        filled: list[FilledControl] = []
+        earlier: dict[str, Any] = {}
+        for control in self.layout.controls:
+            unchosen = any(each.is_needed and each.options is not None and not each.text for each in filled)
+            if control.optional and unchosen and not self.texts[control.name]:
+                continue
+            texts, value = self.texts[control.name], self.values.get(control.name)
+            for place, text in enumerate([*texts, ""] if control.many else texts[:1] or [""]):
+                field = FilledControl(control, text, place=place)
+                if self._is_menu(control):
+                    self._fill_menu(field, earlier, (value or ())[:place] if control.many else (), show_all)
+                if text or field.options != [] or field.is_needed:
+                    filled.append(field)
+            if value is not None:
+                earlier[control.name] = value
+        return filled
+
+    def _is_menu(self, control: Control) -> bool:
+        """Among very many entities, a name is typed instead."""
+        return control.shape.sort in ("ref", "word") and len(self.search.candidates(control.shape)) < MOST_CANDIDATES
+
+    def _fill_menu(self, field: FilledControl, earlier: Values, before: tuple[Any, ...], show_all: bool) -> None:
+        control, options = field.control, []
+        decides = self.layout.names(required=True) <= {*earlier, control.name}
+        for value in self.search.candidates(control.shape):
+            chosen = (*before, value) if control.many else value
+            verdict = self.search.best(self.layout, {**earlier, control.name: chosen})
+            if value == field.text or (verdict.grade < Grade.REFUSED and value not in before):
+                notes = estimate_words(self.view, verdict.order) if decides else []
+                name = describe(self.view, value) if control.shape.sort == "ref" else value
+                options.append(Option(value, " · ".join([name, *notes]), verdict.grade))
+        warned = [option for option in options if option.grade == Grade.WARNED and option.value != field.text]
+        if len(warned) > _FEW_WARNED and not show_all:
+            options, field.left_out = [option for option in options if option not in warned], len(warned)
+        field.options = options
+
+
+def describe(view: View, entity_id: str) -> str:
+    """An entity's name, with enough to tell what it is: `0303 (forest, Brand)`."""
+    entity = view.get(Entity, entity_id)
+    if isinstance(entity, view.rules.actor):
+        return entity.name
+    fields, actors = view.index.kinds[type(entity)].fields, {Ref.ACTOR, view.index.kinds[view.rules.actor].name}
+    filled = [(fields[name].shape, value) for name, value in view.values(entity_id).items() if value]
+    word = [value for shape, value in filled if shape.sort == "word" and Mark.SCRATCH not in shape.marks][:1]
+    owner = [value for shape, value in filled if actors.intersection(shape.kinds)][:1]
+    details = [*word, *(view.state.name_of(each) for each in owner if each != view.viewer)]
+    return f"{entity.name} ({', '.join(details)})" if details else entity.name

@@ -1,0 +1,36 @@
+"""An order's cost and chance, where its rules give them."""
+
+from fractions import Fraction
+
+from turnledger.domain.amounts import value_of
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Estimate, Order
+from turnledger.domain.words import counted
+
+
+def estimate_of(view: View, order: Order | None) -> Estimate:
+    try:
+        return order.estimate(view, view.get(Actor, view.viewer)) if order else Estimate()
+    except Illegal:
+        return Estimate()
+
+
+def estimate_words(view: View, order: Order | None) -> list[str]:
+    """Such as `50,000 gold` and `65% chance`."""
+    estimate, words = estimate_of(view, order), []
+    if estimate.cost is not None and view.rules.treasury and (cost := value_of(estimate.cost)):
+        words.append(view.money(cost) if cost > 0 else f"earns {view.money(-cost)}")
+    if estimate.chance is not None:
+        words.append(f"{_percent(estimate.chance)}% chance")
+    return words
+
+
+def action_words(order: Order) -> str:
+    return counted(order.actions, "action") if order.actions else "no action"
+
+
+def _percent(chance: Fraction) -> int:
+    """Only a certainty is rounded to 0 or 100."""
+    return int(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)

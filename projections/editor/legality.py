@@ -1,0 +1,139 @@
+"""Finds out whether a half-written order can be finished legally, by trying it against the rules' own checks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal, NotNow
+from turnledger.domain.orders.filing import stamped
+from turnledger.domain.orders.review import check_alone, is_refusal, review
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.shapes import Shape
+from turnledger.projections.editor.layouts import Control, Layout, Values, build_order
+
+MOST_CANDIDATES = 2_000
+_PLACEHOLDER = "whatever"
+"""Stands for text that the player has yet to write."""
+_NUMBERS = (1, 2, 3, 4, 10, 100, 1_000)
+_EFFORT = 30_000
+"""How many orders one search may check. Past that, it takes whatever is left to be legal."""
+_REVIEW_EFFORT = 8
+"""Checking an order together with the others costs about this many checks of one alone."""
+_STARTS_PER_REASON = 3
+
+
+class Grade(IntEnum):
+    LEGAL = 0
+    WARNED = 1
+    REFUSED = 2
+
+
+class Verdict(Struct, frozen=True):
+    """How good an order is and, unless it is legal, why. `order` is the one that was tried, if it could be made."""
+
+    grade: Grade
+    reason: str = ""
+    order: Order | None = None
+
+
+class LegalitySearch:
+    """Judges new orders for one actor, beside the orders that it has already."""
+
+    def __init__(self, view: View, others: Sequence[Order]) -> None:
+        self.view, self.others = view, others
+        self.actor = view.get(Actor, view.viewer)
+        self._effort = _EFFORT
+        self._verdicts: dict[tuple[str, frozenset[Any]], Verdict] = {}
+        self._entities: dict[tuple[str, ...], list[str]] = {}
+
+    def candidates(self, shape: Shape) -> list[Any]:
+        """The values to try in a slot: every word or known entity, or a few numbers."""
+        if shape.choice:
+            return list(shape.choice.words(self.view.tables))
+        if shape.sort == "ref":
+            return self._known(shape.kinds)
+        if shape.sort in ("whole", "decimal"):
+            low, high = shape.range.low or 1, shape.range.high
+            return [n for n in dict.fromkeys([low, *_NUMBERS]) if low <= n and (high is None or n <= high)] or [high]
+        return [True if shape.sort == "bool" else _PLACEHOLDER]
+
+    def _known(self, kinds: tuple[str, ...]) -> list[str]:
+        """One's own things come first, but an order seldom names the actor who gives it."""
+        if kinds not in self._entities:
+            view = self.view
+            known = [entity for kind in view.index.kinds_named(kinds) for entity in view.all(kind.cls)]
+            known.sort(key=lambda entity: (entity.id == view.viewer, not view.keeps(entity)))
+            self._entities[kinds] = [entity.id for entity in known[:MOST_CANDIDATES]]
+        return self._entities[kinds]
+
+    def best(self, layout: Layout, fixed: Values) -> Verdict:
+        """The verdict on the best order that has these values.
+
+        The rules check one thing after another, so a new kind of objection means that a change got past the last.
+        The search changes one control at a time, and goes on from each change that meets a new kind.
+        """
+        free = {each.name: self._options(each) for each in layout.controls if each.name not in fixed}
+        if lacking := next((each for each in layout.controls if free.get(each.name) == []), None):
+            return Verdict(Grade.REFUSED, f"There is no {lacking.label} to name.")
+        starts = [{**fixed, **{name: options[0] for name, options in free.items()}}]
+        best = self.judge(layout, starts[0])
+        reasons = Counter([_kind_of(best.reason, starts[0])])
+        for start in starts:
+            for values in _neighbours(start, free):
+                if best.grade == Grade.LEGAL:
+                    return best
+                verdict = self.judge(layout, values)
+                best = min(best, verdict, key=lambda each: each.grade)
+                reasons[kind := _kind_of(verdict.reason, values)] += 1
+                if reasons[kind] <= _STARTS_PER_REASON and verdict.grade == best.grade:
+                    starts.append(values)
+        return best
+
+    def _options(self, control: Control) -> list[Any]:
+        values = self.candidates(control.shape)
+        return [*([None] if control.optional else []), *([(value,) for value in values] if control.many else values)]
+
+    def judge(self, layout: Layout, values: Values) -> Verdict:
+        """The verdict on one whole order."""
+        given = {name: value for name, value in values.items() if value is not None}
+        key = layout.key, frozenset(given.items())
+        if key not in self._verdicts:
+            self._verdicts[key] = self._checked(layout, given) if self._effort > 0 else Verdict(Grade.LEGAL)
+        return self._verdicts[key]
+
+    def _checked(self, layout: Layout, values: Values) -> Verdict:
+        self._effort -= 1
+        order = None
+        try:
+            order = stamped(build_order(self.view, layout, values), "new", 1, self.actor, "")
+            check_alone(self.view, self.actor, order)
+        except NotNow as warning:
+            return Verdict(Grade.WARNED, str(warning), order)
+        except Illegal as error:
+            # The player's own text may pass where the placeholder does not.
+            unwritten = any(values[name] == _PLACEHOLDER for name in layout.names(required=True))
+            return (
+                Verdict(Grade.LEGAL) if unwritten and _PLACEHOLDER in str(error) else Verdict(Grade.REFUSED, str(error))
+            )
+        self._effort -= _REVIEW_EFFORT
+        objections = [error for _, error in review(self.view, self.actor, self.others, [order])]
+        if refusal := next(filter(is_refusal, objections), None):
+            return Verdict(Grade.REFUSED, str(refusal))
+        return Verdict(Grade.WARNED, str(objections[0]), order) if objections else Verdict(Grade.LEGAL, "", order)
+
+
+def _neighbours(values: Values, options: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    for name, each in options.items():
+        yield from ({**values, name: option} for option in each if option != values[name])
+
+
+def _kind_of(reason: str, values: Values) -> frozenset[str]:
+    """The words of an objection, without the names, numbers and chosen words that vary within one kind."""
+    chosen = re.findall("[a-z]+", str([*values.values()]))
+    return frozenset(re.findall(r"\b[a-z]+\b", reason)).difference(chosen)

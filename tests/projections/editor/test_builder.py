@@ -1,0 +1,97 @@
+"""What the order editor's controls offer."""
+
+import pytest
+
+from turnledger.commands import Campaign
+from turnledger.commands.samples import sample_setup
+from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.registry import rule_set_names
+from turnledger.domain.schema.entities import Entity
+from turnledger.projections.editor.builder import OrderBuilder, order_choices, typed_values
+from turnledger.projections.editor.layouts import controls_for, layouts_of
+from turnledger.projections.editor.legality import Grade
+
+
+def builder_for(orders, form, typed=None, layout=0):
+    return OrderBuilder(orders.search(), layouts_of(orders.view.index.forms[form])[layout], typed or {})
+
+
+def offered(builder, name):
+    field = [each for each in builder.controls() if each.control.name == name][-1]
+    return [option.value for option in field.options if option.grade == Grade.LEGAL]
+
+
+@pytest.fixture
+def example(tmp_path):
+    """Opens a rule set's example, and gives the first actor's empty list."""
+    opened = []
+
+    def first_list(rules, text=""):
+        opened.append(campaign := Campaign.create(tmp_path / f"{len(opened)}.ledger", f"examples/{rules}/setup.toml"))
+        return campaign.order_list(campaign.status().actors[0].id, text)
+
+    yield first_list
+    for campaign in opened:
+        campaign.close()
+
+
+@pytest.mark.parametrize("rules", rule_set_names())
+def test_the_controls_offer_every_order_that_the_autoplayer_gives(rules, tmp_path):
+    with Campaign.create(tmp_path / "game.ledger", sample_setup(rules, 3), "seed") as campaign:
+        for _ in range(2):
+            campaign.autoplay(3)
+            actor = campaign.status().actors[0].id
+            lines = campaign.suggest(actor).splitlines()[1:-1]
+            for count, line in enumerate(lines[:4]):
+                orders = campaign.order_list(actor, "\n".join(lines[:count]))
+                order = read_line(orders.view, orders.view.index.forms.values(), line)
+                layout, values = controls_for(orders.view, order)
+                builder = OrderBuilder(orders.search(), layout, typed_values(values))
+                for field in builder.controls():
+                    if field.text and field.options is not None:
+                        assert {each.value: each.grade for each in field.options}[field.text] < Grade.REFUSED, line
+                assert read_line(orders.view, orders.view.index.forms.values(), builder.line()) == order
+
+
+def test_a_menu_of_hexes_has_only_those_where_the_order_is_possible(stored_vale):
+    builder = builder_for(stored_vale.order_list("Aurel"), "guard")
+    assert offered(builder, "hex") == ["0101", "0102", "0103"]
+    assert builder.controls()[0].options[1].label.startswith("0102 (forest)")
+
+
+def test_a_gift_is_offered_to_others_and_counts_against_the_money_left(stored_vale):
+    orders = stored_vale.order_list("Aurel", "give 120,000 to Brand\nrecruit troops")
+    assert offered(builder_for(orders, "give"), "actor") == ["brand"]
+    assert orders.rows[0].notes == ["no action", "120,000 gold"]
+    assert stored_vale.order_list("Aurel", "give 120,000 to Brand").budget().money_left == "380,000 gold"
+    assert (orders.budget().actions_used, orders.budget().actions) == (1, 2)
+
+
+def test_with_no_action_left_only_free_orders_are_offered(stored_vale):
+    choices = order_choices(stored_vale.order_list("Aurel", "action: One\naction: Two").search())
+    open_to_aurel = [choice for choice in choices if choice.verdict.grade == Grade.LEGAL]
+    assert {choice.layout.form.actions for choice in open_to_aurel} == {0}
+    assert "Tax" in [choice.name for choice in open_to_aurel]
+
+
+def test_a_house_attacks_through_menus(example):
+    orders = example("houses")
+    rival, ally = [house for house in orders.view.actors() if house != orders.actor and not house.immune][:2]
+    typed = {"week": ["1"], "type": ["offensive"], "stat": ["military"], "intent.target": [rival.id]}
+    builder = builder_for(orders, "week", typed | {"intent.stat": ["chi"], "hold": ["yes"], "allies": [ally.id]})
+    assert builder.line() == f"week 1 offensive military: attack {rival.name} chi (hold) (with {ally.name})"
+    assert orders.actor.id not in offered(builder, "intent.target")
+    assert not {orders.actor.id, rival.id, ally.id} & set(offered(builder, "allies"))
+
+
+@pytest.mark.parametrize(("rules", "form", "slot"), [("provinces", "work", "who"), ("regents", "dismiss", "character")])
+def test_a_rivals_people_are_not_offered(example, rules, form, slot):
+    orders = example(rules)
+    people = [orders.view.get(Entity, each) for each in offered(builder_for(orders, form), slot)]
+    assert people
+    assert all(orders.view.keeps(each) for each in people)
+
+
+def test_a_problem_is_shown_at_its_own_row(stored_vale):
+    rows = stored_vale.order_list("Aurel", "\ntax high\n\n# a thought\nbuild tempel").rows
+    assert [(row.text, len(row.problems)) for row in rows] == [("tax high", 0), ("# a thought", 0), ("build tempel", 1)]
