@@ -16,7 +16,7 @@ def command(setup: str, seed: str | None) -> None:
         status = campaign.status()
         say(f"Created {campaign.ledger.location}: {status.campaign}, under the {status.rules} rules.")
         if campaign.differences:
-            say("Some computed values in the setup differ from ours, which stand:")
+            say("Check these in the setup. Where a computed value differs from ours, ours stands:")
             say("\n".join(f"  {difference}" for difference in campaign.differences))
         say(f"Orders are open for {dated(status.turn, status.date)}.")
         say("`turnledger report --all -o reports` writes the opening reports, with a form for each player's orders.")

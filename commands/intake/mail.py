@@ -61,10 +61,9 @@ def _messages(name: str, mail: Part | None, owners: set[str]) -> list[Message]:
     try:
         if reason := _why_no_orders(mail):
             return [replace(envelope, passed_over=reason)]
-        envelope = replace(envelope, is_forward=_is_forward(mail))
-        messages, enclosed = read_parts(mail, envelope)
+        messages, enclosed = read_parts(mail, replace(envelope, is_forward=_is_forward(mail)))
         is_own = envelope.sender in owners
-        if is_own and not (envelope.is_forward or enclosed):
+        if is_own and not (messages[0].is_forward or enclosed):
             return [replace(envelope, passed_over="It is the GM's own mail.")]
         if is_own:
             messages = [replace(message, sender=_forwarded_sender(message)) for message in messages]

@@ -12,10 +12,10 @@ from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
 
 Columns = Callable[[str], Mapping[str, Collection[str]]]
-"""From a rule set's name to its kinds of entity, each with the names of its fields."""
+"""Gives a rule set's kinds of entity, each with the names of its fields."""
 
 _Fetch = Callable[[str], bytes]
-_WORKBOOK = re.compile(r"(.*?\.xls[xm])(?: *#(.*))?", re.I)
+_WORKBOOK = re.compile(r"(.*?\.(?:xls[xm]?|ods))(?: *#(.*))?", re.I)
 
 
 def read_setup(path: AnyPath, columns: Columns) -> RawSetup:
@@ -68,7 +68,8 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
             continue
         if isinstance(value, str) and value.strip():
             try:
-                setup.rows[kind] = _sheet(value.strip(), kind, kinds[kind], top, fetch)
+                setup.rows[kind], notes = _sheet(value.strip(), kind, kinds[kind], top, fetch)
+                setup.notes.extend(notes)
             except Refusal as refusal:
                 problems += refusal.problems
         elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
@@ -84,6 +85,7 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
 
 
 def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
+    """The kinds of the rule set that the setup names."""
     rules = top.values.get("rules")
     if not isinstance(rules, str):
         problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
@@ -107,13 +109,15 @@ def _own_fields(top: Row, kind: str) -> set[str]:
     }
 
 
-def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fetch) -> list[Row]:
-    from turnledger.commands.intake.sheets import csv_grid, rows_of
+def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fetch) -> tuple[list[Row], list[Problem]]:
+    """The rows of the sheet that a setup names, and a note if some of them are hidden."""
+    from turnledger.commands.intake.grids import csv_grid
+    from turnledger.commands.intake.sheets import rows_of
 
     workbook = _WORKBOOK.fullmatch(named)
     file = workbook[1] if workbook else named
-    if file.lower().endswith((".xls", ".ods", ".numbers")) or "://" in file:
-        refuse(f'"{file}" cannot be read. Save it as an .xlsx or .csv file beside the setup.', top.at(kind))
+    if file.lower().endswith((".xlsb", ".numbers")) or "://" in file:
+        refuse(f'"{file}" cannot be read. Save it as an .xlsx, .ods or .csv file beside the setup.', top.at(kind))
     try:
         data = fetch(file.replace("\\", "/"))
     except Refusal as refusal:
@@ -121,9 +125,12 @@ def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fet
     own = _own_fields(top, kind)
     known = {"id", "name", *fields, *own}
     if workbook:
-        from turnledger.commands.intake.workbooks import xlsx_grid
+        from turnledger.commands.intake.workbooks import workbook_grid
 
-        grid = xlsx_grid(file, data, workbook[2], kind, known)
+        grid = workbook_grid(file, data, workbook[2], kind, known)
     else:
         grid = csv_grid(file, strip_fence(text_from(file, data)), known)
-    return rows_of(grid, known, own)
+    rows, hidden = rows_of(grid, known, own), grid.hidden_rows
+    listed = ", ".join(map(str, hidden[:10])) + "…" * (len(hidden) > 10)
+    note = Problem(f"Hidden rows were read like the others ({listed}). Delete any that should not count.", grid.name)
+    return rows, [note] if hidden else []

@@ -63,7 +63,7 @@ _DISCORD = _Layout(
     _stamp(rf"(?P<name>{_NAME}?)(?: \[\w{{1,4}}\],?)?\s+— (?P<when>{_WHEN})$|\[{_TIME}\] ?(?P<said>.*)"), is_chat=True
 )
 _DISCORD_EXPORT = _Layout(
-    _stamp(rf"\[(?P<when>{_DAY},? {_TIME})\] (?P<name>[^:]{{1,40}}?)(?: \(pinned\))?$"), is_chat=True
+    _stamp(rf"\[(?P<when>{_DAY},? {_TIME})\] (?P<name>[^:<>]{{1,40}}?)(?: \(pinned\))?$"), is_chat=True
 )
 _CHAT_LOG = _Layout(
     _stamp(

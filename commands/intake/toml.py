@@ -1,11 +1,12 @@
-"""TOML with the line of every key and table, which `tomllib` does not keep."""
+"""Reads TOML 1.1, and finds the line of every key and table, which the parser does not keep."""
 
 import re
-import tomllib
 from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 from typing import Any
+
+import tomli
 
 from turnledger.commands.intake.files import refuse, strip_fence
 from turnledger.domain import limits
@@ -34,10 +35,10 @@ def read_toml(name: str, text: str) -> tuple[dict[str, Any], dict[KeyPath, int]]
     text = re.sub(r"\r\r?\n|\r", "\n", strip_fence(text)).rstrip("\x1a")
     # Pasting from a web page brings no-break spaces and invisible marks, which TOML allows only in strings.
     text = re.sub(r"""("(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?)|[\xa0\u202f\u200b\ufeff]""", _respace, text)
-    lines = _Lines(name).scan(text)
+    lines = _KeyLocator(name).scan(text)
     try:
-        document = tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
+        document = tomli.loads(text, parse_float=Decimal)
+    except tomli.TOMLDecodeError as error:
         raise Refusal(_explain(name, text, str(error))) from None
     except (ValueError, ArithmeticError):
         refuse(f"A number here is too large. The largest is {limits.NUMBER:,}.", name)
@@ -54,6 +55,7 @@ def _respace(match: re.Match[str]) -> str:
 
 
 def _explain(name: str, text: str, error: str) -> Problem:
+    """The parser's error, with the line that it is about and advice for the usual slips."""
     cause, _, place = error.rpartition(" (at ")
     lines = text.rstrip().split("\n")
     number = min(int(found[1]), len(lines)) if (found := re.match(r"line (\d+)", place)) else len(lines)
@@ -65,6 +67,7 @@ def _explain(name: str, text: str, error: str) -> Problem:
 
 
 def _checked(value: Any, path: KeyPath, bad: list[KeyPath]) -> Any:
+    """The value with its dates as text. Adds the path of each number that is out of range to `bad`."""
     if isinstance(value, dict):
         return {key: _checked(item, (*path, key), bad) for key, item in value.items()}
     if isinstance(value, list):
@@ -76,8 +79,8 @@ def _checked(value: Any, path: KeyPath, bad: list[KeyPath]) -> Any:
     return value.isoformat() if isinstance(value, date | time) else value
 
 
-class _Lines:
-    """Follows the brackets and keys. It runs before the parser, to refuse nesting that would overwhelm it."""
+class _KeyLocator:
+    """Finds the line of each key. It runs before the parser, to refuse nesting that would overwhelm it."""
 
     def __init__(self, name: str) -> None:
         self.name, self.line = name, 1
@@ -148,6 +151,6 @@ class _Lines:
 
 def _key(token: str) -> str:
     if token[0] in "\"'":
-        with suppress(tomllib.TOMLDecodeError):
-            return str(tomllib.loads(f"key = {token}")["key"])
+        with suppress(tomli.TOMLDecodeError):
+            return str(tomli.loads(f"key = {token}")["key"])
     return token

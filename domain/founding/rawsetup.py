@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain.errors import Problem
+
 
 class Row(Struct, frozen=True):
     """One entity, from a TOML table or a row of a sheet. `places` is keyed like `values`."""
@@ -24,6 +26,8 @@ class RawSetup(Struct, frozen=True):
     top: dict[str, Any]
     rows: dict[str, list[Row]]
     places: dict[str, str]
+    notes: list[Problem] = []
+    """What the GM should know about how the files were read."""
 
     def where(self, path: str) -> str:
         """Where a dotted path such as `options.year` was given: else its nearest parent, else the file."""

@@ -16,6 +16,7 @@ from turnledger.domain.game import Game
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.registry import rule_set, rule_set_names
 from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, HANDLES, Kind, kind_name
+from turnledger.domain.schema.numbers import strip_money_format
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Choice, Range, Ref, Shape, shapes_of, stored, typed
 from turnledger.domain.schema.values import quoted, read_value, unknown, vocabulary
@@ -56,7 +57,7 @@ def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:
     game = Game(reader.rules)
     if problems := game.found(reader.founded(seed)):
         raise reader.refusal([Problem(str(error), reader.where(entity_id)) for entity_id, error in problems])
-    return game, list(reader.differences(game))
+    return game, [*raw.notes, *reader.differences(game)]
 
 
 class _SetupReader:
@@ -185,6 +186,7 @@ class _SetupReader:
             raise Refusal(Problem(f"A setup has at most {limits.ENTITIES:,} entities.", self.raw.source))
         if not self.raw.rows.get(actor := kind_name(self.rules.actor)):
             self.problems.append(Problem(f"The setup needs at least one {actor}.", self.raw.source))
+        self.restore_ids(rows)
         for kind, row in rows:
             try:
                 if identity := given_identity(kind, row.values):
@@ -192,6 +194,15 @@ class _SetupReader:
             except Illegal:
                 continue  # `read_entity` reports it, in its place among the row's other problems.
         return [values for kind, row in rows if (values := self.entity(kind, row))]
+
+    def restore_ids(self, rows: list[tuple[Kind, Row]]) -> None:
+        """Lets each kind mend its ids as a whole. Other rows may still name one as it was given."""
+        for kind in self.kinds.values():
+            own = [row for each, row in rows if each is kind and "id" in row.values]
+            given = [str(row.values["id"]).strip() for row in own]
+            for row, old, new in zip(own, given, kind.cls.restore_ids(given), strict=True):
+                if new != old:
+                    row.values["id"] = self.aliases[kind.name, kind.cls.tidy_id(old)] = new
 
     def claim(self, kind: Kind, entity_id: str, name: str, row: Row) -> None:
         if entity_id not in self.known:
@@ -213,6 +224,9 @@ class _SetupReader:
             self.problems.append(Problem(f"{error}{advice}", row.at(key)))
 
         given = {key: value for key, value in row.values.items() if (key, value) != ("kind", kind.name)}
+        for key, value in given.items():
+            if isinstance(value, str) and key in kind.fields and kind.fields[key].shape.sort in ("whole", "decimal"):
+                given[key] = strip_money_format(value)
         values = read_entity(kind, given, self, lambda entity_id: self.known[entity_id][1], on_error)
         if values is None:
             return None

@@ -11,7 +11,7 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import unescape_comment_marks
-from turnledger.domain.orders.scanner import Scanner
+from turnledger.domain.orders.scanner import Scanner, boundaries
 from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, spell, steps_of, usages
 from turnledger.domain.schema.forms import Form
 from turnledger.domain.schema.numbers import NUMBER, read_number
@@ -21,6 +21,8 @@ from turnledger.domain.schema.values import checked_number, quoted, unknown
 F = TypeVar("F", bound=Form)
 Match: TypeAlias = tuple[Any, int, int]
 """A slot's value, where it ends, and how many boundaries it spans."""
+_RANGE = re.compile(r" ?(?:[-−–—－‐‑‒~…]+|\.{2,}) ?")
+_SCALE = re.compile(r"(?: ?k|m| million| thousand)\b", re.IGNORECASE)
 _DASHES = tuple("-−–－‐‑‒")
 
 
@@ -129,8 +131,16 @@ class _Reader(Generic[F]):
         ]
         for start in starts:
             for value, end, more in self.match(slot.name, slot.shape.parts[0], start):
+                if items:
+                    self.refuse_range(str(items[-1]), str(value), position)
                 longer = values | {slot.name: [*items, value]}
                 stack += [(at, end, crossed + more, longer), (at + 1, end, crossed + more, longer)]
+
+    def refuse_range(self, first: str, last: str, position: int) -> None:
+        """`0101–0103` may mean the two ends or everything between them."""
+        is_range = first.isdecimal() and last.isdecimal() and _RANGE.fullmatch(self.line.gap(position))
+        if is_range and abs(int(last) - int(first)) > 1:
+            raise Illegal(f"{first}–{last} may be a range. Name each one, with commas between them.")
 
     def match(self, name: str, shape: Shape, position: int) -> list[Match]:
         line, world = self.line, self.world
@@ -147,6 +157,10 @@ class _Reader(Generic[F]):
                 value = world.words(shape.choice).get(key)
             elif shape.sort == "ref":
                 value = (world.whole if Mark.UNLISTED in shape.marks else world).lookup(key, *shape.kinds)
+                typed = line.text[line.start(position) : end].rstrip('"”')
+                if value and crossed and boundaries(typed) == boundaries(world.state.name_of(value)):
+                    # The name has these marks itself, as in "Aurel: the Golden", so they part nothing.
+                    crossed = max(crossed - len(boundaries(typed)), 0)
             elif shape.sort == "bool":
                 value = key == slug(name)
             else:
@@ -169,12 +183,17 @@ class _Reader(Generic[F]):
         minus = len(lead) > 1 and lead.endswith(_DASHES)
         if signed:
             minus = lead.rstrip().endswith(_DASHES) or lead.endswith(" —")
-        value = checked_number(shape, read_number("-" * minus + found[0], shape.sort == "whole"), name.capitalize())
-        rest, treasury = line.text[found.end() : line.end], self.world.rules.treasury
+        scale = _SCALE.match(line.text, found.end())
+        if scale and scale[0] == "m" and Mark.MONEY not in shape.marks:
+            scale = None
+        number = read_number("-" * minus + found[0], shape.sort == "whole" and not scale)
+        factor = (1_000_000 if "m" in scale[0].casefold() else 1_000) if scale else 1
+        value, end = checked_number(shape, number * factor, name.capitalize()), (scale or found).end()
+        rest, treasury = line.text[end : line.end], self.world.rules.treasury
         units = (treasury.unit, *treasury.also) if treasury and Mark.MONEY in shape.marks else ()
         if unit := units and re.match(rf"\s*(?:{'|'.join(map(re.escape, units))})\b", rest, re.IGNORECASE):
-            return [(value, found.end() + unit.end(), 0)]
-        return [] if re.match(r"\w|\s*%", rest) else [(value, found.end(), 0)]
+            return [(value, end + unit.end(), 0)]
+        return [] if re.match(r"\w|\s*%", rest) else [(value, end, 0)]
 
     def complaint(self, noun: str) -> Illegal:
         line, world = self.line, self.world

@@ -40,11 +40,21 @@ class Scanner:
         return self.text[position : self.start(position)]
 
     def phrases(self, position: int, most: int = limits.NAME_WORDS) -> Iterator[tuple[str, int, int]]:
-        """Each run of words from here: its id, where it ends, and how many commas, colons and quotes it spans."""
+        """Each run of words from here: its id, where it ends, and how many commas, colons and quotes it spans.
+
+        A quote that opens just before the run, and does not close just after it, counts as spanned.
+        """
         first, key, crossed = self.index(position), "", 0
+        opens_quote = self.text[: self.start(position)].endswith(('"', "“"))
         for index in range(first, min(first + most, len(self.words))):
             start, stop = self.spans[index]
             if key:
                 crossed += bool(_BOUNDARY.search(self.text, self.spans[index - 1][1], start))
             key = f"{key}-{self.words[index]}" if key else self.words[index]
-            yield key, stop + (self.text[stop : stop + 1] in ('"', "”", "'", "’")), crossed
+            is_closed = self.text[stop : stop + 1] in ('"', "”", "'", "’")
+            yield key, stop + is_closed, crossed + (opens_quote and not is_closed)
+
+
+def boundaries(text: str) -> list[str]:
+    """The commas, colons and quotes in a text, which usually part one name from the next."""
+    return _BOUNDARY.findall(text)

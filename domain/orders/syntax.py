@@ -139,7 +139,9 @@ def _spell_value(shape: Shape, value: Any, world: World[Any, Any]) -> str:
         return ", ".join(_spell_value(shape.parts[0], item, world) for item in value)
     if shape.sort == "ref":
         name = world.state.name_of(value)
-        return name if slug(name) == value or world.lookup(slug(name), *shape.kinds) == value else str(value)
+        if slug(name) != value and world.lookup(slug(name), *shape.kinds) != value:
+            return str(value)
+        return f'"{name}"' if ":" in name and '"' not in name else name
     if shape.sort == "whole":
         return f"{value:,}"
     return f"{Decimal(value):f}" if shape.sort == "decimal" else str(value)

@@ -47,6 +47,11 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
         return typed
 
     @classmethod
+    def restore_ids(cls, given: list[str]) -> list[str]:
+        """The ids that a setup meant, where only all of them together show what a spreadsheet has done to one."""
+        return given
+
+    @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str] | None:
         """The id and name of one that is given with neither, from its other fields."""
         return None

@@ -41,6 +41,14 @@ def read_number(text: str, whole: bool) -> int | Decimal:
     return int(value)
 
 
+def strip_money_format(text: str) -> str:
+    """A sum as a spreadsheet formats it, made plain: `$96,500` loses its sign, and `(4,500)` is negative."""
+    plain = "".join(char for char in text if unicodedata.category(char) != "Sc").strip()
+    if plain != text.strip() and plain in ("-", "–"):
+        return "0"
+    return f"-{plain[1:-1].strip()}" if plain.startswith("(") and plain.endswith(")") else plain
+
+
 def _value(typed: str, whole: bool) -> Decimal:
     shape = _SHAPE.fullmatch("".join(map(_plain, typed.translate(_SIGNS))).strip())
     if not shape:

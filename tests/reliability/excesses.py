@@ -6,8 +6,8 @@ from pathlib import Path
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import messages_from, read_setup, read_text
-from turnledger.commands.intake.sheets import csv_grid
-from turnledger.commands.intake.workbooks import xlsx_grid
+from turnledger.commands.intake.grids import csv_grid
+from turnledger.commands.intake.workbooks import workbook_grid
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.verify import verify_proof
@@ -69,8 +69,8 @@ PAST = {
     "FILE_BYTES": (lambda c, a, n: read_text(_file("", 100 * n)), "20 MB"),
     "LINES_AND_TAGS": (lambda c, a, n: c.check("x\n" * n), ""),
     "NESTING": (lambda c, a, n: read_setup(_file("a = " + "[" * 100_000), columns_of), ""),
-    "UNPACKED_BYTES": (lambda c, a, n: xlsx_grid("a.xlsx", _zip_of(n), None, "hex", ["id"]), "100 MB"),
-    "SHEET_CELLS": (lambda c, a, n: xlsx_grid("a.xlsx", _workbook_of(n), "Sheet", "hex", ["id"]), ""),
+    "UNPACKED_BYTES": (lambda c, a, n: workbook_grid("a.xlsx", _zip_of(n), None, "hex", ["id"]), "100 MB"),
+    "SHEET_CELLS": (lambda c, a, n: workbook_grid("a.xlsx", _workbook_of(n), "Sheet", "hex", ["id"]), ""),
     "SHEET_ROWS": (lambda c, a, n: csv_grid("a.csv", "id\n" + "\n" * n + "1", ["id"]), "a.csv"),
     "SHEET_COLUMNS": (lambda c, a, n: csv_grid("a.csv", "id,name\n" + "1," * n, ["id", "name"]), "a.csv"),
     "LINE_LENGTH": (lambda c, a, n: c.check("ask: " + "x" * n, a), ""),

@@ -57,7 +57,10 @@ def create(ctx: FormContext, _: WriteSlot) -> Response:
             raise Refusal(error.message, error.hint) from None
         blocks: list[Block] = [Paragraph("The campaign is created. Next, send the players their links from Invites.")]
         if differences:
-            blocks += [Paragraph("Some computed values differ from ours, which stand:"), Bullets(differences)]
+            blocks += [
+                Paragraph("Check these. Where a computed value differs from ours, ours stands:"),
+                Bullets(differences),
+            ]
         return Document("", blocks)
 
     return handle_form(ctx, new_campaign_page, act)

@@ -182,10 +182,11 @@ class _RowSplitter:
         shown: list[str] = []
         hidden: list[tuple[LineFate, list[str]]] = [(self.hidden_as(), [])]
         in_free_text = bulleted = False
+        boxes = self.boxes
         for text, tag in zip(row.texts, [*row.tags, None], strict=True):
             (hidden[-1][1] if self.hiding else shown).append(text)
             in_free_text = in_free_text or (not self.hiding and ":" in _LABEL.sub("", text))
-            title, boxes = "", self.boxes
+            title, boxes = "", self.boxes if text.strip() else boxes
             if tag is None:
                 ends_line = True
             elif self.is_text(tag, in_free_text):

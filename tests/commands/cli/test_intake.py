@@ -99,3 +99,12 @@ def test_a_sheet_is_read_as_a_spreadsheet_saves_it(shell, sheet):
     hexes = json.loads(shell("show", "hex", "--json"))["entities"]
     read = {key: (each["terrain"], each["owner"], each["bases"]) for key, each in hexes.items()}
     assert read == {"0101": ("plains", "aurel", 2), "0102": ("forest", None, 0)}
+
+
+def test_sums_and_six_digit_ids_are_read_as_a_spreadsheet_saves_them(shell):
+    Path("h.csv").write_text("id,terrain,owner,bases\n9001,plains,Aurel,1\n10001,plains,Brand,1\n100001,hill,,\n")
+    Path("r.csv").write_text('name,alignment,capital,treasury\nAurel,LG,9001,"(4,500)"\nBrand,LN,10001,"$96,500"\n')
+    Path("setup.toml").write_text('name = "Vale"\nrules = "dominions"\nhex = "h.csv"\nrealm = "r.csv"\n')
+    shell("new", "setup.toml")
+    realms = json.loads(shell("show", "realm", "--json"))["entities"].values()
+    assert [(realm["capital"], realm["treasury"]) for realm in realms] == [("009001", -4500), ("010001", 96500)]

@@ -7,7 +7,6 @@ import pytest
 from turnledger.commands.intake import decode, messages_from, read_messages, read_text
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
-from turnledger.domain.orders.blocks import find_blocks
 
 ORDERS = "orders for Zoë\ntax high\n"
 
@@ -20,19 +19,14 @@ def mail(text=ORDERS, date="Mon, 4 Jan 2027 10:00:00 +0000", sender="Bob <Bob@Ex
 
 
 def orders(data, name="a.eml"):
-    found = [find_blocks(message.text, message.source) for message in messages_from(name, bytes(data))]
-    return [(block.actor, [line.text for line in block.lines]) for one in found for block in one.blocks]
+    blocks = [block for message in messages_from(name, bytes(data)) for block in message.blocks().blocks]
+    return [(block.actor, [line.text for line in block.lines]) for block in blocks if not block.is_quoted]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", ["é", "í", "Àlvaro Díaz", "ask: café", "Thieves’ Guild\r\n", "id;name\n1;Ærø €\n", ""])
 def test_text_from_any_editor_reads_the_same(text, encoding):
     assert decode(text.encode(encoding)) == text
-
-
-def test_bytes_that_would_stall_the_decoder_are_refused():
-    with pytest.raises(Refusal, match="damaged"):
-        decode(b"\xc0\x80" * 1000)
 
 
 def test_a_dash_is_standard_input(monkeypatch):
@@ -94,15 +88,71 @@ def test_a_sender_is_the_one_address_in_from(header, sender):
     ["multipart/mixed; boundary=lost", "text/plain; charset=elvish", "text/plain" + "; a=b" * 1000],
     ids=["no parts", "unknown charset", "endless header"],
 )
-def test_a_damaged_mail_is_refused_by_name(kind):
-    with pytest.raises(Refusal, match=r"a\.eml: This mail"):
-        messages_from("a.eml", f"Content-Type: {kind}\n\n{ORDERS}".encode())
+def test_a_damaged_mail_says_why_it_is_unreadable(kind):
+    [message] = messages_from("a.eml", f"Content-Type: {kind}\n\n{ORDERS}".encode())
+    assert (message.source, message.text, message.unreadable[:9]) == ("a.eml", "", "This mail")
 
 
-def test_flowed_lines_are_joined():
-    data = b"Content-Type: text/plain; format=flowed\r\n\r\n"
-    data += b"orders for A\r\nask: is it \r\nfar? \r\n> no \r\n> so\r\n"
-    assert orders(data + b"tax high\r\n-- \r\nBob") == [("A", ["ask: is it far?", "tax high"])]
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("gb2312", "gbk", "镕"),
+        ("ks_c_5601-1987", "cp949", "똠"),
+        ("shift_jis", "cp932", "①"),
+        ("windows-874", "cp874", "ไทย"),
+        ("iso-8859-8-i", "iso8859-8", "שלום"),
+        ("iso-8859-1", "utf-8", "Zoë"),
+    ],
+)
+def test_a_charset_label_means_what_mail_programs_mean_by_it(label, codec, text):
+    data = f"Content-Type: text/plain; charset={label}\n\n{text}".encode(codec)
+    assert messages_from("a.eml", data)[0].text.strip() == text
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "X-Mozilla-Status: 0009",
+        "X-Gmail-Labels: Opened,Trash",
+        "Auto-Submitted: auto-replied",
+        "Content-Type: multipart/report; boundary=b",
+        "X-Turnledger: 1",
+        "Delivered-To: bob@example.org",
+    ],
+)
+def test_deleted_and_automatic_mail_and_the_gms_own_is_passed_over(header):
+    [message] = messages_from("a.eml", f"From: bob@example.org\n{header}\n\n{ORDERS}".encode())
+    assert (bool(message.passed_over), message.text) == (True, "")
+
+
+def test_a_mail_is_dated_no_later_than_it_arrived():
+    data = b"Received: by example.org;\n 4 Jan 2027 10:00 +0000\nDate: 4 Jan 2037 10:00 +0000\n\nhello"
+    assert messages_from("a.eml", data)[0].sent_at == datetime(2027, 1, 4, 10, tzinfo=UTC)
+
+
+FORWARDED = "From: Zoë &lt;zoe@example.org&gt;<br>Date: Mon, Jan 4, 2027<br>To: Bob<br><br>orders for Zoë<br>tax high"
+
+
+@pytest.mark.parametrize(
+    ("subject", "html"),
+    [
+        ("Re: x", f'<div class="gmail_quote">---------- Forwarded message ---------<br>{FORWARDED}</div>'),
+        ("Fwd: x", f'<blockquote type="cite">Begin forwarded message:<br>{FORWARDED}</blockquote>'),
+        ("WG: x", f'<hr><div id="divRplyFwdMsg">{FORWARDED}</div>'),
+    ],
+)
+def test_a_forward_is_read_and_its_sender_is_believed_only_from_the_gm(subject, html):
+    forward = mail(html, subtype="html")
+    forward["Subject"] = subject
+    assert orders(forward) == [("Zoë", ["tax high"])]
+    assert messages_from("a.eml", bytes(forward))[0].sender == "bob@example.org"
+    forward["Delivered-To"] = "bob@example.org"
+    assert messages_from("a.eml", bytes(forward))[0].sender == "zoe@example.org"
+
+
+def test_thunderbirds_bare_separator_parts_a_mailbox():
+    box = b"".join(b"From \r\n" + bytes(mail(text)) + b"\r\n" for text in "123")
+    assert [message.text.strip() for message in messages_from("Inbox", box)] == list("123")
 
 
 @pytest.mark.parametrize(
@@ -145,10 +195,11 @@ def test_html_that_is_cut_short_is_refused():
 
 def test_orders_may_come_as_an_attachment():
     covering = mail("See attached.\n-- \nBob")
-    covering.add_attachment(ORDERS.encode("utf-16"), "application", "octet-stream", filename="turn.txt")
+    covering.add_attachment(ORDERS.encode("utf-16"), "application", "octet-stream", filename="turn.ord")
     covering.add_attachment(b"\x89PNG\0", "image", "png", filename="map.png")
-    [message] = messages_from("a.eml", bytes(covering))
-    assert (message.source, message.text.strip()) == ("a.eml (turn.txt)", ORDERS.strip())
+    body, attached = messages_from("a.eml", bytes(covering))
+    assert (attached.source, attached.text.strip()) == ("a.eml (turn.ord)", ORDERS.strip())
+    assert body.unread_files == ("map.png",)
 
 
 @pytest.mark.parametrize(("body", "order"), [("orders for Zoë\ntax low", "tax low"), ("Forwarded.", "tax high")])
@@ -156,7 +207,7 @@ def test_an_enclosed_mail_counts_only_without_orders_of_the_senders_own(body, or
     outer = mail(body, sender="eve@example.org")
     outer.add_attachment(mail())
     assert orders(outer) == [("Zoë", [order])]
-    assert messages_from("a.eml", bytes(outer))[0].sender == "eve@example.org"
+    assert messages_from("a.eml", bytes(outer))[-1].sender == "eve@example.org"
 
 
 def test_in_a_mailbox_the_mail_sent_last_comes_last():

@@ -1,9 +1,11 @@
 import io
+import re
 import zipfile
 from datetime import date
 from decimal import Decimal
 
 import pytest
+import xlwt
 from openpyxl import Workbook
 
 from turnledger.commands.intake import read_setup, setup_from
@@ -91,7 +93,7 @@ Treasury = 2_000
         ("a = " + "[" * 5000, "nested"),
         ("[realm]", "[[realm]]"),
         ('hex = "gone.csv"', "gone.csv"),
-        ('hex = "old.xls"', "Save it as"),
+        ('hex = "old.numbers"', "Save it as"),
     ],
     ids=lambda value: value[:20],
 )
@@ -148,6 +150,8 @@ def test_a_cell_knows_its_row_and_column_and_an_unknown_column_is_passed_on():
         ("id,gold\n1,2\n,\nDraft,", 'h.csv, row 4: "Draft" looks like a note'),
         ("id,gold\n1,2\nSource: the old wiki,", "h.csv, row 3: "),
         ("id,gold\n1,2\n\nname,owner", "h.csv, row 4: A second table"),
+        ("id,gold\n1,2\n\nid,gold,owner\n2,3,Al", "h.csv, row 1: A table starts here, and another at row 4"),
+        ("1,2\nid,gold\n2,3", "h.csv, row 1: This looks like a row of the table"),
     ],
 )
 def test_a_sheet_that_could_be_misread_is_refused_at_the_place(text, start):
@@ -203,3 +207,81 @@ def test_a_wrong_sheet_a_damaged_workbook_and_a_zip_bomb_are_refused():
         archive.writestr("xl/workbook.xml", b"")
         archive.filelist[0].file_size = 10**9
     assert "Unpacked" in problems(xlsx, bomb.getvalue())[0]
+
+
+def rezipped(data, change):
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(saved := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)))
+    return saved.getvalue()
+
+
+def test_the_zero_that_stands_in_for_an_uncalculated_formula_is_refused():
+    data = rezipped(
+        workbook(["id", "gold"], [1, "=4*50"], [2, 0]), lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", xml)
+    )
+    [problem] = problems(xlsx, data)
+    assert problem.startswith("b.xlsx#Hexes, row 2, column B: This formula")
+
+
+def test_a_strict_workbook_reads_like_any_other():
+    def strict(xml):
+        xml = xml.replace(b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml")
+        return xml.replace(b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument")
+
+    rows = xlsx(rezipped(workbook(["id", "owner"], [1, "two_x000D_\nlines"]), strict))
+    assert rows[0].values == {"id": 1, "owner": "two\nlines"}
+
+
+def as_xlsx():
+    def dress(sheet):
+        sheet["B2"].number_format = "0%"
+        sheet.row_dimensions[3].hidden = True
+
+    return workbook(["id", "gold", "owner"], [1, 0.5, "Zoë"], [2, 2], change=dress)
+
+
+def as_xls():
+    sheet = (book := xlwt.Workbook()).add_sheet("Hexes")
+    for row, values in enumerate([["id", "gold", "owner"], [1, 0.5, "Zoë"], [2, 2]]):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value, xlwt.easyxf(num_format_str="0%" if value == 0.5 else "General"))
+    sheet.row(2).hidden = True
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def as_ods(last='<t:table-cell o:value-type="float" o:value="2" t:number-columns-repeated="2"/>'):
+    def text(*words):
+        return "".join(f'<t:table-cell o:value-type="string"><x:p>{word}</x:p></t:table-cell>' for word in words)
+
+    spaces = {"o": "office", "t": "table", "x": "text"}
+    spaces = " ".join(f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for key, name in spaces.items())
+    content = f"""<o:document-content {spaces}><o:body><o:spreadsheet><t:table t:name="Hexes">
+        <t:table-row>{text("id", "gold", "owner")}</t:table-row>
+        <t:table-row><t:table-cell o:value-type="float" o:value="1"/>
+            <t:table-cell o:value-type="percentage" o:value="0.5"/>{text("Z<x:span>oë</x:span>")}</t:table-row>
+        <t:table-row t:visibility="filter">{last}</t:table-row>
+        <t:table-row t:number-rows-repeated="1048573"><t:table-cell t:number-columns-repeated="16384"/></t:table-row>
+        </t:table></o:spreadsheet></o:body></o:document-content>"""
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("content.xml", content)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(("file", "make"), [("b.xlsx", as_xlsx), ("b.xls", as_xls), ("b.ods", as_ods)])
+def test_each_workbook_format_gives_the_same_rows_and_says_that_hidden_ones_were_read(file, make):
+    read = setup(f'hex = "{file}"', {file: make()})
+    assert [row.values for row in read.rows["hex"]] == [{"id": 1, "gold": "50%", "owner": "Zoë"}, {"id": 2, "gold": 2}]
+    [note] = read.notes
+    assert str(note).startswith(f"{file}#Hexes: Hidden rows were read like the others (3)")
+
+
+def test_an_ods_formula_without_a_result_is_refused():
+    data = as_ods('<t:table-cell t:formula="of:=1+1"/>')
+    assert "This formula" in problems(setup, 'hex = "b.ods"', {"b.ods": data})[0]
+
+
+def test_an_inline_table_may_span_lines():
+    [row] = setup('hex = [{\n  id = "1",\n  gold = 2,\n}]').rows["hex"]
+    assert (row.values, row.at("gold")) == ({"id": "1", "gold": 2}, "s.toml:4")

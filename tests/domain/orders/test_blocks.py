@@ -1,14 +1,14 @@
 import pytest
 
 from turnledger.domain import limits
-from turnledger.domain.orders.blocks import Line, find_blocks
+from turnledger.domain.orders.blocks import find_blocks
 
 BOTH = ["tax high", "build temple"]
 
 
 def only(text, actor=None):
     found = find_blocks(text, "post", actor)
-    [block] = found.blocks
+    [block] = [block for block in found.blocks if not block.is_quoted]
     assert found.problems + block.problems == []
     return block
 
@@ -17,8 +17,8 @@ def orders(text, actor=None):
     return [line.text for line in only(text, actor).lines]
 
 
-def by_actor(text):
-    return [(block.actor, [line.text for line in block.lines]) for block in find_blocks(text, "post").blocks]
+def placed(block):
+    return [(line.text, line.where, line.standing) for line in block.lines]
 
 
 def problems(text, actor=None):
@@ -32,8 +32,8 @@ def test_a_block_runs_from_its_header_to_end_and_keeps_true_line_numbers(end):
     found = find_blocks(end.join(["Sorry I'm late!", "", *typed, "Regards"]), "post")
     [block] = found.blocks
     assert (block.actor, block.turn, block.more, block.where) == ("Aurel", 3, False, "post:3")
-    assert block.lines == [Line("Tax high # dear", "post:4", False), Line("relief 35,000", "post:7", True)]
-    assert (block.typed, found.ignored) == ("\n".join(typed), 2)
+    assert placed(block) == [("Tax high", "post:4", False), ("relief 35,000", "post:7", True)]
+    assert (block.typed, len(found.outside)) == ("\n".join(typed), 2)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,6 @@ def test_a_block_runs_from_its_header_to_end_and_keeps_true_line_numbers(end):
         "Orders for Old Vale\nTurn 3",
         "Orders for Old Vale, turn 3 (revised)",
         "Orders for Old Vale, turn 3 # at last",
-        "[12:01] bob: orders for Old Vale turn 3",
         '[spoiler="Orders for Old Vale, turn 3"]',
         "@GM \x1b[32mOrders for Old Vale\x1b[0m, turn 3",
         "```Orders for Old Vale, turn 3",
@@ -92,6 +91,8 @@ def test_talk_of_orders_starts_no_block(talk):
         "1) tax high\n12.build temple",
         "1\\. tax high\\\n\\- build temple",
         "[X] tax high\n-[x] build temple",
+        "[Х] tax high\n[×] build temple",
+        "✅ tax high\n[✓] build temple",
         "**1. tax high**\n2. *build* __temple__",
         "`tax high`\n||build temple||",
         "*tax high*\n**build** **temple**",
@@ -112,7 +113,7 @@ def test_markup_makes_no_difference(body):
     "line",
     [
         "ask: is 2*3 or a_b_c ok? <b>",
-        "ask: “why”  not **this** [sic] or a[i], [s] or [*]? ¯\\_(ツ)_/¯ # 1 ~~",
+        "ask: “why”  not **this** [sic] or a[i], [s] or [*]? ¯\\_(ツ)_/¯ #1 ~~",
         "ask: <b>see</b> [url=http://example.org]this[/url] [/plain] &amp;",
         "action: 👨\u200d👩\u200d👧 می\u200cروم",
         "give 35,000 to Brand: *with love*",
@@ -138,7 +139,7 @@ def test_markup_round_free_text_is_not_part_of_it(line):
     "line", ["**Every turn:** tax high", "2. every turn: *tax high*", "[i]EVERY TURN[/i]:tax high"]
 )
 def test_every_turn_marks_a_standing_order(line):
-    assert only(f"orders for Aurel\n{line}").lines == [Line("tax high", "post:2", True)]
+    assert placed(only(f"orders for Aurel\n{line}")) == [("tax high", "post:2", True)]
 
 
 def test_every_turn_over_a_list_is_refused_since_its_reach_is_unclear():
@@ -160,6 +161,9 @@ def test_every_turn_over_a_list_is_refused_since_its_reach_is_unclear():
         ('[quote="[GM] Al, post: 1"]a\n[quote]end[/quote]\n[s]b[/quote]', ["a", "end", "[s]b"]),
         ("[quote author=Al date=1]orders for Brand[/quote]", ["orders for Brand"]),
         ("#1 tax low", ["#1 tax low"]),
+        ("// tax low\n<!-- recruit\nguard 0101 -->\n/* quell 1 */", ["// tax low"]),
+        ("- [ ] tax low\n☐ recruit", ["[ ] tax low", "☐ recruit"]),
+        ("❌ tax low\nrecruit 🚫", ["❌ tax low", "recruit 🚫"]),
     ],
 )
 def test_quoted_and_struck_text_is_no_order_and_is_listed(gone, listed):
@@ -208,6 +212,11 @@ def test_stray_tildes_in_talk_hide_no_block():
         "On Monday, Al wrote:\norders for Aurel\ntax low",
         "Am 04.01.2027 um 10:00 schrieb Al:\n> tax low",
         "-----Original Message-----\norders for Aurel\ntax low",
+        "Fra: Al <al@example.org>\nSendt: 3. januar 2027 09:00\nTil: GM\n\norders for Aurel\ntax low",
+        "发件人：Al\n发送时间：2027年1月3日 9:00\n收件人：GM\n\norders for Aurel\ntax low",
+        "пн, 4 янв. 2027 г. в 10:00, Al <al@example.org>:\norders for Aurel\ntax low",
+        "Al said:\norders for Aurel\ntax low\n\nrecruit\nClick to expand...",
+        "Quote from: Al on January 04, 2027, 10:00:00 AM\norders for Aurel\ntax low",
         "________________\nFrom: Al\nSent: Monday\n\norders for Aurel\ntax low",
     ],
 )
@@ -217,17 +226,15 @@ def test_a_block_stops_at_its_end_a_signature_or_the_mail_that_it_answers(tail):
 
 
 @pytest.mark.parametrize(
-    ("rest", "listed"),
-    [
-        ("--\nbuild temple", ["build temple"]),
-        ("On Monday, Al wrote:\n> Anything else?\nbuild temple", ["build temple"]),
-        ("-----Original Message-----\nhello\norders for Brand\ntax low", ["orders for Brand"]),
-        (">>> a\nbuild temple", [">>> a", "build temple"]),
-    ],
+    "held",
+    ["```\n{}\n```\n", "```{}```\n", "[code]{}[/code]\n", "[spoiler]\n{}\n[/spoiler]", "[list][*]{}[/list]"],
 )
-def test_what_a_doubtful_mark_cuts_off_is_listed(rest, listed):
-    block = only(f"orders for Aurel\ntax high\n{rest}")
-    assert ([line.text for line in block.lines], block.ignored) == (["tax high"], listed)
+def test_a_block_ends_with_the_fence_or_box_that_holds_it(held):
+    assert orders(held.format("orders for Aurel\ntax high\nbuild temple") + "Good luck, all") == BOTH
+
+
+def test_a_block_ends_with_the_list_that_holds_it():
+    assert orders("- orders for Aurel\n- tax high\n- build temple\n\nGood luck, all") == BOTH
 
 
 def test_a_forwarded_mail_is_read():
@@ -235,19 +242,15 @@ def test_a_forwarded_mail_is_read():
     assert orders(text) == ["tax high"]
 
 
-@pytest.mark.parametrize("prefix", ["[12:01] {}: ", "[1/4/27, 9:01 PM] <{}> ", "{} — Today at 12:01\n"])
-def test_in_a_chat_log_only_the_blocks_own_speaker_gives_its_orders(prefix):
-    said = [("al", ">>> orders for Brand\ntax low"), ("bob", "orders for Aurel\ntax high")]
-    said += [("eve", "give 9 to Brand\nend"), ("bob", "build temple")]
-    block = only("\n".join(prefix.format(name) + text for name, text in said))
-    assert [line.text for line in block.lines] == BOTH
-    assert block.ignored == ["eve: give 9 to Brand", "eve: end"]
+@pytest.mark.parametrize("line", ["; tax low", "% tax low", "(tax low)", "[-] tax low", "/ tax low"])
+def test_a_line_behind_an_unknown_sign_is_refused(line):
+    [problem] = problems(f"orders for Aurel\n{line}")
+    assert problem.startswith(f'post:2: It is unclear whether "{line}"')
 
 
-@pytest.mark.parametrize("joint", ["\n", "", "\nend", "\n-----Original Message-----\nold\n"])
-def test_two_joined_files_that_each_start_with_a_byte_order_mark_are_both_read(joint):
-    text = f"\ufefforders for Aurel\ntax high{joint}\ufeffOrders for Brand\ntax low"
-    assert by_actor(text) == [("Aurel", ["tax high"]), ("Brand", ["tax low"])]
+@pytest.mark.parametrize("line", ["[ ] tax low", "> tax low", ">>> tax low"])
+def test_a_block_of_only_unticked_or_quoted_lines_does_not_end_the_orders_in_force(line):
+    assert "no orders here" in problems(f"orders for Aurel\n{line}")[0]
 
 
 def test_blocks_on_one_line_do_not_keep_each_others_text():

@@ -10,12 +10,14 @@ def args(table, line):
     return table.state.orders["aurel"][-1].args
 
 
-@pytest.mark.parametrize("sum_", ["35,000", "35 000", "35.000", "35000 gp", "35000gp", "35'000 gold", "- 35,000"])
+@pytest.mark.parametrize(
+    "sum_", ["35,000", "35 000", "35.000", "35000 gp", "35000gp", "35'000 gold", "- 35,000", "35k", "35 K gp", "0.035m"]
+)
 def test_a_number_is_read_however_it_is_typed(vale, sum_):
     assert args(vale, f"relief {sum_}") == {"gold": 35_000}
 
 
-@pytest.mark.parametrize("sum_", ["-35,000", "35k", "50%", "3.5", "1,000,00", "9" * 30, "5 + 5"])
+@pytest.mark.parametrize("sum_", ["-35,000", "35km", "50%", "3.5", "1,000,00", "9" * 30, "5 + 5"])
 def test_what_is_not_one_plain_number_is_refused(vale, sum_):
     with pytest.raises(Refusal, match="orders:1"):
         vale.submit(f"relief {sum_}", "Aurel")
@@ -82,3 +84,20 @@ def test_a_name_that_holds_a_keyword_is_still_a_name():
         "actor": "march-to-the-sea",
         "text": "thanks",
     }
+
+
+@pytest.mark.parametrize("dash", ["-", "–", " — ", "..", "…"])
+def test_a_range_of_hexes_is_refused_and_not_read_as_its_ends(vale, dash):
+    with pytest.raises(Refusal, match="may be a range"):
+        vale.submit(f"build roads 0101{dash}0103", "Aurel")
+    assert args(vale, f"build roads 0101{dash}0102") == {"hexes": ["0101", "0102"]}
+
+
+def test_a_name_that_holds_a_colon_needs_quotes_where_it_could_be_another(vale):
+    vale.rule("create realm Cinder alignment=CN", "set Cinder name Brand: the Golden")
+    with pytest.raises(Refusal, match="two ways"):
+        args(vale, "give 5 to Brand: the Golden")
+    assert args(vale, 'give 5 to "Brand: the Golden"') == {"amount": 5, "actor": "cinder"}
+    assert args(vale, 'give 5 to "Brand": the Golden') == {"amount": 5, "actor": "brand", "text": "the Golden"}
+    vale.submit('Orders for "Brand: the Golden"\ntax low')
+    assert "cinder" in vale.state.orders

@@ -36,6 +36,13 @@ class Hex(kit.Entity, frozen=True, kw_only=True, tag="hex"):
         """Restores the leading zero that a spreadsheet drops."""
         return "0" + typed if len(typed) in (3, 5) and typed.isdigit() else typed
 
+    @classmethod
+    def restore_ids(cls, given: list[str]) -> list[str]:
+        """On a map with six-digit ids, a spreadsheet drops up to two zeros. Ids that kept one were typed as meant."""
+        if max(map(len, given), default=0) < 5 or any(len(each) == 4 and each[0] == "0" for each in given):
+            return given
+        return [each.zfill(6) if each.isdigit() else each for each in given]
+
     def people(self, tables: Tables) -> int:
         if self.terrain == SEA:
             return 0
