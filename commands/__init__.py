@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from turnledger.commands import chart as chart
     from turnledger.commands import chronicle as chronicle
     from turnledger.commands import diff as diff
+    from turnledger.commands import draft as draft
     from turnledger.commands import edit_orders as edit_orders
     from turnledger.commands import export as export
     from turnledger.commands import export_tables as export_tables

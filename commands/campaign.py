@@ -62,6 +62,8 @@ class Campaign(Session):
         return commands.import_.import_(cls, location, source)
 
     # Playing
+    draft = UseCase(lambda: commands.draft.draft)
+    corrections = UseCase(lambda: commands.draft.corrections)
     check = UseCase(lambda: commands.submit.check)
     submit = UseCase(lambda: commands.submit.submit)
     order_form = UseCase(lambda: commands.edit_orders.order_form)

@@ -1,0 +1,99 @@
+"""What is loose in a fit: the reasons to ask the GM rather than draft an order."""
+
+from turnledger.domain.drafting import english
+from turnledger.domain.drafting.lexicon import TYPO, Mention
+from turnledger.domain.drafting.matching import Fit
+from turnledger.domain.drafting.patterns import Blank, Keyword
+from turnledger.domain.drafting.sentence import Sentence
+from turnledger.domain.schema.shapes import Mark
+
+_LONGEST_GAP = 4
+"""How many unknown words may stand between the parts of one order."""
+
+
+def lacks_verb(sentence: Sentence, fit: Fit) -> bool:
+    """Whether the order is named with no word for what to do, as in `Temple in 0101`."""
+    action = fit.action
+    return action is None or not action.headed or all(map(sentence.in_tag, action.places))
+
+
+def doubt_about(sentence: Sentence, fit: Fit) -> str:
+    """Why a fit may not be what the writer meant. Empty if it reads well."""
+    strange = _strange_places(sentence, fit)
+    words = [sentence.tokens[at].text for at in strange]
+    used = sorted(at for at in fit.used if at < fit.end and not sentence.tokens[at].aside) or [0]
+    inside = [at for at in strange if used[0] < at < used[-1]]
+    if fit.inner and doubt_about(sentence, fit.inner).startswith("It does not say"):
+        return doubt_about(sentence, fit.inner)
+    if lacks_verb(sentence, fit) and not fit.inner and not (fit.pattern.text and len(fit.used) > 1):
+        anchors = [m.places[0] for part, m in fit.filled if m.places and not (isinstance(part, Blank) and part.subject)]
+        if any(at < min(anchors, default=fit.end) for at in strange) or len(strange) > 3 or _is_vague(fit):
+            return "It does not say what to do in words of the rules."
+    elif any(isinstance(part, Keyword) for part in fit.missing) and strange and not fit.pattern.text:
+        return f'"{words[0]}" is not a word of that order.'
+    if len(fit.used) == 1 and fit.end == len(sentence.tokens) and (strange or _is_loose(fit)):
+        return "Only one word of it belongs to an order."
+    if len(inside) > _LONGEST_GAP and not fit.inner:
+        return "The words of the order lie far apart."
+    for part, mention in fit.filled:
+        if isinstance(part, Blank) and mention.places and (doubt := _doubt_about_value(sentence, fit, part, mention)):
+            return doubt
+    return _left_over(sentence, fit, used)
+
+
+def _strange_places(sentence: Sentence, fit: Fit) -> list[int]:
+    """The places of the words that carry meaning and are no part of the order."""
+    used = fit.used
+    return [
+        at
+        for at, token in enumerate(sentence.tokens[: fit.end])
+        if at not in used | sentence.own_name and not (token.is_filler or token.aside or sentence.is_money_word(at))
+    ]
+
+
+def _is_vague(fit: Fit) -> bool:
+    return any(mention.places and mention.score < TYPO * 0.8 for _, mention in fit.filled if mention.whole) or any(
+        isinstance(part, Blank) and part.item.choice and len(mention.places) == 1 and 0.7 < mention.score < TYPO
+        for part, mention in fit.filled
+    )
+
+
+def _is_loose(fit: Fit) -> bool:
+    return fit.action is None or fit.action.score < TYPO
+
+
+def _doubt_about_value(sentence: Sentence, fit: Fit, blank: Blank, mention: Mention) -> str:
+    tokens, first, after = sentence.tokens, mention.places[0], mention.places[-1] + 1
+    strange = _strange_places(sentence, fit)
+    if Mark.MONEY in blank.item.marks and after in strange and not tokens[after].gap and len(mention.places) == 1:
+        return f'"{tokens[after].text}" is not money.'
+    if not mention.whole and blank.item.sort == "ref" and sentence.named.issuperset(mention.places):
+        return f'"{tokens[first].text}" names something else.'
+    verb = fit.action.places[0] if fit.action and fit.action.places else len(tokens)
+    lead = sentence.lead_of(first)
+    is_object = not (blank.leads or blank.subject or blank.is_number)
+    if is_object and lead not in ("", "of") and any(verb < at < first for at in strange) and not fit.pattern.text:
+        return f'"{tokens[first].text}" does not seem to be what the order is about.'
+    if blank.item.choice and after in strange and _heads_phrase(sentence, after) and not fit.pattern.text:
+        return f'"{tokens[after - 1].text} {tokens[after].text}" is not known.'
+    return ""
+
+
+def _heads_phrase(sentence: Sentence, at: int) -> bool:
+    """Whether a word seems to be the noun that the one before only describes, as in `temple guards`."""
+    token = sentence.tokens[at]
+    return not token.gap and at in sentence.meaningful and token.number is None and at not in sentence.named
+
+
+def _left_over(sentence: Sentence, fit: Fit, used: list[int]) -> str:
+    """A number or an alternative that the order has no place for would be dropped in silence."""
+    for at in _strange_places(sentence, fit):
+        token = sentence.tokens[at]
+        is_count = token.word.isdigit() or (token.number is not None and token.word in english.NUMBERS)
+        is_date = at and sentence.tokens[at - 1].word in ("turn", "round", "year", "season", "month")
+        is_near = used[0] < at <= used[-1] + 2 and not sentence.is_money_word(at + 1)
+        if is_count and is_near and not is_date and token.number != 1 and token.word not in ("second", "third"):
+            return f"The order has no place for {token.text}."
+        if at in sentence.named and at and sentence.tokens[at - 1].word == "or":
+            return "It names alternatives."
+    return ""

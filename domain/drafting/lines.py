@@ -1,0 +1,112 @@
+"""Reads one line of a post: the orders in it, the earlier ones that it revises, and the prose that is left."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from turnledger.domain.drafting.checker import Checker
+from turnledger.domain.drafting.guesses import Guess, guess_orders
+from turnledger.domain.drafting.labels import sentence_spans, without_speech
+from turnledger.domain.drafting.lexicon import Lexicon
+from turnledger.domain.drafting.mood import Mood, split_condition
+from turnledger.domain.drafting.patterns import patterns_of
+from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
+from turnledger.domain.drafting.sentence import Sentence
+from turnledger.domain.errors import Illegal
+from turnledger.domain.schema.forms import Order
+
+_TERSE_WORDS = 14
+_NO_NAME = re.compile(r"^(?:a|an|some) |\b(?:called|named)\b")
+_LONGEST_SENTENCE = 600
+"""A longer sentence is prose, and is not searched for orders."""
+
+
+class Reading(Struct):
+    """One sentence of a line, with what it was found to hold."""
+
+    text: str
+    guesses: list[Guess] = []
+    revision: Revision | None = None
+
+    @property
+    def is_prose(self) -> bool:
+        return not (self.revision or any(guess.order or guess.doubt for guess in self.guesses))
+
+
+def is_terse(text: str) -> bool:
+    """Whether a line is jotted down as orders are, rather than written as a sentence."""
+    short = len(text.split()) <= _TERSE_WORDS and len(list(sentence_spans(text))) == 1
+    return short and (text[-1] not in '.!?"”' or len(text.split()) <= 4)
+
+
+def read_exactly(checker: Checker, text: str) -> Guess | None:
+    """The line as `submit` would read it, if it is written in the rules' own form."""
+    order = checker.read(text)
+    if isinstance(order, Illegal):
+        return None
+    patterns = patterns_of(type(order))
+    has_text = any(pattern.text and getattr(order, pattern.text.name) for pattern in patterns)
+    if any(pattern.inner for pattern in patterns) or (text.endswith("?") and not has_text):
+        return None
+    names = [
+        getattr(order, blank.name) for pattern in patterns for blank in pattern.blanks if blank.item.sort == "text"
+    ]
+    if (has_text and ":" not in text) or any(_NO_NAME.search(name) for name in names):
+        return None
+    trial = checker.try_line(text)
+    return Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal)
+
+
+def read_sentences(
+    lexicon: Lexicon,
+    checker: Checker,
+    text: str,
+    *,
+    listed: bool,
+    context: Sequence[str] = (),
+    earlier: Sequence[Order] = (),
+    is_edit: bool = False,
+) -> list[Reading]:
+    """Reads a line sentence by sentence. An order with free text takes the rest of the line as that text."""
+    readings: list[Reading] = []
+    for start, end in sentence_spans(text):
+        words = text[start:end]
+        if len(words) > _LONGEST_SENTENCE:
+            readings.append(Reading(words))
+            continue
+        sentence = Sentence(lexicon, checker.view, without_speech(words), typed=words, rest=text[end:])
+        if revision := find_revision(checker, sentence, earlier, is_edit):
+            readings.append(Reading(words, revision=revision))
+            continue
+        as_listed = listed and (not readings or readings[-1].text.endswith(";") or is_terse(words.rstrip(".")))
+        guesses = _guesses(checker, sentence, as_listed, context)
+        if readings and listed:
+            guesses = [guess for guess in guesses if guess.order or guess.choices]
+        if any(guess.order and guess.fit and _takes_text(guess, sentence) for guess in guesses):
+            return [*readings, Reading(text[start:], guesses)]
+        readings.append(Reading(words, guesses))
+    return readings
+
+
+def _takes_text(guess: Guess, sentence: Sentence) -> bool:
+    assert guess.fit
+    return bool(guess.fit.pattern.text and sentence.rest.strip() and guess.order.endswith(sentence.rest.strip()))
+
+
+def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str]) -> list[Guess]:
+    """The orders in a sentence. One with a condition is a doubt, since it may be only a threat."""
+    if not sentence.tokens:
+        return []
+    conditional = split_condition(sentence.text)
+    if not conditional:
+        return guess_orders(checker, without_rejected(sentence), listed, context)
+    condition, start, end = conditional
+    guesses = guess_orders(checker, sentence.part(start, end), listed, context)
+    for guess in guesses:
+        if guess.order or guess.choices:
+            plain = [guess.order] if guess.order else guess.choices[:2]
+            offers = ['if "{}": {}'.format(condition.replace('"', "'"), order) for order in plain]
+            guess.choices = [*(offer for offer in offers if checker.try_line(offer).is_legal), *plain]
+            guess.order, guess.mood, guess.doubt = "", Mood.CONDITION, f"It reads as {Mood.CONDITION.value}."
+    return guesses

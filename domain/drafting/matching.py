@@ -1,0 +1,206 @@
+"""Fits the patterns of all orders to a sentence, and scores each fit by how much of the sentence it explains."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain.drafting.lexicon import SYNONYM, Mention
+from turnledger.domain.drafting.patterns import Blank, Keyword, Pattern, patterns_of
+from turnledger.domain.drafting.sentence import Sentence
+
+_BEAM = 12
+"""How many partial fits of one pattern are followed."""
+_RIGHT_LEAD, _WRONG_LEAD, _NO_LEAD = 0.4, -0.45, -0.7
+_IN_ORDER, _ADJACENT, _OTHER_CLAUSE = 0.1, 0.15, -1.6
+_MISSING_KEYWORD, _MISSING_VALUE, _UNEXPLAINED = -0.6, -0.9, -0.5
+_UNSEPARATED = 1.5
+"""The cost of passing over a colon or dash that plainly starts the free text."""
+_AS_TEXT = 0.9
+"""What a word of the game counts for inside free text, where it counts for 1 as a part of an order."""
+
+
+class Fit(Struct):
+    """A pattern laid over a sentence.
+
+    `found` has, for each part of the pattern, the mention that fills it, or nothing. A mention with no places
+    comes from the context. The tokens from `end` on are free text, unless `inner` reads them as a form.
+    """
+
+    pattern: Pattern
+    found: tuple[Mention | None, ...]
+    end: int
+    score: float = 0.0
+    inner: "Fit | None" = None
+
+    @property
+    def filled(self) -> list[tuple[Keyword | Blank, Mention]]:
+        return [(part, mention) for part, mention in zip(self.pattern.parts, self.found, strict=False) if mention]
+
+    @property
+    def used(self) -> set[int]:
+        own = {at for mention in self.found if mention for at in mention.places}
+        return own | self.inner.used if self.inner else own
+
+    @property
+    def missing(self) -> list[Keyword | Blank]:
+        parts = zip(self.pattern.parts, self.found, strict=True)
+        return [part for part, mention in parts if part.required and not mention]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {part.name: mention.value for part, mention in self.filled if isinstance(part, Blank)}
+
+    @property
+    def action(self) -> Mention | None:
+        """The words that say what is to be done: the first keyword, or in a pattern with none, the first object."""
+        parts = list(zip(self.pattern.parts, self.found, strict=True))
+        keywords = [mention for part, mention in parts if isinstance(part, Keyword) and part.required]
+        objects = [mention for part, mention in parts if isinstance(part, Blank) and part.required and not part.subject]
+        return next(iter(keywords or objects), None)
+
+
+def find_fits(sentence: Sentence, context: Sequence[str] = ()) -> list[Fit]:
+    """The ways to read a sentence as an order, best first. `context` has entities that it may leave unsaid."""
+    fits = [fit for pattern in sentence.lexicon.patterns for fit in _fits_of(sentence, pattern, context)]
+    return sorted(fits, key=lambda fit: -fit.score)
+
+
+def _fits_of(sentence: Sentence, pattern: Pattern, context: Sequence[str]) -> Iterator[Fit]:
+    if not _is_worth_trying(sentence, pattern):
+        return
+    whole = len(sentence.tokens)
+    for end in [*sentence.separators[-4:], whole] if pattern.text else [whole]:
+        for fit in lay(sentence, pattern, end, context):
+            if fit.used and (end == whole or not fit.missing):
+                yield _with_text(sentence, fit)
+    for inner_pattern in patterns_of(pattern.inner) if pattern.inner else ():
+        for inner in lay(sentence, inner_pattern, whole)[:4]:
+            if not inner.missing:
+                for fit in lay(sentence, pattern, whole, context, inner):
+                    yield replace(fit, score=fit.score + _unexplained(sentence, fit))
+
+
+def _is_worth_trying(sentence: Sentence, pattern: Pattern) -> bool:
+    """Whether the sentence has some word of the pattern's own, and all but two of its values."""
+    absent = [blank for blank in pattern.blanks if blank.required and not sentence.options(blank)]
+    if len(absent) > 2:
+        return False
+    keywords = [keyword for keyword in pattern.keywords if keyword.required]
+    if not keywords:
+        return all(blank.subject for blank in absent)
+    if any(map(sentence.keyword_places, keywords)):
+        return True
+    return bool(pattern.inner or (not absent and any(b.required and b.item.choice for b in pattern.blanks)))
+
+
+def lay(
+    sentence: Sentence, pattern: Pattern, end: int, context: Sequence[str] = (), inner: Fit | None = None
+) -> list[Fit]:
+    """The best ways to fill a pattern from the tokens before `end`, no token being used twice."""
+    beam = [Fit(pattern, (), end, inner.score if inner else 0.0, inner)]
+    for part in pattern.parts:
+        options = _options(sentence, pattern, part, context)
+        longer = []
+        for fit in beam:
+            used = fit.used
+            longer.append(replace(fit, found=(*fit.found, None), score=fit.score + _absence(part)))
+            for mention in options:
+                in_head = not mention.places or mention.places[-1] < end or _is_mark(sentence, part, mention)
+                if in_head and used.isdisjoint(mention.places):
+                    gain = _gain(sentence, fit, part, mention)
+                    if gain is not None:
+                        longer.append(replace(fit, found=(*fit.found, mention), score=fit.score + gain))
+        beam = sorted(longer, key=lambda fit: -fit.score)[:_BEAM]
+    return sorted(
+        (replace(fit, score=fit.score + _cohesion(sentence, fit)) for fit in beam), key=lambda fit: -fit.score
+    )
+
+
+def _options(sentence: Sentence, pattern: Pattern, part: Keyword | Blank, context: Sequence[str]) -> list[Mention]:
+    if isinstance(part, Keyword):
+        return [Mention(None, (at,), quality) for quality, at in sentence.keyword_places(part)[:3]]
+    options = sentence.options(part)
+    is_site = "in" in part.leads and not any(blank.subject and blank.required for blank in pattern.blanks)
+    if part.shape.sort == "ref" and (part.required or part.subject or is_site):
+        given = [each for each in context if sentence.view.lookup(each, *part.shape.kinds)]
+        return [*options, *(Mention(each, (), 0.4 if part.subject else 0.2) for each in given[:1])]
+    return options
+
+
+def _is_mark(sentence: Sentence, part: Keyword | Blank, mention: Mention) -> bool:
+    """Whether this is a labelled number in brackets after the free text, such as `(influence 3)`."""
+    is_label = isinstance(part, Keyword) and not part.required
+    return (is_label or (isinstance(part, Blank) and bool(part.label))) and sentence.tokens[mention.places[0]].aside
+
+
+def _absence(part: Keyword | Blank) -> float:
+    if not part.required:
+        return 0.0
+    return _MISSING_KEYWORD if isinstance(part, Keyword) else _MISSING_VALUE
+
+
+def _gain(sentence: Sentence, fit: Fit, part: Keyword | Blank, mention: Mention) -> float | None:
+    """What it adds to a fit to fill its next part with a mention. None if the mention cannot be meant so."""
+    if not mention.places:
+        return None if mention.value in fit.values.values() else mention.score
+    first = mention.places[0]
+    if isinstance(part, Keyword):
+        in_tag = sentence.in_tag(first) and part.required
+        return mention.score * (0.85 if in_tag else 1.0 if part.required else 0.6)
+    if mention.value == sentence.view.viewer and not sentence.lead_of(first):
+        return None
+    lead = "with" if sentence.is_helping(mention) else sentence.lead_of(first)
+    if part.subject:
+        if not lead:
+            return mention.score + (0.3 if first < 3 else 0.0)
+        return mention.score + (_WRONG_LEAD if lead in ("to", "from") else -0.1) if part.required else None
+    if part.label:
+        label = fit.found[-1]
+        return mention.score + _RIGHT_LEAD if label and abs(label.places[0] - first) <= 3 else None
+    if lead in part.leads:
+        return mention.score + _RIGHT_LEAD
+    if part.leads and not part.required:
+        return None if lead or part.is_number or part.shape.sort == "list" else mention.score + _NO_LEAD
+    if part.shape.sort == "bool" and _has_object(sentence, first):
+        return None
+    return mention.score + (_WRONG_LEAD if lead not in ("", "of") else 0.0)
+
+
+def _has_object(sentence: Sentence, at: int) -> bool:
+    """Whether a word goes on, as `hold a feast` does, and so is not a flag."""
+    after = sentence.tokens[at + 1 : at + 2]
+    return not sentence.tokens[at].aside and any(not t.gap and t.word in ("a", "an") for t in after)
+
+
+def _cohesion(sentence: Sentence, fit: Fit) -> float:
+    """Rewards parts that come in the order of the syntax or side by side, and counts against parts in other clauses."""
+    spans = [mention.places for mention in fit.found if mention and mention.places]
+    bonus = 0.0
+    for one, other in pairwise(spans):
+        bonus += _IN_ORDER if one[-1] < other[0] else 0.0
+        bonus += _ADJACENT if 1 in (other[0] - one[-1], one[0] - other[-1]) else 0.0
+    if not fit.pattern.inner and spans:
+        first, last = min(map(min, spans)), max(map(max, spans))
+        bonus += _OTHER_CLAUSE * any(first < at < last for at in sentence.clause_starts)
+    return bonus
+
+
+def _unexplained(sentence: Sentence, fit: Fit) -> float:
+    left = [at for at in sentence.meaningful - fit.used if at < fit.end and not sentence.tokens[at].aside]
+    return _UNEXPLAINED * len(left)
+
+
+def _with_text(sentence: Sentence, fit: Fit) -> Fit:
+    """The fit with its final score. Free text after a proper heading explains whatever words it holds."""
+    score = fit.score + _unexplained(sentence, fit)
+    if fit.end == len(sentence.tokens):
+        said = max((at for at in fit.used if not sentence.tokens[at].aside), default=0)
+        score -= _UNSEPARATED if fit.pattern.text and any(at > said for at in sentence.separators) else 0.0
+    else:
+        in_text = sum(at >= fit.end for at in sentence.meaningful - fit.used)
+        headed = len(fit.used) > 1 and fit.action is not None and fit.action.score >= SYNONYM
+        score += 0.3 + (_AS_TEXT * in_text if headed else 0.0)
+    return replace(fit, score=score)

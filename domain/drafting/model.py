@@ -1,0 +1,99 @@
+"""What goes into a draft and what comes out."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.domain.message_memory import memory_key
+from turnledger.domain.orders.comments import strip_comment
+from turnledger.domain.orders.posts import LineFate, PostLine
+
+
+class Post(Struct, frozen=True):
+    """One message, as the lines that its writer typed. `actor` is the id of whom its author is known to play."""
+
+    where: str
+    author: str
+    actor: str | None
+    lines: list[PostLine]
+
+    @classmethod
+    def of(cls, lines: Iterable[PostLine], where: str, author: str, actor: str | None) -> Self:
+        """A post of the writer's own lines, less their comments, with those joined that a mail program broke."""
+        own: list[PostLine] = []
+        for line in lines:
+            text = strip_comment(line.text) if line.fate in (LineFate.TEXT, LineFate.UNSURE) else ""
+            if line.fate is LineFate.COMMENT and line.text.startswith("#"):  # In Markdown this is a heading.
+                text = line.text.lstrip("# ")
+            follows = own and own[-1].number == line.number - 1
+            if text and follows and (line.soft_break or (line.wrapped and text[0].islower())):
+                own[-1] = replace(own[-1], text=f"{own[-1].text} {text}", number=line.number)
+            elif text:
+                own.append(replace(line, text=text))
+        return cls(where, author, actor, own)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(("- " if line.bulleted else "") + line.text for line in self.lines).strip()
+
+
+class DraftLine(Struct, eq=False):
+    """Some of a player's words, and what they come to.
+
+    With an `order`, that is the line to submit. With a `doubt`, the GM picks one of the `choices` or leaves it out.
+    With neither, `remark` says why the words are no order.
+    """
+
+    original: str
+    order: str = ""
+    doubt: str = ""
+    choices: list[str] = []
+    remark: str = ""
+    withdrawn: bool = False
+
+
+class DraftBlock(Struct):
+    """An actor's posts, and the orders drafted from them. `secret` marks the actor's second, secret set."""
+
+    actor: str
+    name: str
+    posts: list[Post]
+    lines: list[DraftLine]
+    secret: bool = False
+    remark: str = ""
+    """How the posts came to be taken for this actor's, if nothing in them says so."""
+
+    @property
+    def key(self) -> str:
+        return memory_key(self.actor, self.secret)
+
+    @property
+    def has_withdrawals(self) -> bool:
+        return any(line.withdrawn for line in self.lines)
+
+    @property
+    def orders(self) -> list[str]:
+        return [line.order for line in self.lines if line.order]
+
+
+class Unplaced(Struct):
+    """A post that went into no block, and why. It is a `doubt` if it seems to hold orders."""
+
+    post: Post
+    reason: str
+    doubt: bool = False
+
+
+class Draft(Struct):
+    """The orders guessed from a thread, for the open turn."""
+
+    turn: int
+    blocks: list[DraftBlock]
+    unplaced: list[Unplaced]
+
+    @property
+    def doubts(self) -> int:
+        in_blocks = sum(bool(line.doubt) for block in self.blocks for line in block.lines)
+        return in_blocks + sum(each.doubt for each in self.unplaced)

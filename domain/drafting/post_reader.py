@@ -1,0 +1,202 @@
+"""Reads one post into its actor's list of orders, giving each line a fate: an order, a doubt, role-play or talk."""
+
+import re
+from contextlib import suppress
+from textwrap import wrap
+
+from msgspec import Struct
+
+from turnledger.domain import limits
+from turnledger.domain.drafting.guesses import Guess
+from turnledger.domain.drafting.headings import ActorHeading, actor_heading, named_alone
+from turnledger.domain.drafting.labels import Label, has_tag, take_label, without_tag
+from turnledger.domain.drafting.lexicon import Lexicon
+from turnledger.domain.drafting.lines import Reading, is_terse, read_exactly, read_sentences
+from turnledger.domain.drafting.model import DraftLine, Post
+from turnledger.domain.drafting.mood import Mood
+from turnledger.domain.drafting.order_list import STANDING, OrderList, Rank
+from turnledger.domain.drafting.prose import is_role_play, is_table_talk
+from turnledger.domain.drafting.tokens import tokenize
+from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.comments import escape_comment_marks
+from turnledger.domain.orders.posts import LineFate, PostLine, is_end
+from turnledger.domain.orders.repeating import LastOrders, reworded
+
+_STANDING = re.compile(r"(?:(?:every|each) (?:turn|round|season|month)|standing order)\s*[:,-]\s*", re.IGNORECASE)
+_SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
+_GOES_ON = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
+_STORY_LENGTH = limits.LINE_LENGTH - 200
+
+
+class _Line(Struct):
+    """A line of a post, with its label and any `every turn:` taken off its `text`."""
+
+    source: PostLine
+    text: str
+    label: Label | None
+    standing: bool
+
+
+class PostReader:
+    """Reads posts into a list of orders. Role-play is proclaimed if the posts are `public`."""
+
+    def __init__(self, lexicon: Lexicon, orders: OrderList, public: bool, last_orders: LastOrders) -> None:
+        self.lexicon, self.orders, self.checker = lexicon, orders, orders.checker
+        self.public, self.last_orders = public, last_orders
+        self._earlier: list[DraftLine] = []
+        self._heading: ActorHeading | None = None
+        self._context: list[str] = []
+        """What the last heading named, such as the province whose orders follow."""
+        self._section: Label | None = None
+        """The label that stood alone above these lines, such as `Actions:`. A blank line after them ends it."""
+        self._section_is_empty = True
+        self._last_order = -1
+        """The number of the line above, if it gave the last of the orders."""
+
+    def read(self, post: Post) -> None:
+        self._earlier, self._heading, self._context, self._section = self.orders.orders, None, [], None
+        for line in post.lines:
+            heading = None if line.bulleted else actor_heading(self.lexicon, line.text)
+            if heading and heading.actor == self.checker.actor.id:
+                self._heading = self._heading or heading
+            elif is_end(line.text):
+                self._section = None
+            else:
+                before = self.orders.lines[-1:]
+                self._read_line(line)
+                is_added = self.orders.lines[-1:] != before or (before and before[0].original.endswith(line.text))
+                self._last_order = line.number if is_added else -1
+        self.orders.settle(self._earlier, post.text, self._heading)
+
+    def _read_line(self, source: PostLine) -> None:
+        if source.after_blank and not self._section_is_empty:
+            self._section = None
+        self._section_is_empty = False
+        standing = _STANDING.match(source.text)
+        typed = source.text[standing.end() :] if standing else source.text
+        label, text = take_label(typed)
+        line, kind = _Line(source, text, label, bool(standing)), label or self._section
+        if self._continues_action(line):
+            self.orders.extend(self.orders.lines[-1], source.text)
+        elif not text:
+            self._section, self._section_is_empty = label, True
+        elif not source.bulleted and (places := list(filter(self.lexicon.is_subject, named_alone(self.lexicon, text)))):
+            self._context = places
+        elif source.fate is LineFate.COMMENT:
+            self._context = []
+        elif label is not Label.ORDER and kind is not Label.EDIT and (exact := read_exactly(self.checker, typed)):
+            self._add(line, exact, Rank.LISTED)
+        elif _SAME.fullmatch(text):
+            self._repeat_last_turn(line)
+        elif kind is Label.CHATTER and not source.bulleted:
+            self._add_question(line)
+        elif kind is Label.STORY:
+            self._add_story(line, text)
+        elif label is Label.FREE_FORM:
+            self._add_free_form(line)
+        else:
+            self._read_words(line, typed.removesuffix(text))
+
+    def _continues_action(self, line: _Line) -> bool:
+        """Whether a line goes on with the free-form action just above it, as a next sentence or a sub-action does."""
+        last, source = self.orders.lines[-1] if self.orders.lines else None, line.source
+        if not (last and last.order.startswith("action:") and self._last_order == source.number - 1):
+            return False
+        is_below = source.text.lower().startswith("sub") and line.label is Label.FREE_FORM
+        return is_below or (not source.bulleted and line.label is None and bool(_GOES_ON.match(source.text)))
+
+    def _is_listed(self, line: _Line) -> bool:
+        """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
+        under_header = bool(self._heading and self._heading.formal) and is_terse(line.text.rstrip("."))
+        under_header = under_header and not is_table_talk(line.text)
+        in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
+        return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or line.standing or in_list
+
+    def _read_words(self, line: _Line, label: str) -> None:
+        is_edit, listed = Label.EDIT in (line.label, self._section), self._is_listed(line)
+        # A label such as `Minor:` may be a word of the rules, and is then read as a tag.
+        tag = " ".join(t.text for t in tokenize(label) if t.stem in self.lexicon.keywords and not t.is_filler)
+        if not (is_edit or tag) and (exact := read_exactly(self.checker, without_tag(line.text))):
+            self._add(line, exact, Rank.LISTED)
+            return
+        earlier = self.orders.orders if is_edit else [] if listed else [each for each in self._earlier if each.order]
+        rank = Rank.LISTED if listed or is_terse(line.text) else Rank.PROSE
+        readings = read_sentences(
+            self.lexicon,
+            self.checker,
+            f"[{tag}] {line.text}" if tag else line.text,
+            listed=rank is Rank.LISTED,
+            context=self._context,
+            earlier=list(map(self.orders.order_of, earlier)),
+            is_edit=is_edit,
+        )
+        if all(reading.is_prose for reading in readings):
+            self._add_unread(line, readings, is_edit and bool(earlier))
+            return
+        prose = " ".join(reading.text for reading in readings if reading.is_prose)
+        if rank is Rank.PROSE and not is_edit and is_role_play(prose) and is_role_play(line.text):
+            self._add_story(line, prose)
+        for reading in readings:
+            shown = line.source.text if listed or len(readings) == 1 else reading.text
+            if reading.revision:
+                self.orders.revise(earlier[reading.revision.target], reading.revision.guess, shown)
+            for guess in reading.guesses:
+                if guess.order or guess.doubt:
+                    self._add(line, guess, rank, shown)
+
+    def _add_unread(self, line: _Line, readings: list[Reading], is_edit: bool) -> None:
+        """Places a line in which no order was found."""
+        moods = [guess.mood for reading in readings for guess in reading.guesses if guess.mood is not Mood.ORDER]
+        listed = self._is_listed(line)
+        if is_edit:
+            self._add(line, Guess(doubt="It is an edit, and what it changes is not clear."), Rank.LISTED)
+        elif listed and not moods and not line.text.endswith((":", "?")):
+            self._add_free_form(line)
+        elif not listed and is_role_play(line.text):
+            self._add_story(line, line.text)
+        elif moods:
+            self.orders.append(DraftLine(line.source.text, remark=f"It reads as {moods[0].value}."), Rank.STORY)
+        elif len(line.text.split()) <= 3:
+            self._context = []
+
+    def _add(self, line: _Line, guess: Guess, rank: Rank, shown: str = "") -> None:
+        if guess.order and line.source.fate is LineFate.UNSURE:
+            guess = Guess(doubt="It stands behind >>>, and so may be a quotation.", choices=[guess.order])
+        prefix = STANDING if line.standing else ""
+        choices = [prefix + choice for choice in guess.choices]
+        if guess.doubt and self._is_listed(line):
+            choices = list(dict.fromkeys([*choices, *self._in_words("action", line.text)]))
+        order = guess.order and prefix + guess.order
+        self.orders.append(DraftLine(shown or line.source.text, order, guess.doubt, choices), rank)
+
+    def _in_words(self, form: str, text: str) -> list[str]:
+        """The order that is only words, such as `action: TEXT`, if these words can be one."""
+        line = f"{form}: {escape_comment_marks(text)}"
+        return [line] if self.checker.try_line(line).is_legal else []
+
+    def _add_free_form(self, line: _Line) -> None:
+        order = "".join(self._in_words("action", line.text))
+        self._add(line, Guess(order, "" if order else "It is not an order of these rules."), Rank.FREE_FORM)
+
+    def _add_question(self, line: _Line) -> None:
+        if "?" in line.text:
+            doubt = Guess(doubt="It reads as a question for you.", choices=self._in_words("ask", line.text))
+            self._add(line, doubt, Rank.STORY)
+
+    def _add_story(self, line: _Line, text: str) -> None:
+        # What stands in a spoiler was not meant for every eye, even on a public forum.
+        form = "proclaim" if self.public and not line.source.boxes else "story"
+        for part in wrap(text, _STORY_LENGTH, break_on_hyphens=False):
+            self.orders.append(DraftLine("", "".join(self._in_words(form, part))), Rank.STORY)
+
+    def _repeat_last_turn(self, line: _Line) -> None:
+        view, repeated = self.checker.view, []
+        for given in self.last_orders(self.checker.actor.id):
+            if given.secret == self.checker.secret and view.index.forms[given.form].repeatable:
+                with suppress(Illegal):
+                    repeated.append((given.standing, self.checker.try_line(reworded(view, given)[1])))
+        if not repeated:
+            self._add(line, Guess(doubt="There are no orders from last turn to repeat."), Rank.LISTED)
+        for standing, trial in repeated:
+            guess = Guess(trial.line) if trial.is_legal else Guess(doubt=f"{trial.line}: {trial.refusal}")
+            self._add(_Line(line.source, line.text, None, standing), guess, Rank.LISTED)

@@ -1,0 +1,225 @@
+"""A sentence, read once for all patterns: its tokens, and what each slot could be filled with."""
+
+import re
+from collections.abc import Hashable, Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from turnledger.domain.drafting import english
+from turnledger.domain.drafting.lexicon import Lexicon, Mention
+from turnledger.domain.drafting.patterns import Blank, Keyword
+from turnledger.domain.drafting.tokens import VERB_STEMS, stem, tokenize
+from turnledger.domain.engine.view import View
+from turnledger.domain.schema.entities import Actor, Entity
+from turnledger.domain.schema.shapes import Mark, shapes_of
+
+_MOST_MENTIONS = 8
+"""How many values one slot is tried with."""
+_SEPARATOR = re.compile(r"[:：]|^[)\]]?[-–—]+$|=>|->")
+
+
+class Sentence:
+    """Some words of one actor's.
+
+    `text` is searched for orders, and may have parts blanked out. Free text is taken from `typed`, which has none
+    blanked out, and runs on into `rest`, the remainder of the line.
+    """
+
+    def __init__(self, lexicon: Lexicon, view: View[Any, Any], text: str, typed: str = "", rest: str = "") -> None:
+        self.lexicon, self.view, self.text, self.typed, self.rest = lexicon, view, text, typed or text, rest
+        self.tokens = tokenize(text)
+        self.senses = [lexicon.senses(token) for token in self.tokens]
+        self.mentions = {source: self._known(source, found) for source, found in lexicon.mentions(self.tokens).items()}
+        self._add_own_fields()
+        self._options: dict[int, list[Mention]] = {}
+
+    def part(self, start: int, end: int | None = None) -> "Sentence":
+        """The sentence between two offsets."""
+        return Sentence(self.lexicon, self.view, self.text[start:end], self.typed[start:end], "" if end else self.rest)
+
+    def is_own(self, entity_id: str) -> bool:
+        entity = self.view.find(Entity, entity_id)
+        return entity is not None and self.view.viewer in (entity.keepers(), getattr(entity, "owner", None))
+
+    def _known(self, source: Hashable, mentions: list[Mention]) -> list[Mention]:
+        """The best mentions. Of entities, only those that the actor knows of, and its own before others."""
+        if not isinstance(source, str):
+            return sorted(mentions, key=lambda mention: -mention.score)
+        known = [mention for mention in mentions if self.view.find(Entity, mention.value)]
+        best = sorted(known, key=lambda mention: (-mention.score, not self.is_own(mention.value)))
+        return [mention for rank, mention in enumerate(best) if mention.whole or rank < _MOST_MENTIONS]
+
+    def _add_own_fields(self) -> None:
+        """Reads `the capital` as whatever the actor's field of that name refers to."""
+        actor = self.view.get(Actor, self.view.viewer)
+        for name, shape in shapes_of(type(actor)).items():
+            if shape.sort == "ref" and (entity := self.view.find(Entity, getattr(actor, name))):
+                for at, token in enumerate(self.tokens):
+                    if token.stem == stem(name) and not self.is_theirs(at):
+                        kind = str(entity.__struct_config__.tag)
+                        self.mentions.setdefault(kind, []).append(Mention(entity.id, (at,), 0.9))
+
+    def is_theirs(self, at: int) -> bool:
+        """Whether a word is marked as someone else's, as in `Brand's capital`."""
+        return at > 0 and (self.tokens[at - 1].possessive or self.tokens[at - 1].word in ("their", "your"))
+
+    @cached_property
+    def named(self) -> frozenset[int]:
+        """The places of the words that name something in the game in full."""
+        return frozenset(at for found in self.mentions.values() for m in found if m.whole for at in m.places)
+
+    @cached_property
+    def own_name(self) -> frozenset[int]:
+        """The places where the writer names their own actor."""
+        mentions = (mention for found in self.mentions.values() for mention in found)
+        return frozenset(at for mention in mentions if mention.value == self.view.viewer for at in mention.places)
+
+    @cached_property
+    def meaningful(self) -> frozenset[int]:
+        """The places of the words that mean something in the game, and so should not be left unexplained."""
+        keywords = self.lexicon.keywords
+        return (self.named - self.own_name) | {
+            at
+            for at, token in enumerate(self.tokens)
+            if not token.is_filler and (token.number is not None or token.stem in keywords)
+        }
+
+    @cached_property
+    def separators(self) -> list[int]:
+        """The places of the tokens after a colon or a dash, where free text may start."""
+        return [
+            at
+            for at, token in enumerate(self.tokens)
+            if at and _SEPARATOR.search(token.gap) and " " in self.text[self.tokens[at - 1].end : token.start]
+        ]
+
+    @cached_property
+    def clause_starts(self) -> list[int]:
+        """The places where a new clause seems to start: at `, and`, at `but`, or at a subject such as `we`."""
+        return [
+            at
+            for at, token in enumerate(self.tokens)
+            if token.word in ("but", "while", "we", "i")
+            or (token.word == "and" and any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5]))
+        ]
+
+    def text_from(self, at: int) -> str:
+        """The writer's words from a token to the end of the line."""
+        start = self.tokens[at - 1].end if at else 0
+        return (re.sub(r"^[\s)\]]*(?:[:：]|[-–—=]+>?)?\s*", "", self.typed[start:]) + self.rest).strip()
+
+    def is_money_word(self, at: int) -> bool:
+        treasury = self.view.rules.treasury
+        units = " ".join((treasury.unit, *treasury.also)).lower().split() if treasury else []
+        return at < len(self.tokens) and (self.tokens[at].word in units or self.tokens[at].word in english.MONEY)
+
+    def lead_of(self, at: int) -> str:
+        """The preposition before a token, past any articles and adjectives, or else nothing."""
+        for before in range(at - 1, max(at - 4, -1), -1):
+            token = self.tokens[before]
+            if self.tokens[before + 1].gap.strip("\"'“‘#$") or token.possessive:
+                break
+            if token.word in english.LINKS or token.word in ("called", "named"):
+                # In `the village of Tarn`, what counts is the word before `the village`.
+                return (self.lead_of(before - 1) or "of") if token.word == "of" and before else token.word
+            if before in self.named or token.number is not None or token.stem in VERB_STEMS:
+                break
+        return ""
+
+    def is_helping(self, mention: Mention) -> bool:
+        """Whether a name is followed by a word that makes it a helper, as in `Pell assisting`."""
+        return any(token.word in english.HELPING for token in self.tokens[mention.places[-1] + 1 :][:1])
+
+    def in_tag(self, at: int) -> bool:
+        """Whether a word stands in brackets at the start, as in `[Military]`."""
+        return all(token.aside for token in self.tokens[: at + 1])
+
+    def is_verb(self, at: int) -> bool:
+        return self.tokens[at].stem in VERB_STEMS
+
+    def keyword_places(self, keyword: Keyword) -> list[tuple[float, int]]:
+        """Where a keyword stands and how well, best first."""
+        found = [
+            (max(senses[word] for word in shared), at)
+            for at, senses in enumerate(self.senses)
+            if (shared := keyword.stems.intersection(senses))
+        ]
+        return sorted(found, key=lambda pair: (-pair[0], self.tokens[pair[1]].aside))
+
+    def options(self, blank: Blank) -> list[Mention]:
+        """What a slot could be filled with."""
+        if id(blank) not in self._options:
+            single = list(self._single_options(blank))
+            self._options[id(blank)] = list(self._lists(single)) if blank.shape.sort == "list" else single
+        return self._options[id(blank)][:_MOST_MENTIONS]
+
+    def _single_options(self, blank: Blank) -> Iterator[Mention]:
+        if blank.is_number:
+            yield from self._numbers(blank)
+        elif blank.item.sort == "bool":
+            flag = stem(blank.name.split("_")[-1])
+            yield from (Mention(True, (at,), 1.0) for at, token in enumerate(self.tokens) if token.stem == flag)
+        elif blank.item.sort == "text":
+            yield from self._new_names(blank)
+        for source in self.lexicon.sources(blank.item):
+            yield from self.mentions.get(source, ())
+
+    def _numbers(self, blank: Blank) -> Iterator[Mention]:
+        is_money = Mark.MONEY in blank.item.marks
+        for at, token in enumerate(self.tokens):
+            has_unit = self.is_money_word(at + 1) and not self.tokens[at + 1].gap
+            number = token.number
+            if number is None and token.word in ("a", "an") and blank.required and not is_money:
+                yield Mention(1, (at,), 0.2)
+            elif number is not None and (is_money or not has_unit):
+                if blank.item.sort == "decimal":
+                    yield Mention(Decimal(f"{number:f}"), (at, at + 1)[: 1 + has_unit], 1.0)
+                elif number == int(number):
+                    yield Mention(int(number), (at, at + 1)[: 1 + has_unit], 1.0)
+
+    def _new_names(self, blank: Blank) -> Iterator[Mention]:
+        """The runs of words that could be a name of the writer's own: those in capitals, or after `called`."""
+        tokens = self.tokens
+        for at in range(1, len(tokens)):
+            capital = tokens[at].text[0].isupper()
+            led = tokens[at - 1].word in {"called", "named", *blank.leads}
+            if (tokens[at].is_filler and not capital) or not (led or (capital and at not in self.named)):
+                continue
+            end = at + 1
+            while end < len(tokens) and not tokens[end].gap:
+                if not (tokens[end].text[0].isupper() if capital else not tokens[end].is_filler):
+                    break
+                end += 1
+            if tokens[at - 1].word in ("called", "named"):
+                yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at - 1, end)), end - at)
+            elif at not in self.named:
+                yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at, end)), (end - at) / 2)
+
+    def joins(self, one: Mention, other: Mention) -> bool:
+        """Whether two mentions follow each other as items of a list."""
+        first, last = one.places[-1] + 1, other.places[0]
+        between = [token.word for token in self.tokens[first:last]]
+        if first > last or not set(between) <= {"and", "then", "the", "also", "in", "on", "to", "hex", "my", "our"}:
+            return False
+        gaps = "".join(token.gap for token in self.tokens[first : last + 1])
+        return bool({"and", "then"} & set(between)) or (not between and gaps in ("", ",", "/", "+", "->", ">", "→"))
+
+    def _lists(self, items: list[Mention]) -> Iterator[Mention]:
+        """Each run of items that nothing before it continues."""
+        items = sorted(items, key=lambda item: item.places)
+        for first in items:
+            if any(self.joins(other, first) and other.whole for other in items):
+                continue
+            run = [first]
+            for item in items:
+                if item.whole and self.joins(run[-1], item):
+                    run.append(item)
+            # The places that a route goes through come before its end.
+            run[:0] = [item for item in items if item.places[0] > run[-1].places[-1] and self._is_via(item)]
+            places = tuple(sorted(at for item in run for at in item.places))
+            values = tuple(dict.fromkeys(item.value for item in run))
+            yield Mention(values, places, sum(item.score for item in run), all(item.whole for item in run))
+
+    def _is_via(self, item: Mention) -> bool:
+        return item.whole and self.tokens[item.places[0] - 1].word in ("via", "through")
