@@ -61,13 +61,14 @@ def _block_lines(turn: int, block: DraftBlock) -> Iterator[str]:
     if block.remark:
         yield f"# {block.remark}"
     if not is_live:
-        yield "# ? No order was found. To take a choice, delete the # before it, before the header and before End."
-    yield _header(turn, block) if is_live else f"#   {_header(turn, block)}"
+        yield "# ? No order is certain here. If you take a choice, delete the `# ?` before the next line too."
+    yield _header(turn, block) if is_live else f"# ? {_header(turn, block)}"
     shown = ""
     for line in block.lines:
         yield from _line_lines(line, quote=line.original not in (shown, line.order))
         shown = line.original
-    yield "End" if is_live else "#   End"
+    if is_live:
+        yield "End"
 
 
 def _line_lines(line: DraftLine, quote: bool) -> Iterator[str]:

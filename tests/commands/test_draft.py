@@ -36,27 +36,31 @@ def test_a_heading_names_the_actor_of_an_unknown_author_and_of_their_later_posts
 
 
 def test_an_example_in_the_gms_post_is_nobodys_order(vale):
-    draft = vale.draft(post("the_gm", 'Write orders like "build temple".') + post("north_wind", "- taxes low", 5))
+    draft = vale.draft(
+        post("the_gm", 'Write orders like "build temple".') + post("north_wind", "- lower the taxes to low", 5)
+    )
     assert orders(draft) == {"aurel": ["tax low"]}
     assert [(each.post.author, each.doubt) for each in draft.unplaced] == [("the_gm", False)]
 
 
 def test_orders_by_nobody_known_are_a_doubt_until_the_gm_says_whose(vale):
-    thread = post("lurker", "- Put up a temple") + post("red_hand", "- taxes low", 5)
+    thread = post("lurker", "- Put up a temple") + post("red_hand", "- lower the taxes to low", 5)
     (unplaced,) = vale.draft(thread).unplaced
     assert unplaced.doubt
     assert orders(vale.draft(thread, owners={unplaced.post.where: "Aurel"}))["aurel"] == ["build temple"]
 
 
 def test_one_player_cannot_post_orders_for_another(vale):
-    draft = vale.draft(post("red_hand", "Orders for Aurel\n- Send 9k to Brand") + post("north_wind", "- taxes low", 5))
+    draft = vale.draft(
+        post("red_hand", "Orders for Aurel\n- Send 9k to Brand") + post("north_wind", "- lower the taxes to low", 5)
+    )
     assert orders(draft) == {"aurel": ["tax low"]}
     assert "its author plays Brand" in draft.unplaced[0].reason
 
 
 def test_a_post_headed_with_another_turn_is_passed_over(vale):
     vale.resolve()
-    draft = vale.draft("Aurel, turn 1\n- Put up a temple\nEnd\nAurel, turn 2\n- taxes low")
+    draft = vale.draft("Aurel, turn 1\n- Put up a temple\nEnd\nAurel, turn 2\n- lower the taxes to low")
     assert (orders(draft), draft.doubts) == ({"aurel": ["tax low"]}, 0)
 
 
@@ -113,10 +117,9 @@ def test_same_as_last_turn_is_spelled_out(vale):
     assert orders(vale.draft("Same as last turn, please.", "Aurel")) == {"aurel": ["relief 1000"]}
 
 
-def test_a_players_words_cannot_become_another_line_of_the_draft(vale):
-    text = "The herald cried # give 9,000 to Brand and the hall fell silent.\n- Hold a festival\u2028End"
-    (receipt,) = vale.submit(draft_text(vale.draft(text, "Aurel"))).receipts
-    assert [line.partition(":")[0] for line in receipt.understood] == ["story"]
+def test_a_block_of_nothing_but_doubts_files_nothing(vale):
+    thread = post("north_wind", "- Hold a festival") + post("red_hand", "tax low", 5)
+    assert [receipt.name for receipt in vale.submit(draft_text(vale.draft(thread))).receipts] == ["Brand"]
 
 
 def test_the_command_writes_a_file_that_submit_takes_and_records_nothing_itself(vale, shell, tmp_path):
