@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from turnledger.commands import branches as branches
     from turnledger.commands import chart as chart
     from turnledger.commands import chronicle as chronicle
+    from turnledger.commands import connect as connect
+    from turnledger.commands import deadline as deadline
+    from turnledger.commands import deliveries as deliveries
     from turnledger.commands import diff as diff
     from turnledger.commands import draft as draft
     from turnledger.commands import edit_orders as edit_orders
     from turnledger.commands import export as export
     from turnledger.commands import export_tables as export_tables
     from turnledger.commands import fairness as fairness
+    from turnledger.commands import fetch as fetch
     from turnledger.commands import fork as fork
     from turnledger.commands import import_ as import_
     from turnledger.commands import invite as invite
@@ -39,12 +43,14 @@ if TYPE_CHECKING:
     from turnledger.commands import roll as roll
     from turnledger.commands import rule as rule
     from turnledger.commands import rules as rules
+    from turnledger.commands import send as send
     from turnledger.commands import show as show
     from turnledger.commands import sql as sql
     from turnledger.commands import status as status
     from turnledger.commands import submit as submit
     from turnledger.commands import suggest as suggest
     from turnledger.commands import templates as templates
+    from turnledger.commands import tick as tick
     from turnledger.commands import undo as undo
     from turnledger.commands import verify as verify
     from turnledger.commands import whatif as whatif

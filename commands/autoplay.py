@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from turnledger.commands.schedule.repeats import carry_schedule
 from turnledger.commands.session import Progress, Session
 from turnledger.commands.unit_of_work import write
 from turnledger.domain import limits
@@ -16,12 +17,14 @@ def autoplay(campaign: Session, turns: int, progress: Progress | None = None) ->
         raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
 
     def pages(game: Game, draw: SecretSource) -> Iterator[EventBatch]:
+        schedule = game.state.schedule
         for done in range(1, turns + 1):
             autofile(game.turn, everyone=True)
             game.play(draw)
             yield from game.take_closed_batches()
             if progress:
                 progress(done, turns)
+        carry_schedule(game, schedule, campaign.clock())
         yield from game.take_batches()
 
     write(campaign, "autoplay", lambda work: work.append(pages(work.game, work.prepare_dice())))

@@ -78,6 +78,20 @@ class Campaign(Session):
     note = UseCase(lambda: commands.note.note)
     roll = UseCase(lambda: commands.roll.roll)
 
+    # Deadlines and delivery
+    deadline = UseCase(lambda: commands.deadline.deadline)
+    set_deadline = UseCase(lambda: commands.deadline.set_deadline)
+    extend_deadline = UseCase(lambda: commands.deadline.extend_deadline)
+    resume_deadline = UseCase(lambda: commands.deadline.resume_deadline)
+    clear_deadline = UseCase(lambda: commands.deadline.clear_deadline)
+    connect_mail = UseCase(lambda: commands.connect.connect_mail)
+    replace_mail_key = UseCase(lambda: commands.connect.replace_mail_key)
+    disconnect = UseCase(lambda: commands.connect.disconnect)
+    deliveries = UseCase(lambda: commands.deliveries.deliveries)
+    fetch = UseCase(lambda: commands.fetch.fetch)
+    send = UseCase(lambda: commands.send.send)
+    tick = UseCase(lambda: commands.tick.tick)
+
     # Looking
     actor = UseCase(lambda: commands.arguments.actor_id)
     status = UseCase(lambda: commands.status.status)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.drand import beacon_notices, checked_signature
+from turnledger.commands.schedule.repeats import carry_schedule
 from turnledger.commands.session import Session
 from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
@@ -43,7 +44,7 @@ def resolve(
 
     def act(work: UnitOfWork) -> Recap:
         game = work.game
-        number = game.state.turn
+        number, schedule = game.state.turn, game.state.schedule
         players = [] if game.state.held else game.turn.actors()
         silent = [actor.name for actor in players if not actor.npc and actor.id not in game.state.filed]
         beacon = "" if preview else _prepare_beacon(work, through, typed)
@@ -56,6 +57,7 @@ def resolve(
             if throws and throws.problems and keyed - rolled.keys() and work.line.is_canon and not preview:
                 _refuse_blind(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
             raise
+        carry_schedule(game, schedule, work.now)
         return replace(recap(game.rules, game.state, number, game.unsaved()), preview=preview, silent=silent)
 
     if preview:

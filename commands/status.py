@@ -1,15 +1,23 @@
 """`status`: where the open turn stands."""
 
+from turnledger import commands
+from turnledger.commands.delivery.location import has_store
+from turnledger.commands.schedule.home import schedule_of
 from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
+from turnledger.projections.deadlines import deadline_of
 from turnledger.projections.status import Status, filing_of
 from turnledger.projections.status import status as build_status
 
 
 def status(campaign: Session, viewer: str = GM) -> Status:
-    """The open turn, whose orders are in, warnings, and questions waiting for the GM."""
+    """The open turn, whose orders are in, its deadline, warnings, questions waiting for the GM, and deliveries."""
     history = campaign.history()
-    return build_status(history, history.viewer(viewer))
+    found = build_status(history, history.viewer(viewer))
+    if found.viewer == GM and found.canon:
+        found.deadline = deadline_of(schedule_of(campaign.ledger, history), history.now)
+        found.delivery = commands.deliveries.deliveries(campaign) if has_store(campaign.ledger) else []
+    return found
 
 
 def late(campaign: Session, standing: bool = True) -> list[str]:

@@ -76,7 +76,8 @@ class UnitOfWork:
 
     def branch(self, name: str, shared: int, about: bytes, pages: Iterable[EventBatch]) -> None:
         """Records pages on a new branch, which shares this one's entries up to the position `shared`."""
-        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, self._drafts(pages))
+        drafts = drafts_of(self._attributed(pages, at_end=True), self.label, self.history.rules)
+        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, drafts)
 
     def promote(self, leaving: Iterable[EventBatch], successor: Line, arriving: Iterable[EventBatch]) -> None:
         """Records `leaving` on this branch and `arriving` on `successor`, which takes its place as canon."""
@@ -85,7 +86,24 @@ class UnitOfWork:
         )
 
     def _drafts(self, pages: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[Draft]:
-        return drafts_of(pages, self.label, self.history.rules, returns_to)
+        return drafts_of(self._attributed(pages), self.label, self.history.rules, returns_to)
+
+    def _attributed(self, pages: Iterable[EventBatch], at_end: bool = False) -> Iterable[EventBatch]:
+        """The pages with the caller's name at their start or, where they start by replaying the past, at their end."""
+        if not self.caller:
+            return pages
+
+        def name_in(turn: int) -> ev.Attributed:
+            return ev.Attributed(f"{turn}/gm/by/{self.line.head.hash[:8]}", self.caller, self.label)
+
+        def named() -> Iterator[EventBatch]:
+            page = None
+            for number, page in enumerate(pages):
+                yield page if number or at_end else replace(page, events=[name_in(page.turn), *page.events])
+            if page and at_end:
+                yield EventBatch(page.turn, [name_in(page.turn)])
+
+        return named()
 
 
 def write(campaign: Session, label: str, act: Callable[[UnitOfWork], T], same_turn: bool = False) -> T:

@@ -171,7 +171,7 @@ class ResolveAsked(Input, tag="resolve_asked"):
 
 
 class Notice(Input, tag="notice"):
-    """Something done to the history or its dice. `kind` is `undo`, `promotion`, `demotion` or `beacon`.
+    """Something done to the history or its dice. `kind` is `undo`, `promotion`, `demotion`, `restore` or `beacon`.
 
     `readers` are those of the `audience` who also see the reason.
     """
@@ -181,6 +181,41 @@ class Notice(Input, tag="notice"):
     details: dict[str, Any]
     audience: str = PUBLIC
     readers: str = PUBLIC
+
+
+class Schedule(Struct, frozen=True, omit_defaults=True):
+    """A turn's deadline, and what follows it. Times are ISO 8601 with their offset; lengths of time are in seconds."""
+
+    due: str
+    zone: str
+    first: str
+    """The deadline from which repeats are counted."""
+    since: str
+    """When this turn's deadline was set."""
+    every: int = 0
+    then: str = "lock"
+    beacon: str = ""
+    judging: int = 12 * 3600
+    """How long the turn waits, once locked, for the GM to judge conditions in words."""
+    extensions: dict[str, str] = {}
+    """The later deadlines of actors who were given more time."""
+    closed: bool = False
+    """Whether only the actors in `extensions` may still send orders."""
+    paused: str = ""
+    """What has paused the schedule, such as `undo`."""
+
+
+class Scheduled(Input, tag="deadline"):
+    """The open turn's schedule is set or, with none, ended."""
+
+    schedule: Schedule | None
+
+
+class Attributed(Input, tag="by"):
+    """Who gave the command that it starts: a co-GM, the schedule or a channel. The owner's commands have none."""
+
+    name: str
+    command: str
 
 
 class Lapsed(Stored, tag="lapsed"):
@@ -275,6 +310,8 @@ Bookkeeping: TypeAlias = (
     | TableDice
     | ResolveAsked
     | Notice
+    | Scheduled
+    | Attributed
     | Lapsed
     | PhaseResolved
     | TurnClosed

@@ -9,7 +9,7 @@ from turnledger.domain.audience import GM, PUBLIC, sees
 
 UNEXPLAINED = "changed"
 """The kind of what is left of an outcome when a viewer may see some of its changes, and not the rest of it."""
-_ANNOUNCED = (ev.Locked, ev.Unlocked, ev.PhaseResolved, ev.TurnClosed, ev.ResolveAsked)
+_ANNOUNCED = (ev.Locked, ev.Unlocked, ev.PhaseResolved, ev.TurnClosed, ev.ResolveAsked, ev.Scheduled)
 
 
 def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
@@ -24,7 +24,7 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
         return replace(event, dice=replace(event.dice, secret="", table={}), reserved=[])
     if isinstance(event, ev.Founded):
         return replace(event, seed=None) if viewer == GM else None
-    if isinstance(event, ev.TableDice):
+    if isinstance(event, ev.TableDice | ev.Attributed):
         return event if viewer == GM else None
     if not sees(viewer, event.actor if isinstance(event, ev.BlockFiled) else event.audience):
         return None

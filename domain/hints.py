@@ -68,6 +68,11 @@ PREVIEW_ROLLS = Hint("`turnledger resolve --preview` shows the rolls.")
 SKIP_BAD = Hint("`submit --skip-bad` records the blocks that are clean.")
 UNLOCK = Hint("The GM can reopen them, in public, with `turnledger unlock --reason TEXT`.")
 
+# The schedule and delivery
+CONNECT = Hint("`turnledger connect` makes one.")
+RESUME_SCHEDULE = Hint("`turnledger deadline --resume` starts it again.")
+SET_DEADLINE = Hint('Set one as in `turnledger deadline "Friday 20:00"`.')
+
 # Reading
 CHART_INSTEAD = Hint("`turnledger chart` draws the standings.")
 CHOOSE_VIEWER = Hint("Add `--as gm` for everyone's, or `--as ACTOR` for one actor's own.")

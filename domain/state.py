@@ -53,6 +53,7 @@ class State:
         self.lock: ev.Locked | None = None
         self.lock_source = ""
         """The lock's `beacon_from`, until that beacon has been used."""
+        self.schedule: ev.Schedule | None = None
         self.held = False
         """Whether every phase has run, and the turn is being kept open for the GM's answers."""
 
@@ -69,6 +70,11 @@ class State:
     def resolved(self) -> int:
         """The last turn that was resolved."""
         return self.turn - self.open
+
+    def takes_orders_from(self, actor: str) -> bool:
+        """Whether an actor's orders are still open. After a deadline, only an actor with more time may have them so."""
+        closed = self.schedule and self.schedule.closed and actor not in self.schedule.extensions
+        return not (self.lock or self.held or closed)
 
     def next_id(self, base: str) -> str:
         """`base`, or `base#2` and so on if this turn has used it."""
@@ -179,7 +185,7 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         state._clear_turn()
     elif isinstance(event, ev.Lapsed):
         state.lapsed[event.input] = event.reason
-    elif isinstance(event, ev.Input):
+    elif isinstance(event, ev.Input) and not isinstance(event, ev.Attributed):
         state.used.add(event.id)
         if isinstance(event, ev.TurnOpened | ev.DiceSet):
             state.turn, state.open = event.dice.turn, True
@@ -193,6 +199,13 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         elif isinstance(event, ev.Locked | ev.Unlocked):
             state.lock = event if isinstance(event, ev.Locked) else None
             state.lock_source = state.lock.beacon_from if state.lock else ""
+            if state.schedule and not state.lock:
+                state.schedule = replace(state.schedule, paused="unlock", closed=False)
+        elif isinstance(event, ev.Scheduled):
+            state.schedule = event.schedule
+        elif isinstance(event, ev.Notice):
+            if state.schedule and event.kind in ("undo", "promotion", "restore"):
+                state.schedule = replace(state.schedule, paused=event.kind)
         elif isinstance(event, ev.ResolveAsked):
             state.held = event.hold
         elif isinstance(event, ev.Founded):

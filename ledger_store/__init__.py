@@ -9,7 +9,10 @@ from .ledger import Ledger
 from .locations import is_url
 from .verification import ChainCheck
 
-Line, Draft, Verified = BranchLog, NewEntry, ChainCheck  # Former names, until their last users are converted.
+# Former names, until their last users are converted.
+Line = BranchLog
+Draft = NewEntry
+Verified = ChainCheck
 
 __all__ = [
     "CATALOGUE",

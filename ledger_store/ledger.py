@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING, Self
 
 from eventsourcing.persistence import StoredEvent
@@ -93,6 +95,12 @@ class Ledger:
     @property
     def identity(self) -> str:
         return self._known.identity or self._catalogue().identity
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names this campaign in this place. A copy has the same `identity`, and another fingerprint."""
+        place = os.fsencode(os.path.normcase(self.path.resolve())) if self.path else self.location.encode()
+        return sha256(self.identity.encode() + place).hexdigest()[:24]
 
     def canon(self) -> str:
         return self._catalogue().canon

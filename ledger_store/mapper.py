@@ -71,7 +71,7 @@ class EntryMapper(Mapper[str]):
 
     def entry(self, branch: str, position: int, state: bytes) -> Entry:
         row = self.row(branch, position, state)
-        header = (branch, *msgspec.structs.astuple(row)[:-4], row.nonce.hex(), row.prev.hex())
+        header: tuple[Any, ...] = (branch, *msgspec.structs.astuple(row)[:-4], row.nonce.hex(), row.prev.hex())
         payload, stated_hash = unpack(row.packed), row.hash.hex()
         if payload is None or digest(header, payload) != stated_hash:
             raise Damaged(branch, position, "altered")

@@ -13,6 +13,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.arithmetic import dice_of, roll_sum
+from turnledger.projections.deadlines import schedule_text
 from turnledger.projections.dice.beacons import exact_text
 from turnledger.projections.sentences import Narrator, figure_text, label
 
@@ -99,6 +100,10 @@ class Describer:
             case ev.Lapsed():
                 what = "A ruling" if event.actor == GM else f"An order of {self.name_of(event.actor)}"
                 return f"{what} lapses. {event.reason}"
+            case ev.Scheduled():
+                return schedule_text(event.schedule, self.name_of)
+            case ev.Attributed():
+                return f"The command “{event.command}” is given by {event.name}."
             case _:
                 return _procedure(event)
 
@@ -151,6 +156,7 @@ def _procedure(event: ev.Event) -> str:
                 "undo": f"takes back a command ({event.details.get('command')})",
                 "promotion": "makes this history canon",
                 "demotion": "makes another history canon",
+                "restore": "restores a backup",
                 "beacon": "resolves with a drand round that the report flags",
             }
             reason = f" Reason: “{event.reason}”" if event.reason else ""
@@ -161,7 +167,9 @@ def _procedure(event: ev.Event) -> str:
 def _audience(event: ev.Event) -> str:
     if isinstance(event, ev.BlockFiled):
         return event.actor
-    return getattr(event, "audience", None) or (GM if isinstance(event, ev.Founded | ev.TableDice) else PUBLIC)
+    return getattr(event, "audience", None) or (
+        GM if isinstance(event, ev.Founded | ev.TableDice | ev.Attributed) else PUBLIC
+    )
 
 
 def _data(event: ev.Event) -> dict[str, Any]:
@@ -175,4 +183,6 @@ def _data(event: ev.Event) -> dict[str, Any]:
         return {"id": event.id, "turn": event.dice.turn, "stand_in": event.dice.stand_in}
     elif isinstance(event, ev.Founded):
         del data["seed"]
+    elif isinstance(event, ev.Scheduled) and event.schedule:
+        data["schedule"] = asdict(event.schedule)
     return data

@@ -12,6 +12,8 @@ from turnledger.domain.orders.review import advise
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
 from turnledger.domain.words import listed
+from turnledger.projections.deadlines import Deadline, deadline_blocks, deadline_of, deadline_text
+from turnledger.projections.deliveries import ChannelStatus, channel_blocks
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.dice.drand import round_of
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
@@ -62,6 +64,8 @@ class Status(Struct):
     canon: bool = True
     viewer: str = GM
     held: bool = False
+    deadline: Deadline | None = None
+    delivery: list[ChannelStatus] = []
 
 
 def filing_of(state: State, actor: Actor) -> str:
@@ -82,7 +86,9 @@ def status(history: History, viewer: str = GM) -> Status:
         warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
     late = [filing.name for filing in filings if filing.sent in ("no", "standing")]
     date, name = history.date(state.turn).label, state.campaign["name"]
+    deadline = deadline_of(state.schedule, state, viewer)
     reminder = f"{name}: orders for {dated(state.turn, date)} are still to come from {listed(late)}."
+    reminder = f"{reminder} {deadline_text(deadline)}".strip()
     left = [phase.name for phase in rules.phases if phase.name not in state.done]
     return Status(
         campaign=name,
@@ -103,6 +109,7 @@ def status(history: History, viewer: str = GM) -> Status:
         canon=history.line.is_canon,
         viewer=viewer,
         held=state.held,
+        deadline=deadline,
     )
 
 
@@ -140,7 +147,7 @@ _SENT = {"yes": "sent", "no": "waiting", "standing": "standing orders only", "np
 
 
 def status_document(data: Status) -> Document:
-    blocks: list[Block] = []
+    blocks: list[Block] = deadline_blocks(data.deadline)
     if data.held:
         blocks.append(Paragraph("Every phase has run. The turn is held open for the GM's answers."))
     elif data.phases_done:
@@ -159,6 +166,7 @@ def status_document(data: Status) -> Document:
     if data.questions:
         waiting = [(Mono(each.id), f"  {each.text}{each.lapse_warning(data.turn)}") for each in data.questions]
         blocks += [Heading("Questions for the GM"), Bullets(waiting)]
+    blocks += channel_blocks(data.delivery)
     if data.reminder:
         blocks += [Heading("Reminder to paste"), Code(data.reminder)]
     if data.viewer == GM:

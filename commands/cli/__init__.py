@@ -14,6 +14,7 @@ from turnledger.domain.errors import Refusal, did_you_mean
 SECTIONS = {
     "Start": ("demo", "rules", "new"),
     "Run a turn": ("status", "draft", "check", "submit", "suggest", "lock", "unlock", "resolve", "autoplay"),
+    "Let it run itself": ("deadline", "connect", "fetch", "send", "tick"),
     "Make rulings": ("rule", "roll", "note", "undo"),
     "Tell the story": ("show", "report", "chronicle", "map", "chart"),
     "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),

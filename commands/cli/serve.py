@@ -1,5 +1,7 @@
 """`turnledger serve`"""
 
+from functools import partial
+
 import click
 
 from turnledger.commands.cli.shared import command_with, location, say, warn
@@ -23,9 +25,11 @@ def command(host: str, port: int, url: str | None, workers: int, time_limit: flo
     """Start the web app, and print the GM's sign-in link.
 
     Where there is no ledger yet, the link leads to creating one. It works until `serve` prints another;
-    `turnledger invite gm` makes one that lasts.
+    `turnledger invite gm` makes one that lasts. While it runs, it keeps to the deadline, fetches and delivers.
     """
     from turnledger.commands.web.server import Server
+    from turnledger.commands.web.state import open_if_there
+    from turnledger.commands.worker import Worker
 
     settings = Settings(location(), host, checked_url(url) if url else "", time_limit)
     with Server(settings, port, link=not no_link) as server:
@@ -34,4 +38,5 @@ def command(host: str, port: int, url: str | None, workers: int, time_limit: flo
             say(f"The GM's link, to keep to yourself:\n{server.link}")
         if server.exposed:
             warn("This is plain HTTP, so others on the network can read links and orders. Put a TLS proxy in front.")
-        server.run(workers)
+        with Worker(partial(open_if_there, settings.location), warn):
+            server.run(workers)

@@ -23,7 +23,19 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _DEFAULT = "campaign.ledger"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _RECORDING = {"new", "demo", "submit", "lock", "unlock", "resolve", "autoplay", "rule", "roll", "note", "undo"}
-_RECORDING |= {"whatif", "promote", "fork", "import", "invite", "backup"}
+_RECORDING |= {
+    "whatif",
+    "promote",
+    "fork",
+    "import",
+    "invite",
+    "backup",
+    "restore",
+    "deadline",
+    "fetch",
+    "send",
+    "tick",
+}
 
 
 def _remember_ledger(ctx: click.Context, _: click.Parameter, ledger: str | None) -> None:

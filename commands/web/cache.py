@@ -47,7 +47,7 @@ class StateCache:
 
 
 def _with_orders(earlier: State, events: list[ev.Event]) -> State | None:
-    if not all(isinstance(event, ev.BlockFiled | ev.OrderGiven) for event in events):
+    if not all(isinstance(event, ev.BlockFiled | ev.OrderGiven | ev.Attributed) for event in events):
         return None
     state = copy(earlier)
     state.used, state.filed = set(earlier.used), dict(earlier.filed)

@@ -1,0 +1,26 @@
+"""`turnledger fetch`"""
+
+import click
+
+from turnledger.commands import Campaign
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, say, warn
+
+
+@command_with("fetch")
+@json_option
+@on_campaign
+def command(campaign: Campaign, as_json: bool) -> None:
+    """Take the orders in new mail.
+
+    Your other mail is left unread. The receipts go out with the next `send` or `tick`.
+    """
+    fetched = campaign.fetch()
+    if as_json:
+        print_json(fetched)
+    elif fetched.taken:
+        say("\n".join([*fetched.taken, "`turnledger send` delivers the receipts."]))
+    elif not fetched.failures:
+        say("There is no new mail from players.")
+    if fetched.failures:
+        warn("\n".join(fetched.failures))
+        raise click.exceptions.Exit(1)

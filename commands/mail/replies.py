@@ -1,0 +1,104 @@
+"""Files the orders in players' replies, and queues a receipt for each."""
+
+from collections.abc import Iterator
+from email.utils import parseaddr
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.commands.delivery.composing import StoredReceipt
+from turnledger.commands.delivery.connections import ConnectionStore
+from turnledger.commands.delivery.outbox import Outbox
+from turnledger.commands.delivery.planning import is_stored
+from turnledger.commands.intake import Message
+from turnledger.commands.mail.keys import ReplyKeys, addresses
+from turnledger.commands.mail.settings import NAME
+from turnledger.commands.session import Session
+from turnledger.commands.submit import submit
+from turnledger.domain.errors import Refusal
+from turnledger.domain.hints import worded
+from turnledger.domain.words import counted
+from turnledger.ledger_store.catalogue import EntryRef
+
+RECEIPTS_PER_TURN = 50
+"""For one actor. It ends an exchange with a robot that does not say that it is one."""
+
+
+class Reply(Struct):
+    """A mail that showed an actor's key for a turn. `recorded` is the ledger's head once its orders were on it.
+
+    Replies are kept, so that those which a restored backup lacks are filed again when their turn is open.
+    """
+
+    id: str
+    actor: str
+    turn: int
+    messages: list[Message]
+    recorded: EntryRef | None = None
+
+
+def keep_reply(store: ConnectionStore, reply: Reply) -> None:
+    """Keeps a reply to be filed, unless it has been fetched before."""
+    with store.transaction():
+        if store.get(NAME, f"fetched/{reply.id}", bool) is None:
+            store.put(NAME, f"fetched/{reply.id}", True)
+            store.put(NAME, f"new/{reply.id}", reply)
+
+
+def file_replies(campaign: Session, store: ConnectionStore) -> Iterator[str]:
+    """Files the kept replies in the order in which they came, and yields a line about each."""
+    for reply in store.get_all(NAME, f"turn/{campaign.history().open_turn}/", Reply):
+        if not (reply.recorded and is_stored(campaign.ledger, reply.recorded)):
+            yield _file(campaign, store, reply)
+    for reply in store.get_all(NAME, "new/", Reply):
+        yield _file(campaign, store, reply)
+
+
+def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
+    receipt, keep = _receipt_for(campaign, reply)
+    history, outbox = campaign.history(), Outbox(store, NAME)
+    name = f"turn/{reply.turn}/{reply.id}"
+    reply.recorded = EntryRef.of(history.line.head) if keep and reply.turn <= history.open_turn else None
+    sent = sum((item.kind, item.recipient) == ("receipt", reply.actor) for item in outbox.of_turn(history.open_turn))
+    with store.transaction():
+        store.delete(NAME, f"new/{reply.id}")
+        if keep:
+            store.put(NAME, name, reply)
+        else:
+            store.delete(NAME, name)
+        if sent < RECEIPTS_PER_TURN and (holder := ReplyKeys(store, history).holders().get(reply.actor)):
+            topic, text = f"{reply.id}/{history.line.head.hash}", msgspec.json.encode(receipt).decode()
+            outbox.add(reply.actor, holder, "receipt", history.open_turn, topic, text)
+    problems = f" ({counted(len(receipt.problems), 'problem')})" if receipt.problems else ""
+    return f"A mail from {history.now.name_of(reply.actor)}: {receipt.title}{problems}."
+
+
+def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, bool]:
+    """Files a reply if it may be. Returns what its player is told, and whether the reply is to be kept."""
+    history, turn, sender = campaign.history(), reply.turn, reply.messages[0].sender
+    state, refused = history.now, f"orders for turn {turn} were not recorded"
+    if sender != parseaddr(addresses(history).get(reply.actor, ""))[1].casefold():
+        lead = (
+            f"A mail from {sender or 'no address'} showed your key, but only mail from this address counts. "
+            "If it was yours, send it again from here. If not, ask the GM for a new key."
+        )
+        return StoredReceipt(refused, lead), False
+    if turn > state.turn:
+        lead = f"The game has gone back to turn {state.turn}. Your mail will be read when turn {turn} opens again."
+        return StoredReceipt(f"orders for turn {turn} are kept for later", lead), True
+    if turn < state.turn or not state.takes_orders_from(reply.actor):
+        lead = f"Your mail came too late: turn {turn} takes no more orders. Nothing was recorded."
+        lead += f" To give orders for turn {state.turn}, reply to this mail." if turn < state.turn else ""
+        return StoredReceipt(f"too late for turn {turn}", lead), False
+    try:
+        done = submit(campaign, reply.messages, reply.actor, turn=turn)
+    except Refusal as refusal:
+        if campaign.history().open_turn != turn:
+            return _receipt_for(campaign, reply)
+        lead = f"{worded(refusal.hints, {})} Reply with all your orders again, corrected.".strip()
+        return StoredReceipt(refused, lead, problems=[*map(str, refusal.problems)]), False
+    notes = [*map(str, [*done.skipped, *done.passed_over])]
+    if not done.receipts:
+        return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), True
+    lead = "To change them, reply with all your orders again."
+    return StoredReceipt(f"orders for turn {turn} are recorded", lead, done.receipts, notes=notes), True

@@ -1,0 +1,26 @@
+"""Ties a schedule to the ledger on which it was started, so that a backup, import or copy starts paused."""
+
+from msgspec.structs import replace
+
+from turnledger.domain.events import Schedule
+from turnledger.ledger_store import Ledger
+from turnledger.projections.history import History
+
+_STREAM = "schedule"
+
+
+def mark_home(ledger: Ledger) -> None:
+    if not is_home(ledger):
+        ledger.side_append(_STREAM, ledger.fingerprint.encode())
+
+
+def is_home(ledger: Ledger) -> bool:
+    return ledger.side_records(_STREAM)[-1:] == [ledger.fingerprint.encode()]
+
+
+def schedule_of(ledger: Ledger, history: History) -> Schedule | None:
+    """The open turn's schedule, paused unless this is the ledger on which it was started."""
+    schedule = history.now.schedule
+    if schedule and not schedule.paused and not is_home(ledger):
+        return replace(schedule, paused="copy")
+    return schedule

@@ -1,0 +1,91 @@
+"""What a schedule does once a deadline has passed, one recorded step at a time."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.commands.drand import BeaconNotReady
+from turnledger.commands.lock import lock
+from turnledger.commands.resolve import resolve
+from turnledger.commands.schedule.home import schedule_of
+from turnledger.commands.schedule.repeats import record_schedule
+from turnledger.commands.session import Session
+from turnledger.commands.unit_of_work import write
+from turnledger.domain.beacons import may_promise
+from turnledger.domain.errors import Refusal
+from turnledger.domain.events import Schedule
+from turnledger.domain.words import counted, listed
+from turnledger.projections.history import History
+
+CALLER = "the schedule"
+
+
+class ScheduleProgress(Struct):
+    """`waiting` says why the schedule has stopped short, and `needs_gm` whether only the GM can move it on."""
+
+    done: list[str] = []
+    waiting: str = ""
+    needs_gm: bool = False
+
+
+class _Waiting(Exception):
+    def __init__(self, reason: str, needs_gm: bool = False) -> None:
+        super().__init__(reason)
+        self.needs_gm = needs_gm
+
+
+def advance(campaign: Session, now: datetime, can_lock: bool = True) -> ScheduleProgress:
+    """Takes every step that is due in the open turn. Without `can_lock`, orders stay open."""
+    progress, history = ScheduleProgress(), campaign.history()
+    turn = history.open_turn
+    while history.open_turn == turn and (schedule := schedule_of(campaign.ledger, history)):
+        head = history.line.head.hash
+        try:
+            # Each step holds only for the state that it was chosen in, so two workers cannot both take it.
+            step = _step(campaign.acting_as(CALLER).expecting(turn, head), history, schedule, now, can_lock)
+            if step is None:
+                break
+            progress.done.append(step)
+        except _Waiting as waiting:
+            return replace(progress, waiting=str(waiting), needs_gm=waiting.needs_gm)
+        except Refusal as refusal:
+            if campaign.head == head:
+                reason = " ".join(map(str, refusal.problems))
+                return replace(progress, waiting=reason, needs_gm=not isinstance(refusal, BeaconNotReady))
+        history = campaign.history()
+    return progress
+
+
+def _step(campaign: Session, history: History, schedule: Schedule, now: datetime, can_lock: bool) -> str | None:
+    """Takes the next step and says what it was. Returns None if none is due."""
+    state = history.now
+    if now < datetime.fromisoformat(schedule.due):
+        return None
+    if schedule.paused:
+        raise _Waiting("The deadline has passed, but the schedule is paused.")
+    if not (state.lock or state.held):
+        if not can_lock:
+            raise _Waiting("Orders stay open until the mail can be fetched, so that none is lost.", needs_gm=True)
+        return _close_orders(campaign, history, schedule, now)
+    if schedule.then != "resolve":
+        return None
+    questions = len(state.campaign["questions"])
+    if state.held and questions:
+        raise _Waiting(f"Turn {state.turn} is held until you answer {counted(questions, 'question')}.", needs_gm=True)
+    # A question from an earlier turn holds this one too.
+    recap = resolve(campaign, hold=False if state.held else True if questions else "questions")
+    return f"{'Closed' if state.held else 'Resolved'} turn {state.turn}{', and held it open' if recap.held else ''}."
+
+
+def _close_orders(campaign: Session, history: History, schedule: Schedule, now: datetime) -> str | None:
+    state = history.now
+    extended = [actor for actor, until in schedule.extensions.items() if now < datetime.fromisoformat(until)]
+    if not extended:
+        lock(campaign, schedule.beacon if may_promise(state, history.rules) else "")
+        return f"Locked the orders of turn {state.turn}."
+    closed = replace(schedule, closed=True, extensions={actor: schedule.extensions[actor] for actor in extended})
+    if closed == schedule:
+        return None
+    write(campaign, "close", lambda work: record_schedule(work.game, closed))
+    return f"Closed the orders of turn {state.turn} to all but {listed([*map(state.name_of, extended)])}."
