@@ -30,6 +30,7 @@ from turnledger.projections.described import Described
 from turnledger.projections.dice.audit import Audit
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.diff import Comparison
+from turnledger.projections.draft import draft_data
 from turnledger.projections.entities import Shown
 from turnledger.projections.formats import write_parts
 from turnledger.projections.promoted import Promoted
@@ -169,6 +170,12 @@ def submit(ctx: Context, sent: bodies.Orders, _: WriteSlot) -> Response:
     """Records orders, all or none, and returns `receipts`."""
     with ctx.writing() as campaign:
         return _json(campaign.submit(sent.text, ctx.actor(), turn=sent.turn))
+
+
+@for_gm.post("/draft")
+def draft(ctx: Context, sent: bodies.Posts) -> Response:
+    """The `blocks` guessed from posts in free wording, and their `text` for `/orders`. Nothing is recorded."""
+    return _json(draft_data(ctx.campaign.draft(sent.text, ctx.actor(), sent.public)))
 
 
 @for_gm.post("/lock", responses=_HEAD)

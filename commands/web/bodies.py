@@ -73,6 +73,11 @@ class Orders(Sent):
     turn: TurnNumber | None = Field(None, description="Refuse them unless this is the open turn.")
 
 
+class Posts(Sent):
+    text: str = Field(description="A thread as it was written. With `as`, every post is that actor's.")
+    public: bool = Field(False, description="Role-play becomes `proclaim:`, and not `story:`.")
+
+
 class Lock(Sent):
     beacon_from: str = ""
     turn: TurnNumber | None = Field(None, description="Refuse unless this is the open turn.")

@@ -14,7 +14,7 @@ class Section(NamedTuple):
 
 
 _GM = [
-    Section("Turn", "quill", {"/": "Overview"}),
+    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread"}),
     Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
     Section("Inspect", "search", {"/world": "World", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"}),
     Section("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),

@@ -1,0 +1,96 @@
+"""Reading a thread: the GM pastes posts, sees each beside the orders guessed from it, and records the lot."""
+
+from hashlib import sha256
+
+import msgspec
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from turnledger.commands import Refusal
+from turnledger.commands.intake import Message
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.pages.turn import sent_orders
+from turnledger.commands.web.receipts import receipts
+from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.domain.drafting.model import Draft
+from turnledger.projections.document import Document
+from turnledger.projections.draft import block_text, draft_summary
+
+router = APIRouter(include_in_schema=False)
+_OWNER = "owner of "
+
+
+class _Thread(msgspec.Struct):
+    """What was pasted and uploaded. The page carries it from one step to the next, so that no file is lost."""
+
+    messages: list[Message]
+    public: bool
+    owners: dict[str, str] = {}
+
+
+def _thread(ctx: RequestContext) -> _Thread:
+    if not ctx.text("thread"):
+        return _Thread(sent_orders(ctx), bool(ctx.text("public")))
+    try:
+        thread = msgspec.json.decode(ctx.text("thread"), type=_Thread)
+    except msgspec.DecodeError:
+        raise Refusal("The posts did not come back whole.", "Paste them again.") from None
+    chosen = {name.removeprefix(_OWNER): actor for name, actor in ctx.fields.items() if name.startswith(_OWNER)}
+    thread.owners |= {where: actor for where, actor in chosen.items() if actor}
+    return thread
+
+
+class _Page:
+    """The page, which shows a draft once a thread has been read."""
+
+    def __init__(self) -> None:
+        self.draft: Draft | None = None
+        self.thread = ""
+
+    def read(self, ctx: RequestContext) -> Draft:
+        thread = _thread(ctx)
+        self.thread = msgspec.json.encode(thread).decode()
+        self.draft = ctx.campaign.draft(thread.messages, public=thread.public, owners=thread.owners)
+        return self.draft
+
+    def show(self, ctx: RequestContext) -> Response:
+        # The browser keeps unsent forms by name, so another draft must have another name.
+        fingerprint = sha256(msgspec.json.encode(self.draft)).hexdigest()[:12]
+        return render_page(ctx, "draft", "/draft", draft=self.draft, thread=self.thread, fingerprint=fingerprint)
+
+
+@router.get("/draft")
+def draft_page(ctx: Context) -> Response:
+    return _Page().show(ctx)
+
+
+@router.post("/draft")
+def read_thread(ctx: FormContext) -> Response:
+    page, ctx.keep_form = _Page(), True
+    return handle_form(ctx, page.show, lambda: message(f"{draft_summary(page.read(ctx))} Nothing is recorded yet."))
+
+
+@router.post("/draft/record")
+def record(ctx: FormContext, _: WriteSlot) -> Response:
+    page = _Page()
+
+    def act() -> Document:
+        draft = page.read(ctx)
+        if any(name.startswith(_OWNER) and actor for name, actor in ctx.fields.items()):
+            raise Refusal("The posts that you gave to an actor are drafted now. Look them over, and record again.")
+        blocks = [
+            Message(block.name, block_text(ctx.number("turn") or draft.turn, block, orders))
+            for block in draft.blocks
+            if (orders := _chosen(ctx, block.key)) or block.has_withdrawals
+        ]
+        with ctx.writing() as campaign:
+            done = campaign.submit(blocks, turn=ctx.number("turn"))
+        page.draft = None
+        return receipts(done, "The orders are recorded.")
+
+    return handle_form(ctx, page.show, act)
+
+
+def _chosen(ctx: RequestContext, block: str) -> list[str]:
+    """The lines that the GM has kept, picked or typed for a block, in the order of the page."""
+    return [line for name in ctx.fields if name.startswith(f"{block}:") for line in ctx.lines(name)]
