@@ -7,7 +7,7 @@ from turnledger.domain import events as ev
 
 
 def roll(campaign: Session, dice: str, purpose: str, public: bool = False, to: str | None = None) -> ev.Roll:
-    """Makes a free roll, such as `2d6+3`, on the record."""
+    """Makes a free roll, such as `2d6+3`, or a check such as `2d6 + Aurel.military vs 8`, on the record."""
     purpose, audience = checked_text(purpose, "What the roll is for"), audience_of(campaign, public, to)
 
     def act(work: UnitOfWork) -> ev.Roll:

@@ -1,15 +1,12 @@
 """Keyed dice: a roll's faces follow from its id and a key, so anyone who has the key can check them."""
 
 import hmac
-import re
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
 from msgspec import Struct
 
-from turnledger.domain import limits
 from turnledger.domain.audience import OWN
-from turnledger.domain.errors import Refusal
 
 
 class Purpose(Struct, frozen=True):
@@ -53,31 +50,3 @@ def face_total(faces: Sequence[int], keep: int = 0, naturals: Mapping[int, int] 
     if keep:
         faces = sorted(faces, reverse=keep > 0)[: abs(keep)]
     return sum(naturals.get(face, face) for face in faces) if naturals else sum(faces)
-
-
-class Notation(Struct, frozen=True):
-    count: int
-    sides: int
-    keep: int
-    bonus: int
-
-
-_NOTATION = re.compile(r"(\d{0,9})d(\d{1,9}|%)(?:(kh|kl|dh|dl|k)(\d{0,9}))?((?:[+-]\d{1,9}){0,20})")
-
-
-def read_notation(text: str) -> Notation:
-    """Reads `2d6+3`, `4d6kh3`, `2d20kl1`, `4d6dl1`, `d100` or `d%`."""
-    found = _NOTATION.fullmatch(re.sub(r"(?<!\d)\s|\s(?!\d)", "", text.lower().replace("−", "-")))
-    if not found:
-        raise Refusal(f'"{text[:60]}" is not a roll.', "Write one kind of die, as in 2d6+3, 4d6kh3 or d100.")
-    count, sides = int(found[1] or 1), 100 if found[2] == "%" else int(found[2])
-    if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES):
-        raise Refusal(f"A roll has 1 to {limits.DICE:,} dice, of 1 to {limits.SIDES:,} sides.")
-    keep = 0
-    if mode := found[3]:
-        named = int(found[4] or 1)
-        keep = named if mode[0] == "k" else count - named
-        if not 1 <= keep <= count:
-            raise Refusal(f"{text} would keep {keep} of {count} dice.")
-        keep *= -1 if mode in ("kl", "dh") else 1
-    return Notation(count, sides, keep, sum(map(int, re.findall(r"[+-]\d+", found[5]))))

@@ -151,9 +151,12 @@ class Noted(Input, tag="note"):
 
 
 class RollAsked(Input, tag="roll_asked"):
+    """`notation` is the formula. `formula_audience` is who may read it, since it may name a hidden entity."""
+
     notation: str
     purpose: str
     audience: str
+    formula_audience: str = PUBLIC
 
 
 class TableDice(Input, tag="table_dice"):
@@ -233,12 +236,30 @@ class RollMade(Stored, tag="roll"):
     id: str
 
 
+class RollFormula(Struct, omit_defaults=True):
+    """What a roll holds beyond plain dice and modifiers. Each part is left out where the roll itself says it.
+
+    `dice` is the notation of the roll's own dice, and `others` are the ids of further dice that went into it.
+    `working` is the total as an amount. `outline` has numbers in place of fields, and is 0 or more on a success.
+    `private` gives the audience of the `text`, `total` or `target`, and `hidden` lists those kept from a viewer.
+    """
+
+    text: str = ""
+    dice: str = ""
+    working: Any = None
+    others: list[str] = []
+    outline: str = ""
+    private: dict[str, str] = {}
+    hidden: list[str] = []
+
+
 class Roll(RollMade, tag="roll"):
     """`total` is the faces (the `keep` highest, or lowest if negative; read through `naturals`) times `sign`,
     plus the modifiers. It succeeds by reaching `target`, or by not passing it if `under`.
 
     `working` is who sees the modifiers one by one, and `target_terms`. `luck` is 1 where high faces favour
-    the actor, -1 where low ones do, and 0 where neither does.
+    the actor, -1 where low ones do, and 0 where neither does. A `formula` may work the total out otherwise.
+    After the filter, a total or target that is hidden from the viewer is None.
     """
 
     phase: str
@@ -262,6 +283,7 @@ class Roll(RollMade, tag="roll"):
     keep: int = 0
     causes: dict[str, str] | None = None
     note: str = ""
+    formula: RollFormula | None = None
 
 
 class Changed(Stored, tag="outcome"):

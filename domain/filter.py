@@ -30,6 +30,8 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
         return None
     if isinstance(event, ev.Notice) and not sees(viewer, event.readers):
         return replace(event, reason="", readers=GM)
+    if isinstance(event, ev.RollAsked) and not sees(viewer, event.formula_audience):
+        return replace(event, notation="a hidden formula", formula_audience=GM)
     if isinstance(event, ev.Ruled) and viewer != GM:
         return replace(event, acts=[], answers=None, asked="", lapsed={})
     return event
@@ -39,7 +41,20 @@ def _causes(viewer: str, causes: dict[str, str] | None) -> dict[str, str] | None
     return causes and {cause: audience for cause, audience in causes.items() if sees(viewer, audience)}
 
 
+def _without_hidden_terms(viewer: str, roll: ev.Roll, formula: ev.RollFormula) -> ev.Roll:
+    """The faces and the verdict stay. A side with a hidden term goes whole, and with it the means to its chance."""
+    hidden = [part for part, audience in formula.private.items() if not sees(viewer, audience)]
+    formula = replace(formula, private={}, hidden=hidden, text="" if "text" in hidden else formula.text)
+    if "total" in hidden:
+        roll, formula = replace(roll, total=None, modifiers={}, luck=0), replace(formula, working=None, outline="")
+    if "target" in hidden:
+        roll, formula = replace(roll, target=None, target_terms=None), replace(formula, outline="")
+    return replace(roll, formula=formula)
+
+
 def _roll(viewer: str, roll: ev.Roll) -> ev.Roll:
+    if roll.formula and roll.formula.private:
+        roll = _without_hidden_terms(viewer, roll, roll.formula)
     if sees(viewer, roll.working):
         return replace(roll, causes=_causes(viewer, roll.causes)) if roll.causes else roll
     total = sum(roll.modifiers.values())

@@ -50,6 +50,7 @@ DICE = 1_000
 OPEN_DICE = 100
 """Dice that may explode or be rerolled."""
 EXPLOSIONS = 20
+DICE_TERMS = 100
 SIDES = 1_000_000
 DICE_LINES = 20_000
 DICE_PATTERNS = 500

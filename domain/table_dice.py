@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 
 from turnledger.domain import hints, limits
+from turnledger.domain.dice_pools import Pool
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
 
@@ -25,6 +26,11 @@ def matches(pattern: str, roll_id: str) -> bool:
     """Patterns leave out the turn, and cover a roll's repeats."""
     name = roll_id.partition("/")[2]
     return fnmatchcase(name, pattern) or ("#" in name and fnmatchcase(name.partition("#")[0], pattern))
+
+
+def can_show(faces: list[int], sides: int, count: int, pool: Pool | None = None) -> bool:
+    """Whether these are all the faces of a roll, with those that a pool's explosions and rerolls call for."""
+    return len(faces) == (pool.faces_used(faces) if pool else count) and all(1 <= face <= sides for face in faces)
 
 
 class TableRoll(Struct):
@@ -70,7 +76,7 @@ class TableRolls:
         else:
             self.lines.append(TableRoll(read_pattern(name), [int(face) for face in faces], where))
 
-    def take(self, roll_id: str, sides: int, count: int) -> TableRoll | None:
+    def take(self, roll_id: str, sides: int, count: int, pool: Pool | None = None) -> TableRoll | None:
         """The last line that matches a roll, if its faces are possible."""
         name = roll_id.partition("/")[2]
         self._seen.append(name)
@@ -82,9 +88,14 @@ class TableRolls:
         if not found:
             return None
         throw = max(found, key=lambda pair: pair[0])[1]
-        if len(throw.faces) != count or not all(1 <= face <= sides for face in throw.faces):
+        if not can_show(throw.faces, sides, count, pool):
             shown = " ".join(map(str, throw.faces))
-            self.problems.append(Problem(f"{name} is {count}d{sides}, which cannot show {shown}.", throw.where))
+            self.problems.append(
+                Problem(
+                    f"{name} is {pool.notation if pool else f'{count}d{sides}'}, which cannot show {shown}.",
+                    throw.where,
+                )
+            )
             return None
         return throw
 

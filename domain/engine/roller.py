@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from turnledger.domain import dice
+from turnledger.domain import dice, limits
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import OWN, sees
+from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.recorder import Recorder
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.state import State
-from turnledger.domain.table_dice import TableRolls, matches
+from turnledger.domain.table_dice import TableRolls, can_show, matches
 
 
 class Roller:
@@ -70,26 +71,36 @@ class Roller:
         self._recorder.emit(roll)
         return roll
 
-    def throw(self, roll_id: str, audience: str, sides: int, count: int) -> tuple[list[int], str]:
-        """The faces of a roll, and their source: `table` or `keyed`. Nothing is recorded."""
+    def throw(
+        self, roll_id: str, audience: str, sides: int, count: int, pool: Pool | None = None
+    ) -> tuple[list[int], str]:
+        """The faces of a roll, and their source: `table` or `keyed`. Nothing is recorded.
+
+        A `pool` that explodes or rerolls takes as many further faces as it needs.
+        """
         secret = self._state.dice.secret
         if not secret:
             raise Illegal("That takes a roll, and a setup makes none.")
-        if faces := self._table_faces(roll_id, sides, count):
+        if faces := self._table_faces(roll_id, sides, count, pool):
             return faces, "table"
         if self._secret != secret:
             self._secret, self._keys = secret, {}
         if audience not in self._keys:
             self._keys[audience] = dice.key_for(secret, audience)
-        return dice.throw(self._keys[audience], roll_id, self.beacon, sides, count), "keyed"
+        faces = dice.throw(self._keys[audience], roll_id, self.beacon, sides, count)
+        while pool and pool.faces_used(faces) is None:
+            if len(faces) >= limits.DICE:
+                raise Illegal(f"{pool.notation} went on for over {limits.DICE:,} dice.")
+            faces = dice.throw(self._keys[audience], roll_id, self.beacon, sides, min(2 * len(faces), limits.DICE))
+        return faces[: pool.faces_used(faces)] if pool else faces, "keyed"
 
-    def _table_faces(self, roll_id: str, sides: int, count: int) -> list[int] | None:
+    def _table_faces(self, roll_id: str, sides: int, count: int, pool: Pool | None) -> list[int] | None:
         """The faces that the GM has entered for a roll, now or before an undo."""
         turn_dice, entered = self._state.dice, self.table_rolls
         faces = turn_dice.table.get(roll_id)
-        if faces and (len(faces) != count or max(faces) > sides):
+        if faces and not can_show(faces, sides, count, pool):
             faces = None
-        if entered and (line := entered.take(roll_id, sides, count)):
+        if entered and (line := entered.take(roll_id, sides, count, pool)):
             if self._recorder.phase in turn_dice.beacons and line.faces != faces and not entered.overrule:
                 problem = f"{roll_id} was rolled before an undo, and its dice stand. A what-if can change them."
                 entered.problems.append(Problem(problem, line.where))

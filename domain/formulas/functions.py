@@ -16,6 +16,7 @@ from turnledger.domain.formulas.scope import Handler, Scope, compiles
 from turnledger.domain.formulas.terms import (
     DICE,
     PRIVATE,
+    TELLING_DICE,
     NoOutline,
     Number,
     Run,
@@ -176,6 +177,8 @@ def _if(scope: Scope, node: Node, hope: Type | None) -> Term:
     type_ = next((value.type for value in values if value.type is not NONE), NONE)
     if len(values) == len(conditions):
         values.append(constant(type_, empty_value(type_)))
+    if any(value.reads & DICE for value in values):
+        _note_dice(scope, *conditions)
     tests = [condition.run for condition in conditions]
     runs, explains = [value.run for value in values], [value.explain for value in values]
 
@@ -271,11 +274,15 @@ def _shift(scope: Scope, node: Node, hope: Type | None) -> Term:
     return Term(row.type, run)
 
 
+def _note_dice(scope: Scope, *deciding: Term) -> None:
+    scope.note(DICE | TELLING_DICE * any(term.reads & PRIVATE for term in deciding))
+
+
 @_function("COUNT, SIDES", 2, 2, "dice")
 def _dice(scope: Scope, node: Node, hope: Type | None) -> Term:
     """Dice whose number or size is worked out. No dice give 0."""
     count, sides = (scope.number(part) for part in node.parts)
-    scope.note(DICE)
+    _note_dice(scope, count, sides)
 
     def pool_of(frame: Frame) -> Any:
         try:
@@ -302,7 +309,7 @@ def _pick(scope: Scope, node: Node, hope: Type | None) -> Term:
     """An item chosen by a die with a side for each."""
     items = compile_list(scope, node.parts[0])
     type_ = items.type.item or NONE
-    scope.note(DICE)
+    _note_dice(scope, items)
 
     def run(frame: Frame) -> Any:
         values = items.run(frame)
@@ -319,6 +326,6 @@ def _reveal(scope: Scope, node: Node, hope: Type | None) -> Term:
     if scope.world and scope.world is not scope.world.whole:
         raise node.error("Only the GM and the rules can reveal something.")
     term = scope.compile(node.parts[0], hope)
-    scope.shared.reads &= ~PRIVATE
+    scope.shared.reads &= ~(PRIVATE | TELLING_DICE)
     run = term.run
     return Term(term.type, lambda frame: frame.unmasked(run), term.label, mine=term.mine)

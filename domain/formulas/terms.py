@@ -24,6 +24,8 @@ OWN_FIELD: Final = 4
 OTHER_FIELD: Final = 8
 OWN_HIDDEN_ENTITY: Final = 16
 OTHER_HIDDEN_ENTITY: Final = 32
+TELLING_DICE: Final = 64
+"""Which dice are thrown depends on something private, so their faces would give it away."""
 PRIVATE_FIELD: Final = OWN_FIELD | OTHER_FIELD
 PRIVATE: Final = PRIVATE_FIELD | OWN_HIDDEN_ENTITY | OTHER_HIDDEN_ENTITY
 

@@ -9,7 +9,6 @@ from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.beacons import beacon_for
-from turnledger.domain.dice import face_total, read_notation
 from turnledger.domain.engine.computed import ComputedFields
 from turnledger.domain.engine.creation import create_entities, rule_violations
 from turnledger.domain.engine.index import EntityIndex
@@ -205,17 +204,15 @@ class Game:
         self.emit(ev.Noted(self.state.next_id(f"{self.state.turn}/gm/note/{audience}"), text, audience))
 
     def ask_roll(self, notation: str, purpose: str, audience: str) -> ev.Roll:
-        asked_id = self.state.next_id(f"{self.state.turn}/gm/asked/{audience}")
-        return self.roll_freely(ev.RollAsked(asked_id, notation, purpose, audience))
+        """Makes a free roll, or a check."""
+        from turnledger.domain.game.free_rolls import roll_freely
 
-    def roll_freely(self, asked: ev.RollAsked) -> ev.Roll:
-        """A free roll's id counts the turn's free rolls for its audience, so that no wording can fish for faces."""
-        dice, roll_id = read_notation(asked.notation), asked.id.replace("/asked/", "/free/", 1)
-        faces, source = self.turn.roller.throw(roll_id, asked.audience, dice.sides, dice.count)
-        total, modifiers = (face_total(faces, dice.keep) + dice.bonus, {"bonus": dice.bonus} if dice.bonus else {})
-        roll = ev.Roll(roll_id, "", GM, "free", asked.audience, dice.sides, faces, total, modifiers, asked.audience)
-        roll.luck, roll.source, roll.keep, roll.note = 0, source, dice.keep, asked.purpose
-        self.emit(asked, roll)
+        asked = ev.RollAsked(self.state.next_id(f"{self.state.turn}/gm/asked/{audience}"), notation, purpose, audience)
+        try:
+            roll = roll_freely(self.turn, asked).roll
+        except Illegal as error:
+            raise Refusal(str(error), "Nothing was recorded.") from None
+        assert roll is not None
         return roll
 
     # TEMPORARY ALIASES

@@ -43,7 +43,9 @@ def replay_input(game: Game, recorded: RecordedInput, throws: TableRolls | None 
         replay_ruling(game.turn, event)
         game.computed.record()
     elif isinstance(event, ev.RollAsked):
-        game.roll_freely(event)
+        from turnledger.domain.game.free_rolls import replay_roll
+
+        replay_roll(game.turn, event)
     elif isinstance(event, ev.Founded):
         if problems := game.found(event):
             raise Refusal([Problem(str(error), f"the setup's {entity}") for entity, error in problems])

@@ -8,17 +8,17 @@ from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints, limits
-from turnledger.domain.dice import face_total, throw
+from turnledger.domain.dice import throw
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.shapes import Mark, shapes_of
 from turnledger.domain.state import CAMPAIGN
 from turnledger.domain.table_dice import read_pattern
-from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
+from turnledger.projections.arithmetic import dice_of, dice_worth, hidden_parts, is_amount, roll_sum, working
 from turnledger.projections.dice import keys
 from turnledger.projections.dice.beacons import beacon_sources, doubt_about, exact_text
-from turnledger.projections.dice.chance import chance_of_total
+from turnledger.projections.dice.chance import chance_of_roll
 from turnledger.projections.dice.proof import seen_with_dice
 from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Table
@@ -64,7 +64,7 @@ class Audit(Struct, kw_only=True):
     beacon: str
     worth: int
     modifiers: dict[str, int]
-    total: int
+    total: int | None
     target: int | None
     under: bool
     target_working: str
@@ -76,6 +76,12 @@ class Audit(Struct, kw_only=True):
     check: KeyCheck
     seeded: bool
     beacon_doubt: str = ""
+    formula: str = ""
+    total_working: str = ""
+    """The arithmetic of a total that is more than faces and modifiers."""
+    other_dice: list[str] = []
+    hidden: list[str] = []
+    """Which of the formula's `text`, the `total` and the `target` the viewer may not see."""
 
 
 def audit(history: History, typed: str, viewer: str) -> Audit:
@@ -83,7 +89,8 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
     state, events = history.now, [event for event, _ in seen]
     narrator, inputs = Narrator(history.rules, state.name_of), {e.id: e for e in events if isinstance(e, ev.Input)}
     outcomes = [e for e in events if isinstance(e, ev.Outcome) and roll.id in (e.causes or ())]
-    chance = chance_of_total(roll, *((roll.total, False) if roll.target is None else (roll.target, roll.under)))
+    chance = chance_of_roll(roll)
+    formula = roll.formula or ev.RollFormula()
     return Audit(
         id=roll.id,
         turn=dice.turn,
@@ -96,7 +103,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         faces=roll.faces,
         source=roll.source,
         beacon=roll.beacon,
-        worth=roll.sign * face_total(roll.faces, roll.keep, roll.naturals),
+        worth=roll.sign * dice_worth(roll),
         modifiers=roll.modifiers,
         total=roll.total,
         target=roll.target,
@@ -110,6 +117,12 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         check=_key_check(history, roll, dice),
         seeded=bool(state.campaign["seed"]),
         beacon_doubt=roll.beacon and doubt_about(roll.beacon, beacon_sources(events)[roll.beacon]),
+        formula=formula.text,
+        total_working=(formula.working and (working(formula.working) or str(formula.working["="]))) or "",
+        other_dice=[
+            f"{e.id}: {dice_of(e)}, {roll_sum(e)}" for e in events if isinstance(e, ev.Roll) and e.id in formula.others
+        ],
+        hidden=hidden_parts(roll),
     )
 
 
@@ -192,9 +205,13 @@ def audit_document(found: Audit) -> Document:
     terms += [(name.replace("_", " "), value) for name, value in found.modifiers.items()]
     blocks: list[Block] = [
         Paragraph(f"Rolled for {found.name} in {when}: {found.purpose}."),
+        *([Paragraph(("The formula was ", Mono(found.formula), "."))] if found.formula else []),
         Paragraph(found.summary),
-        Table(["Term", "Adds"], [*terms, ("Total", found.total)]),
     ]
+    if found.total is not None and not found.total_working:
+        blocks.append(Table(["Term", "Adds"], [*terms, ("Total", found.total)]))
+    if found.other_dice:
+        blocks += [Paragraph("These dice went into it too:"), Bullets(found.other_dice)]
     if found.target is not None:
         how = f": {found.target_working}" if found.target_working else ""
         blocks.append(Paragraph(f"The target was {found.target} or {'less' if found.under else 'more'}{how}."))
@@ -209,9 +226,11 @@ def audit_document(found: Audit) -> Document:
 
 
 def _chance_text(found: Audit) -> str:
+    if {"total", "target"} & set(found.hidden):
+        return "The chance is left out, since it would give away a number that is hidden from you."
     what = f"a total of {found.total} or more" if found.target is None else "meeting it"
     if found.chance is None:
-        return f"These dice are too many to work out the chance of {what}."
+        return f"These dice are too many, or too entangled, to work out the chance of {what}."
     chance = Fraction(found.chance)
     exact = f" (exactly {found.chance})" if 1 < chance.denominator < 10**12 else ""
     return f"The chance of {what} was {percent(chance, 2)}{exact}."

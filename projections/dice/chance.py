@@ -13,8 +13,23 @@ Naturals = tuple[tuple[int, int], ...]
 
 
 def chance_of_success(roll: Roll) -> Fraction | None:
-    """None if the roll has no target, or too many dice to work out."""
-    return None if roll.target is None else chance_of_total(roll, roll.target, roll.under)
+    """None if the roll has no target, or its chance is not known."""
+    return None if roll.target is None else chance_of_roll(roll)
+
+
+def chance_of_roll(roll: Roll) -> Fraction | None:
+    """The chance of success or, with no target, of this total or more.
+
+    None if the dice are too many to work out, or the chance would give away something hidden from the viewer.
+    """
+    formula = roll.formula
+    if formula and {"total", "target"} & set(formula.hidden):
+        return None
+    if formula and (formula.working or formula.dice):
+        from turnledger.projections.dice.formula_chance import chance_of_outline
+
+        return chance_of_outline(formula.outline) if formula.outline else None
+    return chance_of_total(roll, roll.total if roll.target is None else roll.target, roll.under)
 
 
 def chance_of_total(roll: Roll, total: int, under: bool = False) -> Fraction | None:
@@ -39,18 +54,22 @@ def _at_most(worth: int, sides: int, count: int, keep: int, naturals: Naturals) 
         )
     if (sides * count) ** 2 * abs(keep or count) > MOST_STEPS:
         return None
-    ways = _ways(sides, count, keep or count, naturals)
+    worth_of = dict(naturals)
+    ways = ways_to_keep(tuple((worth_of.get(face, face), 1) for face in range(1, sides + 1)), count, keep or count)
     return Fraction(sum(n for total, n in ways.items() if total <= worth), sides**count)
 
 
 @lru_cache(maxsize=64)
-def _ways(sides: int, count: int, keep: int, naturals: Naturals) -> dict[int, int]:
-    """How many throws give each worth. Faces are dealt in the order in which they are kept."""
-    worth_of, ways = dict(naturals), Counter({(0, 0): 1})
-    for face in range(sides, 0, -1) if keep > 0 else range(1, sides + 1):
+def ways_to_keep(faces: tuple[tuple[int, int], ...], count: int, keep: int) -> dict[int, int]:
+    """How many throws of `count` dice give each worth. `faces` are the worth and ways of each face, lowest first.
+
+    Faces are dealt in the order in which they are kept: highest first, or lowest if `keep` is negative.
+    """
+    ways = Counter({(0, 0): 1})
+    for worth, face_ways in reversed(faces) if keep > 0 else faces:
         before, ways = ways, Counter()
         for (dealt, total), n in before.items():
             for showing in range(count - dealt + 1):
                 kept = min(showing, max(abs(keep) - dealt, 0))
-                ways[dealt + showing, total + kept * worth_of.get(face, face)] += n * comb(count - dealt, showing)
+                ways[dealt + showing, total + kept * worth] += n * comb(count - dealt, showing) * face_ways**showing
     return {total: n for (dealt, total), n in ways.items() if dealt == count}

@@ -1,29 +1,7 @@
 import pytest
 
-from turnledger.domain.dice import Notation, face_total, read_notation
+from turnledger.domain.dice import face_total
 from turnledger.domain.errors import Refusal
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("2d6+3", Notation(2, 6, 0, 3)),
-        ("2D6 + 3 - 1", Notation(2, 6, 0, 2)),
-        ("d100", Notation(1, 100, 0, 0)),
-        ("d%", Notation(1, 100, 0, 0)),
-        ("4d6kh3", Notation(4, 6, 3, 0)),
-        ("4d6dl1", Notation(4, 6, 3, 0)),
-        ("2d20kl", Notation(2, 20, -1, 0)),
-    ],
-)
-def test_the_usual_notation_is_read(text, expected):
-    assert read_notation(text) == expected
-
-
-@pytest.mark.parametrize("text", ["", "6", "0d6", "d0", "1001d6", "2d6kh3", "2d6dl2", "d6+d4", "2d6 3", "d1000001"])
-def test_other_notation_is_refused(text):
-    with pytest.raises(Refusal):
-        read_notation(text)
 
 
 def test_kept_dice_are_the_highest_or_the_lowest():

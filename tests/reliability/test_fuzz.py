@@ -20,7 +20,6 @@ from turnledger.commands.samples import sample_setup, starter_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
-from turnledger.domain.dice import read_notation
 from turnledger.domain.errors import Illegal
 from turnledger.domain.founding.setup import columns_of, found
 from turnledger.domain.game import Game
@@ -145,12 +144,13 @@ def test_dice_files_and_patterns():
     fuzz(attempt)()
 
 
-def test_notation_and_numbers():
+def test_formulas_and_numbers(vale):
     def attempt(random):
         with suppress(Illegal):
             assert abs(read_number(garbled("-1,234.5e2", random), random.random() < 0.5)) <= 10**15
-        dice = read_notation(garbled("4d6kh3 + 2", random))
-        assert abs(dice.keep) <= dice.count <= 1000
+        formula = garbled('4d6kh3 + max(2d6!, "Aurel".military / 2) vs count(hex where owner = Brand) + 3d8r1', random)
+        roll = Game(vale.rules, vale.state).ask_roll(formula, "a test", "gm")
+        assert abs(roll.keep) <= len(roll.faces) <= 1000
 
     fuzz(attempt)()
 
