@@ -1,11 +1,15 @@
 """Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.commands.intake.batch import OrderBatch, file_screened, last_orders
 from turnledger.commands.intake.screening import Screening
+from turnledger.commands.lookahead import refuse_lookahead
 from turnledger.commands.session import Progress
 from turnledger.domain import events as ev
 from turnledger.domain import hints
@@ -14,6 +18,7 @@ from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import found
 from turnledger.domain.game import EventBatch, Game
+from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import Lapses, headlines
@@ -43,38 +48,69 @@ class Alteration(Struct):
         ]
 
 
-def replayed(
-    history: History, change: Alteration, lapses: Lapses, progress: Progress | None = None
-) -> Iterator[EventBatch]:
-    """The pages of the altered history, from the altered turn up to the present. It fills `lapses`."""
-    turn, is_setup = change.turn, change.turn == history.setup_turn
-    if is_setup and (change.orders or change.throws):
-        raise Refusal("The setup has no orders or dice to change.", hints.CORRECT_SETUP)
-    if change.setup and not is_setup:
-        raise Refusal("Another setup goes with turn 0.")
-    game = Game(history.rules, None if is_setup else history.state(turn - 1))
-    turns = headlines(history, turn)
-    recorded = next(turns)[1]
-    moves = list(recorded_inputs(recorded))
-    if change.setup:
-        game = _refounded(history, change.setup)
-    else:
-        replay_input(game, moves[0])
-    kept = _without(moves[1:], change)
-    # Earlier corrections stand at the turn's start too, and the new one must have the last word.
-    while kept and kept[0][0].id.startswith(_correction(turn)):
-        replay_input(game, kept.pop(0))
-    _rule(game, change, {event.id for event, _ in moves}, history)
-    _play_altered(game, kept, change, history)
-    lapses.add(turn, recorded, game.unsaved())
-    for later, recorded in turns:
-        yield from game.take_closed_batches()
-        for move in recorded_inputs(recorded):
-            replay_input(game, move)
-        lapses.add(later, recorded, game.unsaved())
-        if progress:
-            progress(later - turn, history.open_turn - turn)
-    yield from game.take_batches()
+class AlteredHistory:
+    """Replays `history` with a change. `canon` is the history whose coming dice it must not show."""
+
+    def __init__(self, history: History, canon: History, change: Alteration, lapses: Lapses) -> None:
+        self.history, self.canon, self.change, self.lapses = history, canon, change, lapses
+        self.superseded: list[str] = []
+        """Earlier corrections of the setup, which a whole new setup replaces."""
+        self._questions: dict[str, dict[str, Any]] = {}
+
+    def batches(self, progress: Progress | None = None) -> Iterator[EventBatch]:
+        """The entries from the altered turn up to the present. Reading them fills `lapses`."""
+        first, last = self.change.turn, self.history.open_turn
+        turns = headlines(self.history, first)
+        recorded = next(turns)[1]
+        game = self._play_first_turn(recorded)
+        self._finish_turn(game, first, recorded)
+        for turn, recorded in turns:
+            yield from game.take_closed_batches()
+            for event, orders in recorded_inputs(recorded):
+                replay_input(game, (self._renewed(event, game), orders))
+            self._finish_turn(game, turn, recorded)
+            if progress:
+                progress(turn - first, last - first)
+        yield from game.take_batches()
+
+    def _play_first_turn(self, recorded: list[ev.Stored]) -> Game:
+        history, change = self.history, self.change
+        is_setup = change.turn == history.setup_turn
+        if is_setup and (change.orders or change.throws):
+            raise Refusal("The setup has no orders or dice to change.", hints.CORRECT_SETUP)
+        if change.setup and not is_setup:
+            raise Refusal("Another setup goes with turn 0.")
+        (opening, _), *inputs = recorded_inputs(recorded)
+        kept = _without(inputs, change)
+        corrections = list(takewhile(lambda each: each[0].id.startswith(_correction(change.turn)), kept))
+        if change.setup:
+            game = _refounded(history, change.setup)
+            self.superseded = [act.text for each, _ in corrections if isinstance(each, ev.Ruled) for act in each.acts]
+        else:
+            game = Game(history.rules, None if is_setup else history.state(change.turn - 1))
+            # Earlier corrections stand at the turn's start too, and the new one must have the last word.
+            for each in [(self._renewed(opening, game), []), *corrections]:
+                replay_input(game, each)
+        _rule(game, change, {event.id for event, _ in inputs})
+        _play_altered(game, kept[len(corrections) :], change, history)
+        return game
+
+    def _renewed(self, event: ev.Input, game: Game) -> ev.Input:
+        """An input with what it says of its surroundings brought up to date for this history."""
+        if type(event) is ev.TurnOpened:
+            return replace(event, code=rules_fingerprint(game.rules))
+        if type(event) is ev.Ruled and event.lapsed:
+            earlier = {key: asked for key, asked in event.lapsed.items() if asked["turn"] < self.change.turn}
+            arisen = {key: self._questions[key] for key in event.lapsed if key in self._questions}
+            return replace(event, lapsed=earlier | arisen)
+        return event
+
+    def _finish_turn(self, game: Game, turn: int, recorded: list[ev.Stored]) -> None:
+        events = game.unsaved()
+        if turn >= self.canon.open_turn:
+            refuse_lookahead(turn, events, self.history, self.canon)
+        self.lapses.add(turn, recorded, events)
+        self._questions.update(game.state.campaign["questions"])
 
 
 def _refounded(history: History, setup: RawSetup) -> Game:
@@ -88,7 +124,7 @@ def _correction(turn: int) -> str:
     return f"{turn}/gm/correction"
 
 
-def _rule(game: Game, change: Alteration, taken: set[str], history: History) -> None:
+def _rule(game: Game, change: Alteration, taken: set[str]) -> None:
     if not change.rulings:
         return
     to_come = taken - game.state.used
@@ -96,22 +132,20 @@ def _rule(game: Game, change: Alteration, taken: set[str], history: History) -> 
     ruling_id = game.state.next_id(_correction(change.turn))
     game.state.used -= to_come
     game.rule(change.rulings, change.reason, GM, None, ruling_id)
-    if change.turn == history.open_turn and any(isinstance(event, ev.Roll) for event in game.unsaved()):
-        raise Refusal("That ruling rolls dice, and a what-if may not look at the open turn's.", "Make it on canon.")
 
 
-def _without(moves: list[RecordedInput], change: Alteration) -> list[RecordedInput]:
+def _without(inputs: list[RecordedInput], change: Alteration) -> list[RecordedInput]:
     drop = {event.strip() for event in change.drop}
-    known = [each.id for event, orders in moves if isinstance(event, _DROPPABLE) for each in (event, *orders)]
+    known = [each.id for event, orders in inputs if isinstance(event, _DROPPABLE) for each in (event, *orders)]
     if stray := sorted(drop.difference(known)):
         raise Refusal(
             f'Turn {change.turn} has no input "{stray[0][:80]}" that can be dropped.{did_you_mean(stray[0], known)}',
             hints.LIST_INPUTS.format(turn=change.turn),
         )
-    return [(event, [o for o in orders if o.id not in drop]) for event, orders in moves if event.id not in drop]
+    return [(event, [o for o in orders if o.id not in drop]) for event, orders in inputs if event.id not in drop]
 
 
-def _play_altered(game: Game, moves: list[RecordedInput], change: Alteration, history: History) -> None:
+def _play_altered(game: Game, inputs: list[RecordedInput], change: Alteration, history: History) -> None:
     """New blocks follow their actor's last, or replace it. If there is none, they go in just before orders are run."""
     waiting: dict[tuple[str, bool], Screening] = {}
     if change.orders:
@@ -122,13 +156,13 @@ def _play_altered(game: Game, moves: list[RecordedInput], change: Alteration, hi
             raise Refusal(screening.passed_over)
         for each in screening.candidates:
             waiting.setdefault((each.actor, each.block.secret), Screening()).candidates.append(each)
-    last = {(event.actor, event.secret): event for event, _ in moves if isinstance(event, ev.BlockFiled)}
+    last = {(event.actor, event.secret): event for event, _ in inputs if isinstance(event, ev.BlockFiled)}
 
     def file_the_rest() -> None:
         for key in [key for key in waiting if key not in last]:
             file_screened(game, waiting.pop(key), remember=False)
 
-    for event, orders in moves:
+    for event, orders in inputs:
         if isinstance(event, ev.BlockFiled) and (key := (event.actor, event.secret)) in waiting and last[key] is event:
             # The ledger must still remember the replaced block's message, or it could be filed again.
             if waiting[key].candidates[0].block.more or event.message:

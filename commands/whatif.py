@@ -1,10 +1,12 @@
 """`whatif`: one turn altered on a new branch, and everything after it played again."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
-from turnledger.commands.alteration import Alteration, replayed
+from turnledger.commands.alteration import Alteration, AlteredHistory
 from turnledger.commands.arguments import checked_text
+from turnledger.commands.diff import compare_branches
 from turnledger.commands.fork import new_branch_name, start_branch
 from turnledger.commands.intake import Message
 from turnledger.commands.intake.batch import OrderBatch
@@ -13,10 +15,13 @@ from turnledger.commands.rule import ruling_lines
 from turnledger.commands.session import Location, Progress, Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
+from turnledger.domain.errors import Refusal
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.table_dice import TableRolls
-from turnledger.projections.diff import Comparison, compare
+from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.lapses import Lapses
+from turnledger.projections.history import History
+from turnledger.projections.integrity.rerun import rules_have_changed
 
 
 def whatif(
@@ -33,7 +38,11 @@ def whatif(
     viewer: str = GM,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Alters one turn on a new branch, replays every later input on unchanged dice, and compares."""
+    """Alters one turn on a new branch, replays every later input on unchanged dice, and compares.
+
+    If today's rules do not give the recorded results, a second branch, `NAME-rules`, replays the turns with no change.
+    The comparison is then with that, and its `rule_changes` hold the effect of the rules.
+    """
     name = new_branch_name(campaign, name)
     settings = [checked_text(_setting(key, value), "The option") for key, value in (options or {}).items()]
 
@@ -49,11 +58,41 @@ def whatif(
             drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),
         )
-        pages = replayed(history, change, lapses, progress)
-        start_branch(work, name, change.turn - 1, pages, how="whatif", turn=turn, changes=change.described())
-        return compare(history, campaign.on(name).history(), None, lapses.viewer, lapses=lapses)
+        canon = history if work.line.is_canon else campaign.on(None).history()
+        altered = AlteredHistory(history, canon, change, lapses)
+        origin = {"how": "whatif", "turn": turn, "changes": change.described()}
+        control = ""
+        if rules_have_changed(history, change.turn):
+            control = origin["control"] = _control_name(campaign, name) if change.described() else name
+        start_branch(work, name, change.turn - 1, altered.batches(progress), **origin)
+        made = campaign.on(name).history()
+        if control not in ("", name) and _make_control(work, canon, control, turn):
+            found = compare_branches(campaign, campaign.on(control).history(), made, viewer=lapses.viewer)
+        else:
+            found = compare_branches(campaign, history, made, viewer=lapses.viewer, lapses=lapses)
+        if not work.line.is_canon:
+            found.from_canon = compare_branches(campaign, canon, made, viewer=lapses.viewer, now=True)
+        found.superseded = altered.superseded if lapses.viewer == GM else []
+        return found
 
     return write(campaign, "whatif", act)
+
+
+def _control_name(campaign: Session, name: str) -> str:
+    taken = campaign.ledger.branches()
+    names = (f"{name}-rules" if number == 1 else f"{name}-rules-{number}" for number in count(1))
+    return next(each for each in names if each not in taken)
+
+
+def _make_control(work: UnitOfWork, canon: History, name: str, turn: int) -> bool:
+    """Replays the same turns with no change, to show what today's rules do alone. False if they refuse to."""
+    first = work.history.turn(turn, open_too=True)
+    batches = AlteredHistory(work.history, canon, Alteration(first, ""), Lapses(GM)).batches()
+    try:
+        start_branch(work, name, first - 1, batches, how="whatif", turn=turn, changes=["today's rules"], control=name)
+    except Refusal:
+        return False
+    return True
 
 
 def _setting(key: str, value: Any) -> str:

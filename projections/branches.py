@@ -16,6 +16,8 @@ class Origin(Struct, omit_defaults=True):
 
     `canon` and `canon_position` are the last of canon that the branch takes into account. `fresh` is set
     where it, or a branch that it came from, is a fork, and so did not replay canon's inputs.
+    `control` is set where it, or a branch that it came from, replayed turns that today's rules do not give. It
+    names the branch that replays those turns with no other change.
     """
 
     rules: str = ""
@@ -26,6 +28,7 @@ class Origin(Struct, omit_defaults=True):
     canon: str = ""
     canon_position: int = 0
     fresh: bool = False
+    control: str = ""
 
 
 class BranchInfo(Struct):

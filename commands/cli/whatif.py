@@ -21,7 +21,9 @@ from turnledger.projections.diff.document import comparison_document
 @command_with("whatif fixed --turn 3 --orders aurel.txt", 'whatif richer --turn 0 --rule "add Aurel treasury 50,000"')
 @click.argument("name")
 @turn_option("The turn whose inputs change; 0 corrects the setup.", required=True)
-@click.option("--orders", multiple=True, metavar="FILE", type=click.Path(), help="Replaces each actor's last block.")
+@click.option(
+    "--orders", multiple=True, metavar="FILE", type=click.Path(), help="Blocks that replace or add to the turn's."
+)
 @dice_option
 @click.option("--rule", "rulings", multiple=True, metavar="TEXT", help="A ruling, made at the turn's start.")
 @click.option(
@@ -68,4 +70,4 @@ def command(
         )
     output(as_json, found, comparison_document)
     if not as_json and viewer == "gm":
-        say(f"\nCanon is unchanged. `turnledger promote {found.b} --reason TEXT` would make this canon.")
+        say(f"\nCanon is unchanged. `turnledger promote {found.b} --reason TEXT` would make {found.b} canon.")

@@ -15,6 +15,11 @@ class Comparison(Struct):
     `standings` are the actors' fortunes and `differences` every other field. `lapsed` are the orders and rulings
     that hold in `a` and not in `b`, and `revived` the reverse. Unless asked for whole, those two stop soon after
     `MOST_LAPSES`, at the turn `lapses_through`. `further` names a branch that has turns which the other lacks.
+    `shown` identifies the two heads, for `promote`.
+
+    `new_rules` says that `b` replayed turns whose recorded results today's rules do not give, and `rule_changes` is
+    the effect of that alone. A what-if made off canon also has its difference `from_canon`, and one with another
+    setup lists the `superseded` corrections of the old one.
     """
 
     a: str
@@ -31,21 +36,33 @@ class Comparison(Struct):
     revived: list[Lapse]
     lapses_through: int
     further: str | None
+    shown: str = ""
+    new_rules: bool = False
+    rule_changes: "Comparison | None" = None
+    from_canon: "Comparison | None" = None
+    superseded: list[str] = []
 
 
 def compare(
-    a: History, b: History, turn: int | None, viewer: str, whole: bool = False, lapses: Lapses | None = None
+    a: History,
+    b: History,
+    turn: int | None,
+    viewer: str,
+    whole: bool = False,
+    lapses: Lapses | None = None,
+    now: bool = False,
 ) -> Comparison:
     """By default the two as they stand, or if one is further on, after the last turn that both have resolved.
 
+    With `now` they are compared as they stand even so.
     A caller that has had the events of both in hand gives the `lapses`, which spares reading them again.
     """
     further = None
     if turn is not None:
         turn = min(a.turn(turn), b.turn(turn))
-    elif a.open_turn != b.open_turn:
+    elif a.open_turn != b.open_turn and not now:
         turn, further = min(a.resolved, b.resolved), (a if a.resolved > b.resolved else b).branch
-    last = a.open_turn if turn is None else turn
+    last = max(a.open_turn, b.open_turn) if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
     unshared = range(first_unshared_turn(a.line, b.line), last + 1)
     parted = parting(a, b, unshared, viewer)
@@ -69,4 +86,5 @@ def compare(
         revived=named(lapses.revived, a),
         lapses_through=last if lapses.cut_at is None else lapses.cut_at,
         further=further,
+        shown=f"{a.line.head.hash[:12]}-{b.line.head.hash[:12]}",
     )

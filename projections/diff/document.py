@@ -8,7 +8,7 @@ from turnledger.projections.arithmetic import number
 from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.lapses import Lapse
 from turnledger.projections.diff.states import Difference
-from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Strong, Table
 from turnledger.projections.sentences import figure_text
 
 
@@ -19,58 +19,90 @@ def _is_long(each: Difference) -> bool:
 
 def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     """Each list is cut to `most` lines, or with None, given whole."""
-    title = f"{found.b} against {found.a}, {'in' if found.open else 'after'} turn {found.turn}"
-    lead: list[Block] = []
-    if found.further:
-        lead.append(Paragraph(f"{found.further} has been played further, and its later turns are left out."))
-    if found.identical:
-        return Document(title, [Paragraph(f"The two are the same{' up to here' * bool(lead)}."), *lead])
+    blocks = _new_rules(found, most) if found.new_rules else []
+    if found.superseded:
+        blocks += [Paragraph("The new setup takes the place of these earlier corrections:"), Bullets(found.superseded)]
+    blocks += _Differences(found, most).blocks()
+    if canon := found.from_canon:
+        blocks += [Heading(f"Against canon, {canon.a}: all that promoting {canon.b} would change")]
+        blocks += _Differences(canon, most).state_blocks()
+    return Document(f"{found.b} against {found.a}, {'in' if found.open else 'after'} turn {found.turn}", blocks)
 
-    def cut(lines: Sequence[str]) -> list[str]:
-        left = len(lines) - (most or len(lines))
-        return [*lines[:most], *([f"and {left:,} more"] if left > 0 else ())]
 
-    def table(rows: list[Difference]) -> list[Block]:
-        short = [d for d in rows[:most] if not _is_long(d)]
+def _new_rules(found: Comparison, most: int | None) -> list[Block]:
+    warning = Strong(f"Today's rules do not give the recorded results of the turns that {found.b} plays again.")
+    if (alone := found.rule_changes) is None:
+        return [Paragraph((warning, " The differences below include the effect of that."))]
+    below = "your change alone" if found.a == alone.b else "the rules and your change together"
+    return [
+        Paragraph((warning, f" {alone.b} plays them with no other change. Promoting {found.b} brings in both.")),
+        Heading(f"The effect of the rules alone: {alone.b} against {alone.a}"),
+        *_Differences(alone, most).state_blocks(),
+        Paragraph((Strong(f"What follows is the effect of {below}."),)),
+    ]
+
+
+class _Differences:
+    """The sections of one comparison."""
+
+    def __init__(self, found: Comparison, most: int | None) -> None:
+        self.found, self.most = found, most
+        self.show_all = hints.DIFF_ALL.format(a=found.a, b=found.b)
+
+    def blocks(self) -> list[Block]:
+        found = self.found
+        lead = [Paragraph(f"{found.further} has been played further, and its later turns are left out.")]
+        lead = lead if found.further else []
+        if found.identical:
+            return [Paragraph("The two are the same up to here." if lead else "The two are the same."), *lead]
+        blocks: list[Block] = [*lead, Heading("Who gains and who loses"), *self._standings()]
+        if parted := found.parting:
+            sides = {found.a: parted.a, found.b: parted.b}
+            items = [Item(f"Only in {name}:", self._cut(lines)) for name, lines in sides.items() if lines]
+            when = "the setup" if parted.in_setup else f"turn {parted.turn}"
+            blocks += [Heading(f"The histories part in {when}"), Bullets(items)]
+        if found.lapsed:
+            blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), self._lapses(found.lapsed)]
+        if found.revived:
+            blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), self._lapses(found.revived)]
+        if found.lapses_through < found.turn:
+            blocks.append(Paragraph((f"Those after turn {found.lapses_through} are left out. ", self.show_all)))
+        if others := self._others():
+            blocks += [Heading("Other differences"), *others]
+        return blocks
+
+    def state_blocks(self) -> list[Block]:
+        """Only the values that differ."""
+        return [*self._standings(), *self._others()]
+
+    def _standings(self) -> list[Block]:
+        rows = self.found.standings
+        fields = list(dict.fromkeys(each.field for each in rows))
+        largest = sorted(rows, key=lambda each: (fields.index(each.field), -abs(Decimal(each.delta or 0))))
+        return self._table(largest) if rows else [Paragraph("No actor's standing differs.")]
+
+    def _others(self) -> list[Block]:
+        found = self.found
+        sides = {found.a: found.only_in_a, found.b: found.only_in_b}
+        only = [f"Only in {name}: {', '.join(self._cut(names))}" for name, names in sides.items() if names]
+        return [*self._table(found.differences), Bullets(only)] if found.differences or only else []
+
+    def _table(self, rows: list[Difference]) -> list[Block]:
+        a, b, shown = self.found.a, self.found.b, rows[: self.most]
+        short = [d for d in shown if not _is_long(d)]
         cells = [(d.name, d.field, d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in short]
         long = [
-            Item(f"{d.name}, {d.field}", [f"{found.a}: {figure_text(d.a)}", f"{found.b}: {figure_text(d.b)}"])
-            for d in filter(_is_long, rows[:most])
+            Item(f"{d.name}, {d.field}", [f"{a}: {figure_text(d.a)}", f"{b}: {figure_text(d.b)}"])
+            for d in filter(_is_long, shown)
         ]
-        left = len(rows) - (most or len(rows))
-        more = [Paragraph((f"And {left:,} more. ", hints.DIFF_ALL.format(a=found.a, b=found.b)))]
-        grid = [Table(("", "", found.a, found.b, "Change"), cells)] if cells else []
-        return [*grid, Bullets(long), *(more if left > 0 else ())]
+        blocks: list[Block] = [Table(("", "", a, b, "Change"), cells), Bullets(long)] if cells else [Bullets(long)]
+        if len(shown) < len(rows):
+            blocks.append(Paragraph((f"And {len(rows) - len(shown):,} more. ", self.show_all)))
+        return blocks
 
-    def lapse_lines(lapsed: list[Lapse]) -> list[str]:
-        return cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapsed])
+    def _lapses(self, lapses: list[Lapse]) -> Bullets:
+        return Bullets(self._cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapses]))
 
-    blocks: list[Block] = [*lead, Heading("Who gains and who loses")]
-    fields = list(dict.fromkeys(each.field for each in found.standings))
-    largest = sorted(found.standings, key=lambda each: (fields.index(each.field), -abs(Decimal(each.delta or 0))))
-    blocks += table(largest) if largest else [Paragraph("No actor's standing differs.")]
-    if parted := found.parting:
-        sides = [
-            Item(f"Only in {name}:", cut(lines)) for name, lines in ((found.a, parted.a), (found.b, parted.b)) if lines
-        ]
-        when = "the setup" if parted.in_setup else f"turn {parted.turn}"
-        blocks += [Heading(f"The histories part in {when}"), Bullets(sides)]
-    if found.lapsed:
-        blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), Bullets(lapse_lines(found.lapsed))]
-    if found.revived:
-        blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), Bullets(lapse_lines(found.revived))]
-    if found.lapses_through < found.turn:
-        rest = f"Those after turn {found.lapses_through} are left out. "
-        blocks.append(Paragraph((rest, hints.DIFF_ALL.format(a=found.a, b=found.b))))
-    only = [
-        f"Only in {name}: {', '.join(cut(names))}"
-        for name, names in ((found.a, found.only_in_a), (found.b, found.only_in_b))
-        if names
-    ]
-    if found.differences or only:
-        blocks += [
-            Heading("Other differences"),
-            *(table(found.differences) if found.differences else ()),
-            Bullets(only),
-        ]
-    return Document(title, blocks)
+    def _cut(self, lines: Sequence[str]) -> list[str]:
+        shown = list(lines[: self.most])
+        return shown if len(shown) == len(lines) else [*shown, f"and {len(lines) - len(shown):,} more"]

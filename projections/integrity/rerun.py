@@ -10,20 +10,38 @@ from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.game import Game
+from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import recorded_inputs, replay_input
 from turnledger.domain.schema.facts import ORDER_FAILED
 from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import is_amount, working
 from turnledger.projections.described import Describer
+from turnledger.projections.history import History
 from turnledger.projections.sentences import figure_text
+
+_ALWAYS_RERUN_TURNS = 20
+
+
+def rules_have_changed(history: History, first: int) -> bool:
+    """Whether today's rules give other results than the recorded ones, in any turn from `first` on.
+
+    Running them again would double the time of a long what-if, so there the rules' fingerprints are compared first.
+    """
+    if history.open_turn - first > _ALWAYS_RERUN_TURNS:
+        inputs = (event for entry in history.entries(first) for event in history.inputs_of(entry))
+        if {event.code for event in inputs if type(event) is ev.TurnOpened} == {rules_fingerprint(history.rules)}:
+            return False
+    rerun = Rerun(history.rules, None if first == history.setup_turn else history.state(first - 1))
+    return any(rerun.take(entry, history.events_of(entry)) for entry in history.entries(first)) or bool(rerun.finish())
 
 
 class Rerun:
     """Give it each entry in effect, in order. After a difference it is of no more use."""
 
-    def __init__(self, rules: RuleSet) -> None:
-        self.game = Game(rules)
+    def __init__(self, rules: RuleSet, state: State | None = None) -> None:
+        self.game = Game(rules, state)
         self.describer = Describer(rules, self.game.state.name_of)
         # The two need not be cut into entries alike: the setup closes only when the first turn opens.
         self.recorded: deque[tuple[int, ev.Event]] = deque()

@@ -1,8 +1,16 @@
+import tomllib
+from unittest import mock
+
 import pytest
+from msgspec.structs import replace
 
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
+from turnledger.domain.schema.facts import COMMON
+from turnledger.projections.diff.document import comparison_document
+from turnledger.projections.formats import write
+from turnledger.projections.integrity.rerun import Rerun
 
 
 def treasury(campaign, realm="aurel"):
@@ -143,3 +151,78 @@ def test_a_ruling_reads_the_same_whether_the_state_came_from_a_snapshot_or_from_
         house = campaign.history().world.actors()[0].id
         campaign.rule(f"add {house} last_turns week=12, type=offensive, stat=chi, intent=Feast", "It was left out")
         assert campaign.whatif("same", 1).identical
+
+
+def test_a_block_of_more_orders_adds_to_the_turns_own(played):
+    played.whatif("more", 2, orders="more orders for Aurel\ntax high")
+    realm = played.on("more").show("aurel").entities["aurel"]
+    assert realm["tax"] == "high"
+    assert "build temple" in [order.text for order in played.on("more").report(2, "aurel").told.orders]
+
+
+def test_a_whole_new_setup_replaces_earlier_corrections_of_the_old_one(played):
+    played.whatif("first", 0, rulings="add Aurel treasury 100,000")
+    played.promote("first", "Aurel began with 600,000")
+    found = played.whatif("second", 0, setup=tomllib.loads(SETUP.replace("500_000", "600_000")))
+    assert (treasury(played.on("second")), found.superseded) == (105_000, ["add Aurel treasury 100,000"])
+    assert "add Aurel treasury 100,000" in write(comparison_document(found))
+
+
+def test_a_late_answer_holds_only_where_its_question_still_arose(stored_vale):
+    stored_vale.rule("option question_turns 1", "a brisk game")
+    stored_vale.submit("orders for Aurel\nask: Is it holy?")
+    stored_vale.resolve()
+    stored_vale.resolve()
+    stored_vale.rule("add Aurel wisdom 1", "It is", answers="1/aurel/asked")
+    assert all(stored_vale.whatif(f"same-{turn}", turn).identical for turn in (1, 2, 3))
+    found = stored_vale.whatif("silent", 1, drop=["1/aurel/orders"])
+    assert [each.text for each in found.lapsed] == ["add Aurel wisdom 1"]
+
+
+@pytest.fixture
+def new_rules(played):
+    """The same campaign, after a change of its rules that gives every realm 10 a turn."""
+
+    def subsidy(turn):
+        last.run(turn)
+        for realm in turn.actors():
+            with turn.outcome(COMMON["field_set"], realm):
+                turn.put(replace(realm, treasury=realm.treasury + 10))
+
+    *phases, last = played.rules.phases
+    rules = replace(played.rules, phases=(*phases, replace(last, run=subsidy)))
+    with mock.patch.object(Campaign, "rules", rules):
+        yield played.on(None)
+
+
+def treasury_deltas(found):
+    return {each.entity: each.delta for each in found.standings if each.field == "treasury"}
+
+
+def test_the_effect_of_changed_rules_is_kept_apart_and_told_first(new_rules):
+    found = new_rules.whatif("gift", 2, rulings="add Brand treasury 1,000")
+    assert (found.a, treasury_deltas(found)) == ("gift-rules", {"brand": 1_000})
+    assert treasury_deltas(found.rule_changes) == {"aurel": 20, "brand": 20}
+    assert write(comparison_document(found)).splitlines()[2].startswith("Today's rules do not give")
+    assert new_rules.diff("main", "gift").rule_changes == found.rule_changes
+
+
+@pytest.mark.parametrize("change", [{}, {"rulings": "add Brand treasury 1,000"}])
+def test_promoting_turns_replayed_under_changed_rules_says_so_to_everyone(new_rules, change):
+    new_rules.whatif("first", 2, **change)
+    new_rules.on("first").whatif("second", 3, rulings="set Brand motto Onward")
+    done = new_rules.promote("second", "a slip")
+    assert (done.new_rules, treasury_deltas(done.difference)["aurel"]) == (True, 20)
+    assert "rules have changed" in " ".join(write(new_rules.report_document()).split())
+    assert not new_rules.whatif("third", 2, rulings="set Brand motto Forward").new_rules
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_long_whatif_runs_the_rules_twice_only_if_their_code_has_changed(stored_vale, monkeypatch, upgraded):
+    stored_vale.autoplay(22)
+    if upgraded:
+        monkeypatch.setattr("turnledger.domain.game.fingerprint._fingerprint", lambda package: "another")
+    with mock.patch("turnledger.projections.integrity.rerun.Rerun", wraps=Rerun) as rerun:
+        assert stored_vale.whatif("same", 1).identical
+        assert stored_vale.on("same").whatif("again", 1).identical
+    assert rerun.call_count == upgraded

@@ -1,8 +1,7 @@
 import pytest
 
-from tests.vale import QUIET
 from turnledger.commands import Refusal
-from turnledger.commands.promises.fixtures import events_of, faces_of
+from turnledger.commands.promises.fixtures import faces_of
 from turnledger.domain import events as ev
 from turnledger.projections.formats import write
 
@@ -92,60 +91,3 @@ def test_a_lock_closes_orders_and_a_ruling_after_it_is_flagged_in_public(stored_
     ]
     stored_vale.unlock("a late mail")
     assert stored_vale.submit("orders for Aurel\ntax low").receipts[0].understood == ["tax low"]
-
-
-def test_promotion_flags_changed_orders_and_rechecks_those_sent_since(stored_vale):
-    stored_vale.resolve(dice=QUIET)
-    stored_vale.whatif("fixed", 1, orders="orders for Aurel\ntax low", rulings="remove Brand")
-    stored_vale.submit("orders for Aurel\ngive 5 to Brand\nbuild temple")
-    done = stored_vale.promote("fixed", "misread")
-    assert (done.orders_changed, done.carried, done.reroll) == ([(1, "aurel")], ["2/aurel/orders"], False)
-    assert [line.split("”")[0] for line in done.lapsed] == ["2/aurel/orders.1 “give 5 to Brand"]
-    assert notices(stored_vale) == [("promotion", "misread")]
-    assert stored_vale.status().actors[0].orders == ["build temple"]
-
-
-@pytest.mark.parametrize(
-    ("since", "message"),
-    [
-        (lambda c: c.resolve(through="event"), "resolved a phase"),
-        (lambda c: c.rule("add Aurel wisdom 1", "wise"), "taken a ruling"),
-        (lambda c: c.undo("oops"), "had an undo"),
-        (lambda c: (c.whatif("other", 1), c.promote("other", "first")), "before other became canon"),
-    ],
-)
-def test_promotion_refuses_once_canon_has_moved_on(stored_vale, since, message):
-    stored_vale.resolve()
-    stored_vale.whatif("stale", 1)
-    since(stored_vale)
-    with pytest.raises(Refusal, match=message):
-        stored_vale.promote("stale", "too late")
-
-
-def test_a_whatif_with_other_dice_needs_reroll_and_the_former_canon_can_come_back(stored_vale):
-    stored_vale.resolve(dice=QUIET)
-    stored_vale.whatif("luck", 1, dice="aurel/hardship = 1")
-    with pytest.raises(Refusal, match="1/aurel/hardship"):
-        stored_vale.promote("luck", "typo")
-    stored_vale.promote("luck", "typo", reroll=True)
-    stored_vale.submit("orders for Brand\ntax low")
-    assert stored_vale.promote("main", "no typo", reroll=True).carried == ["2/brand/orders"]
-    assert (stored_vale.status().branch, faces_of(stored_vale)["1/aurel/hardship"]) == ("main", [20])
-
-
-def test_a_fork_of_the_open_turn_gets_canons_dice_and_orders_when_promoted(stored_vale):
-    stored_vale.resolve()
-    stored_vale.submit("orders for Brand\ntax low")
-    dice = stored_vale.history().now.dice
-    stored_vale.fork("aside", 1)
-    stored_vale.on("aside").rule("add Aurel wisdom 1", "tried aside")
-    stored_vale.promote("aside", "keep it")
-    assert (stored_vale.history().now.dice, stored_vale.status().late) == (dice, ["Aurel"])
-
-
-def test_a_former_canon_does_not_roll_the_new_canons_dice(stored_vale):
-    stored_vale.whatif("next", 1)
-    stored_vale.promote("next", "why not")
-    stored_vale.on("main").resolve()
-    real = stored_vale.history().now.dice.secret
-    assert [e.dice.secret for e in events_of(stored_vale.on("main"), 1, 1) if isinstance(e, ev.DiceSet)][-1] != real
