@@ -7,8 +7,11 @@ from datetime import datetime, timedelta
 import msgspec
 from msgspec.structs import replace
 
+from turnledger import commands
+from turnledger.commands.session import Session
 from turnledger.domain import events as ev
 from turnledger.domain import hints
+from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Refusal
 from turnledger.domain.orders.filing import PLAYER
 from turnledger.domain.state import State
@@ -97,13 +100,24 @@ def _fetch(number: int) -> str:
     raise BeaconNotReady(problem, "Try again later.", hints.GIVE_SIGNATURE.format(url=drand.round_url(number)))
 
 
-def beacon_notices(history: History, state: State) -> list[ev.Notice]:
+def beacon_notices(campaign: Session, history: History, state: State) -> list[ev.Notice]:
     """What the report must say of the drand round that the open turn is about to be rolled with, if it has one."""
-    if not any(map(drand.round_of, [state.promised_source, *state.dice.sources.values()])):
+    promised = drand.round_of(state.promised_source)
+    if not (promised or any(map(drand.round_of, state.dice.sources.values()))):
         return []
+    late = bool(promised and history.line.is_canon and _hash_was_late(campaign, history, drand.due_at(promised)))
     changed = _orders_changed_after_round(history)
-    details = {"orders_changed": changed}
-    return [ev.Notice(state.next_id(f"{state.turn}/gm/beacon"), "beacon", "", details)] if changed else []
+    notice = ev.Notice(
+        state.next_id(f"{state.turn}/gm/beacon"), "beacon", "", {"orders_changed": changed, "late": late}
+    )
+    return [notice] if changed or late else []
+
+
+def _hash_was_late(campaign: Session, history: History, due: datetime) -> bool:
+    """Whether the lock's hash missed someone. A public post reaches all. With no connection, nothing is known."""
+    sent = commands.deliveries.lock_delivered_at(campaign, history) or {}
+    in_time = {audience for audience, moment in sent.items() if moment and moment < due}
+    return PUBLIC not in in_time and in_time != sent.keys()
 
 
 def _orders_changed_after_round(history: History) -> list[str]:

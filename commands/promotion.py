@@ -18,7 +18,7 @@ from turnledger.projections.diff.flags import PlayedTurn
 from turnledger.projections.history import History
 from turnledger.projections.promoted import Promoted
 
-_CARRIED = (ev.BlockFiled, ev.Noted, ev.RollAsked, ev.Locked, ev.Unlocked, ev.Notice)
+_CARRIED = (ev.BlockFiled, ev.Noted, ev.RollAsked, ev.Locked, ev.Unlocked, ev.Notice, ev.Scheduled)
 """The inputs that change no result by themselves, and so can follow canon onto another history."""
 _CHANGES = {ev.ResolveAsked: "resolved a phase", ev.TableDice: "resolved a phase", ev.Ruled: "taken a ruling"}
 
@@ -31,7 +31,7 @@ def inputs_since(canon: History, branch: History, origin: Origin) -> list[Record
     inputs: list[RecordedInput] = []
     for entry in canon.line.everything(origin.canon_position):
         for event, orders in recorded_inputs(canon.inputs_of(entry)):
-            if entry.returns_to is not None or not isinstance(event, (*_CARRIED, ev.DiceSet)):
+            if entry.returns_to is not None or not isinstance(event, (*_CARRIED, ev.DiceSet, ev.Attributed)):
                 did = _CHANGES.get(type(event), "changed") if entry.returns_to is None else "had an undo"
                 raise Refusal(f'Canon has {did} since "{branch.branch}" was made.', again)
             inputs.append((event, orders))

@@ -70,7 +70,7 @@ def _prepare_beacon(work: UnitOfWork, through: str, given: str) -> str:
     game = work.game
     number = round_of(promised_source(game.state, game.phases_through(through)))
     beacon = checked_signature(number, given, work.now) if number else given
-    game.emit(*beacon_notices(work.history, game.state))
+    game.emit(*beacon_notices(work.campaign, work.history, game.state))
     return beacon
 
 

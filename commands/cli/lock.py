@@ -2,6 +2,7 @@
 
 import click
 
+from turnledger import commands
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import (
     command_with,
@@ -12,6 +13,7 @@ from turnledger.commands.cli.shared import (
     say,
     turn_option,
 )
+from turnledger.projections.deliveries import delivery_lines
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.dice.drand import round_of
 
@@ -26,6 +28,7 @@ def command(campaign: Campaign, beacon_from: str, turn: int | None, as_json: boo
     turn = campaign.history().open_turn if turn is None else turn
     head = campaign.lock(beacon_from, turn)
     source = campaign.history().now.promised_source
+    sent = commands.send.deliver(campaign, "waiting") if round_of(source) and not campaign.branch else []
     if as_json:
         print_json({"turn": turn, "head": head, "beacon_from": source, "round": round_of(source)})
         return
@@ -33,4 +36,7 @@ def command(campaign: Campaign, beacon_from: str, turn: int | None, as_json: boo
     if source:
         resolve = "resolve" if round_of(source) else "resolve --beacon VALUE"
         say(promise_text(source))
-        say(f"Publish this now. Once the beacon is known, `turnledger {resolve}{on_branch(campaign)}`.")
+        for line in delivery_lines(sent) if sent else ():
+            say(line)
+        publish = "" if sent else "Publish this now. "
+        say(f"{publish}Once the beacon is known, `turnledger {resolve}{on_branch(campaign)}`.")

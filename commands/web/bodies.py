@@ -139,3 +139,5 @@ class WhatIf(Sent):
 class Promotion(Reason):
     name: str
     reroll: bool = False
+    shown: str = Field("", description="From the difference that you saw. Any other difference is not promoted.")
+    preview: bool = Field(False, description="Only give the difference from canon.")

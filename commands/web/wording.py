@@ -30,6 +30,8 @@ PAGE_WORDING: hints.Wording = {
     hints.LOWER_ODDS: "Lower the turns or the runs.",
     hints.NAME_QUESTION: "Answer it on the Desk, or add a note.",
     hints.NEXT_AFTER_HOLD: "Judge its questions on the Desk, and then close it.",
+    hints.GIVE_SIGNATURE: "Or type the signature at {url} under Beacon.",
+    hints.NAME_SOURCE: "Name a source under “Lock orders first”, before its value is known.",
     hints.OMIT_BEACON: "Leave the beacon blank.",
     hints.PREVIEW_ROLLS: "Preview shows the rolls.",
     hints.READ_BRANCH: "{branch} stays readable under What-ifs.",

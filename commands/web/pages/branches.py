@@ -70,7 +70,11 @@ def compare(ctx: Context) -> Response:
     found = ctx.run_in_subprocess(partial(Campaign.diff, a=ctx.text("a") or "canon", b=ctx.text("b"), whole=whole))
     document = comparison_document(found, None if whole else _MOST_LINES)
     blocks = [each for each in document.blocks if not gives_hint(each, hints.DIFF_ALL)]
-    turn = None if found.open else found.turn
+    turn, canon = None if found.open else found.turn, campaign.ledger.canon()
+    # Promoting brings in every difference from canon, whatever this page compares.
+    promoted = found
+    if found.b != canon and (found.a != canon or found.further):
+        promoted = ctx.run_in_subprocess(partial(Campaign.diff, a=canon, b=found.b, now=True))
     return render_page(
         ctx,
         "compare",
@@ -78,7 +82,9 @@ def compare(ctx: Context) -> Response:
         found=found,
         document=Document(document.title, blocks),
         cut=len(blocks) < len(document.blocks),
-        canon=campaign.ledger.canon(),
+        canon=canon,
+        shown=promoted.shown,
+        from_canon=None if promoted is found else comparison_document(promoted, _MOST_LINES),
         sides=[(name, map_if_any(campaign.on(name), turn, GM)) for name in (found.a, found.b)],
     )
 
@@ -87,7 +93,7 @@ def compare(ctx: Context) -> Response:
 def promote(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         with ctx.writing() as campaign:
-            done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")))
+            done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")), ctx.text("shown"))
         return promoted_document(done, ctx.campaign.history().now.name_of)
 
     def show(ctx: RequestContext) -> Response:

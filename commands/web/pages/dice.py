@@ -27,7 +27,9 @@ def dice(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer()
     history = ctx.campaign.history()
     # The GM's own would be one for every audience, and it is the public one that a GM posts.
-    promised = commitments(history, history.open_turn, PUBLIC if viewer == GM else viewer)
+    whose = PUBLIC if viewer == GM else viewer
+    turns = (history.turn(turn, open_too=True), *([history.open_turn] if turn is None else ()))
+    promised = {each: commitments(history, each, whose) for each in turns if each > history.setup_turn}
     rolls = ctx.campaign.log(turn, type="roll", viewer=viewer)
     return render_page(ctx, "dice", turn=turn, viewer=viewer, rolls=rolls, commitments=promised)
 

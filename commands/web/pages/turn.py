@@ -17,6 +17,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.game.game import Hold
 from turnledger.domain.rulings.common import ruling_forms
 from turnledger.projections.arithmetic import dice_of, roll_sum
+from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Code, Document, Paragraph
 from turnledger.projections.recap import resolve_document, ruling_document
 from turnledger.projections.rulebook import form_help, forms_block
@@ -105,7 +106,9 @@ def submit(ctx: RequestContext, campaign: Campaign) -> Document:
 @_writes
 def lock(ctx: RequestContext, campaign: Campaign) -> Document:
     head = campaign.lock(ctx.text("beacon_from").strip())
-    return Document("", [Paragraph("Orders are locked. This is the head to publish:"), Code(head)])
+    source = campaign.history().now.promised_source
+    published = f"{head}\n{promise_text(source)}" if source else head
+    return Document("", [Paragraph("Orders are locked. This is the head to publish:"), Code(published)])
 
 
 @_writes
@@ -146,4 +149,5 @@ def roll(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def undo(ctx: RequestContext, campaign: Campaign) -> Document:
-    return message(f"Took back {campaign.undo(ctx.text('reason'), ctx.text('entry')).what}.")
+    undone = campaign.undo(ctx.text("reason"), ctx.text("entry"))
+    return message(f"Took back {undone.what}.", f"The reason is read by {ctx.readers(undone.readers)}.")
