@@ -9,17 +9,13 @@ from turnledger.projections.diff.states import Difference, differences
 from turnledger.projections.history import History
 
 
-class Comparison(Struct):
+class BranchDifference(Struct):
     """Branch `b` against branch `a`, after `turn`, or in it while it is `open`.
 
     `standings` are the actors' fortunes and `differences` every other field. `lapsed` are the orders and rulings
     that hold in `a` and not in `b`, and `revived` the reverse. Unless asked for whole, those two stop soon after
     `MOST_LAPSES`, at the turn `lapses_through`. `further` names a branch that has turns which the other lacks.
     `shown` identifies the two heads, for `promote`.
-
-    `new_rules` says that `b` replayed turns whose recorded results today's rules do not give, and `rule_changes` is
-    the effect of that alone. A what-if made off canon also has its difference `from_canon`, and one with another
-    setup lists the `superseded` corrections of the old one.
     """
 
     a: str
@@ -37,9 +33,19 @@ class Comparison(Struct):
     lapses_through: int
     further: str | None
     shown: str = ""
+
+
+class Comparison(BranchDifference):
+    """The difference of two branches, and what a GM must know beside it.
+
+    `new_rules` says that `b` replayed turns whose recorded results today's rules do not give, and `rule_changes` is
+    the effect of that alone. A what-if made off canon also has its difference `from_canon`, and one with another
+    setup lists the `superseded` corrections of the old one.
+    """
+
     new_rules: bool = False
-    rule_changes: "Comparison | None" = None
-    from_canon: "Comparison | None" = None
+    rule_changes: BranchDifference | None = None
+    from_canon: BranchDifference | None = None
     superseded: list[str] = []
 
 

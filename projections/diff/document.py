@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from turnledger.domain import hints
 from turnledger.projections.arithmetic import number
-from turnledger.projections.diff import Comparison
+from turnledger.projections.diff import BranchDifference, Comparison
 from turnledger.projections.diff.lapses import Lapse
 from turnledger.projections.diff.states import Difference
 from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Strong, Table
@@ -22,10 +22,10 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     blocks = _new_rules(found, most) if found.new_rules else []
     if found.superseded:
         blocks += [Paragraph("The new setup takes the place of these earlier corrections:"), Bullets(found.superseded)]
-    blocks += _Differences(found, most).blocks()
+    blocks += _DifferenceSections(found, most).blocks()
     if canon := found.from_canon:
         blocks += [Heading(f"Against canon, {canon.a}: all that promoting {canon.b} would change")]
-        blocks += _Differences(canon, most).state_blocks()
+        blocks += _DifferenceSections(canon, most).state_blocks()
     return Document(f"{found.b} against {found.a}, {'in' if found.open else 'after'} turn {found.turn}", blocks)
 
 
@@ -37,15 +37,15 @@ def _new_rules(found: Comparison, most: int | None) -> list[Block]:
     return [
         Paragraph((warning, f" {alone.b} plays them with no other change. Promoting {found.b} brings in both.")),
         Heading(f"The effect of the rules alone: {alone.b} against {alone.a}"),
-        *_Differences(alone, most).state_blocks(),
+        *_DifferenceSections(alone, most).state_blocks(),
         Paragraph((Strong(f"What follows is the effect of {below}."),)),
     ]
 
 
-class _Differences:
+class _DifferenceSections:
     """The sections of one comparison."""
 
-    def __init__(self, found: Comparison, most: int | None) -> None:
+    def __init__(self, found: BranchDifference, most: int | None) -> None:
         self.found, self.most = found, most
         self.show_all = hints.DIFF_ALL.format(a=found.a, b=found.b)
 

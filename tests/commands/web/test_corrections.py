@@ -54,5 +54,5 @@ def test_the_api_takes_several_readers_and_questions(site, gm):
     site.campaign.submit("orders for Aurel\nask: War?\norders for Brand\nask: Peace?")
     site.campaign.resolve(dice=QUIET)
     answers = ["1/aurel/asked", "1/brand/asked"]
-    gm.api("/rulings", {"rulings": ["answer: No"], "reason": "So", "to": ["Aurel", "Brand"], "answers": answers})
+    gm.api("/rule", {"rulings": ["answer: No"], "reason": "So", "to": ["Aurel", "Brand"], "answers": answers})
     assert site.campaign.status().questions == []
