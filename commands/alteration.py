@@ -24,7 +24,7 @@ from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import Lapses, headlines
 from turnledger.projections.history import History
 
-_DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice)
+_DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice, ev.Judged)
 
 
 class Alteration(Struct):

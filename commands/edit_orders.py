@@ -68,7 +68,7 @@ def _recorded(history: History, view: View) -> str:
                 text = reworded(view, given)[1]
             except Illegal:
                 text = given.text
-            lines.append("every turn: " * given.standing + text)
+            lines.append(given.prefix + text)
     return "\n".join(lines)
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from msgspec import Raw, Struct
 
 from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.words import counted
 
 KIND = "kind"
 """The field whose change is an entity's creation (from nothing) or removal (to nothing)."""
@@ -109,6 +110,35 @@ class OrderGiven(Input, tag="order"):
     standing: bool = False
     secret: bool = False
     """Whether it is in the actor's second set, which only a block of `Secret orders` replaces."""
+    turns: int = 0
+    """For a standing order that ends by itself: the turns that it has left, counting this one."""
+
+    @property
+    def prefix(self) -> str:
+        """What is typed before the text to make the order stand as it does."""
+        return standing_prefix(self.standing, self.turns)
+
+
+def standing_prefix(standing: bool, turns: int) -> str:
+    if turns:
+        return f"for {counted(turns, 'turn')}: "
+    return "every turn: " if standing else ""
+
+
+class Judged(Input, tag="judged"):
+    """The GM's verdicts on conditions in words, by the id of each. Players learn theirs from the outcomes."""
+
+    verdicts: dict[str, bool]
+    audience: str = GM
+
+
+class AlternativeChosen(Stored, tag="alternative"):
+    """An `if` or `else` order has come to its alternative at `position`, whose condition may have `held` already."""
+
+    order: str
+    position: int
+    held: bool = False
+    audience: str = GM
 
 
 class Locked(Input, tag="locked"):
@@ -335,6 +365,8 @@ Bookkeeping: TypeAlias = (
     | Scheduled
     | Attributed
     | Lapsed
+    | Judged
+    | AlternativeChosen
     | PhaseResolved
     | TurnClosed
 )

@@ -13,6 +13,7 @@ from turnledger.domain.events import Roll
 from turnledger.domain.ids import slug
 from turnledger.domain.names import invented_names
 from turnledger.domain.orders.common import Action, Ask, Give, Money, WholeMoney
+from turnledger.domain.orders.diplomacy.breaches import at_peace, note_attack
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.rulings.entities import create_as_ruled
 from turnledger.domain.schema.entities import Actor, Entity, Formulas, replace
@@ -21,6 +22,7 @@ from turnledger.domain.schema.forms import Estimate, Form, Order, Ruling
 from turnledger.domain.schema.ruleset import BaseOptions, Date, Objection, Phase, RuleSet, Treasury
 from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positive, Range, Ref
 from turnledger.domain.schema.statements import Statements
+from turnledger.domain.schema.treaties import Cession
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
 from turnledger.domain.words import counted, either, tallied
 
@@ -35,6 +37,7 @@ __all__ = [
     "Ask",
     "BaseOptions",
     "Cell",
+    "Cession",
     "Choice",
     "Count",
     "Date",
@@ -78,6 +81,7 @@ __all__ = [
     "World",
     "among",
     "amount",
+    "at_peace",
     "border_map",
     "counted",
     "create_as_ruled",
@@ -85,6 +89,7 @@ __all__ = [
     "either",
     "invented_names",
     "limits",
+    "note_attack",
     "read_line",
     "replace",
     "season_date",

@@ -48,6 +48,9 @@ class State:
         self.orders: dict[str, list[OrderGiven]] = {}
         self.filed: dict[str, str] = {}
         self.lapsed: dict[str, str] = {}
+        self.choices: dict[str, tuple[int, bool]] = {}
+        """For each `if` or `else` order: the position of its current alternative, and whether its condition held."""
+        self.verdicts: dict[str, bool] = {}
         self.used: set[str] = set()
         self.done: dict[str, str] = {}
         self.lock: ev.Locked | None = None
@@ -150,7 +153,7 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
             earlier = state.orders.setdefault(event.actor, [])
             if earlier and not event.more:
                 earlier[:] = [
-                    old if old.secret != event.secret else replace(old, standing=False)
+                    old if old.secret != event.secret else replace(old, standing=False, turns=0)
                     for old in earlier
                     if old.secret != event.secret or old.phase in state.done
                 ]
@@ -178,13 +181,15 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
             order
             for actor in sorted(state.orders)
             for order in state.orders[actor]
-            if order.standing and actor in state.record
+            if order.standing and order.turns != 1 and actor in state.record
         ]
         for memory in state.messages.values():
             memory.settled = memory.latest
         state._clear_turn()
     elif isinstance(event, ev.Lapsed):
         state.lapsed[event.input] = event.reason
+    elif isinstance(event, ev.AlternativeChosen):
+        state.choices[event.order] = event.position, event.held
     elif isinstance(event, ev.Input) and not isinstance(event, ev.Attributed):
         state.used.add(event.id)
         if isinstance(event, ev.TurnOpened | ev.DiceSet):
@@ -206,6 +211,10 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         elif isinstance(event, ev.Notice):
             if state.schedule and event.kind in ("undo", "promotion", "restore"):
                 state.schedule = replace(state.schedule, paused=event.kind)
+            if not state.lock:
+                state.verdicts.clear()  # They were given on orders that may now change.
+        elif isinstance(event, ev.Judged):
+            state.verdicts |= event.verdicts
         elif isinstance(event, ev.ResolveAsked):
             state.held = event.hold
         elif isinstance(event, ev.Founded):

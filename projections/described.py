@@ -45,6 +45,8 @@ def identified(turn: int, events: Iterable[ev.Event]) -> Iterator[tuple[str, ev.
             continue
         elif isinstance(event, ev.Lapsed):
             name = f"{event.input}/lapsed"
+        elif isinstance(event, ev.AlternativeChosen):
+            name = f"{event.order}/alternative"
         else:
             name = f"{turn}/{GM}/phase/{event.phase}" if isinstance(event, ev.PhaseResolved) else f"{turn}/{GM}/close"
         count = counts[name] = counts.get(name, 0) + 1
@@ -93,7 +95,8 @@ class Describer:
                 who = "The GM" if event.actor in (GM, "") else self.name_of(event.actor)
                 return f"{who} rolls {dice_of(event)} for {event.note or label(event.purpose)}: {roll_sum(event)}."
             case ev.OrderGiven():
-                return f"{self.name_of(event.actor)} orders{', every turn' * event.standing}: “{event.text}”"
+                standing = f", {event.prefix.rstrip(': ')}" if event.standing else ""
+                return f"{self.name_of(event.actor)} orders{standing}: “{event.text}”"
             case ev.BlockFiled():
                 filed = _FILED.get(event.source, "{} sends more orders." if event.more else "{} sends orders.")
                 return filed.format(self.name_of(event.actor))
@@ -147,6 +150,13 @@ def _procedure(event: ev.Event) -> str:
         case ev.TableDice():
             thrown = (f"{roll} = {' '.join(map(str, faces))}" for roll, faces in event.faces.items())
             return f"The GM enters dice thrown at a table: {'; '.join(thrown)}."
+        case ev.Judged():
+            verdicts = (f"{key}: {'yes' if verdict else 'no'}" for key, verdict in event.verdicts.items())
+            return f"The GM judges conditions in words: {'; '.join(verdicts)}."
+        case ev.AlternativeChosen():
+            if event.held:
+                return f"The condition of alternative {event.position + 1} of {event.order} holds."
+            return f"Alternative {event.position} of {event.order} is passed over."
         case ev.DiceSet():
             return f"The dice of turn {event.dice.turn} are set."
         case ev.Founded():

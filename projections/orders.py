@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from turnledger.domain import events as ev
-from turnledger.domain.schema.facts import ORDER_FAILED
+from turnledger.domain.schema.conditional import phases_of
+from turnledger.domain.schema.facts import CONDITION_FAILED, ORDER_FAILED
 
 
 class Fate(Struct):
-    """`status` is `pending`, `done`, `failed` or `replaced`. `source` is that of the order's block."""
+    """`status` is `pending`, `done`, `failed`, `skipped` (by an `if`) or `replaced`. `source` is its block's."""
 
     order: ev.OrderGiven
     source: str
@@ -26,6 +27,10 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
         if isinstance(event, ev.Outcome):
             if event.kind == ORDER_FAILED.kind and (fate := fates.get(event.figures["id"])):
                 fate.status, fate.reason = "failed", event.figures["reason"]
+            elif event.kind == CONDITION_FAILED.kind and (fate := fates.get(event.figures["id"])):
+                fate.status, fate.reason = (
+                    ("pending", "") if event.figures["instead"] else ("skipped", event.figures["reason"])
+                )
         elif isinstance(event, ev.BlockFiled):
             source = event.source
             if not event.more:
@@ -38,7 +43,7 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
         elif isinstance(event, ev.Lapsed) and (fate := fates.get(event.input)):
             fate.status, fate.reason = "failed", event.reason
         elif isinstance(event, ev.PhaseResolved):
-            _settle((fate for own in pending.values() for fate in own if fate.order.phase == event.phase), "done")
+            _settle((fate for own in pending.values() for fate in own if event.phase in phases_of(fate.order)), "done")
     return fates
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnledger.domain.audience import GM, OWN, PUBLIC
-from turnledger.domain.orders.common import order_forms
+from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.orders.syntax import usages
 from turnledger.domain.rulings.common import ruling_forms
 from turnledger.domain.schema.entities import Kind
@@ -76,7 +76,7 @@ def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook
         now = {"options": options, "tables": typed(rules.tables, campaign["tables"])}
     before, after = (dict(flatten({key: _plain(value) for key, value in each.items()})) for each in (defaults, now))
     custom = campaign["fields"] if campaign else {}
-    kinds = [Kind(cls, rules.formulas, custom.get(cls.__struct_config__.tag, {})) for cls in rules.entities]
+    kinds = [Kind(cls, rules.formulas, custom.get(cls.__struct_config__.tag, {})) for cls in rules.all_entities]
     return Rulebook(
         name=rules.name,
         summary=rules.summary,

@@ -192,7 +192,7 @@ class _Screener:
         if versions := self.versions.get((each.actor, each.block.secret)):
             return _code(each.block) != next(reversed(versions))
         given = (order for order in self.world.state.orders.get(each.actor, ()) if order.secret == each.block.secret)
-        return _code(each.block) != orders_code((order.text, order.standing) for order in given)
+        return _code(each.block) != orders_code((order.prefix + order.text, False) for order in given)
 
     def check_versions(self, candidates: list[Candidate]) -> None:
         """Refuses a full block that may be an old one, quoted in a way that nothing else has recognised."""

@@ -11,7 +11,8 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.game import load_world
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.reading import read_order
+from turnledger.domain.schema.diplomacy_facts import DIPLOMACY
 from turnledger.domain.schema.facts import COMMON
 from turnledger.domain.schema.forms import form_name
 from turnledger.projections.sentences import HIDDEN, Narrator
@@ -28,7 +29,7 @@ class WholenessPromises(Fixtures):
             world = load_world(long.rules, history.state(turn - 1))
             for order in events_of(long, turn, turn):
                 if isinstance(order, ev.OrderGiven):
-                    read = read_line(View(world, order.actor), world.index.forms.values(), order.text)
+                    read = read_order(View(world, order.actor), order.text).bare()
                     assert read == world.index.load_order(order).bare(), order.text
 
     def test_what_check_accepts_resolve_understands(self, make: Make) -> None:
@@ -41,7 +42,7 @@ class WholenessPromises(Fixtures):
 
     def test_every_outcome_has_a_whole_sentence_for_all_who_see_it(self, long: Campaign) -> None:
         narrator = Narrator(long.rules, long.history().now.name_of)
-        assert not long.rules.facts.keys() & COMMON.keys()
+        assert not long.rules.facts.keys() & (COMMON.keys() - DIPLOMACY.keys())
         for event in events_of(long):
             if isinstance(event, ev.Outcome):
                 for viewer in {GM, PUBLIC, event.actor, *event.audience.split(",")} - {""}:

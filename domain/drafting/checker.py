@@ -50,7 +50,7 @@ class Checker:
         """The orders on the record that a new block would replace, as lines."""
         state = self.view.state
         return [
-            "every turn: " * given.standing + given.text
+            given.prefix + given.text
             for given in state.orders.get(self.actor.id, ())
             if given.secret == self.secret and given.phase not in state.done and given.id not in state.lapsed
         ]

@@ -20,7 +20,7 @@ from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.orders.posts import LineFate, PostLine, is_end
-from turnledger.domain.orders.repeating import LastOrders, reworded
+from turnledger.domain.orders.repeating import LastOrders, is_repeatable, reworded
 
 _STANDING = re.compile(r"(?:(?:every|each) (?:turn|round|season|month)|standing order)\s*[:,-]\s*", re.IGNORECASE)
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
@@ -192,7 +192,7 @@ class PostReader:
     def _repeat_last_turn(self, line: _Line) -> None:
         view, repeated = self.checker.view, []
         for given in self.last_orders(self.checker.actor.id):
-            if given.secret == self.checker.secret and view.index.forms[given.form].repeatable:
+            if given.secret == self.checker.secret and is_repeatable(view, given):
                 with suppress(Illegal):
                     repeated.append((given.standing, self.checker.try_line(reworded(view, given)[1])))
         if not repeated:

@@ -1,7 +1,7 @@
 """The state of a campaign as typed entities and orders, with indexes for finding them."""
 
 from bisect import bisect_left, insort
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -12,10 +12,11 @@ from turnledger.domain.engine.dependencies import RecallCache, index_keys
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.ids import slug
+from turnledger.domain.schema.conditional import CONDITIONAL, Conditional
 from turnledger.domain.schema.entities import Entity, Kind, kind_name
 from turnledger.domain.schema.forms import Form, Order
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import Choice, Ref, choices_of, shapes_of, typed
+from turnledger.domain.schema.shapes import Choice, Ref, choices_of, typed
 from turnledger.domain.schema.values import unknown, vocabulary
 from turnledger.domain.state import CAMPAIGN, State
 
@@ -28,7 +29,7 @@ class EntityIndex:
         self.forms = forms
         """Every order that may be given, by its stored name."""
         custom = state.campaign["fields"]
-        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.entities}
+        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.all_entities}
         self.by_name = {kind.name: kind for kind in self.kinds.values()}
         self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
         """The kinds that every viewer sees whole."""
@@ -39,6 +40,7 @@ class EntityIndex:
         self.indexed_values = dict.fromkeys(self.kinds, attrgetter("name"))
         """For each kind, a function that gives the values by which an entity is indexed."""
         self.orders: dict[str, Order] = {}
+        self._alternatives: dict[str, tuple[Conditional, list[Order]]] = {}
         self.recalled = RecallCache()
         self._by_slug: dict[type[Entity], dict[str, set[str]]] = {}
         self._vocabularies: dict[Choice, dict[str, str]] = {}
@@ -67,12 +69,41 @@ class EntityIndex:
 
     def load_order(self, given: OrderGiven) -> Order:
         """The typed order for a recorded one."""
-        form = self.forms.get(given.form)
-        if form is None or not given.args.keys() <= shapes_of(form).keys():
-            raise Refusal(f'The installed rule set does not know the stored form of the order "{given.text}".')
         filed = {"id": given.id, "giver": given.actor, "typed": given.text, "when": given.phase}
-        order = self.orders[given.id] = msgspec.convert(given.args | filed, form, str_keys=True)
+        order = self.orders[given.id] = self._typed_order(given.form, given.args, filed)
         return order
+
+    def _typed_order(self, name: str, args: dict[str, Any], filed: dict[str, str]) -> Order:
+        form = self.forms.get(name, Conditional if name == CONDITIONAL else None)
+        if form is None or not args.keys() <= set(form.__struct_fields__):
+            raise Refusal(f'The installed rule set does not know the stored form of the order "{filed["typed"]}".')
+        return msgspec.convert(args | filed, form, str_keys=True)
+
+    def alternatives(self, line: Conditional) -> list[Order]:
+        """The typed orders of an `if` or `else` line. The same line always gives the same objects."""
+        known, orders = self._alternatives.get(line.id, (None, []))
+        if known is not line:
+            orders = []
+            for each, phase in zip(line.alternatives, line.phases or [""] * len(line.alternatives), strict=True):
+                filed = {"id": line.id, "giver": line.giver, "typed": each.text, "when": phase}
+                orders.append(self._typed_order(each.form, each.args, filed))
+            self._alternatives[line.id] = line, orders
+        return orders
+
+    def filed_orders(self, actor_id: str) -> list[Order]:
+        """An actor's orders for this turn as they were filed, with `if` and `else` lines whole."""
+        known, lapsed = self.orders, self.state.lapsed
+        given = self.state.orders.get(actor_id, ())
+        return [known.get(each.id) or self.load_order(each) for each in given if each.id not in lapsed]
+
+    def current_alternative(self, line: Conditional) -> list[Order]:
+        """The first of a line's alternatives that the turn has not passed over, in a list that is empty if none is."""
+        position = self.state.choices.get(line.id, (0, False))[0]
+        return self.alternatives(line)[position : position + 1]
+
+    def forget_orders(self) -> None:
+        self.orders.clear()
+        self._alternatives.clear()
 
     def select(self, cls: type[Entity], where: dict[str, Any]) -> list[Any]:
         """The entities of a kind, in the order of their ids. `where` names at most one field."""
@@ -120,14 +151,13 @@ class EntityIndex:
         if self.recalled.results:
             self.recalled.invalidate(self.by_field, old, new)
 
-    def named(self, cls: type[Entity], key: str) -> str | None:
-        """The id of the entity whose present name has the slug `key`. A name that two share finds neither."""
+    def named(self, cls: type[Entity], key: str) -> Collection[str]:
+        """The ids of the entities whose present name has the slug `key`."""
         if cls not in self._by_slug:
             by_slug = self._by_slug[cls] = {}
             for entity_id in self.members[cls]:
                 by_slug.setdefault(slug(self.entities[entity_id].name), set()).add(entity_id)
-        ids = self._by_slug[cls].get(key, ())
-        return next(iter(ids)) if len(ids) == 1 else None
+        return self._by_slug[cls].get(key, ())
 
     def kinds_named(self, names: tuple[str, ...]) -> list[Kind]:
         """The kinds that a `Ref` names. With no names, that is all of them."""

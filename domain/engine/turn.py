@@ -11,6 +11,7 @@ from turnledger.domain.engine.agenda import Agenda
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.recorder import Because, as_causes
 from turnledger.domain.engine.roller import Roller
+from turnledger.domain.engine.world import World
 from turnledger.domain.engine.writable import WritableWorld
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import slug
@@ -20,6 +21,15 @@ from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.typevars import Options, Tables
 
 T = TypeVar("T")
+
+
+def check_order(world: World, order: Order) -> Actor:
+    """Raises `Illegal` if an order cannot be carried out now. Returns its giver."""
+    actor: Actor = world.get(world.rules.actor, order.giver)
+    if world.rules.allow:
+        world.rules.allow(world, actor, order)
+    order.check(world, actor)
+    return actor
 
 
 class Turn(WritableWorld[Options, Tables]):
@@ -76,23 +86,24 @@ class Turn(WritableWorld[Options, Tables]):
             return self.agenda.due([actor.id])
         return self.agenda.due(giver for giver in self.agenda.by_actor if giver in self._entities)
 
-    def take_up(self, order: Order) -> None:
-        """Says that a phase checks and runs an order in its own way, so that the kernel does not."""
-        self.agenda.handled.add(order.id)
+    def take_up(self, order: Order) -> bool:
+        """Says that a phase checks and runs an order in its own way, so that the kernel does not.
+
+        Returns False if the order is to be left alone, since its `if` does not hold or its `else` is not needed.
+        """
+        return self.agenda.take_up(order, runs=False)
 
     def carry_out(self, order: Order, *, run: bool = True) -> bool:
         """Checks an order and runs it, or records why it fails. Its rolls and outcomes cite it.
 
         With `run=False` it is only checked, for a phase that resolves many orders at once.
         """
-        self.take_up(order)
+        if not self.agenda.take_up(order, runs=run):
+            return False
         mark = len(self.recorder.events)
         with self.citing(order):
             try:
-                actor = self.get(self.rules.actor, order.giver)
-                if self.rules.allow:
-                    self.rules.allow(self, actor, order)
-                order.check(self, actor)
+                actor = check_order(self, order)
                 if run:
                     order.run(self, actor)
             except Illegal as error:
@@ -104,7 +115,8 @@ class Turn(WritableWorld[Options, Tables]):
 
     def fail(self, order: Order, reason: str, because: Because = None) -> None:
         """Records that an order failed, and why. Whatever it costs must not have been paid."""
-        self.take_up(order)
+        if not self.agenda.fail(order, reason, because):
+            return
         figures = {"id": order.id, "order": order.typed, "reason": reason}
         cited = [order, *as_causes(because)]
         self.tell(facts.ORDER_FAILED, order.giver, because=cited, to=self.recorder.order_audience(order), **figures)

@@ -8,6 +8,7 @@ from turnledger.domain.engine.dependencies import TURN
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.ids import slug
+from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.shapes import Choice
@@ -99,8 +100,10 @@ class World(Generic[Options, Tables]):
         for kind in self.index.kinds_named(kinds):
             if entity := self.find(kind.cls, kind.cls.tidy_id(key)):
                 return entity.id
-            if entity := self.find(kind.cls, self.index.named(kind.cls, key)):
-                return entity.id
+            # Only those that this world knows of count, or a hidden namesake would show by making the name ambiguous.
+            namesakes = [each for each in self.index.named(kind.cls, key) if self.find(kind.cls, each)]
+            if len(namesakes) == 1:
+                return namesakes[0]
         return None
 
     def identify(self, name: str, *kinds: str) -> str:
@@ -122,14 +125,14 @@ class World(Generic[Options, Tables]):
     @overload
     def orders(self, actor: Actor, form: type[G]) -> list[G]: ...
     def orders(self, actor: Actor, form: type[Order] = Order) -> list[Any]:
-        """An actor's orders for this turn, as listed, whether or not they have run."""
-        known, lapsed, orders = self.index.orders, self.state.lapsed, []
-        for given in self.state.orders.get(actor.id, ()):
-            if given.id not in lapsed:
-                order = known.get(given.id) or self.index.load_order(given)
-                if form is Order or form in type(order).__mro__:
-                    orders.append(order)
-        return orders
+        """An actor's orders for this turn, as listed, whether or not they have run.
+
+        An `if` or `else` line is here as the first of its alternatives that has not been passed over.
+        """
+        orders: list[Order] = []
+        for order in self.index.filed_orders(actor.id):
+            orders += self.index.current_alternative(order) if type(order) is Conditional else (order,)
+        return orders if form is Order else [order for order in orders if form in type(order).__mro__]
 
     def money(self, sum_: Term) -> str:
         """A sum with its unit, for a message."""

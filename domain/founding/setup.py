@@ -29,7 +29,7 @@ _AUDIENCE_WORDS = {"private": "owner", "own": "owner", "actor": "owner"}
 def columns_of(rules_name: str) -> dict[str, list[str]]:
     """The fields that a setup may give for each kind of entity."""
     rules = rule_set(rules_name)
-    return {kind_name(cls): ["id", *Kind(cls, rules.formulas, {}).fields] for cls in rules.entities}
+    return {kind_name(cls): ["id", *Kind(cls, rules.formulas, {}).fields] for cls in rules.all_entities}
 
 
 def from_mapping(setup: Mapping[str, Any], source: str = "setup") -> RawSetup:
@@ -107,7 +107,7 @@ class _SetupReader:
         raw, rules = self.raw, self.rules
         for key in raw.top:
             if key not in _KEYS:
-                known = [*_KEYS, *map(kind_name, rules.entities)]
+                known = [*_KEYS, *map(kind_name, rules.all_entities)]
                 self.problems.append(Problem(str(unknown("key of a setup", key, known)), raw.where(key)))
         name = self.top("name", Shape("text"), "")
         if not name or len(name) > limits.NAME_LENGTH:
@@ -119,7 +119,7 @@ class _SetupReader:
         options = self.settings("options", rules.options)
         fields = self.custom_fields()
         self.kinds = {
-            kind_name(cls): Kind(cls, rules.formulas, fields.get(kind_name(cls), {})) for cls in rules.entities
+            kind_name(cls): Kind(cls, rules.formulas, fields.get(kind_name(cls), {})) for cls in rules.all_entities
         }
         entities = self.entities()
         if self.problems:

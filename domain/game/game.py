@@ -19,10 +19,11 @@ from turnledger.domain.game.batches import EventBatch, UnsavedEvents
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.phases import expire, run_phase
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.common import order_forms
 from turnledger.domain.orders.filing import autofile, file_standing
+from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.rulings.apply import apply_ruling
 from turnledger.domain.schema import facts
+from turnledger.domain.schema.conditional import phases_of
 from turnledger.domain.schema.ruleset import Phase, RuleSet
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State, apply
@@ -171,7 +172,8 @@ class Game:
         for actor in sorted(state.orders):
             for given in state.orders[actor]:
                 if given.id not in state.lapsed:
-                    orders[given.phase].append(given)
+                    for name in set(phases_of(given)):
+                        orders[name].append(given)
         roller.table_rolls = throws
         for phase in phases:
             recorder.phase, roller.beacon = phase.name, state.dice.beacons.get(phase.name, beacon)
@@ -182,7 +184,7 @@ class Game:
     def _close(self) -> None:
         self.computed.record()
         self.emit(ev.TurnClosed(self.state.turn))
-        self.turn.index.orders.clear()
+        self.turn.index.forget_orders()
         self._unsaved.end_batch(closes_turn=True)
 
     def rule(

@@ -8,6 +8,9 @@ from turnledger.domain.audience import GM
 from turnledger.domain.engine.agenda import Agenda
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, NotNow, Refusal
+from turnledger.domain.game.agenda import PhaseAgenda
+from turnledger.domain.orders.diplomacy.breaches import record_breaches
+from turnledger.domain.orders.diplomacy.upkeep import Settlement, carry_out_treaty_orders, end_treaties
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -17,16 +20,24 @@ from turnledger.domain.schema.ruleset import Phase
 def run_phase(turn: Turn[Any, Any], phase: Phase, given: list[ev.OrderGiven]) -> None:
     """Runs a phase with its orders. Those that the rule set does not take up run at its end, so none is dropped."""
     orders = [turn.index.orders.get(each.id) or turn.index.load_order(each) for each in given]
-    turn.agenda = Agenda(orders)
-    _carry_out_early(turn, [order for order in orders if order.early])
+    turn.agenda = agenda = PhaseAgenda(turn, orders)
+    mark = len(turn.recorder.events)
+    agenda.decide_collected_orders()
+    carry_out_treaty_orders(turn, agenda.due(agenda.by_actor))
+    # Treaties take their money before gifts can empty a treasury, and a gift can still save one from default.
+    settlement = Settlement(turn, instalments=phase.name == turn.rules.action_phase)
+    settlement.advance()
+    _carry_out_early(turn, [order for order in agenda.due(agenda.by_actor) if order.early])
+    settlement.finish()
     try:
         phase.run(turn)
     except Illegal as error:
         hint = "Nothing was recorded. A ruling may have left something that the rules need missing."
         raise Refusal(f"The {phase.name} phase of turn {turn.number} cannot be resolved. {error}", hint) from None
-    for order in orders:
-        if order.id not in turn.agenda.handled:
-            turn.carry_out(order)
+    agenda.finish()
+    settlement.finish()  # An `else` may have accepted an offer since.
+    if attacks := agenda.attacks():
+        record_breaches(turn, attacks, turn.recorder.events[mark:])
     turn.agenda = Agenda()
 
 
@@ -58,7 +69,8 @@ def _must_wait(turn: Turn[Any, Any], order: Order) -> bool:
 
 
 def expire(turn: Turn[Any, Any]) -> None:
-    """Ends the GM's modifiers that have run their time, and the questions that have waited too long."""
+    """Ends the treaties, modifiers and unanswered questions that have run their time."""
+    end_treaties(turn)
     campaign = turn.state.campaign
     for key in sorted(key for key, modifier in campaign["modifiers"].items() if modifier["until"] <= turn.number):
         with turn.outcome(facts.MODIFIER_ENDED, rolls=campaign["modifiers"][key]["rolls"]):

@@ -6,12 +6,10 @@ from typing import Annotated, Any
 from turnledger.domain.amounts import amount
 from turnledger.domain.audience import among
 from turnledger.domain.errors import Illegal
-from turnledger.domain.orders.prose import Proclaim, Story
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor
-from turnledger.domain.schema.forms import Estimate, Order, form_name
-from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import ActorId, Mark, Range, shapes_of
+from turnledger.domain.schema.forms import Estimate, Order
+from turnledger.domain.schema.shapes import ActorId, Mark, Range
 
 Money = Annotated[Decimal, Range(0), Mark.MONEY]
 WholeMoney = Annotated[int, Range(1), Mark.MONEY]
@@ -68,17 +66,3 @@ class Give(Order, frozen=True, tag="give"):
 class GiveWhole(Give, frozen=True, tag="give"):
     __doc__ = Give.__doc__
     amount: WholeMoney  # type: ignore[assignment]
-
-
-def counts_whole_money(rules: RuleSet) -> bool:
-    actor: type = rules.actor
-    return bool(rules.treasury and shapes_of(actor)[rules.treasury.field].sort == "whole")
-
-
-def order_forms(rules: RuleSet) -> dict[str, type[Order]]:
-    """Every order of a rule set, by its stored name."""
-    give: list[type[Order]] = [GiveWhole if counts_whole_money(rules) else Give] if rules.treasury else []
-    forms: list[type[Order]] = [*rules.orders, *give, Action, Ask]
-    own = set(map(form_name, rules.orders))
-    forms += [form for form in (Story, Proclaim) if form_name(form) not in own]
-    return {form_name(form): form for form in forms}

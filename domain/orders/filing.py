@@ -1,6 +1,6 @@
 """Puts blocks of orders on the record: new ones from players and the autoplayer, and recorded ones again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from random import Random
@@ -13,8 +13,11 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.alternatives import options_of
+from turnledger.domain.orders.diplomacy.autoplayer import wishes
 from turnledger.domain.orders.review import is_refusal, review, staying
 from turnledger.domain.orders.syntax import spell
+from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order, form_name
 
@@ -31,18 +34,30 @@ def stamped(order: Order, block: str, number: int, actor: Actor, text: str) -> O
 
 
 def record_block(
-    turn: Turn[Any, Any], block: ev.BlockFiled, actor: Actor, orders: Sequence[Order], standing: Sequence[bool] = ()
+    turn: Turn, block: ev.BlockFiled, actor: Actor, orders: Sequence[Order], standing: Mapping[str, int] | None = None
 ) -> None:
-    """Records orders that have passed review."""
+    """Records orders that have passed review. `standing` has the ids of those that stand, with their turns or 0."""
+    standing = standing or {}
     turn.recorder.emit(block)
-    for number, order in enumerate(orders):
-        args = order.bare().args()
-        audience, stands = order.audience(turn, actor), bool(standing and standing[number])
-        form, phase = form_name(order), order.when
-        turn.recorder.emit(
-            ev.OrderGiven(order.id, actor.id, order.typed, form, args, phase, audience, stands, block.secret)
+    for order in orders:
+        given = ev.OrderGiven(
+            id=order.id,
+            actor=actor.id,
+            text=order.typed,
+            form=form_name(order),
+            args=_stored_args(order),
+            phase=order.when,
+            audience=order.audience(turn, actor),
+            standing=order.id in standing,
+            secret=block.secret,
+            turns=standing.get(order.id, 0),
         )
+        turn.recorder.emit(given)
         turn.index.orders[order.id] = order
+
+
+def _stored_args(order: Order) -> dict[str, Any]:
+    return replace(order, id="", giver="", typed="", when="").args()
 
 
 def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
@@ -66,7 +81,8 @@ def _reviewed_again(
     for each in given:
         order = turn.index.load_order(each)
         try:
-            turn.index.check_words(type(order), each.args)
+            for option in options_of(view, order):
+                turn.index.check_words(type(option), each.args if option is order else option.args())
             live.append(order)
         except Illegal as error:
             lapsed[each.id] = str(error)
@@ -78,8 +94,8 @@ def _reviewed_again(
         order = turn.index.orders[each.id]
         # What an order names may have become a secret since it was first filed.
         audience = each.audience if each.id in lapsed else order.audience(turn, actor)
-        same = each.phase == order.when and each.audience == audience
-        now.append(each if same else replace(each, phase=order.when, audience=audience))
+        args = _stored_args(order) if isinstance(order, Conditional) else each.args
+        now.append(replace(each, phase=order.when, audience=audience, args=args))
     return now, lapsed
 
 
@@ -90,7 +106,8 @@ def file_standing(turn: Turn[Any, Any]) -> None:
         by_actor.setdefault(order.actor, []).append(order)
     for actor, orders in by_actor.items():
         block = ev.BlockFiled(f"{turn.number}/{actor}/standing", actor, STANDING)
-        refile(turn, block, [replace(order, id=f"{block.id}.{n}") for n, order in enumerate(orders, start=1)])
+        numbered = enumerate(orders, start=1)
+        refile(turn, block, [replace(each, id=f"{block.id}.{n}", turns=max(each.turns - 1, 0)) for n, each in numbered])
 
 
 def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
@@ -102,7 +119,7 @@ def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
     start = len(kept)
     # A ruling can take away something that the autoplayer counts on. It then stops at what it has.
     with suppress(Illegal):
-        for wish in islice(world.rules.autoplay(view, actor, random), _MOST_WISHES):
+        for wish in islice(wishes(view, actor, random), _MOST_WISHES):
             order = stamped(wish, block, len(kept) - start + 1, actor, "")
             if not any(is_refusal(error) for _, error in review(view, actor, kept, [order])):
                 kept.append(replace(order, typed=spell(wish, view)))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
 
-from turnledger.domain.engine.world import World
+from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.grammar import Unreadable
+from turnledger.domain.orders.reading import read_order, split_duration
 from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
 
 _LONGEST_SLIP = 8
@@ -30,7 +30,7 @@ class Likeness(IntEnum):
 class OrderRecognizer:
     """Tries lines against the orders, with the names that one view knows."""
 
-    def __init__(self, view: World[Any, Any]) -> None:
+    def __init__(self, view: View) -> None:
         self.view = view
         self._known: dict[str, Likeness] = {}
 
@@ -69,7 +69,7 @@ class OrderRecognizer:
 
     def _error(self, text: str, suggest: bool) -> Illegal | None:
         try:
-            read_line(self.view, self.view.index.forms.values(), text, suggest=suggest)
+            read_order(self.view, split_duration(self.view, text)[1], suggest)
         except Illegal as error:
             return error
         return None

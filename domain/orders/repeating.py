@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from typing import Any
 
 from msgspec.structs import replace
 
-from turnledger.domain.engine.world import World
+from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
-from turnledger.domain.events import OrderGiven
+from turnledger.domain.events import OrderGiven, standing_prefix
 from turnledger.domain.ids import slug
+from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.blocks import Block, Line
 from turnledger.domain.orders.comments import strip_comment
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.reading import read_order
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.forms import Order
 
@@ -29,7 +29,7 @@ def is_repeat(text: str) -> bool:
     return bool(_SAME.fullmatch(text))
 
 
-def with_repeats(view: World[Any, Any], block: Block, actor: str, last_orders: LastOrders) -> Block:
+def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) -> Block:
     """The block, with last turn's orders in place of `same as last turn`. A secret block repeats the secret ones."""
     if not any(is_repeat(line.text) for line in block.lines):
         return block
@@ -37,8 +37,8 @@ def with_repeats(view: World[Any, Any], block: Block, actor: str, last_orders: L
     problems, ignored = list(block.problems), list(block.ignored)
     # Standing orders are in force already, and a block that adds to them would file them twice.
     last = [each for each in last_orders(actor) if each.secret == block.secret and not (block.more and each.standing)]
-    ignored += [each.text for each in last if not view.index.forms[each.form].repeatable]
-    last = [each for each in last if view.index.forms[each.form].repeatable]
+    ignored += [each.text for each in last if not is_repeatable(view, each)]
+    last = [each for each in last if is_repeatable(view, each)]
     for line in block.lines:
         if not is_repeat(line.text):
             lines.append(line)
@@ -52,21 +52,29 @@ def with_repeats(view: World[Any, Any], block: Block, actor: str, last_orders: L
     return replace(block, lines=lines, problems=problems, ignored=ignored)
 
 
-def _repeated(view: World[Any, Any], given: OrderGiven, line: Line) -> Line:
+def is_repeatable(view: View, given: OrderGiven) -> bool:
+    """An order that was given for some turns is not, once those are over."""
+    return given.turns != 1 and all(option.repeatable for option in options_of(view, view.index.load_order(given)))
+
+
+def _repeated(view: View, given: OrderGiven, line: Line) -> Line:
     text = given.text
     with suppress(Illegal):  # Reading the line then says what has become of it.
         text = reworded(view, given)[1]
-    return Line(text, f'{line.where} ("{strip_comment(text)[:40]}", from last turn)', given.standing)
+    where = f'{line.where} ("{strip_comment(text)[:40]}", from last turn)'
+    if given.turns:
+        return Line(standing_prefix(True, given.turns - 1) + text, where, False)
+    return Line(text, where, given.standing)
 
 
-def reworded(view: World[Any, Any], given: OrderGiven) -> tuple[Order, str]:
+def reworded(view: View, given: OrderGiven) -> tuple[Order, str]:
     """An order with its text: the player's own words, or ours if a name has changed so that those would be misread."""
-    meant, forms = view.index.load_order(given).bare(), view.index.forms.values()
+    meant = view.index.load_order(given).bare()
     with suppress(Illegal):
-        if read_line(view, forms, given.text) == meant:
-            return meant, given.text
+        if (read := read_order(view, given.text)).bare() == meant:
+            return read, given.text
     text = spell(meant, view)
-    return read_line(view, forms, text), text
+    return read_order(view, text), text
 
 
 def orders_code(orders: Iterable[tuple[str, bool]]) -> str:

@@ -7,6 +7,9 @@ from msgspec.structs import force_setattr
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
+from turnledger.domain.orders.alternatives import for_each_variant, note_phases
+from turnledger.domain.orders.diplomacy.breaches import breach_warnings
+from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import Objection
@@ -21,6 +24,20 @@ def is_refusal(error: Illegal) -> bool:
 
 def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
     """Gives each new order its phase, and returns the objections to them. `earlier` ones stay in force."""
+    if Conditional not in map(type, (*earlier, *new)):
+        return _review_variant(view, actor, earlier, new)
+
+    def check(variant: list[Order]) -> list[Objection]:
+        return _review_variant(view, actor, variant[: len(earlier)], variant[len(earlier) :])
+
+    objections = for_each_variant(view, [*earlier, *new], check)
+    for order in new:
+        if isinstance(order, Conditional):
+            note_phases(view, order)
+    return objections
+
+
+def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
     rules, orders = view.rules, [*earlier, *new]
     phases = rules.schedule(view, actor, orders)[len(earlier) :] if rules.schedule else ()
     objections: list[Objection] = []
@@ -48,12 +65,19 @@ def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
 
 
 def advise(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
-    """The review, with the rule set's cautions if nothing is refused."""
+    """The review, with the rule set's cautions and any breach of a peace, if nothing is refused."""
     objections = review(view, actor, earlier, new)
-    if view.rules.cautions and not any(is_refusal(error) for _, error in objections):
-        unwarned = {order.id for order in new} - {order.id for order, _ in objections}
-        objections += [pair for pair in view.rules.cautions(view, actor, [*earlier, *new]) if pair[0].id in unwarned]
-    return objections
+    if any(is_refusal(error) for _, error in objections):
+        return objections
+    ids = {order.id for order in new}
+    unwarned = ids - {order.id for order, _ in objections}
+
+    def warn(variant: list[Order]) -> list[Objection]:
+        cautions = view.rules.cautions(view, actor, variant) if view.rules.cautions else ()
+        breaches = breach_warnings(view, actor, variant)
+        return [pair for pair in cautions if pair[0].id in unwarned] + [pair for pair in breaches if pair[0].id in ids]
+
+    return objections + for_each_variant(view, [*earlier, *new], warn, pairs=False)
 
 
 def check_alone(view: View[Any, Any], actor: Actor, order: Order) -> None:
@@ -98,4 +122,11 @@ def staying(view: View[Any, Any], actor: Actor, more: bool, secret: bool = False
     other_set = {given.id for given in view.state.orders.get(actor.id, ()) if given.secret != secret}
     if not (more or other_set or view.state.done):
         return []
-    return [order for order in view.orders(actor) if more or order.id in other_set or order.when in view.state.done]
+    kept: list[Order] = []
+    for order in view.index.filed_orders(actor.id):
+        has_begun = order.when in view.state.done
+        if isinstance(order, Conditional) and has_begun:
+            kept += view.index.current_alternative(order)
+        elif more or order.id in other_set or has_begun:
+            kept.append(order)
+    return kept

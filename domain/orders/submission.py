@@ -8,16 +8,18 @@ from turnledger.domain import events as ev
 from turnledger.domain import limits
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal, Problem, Refusal
+from turnledger.domain.errors import Illegal, NotNow, Problem, Refusal
 from turnledger.domain.orders.blocks import Block, Line
 from turnledger.domain.orders.filing import PLAYER, block_id, record_block, stamped
-from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.grammar import Unreadable
+from turnledger.domain.orders.reading import read_order, split_duration, swallowed_order
 from turnledger.domain.orders.review import advise, is_refusal, staying
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
-from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.forms import Order, form_name
 
 FREE_FORM_HINT = "For something that the rules do not cover, write `action: TEXT` or `ask: TEXT`."
+_SWALLOWED = '"else {}" is read as part of the text. To make it an order, start a line of its own with it.'
 
 
 class Receipt(Struct):
@@ -56,13 +58,19 @@ def submit(
         raise Refusal(Problem(f"An actor gives at most {limits.ORDERS_PER_ACTOR} orders a turn.", block.where))
     orders: list[Order] = []
     lines: dict[str, Line] = {}
+    standing: dict[str, int] = {}
     errors: list[tuple[Line, Illegal]] = []
     for number, line in enumerate(block.lines, start=1):
         try:
             suggest = problems + len(errors) < limits.SUGGESTIONS
-            order = read_line(view, view.index.forms.values(), line.text, suggest=suggest)
-            orders.append(stamped(order, new_id, number, actor, line.text))
-            lines[orders[-1].id] = line
+            turns, text = split_duration(view, line.text)
+            order = stamped(read_order(view, text, suggest), new_id, number, actor, text)
+            orders.append(order)
+            lines[order.id] = line
+            if turns or line.standing:
+                standing[order.id] = turns
+            if swallowed := swallowed_order(view, order):
+                errors.append((line, NotNow(_SWALLOWED.format(swallowed))))
         except Illegal as error:
             errors.append((line, error))
     errors += [(lines[order.id], error) for order, error in advise(view, actor, earlier, orders)]
@@ -71,15 +79,14 @@ def submit(
     if refused := [*block.problems, *(Problem(str(e), line.where) for line, e in errors if is_refusal(e))]:
         raise Refusal(refused, FREE_FORM_HINT if any(isinstance(e, Unreadable) for _, e in errors) else "")
     old = [] if block.more else [each for each in turn.state.orders.get(actor_id, []) if each.secret == block.secret]
-    standing = [lines[order.id].standing for order in orders]
-    renewed = [(type(o), o.typed.casefold()) for o, stands in zip(orders, standing, strict=True) if stands]
+    renewed = [(form_name(order), order.typed.casefold()) for order in orders if order.id in standing]
     receipt = Receipt(
         *(actor_id, actor.name, turn.number, block.more),
-        understood=["every turn: " * stands + spell(o, view) for o, stands in zip(orders, standing, strict=True)],
+        understood=[ev.standing_prefix(o.id in standing, standing.get(o.id, 0)) + spell(o, view) for o in orders],
         warnings=[Problem(str(error), line.where) for line, error in errors],
         ignored=list(block.ignored),
         replaced=[given.text for given in old if not given.standing and given.phase not in turn.state.done],
-        ended=[g.text for g in old if g.standing and (view.index.forms[g.form], g.text.casefold()) not in renewed],
+        ended=[g.text for g in old if g.standing and (g.form, g.text.casefold()) not in renewed],
         secret=block.secret,
     )
     filed = ev.BlockFiled(new_id, actor_id, PLAYER, block.more, block.typed, block.secret, message, sent)

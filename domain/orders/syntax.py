@@ -10,6 +10,8 @@ from msgspec import Struct
 from turnledger.domain.engine.world import World
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import escape_comment_marks
+from turnledger.domain.schema.conditional import Conditional
+from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.forms import ORDER_FIELDS, Form
 from turnledger.domain.schema.shapes import Shape, shapes_of
 
@@ -99,6 +101,8 @@ def _placeholder(slot: Slot, tables: Any) -> str:
 
 def spell(form: Form, world: World[Any, Any]) -> str:
     """The line that reads back as this form."""
+    if isinstance(form, Conditional):
+        return _spell_conditional(form, world)
     if (text := form.spell(world)) is not None:
         return escape_comment_marks(text)
     given = form.args().keys() - ORDER_FIELDS
@@ -108,6 +112,42 @@ def spell(form: Form, world: World[Any, Any]) -> str:
             if pieces is not None:
                 return escape_comment_marks("".join(piece if piece == ":" else " " + piece for piece in pieces)[1:])
     raise ValueError(f"No syntax spells {form!r}")
+
+
+def _spell_conditional(line: Conditional, world: World) -> str:
+    parts = []
+    for alternative, order in zip(line.alternatives, world.index.alternatives(line), strict=True):
+        condition = f'"{alternative.words}"' if alternative.words else with_names(world, alternative.formula)
+        parts.append((f"if {condition}: " if condition else "") + spell(order.bare(), world))
+        parts.append("\nelse " if has_free_text(order) else " else ")
+    return "".join(parts[:-1])
+
+
+def with_names(world: World, formula: str) -> str:
+    """A stored formula, which quotes the ids of its entities, with their present names."""
+
+    def name(found: re.Match[str]) -> str:
+        if not world.find(Entity, found[1]):
+            return found[0]
+        text = spell_name(world, found[1])
+        is_plain = text.isalnum() and formula[found.end() :].startswith(".")
+        return text if is_plain else found[0] if '"' in text else f'"{text}"'
+
+    return re.sub(r'"([^"]*)"', name, formula)
+
+
+def spell_name(world: World, entity_id: str, *kinds: str) -> str:
+    """An entity's name, or its id if the name would not read back as it."""
+    name = world.state.name_of(entity_id)
+    if slug(name) != entity_id and world.lookup(slug(name), *kinds) != entity_id:
+        return entity_id
+    return f'"{name}"' if ":" in name and '"' not in name else name
+
+
+def has_free_text(form: Form) -> bool:
+    """Whether a form ends in text that runs to the end of its line."""
+    slots = (step for steps in steps_of(type(form)) for step in steps if isinstance(step, Slot))
+    return any(slot.shape.sort == "text" and not slot.shape.marks and getattr(form, slot.name) for slot in slots)
 
 
 def _spell(
@@ -138,10 +178,7 @@ def _spell_value(shape: Shape, value: Any, world: World[Any, Any]) -> str:
     if shape.sort == "list":
         return ", ".join(_spell_value(shape.parts[0], item, world) for item in value)
     if shape.sort == "ref":
-        name = world.state.name_of(value)
-        if slug(name) != value and world.lookup(slug(name), *shape.kinds) != value:
-            return str(value)
-        return f'"{name}"' if ":" in name and '"' not in name else name
+        return spell_name(world, value, *shape.kinds)
     if shape.sort == "whole":
         return f"{value:,}"
     return f"{Decimal(value):f}" if shape.sort == "decimal" else str(value)

@@ -9,7 +9,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name
-from turnledger.domain.orders.common import Money, WholeMoney, counts_whole_money
+from turnledger.domain.orders.common import Money, WholeMoney
 from turnledger.domain.rulings.entities import Add, Create, Remove, Set, split_key
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, replace
@@ -132,6 +132,6 @@ class Answer(Ruling, frozen=True, tag="answer"):
 
 def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:
     """Every ruling of a rule set, by its stored name."""
-    transfer = [TransferWhole if counts_whole_money(rules) else Transfer] if rules.treasury else []
+    transfer = [TransferWhole if rules.counts_whole_money else Transfer] if rules.treasury else []
     common = (Set, Add, Create, Remove, SetOption, SetTable, Modify, *transfer, Answer)
     return {form_name(form): form for form in (*rules.rulings, *common)}

@@ -10,11 +10,13 @@ from turnledger.domain.dice import Purpose
 from turnledger.domain.display import Picture, Sheet
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import Event
-from turnledger.domain.schema.entities import Entity, Formula
+from turnledger.domain.schema.diplomacy_facts import DIPLOMACY, LETTER
+from turnledger.domain.schema.entities import Entity, Formula, kind_name
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order, Ruling
-from turnledger.domain.schema.shapes import Positive
+from turnledger.domain.schema.shapes import Positive, shapes_of
 from turnledger.domain.schema.statements import Statement
+from turnledger.domain.schema.treaties import Cession, Treaty
 from turnledger.domain.schema.typevars import ActorType, Options, Tables
 
 if TYPE_CHECKING:
@@ -106,5 +108,25 @@ class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=
     sheets: "Callable[[View[Options, Tables]], Iterable[Sheet]] | None" = None
     """The rule set's own tables for a report."""
     picture: "Callable[[View[Options, Tables]], Picture] | None" = None
+    hostile: "Callable[[World[Options, Tables], ActorType, Order], Iterable[str | None]] | None" = None
+    """The ids of the actors whom an order is aimed at, if it would breach a peace with them."""
+    cessions: tuple[Cession, ...] = ()
+    """What a treaty may hand over."""
     upcast: Callable[[Event, int], Event] | None = None
     """Takes an event and the `version` that stored it, and gives the same event under today's stored names."""
+
+    @property
+    def has_treaties(self) -> bool:
+        """Whether the kernel's treaties apply. They give way to a rule set that uses their stored names itself."""
+        own_kinds, own_facts = map(kind_name, self.entities), self.facts.keys() - {LETTER.kind}
+        return kind_name(Treaty) not in own_kinds and own_facts.isdisjoint(DIPLOMACY)
+
+    @property
+    def all_entities(self) -> tuple[type[Entity], ...]:
+        """The rule set's kinds of entity, and then the kernel's."""
+        return (*self.entities, Treaty) if self.has_treaties else self.entities
+
+    @property
+    def counts_whole_money(self) -> bool:
+        actor: type = self.actor
+        return bool(self.treasury and shapes_of(actor)[self.treasury.field].sort == "whole")

@@ -172,7 +172,7 @@ def _cause(cause: str, event: ev.Input | None) -> str:
 
 def _changes(outcome: ev.Outcome, history: History) -> list[str]:
     """The sentence alone tells of entities that come or go, and of the rules' own bookkeeping."""
-    state, classes = history.now, {kind_name(cls): cls for cls in history.rules.entities}
+    state, classes = history.now, {kind_name(cls): cls for cls in history.rules.all_entities}
     skipped = {CAMPAIGN, *(change.entity for change in outcome.changes if change.field == ev.KIND)}
 
     def is_bookkeeping(change: ev.Change) -> bool:

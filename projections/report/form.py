@@ -19,10 +19,13 @@ from turnledger.projections.orders import Fate
 
 def reminders(view: View[Any, Any]) -> list[str]:
     """How each order is written, as comments."""
-    lines = ["# Write one order a line, without the #.", "# Put `every turn:` before one to make it stand."]
+    lines = [
+        "# Write one order a line, without the #.",
+        "# Put `every turn:` or `for 3 turns:` before one to make it stand.",
+    ]
     for form in view.index.forms.values():
         lines.append(f"#   {usages(form, view.tables)[0]}{'' if form.actions else '  (free)'}")
-    return lines
+    return [*lines, "#   ORDER else ORDER", '#   if FORMULA: ORDER, or if "WORDS FOR THE GM": ORDER']
 
 
 def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
@@ -37,7 +40,7 @@ def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms
         actions = rules.actions(view, actor)
         lines.append(f"# You have {counted(actions, 'action')} this turn.")
     if adding:
-        lines += [f"# Already given: {_prefix(given)}{given.text}" for given in held]
+        lines += [f"# Already given: {given.prefix}{given.text}".replace("\n", " ") for given in held]
     else:
         lines += _kept(view, actor, held)
     if forms:
@@ -53,10 +56,6 @@ def _header(actor: Actor, turn: int, adding: bool) -> str:
     named = f"{opening} {actor.name}, turn {turn}"
     read = [(block.actor, block.turn, block.lines, block.problems) for block in find_blocks(named, "").blocks]
     return named if read == [(actor.name, turn, [], [])] else f"{opening} {actor.id}, turn {turn}"
-
-
-def _prefix(given: OrderGiven) -> str:
-    return "every turn: " * given.standing
 
 
 def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
@@ -78,6 +77,6 @@ def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterato
         refused |= {keys[order.id]: str(error) for order, error in objections}
     for given in held:
         if given.id in refused:
-            yield f"# No longer possible: {given.text}. {refused[given.id]}"
+            yield f"# No longer possible: {given.text}. {refused[given.id]}".replace("\n", " ")
         else:
-            yield _prefix(given) + live[given.id].typed
+            yield given.prefix + live[given.id].typed

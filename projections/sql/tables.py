@@ -95,7 +95,7 @@ class Layout(Struct):
     @classmethod
     def of(cls, history: History) -> "Layout":
         rules, custom = history.rules, history.now.campaign["fields"]
-        kinds = {kind_name(c): Kind(c, rules.formulas, custom.get(kind_name(c), {})) for c in rules.entities}
+        kinds = {kind_name(c): Kind(c, rules.formulas, custom.get(kind_name(c), {})) for c in rules.all_entities}
         tables = dict(TABLES)
         for name, kind in kinds.items():
             fields = {field.name: type_of(field.shape) for field in kind.fields.values()}

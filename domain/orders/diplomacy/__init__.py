@@ -1,0 +1,1 @@
+"""Letters and treaties, which players have in every rule set."""

@@ -1,0 +1,48 @@
+"""The autoplayer's diplomacy: it answers offers, and keeps its word."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from random import Random
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.orders.diplomacy.answers import Accept, Decline
+from turnledger.domain.orders.diplomacy.breaches import peace_treaties, victims_of
+from turnledger.domain.orders.diplomacy.exchange import net_debts
+from turnledger.domain.orders.diplomacy.records import all_treaties
+from turnledger.domain.schema.entities import Actor, replace
+from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.treaties import IN_FORCE, OFFERED, Treaty
+
+
+def wishes(view: View, actor: Actor, random: Random) -> Iterable[Order]:
+    """Answers to open offers, and then the rule set's own wishes, less any that would breach a peace."""
+    treaties = all_treaties(view, parties=actor.id)
+    if not treaties:
+        return view.rules.autoplay(view, actor, random)
+    return _bound_wishes(view, actor, random, treaties)
+
+
+def _bound_wishes(view: View, actor: Actor, random: Random, treaties: list[Treaty]) -> Iterator[Order]:
+    offers = [treaty for treaty in treaties if treaty.status == OFFERED and actor.id not in treaty.accepted]
+    answers = [(Accept if _costs_nothing(offer, actor) else Decline).about(offer) for offer in offers]
+    yield from answers
+    partners = {party for treaty in peace_treaties(view, actor.id, answers) for party in treaty.parties}
+    for wish in view.rules.autoplay(view, _less_its_dues(view, actor, treaties), random):
+        if partners.isdisjoint(victims_of(view, actor, wish)):
+            yield wish
+
+
+def _costs_nothing(offer: Treaty, actor: Actor) -> bool:
+    """The autoplayer cannot weigh land, loans or words, so it gives away nothing and promises nothing but peace."""
+    gives = any(each.payer == actor.id for each in offer.payments) or any(c.giver == actor.id for c in offer.cessions)
+    return not gives and not offer.promises
+
+
+def _less_its_dues(view: View, actor: Actor, treaties: list[Treaty]) -> Actor:
+    """The actor without the money that its treaties will take this turn and next, so that it plans on the rest."""
+    due = [each for treaty in treaties if treaty.status == IN_FORCE for each in treaty.payments if each.each_turn]
+    reserve = 2 * max(net_debts(due)[actor.id], Decimal(0))
+    if not (reserve and view.rules.treasury):
+        return actor
+    held = getattr(actor, view.rules.treasury.field)
+    return replace(actor, **{view.rules.treasury.field: held - type(held)(reserve)})

@@ -1,0 +1,63 @@
+"""The GM's verdicts on conditions in words."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+
+from msgspec import Struct
+
+from turnledger.domain import events as ev
+from turnledger.domain import hints
+from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.ids import slug
+from turnledger.domain.schema.conditional import CONDITIONAL, phases_of
+from turnledger.domain.state import State
+
+
+class WordCondition(Struct):
+    """A condition in words, with the `orders` that hang on it. `verdict` is None until the GM has given one."""
+
+    id: str
+    actor: str
+    name: str
+    text: str
+    orders: list[str]
+    verdict: bool | None
+
+
+def verdict_key(actor: str, words: str) -> str:
+    """A verdict goes with an actor's words, so it holds for each of its orders that uses them, and for no others."""
+    return f"{actor}/if-{sha256(slug(words).encode()).hexdigest()[:8]}"
+
+
+def word_conditions(state: State) -> list[WordCondition]:
+    """The conditions in words of the orders that are still to be decided this turn."""
+    found: dict[str, WordCondition] = {}
+    for actor in sorted(state.orders):
+        for given in state.orders[actor]:
+            if given.form != CONDITIONAL or given.id in state.lapsed or set(phases_of(given)) <= set(state.done):
+                continue
+            position, held = state.choices.get(given.id, (0, False))
+            for alternative in given.args["alternatives"][position + held :]:
+                if words := alternative.get("words"):
+                    key = verdict_key(actor, words)
+                    blank = WordCondition(key, actor, state.name_of(actor), words, [], state.verdicts.get(key))
+                    found.setdefault(key, blank).orders.append(alternative["text"])
+    return list(found.values())
+
+
+def unjudged(state: State) -> list[WordCondition]:
+    """The conditions in words that wait for the GM. `resolve` takes each of them as no."""
+    return [condition for condition in word_conditions(state) if condition.verdict is None]
+
+
+def judgement(state: State, verdicts: Mapping[str, bool]) -> ev.Judged:
+    """The event that records verdicts, by the ids of their conditions. Raises `Refusal` if they cannot be given now."""
+    known = [condition.id for condition in word_conditions(state)]
+    for key in verdicts:
+        if key not in known:
+            raise Refusal(f'No condition "{key[:80]}" is waiting.{did_you_mean(key, known)}', hints.LIST_CONDITIONS)
+    if not state.lock:
+        raise Refusal("Conditions are judged once orders are locked, since any order may yet change.", hints.LOCK_FIRST)
+    if any(state.done.values()) or any(state.dice.beacons.values()):
+        raise Refusal(f"The beacon of turn {state.turn} is known, so it is too late to judge its conditions.")
+    return ev.Judged(state.next_id(f"{state.turn}/gm/verdicts"), dict(verdicts))
