@@ -1,6 +1,7 @@
 """Sign-in links. They are kept beside the ledger's history, so no undo or promotion brings one back."""
 
 import secrets
+from bisect import bisect_left
 from datetime import UTC, datetime
 from hashlib import sha256
 
@@ -114,7 +115,7 @@ class Access:
             return False
         if link.born is None:
             return link.viewer in self._founded(history)
-        return _stands(history, link.born) or self._first_birth(history, link.viewer) == link.born
+        return _is_in_effect(history, link.born) or self._first_birth(history, link.viewer) == link.born
 
     def uninvited(self) -> list[str]:
         """The players' actors that have no working link."""
@@ -151,9 +152,9 @@ class Access:
         return len(links)
 
     def _founded(self, history: History) -> frozenset[str]:
-        """The ids in a branch's setup, which never changes."""
+        """The actors in a branch's setup, which never changes."""
         if history.branch not in self._founders:
-            self._founders[history.branch] = frozenset(history.state(history.setup_turn).record)
+            self._founders[history.branch] = frozenset(history.founding_actors)
         return self._founders[history.branch]
 
     def _birth(self, history: History, actor: str) -> EntryRef | None:
@@ -164,7 +165,7 @@ class Access:
     def _first_birth(self, history: History, actor: str) -> EntryRef:
         """The entry that created a living actor or, if that is a what-if's replay, the entry that it replays."""
         known = self._births.get((history.branch, actor))
-        if known is None or not _stands(history, known[0]):
+        if known is None or not _is_in_effect(history, known[0]):
             birth = _creation(history, actor)
             assert birth
             first, cause = birth
@@ -179,17 +180,21 @@ class Access:
         return known[1]
 
 
-def _stands(history: History, mark: EntryRef) -> bool:
+def _is_in_effect(history: History, mark: EntryRef) -> bool:
     return history.line.in_effect(mark[0]) and history.line.at(mark[0]).hash == mark[1]
 
 
 def _creation(history: History, actor: str) -> tuple[Entry, ev.Input | None] | None:
     """The entry in effect that created an actor, and the input, such as a ruling, that it followed from."""
-    from turnledger.projections.why.sieve import Sieve
 
-    for entry in history.line.backwards():
+    def has_joined(turn: int) -> bool:
+        state = history.state(turn)
+        return actor in state.record or actor in state.campaign["retired"]
+
+    turn = history.setup_turn + bisect_left(range(history.setup_turn, history.open_turn), True, key=has_joined)
+    for entry in history.entries(turn, turn):
         cause = None
-        for event in history.events_of(entry) if Sieve(history, [entry]).changing(actor, ev.KIND) else ():
+        for event in history.events_of(entry):
             if isinstance(event, ev.Input):
                 cause = event
             elif isinstance(event, ev.Outcome) and any(

@@ -57,5 +57,6 @@ def _press(campaign: Session, turn: int | None, templates: Templates) -> Press:
 
 def _document(press: Press, report: Report, pictures: bool) -> Document:
     if pictures and press.history.rules.picture and (report.viewer in RESERVED or not press.large):
-        return lay_out_report(report, commands.map.draw_map(View(press.world, report.viewer), report.turn))
+        view = View(press.world, report.viewer)
+        return lay_out_report(report, commands.map.draw_map(press.history, view, report.turn))
     return lay_out_report(report)

@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from turnledger.domain.ids import slug
+
 
 class Progress(Struct, frozen=True):
     """A table cell that is drawn as a bar."""
@@ -37,6 +39,12 @@ class Tile(Struct, frozen=True):
     towns: int = 0
     capital: bool = False
     marks: tuple[str, ...] = ()
+    id: str = ""
+    """The entity that it stands for, unless that is the one whose id is the label."""
+
+    @property
+    def key(self) -> str:
+        return self.id or slug(self.label)
 
 
 class HexMap(Struct, frozen=True):
@@ -68,6 +76,8 @@ class Graph(Struct, frozen=True):
     layout: str
     nodes: list[Node]
     edges: list[Edge]
+    groups: tuple[str, ...] = ()
+    """Every group that a node can ever have, unless they are actors. Each keeps its colour by its place here."""
 
 
 def border_map(nodes: list[Node], neighbours: Mapping[str, Iterable[str]]) -> Graph:

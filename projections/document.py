@@ -90,10 +90,14 @@ class Fold(Struct, frozen=True):
 
 
 class Figure(Struct, frozen=True):
-    """A picture, shown only in HTML. `svg` is trusted markup and must come from `pictures`."""
+    """A picture, shown only in HTML. `svg` is trusted markup and must come from `pictures`.
+
+    `narrow` is the same picture drawn for a phone, if it can be.
+    """
 
     svg: str
     alt: str
+    narrow: str = ""
 
 
 class Slides(Struct, frozen=True):

@@ -16,6 +16,7 @@ from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.game import load_world
 from turnledger.domain.ids import slug
+from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.state import State, apply
@@ -100,6 +101,12 @@ class History:
     def setup_turn(self) -> int:
         """The turn under which the setup is stored: 0, unless a running game moved in."""
         return int(self.now.campaign["first_turn"]) - 1
+
+    @cached_property
+    def founding_actors(self) -> list[str]:
+        """The ids of the actors in the setup."""
+        kind = kind_name(self.rules.actor)
+        return sorted(key for key, fields in self.state(self.setup_turn).record.items() if fields.get(ev.KIND) == kind)
 
     def turn(self, given: int | None, open_too: bool = False) -> int:
         """The turn that a user means by `--turn`, where 0 is the setup. By default, the last one resolved."""

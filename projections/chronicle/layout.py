@@ -88,12 +88,12 @@ def _highlights(scenes: list[Scene]) -> list[doc.Inline]:
 
 
 def _pictures(book: Chronicle) -> Iterator[Block]:
-    from turnledger.projections.pictures import draw_chart
+    from turnledger.projections.pictures import chart_figure
 
     if book.frames:
         yield from (Heading("The map"), doc.Slides(book.frames, "The map through the turns"))
     charts: list[Block] = [
-        doc.Figure(draw_chart(heading(name), lines), f"A chart of {heading(name).lower()} by turn")
+        chart_figure(heading(name), lines)
         for name, lines in book.fortunes.items()
         if any(len(points) > 1 for points in lines.values())
     ]

@@ -15,9 +15,9 @@ from turnledger.domain.game import load_world
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.state import apply
 from turnledger.domain.words import listed
-from turnledger.projections.atlas import Atlas
 from turnledger.projections.chronicle.scenes import Deed, Scene, SceneWriter
 from turnledger.projections.history import History
+from turnledger.projections.maps import draw_map
 from turnledger.projections.report.model import Standings
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
@@ -68,7 +68,6 @@ class Reading:
         self.state = history.state(self.before)
         self.narrator = Storyteller(history.rules, self.state.name_of, templates)
         view = self._view()
-        self.atlas = Atlas()
         self.cast = [actor.name for actor in view.actors()]
         self.tracker = Tracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
         self.tracker.mark(self.before)
@@ -169,7 +168,7 @@ class Reading:
 
     def _frame(self, turn: int) -> None:
         date = self.history.date(turn).label if turn > self.history.setup_turn else "At the start"
-        self.frames.append((date, self.atlas.draw(self._view(), turn)))
+        self.frames.append((date, draw_map(self.history, self._view(), turn)))
 
 
 def _period(scene: Scene) -> str:

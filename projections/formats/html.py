@@ -23,8 +23,8 @@ def stylesheet() -> str:
 
 @cache
 def script() -> str:
-    """The text of document.js, which works the sliders and opens folds. It may load at any point."""
-    return (files(__package__) / "document.js").read_text(encoding="utf-8")
+    """The script that works the sliders, opens folds, and pans and zooms pictures."""
+    return "".join((files(__package__) / name).read_text(encoding="utf-8") for name in ("document.js", "pictures.js"))
 
 
 def content_policy() -> str:
@@ -54,8 +54,13 @@ class Fragment(Writer):
 
     def block(self, block: doc.Block) -> str:
         match block:
-            case doc.Figure(svg, alt):
-                return f"<figure>{self._picture(svg, alt)}</figure>"
+            case doc.Figure(svg, alt, ""):
+                return f"<figure>{_frame(self._picture(svg, alt), alt)}</figure>"
+            case doc.Figure(svg, alt, narrow):
+                both = self._picture(svg, alt, ' class="wide-only"') + self._picture(
+                    narrow, alt, ' class="narrow-only"'
+                )
+                return f'<figure class="chart">{both}</figure>'
             case doc.Slides(frames) if frames:
                 return self._slides(block)
         return super().block(block)
@@ -152,7 +157,7 @@ class Fragment(Writer):
         )
         shown = f"<output>{_attribute(slides.frames[last][0])}</output>"
         caption = f"<figcaption>{slider if last else ''}{shown}</figcaption>"
-        return "\n".join(['<figure class="slides">', *frames, caption, "</figure>"])
+        return "\n".join(['<figure class="slides">', _frame("\n".join(frames), slides.alt), caption, "</figure>"])
 
 
 class Page(Fragment):
@@ -167,6 +172,11 @@ class Page(Fragment):
             f"<style>{stylesheet()}</style>\n</head>\n"
             f"<body>\n{super().whole()}<script>{script()}</script>\n</body>\n</html>\n"
         )
+
+
+def _frame(pictures: str, alt: str) -> str:
+    """A box in which a picture is shown at full size, and can be panned and zoomed."""
+    return f'<div class="frame" tabindex="0" role="group" aria-label="{_attribute(alt)}">{pictures}</div>'
 
 
 def _attribute(text: str) -> str:

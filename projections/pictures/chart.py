@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 from math import ceil, floor
 
+from turnledger.projections.document import Figure
 from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.pictures import svg
 from turnledger.projections.pictures.layout import spaced
@@ -13,7 +14,7 @@ from turnledger.projections.pictures.looks import COLOURS
 Value = int | Decimal
 Series = Sequence[tuple[int, Value]]
 
-_WIDE, _HIGH = 580, 260
+_WIDE, _NARROW, _HIGH = 580, 296, 260
 _NAMED = 12
 _ROW = 18
 _DASHES = ("none", "7 5", "1 5", "11 5 1 5", "4 5")
@@ -28,39 +29,57 @@ _MARKERS = (
 _CROWD = "#cfc8ba"
 
 
-def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn") -> str:
-    """The series as SVG. Of more than twelve, those that end highest are named and the rest are grey."""
+def chart_figure(title: str, series: Mapping[str, Series]) -> Figure:
+    """The chart for a page, in both its widths."""
+    return Figure(draw_chart(title, series), f"{title}, by turn", draw_chart(title, series, narrow=True))
+
+
+def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn", narrow: bool = False) -> str:
+    """The series as SVG. Of more than twelve, those that end highest are named and the rest are grey.
+
+    A `narrow` one fits a phone, and has the names in a legend under it.
+    """
     lines = {name: sorted(points, key=lambda point: point[0]) for name, points in series.items() if points}
     if not lines:
         return svg.empty(title)
-    leaders = set(sorted(lines, key=lambda name: -lines[name][-1][1])[:_NAMED])
+    leaders = sorted(lines, key=lambda name: -lines[name][-1][1])[:_NAMED]
+    # A line that starts later comes later, so that a newcomer changes nobody's colour.
+    places = {name: place for place, name in enumerate(sorted(lines, key=lambda name: lines[name][0][0]))}
     named = [name for name in lines if name in leaders]
     ends = {name: cell_text(lines[name][-1][1]) for name in named}
     labels = {name: svg.shorten(name, 150, 13) for name in named}
-    plot = _Plot([*lines.values()], 40 + max(svg.measure(f"{labels[name]}  {ends[name]}", 13) for name in named))
+    label_room = 40 + max(svg.measure(f"{labels[name]}  {ends[name]}", 13) for name in named)
+    plot = _Plot([*lines.values()], _NARROW if narrow else _WIDE, 8 if narrow else label_room)
     crowd = [
         _line([(round(x), round(y)) for x, y in plot.points(points)], 20)
         for name, points in lines.items()
-        if name not in leaders
+        if name not in ends
     ]
     body = [plot.axes(x_label), svg.path(crowd, f'fill="none" stroke="{_CROWD}"')]
-    rows = _label_rows({name: plot.y(lines[name][-1][1]) for name in named})
-    for place, name in enumerate(named):
-        points = plot.points(lines[name])
-        colour, y = COLOURS[place % len(COLOURS)], rows[name]
+    rows, legend = _label_rows({name: plot.y(lines[name][-1][1]) for name in named}), {}
+    for name in named:
+        points, place, y = plot.points(lines[name]), places[name], rows[name]
+        colour, marker = COLOURS[place % len(COLOURS)], _MARKERS[place % len(_MARKERS)]
         dash = _DASHES[place % len(_DASHES)] if len(points) <= 200 else "none"
-        every = ceil(len(points) / 12)
-        marked = [*points[::-every], (plot.right + 24, y)]
+        pen = f'fill="{colour}" stroke="{svg.PAPER}"'
+        body += [
+            svg.path([_line(points, 2)], f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"'),
+            svg.stamp(marker, points[:: -ceil(len(points) / 12)], pen),
+        ]
+        if narrow:
+            legend[name] = svg.Key(svg.stamp(marker, [(4, 0)], pen), f"{labels[name]} {ends[name]}")
+            continue
         lead = f"M{svg.pair(points[-1][0] + 6, points[-1][1])} {svg.pair(plot.right + 18, y)}"
         body += [
             svg.path([lead] if points[-1][0] >= plot.right - 1 else [], f'stroke="{_CROWD}"'),
-            svg.path([_line(points, 2)], f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"'),
-            svg.stamp(_MARKERS[place % len(_MARKERS)], marked, f'fill="{colour}" stroke="{svg.PAPER}"'),
+            svg.stamp(marker, [(plot.right + 24, y)], pen),
             svg.text(plot.right + 33, y + 4.5, labels[name]),
             svg.text(plot.wide, y + 4.5, ends[name], f'text-anchor="end" fill="{svg.FAINT}"'),
         ]
-    rest = svg.Key(svg.path(["M-10 0h20"], f'stroke="{_CROWD}" stroke-width="2"'), f"{len(crowd):,} more")
-    return svg.frame(title, "".join(body), (plot.wide, _HIGH + 42), [[rest] if crowd else []])
+    keys = [legend[name] for name in leaders if name in legend]
+    if crowd:
+        keys.append(svg.Key(svg.path(["M-10 0h20"], f'stroke="{_CROWD}" stroke-width="2"'), f"{len(crowd):,} more"))
+    return svg.frame(title, "".join(body), (plot.wide, _HIGH + 42), [keys], _NARROW)
 
 
 def round_step(span: Value, most: int, whole: bool) -> Decimal:
@@ -73,7 +92,7 @@ def round_step(span: Value, most: int, whole: bool) -> Decimal:
 class _Plot:
     """The axes, and where a value falls between them."""
 
-    def __init__(self, lines: list[Series], label_room: float) -> None:
+    def __init__(self, lines: list[Series], width: int, label_room: float) -> None:
         values = [value for line in lines for _, value in line]
         low, high = min(values), max(values)
         # The axis starts at zero unless that would flatten the lines.
@@ -87,7 +106,7 @@ class _Plot:
         self.ticks = [step * each for each in range(floor(low / step), ceil(high / step) + 1)]
         self.first, self.last = min(line[0][0] for line in lines), max(line[-1][0] for line in lines)
         self.left = 10 + round(max(svg.measure(cell_text(tick), 12) for tick in self.ticks))
-        self.right = max(_WIDE - round(label_room), self.left + 320)
+        self.right = max(width - round(label_room), self.left + width * 5 // 9)
         self.wide = self.right + round(label_room)
 
     def x(self, turn: int) -> float:

@@ -1,18 +1,26 @@
 """Boxes and the lines between them. Boxes have one size, so that no name or owner moves them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from turnledger.domain.display import Graph, Node
 from turnledger.domain.errors import Refusal
 from turnledger.projections.pictures import layout, svg
 from turnledger.projections.pictures.looks import Look, keys, looks
+from turnledger.projections.pictures.overlay import Overlay
 
-_WIDE, _HIGH = 116, 52
+_WIDE, _HIGH = 128, 52
+_FLAT, _TALL = _WIDE - 12, _HIGH - 12
+_BOX = f"m{-_FLAT // 2} {-_HIGH // 2}h{_FLAT}q6 0 6 6v{_TALL}q0 6-6 6h-{_FLAT}q-6 0-6-6v-{_TALL}q0-6 6-6z"
 _LINE = "#857b6c"
 _BENDS = (0, 36, -36, 72, -72, 120, -120, 180, -180, 260, -260, 360, -360)
 _SAMPLES = 16
+_SPOTS = (0.5, 0.42, 0.58, 0.34, 0.66)
+_BOWED_SPOTS = (0.3, 0.36, 0.24, 0.42, 0.18, 0.48, 0.54, 0.6, 0.66, 0.72, 0.78)
+"""Where a label may go along its line, best first. One that has no room goes under the picture."""
+_MOST_FOOTNOTES = 40
 
 
 class _Style(NamedTuple):
@@ -22,9 +30,9 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    "map": _Style(layout.as_map, 132, 74),
-    "tree": _Style(layout.as_tree, 130, 94),
-    "ring": _Style(layout.as_ring, 150, 124),
+    "map": _Style(layout.as_map, 144, 74),
+    "tree": _Style(layout.as_tree, 142, 94),
+    "ring": _Style(layout.as_ring, 164, 130),
 }
 
 
@@ -43,7 +51,7 @@ class _Curve(NamedTuple):
         return _Curve(_rim(self.start, self.control, 0), self.control, _rim(self.end, self.control, 3))
 
 
-def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
+def draw_graph(graph: Graph, title: str, groups: Sequence[str], overlay: Overlay | None) -> str:
     """The graph as SVG. An edge to a node that is not there is left out: the reader may not see that node."""
     if graph.layout not in _STYLES:
         raise Refusal(f'There is no layout "{graph.layout}".', f"The layouts are {', '.join(_STYLES)}.")
@@ -60,41 +68,59 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str]) -> str:
     boxes = _Boxes(centres)
     extent = [centre + way * complex(_WIDE / 2 + 4, _HIGH / 2 + 10) for centre in centres for way in (1, -1)]
     lines: dict[str, list[_Curve]] = defaultdict(list)
-    words = []
-    crowded: set[tuple[int, int]] = set()
+    words, footnotes = [], []
+    space = _LabelSpace(centres if any(labels.values()) else [])
     for (start, end), label in labels.items():
         # Arrows in a ring all bow to their right, which parts an attack from its answer.
         bowed = graph.layout == "ring" or (end, start) in labels
         curve = boxes.route(centres[start], centres[end], bowed)
         look = owners.get(nodes[start].group or "") if graph.layout == "ring" else None
         lines[look.colour if look else _LINE].append(curve)
-        spot = curve.at(0.5) - 8j * (start == end)
-        if label and bowed and start != end:
-            spot = _free_spot(curve, crowded)
         extent += [curve.at(share) + way * (8 + 8j) for share in (0.3, 0.5, 0.7) for way in (1, -1)]
-        label = svg.shorten(label, 130, 11)
-        extent += [spot + way * complex(svg.measure(label, 11) / 2 + 4, 10) for way in (1, -1)]
-        if label:
+        label = svg.shorten(label, 200, 11)
+        half = complex(svg.measure(label, 11) / 2 + 3, 7)
+        spots = [curve.at(0.5) - 12j] if start == end else map(curve.at, _BOWED_SPOTS if bowed else _SPOTS)
+        if label and (spot := space.take(spots, half)) is not None:
+            extent += [spot + half, spot - half]
             words.append(svg.text(round(spot.real), round(spot.imag) + 4, label))
+        elif label and len(footnotes) < _MOST_FOOTNOTES:
+            footnotes.append(svg.Key("", f"{nodes[start].label} to {nodes[end].label}: {label}"))
+    points = {node.id: (centre.real, centre.imag) for node, centre in zip(nodes, centres, strict=True)}
     body = [
         *(_shafts(curves, colour) for colour, curves in lines.items()),
         # In a tree the arrows arrive on top, so the badges keep to the bottom.
         _nodes(nodes, centres, owners, _HIGH / 2 + 2 if graph.layout == "tree" else -_HIGH / 2 - 1),
         *(_heads(curves, colour) for colour, curves in lines.items() if graph.layout != "map"),
         svg.group(words, f'font-size="11" text-anchor="middle" {svg.halo()}'),
+        overlay.draw(points, _BOX, (_WIDE / 2 - 6, -_HIGH / 2 + 2)) if overlay else "",
     ]
     xs, ys = [point.real for point in extent], [point.imag for point in extent]
     size = max(xs) - min(xs), max(ys) - min(ys)
-    return svg.frame(title, svg.moved(-min(xs), -min(ys), "".join(body)), size, [keys(owners)])
+    return svg.frame(title, svg.moved(-min(xs), -min(ys), "".join(body)), size, [keys(owners), footnotes])
 
 
-def _free_spot(curve: "_Curve", crowded: set[tuple[int, int]]) -> complex:
-    """A place along a curve for its label, away from the labels so far if there is one. It then counts as crowded."""
-    spots = [curve.at(share) for share in (0.3, 0.38, 0.22, 0.46, 0.54, 0.62, 0.7)]
-    spot = next((each for each in spots if (round(each.real / 8), round(each.imag / 4)) not in crowded), spots[0])
-    column, row = round(spot.real / 8), round(spot.imag / 4)
-    crowded.update((column + across, row + down) for across in range(-4, 5) for down in range(-3, 4))
-    return spot
+class _LabelSpace:
+    """Keeps labels off the boxes and off each other, by marking the cells of a fine grid that each covers."""
+
+    def __init__(self, boxes: list[complex]) -> None:
+        self.taken = {cell for box in boxes for cell in self._cells(box, complex(_WIDE / 2, _HIGH / 2))}
+
+    def take(self, spots: Iterable[complex], half_size: complex) -> complex | None:
+        """The first spot where a label has room, if there is one."""
+        for spot in spots:
+            if self.taken.isdisjoint(cells := self._cells(spot, half_size)):
+                self.taken.update(cells)
+                return spot
+        return None
+
+    @staticmethod
+    def _cells(centre: complex, half_size: complex) -> list[tuple[int, int]]:
+        low, high = centre - half_size, centre + half_size
+        columns, rows = (
+            range(int(low.real // 8), int(high.real // 8) + 1),
+            range(int(low.imag // 4), int(high.imag // 4) + 1),
+        )
+        return [*product(columns, rows)]
 
 
 def _merged(graph: Graph, numbers: dict[str, int]) -> dict[tuple[int, int], str]:
@@ -178,20 +204,18 @@ def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look], b
         x, y = centre.real, centre.imag
         places[node.group or ""].append((x, y))
         name = svg.wrap(node.label, _WIDE - 8, 13, 2 if node.detail else 3)
-        detail = svg.wrap(node.detail, _WIDE - 8, 10, 3 - len(name))
+        detail = svg.wrap(node.detail, _WIDE - 8, 11, 3 - len(name))
         top = y + 12 - 6.5 * len(name + detail)
         names += [svg.text(x, top + 13 * row, line) for row, line in enumerate(name)]
         details += [svg.text(x, top + 13 * row, line) for row, line in enumerate(detail, len(name))]
-    flat, tall = _WIDE - 12, _HIGH - 12
-    box = f"m{-flat // 2} {-_HIGH // 2}h{flat}q6 0 6 6v{tall}q0 6-6 6h-{flat}q-6 0-6-6v-{tall}q0-6 6-6z"
     drawn = [
-        svg.stamp(box, places[""], f'fill="#fff" stroke="{_LINE}" stroke-dasharray="{"3 3" if owners else "none"}"')
+        svg.stamp(_BOX, places[""], f'fill="#fff" stroke="{_LINE}" stroke-dasharray="{"3 3" if owners else "none"}"')
     ]
     for owner, look in owners.items():
-        drawn.append(svg.stamp(box, places[owner], f'fill="{look.tint()}" stroke="{look.colour}" stroke-width="2"'))
+        drawn.append(svg.stamp(_BOX, places[owner], f'fill="{look.tint()}" stroke="{look.colour}" stroke-width="2"'))
         drawn.append(look.badges([(x - _WIDE / 2 + 12, y + badge_drop) for x, y in places[owner]]))
     return (
         "".join(drawn)
         + svg.group(names, 'font-size="12" font-weight="700" text-anchor="middle"')
-        + svg.group(details, 'font-size="10" text-anchor="middle" fill="#4a4339"')
+        + svg.group(details, 'font-size="11" text-anchor="middle" fill="#4a4339"')
     )

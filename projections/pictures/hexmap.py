@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain.display import HexMap, Tile
 from turnledger.projections.pictures import svg, terrain
 from turnledger.projections.pictures.looks import Look, keys, looks
+from turnledger.projections.pictures.overlay import Overlay
 
 # Side i runs from corner i to corner i + 1, clockwise, and has neighbour i beyond it.
 _CORNERS = ((44, 0), (22, 38), (-22, 38), (-44, 0), (-22, -38), (22, -38))
@@ -14,7 +15,7 @@ _STEPS = ((66, 38), (0, 76), (-66, 38), (-66, -38), (0, -76), (66, -38))
 Tiles = dict[svg.Point, Tile]
 
 
-def draw_hexes(hexes: HexMap, title: str, groups: Sequence[str]) -> str:
+def draw_hexes(hexes: HexMap, title: str, groups: Sequence[str], overlay: Overlay | None) -> str:
     """The map as SVG."""
     if not hexes.tiles:
         return svg.empty(title)
@@ -40,6 +41,7 @@ def draw_hexes(hexes: HexMap, title: str, groups: Sequence[str]) -> str:
         _settlements(tiles),
         *(look.badges([(x - 25, y) for x, y in lands[name]]) for name, look in owners.items()),
         _writing(tiles),
+        overlay.draw({tile.key: place for place, tile in tiles.items()}, terrain.HEX, (27, -19)) if overlay else "",
     ]
     size = max(x for x, _ in tiles) + 44, max(y for _, y in tiles) + 38
     return svg.frame(title, "".join(body), size, [keys(owners), [*_keys(sorted(grounds), tiles)]])
@@ -129,11 +131,11 @@ def _symbols(word: str, places: list[svg.Point], tiles: Tiles) -> str:
     if look.shape:
         return svg.stamp(look.shape, spots, look.pen())
     names = (
-        svg.text(x, y + 4, svg.shorten(word, 30 if busy(tiles[place]) or tiles[place].owner else 70, 9))
+        svg.text(x, y + 4, svg.shorten(word, 30 if busy(tiles[place]) or tiles[place].owner else 70, 11))
         for (x, y), place in zip(spots, places, strict=True)
         if word
     )
-    return svg.group(names, f'font-size="9" font-style="italic" text-anchor="middle" fill="{svg.FAINT}"')
+    return svg.group(names, f'font-size="11" font-style="italic" text-anchor="middle" fill="{svg.FAINT}"')
 
 
 def _settlements(tiles: Tiles) -> str:
@@ -143,7 +145,7 @@ def _settlements(tiles: Tiles) -> str:
     return (
         svg.stamp(terrain.TOWN, towns, terrain.TOWN_PEN)
         + svg.stamp(terrain.CAPITAL, capitals, terrain.CAPITAL_PEN)
-        + svg.group(counts, f'font-size="10" font-weight="700" {svg.halo()}')
+        + svg.group(counts, f'font-size="11" font-weight="700" {svg.halo()}')
     )
 
 
@@ -152,22 +154,16 @@ def _writing(tiles: Tiles) -> str:
     for (x, y), tile in tiles.items():
         if tile.label:
             crossed = svg.halo(_terrain(tile.terrain.casefold()).ground) if tile.road or tile.river else ""
-            label = _fitted(x, y - 20, tile.label, 56)
+            label = svg.text(x, y - 20, svg.shorten(tile.label, 56, 11))
             labels.append(svg.group([label], crossed) if crossed else label)
         first, rest = tile.marks[:1], tile.marks[1:]
         if first:
-            marks.append(_fitted(x, y + 21, first[0], 58))
+            marks.append(svg.text(x, y + 21, svg.shorten(first[0], 66, 11)))
         if rest:
             more = f" +{len(rest) - 1}" if len(rest) > 1 else ""
-            marks.append(_fitted(x, y + 31, svg.shorten(rest[0], 46 - svg.measure(more, 8), 8) + more, 46))
-    middle = 'font-size="10" text-anchor="middle"'
+            marks.append(svg.text(x, y + 33, svg.shorten(rest[0], 54 - svg.measure(more, 11), 11) + more))
+    middle = 'font-size="11" text-anchor="middle"'
     return svg.group(labels, f'{middle} fill="#4a4339"') + svg.group(marks, f"{middle} {svg.halo()}")
-
-
-def _fitted(x: float, y: float, words: str, room: float) -> str:
-    if svg.measure(words, 10) <= room:
-        return svg.text(x, y, words)
-    return svg.text(x, y, svg.shorten(words, room, 8), 'font-size="8"')
 
 
 def _keys(words: list[str], tiles: Tiles) -> Iterator[svg.Key]:

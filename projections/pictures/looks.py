@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
+from zlib import crc32
 
 from turnledger.projections.formats.characters import width
 from turnledger.projections.pictures import svg
 
 # Okabe and Ito's colours for colour-blind readers, less yellow, then Paul Tol's indigo and wine.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255")
-_PALE = {"#cc79a7", "#e69f00", "#56b4e9"}
+_PALE = {"#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"}
 
 
 class Look(NamedTuple):
@@ -21,14 +22,14 @@ class Look(NamedTuple):
 
     def badges(self, places: Sequence[svg.Point]) -> str:
         """The initials on a lozenge of the colour, at each place."""
-        stretch = max(round(svg.measure(self.initials, 10.5)) - 7, 1)
+        stretch = max(round(svg.measure(self.initials, 11.5)) - 7, 1)
         lozenges = svg.stamp(
-            f"m{svg.number(-stretch / 2)} 0h{stretch}", places, f'stroke="{self.colour}" stroke-width="14"'
+            f"m{svg.number(-stretch / 2)} 0h{stretch}", places, f'stroke="{self.colour}" stroke-width="15"'
         )
         ink = "#000" if self.colour in _PALE else "#fff"
         return lozenges + svg.group(
-            (svg.text(x, y + 3.5, self.initials) for x, y in places),
-            f'fill="{ink}" font-size="10" font-weight="700" text-anchor="middle"',
+            (svg.text(x, y + 4, self.initials) for x, y in places),
+            f'fill="{ink}" font-size="11" font-weight="700" text-anchor="middle"',
         )
 
     def tint(self) -> str:
@@ -50,8 +51,14 @@ def looks(groups: Sequence[str], present: Iterable[str | None]) -> dict[str, Loo
             initials = f"{initials[0]}{numbered[initials[0]]}"
         taken.add(initials)
         if name in wanted:
-            found[name] = Look(COLOURS[place % len(COLOURS)], initials)
+            found[name] = Look(_colour(name, place, len(groups)), initials)
     return found
+
+
+def _colour(name: str, place: int, known: int) -> str:
+    """A newcomer's colour follows from its name, so that it is the same whoever else comes or goes."""
+    spare = COLOURS[known:] or COLOURS
+    return COLOURS[place % len(COLOURS)] if place < known else spare[crc32(name.encode(errors="replace")) % len(spare)]
 
 
 def keys(owners: dict[str, Look]) -> list[svg.Key]:

@@ -15,7 +15,7 @@ FAINT = "#6a6155"
 RULE = "#e2dbcb"
 
 _MARGIN = 16
-_NARROWEST = 448
+_USUAL_WIDTH = 448
 _LEGEND_ROW = 24
 
 # Near enough to Arial's widths, in ems. Arimo and Helvetica have the same.
@@ -119,9 +119,11 @@ def halo(colour: str = PAPER) -> str:
     return f'stroke="{colour}" stroke-width="3" paint-order="stroke"'
 
 
-def frame(title: str, body: str, size: Point, legends: Sequence[Sequence[Key]] = ()) -> str:
+def frame(
+    title: str, body: str, size: Point, legends: Sequence[Sequence[Key]] = (), least_width: int = _USUAL_WIDTH
+) -> str:
     """The finished SVG, on its own paper. Each legend starts a new row under the body."""
-    inner = max(round(size[0]), _NARROWEST)
+    inner = max(round(size[0]), least_width)
     # A large picture is seen scaled down, so its title and legend are drawn larger.
     scale = round(min(max(inner / 720, 1), 4), 1)
     room = inner / scale
@@ -131,12 +133,14 @@ def frame(title: str, body: str, size: Point, legends: Sequence[Sequence[Key]] =
     keys, keys_height = _legend(legends, room)
     wide, high = inner + 2 * _MARGIN, round(top + size[1] + scale * keys_height + _MARGIN)
 
+    role = "group" if "<a " in body else "img"
+
     def scaled(y: float) -> str:
         return f'transform="translate({pair(_MARGIN, y)}) scale({scale})"'
 
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" '
-        f'role="img" font-family="Arimo,Arial,Helvetica,sans-serif" font-size="13" fill="{INK}" '
+        f'role="{role}" font-family="Arimo,Arial,Helvetica,sans-serif" font-size="13" fill="{INK}" '
         f'stroke-linecap="round" stroke-linejoin="round">{tooltip(title)}'
         f'<rect width="{wide}" height="{high}" fill="{PAPER}"/>'
         + group(heading, f'{scaled(_MARGIN)} font-size="17" font-weight="700"')
@@ -148,7 +152,7 @@ def frame(title: str, body: str, size: Point, legends: Sequence[Sequence[Key]] =
 
 def empty(title: str) -> str:
     """A picture of nothing, which says so."""
-    return frame(title, text(0, 16, "Nothing to show.", f'fill="{FAINT}"'), (_NARROWEST, 24))
+    return frame(title, text(0, 16, "Nothing to show.", f'fill="{FAINT}"'), (_USUAL_WIDTH, 24))
 
 
 def _legend(legends: Sequence[Sequence[Key]], room: float) -> tuple[list[str], float]:

@@ -23,7 +23,16 @@ def picture(view: View) -> HexMap:
         name = owner.name if owner else None
         tiles.append(
             Tile(
-                *place(land.id), land.name, land.terrain, name, land.river, land.road, land.bases, capital, tuple(marks)
+                *place(land.id),
+                land.name,
+                land.terrain,
+                name,
+                land.river,
+                land.road,
+                land.bases,
+                capital,
+                tuple(marks),
+                land.id,
             )
         )
     return HexMap(tiles)

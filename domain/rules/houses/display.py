@@ -69,7 +69,7 @@ def picture(view: View) -> kit.Graph:
             if attack := attack_in(intent):
                 labels.setdefault(attack.target, []).append(f"{count} banked on {attack.stat}")
         edges += [kit.Edge(house.id, target, ", ".join(parts)) for target, parts in sorted(labels.items())]
-    return kit.Graph("ring", nodes, edges)
+    return kit.Graph("ring", nodes, edges, ("major", "vulnerable", "minor"))
 
 
 def warnings(view: View, house: House) -> Iterator[str]:

@@ -121,7 +121,7 @@ def picture(view: View) -> kit.Graph:
         edges += [
             kit.Edge(earlier, policy.id) for earlier in dict.fromkeys(policy.requires) if view.find(Policy, earlier)
         ]
-    return kit.Graph("tree", nodes, edges)
+    return kit.Graph("tree", nodes, edges, ("under way", "locked", "complete", "unlocked"))
 
 
 def warnings(view: View, character: Character) -> Iterator[str]:

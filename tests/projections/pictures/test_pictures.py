@@ -178,10 +178,35 @@ def test_a_line_goes_around_the_boxes_in_its_way():
     svg = draw(Graph("tree", [Node(each, each) for each in "abcd"], edges), "")
     curves = [[*map(int, found)] for found in re.findall(r"M(\S+) (\S+)Q(\S+) (\S+) (\S+) (-?\d+)", svg)]
     x0, _, x1, _, x2, _ = max(curves, key=lambda curve: curve[5] - curve[1])
-    # A third of the way down it passes "b", whose box reaches 58 to each side.
-    assert abs((4 * x0 + 4 * x1 + x2) / 9 - places(svg)["b"][0]) > 58
+    # A third of the way down it passes "b", whose box reaches 64 to each side.
+    assert abs((4 * x0 + 4 * x1 + x2) / 9 - places(svg)["b"][0]) > 64
 
 
 def test_a_numbered_owner_keeps_its_number():
     found = looks([], ["Realm 12", "Realm 1", "Realm 2"])
     assert [look.initials for look in found.values()] == ["R1", "R12", "R2"]
+
+
+def test_no_text_is_smaller_than_11_pixels():
+    for svg in [*pictures("Lumber camp of the north"), draw_chart("T", {"Esk": [(1, 1), (2, 5)]}, narrow=True)]:
+        assert min(map(float, re.findall(r'font-size="([\d.]+)"', svg))) >= 11
+
+
+def test_a_narrow_chart_fits_a_phone_and_names_every_line():
+    svg = draw_chart("Treasury", {name: [(1, 1), (2, 5_000_000)] for name in ("Aurel", "Brand")}, narrow=True)
+    assert int(fromstring(svg).get("width")) <= 340
+    assert {"Aurel 5,000,000", "Brand 5,000,000"} <= set(words(svg))
+
+
+def test_a_newcomer_has_a_spare_colour_whoever_else_joins():
+    alone, crowded = (looks(["Brand", "Dun"], ["Brand", "Cinder", *others]) for others in ([], ["Ash", "Bay"]))
+    assert alone["Cinder"].colour == crowded["Cinder"].colour != crowded["Brand"].colour
+
+
+def test_labels_on_a_crowded_ring_never_overprint_and_none_is_lost():
+    edges = [Edge(f"n{a}", f"n{b}", f"{a}{b} banked on military") for a in range(6) for b in range(6) if a != b]
+    svg = draw(Graph("ring", [Node(f"n{each}", f"n{each}") for each in range(6)], edges), "")
+    assert len([text for text in words(svg) if "banked" in text]) == len(edges)
+    spots = [spot for text, spot in places(svg).items() if re.match(r"\d\d banked", text)]
+    # Each label is about 108 wide and 11 high.
+    assert all(abs(a[0] - b[0]) > 108 or abs(a[1] - b[1]) > 11 for a, b in combinations(spots, 2))

@@ -1,0 +1,47 @@
+"""The places on the map, and those that an order names."""
+
+from turnledger.domain.display import Graph
+from turnledger.domain.engine.view import View
+from turnledger.domain.schema.entities import Entity
+from turnledger.domain.schema.forms import Order
+from turnledger.projections.editor.layouts import controls_for
+from turnledger.projections.maps import picture_of
+
+
+class Places:
+    """The entities that a view's map has a hex or a box for."""
+
+    def __init__(self, view: View) -> None:
+        picture = picture_of(view)
+        keys = [node.id for node in picture.nodes] if isinstance(picture, Graph) else [t.key for t in picture.tiles]
+        self.view = view
+        self.entities = {key: entity for key in keys if (entity := view.find(Entity, key))}
+
+    def home(self) -> str:
+        """Where the viewer's map should open: at the viewer itself, at its capital, or at something of its own."""
+        view = self.view
+        seat = self._place_of(view.viewer) if view.find(Entity, view.viewer) else None
+        return seat or next((key for key, each in self.entities.items() if each.keepers() == view.viewer), "")
+
+    def route(self, order: Order) -> list[str]:
+        """The places that an order names, in order. A hero or an army stands for the place where it is."""
+        if (found := controls_for(self.view, order)) is None:
+            return []
+        layout, values = found
+        named: list[str] = []
+        for control in layout.controls:
+            if control.shape.sort == "ref" and (value := values.get(control.name)):
+                named += value if control.many else [value]
+        named = [each for each in named if each in self.entities or not self.view.find(self.view.rules.actor, each)]
+        route = [*filter(None, map(self._place_of, named))]
+        start = [self.view.viewer] if route and self.view.viewer in self.entities else []
+        return [*dict.fromkeys([*start, *route])]
+
+    def _place_of(self, entity_id: str) -> str | None:
+        if entity_id in self.entities:
+            return entity_id
+        if (entity := self.view.find(Entity, entity_id)) is None:
+            return None
+        fields = self.view.index.kinds[type(entity)].fields
+        named = (value for name, value in self.view.values(entity_id).items() if fields[name].shape.sort == "ref")
+        return next((value for value in named if value in self.entities), None)
