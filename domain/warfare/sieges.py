@@ -30,9 +30,9 @@ def fight_round(theatre: Theatre[Land, Troops], arrivals: Arrivals) -> None:
         _lay_siege(theatre, province, arrived)
 
 
-def annex_occupied(theatre: Theatre[Land, Troops]) -> None:
-    """Hands over the provinces that have been occupied for long enough."""
-    turn = theatre.turn
+def annex_occupied(theatre: Theatre[Land, Troops]) -> list[str]:
+    """Hands over the provinces that have been occupied for long enough, and returns their ids."""
+    turn, annexed = theatre.turn, []
     for siege in turn.all(Siege):
         if not turn.options.battles or not _besieging_army(theatre, siege):
             _end(theatre, siege)
@@ -41,6 +41,8 @@ def annex_occupied(theatre: Theatre[Land, Troops]) -> None:
             with turn.outcome(facts.ANNEXED, siege.besieger, province=province, other=loser):
                 turn.remove(siege)
                 theatre.hand_over(province, siege.besieger)
+            annexed.append(province.id)
+    return annexed
 
 
 def _may_besiege(theatre: Theatre[Land, Troops], province: Land, actor: str) -> bool:

@@ -1,6 +1,6 @@
 """Empires of provinces, projects and heroes."""
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 
 from . import display, facts, model, rulings
 from .autoplayer import autoplay
@@ -8,6 +8,7 @@ from .formulas import formula
 from .orders import ORDERS, vetting
 from .phases import actions, colonies, income, training
 from .sample import sample
+from .statements import rule
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -17,7 +18,7 @@ RULES = kit.RuleSet(
     actor=model.Realm,
     entities=(
         *(model.Realm, model.Province, model.Hero, model.Goal, model.Business, model.Institute),
-        *(model.Espionage, model.Project, model.Unit, model.Ship),
+        *(model.Espionage, model.Project, model.Unit, model.Ship, warfare.Siege),
     ),
     options=Options,
     tables=Tables,
@@ -32,6 +33,7 @@ RULES = kit.RuleSet(
     rulings=(rulings.Losses, rulings.Complete),
     treasury=kit.Treasury("treasury", "IM"),
     facts=facts.fact,
+    statements=rule,
     formulas=formula,
     purposes=facts.PURPOSES,
     date=display.date,

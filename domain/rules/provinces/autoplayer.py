@@ -1,17 +1,17 @@
-"""Plays a realm: it builds within its means, settles empty land, keeps a small army, and meddles abroad."""
+"""Plays a realm: it builds within its means, settles empty land, raises an army, invades, and meddles abroad."""
 
 from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Illegal
 
 from . import formulas as f
 from . import tables as t
 from .formulas import goals
-from .formulas.goals import Aim
-from .formulas.slots import Desk
+from .formulas.goals import ProjectKey
+from .formulas.slots import ActionSlots
 from .model import (
     Business,
     Espionage,
@@ -25,9 +25,10 @@ from .model import (
     Unit,
     View,
     Worker,
-    recipe_of,
+    spec_of,
 )
-from .orders.military import Build, Hasten, Move, Train
+from .orders.military import Build, Hasten, Train
+from .orders.movement import MoveForce
 from .orders.people import Colonize, Declare, Immigrate, MoveSlaves
 from .orders.work import Advise, Aid, Cancel, Fight, Teach, Work, job_for
 from .phases import settling
@@ -37,16 +38,16 @@ _MOST_SHIPS, _MOST_UNITS, _SMALL = 4, 6, 40
 
 
 def autoplay(view: View, realm: Realm, random: Random) -> Orders:
-    return _Player(view, realm, random).orders()
+    return _RealmPlayer(view, realm, random).orders()
 
 
-class _Player:
+class _RealmPlayer:
     def __init__(self, view: View, realm: Realm, random: Random) -> None:
         self.view, self.realm, self.random, self.purse = view, realm, random, realm.treasury
         self.lands = [each for each in view.all(Province, owner=realm.id) if not each.sea]
         self.projects = view.all(Project, owner=realm.id)
         self.goals = [goal for goal in view.all(Goal) if goal.effects]
-        self.under_way: list[Aim] = []
+        self.under_way: list[ProjectKey] = []
         self.claimed: set[str] = set()
 
     def chance(self, percent: int) -> bool:
@@ -58,15 +59,16 @@ class _Player:
             if not settling.lacking(colony) and colony.infrastructure >= 3:
                 yield Declare(colony.id)
         for province in self.random.sample(self.lands, len(self.lands)):
-            if Desk(self.view, province).spare:
+            if ActionSlots(self.view, province).spare:
                 yield from self.govern(province, colonies)
             yield from self.arm(province)
         yield from self.study()
         for hero in self.view.all(Hero, owner=self.realm.id):
             yield from self.employ(hero)
-        yield from self.shuffle()
+        yield from self.campaign()
+        yield from self.move_slaves()
 
-    def work(self, worker: Worker, aim: Aim) -> Work | None:
+    def work(self, worker: Worker, aim: ProjectKey) -> Work | None:
         """The order, if the goal is open to the worker and is paid for or within the realm's means."""
         view, realm = self.view, self.realm
         try:
@@ -87,7 +89,7 @@ class _Player:
             return Work(post=worker.level, at=worker.province, **self.naming(aim, place))
         return Work(who=worker.id, **self.naming(aim, place))
 
-    def naming(self, aim: Aim, place: str) -> dict[str, Any]:
+    def naming(self, aim: ProjectKey, place: str) -> dict[str, Any]:
         if aim.goal == t.MORE_BUSINESS:
             return {"business": aim.subject}
         slot = "goal" if aim.goal in self.view.tables.goals else "custom"
@@ -95,8 +97,8 @@ class _Player:
 
     def govern(self, province: Province, colonies: list[Province]) -> Orders:
         view = self.view
-        started = [goals.aim_of(p) for p in self.projects if p.province == province.id and p.paid]
-        started = [aim for aim in started if recipe_of(view, aim.goal).action in t.PROVINCE_ACTIONS]
+        started = [goals.key_of(p) for p in self.projects if p.province == province.id and p.paid]
+        started = [aim for aim in started if spec_of(view, aim.goal).action in t.PROVINCE_ACTIONS]
         if started and self.chance(2):
             yield Cancel(**self.naming(started[0], province.id))
             return
@@ -117,9 +119,9 @@ class _Player:
             if colony.id not in self.claimed and self.chance(70):
                 self.claimed.add(colony.id)
                 if colony.infrastructure < 3:
-                    return self.work(province, Aim("improve infrastructure", colony.id))
+                    return self.work(province, ProjectKey("improve infrastructure", colony.id))
                 if colony.population >= tables.population_per_manpower:
-                    return self.work(province, Aim(t.RECRUIT, colony.id))
+                    return self.work(province, ProjectKey(t.RECRUIT, colony.id))
                 sources = [each for each in self.lands if each.settled and each.population > _SMALL]
                 if self.purse > wave // 2 and sources:
                     self.purse -= wave
@@ -131,7 +133,7 @@ class _Player:
             self.claimed.add("")
             return Colonize(who=province.id, type=self.random.choice(list(tables.colonies)), place=empty[0].id)
         crowded = [each for each in near if each.population > max(province.population, _SMALL)]
-        if crowded and self.purse > 3 * wave and self.chance(30):
+        if crowded and self.purse > wave and self.chance(15):
             self.purse -= wave
             return Immigrate(who=province.id, source=self.random.choice(crowded).id)
         if min(province.administration, province.law) < min(8, province.infrastructure * 2) and self.chance(50):
@@ -142,27 +144,34 @@ class _Player:
             return Hasten(province.id, "training center")
         return None
 
-    def wishes(self, province: Province) -> list[Aim]:
+    def wishes(self, province: Province) -> list[ProjectKey]:
         """Ratings first, as they pay; then comforts, of which a province can keep up only so many."""
         view, tables = self.view, self.view.tables
         most = province.infrastructure * tables.rating_per_infrastructure
-        wanted = [goal for name, goal in t.EXPANSIONS.items() if province.bare(name) < min(most, province.wealth + 1)]
-        wanted += ["improve infrastructure"] * (most <= province.wealth + 2)
+        wanted = [
+            goal
+            for name, goal in t.EXPANSIONS.items()
+            if province.base_statistic(name) < min(most, province.wealth + 1)
+        ]
+        if most <= province.wealth + 2:
+            wanted.append("improve infrastructure")
         extras = [goal.id for goal in self.goals if goal.action in t.PROVINCE_ACTIONS and self.welcome(goal, province)]
         aims = []
         budget = f.budget(view, province)
         if budget.tax.whole > budget.expenses.whole * 5 // 4:
             extras += [goal for name, goal in t.IMPROVEMENTS.items() if name not in province.improvements]
-            extras += [t.RECRUIT] * (province.manpower < province.population // 100)
+            if province.manpower < province.population // 100:
+                extras.append(t.RECRUIT)
             if not view.all(Institute, province=province.id):
-                aims.append(Aim(t.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
+                aims.append(ProjectKey(t.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
         businesses = view.all(Business, province=province.id)
-        aims += [Aim(t.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5]
-        extras += [t.NEW_BUSINESS] * (len(view.all(Business, owner=self.realm.id)) < 2 and self.chance(20))
-        aims += [Aim(goal, province.id) for goal in extras]
+        aims += [ProjectKey(t.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5]
+        if self.chance(20) and len(view.all(Business, owner=self.realm.id)) < 2:
+            extras.append(t.NEW_BUSINESS)
+        aims += [ProjectKey(goal, province.id) for goal in extras]
         self.random.shuffle(wanted)
         self.random.shuffle(aims)
-        return [Aim(goal, province.id) for goal in wanted] + aims
+        return [ProjectKey(goal, province.id) for goal in wanted] + aims
 
     def welcome(self, goal: Goal, province: Province) -> bool:
         most = min(province.infrastructure * self.view.tables.rating_per_infrastructure, f.ceiling(self.view, province))
@@ -184,47 +193,72 @@ class _Player:
     def study(self) -> Orders:
         for province in self.lands:
             for institute in self.view.all(Institute, province=province.id) if province.settled else ():
-                research = (Aim(goal.id, None) for goal in self.goals if goal.action == "research")
+                research = (ProjectKey(goal.id, None) for goal in self.goals if goal.action == "research")
                 orders = (self.work(institute, aim) for aim in research if not self.placed(aim))
                 tasks = (goals.task_for(self.view, aim) for aim in self.under_way)
-                fitting = [task.aim for task in tasks if goals.matches_focus(self.view, institute, task)]
+                assignment = [task.aim for task in tasks if goals.matches_focus(self.view, institute, task)]
                 if order := next(filter(None, orders), None):
                     yield order
-                elif fitting:
-                    yield Advise(who=institute.id, **self.naming(fitting[0], fitting[0].province or ""))
+                elif assignment:
+                    yield Advise(who=institute.id, **self.naming(assignment[0], assignment[0].province or ""))
 
-    def placed(self, aim: Aim) -> bool:
-        return goals.needs_place(recipe_of(self.view, aim.goal))
+    def placed(self, aim: ProjectKey) -> bool:
+        return goals.needs_place(spec_of(self.view, aim.goal))
 
     def employ(self, hero: Hero) -> Orders:
         """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
-        own = [goals.aim_of(p) for p in self.projects if hero.id in p.workers]
-        aims = [aim for aim in own if recipe_of(self.view, aim.goal).action in t.HERO_ACTIONS]
+        own = [goals.key_of(p) for p in self.projects if hero.id in p.workers]
+        aims = [aim for aim in own if spec_of(self.view, aim.goal).action in t.HERO_ACTIONS]
         if self.chance(40):
             aims += self.random.sample(self.under_way, len(self.under_way))
         near = [other for each in self.lands for other in self.view.linked(each, "neighbours")]
         if abroad := [each.id for each in near if each.owner not in (None, self.realm.id)]:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
-            plots += list(t.ESPIONAGE.values()) * (len(self.view.all(Espionage, owner=self.realm.id)) < 2)
+            if len(self.view.all(Espionage, owner=self.realm.id)) < 2:
+                plots += t.ESPIONAGE.values()
             if plots and self.chance(70):
-                aims.append(Aim(self.random.choice(plots), self.random.choice(abroad)))
-        quests = [Aim(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
+                aims.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
+        quests = [ProjectKey(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
         aims += [aim for aim in quests if not self.placed(aim)] + self.under_way
         if abroad and not own and "economy" in f.hero_actions(self.view, hero) and self.chance(30):
             yield Aid(who=hero.id, goal="improve infrastructure", place=self.random.choice(abroad))
         elif order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
             yield order
         for goal in self.goals:
-            if goal.action == "expedition" and Aim(goal.id, None) not in own + self.under_way and self.chance(3):
+            if goal.action == "expedition" and ProjectKey(goal.id, None) not in own + self.under_way and self.chance(3):
                 yield Fight(hero.id, goal.id)
 
-    def shuffle(self) -> Orders:
+    def campaign(self) -> Orders:
+        """Keeps up its sieges and relieves its own provinces. Otherwise it sometimes marches on a small neighbour."""
+        view, ours = self.view, self.realm.id
+        threatened = [siege.province for siege in view.all(warfare.Siege, defender=ours)]
+        if not self.lands or not (threatened or self.chance(35)):
+            return
+        holding_down = [siege.province for siege in view.all(warfare.Siege, besieger=ours)]
+        free = [unit for unit in view.all(Unit, owner=ours) if not unit.march_route]
+        free = [unit for unit in free if unit.location not in holding_down]
+        if not free:
+            return
+        if not view.options.battles:
+            yield MoveForce(self.random.choice(free).id, self.random.choice(self.lands).id)
+            return
+        strength = sum(f.battle_strength(view, unit).whole for unit in free)
+        targets = threatened or [
+            other.id
+            for land in self.lands
+            for other in view.linked(land, "neighbours")
+            if warfare.at_war(view, ours, other.owner)
+            if other.population * view.tables.resistance_per_population < 2 * strength
+        ]
+        goal = self.random.choice(targets or [land.id for land in self.lands])
+        hero = next((each.id for each in view.all(Hero, owner=ours)), None)
+        for unit in free:
+            if unit.location != goal:
+                yield MoveForce(unit.id, goal, hero=hero)
+
+    def move_slaves(self) -> Orders:
         if len(self.lands) < 2:
             return
-        units = self.view.all(Unit, owner=self.realm.id)
-        unit, bound = self.random.choice(units) if units else None, self.random.choice(self.lands)
-        if unit and unit.location != bound.id and self.chance(15):
-            yield Move(unit.id, bound.id)
         smallest = min(self.lands, key=lambda each: each.population)
         for province in self.lands:
             if "slavery" in province.qualities and province.population > 3 * smallest.population + _SMALL:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Cell, Graph, Node, Progress, Sheet, border_map
 
 from . import formulas as f
 from . import tables as t
 from .formulas import goals
-from .formulas.slots import Desk
+from .formulas.slots import ActionSlots
 from .model import (
     Business,
     Espionage,
@@ -44,6 +44,7 @@ def sheets(view: View) -> Iterator[Sheet]:
         if not each.sea or each.owner
     ]
     yield Sheet("The world", ("Province", "Owner", "Population (thousands)", "Features"), rows)
+    yield warfare.siege_sheet(view)
     rows = [
         (goal.name, goal.action, _size(goal), goal.cost, goal.construction, goal.upkeep, _terms(view, goal))
         for goal in view.all(Goal)
@@ -63,7 +64,7 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
     )
     rows: list[Row] = [
         (
-            goals.title(view, goals.aim_of(each)),
+            goals.title(view, goals.key_of(each)),
             _name(view, each.province),
             Progress(each.progress, each.needed),
             ", ".join(worker.name for key in each.workers if (worker := view.find(kit.Entity, key))),
@@ -81,11 +82,13 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
     yield Sheet(f"Businesses{whose}", ("Business", "Where", "Size", "Profitability"), rows)
     rows = []
     for force in f.forces(view, owner=realm.id):
-        figures, number = f.figures_of(view, force)
-        kind = force.type + " (being built)" * bool(isinstance(force, Ship) and force.turns_left)
+        being_built = isinstance(force, Ship) and force.turns_left
+        kind = f"{force.type} (being built)" if being_built else force.type
         places = _name(view, force.location), _name(view, force.home)
-        rows.append((force.name, kind, force.men, *places, figures.strength * number or None))
-    yield Sheet(f"Forces{whose}", ("Force", "Type", "Men", "Where", "Home", "Strength"), rows)
+        bound_for = _name(view, force.destination) if force.march_route else None
+        strength = None if being_built else f.battle_strength(view, force).whole
+        rows.append((force.name, kind, force.men, *places, strength, _name(view, force.led_by), bound_for))
+    yield Sheet(f"Forces{whose}", ("Force", "Type", "Men", "Where", "Home", "Strength", "Leader", "Bound for"), rows)
     rows = [(_name(view, spies.province), spies.level) for spies in view.all(Espionage, owner=realm.id)]
     yield Sheet(f"Espionage{whose}", ("Where", "Level"), rows)
 
@@ -113,10 +116,10 @@ def _ratings(view: View, province: Province) -> Row:
         *(province.name, province.population, province.manpower, f.manpower_in_use(view, province).decimal),
         both(province.wealth, rated.wealth),
         province.infrastructure,
-        both(province.bare("administration"), rated.administration),
-        both(province.bare("law"), rated.law),
+        both(province.base_statistic("administration"), rated.administration),
+        both(province.base_statistic("law"), rated.law),
         f.life_quality(view, province).whole,
-        Desk(view, province).spare,
+        ActionSlots(view, province).spare,
     )
 
 
@@ -127,7 +130,8 @@ def _name(view: View, entity_id: str | None) -> str | None:
 
 def _features(view: View, province: Province) -> str:
     words = [f"{province.colony} colony"] if province.colony else []
-    words += ["coastal"] * province.coastal + ["river"] * province.river + list(province.qualities)
+    words += [feature for feature in ("coastal", "river") if getattr(province, feature)]
+    words += province.qualities
     words += kit.tallied(province.improvements)
     words += [f"{institute.focus} institute" for institute in view.all(Institute, province=province.id)]
     words += [business.name for business in view.all(Business, province=province.id)]
@@ -135,7 +139,7 @@ def _features(view: View, province: Province) -> str:
 
 
 def _size(goal: Goal) -> str:
-    return f"{goal.progress:,}" + f"/{goal.divisor}" * (goal.divisor > 1)
+    return f"{goal.progress:,}/{goal.divisor}" if goal.divisor > 1 else f"{goal.progress:,}"
 
 
 def _terms(view: View, goal: Goal) -> str:
@@ -145,7 +149,7 @@ def _terms(view: View, goal: Goal) -> str:
     needs = [need.removesuffix(" 1") for need in listed(goal.requires, "")]
     needs += [*filter(None, (_name(view, earlier) for earlier in goal.after))]
     parts = {"needs": needs, "gives": listed(goal.effects, "+"), "topics": list(goal.topics)}
-    scale = ["figures are for each point of population"] * (goal.per == "population")
+    scale = ["figures are for each point of population"] if goal.per == "population" else []
     return "; ".join([*(f"{label} {', '.join(items)}" for label, items in parts.items() if items), *scale])
 
 
@@ -153,13 +157,18 @@ def picture(view: View) -> Graph:
     provinces = view.all(Province)
     nodes = []
     for each in provinces:
-        detail = f"{each.colony} colony, {each.population:,}k" if each.colony else f"{each.population:,}k"
-        detail = detail if each.population or each.colony else "sea" * each.sea
+        if each.colony:
+            detail = f"{each.colony} colony, {each.population:,}k"
+        elif each.population:
+            detail = f"{each.population:,}k"
+        else:
+            detail = "sea" if each.sea else ""
         nodes.append(Node(each.id, each.name, _name(view, each.owner), detail))
     return border_map(nodes, {each.id: each.neighbours for each in provinces})
 
 
 def warnings(view: View, realm: Realm) -> Iterator[str]:
+    yield from warfare.siege_warnings(view, realm)
     if (left := realm.treasury + view.values(realm.id)["income"]) < 0:
         yield f"At its present income, {realm.name} ends the turn with {view.money(left)}."
     for province in view.all(Province, owner=realm.id):
@@ -167,7 +176,7 @@ def warnings(view: View, realm: Realm) -> Iterator[str]:
             yield f"{province.name} has {-free:,} more men under arms than its manpower allows."
         if province.colony and (lacking := settling.lacking(province)):
             parent = f.parent_of(view, province)
-            size = view.tables.yeoman_statistics if isinstance(parent, Hero) else parent.population if parent else 0
             dice = view.tables.immigration_dice
-            if province.population + dice.count * dice.sides > size:
+            may_reach = province.population + dice.count * dice.sides
+            if parent is None or (isinstance(parent, Province) and may_reach > parent.population):
                 yield f"{province.name} may soon have to stand alone, and would collapse without {', '.join(lacking)}."

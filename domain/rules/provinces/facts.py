@@ -1,10 +1,10 @@
 """What can happen, how it is told, and what dice are rolled for."""
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import GM, PUBLIC, Purpose, Weight
 
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
-fact = kit.Facts()
+fact = kit.Facts(warfare.FACTS)
 
 PROGRESS = Purpose("progress", 6, 2)
 MANPOWER = Purpose("manpower", 4)
@@ -13,7 +13,7 @@ SETTLERS = Purpose("settlers", 4)
 WEALTH = Purpose("wealth", 6, 2, seen=GM)
 CLAIM = Purpose("claim", seen=PUBLIC, plain=True, luck=0)
 ORIGIN = Purpose("origin", seen=GM, plain=True, luck=0)
-PURPOSES = (PROGRESS, MANPOWER, IMMIGRATION, SETTLERS, WEALTH, CLAIM, ORIGIN)
+PURPOSES = (PROGRESS, MANPOWER, IMMIGRATION, SETTLERS, WEALTH, CLAIM, ORIGIN, *warfare.PURPOSES)
 
 _WORK = "“{work}”[ in {province}]"
 STARTED = fact("project_started", "project.start", f"{{actor}} starts on {_WORK}[, and pays {{cost}} IM].")
@@ -34,11 +34,11 @@ FINISHED = fact("project_finished", "project.finish", f"{{actor}} completes {_WO
 CLOSED = fact("project_closed", "project.finish", f"{{actor}} completes {_WORK}.")
 FOUGHT = fact("combat_asked", "hero.combat", "{hero} joins the fighting on “{work}”. What comes of it?", NEWS)
 UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}} has completed?", NEWS)
-STRUCK = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
+SABOTAGED = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
 BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
 RAISED = fact("work_raised", "goal", "The work on “{work}” is finished in {province}.", TURNING_POINT)
-REGARDED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
+QUALITY_CHANGED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
 RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
 EXPANDED = fact(
     "business_expanded",
@@ -53,7 +53,7 @@ PLANTED = fact("spies_planted", "espionage", "{actor} sets up an espionage {leve
 CAPPED = fact("capped", "caps", "The {field} of {province} is brought from {before} to {after}, its limit.", NEWS)
 HANDED_OVER = fact("business_passed", "business", "{business} changes hands with {province}.", seen=PUBLIC)
 
-OCCUPIED = fact(
+UNDER_MARTIAL_LAW = fact(
     "martial_law", "martial-law", "{province} is under martial law, which now costs it {penalty} Life-Quality.", NEWS
 )
 RECOVERED = fact(
@@ -85,7 +85,10 @@ FOUNDED = fact(
     seen=PUBLIC,
 )
 SURVEYED = fact("colony_surveyed", "colony.wealth", "The expected Wealth of {province} is {wealth}.", seen=GM)
-LENT = fact("ratings_borrowed", "colony.ratings", "{province} borrows Administration {administration} and Law {law}.")
+RATINGS_BORROWED = fact(
+    "ratings_borrowed", "colony.ratings", "{province} borrows Administration {administration} and Law {law}."
+)
+PROSPERED = fact("colony_prospered", "colony.tribute", "Trade raises the Wealth of {province} to {wealth}.")
 FREED = fact(
     "colony_self_sufficient",
     "colony.self-sufficient",
@@ -112,7 +115,32 @@ MOVED = fact("moved", "military.move", "{unit} moves to {province}.")
 MARCHED = fact(
     "march_asked", "military.move", "{actor} sends {unit} to {province}, outside the realm. What happens?", NEWS
 )
-BLED = fact("losses", "military.losses", "{unit} loses {men|man|men}[, and has {left} left].", NEWS)
+OFF_THE_MAP = fact(
+    "route_asked",
+    "military.move",
+    "{actor} sends {unit} to {province}, but the map gives one end of the way no neighbours. Does it get there?",
+)
+SET_OUT = fact("set_out", "military.move", "{actor} orders {forces} to {province}[ under {hero}].")
+UNDER_WAY = fact(
+    "under_way",
+    "military.move",
+    "{actor} has {forces} on the way to {province}[, with {points} movement points saved].",
+)
+ENTERED = fact(
+    "entered", "military.move", "{actor} moves {forces} into {province}, for {cost|movement point|movement points}."
+)
+HALTED = fact("halted", "military.move", "{actor} halts {forces} in {province}.[ {reason}]")
+REHOMED = fact(
+    "force_rehomed",
+    "military.conquest",
+    "{unit} loses its home, and now draws on {province}[, which gains {points} manpower].[ {released} men leave.]",
+    NEWS,
+)
+DISBANDED = fact(
+    "force_disbanded", "military.conquest", "With {province} lost, there is no room for {unit}, and it disbands.", NEWS
+)
+MANPOWER_LEFT = fact("manpower_left", "military.conquest", "{points} manpower leaves {province} with its old army.")
+MEN_LOST = fact("losses", "military.losses", "{unit} loses {men|man|men}[, and has {left} left].", NEWS)
 DESTROYED = fact("destroyed", "military.losses", "{unit} is destroyed, with the last {men} of its men.", TURNING_POINT)
 
 TAXED = fact("tax_collected", "income.tax", "{province} pays {tax} IM in tax.")

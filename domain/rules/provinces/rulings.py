@@ -6,12 +6,9 @@ from turnledger.domain import kit
 from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace, slug
 
 from . import facts
-from . import tables as t
 from .formulas import goals
 from .model import (
-    Business,
     Force,
-    Goal,
     GoalId,
     Institute,
     Project,
@@ -23,6 +20,8 @@ from .model import (
 )
 from .orders import phrases
 from .phases import completion, settling
+from .phases.ownership import settle_ownership
+from .phases.war import lose_men
 
 
 class Losses(kit.Ruling, frozen=True, tag="losses"):
@@ -34,20 +33,9 @@ class Losses(kit.Ruling, frozen=True, tag="losses"):
 
     def run(self, turn: Turn) -> None:
         force = turn.get(Force, self.unit)
-        home, left = turn.get(Province, force.home), force.men - self.men
-        if left < 0:
+        if self.men > force.men:
             raise Illegal(f"{force.name} has only {force.men:,} men.")
-        points, fallen = divmod(home.fallen + self.men, turn.tables.men_per_manpower)
-        manpower = max(home.manpower - points, 0)
-        with turn.outcome(facts.BLED if left else facts.DESTROYED, force.owner, unit=force, men=self.men, left=left):
-            if left:
-                turn.put(replace(force, men=left))
-            else:
-                turn.remove(force)
-            if home.owner == force.owner:
-                home = turn.put(replace(home, manpower=manpower, fallen=fallen if manpower else 0))
-        if home.owner == force.owner:
-            settling.repopulate(turn, home, -points)
+        lose_men(turn, force, self.men)
 
 
 class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
@@ -55,7 +43,7 @@ class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
 
     syntax = phrases.with_goal("complete GOAL [by {realm}]")
     usage = "complete GOAL [in PROVINCE] [by REALM]"
-    goal: phrases.StandardGoal = ""
+    goal: phrases.StandardGoalName = ""
     custom: GoalId = ""
     business: phrases.BusinessId = ""
     subject: phrases.Subject = ""
@@ -68,7 +56,7 @@ class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
 
     def run(self, turn: Turn) -> None:
         aim = phrases.read_task(turn, self, self.realm or None, None).aim
-        found = [each for each in turn.all(Project, goal=aim.goal) if goals.aim_of(each) == aim]
+        found = [each for each in turn.all(Project, goal=aim.goal) if goals.key_of(each) == aim]
         found = [each for each in found if self.realm in ("", each.owner)]
         if len(found) > 1:
             raise Illegal('Several realms have that project. Say whose, with "by REALM".')
@@ -82,15 +70,7 @@ def tidy(turn: Turn) -> None:
         settling.apply_caps(turn, _unpack(turn, province) if province.listed else province)
     for colony in settling.colonies(turn):
         settling.borrow(turn, colony)
-    for business in turn.all(Business):
-        province = turn.get(Province, business.province)
-        if business.owner != province.owner:
-            with turn.outcome(facts.HANDED_OVER, province.owner, business=business, province=province):
-                turn.put(replace(business, owner=province.owner))
-    for project in turn.all(Project):
-        if _hopeless(turn, project):
-            with turn.outcome(facts.LAPSED, project.owner, work=project.name):
-                turn.remove(project)
+    settle_ownership(turn)
 
 
 def _unpack(turn: Turn, province: Province) -> Province:
@@ -115,18 +95,3 @@ def _entity_for(turn: Turn, province: Province, focus: str, thing: str) -> kit.E
     if realm and not goals.spies_in(turn, realm.id, province.id):
         return completion.new_spies(turn, realm, province, thing)
     return None
-
-
-def _hopeless(world: World, project: Project) -> bool:
-    """Whether a project's goal, province or business is gone, or what it would build is there already."""
-    if project.goal not in world.tables.goals and not world.find(Goal, project.goal):
-        return True
-    if project.goal == t.MORE_BUSINESS and not world.find(Business, project.subject):
-        return True
-    task = goals.task_for(world, goals.aim_of(project))
-    recipe, province = task.recipe, task.province
-    if province is None and goals.needs_place(recipe):
-        return True
-    if province and province.owner != project.owner and not goals.may_be_abroad(recipe):
-        return True
-    return goals.already(world, world.get(Realm, project.owner), task)

@@ -62,6 +62,6 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
         rows["hero"].append({"name": next(names), "owner": realm, **_HEROES[number % len(_HEROES)]})
         rows["institute"].append({"province": capital, "focus": random.choice(("economics", "law"))})
         rows["business"].append({"name": f"{vale} Mills", "province": vale, "profitability": random.randint(5, 9)})
-        guard = {"type": "men-at-arms", "men": 1_200, "home": capital, "location": march}
+        guard = {"type": "men-at-arms", "men": 1_200 if number % 2 else 3_000, "home": capital, "location": march}
         rows["unit"].append({"name": f"{march} Guard", "owner": realm, **guard})
     return {"name": "The Long Coast", "goal": [dict(goal) for goal in _GOALS], **rows}

@@ -1,11 +1,12 @@
 """Every number of the rules, as data that a GM can override, and the words that go with them."""
 
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Choice, Count, Mark, Positive, Range
 
 PROVINCE_ACTIONS = ("economy", "government", "law enforcement", "military", "colonization")
@@ -123,14 +124,18 @@ Percent: TypeAlias = Annotated[int, Range(0, 100)]
 class Options(kit.BaseOptions, frozen=True, kw_only=True):
     training_needs_water: bool = True
     """Whether a training center needs a coast or a river."""
+    battles: bool = True
+    """Whether the rules settle marches, battles and sieges. If not, a move out of the realm is put to the GM."""
+
+    if_unrecorded: ClassVar[Mapping[str, Any]] = {"battles": False}
 
 
-class Dice(Struct, frozen=True):
+class DiceSpec(Struct, frozen=True):
     count: Annotated[int, Range(1, 100)]
     sides: Annotated[int, Range(1, 1000)]
 
 
-class Blueprint(Struct, frozen=True):
+class StandardGoal(Struct, frozen=True):
     """A standard goal. Its figures are for each point of the statistic `per`; progress is then divided by `divisor`."""
 
     action: ActionType
@@ -144,35 +149,35 @@ class Blueprint(Struct, frozen=True):
     effects: Annotated[dict[Effect, int], Mark.OPEN] = field(default_factory=dict)
 
 
-def _goals() -> dict[str, Blueprint]:
-    def raising(rating: Literal["infrastructure", "administration", "law"], action: str, *costs: int) -> Blueprint:
-        return Blueprint(action, 5, costs[0], costs[1], per=rating, effects={rating: 1})
+def _goals() -> dict[str, StandardGoal]:
+    def raising(rating: Literal["infrastructure", "administration", "law"], action: str, *costs: int) -> StandardGoal:
+        return StandardGoal(action, 5, costs[0], costs[1], per=rating, effects={rating: 1})
 
-    def by_head(action: str, divisor: int, costs: tuple[int, int, int], **effects: int) -> Blueprint:
-        return Blueprint(action, 1, *costs, per="population", divisor=divisor, effects=effects)
+    def by_head(action: str, divisor: int, costs: tuple[int, int, int], **effects: int) -> StandardGoal:
+        return StandardGoal(action, 1, *costs, per="population", divisor=divisor, effects=effects)
 
     schools = by_head("government", 10, (20, 50, 10), life_quality=1)
     return {
-        RECRUIT: Blueprint("military", 10, 20_000),
+        RECRUIT: StandardGoal("military", 10, 20_000),
         "improve infrastructure": raising("infrastructure", "economy", 0, 50_000),
         "expand administration": raising("administration", "government", 5_000, 10_000),
         "expand law enforcement": raising("law", "law enforcement", 5_000, 10_000),
-        NEW_BUSINESS: Blueprint("economy", 10, 100_000, 50_000),
-        MORE_BUSINESS: Blueprint("economy", 10, 100_000, 50_000),
+        NEW_BUSINESS: StandardGoal("economy", 10, 100_000, 50_000),
+        MORE_BUSINESS: StandardGoal("economy", 10, 100_000, 50_000),
         "establish espionage outpost": by_head("intrigue", 50, (20, 0, 3)),
         "establish espionage base": by_head("intrigue", 50, (20, 0, 6), administration_bonus=1, law_bonus=1),
         "establish orphanages": by_head("government", 10, (10, 50, 5), life_quality=1),
         "establish public schools": kit.replace(schools, requires={"population": 50, "administration": 10, "law": 10}),
-        INSTITUTE: Blueprint(
+        INSTITUTE: StandardGoal(
             "government", 20, 20_000, 100_000, 2_000, requires={"population": 25, "administration": 5, "law": 5}
         ),
         "establish healthcare services": by_head("government", 10, (20, 50, 10), life_quality=2),
         "construct sanitation systems": by_head("government", 20, (0, 50, 2), life_quality=1),
         "construct guard posts": by_head("military", 20, (0, 50, 5), law_bonus=1),
         "establish messenger service": by_head("government", 20, (0, 50, 5), administration_bonus=1),
-        "construct shipyard": Blueprint("economy", 20, 20_000, 100_000, 1_000, requires={"coastal": 1}),
-        "construct training center": Blueprint("military", 20, 10_000, 50_000, 500, requires={"water": 1}),
-        MARTIAL_LAW: Blueprint("military"),
+        "construct shipyard": StandardGoal("economy", 20, 20_000, 100_000, 1_000, requires={"coastal": 1}),
+        "construct training center": StandardGoal("military", 20, 10_000, 50_000, 500, requires={"water": 1}),
+        MARTIAL_LAW: StandardGoal("military"),
     }
 
 
@@ -216,7 +221,7 @@ def _talents() -> dict[str, tuple[str, ...]]:
     }
 
 
-class Colony(Struct, frozen=True):
+class ColonyRules(Struct, frozen=True):
     """`ratings` and `life_quality` are percentages of the parent's. `aid` lists further goals and types of action."""
 
     cost: Count
@@ -228,16 +233,16 @@ class Colony(Struct, frozen=True):
     aid: tuple[str, ...] = ()
 
 
-def _colonies() -> dict[str, Colony]:
+def _colonies() -> dict[str, ColonyRules]:
     return {
-        "trade": Colony(100, wealth=2, aid=("economy",)),
-        "yeoman": Colony(100, immigration=2, settlers=True),
-        "military": Colony(50, ratings=100, aid=("military", "construct shipyard")),
+        "trade": ColonyRules(100, wealth=2, aid=("economy",)),
+        "yeoman": ColonyRules(100, immigration=2, settlers=True),
+        "military": ColonyRules(50, ratings=100, aid=("military", "construct shipyard")),
     }
 
 
-class Soldier(Struct, frozen=True):
-    """`trained` is by one center in a turn, and 0 needs no training. The rest is by head, for the GM to fill."""
+class SoldierClass(Struct, frozen=True):
+    """`trained` is by one center in a turn, and 0 needs no training. The rest is by head, for the GM to fill in."""
 
     trained: Count
     cost: Count = 0
@@ -245,12 +250,12 @@ class Soldier(Struct, frozen=True):
     strength: Count = 0
 
 
-def _soldiers() -> dict[str, Soldier]:
+def _soldiers() -> dict[str, SoldierClass]:
     rates = {"militia": 0, "levies": 1_000, "men-at-arms": 500, "elite soldiers": 200, "specialists": 50}
-    return {name: Soldier(rate) for name, rate in rates.items()}
+    return {name: SoldierClass(rate) for name, rate in rates.items()}
 
 
-class Hull(Struct, frozen=True):
+class ShipClass(Struct, frozen=True):
     crew: Positive
     turns: Annotated[Decimal, Range(0)]
     cost: Count = 0
@@ -258,16 +263,41 @@ class Hull(Struct, frozen=True):
     strength: Count = 0
 
 
-def _ships() -> dict[str, Hull]:
+def _ships() -> dict[str, ShipClass]:
     return {
-        "small galley": Hull(200, Decimal(1)),
-        "medium galley": Hull(400, Decimal(1)),
-        "large galley": Hull(600, Decimal(2)),
-        "small galleon": Hull(50, Decimal(1)),
-        "medium galleon": Hull(200, Decimal(2)),
-        "large galleon": Hull(500, Decimal(3)),
-        "sloop": Hull(25, Decimal("0.5")),
+        "small galley": ShipClass(200, Decimal(1)),
+        "medium galley": ShipClass(400, Decimal(1)),
+        "large galley": ShipClass(600, Decimal(2)),
+        "small galleon": ShipClass(50, Decimal(1)),
+        "medium galleon": ShipClass(200, Decimal(2)),
+        "large galleon": ShipClass(500, Decimal(3)),
+        "sloop": ShipClass(25, Decimal("0.5")),
     }
+
+
+class ShipRole(Struct, frozen=True):
+    """What a type of ship is worth in war. `berths` are for soldiers, and `speed` is in provinces a turn."""
+
+    strength: Count = 100
+    berths: Count = 0
+    speed: Positive = 2
+    tactics: int = 0
+
+
+def _ship_roles() -> dict[str, ShipRole]:
+    return {
+        "small galley": ShipRole(300, 200, 2, 2),
+        "medium galley": ShipRole(600, 400, 2, 2),
+        "large galley": ShipRole(1_100, 600, 2, 2),
+        "small galleon": ShipRole(200, 500, 3),
+        "medium galleon": ShipRole(800, 1_500, 3),
+        "large galleon": ShipRole(2_000, 3_000, 2),
+        "sloop": ShipRole(60, 50, 4, 1),
+    }
+
+
+def _soldier_strength() -> dict[str, int]:
+    return {"militia": 1, "levies": 2, "men-at-arms": 3, "elite soldiers": 6, "specialists": 2}
 
 
 ShipType: TypeAlias = Annotated[str, Choice(lambda tables: tables.ships, {f"{name}s": name for name in _ships()})]
@@ -285,13 +315,13 @@ class Tables(Struct, frozen=True):
     infrastructure_expenses: Count = 1
     business_income: Count = 1_000
     extra_action_rank: Positive = 15
-    progress_dice: Dice = Dice(2, 6)
-    bonus_dice: Dice = Dice(2, 6)
-    goals: dict[str, Blueprint] = field(default_factory=_goals)
+    progress_dice: DiceSpec = DiceSpec(2, 6)
+    bonus_dice: DiceSpec = DiceSpec(2, 6)
+    goals: dict[str, StandardGoal] = field(default_factory=_goals)
     posts_with_messengers: Count = 2
-    manpower_dice: Dice = Dice(1, 4)
+    manpower_dice: DiceSpec = DiceSpec(1, 4)
     population_per_manpower_die: Annotated[int, Range(10)] = 500
-    immigration_dice: Dice = Dice(2, 6)
+    immigration_dice: DiceSpec = DiceSpec(2, 6)
     immigration_cost: Count = 5_000
     immigration_construction: Count = 50_000
     martial_law_soldiers: Count = 10
@@ -316,13 +346,31 @@ class Tables(Struct, frozen=True):
     titan_discount: Percent = 99
     titan_progress: Positive = 2
     yeoman_statistics: Count = 10
-    colonies: Annotated[dict[str, Colony], Mark.OPEN] = field(default_factory=_colonies)
+    colonies: Annotated[dict[str, ColonyRules], Mark.OPEN] = field(default_factory=_colonies)
     colony_aid: tuple[str, ...] = (RECRUIT, "improve infrastructure", *EXPANSIONS.values(), "government")
-    wealth_dice: Dice = Dice(2, 6)
-    settler_dice: Dice = Dice(1, 4)
+    wealth_dice: DiceSpec = DiceSpec(2, 6)
+    settler_dice: DiceSpec = DiceSpec(1, 4)
     men_per_manpower: Positive = 1_000
     training_places: Positive = 1_000
     ships_per_shipyard: Count = 20
     haste: Positive = 2
-    soldiers: Annotated[dict[str, Soldier], Mark.OPEN] = field(default_factory=_soldiers)
-    ships: Annotated[dict[str, Hull], Mark.OPEN] = field(default_factory=_ships)
+    soldiers: Annotated[dict[str, SoldierClass], Mark.OPEN] = field(default_factory=_soldiers)
+    ships: Annotated[dict[str, ShipClass], Mark.OPEN] = field(default_factory=_ships)
+
+    # Ours: tribute and war, for which the source gives no numbers.
+    tribute_colonies: tuple[str, ...] = ("trade",)
+    tribute_wealth_growth: Count = 1
+    war: warfare.WarTable = field(default_factory=lambda: warfare.WarTable(occupation_turns=2))
+    movement_points: Positive = 12
+    march_cost: Positive = 48
+    soldier_strength: Annotated[dict[str, Count], Mark.OPEN] = field(default_factory=_soldier_strength)
+    """By head, for the types to which `soldiers` gives no strength."""
+    ship_roles: Annotated[dict[str, ShipRole], Mark.OPEN] = field(default_factory=_ship_roles)
+    least_crew: Percent = 50
+    hero_command: int = 1
+    famous_command: int = 4
+    specialists_per_point: Positive = 50
+    most_specialist_points: Count = 5
+    defence_bonuses: dict[str, int] = field(default_factory=lambda: {"river": 2, "guard posts": 2, "wilderness": 2})
+    wilderness_below: Count = 5
+    resistance_per_population: Count = 20

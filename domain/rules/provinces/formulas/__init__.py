@@ -1,6 +1,6 @@
 """What follows from the state. `goals` and `slots` are imported by name."""
 
-from .manpower import figures_of, forces, garrison, manpower_in_use, men_free
+from .manpower import battle_strength, figures_of, forces, garrison, manpower_in_use, men_free, men_without_berths
 from .money import budget, four_expenses, income, realm_upkeep
 from .statistics import (
     appeal,
@@ -13,6 +13,22 @@ from .statistics import (
 )
 
 __all__ = [
-    "appeal", "budget", "ceiling", "figures_of", "forces", "formula", "four_expenses", "garrison", "hero_actions",
-    "income", "life_quality", "manpower_in_use", "men_free", "parent_of", "ratings", "realm_upkeep",
+    "appeal",
+    "battle_strength",
+    "budget",
+    "ceiling",
+    "figures_of",
+    "forces",
+    "formula",
+    "four_expenses",
+    "garrison",
+    "hero_actions",
+    "income",
+    "life_quality",
+    "manpower_in_use",
+    "men_free",
+    "men_without_berths",
+    "parent_of",
+    "ratings",
+    "realm_upkeep",
 ]  # fmt: skip

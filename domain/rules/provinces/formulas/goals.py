@@ -12,21 +12,21 @@ from ..model import (
     Business,
     Espionage,
     Goal,
+    GoalSpec,
     Hero,
     Institute,
     Project,
     Province,
     Realm,
-    Recipe,
     Worker,
     World,
-    recipe_of,
     scaled,
+    spec_of,
 )
 
 
-class Aim(Struct, frozen=True):
-    """What tells one of a realm's projects from another."""
+class ProjectKey(Struct, frozen=True):
+    """Identifies one of a realm's projects."""
 
     goal: str
     province: str | None
@@ -34,28 +34,28 @@ class Aim(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """An aim with its recipe and province looked up, and the `site` at which the work is done."""
+    """A project key with its spec and province looked up, and the `site` at which the work is done."""
 
-    aim: Aim
-    recipe: Recipe
+    aim: ProjectKey
+    spec: GoalSpec
     province: Province | None
     site: str | None
 
 
-def task_for(world: World, aim: Aim, site: str | None = None) -> Task:
+def task_for(world: World, aim: ProjectKey, site: str | None = None) -> Task:
     """`site` is for work that belongs to no province."""
-    return Task(aim, recipe_of(world, aim.goal), world.find(Province, aim.province), aim.province or site)
+    return Task(aim, spec_of(world, aim.goal), world.find(Province, aim.province), aim.province or site)
 
 
 def _subject(project: Project) -> str:
     return slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
 
 
-def aim_of(project: Project) -> Aim:
-    return Aim(project.goal, project.province, _subject(project))
+def key_of(project: Project) -> ProjectKey:
+    return ProjectKey(project.goal, project.province, _subject(project))
 
 
-def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
+def project_for(world: World, realm: Realm, aim: ProjectKey) -> Project | None:
     for project in world.all(Project, province=aim.province) if aim.province else world.all(Project, owner=realm.id):
         same = project.goal == aim.goal and project.province == aim.province and project.owner == realm.id
         if same and _subject(project) == aim.subject:
@@ -63,7 +63,7 @@ def project_for(world: World, realm: Realm, aim: Aim) -> Project | None:
     return None
 
 
-def title(world: World, aim: Aim) -> str:
+def title(world: World, aim: ProjectKey) -> str:
     """A goal in words, without its place."""
     if aim.goal not in world.tables.goals:
         return world.get(Goal, aim.goal).name
@@ -72,64 +72,64 @@ def title(world: World, aim: Aim) -> str:
     return f"{aim.goal} for {aim.subject.replace('-', ' ')}" if aim.subject else aim.goal
 
 
-def needs_place(recipe: Recipe) -> bool:
-    if recipe.action in t.PROVINCE_ACTIONS or recipe.per != "project":
+def needs_place(spec: GoalSpec) -> bool:
+    if spec.action in t.PROVINCE_ACTIONS or spec.per != "project":
         return True
-    return bool(recipe.upkeep or recipe.requires or recipe.effects.keys() - {"treasury"})
+    return bool(spec.upkeep or spec.requires or spec.effects.keys() - {"treasury"})
 
 
-def may_be_abroad(recipe: Recipe) -> bool:
-    return recipe.action in t.HERO_ACTIONS and not (isinstance(recipe, Goal) and recipe.stands)
+def may_be_abroad(spec: GoalSpec) -> bool:
+    return spec.action in t.HERO_ACTIONS and not (isinstance(spec, Goal) and spec.stands)
 
 
-def only_construction(recipe: Recipe) -> bool:
-    return bool(recipe.construction and not recipe.cost)
+def only_construction(spec: GoalSpec) -> bool:
+    return bool(spec.construction and not spec.cost)
 
 
-def lists(names: Iterable[str], task: Task) -> bool:
+def is_listed(names: Iterable[str], task: Task) -> bool:
     """Whether a table's list of goals and types of action takes in this goal."""
-    return not {slug(task.aim.goal), slug(task.recipe.action)}.isdisjoint(map(slug, names))
+    return not {slug(task.aim.goal), slug(task.spec.action)}.isdisjoint(map(slug, names))
 
 
 def matches_focus(world: World, institute: Institute, task: Task) -> bool:
-    recipe, focus = task.recipe, slug(institute.focus)
-    if isinstance(recipe, Goal) and recipe.topics:
-        if focus in map(slug, recipe.topics):
+    spec, focus = task.spec, slug(institute.focus)
+    if isinstance(spec, Goal) and spec.topics:
+        if focus in map(slug, spec.topics):
             return True
-    elif recipe.action == "research":
+    elif spec.action == "research":
         return True
     for key, names in world.tables.focuses.items():
-        if slug(key) == focus and lists(names, task):
+        if slug(key) == focus and is_listed(names, task):
             return True
-    return lists([focus], task)
+    return is_listed([focus], task)
 
 
 def plays_lyre(hero: Hero) -> bool:
     return "bard" in hero.qualities and "lyre of building" in hero.equipment
 
 
-def wields_tools(hero: Hero, recipe: Recipe) -> bool:
-    return "titan tools" in hero.equipment and only_construction(recipe)
+def wields_tools(hero: Hero, spec: GoalSpec) -> bool:
+    return "titan tools" in hero.equipment and only_construction(spec)
 
 
-def builds(hero: Hero, recipe: Recipe) -> bool:
+def can_aid_construction(hero: Hero, spec: GoalSpec) -> bool:
     """Whether a hero's craft or equipment lets it aid a goal of any type."""
-    architect = "architect" in hero.qualities and only_construction(recipe)
-    return architect or wields_tools(hero, recipe) or bool(plays_lyre(hero) and recipe.construction)
+    architect = "architect" in hero.qualities and only_construction(spec)
+    return architect or wields_tools(hero, spec) or bool(plays_lyre(hero) and spec.construction)
 
 
 def price(world: World, task: Task, team: list[Worker]) -> Amount:
     """What it costs to start, with the better of the tools that the team brings."""
-    recipe, province, tables = task.recipe, task.province, world.tables
-    construction = scaled(recipe, province, rate=recipe.construction)
+    spec, province, tables = task.spec, task.province, world.tables
+    construction = scaled(spec, province, rate=spec.construction)
     if heroes := [worker for worker in team if isinstance(worker, Hero)]:
         tools = {
-            "lyre of building": tables.lyre_discount * any(map(plays_lyre, heroes)),
-            "titan tools": tables.titan_discount * any(wields_tools(hero, recipe) for hero in heroes),
+            "lyre of building": tables.lyre_discount if any(map(plays_lyre, heroes)) else 0,
+            "titan tools": tables.titan_discount if any(wields_tools(hero, spec) for hero in heroes) else 0,
         }
         best = max(tools, key=tools.__getitem__)
         construction = construction.percent(**{best: -tools[best]}).down()
-    return amount(cost=scaled(recipe, province, rate=recipe.cost), construction=construction)
+    return amount(cost=scaled(spec, province, rate=spec.cost), construction=construction)
 
 
 def spies_in(world: World, realm_id: str, province_id: str | None) -> Espionage | None:
@@ -141,57 +141,59 @@ def is_abroad(realm: Realm, task: Task) -> bool:
     host = task.province
     if host is None or host.owner in (None, realm.id) or not host.settled:
         return False
-    return task.recipe.action in t.PROVINCE_ACTIONS and task.aim.goal != t.MARTIAL_LAW
+    return task.spec.action in t.PROVINCE_ACTIONS and task.aim.goal != t.MARTIAL_LAW
 
 
 def check_place(world: World, realm: Realm, task: Task) -> None:
     """What must hold in every turn of the work."""
-    aim, recipe, province = task.aim, task.recipe, task.province
-    if province is None or may_be_abroad(recipe):
+    aim, spec, province = task.aim, task.spec, task.province
+    if province is None or may_be_abroad(spec):
         return
     if province.owner != realm.id:
-        hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".' * is_abroad(realm, task)
+        hint = ""
+        if is_abroad(realm, task):
+            hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".'
         raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
-        if recipe.action in t.PROVINCE_ACTIONS and not lists(allowed, task):
+        if spec.action in t.PROVINCE_ACTIONS and not is_listed(allowed, task):
             raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
     elif province.sea and aim.goal in world.tables.goals:
         raise Illegal(f"{province.name} is sea.")
 
 
-def already(world: World, realm: Realm, task: Task) -> bool:
+def is_already_done(world: World, realm: Realm, task: Task) -> bool:
     """Whether the goal can be reached only once, and has been."""
-    aim, recipe, province = task.aim, task.recipe, task.province
+    aim, spec, province = task.aim, task.spec, task.province
     if province is None:
-        return recipe.action == "research" and aim.goal in realm.achieved
+        return spec.action == "research" and aim.goal in realm.achieved
     if aim.goal == t.INSTITUTE:
         return any(slug(each.focus) == aim.subject for each in world.all(Institute, province=province.id))
     if aim.goal in t.ESPIONAGE.values():
         spies = spies_in(world, realm.id, province.id)
         return spies is not None and (spies.level == "base" or aim.goal == t.ESPIONAGE["outpost"])
     built = t.BUILDS.get(aim.goal)
-    stands = isinstance(recipe, Goal) and recipe.stands and aim.goal in province.works + province.secret_works
+    stands = isinstance(spec, Goal) and spec.stands and aim.goal in province.works + province.secret_works
     return stands or (built in province.improvements and built not in t.FACILITIES)
 
 
 def check_start(world: World, realm: Realm, task: Task) -> None:
     """What must hold in the turn that a project starts. Projects start before anything else in a turn can change it."""
-    aim, recipe, province = task.aim, task.recipe, task.province
-    if already(world, realm, task):
+    aim, spec, province = task.aim, task.spec, task.province
+    if is_already_done(world, realm, task):
         raise Illegal(f'"{title(world, aim)}" has been completed{f" in {province.name}" if province else ""} already.')
-    for earlier in recipe.after if isinstance(recipe, Goal) else ():
+    for earlier in spec.after if isinstance(spec, Goal) else ():
         if earlier not in realm.achieved:
             raise Illegal(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
     if province is None:
         return
     if aim.goal == t.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
         raise Illegal(f"An espionage base needs an outpost in {province.name} first.")
-    if recipe.per in t.RATINGS and province.bare(recipe.per) >= f.ceiling(world, province):
-        raise Illegal(f"The {recipe.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
+    if spec.per in t.RATINGS and getattr(province, spec.per) >= f.ceiling(world, province):
+        raise Illegal(f"The {spec.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
     if province.owner != realm.id and isinstance(world, View):
-        return  # A rival's ratings are blanks here, so only the turn can tell.
-    for need, least in recipe.requires.items():
+        return  # A view hides a rival's ratings, so they are checked only when the order runs.
+    for need, least in spec.requires.items():
         waived = aim.goal == t.IMPROVEMENTS["training center"] and not world.options.training_needs_water
         if _measure(world, province, need) < least and not (waived and need == "water"):
             wanted = _NEEDS.get(need) or (f"{need.replace('_', ' ')} {least}" if least > 1 else need)

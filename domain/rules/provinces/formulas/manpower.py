@@ -1,11 +1,13 @@
-"""The manpower that soldiers and crews use."""
+"""Forces: the manpower that they use, and their strength."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from turnledger.domain.kit import Amount, amount
 
 from .. import tables as t
 from ..model import Force, Province, Ship, Unit, World
+from .routes import berths, ship_role
 from .statistics import formula
 
 
@@ -25,7 +27,7 @@ def men_free(world: World, province: Province) -> int:
 
 @formula(Province, "manpower_in_use", Decimal)
 def manpower_in_use(world: World, province: Province) -> Amount:
-    """It is kept until the forces change."""
+    """The result is cached until the forces change."""
     home, owner = province.id, province.owner
     return world.recall(("manpower", home, owner), lambda now: _as_manpower(now, men_in_use(now, home, owner)))
 
@@ -35,11 +37,27 @@ def _as_manpower(world: World, heads: int) -> Amount:
     return men.over(men_per_manpower=world.tables.men_per_manpower).up(Decimal("0.001")) if heads else men
 
 
-def figures_of(world: World, force: Unit | Ship) -> tuple[t.Soldier | t.Hull, int]:
+def figures_of(world: World, force: Unit | Ship) -> tuple[t.SoldierClass | t.ShipClass, int]:
     """A force's row of the tables, and how many times it counts."""
     if isinstance(force, Unit):
         return world.tables.soldiers[force.type], force.men
     return world.tables.ships[force.type], 0 if force.turns_left else 1
+
+
+def battle_strength(world: World, force: Unit | Ship) -> Amount:
+    """A strength that the GM has put in `soldiers` or `ships` replaces our default for that type."""
+    row = figures_of(world, force)[0]
+    if isinstance(force, Unit):
+        return amount(men=force.men).times(each=row.strength or world.tables.soldier_strength.get(force.type, 1))
+    full, crew = row.strength or ship_role(world, force).strength, world.tables.ships[force.type].crew
+    strength = amount(**{force.type: full})
+    return strength.times(men=force.men).over(full_crew=crew).down() if force.men < crew else strength
+
+
+def men_without_berths(world: World, afloat: Sequence[Unit | Ship]) -> int:
+    """How many soldiers among some forces the ships among them cannot carry."""
+    soldiers = sum(force.men for force in afloat if isinstance(force, Unit))
+    return max(soldiers - berths(world, [force for force in afloat if isinstance(force, Ship)]), 0)
 
 
 def garrison(world: World, province: Province) -> list[Force]:

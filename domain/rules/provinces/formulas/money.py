@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+from turnledger.domain import warfare
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
 from .. import tables as t
-from ..model import Business, Espionage, Province, Realm, Recipe, World, product
+from ..model import Business, Espionage, GoalSpec, Province, Realm, World, product
 from .manpower import figures_of, forces
 from .statistics import Ratings, formula, ratings
 
@@ -19,7 +20,7 @@ class Budget(Struct, frozen=True):
 
 
 def budget(world: World, province: Province) -> Budget:
-    """A province's turn in money. It is kept until the province changes."""
+    """A province's tax, other income and expenses. They are cached until the province changes."""
     return world.recall(("budget", province.id), lambda now: _budget(now, now.get(Province, province.id)))
 
 
@@ -31,8 +32,10 @@ def _budget(world: World, province: Province) -> Budget:
 
 
 def _tax(world: World, province: Province, rated: Ratings) -> Amount:
-    if not province.settled:
+    if not province.settled and province.colony not in world.tables.tribute_colonies:
         return amount(untaxed=0)
+    if province.id in warfare.occupied_from(world, province.owner):
+        return amount(occupied=0)
     qualities = {name: world.tables.qualities[name].tax for name in province.qualities}
     return (
         amount(population=province.population)
@@ -56,7 +59,7 @@ def _other_income(world: World, province: Province, rated: Ratings) -> Amount:
 
 def four_expenses(world: World, province: Province) -> dict[str, Amount]:
     tables, people, roads = world.tables, province.population, province.infrastructure
-    officials, law = province.bare("administration"), province.bare("law")
+    officials, law = province.base_statistic("administration"), province.base_statistic("law")
     return {
         "military": product(manpower=province.manpower, rate=tables.military_expenses),
         "administration": product(population=people, administration=officials, rate=tables.administration_expenses),
@@ -71,18 +74,18 @@ def _expenses(world: World, province: Province, rated: Ratings) -> Amount:
         rate = world.tables.colonies[province.colony].cost
         total = total.plus(colony=product(population=province.population, rate=rate))
     upkeep: dict[str, Amount | int] = {}
-    for name, recipe in rated.standing:
-        each = _upkeep_of(recipe, province)
+    for name, spec in rated.standing:
+        each = _upkeep_of(spec, province)
         if name in upkeep:
             each = amount(each=each).times(number=sum(name == other for other, _ in rated.standing))
         upkeep[name] = each
     return total.plus(**upkeep)
 
 
-def _upkeep_of(recipe: Recipe, province: Province) -> Amount | int:
-    if recipe.per == "project":
-        return recipe.upkeep
-    return product(**{recipe.per: province.bare(recipe.per), "rate": recipe.upkeep})
+def _upkeep_of(spec: GoalSpec, province: Province) -> Amount | int:
+    if spec.per == "project":
+        return spec.upkeep
+    return product(**{spec.per: province.base_statistic(spec.per), "rate": spec.upkeep})
 
 
 @formula(Province, "tax")
@@ -102,7 +105,7 @@ def other_income(world: World, province: Province) -> Amount:
 
 @formula(Realm, "upkeep")
 def realm_upkeep(world: World, realm: Realm) -> Amount:
-    """What no province's expenses cover. It is kept until the realm's spies or forces change."""
+    """What no province's expenses cover. It is cached until the realm's spies or forces change."""
     return world.recall(("upkeep", realm.id), lambda now: _realm_upkeep(now, realm.id))
 
 
@@ -111,8 +114,8 @@ def _realm_upkeep(world: World, owner: str) -> Amount:
     for spies in world.all(Espionage, owner=owner):
         province = world.get(Province, spies.province)
         if province.owner != owner:
-            recipe = world.tables.goals[t.ESPIONAGE[spies.level]]
-            terms[f"{spies.level} in {province.name}"] = _upkeep_of(recipe, province)
+            spec = world.tables.goals[t.ESPIONAGE[spies.level]]
+            terms[f"{spies.level} in {province.name}"] = _upkeep_of(spec, province)
     for force in forces(world, owner=owner):
         row, number = figures_of(world, force)
         if row.upkeep:

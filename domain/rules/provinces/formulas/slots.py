@@ -1,4 +1,4 @@
-"""The actions that provinces, heroes and improvements have, and the fitting of jobs to them."""
+"""The actions that provinces, heroes and improvements have, and the assignment of jobs to them."""
 
 from msgspec import Struct
 
@@ -42,7 +42,8 @@ def slots_of(world: World, worker: Worker) -> list[Slot]:
     if isinstance(worker, Institute):
         return [_INSTITUTE_ACTION]
     if isinstance(worker, Espionage):
-        return [frozenset([LOCAL_INTRIGUE]), frozenset(["intrigue"])][: 1 + (worker.level == "base")]
+        local, anywhere = frozenset([LOCAL_INTRIGUE]), frozenset(["intrigue"])
+        return [local, anywhere] if worker.level == "base" else [local]
     if not worker.settled:
         return []
     rated, slots = f.ratings(world, worker), [_PROVINCE_ACTION]
@@ -56,7 +57,7 @@ def slots_of(world: World, worker: Worker) -> list[Slot]:
     return slots
 
 
-def able(world: World, job: Job) -> Job:
+def require_slot(world: World, job: Job) -> Job:
     """Raises `Illegal` if the worker has no action of the job's type, even with nothing else to do."""
     if isinstance(job.worker, Province) and not _PROVINCE_ACTION.isdisjoint(job.types):
         return job
@@ -71,7 +72,7 @@ def colonies_of(world: World, worker: Worker) -> list[Province]:
     return [each for each in world.all(Province, parent=worker.id) if each.colony and f.parent_of(world, each)]
 
 
-class Desk:
+class ActionSlots:
     """One worker's slots. A new job may shift earlier ones to other slots, so that as many as possible fit."""
 
     def __init__(self, world: World, worker: Worker) -> None:

@@ -6,7 +6,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, amount
 
 from .. import tables as t
-from ..model import Espionage, Goal, Hero, Institute, Province, Recipe, World
+from ..model import Espionage, Goal, GoalSpec, Hero, Institute, Province, World
 
 formula = kit.Formulas()
 _PARTNERS = {"guard posts": "messenger service", "messenger service": "guard posts"}
@@ -15,7 +15,7 @@ _PARTNERS = {"guard posts": "messenger service", "messenger service": "guard pos
 class Ratings(Struct, frozen=True):
     """What stands in a province, what each adds to each lasting effect, and the ratings that result."""
 
-    standing: list[tuple[str, Recipe]]
+    standing: list[tuple[str, GoalSpec]]
     bonuses: dict[str, dict[str, int]]
     administration: Amount
     law: Amount
@@ -33,9 +33,9 @@ def ratings(world: World, province: Province) -> Ratings:
 def _ratings(world: World, province: Province) -> Ratings:
     standing = _standing(world, province)
     bonuses: dict[str, dict[str, int]] = {}
-    for name, recipe in standing:
+    for name, spec in standing:
         factor = world.tables.posts_with_messengers if _PARTNERS.get(name) in province.improvements else 1
-        for effect, step in recipe.effects.items():
+        for effect, step in spec.effects.items():
             terms = bonuses.setdefault(effect, {})
             terms[name] = terms.get(name, 0) + step * factor
     administration = _with_bonuses(world, province, "administration", bonuses.get("administration_bonus"))
@@ -44,10 +44,10 @@ def _ratings(world: World, province: Province) -> Ratings:
     return Ratings(standing, bonuses, administration, law, wealth)
 
 
-def _standing(world: World, province: Province) -> list[tuple[str, Recipe]]:
+def _standing(world: World, province: Province) -> list[tuple[str, GoalSpec]]:
     """All that its owner keeps up in a province, by name."""
     goals = world.tables.goals
-    found: list[tuple[str, Recipe]] = [(name, goals[t.IMPROVEMENTS[name]]) for name in province.improvements]
+    found: list[tuple[str, GoalSpec]] = [(name, goals[t.IMPROVEMENTS[name]]) for name in province.improvements]
     for work in province.works + province.secret_works:
         if goal := world.find(Goal, work):
             found.append((goal.name, goal))
@@ -68,7 +68,7 @@ def ceiling(world: World, province: Province) -> int:
 
 
 def _with_bonuses(world: World, province: Province, rating: str, bonuses: dict[str, int] | None) -> Amount:
-    bare = province.bare(rating)
+    bare = province.base_statistic(rating)
     total = amount(**{rating if bare == getattr(province, rating) else f"borrowed {rating}": bare})
     if bonuses:
         total = total.plus(**bonuses).at_least(nothing=0)

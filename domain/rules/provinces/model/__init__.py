@@ -1,7 +1,6 @@
 """The things of the game. Sums are IM. A point of population or manpower is 1,000 people; soldiers go by head."""
 
-from .basics import GoalId, ProvinceId, Turn, View, World, identity, product, unused
-from .holdings import (
+from .assets import (
     Business,
     Espionage,
     Force,
@@ -11,20 +10,43 @@ from .holdings import (
     Unit,
     Worker,
 )
+from .basics import GoalId, ProvinceId, Turn, View, World, id_and_name, product, unused_names
 from .lands import (
     Goal,
+    GoalSpec,
     Hero,
     Province,
     Realm,
-    Recipe,
     owned,
     progress_needed,
-    recipe_of,
     scaled,
+    spec_of,
 )
 
 __all__ = [
-    "Business", "Espionage", "Force", "Goal", "GoalId", "Hero", "Institute", "Project", "Province", "ProvinceId",
-    "Realm", "Recipe", "Ship", "Turn", "Unit", "View", "Worker", "World", "identity", "owned", "product",
-    "progress_needed", "recipe_of", "scaled", "unused",
+    "Business",
+    "Espionage",
+    "Force",
+    "Goal",
+    "GoalId",
+    "GoalSpec",
+    "Hero",
+    "Institute",
+    "Project",
+    "Province",
+    "ProvinceId",
+    "Realm",
+    "Ship",
+    "Turn",
+    "Unit",
+    "View",
+    "Worker",
+    "World",
+    "id_and_name",
+    "owned",
+    "product",
+    "progress_needed",
+    "scaled",
+    "spec_of",
+    "unused_names",
 ]  # fmt: skip

@@ -46,12 +46,12 @@ def _few(words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def identity(name: str, owner: str = "") -> tuple[str, str]:
+def id_and_name(name: str, owner: str = "") -> tuple[str, str]:
     """The id and name of a made-up name. A secret's id holds its owner's, so that it never meets a rival's."""
     return slug(shortened(f"{owner} {name}")), shortened(name[0].upper() + name[1:])
 
 
-def unused(turn: Turn, wanted: tuple[str, str]) -> dict[str, Any]:
+def unused_names(turn: Turn, wanted: tuple[str, str]) -> dict[str, Any]:
     """The `id` and `name` of a new entity, numbered if they are taken."""
     entity_id, number = turn.unused(wanted[0])
     return {"id": entity_id, "name": f"{wanted[1]} {number}" if number > 1 else wanted[1]}

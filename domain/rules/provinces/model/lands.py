@@ -73,7 +73,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
 
     @property
     def settled(self) -> bool:
-        """Whether it is land that stands on its own feet."""
+        """Whether it is inhabited or owned land, and no colony."""
         return not (self.sea or self.colony) and bool(self.owner or self.population)
 
     @property
@@ -81,7 +81,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         """Where a worker is, and so where it works unless told otherwise."""
         return self.id
 
-    def bare(self, statistic: str) -> int:
+    def base_statistic(self, statistic: str) -> int:
         """A statistic without bonuses. A colony goes by a borrowed rating until its own is higher."""
         own: int = getattr(self, statistic)
         return max(own, self.borrowed.get(statistic, 0)) if self.colony else own
@@ -141,7 +141,7 @@ class Hero(kit.Entity, frozen=True, kw_only=True, tag="hero"):
 
 
 class Goal(kit.Entity, frozen=True, kw_only=True, tag="goal"):
-    """A project of the GM's own making. It is read as a `Blueprint` is."""
+    """A project of the GM's own making. It is read as a `StandardGoal` is."""
 
     action: Annotated[t.ActionType, Mark.PUBLIC]
     progress: Annotated[Count, Mark.PUBLIC]
@@ -176,23 +176,23 @@ class Goal(kit.Entity, frozen=True, kw_only=True, tag="goal"):
             raise Illegal(f'"{self.name}" stands openly in {places[0].name}. Move it from works to secret_works.')
 
 
-Recipe: TypeAlias = t.Blueprint | Goal
+GoalSpec: TypeAlias = t.StandardGoal | Goal
 
 
-def recipe_of(world: World, goal: str) -> Recipe:
+def spec_of(world: World, goal: str) -> GoalSpec:
     return world.tables.goals.get(goal) or world.get(Goal, goal)
 
 
-def scaled(recipe: Recipe, province: Province | None, **terms: int) -> Amount:
-    """One of a goal's figures, for the size of the province."""
-    if recipe.per == "project" or province is None:
+def scaled(spec: GoalSpec, province: Province | None, **terms: int) -> Amount:
+    """One of a goal's figures, for the size of the province. A colony's goes by its own ratings."""
+    if spec.per == "project" or province is None:
         return product(**terms)
-    return product(**terms, **{recipe.per: province.bare(recipe.per)})
+    return product(**terms, **{spec.per: getattr(province, spec.per)})
 
 
-def progress_needed(recipe: Recipe, province: Province | None) -> Amount:
-    needed = scaled(recipe, province, progress=recipe.progress)
-    return needed.over(divisor=recipe.divisor).up() if recipe.divisor > 1 else needed
+def progress_needed(spec: GoalSpec, province: Province | None) -> Amount:
+    needed = scaled(spec, province, progress=spec.progress)
+    return needed.over(divisor=spec.divisor).up() if spec.divisor > 1 else needed
 
 
 def owned(world: World, realm: Realm, province_id: str) -> Province:

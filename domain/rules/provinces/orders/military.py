@@ -1,17 +1,16 @@
-"""Orders that raise and move soldiers and ships."""
+"""Orders that raise soldiers and build ships."""
 
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
-from turnledger.domain import kit
-from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, Ref, amount, replace
+from turnledger.domain import kit, warfare
+from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, amount, replace
 
 from .. import facts
 from .. import formulas as f
 from .. import tables as t
-from ..formulas.slots import Job, able
+from ..formulas.slots import Job, require_slot
 from ..model import (
-    Force,
     Hero,
     Province,
     ProvinceId,
@@ -20,19 +19,22 @@ from ..model import (
     Turn,
     Unit,
     World,
-    identity,
+    id_and_name,
     owned,
-    unused,
+    unused_names,
 )
-from .work import DoerId, Duty, worker_of
-
-ForceId = Annotated[str, Ref("unit", "ship")]
+from .work import DoerId, JobOrder, worker_of
 
 
 def _check_facility(province: Province, facility: str) -> None:
     """One that is completed in this turn's actions works at once."""
     if facility not in province.improvements:
         raise NotNow(f"{province.name} has no {facility}.")
+
+
+def _check_unoccupied(world: World, province: Province) -> None:
+    if province.id in warfare.occupied_from(world, province.owner):
+        raise NotNow(f"{province.name} is occupied, so no force can be raised there.")
 
 
 def _check_men(world: World, home: Province, men: int) -> None:
@@ -62,12 +64,17 @@ class Train(kit.Order, frozen=True, tag="train"):
     def cost(self, world: World) -> Amount:
         return amount(men=self.men).times(price=world.tables.soldiers[self.type].cost)
 
+    def estimate(self, world: World, realm: Realm) -> kit.Estimate:
+        return kit.Estimate(self.cost(world))
+
     def check(self, world: World, realm: Realm) -> None:
         province, home = owned(world, realm, self.province), owned(world, realm, self.home or self.province)
         if province.sea:
             raise Illegal(f"{province.name} is sea.")
         if self.load(world):
             _check_facility(province, self.facility)
+        _check_unoccupied(world, province)
+        _check_unoccupied(world, home)
         _check_men(world, home, self.men)
         world.afford(realm, self.cost(world))
 
@@ -79,11 +86,14 @@ class Train(kit.Order, frozen=True, tag="train"):
         if alike:
             unit = replace(alike[0], men=alike[0].men + self.men)
         else:
-            names = unused(turn, identity(f"{realm.name} {self.type.title()}"))
+            names = unused_names(turn, id_and_name(f"{realm.name} {self.type.title()}"))
             unit = Unit(**names, owner=realm.id, type=self.type, men=self.men, home=home, location=province.id)
         with turn.outcome(facts.TRAINED, realm, men=self.men, type=self.type, unit=unit, province=province, cost=cost):
             turn.pay(realm, cost)
-            (turn.put if alike else turn.create)(unit)
+            if alike:
+                turn.put(unit)
+            else:
+                turn.create(unit)
 
 
 class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
@@ -105,6 +115,9 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
     def cost(self, world: World) -> Amount:
         return amount(ships=self.number).times(price=world.tables.ships[self.ship].cost)
 
+    def estimate(self, world: World, realm: Realm) -> kit.Estimate:
+        return kit.Estimate(self.cost(world))
+
     def check(self, world: World, realm: Realm) -> None:
         province, home = owned(world, realm, self.province), owned(world, realm, self.home or self.province)
         _check_facility(province, self.facility)
@@ -112,11 +125,13 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
         most, ships = yards * world.tables.ships_per_shipyard, len(world.all(Ship, owner=realm.id))
         if ships + self.number > most:
             raise NotNow(f"The shipyards of {realm.name} support {most:,} ships, and it has {ships:,}.")
+        _check_unoccupied(world, province)
+        _check_unoccupied(world, home)
         _check_men(world, home, self.number * world.tables.ships[self.ship].crew)
         world.afford(realm, self.cost(world))
 
 
-class Hasten(Duty, frozen=True, tag="hasten"):
+class Hasten(JobOrder, frozen=True, tag="hasten"):
     """Spends a Military action to double what one training center or shipyard does this turn."""
 
     syntax = "{who}: hasten [the] {facility} [in {place}]"
@@ -129,7 +144,7 @@ class Hasten(Duty, frozen=True, tag="hasten"):
         if isinstance(worker, Hero) and not self.place:
             raise Illegal('Say where, with "in PROVINCE".')
         site = owned(world, realm, self.place or self.who).id
-        return able(world, Job(worker, ("military",), site, None, self))
+        return require_slot(world, Job(worker, ("military",), site, None, self))
 
     def check_job(self, world: World, realm: Realm, job: Job) -> None:
         province = world.get(Province, self.place or self.who)
@@ -142,32 +157,3 @@ class Hasten(Duty, frozen=True, tag="hasten"):
         province = turn.get(Province, self.place or self.who)
         with turn.outcome(facts.HASTENED, realm, facility=self.facility, province=province):
             turn.put(replace(province, hastened=(*province.hastened, self.facility)))
-
-
-class Move(kit.Order, frozen=True, tag="move"):
-    """Moves a unit or ship before the turn's work is done. A move to land outside the realm is put to the GM."""
-
-    syntax = "move {unit} to {province}"
-    actions = 0
-    unit: ForceId
-    province: ProvinceId
-
-    def check(self, world: World, realm: Realm) -> None:
-        force, province = world.get(Force, self.unit), world.get(Province, self.province)
-        if force.owner != realm.id:
-            raise Illegal(f"{realm.name} no longer has that force.")
-        if not isinstance(force, Ship):
-            if province.sea:
-                raise Illegal(f"{province.name} is sea, and {force.name} cannot march there.")
-        elif not (province.sea or province.coastal or province.river):
-            raise Illegal(f"No ship can reach {province.name}.")
-        elif force.turns_left:
-            raise NotNow(f"{force.name} is still being built.")
-
-    def run(self, turn: Turn, realm: Realm) -> None:
-        force, province = turn.get(Force, self.unit), turn.get(Province, self.province)
-        if province.owner == realm.id or (province.sea and not province.owner):
-            with turn.outcome(facts.MOVED, realm, unit=force, province=province):
-                turn.put(replace(force, location=province.id))
-        else:
-            turn.ask(facts.MARCHED, realm, force.id, unit=force, province=province)

@@ -6,10 +6,10 @@ from turnledger.domain.kit import Illegal, NotNow, Positive, amount
 from .. import facts
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.slots import BUILDING, Job, able
+from ..formulas.slots import BUILDING, Job, require_slot
 from ..model import Hero, Province, ProvinceId, Realm, Turn, World, owned
 from ..phases import settling
-from .work import DoerId, Duty, worker_of
+from .work import DoerId, JobOrder, worker_of
 
 
 def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:
@@ -19,7 +19,7 @@ def _habitable(world: World, realm: Realm, province_id: str, source: Province) -
     return province
 
 
-class Immigrate(Duty, frozen=True, kw_only=True, tag="immigrate"):
+class Immigrate(JobOrder, frozen=True, kw_only=True, tag="immigrate"):
     """Draws people from any other province, to the one that acts or to a colony. A bard's lyre lowers the cost."""
 
     syntax = (
@@ -53,7 +53,7 @@ class Immigrate(Duty, frozen=True, kw_only=True, tag="immigrate"):
                 raise NotNow(f"Nobody lives in {source.name}.")
 
 
-class Colonize(Duty, frozen=True, kw_only=True, tag="colonize"):
+class Colonize(JobOrder, frozen=True, kw_only=True, tag="colonize"):
     """Founds a colony on empty land. The action stays locked for as long as it is a colony."""
 
     syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
@@ -65,7 +65,7 @@ class Colonize(Duty, frozen=True, kw_only=True, tag="colonize"):
         worker, land = worker_of(world, realm, self.who), world.get(Province, self.place)
         if land.sea or land.owner or land.population or land.colony:
             raise Illegal(f"{land.name} is not empty land.")
-        return able(world, Job(worker, ("colonization",), land.id, None, self))
+        return require_slot(world, Job(worker, ("colonization",), land.id, None, self))
 
 
 class Declare(kit.Order, frozen=True, tag="declare"):
@@ -84,7 +84,7 @@ class Declare(kit.Order, frozen=True, tag="declare"):
             raise NotNow(f"{colony.name} needs at least 1 in every statistic, and has no {' or '.join(lacking)}.")
 
     def run(self, turn: Turn, realm: Realm) -> None:
-        settling.set_free(turn, turn.get(Province, self.colony))
+        settling.make_self_sufficient(turn, turn.get(Province, self.colony))
 
 
 class MoveSlaves(kit.Order, frozen=True, tag="move_population"):

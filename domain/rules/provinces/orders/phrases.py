@@ -7,10 +7,10 @@ from turnledger.domain.kit import Illegal, Mark, Ref, slug
 
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.goals import Aim, Task
-from ..model import Business, Project, Province, World, recipe_of
+from ..formulas.goals import ProjectKey, Task
+from ..model import Business, Project, Province, World, spec_of
 
-StandardGoal = Annotated[str, t.STANDARD_GOALS]
+StandardGoalName = Annotated[str, t.STANDARD_GOALS]
 BusinessId = Annotated[str, Ref("business")]
 Subject = Annotated[str, Mark.NAME]
 _GOALS = ("{goal}[ for|of|on|called|named {subject}]", "{custom}", "expand [business] {business}")
@@ -21,7 +21,7 @@ def with_goal(*syntaxes: str) -> tuple[str, ...]:
     return tuple(syntax.replace("GOAL", f"{goal} [in {{place}}]") for syntax in syntaxes for goal in _GOALS)
 
 
-class Naming(Protocol):
+class GoalWording(Protocol):
     @property
     def goal(self) -> str: ...
     @property
@@ -34,7 +34,7 @@ class Naming(Protocol):
     def place(self) -> str: ...
 
 
-def check_subject(world: World, form: Naming) -> None:
+def check_subject(world: World, form: GoalWording) -> None:
     """Rules out the reading in which a focus or a name swallows the place that follows it."""
     if form.subject and form.goal not in (t.INSTITUTE, t.NEW_BUSINESS):
         raise Illegal(f'"{form.subject}" does not fit after "{form.goal}". To name a place, write "in PROVINCE".')
@@ -43,26 +43,26 @@ def check_subject(world: World, form: Naming) -> None:
         raise Illegal('A focus or the name of a business cannot hold the word "in".')
 
 
-def read_task(world: World, form: Naming, realm_id: str | None, default: str | None) -> Task:
+def read_task(world: World, form: GoalWording, realm_id: str | None, default: str | None) -> Task:
     """The project that a line means, and where the work is done. Research needs no place, though it may have one."""
     site, subject = form.place or default, slug(form.subject) if form.goal == t.INSTITUTE else ""
     goal = form.goal or form.custom or t.MORE_BUSINESS
-    recipe = recipe_of(world, goal)
+    spec = spec_of(world, goal)
     if form.business:
         business = world.get(Business, form.business)
         if form.place not in ("", business.province):
             raise Illegal(f"{business.name} is in {world.get(Province, business.province).name}.")
         site, subject = business.province, business.id
     if site is None:
-        if goals.needs_place(recipe):
+        if goals.needs_place(spec):
             raise Illegal('Say where, with "in PROVINCE".')
-        return Task(Aim(goal, None), recipe, None, None)
+        return Task(ProjectKey(goal, None), spec, None, None)
     province = world.get(Province, site)
     if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not subject:
         subject = _only_subject(world, goal, province, realm_id)
-    if recipe.action == "research" and not goals.needs_place(recipe):
-        return Task(Aim(goal, None, subject), recipe, None, site)
-    return Task(Aim(goal, site, subject), recipe, province, site)
+    if spec.action == "research" and not goals.needs_place(spec):
+        return Task(ProjectKey(goal, None, subject), spec, None, site)
+    return Task(ProjectKey(goal, site, subject), spec, province, site)
 
 
 def _only_subject(world: World, goal: str, province: Province, realm_id: str | None) -> str:

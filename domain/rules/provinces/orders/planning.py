@@ -10,8 +10,8 @@ from turnledger.domain.kit import Illegal, NotNow, counted
 
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.goals import Aim, Task
-from ..formulas.slots import ADVICE, Desk, Job
+from ..formulas.goals import ProjectKey, Task
+from ..formulas.slots import ADVICE, ActionSlots, Job
 from ..model import Hero, Project, Province, Realm, Worker, World
 from .military import Hasten
 from .people import Colonize, Immigrate
@@ -33,7 +33,7 @@ class Team(Struct):
         return [job.order for job in self.jobs + self.helpers if job.order]
 
 
-class Fitting:
+class JobAssignment:
     """Jobs fitted to actions. `teams` work on goals, `errands` are other actions, and `objections` cannot run.
 
     Of the `others` among the orders, only `action:` and `cancel` matter.
@@ -41,32 +41,33 @@ class Fitting:
 
     def __init__(self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order]) -> None:
         self.world, self.realm = world, realm
-        self.teams: dict[Aim, Team] = {}
+        self.teams: dict[ProjectKey, Team] = {}
         self.errands: list[Job] = []
         self.objections: list[kit.Objection] = []
         self._advice: list[Job] = []
         self._lessons: list[Job] = []
-        self._desks: dict[str, Desk] = {}
+        self._slots: dict[str, ActionSlots] = {}
         self._first_jobs: dict[str, Job] = {}
         self._parents = {province.parent for province in world.all(Province, owner=realm.id)}
         self._spare: int | None = None
+        """The actions of provinces and heroes that `action:` orders have left, if there are any such orders."""
         for job in jobs:
             self._assign(job)
-        self._ordered = {*self._first_jobs, *self._desks}
+        self._ordered = {*self._first_jobs, *self._slots}
         self._free_actions([order for order in others if isinstance(order, kit.Action)])
 
-    def desk(self, worker: Worker) -> Desk:
-        if worker.id not in self._desks:
-            desk = self._desks[worker.id] = Desk(self.world, worker)
+    def slots(self, worker: Worker) -> ActionSlots:
+        if worker.id not in self._slots:
+            slots = self._slots[worker.id] = ActionSlots(self.world, worker)
             if first := self._first_jobs.get(worker.id):
-                desk.take(first.types)
-        return self._desks[worker.id]
+                slots.take(first.types)
+        return self._slots[worker.id]
 
     def _fits(self, job: Job) -> bool:
         """Takes an action for a job. A worker's first always fits, unless a colony holds the action."""
         who = job.worker.id
-        if who in self._first_jobs or who in self._desks or who in self._parents:
-            return self.desk(job.worker).take(job.types)
+        if who in self._first_jobs or who in self._slots or who in self._parents:
+            return self.slots(job.worker).take(job.types)
         self._first_jobs[who] = job
         return True
 
@@ -90,9 +91,9 @@ class Fitting:
             self.teams[task.aim] = Team(task, [job], [])
 
     def _overworked(self, job: Job) -> str:
-        desk, name, kind = self.desk(job.worker), job.worker.name, job.kind
-        locked = "".join(f" One is locked in support of {colony.name}." for colony in desk.colonies)
-        has = counted(len(desk.slots), "action")
+        slots, name, kind = self.slots(job.worker), job.worker.name, job.kind
+        locked = "".join(f" One is locked in support of {colony.name}." for colony in slots.colonies)
+        has = counted(len(slots.slots), "action")
         return f"{name} has {has} a turn, and none is left for this{f' {kind} order' if kind else ''}.{locked}"
 
     def _free_actions(self, orders: list[kit.Action]) -> None:
@@ -100,14 +101,14 @@ class Fitting:
         if orders:
             doers: list[Worker] = [*self.world.all(Province, owner=self.realm.id)]
             doers += self.world.all(Hero, owner=self.realm.id)
-            spare = sum(self.desk(doer).spare for doer in doers)
+            spare = sum(self.slots(doer).spare for doer in doers)
             problem = Illegal(f"No province or hero of {self.realm.name} has an action left for this.")
             self.objections += [(order, problem) for order in orders[spare:]]
             self._spare = max(spare - len(orders), 0)
 
 
-class Plan(Fitting):
-    """A fitting, with the projects that carry on by themselves and the help that each gets.
+class WorkPlan(JobAssignment):
+    """An assignment of jobs, with the projects that carry on by themselves and the help that each gets.
 
     All orders have passed their own checks. `busy` are workers whose orders did not, and who stay idle.
     """
@@ -134,25 +135,25 @@ class Plan(Fitting):
         for *_, worker_id, project in sorted(unfinished, key=lambda row: row[:4]):
             with suppress(Illegal):
                 worker = worker_of(world, realm, worker_id)
-                task = goals.task_for(world, goals.aim_of(project), worker.seat or project.studied_in)
+                task = goals.task_for(world, goals.key_of(project), worker.seat or project.studied_in)
                 goals.check_place(world, realm, task)
                 job = job_for(world, realm, worker, task)
-                counted = self._spare is not None and isinstance(worker, Province | Hero)
-                if (self._spare or not counted) and self._fits(job):
-                    self._spare = self._spare and self._spare - counted
+                if self._spare is None or not isinstance(worker, Province | Hero):
+                    if self._fits(job):
+                        self._join(task, job)
+                elif self._spare and self._fits(job):
+                    self._spare -= 1
                     self._join(task, job)
 
     def _need_hosts(self) -> None:
         """Others can only aid what a province does itself."""
         for aim, team in list(self.teams.items()):
-            for job in team.jobs:
-                if job.worker.id == aim.province:
-                    break
-            else:
-                host = team.task.province
-                if host and host.settled and team.task.recipe.action in t.PROVINCE_ACTIONS:
-                    problem = NotNow(f"{host.name} is not working on that itself this turn, so nobody can aid it.")
-                    self.objections += [(order, problem) for order in self.teams.pop(aim).orders]
+            host = team.task.province
+            if host is None or not host.settled or team.task.spec.action not in t.PROVINCE_ACTIONS:
+                continue
+            if host.id not in [job.worker.id for job in team.jobs]:
+                problem = NotNow(f"{host.name} is not working on that itself this turn, so nobody can aid it.")
+                self.objections += [(order, problem) for order in self.teams.pop(aim).orders]
 
     def _add_helpers(self) -> None:
         """An institute helps anywhere, and schools only what is done in or by their province."""

@@ -12,15 +12,16 @@ from .. import tables as t
 from ..formulas import goals
 from ..model import Province, Realm, Unit, View, World
 from ..phases import settling, training
-from .military import Build, Hasten, Move, Train
+from .military import Build, Hasten, Train
+from .movement import MoveForce
 from .people import Colonize, Declare
-from .planning import ASSIGNMENTS, Fitting, Plan
-from .work import Duty, Fight, Teach, Work
+from .planning import ASSIGNMENTS, JobAssignment, WorkPlan
+from .work import Fight, JobOrder, Teach, Work
 
 _MUSTERS = (Train, Build)
 _ONCE: dict[type, tuple[str, str]] = {
     Colonize: ("place", "An earlier order founds a colony there."),
-    Move: ("unit", "A force moves once a turn."),
+    MoveForce: ("unit", "A force moves once a turn."),
     Declare: ("colony", "An earlier order declares that."),
     Fight: ("hero", "A hero joins one combat a turn."),
     Teach: ("province", "The schools of a province help one action a turn."),
@@ -30,6 +31,7 @@ _ONCE: dict[type, tuple[str, str]] = {
 def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     orders = [order for order in orders if order.when not in view.state.done]
     seen = set()
+    yield from _ships_sent_two_ways(orders)
     for order in orders:
         if type(order) in _ONCE:
             slot, problem = _ONCE[type(order)]
@@ -40,14 +42,28 @@ def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objec
             yield order, Illegal(problem)
     if contested := _contested(view, orders):
         try:
-            fitting = _fit(view, realm, contested)
+            assignment = _fit(view, realm, contested)
         except Illegal:
-            fitting = _fit(view, realm, _still_legal(view, realm, contested))
-        yield from fitting.objections
+            assignment = _fit(view, realm, _still_legal(view, realm, contested))
+        yield from assignment.objections
 
 
-def _fit(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Fitting:
-    return Fitting(view, realm, [order.job(view, realm) for order in orders if isinstance(order, ASSIGNMENTS)], orders)
+def _ships_sent_two_ways(orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    bound_for: dict[str, str] = {}
+    for order in orders:
+        if isinstance(order, MoveForce):
+            for ship in order.ships:
+                if bound_for.setdefault(ship, order.province) != order.province:
+                    yield order, Illegal("An earlier order sends one of those ships elsewhere.")
+    for order in orders:
+        if isinstance(order, MoveForce) and bound_for.get(order.unit, order.province) != order.province:
+            yield order, Illegal("Another order puts soldiers aboard that ship, and sends it elsewhere.")
+
+
+def _fit(view: View, realm: Realm, orders: Sequence[kit.Order]) -> JobAssignment:
+    return JobAssignment(
+        view, realm, [order.job(view, realm) for order in orders if isinstance(order, ASSIGNMENTS)], orders
+    )
 
 
 def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequence[kit.Order]) -> str:
@@ -57,7 +73,7 @@ def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequenc
         return ""
     if isinstance(order, Train) and not order.load(view):
         return ""
-    aim = goals.Aim(t.IMPROVEMENTS[order.facility], province.id)
+    aim = goals.ProjectKey(t.IMPROVEMENTS[order.facility], province.id)
     ordered = any(isinstance(other, Work) and other.goal == aim.goal for other in orders)
     if ordered or goals.project_for(view, realm, aim) or order in view.orders(realm):
         return ""
@@ -77,13 +93,13 @@ def _contested(view: View, orders: Sequence[kit.Order]) -> Sequence[kit.Order]:
 
 def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     orders = _still_legal(view, realm, [order for order in orders if order.when not in view.state.done])
-    plan = Plan(view, realm, [order.job(view, realm) for order in orders if isinstance(order, Duty)], orders)
+    plan = WorkPlan(view, realm, [order.job(view, realm) for order in orders if isinstance(order, JobOrder)], orders)
     yield from ((order, error) for order, error in plan.objections if isinstance(error, NotNow))
     yield from _projects(view, realm, plan, orders)
     yield from _facilities(view, orders)
     for order in orders:
         if isinstance(order, Declare):
-            yield from ((order, NotNow(loss)) for loss in _cost_of_freedom(view, view.get(Province, order.colony)))
+            yield from ((order, NotNow(loss)) for loss in _cost_of_independence(view, view.get(Province, order.colony)))
 
 
 def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[kit.Order]:
@@ -97,7 +113,7 @@ def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[
     return legal
 
 
-def _projects(view: View, realm: Realm, plan: Plan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+def _projects(view: View, realm: Realm, plan: WorkPlan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     left = realm.treasury
     for aim, team in plan.teams.items():
         first, province = team.jobs[0].order, team.task.province
@@ -116,13 +132,15 @@ def _projects(view: View, realm: Realm, plan: Plan, orders: Sequence[kit.Order])
                 left -= cost
             if province and province.owner == realm.id:
                 most = province.infrastructure * view.tables.rating_per_infrastructure
-                for rating, step in team.task.recipe.effects.items():
-                    if rating in ("wealth", *t.EXPANSIONS) and step > 0 and province.bare(rating) + step > most:
+                for rating, step in team.task.spec.effects.items():
+                    if rating in ("wealth", *t.EXPANSIONS) and step > 0 and getattr(province, rating) + step > most:
                         yield first, NotNow(f"The infrastructure of {province.name} holds its {rating} to {most}.")
 
 
 def _soldiers_after_moves(view: View, province: Province, orders: Sequence[kit.Order]) -> int:
-    bound = {order.unit: order.province for order in orders if isinstance(order, Move)}
+    bound = {
+        order.unit: order.province for order in orders if isinstance(order, MoveForce) and order.arrives_at_once(view)
+    }
     units = view.all(Unit, owner=province.owner)
     return sum(unit.men for unit in units if bound.get(unit.id, unit.location) == province.id)
 
@@ -130,7 +148,7 @@ def _soldiers_after_moves(view: View, province: Province, orders: Sequence[kit.O
 def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     haste = Counter((order.place or order.who, order.facility) for order in orders if isinstance(order, Hasten))
     booked: dict[str, Fraction] = {}
-    yards: dict[str, training.Yards] = {}
+    yards: dict[str, training.Shipyards] = {}
     for order in orders:
         if isinstance(order, Train | Build) and (province := view.find(Province, order.province)):
             facility = order.facility
@@ -142,19 +160,21 @@ def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
                     training.check_places(view, order, sum(speeds) - booked.get(province.id, Fraction(0)))
                     booked[province.id] = booked.get(province.id, 0) + order.load(view)
                 else:
-                    yards.setdefault(province.id, training.Yards(view, province, speeds)).book(order)
+                    yards.setdefault(province.id, training.Shipyards(view, province, speeds)).book(order)
             except NotNow as warning:
                 yield order, warning
 
 
-def _cost_of_freedom(world: World, colony: Province) -> Iterator[str]:
+def _cost_of_independence(world: World, colony: Province) -> Iterator[str]:
     """The realm does not know the expected Wealth, so it is told only the most that can be kept."""
-    if colony.colony and colony.infrastructure:
-        top = world.tables.top_rating
-        free = kit.replace(settling.on_its_own(colony), wealth=top)
-        losses = [
-            f"Wealth above {value.whole}" if name == "wealth" else f"{getattr(free, name) - value.whole} {name.title()}"
-            for name, value in settling.out_of_bounds(world, free)
-        ]
-        if losses:
-            yield f"As it stands, the caps will cost {colony.name}: {', '.join(losses)}."
+    if not (colony.colony and colony.infrastructure):
+        return
+    independent = kit.replace(settling.as_self_sufficient(colony), wealth=world.tables.top_rating)
+    capped = {name: value.whole for name, value in settling.out_of_bounds(world, independent)}
+    losses = [f"Wealth above {capped['wealth']}"] if "wealth" in capped else []
+    for rating in t.EXPANSIONS:
+        kept = capped.get(rating, getattr(independent, rating))
+        if kept < colony.base_statistic(rating):
+            losses.append(f"{colony.base_statistic(rating) - kept} {rating.title()}")
+    if losses:
+        yield f"As it stands, self-sufficiency will cost {colony.name}: {', '.join(losses)}."

@@ -8,7 +8,7 @@ from turnledger.domain.kit import Illegal, NotNow, Ref
 from .. import facts
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, Types, able
+from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, Types, require_slot
 from ..model import (
     Espionage,
     Goal,
@@ -30,7 +30,7 @@ DoerId = Annotated[str, Ref("province", "hero")]
 
 
 def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
-    """One of a realm's own that can act."""
+    """The worker with this id, if it is the realm's own and can act."""
     worker = world.get(kit.Entity, worker_id)
     assert isinstance(worker, Worker)
     holder = world.get(Province, worker.province) if isinstance(worker, Institute) else worker
@@ -43,11 +43,11 @@ def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
 
 def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order: kit.Order | None = None) -> Job:
     """Raises `Illegal` if the goal is not for this worker."""
-    action = task.recipe.action
+    action = task.spec.action
     types: Types = (action,)
     if task.province and task.province.colony and action in t.PROVINCE_ACTIONS:
         types += ("colonization",)
-    if isinstance(worker, Hero) and goals.builds(worker, task.recipe):
+    if isinstance(worker, Hero) and goals.can_aid_construction(worker, task.spec):
         types += (BUILDING,)
     elif action == "intrigue" and isinstance(worker, Espionage):
         if task.site == worker.province:
@@ -56,7 +56,7 @@ def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order:
             raise Illegal("An outpost works only in its own province.")
     elif action == "research" and isinstance(worker, Institute):
         _check_focus(world, worker, task)
-    return able(world, Job(worker, types, task.site, task, order, goals.project_for(world, realm, task.aim)))
+    return require_slot(world, Job(worker, types, task.site, task, order, goals.project_for(world, realm, task.aim)))
 
 
 def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
@@ -71,8 +71,8 @@ def _check_goal(world: World, realm: Realm, job: Job) -> None:
         goals.check_start(world, realm, job.task)
 
 
-class Duty(kit.Order, frozen=True):
-    """An order that comes to a job, which the actions phase fits together with the realm's others."""
+class JobOrder(kit.Order, frozen=True):
+    """An order that gives a worker a job, which the actions phase fits together with the realm's others."""
 
     def job(self, world: World, realm: Realm) -> Job:
         """Raises `Illegal` if there can be no such job."""
@@ -85,8 +85,8 @@ class Duty(kit.Order, frozen=True):
         self.check_job(world, realm, self.job(world, realm))
 
 
-class _Aimed(kit.Order, frozen=True, kw_only=True):
-    goal: phrases.StandardGoal = ""
+class _GoalOrder(kit.Order, frozen=True, kw_only=True):
+    goal: phrases.StandardGoalName = ""
     custom: GoalId = ""
     business: phrases.BusinessId = ""
     subject: phrases.Subject = ""
@@ -97,7 +97,7 @@ class _Aimed(kit.Order, frozen=True, kw_only=True):
         return self
 
 
-class Work(_Aimed, Duty, frozen=True, kw_only=True, tag="work"):
+class Work(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="work"):
     """Spends an action on a goal: it starts the project, goes on with it, or aids it.
 
     A province or hero can be WHO, as can `FOCUS institute in P` and `outpost|base in P`. GOAL is one in the table
@@ -120,8 +120,15 @@ class Work(_Aimed, Duty, frozen=True, kw_only=True, tag="work"):
     def check_job(self, world: World, realm: Realm, job: Job) -> None:
         _check_goal(world, realm, job)
 
+    def estimate(self, world: World, realm: Realm) -> kit.Estimate:
+        """A project is paid for once, when it starts."""
+        job = self.job(world, realm)
+        if job.task is None or (job.project and job.project.paid):
+            return kit.Estimate(0)
+        return kit.Estimate(goals.price(world, job.task, [job.worker]))
 
-class Aid(_Aimed, Duty, frozen=True, kw_only=True, tag="aid"):
+
+class Aid(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="aid"):
     """Adds an action's dice to a goal, even in another realm's province. There you do not learn if they were used."""
 
     syntax = phrases.with_goal("{who}: aid|aids|help|helps [with|to] GOAL")
@@ -137,7 +144,7 @@ class Aid(_Aimed, Duty, frozen=True, kw_only=True, tag="aid"):
             _check_goal(world, realm, job)
 
 
-class Advise(_Aimed, Duty, frozen=True, kw_only=True, tag="advise"):
+class Advise(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="advise"):
     """In place of its research, an institute adds bonus dice to work that matches its focus."""
 
     syntax = phrases.with_goal("{who}: helps|help|aids|aid [with|to] GOAL")
@@ -152,7 +159,7 @@ class Advise(_Aimed, Duty, frozen=True, kw_only=True, tag="advise"):
         return Job(institute, (ADVICE,), task.site, task, self)
 
 
-class Teach(_Aimed, Duty, frozen=True, kw_only=True, tag="school"):
+class Teach(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="school"):
     """Public schools add bonus dice to one action a turn that is performed in or by their province."""
 
     syntax = phrases.with_goal("{province}: [public] school|schools helps|help|aids|aid [with|to] GOAL")
@@ -168,7 +175,7 @@ class Teach(_Aimed, Duty, frozen=True, kw_only=True, tag="school"):
         return Job(province, (), task.site, task, self)
 
 
-class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
+class Cancel(_GoalOrder, frozen=True, kw_only=True, tag="cancel"):
     """Gives a project up before the turn's work is done. Nothing is refunded."""
 
     syntax = phrases.with_goal("cancel GOAL")
@@ -186,7 +193,7 @@ class Cancel(_Aimed, frozen=True, kw_only=True, tag="cancel"):
 
     def run(self, turn: Turn, realm: Realm) -> None:
         project = self.project(turn, realm)
-        work, province = goals.title(turn, goals.aim_of(project)), turn.find(Province, project.province)
+        work, province = goals.title(turn, goals.key_of(project)), turn.find(Province, project.province)
         with turn.outcome(facts.CANCELLED, realm, work=work, province=province):
             turn.remove(project)
 

@@ -1,25 +1,29 @@
 """The actions phase. Every realm works before anything is completed, so that no realm goes first."""
 
-from turnledger.domain import kit
+from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Illegal, replace
 
 from .. import facts
 from .. import tables as t
 from ..formulas.slots import Job
 from ..model import Project, Province, Realm, Turn
-from ..orders.military import Hasten, Move
+from ..orders.military import Hasten
+from ..orders.movement import MoveForce
 from ..orders.people import Colonize, Immigrate
-from ..orders.planning import Plan
-from ..orders.work import Aid, Cancel, Duty, Fight
-from . import colonies, completion, migration, progress, settling
+from ..orders.planning import WorkPlan
+from ..orders.work import Aid, Cancel, Fight, JobOrder
+from . import colonies, completion, marching, migration, progress, settling
+from .war import ProvincesTheatre
 
 
 def run(turn: Turn) -> None:
+    if turn.options.battles:
+        _wage_war(turn)
     errands: list[Job] = []
     rolled: progress.Rolled = {}
-    occupied: set[str | None] = set()
+    under_martial_law: set[str | None] = set()
     for realm in turn.all(Realm):
-        errands += _act(turn, realm, rolled, occupied)
+        errands += _act(turn, realm, rolled, under_martial_law)
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
@@ -27,7 +31,7 @@ def run(turn: Turn) -> None:
             progress.aid_abroad(turn, job, rolled)
     _complete(turn, rolled)
     for province in turn.all(Province):
-        if province.martial_law_penalty and province.id not in occupied:
+        if province.martial_law_penalty and province.id not in under_martial_law:
             _recover(turn, province)
     colonies.found(turn, [job.order for job in errands if isinstance(job.order, Colonize)])
     for colony in settling.colonies(turn):
@@ -35,25 +39,32 @@ def run(turn: Turn) -> None:
     migration.immigrate(turn, [job for job in errands if isinstance(job.order, Immigrate)])
 
 
-def _act(turn: Turn, realm: Realm, rolled: progress.Rolled, occupied: set[str | None]) -> list[Job]:
+def _wage_war(turn: Turn) -> None:
+    for order in turn.due():
+        if isinstance(order, MoveForce):
+            turn.carry_out(order)
+    warfare.fight_round(ProvincesTheatre(turn), marching.march(turn))
+
+
+def _act(turn: Turn, realm: Realm, rolled: progress.Rolled, under_martial_law: set[str | None]) -> list[Job]:
     """Does a realm's work on goals, and returns its other actions."""
-    duties: list[Duty] = []
+    job_orders: list[JobOrder] = []
     others: list[kit.Order] = []
     for order in turn.due(realm):
-        if isinstance(order, Duty):
-            duties.append(order)
-        elif isinstance(order, Cancel | Move):
+        if isinstance(order, JobOrder):
+            job_orders.append(order)
+        elif isinstance(order, Cancel | MoveForce):
             turn.carry_out(order)
         else:
             others.append(order)
-    plan = _plan(turn, realm, duties, others)
+    plan = _plan(turn, realm, job_orders, others)
     scholars: set[str] = set()
     # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
     for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == t.MARTIAL_LAW):
         try:
             if team.task.aim.goal == t.MARTIAL_LAW:
                 progress.enforce(turn, realm, team, rolled)
-                occupied.add(team.task.aim.province)
+                under_martial_law.add(team.task.aim.province)
             else:
                 progress.work(turn, realm, team, rolled, scholars)
         except Illegal as error:
@@ -65,20 +76,20 @@ def _act(turn: Turn, realm: Realm, rolled: progress.Rolled, occupied: set[str | 
     return plan.errands
 
 
-def _plan(turn: Turn, realm: Realm, duties: list[Duty], others: list[kit.Order]) -> Plan:
-    """Checks the duties itself, so that the plan can go on from the jobs that were checked."""
+def _plan(turn: Turn, realm: Realm, job_orders: list[JobOrder], others: list[kit.Order]) -> WorkPlan:
+    """Checks the job_orders itself, so that the plan can go on from the jobs that were checked."""
     jobs: list[Job] = []
     busy: list[str] = []
-    for duty in duties:
-        turn.take_up(duty)
+    for order in job_orders:
+        turn.take_up(order)
         try:
-            job = duty.job(turn, realm)
-            duty.check_job(turn, realm, job)
+            job = order.job(turn, realm)
+            order.check_job(turn, realm, job)
             jobs.append(job)
         except Illegal as error:
-            turn.fail(duty, str(error))
-            busy.append(getattr(duty, "who", ""))
-    plan = Plan(turn, realm, jobs, others, busy)
+            turn.fail(order, str(error))
+            busy.append(getattr(order, "who", ""))
+    plan = WorkPlan(turn, realm, jobs, others, busy)
     for order, objection in plan.objections:
         turn.fail(order, str(objection))
     return plan

@@ -4,7 +4,7 @@ from turnledger.domain.kit import GM, Roll, amount, replace
 
 from .. import facts
 from .. import formulas as f
-from ..formulas.slots import Desk
+from ..formulas.slots import ActionSlots
 from ..model import Hero, Province, Realm, Turn
 from ..orders.people import Colonize, MoveSlaves
 from . import migration, settling
@@ -49,17 +49,39 @@ def run(turn: Turn) -> None:
     for order in turn.due():
         if turn.carry_out(order) and isinstance(order, MoveSlaves):
             settling.apply_caps(turn, turn.get(Province, order.source))
-    for colony, cause in [(colony, _cut_loose(turn, colony)) for colony in settling.colonies(turn)]:
-        if cause:
-            (settling.collapse if settling.lacking(colony) else settling.set_free)(turn, colony, cause)
+    for colony in settling.colonies(turn):
+        if colony.colony in turn.tables.tribute_colonies:
+            _develop_trade(turn, colony)
+    causes = [(colony, _why_it_must_stand_alone(turn, colony)) for colony in settling.colonies(turn)]
+    for colony, cause in causes:
+        if cause and settling.lacking(colony):
+            settling.collapse(turn, colony, cause)
+        elif cause:
+            settling.make_self_sufficient(turn, colony, cause)
 
 
-def _cut_loose(turn: Turn, colony: Province) -> str:
-    """Why a colony must now stand alone, if it must."""
+def _develop_trade(turn: Turn, colony: Province) -> None:
+    """The expected Wealth is hidden, so the outcome's arithmetic must not name it."""
+    tables = turn.tables
+    roads_allow = colony.infrastructure * tables.rating_per_infrastructure
+    most = min(colony.expected_wealth or 0, roads_allow, f.ceiling(turn, colony))
+    growth = min(tables.tribute_wealth_growth, most - colony.wealth)
+    if colony.population and growth > 0:
+        wealth = amount(wealth=colony.wealth, trade=growth)
+        with turn.outcome(facts.PROSPERED, colony.owner, province=colony, wealth=wealth):
+            turn.put(replace(colony, wealth=wealth.whole))
+
+
+def _why_it_must_stand_alone(turn: Turn, colony: Province) -> str:
+    """The cause in words, or an empty string if it stays a colony."""
     if colony.owner is None:
         return "its realm has crumbled"
     parent = f.parent_of(turn, colony)
-    if parent is None or colony.id in [each.id for each in Desk(turn, parent).unsupported]:
+    if parent is None or colony.id in [each.id for each in ActionSlots(turn, parent).unsupported]:
         return "its parent can no longer support it"
-    size = parent.population if isinstance(parent, Province) else turn.tables.yeoman_statistics
-    return "it has outgrown its parent" if colony.population > size else ""
+    if isinstance(parent, Province):
+        outgrown = colony.population > parent.population
+    else:
+        # A Yeoman's 10 is the least Population that allows any Manpower, so a colony is given time to raise some.
+        outgrown = colony.population > turn.tables.yeoman_statistics and not settling.lacking(colony)
+    return "it has outgrown its parent" if outgrown else ""

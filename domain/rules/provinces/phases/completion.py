@@ -12,15 +12,15 @@ from ..model import (
     Business,
     Espionage,
     Goal,
+    GoalSpec,
     Institute,
     Project,
     Province,
     Realm,
-    Recipe,
     Turn,
-    identity,
-    recipe_of,
-    unused,
+    id_and_name,
+    spec_of,
+    unused_names,
 )
 from . import settling
 
@@ -29,58 +29,61 @@ Causes = Sequence[Order | Roll]
 
 def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
     realm, province = turn.get(Realm, project.owner), turn.find(Province, project.province)
-    recipe, work = recipe_of(turn, project.goal), goals.title(turn, goals.aim_of(project))
-    once = {name: step for name, step in recipe.effects.items() if step and name not in t.LASTING}
+    spec, work = spec_of(turn, project.goal), goals.title(turn, goals.key_of(project))
+    once = {name: step for name, step in spec.effects.items() if step and name not in t.LASTING}
     effects = [f"{name} {step:+,}" for name, step in once.items() if name not in turn.tables.qualities]
     people = once.pop("population", 0)
     # Where what was built gets a sentence of its own, the end of the work is no news.
-    fact = facts.FINISHED if effects or (isinstance(recipe, Goal) and not recipe.stands) else facts.CLOSED
+    fact = facts.FINISHED if effects or (isinstance(spec, Goal) and not spec.stands) else facts.CLOSED
     with turn.outcome(fact, realm, because=causes, work=work, province=province, effects=effects):
         turn.remove(project)
         if "treasury" in once:
             turn.earn(realm, once.pop("treasury"))
-        if isinstance(recipe, Goal) and recipe.id not in realm.achieved:
-            turn.put(replace(turn.get(Realm, realm.id), achieved=(*realm.achieved, recipe.id)))
+        if isinstance(spec, Goal) and spec.id not in realm.achieved:
+            turn.put(replace(turn.get(Realm, realm.id), achieved=(*realm.achieved, spec.id)))
         if province and province.owner == realm.id and once:
             _change(turn, province, once)
-    if isinstance(recipe, Goal) and not (recipe.effects or recipe.stands):
-        turn.ask(facts.UNDECIDED, realm, recipe.id, because=causes, work=work, province=province)
+    if isinstance(spec, Goal) and not (spec.effects or spec.stands):
+        turn.ask(facts.UNDECIDED, realm, spec.id, because=causes, work=work, province=province)
     if province is None:
         return
-    if province.owner != realm.id and (felt := [f"{name} {once[name]:+,}" for name in once if name in t.STATISTICS]):
-        with turn.outcome(facts.STRUCK, province.owner, because=causes, province=province, effects=felt):
+    felt = [f"{name} {step:+,}" for name, step in once.items() if name in t.STATISTICS]
+    if province.owner != realm.id and felt:
+        with turn.outcome(facts.SABOTAGED, province.owner, because=causes, province=province, effects=felt):
             _change(turn, province, once)
     settling.repopulate(turn, turn.get(Province, province.id), people, causes)
     for name, step in once.items():
         if name in turn.tables.qualities:
-            _regard(turn, turn.get(Province, province.id), name, step > 0)
-    _leave_behind(turn, realm, turn.get(Province, province.id), project, recipe, causes)
+            _set_quality(turn, turn.get(Province, province.id), name, step > 0)
+    _create_result(turn, realm, turn.get(Province, province.id), project, spec, causes)
 
 
 def _change(turn: Turn, province: Province, effects: dict[str, int]) -> None:
-    changed: dict[str, Any] = {name: province.bare(name) + effects[name] for name in effects if name in t.STATISTICS}
+    changed: dict[str, Any] = {
+        name: getattr(province, name) + effects[name] for name in effects if name in t.STATISTICS
+    }
     if province.colony and "wealth" in changed and province.expected_wealth is not None:
         changed["expected_wealth"] = max(province.expected_wealth + changed.pop("wealth") - province.wealth, 0)
     turn.put(replace(province, **changed))
 
 
-def _regard(turn: Turn, province: Province, quality: str, gained: bool) -> None:
+def _set_quality(turn: Turn, province: Province, quality: str, gained: bool) -> None:
     if gained != (quality in province.qualities):
         others = tuple(each for each in province.qualities if each != quality)
         change = "gains" if gained else "loses"
-        with turn.outcome(facts.REGARDED, province.owner, province=province, change=change, quality=quality):
-            turn.put(replace(province, qualities=others + (quality,) * gained))
+        with turn.outcome(facts.QUALITY_CHANGED, province.owner, province=province, change=change, quality=quality):
+            turn.put(replace(province, qualities=(*others, quality) if gained else others))
 
 
-def _leave_behind(
-    turn: Turn, realm: Realm, province: Province, project: Project, recipe: Recipe, causes: Causes
+def _create_result(
+    turn: Turn, realm: Realm, province: Province, project: Project, spec: GoalSpec, causes: Causes
 ) -> None:
     goal = project.goal
-    if isinstance(recipe, Goal):
-        if recipe.stands:
-            to = realm.id if recipe.secret else PUBLIC
-            with turn.outcome(facts.RAISED, realm, because=causes, to=to, work=recipe.name, province=province):
-                if recipe.secret:
+    if isinstance(spec, Goal):
+        if spec.stands:
+            to = realm.id if spec.secret else PUBLIC
+            with turn.outcome(facts.RAISED, realm, because=causes, to=to, work=spec.name, province=province):
+                if spec.secret:
                     turn.put(replace(province, secret_works=(*province.secret_works, goal)))
                 else:
                     turn.put(replace(province, works=(*province.works, goal)))
@@ -90,7 +93,7 @@ def _leave_behind(
     elif goal == t.RECRUIT:
         _recruit(turn, realm, province, causes)
     elif goal in t.ESPIONAGE.values():
-        _plant(turn, realm, province, goal, causes)
+        _establish_spies(turn, realm, province, goal, causes)
     elif goal == t.INSTITUTE:
         focus = slug(project.subject).replace("-", " ")
         with turn.outcome(facts.BUILT, realm, because=causes, work=f"{focus} institute", province=province):
@@ -106,12 +109,12 @@ def _leave_behind(
 
 
 def new_institute(turn: Turn, province: Province, focus: str) -> Institute:
-    names = unused(turn, identity(f"{focus} institute in {province.name}"))
+    names = unused_names(turn, id_and_name(f"{focus} institute in {province.name}"))
     return Institute(**names, province=province.id, focus=focus)
 
 
 def new_spies(turn: Turn, realm: Realm, province: Province, level: Any) -> Espionage:
-    names = unused(turn, identity(f"{realm.name} spies in {province.name}"))
+    names = unused_names(turn, id_and_name(f"{realm.name} spies in {province.name}"))
     return Espionage(**names, owner=realm.id, province=province.id, level=level)
 
 
@@ -122,7 +125,7 @@ def new_business(turn: Turn, province: Province, chosen: str = "") -> Business:
     while turn.lookup(slug(name), "business", "province", "realm", "hero"):
         number += 1
         name = f"{wanted} {number}"
-    names = unused(turn, identity(name, province.id if chosen else ""))
+    names = unused_names(turn, id_and_name(name, province.id if chosen else ""))
     return Business(**names, province=province.id, owner=province.owner)
 
 
@@ -136,7 +139,7 @@ def _recruit(turn: Turn, realm: Realm, province: Province, causes: Causes) -> No
         turn.put(replace(province, manpower=province.manpower + recruits.whole))
 
 
-def _plant(turn: Turn, realm: Realm, province: Province, goal: str, causes: Causes) -> None:
+def _establish_spies(turn: Turn, realm: Realm, province: Province, goal: str, causes: Causes) -> None:
     spies = goals.spies_in(turn, realm.id, province.id)
     level: Any = "base" if goal == t.ESPIONAGE["base"] else "outpost"
     with turn.outcome(facts.PLANTED, realm, because=causes, level=level, province=province):

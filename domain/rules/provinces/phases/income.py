@@ -2,33 +2,43 @@
 
 from decimal import Decimal
 
+from turnledger.domain import warfare
 from turnledger.domain.kit import replace
 
 from .. import facts
 from .. import formulas as f
 from ..model import Business, Province, Realm, Turn
+from .ownership import settle_ownership
+from .war import ProvincesTheatre
 
 
 def run(turn: Turn) -> None:
-    _ask_the_gm(turn)
+    _ask_for_missing_figures(turn)
     for realm in turn.all(Realm):
         for province in turn.all(Province, owner=realm.id):
-            budget = f.budget(turn, province)
-            if (tax := budget.tax).value:
-                with turn.outcome(facts.TAXED, realm, province=province, tax=tax):
-                    turn.earn(realm, tax)
-            if (income := budget.other_income).value:
-                with turn.outcome(facts.EARNED, realm, province=province, income=income):
-                    turn.earn(realm, income)
-            if (expenses := budget.expenses).value:
-                with turn.outcome(facts.SPENT, realm, province=province, expenses=expenses):
-                    turn.charge(realm, expenses)
-        if (upkeep := f.realm_upkeep(turn, realm)).value:
+            _settle_budget(turn, realm, province)
+        upkeep = f.realm_upkeep(turn, realm)
+        if upkeep.value:
             with turn.outcome(facts.KEPT_UP, realm, upkeep=upkeep):
                 turn.charge(realm, upkeep)
+    if warfare.annex_occupied(ProvincesTheatre(turn)):
+        settle_ownership(turn)
 
 
-def _ask_the_gm(turn: Turn) -> None:
+def _settle_budget(turn: Turn, realm: Realm, province: Province) -> None:
+    budget = f.budget(turn, province)
+    if budget.tax.value:
+        with turn.outcome(facts.TAXED, realm, province=province, tax=budget.tax):
+            turn.earn(realm, budget.tax)
+    if budget.other_income.value:
+        with turn.outcome(facts.EARNED, realm, province=province, income=budget.other_income):
+            turn.earn(realm, budget.other_income)
+    if budget.expenses.value:
+        with turn.outcome(facts.SPENT, realm, province=province, expenses=budget.expenses):
+            turn.charge(realm, budget.expenses)
+
+
+def _ask_for_missing_figures(turn: Turn) -> None:
     """Each figure that is left to the GM is asked for once, and counts as 0 meanwhile."""
     for business in turn.all(Business, profitability=None):
         if business.owner:

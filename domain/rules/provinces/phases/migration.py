@@ -14,14 +14,14 @@ from ..orders.people import Immigrate
 from . import settling
 
 
-class Wave(Struct):
+class Migration(Struct):
     source: Province
     province: Province
     people: Amount
     rolls: list[Roll]
 
 
-def _ration(waves: list[Wave]) -> None:
+def _share_out(waves: list[Migration]) -> None:
     """When a source has too few people for all who draw on it, each gets the same share of what it rolled."""
     wanted: Counter[str] = Counter()
     for wave in waves:
@@ -32,13 +32,13 @@ def _ration(waves: list[Wave]) -> None:
             wave.people = wave.people.at_most(people_there=share)
 
 
-def _cap_sources(turn: Turn, waves: list[Wave]) -> None:
+def _cap_sources(turn: Turn, waves: list[Migration]) -> None:
     for source_id in sorted({wave.source.id for wave in waves}):
         settling.apply_caps(turn, turn.get(Province, source_id))
 
 
 def immigrate(turn: Turn, jobs: list[Job]) -> None:
-    tables, drawn = turn.tables, list[tuple[Immigrate, Wave]]()
+    tables, drawn = turn.tables, list[tuple[Immigrate, Migration]]()
     for job in jobs:
         assert isinstance(job.order, Immigrate)
         if isinstance(job.worker, Province):
@@ -48,10 +48,10 @@ def immigrate(turn: Turn, jobs: list[Job]) -> None:
     for job in bards:
         if job.order and job.site not in reached:
             turn.fail(job.order, "No province encourages immigration there this turn.")
-    serenaded = {job.site: job.order for job in bards}
-    _ration([wave for _, wave in drawn])
+    bard_orders = {job.site: job.order for job in bards}
+    _share_out([wave for _, wave in drawn])
     for order, wave in drawn:
-        realm, bard = turn.get(Realm, order.giver), serenaded.get(wave.province.id)
+        realm, bard = turn.get(Realm, order.giver), bard_orders.get(wave.province.id)
         building = amount(rate=tables.immigration_construction)
         building = building.percent(lyre_of_building=-tables.lyre_discount if bard else 0).down()
         each = amount(cost=tables.immigration_cost, construction=building)
@@ -77,7 +77,7 @@ def immigrate(turn: Turn, jobs: list[Job]) -> None:
     _cap_sources(turn, [wave for _, wave in drawn])
 
 
-def _draw(turn: Turn, order: Immigrate) -> Wave:
+def _draw(turn: Turn, order: Immigrate) -> Migration:
     source, province = turn.get(Province, order.source or order.who), turn.get(Province, order.place or order.who)
     here, there, dice = f.appeal(turn, province), f.appeal(turn, source), turn.tables.immigration_dice
     modifiers = {"Life-Quality here": here, "Life-Quality there": -there}
@@ -89,7 +89,7 @@ def _draw(turn: Turn, order: Immigrate) -> Wave:
     people = amount(roll=roll.total).at_least(nothing=0)
     if province.colony and (factor := turn.tables.colonies[province.colony].immigration) != 1:
         people = people.times(colony=factor)
-    return Wave(source, province, people, [roll])
+    return Migration(source, province, people, [roll])
 
 
 def draw_settlers(turn: Turn) -> None:
@@ -101,8 +101,8 @@ def draw_settlers(turn: Turn) -> None:
                 rolls = [turn.roll(facts.SETTLERS, colony.owner, colony.id, count=dice.count, sides=dice.sides)]
                 source, lot = turn.draw_lots(facts.ORIGIN, colony.owner, poorest, colony.id)
                 rolls += [lot] if lot else []
-                waves.append(Wave(source, colony, amount(roll=rolls[0].total).at_least(nothing=0), rolls))
-    _ration(waves)
+                waves.append(Migration(source, colony, amount(roll=rolls[0].total).at_least(nothing=0), rolls))
+    _share_out(waves)
     for wave in waves:
         if wave.people.whole:
             with turn.outcome(

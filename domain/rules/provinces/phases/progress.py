@@ -9,19 +9,19 @@ from .. import facts
 from .. import formulas as f
 from .. import tables as t
 from ..formulas import goals
-from ..formulas.goals import Aim, Task
+from ..formulas.goals import ProjectKey, Task
 from ..formulas.slots import ADVICE, Job
 from ..model import (
     Espionage,
+    GoalSpec,
     Hero,
     Project,
     Province,
     Realm,
-    Recipe,
     Turn,
-    identity,
+    id_and_name,
     progress_needed,
-    unused,
+    unused_names,
 )
 from ..orders.planning import Team
 from ..orders.work import Aid, Work
@@ -36,7 +36,10 @@ def work(turn: Turn, realm: Realm, team: Team, rolled: Rolled, scholars: set[str
     if project is None or not project.paid:
         cost = goals.price(turn, task, [job.worker for job in team.jobs])
         turn.afford(realm, cost)
-        project = _take_up(turn, realm, project, team, cost) if project else _start(turn, realm, task, team, cost)
+        if project is None:
+            project = _start(turn, realm, task, team, cost)
+        else:
+            project = _take_over_from_army(turn, realm, project, team, cost)
     workers, studied_in = project.workers.copy(), project.studied_in
     for job in team.jobs:
         if job.order:
@@ -72,10 +75,11 @@ def enforce(turn: Turn, realm: Realm, team: Team, rolled: Rolled) -> None:
     tables, province = turn.tables, turn.get(Province, team.task.site)
     goals.check_garrison(turn, province, len(team.jobs), sum(unit.men for unit in f.garrison(turn, province)))
     penalty = amount(before=province.martial_law_penalty, this_turn=tables.martial_law_penalty)
-    with turn.outcome(facts.OCCUPIED, realm, because=team.orders, province=province, penalty=penalty):
+    with turn.outcome(facts.UNDER_MARTIAL_LAW, realm, because=team.orders, province=province, penalty=penalty):
         turn.put(replace(province, martial_law_penalty=penalty.whole))
     most = min(tables.top_rating * tables.martial_law_cap_percent // 100, f.ceiling(turn, province))
-    if aims := [Aim(goal, province.id) for rating, goal in t.EXPANSIONS.items() if province.bare(rating) < most]:
+    aims = [ProjectKey(goal, province.id) for name, goal in t.EXPANSIONS.items() if getattr(province, name) < most]
+    if aims:
         gain, rolls = _roll(turn, realm, team, set())
         for aim in aims:
             task = goals.task_for(turn, aim)
@@ -85,10 +89,10 @@ def enforce(turn: Turn, realm: Realm, team: Team, rolled: Rolled) -> None:
 
 def _start(turn: Turn, realm: Realm, task: Task, team: Team, cost: Amount | None) -> Project:
     aim, province, work = task.aim, task.province, goals.title(turn, task.aim)
-    needed = progress_needed(task.recipe, province)
+    needed = progress_needed(task.spec, province)
     typed = (job.order.subject for job in team.jobs if isinstance(job.order, Work | Aid))
     project = Project(
-        **unused(turn, identity(f"{work} in {province.name}" if province else work, realm.id)),
+        **unused_names(turn, id_and_name(f"{work} in {province.name}" if province else work, realm.id)),
         owner=realm.id,
         goal=aim.goal,
         province=aim.province,
@@ -103,7 +107,7 @@ def _start(turn: Turn, realm: Realm, task: Task, team: Team, cost: Amount | None
         return turn.create(project)
 
 
-def _take_up(turn: Turn, realm: Realm, project: Project, team: Team, cost: Amount) -> Project:
+def _take_over_from_army(turn: Turn, realm: Realm, project: Project, team: Team, cost: Amount) -> Project:
     province = team.task.province
     with turn.outcome(facts.TAKEN_UP, realm, because=team.orders, work=project.goal, province=province, cost=cost):
         turn.charge(realm, cost)
@@ -130,11 +134,11 @@ def _advance(
 
 def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amount, list[Roll]]:
     """One roll for each action, and one for each bonus."""
-    goal, recipe, tables = team.task.aim.goal, team.task.recipe, turn.tables
+    goal, spec, tables = team.task.aim.goal, team.task.spec, turn.tables
     terms: dict[str, int] = {}
     rolls: list[Roll] = []
 
-    def throw(dice: t.Dice, label: str, *subjects: str) -> None:
+    def throw(dice: t.DiceSpec, label: str, *subjects: str) -> None:
         roll = turn.roll(facts.PROGRESS, realm, *subjects, count=dice.count, sides=dice.sides)
         terms[label] = terms.get(label, 0) + roll.total
         rolls.append(roll)
@@ -146,9 +150,9 @@ def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amo
         throw(tables.progress_dice, worker.name, who, goal)
         bonuses: list[str] = []
         if isinstance(worker, Hero):
-            bonuses += _talents(turn, worker, recipe)
-            titan = titan or goals.wields_tools(worker, recipe)
-        if recipe.action == "research":
+            bonuses += _talents(turn, worker, spec)
+            titan = titan or goals.wields_tools(worker, spec)
+        if spec.action == "research":
             bonuses += _scholarship(turn, job, scholars)
         for bonus in bonuses:
             throw(tables.bonus_dice, f"{worker.name} ({bonus})", who, goal, bonus)
@@ -159,10 +163,10 @@ def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amo
     return gain.times(titan_tools=tables.titan_progress) if titan else gain, rolls
 
 
-def _talents(turn: Turn, hero: Hero, recipe: Recipe) -> Iterator[str]:
+def _talents(turn: Turn, hero: Hero, spec: GoalSpec) -> Iterator[str]:
     for quality in dict.fromkeys(hero.qualities):
-        architect = quality == "architect" and goals.only_construction(recipe)
-        if architect or recipe.action in turn.tables.hero_qualities[quality]:
+        architect = quality == "architect" and goals.only_construction(spec)
+        if architect or spec.action in turn.tables.hero_qualities[quality]:
             yield quality
 
 

@@ -43,7 +43,8 @@ def resettle(turn: Turn, source_id: str, province_id: str, people: int) -> None:
 
 def repopulate(turn: Turn, province: Province, change: int, because: Sequence[Order | Roll] = ()) -> None:
     """Population is public, so a change to it is told by itself, apart from what brought it about."""
-    if change := 0 if province.sea else max(change, -province.population):
+    change = max(change, -province.population)
+    if change and not province.sea:
         way = "grows" if change > 0 else "falls"
         with turn.outcome(
             facts.REPOPULATED, province.owner, because=because, province=province, way=way, people=abs(change)
@@ -61,29 +62,31 @@ def borrow(turn: Turn, colony: Province) -> None:
         share = turn.tables.colonies[colony.colony].ratings
         lent: dict[str, Any] = {}
         for rating in t.EXPANSIONS:
-            theirs = parent.bare(rating) if isinstance(parent, Province) else turn.tables.yeoman_statistics
+            theirs = parent.base_statistic(rating) if isinstance(parent, Province) else turn.tables.yeoman_statistics
             lent[rating] = amount(parent=theirs).percent(colony=share - 100).down()
-        if (borrowed := {rating: value.whole for rating, value in lent.items()}) != colony.borrowed:
-            with turn.outcome(facts.LENT, colony.owner, province=colony, **lent):
+        borrowed = {rating: value.whole for rating, value in lent.items()}
+        if borrowed != colony.borrowed:
+            with turn.outcome(facts.RATINGS_BORROWED, colony.owner, province=colony, **lent):
                 turn.put(replace(colony, borrowed=borrowed))
 
 
 def lacking(colony: Province) -> list[str]:
     """The statistics still at 0. Life-Quality never is, and an expected Wealth that is unknown is taken on trust."""
-    wealth = 1 if colony.expected_wealth is None else colony.expected_wealth
-    return [name for name in t.STATISTICS if not (wealth if name == "wealth" else colony.bare(name))]
+    values = {name: colony.base_statistic(name) for name in t.STATISTICS}
+    values["wealth"] = 1 if colony.expected_wealth is None else colony.expected_wealth
+    return [name for name, value in values.items() if not value]
 
 
-def on_its_own(colony: Province) -> Province:
-    """A colony as it stands once self-sufficient, before the caps."""
-    kept: dict[str, Any] = {rating: colony.bare(rating) for rating in t.EXPANSIONS}
+def as_self_sufficient(colony: Province) -> Province:
+    """A colony as it stands once self-sufficient, before the caps. It gives back the ratings that it borrowed."""
+    kept: dict[str, Any] = {rating: max(getattr(colony, rating), 1) for rating in t.EXPANSIONS}
     wealth = max(colony.wealth, colony.expected_wealth or 0)
     return replace(colony, colony=None, parent=None, borrowed={}, expected_wealth=None, wealth=wealth, **kept)
 
 
-def set_free(turn: Turn, colony: Province, cause: str = "") -> None:
+def make_self_sufficient(turn: Turn, colony: Province, cause: str = "") -> None:
     with turn.outcome(facts.FREED, colony.owner, province=colony, cause=cause):
-        province = turn.put(on_its_own(colony))
+        province = turn.put(as_self_sufficient(colony))
     apply_caps(turn, province)
 
 

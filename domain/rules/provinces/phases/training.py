@@ -6,7 +6,7 @@ from fractions import Fraction
 from turnledger.domain.kit import Illegal, NotNow, amount, replace, tidy
 
 from .. import facts
-from ..model import Province, Realm, Ship, Turn, World, identity, unused
+from ..model import Province, Realm, Ship, Turn, World, id_and_name, unused_names
 from ..orders.military import Build, Train
 
 
@@ -22,7 +22,7 @@ def check_places(world: World, order: Train, free: Fraction) -> None:
         raise NotNow(f"The training centers of {name} have room for {most:,} more {order.type} this turn.")
 
 
-class Yards:
+class Shipyards:
     """A province's shipyards for one turn. Ships on the slips come first, and each is worked on in one yard."""
 
     def __init__(self, world: World, province: Province, speeds: list[int]) -> None:
@@ -52,7 +52,7 @@ class Yards:
 
 def run(turn: Turn) -> None:
     for realm in turn.all(Realm):
-        yards: dict[str, Yards] = {}
+        yards: dict[str, Shipyards] = {}
         for ship in turn.all(Ship, owner=realm.id):
             province = turn.find(Province, ship.location) if ship.turns_left else None
             if province and province.owner == realm.id:
@@ -77,9 +77,9 @@ def run(turn: Turn) -> None:
                 turn.put(replace(province, hastened=()))
 
 
-def _yards(turn: Turn, province: Province, yards: dict[str, Yards]) -> Yards:
+def _yards(turn: Turn, province: Province, yards: dict[str, Shipyards]) -> Shipyards:
     if province.id not in yards:
-        yards[province.id] = Yards(turn, province, speeds(turn, province, "shipyard"))
+        yards[province.id] = Shipyards(turn, province, speeds(turn, province, "shipyard"))
         for ship, left in yards[province.id].slips:
             if left != ship.turns_left:
                 _report(turn, province, ship, left)
@@ -93,11 +93,11 @@ def _report(turn: Turn, province: Province, ship: Ship, left: Decimal, order: Bu
         turn.put(replace(ship, turns_left=tidy(left)))
 
 
-def _lay_down(turn: Turn, realm: Realm, order: Build, yards: Yards) -> None:
+def _lay_down(turn: Turn, realm: Realm, order: Build, yards: Shipyards) -> None:
     hull, province = turn.tables.ships[order.ship], yards.province
     for left in yards.book(order):
         ship = Ship(
-            **unused(turn, identity(f"{realm.name} {order.ship.title()}")),
+            **unused_names(turn, id_and_name(f"{realm.name} {order.ship.title()}")),
             owner=realm.id,
             type=order.ship,
             men=hull.crew,

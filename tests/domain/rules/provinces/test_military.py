@@ -114,8 +114,8 @@ def test_the_fallen_cannot_be_trained_again():
     assert table.failures() == ["That takes 3,001 men, and Harrow has 3,000 to spare."]
 
 
-def test_a_unit_moves_at_home_in_time_for_martial_law_and_abroad_only_by_the_gm():
-    table = coast(unit=GUARD)
+def test_with_battles_off_a_unit_moves_at_home_in_time_for_martial_law_and_abroad_only_by_the_gm():
+    table = coast(unit=GUARD, options={"battles": False})
     refused(table, "is sea", "move Guard to The Sound")
     refused(table, "once a turn", "move Guard to Fenwick", "move Guard to Harrow")
     assert play(table, "Fenwick: enforce martial law", "move Guard to Fenwick") == table.failures() == []

@@ -75,10 +75,12 @@ def test_a_preset_wealth_is_not_rolled():
     assert (table["Skerry"].expected_wealth, table.rolls()) == (8, {})
 
 
-@pytest.mark.parametrize(("kind", "cost", "ratings"), [("trade", 100, 5), ("yeoman", 100, 5), ("military", 50, 10)])
-def test_a_colony_pays_no_tax_and_costs_by_its_population(kind, cost, ratings):
+@pytest.mark.parametrize(
+    ("kind", "tax", "cost", "ratings"), [("trade", 19 * 3 * 25, 100, 5), ("yeoman", 0, 100, 5), ("military", 0, 50, 10)]
+)
+def test_only_a_trade_colony_pays_tax_and_each_costs_by_its_population(kind, tax, cost, ratings):
     skerry = colony(kind, **VIABLE, wealth=3)["Skerry"]
-    assert (skerry.tax, skerry.expenses) == (0, 20 * cost + 3_000 + 20 * (4 * ratings + 2))
+    assert (skerry.tax, skerry.expenses) == (tax, 20 * cost + 3_000 + 20 * (4 * ratings + 2))
 
 
 def test_the_parents_action_is_locked_and_the_colony_has_none():
@@ -103,7 +105,7 @@ def test_the_parents_action_is_locked_and_the_colony_has_none():
 )
 def test_the_type_of_a_colony_decides_what_others_may_do_for_it(goal, kinds):
     for kind in ("trade", "yeoman", "military"):
-        table = colony(kind, population=90, infrastructure=9, coastal=True)
+        table = colony(kind, population=90, infrastructure=9, law=1, coastal=True)
         if kind in kinds:
             play(table, f"Fenwick: {goal} in Skerry")
             assert projects(table)
@@ -111,13 +113,13 @@ def test_the_type_of_a_colony_decides_what_others_may_do_for_it(goal, kinds):
             refused(table, "is not open", f"Fenwick: {goal} in Skerry")
 
 
-def test_a_colonys_first_roads_are_free_and_its_own_rating_builds_on_the_borrowed_one():
+def test_a_colonys_first_roads_are_free_and_its_own_rating_grows_apart_from_the_borrowed_one():
     table = colony("trade")
     play(table, "Fenwick: improve infrastructure in Skerry")
     assert (table["Skerry"].infrastructure, spent(table)) == (1, 0)
-    table.rule("set Skerry infrastructure 3")
+    table.rule("set Skerry infrastructure 3", "set Skerry administration 1")
     finish(table, "Fenwick: expand administration in Skerry")
-    assert table["Skerry"].effective_administration == 6
+    assert (table["Skerry"].administration, table["Skerry"].effective_administration) == (2, 5)
 
 
 @pytest.mark.parametrize(("kind", "people"), [("trade", 7), ("yeoman", 14 + 3)])
@@ -144,13 +146,13 @@ def test_a_yeoman_hero_founds_a_colony_with_statistics_of_ten_and_sends_no_colon
     refused(table, "locked", "Mira: establish espionage outpost in Dunmark")
 
 
-def test_a_declared_colony_takes_its_wealth_and_keeps_borrowed_ratings_within_the_caps():
-    table = colony("trade", **VIABLE)
+def test_a_declared_colony_takes_its_wealth_and_gives_back_its_borrowed_ratings():
+    table = colony("trade", **VIABLE, law=3)
     assert play(table, "declare Skerry self-sufficient") == [
-        "As it stands, the caps will cost Skerry: Wealth above 4, 1 Administration, 1 Law."
+        "As it stands, self-sufficiency will cost Skerry: Wealth above 4, 4 Administration, 2 Law."
     ]
     skerry = table["Skerry"]
-    assert (skerry.colony, skerry.wealth, skerry.administration, skerry.law, skerry.tax) == (None, 4, 4, 4, 1_900)
+    assert (skerry.colony, skerry.wealth, skerry.administration, skerry.law, skerry.tax) == (None, 4, 1, 3, 19 * 25)
     assert play(table, "Harrow: improve infrastructure", "Skerry: improve infrastructure") == []
 
 
@@ -176,7 +178,7 @@ def test_a_colony_left_alone_stands_or_collapses(ruling, stays):
     for table in (sound, weak):
         table.rule(ruling)
         play(table)
-    assert (sound["Skerry"].colony, sound["Skerry"].law) == (("trade", 0) if stays else (None, 4))
+    assert (sound["Skerry"].colony, sound["Skerry"].law) == (("trade", 0) if stays else (None, 1))
     after = weak["Skerry"].owner, weak["Skerry"].population, weak["Skerry"].expected_wealth
     assert after == (("meridia", 20, 8) if stays else (None, 0, 4))
 
@@ -187,3 +189,21 @@ def test_lots_are_drawn_for_land_that_two_realms_reach_for(face, owner):
     table.submit("Dunmark: establish trade colony in Skerry", "Karsk")
     play(table, "Harrow: establish trade colony in Skerry", dice=f"gm/claim/skerry = {face}")
     assert (table["Skerry"].owner, table.failures()) == (owner, [f"{owner.title()} reached Skerry first."])
+
+
+def test_a_trade_colonys_wealth_grows_by_one_a_turn_up_to_what_is_expected():
+    table, seen = colony("trade", **VIABLE | {"expected_wealth": 2}), []
+    for _ in range(3):
+        play(table)
+        seen.append(table["Skerry"].tax)
+    assert seen == [19 * 25, 19 * 2 * 25, 19 * 2 * 25]
+
+
+def test_a_colony_that_outgrows_its_yeoman_waits_until_it_can_stand():
+    wild = {"owner": "Meridia", "colony": "military", "parent": "Mira", "population": 11, "infrastructure": 1}
+    table = coast(skerry=wild | {"expected_wealth": 6}, mira={"qualities": ["yeoman"]})
+    play(table)
+    assert (table["Skerry"].owner, table["Skerry"].colony) == ("meridia", "military")
+    table.rule("set Skerry manpower 1")
+    play(table)
+    assert (table["Skerry"].owner, table["Skerry"].colony) == ("meridia", None)

@@ -1,4 +1,4 @@
-"""Projects, and what they and training leave behind."""
+"""Projects, spies, institutes, businesses, units and ships."""
 
 from collections.abc import Collection, Mapping
 from decimal import Decimal
@@ -21,13 +21,13 @@ from turnledger.domain.kit import (
 )
 
 from .. import tables as t
-from .basics import NameOf, ProvinceId, World, identity
-from .lands import Hero, Province, progress_needed, recipe_of
+from .basics import NameOf, ProvinceId, World, id_and_name
+from .lands import Hero, Province, progress_needed, spec_of
 
 WorkerId: TypeAlias = Annotated[str, Ref("province", "hero", "institute", "espionage")]
 
 
-class Holding(kit.Entity, frozen=True, kw_only=True):
+class RealmAsset(kit.Entity, frozen=True, kw_only=True):
     """Something that only its owner knows of."""
 
     recurs = True
@@ -37,7 +37,7 @@ class Holding(kit.Entity, frozen=True, kw_only=True):
         return self.owner
 
 
-class Project(Holding, frozen=True, kw_only=True, tag="project"):
+class Project(RealmAsset, frozen=True, kw_only=True, tag="project"):
     goal: str
     """The name of a standard goal, or the id of one of the GM's."""
     province: ProvinceId | None = None
@@ -55,19 +55,19 @@ class Project(Holding, frozen=True, kw_only=True, tag="project"):
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
         place = f" in {name_of(values['province'])}" if values.get("province") else ""
-        return identity(f"{values['goal']} {values.get('subject', '')}{place}", values["owner"])
+        return id_and_name(f"{values['goal']} {values.get('subject', '')}{place}", values["owner"])
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:
         goal = world.words(t.STANDARD_GOALS).get(slug(self.goal)) or world.identify(self.goal, "goal")
         province = world.find(Province, self.province)
         if goal in world.tables.goals and (province is None or goal == t.MARTIAL_LAW):
             raise Illegal(f'A project to "{goal}" needs a province.' if province is None else "That is no project.")
-        if province and province.owner != self.owner and recipe_of(world, goal).action in t.PROVINCE_ACTIONS:
+        if province and province.owner != self.owner and spec_of(world, goal).action in t.PROVINCE_ACTIONS:
             raise Illegal(f"{province.name} does not belong to the owner of this project.")
         if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not slug(self.subject):
             raise Illegal("This project needs a subject: the institute's focus, or the business to expand.")
         subject = world.identify(self.subject, "business") if goal == t.MORE_BUSINESS else self.subject
-        needed = self.needed if "needed" in given else progress_needed(recipe_of(world, goal), province).whole
+        needed = self.needed if "needed" in given else progress_needed(spec_of(world, goal), province).whole
         workers = self.workers if "workers" in given or province is None else {province.id: 0}
         return replace(self, goal=goal, subject=subject, needed=needed, workers=workers)
 
@@ -77,7 +77,7 @@ class Project(Holding, frozen=True, kw_only=True, tag="project"):
             raise Illegal("A realm has one such project in a place at a time.")
 
 
-class Espionage(Holding, frozen=True, kw_only=True, tag="espionage"):
+class Espionage(RealmAsset, frozen=True, kw_only=True, tag="espionage"):
     province: ProvinceId
     level: Literal["outpost", "base"] = "outpost"
 
@@ -87,7 +87,7 @@ class Espionage(Holding, frozen=True, kw_only=True, tag="espionage"):
 
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
-        return identity(f"{name_of(values['owner'])} spies in {name_of(values['province'])}")
+        return id_and_name(f"{name_of(values['owner'])} spies in {name_of(values['province'])}")
 
     def check(self, world: World) -> None:
         if sum(other.owner == self.owner for other in world.all(Espionage, province=self.province)) > 1:
@@ -107,7 +107,7 @@ class Institute(kit.Entity, frozen=True, kw_only=True, tag="institute"):
 
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: NameOf) -> tuple[str, str]:
-        return identity(f"{values['focus']} institute in {name_of(values['province'])}")
+        return id_and_name(f"{values['focus']} institute in {name_of(values['province'])}")
 
     def check(self, world: World) -> None:
         if sum(slug(other.focus) == slug(self.focus) for other in world.all(Institute, province=self.province)) > 1:
@@ -129,11 +129,25 @@ class Business(kit.Entity, frozen=True, kw_only=True, tag="business"):
         return replace(self, owner=world.get(Province, self.province).owner)
 
 
-class Force(Holding, frozen=True, kw_only=True):
+class Force(RealmAsset, frozen=True, kw_only=True):
     home: ProvinceId
     """The province whose manpower it uses."""
     location: Annotated[ProvinceId | None, Mark.INERT] = None
     men: Positive
+    march_route: Annotated[tuple[ProvinceId, ...] | None, Mark.INERT] = None
+    """The provinces that it has still to enter, in order."""
+    march_points: Annotated[Count | None, Mark.INERT] = None
+    """Movement points saved toward the first of them."""
+    led_by: Annotated[Annotated[str, Ref("hero")] | None, Mark.INERT] = None
+
+    @property
+    def whereabouts(self) -> str:
+        """Its location, or its home if a ruling has taken that province off the map."""
+        return self.location or self.home
+
+    @property
+    def destination(self) -> str:
+        return self.march_route[-1] if self.march_route else self.whereabouts
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:
         return replace(self, location=self.location or self.home)
