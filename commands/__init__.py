@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from turnledger.commands import connect as connect
     from turnledger.commands import deadline as deadline
     from turnledger.commands import deliveries as deliveries
+    from turnledger.commands import desk as desk
     from turnledger.commands import diff as diff
     from turnledger.commands import draft as draft
     from turnledger.commands import edit_orders as edit_orders
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from turnledger.commands import fork as fork
     from turnledger.commands import import_ as import_
     from turnledger.commands import invite as invite
+    from turnledger.commands import join as join
     from turnledger.commands import lock as lock
     from turnledger.commands import log as log
     from turnledger.commands import map as map

@@ -75,6 +75,12 @@ class Campaign(Session):
     resolve = UseCase(lambda: commands.resolve.resolve)
     autoplay = UseCase(lambda: commands.autoplay.autoplay)
     rule = UseCase(lambda: commands.rule.rule)
+    ruling_form = UseCase(lambda: commands.rule.ruling_form)
+    join = UseCase(lambda: commands.join.join)
+    join_form = UseCase(lambda: commands.join.join_form)
+    desk = UseCase(lambda: commands.desk.desk)
+    desk_file = UseCase(lambda: commands.desk.desk_file)
+    apply_desk = UseCase(lambda: commands.desk.apply_desk)
     note = UseCase(lambda: commands.note.note)
     roll = UseCase(lambda: commands.roll.roll)
 

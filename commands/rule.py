@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from turnledger.commands.arguments import audience_of, checked_text
 from turnledger.commands.questions import joined_ids, lapsed_questions
 from turnledger.commands.session import Session
-from turnledger.commands.unit_of_work import UnitOfWork, write
+from turnledger.commands.turn_secrets import use_throwaway_dice
+from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
+from turnledger.projections import entity_forms
+from turnledger.projections.entity_forms import EntityForm
 from turnledger.projections.recap import Recap, recap
 
 
@@ -18,21 +23,30 @@ def rule(
     public: bool = False,
     to: str | Sequence[str] | None = None,
     answers: str | Sequence[str] | None = None,
+    preview: bool = False,
 ) -> Recap:
     """Applies rulings, together and at once. Only the GM sees the reason, unless `public` or `to` some actors.
 
-    `answers` are the ids of the questions that it settles, which may have lapsed.
+    `answers` are the ids of the questions that it settles, which may have lapsed. A `preview` records nothing.
     """
     lines, questions = ruling_lines(rulings), joined_ids(answers)
     reason, audience = checked_text(reason, "The reason"), audience_of(campaign, public, to)
 
     def act(work: UnitOfWork) -> Recap:
-        work.prepare_dice()
         game = work.game
+        if preview:
+            use_throwaway_dice(game)
+        else:
+            work.prepare_dice()
         game.rule(lines, reason, audience, questions, lapsed=lapsed_questions(work.history, questions))
-        return recap(game.rules, game.state, game.state.turn, game.unsaved())
+        return replace(recap(game.rules, game.state, game.state.turn, game.unsaved()), preview=preview)
 
-    return write(campaign, "rule", act)
+    return dry_run(campaign, act) if preview else write(campaign, "rule", act)
+
+
+def ruling_form(campaign: Session) -> list[EntityForm]:
+    """Each kind of entity, with the fields that a ruling may change and the values that they allow."""
+    return entity_forms.ruling_form(campaign.history().world)
 
 
 def ruling_lines(rulings: str | Sequence[str]) -> list[str]:

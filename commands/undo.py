@@ -90,6 +90,8 @@ def _readers(entry: Entry, history: History) -> str:
 
 
 def _described(entry: Entry, history: History) -> str:
+    if entry.label == "desk":
+        return f"the answers from the desk of turn {entry.turn}"
     for event in history.inputs_of(entry):
         if isinstance(event, ev.Ruled):
             return f"the ruling “{'; '.join(act.text for act in event.acts)}”"

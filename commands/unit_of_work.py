@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from turnledger.commands.session import Session
-from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
@@ -59,6 +59,12 @@ class UnitOfWork:
         if not line.is_canon and state.dice.stand_in != line.branch:
             self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), draw(state.turn)))
         return draw
+
+    def rehearsal(self) -> Game:
+        """Another game at the branch's head, with throwaway dice, on which to try a command first."""
+        game = Game(self.history.rules, self.history.state())
+        use_throwaway_dice(game)
+        return game
 
     def append(self, pages: Iterable[EventBatch], returns_to: int | None = None, continues: bool = False) -> Line:
         """Records pages on this branch, and returns the branch with them.

@@ -35,6 +35,7 @@ class Recap(Struct):
     held: bool = False
     preview: bool = False
     silent: list[str] = []
+    warnings: list[str] = []
 
 
 def recap(rules: RuleSet, state: State, turn: int, events: Iterable[ev.Event]) -> Recap:
@@ -90,7 +91,14 @@ def resolve_document(told: Recap, branch: str | None = None) -> Document:
 
 
 def ruling_document(told: Recap) -> Document:
-    return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])
+    """What a ruling did, or in a preview would do."""
+    blocks = recap_blocks(told, everything=True)
+    if told.warnings:
+        blocks += [Heading("Warnings"), Bullets(told.warnings)]
+    dice = "These are not the real dice. " if told.rolls else ""
+    return Document(
+        "", [*blocks, Paragraph(f"{dice}Nothing was recorded." if told.preview else f"Recorded as {told.ruling}.")]
+    )
 
 
 def _by_id(lines: dict[str, str]) -> Bullets:

@@ -12,11 +12,10 @@ from turnledger.commands.cli.shared import (
     json_option,
     on_campaign,
     output,
-    reason_option,
     text_or_input,
 )
-from turnledger.projections.document import Document, Paragraph
-from turnledger.projections.recap import Recap, recap_blocks
+from turnledger.projections.entity_forms import ruling_form_document
+from turnledger.projections.recap import ruling_document
 
 
 @command_with(
@@ -24,19 +23,23 @@ from turnledger.projections.recap import Recap, recap_blocks
     'rule "answer: The pass is open" --answers 3/aurel/asked --reason "Scouts went"',
     ignore_unknown_options=True,
 )
-@click.argument("rulings", metavar="TEXT...", nargs=-1, required=True)
-@reason_option
+@click.argument("rulings", metavar="TEXT...", nargs=-1)
+@click.option("--reason", metavar="TEXT", help="Why, for the record. Needed unless nothing is recorded.")
 @addressed_to_many
 @answers_option
+@click.option("--preview", is_flag=True, help="Show what would change, and record nothing.")
+@click.option("--fields", is_flag=True, help="List the fields instead, with the values that each allows.")
 @json_option
 @on_campaign
 def command(
     campaign: Campaign,
     rulings: tuple[str, ...],
-    reason: str,
+    reason: str | None,
     public: bool,
     to: tuple[str, ...],
     answers: tuple[str, ...],
+    preview: bool,
+    fields: bool,
     as_json: bool,
 ) -> None:
     """Change the game by rulings: all of them, or none.
@@ -48,10 +51,17 @@ def command(
     for word in rulings:
         if re.match(r"--?[a-zA-Z]", word):
             raise click.NoSuchOption(word.partition("=")[0], ctx=click.get_current_context())
-
-    def document(told: Recap) -> Document:
-        return Document("", [*recap_blocks(told, everything=True), Paragraph(f"Recorded as {told.ruling}.")])
-
+    if fields == bool(rulings):
+        raise click.UsageError("Give either a ruling or --fields.")
+    if fields:
+        output(as_json, campaign.ruling_form(), ruling_form_document)
+        return
+    if reason is None and not preview:
+        raise click.UsageError("Missing option '--reason'.")
     # No ruling is one word long, so one that seems so was typed without quotes.
     lines = rulings if " " in rulings[0].strip() else [text_or_input(" ".join(rulings))]
-    output(as_json, campaign.rule(lines, reason, public, to, answers), document)
+    output(
+        as_json,
+        campaign.rule(lines, "A preview" if reason is None else reason, public, to, answers, preview),
+        ruling_document,
+    )

@@ -24,6 +24,8 @@ _DEFAULT = "campaign.ledger"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _RECORDING = {"new", "demo", "submit", "lock", "unlock", "resolve", "autoplay", "rule", "roll", "note", "undo"}
 _RECORDING |= {
+    "desk",
+    "join",
     "whatif",
     "promote",
     "fork",

@@ -25,13 +25,16 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.orders.submission import Receipt
+from turnledger.domain.rulings.judgements import Judgement
 from turnledger.projections.branches import BranchInfo
 from turnledger.projections.described import Described
+from turnledger.projections.desk import Desk, DeskResult
 from turnledger.projections.dice.audit import Audit
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.diff import Comparison
 from turnledger.projections.draft import draft_data
 from turnledger.projections.entities import Shown
+from turnledger.projections.entity_forms import EntityForm, JoinForm
 from turnledger.projections.formats import write_parts
 from turnledger.projections.promoted import Promoted
 from turnledger.projections.recap import Recap
@@ -205,6 +208,39 @@ def rule(ctx: Context, sent: bodies.Ruling, _: WriteSlot) -> Response:
     """Makes rulings, together and at once, perhaps in answer to a question."""
     with ctx.writing() as campaign:
         return _json(campaign.rule(**dict(sent)))
+
+
+@for_gm.get("/rule", responses=responses_of(list[EntityForm]))
+def ruling_form(ctx: Context) -> Response:
+    """Each kind of entity, with the fields that a ruling may change and the values that they allow."""
+    return _json(ctx.campaign.ruling_form())
+
+
+@for_gm.get("/players", responses=responses_of(JoinForm))
+def join_form(ctx: Context) -> Response:
+    """What a new player needs: the fields, their allowed values, and the land that is free."""
+    return _json(ctx.campaign.join_form())
+
+
+@for_gm.post("/players", responses=responses_of(Recap))
+def join(ctx: Context, sent: bodies.Newcomer, _: WriteSlot) -> Response:
+    """Adds a player to the campaign, in public."""
+    with ctx.writing() as campaign:
+        return _json(campaign.join(**dict(sent)))
+
+
+@for_gm.get("/desk", responses=responses_of(Desk))
+def desk(ctx: Context) -> Response:
+    """Every open question, with the figures that bear on it."""
+    return _json(ctx.campaign.desk())
+
+
+@for_gm.post("/desk", responses=responses_of(DeskResult))
+def apply_desk(ctx: Context, sent: bodies.FilledDesk, _: WriteSlot) -> Response:
+    """Records the judgements of many questions: all of them, or none."""
+    judgements = msgspec.convert([each.model_dump() for each in sent.judgements], list[Judgement])
+    with ctx.writing() as campaign:
+        return _json(campaign.expecting(sent.turn).apply_desk(judgements, sent.preview, sent.close))
 
 
 @for_gm.post("/note", responses=responses_of(ad_hoc_struct("Noted", audience=str)))

@@ -15,11 +15,13 @@ from turnledger.commands.web.middleware import AuthMiddleware
 from turnledger.commands.web.pages import (
     branches,
     chronicle,
+    desk,
     dice,
     downloads,
     draft,
     home,
     invites,
+    join,
     new_campaign,
     odds,
     orders,
@@ -49,7 +51,9 @@ FOR_MEMBERS: list[APIRouter] = [
 FOR_GM: list[APIRouter] = [
     api.for_gm,
     branches.router,
+    desk.router,
     downloads.router,
+    join.router,
     draft.router,
     invites.router,
     new_campaign.router,

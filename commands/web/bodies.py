@@ -110,7 +110,36 @@ class Resolution(Sent):
 
 class Ruling(AddressedToMany, Reason):
     rulings: list[str]
+    preview: bool = False
     answers: str | list[str] | None = None
+
+
+class Newcomer(Sent):
+    name: str
+    fields: dict[str, str] = Field({}, description="Values as they are typed. `GET /api/players` lists the fields.")
+    land: list[str] = []
+    preview: bool = False
+
+
+class Stake(Sent):
+    effects: list[str] = Field([], description="Rulings.")
+    answer: str = Field("", description="For whoever asked.")
+    news: str = Field("", description="For everyone.")
+
+
+class QuestionJudgement(Stake):
+    question: str
+    check: str = Field("", description="A formula with `vs`. `success` or `failure` follows from it.")
+    success: Stake = Stake()
+    failure: Stake = Stake()
+    shown_to: Literal["actor", "public", "gm"] = "actor"
+
+
+class FilledDesk(Sent):
+    judgements: list[QuestionJudgement]
+    turn: TurnNumber | None = Field(None, description="Refuse unless this is the open turn.")
+    preview: bool = False
+    close: bool = Field(False, description="Also close the held turn.")
 
 
 class NewNote(AddressedToMany):

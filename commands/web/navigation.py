@@ -14,11 +14,15 @@ class Section(NamedTuple):
 
 
 _GM = [
-    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread"}),
+    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread", "/desk": "Desk"}),
     Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
     Section("Inspect", "search", {"/world": "World", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"}),
     Section("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),
-    Section("Manage", "key", {"/invites": "Invites", "/downloads": "Downloads", "/rules": "Rules"}),
+    Section(
+        "Manage",
+        "key",
+        {"/invites": "Invites", "/players": "Add a player", "/downloads": "Downloads", "/rules": "Rules"},
+    ),
 ]
 _PLAYER = [
     Section("Home", "tower", {"/": "Home"}),

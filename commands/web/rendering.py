@@ -24,8 +24,8 @@ from turnledger.projections.document import Document, Inline, Paragraph
 from turnledger.projections.formats import html, write
 
 Page = Callable[[RequestContext], Response]
-_STYLES = ("app.css", "navigation.css", "editor.css", "draft.css")
-_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js")
+_STYLES = ("app.css", "navigation.css", "editor.css", "draft.css", "desk.css")
+_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "rulings.js")
 
 
 class _LinkedFragment(html.Fragment):

@@ -22,6 +22,7 @@ PAGE_WORDING: hints.Wording = {
     hints.LIST_ENTITIES: "The World page lists what there is.",
     hints.LIST_FIELDS: "The World page lists the fields.",
     hints.LIST_INPUTS: "The Timeline page gives the ids.",
+    hints.LIST_JOIN_FIELDS: "Each box says what it takes.",
     hints.LIST_ORDERS: "The Rules page lists the orders.",
     hints.LIST_QUESTIONS: "The Desk lists them.",
     hints.LIST_ROLLS: "The Dice page lists the rolls.",

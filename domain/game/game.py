@@ -24,6 +24,7 @@ from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.rulings.apply import apply_ruling
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.conditional import phases_of
+from turnledger.domain.schema.forms import Ruling
 from turnledger.domain.schema.ruleset import Phase, RuleSet
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State, apply
@@ -189,16 +190,17 @@ class Game:
 
     def rule(
         self,
-        lines: Sequence[str],
+        lines: Sequence[str | Ruling],
         reason: str,
         audience: str = GM,
         answers: str | None = None,
         ruling_id: str = "",
         lapsed: dict[str, dict[str, Any]] | None = None,
+        plain_words: bool = True,
     ) -> ev.Ruled:
         ruling_id = ruling_id or self.state.next_id(f"{self.state.turn}/gm/ruling/{audience}")
         ruled = ev.Ruled(ruling_id, [], reason, audience, answers, lapsed=lapsed or {})
-        apply_ruling(self.turn, ruled, lines)
+        apply_ruling(self.turn, ruled, lines, plain_words)
         self.computed.record()
         return ruled
 

@@ -15,15 +15,22 @@ from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import strip_comment, unescape_comment_marks
 from turnledger.domain.orders.grammar import Unreadable, read_line
 from turnledger.domain.orders.syntax import Word, steps_of
-from turnledger.domain.rulings.common import Answer, ruling_forms
+from turnledger.domain.rulings.common import Answer, News, ruling_forms
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.forms import Ruling, form_name
 from turnledger.domain.schema.values import quoted
 
+_SENTENCE_WORDS = 5
 
-def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) -> None:
-    """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect."""
-    questions, answers = _questions(turn, ruled), ruled.answers
+
+def apply_ruling(
+    turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str | Ruling], plain_words: bool = True
+) -> None:
+    """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect.
+
+    With `plain_words`, a line that is no ruling is taken as the answer to the ruling's questions, if it has any.
+    """
+    questions, answering = _questions(turn, ruled), plain_words and ruled.answers is not None
     for key in (key for key in ruled.questions if key not in questions):
         near = did_you_mean(key, turn.state.campaign["questions"])
         raise Refusal(f'No question "{key[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
@@ -33,9 +40,10 @@ def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) ->
     def read() -> Iterator[Ruling]:
         nonlocal where
         for line in lines:
-            where = quoted(line)
-            form = _read(turn, line, answering=answers is not None)
-            ruled.acts.append(ev.Act(line, form_name(form), form.args()))
+            text = line if isinstance(line, str) else str(line.spell(turn))
+            where = quoted(text)
+            form = _read(turn, line, answering) if isinstance(line, str) else line
+            ruled.acts.append(ev.Act(text, form_name(form), form.args()))
             yield form
         where = ""
 
@@ -43,8 +51,12 @@ def apply_ruling(turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str]) ->
     try:
         _apply(turn, ruled, read())
     except Illegal as error:
-        advice = [*error.hints, "Nothing was recorded.", hints.LIST_RULINGS.format(rules=turn.rules.name)]
-        if answers is not None:
+        advice: list[str | hints.Hint] = [
+            *error.hints,
+            "Nothing was recorded.",
+            hints.LIST_RULINGS.format(rules=turn.rules.name),
+        ]
+        if answering:
             advice.append("For an answer in words, start with `answer:`.")
         raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), *advice) from None
 
@@ -63,13 +75,29 @@ def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
     forms = ruling_forms(turn.rules).values()
     try:
         return read_line(turn, forms, line, "a ruling")
-    except Unreadable:
-        # Plain words answer a question, unless they look like a ruling with a slip in its first word.
-        openers = [steps[0].shown for form in forms for steps in steps_of(form) if isinstance(steps[0], Word)]
-        first = slug(line).partition("-")[0]
-        if not answering or not first or any(_one_slip(first, opener) for opener in openers):
+    except Illegal as error:
+        words = unescape_comment_marks(strip_comment(line).strip())
+        if not answering or not slug(words):
             raise
-        return Answer(unescape_comment_marks(strip_comment(line).strip()))
+        # Plain words answer a question, unless they look like a ruling, or like one with a slip in its first word.
+        starts = (steps[0] for form in forms if form is not News for steps in steps_of(form))
+        first = slug(words).partition("-")[0]
+        like_a_ruling = any(_one_slip(first, start.shown) for start in starts if isinstance(start, Word))
+        if (like_a_ruling or not isinstance(error, Unreadable)) and not _is_sentence(turn, words):
+            raise
+        return Answer(words)
+
+
+def _is_sentence(turn: Turn[Any, Any], text: str) -> bool:
+    """Whether a text is written as prose, and does not start as a ruling does, with a field or a number."""
+    words = slug(text).split("-")
+    fields = {word for kind in turn.index.kinds.values() for field in kind.fields for word in field.split("_")}
+    punctuated = text[0].isupper() and text.rstrip("\"”'’")[-1] in ".!?…"
+    return (
+        punctuated
+        and len(words) >= _SENTENCE_WORDS
+        and not any(word.isdigit() or word in fields for word in words[:_SENTENCE_WORDS])
+    )
 
 
 def _one_slip(typed: str, word: str) -> bool:

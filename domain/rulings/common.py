@@ -125,13 +125,31 @@ class Answer(Ruling, frozen=True, tag="answer"):
     syntax = "answer: {text}"
     text: str
 
+    def spell(self, world: Any) -> str:
+        return f"answer: {self.text}"
+
     def run(self, turn: Turn[Any, Any]) -> None:
         if not (turn.ruling and turn.ruling.answers):
             raise Illegal("Say which question this answers.", hints.NAME_QUESTION)
+
+
+class News(Ruling, frozen=True, tag="news"):
+    """Words for everyone, about what the ruling has brought about. They lead the story."""
+
+    syntax = "news: {text}"
+    text: str
+
+    def spell(self, world: Any) -> str:
+        return f"news: {self.text}"
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        turn.tell(facts.GM_NEWS, text=self.text)
 
 
 def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:
     """Every ruling of a rule set, by its stored name."""
     transfer = [TransferWhole if rules.counts_whole_money else Transfer] if rules.treasury else []
     common = (Set, Add, Create, Remove, SetOption, SetTable, Modify, *transfer, Answer)
-    return {form_name(form): form for form in (*rules.rulings, *common)}
+    forms = {form_name(form): form for form in (*rules.rulings, *common)}
+    forms.setdefault(form_name(News), News)  # A rule set that already had a ruling of this name keeps it.
+    return forms

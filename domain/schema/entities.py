@@ -70,6 +70,9 @@ class Actor(Entity, frozen=True, kw_only=True):
     npc: Annotated[bool, Mark.GM_ONLY, Mark.INERT] = False
     email: Annotated[str | None, Mark.INERT] = None
 
+    comes_with: ClassVar[tuple[str, ...]] = ()
+    """The kinds of which a new player is offered one on joining, such as a ruler. Each has a field for its actor."""
+
     def keepers(self) -> str:
         return self.id
 

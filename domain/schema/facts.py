@@ -70,6 +70,7 @@ ACTED = fact("acted", "orders.action", "{actor} spends an action on this: “{te
 STORY = fact("story_told", "orders.story", "{actor} writes: “{text}”", NEWS)
 PROCLAIMED = fact("proclamation_made", "orders.proclaim", "{actor} proclaims: “{text}”", NEWS, seen=PUBLIC)
 ANSWERED = fact("answered", "rulings.answer", "The GM settles question {question}[: “{text}”].")
+GM_NEWS = fact("gm_news", "rulings.news", "{text}", NEWS, seen=PUBLIC)
 UNANSWERED = fact(
     "question_lapsed",
     "questions",

@@ -10,17 +10,15 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
 from turnledger.commands.web.context import FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.controls import effects_from, ruling_help
 from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
-from turnledger.commands.web.wording import with_code
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.game.game import Hold
-from turnledger.domain.rulings.common import ruling_forms
 from turnledger.projections.arithmetic import dice_of, roll_sum
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Code, Document, Paragraph
 from turnledger.projections.recap import resolve_document, ruling_document
-from turnledger.projections.rulebook import form_help, forms_block
 
 router = APIRouter(include_in_schema=False)
 Act = Callable[[RequestContext, Campaign], Document]
@@ -32,8 +30,6 @@ def turn_page(ctx: RequestContext) -> Response:
         undoable, no_undo = campaign.undoable(), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
-    world = campaign.history().world
-    rulings = form_help(ruling_forms(campaign.rules).values(), world.tables)
     return render_page(
         ctx,
         "turn",
@@ -41,8 +37,8 @@ def turn_page(ctx: RequestContext) -> Response:
         status=campaign.status(),
         undoable=undoable,
         no_undo=no_undo,
-        rulings=Document("", [with_code(forms_block(rulings))]),
-        actor_kind=world.cast.kinds[campaign.rules.actor],
+        ruling_help=ruling_help(ctx),
+        ruling_form=campaign.ruling_form(),
     )
 
 
@@ -98,6 +94,16 @@ def preview(ctx: FormContext) -> Response:
     return handle_form(ctx, turn_page, lambda: _resolved(ctx, ctx.campaign, preview=True))
 
 
+@router.post("/turn/rule/preview")
+def preview_ruling(ctx: FormContext) -> Response:
+    def act() -> Document:
+        rulings, answers = effects_from(ctx, "ruling"), ctx.text("answers") or None
+        return ruling_document(ctx.campaign.rule(rulings, "A preview", answers=answers, preview=True))
+
+    ctx.keep_form = True
+    return handle_form(ctx, turn_page, act)
+
+
 @_writes
 def submit(ctx: RequestContext, campaign: Campaign) -> Document:
     return receipts(campaign.submit(sent_orders(ctx), skip_bad=bool(ctx.text("skip_bad"))), "Recorded.")
@@ -126,7 +132,7 @@ def resolve(ctx: RequestContext, campaign: Campaign) -> Document:
 def rule(ctx: RequestContext, campaign: Campaign) -> Document:
     answers = ctx.text("answers") or None
     reason = ctx.text("reason").strip() or ("The GM's answer" if answers else "")
-    told = campaign.rule(ctx.text("ruling"), reason, answers=answers, **_addressed(ctx))
+    told = campaign.rule(effects_from(ctx, "ruling"), reason, answers=answers, **_addressed(ctx))
     readers = " Only the asker and you read the answer." * bool(answers)
     readers += f" The reason is read by {ctx.readers(ctx.text('to'))}."
     return Document("", [*ruling_document(told).blocks, Paragraph(readers)])

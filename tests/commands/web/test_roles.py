@@ -13,11 +13,12 @@ PUBLIC = """GET / /static/app.css /report /map /map.png /chart /chronicle /chron
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
     POST /orders /orders/edit /api/orders /api/orders/check"""
 GM = """GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
-    /api/diff /draft
+    /api/diff /draft /desk /players /api/desk /api/players /api/rule
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
     /turn/roll /turn/undo /sql /odds /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
     /downloads /downloads/verify /api/lock /api/unlock /api/resolve /api/rule /api/note /api/roll /api/undo /api/sql
-    /api/whatif /api/promote /api/draft /draft /draft/record"""
+    /api/whatif /api/promote /api/draft /draft /draft/record
+    /desk /desk/preview /players /players/preview /turn/rule/preview /api/desk /api/players"""
 SECRETS = ("XYZZY", "654,321", "654321", "hidden-branch")
 
 

@@ -20,3 +20,5 @@ class Domain(kit.Actor, frozen=True, kw_only=True, tag="domain"):
     regency: Annotated[Count, Mark.INERT] = 0
     court: Count = 0
     """GB a season."""
+
+    comes_with = ("character",)

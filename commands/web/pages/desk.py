@@ -1,0 +1,62 @@
+"""The desk: every open question on one page, recorded by one action."""
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from turnledger.commands import Campaign
+from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.controls import effects_from, ruling_help
+from turnledger.commands.web.rendering import handle_form, render_page
+from turnledger.domain.rulings.judgements import Consequences, Judgement
+from turnledger.projections.desk import desk_result_document
+from turnledger.projections.document import Document
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/desk")
+def desk_page(ctx: Context) -> Response:
+    campaign = ctx.campaign
+    return render_page(
+        ctx, "desk", "/desk", desk=campaign.desk(), ruling_form=campaign.ruling_form(), ruling_help=ruling_help(ctx)
+    )
+
+
+def _consequences(ctx: RequestContext, prefix: str) -> Consequences:
+    effects = effects_from(ctx, f"{prefix}effects")
+    return Consequences(effects=effects, answer=ctx.text(f"{prefix}answer"), news=ctx.text(f"{prefix}news"))
+
+
+def _judgement(ctx: RequestContext, question: str) -> Judgement:
+    always = _consequences(ctx, f"{question}|")
+    return Judgement(
+        question=question,
+        effects=always.effects,
+        answer=always.answer,
+        news=always.news,
+        check=ctx.text(f"{question}|check"),
+        success=_consequences(ctx, f"{question}|success."),
+        failure=_consequences(ctx, f"{question}|failure."),
+        shown_to=ctx.text(f"{question}|shown_to") or "actor",
+    )
+
+
+def _apply(ctx: RequestContext, campaign: Campaign, preview: bool) -> Document:
+    judgements = [_judgement(ctx, ctx.text(name)) for name in ctx.fields if name.endswith("|question")]
+    done = campaign.expecting(ctx.number("turn")).apply_desk(judgements, preview, close=bool(ctx.text("close")))
+    return desk_result_document(done)
+
+
+@router.post("/desk/preview")
+def preview_desk(ctx: FormContext) -> Response:
+    ctx.keep_form = True
+    return handle_form(ctx, desk_page, lambda: _apply(ctx, ctx.campaign, preview=True))
+
+
+@router.post("/desk")
+def apply_desk(ctx: FormContext, _: WriteSlot) -> Response:
+    def act() -> Document:
+        with ctx.writing() as campaign:
+            return _apply(ctx, campaign, preview=False)
+
+    return handle_form(ctx, desk_page, act)

@@ -1,0 +1,45 @@
+"""What the GM decides about one question, as the desk collects it."""
+
+import msgspec
+from msgspec import Struct
+
+from turnledger.domain.rulings.common import Answer, News
+from turnledger.domain.schema.forms import Ruling
+
+
+class Consequences(Struct, kw_only=True, forbid_unknown_fields=True):
+    """`effects` are rulings. `answer` is for whoever asked, and `news` for everyone; both are taken as plain words."""
+
+    effects: list[str] = []
+    answer: str = ""
+    news: str = ""
+
+    def rulings(self) -> list[str | Ruling]:
+        rulings: list[str | Ruling] = [line.strip() for line in self.effects if line.strip()]
+        if self.answer.strip():
+            rulings.append(Answer(self.answer.strip()))
+        if self.news.strip():
+            rulings.append(News(self.news.strip()))
+        return rulings
+
+
+class Judgement(Consequences, kw_only=True):
+    """The answer to a question. Its own consequences always follow; `success` or `failure` follows from the `check`.
+
+    `shown_to` is who sees the check: `actor`, `public` or `gm`. `where` is its place in the GM's file, for errors.
+    """
+
+    question: str
+    check: str = ""
+    success: Consequences = msgspec.field(default_factory=Consequences)
+    failure: Consequences = msgspec.field(default_factory=Consequences)
+    shown_to: str = "actor"
+    where: str = ""
+
+    @property
+    def has_stakes(self) -> bool:
+        return bool(self.success.rulings() or self.failure.rulings())
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.check.strip() or self.rulings() or self.has_stakes)
