@@ -6,16 +6,25 @@ class TestMine(Promises):
 
 import pytest
 
-pytest.register_assert_rewrite(
-    *(f"{__name__}.{module}" for module in ("branches", "keeping", "outputs", "record", "secrecy", "wholeness"))
-)
+_MODULES = ("branches", "corrections", "dice", "keeping", "outputs", "record", "secrecy", "wholeness")
+pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in _MODULES))
 
 from turnledger.commands.promises.branches import BranchPromises  # noqa: E402
+from turnledger.commands.promises.corrections import CorrectionPromises  # noqa: E402
+from turnledger.commands.promises.dice import DicePromises  # noqa: E402
 from turnledger.commands.promises.keeping import KeepingPromises  # noqa: E402
 from turnledger.commands.promises.record import RecordPromises  # noqa: E402
 from turnledger.commands.promises.secrecy import SecrecyPromises  # noqa: E402
 from turnledger.commands.promises.wholeness import WholenessPromises  # noqa: E402
 
 
-class Promises(RecordPromises, BranchPromises, SecrecyPromises, KeepingPromises, WholenessPromises):
+class Promises(
+    RecordPromises,
+    BranchPromises,
+    CorrectionPromises,
+    DicePromises,
+    SecrecyPromises,
+    KeepingPromises,
+    WholenessPromises,
+):
     """Subclass it under a name that starts with `Test`, and set `rules`."""

@@ -8,8 +8,10 @@ from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain import events as ev
+from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.game import Game
 from turnledger.domain.state import State
+from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.log import log_document
 from turnledger.projections.status import status_document
@@ -97,14 +99,32 @@ class Dice:
 
 
 def nobody_looks_ahead(campaign):
-    """Off canon, the secret of canon's open turn serves only phases that canon has rolled."""
+    """Off canon, a secret that canon has still to play serves only phases and rolls that canon has shown."""
     canon, secret = campaign.on(None), ""
     now = canon.history().now
-    for event in events_of(campaign, now.turn, now.turn) if campaign.history().open_turn >= now.turn else ():
+    rolled = {dice.secret: dice.beacons for dice in (rolled_dice(now), *now.reserved)}
+    for event in events_of(campaign, now.turn):
         if isinstance(event, ev.TurnOpened | ev.DiceSet):
             secret = event.dice.secret
-        elif isinstance(event, ev.Roll) and secret == now.dice.secret and event.phase:
-            assert event.phase in now.done | now.dice.beacons, event.id
+        elif isinstance(event, ev.Roll) and secret in rolled and event.phase not in rolled[secret]:
+            assert not event.phase and event.id in _ever_rolled_on_canon(canon), event.id
+
+
+def _ever_rolled_on_canon(canon):
+    """The ids of the rolls on every branch that has been canon, the undone ones too."""
+    names = {"main", *(promotion.new for promotion in canon.ledger.promotions())}
+    histories = [canon.on(name).history() for name in names]
+    events = (event for each in histories for entry in each.line.everything() for event in each.events_of(entry))
+    return {event.id for event in events if isinstance(event, ev.Roll)}
+
+
+def no_beacon_is_the_gms_choice(campaign):
+    """Every beacon has a source that a lock named, and a promised one can still be used."""
+    history = campaign.history()
+    for turn in (history.resolved, history.open_turn):
+        assert all(beacon_sources(events_of(campaign, turn, turn)).values())
+    left = {phase.name for phase in history.rules.phases} - rolled_dice(history.now).beacons.keys()
+    assert left or not history.now.promised_source
 
 
 def every_branch_verifies(campaign):

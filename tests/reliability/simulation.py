@@ -29,6 +29,7 @@ def step(act):
         checkers.the_turn_can_be_resolved(campaign)
         checkers.outputs_print_and_keep_secrets(campaign, self.confidant, random)
         checkers.nobody_looks_ahead(campaign)
+        checkers.no_beacon_is_the_gms_choice(campaign)
         self.dice.stand(campaign.on(None))
 
     checked.__name__ = act.__name__
@@ -146,7 +147,8 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def resolve_in_part(self, random):
-        self.do("resolve", through=random.choice(self.campaign.status().phases_left))
+        through = random.choice(self.campaign.status().phases_left)
+        self.do("resolve", through=through, beacon=random.choice(["", "", "lottery 7", "lottery 8"]))
 
     @step
     def resolve_with_table_dice(self, random):
@@ -218,6 +220,17 @@ class Simulation(RuleBasedStateMachine):
         self.dropped |= "drop" in change
         if self.do("whatif", name := self.name(), turn, **change):
             random.choice([self.visit, self.promote, self.promote, str])(name)
+
+    @step
+    def whatif_on_a_branch_that_has_played_ahead(self, random):
+        self.visit(None)
+        turn = self.campaign.history().open_turn
+        self.do("whatif", ahead := self.name(), turn)
+        self.visit(ahead)
+        self.do("resolve")
+        for _ in range(4):
+            if self.do("whatif", name := self.name(), turn, rulings=awkward.ruling(self.world, random)):
+                checkers.nobody_looks_ahead(self.campaign.on(name))
 
     def visit(self, branch):
         self.say(f"on({branch!r})")
