@@ -18,7 +18,7 @@ from turnledger.domain.engine.recorder import Because, Recorder
 from turnledger.domain.engine.world import E, World
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.entities import Entity, Field, Kind
-from turnledger.domain.schema.facts import Fact
+from turnledger.domain.schema.facts import ANSWERED, Fact
 from turnledger.domain.schema.shapes import stored
 from turnledger.domain.schema.typevars import Options, Tables
 from turnledger.domain.state import State, apply
@@ -63,6 +63,20 @@ class WritableWorld(World[Options, Tables]):
             shown = all(sees(outcome.actor, each) for each in (outcome.audience, *(outcome.private or {}).values()))
             question |= {"shown": shown, "figures": as_stored(outcome.figures)}
             self.recorder.set_campaign_key("questions", key, question, GM)
+
+    def open_questions(self, fact: Fact, actor: Entity) -> dict[str, dict[str, Any]]:
+        """The figures of each question of one kind about an actor that the GM has yet to answer, by its id."""
+        return {
+            key: question["figures"]
+            for key, question in sorted(self.state.campaign["questions"].items())
+            if (question["kind"], question["actor"]) == (fact.kind, actor.id)
+        }
+
+    def close_question(self, key: str) -> None:
+        """Settles an open question that a ruling has answered without naming it."""
+        question = self.state.campaign["questions"][key]
+        with self.outcome(ANSWERED, question["actor"], to=question["audience"], question=key, text=""):
+            self.recorder.set_campaign_key("questions", key, None, GM)
 
     def put(self, entity: E) -> E:
         """Stores a changed copy of an entity, made with `replace`, and returns it."""
