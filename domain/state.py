@@ -227,7 +227,7 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
                 "seed": event.seed,
                 "options": dict(event.options),
                 "tables": dict(event.tables),
-                "fields": event.fields,
+                "fields": dict(event.fields),
                 "questions": {},
                 "modifiers": {},
                 "retired": {},

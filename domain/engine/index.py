@@ -28,11 +28,7 @@ class EntityIndex:
         self.rules, self.state = rules, state
         self.forms = forms
         """Every order that may be given, by its stored name."""
-        custom = state.campaign["fields"]
-        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.all_entities}
-        self.by_name = {kind.name: kind for kind in self.kinds.values()}
-        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
-        """The kinds that every viewer sees whole."""
+        self._load_kinds()
         self.entities: dict[str, Any] = {}
         self.members: dict[type[Entity], list[str]] = {cls: [] for cls in self.kinds}
         self.by_field: dict[type[Entity], dict[str, dict[Any, list[str]]]] = {cls: {} for cls in self.kinds}
@@ -49,9 +45,19 @@ class EntityIndex:
             self.members[type(entity)].append(entity_id)
         self.load_settings()
 
+    def _load_kinds(self) -> None:
+        rules, custom = self.rules, dict(self.state.campaign["fields"])
+        self._custom_fields = custom
+        self.kinds = {cls: Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.all_entities}
+        self.by_name = {kind.name: kind for kind in self.kinds.values()}
+        self.unmasked = {cls for cls, kind in self.kinds.items() if not (kind.may_hide or kind.blanks[PUBLIC])}
+        """The kinds that every viewer sees whole."""
+
     def load_settings(self) -> None:
-        """Reads the options and tables from the state."""
+        """Reads the options, the tables and the GM's own fields from the state."""
         rules, campaign = self.rules, self.state.campaign
+        if campaign["fields"] != self._custom_fields:
+            self._load_kinds()
         self.options: Any = _typed_setting(
             "options", rules.options, {**rules.options.if_unrecorded, **campaign["options"]}
         )

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount
-from turnledger.domain.audience import GM, OWN, PUBLIC
+from turnledger.domain.audience import GM, NOBODY, OWN, PUBLIC
 from turnledger.domain.engine.changes import reverse
 from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Entity
@@ -121,13 +121,19 @@ class Recorder:
             self.causes = outer
 
     def set_campaign_key(self, field: str, key: str, value: Any, audience: str) -> None:
-        """Changes one key of the campaign's options, tables, questions, modifiers or retired ids. None removes it."""
-        before = self._state.campaign[field].get(key)
+        """Changes one key of the campaign's options, tables, questions, modifiers or retired ids. None removes it.
+
+        A field that a new campaign lacks is made when it gets its first key.
+        """
+        campaign, changes = self._state.campaign, self.current.changes
+        if field not in campaign and not any((each.entity, each.field) == (CAMPAIGN, field) for each in changes):
+            changes.append(ev.Change(CAMPAIGN, field, None, None, {}, NOBODY))
+        before = campaign.get(field, {}).get(key)
         if before != value:
-            self.current.changes.append(ev.Change(CAMPAIGN, field, key, before, value, audience))
+            changes.append(ev.Change(CAMPAIGN, field, key, before, value, audience))
 
     def load_settings(self) -> None:
-        """Makes a recorded change of options or tables take effect."""
+        """Makes a recorded change of options, tables or the GM's fields take effect."""
         self._index.load_settings()
         self._world.options, self._world.tables = self._index.options, self._index.tables
 

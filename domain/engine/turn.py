@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from fractions import Fraction
 from typing import TypeVar
 
 from turnledger.domain import events as ev
@@ -45,6 +46,8 @@ class Turn(WritableWorld[Options, Tables]):
         self.agenda = Agenda()
         self.ruling: ev.Ruled | None = None
         """The ruling that is being applied, if any."""
+        self.named_values: Mapping[str, tuple[int | Fraction, str]] = {}
+        """Numbers that its formulas may name, such as a check's `total` and `margin`, each with its audience."""
 
     @property
     def phase(self) -> str:

@@ -54,11 +54,15 @@ class Expression(Struct, frozen=True):
 
     def frame(self, world: World[Any, Any], me: str | None = None) -> Frame:
         """A frame in which to run `term`."""
-        frame = Frame(world)
-        if self.scope.me:
-            frame.values[self.scope.me.slot] = me
+        frame = self.bind(Frame(world), me)
         for slot, value, audience in self.named:
             frame.values[slot], frame.secrets[slot] = value, audience
+        return frame
+
+    def bind(self, frame: Frame, me: str | None) -> Frame:
+        """Gives a frame the entity that `me` stands for."""
+        if self.scope.me:
+            frame.values[self.scope.me.slot] = me
         return frame
 
     def evaluate(self, world: World[Any, Any], me: str | None = None) -> Any:

@@ -78,7 +78,7 @@ def _method(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 def _round_half_away(number: Number) -> int:
     """Rounds as a spreadsheet does."""
-    rounded = math.floor(abs(number) + Fraction(1, 2))
+    rounded = math.floor(abs(Fraction(number)) + Fraction(1, 2))
     return rounded if number >= 0 else -rounded
 
 

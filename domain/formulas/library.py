@@ -67,7 +67,7 @@ class Library:
         self.parser = parser
         self.kinds, self.actor = dict(kinds), actor
         self.tables = tables
-        self.table_shapes = shapes_of(type(tables))
+        self.table_shapes = shapes_of(tables.__class__)
         self.catalogues: dict[str, Catalogue] = {}
         self.definitions: dict[str, Definition] = {}
         self.secret_numbers: dict[str, Term] = {}

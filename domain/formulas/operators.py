@@ -187,7 +187,7 @@ def _logic(scope: Scope, node: Node, hope: Type | None) -> Term:
     def run(frame: Frame) -> bool:
         for each in runs:
             if each(frame) is decisive:
-                return decisive
+                return bool(decisive)
         return not decisive
 
     template = (" or " if decisive else " and ").join(["{}"] * len(terms))

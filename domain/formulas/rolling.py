@@ -144,7 +144,7 @@ def roll_term(turn: Turn[Any, Any], frame: Frame, term: Term, node: Node, plan: 
         result.margin_audience, result.success = overlap(result.total_audience, target_audience), result.margin >= 0
     if not thrown:
         return result
-    if max(abs(total.value), abs(target.value) if target else 0) > limits.NUMBER:
+    if not all(-limits.NUMBER <= side.value <= limits.NUMBER for side in (total, target or total)):
         raise node.error(f"A roll comes to at most {limits.NUMBER:,}.")
 
     roll = result.roll = _bare_roll(turn, plan, thrown[0])

@@ -15,15 +15,14 @@ from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.game import Game
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.registry import rule_set, rule_set_names
-from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, HANDLES, Kind, kind_name
+from turnledger.domain.schema import custom_fields
+from turnledger.domain.schema.entities import Kind, kind_name
 from turnledger.domain.schema.numbers import strip_money_format
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Choice, Range, Ref, Shape, shapes_of, stored, typed
 from turnledger.domain.schema.values import quoted, read_value, unknown, vocabulary
 
 _KEYS = ("name", "rules", "turn", "options", "tables", "fields")
-_TYPE_WORDS = {"string": "text", "str": "text", "int": "integer", "decimal": "number", "boolean": "bool"}
-_AUDIENCE_WORDS = {"private": "owner", "own": "owner", "actor": "owner"}
 
 
 def columns_of(rules_name: str) -> dict[str, list[str]]:
@@ -153,25 +152,20 @@ class _SetupReader:
         columns, fields = columns_of(self.rules.name), dict[str, Any]()
         for kind, declared in self.section("fields", self.raw.top.get("fields", {})).items():
             if len(specs := self.section(f"fields.{kind}", declared)) > limits.CUSTOM_FIELDS:
-                message = f"A kind has at most {limits.CUSTOM_FIELDS} fields of the GM's own."
-                raise self.refusal([Problem(message, self.raw.where(f"fields.{kind}"))])
+                raise self.refusal([Problem(custom_fields.TOO_MANY, self.raw.where(f"fields.{kind}"))])
             for label, spec in specs.items():
                 try:
                     if field_name(kind) not in columns:
                         raise unknown("kind", kind, columns)
                     name = field_name(checked_name(label))
-                    if name != HANDLES and name in ("kind", "rev", "turn", "branch", *columns[field_name(kind)]):
-                        raise Illegal(f"A {kind} has a field {quoted(name)} already.")
+                    custom_fields.check_free(name, kind, columns[field_name(kind)])
                     fields.setdefault(field_name(kind), {})[name] = self.custom_field(spec)
                 except Illegal as error:
                     self.problems.append(Problem(str(error), self.raw.where(f"fields.{kind}.{label}")))
         return fields
 
     def custom_field(self, spec: Any) -> dict[str, str]:
-        choices = {
-            "type": Choice(lambda _: CUSTOM_TYPES, _TYPE_WORDS),
-            "audience": Choice(lambda _: CUSTOM_AUDIENCES, _AUDIENCE_WORDS),
-        }
+        choices = {"type": custom_fields.TYPE_CHOICE, "audience": custom_fields.AUDIENCE_CHOICE}
         declared = {"type": "text", "audience": "owner"}
         for key, word in (spec if isinstance(spec, dict) else {"type": spec}).items():
             if field_name(key) not in choices:

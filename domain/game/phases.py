@@ -6,6 +6,7 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.agenda import Agenda
+from turnledger.domain.engine.timed import end_timed
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, NotNow, Refusal
 from turnledger.domain.game.agenda import PhaseAgenda
@@ -69,8 +70,9 @@ def _must_wait(turn: Turn[Any, Any], order: Order) -> bool:
 
 
 def expire(turn: Turn[Any, Any]) -> None:
-    """Ends the treaties, modifiers and unanswered questions that have run their time."""
+    """Ends the treaties, timed changes, modifiers and unanswered questions that have run their time."""
     end_treaties(turn)
+    end_timed(turn)
     campaign = turn.state.campaign
     for key in sorted(key for key, modifier in campaign["modifiers"].items() if modifier["until"] <= turn.number):
         with turn.outcome(facts.MODIFIER_ENDED, rolls=campaign["modifiers"][key]["rolls"]):

@@ -9,6 +9,7 @@ from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import GM, among, sees
 from turnledger.domain.engine.creation import rule_violations
+from turnledger.domain.engine.timed import tidy_after_timed
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
@@ -138,8 +139,7 @@ def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> Non
         for act in acts:
             act.run(turn)
             words += [act.text] if isinstance(act, Answer) else []
-        if turn.rules.tidy:
-            turn.rules.tidy(turn)
+        tidy_after_timed(turn, mark)
         outcomes = [event for event in turn.recorder.events[mark:] if isinstance(event, ev.Outcome)]
         changed = dict.fromkeys(change.entity for outcome in outcomes for change in outcome.changes)
         for _, error in rule_violations(turn, changed):

@@ -10,7 +10,8 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name
 from turnledger.domain.orders.common import Money, WholeMoney
-from turnledger.domain.rulings.entities import Add, Create, Remove, Set, split_key
+from turnledger.domain.rulings.entities import AddField, Create, Remove
+from turnledger.domain.rulings.fields import Add, Set, split_key
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, replace
 from turnledger.domain.schema.forms import Ruling, form_name
@@ -151,5 +152,6 @@ def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:
     transfer = [TransferWhole if rules.counts_whole_money else Transfer] if rules.treasury else []
     common = (Set, Add, Create, Remove, SetOption, SetTable, Modify, *transfer, Answer)
     forms = {form_name(form): form for form in (*rules.rulings, *common)}
-    forms.setdefault(form_name(News), News)  # A rule set that already had a ruling of this name keeps it.
+    for newer in (AddField, News):
+        forms.setdefault(form_name(newer), newer)  # A rule set that already had a ruling of this name keeps it.
     return forms

@@ -1,124 +1,30 @@
-"""The rulings by which a GM changes, creates and removes entities."""
+"""The rulings by which a GM creates and removes entities, and gives a kind a new field."""
 
 import re
-from decimal import Decimal
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, Self
 
-from turnledger.domain import hints, limits
-from turnledger.domain.amounts import amount
-from turnledger.domain.engine.creation import checked_name, create_entities, read_entity, write_field
+from turnledger.domain import limits
+from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.engine.creation import checked_name, create_entities, read_entity
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import E, World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.orders.grammar import read_line
-from turnledger.domain.schema import facts
-from turnledger.domain.schema.entities import Actor, Entity, Field, Kind, kind_name, replace
+from turnledger.domain.rulings.fields import AnyId, split_key
+from turnledger.domain.schema import custom_fields, facts
+from turnledger.domain.schema.entities import (
+    CUSTOM_AUDIENCES,
+    CUSTOM_TYPES,
+    Actor,
+    Entity,
+    Field,
+    Kind,
+    kind_name,
+    replace,
+)
 from turnledger.domain.schema.forms import Ruling
-from turnledger.domain.schema.shapes import Ref, Shape, stored
-from turnledger.domain.schema.values import checked_number, quoted, read_value, unknown
-
-AnyId = Annotated[str, Ref()]
-
-
-def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, str]:
-    """Parts `KEY VALUE`, where the key may be of several words and have a dotted tail, and `link` or `=` may follow."""
-    text = text.lstrip(" .:")
-    ends = [found.start() for found in re.finditer(r"\s+|=|$", text)][:4]
-    for end in reversed(ends):
-        head, dot, tail = text[:end].partition(".")
-        if field_name(head) in known and " " not in tail and re.search(r"\w$", text[:end].rstrip(":")):
-            value = re.sub(rf"^\s*(?:=|{link}\s)", "", text[end:]).strip()
-            if not value:
-                raise Illegal(f"The value is missing after {quoted(text)}.")
-            return field_name(head) + dot + tail.rstrip(":"), value
-    raise unknown(what, text[: ends[0]].partition(".")[0], known)
-
-
-class _FieldRuling(Ruling, frozen=True):
-    link: ClassVar[str]
-    entity: AnyId
-    field: str
-    value: str = ""
-
-    def refine(self, world: World[Any, Any]) -> Self:
-        kind = world.index.kinds[type(world.get(Entity, self.entity))]
-        field, value = split_key(self.field, kind.fields, f"field of {kind.name}", self.link)
-        return replace(self, field=field, value=value)
-
-    def spell(self, world: Any) -> str:
-        return f"{self.usage.split()[0]} {self.entity} {self.field} {self.value}"
-
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
-        """The new stored value, and the figures that tell of it."""
-        raise NotImplementedError
-
-    def run(self, turn: Turn[Any, Any]) -> None:
-        entity = turn.get(Entity, self.entity)
-        kind = turn.index.kinds[type(entity)]
-        name, _, key = self.field.partition(".")
-        if name not in kind.fields:
-            raise unknown(f"field of {kind.name}", name, kind.fields)
-        # A snapshot sorts the record's keys and play does not, and a ruling must read the same after either.
-        field, held = kind.fields[name], stored(turn.state.record[entity.id].get(name))
-        if field.origin == "computed":
-            raise Illegal(f"{name} is computed from other fields.", hints.ASK_WHY.format(entity=entity.id, field=name))
-        if key and field.shape.sort != "map":
-            raise Illegal(f"{name} has no parts to name with a dot.")
-        if key:
-            key = str(read_value(field.shape.parts[0], key, f"key of {name}", turn))
-            key = next((known for known in held or () if slug(known) == slug(key)), key)
-            value, figures = self.result(replace(field.shape.parts[1], optional=True), (held or {}).get(key), turn)
-            value = {k: v for k, v in ((held or {}) | {key: value}).items() if v is not None}
-        else:
-            value, figures = self.result(field.shape, held, turn)
-        if name == "name":
-            value = _free_name(turn, checked_name(value), entity.id)
-        fact = facts.FIELD_ADDED if "sum" in figures else facts.FIELD_SET
-        label = f"{name}.{key}" if key else name
-        with turn.outcome(fact, to=kind.audience(entity, field.seen), entity=entity, field=label, **figures):
-            write_field(turn, entity, name, value)
-
-
-def _free_name(turn: Turn[Any, Any], name: str, entity_id: str) -> str:
-    if turn.lookup(slug(name)) not in (None, entity_id) or (slug(name) != entity_id and turn.taken(slug(name))):
-        raise Illegal(f"The name {quoted(name)} is taken, or once was.")
-    return name
-
-
-class Set(_FieldRuling, frozen=True, tag="set"):
-    """Gives a field a value. `FIELD.KEY` names one key of a map, and `set ENTITY name ...` renames."""
-
-    syntax = "set {entity} {field}"
-    usage = "set ENTITY FIELD VALUE"
-    link = "to"
-
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
-        cleared = shape.optional and shape.sort == "text" and self.value.casefold() == "none"
-        value = None if cleared else read_value(shape, self.value, self.field, turn)
-        return value, {"value": turn.find(Entity, value) if shape.sort == "ref" else value}
-
-
-class Add(_FieldRuling, frozen=True, tag="add"):
-    """Adds to a number (a negative amount takes away), or adds items to a list."""
-
-    syntax = "add {entity} {field}"
-    usage = "add ENTITY FIELD AMOUNT"
-    link = "by"
-
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
-        if shape.sort == "list":
-            if re.match(r"[-−–—]\s*[^\d\s]", self.value):
-                raise Illegal(f"`add` takes nothing out of a list. Use `set` to give all that {self.field} is to hold.")
-            value = [*(before or ()), *read_value(replace(shape, optional=False), self.value, self.field, turn)]
-            if len(value) > limits.LIST_ITEMS:
-                raise Illegal(f"{self.field} takes at most {limits.LIST_ITEMS:,} values.")
-            return value, {"value": value}
-        if shape.sort not in ("whole", "decimal"):
-            raise Illegal(f"{self.field} is neither a number nor a list. Use `set`.")
-        step = Decimal(read_value(Shape(shape.sort), self.value, self.field, turn))
-        return checked_number(shape, Decimal(before or 0) + step, self.field), {"sum": amount(ruling=step)}
-
+from turnledger.domain.schema.values import quoted, unknown
 
 _ASSIGNMENT = re.compile(r'"[^"]*"|“[^”]*”|\{[^{}]*\}|(?<!\S)([\w-]+)\s*=')
 
@@ -165,6 +71,46 @@ class Create(Ruling, frozen=True, tag="create"):
             raise Illegal(f"A campaign has at most {limits.ENTITIES:,} entities.")
         for _, error in list(create_entities(turn, [row], facts.CREATED)):
             raise error
+
+
+class AddField(Ruling, frozen=True, tag="field"):
+    """Gives a kind a field of the GM's own. It holds text and is seen by its owner, unless you say otherwise."""
+
+    syntax = "field {kind}"
+    usage = "field KIND NAME [text|integer|number|bool|list] [public|owner|gm]"
+    kind: str
+    name: str = ""
+    type: str = "text"
+    audience: str = "owner"
+
+    def refine(self, world: World[Any, Any]) -> Self:
+        kind, rest = split_key(self.kind, world.index.by_name, "kind", "=")
+        words, given = rest.split(), {}
+        for _ in range(2):
+            for part, choice in (("audience", custom_fields.AUDIENCE_CHOICE), ("type", custom_fields.TYPE_CHOICE)):
+                if len(words) > 1 and part not in given and slug(words[-1]) in world.words(choice):
+                    given[part] = world.words(choice)[slug(words.pop())]
+        if len(words) > 1 and "type" not in given and not words[-1].endswith(('"', "”")):
+            raise unknown("type or audience", words[-1], [*CUSTOM_TYPES, *CUSTOM_AUDIENCES])
+        return replace(self, kind=kind, name=field_name(checked_name(" ".join(words))), **given)
+
+    def spell(self, world: Any) -> str:
+        return f"field {self.kind} {self.name} {self.type} {self.audience}"
+
+    def run(self, turn: Turn[Any, Any]) -> None:
+        kind, declared = turn.index.by_name[self.kind], turn.state.campaign["fields"].get(self.kind, {})
+        custom_fields.check_free(self.name, kind.name, kind.fields)
+        if self.name in kind.fields:
+            raise Illegal(f"A {kind.name} has a field {quoted(self.name)} already.")
+        if len(declared) >= limits.CUSTOM_FIELDS:
+            raise Illegal(custom_fields.TOO_MANY)
+        if kind.unlisted and self.audience == "public":
+            raise Illegal(f"Only its owner knows of a {kind.name}, so it can have no public field.")
+        to = GM if self.audience == "gm" else PUBLIC
+        with turn.outcome(facts.FIELD_DECLARED, to=to, kind=kind.name, field=self.name):
+            declaration = {"type": self.type, "audience": self.audience}
+            turn.recorder.set_campaign_key("fields", kind.name, declared | {self.name: declaration}, GM)
+        turn.recorder.load_settings()
 
 
 class Remove(Ruling, frozen=True, tag="remove"):

@@ -76,8 +76,22 @@ UNANSWERED = fact(
     "questions",
     "Question {question} lapses, unanswered after {turns|turn|turns}. The GM can still answer it.",
 )
-FIELD_SET = fact("field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}.", NEWS)
-FIELD_ADDED = fact("field_added", "rulings.add", "By ruling, the {field} of {entity} changes by {sum:+}.", NEWS)
+FIELD_SET = fact(
+    "field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}[, for {turns|turn|turns}].", NEWS
+)
+FIELD_ADDED = fact(
+    "field_added",
+    "rulings.add",
+    "By ruling, the {field} of {entity} changes by {sum:+}[, for {turns|turn|turns}].",
+    NEWS,
+)
+FIELD_DECLARED = fact("field_declared", "rulings.field", "From now on, each {kind} has a field for {field}.")
+NONE_MATCHED = fact("none_matched", "rulings.every", "The ruling finds no {kind}[ where {condition}].", seen=GM)
+TIMED_ENDED = fact("timed_ended", "rulings.timed", "A change to the {field} of {entity} runs out[ ({sum:+})].")
+TIMED_ADJUSTED = fact("timed_adjusted", "rulings.timed", "The rules cut a timed change short of its amount.", seen=GM)
+TIMED_STAYS = fact(
+    "timed_stays", "rulings.timed", "The change to the {field} of {entity} cannot be taken back. {reason}", seen=GM
+)
 CREATED = fact("created", "rulings.create", "By ruling, the {kind} {entity} enters the game.", NEWS)
 REMOVED = fact("removed", "rulings.remove", "By ruling, the {kind} {entity} leaves the game.", NEWS)
 OPTION_SET = fact("option_set", "rulings.option", "The option {key} is now {value}.", NEWS, seen=PUBLIC)

@@ -85,6 +85,18 @@ def _read_one(shape: Shape, given: Any, label: str, names: Names) -> Any:
     return checked_number(shape, given, label)
 
 
+def is_nothing(text: str) -> bool:
+    """Whether a word stands for no value, as `none` does."""
+    return text.casefold() in _NOTHING
+
+
+def within_range(shape: Shape, number: Decimal) -> Decimal:
+    """The nearest number that a shape's range allows."""
+    low, high = shape.range.low, shape.range.high
+    number = number if low is None else max(number, Decimal(low))
+    return number if high is None else min(number, Decimal(high))
+
+
 def checked_number(shape: Shape, number: int | Decimal, label: str) -> int | str:
     """A number in its stored form, if its shape allows it."""
     if not Decimal(number).is_finite() or not -limits.NUMBER <= number <= limits.NUMBER:
