@@ -1,5 +1,6 @@
 """`order_form`, `order_list` and `replace_orders`: an actor's orders for the open turn, as something to edit."""
 
+from turnledger import commands
 from turnledger.commands.arguments import actor_id
 from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
@@ -36,6 +37,10 @@ def order_list(campaign: Session, actor: str, text: str | None = None) -> OrderL
                 listed.add_problems(receipt.warnings, refused=False)
         except Refusal as refusal:
             listed.add_problems(refusal.problems, refused=True)
+            unread = [row for row in listed.rows if row.problems and row.order is None]
+            found = commands.draft.corrections(campaign, view.viewer, [row.text for row in unread]) if unread else {}
+            for row in unread:
+                row.corrections = found.get(row.text, [])
     return listed
 
 

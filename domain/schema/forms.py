@@ -1,6 +1,6 @@
 """Orders and rulings as a rule set declares them. One class gives the parser, the help and the web form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -78,6 +78,11 @@ class Order(Form, frozen=True, kw_only=True):
 
     def check(self, world: "World", actor: Any) -> None:
         """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
+
+    @classmethod
+    def choices(cls, world: "World", actor: Any) -> Mapping[str, Sequence[str]]:
+        """For a text slot that can only name what exists now, the texts that the order editor offers."""
+        return {}
 
     def estimate(self, world: "World", actor: Any) -> Estimate:
         """What the order editor shows beside the order. Runs on the actor's view, and may raise `Illegal`."""

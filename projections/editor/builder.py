@@ -16,7 +16,7 @@ from turnledger.domain.schema.shapes import Mark, Ref
 from turnledger.domain.schema.values import checked_number, unknown
 from turnledger.projections.editor.estimates import estimate_words
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order, layouts_of
-from turnledger.projections.editor.legality import MOST_CANDIDATES, Grade, LegalitySearch, Verdict
+from turnledger.projections.editor.legality import Grade, LegalitySearch, Verdict
 
 _FEW_WARNED = 12
 """A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
@@ -114,7 +114,7 @@ class OrderBuilder:
         shape = control.shape
         if shape.sort in ("whole", "decimal"):
             return checked_number(shape, read_number(text, shape.sort == "whole"), control.label.capitalize())
-        if shape.choice and text not in (words := self.search.candidates(shape)):
+        if shape.choice and text not in (words := self.search.candidates(self.layout, control)):
             raise unknown(control.label, text, words)
         if shape.sort == "ref":
             return self.view.identify(text, *shape.kinds)
@@ -147,7 +147,7 @@ class OrderBuilder:
             texts, value = self.texts[control.name], self.values.get(control.name)
             for place, text in enumerate([*texts, ""] if control.many else texts[:1] or [""]):
                 field = FilledControl(control, text, place=place)
-                if self._is_menu(control):
+                if self.search.is_listed(self.layout, control):
                     self._fill_menu(field, earlier, (value or ())[:place] if control.many else (), show_all)
                 if text or field.options != [] or field.is_needed:
                     filled.append(field)
@@ -155,14 +155,10 @@ class OrderBuilder:
                 earlier[control.name] = value
         return filled
 
-    def _is_menu(self, control: Control) -> bool:
-        """Among very many entities, a name is typed instead."""
-        return control.shape.sort in ("ref", "word") and len(self.search.candidates(control.shape)) < MOST_CANDIDATES
-
     def _fill_menu(self, field: FilledControl, earlier: Values, before: tuple[Any, ...], show_all: bool) -> None:
         control, options = field.control, []
         decides = self.layout.names(required=True) <= {*earlier, control.name}
-        for value in self.search.candidates(control.shape):
+        for value in self.search.candidates(self.layout, control):
             chosen = (*before, value) if control.many else value
             verdict = self.search.best(self.layout, {**earlier, control.name: chosen})
             if value == field.text or (verdict.grade < Grade.REFUSED and value not in before):

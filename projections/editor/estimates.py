@@ -5,6 +5,7 @@ from fractions import Fraction
 from turnledger.domain.amounts import value_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Estimate, Order
 from turnledger.domain.words import counted
@@ -12,7 +13,7 @@ from turnledger.domain.words import counted
 
 def estimate_of(view: View, order: Order | None) -> Estimate:
     try:
-        return order.estimate(view, view.get(Actor, view.viewer)) if order else Estimate()
+        return options_of(view, order)[0].estimate(view, view.get(Actor, view.viewer)) if order else Estimate()
     except Illegal:
         return Estimate()
 
@@ -27,8 +28,14 @@ def estimate_words(view: View, order: Order | None) -> list[str]:
     return words
 
 
-def action_words(order: Order) -> str:
-    return counted(order.actions, "action") if order.actions else "no action"
+def actions_of(view: View, order: Order) -> int:
+    return max(each.actions for each in options_of(view, order))
+
+
+def order_notes(view: View, order: Order) -> list[str]:
+    """The actions, cost and chance of an order, in words."""
+    actions = actions_of(view, order)
+    return [counted(actions, "action") if actions else "no action", *estimate_words(view, order)]
 
 
 def _percent(chance: Fraction) -> int:

@@ -116,7 +116,10 @@ def controls_for(view: View, order: Order) -> tuple[Layout, Values] | None:
     """The layout and values that make this very order, if any do."""
     order = order.bare()
     plain = {name: getattr(order, name) for name in order.args()}
-    candidates = [plain]
+    # A form that parses its last words may keep only the result, so they are also taken from the line that it spells.
+    words = spell(order, view).partition(": ")[2]
+    prose = {c.name: words for each in layouts_of(type(order)) for c in each.controls if c.is_prose and not c.optional}
+    candidates = [plain, prose | plain]
     for slot, inner in order.inner.items():
         with suppress(Illegal):
             inside = read_line(view, [inner], plain.get(slot, ""), suggest=False)

@@ -14,7 +14,6 @@ from turnledger.domain.orders.filing import stamped
 from turnledger.domain.orders.review import check_alone, is_refusal, review
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
-from turnledger.domain.schema.shapes import Shape
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order
 
 MOST_CANDIDATES = 2_000
@@ -52,8 +51,17 @@ class LegalitySearch:
         self._verdicts: dict[tuple[str, frozenset[Any]], Verdict] = {}
         self._entities: dict[tuple[str, ...], list[str]] = {}
 
-    def candidates(self, shape: Shape) -> list[Any]:
-        """The values to try in a slot: every word or known entity, or a few numbers."""
+    def is_listed(self, layout: Layout, control: Control) -> bool:
+        """Whether the candidates for a control are all the values that it can take."""
+        if control.shape.sort not in ("ref", "word"):
+            return control.name in layout.form.choices(self.view, self.actor)
+        return len(self.candidates(layout, control)) < MOST_CANDIDATES
+
+    def candidates(self, layout: Layout, control: Control) -> list[Any]:
+        """The values to try in a control: every word or known entity, or a few numbers."""
+        shape = control.shape
+        if shape.sort == "text" and control.name in (choices := layout.form.choices(self.view, self.actor)):
+            return list(dict.fromkeys(choices[control.name]))
         if shape.choice:
             return list(shape.choice.words(self.view.tables))
         if shape.sort == "ref":
@@ -78,9 +86,9 @@ class LegalitySearch:
         The rules check one thing after another, so a new kind of objection means that a change got past the last.
         The search changes one control at a time, and goes on from each change that meets a new kind.
         """
-        free = {each.name: self._options(each) for each in layout.controls if each.name not in fixed}
+        free = {each.name: self._options(layout, each) for each in layout.controls if each.name not in fixed}
         if lacking := next((each for each in layout.controls if free.get(each.name) == []), None):
-            return Verdict(Grade.REFUSED, f"There is no {lacking.label} to name.")
+            return Verdict(Grade.REFUSED, f"There is nothing to choose for “{lacking.label}”.")
         starts = [{**fixed, **{name: options[0] for name, options in free.items()}}]
         best = self.judge(layout, starts[0])
         reasons = Counter([_kind_of(best.reason, starts[0])])
@@ -95,8 +103,8 @@ class LegalitySearch:
                     starts.append(values)
         return best
 
-    def _options(self, control: Control) -> list[Any]:
-        values = self.candidates(control.shape)
+    def _options(self, layout: Layout, control: Control) -> list[Any]:
+        values = self.candidates(layout, control)
         return [*([None] if control.optional else []), *([(value,) for value in values] if control.many else values)]
 
     def judge(self, layout: Layout, values: Values) -> Verdict:

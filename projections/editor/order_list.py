@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import groupby
 
 from msgspec import Struct
 
 from turnledger.domain.amounts import value_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
-from turnledger.domain.orders.blocks import find_blocks
+from turnledger.domain.orders.blocks import Line, find_blocks
 from turnledger.domain.orders.filing import stamped
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.reading import read_order, split_duration
 from turnledger.domain.orders.review import review, staying
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
-from turnledger.projections.editor.estimates import action_words, estimate_of, estimate_words
+from turnledger.projections.editor.estimates import actions_of, estimate_of, order_notes
 from turnledger.projections.editor.legality import LegalitySearch
+from turnledger.projections.editor.qualifiers import EVERY_TURN
 
 SOURCE = "line"
 """The name under which the text is read, so that a problem is at `line:3`."""
@@ -25,14 +27,18 @@ _ENTRY = re.compile(r"^.*\S.*(?:\n(?:[ \t]+\S|else\b).*)*", re.MULTILINE)
 
 
 class OrderRow(Struct):
-    """One entry of the text. `order` is None for a comment, and for a line that cannot be read."""
+    """One entry of the text. `order` is None for a comment, and for a line that cannot be read.
+
+    `corrections` are what a refused entry may have meant.
+    """
 
     text: str
     order: Order | None = None
-    standing: bool = False
+    repeat: str = ""
     notes: list[str] = []
     problems: list[str] = []
     warnings: list[str] = []
+    corrections: list[str] = []
 
 
 class Budget(Struct):
@@ -66,12 +72,16 @@ class OrderList:
             self.rows.append(row := OrderRow(entry[0]))
             self._rows_at |= {f"{SOURCE}:{number + more}": row for more in range(entry[0].count("\n") + 1)}
         lines = (line for block in find_blocks(text, SOURCE, view.viewer).blocks for line in block.lines)
-        for place, line in enumerate(lines, start=1):
+        for place, (_, own) in enumerate(groupby(lines, lambda line: id(self._rows_at.get(line.where))), start=1):
             with suppress(Illegal, KeyError):
-                row = self._rows_at[line.where]
-                order = read_line(view, view.index.forms.values(), line.text, suggest=False)
-                row.order, row.standing = stamped(order, "list", place, self.actor, line.text), bool(line.standing)
-                row.notes = [action_words(order), *estimate_words(view, order)]
+                self._read(list(own), place)
+
+    def _read(self, lines: list[Line], place: int) -> None:
+        row, view = self._rows_at[lines[0].where], self.view
+        turns, words = split_duration(view, "\n".join(line.text for line in lines))
+        row.order = stamped(read_order(view, words, suggest=False), "list", place, self.actor, words)
+        row.repeat = str(turns) if turns else EVERY_TURN * lines[0].standing
+        row.notes = order_notes(view, row.order)
 
     @property
     def is_changed(self) -> bool:
@@ -104,7 +114,7 @@ class OrderList:
     def budget(self) -> Budget:
         """Money left counts only the costs that are known now, and no income."""
         view, rules, orders = self.view, self.view.rules, [row.order for row in self.rows if row.order]
-        used = sum(order.actions for order in [*self.fixed, *orders])
+        used = sum(actions_of(view, order) for order in [*self.fixed, *orders])
         budget = Budget(used, rules.actions(view, self.actor) if rules.actions else None)
         if rules.treasury:
             held = getattr(self.actor, rules.treasury.field)

@@ -2,6 +2,7 @@
 
 from turnledger.domain.display import Graph
 from turnledger.domain.engine.view import View
+from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.projections.editor.layouts import controls_for
@@ -25,7 +26,7 @@ class Places:
 
     def route(self, order: Order) -> list[str]:
         """The places that an order names, in order. A hero or an army stands for the place where it is."""
-        if (found := controls_for(self.view, order)) is None:
+        if (found := controls_for(self.view, options_of(self.view, order)[0])) is None:
             return []
         layout, values = found
         named: list[str] = []

@@ -10,6 +10,7 @@ from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.projections.document import Document
 from turnledger.projections.editor.builder import order_choices
+from turnledger.projections.editor.qualifiers import condition_figures
 
 router = APIRouter(include_in_schema=False)
 
@@ -24,7 +25,8 @@ def _editor_page(ctx: RequestContext, editor: Editor) -> Response:
         editor=editor,
         orders=orders,
         builder=builder,
-        choices=[] if builder else order_choices(orders.search()),
+        choices=[] if builder else order_choices(orders.search(editor.fallback_for)),
+        figures=condition_figures(orders.view) if builder else [],
         closed=bool(state.lock or state.held),
         earlier_turn=written_in if written_in != state.turn else None,
     )

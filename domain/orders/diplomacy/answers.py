@@ -45,6 +45,10 @@ class TreatyOrder(Order, frozen=True):
     def about(cls, treaty: Treaty) -> Self:
         return cls(treaty.name, treaty.parties[0], treaty.id)
 
+    @classmethod
+    def choices(cls, world: World, actor: Actor) -> dict[str, list[str]]:
+        return {"name": [each.name for each in all_treaties(world, parties=actor.id) if cls.applies_to(each, actor.id)]}
+
     def refine(self, world: World) -> Self:
         party = world.viewer if isinstance(world, View) else ""
         known = [treaty for treaty in all_treaties(world, parties=party) if self.applies_to(treaty, party)]

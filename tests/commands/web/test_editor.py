@@ -33,7 +33,7 @@ def test_orders_are_added_edited_moved_and_removed(site, aurel):
         return field(aurel.post("/orders/edit", do=action, orders=text, **controls), "orders")
 
     gift = {"layout": "give.0", "slot.amount": "500", "slot.actor": "brand"}
-    assert after("add", "tax low", standing="yes", **gift) == "tax low\nevery turn: give 500 to Brand"
+    assert after("add", "tax low", repeat="every", **gift) == "tax low\nevery turn: give 500 to Brand"
     assert after("add", "give 5 to Brand\ntax low", row=0, **gift) == "give 500 to Brand\ntax low"
     assert after("up 1", "tax low\nrelief 5") == after("down 0", "tax low\nrelief 5") == "relief 5\ntax low"
     assert after("remove 0", "story: Once\n  upon a time\ntax low") == "tax low"
@@ -83,3 +83,36 @@ def test_the_list_can_start_from_last_turns_orders(site, aurel):
     aurel.post("/orders", orders="tax low\nrelief 5")
     site.campaign.resolve()
     assert field(aurel.post("/orders/edit", do="repeat"), "orders") == "tax low\nrelief 5"
+
+
+def test_a_line_that_is_not_an_order_is_corrected_with_one_tap(aurel):
+    text = "relief 5\nI raise the taxes to high"
+    assert "Use “tax high”" in words(aurel.post("/orders/edit", orders=text))
+    assert field(aurel.post("/orders/edit", do="correct 1 0", orders=text), "orders") == "relief 5\ntax high"
+
+
+def test_an_order_gets_a_duration_a_condition_and_a_fallback_through_controls(site, aurel):
+    guard = {"layout": "guard.0", "slot.hex": "0102", "repeat": "3", "condition": "Brand.hexes > 1"}
+    first = aurel.post("/orders/edit", do="else", orders="", **guard)
+    fallback = {"fallback_for": field(first, "fallback_for"), "layout": "recruit.0"}
+    text = field(aurel.post("/orders/edit", do="add", orders=field(first, "orders"), **fallback), "orders")
+    assert text == "for 3 turns: if Brand.hexes > 1: guard 0102\nelse recruit troops"
+    opened = aurel.post("/orders/edit", do="edit 0", orders=text)
+    assert (field(opened, "condition"), field(opened, "fallbacks")) == ("Brand.hexes > 1", "recruit troops")
+    assert "Actions used 1 of 2" in words(opened)
+    assert aurel.post("/orders", orders=text).status_code == 200
+
+
+def test_a_condition_on_a_hidden_figure_is_refused_in_the_preview(aurel):
+    page = aurel.post("/orders/edit", orders="", layout="recruit.0", condition="Brand.treasury > 1")
+    assert 'class="preview refused"' in page.text
+    assert "300,000" not in page.text
+
+
+def test_an_offer_is_answered_from_a_menu_of_the_open_ones(site, aurel):
+    assert 'value="open accept_treaty.0"' not in aurel.get("/orders").text
+    site.campaign.submit("offer Long Peace to Aurel: peace", "Brand")
+    site.campaign.resolve()
+    assert '<option value="Long Peace">' in aurel.post("/orders/edit", do="open accept_treaty.0").text
+    own = aurel.post("/orders/edit", do="edit 0", orders="offer Truce to Brand: peace; for 2 turns")
+    assert "for 2 turns" in field(own, "slot.terms")

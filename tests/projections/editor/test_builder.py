@@ -4,7 +4,7 @@ import pytest
 
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.reading import read_order
 from turnledger.domain.registry import rule_set_names
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections.editor.builder import OrderBuilder, order_choices, typed_values
@@ -44,13 +44,13 @@ def test_the_controls_offer_every_order_that_the_autoplayer_gives(rules, tmp_pat
             lines = campaign.suggest(actor).splitlines()[1:-1]
             for count, line in enumerate(lines[:4]):
                 orders = campaign.order_list(actor, "\n".join(lines[:count]))
-                order = read_line(orders.view, orders.view.index.forms.values(), line)
+                order = read_order(orders.view, line)
                 layout, values = controls_for(orders.view, order)
                 builder = OrderBuilder(orders.search(), layout, typed_values(values))
                 for field in builder.controls():
                     if field.text and field.options is not None:
                         assert {each.value: each.grade for each in field.options}[field.text] < Grade.REFUSED, line
-                assert read_line(orders.view, orders.view.index.forms.values(), builder.line()) == order
+                assert read_order(orders.view, builder.line()) == order
 
 
 def test_a_menu_of_hexes_has_only_those_where_the_order_is_possible(stored_vale):
