@@ -47,7 +47,7 @@ def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) 
         elif not last:
             problems.append(Problem("There are no orders from last turn to repeat.", line.where))
         else:
-            lines += [_repeated(view, each, line) for each in last]
+            lines += [repeated_line(view, each, line) for each in last]
             last = []
     return replace(block, lines=lines, problems=problems, ignored=ignored)
 
@@ -57,7 +57,7 @@ def is_repeatable(view: View, given: OrderGiven) -> bool:
     return given.turns != 1 and all(option.repeatable for option in options_of(view, view.index.load_order(given)))
 
 
-def _repeated(view: View, given: OrderGiven, line: Line) -> Line:
+def repeated_line(view: View, given: OrderGiven, line: Line) -> Line:
     text = given.text
     with suppress(Illegal):  # Reading the line then says what has become of it.
         text = reworded(view, given)[1]

@@ -15,6 +15,7 @@ class Recruit(Action, frozen=True, tag="recruit"):
     """Adds one to military strength. Not in a season whose hardship roll failed."""
 
     syntax = "recruit troops", "recruit"
+    wordings = ("expand [the] army|military",)
     usage = "recruit troops"
 
     def bill(self, world: World, realm: Realm) -> Bill:
@@ -82,6 +83,7 @@ class MakeWar(Action, frozen=True, tag="war"):
     """Rolls for capture points, and buys the hexes in the order listed until one costs too much."""
 
     syntax = "make war on|against [hex|hexes] {hexes}", "attack|invade [hex|hexes] {hexes}"
+    wordings = ("march on|against|into [hex|hexes] {hexes}",)
     usage = "make war on HEX..."
     hexes: tuple[HexId, ...]
 
