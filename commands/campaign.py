@@ -83,6 +83,7 @@ class Campaign(Session):
     apply_desk = UseCase(lambda: commands.desk.apply_desk)
     note = UseCase(lambda: commands.note.note)
     roll = UseCase(lambda: commands.roll.roll)
+    roll_check = UseCase(lambda: commands.roll.roll_check)
 
     # Deadlines and delivery
     deadline = UseCase(lambda: commands.deadline.deadline)

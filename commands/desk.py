@@ -1,20 +1,23 @@
 """`desk`: every open question at once, and one command that records the GM's judgements of them all."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.desk_file import read_desk_file, write_desk_file
-from turnledger.commands.questions import lapsed_questions
+from turnledger.commands.questions import lapsed_questions, questions_named
+from turnledger.commands.roll import on_questions
 from turnledger.commands.session import Session
-from turnledger.commands.turn_secrets import use_throwaway_dice
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
 from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM, PUBLIC
-from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game import Game
+from turnledger.domain.game.checks import Check, asker_of, rehearse_check
 from turnledger.domain.game.readjudication import replay_input
 from turnledger.domain.rulings.judgements import Judgement
+from turnledger.projections.checks import checks_on, citing
 from turnledger.projections.desk import Desk, DeskResult, build_desk, judged
 from turnledger.projections.history import History
 
@@ -50,7 +53,7 @@ def apply_desk(
         if close and not game.state.held:
             raise Refusal(f"Turn {turn} is not being held, so there is nothing to close.", "Nothing was recorded.")
         inputs = _rehearse(work, filled)
-        draw = use_throwaway_dice(game) if preview else work.prepare_dice()
+        draw = work.prepare_dice(throwaway=preview)
         for judgement, (actor, event) in zip(filled, inputs, strict=True):
             start = len(game.unsaved())
             replay_input(game, (event, []))
@@ -68,9 +71,12 @@ def _rehearse(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[_Planne
     Once the real dice are rolled nothing may be refused, since a refusal would be a look at them that left no record.
     """
     game, inputs, problems = work.rehearsal(), [], []
+    times_judged = Counter(each.question for each in judgements)
     for judgement in judgements:
         mark = len(game.turn.recorder.events)
         try:
+            if times_judged[judgement.question] > 1:
+                raise Refusal("This question is filled in more than once.")
             inputs.append(_try(game, work.history, judgement))
         except Refusal as refusal:
             game.turn.recorder.rewind(mark)
@@ -82,19 +88,32 @@ def _rehearse(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[_Planne
 
 
 def _try(game: Game, history: History, judgement: Judgement) -> _Planned:
-    waiting, lapsed = game.state.campaign["questions"], lapsed_questions(history, judgement.question)
-    question = waiting.get(judgement.question) or lapsed.get(judgement.question)
-    if question is None:
-        raise Refusal(f'No question "{judgement.question[:80]}" is waiting.{did_you_mean(judgement.question, waiting)}')
+    key, always = judgement.question, judgement.rulings()
+    questions = questions_named(history, game.state, key)
+    if key not in questions:
+        raise Refusal("Each question is judged by itself.")
     for part in (judgement, judgement.success, judgement.failure):
         for text in filter(str.strip, (part.answer, part.news, *part.effects)):
             checked_text(text, "The text")
         if len(part.effects) > limits.RULING_LINES:
             raise Refusal(f"A ruling has at most {limits.RULING_LINES:,} lines.")
-    actor = question["actor"] or GM
-    audiences = {"actor": actor, actor: actor, PUBLIC: PUBLIC, GM: GM}
+    actor, asker = questions[key]["actor"] or GM, asker_of(questions[key])
+    audiences = {"actor": asker, actor: actor, PUBLIC: PUBLIC, GM: GM}
     if judgement.shown_to not in audiences:
         raise Refusal(f'A check is shown to the actor, public or gm, not to "{judgement.shown_to[:60]}".')
-    if judgement.has_stakes or judgement.check.strip():
-        raise Refusal("A check is made with a free roll.")
-    return actor, game.rule(judgement.rulings(), _REASON, actor, judgement.question, lapsed=lapsed, plain_words=False)
+    if judgement.check.strip():
+        check = Check(
+            formula=checked_text(judgement.check, "The check"),
+            purpose=_REASON,
+            audience=audiences[judgement.shown_to],
+            success=[*always, *judgement.success.rulings()],
+            failure=[*always, *judgement.failure.rulings()],
+            plain_words=False,
+        )
+        return actor, rehearse_check(game.turn, on_questions(history, check, questions))
+    if judgement.has_stakes:
+        raise Refusal("This says what follows from success or failure, and has no check to decide between them.")
+    # An actor who does not know of a question hears of it only if the GM writes an answer.
+    audience = actor if judgement.answer.strip() else asker
+    lapsed, rolls = lapsed_questions(history, key), citing(checks_on(history, questions))
+    return actor, game.rule(always, _REASON, audience, key, lapsed=lapsed, plain_words=False, rolls=rolls)

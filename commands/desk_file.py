@@ -31,6 +31,7 @@ def write_desk_file(desk: Desk) -> str:
     lines = [*_comment(f"The desk of {desk.campaign}, turn {desk.turn}. It holds secrets."), _INSTRUCTIONS]
     for question in desk.questions:
         lines += [f"== {question.id}", *_comment(f"{question.text} {question.warning}")]
+        lines += _comment(f"Its check: {question.check}") if question.check else []
         for entity in question.figures:
             values = "; ".join(f"{field} {value}" for field, value in entity.values.items())
             lines += _comment(f"{entity.name} ({entity.kind}): {values}", indent="  ")

@@ -5,7 +5,6 @@ from typing import Any
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.session import Session
-from turnledger.commands.turn_secrets import use_throwaway_dice
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import hints
 from turnledger.domain.audience import PUBLIC
@@ -44,10 +43,7 @@ def join(
 
     def act(work: UnitOfWork) -> Recap:
         game, rules = work.game, work.game.rules
-        if preview:
-            use_throwaway_dice(game)
-        else:
-            work.prepare_dice()
+        work.prepare_dice(throwaway=preview)
         try:
             actor = id_for(rules.actor, checked_name(name))
             game.rule(list(_rulings(game.turn, actor, name, given, land)), "A new player joins", PUBLIC)

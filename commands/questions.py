@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnledger.domain import events as ev
-from turnledger.domain.errors import Refusal
-from turnledger.domain.state import CAMPAIGN
+from turnledger.domain import hints
+from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.state import CAMPAIGN, State
+from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.diff.lapses import headlines
 from turnledger.projections.history import History
 
@@ -25,6 +27,22 @@ def lapsed_questions(history: History, answers: str | None) -> dict[str, dict[st
                 raise Refusal(f'The question "{key}" was answered in turn {turn}.')
             lapsed[key] = asked
     return lapsed
+
+
+def questions_named(history: History, state: State, answers: str | None) -> dict[str, dict[str, Any]]:
+    """The questions in `answers`, waiting in `state` or lapsed, as each was asked. Refuses any other."""
+    waiting = state.campaign["questions"]
+    known = waiting | lapsed_questions(history, answers)
+    keys = answers.split(",") if answers is not None else []
+    for key in (key for key in keys if key not in known):
+        raise Refusal(f'No question "{key[:80]}" is waiting.{did_you_mean(key, waiting)}', hints.LIST_QUESTIONS)
+    return {key: known[key] for key in keys}
+
+
+def beacon_of(history: History, turn: int) -> tuple[str, str]:
+    """The first beacon that a turn's phases were rolled with, and its source; both empty if there was none."""
+    events = (event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    return next(iter(beacon_sources(e for e in events if not isinstance(e, ev.RollAsked)).items()), ("", ""))
 
 
 def _as_asked(history: History, key: str) -> dict[str, Any] | None:

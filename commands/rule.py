@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import audience_of, checked_text
-from turnledger.commands.questions import joined_ids, lapsed_questions
+from turnledger.commands.questions import joined_ids, lapsed_questions, questions_named
 from turnledger.commands.session import Session
-from turnledger.commands.turn_secrets import use_throwaway_dice
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.projections import entity_forms
+from turnledger.projections.checks import checks_on, citing
 from turnledger.projections.entity_forms import EntityForm
 from turnledger.projections.recap import Recap, recap
 
@@ -34,11 +34,10 @@ def rule(
 
     def act(work: UnitOfWork) -> Recap:
         game = work.game
-        if preview:
-            use_throwaway_dice(game)
-        else:
-            work.prepare_dice()
-        game.rule(lines, reason, audience, questions, lapsed=lapsed_questions(work.history, questions))
+        work.prepare_dice(throwaway=preview)
+        lapsed = lapsed_questions(work.history, questions)
+        checks = checks_on(work.history, questions_named(work.history, game.state, questions))
+        game.rule(lines, reason, audience, questions, lapsed=lapsed, rolls=citing(checks))
         return replace(recap(game.rules, game.state, game.state.turn, game.unsaved()), preview=preview)
 
     return dry_run(campaign, act) if preview else write(campaign, "rule", act)

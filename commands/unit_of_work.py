@@ -52,8 +52,13 @@ class UnitOfWork:
             self._game = cached or Game(self.history.rules, self.history.state())
         return self._game
 
-    def prepare_dice(self) -> SecretSource:
-        """Readies the game to roll. Off canon it gets other dice, or a branch would show canon's future."""
+    def prepare_dice(self, throwaway: bool = False) -> SecretSource:
+        """Readies the game to roll. Off canon it gets other dice, or a branch would show canon's future.
+
+        `throwaway` dice say nothing of the real ones, and are for previews.
+        """
+        if throwaway:
+            return use_throwaway_dice(self.game)
         line, state = self.line, self.game.state
         draw = secret_source(state.campaign["seed"], "" if line.is_canon else line.branch)
         if not line.is_canon and state.dice.stand_in != line.branch:

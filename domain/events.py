@@ -168,6 +168,10 @@ class Ruled(Input, tag="ruling"):
     """The player's own words in the question answered. In a what-if, other words may come to have its id."""
     lapsed: dict[str, dict[str, Any]] = {}
     """The questions answered that had left the waiting list, as each was asked."""
+    rolls: dict[str, str] = {}
+    """The checks that it follows from, each id with its audience. Its outcomes cite them."""
+    staked: bool = False
+    """Whether it is the stake of a check. The check is then the input, and this follows from it."""
 
     @property
     def questions(self) -> list[str]:
@@ -180,13 +184,32 @@ class Noted(Input, tag="note"):
     audience: str
 
 
+class Answering(Struct, frozen=True):
+    """What ties a check to the `questions` that it answers, each id with its audience.
+
+    Its dice come from the key of the `asker` and from the `beacon`. `told` is who hears of it if it is undone.
+    """
+
+    questions: dict[str, str]
+    asker: str
+    told: str
+    beacon: str = ""
+    beacon_from: str = ""
+
+
 class RollAsked(Input, tag="roll_asked"):
-    """`notation` is the formula. `formula_audience` is who may read it, since it may name a hidden entity."""
+    """`notation` is the formula. `formula_audience` is who may read it, since it may name a hidden entity.
+
+    `success` and `failure` are a check's stakes: the rulings, one of which follows from the roll.
+    """
 
     notation: str
     purpose: str
     audience: str
     formula_audience: str = PUBLIC
+    success: Ruled | None = None
+    failure: Ruled | None = None
+    answers: Answering | None = None
 
 
 class TableDice(Input, tag="table_dice"):
@@ -314,6 +337,12 @@ class Roll(RollMade, tag="roll"):
     causes: dict[str, str] | None = None
     note: str = ""
     formula: RollFormula | None = None
+    keyed_to: str = ""
+
+    @property
+    def key_audience(self) -> str:
+        """Whose key gives the faces: the roll's own audience, or for a check on a question, whoever asked it."""
+        return self.keyed_to or self.audience
 
 
 class Changed(Stored, tag="outcome"):

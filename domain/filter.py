@@ -30,11 +30,22 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
         return None
     if isinstance(event, ev.Notice) and not sees(viewer, event.readers):
         return replace(event, reason="", readers=GM)
-    if isinstance(event, ev.RollAsked) and not sees(viewer, event.formula_audience):
-        return replace(event, notation="a hidden formula", formula_audience=GM)
+    if isinstance(event, ev.RollAsked) and viewer != GM:
+        return _roll_asked(viewer, event)
     if isinstance(event, ev.Ruled) and viewer != GM:
-        return replace(event, acts=[], answers=None, asked="", lapsed={})
+        return replace(event, acts=[], answers=None, asked="", lapsed={}, rolls={})
     return event
+
+
+def _roll_asked(viewer: str, asked: ev.RollAsked) -> ev.RollAsked:
+    """Stakes are rulings, which are the GM's only. Of its questions, all may know just the beacon."""
+    answers = asked.answers and replace(asked.answers, questions={}, told=asked.answers.asker)
+    asked = replace(asked, success=None, failure=None, answers=answers)
+    return (
+        asked
+        if sees(viewer, asked.formula_audience)
+        else replace(asked, notation="a hidden formula", formula_audience=GM)
+    )
 
 
 def _causes(viewer: str, causes: dict[str, str] | None) -> dict[str, str] | None:
@@ -89,4 +100,6 @@ def audiences_of(event: ev.Event) -> list[str]:
         return [event.audience, *(change.audience for change in event.changes)]
     if isinstance(event, _ANNOUNCED):
         return [PUBLIC]
+    if isinstance(event, ev.RollAsked) and event.answers:
+        return [event.audience, event.answers.told]
     return [event.actor if isinstance(event, ev.BlockFiled) else getattr(event, "audience", GM)]

@@ -16,6 +16,7 @@ from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark
 from turnledger.domain.state import State
 from turnledger.domain.words import counted
+from turnledger.projections.checks import check_text, checks_among, checks_on
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.entities import cell
 from turnledger.projections.formats.cells import cell_text
@@ -47,6 +48,8 @@ class DeskQuestion(Struct):
     text: str
     figures: list[EntityFigures]
     warning: str = ""
+    check: str = ""
+    """The result of a check that has been rolled for it already."""
 
 
 class Desk(Struct):
@@ -61,7 +64,7 @@ class Desk(Struct):
 def build_desk(history: History) -> Desk:
     state, view = history.now, history.view(GM)
     figures: dict[str, EntityFigures] = {}
-    listed = []
+    listed, checks = [], checks_on(history, state.campaign["questions"])
     for question in questions(history, GM):
         about = [question.actor, *_named_in(view, question.text)]
         about = [each for each in dict.fromkeys(about) if each in state.record][:_MOST_ENTITIES]
@@ -76,6 +79,7 @@ def build_desk(history: History) -> Desk:
                 question.text,
                 [figures[each] for each in about],
                 question.lapse_warning(state.turn).strip(),
+                check_text(checks[question.id]) if question.id in checks else "",
             )
         )
     return Desk(state.campaign["name"], state.turn, state.held, listed)
@@ -131,7 +135,13 @@ def judged(rules: RuleSet, state: State, question: str, actor: str, events: list
     told = recap(rules, state, state.turn, events)
     lapsed = next((event.reason for event in events if isinstance(event, ev.Lapsed)), "")
     name = "The GM" if actor == GM else state.name_of(actor)
-    return Judged(question, name, "; ".join(told.rolls.values()), [*told.news, *told.routine], lapsed)
+    return Judged(
+        question,
+        name,
+        "; ".join(check_text(roll) for roll in checks_among(events)),
+        [*told.news, *told.routine],
+        lapsed,
+    )
 
 
 def desk_result_document(done: DeskResult, branch: str | None = None) -> Document:

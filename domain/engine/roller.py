@@ -19,6 +19,8 @@ class Roller:
     def __init__(self, state: State, recorder: Recorder) -> None:
         self._state, self._recorder = state, recorder
         self.beacon = ""
+        self.key_audience = ""
+        """While set, every roll is made with this audience's key, whoever sees it."""
         self.table_rolls: TableRolls | None = None
         self._secret = ""
         self._keys: dict[str, bytes] = {}
@@ -85,6 +87,7 @@ class Roller:
             return faces, "table"
         if self._secret != secret:
             self._secret, self._keys = secret, {}
+        audience = self.key_audience or audience
         if audience not in self._keys:
             self._keys[audience] = dice.key_for(secret, audience)
         faces = dice.throw(self._keys[audience], roll_id, self.beacon, sides, count)

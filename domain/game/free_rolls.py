@@ -1,5 +1,7 @@
 """The GM's free rolls and checks."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,11 +14,50 @@ from turnledger.domain.formulas.expression import Expression, compile_expression
 from turnledger.domain.formulas.rolling import RollPlan, RollResult, roll_term
 from turnledger.domain.formulas.terms import TELLING_DICE
 from turnledger.domain.formulas.types import CHECK
+from turnledger.domain.rulings.apply import replay_ruling
+from turnledger.domain.state import State
+
+
+def free_roll_id(state: State, audience: str) -> str:
+    """The next request's id. It counts the turn's free rolls for its audience, so no wording can fish for faces."""
+    return state.next_id(f"{state.turn}/gm/asked/{audience}")
 
 
 def plan_of(asked: ev.RollAsked) -> RollPlan:
-    """A free roll's id counts the turn's free rolls for its audience, so that no wording can fish for faces."""
+    if asked.answers:
+        return RollPlan(
+            asked.id.replace("/asked/check/", "/check/", 1), asked.answers.asker, "check", asked.audience, asked.purpose
+        )
     return RollPlan(asked.id.replace("/asked/", "/free/", 1), GM, "free", asked.audience, asked.purpose)
+
+
+@contextmanager
+def _dice_of_question(turn: Turn[Any, Any], answers: ev.Answering | None) -> Iterator[None]:
+    """Has the block's rolls cite their questions, and fall the same way whoever they are shown to."""
+    if answers is None:
+        yield
+        return
+    roller, mark = turn.roller, len(turn.recorder.events)
+    roller.key_audience, roller.beacon = answers.asker, answers.beacon
+    try:
+        with turn.recorder.citing(answers.questions):
+            yield
+    finally:
+        roller.key_audience, roller.beacon = "", ""
+    for roll in turn.recorder.events[mark:]:
+        if isinstance(roll, ev.Roll):
+            roll.keyed_to = answers.asker
+
+
+@contextmanager
+def with_result(turn: Turn[Any, Any], result: RollResult) -> Iterator[None]:
+    """Lets the rulings in the block use a roll's `total`, and a check's `margin`."""
+    margin = {} if result.success is None else {"margin": (result.margin, result.margin_audience)}
+    turn.named_values = {"total": (result.total, result.total_audience), **margin}
+    try:
+        yield
+    finally:
+        turn.named_values = {}
 
 
 def roll_freely(turn: Turn[Any, Any], asked: ev.RollAsked) -> RollResult:
@@ -25,7 +66,8 @@ def roll_freely(turn: Turn[Any, Any], asked: ev.RollAsked) -> RollResult:
     if not _is_dice_and_bonus(expression):
         plan.text, plan.text_audience = expression.node.source.text, expression.audience
     mark = len(turn.recorder.events)
-    result = roll_term(turn, expression.frame(turn), expression.term, expression.node, plan)
+    with _dice_of_question(turn, asked.answers):
+        result = roll_term(turn, expression.frame(turn), expression.term, expression.node, plan)
     if result.roll is None:
         raise expression.node.error("This rolls no dice. Write some, as in 2d6+3, 4d6kh3 or d100.")
     knowing = overlap(result.total_audience, result.margin_audience)
@@ -37,13 +79,18 @@ def roll_freely(turn: Turn[Any, Any], asked: ev.RollAsked) -> RollResult:
 
 
 def replay_roll(turn: Turn[Any, Any], asked: ev.RollAsked) -> None:
-    """Takes up a recorded request again. One whose formula can no longer be worked out lapses."""
+    """Makes a recorded request's roll, and applies the stake that follows from it. Either lapses if it cannot be."""
     mark = len(turn.recorder.events)
     try:
-        roll_freely(turn, asked)
+        result = roll_freely(turn, asked)
     except Illegal as error:
         turn.recorder.rewind(mark)
         turn.recorder.emit(asked, ev.Lapsed(asked.id, GM, str(error).partition("\n")[0], GM))
+        return
+    stake, roll = asked.failure if result.success is False else asked.success, plan_of(asked)
+    if stake:
+        with with_result(turn, result):
+            replay_ruling(turn, replace(stake, id=f"{roll.id}/stake", rolls={roll.id: roll.audience}, staked=True))
 
 
 def _is_dice_and_bonus(expression: Expression) -> bool:

@@ -197,9 +197,10 @@ class Game:
         ruling_id: str = "",
         lapsed: dict[str, dict[str, Any]] | None = None,
         plain_words: bool = True,
+        rolls: dict[str, str] | None = None,
     ) -> ev.Ruled:
         ruling_id = ruling_id or self.state.next_id(f"{self.state.turn}/gm/ruling/{audience}")
-        ruled = ev.Ruled(ruling_id, [], reason, audience, answers, lapsed=lapsed or {})
+        ruled = ev.Ruled(ruling_id, [], reason, audience, answers, lapsed=lapsed or {}, rolls=rolls or {})
         apply_ruling(self.turn, ruled, lines, plain_words)
         self.computed.record()
         return ruled
@@ -209,9 +210,9 @@ class Game:
 
     def ask_roll(self, notation: str, purpose: str, audience: str) -> ev.Roll:
         """Makes a free roll, or a check."""
-        from turnledger.domain.game.free_rolls import roll_freely
+        from turnledger.domain.game.free_rolls import free_roll_id, roll_freely
 
-        asked = ev.RollAsked(self.state.next_id(f"{self.state.turn}/gm/asked/{audience}"), notation, purpose, audience)
+        asked = ev.RollAsked(free_roll_id(self.state, audience), notation, purpose, audience)
         try:
             roll = roll_freely(self.turn, asked).roll
         except Illegal as error:

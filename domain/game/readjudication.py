@@ -16,12 +16,12 @@ _INPUTS = frozenset(ev.Input.__subclasses__())
 
 
 def recorded_inputs(events: Iterable[ev.Stored]) -> Iterator[RecordedInput]:
-    """The inputs among some events. Standing orders are left out, since the rules file them."""
+    """The inputs among some events. Standing orders and stakes are left out, since they follow from other inputs."""
     inputs: list[RecordedInput] = []
     for event in events:
         if type(event) is ev.OrderGiven:
             inputs[-1][1].append(event)
-        elif type(event) in _INPUTS:
+        elif type(event) in _INPUTS and not (type(event) is ev.Ruled and event.staked):
             inputs.append((event, []))  # type: ignore[arg-type]
     return (
         recorded
@@ -46,6 +46,7 @@ def replay_input(game: Game, recorded: RecordedInput, throws: TableRolls | None 
         from turnledger.domain.game.free_rolls import replay_roll
 
         replay_roll(game.turn, event)
+        game.computed.record()
     elif isinstance(event, ev.Founded):
         if problems := game.found(event):
             raise Refusal([Problem(str(error), f"the setup's {entity}") for entity, error in problems])

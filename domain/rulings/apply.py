@@ -134,7 +134,7 @@ def replay_ruling(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
 
 def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
     mark, words = len(turn.recorder.events), []
-    turn.ruling, turn.recorder.causes = ruled, {ruled.id: ruled.audience}
+    turn.ruling, turn.recorder.causes = ruled, {ruled.id: ruled.audience, **ruled.rolls}
     try:
         for act in acts:
             act.run(turn)

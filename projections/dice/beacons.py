@@ -18,6 +18,8 @@ def beacon_sources(events: Iterable[ev.Stored]) -> dict[str, str]:
             apply(state, [event])
             if isinstance(event, ev.PhaseResolved) and event.beacon:
                 sources[event.beacon] = state.dice.sources[event.beacon]
+        elif isinstance(event, ev.RollAsked) and event.answers and event.answers.beacon:
+            sources.setdefault(event.answers.beacon, event.answers.beacon_from)
     return sources
 
 
