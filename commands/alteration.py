@@ -21,7 +21,7 @@ from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.table_dice import TableRolls
-from turnledger.projections.diff.lapses import Lapses, headlines
+from turnledger.projections.diff.lapses import LapseCollector, headlines
 from turnledger.projections.history import History
 
 _DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice, ev.Judged)
@@ -51,7 +51,7 @@ class Alteration(Struct):
 class AlteredHistory:
     """Replays `history` with a change. `canon` is the history whose coming dice it must not show."""
 
-    def __init__(self, history: History, canon: History, change: Alteration, lapses: Lapses) -> None:
+    def __init__(self, history: History, canon: History, change: Alteration, lapses: LapseCollector) -> None:
         self.history, self.canon, self.change, self.lapses = history, canon, change, lapses
         self.superseded: list[str] = []
         """Earlier corrections of the setup, which a whole new setup replaces."""

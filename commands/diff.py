@@ -4,7 +4,7 @@ from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.projections.branches import baseline, origin_of
 from turnledger.projections.diff import Comparison, compare
-from turnledger.projections.diff.lapses import Lapses
+from turnledger.projections.diff.lapses import LapseCollector
 from turnledger.projections.history import History
 
 
@@ -27,7 +27,7 @@ def compare_branches(
     viewer: str = GM,
     whole: bool = False,
     now: bool = False,
-    lapses: Lapses | None = None,
+    lapses: LapseCollector | None = None,
 ) -> Comparison:
     """A comparison, with the effect of today's rules set apart if `b` was replayed under rules that have changed."""
     found, ledger = compare(a, b, turn, viewer, whole, lapses, now), campaign.ledger

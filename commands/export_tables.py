@@ -11,8 +11,8 @@ from turnledger.commands.session import Progress, Session
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.transfer import Exporter
-from turnledger.projections.sql.exporting import write_tables
-from turnledger.projections.sql.tables import Layout
+from turnledger.projections.sql.export import write_tables
+from turnledger.projections.sql.tables import TableLayout
 from turnledger.projections.sql.views import schema
 
 
@@ -21,7 +21,7 @@ def export_tables(campaign: Session, folder: Path, format: str, progress: Progre
     history, new = campaign.history(), not os.path.lexists(folder)
     if not (new or folder.is_dir()):
         raise Refusal(Problem("This is a file, and tables go into a folder.", str(folder)), "Choose another name.")
-    paths = {view.name: unused_path(folder / f"{view.name}.{format}") for view in schema(Layout.of(history))}
+    paths = {view.name: unused_path(folder / f"{view.name}.{format}") for view in schema(TableLayout.of(history))}
     folder.mkdir(0o700, exist_ok=True)
     try:
         # No file takes its name until all are written.

@@ -8,7 +8,7 @@ from turnledger.commands.simulation import job_for, simulate
 from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
-from turnledger.projections.dice.odds import Future, Odds, watched
+from turnledger.projections.dice.odds import Odds, SimulatedRun, watched
 from turnledger.projections.dice.odds import odds as summarise_odds
 
 TURNS, RUNS = 4, 200
@@ -38,7 +38,7 @@ def odds(
     watching = watched(view, [fields] if isinstance(fields, str) else fields)
     job = job_for(history.state(), view.viewer, watching, turns)
 
-    def reported(played: Iterator[Future]) -> Iterator[Future]:
+    def reported(played: Iterator[SimulatedRun]) -> Iterator[SimulatedRun]:
         for done, future in enumerate(played, start=1):
             yield future
             if progress:

@@ -12,12 +12,12 @@ from turnledger.domain.game import EventBatch
 from turnledger.projections.branches import baseline
 from turnledger.projections.diff.flags import promotion_flags
 from turnledger.projections.history import History
-from turnledger.projections.promoted import Promoted
+from turnledger.projections.promotion import PromotionResult
 
 
 def promote(
     campaign: Session, name: str, reason: str = "", reroll: bool = False, shown: str = "", preview: bool = False
-) -> Promoted:
+) -> PromotionResult:
     """Makes a branch canon, in public. Orders, notes and free rolls that canon has taken since come along.
 
     The result has the whole difference from canon. A `preview` gives it and records nothing. With that difference's
@@ -25,7 +25,7 @@ def promote(
     """
     reason = reason if preview else checked_text(reason, "The reason")
 
-    def act(work: UnitOfWork) -> Promoted:
+    def act(work: UnitOfWork) -> PromotionResult:
         canon, branch = work.history, campaign.on(name).history()
         if branch.branch == canon.branch:
             raise Refusal(f'"{branch.branch}" is canon already.')
@@ -36,7 +36,9 @@ def promote(
         from_turn, why_reroll, orders_changed = promotion_flags(canon, branch)
         if why_reroll and not (reroll or preview):
             raise Refusal(f'"{branch.branch}" {why_reroll}.', hints.ALLOW_REROLL, "The report will flag that.")
-        done = Promoted(branch.branch, canon.branch, from_turn, bool(why_reroll), orders_changed, preview=preview)
+        done = PromotionResult(
+            branch.branch, canon.branch, from_turn, bool(why_reroll), orders_changed, preview=preview
+        )
         done.difference = compare_branches(campaign, canon, branch, now=True)
         done.new_rules = done.difference.new_rules
         batch = promotion_batch(canon, branch, since, origin.fresh, done, reason, work.now)

@@ -16,7 +16,7 @@ from turnledger.domain.state import State
 from turnledger.projections.branches import Origin
 from turnledger.projections.diff.flags import PlayedTurn
 from turnledger.projections.history import History
-from turnledger.projections.promoted import Promoted
+from turnledger.projections.promotion import PromotionResult
 
 _CARRIED = (ev.BlockFiled, ev.Noted, ev.RollAsked, ev.Locked, ev.Unlocked, ev.Notice, ev.Scheduled)
 """The inputs that change no result by themselves, and so can follow canon onto another history."""
@@ -39,7 +39,13 @@ def inputs_since(canon: History, branch: History, origin: Origin) -> list[Record
 
 
 def promotion_batch(
-    canon: History, branch: History, since: list[RecordedInput], fresh: bool, done: Promoted, reason: str, now: datetime
+    canon: History,
+    branch: History,
+    since: list[RecordedInput],
+    fresh: bool,
+    done: PromotionResult,
+    reason: str,
+    now: datetime,
 ) -> EventBatch:
     """The new canon's first entry. It adds to `done` what was carried over, and what was not.
 
@@ -92,7 +98,7 @@ def _dice(canon: State, branch: State, now: datetime) -> tuple[ev.Dice, list[ev.
     return dice, [later for later in (*unrolled, *canon.reserved) if later.turn > branch.turn]
 
 
-def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: Promoted) -> None:
+def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: PromotionResult) -> None:
     for event, orders in inputs:
         if isinstance(event, _CARRIED) and (same_turn or isinstance(event, ev.Noted | ev.Notice)):
             replay_input(game, _renumbered(game.state, event, orders))

@@ -4,11 +4,11 @@ from turnledger.commands.session import Progress, Session
 from turnledger.commands.sql import drop_caches
 from turnledger.commands.verify import Unsound
 from turnledger.domain import hints
-from turnledger.projections.integrity.findings import Replayed
+from turnledger.projections.integrity.findings import ReplayResult
 from turnledger.projections.integrity.replay import Replay, cached_positions
 
 
-def replay(campaign: Session, turn: int | None = None, progress: Progress | None = None) -> Replayed:
+def replay(campaign: Session, turn: int | None = None, progress: Progress | None = None) -> ReplayResult:
     """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""
     history = campaign.history()
     rebuild = Replay(history, turn)

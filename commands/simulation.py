@@ -20,7 +20,7 @@ from turnledger.domain.orders.filing import autofile
 from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import State
-from turnledger.projections.dice.odds import Future, Watched, leaders, values_of
+from turnledger.projections.dice.odds import SimulatedRun, WatchedField, leaders, values_of
 from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sentences import Narrator
 
@@ -33,11 +33,11 @@ class Job(Struct):
 
     state: bytes
     viewer: str
-    watching: list[Watched]
+    watching: list[WatchedField]
     turns: int
 
 
-def job_for(state: State, viewer: str, watching: list[Watched], turns: int) -> Job:
+def job_for(state: State, viewer: str, watching: list[WatchedField], turns: int) -> Job:
     """Takes the state for its own. Orders that the viewer may not see are left to the autoplayer."""
     state.dice, state.reserved, state.campaign["seed"] = ev.Dice(state.turn, ""), [], None
     for actor, orders in state.orders.items():
@@ -48,7 +48,7 @@ def job_for(state: State, viewer: str, watching: list[Watched], turns: int) -> J
     return Job(pickle.dumps(state), viewer, watching, turns)
 
 
-def play(rules: RuleSet, job: Job) -> Future:
+def play(rules: RuleSet, job: Job) -> SimulatedRun:
     game = Game(rules, pickle.loads(job.state))
     # The autoplayer's choices follow from the seed, and would otherwise be the same in every run.
     game.state.campaign["seed"] = secrets.token_hex(8)
@@ -67,10 +67,10 @@ def play(rules: RuleSet, job: Job) -> Future:
             if isinstance(seen, ev.Outcome) and seen.kind in notable and (seen.kind, seen.actor) not in happened:
                 happened[seen.kind, seen.actor] = narrator.sentence(seen)
     view = View(game.turn, job.viewer)
-    return Future(values_of(view, job.watching), leaders(view), happened)
+    return SimulatedRun(values_of(view, job.watching), leaders(view), happened)
 
 
-def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[Future, None, None]:
+def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[SimulatedRun, None, None]:
     """With no number of `workers`, the first run's time decides whether other cores are worth starting."""
     started = time.perf_counter()
     yield play(rules, job)
@@ -88,7 +88,7 @@ def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) ->
                 continue
             child = children[run % workers]
             try:
-                future: Future = child.result()
+                future: SimulatedRun = child.result()
             except ChildDied:
                 future = play(rules, job)
             if run + workers < runs:
@@ -96,7 +96,7 @@ def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) ->
             yield future
 
 
-def _play_in_child(rules: str, job: Job) -> Future:
+def _play_in_child(rules: str, job: Job) -> SimulatedRun:
     return play(rule_set(rules), job)
 
 

@@ -3,11 +3,11 @@
 from turnledger.commands.arguments import check_limit, checked_text
 from turnledger.commands.session import Progress, Session
 from turnledger.domain.errors import Refusal
-from turnledger.projections.sql.answers import Answer
-from turnledger.projections.sql.asking import ask
-from turnledger.projections.sql.places import drop_cache
-from turnledger.projections.sql.tables import Layout
-from turnledger.projections.sql.views import View, schema
+from turnledger.projections.sql.locations import drop_cache
+from turnledger.projections.sql.query import run_query
+from turnledger.projections.sql.results import QueryResult
+from turnledger.projections.sql.tables import TableLayout
+from turnledger.projections.sql.views import ViewSchema, schema
 
 
 def sql(
@@ -16,7 +16,7 @@ def sql(
     limit: int | None = None,
     seconds: float | None = None,
     progress: Progress | None = None,
-) -> Answer:
+) -> QueryResult:
     """The rows of one SELECT, as a list of dicts. It sees all that the GM does.
 
     `limit` is the most rows to return. With `seconds` the query runs in a process of its own, and is
@@ -25,12 +25,12 @@ def sql(
     check_limit(limit)
     if "\0" in query:
         raise Refusal("The query has a NUL character in it.")
-    return ask(campaign.ledger, campaign.history(), checked_text(query, "The query"), limit, seconds, progress)
+    return run_query(campaign.ledger, campaign.history(), checked_text(query, "The query"), limit, seconds, progress)
 
 
-def sql_schema(campaign: Session) -> list[View]:
+def sql_schema(campaign: Session) -> list[ViewSchema]:
     """The views and their columns."""
-    return schema(Layout.of(campaign.history()))
+    return schema(TableLayout.of(campaign.history()))
 
 
 def drop_caches(campaign: Session) -> None:

@@ -9,11 +9,11 @@ from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import StoreError
-from turnledger.projections.dice.checking import Checked, check
 from turnledger.projections.dice.pasted import read_commitments, read_proof
+from turnledger.projections.dice.proof_check import ProofCheck, check
 from turnledger.projections.history import History
 from turnledger.projections.integrity.checks import check_history, hashes_checked
-from turnledger.projections.integrity.findings import Replayed, Verification, intact_text
+from turnledger.projections.integrity.findings import ReplayResult, Verification, intact_text
 from turnledger.projections.integrity.published import published
 
 _MOST_TOLD = 50
@@ -25,7 +25,7 @@ _RULES = "The record stands as it is.", hints.REPLAY_BY_WHATIF
 class Unsound(Refusal):
     """A check was made, and failed. `found` is all that it found."""
 
-    def __init__(self, found: Checked | Verification | Replayed, *advice: str | hints.Hint) -> None:
+    def __init__(self, found: ProofCheck | Verification | ReplayResult, *advice: str | hints.Hint) -> None:
         told = found.problems[:_MOST_TOLD]
         if len(found.problems) > _MOST_TOLD:
             told.append(f"There are {len(found.problems) - _MOST_TOLD:,} more problems.")
@@ -66,7 +66,7 @@ def verify(
     raise Unsound(found, *(_RULES if differs else _SNAPSHOT))
 
 
-def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -> Checked:
+def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -> ProofCheck:
     """Checks a proof, against the commitments that were published when its turn opened. Raises `Unsound`."""
     proof = read_proof(text, source)
     published = read_commitments([commitments] if isinstance(commitments, str) else commitments, proof.turn)

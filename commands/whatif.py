@@ -19,7 +19,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff import Comparison
-from turnledger.projections.diff.lapses import Lapses
+from turnledger.projections.diff.lapses import LapseCollector
 from turnledger.projections.history import History
 from turnledger.projections.integrity.rerun import rules_have_changed
 
@@ -48,7 +48,7 @@ def whatif(
 
     def act(work: UnitOfWork) -> Comparison:
         history = work.history
-        lapses = Lapses(history.viewer(viewer))
+        lapses = LapseCollector(history.viewer(viewer))
         change = Alteration(
             turn=history.turn(turn, open_too=True),
             reason=f"A correction, tried as the what-if {name}",
@@ -87,7 +87,7 @@ def _control_name(campaign: Session, name: str) -> str:
 def _make_control(work: UnitOfWork, canon: History, name: str, turn: int) -> bool:
     """Replays the same turns with no change, to show what today's rules do alone. False if they refuse to."""
     first = work.history.turn(turn, open_too=True)
-    batches = AlteredHistory(work.history, canon, Alteration(first, ""), Lapses(GM)).batches()
+    batches = AlteredHistory(work.history, canon, Alteration(first, ""), LapseCollector(GM)).batches()
     try:
         start_branch(work, name, first - 1, batches, how="whatif", turn=turn, changes=["today's rules"], control=name)
     except Refusal:

@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say
-from turnledger.projections.promoted import promoted_document
+from turnledger.projections.promotion import promotion_document
 
 
 @command_with("promote fixed --preview", 'promote fixed --reason "I misread Aurel\'s orders in turn 3"')
@@ -22,7 +22,7 @@ def command(
     if reason is None and not preview:
         raise click.UsageError("Missing option '--reason'.")
     done = campaign.promote(name, reason or "", reroll, shown, preview)
-    output(as_json, done, lambda _: promoted_document(done, campaign.on(done.branch).history().now.name_of))
+    output(as_json, done, lambda _: promotion_document(done, campaign.on(done.branch).history().now.name_of))
     if preview and done.difference and not as_json:
         options = f"--reason TEXT --shown {done.difference.shown}" + (" --reroll" if done.reroll else "")
         say(f"\n`turnledger promote {done.branch} {options}` makes exactly this canon.")

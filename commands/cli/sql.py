@@ -19,7 +19,7 @@ from turnledger.commands.cli.shared import (
 )
 from turnledger.commands.cli.writing import deliver, path_option
 from turnledger.domain.audience import GM
-from turnledger.projections.sql.answers import answer_document, write_csv
+from turnledger.projections.sql.results import result_document, write_csv
 from turnledger.projections.sql.views import schema_document
 
 
@@ -56,7 +56,7 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, p
         deliver(json_bytes(answer), path, GM)
         return
     if not (as_csv or path):
-        output(as_json, answer, answer_document)
+        output(as_json, answer, result_document)
         return
     text = io.StringIO(newline="")
     write_csv(answer.columns, (row.values() for row in answer), text)

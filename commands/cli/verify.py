@@ -35,7 +35,7 @@ def command(
         if head is not None or rules or branch:
             raise click.UsageError("--proof needs no ledger, so it does not go with --head, --rules or --branch.")
         from turnledger.commands.intake.files import name_of, read_text
-        from turnledger.projections.dice.checking import checked_document
+        from turnledger.projections.dice.proof_check import checked_document
 
         with failure_as_json(as_json):
             output(as_json, verify_proof(read_text(proof), commitment, name_of(proof)), checked_document)

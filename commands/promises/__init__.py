@@ -6,16 +6,16 @@ class TestMine(Promises):
 
 import pytest
 
-_MODULES = ("branches", "corrections", "dice", "keeping", "outputs", "record", "secrecy", "wholeness")
+_MODULES = ("branches", "corrections", "dice", "stability", "outputs", "record", "secrecy", "completeness")
 pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in _MODULES))
 
 from turnledger.commands.promises.branches import BranchPromises  # noqa: E402
+from turnledger.commands.promises.completeness import CompletenessPromises  # noqa: E402
 from turnledger.commands.promises.corrections import CorrectionPromises  # noqa: E402
 from turnledger.commands.promises.dice import DicePromises  # noqa: E402
-from turnledger.commands.promises.keeping import KeepingPromises  # noqa: E402
 from turnledger.commands.promises.record import RecordPromises  # noqa: E402
 from turnledger.commands.promises.secrecy import SecrecyPromises  # noqa: E402
-from turnledger.commands.promises.wholeness import WholenessPromises  # noqa: E402
+from turnledger.commands.promises.stability import StabilityPromises  # noqa: E402
 
 
 class Promises(
@@ -24,7 +24,7 @@ class Promises(
     CorrectionPromises,
     DicePromises,
     SecrecyPromises,
-    KeepingPromises,
-    WholenessPromises,
+    StabilityPromises,
+    CompletenessPromises,
 ):
     """Subclass it under a name that starts with `Test`, and set `rules`."""

@@ -6,7 +6,14 @@ from pathlib import Path
 import pytest
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.promises.fixtures import Fixtures, Make, actors_of, digest_of, faces_of, submit_suggestions
+from turnledger.commands.promises.fixtures import (
+    CampaignFactory,
+    PromiseFixtures,
+    actors_of,
+    digest_of,
+    faces_of,
+    submit_suggestions,
+)
 
 
 def _same_where_shared(a: dict[str, list[int]], b: dict[str, list[int]]) -> bool:
@@ -15,14 +22,14 @@ def _same_where_shared(a: dict[str, list[int]], b: dict[str, list[int]]) -> bool
     return all(a[key] == b[key] for key in shared)
 
 
-class BranchPromises(Fixtures):
-    def test_a_whatif_with_no_change_reproduces_canon(self, make: Make) -> None:
+class BranchPromises(PromiseFixtures):
+    def test_a_whatif_with_no_change_reproduces_canon(self, make: CampaignFactory) -> None:
         campaign = make(6)
         for turn in (0, 3, 7):
             assert campaign.whatif(f"same-{turn}", turn).identical
             assert digest_of(campaign.on(f"same-{turn}")) == digest_of(campaign)
 
-    def test_a_roll_keeps_its_faces_when_another_order_changes(self, make: Make) -> None:
+    def test_a_roll_keeps_its_faces_when_another_order_changes(self, make: CampaignFactory) -> None:
         campaign = make(3)
         found = campaign.whatif("idle", 3, orders=f"orders for {actors_of(campaign)[0]}\nask: May I rest?")
         assert found.parting is not None
@@ -30,7 +37,9 @@ class BranchPromises(Fixtures):
         assert _same_where_shared(faces_of(campaign, 3), faces_of(campaign.on("idle"), 3))
         campaign.on("idle").verify(rules=True)
 
-    def test_an_undone_resolve_and_a_copied_file_give_the_same_dice(self, make: Make, tmp_path: Path) -> None:
+    def test_an_undone_resolve_and_a_copied_file_give_the_same_dice(
+        self, make: CampaignFactory, tmp_path: Path
+    ) -> None:
         campaign = make(2, seed=None)
         submit_suggestions(campaign)
         shutil.copy(str(campaign.ledger.path), tmp_path / "copy.ledger")
@@ -45,7 +54,7 @@ class BranchPromises(Fixtures):
             assert faces_of(copy, 3) == first[0]
         campaign.verify(rules=True)
 
-    def test_previews_and_branches_never_show_canons_next_dice(self, make: Make) -> None:
+    def test_previews_and_branches_never_show_canons_next_dice(self, make: CampaignFactory) -> None:
         campaign = make(2, seed=None)
         submit_suggestions(campaign)
         head, preview = campaign.head, campaign.resolve(preview=True)
@@ -59,10 +68,10 @@ class BranchPromises(Fixtures):
         for branch in ("ahead", "aside"):
             assert not _same_where_shared(faces_of(campaign, 3, 3), faces_of(campaign.on(branch), 3, 3))
 
-    def test_two_campaigns_made_in_one_process_have_different_secrets(self, make: Make) -> None:
+    def test_two_campaigns_made_in_one_process_have_different_secrets(self, make: CampaignFactory) -> None:
         assert make(seed=None).history().now.dice.secret != make(seed=None).history().now.dice.secret
 
-    def test_stopping_after_any_phase_to_fork_or_undo_repeats_no_step(self, make: Make) -> None:
+    def test_stopping_after_any_phase_to_fork_or_undo_repeats_no_step(self, make: CampaignFactory) -> None:
         unbroken, broken = make(3), make(3)
         for campaign in (unbroken, broken):
             submit_suggestions(campaign)
@@ -74,7 +83,7 @@ class BranchPromises(Fixtures):
             assert broken.whatif(f"after-{phase.name}", 4).identical
         assert digest_of(broken) == digest_of(unbroken)
 
-    def test_promotion_keeps_the_open_turns_dice_orders_notes_and_free_rolls(self, make: Make) -> None:
+    def test_promotion_keeps_the_open_turns_dice_orders_notes_and_free_rolls(self, make: CampaignFactory) -> None:
         campaign = make(3, seed=None)
         first, second = actors_of(campaign)[:2]
         campaign.whatif("fixed", 2, rulings=f"set {first} name Corrected")
@@ -90,7 +99,7 @@ class BranchPromises(Fixtures):
         assert campaign.on("main").show(first).entities[first]["name"] != "Corrected"
         campaign.verify(rules=True)
 
-    def test_promoting_other_dice_needs_reroll(self, make: Make) -> None:
+    def test_promoting_other_dice_needs_reroll(self, make: CampaignFactory) -> None:
         campaign = make(3)
         campaign.fork("luckier", 2)
         campaign.on("luckier").autoplay(1)

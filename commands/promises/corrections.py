@@ -6,7 +6,7 @@ from unittest import mock
 from msgspec.structs import replace
 
 from turnledger.commands import Campaign
-from turnledger.commands.promises.fixtures import Fixtures, Make, actors_of, digest_of, events_of
+from turnledger.commands.promises.fixtures import CampaignFactory, PromiseFixtures, actors_of, digest_of, events_of
 from turnledger.commands.promises.outputs import printed
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
@@ -25,8 +25,8 @@ def _words(campaign: Campaign, *command: object) -> str:
     return " ".join(printed(campaign, *command).split())
 
 
-class CorrectionPromises(Fixtures):
-    def test_more_orders_in_a_whatif_keep_the_turns_own(self, make: Make) -> None:
+class CorrectionPromises(PromiseFixtures):
+    def test_more_orders_in_a_whatif_keep_the_turns_own(self, make: CampaignFactory) -> None:
         campaign = make()
         actor = actors_of(campaign)[0]
         campaign.submit(f"orders for {actor}\nask: First")
@@ -35,7 +35,7 @@ class CorrectionPromises(Fixtures):
         asked = str(campaign.on("more").status().questions)
         assert ("First" in asked, "Second" in asked) == (True, True)
 
-    def test_a_whole_new_setup_is_not_corrected_again(self, make: Make) -> None:
+    def test_a_whole_new_setup_is_not_corrected_again(self, make: CampaignFactory) -> None:
         campaign = make(1)
         founded = digest_of(campaign)
         campaign.whatif("first", 0, rulings=f"set {actors_of(campaign)[0]} name Corrected")
@@ -43,7 +43,9 @@ class CorrectionPromises(Fixtures):
         campaign.whatif("second", 0, setup=sample_setup(self.rules, self.actors))
         assert digest_of(campaign.on("second")) == founded
 
-    def test_a_promotion_shows_its_whole_difference_and_every_rewritten_turn_tells_of_it(self, make: Make) -> None:
+    def test_a_promotion_shows_its_whole_difference_and_every_rewritten_turn_tells_of_it(
+        self, make: CampaignFactory
+    ) -> None:
         campaign = make(3)
         first, second = actors_of(campaign)[:2]
         campaign.whatif("one", 2, rulings=f"set {first} name Corrected")
@@ -54,7 +56,7 @@ class CorrectionPromises(Fixtures):
             report = _words(campaign, "report", *turn)
             assert [words in report for words in ("first thoughts", "second thoughts", "stopped being")] == [1, 1, 0]
 
-    def test_a_change_of_rules_is_kept_apart_from_a_whatif_and_is_announced(self, make: Make) -> None:
+    def test_a_change_of_rules_is_kept_apart_from_a_whatif_and_is_announced(self, make: CampaignFactory) -> None:
         campaign = make(2)
         first, second = actors_of(campaign)[:2]
         *phases, last = campaign.rules.phases

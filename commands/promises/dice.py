@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.promises.fixtures import Fixtures, Make, faces_of, submit_suggestions
+from turnledger.commands.promises.fixtures import CampaignFactory, PromiseFixtures, faces_of, submit_suggestions
 from turnledger.commands.promises.outputs import printed
 from turnledger.commands.verify import verify_proof
 
 
-class DicePromises(Fixtures):
-    def test_a_beacon_is_used_exactly_where_a_lock_promised_one(self, make: Make) -> None:
+class DicePromises(PromiseFixtures):
+    def test_a_beacon_is_used_exactly_where_a_lock_promised_one(self, make: CampaignFactory) -> None:
         campaign = make()
         with pytest.raises(Refusal, match="No lock named"):
             campaign.resolve(beacon="tuesday")
@@ -22,7 +22,7 @@ class DicePromises(Fixtures):
         with pytest.raises(Refusal, match="would not be used"):
             campaign.lock("the lottery")
 
-    def test_a_beacon_that_reads_the_same_gives_the_same_dice(self, make: Make, tmp_path: Path) -> None:
+    def test_a_beacon_that_reads_the_same_gives_the_same_dice(self, make: CampaignFactory, tmp_path: Path) -> None:
         campaign = make(2)
         submit_suggestions(campaign)
         campaign.lock("the lottery")
@@ -32,7 +32,9 @@ class DicePromises(Fixtures):
             copy.resolve(beacon="4 8\u00a015\u200b")
             assert faces_of(copy, 3) == faces_of(campaign, 3) != {}
 
-    def test_the_commitments_of_a_report_prove_the_next_turn_and_a_damaged_one_does_not(self, make: Make) -> None:
+    def test_the_commitments_of_a_report_prove_the_next_turn_and_a_damaged_one_does_not(
+        self, make: CampaignFactory
+    ) -> None:
         campaign = make(2)
         report = printed(campaign, "report", "--as", "gm")
         campaign.autoplay(1)

@@ -11,17 +11,17 @@ from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.registry import rule_set
 
-Make = Callable[..., Campaign]
+CampaignFactory = Callable[..., Campaign]
 
 
-class Fixtures:
+class PromiseFixtures:
     rules: ClassVar[str]
     actors: ClassVar[int] = 6
     long_turns: ClassVar[int] = 60
     """Enough for the autoplayer to give every kind of order."""
 
     @pytest.fixture
-    def make(self, tmp_path: Path) -> Iterator[Make]:
+    def make(self, tmp_path: Path) -> Iterator[CampaignFactory]:
         """Makes seeded campaigns, all alike unless given a setup, and autoplays some turns."""
         made: list[Campaign] = []
 

@@ -11,8 +11,8 @@ import pytest
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import (
-    Fixtures,
-    Make,
+    CampaignFactory,
+    PromiseFixtures,
     actors_of,
     afresh,
     digest_of,
@@ -38,13 +38,13 @@ with Campaign.create(sys.argv[1], sample_setup(sys.argv[2], int(sys.argv[3])), "
 """
 
 
-class RecordPromises(Fixtures):
+class RecordPromises(PromiseFixtures):
     def test_folding_the_ledger_from_nothing_gives_the_live_state(self, long: Campaign) -> None:
         history = long.history()
         assert history.fold(State(), history.entries()).snapshot() == history.now.snapshot()
         assert history.state(self.long_turns).digest() == history.line.at(history.line.end_of(self.long_turns)).seal
 
-    def test_live_entities_and_computed_fields_match_the_record_after_every_turn(self, make: Make) -> None:
+    def test_live_entities_and_computed_fields_match_the_record_after_every_turn(self, make: CampaignFactory) -> None:
         campaign = make()
         game = Game(campaign.rules, campaign.history().state())
         for _ in range(20):
@@ -61,13 +61,15 @@ class RecordPromises(Fixtures):
     def test_the_rules_give_the_recorded_results_again(self, long: Campaign) -> None:
         long.verify(rules=True)
 
-    def test_hash_seed_locale_and_time_zone_change_nothing(self, long: Campaign, make: Make, tmp_path: Path) -> None:
+    def test_hash_seed_locale_and_time_zone_change_nothing(
+        self, long: Campaign, make: CampaignFactory, tmp_path: Path
+    ) -> None:
         env = os.environ | {"PYTHONHASHSEED": "4711", "LC_ALL": "C", "PYTHONUTF8": "0", "TZ": "Pacific/Chatham"}
         command = [sys.executable, "-c", _PLAY, str(tmp_path / "other.ledger"), self.rules, str(self.actors)]
         other = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", check=True)
         assert other.stdout.strip() == digest_of(make(12))
 
-    def test_the_order_of_submission_changes_nothing(self, make: Make) -> None:
+    def test_the_order_of_submission_changes_nothing(self, make: CampaignFactory) -> None:
         forwards, backwards = make(4), make(4)
         for _ in range(3):
             blocks = [forwards.suggest(actor) for actor in actors_of(forwards)]
@@ -77,7 +79,7 @@ class RecordPromises(Fixtures):
                 campaign.resolve()
         assert digest_of(forwards) == digest_of(backwards)
 
-    def test_stopping_after_every_phase_changes_nothing(self, make: Make) -> None:
+    def test_stopping_after_every_phase_changes_nothing(self, make: CampaignFactory) -> None:
         unbroken, broken = make(8), make(8)
         for _ in range(3):
             for campaign in (unbroken, broken):
@@ -88,7 +90,7 @@ class RecordPromises(Fixtures):
             assert digest_of(broken) == digest_of(unbroken)
         broken.verify(rules=True)
 
-    def test_a_refused_command_writes_nothing(self, make: Make) -> None:
+    def test_a_refused_command_writes_nothing(self, make: CampaignFactory) -> None:
         campaign = make(1)
         first, second = actors_of(campaign)[:2]
         before = campaign.head, digest_of(campaign)
@@ -100,7 +102,7 @@ class RecordPromises(Fixtures):
             campaign.resolve(dice="nobody/nothing = 1")
         assert (campaign.head, digest_of(campaign)) == before
 
-    def test_snapshots_are_only_a_cache(self, make: Make) -> None:
+    def test_snapshots_are_only_a_cache(self, make: CampaignFactory) -> None:
         campaign = make(5)
         before = campaign.show(), campaign.show(turn=3), campaign.head
         campaign.ledger.drop_snapshots()
@@ -113,7 +115,7 @@ class RecordPromises(Fixtures):
         decoder = msgspec.json.Decoder(float_hook=refuse)
         assert all(decoder.decode(entry.payload) for entry in long.history().entries())
 
-    def test_an_unknown_stored_name_is_an_error(self, make: Make) -> None:
+    def test_an_unknown_stored_name_is_an_error(self, make: CampaignFactory) -> None:
         campaign = make()
         change = ev.Change(actors_of(campaign)[0], "nonesuch", None, None, 1, "gm")
         payload = msgspec.json.encode([ev.Outcome([change], "field_set", "", "", "", "gm", {})])
@@ -121,7 +123,7 @@ class RecordPromises(Fixtures):
         with pytest.raises(Refusal, match="nonesuch"):
             campaign.show()
 
-    def test_a_campaign_records_all_its_options_and_tables(self, make: Make) -> None:
+    def test_a_campaign_records_all_its_options_and_tables(self, make: CampaignFactory) -> None:
         setup = sample_setup(self.rules, self.actors)
         campaign = make(setup=setup)
         founded = events_of(campaign)[0]

@@ -1,4 +1,4 @@
-"""Promises about secrets: none leaves by a side door, and what a viewer gets does not depend on any."""
+"""Promises about secrets: no output leaks one, and nothing that a viewer gets depends on one."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,7 +6,13 @@ from decimal import Decimal
 from typing import Any
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.promises.fixtures import Fixtures, Make, actors_of, events_of, submit_suggestions
+from turnledger.commands.promises.fixtures import (
+    CampaignFactory,
+    PromiseFixtures,
+    actors_of,
+    events_of,
+    submit_suggestions,
+)
 from turnledger.commands.promises.outputs import Words, printed, reads, without_head
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
@@ -66,13 +72,15 @@ def _unseen_rulings(campaign: Campaign, viewer: str) -> Iterator[str]:
                     game.rule(kept, "testing")
 
 
-class SecrecyPromises(Fixtures):
-    def _with_motto(self, make: Make) -> Campaign:
+class SecrecyPromises(PromiseFixtures):
+    def _with_motto(self, make: CampaignFactory) -> Campaign:
         setup = sample_setup(self.rules, 3)
         kind = kind_name(make(setup=setup).rules.actor)
         return make(2, setup | {"fields": {kind: {"motto": {"type": "text", "audience": "owner"}}}})
 
-    def test_a_marker_in_private_words_reaches_no_rival_and_no_secret_reaches_anyone(self, make: Make) -> None:
+    def test_a_marker_in_private_words_reaches_no_rival_and_no_secret_reaches_anyone(
+        self, make: CampaignFactory
+    ) -> None:
         campaign = self._with_motto(make)
         actor, rival = actors_of(campaign)[:2]
         _confide(campaign, actor)
@@ -104,7 +112,9 @@ class SecrecyPromises(Fixtures):
             assert all(f"{MARKER} {what}" in text for what in ("order", "standing", "ruling", "note", "answer"))
             assert [secret for secret in secrets if secret in text] == []
 
-    def test_what_a_rival_reads_is_the_same_whether_or_not_another_has_confided_in_the_gm(self, make: Make) -> None:
+    def test_what_a_rival_reads_is_the_same_whether_or_not_another_has_confided_in_the_gm(
+        self, make: CampaignFactory
+    ) -> None:
         plain, confided = self._with_motto(make), self._with_motto(make)
         actor, rival = actors_of(plain)[:2]
         for turn in (3, 4):
@@ -117,7 +127,7 @@ class SecrecyPromises(Fixtures):
             a, b = (without_head(each, printed(each, *words, "--as", rival)) for each in (plain, confided))
             assert a == b, words
 
-    def test_checks_suggestions_and_reports_do_not_change_with_what_is_hidden(self, make: Make) -> None:
+    def test_checks_suggestions_and_reports_do_not_change_with_what_is_hidden(self, make: CampaignFactory) -> None:
         campaign = make(8)
         actor, rival = actors_of(campaign)[:2]
         submit_suggestions(campaign)

@@ -36,7 +36,7 @@ from turnledger.projections.draft import draft_data
 from turnledger.projections.entities import Shown
 from turnledger.projections.entity_forms import EntityForm, JoinForm
 from turnledger.projections.formats import write_parts
-from turnledger.projections.promoted import Promoted
+from turnledger.projections.promotion import PromotionResult
 from turnledger.projections.recap import Recap
 from turnledger.projections.report.model import Report
 from turnledger.projections.rulebook import Rulebook
@@ -295,7 +295,7 @@ def diff(ctx: Context, a: str, b: str, turn: Turn = None) -> Response:
     return _json(ctx.run_in_subprocess(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=ctx.viewer())))
 
 
-@for_gm.post("/promote", responses=responses_of(Promoted))
+@for_gm.post("/promote", responses=responses_of(PromotionResult))
 def promote(ctx: Context, sent: bodies.Promotion, _: WriteSlot) -> Response:
     """Makes a branch canon, in public."""
     with ctx.writing() as campaign:

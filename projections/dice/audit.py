@@ -30,7 +30,7 @@ _MOST_OFFERED = 12
 Seen = list[tuple[ev.Event, ev.Dice]]
 
 
-class Effect(Struct):
+class RollEffect(Struct):
     kind: str
     rule: str
     text: str
@@ -38,7 +38,10 @@ class Effect(Struct):
 
 
 class KeyCheck(Struct):
-    """`result` is `matches`, `differs`, `waiting` (the key is not out) or `table` (no key applies)."""
+    """A roll checked against its key.
+
+    `result` is `matches`, `differs`, `waiting` (the key is not out) or `table` (no key applies).
+    """
 
     result: str
     commitment: str | None = None
@@ -47,8 +50,10 @@ class KeyCheck(Struct):
 
 
 class Audit(Struct, kw_only=True):
-    """`worth` is what the faces add to the modifiers. `chance` is a fraction: that of success or, with no
-    target, of this total or more. It is None where the dice are too many to work out.
+    """One roll in full.
+
+    `worth` is what the faces add to the modifiers. `chance` is a fraction: that of success or, with no target, of this
+    total or more. It is None where the dice are too many to work out.
     """
 
     id: str
@@ -72,7 +77,7 @@ class Audit(Struct, kw_only=True):
     chance: str | None
     summary: str
     because: list[str]
-    caused: list[Effect]
+    caused: list[RollEffect]
     check: KeyCheck
     seeded: bool
     beacon_doubt: str = ""
@@ -113,7 +118,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         chance=None if chance is None else str(chance),
         summary=roll_sum(roll),
         because=[_cause(cause, inputs.get(cause)) for cause in roll.causes or ()],
-        caused=[Effect(o.kind, o.rule, narrator.sentence(o), _changes(o, history)) for o in outcomes],
+        caused=[RollEffect(o.kind, o.rule, narrator.sentence(o), _changes(o, history)) for o in outcomes],
         check=_key_check(history, roll, dice),
         seeded=bool(state.campaign["seed"]),
         beacon_doubt=roll.beacon and doubt_about(roll.beacon, beacon_sources(events)[roll.beacon]),

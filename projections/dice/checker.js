@@ -1,4 +1,4 @@
-// Checks a proof of dice. pasted.py, checking.py and beacons.py do the same on the command line; keep them in step.
+// Checks a proof of dice. pasted.py, proof_check.py and beacons.py do the same on the command line; keep them in step.
 "use strict";
 
 const byId = (id) => document.getElementById(id);

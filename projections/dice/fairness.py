@@ -22,7 +22,9 @@ MOST_SIDES = 100
 
 
 class Luck(Struct):
-    """`luck` is the average die's place between its worst face (0) and its best (1); par is 0.5.
+    """One actor's luck.
+
+    `luck` is the average die's place between its worst face (0) and its best (1); par is 0.5.
 
     Of `checks` against a target, `won` went the actor's way. `p` is the chance of luck this far from par, and
     `adjusted` allows for the other tests. `verdict` is `too few`, `ordinary`, `lucky` or `unlucky`.
@@ -42,7 +44,10 @@ class Luck(Struct):
 
 
 class Evenness(Struct):
-    """`counts` has how often each face came up. `verdict` is `too few`, `ordinary` or `uneven`."""
+    """How evenly one kind of die fell.
+
+    `counts` has how often each face came up. `verdict` is `too few`, `ordinary` or `uneven`.
+    """
 
     sides: int
     counts: list[int]
@@ -51,8 +56,8 @@ class Evenness(Struct):
     verdict: str = "too few"
 
 
-class Judged(Struct):
-    """`fair` is None while there are too few rolls for any test."""
+class DiceVerdict(Struct):
+    """The verdict on keyed dice or on table dice. `fair` is None while there are too few rolls for any test."""
 
     rolls: int
     fair: bool | None
@@ -62,11 +67,11 @@ class Judged(Struct):
 
 class Fairness(Struct):
     viewer: str
-    keyed: Judged
-    table: Judged
+    keyed: DiceVerdict
+    table: DiceVerdict
 
 
-class _Sums(Struct):
+class _ActorTotals(Struct):
     rolls: int = 0
     dice: int = 0
     excess: float = 0
@@ -96,12 +101,12 @@ class _Sums(Struct):
         return Luck(actor, name, self.rolls, self.dice, mean, self.checks, self.won, round(self.expected, 2), p)
 
 
-class Tally:
-    """Running sums, so that no roll is kept."""
+class RollTotals:
+    """Running totals by actor and by kind of die, so that the rolls need not be kept."""
 
     def __init__(self) -> None:
         self.rolls = 0
-        self.actors: defaultdict[str, _Sums] = defaultdict(_Sums)
+        self.actors: defaultdict[str, _ActorTotals] = defaultdict(_ActorTotals)
         self.faces: dict[int, list[int]] = {}
 
     def add(self, roll: ev.Roll) -> None:
@@ -113,7 +118,7 @@ class Tally:
             for face in roll.faces:
                 counts[face - 1] += 1
 
-    def judged(self, name_of: Callable[[str], str]) -> Judged:
+    def judged(self, name_of: Callable[[str], str]) -> DiceVerdict:
         actors = [sums.luck(actor, name_of(actor)) for actor, sums in sorted(self.actors.items())]
         dice = [
             Evenness(sides, counts, evenness(counts) if sum(counts) >= FEWEST_A_FACE * sides else None)
@@ -124,7 +129,9 @@ class Tally:
         for (row, _), adjusted in zip(tests, holm([p for _, p in tests]), strict=True):
             odd = "uneven" if isinstance(row, Evenness) else "lucky" if row.luck > 0.5 else "unlucky"
             row.adjusted, row.verdict = adjusted, odd if adjusted < LEVEL else "ordinary"
-        return Judged(self.rolls, all(row.verdict == "ordinary" for row, _ in tests) if tests else None, actors, dice)
+        return DiceVerdict(
+            self.rolls, all(row.verdict == "ordinary" for row, _ in tests) if tests else None, actors, dice
+        )
 
 
 def rolls_seen(history: History, viewer: str, progress: Callable[[int, int], None] | None) -> Iterator[ev.Roll]:
@@ -137,7 +144,7 @@ def rolls_seen(history: History, viewer: str, progress: Callable[[int, int], Non
 
 
 def fairness(rolls: Iterable[ev.Roll], viewer: str, name_of: Callable[[str], str]) -> Fairness:
-    keyed, table = Tally(), Tally()
+    keyed, table = RollTotals(), RollTotals()
     for roll in rolls:
         (table if roll.source == "table" else keyed).add(roll)
     return Fairness(viewer, keyed.judged(name_of), table.judged(name_of))
@@ -161,7 +168,7 @@ def fairness_document(found: Fairness) -> Document:
     return Document("Are the dice fair?", blocks)
 
 
-def _blocks(judged: Judged, source: str) -> list[Block]:
+def _blocks(judged: DiceVerdict, source: str) -> list[Block]:
     rolls = counted(judged.rolls, f"{source} roll")
     flagged = [f"{a.name} has been {a.verdict}" for a in judged.actors if a.verdict.endswith("lucky")]
     flagged += [f"the d{die.sides} is uneven" for die in judged.dice if die.verdict == "uneven"]

@@ -1,4 +1,4 @@
-"""Which commitments and keys a viewer gets. Nothing else turns a turn's secret into something that is shown."""
+"""The commitments and keys that a viewer may have. No other module derives output from a turn's secret."""
 
 from collections.abc import Iterable, Iterator
 
@@ -27,7 +27,7 @@ def commitments_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
 
 
 def keys_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
-    """Only for dice of which `is_out` is true."""
+    """Each audience's key, in hexadecimal. Call it only for dice of which `is_out` is true."""
     return {audience: key_for(dice.secret, audience).hex() for audience in audiences}
 
 
@@ -63,7 +63,7 @@ def is_out(history: History, dice: ev.Dice) -> bool:
 
 
 def audiences(history: History, turn: int, viewer: str) -> list[str]:
-    """`public` and the viewer's own. The GM also has that of everyone who played or rolled in the turn."""
+    """The audiences whose keys a viewer gets: `public` and its own, or for the GM everyone's."""
     if viewer != GM:
         return list(dict.fromkeys([PUBLIC, viewer]))
     return [PUBLIC, GM, *sorted(set(_players(history, turn)) - {PUBLIC, GM})]

@@ -1,4 +1,4 @@
-"""What many played futures come to: the spread of some fields, and the chance of notable outcomes."""
+"""The results of many simulated runs: the spread of some fields, and the chance of notable outcomes."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -28,14 +28,14 @@ _NUMERIC, _NAMED = ("whole", "decimal"), ("bool", "word", "ref")
 Number = int | Decimal
 
 
-class Watched(Struct, frozen=True):
+class WatchedField(Struct, frozen=True):
     entity: str
     field: str
     sort: str
 
 
-class Future(Struct):
-    """How one run ended. `values` is by place among the watched, and leaves out what is gone or hidden."""
+class SimulatedRun(Struct):
+    """How one run ended. `values` is by index among the watched fields, and omits those gone or hidden."""
 
     values: dict[int, Any]
     leaders: list[str]
@@ -44,7 +44,7 @@ class Future(Struct):
 
 
 class Spread(Struct):
-    """A number has `percentiles` and a `mean`, over the runs in which it is there; another field has `shares`."""
+    """How one field ended over all runs: `percentiles` and a `mean` for a number, or else `shares`."""
 
     entity: str
     name: str
@@ -56,8 +56,8 @@ class Spread(Struct):
     shares: dict[str, float] = {}
 
 
-class Notable(Struct):
-    """The chance is of an outcome of this kind for this actor, at least once. `example` is from one run."""
+class OutcomeChance(Struct):
+    """The chance that an actor has an outcome of this kind at least once. `example` is from one run."""
 
     kind: str
     actor: str
@@ -68,7 +68,7 @@ class Notable(Struct):
 
 
 class Odds(Struct):
-    """`lead` is each actor's share of first places in the field `lead_by`, by id."""
+    """The results of all runs. `lead` is each actor's share of first places in the field `lead_by`."""
 
     viewer: str
     first_turn: int
@@ -77,10 +77,10 @@ class Odds(Struct):
     fields: list[Spread]
     lead_by: str
     lead: dict[str, float]
-    outcomes: list[Notable]
+    outcomes: list[OutcomeChance]
 
 
-def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
+def watched(view: View[Any, Any], typed: Sequence[str]) -> list[WatchedField]:
     """Reads `ENTITY.FIELD`, `KIND.FIELD`, or a `FIELD` of every actor. With none, the rule set's standings."""
     try:
         found = [each for text in typed for each in _meant(view, text)]
@@ -93,7 +93,7 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[Watched]:
     return list(dict.fromkeys(found))
 
 
-def _meant(view: View[Any, Any], text: str) -> list[Watched]:
+def _meant(view: View[Any, Any], text: str) -> list[WatchedField]:
     name, _, field = text.rpartition(".")
     kinds = [cls for cls, kind in view.index.kinds.items() if slug(kind.name) == slug(name)]
     if not name:
@@ -110,15 +110,15 @@ def _meant(view: View[Any, Any], text: str) -> list[Watched]:
     return found
 
 
-def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> list[Watched]:
+def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> list[WatchedField]:
     return [
-        Watched(entity.id, field, view.index.kinds[type(entity)].fields[field].shape.sort)
+        WatchedField(entity.id, field, view.index.kinds[type(entity)].fields[field].shape.sort)
         for entity in entities
         if field in view.values(entity.id)
     ]
 
 
-def values_of(view: View[Any, Any], watching: Sequence[Watched]) -> dict[int, Any]:
+def values_of(view: View[Any, Any], watching: Sequence[WatchedField]) -> dict[int, Any]:
     """Numbers exactly, and other values as words."""
     values: dict[int, Any] = {}
     for place, each in enumerate(watching):
@@ -140,7 +140,7 @@ def leaders(view: View[Any, Any]) -> list[str]:
     return [actor for actor, score in known.items() if score == best] if len(known) == len(scores) > 1 else []
 
 
-def odds(view: View[Any, Any], watching: Sequence[Watched], turns: int, futures: Iterable[Future]) -> Odds:
+def odds(view: View[Any, Any], watching: Sequence[WatchedField], turns: int, futures: Iterable[SimulatedRun]) -> Odds:
     counts: list[Counter[Any]] = [Counter() for _ in watching]
     happened: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], str] = {}
@@ -161,7 +161,7 @@ def odds(view: View[Any, Any], watching: Sequence[Watched], turns: int, futures:
         for place, (each, seen) in enumerate(zip(watching, counts, strict=True))
     ]
     outcomes = [
-        Notable(kind, actor, name_of(actor), kind in turning, times / runs, examples[kind, actor])
+        OutcomeChance(kind, actor, name_of(actor), kind in turning, times / runs, examples[kind, actor])
         for (kind, actor), times in happened.items()
     ]
     outcomes.sort(key=lambda each: (not each.turning_point, -each.chance, each.kind, each.actor))
@@ -170,7 +170,7 @@ def odds(view: View[Any, Any], watching: Sequence[Watched], turns: int, futures:
     return Odds(view.viewer, first, first + turns - 1, runs, fields, view.rules.standings[0], shares, outcomes)
 
 
-def _spread(spread: Spread, watching: Watched, counts: Counter[Any], runs: int) -> Spread:
+def _spread(spread: Spread, watching: WatchedField, counts: Counter[Any], runs: int) -> Spread:
     there = counts.total()
     spread.gone = (runs - there) / runs
     if watching.sort in _NAMED:

@@ -13,7 +13,7 @@ from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.history import History
 
 
-class Thrown(Struct):
+class ProofRoll(Struct):
     id: str
     audience: str
     beacon: str
@@ -27,20 +27,22 @@ class KeySet(Struct):
 
     keys: dict[str, str]
     commitments: dict[str, str]
-    rolls: list[Thrown]
+    rolls: list[ProofRoll]
 
 
 class Proof(Struct, omit_defaults=True):
-    """A turn has one secret, unless a branch parted from canon in the middle of it.
+    """The proof of one turn's dice.
 
-    Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out.
-    `sources` has, for each beacon, the source that a lock named, or "" if none did.
+    A turn has one secret, unless a branch parted from canon in the middle of it.
+
+    Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out. `sources`
+    has, for each beacon, the source that a lock named, or "" if none did.
     """
 
     turn: int
     keys: dict[str, str]
     commitments: dict[str, str]
-    rolls: list[Thrown]
+    rolls: list[ProofRoll]
     earlier: list[KeySet] = []
     withheld: list[str] = []
     sources: dict[str, str] = {}
@@ -65,7 +67,7 @@ def _inline(value: object) -> str:
 
 
 def seen_with_dice(history: History, turn: int, viewer: str) -> Iterator[tuple[ev.Event, ev.Dice]]:
-    """What a viewer sees of a turn, each event with the dice that were in force. Those are not for showing."""
+    """What a viewer sees of a turn, each event with the dice then in force, whose secret must not be shown."""
     dice = ev.Dice(turn, "")
     for entry in history.entries(turn, turn):
         for event in history.events_of(entry):
@@ -90,11 +92,11 @@ def proof(history: History, given: int | None, viewer: str) -> Proof:
             f"This branch played turn {turn} with dice that canon has yet to roll.",
             "Their keys come out once canon has resolved that turn.",
         )
-    by_secret: dict[str, tuple[ev.Dice, list[Thrown]]] = {last.secret: (last, [])}
+    by_secret: dict[str, tuple[ev.Dice, list[ProofRoll]]] = {last.secret: (last, [])}
     seen = list(seen_with_dice(history, turn, viewer))
     for roll, dice in seen:
         if isinstance(roll, ev.Roll):
-            thrown = Thrown(roll.id, roll.audience, roll.beacon, roll.sides, roll.faces, roll.source)
+            thrown = ProofRoll(roll.id, roll.audience, roll.beacon, roll.sides, roll.faces, roll.source)
             by_secret.setdefault(dice.secret, (dice, []))[1].append(thrown)
     own, sets, withheld = keys.audiences(history, turn, viewer), [], []
     for dice, rolls in by_secret.values():

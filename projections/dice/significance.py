@@ -1,4 +1,4 @@
-"""The little statistics that judging dice takes."""
+"""The statistical tests by which dice are judged."""
 
 from collections.abc import Sequence
 from math import erfc, exp, lgamma, log, sqrt

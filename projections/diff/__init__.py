@@ -1,10 +1,10 @@
-"""How two branches differ: who gains, who loses, where they first part, and what lapsed on the way."""
+"""How two branches differ: who gains, who loses, where they first diverge, and what lapsed on the way."""
 
 from msgspec import Struct
 
 from turnledger.projections.branches import first_unshared_turn
-from turnledger.projections.diff.lapses import Lapse, Lapses, named
-from turnledger.projections.diff.parting import Parting, parting
+from turnledger.projections.diff.divergence import Divergence, first_divergence
+from turnledger.projections.diff.lapses import Lapse, LapseCollector, named
 from turnledger.projections.diff.states import Difference, differences
 from turnledger.projections.history import History
 
@@ -27,7 +27,7 @@ class BranchDifference(Struct):
     differences: list[Difference]
     only_in_a: list[str]
     only_in_b: list[str]
-    parting: Parting | None
+    parting: Divergence | None
     lapsed: list[Lapse]
     revived: list[Lapse]
     lapses_through: int
@@ -55,7 +55,7 @@ def compare(
     turn: int | None,
     viewer: str,
     whole: bool = False,
-    lapses: Lapses | None = None,
+    lapses: LapseCollector | None = None,
     now: bool = False,
 ) -> Comparison:
     """By default the two as they stand, or if one is further on, after the last turn that both have resolved.
@@ -71,9 +71,9 @@ def compare(
     last = max(a.open_turn, b.open_turn) if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
     unshared = range(first_unshared_turn(a.line, b.line), last + 1)
-    parted = parting(a, b, unshared, viewer)
+    parted = first_divergence(a, b, unshared, viewer)
     if lapses is None:
-        lapses = Lapses(viewer, whole)
+        lapses = LapseCollector(viewer, whole)
         # An order can lapse before anything else has gone differently, as after a corrected setup.
         if unshared:
             lapses.read(a, b, unshared.start, last)

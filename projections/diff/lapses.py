@@ -27,10 +27,10 @@ class Lapse(Struct):
     reason: str
 
 
-class Lapses:
-    """Gathers the inputs that both sides have and that fail in `b` alone (`lapsed`) or in `a` alone (`revived`).
+class LapseCollector:
+    """Collects the shared inputs that fail only in `b` (`lapsed`) or only in `a` (`revived`).
 
-    Unless it is to be `whole`, it stops after the turn in which it has `MOST_LAPSES`, and that is `cut_at`.
+    Unless `whole` is set, it stops after the turn in which it reaches `MOST_LAPSES`. That turn is `cut_at`.
     """
 
     def __init__(self, viewer: str, whole: bool = False) -> None:
@@ -41,7 +41,7 @@ class Lapses:
         self.cut_at: int | None = None
 
     def add(self, turn: int, a: Sequence[ev.Stored], b: Sequence[ev.Stored]) -> None:
-        """Takes a turn's events on each side, with outcomes whole or as headlines."""
+        """Compares one turn's events on each side. Outcomes may be whole or headlines."""
         if self.cut_at is not None:
             return
         in_a, in_b = self._failures(a), self._failures(b)
@@ -87,7 +87,7 @@ def named(lapses: list[Lapse], history: History) -> list[Lapse]:
 
 
 def _inputs(events: Iterable[ev.Stored], wanted: set[str]) -> dict[str, tuple[str, str]]:
-    """Whose some orders and rulings are, and their text."""
+    """The actor and the text of some orders and rulings, by id."""
     inputs = {}
     for event in events:
         if type(event) is ev.OrderGiven and event.id in wanted:

@@ -17,7 +17,9 @@ from turnledger.projections.sentences import figure_text
 
 
 class Difference(Struct):
-    """`delta` is `b` less `a`, for numbers. `standing` marks a field that shows an actor's fortunes.
+    """One field that differs.
+
+    `delta` is `b` less `a`, for numbers. `standing` marks a field that shows an actor's fortunes.
 
     A map differs key by key, and `field` is then `FIELD.KEY`.
     """

@@ -1,1 +1,1 @@
-"""Whether a ledger is what it was, and what the rules give."""
+"""Checks that a ledger is unaltered, and that it holds what the rules give."""

@@ -9,7 +9,7 @@ from turnledger.domain.state import State, apply
 from turnledger.ledger_store import CATALOGUE, Damaged, Entry, Ledger, Line, StoreError, Verified
 from turnledger.projections.dice import drand
 from turnledger.projections.dice.beacons import doubt_about, exact_text
-from turnledger.projections.dice.checking import faces_text
+from turnledger.projections.dice.proof_check import faces_text
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Verification
 from turnledger.projections.integrity.replay import broken_seal
@@ -38,7 +38,7 @@ def check_history(
     history: History, found: Verification, rules: bool, progress: Callable[[int, int], None] | None
 ) -> None:
     """Adds the first problem of each kind to `found`."""
-    state, dice, rerun = State(), _Dice(history.line, found), Rerun(history.rules) if rules else None
+    state, dice, rerun = State(), _DiceChecker(history.line, found), Rerun(history.rules) if rules else None
     first: dict[str, str | None] = {}
     found.branch, found.head = history.branch, history.line.head.hash
     for entry in history.entries():
@@ -87,8 +87,8 @@ def _apply_and_check_beacons(state: State, events: list[ev.Event], found: Verifi
     apply(state, events[start:])
 
 
-class _Dice:
-    """Follows the dice in force, which can change within an entry, and counts the rolls."""
+class _DiceChecker:
+    """Checks rolls against the dice in force, which can change within an entry, and counts them."""
 
     def __init__(self, line: Line, found: Verification) -> None:
         promotions = line.catalogue.promotions

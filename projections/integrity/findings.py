@@ -1,4 +1,4 @@
-"""What `verify` and `replay` found, and how it is told."""
+"""What `verify` and `replay` found, as data and as documents."""
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ class Correction(Struct):
     reason: str
 
 
-class Published(Struct):
+class PublishedHash(Struct):
     """Where a published hash lies. It is not `in_effect` if an undo or a promotion has set its entry aside."""
 
     hash: str
@@ -28,7 +28,9 @@ class Published(Struct):
 
 
 class Verification(Struct):
-    """`stored`, `intact` and `snapshots` are of the whole ledger; the rest is of one branch's history in effect.
+    """What `verify` found.
+
+    `stored`, `intact` and `snapshots` are of the whole ledger; the rest is of one branch's history in effect.
 
     `old_seals` were made under an earlier version of the rule set, whose names differ, and so are not compared.
     `doubts` name the turns whose dice the GM could have chosen through a beacon.
@@ -47,13 +49,16 @@ class Verification(Struct):
     keyed_rolls: int = 0
     table_rolls: int = 0
     rules_agree: bool | None = None
-    published: Published | None = None
+    published: PublishedHash | None = None
     drand_rounds: int = 0
     doubts: list[str] = []
 
 
-class Replayed(Struct):
-    """`turn` is the last one resolved. With `open_turn`, the digest also covers what has happened in that."""
+class ReplayResult(Struct):
+    """What `replay` found.
+
+    `turn` is the last one resolved. With `open_turn`, the digest also covers what has happened in that.
+    """
 
     branch: str
     turn: int
@@ -74,7 +79,7 @@ def intact_text(found: Verification) -> str:
 
 
 def verification_document(found: Verification) -> Document:
-    """For a ledger that passed."""
+    """The findings on a ledger that passed."""
     entries, branches = counted(found.stored, "entry", "entries"), counted(len(found.intact), "branch", "branches")
     old = f" Another {found.old_seals:,} are of an older version of the rules, and cannot be compared."
     lines: list[Inline] = [
@@ -105,7 +110,7 @@ def verification_document(found: Verification) -> Document:
     return Document("", blocks)
 
 
-def replayed_document(found: Replayed) -> Document:
+def replayed_document(found: ReplayResult) -> Document:
     until = f"the end of turn {found.turn}" if found.open_turn is None else f"the open turn, {found.open_turn}"
     lines: list[Inline] = [
         ("Digest: ", Mono(found.digest)),

@@ -1,14 +1,14 @@
-"""Holds a ledger to a hash that was published from it."""
+"""Checks a ledger against a hash that was published from it."""
 
 from collections.abc import Iterator
 
 from turnledger.ledger_store import MAIN, Entry, Ledger, Line
 from turnledger.projections.branches import last_notice
 from turnledger.projections.history import History
-from turnledger.projections.integrity.findings import Correction, Published
+from turnledger.projections.integrity.findings import Correction, PublishedHash
 
 
-def published(ledger: Ledger, history: History, typed: str) -> Published | str:
+def published(ledger: Ledger, history: History, typed: str) -> PublishedHash | str:
     """Where the hash lies and what has been corrected since, or else what is wrong."""
     typed = "".join(typed.split()).strip("`'\"“”‘’.…")
     entry = ledger.find(typed)
@@ -20,11 +20,11 @@ def published(ledger: Ledger, history: History, typed: str) -> Published | str:
     if since is None:
         return f'The hash {typed} is from the branch "{entry.branch}", and that entry was never canon.'
     in_effect = _holds(history.line, entry, history.line.head.position) and history.line.in_effect(entry.position)
-    return Published(entry.hash, entry.branch, entry.turn, entry.recorded_at, in_effect, since)
+    return PublishedHash(entry.hash, entry.branch, entry.turn, entry.recorded_at, in_effect, since)
 
 
 def _on_canon(ledger: Ledger, history: History, entry: Entry) -> list[Correction] | None:
-    """Goes through each branch's time as canon, from the first that had the entry."""
+    """The corrections since an entry, across every branch that has been canon. None if it never was canon."""
     promotions = ledger.promotions()
     since: list[Correction] | None = None
     for began, ended in zip([None, *promotions], [*promotions, None], strict=True):

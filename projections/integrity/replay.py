@@ -1,4 +1,4 @@
-"""Folds a branch from nothing. A digest costs as much as the state is large, so only a few are taken."""
+"""Rebuilds a branch's state from its events alone. Only some seals are compared, as each digests the whole state."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,13 +10,13 @@ from turnledger.ledger_store import SNAPSHOT_TURNS, Entry, Line, StoreError, run
 from turnledger.ledger_store.chain import sealed_bytes
 from turnledger.ledger_store.recorder import SNAPSHOTS
 from turnledger.projections.history import History
-from turnledger.projections.integrity.findings import Replayed
+from turnledger.projections.integrity.findings import ReplayResult
 
 _MOST_HELD = 64 * 2**20
 
 
 class Replay:
-    """It writes nothing. `missing` holds the snapshots to store, oldest first, once the whole fold is sound."""
+    """One replay. It writes nothing; `missing` collects the snapshots to store if it succeeds, oldest first."""
 
     def __init__(self, history: History, turn: int | None) -> None:
         self.history = history
@@ -26,10 +26,10 @@ class Replay:
         self.missing: deque[tuple[Entry, bytes]] = deque()
         self.held = 0
         self.cached, sound = _snapshots(history.line)
-        self.found = Replayed(history.branch, self.turn, history.open_turn if self.whole else None, 0, "", None)
+        self.found = ReplayResult(history.branch, self.turn, history.open_turn if self.whole else None, 0, "", None)
         self.found.dropped = not sound
 
-    def run(self, progress: Callable[[int, int], None] | None) -> Replayed:
+    def run(self, progress: Callable[[int, int], None] | None) -> ReplayResult:
         self.history.fold(self.state, self._entries(progress))
         self.found.digest = self.state.digest()
         return self.found

@@ -38,7 +38,7 @@ def rules_have_changed(history: History, first: int) -> bool:
 
 
 class Rerun:
-    """Give it each entry in effect, in order. After a difference it is of no more use."""
+    """Replays entries under today's rules. Give `take` each entry in effect, in order, until one differs."""
 
     def __init__(self, rules: RuleSet, state: State | None = None) -> None:
         self.game = Game(rules, state)
@@ -54,7 +54,7 @@ class Rerun:
         except (Refusal, Illegal) as error:
             return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
         made = codec.encode([event for page in self.game.take_batches() for event in page.events])
-        if made == entry.payload and not (self.recorded or self.made):
+        if made == entry.payload and not (self.recorded or self.made):  # Equal bytes spare a fifth of the time.
             return None
         self.recorded += ((entry.turn, event) for event in events)
         self.made += ((entry.turn, event) for event in codec.decode(made))
@@ -87,7 +87,7 @@ class Rerun:
         return f"{self.describer.text(event) if known else event.kind} [{event.rule}]"
 
     def _details(self, was: Any, now: Any) -> Iterator[tuple[str, str]]:
-        """Where two events that are told alike may differ, the most telling first."""
+        """Pairs of details in which two events with the same sentence may differ, the most useful first."""
         if isinstance(was, ev.Outcome):
             for name in was.figures | now.figures:
                 yield _figure(name, was.figures.get(name)), _figure(name, now.figures.get(name))
@@ -110,7 +110,7 @@ def _figure(name: str, figure: Any) -> str:
 
 
 def _unworded(event: ev.Event) -> ev.Event:
-    """Why something failed is kept as a sentence, which a later version may put better."""
+    """An event without the sentence that says why it failed, which a later version may word differently."""
     if isinstance(event, ev.Lapsed):
         return replace(event, reason="")
     if isinstance(event, ev.Outcome) and event.kind == ORDER_FAILED.kind:

@@ -1,1 +1,1 @@
-"""SQL over the record: Parquet files that cache it, views over those, and a DuckDB that can only read them."""
+"""SQL over the ledger: Parquet files that cache it, views over those files, and a read-only DuckDB."""

@@ -1,4 +1,4 @@
-"""Finds the segments that hold a line, and loads only what they lack."""
+"""Finds the cached segments that cover a branch, and loads only the turns that they lack."""
 
 import time
 from collections.abc import Callable, Collection
@@ -15,48 +15,56 @@ from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import Ledger, Line
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
-from turnledger.projections.sql.segments import Manifest, Point, Segment
-from turnledger.projections.sql.tables import Layout, part_of
+from turnledger.projections.sql.segments import Boundary, Manifest, Segment
+from turnledger.projections.sql.tables import TableLayout, part_of
 
 if TYPE_CHECKING:
-    from turnledger.projections.sql.loading import Loader
+    from turnledger.projections.sql.loader import SegmentLoader
 
 FULL = 24 * 2**20
 """The bytes of events at which a segment is cut."""
 MOST_SMALL = 8
 """Asking after every turn makes a segment a turn. So many are joined into one."""
 _ABANDONED_SECONDS = 3600
-_ORIGIN = Point.of(0, "0" * 64)
-_MAKERS = ("sql/rows", "sql/loading", "described", "sentences", "arithmetic", "orders", "entities")
+_ORIGIN = Boundary.of(0, "0" * 64)
+_ROW_SOURCES = ("sql/rows", "sql/loader", "dice/beacons", "described", "sentences", "arithmetic", "orders", "entities")
 
 Files = dict[str, list[Path]]
 Chain = dict[Segment, Manifest]
 
 
-def edition_of(rules: RuleSet, layout: Layout) -> str:
-    """Changes with anything but the ledger that rows are made from, so an upgrade cannot leave old ones."""
+def edition_of(rules: RuleSet, layout: TableLayout) -> str:
+    """A checksum of the code and rules that rows are made with, so that an upgrade cannot leave stale rows."""
     sentences = [(fact.kind, fact.says) for fact in (*COMMON.values(), *rules.facts.values())]
     total = crc32(codec.encode([rules.name, rules.version, sentences, layout.tables]))
-    for source in (Path(filter.__file__), *(Path(__file__).parents[1] / f"{name}.py" for name in _MAKERS)):
+    for source in (Path(filter.__file__), *(Path(__file__).parents[1] / f"{name}.py" for name in _ROW_SOURCES)):
         total = crc32(source.read_bytes(), total)
     return f"{total:08x}"
 
 
-class Cache:
-    """For one query. Processes share the folder with no lock: segments appear whole, and go whole."""
+class SegmentCache:
+    """The cache as one query uses it.
+
+    Processes share its folder without a lock, since a segment appears and disappears by one rename.
+    """
 
     def __init__(
-        self, folder: Path, ledger: Ledger, rules: RuleSet, layout: Layout, progress: Callable[[int, int], None] | None
+        self,
+        folder: Path,
+        ledger: Ledger,
+        rules: RuleSet,
+        layout: TableLayout,
+        progress: Callable[[int, int], None] | None,
     ) -> None:
         self.folder, self.ledger, self.rules, self.layout, self.progress = folder, ledger, rules, layout, progress
         self.edition = edition_of(rules, layout)
         self._loads = 0
 
     @cached_property
-    def _loader(self) -> "Loader":
-        from turnledger.projections.sql.loading import Loader
+    def _loader(self) -> "SegmentLoader":
+        from turnledger.projections.sql.loader import SegmentLoader
 
-        return Loader(self.folder, self.layout, self.edition, FULL)
+        return SegmentLoader(self.folder, self.layout, self.edition, FULL)
 
     def files(self, line: Line, tables: Collection[str], after: int = 0) -> Files:
         """The checked files that hold the line's entries in effect, at least from position `after` on."""
@@ -89,9 +97,9 @@ class Cache:
         return self._chain(line, part, tables, after)
 
     def _chain(self, line: Line, part: str, tables: Collection[str], after: int) -> Chain:
-        """A part's segments from the head back, by hashes alone while the cache is warm."""
+        """The segments of one part that cover the branch, newest first. Gaps are loaded from the ledger."""
         chain: Chain = {}
-        point, loaded = Point.of(line.head.position, line.head.hash), set[Point]()
+        point, loaded = Boundary.of(line.head.position, line.head.hash), set[Boundary]()
         known, own = self._known(part), [table for table in tables if part_of(table) == part]
         while point.position > after:
             ending = [each for each in known if each.end == point and each.start.position < point.position]
@@ -110,14 +118,14 @@ class Cache:
         return chain
 
     def _load(self, line: Line, part: str, wanted: set[str], after: int, through: int) -> None:
-        """Loads a part through a position, and in the same pass any other that is wanted and lacks the same turns."""
+        """Loads a part up to a position. Other wanted parts that lack the same turns share the pass."""
         latest = {each: self._latest(line, each, through - (each == part)) for each in wanted}
         ends = {each: segment.end if segment else _ORIGIN for each, segment in latest.items()}
         before, start = latest[part], ends[part]
         parts = [each for each in wanted if ends[each] == start]
         floor = line.end_of(line.at(after + 1).turn - 1) if after else 0
         if floor > start.position:
-            before, start = None, Point.of(floor, line.at(floor).hash)
+            before, start = None, Boundary.of(floor, line.at(floor).hash)
 
         def progress(position: int) -> None:
             if self.progress and through - start.position > 2 * MOST_SMALL:
@@ -133,7 +141,7 @@ class Cache:
         return next((each for each in closed if line.in_effect(each.end.position) and _holds(line, each.end)), None)
 
     def _sweep(self, used: Collection[Segment]) -> None:
-        """Removes what no branch can use: another ledger's, an older edition's, and open turns that have moved on."""
+        """Removes segments that no branch can use: another ledger's, an older edition's, or a stale open turn's."""
         others = [segment for segment in self._listed() if segment not in used]
         lines = [self.ledger.line(name) for name in self.ledger.branches()] if others else []
         for segment in others:
@@ -147,5 +155,5 @@ class Cache:
                     seg.discard(path)
 
 
-def _holds(line: Line, point: Point) -> bool:
+def _holds(line: Line, point: Boundary) -> bool:
     return 0 < point.position <= line.head.position and line.at(point.position).hash.startswith(point.hash)

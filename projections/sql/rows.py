@@ -18,9 +18,9 @@ from turnledger.projections.described import Describer, delta_of, identified
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
-from turnledger.projections.sql.tables import DECIMAL, FIRST, LAST, TABLES, Layout, table_of
+from turnledger.projections.sql.tables import DECIMAL, FIRST, LAST, TABLES, TableLayout, table_of
 
-Lines = Iterator[tuple[str, bytes]]
+TableLines = Iterator[tuple[str, bytes]]
 """Table names, each with some of its lines."""
 
 _ROW: dict[str, Any] = {name: msgspec.defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()}
@@ -36,8 +36,8 @@ def _number(value: Any) -> int | str | None:
     return value if type(value) is int else f"{value:f}" if type(value) is Decimal else None
 
 
-class _At(msgspec.Struct, gc=False):
-    """An event as the GM sees it, and its place. `text` is its words, once a table has needed them."""
+class _PlacedEvent(msgspec.Struct, gc=False):
+    """An event as the GM sees it, with its place. `text` caches its sentence for the tables that share it."""
 
     id: str
     turn: int
@@ -47,10 +47,10 @@ class _At(msgspec.Struct, gc=False):
     text: str | None = None
 
 
-class Rows:
-    """Makes the tables of some parts, and folds `state` on as it goes."""
+class RowBuilder:
+    """Builds the rows of some parts' tables, a turn at a time, and applies each turn to `state`."""
 
-    def __init__(self, history: History, layout: Layout, parts: Collection[str], state: State) -> None:
+    def __init__(self, history: History, layout: TableLayout, parts: Collection[str], state: State) -> None:
         self.history, self.layout, self.parts, self.state = history, layout, parts, state
         self.describe = Describer(history.rules, state.name_of)
         self.kind_of = {CAMPAIGN: CAMPAIGN} | {entity: fields[ev.KIND] for entity, fields in state.record.items()}
@@ -65,14 +65,18 @@ class Rows:
         self.held: dict[str, tuple[int, str, bytes]] = {}
         """Each entity's present row: since which turn, in which table, and its fields."""
 
-    def of_turn(self, entries: list[Entry]) -> Lines:
+    def of_turn(self, entries: list[Entry]) -> TableLines:
         stored = entries[0].turn
         turn = 0 if stored == self.layout.setup_turn else stored
         pairs = [(entry, event) for entry in entries for event in self.history.events_of(entry)]
         events = [event for _, event in pairs]
         apply(self.state, events)
         named = enumerate(zip(pairs, identified(turn, events), strict=True), start=1)
-        seen = [_At(id, turn, seq, own, entry) for seq, ((entry, _), (id, raw)) in named if (own := seen_by(GM, raw))]
+        seen = [
+            _PlacedEvent(id, turn, seq, own, entry)
+            for seq, ((entry, _), (id, raw)) in named
+            if (own := seen_by(GM, raw))
+        ]
         outcomes = [(at, at.event) for at in seen if isinstance(at.event, ev.Outcome)]
         if "events" in self.parts:
             self._events(seen)
@@ -93,23 +97,23 @@ class Rows:
     def _add(self, table: str, *values: Any) -> None:
         self.rows[table].append(_ROW[table](*values))
 
-    def _words(self, at: _At) -> str:
+    def _words(self, at: _PlacedEvent) -> str:
         return at.text or self.describe.text(at.event)
 
-    def _events(self, seen: list[_At]) -> None:
+    def _events(self, seen: list[_PlacedEvent]) -> None:
         for at in seen:
             told, entry = self.describe(at.id, at.turn, at.event), at.entry
             at.text = told.text
             what = (told.phase, told.type, told.actor, told.audience, told.text, entry.recorded_at, entry.hash)
             self._add("events", at.id, at.turn, at.seq, *what, told.data, entry.label, entry.branch, entry.position)
 
-    def _outcomes(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+    def _outcomes(self, outcomes: list[tuple[_PlacedEvent, ev.Outcome]]) -> None:
         for at, outcome in outcomes:
             what = (outcome.phase or None, outcome.actor or None, outcome.kind, outcome.rule, self._words(at))
             rest = (list(outcome.causes or ()), outcome.audience, outcome.figures)
             self._add("outcomes", at.id, at.turn, at.seq, *what, *rest)
 
-    def _changes(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+    def _changes(self, outcomes: list[tuple[_PlacedEvent, ev.Outcome]]) -> None:
         for at, outcome in outcomes:
             for change in outcome.changes:
                 if change.field == ev.KIND and change.after is not None:
@@ -120,7 +124,7 @@ class Rows:
                     numbers = (_number(before), _number(after), _number(delta_of(before, after)))
                     self._add("changes", *where, *texts, *numbers, outcome.rule, change.audience)
 
-    def _small(self, seen: list[_At], events: list[ev.Event]) -> None:
+    def _small(self, seen: list[_PlacedEvent], events: list[ev.Event]) -> None:
         fates, lapsed = order_fates(events), {event.input for event in events if isinstance(event, ev.Lapsed)}
         for at in seen:
             event, head, time = at.event, (at.id, at.turn, at.seq), at.entry.recorded_at
@@ -142,7 +146,7 @@ class Rows:
                 self._add("notes", *head, event.text, event.audience, time)
 
     def _values(self, change: ev.Change) -> list[tuple[str | None, Any, Any]]:
-        """A change with its decimals as numbers. A map that comes or goes whole does so key by key."""
+        """A change as (key, before, after), with decimals as numbers. A whole map gives one for each key."""
         key, before, after = change.key, change.before, change.after
         kind = self.kind_of[change.entity]
         if shape := self.decimals.get((kind, change.field)):
@@ -153,7 +157,7 @@ class Rows:
             return [(each, (before or {}).get(each), (after or {}).get(each)) for each in whole]
         return [(key, before, after)]
 
-    def _questions(self, outcomes: list[tuple[_At, ev.Outcome]]) -> None:
+    def _questions(self, outcomes: list[tuple[_PlacedEvent, ev.Outcome]]) -> None:
         for at, outcome in outcomes:
             if outcome.kind == ANSWERED.kind:  # The answer to a question that has lapsed changes nothing.
                 ruling = next(iter(outcome.causes or ()), None)
@@ -165,12 +169,12 @@ class Rows:
                     self._question(at, outcome, change.key, text, status, None)
 
     def _question(
-        self, at: _At, outcome: ev.Outcome, key: str | None, text: str, status: str, ruling: str | None
+        self, at: _PlacedEvent, outcome: ev.Outcome, key: str | None, text: str, status: str, ruling: str | None
     ) -> None:
         asked = (outcome.actor or None, outcome.kind, text or None, outcome.audience, at.id)
         self._add("questions", key, at.turn, at.seq, *asked, status, ruling)
 
-    def _entities(self, turn: int) -> Lines:
+    def _entities(self, turn: int) -> TableLines:
         for entity in sorted(self.changed - {CAMPAIGN}):
             if entity in self.held:
                 yield self._ended(entity, turn - 1)
@@ -182,8 +186,8 @@ class Rows:
         first, table, fields = self.held.pop(entity)
         return table, f'{{"{FIRST}":{first},"{LAST}":{last},'.encode() + fields[1:] + b"\n"
 
-    def finish(self) -> Lines:
-        """Ends every entity's row at the last turn resolved, so that the rows so far stand alone."""
+    def finish(self) -> TableLines:
+        """Ends every entity's row at the last resolved turn, so that a segment needs no later one."""
         for entity in sorted(self.held):
             yield self._ended(entity, self.state.resolved)
         self.changed = set(self.state.record)

@@ -1,4 +1,4 @@
-"""A segment: a folder of Parquet files, one a table, that holds one part of a run of turns and never changes."""
+"""Segments: unchanging folders of Parquet files, each with one part's tables for a run of turns."""
 
 import glob
 import os
@@ -25,25 +25,25 @@ _MANIFEST = "manifest.json"
 _NAME = re.compile(r"(\d+)-([0-9a-f]{20})-(\d+)-([0-9a-f]{20})-(closed|open)-([a-z]+)-([0-9a-f]{8})")
 
 
-class Point(msgspec.Struct, frozen=True):
-    """An entry. Its hash vouches for all that came before it, and so for which of that was undone."""
+class Boundary(msgspec.Struct, frozen=True):
+    """The entry at which a segment starts or ends. Its hash fixes all history before it, undos included."""
 
     position: int
     hash: str
 
     @classmethod
-    def of(cls, position: int, hash: str) -> "Point":
+    def of(cls, position: int, hash: str) -> "Boundary":
         return cls(position, hash[:20])
 
 
 class Segment(msgspec.Struct, frozen=True):
-    """The entries in effect after `start`, through `end`. A `closed` one ends with a turn.
+    """A cached run of entries: those in effect after `start`, through `end`. A `closed` one ends a turn.
 
     `part` says which tables it has. `edition` stands for the code and the rule set that made the rows.
     """
 
-    start: Point
-    end: Point
+    start: Boundary
+    end: Boundary
     closed: bool
     part: str
     edition: str
@@ -56,11 +56,11 @@ class Segment(msgspec.Struct, frozen=True):
     @classmethod
     def named(cls, name: str) -> "Segment | None":
         at = _NAME.fullmatch(name)
-        return at and cls(Point(int(at[1]), at[2]), Point(int(at[3]), at[4]), at[5] == "closed", at[6], at[7])
+        return at and cls(Boundary(int(at[1]), at[2]), Boundary(int(at[3]), at[4]), at[5] == "closed", at[6], at[7])
 
 
 class Manifest(msgspec.Struct):
-    """`size` is the bytes of events loaded. `sums` has each table of the part, with None for one that has no rows."""
+    """A segment's checksums by table, with None for an empty table. `size` is the bytes of events loaded."""
 
     size: int
     sums: dict[str, int | None]
@@ -71,12 +71,12 @@ def file_of(folder: Path, table: str) -> Path:
 
 
 def can_name(path: Path) -> bool:
-    """DuckDB takes a path only as UTF-8, whatever the system's encoding."""
+    """Whether DuckDB can open a path, which it takes only as UTF-8."""
     return str(path).encode(errors="replace") == os.fsencode(path)
 
 
 def pattern(path: Path) -> str:
-    """DuckDB reads every path as a glob."""
+    """A path escaped for DuckDB, which reads every path as a glob."""
     return glob.escape(str(path))
 
 
@@ -85,7 +85,7 @@ def scan(paths: Iterable[Path]) -> str:
 
 
 def _checksum(segment: Segment, table: str, path: Path) -> int:
-    """DuckDB's Parquet files have none of their own. This one starts from the name, so a moved file fails it."""
+    """A file's checksum, which Parquet lacks. It covers the segment's name too, so a moved file fails it."""
     total = crc32(f"{segment.name}/{table}".encode())
     with path.open("rb") as file:
         while block := file.read(2**20):
@@ -105,7 +105,7 @@ def checked(cache: Path, segment: Segment, tables: Iterable[str]) -> Manifest | 
 
 
 def discard(folder: Path) -> None:
-    """Renames first, so that nobody finds half a segment. On Windows one that is being read stays."""
+    """Deletes a segment, renaming it first so that nobody finds half of it. On Windows, one in use stays."""
     with suppress(OSError):
         shutil.rmtree(folder.rename(folder.with_name(f"{SCRATCH}{os.urandom(8).hex()}")))
 
@@ -121,7 +121,7 @@ def scratch_in(cache: Path) -> Iterator[Path]:
 
 
 def publish(scratch: Path, segment: Segment, tables: Iterable[str], size: int) -> None:
-    """Makes a scratch folder the segment, unless another process was quicker with the same rows."""
+    """Turns a scratch folder into a segment, unless another process has just made the same one."""
     paths = {table: file_of(scratch, table) for table in (*tables, STATE)}
     sums = {table: _checksum(segment, table, path) if path.exists() else None for table, path in paths.items()}
     (scratch / _MANIFEST).write_bytes(msgspec.json.encode(Manifest(size, sums)))

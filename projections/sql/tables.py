@@ -79,21 +79,21 @@ def table_of(kind: str) -> str:
 
 
 def part_of(table: str) -> str:
-    """Tables are cached in parts, each when a query first needs it. The largest have a part each."""
+    """The part of the cache that holds a table. A part is loaded when a query first needs it."""
     if table in ("events", "outcomes", "changes"):
         return table
     return "small" if table in TABLES else "entities"
 
 
-class Layout(Struct):
-    """What one campaign's tables are: those above, and one for each kind of entity."""
+class TableLayout(Struct):
+    """One campaign's tables: the common ones, and one for each kind of entity."""
 
     kinds: dict[str, Kind]
     tables: dict[str, Columns]
     setup_turn: int
 
     @classmethod
-    def of(cls, history: History) -> "Layout":
+    def of(cls, history: History) -> "TableLayout":
         rules, custom = history.rules, history.now.campaign["fields"]
         kinds = {kind_name(c): Kind(c, rules.formulas, custom.get(kind_name(c), {})) for c in rules.all_entities}
         tables = dict(TABLES)

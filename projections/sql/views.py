@@ -9,14 +9,14 @@ from msgspec import Struct
 from turnledger.domain.ids import field_name
 from turnledger.ledger_store import Line
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Table
-from turnledger.projections.sql.cache import Cache, Files
+from turnledger.projections.sql.cache import Files, SegmentCache
 from turnledger.projections.sql.segments import scan
 from turnledger.projections.sql.tables import (
     FIRST,
     LAST,
     TABLES,
     Columns,
-    Layout,
+    TableLayout,
     columns,
     literal,
     quoted,
@@ -48,56 +48,56 @@ _COLUMNS = {
 }
 
 
-class View(Struct):
+class ViewSchema(Struct):
     name: str
     about: str
     columns: Columns
 
 
 def _free(name: str, taken: Collection[str]) -> str:
-    """A kind or field whose name is taken gets an underscore after it."""
+    """A name for a view or column, with an underscore added if it is taken."""
     return f"{name}_" if name in taken else name
 
 
-def _kinds(layout: Layout) -> dict[str, str]:
+def _kinds(layout: TableLayout) -> dict[str, str]:
     """Each kind of entity by the name of its view."""
     names = {field_name(kind): kind for kind in layout.kinds}
     taken = {*_ABOUT, *(ALL + name for name in (*_ABOUT, *names))}
     return {_free(name, taken): kind for name, kind in names.items()}
 
 
-def _fields(layout: Layout, kind: str) -> dict[str, str]:
+def _fields(layout: TableLayout, kind: str) -> dict[str, str]:
     """A kind's stored columns by their names in its view."""
     return {
         _free(name, ("turn", "branch")): name for name in layout.tables[table_of(kind)] if name not in (FIRST, LAST)
     }
 
 
-def schema(layout: Layout) -> list[View]:
-    """The views, less their twins."""
-    views = [View(name, about, _COLUMNS[name]) for name, about in _ABOUT.items()]
+def schema(layout: TableLayout) -> list[ViewSchema]:
+    """Every view, apart from the `all_` ones that span branches."""
+    views = [ViewSchema(name, about, _COLUMNS[name]) for name, about in _ABOUT.items()]
     for name, kind in _kinds(layout).items():
         types = {shown: layout.tables[table_of(kind)][stored] for shown, stored in _fields(layout, kind).items()}
-        views.append(View(name, f"Each {kind}, as each turn left it.", {"turn": "INTEGER", **types}))
+        views.append(ViewSchema(name, f"Each {kind}, as each turn left it.", {"turn": "INTEGER", **types}))
     return views
 
 
-def view_names(layout: Layout) -> list[str]:
+def view_names(layout: TableLayout) -> list[str]:
     names = [*_ABOUT, *_kinds(layout)]
     return [*names, *(ALL + name for name in names if name != "history")]
 
 
-def schema_document(views: list[View]) -> Document:
+def schema_document(views: list[ViewSchema]) -> Document:
     blocks: list[Block] = [Paragraph(f"Each view but history has a twin, {ALL}NAME, with every branch and its name.")]
     for view in views:
         blocks += [Heading(view.name), Paragraph(view.about), Table(("", ""), list(view.columns.items()))]
     return Document("", blocks)
 
 
-class Views:
-    """Defines some of the views for a line, loading the cache as far as they need. `paths` are the files used."""
+class ViewBuilder:
+    """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used."""
 
-    def __init__(self, cache: Cache, line: Line, names: Collection[str]) -> None:
+    def __init__(self, cache: SegmentCache, line: Line, names: Collection[str]) -> None:
         self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
         self.paths: set[Path] = set()
         twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}

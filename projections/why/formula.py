@@ -11,12 +11,15 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections.arithmetic import workings
 from turnledger.projections.history import History
-from turnledger.projections.why.sieve import Sieve
-from turnledger.projections.why.subject import Subject
+from turnledger.projections.why.search import RawEventSearch
+from turnledger.projections.why.subject import TracedValue
 
 
-def formula_of(history: History, view: View[Any, Any], subject: Subject) -> str | None:
-    """It is worked out again and held to the recorded checksum, since the record itself may lie years back."""
+def formula_of(history: History, view: View[Any, Any], subject: TracedValue) -> str | None:
+    """A computed field's arithmetic in words, if the viewer may see it.
+
+    The record of it may lie years back, so it is computed again and compared with the recorded checksum.
+    """
     world, name = view.whole, subject.field.name
     entity = world.get(Entity, subject.entity)
     kind, mark = world.index.kinds[type(entity)], world.state.record[entity.id].get(f"_{name}")
@@ -33,7 +36,7 @@ def formula_of(history: History, view: View[Any, Any], subject: Subject) -> str 
 def _recorded(history: History, view: View[Any, Any], entity: str, field: str) -> Any:
     """The figure as the ledger last recorded it, for a formula that the rule set has changed since."""
     for entry in history.line.backwards(history.line.end_of(view.number)):
-        for event in reversed(Sieve(history, [entry]).changing(entity, field)):
+        for event in reversed(RawEventSearch(history, [entry]).changing(entity, field)):
             if any((change.entity, change.field) == (entity, field) for change in event.changes):
                 seen = seen_by(view.viewer, event)
                 return seen.figures.get("value") if isinstance(seen, ev.Outcome) else None

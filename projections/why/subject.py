@@ -22,11 +22,11 @@ from turnledger.projections.entities import cell, entity_id, plain_value
 from turnledger.projections.history import History
 from turnledger.projections.paths import key_of, split_path
 from turnledger.projections.sentences import label
-from turnledger.projections.why.sieve import Sieve
+from turnledger.projections.why.search import RawEventSearch
 
 
-class Subject(Struct):
-    """`shape` is that of the field, or of its key. `removed` is the turn in which the entity left."""
+class TracedValue(Struct):
+    """The value to explain. `shape` is its field's or its key's. `removed` is the turn in which its entity left."""
 
     entity: str
     name: str
@@ -37,11 +37,11 @@ class Subject(Struct):
     state: State
 
     def part(self, whole: Any) -> Any:
-        """What is asked about, out of the field's stored value."""
+        """The traced value within its field's stored value."""
         return whole if self.key is None or whole is None else whole.get(self.key)
 
     def narrowed(self, change: ev.Change) -> ev.Change | None:
-        """A change as far as it touches the subject."""
+        """The part of a change that affects the traced value, or None."""
         if (change.entity, change.field) != (self.entity, self.field.name):
             return None
         if self.key is None:
@@ -78,7 +78,7 @@ class Subject(Struct):
         return f"{key}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
 
 
-def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> Subject:
+def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> TracedValue:
     entity, field = (entity, field) if field is not None else split_path(view, entity)
     removed, state = None, view.state
     try:
@@ -96,7 +96,7 @@ def subject_of(history: History, view: View[Any, Any], entity: str, field: str |
         visible = list(last)
     typed, dot, key = field.partition(".")
     chosen = _field(view, kind, name, typed, visible)
-    subject = Subject(found, name, chosen, None, chosen.shape, removed, state)
+    subject = TracedValue(found, name, chosen, None, chosen.shape, removed, state)
     if dot:
         subject.key, subject.shape = key_of(view, chosen, key, last.get(chosen.name) or {})
     return subject
@@ -120,8 +120,8 @@ def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, li
     ids = {id for id, last in view.state.campaign["retired"].items() if id in spellings or slug(last) == key}
     ids |= {cls.tidy_id(key) for cls in kinds if cls.recurs}
     for entry in history.line.backwards(history.line.end_of(view.number)) if ids else ():
-        sieve = Sieve(history, [entry])
-        if not any(sieve.changing(each, ev.KIND) for each in ids):
+        search = RawEventSearch(history, [entry])
+        if not any(search.changing(each, ev.KIND) for each in ids):
             continue
         for event in reversed(history.events_of(entry)):
             seen = seen_by(view.viewer, event)

@@ -16,10 +16,10 @@ from turnledger.projections.history import History
 from turnledger.projections.log import numbered, turns_back
 from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
-from turnledger.projections.why.account import Step, Why
+from turnledger.projections.why.explanation import ValueChange, Why
 from turnledger.projections.why.formula import formula_of
-from turnledger.projections.why.sieve import Sieve
-from turnledger.projections.why.subject import Subject, subject_of
+from turnledger.projections.why.search import RawEventSearch
+from turnledger.projections.why.subject import TracedValue, subject_of
 
 ENOUGH_CHANGES = 20
 ACTOR_TURNS = 600
@@ -37,7 +37,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
     tracer = _Tracer(history, view.viewer, subject, value)
     for turn, entries in turns_back(history, first, last):
-        tracer.read(numbered(history, turn), Sieve(history, entries))
+        tracer.read(numbered(history, turn), RawEventSearch(history, entries))
         if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
             first = turn
             break
@@ -69,7 +69,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     )
 
 
-def _title(history: History, view: View[Any, Any], subject: Subject, value: str) -> str:
+def _title(history: History, view: View[Any, Any], subject: TracedValue, value: str) -> str:
     what = f"{subject.name}, {label(subject.field.name)}"
     if subject.key is not None:
         parts = subject.field.shape.parts
@@ -83,19 +83,19 @@ def _title(history: History, view: View[Any, Any], subject: Subject, value: str)
 
 
 class _Tracer:
-    """Takes turns from the last to the first. `opening` is the value before the steps found so far."""
+    """Collects a value's changes, reading turns newest first. `opening` is the value before those found so far."""
 
-    def __init__(self, history: History, viewer: str, subject: Subject, value: Any) -> None:
+    def __init__(self, history: History, viewer: str, subject: TracedValue, value: Any) -> None:
         self.history, self.viewer, self.subject = history, viewer, subject
         self.describe = Describer(history.rules, subject.state.name_of, viewer)
-        self.steps: list[Step] = []
+        self.steps: list[ValueChange] = []
         self.opening = value
         self.began = False
 
-    def read(self, turn: int, events: Sieve) -> None:
+    def read(self, turn: int, events: RawEventSearch) -> None:
         subject = self.subject
         outcomes = events.changing(subject.entity, subject.field.name, ev.KIND)
-        for event_id, event in reversed(events.named(turn, outcomes)):
+        for event_id, event in reversed(events.with_ids(turn, outcomes)):
             if not isinstance(event, ev.Outcome) or all(change.entity != subject.entity for change in event.changes):
                 continue
             seen = seen_by(self.viewer, event)
@@ -108,7 +108,7 @@ class _Tracer:
                 self.began = True
                 return
 
-    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: Sieve) -> None:
+    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: RawEventSearch) -> None:
         arithmetic = [
             text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
             for name, figure in outcome.figures.items()
@@ -120,14 +120,18 @@ class _Tracer:
             shape, key = self.subject.shape_at(change.key), change.key
             before, after = plain_value(shape, change.before), plain_value(shape, change.after)
             moved = (key, before, after, delta_of(before, after), self.subject.summary(change))
-            self.steps.append(Step(told.turn, told.phase, told.id, *moved, text, outcome.rule, arithmetic, causes))
+            self.steps.append(
+                ValueChange(told.turn, told.phase, told.id, *moved, text, outcome.rule, arithmetic, causes)
+            )
             if key is None:
                 self.opening = change.before
             else:
                 held = {**(self.opening or {}), key: change.before}
                 self.opening = {name: value for name, value in held.items() if value is not None}
 
-    def _causes(self, turn: int, causes: dict[str, str] | None, events: Sieve, done: set[str]) -> Iterator[Described]:
+    def _causes(
+        self, turn: int, causes: dict[str, str] | None, events: RawEventSearch, done: set[str]
+    ) -> Iterator[Described]:
         """Orders, rolls and rulings, and those that the rolls cite in their turn."""
         for cause in causes or {}:
             if cause in done:
@@ -147,4 +151,4 @@ class _Tracer:
         number = cause.partition("/")[0]
         turn = int(number) if number.isdecimal() else 0
         stored = turn or self.history.setup_turn
-        return turn, Sieve(self.history, self.history.entries(stored, stored)).event(cause)
+        return turn, RawEventSearch(self.history, self.history.entries(stored, stored)).event(cause)

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from turnledger.domain.errors import Refusal
-from turnledger.projections.dice.checking import check
+from turnledger.projections.dice.proof_check import check
 
 
 @pytest.mark.parametrize(

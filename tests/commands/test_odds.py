@@ -10,7 +10,7 @@ from tests.commands.proving import RULE_SETS, actors_of, played, run
 from turnledger.commands import Refusal, simulation
 from turnledger.domain import dice
 from turnledger.domain.orders import filing
-from turnledger.projections.dice.odds import Future, odds, watched
+from turnledger.projections.dice.odds import SimulatedRun, odds, watched
 
 
 @pytest.fixture
@@ -62,7 +62,9 @@ def test_filed_orders_stand_but_a_rival_cannot_learn_them(campaign):
 
 def test_percentiles_are_by_nearest_rank_and_a_tie_shares_the_lead(campaign):
     view, (me, rival, _) = campaign.history().view("gm"), actors_of(campaign)
-    runs = [Future({0: n}, [me, rival] if n > 10 else [me], {}) for n in range(20, 0, -1)] + [Future({}, [], {})] * 5
+    runs = [SimulatedRun({0: n}, [me, rival] if n > 10 else [me], {}) for n in range(20, 0, -1)] + [
+        SimulatedRun({}, [], {})
+    ] * 5
     found = odds(view, watched(view, [f"{me.title()}.Treasury"]), 1, runs)
     (spread,) = found.fields
     assert (spread.percentiles, spread.mean, spread.gone) == ({5: 1, 25: 5, 50: 10, 75: 15, 95: 19}, 10.5, 0.2)

@@ -10,8 +10,8 @@ from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.projections.processes import ChildDied, ChildProcess
-from turnledger.projections.sql import running, views
-from turnledger.projections.sql.tables import Layout, table_of
+from turnledger.projections.sql import sandbox, views
+from turnledger.projections.sql.tables import TableLayout, table_of
 
 PAGE = (Path(__file__).parents[2] / "docs" / "sql.md").read_text(encoding="utf-8")
 RULES = ["dominions", "houses", "provinces", "kingdom", "regents"]
@@ -35,11 +35,15 @@ def test_an_entity_view_holds_what_show_gives_for_each_turn(make, rules):
     assert campaign.sql("select count(distinct id) n from events")[0]["n"] == len(events_of(campaign))
 
 
+def _unspaced(columns):
+    return {name: type.replace(" ", "").replace('"', "") for name, type in columns.items()}
+
+
 def test_every_view_has_the_columns_that_the_schema_and_the_page_list(make):
     campaign = make(turns=1)
     for view in campaign.sql_schema():
         found = {row["column_name"]: row["column_type"] for row in campaign.sql(f"describe {view.name}")}
-        assert {name: type.replace(" ", "") for name, type in found.items()} == view.columns
+        assert _unspaced(found) == _unspaced(view.columns)
         if listed := re.search(rf"^\| `{view.name}` \|.*\| `([^`]*)` \|$", PAGE, re.M):
             assert listed[1].split(", ") == list(view.columns)
     names = [view.name for view in campaign.sql_schema() if view.name != "history"]
@@ -64,7 +68,7 @@ def test_the_setup_of_a_game_that_moved_in_is_turn_0_and_the_gms_fields_are_type
 
 def test_a_kind_or_field_whose_name_is_taken_gets_an_underscore():
     kinds = dict.fromkeys(["orders", "order"])
-    layout = Layout(kinds, {table_of(kind): {"id": "VARCHAR", "turn": "BIGINT"} for kind in kinds}, 0)
+    layout = TableLayout(kinds, {table_of(kind): {"id": "VARCHAR", "turn": "BIGINT"} for kind in kinds}, 0)
     assert {view.name: list(view.columns) for view in views.schema(layout)[-2:]} == {
         "orders_": ["turn", "id", "turn_"],
         "order": ["turn", "id", "turn_"],
@@ -129,9 +133,9 @@ def test_limits_cap_the_rows_and_stop_a_query_that_never_ends(make):
 
 
 def test_a_query_whose_parent_is_gone_ends_by_itself():
-    job = running.Job("select sum(hash(range)) from range(1000000000000000)", [], [], [], None)
+    job = sandbox.QueryJob("select sum(hash(range)) from range(1000000000000000)", [], [], [], None)
     with ChildProcess() as child, pytest.raises(ChildDied):
-        child.call(running._run_in_child, job, 0.15, seconds=120)
+        child.call(sandbox._run_in_child, job, 0.15, seconds=120)
 
 
 def test_the_command_prints_json_and_csv_and_reads_standard_input(make, cli):

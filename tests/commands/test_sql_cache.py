@@ -13,9 +13,9 @@ from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
 from turnledger.domain.filter import seen_by
-from turnledger.projections.sql import cache, running
-from turnledger.projections.sql.loading import Loader
-from turnledger.projections.sql.rows import Rows
+from turnledger.projections.sql import cache, sandbox
+from turnledger.projections.sql.loader import SegmentLoader
+from turnledger.projections.sql.rows import RowBuilder
 
 posix = pytest.mark.skipif(os.name != "posix", reason="file modes")
 
@@ -31,8 +31,10 @@ def faces(campaign):
 @pytest.fixture
 def loaded(monkeypatch):
     """The turns that were read from the ledger."""
-    turns, of_turn = [], Rows.of_turn
-    monkeypatch.setattr(Rows, "of_turn", lambda self, entries: turns.append(entries[0].turn) or of_turn(self, entries))
+    turns, of_turn = [], RowBuilder.of_turn
+    monkeypatch.setattr(
+        RowBuilder, "of_turn", lambda self, entries: turns.append(entries[0].turn) or of_turn(self, entries)
+    )
     return turns
 
 
@@ -193,19 +195,19 @@ def test_a_number_too_large_for_its_column_is_null_and_the_rest_of_its_row_stand
 
 @pytest.mark.parametrize("step", ["run", "_check"])
 def test_a_query_starts_again_if_the_cache_goes_from_under_it(make, monkeypatch, step):
-    campaign, go_on = make(), getattr(running, step)
+    campaign, go_on = make(), getattr(sandbox, step)
 
     def drop_first(*arguments):
-        monkeypatch.setattr(running, step, go_on)
+        monkeypatch.setattr(sandbox, step, go_on)
         shutil.rmtree(folder(campaign))
         return go_on(*arguments)
 
-    monkeypatch.setattr(running, step, drop_first)
+    monkeypatch.setattr(sandbox, step, drop_first)
     assert campaign.sql("select count(*) as realms from realm") == [{"realms": 3}]
 
 
 def test_with_no_room_beside_the_ledger_the_cache_goes_elsewhere(make, user_cache, monkeypatch):
-    campaign, load, tried = make(), Loader.load, []
+    campaign, load, tried = make(), SegmentLoader.load, []
 
     def load_unless_beside(self, *arguments):
         tried.append(self.cache.parent)
@@ -213,6 +215,6 @@ def test_with_no_room_beside_the_ledger_the_cache_goes_elsewhere(make, user_cach
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         load(self, *arguments)
 
-    monkeypatch.setattr(Loader, "load", load_unless_beside)
+    monkeypatch.setattr(SegmentLoader, "load", load_unless_beside)
     assert campaign.sql("select count(*) as realms from realm") == [{"realms": 3}]
     assert tried[:2] == [campaign.ledger.path.parent, user_cache]

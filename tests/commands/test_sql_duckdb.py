@@ -13,9 +13,9 @@ import pytest
 from turnledger.commands import Refusal
 from turnledger.projections.formats.cells import write_csv as write_cells
 from turnledger.projections.sql import segments
-from turnledger.projections.sql.answers import write_csv
 from turnledger.projections.sql.connection import connect
-from turnledger.projections.sql.exporting import _write_csv
+from turnledger.projections.sql.export import _write_csv
+from turnledger.projections.sql.results import write_csv
 from turnledger.projections.sql.tables import DECIMAL, literals
 
 posix = pytest.mark.skipif(os.name != "posix", reason="signals and names that Windows lacks")

@@ -91,7 +91,7 @@ def test_a_formula_that_has_long_stood_needs_no_search_of_the_ledger(make, monke
     at_setup = campaign.why(actor, "resources").formula
     for _ in range(3):
         campaign.resolve()
-    monkeypatch.delattr(formula, "Sieve")
+    monkeypatch.delattr(formula, "RawEventSearch")
     assert campaign.why(actor, "resources").formula == at_setup is not None
 
 

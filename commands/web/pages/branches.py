@@ -16,7 +16,7 @@ from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Document
-from turnledger.projections.promoted import promoted_document
+from turnledger.projections.promotion import promotion_document
 
 router = APIRouter(include_in_schema=False)
 _MOST_LINES = 200
@@ -94,7 +94,7 @@ def promote(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         with ctx.writing() as campaign:
             done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")), ctx.text("shown"))
-        return promoted_document(done, ctx.campaign.history().now.name_of)
+        return promotion_document(done, ctx.campaign.history().now.name_of)
 
     def show(ctx: RequestContext) -> Response:
         return compare(ctx) if ctx.refusal else branches_page(ctx)

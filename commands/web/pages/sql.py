@@ -10,7 +10,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web import settings
 from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.rendering import download, render_page
-from turnledger.projections.sql.answers import Answer, answer_document, write_csv
+from turnledger.projections.sql.results import QueryResult, result_document, write_csv
 
 router = APIRouter(include_in_schema=False)
 
@@ -20,10 +20,10 @@ def _rows(campaign: Campaign, query: str, seconds: float) -> tuple[list[str], li
     return answer.columns, [[*row.values()] for row in answer]
 
 
-def asked(ctx: RequestContext, query: str) -> Answer:
+def asked(ctx: RequestContext, query: str) -> QueryResult:
     """The query has a process and a time limit of its own. Filling the cache takes as long as it takes."""
     work = partial(_rows, query=query, seconds=ctx.app.settings.seconds)
-    return Answer(*ctx.run_in_subprocess(work, seconds=None), settings.SQL_ROWS)
+    return QueryResult(*ctx.run_in_subprocess(work, seconds=None), settings.SQL_ROWS)
 
 
 @router.get("/sql")
@@ -45,5 +45,5 @@ def sql(ctx: FormContext) -> Response:
         text = io.StringIO(newline="")
         write_csv(answer.columns, (row.values() for row in answer), text)
         return download(text.getvalue().encode("utf-8-sig"), "query.csv", "text/csv")
-    ctx.result = answer_document(answer)
+    ctx.result = result_document(answer)
     return sql_page(ctx)

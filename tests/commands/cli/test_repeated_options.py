@@ -8,9 +8,10 @@ def commands(group=turnledger, path=()):
     context = click.Context(group)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
-        yield (*path, name), command
         if isinstance(command, click.Group):
             yield from commands(command, (*path, name))
+        else:
+            yield (*path, name), command
 
 
 def test_every_option_that_takes_one_value_refuses_a_second(shell):

@@ -1,4 +1,4 @@
-"""A query's rows, for programs, for people and for spreadsheets."""
+"""A query's result, as rows, as a document and as CSV."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -13,8 +13,8 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 _AS_IS = {type(None), str, int, float, Decimal}
 
 
-class Answer(list[dict[str, Any]]):
-    """The rows, each by column name. `truncated` says that a row limit left some out."""
+class QueryResult(list[dict[str, Any]]):
+    """A query's rows, each a dict by column name. `truncated` says that a row limit left some out."""
 
     def __init__(self, names: Sequence[str], rows: Sequence[Sequence[Any]], limit: int | None = None) -> None:
         self.columns: list[str] = []
@@ -34,7 +34,7 @@ def _cell(value: Any) -> Any:
     return _encode(value).decode() if isinstance(value, bool | list | dict) else str(value)
 
 
-def answer_document(answer: Answer) -> Document:
+def result_document(answer: QueryResult) -> Document:
     blocks: list[Block] = [Table(answer.columns, [[*map(_cell, row.values())] for row in answer])]
     if answer.truncated or not answer:
         blocks.append(Paragraph(f"Only the first {len(answer):,} rows are shown." if answer else "No rows."))

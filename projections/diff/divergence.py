@@ -1,4 +1,4 @@
-"""Where two histories first part."""
+"""The first turn in which two histories differ."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from turnledger.projections.history import History
 from turnledger.projections.sentences import figure_text
 
 
-class Parting(Struct):
+class Divergence(Struct):
     """The first turn that went differently, and what happened in it on each side alone, in order."""
 
     turn: int
@@ -25,9 +25,9 @@ class Parting(Struct):
     in_setup: bool
 
 
-def parting(a: History, b: History, turns: Iterable[int], viewer: str) -> Parting | None:
+def first_divergence(a: History, b: History, turns: Iterable[int], viewer: str) -> Divergence | None:
     for turn in turns:
-        # Most events are the same on both sides, and those need be neither read nor put into words.
+        # Most events are the same on both sides, so they are compared as bytes and never decoded.
         in_a, in_b = _stored(a, turn), _stored(b, turn)
         ours, theirs = Counter(_told(a, in_a - in_b, viewer)), Counter(_told(b, in_b - in_a, viewer))
         if turn == a.setup_turn:
@@ -36,7 +36,7 @@ def parting(a: History, b: History, turns: Iterable[int], viewer: str) -> Partin
                 ours[f"{each.name}, {each.field}: {figure_text(each.a)}"] += 1
                 theirs[f"{each.name}, {each.field}: {figure_text(each.b)}"] += 1
         if ours != theirs:
-            return Parting(turn, [*(ours - theirs).elements()], [*(theirs - ours).elements()], turn == a.setup_turn)
+            return Divergence(turn, [*(ours - theirs).elements()], [*(theirs - ours).elements()], turn == a.setup_turn)
     return None
 
 

@@ -10,9 +10,9 @@ from turnledger.ledger_store import Ledger
 from turnledger.projections.formats.cells import GUARDS
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments
-from turnledger.projections.sql.asking import Progress, with_views
-from turnledger.projections.sql.tables import DECIMAL, Columns, Layout, literal, quoted
-from turnledger.projections.sql.views import Views, schema
+from turnledger.projections.sql.query import Progress, with_views
+from turnledger.projections.sql.tables import DECIMAL, Columns, TableLayout, literal, quoted
+from turnledger.projections.sql.views import ViewBuilder, schema
 
 # Strings are matched only to be put back as they are, whatever digits they hold.
 _PADDING = (r'("(?:[^"\\]|\\.)*")|(\.\d*[1-9])0*|\.0+', r"\1\2")
@@ -21,13 +21,13 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
     """Writes each view into its file, as `parquet` or `csv`."""
-    layout = Layout.of(history)
+    layout = TableLayout.of(history)
     columns = {view.name: view.columns for view in schema(layout)}
     for path in paths.values():
         if not segments.can_name(path):
             raise _unwritable(path, "Its name is not UTF-8.")
 
-    def write(views: Views) -> None:
+    def write(views: ViewBuilder) -> None:
         for name, path in paths.items():
             try:
                 with segments.writer() as db:

@@ -13,12 +13,12 @@ import duckdb
 from turnledger.domain.errors import Refusal
 from turnledger.ledger_store import Ledger
 from turnledger.projections.history import History
-from turnledger.projections.sql import running, segments
-from turnledger.projections.sql.answers import Answer
-from turnledger.projections.sql.cache import Cache
-from turnledger.projections.sql.places import cache_folders, is_usable
-from turnledger.projections.sql.tables import Layout
-from turnledger.projections.sql.views import Views, view_names
+from turnledger.projections.sql import sandbox, segments
+from turnledger.projections.sql.cache import SegmentCache
+from turnledger.projections.sql.locations import cache_folders, is_usable
+from turnledger.projections.sql.results import QueryResult
+from turnledger.projections.sql.tables import TableLayout
+from turnledger.projections.sql.views import ViewBuilder, view_names
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None] | None
@@ -31,12 +31,16 @@ _CATALOGUE = re.compile(r"\b(show\b|information_schema|duckdb_|sqlite_|pg_|query
 def with_views(
     ledger: Ledger,
     history: History,
-    layout: Layout,
+    layout: TableLayout,
     names: Collection[str],
     progress: Progress,
-    use: Callable[[Views], T],
+    use: Callable[[ViewBuilder], T],
 ) -> T:
-    """Starts again if a file goes missing, as when another process drops the cache, and elsewhere on a full disk."""
+    """Calls `use` with the named views.
+
+    It starts again if a file goes missing, as when another process drops the cache, and tries the next folder if the
+    disk is full.
+    """
     failures: dict[Path, str] = {}
     with closing(cache_folders(ledger)) as folders:
         for folder in folders:
@@ -44,7 +48,9 @@ def with_views(
                 if not is_usable(folder):
                     break
                 try:
-                    return use(Views(Cache(folder, ledger, history.rules, layout, progress), history.line, names))
+                    return use(
+                        ViewBuilder(SegmentCache(folder, ledger, history.rules, layout, progress), history.line, names)
+                    )
                 except (OSError, duckdb.IOException) as error:
                     failures[folder] = str(error)
                 except duckdb.Error as error:
@@ -56,17 +62,17 @@ def with_views(
     raise Refusal(f"The tables could not be written or read: {cause}", hint)
 
 
-def ask(
+def run_query(
     ledger: Ledger, history: History, query: str, limit: int | None, seconds: float | None, progress: Progress
-) -> Answer:
-    layout, text = Layout.of(history), query.lower()
+) -> QueryResult:
+    layout, text = TableLayout.of(history), query.lower()
     names, words = view_names(layout), set(re.findall(r"\w+", text))
     # A view costs a look at each of its files, so only those that the query may mean are made.
     wanted = names if _CATALOGUE.search(text) else [name for name in names if name in words]
 
-    def run(views: Views) -> Answer:
+    def run(views: ViewBuilder) -> QueryResult:
         paths = sorted({text for path in views.paths for text in (str(path), segments.pattern(path))})
-        job = running.Job(query, views.statements(), paths, names, limit)
-        return Answer(*(running.run(job) if seconds is None else running.run_in_subprocess(job, seconds)), limit)
+        job = sandbox.QueryJob(query, views.statements(), paths, names, limit)
+        return QueryResult(*(sandbox.run(job) if seconds is None else sandbox.run_in_subprocess(job, seconds)), limit)
 
     return with_views(ledger, history, layout, wanted, progress, run)

@@ -1,4 +1,4 @@
-"""Promises about what is kept: reading changes nothing, a round trip loses nothing, and nothing comes back unasked."""
+"""Promises of stability: reading changes nothing, a round trip loses nothing, and no old order runs again."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import (
-    Fixtures,
-    Make,
+    CampaignFactory,
+    PromiseFixtures,
     actors_of,
     digest_of,
     events_of,
@@ -45,8 +45,8 @@ def _house_rules(campaign: Campaign) -> dict[str, int]:
     return changed
 
 
-class KeepingPromises(Fixtures):
-    def test_no_read_of_an_old_turn_changes_the_ledger(self, make: Make, tmp_path: Path) -> None:
+class StabilityPromises(PromiseFixtures):
+    def test_no_read_of_an_old_turn_changes_the_ledger(self, make: CampaignFactory, tmp_path: Path) -> None:
         campaign = make(3, sample_setup(self.rules, 3))
         actor, before = actors_of(campaign)[0], list(campaign.ledger.export_lines())
         for words in (
@@ -68,7 +68,7 @@ class KeepingPromises(Fixtures):
         assert list(campaign.ledger.export_lines()) == before
 
     def test_export_and_import_after_every_phase_keep_hashes_state_and_the_next_dice(
-        self, make: Make, tmp_path: Path
+        self, make: CampaignFactory, tmp_path: Path
     ) -> None:
         original = make(3, sample_setup(self.rules, 3), seed=None)
         original.fork("aside", 1)
@@ -90,7 +90,7 @@ class KeepingPromises(Fixtures):
         assert sentences
         assert [sentence for sentence in sentences if sentence not in text] == []
 
-    def test_only_standing_orders_run_when_nothing_is_sent(self, make: Make) -> None:
+    def test_only_standing_orders_run_when_nothing_is_sent(self, make: CampaignFactory) -> None:
         campaign = make(4)
         actor = actors_of(campaign)[0]
         submit_suggestions(campaign)
@@ -105,7 +105,7 @@ class KeepingPromises(Fixtures):
         campaign.resolve()
         assert not any(isinstance(event, ev.OrderGiven) for event in events_of(campaign, 9))
 
-    def test_an_overridden_number_counts_as_if_it_were_the_rule(self, make: Make) -> None:
+    def test_an_overridden_number_counts_as_if_it_were_the_rule(self, make: CampaignFactory) -> None:
         usual, numbers = make(8), _house_rules(make())
         overridden = make(8, sample_setup(self.rules, self.actors) | {"tables": numbers})
         assert overridden.rulebook().tables.items() >= numbers.items()

@@ -1,10 +1,16 @@
-"""Promises that a rule set is whole: its orders read back, its outcomes have words, and a game can move in."""
+"""Promises that a rule set is complete: its orders read back, its outcomes have words, and a game can move in."""
 
 from pathlib import Path
 from typing import Any
 
 from turnledger.commands import Campaign
-from turnledger.commands.promises.fixtures import Fixtures, Make, actors_of, events_of, submit_suggestions
+from turnledger.commands.promises.fixtures import (
+    CampaignFactory,
+    PromiseFixtures,
+    actors_of,
+    events_of,
+    submit_suggestions,
+)
 from turnledger.commands.samples import sample_setup, starter_setup
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
@@ -18,7 +24,7 @@ from turnledger.domain.schema.forms import form_name
 from turnledger.projections.sentences import HIDDEN, Narrator
 
 
-class WholenessPromises(Fixtures):
+class CompletenessPromises(PromiseFixtures):
     def test_the_autoplayer_gives_every_kind_of_order(self, long: Campaign) -> None:
         given = {event.form for event in events_of(long) if isinstance(event, ev.OrderGiven)}
         assert {form_name(form) for form in long.rules.orders} - given == set()
@@ -32,7 +38,7 @@ class WholenessPromises(Fixtures):
                     read = read_order(View(world, order.actor), order.text).bare()
                     assert read == world.index.load_order(order).bare(), order.text
 
-    def test_what_check_accepts_resolve_understands(self, make: Make) -> None:
+    def test_what_check_accepts_resolve_understands(self, make: CampaignFactory) -> None:
         typed, played = make(), make(6)
         for _ in range(6):
             typed.check("".join(typed.suggest(actor) for actor in actors_of(typed)))
@@ -67,17 +73,17 @@ class WholenessPromises(Fixtures):
             assert long.status(viewer).turn == self.long_turns + 1
         assert set(rules.standings) <= history.world.index.kinds[rules.actor].fields.keys()
 
-    def test_the_starter_setup_plays_with_and_without_orders(self, make: Make, tmp_path: Path) -> None:
+    def test_the_starter_setup_plays_with_and_without_orders(self, make: CampaignFactory, tmp_path: Path) -> None:
         (tmp_path / "setup.toml").write_text(starter_setup(self.rules), encoding="utf-8")
         campaign = make(3, tmp_path / "setup.toml")
         for _ in range(3):
             campaign.resolve()
         assert (campaign.differences, campaign.show().turn) == ([], 6)
 
-    def test_a_sample_of_one_actor_plays(self, make: Make) -> None:
+    def test_a_sample_of_one_actor_plays(self, make: CampaignFactory) -> None:
         assert len(actors_of(make(5, sample_setup(self.rules, 1)))) == 1
 
-    def test_a_running_game_moves_in_and_plays_on_as_the_original_does(self, make: Make) -> None:
+    def test_a_running_game_moves_in_and_plays_on_as_the_original_does(self, make: CampaignFactory) -> None:
         original = make(10)
         book, shown = original.rulebook(), original.show()
         setup: dict[str, Any] = {"name": shown.campaign, "rules": self.rules, "turn": 11}
@@ -90,7 +96,7 @@ class WholenessPromises(Fixtures):
         moved.autoplay(5)
         assert moved.show().entities == original.show().entities
 
-    def test_a_player_is_renamed_and_another_leaves(self, make: Make) -> None:
+    def test_a_player_is_renamed_and_another_leaves(self, make: CampaignFactory) -> None:
         campaign = make(6)
         first, second = actors_of(campaign)[:2]
         submit_suggestions(campaign)

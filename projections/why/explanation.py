@@ -1,4 +1,4 @@
-"""The account of a value, as data and as a document."""
+"""The explanation of a value, as data and as a document."""
 
 from itertools import groupby
 from typing import Any
@@ -13,8 +13,8 @@ from turnledger.projections.log import turn_label
 from turnledger.projections.statements import statements_block
 
 
-class Step(Struct):
-    """One change. `summary` is its before and after in words, and `text` the sentence of its outcome."""
+class ValueChange(Struct):
+    """One change of the value. `summary` is its before and after in words, and `text` its outcome's sentence."""
 
     turn: int
     phase: str | None
@@ -31,11 +31,13 @@ class Step(Struct):
 
 
 class Why(Struct, kw_only=True):
-    """`changes`, those of turn `since` and later, lead from `opening` to `value`, as turn `turn` left it.
+    """The explanation of a value.
 
-    `complete` says that they go back to the entity's start. `opening_text` is None where there is no opening
-    value to give: before that start, or where the viewer did not see it. `rules` states the rules behind the
-    changes, with the numbers that they had in turn `turn`.
+    `changes`, those of turn `since` and later, lead from `opening` to `value`, as turn `turn` left it.
+
+    `complete` says that they go back to the entity's start. `opening_text` is None where there is no opening value to
+    give: before that start, or where the viewer did not see it. `rules` states the rules behind the changes, with the
+    numbers that they had in turn `turn`.
     """
 
     entity: str
@@ -53,7 +55,7 @@ class Why(Struct, kw_only=True):
     complete: bool
     opening: Any
     opening_text: str | None
-    changes: list[Step]
+    changes: list[ValueChange]
     title: str
     rules: list[Statement]
 
@@ -77,7 +79,7 @@ def why_document(why: Why) -> Document:
     return Document(why.title, blocks)
 
 
-def _item(step: Step, computed: bool) -> Item:
+def _item(step: ValueChange, computed: bool) -> Item:
     details: list[Inline] = [*step.arithmetic]
     details += [(cause.text, "  ", Mono(f"[{cause.id}]")) if cause.id else cause.text for cause in step.causes]
     if computed:

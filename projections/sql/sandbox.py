@@ -22,8 +22,8 @@ _PLAIN = {"VARCHAR", "INTEGER", "BIGINT", "BOOLEAN"}
 _json = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
-class Job(NamedTuple):
-    """`statements` make the views, which read `paths`. `names` has every view, made or not."""
+class QueryJob(NamedTuple):
+    """A query to run. `statements` create its views, which read `paths`. `names` lists every view there is."""
 
     query: str
     statements: list[str]
@@ -32,10 +32,10 @@ class Job(NamedTuple):
     limit: int | None
 
 
-Result = tuple[list[str], list[list[Any]]]
+ColumnsAndRows = tuple[list[str], list[list[Any]]]
 
 
-def run(job: Job, memory: str | None = None) -> Result:
+def run(job: QueryJob, memory: str | None = None) -> ColumnsAndRows:
     """The column names and the rows, with one more than the limit if there are more."""
     with connect(**({"memory_limit": memory} if memory else {})) as db:
         settings = [
@@ -59,8 +59,8 @@ def run(job: Job, memory: str | None = None) -> Result:
 
 
 @contextmanager
-def _missing_files(job: Job) -> Iterator[None]:
-    """DuckDB tries a missing file as a folder, `PATH/**`, and then reports only that it may not look there."""
+def _missing_files(job: QueryJob) -> Iterator[None]:
+    """Reports a missing cache file as such. DuckDB would try it as `PATH/**`, and deny permission."""
     try:
         yield
     except duckdb.PermissionException as error:
@@ -101,7 +101,7 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def _explained(error: Exception, job: Job) -> Refusal:
+def _explained(error: Exception, job: QueryJob) -> Refusal:
     # The line that DuckDB quotes is the user's only while parsing; after that it is the wrapper's.
     message = str(error) if isinstance(error, duckdb.ParserException) else str(error).partition("\n\nLINE ")[0]
     message = message.strip()
@@ -130,7 +130,7 @@ def _keywords(query: str, names: Sequence[str]) -> list[str]:
     return [word for (word,) in rows if word in names and word in query.lower()]
 
 
-def run_in_subprocess(job: Job, seconds: float) -> Result:
+def run_in_subprocess(job: QueryJob, seconds: float) -> ColumnsAndRows:
     """Runs a job in a new process, because DuckDB cannot always be interrupted."""
     try:
         with ChildProcess() as child:
@@ -141,7 +141,7 @@ def run_in_subprocess(job: Job, seconds: float) -> Result:
         raise Refusal("The query failed, perhaps for want of memory.", "Narrow it with WHERE.") from None
 
 
-def _run_in_child(job: Job, seconds: float) -> Result:
+def _run_in_child(job: QueryJob, seconds: float) -> ColumnsAndRows:
     # If the parent is killed first, nothing else would end the query.
     faulthandler.dump_traceback_later(2 * seconds, exit=True)
     try:

@@ -9,12 +9,12 @@ from turnledger.domain.dice import commitment, throw
 from turnledger.domain.words import counted
 from turnledger.projections.dice import drand
 from turnledger.projections.dice.beacons import doubt_about, exact_text, source_text
-from turnledger.projections.dice.proof import KeySet, Proof, Thrown
+from turnledger.projections.dice.proof import KeySet, Proof, ProofRoll
 from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Strong
 
 
 class CheckedKey(Struct):
-    """`commitment` is worked out from the key. `compared` says whether it is one that was published."""
+    """One key of a proof. `commitment` is computed from it, and `compared` says that this was published."""
 
     audience: str
     commitment: str
@@ -22,11 +22,13 @@ class CheckedKey(Struct):
     compared: bool
 
 
-class Checked(Struct):
-    """Of the `keyed` rolls that follow from their keys, `proven` are under a published commitment.
+class ProofCheck(Struct):
+    """The findings on a proof.
 
-    `beacons` counts the rolls of each beacon, and `sources` are the proof's. No roll is proven if its beacon is
-    among the `doubts`, which say why.
+    Of the `keyed` rolls that follow from their keys, `proven` are under a published commitment.
+
+    `beacons` counts the rolls of each beacon, and `sources` are the proof's. No roll is proven if its beacon is among
+    the `doubts`, which say why.
     """
 
     turn: int
@@ -42,8 +44,8 @@ class Checked(Struct):
     doubts: dict[str, str] = {}
 
 
-def check(proof: Proof, published: Iterable[str] = ()) -> Checked:
-    wanted, found = dict.fromkeys(published), Checked(proof.turn, withheld=proof.withheld, sources=proof.sources)
+def check(proof: Proof, published: Iterable[str] = ()) -> ProofCheck:
+    wanted, found = dict.fromkeys(published), ProofCheck(proof.turn, withheld=proof.withheld, sources=proof.sources)
     for each in proof.key_sets():
         _check_set(each, wanted, found)
     ids = Counter(roll.id for each in proof.key_sets() for roll in each.rolls)
@@ -59,7 +61,7 @@ def check(proof: Proof, published: Iterable[str] = ()) -> Checked:
     return found
 
 
-def _check_set(given: KeySet, published: dict[str, None], found: Checked) -> None:
+def _check_set(given: KeySet, published: dict[str, None], found: ProofCheck) -> None:
     keys: dict[str, CheckedKey] = {}
     for audience, key in given.keys.items():
         own = commitment(bytes.fromhex(key))
@@ -87,7 +89,7 @@ def _check_set(given: KeySet, published: dict[str, None], found: Checked) -> Non
             found.beacons[roll.beacon] = found.beacons.get(roll.beacon, 0) + 1
 
 
-def _fault(roll: Thrown, turn: int, key: str | None) -> str:
+def _fault(roll: ProofRoll, turn: int, key: str | None) -> str:
     if not roll.id.startswith(f"{turn}/"):
         return f"is not a roll of turn {turn}"
     if not all(1 <= face <= roll.sides for face in roll.faces):
@@ -104,7 +106,7 @@ def faces_text(faces: Iterable[int]) -> str:
     return " ".join(map(str, faces))
 
 
-def _verdict(found: Checked) -> str:
+def _verdict(found: ProofCheck) -> str:
     waiting = found.keyed - found.proven
     if not found.keyed:
         return "The proof has no keyed roll, so it proves none."
@@ -116,7 +118,7 @@ def _verdict(found: Checked) -> str:
     return f"{proven}Not proven yet: {counted(waiting, 'roll')}, true to keys that are still to be compared."
 
 
-def _beacon_advice(beacon: str, found: Checked) -> str:
+def _beacon_advice(beacon: str, found: ProofCheck) -> str:
     source = found.sources.get(beacon)
     if beacon in found.doubts:
         return found.doubts[beacon]
@@ -127,7 +129,7 @@ def _beacon_advice(beacon: str, found: Checked) -> str:
     return f"See that it is the value of {source_text(source)}, and that the lock named that source."
 
 
-def checked_document(found: Checked) -> Document:
+def checked_document(found: ProofCheck) -> Document:
     """The findings on a proof that passed."""
     blocks: list[Block] = [Paragraph((Strong(_verdict(found)),))]
     for compared, title in ((True, "Commitments that match"), (False, "Commitments still to be compared")):

@@ -14,39 +14,41 @@ from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
-from turnledger.projections.sql.rows import Lines, Rows
-from turnledger.projections.sql.segments import STATE, Manifest, Point, Segment
-from turnledger.projections.sql.tables import Layout, part_of
+from turnledger.projections.sql.rows import RowBuilder, TableLines
+from turnledger.projections.sql.segments import STATE, Boundary, Manifest, Segment
+from turnledger.projections.sql.tables import TableLayout, part_of
 
 
-class Loader:
-    """A segment is cut at the end of the turn in which it has taken `full` bytes of events."""
+class SegmentLoader:
+    """Writes segments. Each ends with the turn in which it reaches `full` bytes of events."""
 
-    def __init__(self, cache: Path, layout: Layout, edition: str, full: int) -> None:
+    def __init__(self, cache: Path, layout: TableLayout, edition: str, full: int) -> None:
         self.cache, self.layout, self.edition, self.full = cache, layout, edition, full
 
     def load(
         self,
         history: History,
         parts: Collection[str],
-        start: Point,
+        start: Boundary,
         through: int,
         before: Segment | None,
         progress: Callable[[int], None],
     ) -> None:
-        """Caches the entries after `start`, which ends a turn and the segment `before`, if there is one."""
-        rows = Rows(history, self.layout, parts, self._state(history, start, before))
+        """Caches the entries after `start`, which is the end of a turn. `before` is the segment that ends there."""
+        rows = RowBuilder(history, self.layout, parts, self._state(history, start, before))
         entries = history.line.entries(start.position, through)
         turns = (list(own) for _, own in groupby(entries, lambda entry: entry.turn))
         while start.position < through:
             start = self._fill(rows, start, turns, progress)
 
-    def _state(self, history: History, start: Point, before: Segment | None) -> State:
+    def _state(self, history: History, start: Boundary, before: Segment | None) -> State:
         if before and seg.checked(self.cache, before, [STATE]):
             return State.restore(zstandard.decompress(seg.file_of(self.cache / before.name, STATE).read_bytes()))
         return history.state_at(start.position) if start.position else State()
 
-    def _fill(self, rows: Rows, start: Point, turns: Iterator[list[Entry]], progress: Callable[[int], None]) -> Point:
+    def _fill(
+        self, rows: RowBuilder, start: Boundary, turns: Iterator[list[Entry]], progress: Callable[[int], None]
+    ) -> Boundary:
         """Makes the next segment of each part."""
         with ExitStack() as folders:
             scratch = {part: folders.enter_context(seg.scratch_in(self.cache)) for part in rows.parts}
@@ -57,7 +59,7 @@ class Loader:
             with ExitStack() as stack:
                 files: dict[str, BinaryIO] = {}
 
-                def write(lines: Lines) -> None:
+                def write(lines: TableLines) -> None:
                     for table, text in lines:
                         if table not in files:
                             files[table] = stack.enter_context(sources[table].open("wb"))
@@ -79,7 +81,7 @@ class Loader:
                     seg.write_parquet(db, f"FROM {lines}", seg.file_of(scratch[part_of(table)], table))
                     sources[table].unlink()
             rows.state.campaign["seed"] = None
-            end, state = Point.of(last.position, last.hash), last.seal and zstandard.compress(rows.state.snapshot())
+            end, state = Boundary.of(last.position, last.hash), last.seal and zstandard.compress(rows.state.snapshot())
             for part, folder in scratch.items():
                 if state:
                     seg.file_of(folder, STATE).write_bytes(state)

@@ -10,7 +10,7 @@ from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Paragraph
 
 
-class Promoted(Struct):
+class PromotionResult(Struct):
     """A promotion, or its `preview`. `difference` is the branch against the former canon.
 
     `carried` and `left_behind` are ids of the former canon's inputs, and `lapsed` says why carried orders fell.
@@ -30,7 +30,7 @@ class Promoted(Struct):
     difference: Comparison | None = None
 
 
-def promoted_document(done: Promoted, name_of: Callable[[str], str] = str) -> Document:
+def promotion_document(done: PromotionResult, name_of: Callable[[str], str] = str) -> Document:
     lists = {
         "Carried over:": done.carried,
         "Carried over, but no longer legal:": done.lapsed,
