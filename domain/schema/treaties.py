@@ -106,5 +106,7 @@ class Cession(Struct, frozen=True):
     owner: str = "owner"
     check: Callable[[Any, Any], None] | None = None
     """Takes the world and the entity, and raises `Illegal` if that one cannot be ceded."""
+    hand_over: Callable[[Any, Any, Any], None] | None = None
+    """Takes the turn, the entity and its receiver, and makes the change where that is more than setting `owner`."""
     settle: Callable[[Any, Any], None] | None = None
     """Takes the turn and the entity as it was before it changed hands, and records whatever else follows."""

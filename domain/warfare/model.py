@@ -61,8 +61,8 @@ def occupied_from(world: kit.World[Any, Any], owner: str | None) -> list[str]:
 
 
 def at_war(world: kit.World[Any, Any], one: str, other: str | None) -> bool:
-    """Whether the forces of one actor fight those of another, and besiege its provinces."""
-    return other is not None and one != other
+    """Whether the forces of one actor fight those of another, and besiege its provinces. A peace gives passage."""
+    return other is not None and one != other and not kit.at_peace(world, one, other)
 
 
 class Army(Struct, Generic[Troops]):

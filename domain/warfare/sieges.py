@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from turnledger.domain.kit import Actor, Amount, amount, replace
+from turnledger.domain.kit import PUBLIC, Actor, Amount, amount, note_attack, replace
 from turnledger.domain.warfare import facts
 from turnledger.domain.warfare.battles import fight_battles, inflict_losses, strength_share
 from turnledger.domain.warfare.model import Army, Arrivals, Land, Siege, Theatre, Troops, at_war
@@ -16,6 +16,8 @@ def fight_round(theatre: Theatre[Land, Troops], arrivals: Arrivals) -> None:
         province, siege = theatre.province(province_id), sieges.get(province_id)
         arrived, ruler = arrivals.get(province_id, ()), theatre.ruler_of(province)
         for actor in sorted(arrived):
+            if ruler:
+                note_attack(turn, actor, ruler, seen=PUBLIC)
             if ruler and at_war(turn, actor, ruler) and not (siege and siege.besieger == actor):
                 turn.tell(facts.INVADED, actor, province=province, other=turn.get(Actor, ruler))
         fight_battles(theatre, province, arrived)

@@ -78,24 +78,35 @@ def record_breaches(turn: Turn, attacks: Sequence[tuple[Order, list[str]]], even
                 results[cause].append(event)
     for order, victims in attacks:
         for victim in victims:
-            witnesses = [each for each in (PUBLIC, victim) if _can_tell_who(turn, each, order, results[order.id])]
-            note_attack(turn, order.giver, victim, among(*witnesses), because=order)
+            viewers = (each for each in (PUBLIC, victim) if _can_tell_who(turn, each, order, victim, results[order.id]))
+            note_attack(turn, order.giver, victim, among(*viewers), because=order)
 
 
-def _can_tell_who(turn: Turn, viewer: str, order: Order, results: list[ev.Event]) -> bool:
-    """Whether a viewer can read an order, or sees its giver named in anything that came of it."""
+def _can_tell_who(turn: Turn, viewer: str, order: Order, victim: str, results: list[ev.Event]) -> bool:
+    """Whether a viewer can read an order, or sees a result of it that both names its giver and touches the victim."""
     if sees(viewer, turn.recorder.order_audience(order)):
         return True
     for event in results:
         seen = seen_by(viewer, event)
-        if isinstance(seen, ev.Roll | ev.Outcome) and seen.actor == order.giver:
+        if isinstance(seen, ev.Roll) and seen.actor == order.giver and victim in seen.id.split("/"):
             return True
-        if isinstance(seen, ev.Outcome) and _names(list(seen.figures.values()), order.giver):
-            return True
+        if isinstance(seen, ev.Outcome):
+            named = {seen.actor, *_ids_in(list(seen.figures.values()))}
+            if order.giver in named and (seen.audience != PUBLIC or _touches(turn, seen, named, victim)):
+                return True
     return False
 
 
-def _names(figure: Any, actor_id: str) -> bool:
+def _touches(turn: Turn, outcome: ev.Outcome, named: set[str], victim: str) -> bool:
+    """Whether an outcome names or changes the victim, or an entity that is or was the victim's."""
+    entities = named | {change.entity for change in outcome.changes}
+    owned = any(victim in turn.state.record.get(each, {}).values() for each in entities)
+    return owned or any(change.before == victim for change in outcome.changes)
+
+
+def _ids_in(figure: Any) -> Iterator[str]:
     if isinstance(figure, list):
-        return any(_names(item, actor_id) for item in figure)
-    return isinstance(figure, dict) and figure.get("id") == actor_id
+        for item in figure:
+            yield from _ids_in(item)
+    elif isinstance(figure, dict) and "id" in figure:
+        yield figure["id"]

@@ -9,11 +9,12 @@ from turnledger.domain.amounts import amount
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
+from turnledger.domain.ids import slug
 from turnledger.domain.orders.diplomacy.records import treaty_outcome
-from turnledger.domain.orders.diplomacy.terms import cedable_kinds
 from turnledger.domain.schema import diplomacy_facts as facts
-from turnledger.domain.schema.entities import Actor, Entity, replace
+from turnledger.domain.schema.entities import Actor, Entity, kind_name, replace
 from turnledger.domain.schema.treaties import Cession, Handover, Payment, Treaty
+from turnledger.domain.words import either
 
 
 def net_debts(payments: Iterable[Payment]) -> dict[str, Decimal]:
@@ -50,7 +51,12 @@ def cession_of(world: World, entity: Entity) -> Cession:
     for cession in world.rules.cessions:
         if isinstance(entity, cession.kind):
             return cession
-    raise Illegal(f"{entity.name} cannot be ceded. {cedable_kinds(world)}")
+    if not world.rules.cessions:
+        raise Illegal("These rules have nothing that a treaty can cede. Put a promise in quotes instead.")
+    kinds = [kind_name(cession.kind) for cession in world.rules.cessions]
+    namesakes = [f'"{name}"' for name in world.names(*kinds) if slug(entity.name) in slug(name)]
+    example = f", such as {either(namesakes[:3])}" if namesakes else ""
+    raise Illegal(f"{entity.name} cannot be ceded. Only an entity of the kind {either(kinds)} can{example}.")
 
 
 def check_handover(world: World, handover: Handover) -> None:
@@ -80,6 +86,9 @@ def cede(turn: Turn, treaty: Treaty, handovers: Sequence[Handover]) -> None:
         cession = cession_of(turn, entity)
         new_owner: dict[str, Any] = {cession.owner: receiver.id}
         with treaty_outcome(turn, facts.CEDED, treaty, handover.giver, entity=entity, receiver=receiver):
-            turn.put(replace(entity, **new_owner))
+            if cession.hand_over:
+                cession.hand_over(turn, entity, receiver)
+            else:
+                turn.put(replace(entity, **new_owner))
         if cession.settle:
             cession.settle(turn, entity)

@@ -11,13 +11,14 @@ from turnledger.domain import limits
 from turnledger.domain.amounts import tidy
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
+from turnledger.domain.orders.common import Money, WholeMoney
 from turnledger.domain.orders.grammar import Unreadable, read_line
-from turnledger.domain.schema.entities import kind_name, replace
+from turnledger.domain.schema.entities import replace
 from turnledger.domain.schema.forms import Form
-from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Range, Ref
+from turnledger.domain.schema.shapes import ActorId, Positive, Ref
 from turnledger.domain.schema.treaties import Treaty, check_payment
 from turnledger.domain.schema.values import quoted
-from turnledger.domain.words import counted, either
+from turnledger.domain.words import counted
 
 _PIECE = re.compile(r'(?:"[^"]*"|“[^”]*”|[^;；])+')
 _COMMA_PIECE = re.compile(r'(?:"[^"]*"|“[^”]*”|,(?=\d)|[^,])+')
@@ -73,7 +74,7 @@ class _Transfer(_Term, frozen=True, kw_only=True):
 class _Pay(_Transfer, frozen=True, kw_only=True, tag="pay"):
     syntax = tuple(f"{who} pay|pays {{amount}} [to {{receiver}}]" for who in _WHO)
     usage = "we|they pay AMOUNT [to ACTOR] [a turn]"
-    amount: Annotated[Decimal, Range(0), Mark.MONEY]
+    amount: Money
 
 
 class _PayEachTurn(_Pay, frozen=True, kw_only=True, tag="pay each turn"):
@@ -84,13 +85,20 @@ class _PayEachTurn(_Pay, frozen=True, kw_only=True, tag="pay each turn"):
     )
 
 
+class _PayWhole(_Pay, frozen=True, kw_only=True, tag="pay"):
+    amount: WholeMoney  # type: ignore[assignment]
+
+
+class _PayWholeEachTurn(_PayEachTurn, frozen=True, kw_only=True, tag="pay each turn"):
+    amount: WholeMoney  # type: ignore[assignment]
+
+
 class _Cede(_Transfer, frozen=True, kw_only=True, tag="cede"):
     syntax = tuple(f"{who} cede|cedes [hex|hexes|province|provinces] {{entities}} [to {{receiver}}]" for who in _WHO)
     usage = "we|they cede NAME... [to ACTOR]"
     entities: tuple[Annotated[str, Ref()], ...]
 
 
-_FORMS = (_Peace, _Secret, _Length, _Pay, _PayEachTurn, _Cede)
 _CHOICES = (
     "A term is `peace`, `secret`, `for N turns`, `we pay AMOUNT [a turn]`, `they pay AMOUNT [a turn]`, "
     "`we cede NAME` or `they cede NAME`. Put any other promise in quotes."
@@ -127,8 +135,9 @@ def _read_piece(world: World, text: str) -> list[_Term | str]:
 def _read_term(world: World, text: str) -> _Term | str:
     if promise := _PROMISE.fullmatch(text):
         return promise[1].strip()
+    payments = (_PayWhole, _PayWholeEachTurn) if world.rules.counts_whole_money else (_Pay, _PayEachTurn)
     try:
-        return read_line(world, _FORMS, text)
+        return read_line(world, (_Peace, _Secret, _Length, *payments, _Cede), text)
     except Unreadable:
         raise Illegal(f"{quoted(text)} is not a term of a treaty. {_CHOICES}") from None
     except Illegal as error:
@@ -156,12 +165,6 @@ def _clauses(world: World, term: _Term) -> Iterator[Clause]:
     elif isinstance(term, _Cede):
         for entity in term.entities:
             yield Clause(term.they, term.giver, term.receiver, entity=entity)
-
-
-def cedable_kinds(world: World) -> str:
-    """A sentence that says what these rules let a treaty cede."""
-    kinds = [kind_name(cession.kind) for cession in world.rules.cessions]
-    return f"A treaty can cede a {either(kinds)}." if kinds else "These rules have nothing that a treaty can cede."
 
 
 def spell_terms(terms: Terms, name_of: Callable[[str], str]) -> str:

@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit
 
-from . import display, facts
+from . import diplomacy, display, facts
 from .autoplayer import autoplay
 from .formulas import formula
 from .model import Hex, Realm, Relation, Route
@@ -36,6 +36,8 @@ RULES = kit.RuleSet(
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    hostile=diplomacy.hostile,
+    cessions=diplomacy.CESSIONS,
     autoplay=autoplay,
     sample=sample,
 )

@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit
 
-from . import display
+from . import diplomacy, display
 from .autoplayer import autoplay
 from .facts import FACTS, PURPOSES
 from .formulas import formula
@@ -37,6 +37,7 @@ RULES = kit.RuleSet(
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    cessions=diplomacy.CESSIONS,
     autoplay=autoplay,
     sample=sample,
 )

@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit, warfare
 
-from . import display, facts, model, rulings
+from . import diplomacy, display, facts, model, rulings
 from .autoplayer import autoplay
 from .formulas import formula
 from .orders import ORDERS, vetting
@@ -44,6 +44,8 @@ RULES = kit.RuleSet(
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    hostile=diplomacy.hostile,
+    cessions=diplomacy.CESSIONS,
     autoplay=autoplay,
     sample=sample,
 )

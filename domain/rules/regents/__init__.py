@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit, warfare
 
-from . import display, facts
+from . import diplomacy, display, facts
 from .autoplayer import autoplay
 from .formulas import formula
 from .model import Character, Domain, Holding, Province, Regiment
@@ -40,6 +40,8 @@ RULES = kit.RuleSet(
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    hostile=diplomacy.hostile,
+    cessions=diplomacy.CESSIONS,
     autoplay=autoplay,
     sample=sample,
 )

@@ -6,7 +6,8 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, Ref, replace
 
 from . import facts
-from .model import Character, Domain, DomainId, Holding, Province, Turn, holding_of
+from .diplomacy import hand_over_holding
+from .model import Character, Domain, DomainId, Holding, Province, Turn
 from .orders.experience import fit_hirelings_to_court, set_experience
 
 
@@ -27,15 +28,8 @@ class Cede(kit.Ruling, frozen=True, tag="cede"):
         with turn.outcome(facts.CEDED, domain, asset=asset, loser=loser):
             if isinstance(asset, Province):
                 turn.put(replace(asset, owner=domain.id))
-                return
-            turn.remove(asset)
-            new = Holding.new(domain, asset.species, turn.get(Province, asset.province), asset.level)
-            if own := holding_of(turn, domain.id, asset.species, asset.province):
-                turn.put(replace(own, level=own.level + asset.level))
-            elif turn.taken(new.id):
-                raise Illegal(f"Something else is called {new.name}.")
             else:
-                turn.create(new)
+                hand_over_holding(turn, asset, domain)
 
 
 def apply_standing_rules(turn: Turn) -> None:

@@ -23,7 +23,11 @@ def run(turn: Turn) -> None:
     rolled: progress.Rolled = {}
     under_martial_law: set[str | None] = set()
     for realm in turn.all(Realm):
-        errands += _act(turn, realm, rolled, under_martial_law)
+        seen: list[kit.Order] = []
+        # Work that fails may have an `else`, which then falls due.
+        while orders := [order for order in turn.due(realm) if order not in seen]:
+            errands += _act(turn, realm, orders, rolled, under_martial_law)
+            seen += orders
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
@@ -46,11 +50,13 @@ def _wage_war(turn: Turn) -> None:
     warfare.fight_round(ProvincesTheatre(turn), marching.march(turn))
 
 
-def _act(turn: Turn, realm: Realm, rolled: progress.Rolled, under_martial_law: set[str | None]) -> list[Job]:
+def _act(
+    turn: Turn, realm: Realm, orders: list[kit.Order], rolled: progress.Rolled, under_martial_law: set[str | None]
+) -> list[Job]:
     """Does a realm's work on goals, and returns its other actions."""
     job_orders: list[JobOrder] = []
     others: list[kit.Order] = []
-    for order in turn.due(realm):
+    for order in orders:
         if isinstance(order, JobOrder):
             job_orders.append(order)
         elif isinstance(order, Cancel | MoveForce):
@@ -81,7 +87,8 @@ def _plan(turn: Turn, realm: Realm, job_orders: list[JobOrder], others: list[kit
     jobs: list[Job] = []
     busy: list[str] = []
     for order in job_orders:
-        turn.take_up(order)
+        if not turn.take_up(order):
+            continue
         try:
             job = order.job(turn, realm)
             order.check_job(turn, realm, job)

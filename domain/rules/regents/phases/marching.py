@@ -69,6 +69,8 @@ def _enemies_in(turn: Turn, domain: str, province: Province) -> list[str]:
 
 def ask_about_arrival(turn: Turn, domain: Domain, province: Province) -> None:
     """With the option `battles` off: asks the GM about each army that a domain meets, or else about an invasion."""
+    if province.owner:
+        kit.note_attack(turn, domain.id, province.owner, seen=kit.PUBLIC)
     enemies = _enemies_in(turn, domain.id, province)
     if enemies:
         ours = _roll_warcraft(turn, domain.id, province)

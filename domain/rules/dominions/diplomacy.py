@@ -1,0 +1,32 @@
+"""What breaches a peace, and what a treaty can cede."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal
+
+from .model import Hex, Realm, Turn, World
+from .orders.army import MakeWar
+from .orders.territory import reseat
+
+
+def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:
+    """War is hostile to the owner of each hex that it lists."""
+    return [target.owner for target in order.targets(world, realm)] if isinstance(order, MakeWar) else []
+
+
+def _check_not_last(world: World, land: Hex) -> None:
+    if len(world.all(Hex, owner=land.owner)) == 1:
+        raise Illegal(f"{land.name} is the last hex of its realm, which cannot cede it.")
+
+
+def _find_capitals(turn: Turn, land: Hex) -> None:
+    """The giver may have ceded its capital, and the receiver may have had no land."""
+    for owner in filter(None, (land.owner, turn.get(Hex, land.id).owner)):
+        reseat(turn, owner)
+
+
+def _hand_over(turn: Turn, land: Hex, receiver: Realm) -> None:
+    """Bases and structures stay, and the guard is disbanded."""
+    turn.put(kit.replace(land, owner=receiver.id, guard=False))
+
+
+CESSIONS = (kit.Cession(Hex, check=_check_not_last, hand_over=_hand_over, settle=_find_capitals),)

@@ -1,0 +1,36 @@
+"""What breaches a peace, and what a treaty can cede."""
+
+from turnledger.domain import kit
+from turnledger.domain.kit import Illegal, replace
+
+from .model import Domain, Holding, Province, Turn, World, holding_of
+from .orders.affairs import Agitate, Espionage
+from .orders.holdings import Contest
+from .orders.influence import Oppose
+from .orders.war import War
+
+
+def hostile(world: World, domain: Domain, order: kit.Order) -> list[str | None]:
+    """An army may pass through a partner's land, and attacks it only by ending its march there."""
+    if isinstance(order, Contest | Oppose):
+        return [order.domain]
+    if isinstance(order, Agitate | Espionage):
+        return [world.get(Province, each).owner for each in order.targets()]
+    if isinstance(order, War):
+        return [world.get(Province, order.provinces[-1]).owner]
+    return []
+
+
+def hand_over_holding(turn: Turn, holding: Holding, receiver: Domain) -> None:
+    """Inside the open outcome. The holding joins any of its species that the receiver has in the province."""
+    turn.remove(holding)
+    new = Holding.new(receiver, holding.species, turn.get(Province, holding.province), holding.level)
+    if own := holding_of(turn, receiver.id, holding.species, holding.province):
+        turn.put(replace(own, level=own.level + holding.level))
+    elif turn.taken(new.id):
+        raise Illegal(f"Something else is called {new.name}.")
+    else:
+        turn.create(new)
+
+
+CESSIONS = (kit.Cession(Province), kit.Cession(Holding, "domain", hand_over=hand_over_holding))
