@@ -1,5 +1,6 @@
 """Tries guessed orders with the engine's own reader and review, on one actor's view."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,15 +8,34 @@ import msgspec
 from msgspec import Struct
 
 from turnledger.domain import limits
+from turnledger.domain.drafting import english
 from turnledger.domain.drafting.patterns import patterns_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
+from turnledger.domain.events import standing_prefix
 from turnledger.domain.orders.filing import stamped
-from turnledger.domain.orders.grammar import read_line
+from turnledger.domain.orders.reading import read_order
 from turnledger.domain.orders.review import is_refusal, review, staying
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Form, Order
+
+_PREFIX = re.compile(
+    r"(?:(?:every|each) (?:turn|round|season|month)|standing order|for (?:the next )?(\w{1,9}) turns?)\s*[:,-]\s*",
+    re.IGNORECASE,
+)
+
+
+def split_prefix(line: str) -> tuple[str, str]:
+    """How long a line stands, as the prefix `every turn: `, `for N turns: ` or nothing, and the rest of the line."""
+    found = _PREFIX.match(line)
+    if not found:
+        return "", line
+    typed = (found[1] or "0").lower()
+    turns = int(typed) if typed.isdecimal() else english.NUMBERS.get(typed, 0)
+    if found[1] and not 1 <= turns <= limits.STANDING_TURNS:
+        return "", line
+    return standing_prefix(True, turns), line[found.end() :]
 
 
 class Trial(Struct):
@@ -59,7 +79,7 @@ class Checker:
         """The order that a line is, exactly as it is written, or else why it is none."""
         if line not in self._read:
             try:
-                self._read[line] = read_line(self.view, self.view.index.forms.values(), line, suggest=False)
+                self._read[line] = read_order(self.view, split_prefix(line)[1], suggest=False)
             except Illegal as error:
                 self._read[line] = error
         return self._read[line]
@@ -97,5 +117,5 @@ class Checker:
             order = self.read(line)
             if isinstance(order, Illegal):
                 return [order]
-            orders.append(stamped(order, "draft", number, self.actor, line))
+            orders.append(stamped(order, "draft", number, self.actor, split_prefix(line)[1]))
         return [error for _, error in review(self.view, self.actor, self._staying, orders)]

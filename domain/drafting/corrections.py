@@ -5,7 +5,7 @@ from typing import Any
 
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.model import Post
-from turnledger.domain.drafting.order_list import STANDING, OrderList
+from turnledger.domain.drafting.order_list import OrderList
 from turnledger.domain.drafting.post_reader import PostReader
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.posts import PostLine
@@ -19,7 +19,7 @@ def corrections(view: View[Any, Any], lines: Sequence[str]) -> dict[str, list[st
     lexicon, found = Lexicon(view, view.index.forms.values()), {}
     for text in lines:
         orders = OrderList(view)
-        if orders.checker.try_line(text.removeprefix(STANDING)).is_legal:
+        if orders.checker.try_line(text).is_legal:
             continue
         orders.lines.clear()
         post = Post("", "", view.viewer, [PostLine(1, text, text, bulleted=True)])

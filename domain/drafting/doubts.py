@@ -19,7 +19,7 @@ def lacks_verb(sentence: Sentence, fit: Fit) -> bool:
 
 def doubt_about(sentence: Sentence, fit: Fit) -> str:
     """Why a fit may not be what the writer meant. Empty if it reads well."""
-    strange = _strange_places(sentence, fit)
+    strange = strange_places(sentence, fit)
     words = [sentence.tokens[at].text for at in strange]
     used = sorted(at for at in fit.used if at < fit.end and not sentence.tokens[at].aside) or [0]
     inside = [at for at in strange if used[0] < at < used[-1]]
@@ -41,9 +41,10 @@ def doubt_about(sentence: Sentence, fit: Fit) -> str:
     return _left_over(sentence, fit, used)
 
 
-def _strange_places(sentence: Sentence, fit: Fit) -> list[int]:
+def strange_places(sentence: Sentence, fit: Fit) -> list[int]:
     """The places of the words that carry meaning and are no part of the order."""
-    used = fit.used
+    further = (each for part, m in fit.filled if isinstance(part, Blank) for each in sentence.conjuncts(part, m))
+    used = fit.used | {at for mention in further for at in mention.places}
     return [
         at
         for at, token in enumerate(sentence.tokens[: fit.end])
@@ -59,12 +60,12 @@ def _is_vague(fit: Fit) -> bool:
 
 
 def _is_loose(fit: Fit) -> bool:
-    return fit.action is None or fit.action.score < TYPO
+    return all(mention.score < TYPO for _, mention in fit.filled if mention.places)
 
 
 def _doubt_about_value(sentence: Sentence, fit: Fit, blank: Blank, mention: Mention) -> str:
     tokens, first, after = sentence.tokens, mention.places[0], mention.places[-1] + 1
-    strange = _strange_places(sentence, fit)
+    strange = strange_places(sentence, fit)
     if Mark.MONEY in blank.item.marks and after in strange and not tokens[after].gap and len(mention.places) == 1:
         return f'"{tokens[after].text}" is not money.'
     if not mention.whole and blank.item.sort == "ref" and sentence.named.issuperset(mention.places):
@@ -87,7 +88,7 @@ def _heads_phrase(sentence: Sentence, at: int) -> bool:
 
 def _left_over(sentence: Sentence, fit: Fit, used: list[int]) -> str:
     """A number or an alternative that the order has no place for would be dropped in silence."""
-    for at in _strange_places(sentence, fit):
+    for at in strange_places(sentence, fit):
         token = sentence.tokens[at]
         is_count = token.word.isdigit() or (token.number is not None and token.word in english.NUMBERS)
         is_date = at and sentence.tokens[at - 1].word in ("turn", "round", "year", "season", "month")

@@ -68,8 +68,9 @@ VERBS = _groups(
       beef_up work_on reform repair expansion improvement
     give send pay gift donate transfer lend loan slip hand hand_over wire repay tribute
     attack invade hit strike raid assault conquer seize capture storm annex go_after target destroy sabotage
-      undermine ruin invasion take
+      undermine ruin invasion take vs versus
     move march send sail relocate transfer deploy redeploy ride advance shift station head withdraw
+    make declare wage
     guard garrison defend fortify protect
     hold host throw stage celebrate organise organize put_on declare have
     close shut shut_down end cancel sever cut cut_off break break_off terminate stop
@@ -110,13 +111,16 @@ SYNONYMS = VERBS + _groups(
     diplomacy diplomatic envoys embassy ambassador negotiate talks emissary
     marketplace market bazaar
     road highway
+    foodstores granary granaries
+    sanitation sewers drains
+    healthcare hospital
     offensive offence offense off
     defensive defence defense defend def
     medium normal moderate average middle med
     maximal maximum max
     minimal minimum min
     week wk w
-    influence inf
+    influence inf rp
     infantry inf foot footmen
     cavalry cav horse horsemen
     infrastructure infra
@@ -129,6 +133,9 @@ SYNONYMS = VERBS + _groups(
     center centre
     """
 )
+
+IMPLIED = {"offensive": "attack", "defensive": "defend"}
+"""Words that go without saying where a verb is used."""
 
 IRREGULAR_PAST = {
     "built": "build",

@@ -6,12 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain.drafting import english
 from turnledger.domain.drafting.checker import Checker, Trial
-from turnledger.domain.drafting.doubts import doubt_about, lacks_verb
+from turnledger.domain.drafting.doubts import doubt_about, lacks_verb, strange_places
 from turnledger.domain.drafting.matching import Fit, find_fits
 from turnledger.domain.drafting.mood import DOUBTFUL, Mood, mood_of
 from turnledger.domain.drafting.patterns import Blank
 from turnledger.domain.drafting.sentence import Sentence
+from turnledger.domain.schema.shapes import Mark
 
 _MARGIN = 0.7
 """How far below the best fit a legal one may score, and still be taken for it."""
@@ -46,18 +48,31 @@ def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Se
         parts = [left, *rest]
         if rest and (not whole or not whole.order or sum(part.score for part in parts) > whole.score + _MARGIN):
             return parts
-    return [whole] if whole else []
+    return [whole, *_for_conjuncts(checker, sentence, whole)] if whole else []
+
+
+def _for_conjuncts(checker: Checker, sentence: Sentence, guess: Guess) -> Iterator[Guess]:
+    """The same order for each further name of a pair such as `in Fenwick and Tarn`."""
+    if not (guess.order and guess.fit):
+        return
+    values = _values(checker, sentence, guess.fit)
+    for blank, mention in ((part, mention) for part, mention in guess.fit.filled if isinstance(part, Blank)):
+        for other in sentence.conjuncts(blank, mention):
+            trial = checker.try_values(guess.fit.pattern.form, values | {blank.name: other.value})
+            yield Guess(trial.line, score=other.score) if trial.is_legal else Guess(doubt=trial.refusal)
 
 
 def _joints(sentence: Sentence, whole: Guess | None) -> Iterator[int]:
-    """The places where another order could start, if the sentence has words of the game that no order explains."""
+    """The places where another order could start, if there are words of the game that no order explains."""
     explained, end = (whole.fit.used, whole.fit.end) if whole and whole.fit else (set(), len(sentence.tokens))
     if whole and not any(at < end and not sentence.tokens[at].aside for at in sentence.meaningful - explained):
         return
     joints = (
         at
         for at, token in enumerate(sentence.tokens[:end])
-        if at and not token.aside and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+"))
+        if at
+        and not token.aside
+        and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+", ":"))
     )
     yield from islice(joints, 6)
 
@@ -67,7 +82,9 @@ def _guess_following(
 ) -> list[Guess]:
     """The orders after an `and`, which may share the first one's subject, verb and mood."""
     assert first.fit
-    subjects = [mention.value for part, mention in first.fit.filled if isinstance(part, Blank) and part.subject]
+    refers = any(token.word in ("them", "him", "there") for token in sentence.tokens)
+    blanks = [(part, mention) for part, mention in first.fit.filled if isinstance(part, Blank)]
+    subjects = [mention.value for part, mention in blanks if part.shape.sort == "ref" and (part.subject or refers)]
     words = [token.word for token in sentence.tokens[:4]]
     fresh = words[:1] == ["but"] or bool({"we", "i", "will", "this", "now"} & set(words))
     found = guess_orders(checker, sentence, listed or (not fresh and bool(first.order)), [*subjects, *context])
@@ -94,9 +111,14 @@ def _repeated(checker: Checker, sentence: Sentence, fit: Fit) -> Guess | None:
 
 def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str] = ()) -> Guess | None:
     """The one order that explains a sentence best. None if it has nothing of an order in it."""
-    fits = [fit for fit in find_fits(sentence, context) if fit.score >= _LEAST_SCORE]
+    fits = [
+        fit
+        for fit in find_fits(sentence, context)
+        if fit.score >= _LEAST_SCORE
+        or (fit.score > 0.3 and len(fit.missing) == 1 and not strange_places(sentence, fit))
+    ]
     if not listed:
-        fits = [fit for fit in fits if len(fit.used) > 1 or len(sentence.tokens) < 4]
+        fits = [fit for fit in fits if len(fit.used) > 1 or not strange_places(sentence, fit)]
         fits = [fit for fit in fits if not lacks_verb(sentence, fit) or fit.inner]
     if not fits or _is_coincidence(sentence, fits[0]):
         return None
@@ -111,6 +133,8 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
     choices = list(dict.fromkeys(trial.line for _, trial in likely))[:_MOST_CHOICES]
     if not legal:
         refusal = next((trial.refusal for _, trial in tried if trial.refusal), "")
+        if not refusal and best.missing and strange_places(sentence, best):
+            return None
         if not listed and (doubt_about(sentence, best) or mood is not Mood.ORDER or not refusal or best.missing):
             return None
         return Guess(doubt=refusal or _lacking(best), score=best.score, fit=best)
@@ -137,6 +161,7 @@ def _choose(
         if not listed and len(fit.used) < 3:
             return None
         return Guess(doubt=doubt_about(sentence, fit), choices=choices, score=fit.score, fit=fit)
+    sound = [pair for pair in sound if not any(isinstance(part, Blank) for part in pair[0].missing)] or sound
     fit = sound[0][0]
     level = [(each, trial) for each, trial in sound if each.score >= fit.score - _TIE]
     level = [pair for pair in level if not pair[1].warned] or level
@@ -144,7 +169,10 @@ def _choose(
     rivals = {each.line for _, each in level if each.line != trial.line and not _same_but_text(each, trial)}
     # With no verb, what the rules allow is no guide: `Temple in Aubade` may be meant to found one or to enlarge it.
     verbless = lacks_verb(sentence, fit) and any(
-        other.pattern.form is not fit.pattern.form and other.score >= fit.score - _TIE for other in close
+        other.pattern.form is not fit.pattern.form
+        and other.score >= fit.score - _TIE
+        and len(other.missing) <= len(fit.missing)
+        for other in close
     )
     if rivals or verbless:
         return Guess(doubt="It can be read in more than one way.", choices=choices, score=fit.score, fit=fit)
@@ -161,13 +189,28 @@ def _lacking(fit: Fit) -> str:
     return f"It does not say which {' or '.join(names)}." if names else "It is not an order of these rules."
 
 
-def _trials(checker: Checker, sentence: Sentence, fit: Fit) -> Iterator[Trial]:
-    """The fit as an order. If it lacks one value, an order for each value that the actor could have meant."""
+def _values(checker: Checker, sentence: Sentence, fit: Fit) -> dict[str, Any]:
+    """What a fit gives for its slots, free text included."""
     values, text = dict(fit.values), fit.pattern.text
     if text and fit.inner:
         values[text.name] = checker.spell_values(fit.inner.pattern.form, fit.inner.values)
-    elif text and (fit.end < len(sentence.tokens) or text.required):
-        values[text.name] = sentence.text_from(fit.end if fit.end < len(sentence.tokens) else 0)
+    elif text and fit.end < len(sentence.tokens):
+        values[text.name] = sentence.text_from(fit.end)
+    elif text and (text.required or _tells_purpose(sentence, fit)):
+        values[text.name] = sentence.text_from(0)
+    return values
+
+
+def _tells_purpose(sentence: Sentence, fit: Fit) -> bool:
+    """Whether a sentence goes on to say what its order is for. The text of a payment goes to the payee, and is left."""
+    is_payment = any(Mark.MONEY in blank.item.marks for blank in fit.pattern.blanks)
+    after = [at for at in strange_places(sentence, fit) if at > max(fit.used)]
+    return not is_payment and len(after) > 1 and sentence.tokens[after[0] - 1].word == "to"
+
+
+def _trials(checker: Checker, sentence: Sentence, fit: Fit) -> Iterator[Trial]:
+    """The fit as an order. If it lacks one value, an order for each value that the actor could have meant."""
+    values = _values(checker, sentence, fit)
     lacking = [part for part in fit.missing if isinstance(part, Blank)]
     if not lacking:
         yield checker.try_values(fit.pattern.form, values)
@@ -191,6 +234,9 @@ def _fillings(sentence: Sentence, fit: Fit, blank: Blank) -> list[Any]:
         return [1, 2] if fit.pattern.text and not any(token.number for token in unknown) else []
     if shape.choice:
         words = list(dict.fromkeys(view.words(shape.choice).values()))
+        implied = [word for word in words if any(english.IMPLIED.get(word) in senses for senses in sentence.senses)]
+        if implied:
+            return implied
         return words if len(words) <= _MOST_CHOICES and (fit.pattern.text or not unknown) else []
     if shape.sort != "ref" or any(not token.text.islower() for token in unknown[1:] or unknown):
         return []

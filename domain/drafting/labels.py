@@ -12,8 +12,11 @@ class Label(Enum):
     ORDER = (
         r"(?:(?:my|our|the|other|regent|realm|domain|free|main|minor|major|standard|bonus|extra|secret|final|revised|"
         r"new|updated|first|second|third|fourth|1st|2nd|3rd|4th) ){0,2}(?:actions?|orders?|moves?)"
-        r"(?: ?#?(?:\d|one|two|three|four))?(?: (?:for )?this \w+)?|free|minor|standard|bonus|also|plus|tl;?dr"
+        r"(?: ?#?(?:\d|one|two|three|four))?(?: (?:for )?this \w+)?|(?:for )?this (?:turn|round|season|month|year)"
+        r"|free|minor|standard|bonus|also|plus|tl;?dr"
     )
+    PAST = r"(?:\w+ ){0,2}(?:last|previous) (?:turn|round|season|month|year)(?:['’]s \w+)?|previously|recap|results"
+    FUTURE = r"(?:\w+ ){0,3}(?:next|future|later) (?:turn|round|season|month|year|plan)s?(?:['’]s \w+)?|later|to ?do"
     EDIT = r"edit(?:ed)?(?: ?\d)?|eta|update|correction|amendment|(?:small |quick |one )?change(?: of plans?)?"
     CHATTER = r"ooc|out of character|q(?:uestion)?s?(?: (?:for|to) (?:the )?\w+)?|(?:to |@|for )?(?:the )?[gd]m|note|nb"
     STORY = r"ic|in character|rp|fluff|flavou?r|story|narrative"

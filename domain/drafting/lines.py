@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from turnledger.domain.drafting.checker import Checker
+from turnledger.domain.drafting.doubts import strange_places
 from turnledger.domain.drafting.guesses import Guess, guess_orders
 from turnledger.domain.drafting.labels import sentence_spans, without_speech
 from turnledger.domain.drafting.lexicon import Lexicon
+from turnledger.domain.drafting.matching import find_fits
 from turnledger.domain.drafting.mood import Mood, split_condition
 from turnledger.domain.drafting.patterns import patterns_of
 from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
@@ -58,6 +60,18 @@ def read_exactly(checker: Checker, text: str) -> Guess | None:
     return Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal)
 
 
+def lacks_its_text(lexicon: Lexicon, checker: Checker, text: str) -> bool:
+    """Whether a line is the whole head of an order that needs free text, and nothing more."""
+    if len(text.split()) > _TERSE_WORDS or not isinstance(checker.read(text), Illegal):
+        return False
+    sentence = Sentence(lexicon, checker.view, text)
+    for fit in find_fits(sentence)[:1]:
+        needs_text = fit.pattern.text and fit.pattern.text.required and not fit.inner and len(fit.used) > 1
+        is_bare = fit.end == len(sentence.tokens) and not (fit.missing or strange_places(sentence, fit))
+        return bool(needs_text and is_bare)
+    return False
+
+
 def read_sentences(
     lexicon: Lexicon,
     checker: Checker,
@@ -79,7 +93,11 @@ def read_sentences(
         if revision := find_revision(checker, sentence, earlier, is_edit):
             readings.append(Reading(words, revision=revision))
             continue
-        as_listed = listed and (not readings or readings[-1].text.endswith(";") or is_terse(words.rstrip(".")))
+        if readings:
+            follows = listed or readings[-1].revision is not None
+            as_listed = follows and (readings[-1].text.endswith(";") or is_terse(words.rstrip(".")))
+        else:
+            as_listed = listed
         guesses = _guesses(checker, sentence, as_listed, context)
         if readings and listed:
             guesses = [guess for guess in guesses if guess.order or guess.choices]

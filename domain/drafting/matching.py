@@ -123,6 +123,8 @@ def _options(sentence: Sentence, pattern: Pattern, part: Keyword | Blank, contex
     if isinstance(part, Keyword):
         return [Mention(None, (at,), quality) for quality, at in sentence.keyword_places(part)[:3]]
     options = sentence.options(part)
+    following = [each for option in options for each in sentence.conjuncts(part, option)]
+    options = [option for option in options if option not in following]
     is_site = "in" in part.leads and not any(blank.subject and blank.required for blank in pattern.blanks)
     if part.shape.sort == "ref" and (part.required or part.subject or is_site):
         given = [each for each in context if sentence.view.lookup(each, *part.shape.kinds)]
@@ -157,6 +159,8 @@ def _gain(sentence: Sentence, fit: Fit, part: Keyword | Blank, mention: Mention)
         if not lead:
             return mention.score + (0.3 if first < 3 else 0.0)
         return mention.score + (_WRONG_LEAD if lead in ("to", "from") else -0.1) if part.required else None
+    if part.shape.sort == "text" and not (fit.used and first > min(fit.used)):
+        return None
     if part.label:
         label = fit.found[-1]
         return mention.score + _RIGHT_LEAD if label and abs(label.places[0] - first) <= 3 else None

@@ -6,7 +6,7 @@ from enum import Enum
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.matching import Fit
 from turnledger.domain.drafting.sentence import Sentence
-from turnledger.domain.drafting.tokens import VERB_STEMS, Token
+from turnledger.domain.drafting.tokens import VERB_STEMS, Token, stem
 from turnledger.domain.schema.shapes import Ref, Shape
 
 
@@ -30,11 +30,12 @@ DOUBTFUL = (Mood.CONDITION, Mood.WISH, Mood.STATEMENT)
 _PERIOD = r"(?:turn|round|year|season|month|time|spring|summer|autumn|fall|winter|game|phase)"
 _NOW = re.compile(rf"\b(?:this {_PERIOD}|now|today|at once|meanwhile|meantime)\b")
 _PAST = re.compile(
-    rf"\b(?:(?:last|previous|past) {_PERIOD}|ago|yesterday|already|used to|had|has been|have been|was|were)\b"
+    rf"\b(?:(?:last|previous|past) {_PERIOD}|"
+    r"considered|ago|yesterday|already|used to|had|has been|have been|was|were)\b"
 )
 _FUTURE = re.compile(
     rf"\b(?:(?:next|following|later|future|another|coming) {_PERIOD}s?|later|someday|some day|one day|eventually|"
-    rf"in (?:the )?future|down the (?:line|road)|long term|in (?:a few|a couple of|\w+) {_PERIOD}s|in due course|"
+    rf"in (?:the )?future|down the (?:line|road)|in time|in (?:a few|a couple of|\w+) {_PERIOD}s|in due course|"
     r"after that|at some point|sooner or)\b"
 )
 _NEGATION = re.compile(
@@ -89,7 +90,7 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
         return Mood.NEGATION
     if _is_dated(_FUTURE, before, after):
         return Mood.FUTURE
-    if _is_dated(_PAST, before, after) and not _DECISION.search(near):
+    if _is_dated(_PAST, before, after) and not _DECISION.search(re.sub(r"\b(?:was|were|had) \w+ to", "", near)):
         return Mood.PAST
     if _HEARSAY.search(near) or re.search(r"\b(?:e g|example)\b", before) or _has_other_subject(sentence, fit, verb):
         return Mood.OTHERS
@@ -135,7 +136,9 @@ def _has_other_subject(sentence: Sentence, fit: Fit, verb: int) -> bool:
             if mention.whole and mention.value != sentence.view.viewer and start <= first <= last < verb:
                 between = sentence.tokens[last + 1 : verb + 1]
                 is_subject = not sentence.lead_of(first) and not any(token.gap for token in between)
-                if is_subject and all(t.is_filler or t.word in ("wants", "plans") for t in between[:-1]):
+                if is_subject and all(
+                    t.is_filler or t.word in ("wants", "plans", "should", "must", "can") for t in between[:-1]
+                ):
                     return True
     return False
 
@@ -153,6 +156,8 @@ def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bo
     if is_noun and following & {"is", "are", "costs", "seems", "sounds"}:
         return Mood.STATEMENT
     if not lead or lead[-1] in english.SUBJECTS | english.COPULAS or token.word.partition(" ")[0].endswith("s"):
+        return Mood.ORDER
+    if any(word.endswith("s") and stem(word) in VERB_STEMS for word in lead):
         return Mood.ORDER
     has_subject = any(at < verb for at in fit.used) or sentence.tokens[verb].gap
     return Mood.ORDER if has_subject or token.is_past else Mood.STATEMENT

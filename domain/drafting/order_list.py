@@ -6,16 +6,15 @@ from enum import IntEnum
 from typing import Any
 
 from turnledger.domain import limits
-from turnledger.domain.drafting.checker import Checker
+from turnledger.domain.drafting.checker import Checker, split_prefix
 from turnledger.domain.drafting.guesses import Guess
 from turnledger.domain.drafting.headings import ActorHeading
 from turnledger.domain.drafting.model import DraftLine
 from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal
+from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.schema.forms import Order
 
-STANDING = "every turn: "
 _AFRESH = re.compile(
     r"\b(?:revised|updated|new|final|corrected|replacement) (?:orders|actions|list|version)|from scratch|"
     r"(?:ignore|disregard|scrap|scratch|forget|replac\w+|supersed\w+) (?:all |everything |of )*"
@@ -35,8 +34,8 @@ class Rank(IntEnum):
     STORY = 4
 
 
-def _bare(lines: Iterable[DraftLine]) -> list[str]:
-    return [line.order.removeprefix(STANDING) for line in lines]
+def _texts(lines: Iterable[DraftLine]) -> list[str]:
+    return [line.order for line in lines]
 
 
 class OrderList:
@@ -49,7 +48,7 @@ class OrderList:
         self.changed = False
         """Whether any post held an order, a doubt or some role-play."""
         for line in self.checker.recorded():
-            order = self.checker.read(line.removeprefix(STANDING))
+            order = self.checker.read(line)
             if not isinstance(order, Illegal):
                 is_prose = not order.repeatable and not order.actions and ":" in line
                 self.append(DraftLine("On the record already.", line), Rank.STORY if is_prose else Rank.RECORDED)
@@ -61,17 +60,22 @@ class OrderList:
         return [line for line in self.lines if line.order and self.ranks[line] is not Rank.STORY]
 
     def order_of(self, line: DraftLine) -> Order:
-        order = self.checker.read(line.order.removeprefix(STANDING))
+        order = self.checker.read(line.order)
         assert not isinstance(order, Illegal)
         return order
 
     def append(self, line: DraftLine, rank: Rank) -> None:
         if rank is Rank.STORY and line.order and any(each.order == line.order for each in self.lines):
             return
+        if len(self.lines) == limits.DRAFT_LINES:
+            name = self.checker.actor.name
+            raise Refusal(
+                f"The posts of {name} come to more than {limits.DRAFT_LINES:,} lines.", "Draft them in parts."
+            )
         self.lines.append(line)
         self.ranks[line] = rank
         self.changed |= bool(line.order or line.doubt)
-        self.checker.drafted = _bare(self.orders)
+        self.checker.drafted = _texts(self.orders)
 
     def extend(self, line: DraftLine, words: str) -> None:
         """Adds to the free text of an order."""
@@ -89,7 +93,7 @@ class OrderList:
         self.changed, self.ranks[target] = True, Rank.LISTED
         target.original = f"{target.original}\n{original}"
         if guess:
-            target.order = STANDING * target.order.startswith(STANDING) + guess.order
+            target.order = split_prefix(target.order)[0] + guess.order
         else:
             target.order, target.remark, target.withdrawn = "", "It was withdrawn.", True
 
@@ -101,7 +105,7 @@ class OrderList:
             return
         adds = bool(heading and heading.more) or bool(_ADDITION.search(text))
         repeated = [line for line in earlier if line.order in {each.order for each in new}]
-        is_whole = len(new) > 1 and (heading or repeated or self.checker.refusal(_bare([*earlier, *new])))
+        is_whole = len(new) > 1 and (heading or repeated or self.checker.refusal(_texts([*earlier, *new])))
         if (heading and heading.formal and not heading.more) or _AFRESH.search(text):
             replaced = earlier
         elif not adds and (is_whole or all(self.ranks[line] is Rank.RECORDED for line in earlier)):
@@ -112,12 +116,12 @@ class OrderList:
             line.order, line.remark = "", "A later post replaced it."
 
     def _stands_on_record(self, line: DraftLine) -> bool:
-        return self.ranks[line] is Rank.RECORDED and line.order.startswith(STANDING)
+        return self.ranks[line] is Rank.RECORDED and bool(split_prefix(line.order)[0])
 
     def _displaced(self, earlier: Sequence[DraftLine], new: DraftLine) -> list[DraftLine]:
         """The one earlier order of the same form that the rules do not allow beside a new one."""
         alike = [line for line in earlier if type(self.order_of(line)) is type(self.order_of(new))]
-        clashing = [line for line in alike if self.checker.refusal(_bare([line, new]))]
+        clashing = [line for line in alike if self.checker.refusal(_texts([line, new]))]
         return clashing if len(clashing) == 1 else []
 
     def finish(self) -> list[DraftLine]:
@@ -139,7 +143,7 @@ class OrderList:
 
     def _covers(self, line: DraftLine, other: str) -> bool:
         """Whether one order says all that another does, free text aside."""
-        order, lesser = self.order_of(line), self.checker.read(other.removeprefix(STANDING))
+        order, lesser = self.order_of(line), self.checker.read(other)
         if isinstance(lesser, Illegal) or type(order) is not type(lesser):
             return False
         args = order.args()
@@ -148,12 +152,12 @@ class OrderList:
     def _keep_legal(self) -> None:
         """Turns into doubts the orders that `submit` would refuse beside the firmer ones."""
         lines = [line for line in self.lines if line.order]
-        if not self.checker.refusal(_bare(lines)):
+        if not self.checker.refusal(_texts(lines)):
             return
         kept: set[DraftLine] = set()
         for line in sorted(lines, key=self.ranks.__getitem__):
             together = [each for each in lines if each is line or each in kept]
-            if refusal := self.checker.refusal(_bare(together[: limits.ORDERS_PER_ACTOR + 1])):
+            if refusal := self.checker.refusal(_texts(together[: limits.ORDERS_PER_ACTOR + 1])):
                 line.original = line.original or line.order
                 line.order, line.doubt, line.choices = "", refusal, [line.order]
             else:

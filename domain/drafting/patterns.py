@@ -7,6 +7,7 @@ from msgspec import Struct
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.tokens import stem
 from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, compile_syntax, steps_of
+from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.forms import ORDER_FIELDS, Form
 from turnledger.domain.schema.shapes import Mark, Shape, shapes_of
 
@@ -68,6 +69,8 @@ class Pattern(Struct, frozen=True):
 
 @cache
 def patterns_of(form: type[Form]) -> list[Pattern]:
+    if issubclass(form, Conditional):  # It is made of other orders, and has no wording of its own.
+        return []
     syntaxes = [*steps_of(form), *(compile_syntax(form, wording) for wording in form.wordings)]
     spelled = {step.name for steps in syntaxes for step in steps if isinstance(step, Slot)} | ORDER_FIELDS
     # Flags and lists that no syntax spells are those that `refine` reads from marks, such as `(with Brand)`.

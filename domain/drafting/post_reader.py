@@ -1,30 +1,33 @@
 """Reads one post into its actor's list of orders, giving each line a fate: an order, a doubt, role-play or talk."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from textwrap import wrap
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.domain import limits
+from turnledger.domain.drafting.checker import split_prefix
 from turnledger.domain.drafting.guesses import Guess
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading, named_alone
 from turnledger.domain.drafting.labels import Label, has_tag, take_label, without_tag
 from turnledger.domain.drafting.lexicon import Lexicon
-from turnledger.domain.drafting.lines import Reading, is_terse, read_exactly, read_sentences
+from turnledger.domain.drafting.lines import Reading, is_terse, lacks_its_text, read_exactly, read_sentences
 from turnledger.domain.drafting.model import DraftLine, Post
 from turnledger.domain.drafting.mood import Mood
-from turnledger.domain.drafting.order_list import STANDING, OrderList, Rank
+from turnledger.domain.drafting.order_list import OrderList, Rank
 from turnledger.domain.drafting.prose import is_role_play, is_table_talk
 from turnledger.domain.drafting.tokens import tokenize
-from turnledger.domain.errors import Illegal
+from turnledger.domain.events import standing_prefix
+from turnledger.domain.orders.blocks import Line
 from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.orders.posts import LineFate, PostLine, is_end
-from turnledger.domain.orders.repeating import LastOrders, is_repeatable, reworded
+from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeated_line
 
-_STANDING = re.compile(r"(?:(?:every|each) (?:turn|round|season|month)|standing order)\s*[:,-]\s*", re.IGNORECASE)
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
 _GOES_ON = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
+_OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
 
@@ -34,7 +37,7 @@ class _Line(Struct):
     source: PostLine
     text: str
     label: Label | None
-    standing: bool
+    prefix: str
 
 
 class PostReader:
@@ -55,7 +58,7 @@ class PostReader:
 
     def read(self, post: Post) -> None:
         self._earlier, self._heading, self._context, self._section = self.orders.orders, None, [], None
-        for line in post.lines:
+        for line in self._joined(post.lines):
             heading = None if line.bulleted else actor_heading(self.lexicon, line.text)
             if heading and heading.actor == self.checker.actor.id:
                 self._heading = self._heading or heading
@@ -68,18 +71,31 @@ class PostReader:
                 self._last_order = line.number if is_added else -1
         self.orders.settle(self._earlier, post.text, self._heading)
 
+    def _joined(self, lines: list[PostLine]) -> Iterator[PostLine]:
+        """The lines, with the head of an order joined to its free text where that stands on the next line."""
+        head = None
+        for line in lines:
+            if head:
+                yield replace(head, text=f"{head.text.rstrip(':')}: {line.text}")
+                head = None
+            elif line is not lines[-1] and lacks_its_text(self.lexicon, self.checker, line.text):
+                head = line
+            else:
+                yield line
+
     def _read_line(self, source: PostLine) -> None:
         if source.after_blank and not self._section_is_empty:
             self._section = None
         self._section_is_empty = False
-        standing = _STANDING.match(source.text)
-        typed = source.text[standing.end() :] if standing else source.text
+        prefix, typed = split_prefix(source.text)
         label, text = take_label(typed)
-        line, kind = _Line(source, text, label, bool(standing)), label or self._section
+        line, kind = _Line(source, text, label, prefix), label or self._section
         if self._continues_action(line):
             self.orders.extend(self.orders.lines[-1], source.text)
         elif not text:
             self._section, self._section_is_empty = label, True
+        elif kind in _OTHER_TIMES:
+            self.orders.append(DraftLine(source.text, remark=f"It reads as {_OTHER_TIMES[kind].value}."), Rank.STORY)
         elif not source.bulleted and (places := list(filter(self.lexicon.is_subject, named_alone(self.lexicon, text)))):
             self._context = places
         elif source.fate is LineFate.COMMENT:
@@ -110,7 +126,7 @@ class PostReader:
         under_header = bool(self._heading and self._heading.formal) and is_terse(line.text.rstrip("."))
         under_header = under_header and not is_table_talk(line.text)
         in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
-        return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or line.standing or in_list
+        return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or bool(line.prefix) or in_list
 
     def _read_words(self, line: _Line, label: str) -> None:
         is_edit, listed = Label.EDIT in (line.label, self._section), self._is_listed(line)
@@ -162,11 +178,10 @@ class PostReader:
     def _add(self, line: _Line, guess: Guess, rank: Rank, shown: str = "") -> None:
         if guess.order and line.source.fate is LineFate.UNSURE:
             guess = Guess(doubt="It stands behind >>>, and so may be a quotation.", choices=[guess.order])
-        prefix = STANDING if line.standing else ""
-        choices = [prefix + choice for choice in guess.choices]
+        choices = [line.prefix + choice for choice in guess.choices]
         if guess.doubt and self._is_listed(line):
             choices = list(dict.fromkeys([*choices, *self._in_words("action", line.text)]))
-        order = guess.order and prefix + guess.order
+        order = guess.order and line.prefix + guess.order
         self.orders.append(DraftLine(shown or line.source.text, order, guess.doubt, choices), rank)
 
     def _in_words(self, form: str, text: str) -> list[str]:
@@ -190,13 +205,11 @@ class PostReader:
             self.orders.append(DraftLine("", "".join(self._in_words(form, part))), Rank.STORY)
 
     def _repeat_last_turn(self, line: _Line) -> None:
-        view, repeated = self.checker.view, []
-        for given in self.last_orders(self.checker.actor.id):
-            if given.secret == self.checker.secret and is_repeatable(view, given):
-                with suppress(Illegal):
-                    repeated.append((given.standing, self.checker.try_line(reworded(view, given)[1])))
-        if not repeated:
+        view, last = self.checker.view, self.last_orders(self.checker.actor.id)
+        last = [given for given in last if given.secret == self.checker.secret and is_repeatable(view, given)]
+        if not last:
             self._add(line, Guess(doubt="There are no orders from last turn to repeat."), Rank.LISTED)
-        for standing, trial in repeated:
-            guess = Guess(trial.line) if trial.is_legal else Guess(doubt=f"{trial.line}: {trial.refusal}")
-            self._add(_Line(line.source, line.text, None, standing), guess, Rank.LISTED)
+        for given in last:
+            again = repeated_line(view, given, Line("", ""))
+            trial = self.checker.try_line(standing_prefix(again.standing, 0) + again.text)
+            self._add(line, Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal), Rank.LISTED)

@@ -9,6 +9,8 @@ from msgspec import Struct
 from turnledger.domain.drafting.checker import Checker
 from turnledger.domain.drafting.guesses import Guess, guess_order
 from turnledger.domain.drafting.lexicon import Mention
+from turnledger.domain.drafting.matching import find_fits
+from turnledger.domain.drafting.mood import Mood, mood_of
 from turnledger.domain.drafting.patterns import Blank, Pattern, patterns_of
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
@@ -18,7 +20,7 @@ from turnledger.domain.schema.forms import Form, Order
 
 _WITHDRAW = (
     r"scratch|scrap|cancel|drop|forget(?: about)?|skip|never ?mind|ignore|disregard|remove|strike|call off|withdraw|"
-    r"take back|hold off on|belay|do(?:n['’]t| not)|wo(?:n['’]t)|will not|no longer|not|no"
+    r"take back|hold off on|changed my mind (?:about|on)|belay|do(?:n['’]t| not)|wo(?:n['’]t)|will not|no longer|not|no"
 )
 _CLAUSE_START = r"(?:^\W*|[,:;–—-]\s*|\b(?:i|we|please|just|so|and|actually|will|ll|am|m|are|re|let['’]?s|to)\s+)"
 
@@ -51,6 +53,7 @@ _CHANGE = re.compile(
     r"second thoughts?)\b",
     re.IGNORECASE,
 )
+_REQUEST = re.compile(r"\b(?:can|could|would) (?:you|i) (?:please )?(?:make|change|swap|switch|replace|drop)\b", re.I)
 _ORDINAL = re.compile(r"\b(?:(first|second|third|fourth|last) (?:action|order)|(?:action|order) #?(\d))\b", re.I)
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
 
@@ -81,7 +84,7 @@ def without_rejected(sentence: Sentence) -> Sentence:
 
 def find_revision(checker: Checker, sentence: Sentence, earlier: Sequence[Order], is_edit: bool) -> Revision | None:
     """How a sentence revises one of some earlier orders, if it does. `is_edit` says that it is labelled an edit."""
-    if not earlier or sentence.text.rstrip().endswith("?"):
+    if not earlier or not (_REQUEST.search(sentence.text) or _is_statement_of_own(sentence)):
         return None
     numbered = _numbered(sentence, earlier)
     for split in _splits(sentence, is_edit):
@@ -99,6 +102,12 @@ def find_revision(checker: Checker, sentence: Sentence, earlier: Sequence[Order]
             guess = Guess(doubt="It changes an order, and does not say which.", choices=choices)
         return Revision(targets[0], guess)
     return None
+
+
+def _is_statement_of_own(sentence: Sentence) -> bool:
+    """Whether a sentence is neither a question nor about what someone else does."""
+    of_others = any(mood_of(sentence, fit, listed=True) is Mood.OTHERS for fit in find_fits(sentence)[:1])
+    return not (of_others or sentence.text.rstrip().endswith("?"))
 
 
 def _splits(sentence: Sentence, is_edit: bool) -> Iterator[_Split]:
@@ -140,7 +149,7 @@ def _slots(checker: Checker, form: Form) -> Iterator[tuple[Form, Blank]]:
     """Each slot of an order, and of the form inside its text, with the form that it belongs to."""
     patterns = patterns_of(type(form))
     yield from ((form, blank) for blank in {b.name: b for p in reversed(patterns) for b in p.blanks}.values())
-    if inner := _inner(checker, form, patterns[0]):
+    if inner := (_inner(checker, form, patterns[0]) if patterns else None):
         yield from _slots(checker, inner)
 
 
@@ -165,7 +174,7 @@ def _naming(sentence: Sentence | None, form: Form, blank: Blank) -> list[Mention
 
 def _evidence(checker: Checker, sentence: Sentence | None, order: Order) -> float:
     """How much of an order some words name."""
-    if sentence is None:
+    if sentence is None or not patterns_of(type(order)):
         return 0.0
     slots = list(_slots(checker, order))
     places = {at: 1.0 for form, blank in slots for m in _naming(sentence, form, blank) for at in m.places[:1]}
@@ -196,7 +205,7 @@ def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sent
 
 def _amended(checker: Checker, order: Order, old: Sentence | None, new: Sentence | None) -> str:
     """The order with the values that the new words give it. Empty if they give none, or it is then not legal."""
-    if new is None:
+    if new is None or not patterns_of(type(order)):
         return ""
     slots = list(_slots(checker, order))
     rejected = [blank for form, blank in slots if _naming(old, form, blank) and not _naming(new, form, blank)]

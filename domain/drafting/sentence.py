@@ -16,7 +16,7 @@ from turnledger.domain.schema.shapes import Mark, shapes_of
 
 _MOST_MENTIONS = 8
 """How many values one slot is tried with."""
-_SEPARATOR = re.compile(r"[:：]|^[)\]]?[-–—]+$|=>|->")
+_SEPARATOR = re.compile(r"[:：]|^[)\]]?\s*[-–—]+$|=>|->")
 
 
 class Sentence:
@@ -193,7 +193,7 @@ class Sentence:
                 end += 1
             if tokens[at - 1].word in ("called", "named"):
                 yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at - 1, end)), end - at)
-            elif at not in self.named:
+            elif not any(at in m.places for found in self.mentions.values() for m in found):
                 yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at, end)), (end - at) / 2)
 
     def joins(self, one: Mention, other: Mention) -> bool:
@@ -204,6 +204,18 @@ class Sentence:
             return False
         gaps = "".join(token.gap for token in self.tokens[first : last + 1])
         return bool({"and", "then"} & set(between)) or (not between and gaps in ("", ",", "/", "+", "->", ">", "→"))
+
+    def conjuncts(self, blank: Blank, mention: Mention) -> list[Mention]:
+        """The further values that follow one for a slot that takes only one, as `Tarn` does in `Fenwick and Tarn`."""
+        run = [mention]
+        if mention.places and blank.shape.sort in ("ref", "word") and any(t.word == "and" for t in self.tokens):
+            for item in sorted(self.options(blank), key=lambda each: each.places):
+                after = self.tokens[item.places[-1] + 1 :][:1]
+                acts = any(token.word in ("will", "shall") or token.stem in VERB_STEMS for token in after)
+                is_listed = any(token.word == "and" for token in self.tokens[run[-1].places[-1] :])
+                if item.whole and is_listed and self.joins(run[-1], item) and (mention.places[0] < 2 or not acts):
+                    run.append(item)
+        return run[1:]
 
     def _lists(self, items: list[Mention]) -> Iterator[Mention]:
         """Each run of items that nothing before it continues."""

@@ -2,6 +2,7 @@
 
 READS = [
     ["status"],
+    ["draft", "orders.txt"],
     ["check", "orders.txt"],
     ["suggest", "aurel"],
     ["show"],

@@ -86,6 +86,8 @@ PAST = {
     "FIRST_TURN": (lambda c, a, n: _houses(turn=n), str(limits.FIRST_TURN)),
     "SAMPLE_ACTORS": (lambda c, a, n: sample_setup("houses", n), ""),
     "BLOCKS": (lambda c, a, n: c.check(f"orders for {a}\n" * 10 * n), ""),
+    "DRAFT_LENGTH": (lambda c, a, n: c.draft(("word " * 200 + "\n") * (n // 900), a), ""),
+    "DRAFT_LINES": (lambda c, a, n: c.draft("- Put up a temple\n" * n, a), ""),
     "BLOCKS_PER_ACTOR": (lambda c, a, n: c.check(f"more orders for {a}\n" * n), ""),
     "ORDERS_PER_ACTOR": (lambda c, a, n: c.check("ask: Why?\n" * n, a), ""),
     "RULING_LINES": (lambda c, a, n: c.rule([f"add {a} treasury 1"] * n, "why"), ""),

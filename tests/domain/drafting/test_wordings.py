@@ -12,7 +12,7 @@ import pytest
 from turnledger.commands.intake import Message
 from turnledger.commands.new import read_setup
 from turnledger.commands.turn_secrets import secret_source
-from turnledger.domain.drafting.checker import Checker
+from turnledger.domain.drafting.checker import Checker, split_prefix
 from turnledger.domain.drafting.model import Post
 from turnledger.domain.drafting.thread import draft_thread
 from turnledger.domain.engine.view import View
@@ -47,6 +47,6 @@ def test_free_wording_gives_the_orders_that_it_means(rules, actor, posts, meant)
     read = Checker(View(world, actor)).read
 
     def parsed(orders):
-        return [order if order == "?" or order.startswith("every turn") else read(order) for order in orders]
+        return [order if order == "?" else (split_prefix(order)[0], read(order)) for order in orders]
 
     assert parsed(drafted) == parsed(meant), [(line.order, line.doubt, line.choices) for line in lines]
