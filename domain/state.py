@@ -204,6 +204,8 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         elif isinstance(event, ev.Locked | ev.Unlocked):
             state.lock = event if isinstance(event, ev.Locked) else None
             state.lock_source = state.lock.beacon_from if state.lock else ""
+            if not state.lock:
+                state.verdicts.clear()  # They were given on orders that may now change.
             if state.schedule and not state.lock:
                 state.schedule = replace(state.schedule, paused="unlock", closed=False)
         elif isinstance(event, ev.Scheduled):
@@ -211,8 +213,6 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
         elif isinstance(event, ev.Notice):
             if state.schedule and event.kind in ("undo", "promotion", "restore"):
                 state.schedule = replace(state.schedule, paused=event.kind)
-            if not state.lock:
-                state.verdicts.clear()  # They were given on orders that may now change.
         elif isinstance(event, ev.Judged):
             state.verdicts |= event.verdicts
         elif isinstance(event, ev.ResolveAsked):
