@@ -7,6 +7,7 @@ from .autoplayer import autoplay
 from .formulas import formula
 from .model import House
 from .sample import sample
+from .statements import rule
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -23,7 +24,7 @@ RULES = kit.RuleSet(
     rulings=(
         rulings.Needs,
         rulings.RuleMonth,
-        rulings.Use,
+        rulings.UseRuling,
         rulings.AddModifier,
         rulings.RemoveModifier,
         rulings.Verdict,
@@ -34,6 +35,7 @@ RULES = kit.RuleSet(
     schedule=orders.schedule,
     tidy=rulings.tidy,
     facts=facts.fact,
+    statements=rule,
     formulas=formula,
     purposes=facts.PURPOSES,
     date=display.date,

@@ -6,10 +6,10 @@ from random import Random
 
 from turnledger.domain import kit
 
-from .formulas import bank_of, current_terms, modified
+from .formulas import bank_of, current_terms, modified_stat
 from .model import House, View
 from .model.intents import Attack, attack_in
-from .orders import Cancel, Plan, TakeTurn
+from .orders import Cancel, Plan, TakeTurn, UseStat
 from .tables import STATS, Stat
 
 PROJECTS: dict[Stat, tuple[str, ...]] = {
@@ -24,13 +24,14 @@ _PLANS: dict[Stat, tuple[str, ...]] = {
     "military": ("Take a disbanded border company into service", "Found a school of swordsmanship"),
     "chi": ("Coax a hermit down from the mountain", "Recover a lost jade compass"),
 }
+_GUARD = "Guard the estates"
 _MOST_INTENTS = 3
 _PACT_MONTHS = 3
 
 
 def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
     best, second = sorted(STATS, key=lambda stat: -sum(current_terms(house, stat).values()))[:2]
-    partner, near, in_pact = _circle(view, house)
+    partner, near, in_pact = _partner_and_rivals(view, house)
     rivals = [rival for rival in near or filter(None, [partner]) if _is_threat(view, house, rival)]
     allies: tuple[str, ...] = ()
     if partner and in_pact and (attack := _joint_attack(view, near)):
@@ -39,9 +40,10 @@ def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
         week = next((move.week for move in house.last_turns if move.type == "offensive"), 0)
         week = week if week in (1, 2) and random.random() < 0.7 else random.randint(1, 2)
         attack = _own_attack(house, rivals, best, random)
-    aim = attack.intent if attack else random.choice(PROJECTS[best])
-    yield TakeTurn(week, "offensive", best, aim, allies=allies)
-    guard = _defence(house, 3 - week, second, rivals, aim, random)
+    aim = attack.intent if attack else ""
+    if attack:
+        yield TakeTurn(week, "offensive", best, aim, allies=allies)
+    guard = _defence(view, house, 3 - week, second, rivals, aim, random)
     yield guard
     stale = [intent for intent in house.intents if intent not in (aim, guard.intent)]
     if stale and len(house.intents) > _MOST_INTENTS:
@@ -52,13 +54,15 @@ def autoplay(view: View, house: House, random: Random) -> Iterator[kit.Order]:
     if (growing := [stat for stat in STATS if house.stat(stat) < highest]) and random.random() < keenness:
         stat = random.choice((min, max))(growing, key=house.stat)
         yield Plan(stat, random.choice(_PLANS[stat]))
+    if random.random() < 0.02:
+        yield UseStat("influence", "Seek an audience with the king")
 
 
 def _power(house: House) -> int:
     return house.resources + house.influence + house.military + house.chi
 
 
-def _circle(view: View, house: House) -> tuple[House | None, list[House], bool]:
+def _partner_and_rivals(view: View, house: House) -> tuple[House | None, list[House], bool]:
     """Its partner, the few rivals that the two watch, and whether they act together this month.
 
     Both work this out from what is public, so they agree without a word between them.
@@ -87,12 +91,12 @@ def _joint_attack(view: View, near: list[House]) -> Attack | None:
 
 def _own_attack(house: House, rivals: list[House], stat: Stat, random: Random) -> Attack | None:
     """Goes on with an attack that has successes banked, or else picks a strong rival and a stat within reach."""
-    reach = modified(house, stat) + 2
+    reach = modified_stat(house, stat) + 2
     open_to = {
         Attack(rival.id, each): _power(rival) ** 3
         for rival in rivals
         for each in STATS
-        if rival.stat(each) and modified(rival, each) <= reach
+        if rival.stat(each) and modified_stat(rival, each) <= reach
     }
     begun = [attack for intent in house.intents if (attack := attack_in(intent)) in open_to and attack]
     if begun and random.random() < 0.85:
@@ -100,11 +104,16 @@ def _own_attack(house: House, rivals: list[House], stat: Stat, random: Random) -
     return random.choices(list(open_to), list(open_to.values()))[0] if open_to else None
 
 
-def _defence(house: House, week: int, stat: Stat, rivals: list[House], aim: str, random: Random) -> TakeTurn:
-    """Works at home for as long as that can bank more, and then lays up successes against a rival."""
-    project = next((each for each in PROJECTS[stat] if each in house.intents), None) or random.choice(PROJECTS[stat])
-    if bank_of(house, project) >= modified(house, stat):
+def _defence(
+    view: View, house: House, week: int, stat: Stat, rivals: list[House], aim: str, random: Random
+) -> TakeTurn:
+    """Guards the house or works on a project until the bank is full, and then may lay up successes against a rival."""
+    project = next((each for each in (*PROJECTS[stat], _GUARD) if each in house.intents), None)
+    if project is None:
+        # The GM may be asked about a project, so those are rare.
+        project = random.choice(PROJECTS[stat]) if random.random() < 0.1 or not view.options.defence_effect else _GUARD
+    if bank_of(house, project) >= modified_stat(house, stat):
         attack = _own_attack(house, rivals, stat, random)
-        if attack and attack.intent != aim and bank_of(house, attack.intent) < modified(house, stat):
+        if attack and attack.intent != aim and bank_of(house, attack.intent) < modified_stat(house, stat):
             return TakeTurn(week, "defensive", stat, attack.intent, hold=True)
     return TakeTurn(week, "defensive", stat, project, inward=True)

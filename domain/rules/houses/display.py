@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from turnledger.domain import kit
 from turnledger.domain.kit import GM, Cell, Sheet
 
-from .formulas import current, modified, month_of, needed, rank
+from .formulas import current, modified_stat, month_of, needed, rank
 from .model import House, View
 from .model.intents import attack_in, in_words
-from .orders import TakeTurn, phase_of, repeats, with_marks
+from .orders import TakeTurn, intent_with_flags, phase_of, repeats
 from .tables import STATS, TURN_TYPES, Options
 
 
@@ -29,20 +29,20 @@ def sheets(view: View) -> Iterator[Sheet]:
     yield Sheet(
         "Temporary modifiers",
         ("House", "Stat", "Amount", "Reason", "Stat with all modifiers"),
-        [(h.name, m.stat, f"{m.amount:+}", m.reason, modified(h, m.stat)) for h in houses for m in h.modifiers],
+        [(h.name, m.stat, f"{m.amount:+}", m.reason, modified_stat(h, m.stat)) for h in houses for m in h.modifiers],
     )
     yield Sheet(
         "Debt",
         ("House", "Stat", "Debt", "Current"),
         [(h.name, stat, debt, current(view, h, stat).whole) for h in own for stat, debt in h.debt.items() if debt],
     )
-    columns = ("House", "Intent", "Banked", *["Needs"] * (view.viewer == GM))
+    columns = ("House", "Intent", "Banked", "Needs") if view.viewer == GM else ("House", "Intent", "Banked")
     yield Sheet("Banked successes", columns, [_bank_row(view, house, each) for house in own for each in house.intents])
     yield Sheet(
         "Turns that repeat unless new ones are ordered",
         ("House", "Week", "Type", "Stat", "Intent"),
         [
-            (house.name, move.week, move.type, move.stat, with_marks(view, move))
+            (house.name, move.week, move.type, move.stat, intent_with_flags(view, move))
             for house in own
             for move in house.last_turns
             if not move.ended
@@ -54,7 +54,7 @@ def _bank_row(view: View, house: House, intent: str) -> tuple[Cell, ...]:
     row = (house.name, in_words(view, intent), house.intents[intent])
     if view.viewer != GM:
         return row
-    number = needed(view, [house], intent)
+    number = needed(view, [house], intent, {})
     return (*row, number.whole if number else "not set")
 
 
@@ -62,7 +62,7 @@ def picture(view: View) -> kit.Graph:
     """An arrow for attacks that succeeded, which all know of, and for those that the viewer has banked."""
     nodes, edges = [], []
     for house in view.all(House):
-        detail = " ".join(f"{stat[0].upper()}{modified(house, stat)}" for stat in STATS)
+        detail = " ".join(f"{stat[0].upper()}{modified_stat(house, stat)}" for stat in STATS)
         nodes.append(kit.Node(house.id, house.name, rank(view, house), detail))
         labels = {target: [f"{count} won"] for target, count in house.victories.items() if count}
         for intent, count in house.intents.items():

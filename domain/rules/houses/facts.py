@@ -19,7 +19,7 @@ NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 _INTENT = "[“{text}”][an attack on the {attacked} of {target}]"
 
 
-def about(world: World, intent: str) -> dict[str, Any]:
+def intent_figures(world: World, intent: str) -> dict[str, Any]:
     """The figures that name an intent in a sentence."""
     if attack := attack_in(intent):
         return {"attacked": attack.stat, "target": world.get(House, attack.target)}
@@ -64,6 +64,13 @@ NEEDS_FORESEEN = fact(
     "intent.needs",
     "{actor} will need {needed|success|successes} for " + _INTENT + ", which it has not taken up so far.",
 )
+NEEDS_ASKED = fact(
+    "needs_asked",
+    "intent.needs",
+    "How many successes does {actor} need for “{text}”? Rule: needs {actor} N: {text}",
+    seen=GM,
+)
+USE_SUCCEEDED = fact("use_succeeded", "debt.use", "{actor} has used its {stat} for “{text}”. What comes of it?")
 MONTH_RULED = fact("month_ruled", "turn.month", "By ruling, the {type} intent of {actor} {accord} the month.")
 MONTH_PASSED = fact("month_passed", "turn.month", "The month ends, and with it the ruling on the intents of {actor}.")
 

@@ -24,7 +24,7 @@ def _with_modifiers(house: House, stat: Stat) -> dict[str, int]:
     return terms
 
 
-def modified(house: House, stat: Stat) -> int:
+def modified_stat(house: House, stat: Stat) -> int:
     """The stat as everyone knows it, which is also the most that it can bank for one intent."""
     return max(0, sum(_with_modifiers(house, stat).values())) if house.modifiers else house.stat(stat)
 
@@ -55,7 +55,9 @@ def banked(world: World, house: House) -> Amount | int:
 @formula(House, "rank", Rank, seen=PUBLIC)
 def rank(world: World, house: House) -> Rank:
     zeros = len(house.zeros())
-    return "major" if zeros == 0 else "minor" if zeros == 1 else "vulnerable"
+    if zeros == 0:
+        return "major"
+    return "minor" if zeros == 1 else "vulnerable"
 
 
 @formula(House, "power", seen=PUBLIC)
@@ -107,7 +109,7 @@ def bank_of(house: House, intent: str) -> int:
 
 def total_of(world: World, house: House, move: Move, successes: int) -> Amount:
     """What a house has for an intent: its bank and this week's successes, up to twice the stat."""
-    return _total(bank_of(house, move.intent), successes, world.tables.total_multiple * modified(house, move.stat))
+    return _total(bank_of(house, move.intent), successes, world.tables.total_multiple * modified_stat(house, move.stat))
 
 
 # Stats are small numbers, so the same few sums come up week after week.
@@ -127,13 +129,29 @@ def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
     return amount(**shares)
 
 
-def needed(world: World, houses: list[House], intent: str) -> Amount | None:
-    """The successes that an intent needs. Free text has no number until the GM gives one."""
-    if ruled := max([count_for(house.needs, intent) for house in houses]):
+def guards(move: Move) -> bool:
+    return move.type == "defensive" and not move.ended and not attack_in(move.intent)
+
+
+def guard_of(house: House) -> int:
+    """The bank of the defensive turn that a house keeps up."""
+    return max((bank_of(house, move.intent) for move in house.last_turns if guards(move)), default=0)
+
+
+def needed(world: World, houses: list[House], intent: str, fresh_guards: Mapping[str, int]) -> Amount | None:
+    """The successes that an intent needs. Free text has no number until the GM gives one.
+
+    `fresh_guards` are the banks that this week's defensive turns are about to leave, by house.
+    """
+    ruled, attack = max(count_for(house.needs, intent) for house in houses), attack_in(intent)
+    if ruled:
         number = amount(ruling=ruled)
-    elif attack := attack_in(intent):
-        number = current(world, world.get(House, attack.target), attack.stat)
-        number = number.at_least(least_needed=world.tables.least_needed)
+    elif attack:
+        target = world.get(House, attack.target)
+        number = current(world, target, attack.stat).at_least(least_needed=world.tables.least_needed)
+        guard = fresh_guards.get(target.id, guard_of(target)) if world.options.defence_effect else 0
+        if guard:
+            number = number.plus(defence=amount(banked=guard).over(divisor=world.tables.defence_divisor).down())
     else:
         return None
     return number.plus(to_exceed_it=1) if world.options.must_exceed else number

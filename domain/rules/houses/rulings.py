@@ -4,19 +4,22 @@ from collections.abc import Iterable
 from typing import Literal, Self
 
 from turnledger.domain import kit
-from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, amount, did_you_mean, replace, slug
+from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, did_you_mean, replace, slug
 
 from . import facts
-from .formulas import current_terms
-from .model import Accord, House, Modifier, Turn, World
+from .model import House, MonthFit, StatModifier, Turn, World
 from .model.intents import HouseId, attack_in, in_words, read_intent
 from .orders import FIRST_WEEK, TakeTurn, under_way
-from .orders.changes import raise_stat, settle_immunity, with_count, with_intent
+from .orders.changes import raise_stat, update_immunity, use_stat, with_intent
+from .phases.success import complete_from_bank
 from .tables import Stat, TurnType
 
 
 class Needs(kit.Ruling, frozen=True, tag="needs"):
-    """Says how many successes an intent needs. The house is told only if the ruling is addressed to it, or public."""
+    """Says how many successes an intent needs. A bank that is large enough then succeeds at once.
+
+    The house is told the number only if the ruling is addressed to it, or public.
+    """
 
     syntax = "needs {house} {number} [successes|success]: {intent}"
     usage = "needs HOUSE N: INTENT"
@@ -37,9 +40,14 @@ class Needs(kit.Ruling, frozen=True, tag="needs"):
         known = [*under_way(house), *(order.intent for order in turn.orders(house, TakeTurn))]
         fact = facts.NEEDS_SET if slug(self.intent) in map(slug, known) else facts.NEEDS_FORESEEN
         told = turn.ruling is not None and not {PUBLIC, house.id}.isdisjoint(turn.ruling.audience.split(","))
-        figures = facts.about(turn, self.intent)
+        figures = facts.intent_figures(turn, self.intent)
         with turn.outcome(fact, house, to=house.id if told else GM, needed=self.number, **figures):
             turn.put(replace(house, needs=with_intent(house.needs, self.intent, self.number)))
+        named = turn.ruling.questions if turn.ruling else ()
+        for key, asked in turn.open_questions(facts.NEEDS_ASKED, house).items():
+            if slug(asked["text"]) == slug(self.intent) and key not in named:
+                turn.close_question(key)
+        complete_from_bank(turn, turn.get(House, house.id), self.intent)
 
 
 class RuleMonth(kit.Ruling, frozen=True, tag="month"):
@@ -48,7 +56,7 @@ class RuleMonth(kit.Ruling, frozen=True, tag="month"):
     syntax = "month {house} {type} {accord}"
     house: HouseId
     type: TurnType
-    accord: Accord
+    accord: MonthFit
 
     def run(self, turn: Turn) -> None:
         house = turn.get(House, self.house)
@@ -60,7 +68,7 @@ class RuleMonth(kit.Ruling, frozen=True, tag="month"):
             turn.put(replace(house, month=house.month | {self.type: self.accord}))
 
 
-class Use(kit.Ruling, frozen=True, tag="use"):
+class UseRuling(kit.Ruling, frozen=True, tag="use"):
     """An intra-turn roll, made at once. Whether or not it succeeds, it puts the stat in debt."""
 
     syntax = "use {house} {stat}: {text}"
@@ -69,22 +77,7 @@ class Use(kit.Ruling, frozen=True, tag="use"):
     text: str
 
     def run(self, turn: Turn) -> None:
-        house, tables = turn.get(House, self.house), turn.tables
-        stat = current_terms(house, self.stat)
-        roll = turn.roll(facts.USE, house, self.stat, target=tables.use_needs, modifiers=stat, sides=tables.die)
-        debt = amount(owed=house.debt.get(self.stat, 0), this_use=tables.use_debt)
-        result, successes = "succeeds" if roll.success else "fails", max(0, roll.total)
-        with turn.outcome(
-            facts.USED,
-            house,
-            because=roll,
-            stat=self.stat,
-            text=self.text,
-            result=result,
-            successes=successes,
-            debt=debt,
-        ):
-            turn.put(replace(house, debt=with_count(house.debt, self.stat, debt.whole)))
+        use_stat(turn, turn.get(House, self.house), self.stat, self.text)
 
 
 class AddModifier(kit.Ruling, frozen=True, tag="modifier"):
@@ -101,7 +94,7 @@ class AddModifier(kit.Ruling, frozen=True, tag="modifier"):
         if not self.amount:
             raise Illegal("A modifier of 0 does nothing. To end one, write `remove modifier HOUSE STAT: REASON`.")
         with turn.outcome(facts.MODIFIED, house, stat=self.stat, sum=self.amount, text=self.reason):
-            turn.put(replace(house, modifiers=(*house.modifiers, Modifier(self.stat, self.amount, self.reason))))
+            turn.put(replace(house, modifiers=(*house.modifiers, StatModifier(self.stat, self.amount, self.reason))))
 
 
 class RemoveModifier(kit.Ruling, frozen=True, tag="remove_modifier"):
@@ -156,7 +149,7 @@ class Verdict(kit.Ruling, frozen=True, tag="verdict"):
 def tidy(turn: Turn) -> None:
     """A ruling may have moved a stat to or from zero, or taken a house out of the game."""
     for house in turn.all(House):
-        settle_immunity(turn, house)
+        update_immunity(turn, house)
         for gone in sorted(set(_houses_named(house))):
             if turn.taken(gone) and not turn.find(House, gone):
                 _forget(turn, turn.get(House, house.id), gone)

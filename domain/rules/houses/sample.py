@@ -1,4 +1,4 @@
-"""A campaign of any size that runs with no GM: attacks do damage, and a die judges plans."""
+"""A campaign of any size that runs with no GM: a die judges plans, and projects have their numbers."""
 
 from random import Random
 from typing import Any
@@ -9,7 +9,7 @@ from .autoplayer import PROJECTS
 from .tables import STATS, Options
 
 _QUALITIES = "Amber Patient Gilded Serene Vigilant Radiant Frugal Lofty Tranquil Prudent Verdant Dutiful"
-_PURSUITS = "Harvest Counsel Lantern Passage Accord Bastion Orchard Ledger Ceremony Tide Pavilion Remedy"
+_PURSUITS = "Harvest Counsel Lantern Passage MonthFit Bastion Orchard Ledger Ceremony Tide Pavilion Remedy"
 _FORTUNES = (("resources", 1, "A silk monopoly"), ("military", -1, "Troops on the frontier"), ("chi", 1, "A good omen"))
 
 
@@ -22,7 +22,7 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
     ]
     return {
         "name": "The Lantern Court",
-        "options": {"attack_damage": 1, "plan_chance": 5, "months": months},
+        "options": {"plan_chance": 5, "months": months},
         "house": [_house(names[n] if n < len(names) else next(families), random) for n in range(actors)],
     }
 

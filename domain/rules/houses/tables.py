@@ -1,6 +1,7 @@
 """Every number of the rules, as data that a GM can override."""
 
-from typing import Annotated, Literal, TypeAlias, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -28,10 +29,14 @@ class Options(kit.BaseOptions, frozen=True, kw_only=True):
     """The calendar, with the stats that each month favours and opposes."""
     must_exceed: bool = False
     """Whether an intent needs more successes than its number, rather than as many."""
-    attack_damage: Count = 0
+    attack_damage: Count = 1
     """What a successful attack takes from the stat. At 0 the GM decides what comes of it."""
     plan_chance: Count = 0
     """A plan succeeds on a die that shows this or less. At 0 the GM gives the verdict."""
+    defence_effect: bool = True
+    """Whether the bank of a defensive turn makes attacks on its house harder. If not, the GM says what it does."""
+
+    if_unrecorded: ClassVar[Mapping[str, Any]] = {"defence_effect": False}
 
 
 class Bonuses(Struct, frozen=True):
@@ -68,3 +73,5 @@ class Tables(Struct, frozen=True):
     """The debt that a full turn with the stat clears."""
     plan_gain: Positive = 1
     """What a successful plan adds to a stat."""
+    defence_divisor: Positive = 2
+    """Ours: so many successes of a defensive turn add 1 to what an attack needs."""

@@ -14,10 +14,10 @@ from .intents import HouseId, attack_in, is_attack, read_intent
 World: TypeAlias = kit.World[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]
 Turn: TypeAlias = kit.Turn[Options, Tables]
-Accord: TypeAlias = Literal["corresponds", "opposes", "neither"]
+MonthFit: TypeAlias = Literal["corresponds", "opposes", "neither"]
 
 
-class Modifier(Struct, frozen=True):
+class StatModifier(Struct, frozen=True):
     stat: Stat
     amount: int
     reason: str
@@ -41,7 +41,7 @@ class House(kit.Actor, frozen=True, tag="house"):
     influence: Annotated[Count, Mark.PUBLIC]
     military: Annotated[Count, Mark.PUBLIC]
     chi: Annotated[Count, Mark.PUBLIC]
-    modifiers: Annotated[tuple[Modifier, ...], Mark.PUBLIC] = ()
+    modifiers: Annotated[tuple[StatModifier, ...], Mark.PUBLIC] = ()
     immune: Annotated[Stat | None, Mark.PUBLIC, Mark.INERT] = None
     victories: Annotated[dict[HouseId, Count], Mark.PUBLIC, Mark.INERT] = {}  # noqa: RUF012 - msgspec copies it
     """How many of its attacks have succeeded, by target."""
@@ -52,7 +52,7 @@ class House(kit.Actor, frozen=True, tag="house"):
     """The successes that the GM has said an intent needs."""
     last_turns: Annotated[tuple[Move, ...], Mark.INERT] = ()
     """What it did in each week, the last time that week was played."""
-    month: Annotated[dict[TurnType, Accord], Mark.SCRATCH, Mark.INERT] = {}  # noqa: RUF012
+    month: Annotated[dict[TurnType, MonthFit], Mark.SCRATCH, Mark.INERT] = {}  # noqa: RUF012
     """How the GM has ruled that its intents stand to this month."""
 
     def stat(self, stat: Stat) -> int:
@@ -62,7 +62,7 @@ class House(kit.Actor, frozen=True, tag="house"):
     def zeros(self) -> list[Stat]:
         return [stat for stat in STATS if not getattr(self, stat)]
 
-    def due_immunity(self) -> Stat | None:
+    def immune_stat(self) -> Stat | None:
         """Immunity stays where it is for as long as that stat is zero."""
         zeros = self.zeros()
         return self.immune if self.immune in zeros else next(iter(zeros), None)
@@ -88,7 +88,7 @@ class House(kit.Actor, frozen=True, tag="house"):
             self._check_distinct([stored(intent) for intent in listed])
         return replace(
             self,
-            immune=self.due_immunity(),
+            immune=self.immune_stat(),
             intents={stored(intent): count for intent, count in self.intents.items()},
             needs={stored(intent): count for intent, count in self.needs.items()},
             last_turns=tuple(map(marked, self.last_turns)),

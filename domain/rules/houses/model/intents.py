@@ -19,6 +19,11 @@ HouseId: TypeAlias = Annotated[str, Ref("house")]
 AnyWorld: TypeAlias = kit.World[Any, Any]
 
 _MARKS = dict.fromkeys(("inward", "inwards", "inwardly"), "inward") | dict.fromkeys(("hold", "holding"), "hold")
+_HOSTILE_VERBS = {
+    *("assail", "assault", "break", "cripple", "crush", "damage", "destroy", "drain", "harm", "hit", "hurt", "lower"),
+    *("plunder", "raid", "reduce", "ruin", "sabotage", "smash", "strike", "undermine", "weaken", "wreck"),
+}
+_GUARDING_VERBS = {"defend", "defence", "defense", "guard", "protect"}
 _LAST_BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]][\s.,;!]*$")
 _ANY_MARK = re.compile(r"[(\[]\s*(?:inward|hold)\s*[)\]]|[(\[]\s*with\s", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s(?=\s+\w+\W*$)", re.IGNORECASE)
@@ -35,13 +40,13 @@ class Attack(kit.Form, frozen=True, tag="attack"):
         return f"attack {self.target} {self.stat}"
 
 
-class _With(kit.Form, frozen=True, tag="with"):
+class _Allies(kit.Form, frozen=True, tag="with"):
     syntax = "with {allies}"
     usage = "(with HOUSE, HOUSE)"
     allies: tuple[HouseId, ...]
 
 
-class Marks(Struct):
+class IntentFlags(Struct):
     """What the brackets after an intent say."""
 
     inward: bool = False
@@ -49,8 +54,17 @@ class Marks(Struct):
     allies: tuple[str, ...] = ()
 
 
+def _first_word(text: str) -> str:
+    return slug(text).partition("-")[0]
+
+
 def is_attack(text: str) -> bool:
-    return slug(text).partition("-")[0] == "attack"
+    return _first_word(text) == "attack"
+
+
+def is_plain_guard(intent: str) -> bool:
+    """Whether an intent asks for nothing but defence, as `Guard the gates` does."""
+    return _first_word(intent) in _GUARDING_VERBS
 
 
 @lru_cache(maxsize=16_384)
@@ -60,7 +74,7 @@ def attack_in(intent: str) -> Attack | None:
     return next((Attack(target, stat) for stat in STATS if stat == last), None) if is_attack(intent) else None
 
 
-def filed_under(known: Collection[str], intent: str) -> str:
+def known_wording(known: Collection[str], intent: str) -> str:
     """The wording that an intent already has among some others, or else its own."""
     if intent in known:
         return intent
@@ -73,7 +87,7 @@ def filed_under(known: Collection[str], intent: str) -> str:
 
 def count_for(counts: Mapping[str, int], intent: str) -> int:
     """What a map by intent has for this one, however it is worded there."""
-    return counts.get(filed_under(counts, intent), 0) if counts else 0
+    return counts.get(known_wording(counts, intent), 0) if counts else 0
 
 
 def in_words(world: AnyWorld, intent: str) -> str:
@@ -82,12 +96,12 @@ def in_words(world: AnyWorld, intent: str) -> str:
     return f"attack {world.state.name_of(attack.target)} {attack.stat}" if attack else intent
 
 
-def read_intent(world: AnyWorld, typed: str) -> tuple[str, Marks]:
+def read_intent(world: AnyWorld, typed: str) -> tuple[str, IntentFlags]:
     """The stored form of a typed intent, and its marks."""
-    text, marks = " ".join(typed.lstrip(":： ").split()), Marks()
+    text, marks = " ".join(typed.lstrip(":： ").split()), IntentFlags()
     if is_attack(text):
         text = text.partition(" # ")[0]
-    while (found := _LAST_BRACKET.search(text)) and _read_marks(world, found[1], marks):
+    while (found := _LAST_BRACKET.search(text)) and _read_flags(world, found[1], marks):
         text = text[: found.start()].rstrip(" ,;")
     if _ANY_MARK.search(text):
         raise Illegal("(inward), (hold) and (with HOUSE) come last on the line, each with its closing bracket.")
@@ -95,14 +109,22 @@ def read_intent(world: AnyWorld, typed: str) -> tuple[str, Marks]:
         raise Illegal("The intent is missing. Write `attack HOUSE STAT`, or say what the house wants to achieve.")
     if is_attack(text):
         return _read_attack(world, text).intent, marks
-    if (meant := like_an_attack(world, text)) and _is_near(slug(text).partition("-")[0], ["attack"]):
+    meant = like_an_attack(world, text)
+    if meant and _first_word(text) in _HOSTILE_VERBS and not _is_banked_as_written(world, text):
+        return meant.intent, marks
+    if meant and _is_near(_first_word(text), ["attack"]):
         raise Illegal(f'That is not quite an attack. Did you mean "{in_words(world, meant.intent)}"?')
     return text, marks
 
 
+def _is_banked_as_written(world: AnyWorld, text: str) -> bool:
+    """Whether a house has a bank under these very words, from before they were read as an attack."""
+    return any(count_for(house.intents, text) for house in world.actors())
+
+
 def like_an_attack(world: AnyWorld, text: str) -> Attack | None:
     """The attack that free text would be with another first word, as in `Destroy Foo's military`."""
-    if slug(text).rpartition("-")[2] not in STATS:
+    if set(slug(text).split("-")).isdisjoint(STATS):
         return None
     try:
         return _read_attack(world, "attack " + text.partition(" ")[2])
@@ -123,7 +145,7 @@ def _read_attack(world: AnyWorld, text: str) -> Attack:
     raise Illegal(f"{complaint} An intent that starts with “attack” names a house and one of its stats.")
 
 
-def _read_marks(world: AnyWorld, inside: str, marks: Marks) -> bool:
+def _read_flags(world: AnyWorld, inside: str, marks: IntentFlags) -> bool:
     """Takes in what a bracket says. False if it is just part of the intent's words."""
     before, *allies = re.split(r"\bwith\b", inside, maxsplit=1, flags=re.IGNORECASE)
     words = [word for word in slug(before).split("-") if word not in ("", "and", "together", "allied")]
@@ -135,7 +157,7 @@ def _read_marks(world: AnyWorld, inside: str, marks: Marks) -> bool:
         setattr(marks, _MARKS[word], True)
     if allies:
         try:
-            marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_With], "with " + allies[0]).allies}))
+            marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_Allies], "with " + allies[0]).allies}))
         except Illegal as error:
             raise Illegal(f"{error} A last bracket that says “with” names allies.") from None
     return bool(words or allies)

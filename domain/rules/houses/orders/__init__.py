@@ -1,17 +1,18 @@
 """What a house may order, and which orders go together."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import ClassVar, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, did_you_mean, replace, slug
 
 from .. import facts
-from ..formulas import bank_of, modified
+from ..formulas import bank_of, current, modified_stat
 from ..model import House, Move, Turn, World
 from ..model.intents import Attack, HouseId, attack_in, in_words, like_an_attack, read_intent
 from ..tables import TURN_TYPES, Stat, TurnType
-from .changes import ended, raise_stat
+from .changes import ended, raise_stat, use_stat
 
 FIRST_WEEK, LATER_WEEKS = "week-1", "week-2"
 
@@ -39,7 +40,7 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
         return replace(self, intent=intent, inward=marks.inward, hold=marks.hold, allies=marks.allies)
 
     def spell(self, world: World) -> str:
-        return f"week {self.week} {self.type} {self.stat}: {with_marks(world, self)}"
+        return f"week {self.week} {self.type} {self.stat}: {intent_with_flags(world, self)}"
 
     def check(self, world: World, house: House) -> None:
         check_move(world, house, self)
@@ -49,10 +50,15 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
         return Move(self.week, self.type, self.stat, self.intent, self.inward, self.hold, allies)
 
 
-def with_marks(world: World, move: Move | TakeTurn) -> str:
-    allies = ", ".join(map(world.state.name_of, move.allies))
-    marks = " (inward)" * move.inward + " (hold)" * move.hold + f" (with {allies})" * bool(allies)
-    return in_words(world, move.intent) + marks
+def intent_with_flags(world: World, move: Move | TakeTurn) -> str:
+    words = [in_words(world, move.intent)]
+    if move.inward:
+        words.append("(inward)")
+    if move.hold:
+        words.append("(hold)")
+    if move.allies:
+        words.append(f"(with {', '.join(map(world.state.name_of, move.allies))})")
+    return " ".join(words)
 
 
 def check_move(world: World, house: House, move: Move | TakeTurn) -> None:
@@ -105,7 +111,9 @@ class Cancel(kit.Order, frozen=True, tag="cancel"):
             raise Illegal(f'{house.name} has nothing banked or under way for "{words[:60]}".{near}')
 
     def run(self, turn: Turn, house: House) -> None:
-        with turn.outcome(facts.CANCELLED, house, lost=bank_of(house, self.intent), **facts.about(turn, self.intent)):
+        with turn.outcome(
+            facts.CANCELLED, house, lost=bank_of(house, self.intent), **facts.intent_figures(turn, self.intent)
+        ):
             turn.put(ended(house, self.intent))
 
 
@@ -127,6 +135,10 @@ class Plan(kit.Order, frozen=True, tag="plan"):
         if house.stat(self.stat) >= world.tables.highest_stat:
             raise NotNow(f"{house.name} has {house.stat(self.stat)} {self.stat} already, and no stat goes higher.")
 
+    def estimate(self, world: World, house: House) -> kit.Estimate:
+        faces, die = world.options.plan_chance, world.tables.die
+        return kit.Estimate(chance=Fraction(min(faces, die), die) if faces else None)
+
     def run(self, turn: Turn, house: House) -> None:
         if not turn.options.plan_chance:
             turn.ask(facts.PLANNED, house, self.stat, stat=self.stat, text=self.text)
@@ -138,16 +150,40 @@ class Plan(kit.Order, frozen=True, tag="plan"):
             turn.tell(facts.PLAN_FAILED, house, because=roll, stat=self.stat)
 
 
-ORDERS = (TakeTurn, Cancel, Plan)
+class UseStat(kit.Order, frozen=True, tag="use"):
+    """An intra-turn roll, before the next week is played. It uses no turn, but puts the stat in debt."""
+
+    syntax = "use {stat}: {text}"
+    actions = 0
+    early = True
+    stat: Stat
+    text: str
+
+    def estimate(self, world: World, house: House) -> kit.Estimate:
+        die, highest_face = world.tables.die, current(world, house, self.stat).whole - world.tables.use_needs
+        return kit.Estimate(chance=Fraction(min(max(highest_face, 0), die), die))
+
+    def run(self, turn: Turn, house: House) -> None:
+        roll = use_stat(turn, house, self.stat, self.text)
+        if roll.success:
+            turn.ask(facts.USE_SUCCEEDED, house, self.stat, because=roll, stat=self.stat, text=self.text)
+
+
+ORDERS = (TakeTurn, Cancel, Plan, UseStat)
 
 
 def schedule(view: World, house: House, orders: Sequence[kit.Order]) -> list[str]:
     """A turn runs in its week. A plan waits for the month's end, and anything else runs as soon as it can."""
     soonest = LATER_WEEKS if FIRST_WEEK in view.state.done else FIRST_WEEK
-    return [
-        phase_of(order.week) if isinstance(order, TakeTurn) else LATER_WEEKS if isinstance(order, Plan) else soonest
-        for order in orders
-    ]
+    phases = []
+    for order in orders:
+        if isinstance(order, TakeTurn):
+            phases.append(phase_of(order.week))
+        elif isinstance(order, Plan):
+            phases.append(LATER_WEEKS)
+        else:
+            phases.append(soonest)
+    return phases
 
 
 def repeats(world: World, house: House) -> bool:
@@ -183,7 +219,7 @@ def cautions(view: World, house: House, orders: Sequence[kit.Order]) -> Iterator
 def _caution(view: World, house: House, order: TakeTurn, orders: Sequence[kit.Order]) -> NotNow | None:
     if not attack_in(order.intent) and (meant := like_an_attack(view, order.intent)):
         return NotNow(f'That is free text, for the GM to judge. An attack reads "{in_words(view, meant.intent)}".')
-    bank, room = bank_of(house, order.intent), modified(house, order.stat)
+    bank, room = bank_of(house, order.intent), modified_stat(house, order.stat)
     if bank > room and not any(isinstance(o, Cancel) and slug(o.intent) == slug(order.intent) for o in orders):
         return NotNow(f"{house.name} has {bank} banked for that, and its {order.stat} can keep only {room} of them.")
     return None

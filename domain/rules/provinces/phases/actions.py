@@ -97,8 +97,8 @@ def _plan(turn: Turn, realm: Realm, job_orders: list[JobOrder], others: list[kit
             turn.fail(order, str(error))
             busy.append(getattr(order, "who", ""))
     plan = WorkPlan(turn, realm, jobs, others, busy)
-    for order, objection in plan.objections:
-        turn.fail(order, str(objection))
+    for refused, objection in plan.objections:
+        turn.fail(refused, str(objection))
     return plan
 
 

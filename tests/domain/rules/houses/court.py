@@ -8,12 +8,13 @@ HOUSES = {"Ash": (7, 6, 5, 4), "Birch": (6, 6, 6, 6), "Cedar": (5, 5, 5, 5), "Do
 
 
 def court(options=None, tables=None, **changes):
-    """`changes` gives further fields by house, as in `ash={"chi": 0}`."""
+    """`changes` gives further fields by house, as in `ash={"chi": 0}`. The GM decides what attacks do."""
     houses = [
         {"name": name, **dict(zip(STATS, stats, strict=True)), **changes.get(name.lower(), {})}
         for name, stats in HOUSES.items()
     ]
-    setup = {"name": "Court", "rules": "houses", "options": options or {}, "tables": tables or {}, "house": houses}
+    options = {"attack_damage": 0} | (options or {})
+    setup = {"name": "Court", "rules": "houses", "options": options, "tables": tables or {}, "house": houses}
     return Table(setup, dice="* = 10")
 
 

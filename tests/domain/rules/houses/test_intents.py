@@ -70,7 +70,7 @@ def test_a_house_brings_at_most_twice_its_stat(tables, total):
 
 def test_free_text_only_banks_until_the_gm_says_what_it_needs():
     table = play(court(), "* = 1", ash="week 1 offensive resources: Open the west road")
-    assert (table["ash"].banked, table.questions()) == (7, [])
+    assert (table["ash"].banked, table.questions()) == (7, ["1/ash/needs-asked/offensive"])
     table.rule("needs Ash 9: open the WEST road")
     assert weighed(play(table, "* = 7")) == [(8, 9)]
     play(table, "* = 6")
@@ -108,7 +108,7 @@ def test_attack_damage_lowers_the_stat_in_place_of_a_question():
 
 
 def test_a_week_is_played_on_the_values_that_it_began_with():
-    table = court({"attack_damage": 1}, birch={"debt": {"military": 1}})
+    table = court({"attack_damage": 1, "defence_effect": False}, birch={"debt": {"military": 1}})
     play(table, "* = 1", ash=RAID, birch="week 1 defensive military: Drill", dove=RAID, cedar=RAID.replace("1", "2"))
     assert weighed(table) == [(9, 5), (11, 5), (7, 4)]
     assert table.rolls()["birch/defensive"].modifiers["military"] == 6

@@ -71,7 +71,7 @@ def test_a_slip_in_an_intent_is_refused_and_never_taken_for_free_text(intent, wh
 
 
 def test_free_text_that_looks_like_an_attack_gets_a_warning():
-    assert court().submit("week 1 offensive chi: Destroy House Birch's Military", "ash") == [
+    assert court().submit("week 1 offensive chi: Study House Birch's Military", "ash") == [
         'That is free text, for the GM to judge. An attack reads "attack Birch military".'
     ]
 

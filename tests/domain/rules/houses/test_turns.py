@@ -147,7 +147,7 @@ def test_orders_in_mid_month_must_fit_the_turn_that_was_repeated():
             table.submit(line, "ash")
     play(table, ash="week 2 defensive chi: Ward\nask: Was that in time?")
     assert modifiers(table, "defensive")["chi"] == 4
-    assert table.questions() == ["2/ash/asked"]
+    assert "2/ash/asked" in table.questions()
 
 
 def test_a_longer_month_plays_each_week_apart_and_all_but_the_first_in_the_second_phase():
