@@ -99,6 +99,9 @@ class AlteredHistory:
         """An input with what it says of its surroundings brought up to date for this history."""
         if type(event) is ev.TurnOpened:
             return replace(event, code=rules_fingerprint(game.rules))
+        if type(event) is ev.RollAsked:
+            success, failure = (stake and self._renewed(stake, game) for stake in (event.success, event.failure))
+            return replace(event, success=success, failure=failure)
         if type(event) is ev.Ruled and event.lapsed:
             earlier = {key: asked for key, asked in event.lapsed.items() if asked["turn"] < self.change.turn}
             arisen = {key: self._questions[key] for key in event.lapsed if key in self._questions}

@@ -20,7 +20,17 @@ from turnledger.projections.promotion import PromotionResult
 
 _CARRIED = (ev.BlockFiled, ev.Noted, ev.RollAsked, ev.Locked, ev.Unlocked, ev.Notice, ev.Scheduled)
 """The inputs that change no result by themselves, and so can follow canon onto another history."""
-_CHANGES = {ev.ResolveAsked: "resolved a phase", ev.TableDice: "resolved a phase", ev.Ruled: "taken a ruling"}
+_CHANGES = {
+    ev.ResolveAsked: "resolved a phase",
+    ev.TableDice: "resolved a phase",
+    ev.Ruled: "taken a ruling",
+    ev.RollAsked: "taken a ruling",
+}
+
+
+def _is_carried(event: ev.Input) -> bool:
+    """A check with stakes is a ruling too."""
+    return isinstance(event, _CARRIED) and not (isinstance(event, ev.RollAsked) and (event.success or event.failure))
 
 
 def inputs_since(canon: History, branch: History, origin: Origin) -> list[RecordedInput]:
@@ -31,7 +41,9 @@ def inputs_since(canon: History, branch: History, origin: Origin) -> list[Record
     inputs: list[RecordedInput] = []
     for entry in canon.line.everything(origin.canon_position):
         for event, orders in recorded_inputs(canon.inputs_of(entry)):
-            if entry.returns_to is not None or not isinstance(event, (*_CARRIED, ev.DiceSet, ev.Attributed)):
+            if entry.returns_to is not None or not (
+                _is_carried(event) or isinstance(event, ev.DiceSet | ev.Attributed)
+            ):
                 did = _CHANGES.get(type(event), "changed") if entry.returns_to is None else "had an undo"
                 raise Refusal(f'Canon has {did} since "{branch.branch}" was made.', again)
             inputs.append((event, orders))
@@ -100,7 +112,7 @@ def _dice(canon: State, branch: State, now: datetime) -> tuple[ev.Dice, list[ev.
 
 def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: PromotionResult) -> None:
     for event, orders in inputs:
-        if isinstance(event, _CARRIED) and (same_turn or isinstance(event, ev.Noted | ev.Notice)):
+        if _is_carried(event) and (same_turn or isinstance(event, ev.Noted | ev.Notice)):
             replay_input(game, _renumbered(game.state, event, orders))
             done.carried.append(event.id)
         elif isinstance(event, ev.DiceSet) and same_turn:

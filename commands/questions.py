@@ -6,10 +6,11 @@ from typing import Any
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
-from turnledger.domain.state import CAMPAIGN, State
+from turnledger.domain.state import State
 from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.diff.lapses import headlines
 from turnledger.projections.history import History
+from turnledger.projections.questions import asking_of
 
 
 def joined_ids(answers: str | Sequence[str] | None) -> str | None:
@@ -22,7 +23,8 @@ def lapsed_questions(history: History, answers: str | None) -> dict[str, dict[st
     """The questions among `answers` that lapsed, as each was asked. Refuses one that has had its answer."""
     lapsed = {}
     for key in answers.split(",") if answers else ():
-        if key not in history.now.campaign["questions"] and (asked := _as_asked(history, key)):
+        if key not in history.now.campaign["questions"] and (found := asking_of(history, key)):
+            asked = dict(found[1].after)
             if turn := _answered_in(history, key, asked["turn"]):
                 raise Refusal(f'The question "{key}" was answered in turn {turn}.')
             lapsed[key] = asked
@@ -43,17 +45,6 @@ def beacon_of(history: History, turn: int) -> tuple[str, str]:
     """The first beacon that a turn's phases were rolled with, and its source; both empty if there was none."""
     events = (event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
     return next(iter(beacon_sources(e for e in events if not isinstance(e, ev.RollAsked)).items()), ("", ""))
-
-
-def _as_asked(history: History, key: str) -> dict[str, Any] | None:
-    """A question's id starts with its turn, so only that turn is read."""
-    turn = key.partition("/")[0]
-    for entry in history.entries(int(turn), int(turn)) if turn.isdecimal() and len(turn) < 10 else ():
-        for event in history.events_of(entry):
-            for change in event.changes if isinstance(event, ev.Outcome) else ():
-                if (change.entity, change.field, change.key) == (CAMPAIGN, "questions", key) and change.after:
-                    return dict(change.after)
-    return None
 
 
 def _answered_in(history: History, key: str, first: int) -> int | None:

@@ -211,6 +211,12 @@ class RollAsked(Input, tag="roll_asked"):
     failure: Ruled | None = None
     answers: Answering | None = None
 
+    @property
+    def roll_id(self) -> str:
+        return (
+            self.id.replace("/asked/check/", "/check/", 1) if self.answers else self.id.replace("/asked/", "/free/", 1)
+        )
+
 
 class TableDice(Input, tag="table_dice"):
     """Faces thrown at a table, by the id of the roll that they were matched to."""

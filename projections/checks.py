@@ -22,7 +22,8 @@ class CheckResult(Struct):
 
 def checks_among(events: Iterable[ev.Event]) -> list[ev.Roll]:
     """The roll that each request among some events asked for, as stored. Further dice in its formula come before it."""
-    checks, last = [], None
+    checks: list[ev.Roll] = []
+    last = None
     for event in codec.decode(codec.encode(list(events))):
         if isinstance(event, ev.Roll) and event.purpose in ("free", "check"):
             last = event

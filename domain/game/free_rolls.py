@@ -24,11 +24,8 @@ def free_roll_id(state: State, audience: str) -> str:
 
 
 def plan_of(asked: ev.RollAsked) -> RollPlan:
-    if asked.answers:
-        return RollPlan(
-            asked.id.replace("/asked/check/", "/check/", 1), asked.answers.asker, "check", asked.audience, asked.purpose
-        )
-    return RollPlan(asked.id.replace("/asked/", "/free/", 1), GM, "free", asked.audience, asked.purpose)
+    actor, purpose = (asked.answers.asker, "check") if asked.answers else (GM, "free")
+    return RollPlan(asked.roll_id, actor, purpose, asked.audience, asked.purpose)
 
 
 @contextmanager

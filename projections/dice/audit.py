@@ -1,6 +1,7 @@
 """One roll in full. Only its own turn is read, so a long campaign costs no more than a short one."""
 
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints, limits
+from turnledger.domain.audience import sees
 from turnledger.domain.dice import throw
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
@@ -23,6 +25,7 @@ from turnledger.projections.dice.proof import seen_with_dice
 from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Table
 from turnledger.projections.history import History
+from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import Narrator, figure_text, label
 
 _TURN = re.compile(r"\W{0,9}(?:turn\s?|t)?(\d{1,9})[/\\\s,:]", re.IGNORECASE)
@@ -40,13 +43,16 @@ class RollEffect(Struct):
 class KeyCheck(Struct):
     """A roll checked against its key.
 
-    `result` is `matches`, `differs`, `waiting` (the key is not out) or `table` (no key applies).
+    `result` is `matches`, `differs`, `waiting` (the key is not out), `private` (it is another actor's) or `table`
+    (no key applies). `owner` is the audience whose key it is.
+
     """
 
     result: str
     commitment: str | None = None
     key: str | None = None
     gives: list[int] | None = None
+    owner: str = ""
 
 
 class Audit(Struct, kw_only=True):
@@ -87,6 +93,8 @@ class Audit(Struct, kw_only=True):
     other_dice: list[str] = []
     hidden: list[str] = []
     """Which of the formula's `text`, the `total` and the `target` the viewer may not see."""
+    stakes: dict[str, list[str]] = {}
+    """The rulings that were to follow from `success` and from `failure`. Like all rulings, only the GM reads them."""
 
 
 def audit(history: History, typed: str, viewer: str) -> Audit:
@@ -117,9 +125,15 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
         success=roll.success,
         chance=None if chance is None else str(chance),
         summary=roll_sum(roll),
-        because=[_cause(cause, inputs.get(cause)) for cause in roll.causes or ()],
+        because=[
+            f"The question: {narrator.sentence(asking)}"
+            if roll.keyed_to and (asking := question_as_seen(history, cause, viewer))
+            else _cause(cause, inputs.get(cause))
+            for cause in roll.causes or ()
+        ],
+        stakes=_stakes(roll, inputs),
         caused=[RollEffect(o.kind, o.rule, narrator.sentence(o), _changes(o, history)) for o in outcomes],
-        check=_key_check(history, roll, dice),
+        check=_key_check(history, roll, dice, viewer),
         seeded=bool(state.campaign["seed"]),
         beacon_doubt=roll.beacon and doubt_about(roll.beacon, beacon_sources(events)[roll.beacon]),
         formula=formula.text,
@@ -167,6 +181,14 @@ def _near(typed: str, ids: list[str]) -> str:
     return "\n  ".join([" Did you mean one of these?", *shown]) if near else ""
 
 
+def _stakes(roll: ev.Roll, inputs: Mapping[str, ev.Input]) -> dict[str, list[str]]:
+    for asked in inputs.values():
+        if isinstance(asked, ev.RollAsked) and asked.roll_id == roll.id:
+            stakes = {"success": asked.success, "failure": asked.failure}
+            return {when: [act.text for act in stake.acts] for when, stake in stakes.items() if stake and stake.acts}
+    return {}
+
+
 def _cause(cause: str, event: ev.Input | None) -> str:
     if isinstance(event, ev.OrderGiven):
         return f"The order “{event.text}”"
@@ -193,15 +215,18 @@ def _changes(outcome: ev.Outcome, history: History) -> list[str]:
     ]
 
 
-def _key_check(history: History, roll: ev.Roll, dice: ev.Dice) -> KeyCheck:
+def _key_check(history: History, roll: ev.Roll, dice: ev.Dice, viewer: str) -> KeyCheck:
     if roll.source == "table":
         return KeyCheck("table")
-    commitment = keys.commitments_of(dice, [roll.audience])[roll.audience]
+    owner = roll.key_audience
+    if not sees(viewer, owner):
+        return KeyCheck("private", owner=owner)
+    commitment = keys.commitments_of(dice, [owner])[owner]
     if not keys.is_out(history, dice):
-        return KeyCheck("waiting", commitment)
-    key = keys.keys_of(dice, [roll.audience])[roll.audience]
+        return KeyCheck("waiting", commitment, owner=owner)
+    key = keys.keys_of(dice, [owner])[owner]
     gives = throw(bytes.fromhex(key), roll.id, roll.beacon, roll.sides, len(roll.faces))
-    return KeyCheck("matches" if gives == roll.faces else "differs", commitment, key, gives)
+    return KeyCheck("matches" if gives == roll.faces else "differs", commitment, key, gives, owner)
 
 
 def audit_document(found: Audit) -> Document:
@@ -223,6 +248,8 @@ def audit_document(found: Audit) -> Document:
     blocks.append(Paragraph(_chance_text(found)))
     if found.because:
         blocks += [Heading("Because of"), Bullets(found.because)]
+    if found.stakes:
+        blocks += [Heading("The stakes"), Bullets([Item(f"On {when}:", acts) for when, acts in found.stakes.items()])]
     caused = [
         Item(f"{each.text} (rule {each.rule})" if each.rule else each.text, each.changes) for each in found.caused
     ]
@@ -245,11 +272,12 @@ def _check_blocks(found: Audit) -> list[Block]:
     check = found.check
     verdict = {
         "table": "These dice were thrown at a table and entered by the GM. No key can prove them.",
+        "private": f"This check answers a question, so its dice come from the key of {found.name}, who can check them.",
         "waiting": f"The key is not out until canon has resolved turn {found.turn}. Keep the commitment until then.",
         "matches": f"The key gives these faces. Compare its commitment with the one published for turn {found.turn}.",
         "differs": f"THE FACES DO NOT FOLLOW FROM THE KEY, which gives {figure_text(check.gives)}.",
     }[check.result]
-    values = {f"Commitment ({found.audience})": check.commitment, "Key": check.key, "Beacon": exact_text(found.beacon)}
+    values = {f"Commitment ({check.owner})": check.commitment, "Key": check.key, "Beacon": exact_text(found.beacon)}
     lines: list[Inline] = [(f"{name}: ", Mono(value)) for name, value in values.items() if value and check.commitment]
     if found.beacon_doubt and check.commitment:
         lines.append(f"The beacon is in doubt. {found.beacon_doubt}")

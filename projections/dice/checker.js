@@ -196,7 +196,7 @@ function findings(proof, found) {
     ...list("Commitments", found.keys.map(key)),
     ...list("Beacon, to compare with its source", [...found.beacons].some(Boolean) ? beacons : []),
     ...rollTable(found.rolls),
-    ...list("Keys not out yet", proof.withheld),
+    ...list("Keys not out yet, or another actor’s", proof.withheld),
   ];
 }
 

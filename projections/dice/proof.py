@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from turnledger.domain import events as ev
+from turnledger.domain.audience import sees
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.projections.dice import keys
@@ -94,11 +95,14 @@ def proof(history: History, given: int | None, viewer: str) -> Proof:
         )
     by_secret: dict[str, tuple[ev.Dice, list[ProofRoll]]] = {last.secret: (last, [])}
     seen = list(seen_with_dice(history, turn, viewer))
+    withheld: list[str] = []
     for roll, dice in seen:
-        if isinstance(roll, ev.Roll):
-            thrown = ProofRoll(roll.id, roll.audience, roll.beacon, roll.sides, roll.faces, roll.source)
+        if isinstance(roll, ev.Roll) and not sees(viewer, roll.key_audience):
+            withheld.append(roll.id)
+        elif isinstance(roll, ev.Roll):
+            thrown = ProofRoll(roll.id, roll.key_audience, roll.beacon, roll.sides, roll.faces, roll.source)
             by_secret.setdefault(dice.secret, (dice, []))[1].append(thrown)
-    own, sets, withheld = keys.audiences(history, turn, viewer), [], []
+    own, sets = keys.audiences(history, turn, viewer), []
     for dice, rolls in by_secret.values():
         audiences = dict.fromkeys([*(own if dice is last else ()), *(roll.audience for roll in rolls)])
         if keys.is_out(history, dice):

@@ -149,7 +149,10 @@ def checked_document(found: ProofCheck) -> Document:
         blocks += [Heading("Beacon"), Bullets(beacons)]
     elif found.keyed:
         blocks.append(Paragraph("No beacon was used, so the GM could have known these dice beforehand."))
-    for title, ids in (("Table dice, which no key proves", found.table), ("Keys not out yet", found.withheld)):
+    for title, ids in (
+        ("Table dice, which no key proves", found.table),
+        ("Keys not out yet, or another actor’s", found.withheld),
+    ):
         if ids:
             blocks += [Heading(title), Bullets([(Mono(roll),) for roll in ids])]
     blocks.append(Paragraph("Only faces are proven: a modifier could still be wrong, or a roll left out."))

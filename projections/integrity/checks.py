@@ -124,5 +124,6 @@ class _DiceChecker:
             self.found.table_rolls += 1
             return self.table.get(roll.id, []), "the table dice entered for it are"
         self.found.keyed_rolls += 1
-        key = self.keys.get(roll.audience) or self.keys.setdefault(roll.audience, key_for(self.secret, roll.audience))
+        owner = roll.key_audience
+        key = self.keys.get(owner) or self.keys.setdefault(owner, key_for(self.secret, owner))
         return throw(key, roll.id, roll.beacon, roll.sides, len(roll.faces)), "its turn's secret gives"

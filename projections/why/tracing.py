@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
@@ -14,6 +16,7 @@ from turnledger.projections.described import Described, Describer, delta_of
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import numbered, turns_back
+from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
 from turnledger.projections.why.explanation import ValueChange, Why
@@ -132,7 +135,8 @@ class _Tracer:
     def _causes(
         self, turn: int, causes: dict[str, str] | None, events: RawEventSearch, done: set[str]
     ) -> Iterator[Described]:
-        """Orders, rolls and rulings, and those that the rolls cite in their turn."""
+        """Orders, rolls and rulings, what the rolls cite in their turn, and the questions that were answered."""
+        questions: list[str] = []
         for cause in causes or {}:
             if cause in done:
                 continue
@@ -144,7 +148,15 @@ class _Tracer:
                 yield told
                 if isinstance(seen, ev.Roll):
                     told.text += "".join(f" The target: {text}." for text in workings(seen.target_terms))
-                    yield from self._causes(turn, seen.causes, events, done)
+                    if seen.keyed_to:
+                        questions += seen.causes or ()
+                    else:
+                        yield from self._causes(turn, seen.causes, events, done)
+                elif isinstance(event, ev.Ruled):
+                    questions += event.questions
+        for key in dict.fromkeys(questions):
+            if asking := question_as_seen(self.history, key, self.viewer):
+                yield replace(self.describe(key, int(key.partition("/")[0]), asking), type="question", data=None)
 
     def _earlier(self, cause: str) -> tuple[int, ev.Event | None]:
         """A cause from another turn, such as the ruling behind a modifier. An id starts with its turn."""
