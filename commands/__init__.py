@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from turnledger.commands import replay as replay
     from turnledger.commands import report as report
     from turnledger.commands import resolve as resolve
+    from turnledger.commands import restore as restore
     from turnledger.commands import roll as roll
     from turnledger.commands import rule as rule
     from turnledger.commands import rules as rules

@@ -19,8 +19,8 @@ from turnledger.projections.history import History
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 _LINKS, _ADDRESS = "links", "address"
-EntryRef = tuple[int, str]
-"""An entry's position and hash."""
+PositionAndHash = tuple[int, str]
+"""Names one entry of the ledger."""
 
 
 class Link(Struct, frozen=True, tag="link"):
@@ -33,8 +33,10 @@ class Link(Struct, frozen=True, tag="link"):
     digest: str
     viewer: str
     made: str = ""
-    born: EntryRef | None = None
+    born: PositionAndHash | None = None
     passing: bool = False
+    name: str = ""
+    """A co-GM's name, under which all that is done with the link is recorded."""
 
     @property
     def id(self) -> str:
@@ -68,9 +70,9 @@ class Access:
         self.campaign = campaign
         self.ledger = campaign.ledger
         self._founders: dict[str, frozenset[str]] = {}
-        self._births: dict[tuple[str, str], tuple[EntryRef, EntryRef]] = {}
+        self._births: dict[tuple[str, str], tuple[PositionAndHash, PositionAndHash]] = {}
 
-    def invite(self, *names: str) -> list[str]:
+    def invite(self, *names: str, co_gm: str = "") -> list[str]:
         """A new token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
         history = self.campaign.history()
         viewers = [history.viewer(name) for name in names]
@@ -78,7 +80,7 @@ class Access:
         tokens = [new_token() for _ in viewers]
         with self.ledger.burst():
             for token, viewer, born in zip(tokens, viewers, births, strict=True):
-                self._append(Link(digest_of(token), viewer, _now(), born))
+                self._append(Link(digest_of(token), viewer, _now(), born, name=co_gm))
         return tokens
 
     def adopt(self, digest: str) -> None:
@@ -157,12 +159,12 @@ class Access:
             self._founders[history.branch] = frozenset(history.founding_actors)
         return self._founders[history.branch]
 
-    def _birth(self, history: History, actor: str) -> EntryRef | None:
+    def _birth(self, history: History, actor: str) -> PositionAndHash | None:
         if not is_actor(history, actor):
             raise Refusal(f"{history.now.name_of(actor)} has left the game.")
         return None if actor in self._founded(history) else self._first_birth(history, actor)
 
-    def _first_birth(self, history: History, actor: str) -> EntryRef:
+    def _first_birth(self, history: History, actor: str) -> PositionAndHash:
         """The entry that created a living actor or, if that is a what-if's replay, the entry that it replays."""
         known = self._births.get((history.branch, actor))
         if known is None or not _is_in_effect(history, known[0]):
@@ -180,7 +182,7 @@ class Access:
         return known[1]
 
 
-def _is_in_effect(history: History, mark: EntryRef) -> bool:
+def _is_in_effect(history: History, mark: PositionAndHash) -> bool:
     return history.line.in_effect(mark[0]) and history.line.at(mark[0]).hash == mark[1]
 
 

@@ -61,6 +61,16 @@ class Campaign(Session):
         """Creates a ledger from an export, given as a file or as its lines, with every hash unchanged."""
         return commands.import_.import_(cls, location, source)
 
+    @staticmethod
+    def restore(
+        location: Location, backup: Location, reason: str = "", caller: str = ""
+    ) -> "commands.restore.Restored":
+        """Puts a backup in a ledger's place, even if that is missing or damaged, and keeps what it replaces.
+
+        If canon had gone past the backup, its dice are kept, and players get a notice that gives `reason`.
+        """
+        return commands.restore.restore(location, backup, reason, caller)
+
     # Playing
     draft = UseCase(lambda: commands.draft.draft)
     corrections = UseCase(lambda: commands.draft.corrections)

@@ -53,17 +53,17 @@ def set_deadline(
         changes["beacon"] = "" if beacon.lower() in NONE else _one_of(beacon, ("drand",), "A schedule's beacon")
 
     def change(work: UnitOfWork, old: Schedule | None) -> Schedule:
-        if when is None and (old is None or zone):
+        place = ZoneInfo(old.zone) if old and zone in (None, "", old.zone) else read_zone(zone)
+        if when is None and (old is None or place.key != old.zone):
             raise Refusal("Say when orders are due.", hints.SET_DEADLINE)
         if when is not None:
-            place = read_zone(zone) if zone or old is None else ZoneInfo(old.zone)
             due = read_time(when if isinstance(when, str) else when.isoformat(), place, work.now)
             times = timestamp(due), place.key, due.isoformat(timespec="seconds"), timestamp(work.now)
             later = {actor: until for actor, until in (old.extensions if old else {}).items() if _at(until) > due}
             kept = {name: getattr(old, name) for name in ("every", "then", "beacon", "judging")} if old else {}
             old = Schedule(*times, extensions=later, **kept)
         assert old
-        first = old.due if every and when is None else old.first
+        first = old.first if when or changes.get("every", old.every) == old.every else old.due
         return replace(old, first=first, **changes)
 
     return _change(campaign, change)

@@ -20,7 +20,13 @@ from turnledger.domain.state import State, apply
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 
-_FOUNDING = {"new": "the setup", "fork": "the fork", "whatif": "the what-if", "promote": "a promotion"}
+_FOUNDING = {
+    "new": "the setup",
+    "fork": "the fork",
+    "whatif": "the what-if",
+    "promote": "a promotion",
+    "restore": "a restore",
+}
 
 
 class Undoable(Struct):

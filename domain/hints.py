@@ -101,6 +101,7 @@ REPLAY_BY_WHATIF = Hint("`turnledger whatif NAME --turn N` plays it again under 
 
 # Checking
 EXPORT_INTACT = Hint("Restore a backup, or save what is intact with `turnledger export`.")
+OPEN_BACKUP = Hint("A backup is a ledger itself, and -L opens it.")
 REPLACE_SNAPSHOT = Hint("`turnledger replay` replaces it.")
 VERIFY_HEAD = Hint("--head HASH rules that out.")
 VERIFY_RULES = Hint("--rules does that.")

@@ -34,15 +34,15 @@ def _load_plugin(name: str, plugin: Any) -> RuleSet:
     return found
 
 
-def rule_set_summaries() -> tuple[dict[str, str], list[Problem]]:
-    """The summary of each rule set that loads, and what is wrong with each plug-in that does not."""
-    summaries, problems = {}, []
+def installed_rule_sets() -> tuple[dict[str, RuleSet], list[Problem]]:
+    """Each rule set that loads, by name, and what is wrong with each plug-in that does not."""
+    loaded, problems = {}, []
     for name in rule_set_names():
         try:
-            summaries[name] = rule_set(name).summary
+            loaded[name] = rule_set(name)
         except Refusal as refusal:
             problems += refusal.problems
-    return summaries, problems
+    return loaded, problems
 
 
 @cache

@@ -27,6 +27,14 @@ class Conflict(StoreError):
         super().__init__(message, hint)
 
 
+class NoLedger(StoreError):
+    """There is nothing at a location."""
+
+
+class NotALedger(StoreError):
+    """What is at a location is some other file."""
+
+
 class Unreadable(StoreError):
     """The database itself is broken, so that some rows cannot be fetched."""
 
@@ -63,7 +71,7 @@ def already_exists(location: str) -> StoreError:
 
 
 def no_ledger(location: str) -> StoreError:
-    return StoreError(f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`.")
+    return NoLedger(f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`.")
 
 
 def busy(location: str) -> StoreError:

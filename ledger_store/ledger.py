@@ -239,9 +239,24 @@ class Ledger:
                     return entry
         return None
 
+    def holds(self, entry: EntryRef) -> bool:
+        """Whether an entry is in the ledger, undone or not. One that was is lost only by restoring a backup."""
+        if entry.branch not in self.branches():
+            return False
+        line = self.line(entry.branch)
+        return entry.position <= line.head.position and line.at(entry.position).hash == entry.hash
+
     def backup(self, path: Location) -> None:
         """Copies the history into a new file. Side records, such as sign-in links, are left out."""
         self._rows.backup(locations.file_at(path))
+
+    def copy_to(self, location: Location) -> "Ledger":
+        """Creates a ledger with this file ledger's history, in either back end."""
+        return Ledger(locations.create(location, self._history_rows()))
+
+    def _history_rows(self) -> TableRows:
+        assert isinstance(self._rows, SQLiteRecorder)
+        return [(table, self._rows.all_rows(table)) for table in HISTORY]
 
     @contextmanager
     def restoring(self) -> Iterator[Callable[["Ledger"], None]]:
@@ -251,11 +266,10 @@ class Ledger:
         """
 
         def replace_with(source: Ledger) -> None:
-            assert isinstance(source._rows, SQLiteRecorder)
             self._rows.insert(cursor, SIDE, [StoredEvent(RESTORES, self._rows.restores() + 1, "side", b"")])
-            for table in HISTORY:
+            for table, rows in source._history_rows():
                 self._rows.create_table(cursor, table)
-                self._rows.insert(cursor, table, source._rows.all_rows(table))
+                self._rows.insert(cursor, table, rows)
 
         with self._rows.transaction() as cursor:
             self._rows.lock_tables(cursor)

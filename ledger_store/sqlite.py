@@ -13,7 +13,7 @@ from eventsourcing.persistence import StoredEvent
 from . import files, wal
 from .connections import FAILURES, ConnectionPool, PoolClosed, connect
 from .entries import FORMAT, check_format
-from .errors import SALVAGE, Conflict, DiskFull, StoreError, Unconfirmed, Unreadable, busy, no_ledger
+from .errors import SALVAGE, Conflict, DiskFull, NotALedger, StoreError, Unconfirmed, Unreadable, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, SIDE, TABLES, LedgerRecorder, TableRows, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
@@ -31,7 +31,7 @@ _GUARDS = {
 
 
 def _foreign(location: str) -> StoreError:
-    return StoreError(f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is.")
+    return NotALedger(f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is.")
 
 
 def _read_only(location: str) -> StoreError:

@@ -19,7 +19,7 @@ SECTIONS = {
     "Tell the story": ("show", "report", "chronicle", "map", "chart"),
     "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
-    "Keep and host": ("backup", "export", "import", "serve", "invite"),
+    "Keep and host": ("backup", "restore", "export", "import", "serve", "invite"),
 }
 _VIRTUAL_TERMINAL = 0x0004
 

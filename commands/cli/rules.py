@@ -5,9 +5,9 @@ from contextlib import suppress
 import click
 
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.cli.shared import command_with, complete_rules, emit, json_option, location, output
+from turnledger.commands.cli.shared import command_with, complete_rules, emit, json_option, location, output, warn
 from turnledger.commands.samples import starter_setup
-from turnledger.domain.registry import rule_set, rule_set_names
+from turnledger.domain.registry import installed_rule_sets, rule_set, rule_set_names
 from turnledger.projections.document import Document, Paragraph, Table
 from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, rulebook, rulebook_document
 
@@ -37,7 +37,10 @@ def command(name: str | None, part: str | None, setup: bool, branch: str | None,
         book = here if here and here.name == rules.name else rulebook(rules)
         output(as_json, getattr(book, part) if part else book, lambda _: rulebook_document(book, part))
         return
-    listed = [{"name": each, "summary": rule_set(each).summary} for each in rule_set_names()]
+    installed, broken = installed_rule_sets()
+    for problem in broken:
+        warn(problem.message)
+    listed = [{"name": each, "summary": rules.summary} for each, rules in installed.items()]
     blocks: list[Table | Paragraph] = [Table(("Rules", "Game"), [tuple(each.values()) for each in listed])]
     if here:
         blocks.append(Paragraph(f"This campaign uses {here.name}. `turnledger rules {here.name}` lists its orders."))

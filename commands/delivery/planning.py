@@ -9,7 +9,7 @@ from turnledger.commands.session import Session
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.filter import seen_by
-from turnledger.ledger_store import Entry, Ledger
+from turnledger.ledger_store import Entry
 from turnledger.ledger_store.catalogue import EntryRef
 from turnledger.projections.history import History
 from turnledger.projections.report.notices import turn_notices
@@ -19,14 +19,6 @@ from turnledger.projections.status import filing_of
 REMINDER_LEAD = timedelta(hours=24)
 _CURSOR = "cursor"  # The last entry of canon whose messages have been queued.
 _REPLACING = ("promote", "restore")
-
-
-def is_stored(ledger: Ledger, mark: EntryRef) -> bool:
-    """Whether an entry is still in the ledger, which it is unless an earlier backup has been restored."""
-    if mark.branch not in ledger.branches():
-        return False
-    line = ledger.line(mark.branch)
-    return mark.position <= line.head.position and line.at(mark.position).hash == mark.hash
 
 
 def closing_entry(history: History, turn: int) -> Entry:
@@ -78,7 +70,7 @@ class _Planner:
 
     def _catch_up(self, cursor: EntryRef) -> None:
         line = self.history.line
-        if cursor.branch != line.branch or not is_stored(self.campaign.ledger, cursor):
+        if cursor.branch != line.branch or not self.campaign.ledger.holds(cursor):
             self._history_replaced()
             return
         for entry in line.everything(cursor.position):

@@ -9,7 +9,6 @@ from msgspec import Struct
 from turnledger.commands.delivery.composing import StoredReceipt
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
-from turnledger.commands.delivery.planning import is_stored
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
 from turnledger.commands.mail.settings import NAME
@@ -48,7 +47,7 @@ def keep_reply(store: ConnectionStore, reply: Reply) -> None:
 def file_replies(campaign: Session, store: ConnectionStore) -> Iterator[str]:
     """Files the kept replies in the order in which they came, and yields a line about each."""
     for reply in store.get_all(NAME, f"turn/{campaign.history().open_turn}/", Reply):
-        if not (reply.recorded and is_stored(campaign.ledger, reply.recorded)):
+        if not (reply.recorded and campaign.ledger.holds(reply.recorded)):
             yield _file(campaign, store, reply)
     for reply in store.get_all(NAME, "new/", Reply):
         yield _file(campaign, store, reply)

@@ -14,6 +14,11 @@ def mark_home(ledger: Ledger) -> None:
         ledger.side_append(_STREAM, ledger.fingerprint.encode())
 
 
+def forget_home(ledger: Ledger) -> None:
+    if is_home(ledger):
+        ledger.side_append(_STREAM, b"")
+
+
 def is_home(ledger: Ledger) -> bool:
     return ledger.side_records(_STREAM)[-1:] == [ledger.fingerprint.encode()]
 

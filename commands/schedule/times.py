@@ -32,7 +32,7 @@ def read_zone(name: str | None) -> ZoneInfo:
     """A time zone by its name or its city. With no name, this computer's."""
     if not name:
         with suppress(LookupError, ValueError, OSError), warnings.catch_warnings(action="ignore"):
-            return ZoneInfo(get_localzone_name() or "UTC")
+            return ZoneInfo((get_localzone_name() or "UTC").replace("Etc/UTC", "UTC"))
         raise Refusal("This computer's time zone has no name.", "Name a zone, such as Europe/London.")
     wanted = name.strip().replace(" ", "_").casefold()
     # Names such as EST never change to summer time, and Etc/GMT+1 is west of Greenwich, so they would mislead.

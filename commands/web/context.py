@@ -137,7 +137,7 @@ class RequestContext:
         branch = self.campaign.branch
         if not self.is_gm:
             self.app.rate_limiter.count(("wrote", self.link.viewer), settings.SUBMISSIONS_A_MINUTE, "submissions")
-        return self.app.writing(branch, self._form_id() if once else "")
+        return self.app.writing(branch, self._form_id() if once else "", self.link.name)
 
     def _form_id(self) -> str:
         """Tells one sending from another. A form that is changed and sent again is a new one."""
@@ -146,7 +146,7 @@ class RequestContext:
     def run_in_subprocess(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
         """Runs long work in a child process, by default under the server's time limit."""
         limit = self.app.settings.seconds if seconds == 0 else seconds
-        return self.app.jobs.run(work, self.campaign.branch, self.is_gm, limit)
+        return self.app.jobs.run(work, self.campaign.branch, self.is_gm, limit, self.link.name)
 
 
 async def _context(request: Request) -> RequestContext:

@@ -14,6 +14,7 @@ from turnledger.commands.web.jobs import Crowded
 from turnledger.commands.web.rendering import assets, render_page, store_refusal, templates
 from turnledger.domain.errors import Problem
 from turnledger.domain.hints import worded
+from turnledger.ledger_store import Damaged
 from turnledger.projections.formats.html import policy_hash
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
@@ -21,7 +22,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503
 
 def failure(request: Request, error: Exception) -> Response:
     ctx: RequestContext | None = getattr(request.state, "ctx", None)
-    status, refusal = _explained(error, bool(ctx and ctx.is_gm))
+    status, refusal = _explained(error, bool(ctx and ctx.is_gm), path_of(request))
     headers = _HEADERS.get(status, {})
     if path_of(request).startswith("/api/"):
         problems = [{"message": problem.message, "where": problem.where} for problem in refusal.problems]
@@ -41,12 +42,14 @@ def failure(request: Request, error: Exception) -> Response:
     # Even the stylesheet needs a link, so this page carries its own.
     style = assets()["app.css"]
     home = ctx and ctx.url("/", branch=None)
-    text = templates().get_template("signed_out.html").render(refusal=refusal, style=Markup(style), home=home)
+    restore = ctx.url("/restore", branch=None) if ctx and ctx.is_gm and isinstance(error, Damaged) else ""
+    page = templates().get_template("signed_out.html")
+    text = page.render(refusal=refusal, style=Markup(style), home=home, restore=restore)
     policy = f"default-src 'none'; style-src {policy_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
     return HTMLResponse(text, status, {**headers, "Content-Security-Policy": policy})
 
 
-def _explained(error: Exception, to_gm: bool) -> tuple[int, Refusal]:
+def _explained(error: Exception, to_gm: bool, path: str) -> tuple[int, Refusal]:
     match error:
         case Denied():
             return error.status, error
@@ -57,7 +60,7 @@ def _explained(error: Exception, to_gm: bool) -> tuple[int, Refusal]:
         case HTTPException(status_code=404):
             return 404, Refusal("There is no such page.")
         case HTTPException(status_code=413):
-            most = settings.GM_BYTES if to_gm else settings.PLAYER_BYTES
+            most = settings.body_limit(to_gm, path)
             return 413, Refusal(f"That is more than the limit of {most:,} bytes.")
         case HTTPException():
             return error.status_code, Refusal(str(error.detail))

@@ -18,9 +18,9 @@ class Crowded(Refusal):
     """Too much long work is running and waiting already."""
 
 
-def _on_campaign(location: str, branch: str | None, work: Callable[[Campaign], T]) -> T:
+def _on_campaign(location: str, branch: str | None, caller: str, work: Callable[[Campaign], T]) -> T:
     with Campaign.open(location, branch) as campaign:
-        return work(campaign)
+        return work(campaign.acting_as(caller))
 
 
 class Jobs:
@@ -37,14 +37,16 @@ class Jobs:
         self._children: dict[ChildProcess, bool] = {}
         """Whether each is busy."""
 
-    def run(self, work: Callable[[Campaign], T], branch: str | None, gm: bool, seconds: float | None) -> T:
+    def run(
+        self, work: Callable[[Campaign], T], branch: str | None, gm: bool, seconds: float | None, caller: str = ""
+    ) -> T:
         """`work` must pickle; with no `seconds` it must stop by itself."""
         admitted, running = self._lanes[gm]
         if not admitted.acquire(blocking=False):
             raise Crowded("The server is busy with other long work.", "Try again in a moment.")
         try:
             with running:
-                return self._call(work, branch, seconds)
+                return self._call(partial(_on_campaign, self._location, branch, caller, work), seconds)
         except TimeoutError:
             hint = "Ask for fewer turns." + " The command line has no time limit." * gm
             raise Refusal(f"That was stopped after {seconds:g} seconds.", hint) from None
@@ -53,7 +55,7 @@ class Jobs:
         finally:
             admitted.release()
 
-    def _call(self, work: Callable[[Campaign], T], branch: str | None, seconds: float | None) -> T:
+    def _call(self, job: Callable[[], T], seconds: float | None) -> T:
         with self._lock:
             if self._closed:
                 raise ChildDied
@@ -61,7 +63,7 @@ class Jobs:
             child = next(idle, None) or ChildProcess(_GRACE)
             self._children[child] = True
         try:
-            return child.call(partial(_on_campaign, self._location, branch, work), seconds=seconds)
+            return child.call(job, seconds=seconds)
         except (TimeoutError, ChildDied):
             child.close()
             raise

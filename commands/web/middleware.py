@@ -82,10 +82,7 @@ class AuthMiddleware:
         ctx.by_cookie = not bearer
         request.state.ctx = ctx
         ctx.check_reach()
-        most, length = (
-            settings.GM_BYTES if ctx.is_gm else settings.PLAYER_BYTES,
-            request.headers.get("content-length"),
-        )
+        most, length = settings.body_limit(ctx.is_gm, path_of(request)), request.headers.get("content-length")
         # The middleware counts chunks too, but answers a declared length in words of its own.
         if length and length.isdecimal() and int(length) > most:
             raise HTTPException(413)

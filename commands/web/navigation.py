@@ -14,14 +14,20 @@ class Section(NamedTuple):
 
 
 _GM = [
-    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread", "/desk": "Desk"}),
+    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/desk": "Desk"}),
     Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
     Section("Inspect", "search", {"/world": "World", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"}),
     Section("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),
     Section(
         "Manage",
         "key",
-        {"/invites": "Invites", "/players": "Add a player", "/downloads": "Downloads", "/rules": "Rules"},
+        {
+            "/invites": "Invites",
+            "/players": "Add a player",
+            "/downloads": "Downloads",
+            "/restore": "Restore",
+            "/rules": "Rules",
+        },
     ),
 ]
 _PLAYER = [

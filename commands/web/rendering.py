@@ -20,12 +20,13 @@ from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
 from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, worded_for_page
 from turnledger.domain.hints import worded
+from turnledger.projections.deadlines import time_text
 from turnledger.projections.document import Document, Inline, Paragraph
 from turnledger.projections.formats import html, write
 
 Page = Callable[[RequestContext], Response]
 _STYLES = ("app.css", "navigation.css", "editor.css", "draft.css", "desk.css")
-_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "rulings.js")
+_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "times.js", "rulings.js")
 
 
 class _LinkedFragment(html.Fragment):
@@ -86,6 +87,7 @@ def templates() -> Environment:
     environment.globals |= {
         "document_html": document_html,
         "plain_text": write,
+        "time_text": time_text,
         "hint_of": hint_of,
         "place_of": place_of,
         "once": lambda: secrets.token_hex(12),
@@ -97,7 +99,9 @@ def templates() -> Environment:
 
 def render_page(ctx: RequestContext, template: str, here: str = "", /, **context: Any) -> Response:
     """`here` is the page's own path, where it answers a form that was sent to another."""
-    history = None if ctx.canon is None and template in ("new_campaign", "failed") else ctx.campaign.history()
+    history = (
+        None if ctx.canon is None and template in ("new_campaign", "restore", "failed") else ctx.campaign.history()
+    )
     text = (
         templates()
         .get_template(f"{template}.html")

@@ -13,6 +13,7 @@ from turnledger.ledger_store import is_url
 
 PLAYER_BYTES = 100_000
 GM_BYTES = limits.FILE_BYTES + 1_000_000
+BACKUP_BYTES = 500_000_000
 REQUESTS_A_MINUTE = 600
 SUBMISSIONS_A_MINUTE = 30
 FAILED_SIGN_INS_A_MINUTE = 60
@@ -49,6 +50,13 @@ class Settings(Struct, frozen=True):
         else:
             place = str(Path(self.location).resolve())
         return f"turnledger-{sha256(place.encode(errors='replace')).hexdigest()[:12]}"
+
+
+def body_limit(is_gm: bool, path: str) -> int:
+    """The most bytes that a request may carry."""
+    if not is_gm:
+        return PLAYER_BYTES
+    return BACKUP_BYTES if path == "/restore" else GM_BYTES
 
 
 def checked_url(url: str) -> str:

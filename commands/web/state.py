@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 
 import anyio
 
-from turnledger.commands import Campaign, StoreError
+from turnledger.commands import Campaign
 from turnledger.commands.access import Access, Link, digest_of
 from turnledger.commands.web.cache import CachedCampaign
 from turnledger.commands.web.errors import Denied
@@ -16,7 +16,7 @@ from turnledger.commands.web.jobs import Jobs
 from turnledger.commands.web.rate_limit import RateLimiter
 from turnledger.commands.web.settings import Settings
 from turnledger.domain.audience import GM
-from turnledger.ledger_store.errors import no_ledger
+from turnledger.ledger_store.errors import NoLedger
 
 _WRITING_THREADS = 2
 
@@ -24,10 +24,8 @@ _WRITING_THREADS = 2
 def open_if_there(location: str) -> Campaign | None:
     try:
         return Campaign.open(location)
-    except StoreError as error:
-        if error.hint == no_ledger(location).hint:
-            return None
-        raise
+    except NoLedger:
+        return None
 
 
 class AppState:
@@ -78,8 +76,9 @@ class AppState:
         return link, campaign
 
     @contextmanager
-    def writing(self, branch: str | None = None, once: str = "") -> Iterator[Campaign]:
+    def writing(self, branch: str | None = None, once: str = "", caller: str = "") -> Iterator[Campaign]:
         """Lends the campaign to one writer at a time. `once` is the id of a form that must not be acted on twice."""
         assert self._writer
         with self._writing, only_once(self._writer.ledger, once) if once else nullcontext():
-            yield self._writer.on(branch) if branch else self._writer
+            campaign = self._writer.on(branch) if branch else self._writer
+            yield campaign.acting_as(caller) if caller else campaign

@@ -15,6 +15,7 @@ from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.pages.reports import FORMAT_NAMES
 from turnledger.commands.web.rendering import handle_form, render_page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
+from turnledger.domain.errors import Problem
 from turnledger.projections.document import Document
 from turnledger.projections.formats import write_parts
 from turnledger.projections.integrity.findings import verification_document
@@ -54,7 +55,9 @@ def reports(ctx: Context) -> Response:
 
 def _save(campaign: Campaign, what: str, path: Path) -> None:
     if what == "backup":
-        campaign.backup(path)
+        if damage := campaign.backup(path):
+            advice = "A backup made now would have the same damage, so keep your older ones."
+            raise Refusal(map(Problem, damage), advice, "The command line's export saves what is intact.")
         return
     target = path if what == "jsonl" else path.with_suffix("")
     if damage := campaign.export(target, what).damage:

@@ -35,7 +35,8 @@ def invite(ctx: FormContext, _: WriteSlot) -> Response:
 
     def act() -> Document:
         with ctx.writing() as campaign:
-            made.extend((each.viewer, each.url) for each in campaign.invite(ctx.text("who") or None, ctx.address))
+            invited = campaign.invite(ctx.text("who") or None, ctx.address, ctx.text("name").strip())
+        made.extend((each.viewer, each.url) for each in invited)
         return message("Copy each link now: it is not shown again." if made else "Every player has a link already.")
 
     return handle_form(ctx, lambda ctx: _page(ctx, made), act)

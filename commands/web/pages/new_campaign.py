@@ -11,7 +11,7 @@ from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of
-from turnledger.domain.registry import rule_set, rule_set_names
+from turnledger.domain.registry import installed_rule_sets
 from turnledger.projections.document import Block, Bullets, Document, Paragraph
 
 router = APIRouter(include_in_schema=False)
@@ -23,7 +23,8 @@ def new_campaign_page(ctx: RequestContext) -> Response:
     if ctx.canon:
         return turn_page(ctx)
     starter = starter_setup(ctx.text("edit")) if ctx.text("edit") else ""
-    return render_page(ctx, "new_campaign", "/", rule_sets=[*map(rule_set, rule_set_names())], starter=starter)
+    installed, broken = installed_rule_sets()
+    return render_page(ctx, "new_campaign", "/", rule_sets=installed.values(), broken=broken, starter=starter)
 
 
 def uploaded_setup(ctx: RequestContext) -> RawSetup | None:

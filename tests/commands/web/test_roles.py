@@ -12,7 +12,10 @@ PUBLIC = """GET / /static/app.css /report /map /map.png /chart /chronicle /chron
     /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof POST /sign-out"""
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
     POST /orders /orders/edit /api/orders /api/orders/check"""
-GM = """GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
+GM = """GET /schedule /restore /api/deliveries
+    POST /schedule/deadline /schedule/mail /schedule/delivery /restore /api/deadline /api/deadline/extend
+    /api/deadline/resume /api/deadline/off /api/fetch /api/send /api/tick
+    GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
     /api/diff /draft /desk /players /api/desk /api/players /api/rule
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
     /turn/roll /turn/undo /sql /odds /branches/whatif /branches/fork /branches/promote /invites /invites/revoke

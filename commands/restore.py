@@ -1,0 +1,174 @@
+"""`restore`: puts a backup in the ledger's place, and keeps the ledger that it replaces."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turnledger.commands.arguments import checked_text
+from turnledger.commands.backup import damage_of
+from turnledger.commands.drand import bind_due_round, is_due
+from turnledger.commands.schedule.home import forget_home
+from turnledger.commands.session import Location, Session, system_clock
+from turnledger.commands.unit_of_work import UnitOfWork, write
+from turnledger.domain import events as ev
+from turnledger.domain import hints
+from turnledger.domain.beacons import rolled_dice
+from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.state import State, apply
+from turnledger.ledger_store import Ledger, StoreError, is_url
+from turnledger.ledger_store.catalogue import EntryRef
+from turnledger.ledger_store.errors import NoLedger, NotALedger, Unreadable
+from turnledger.ledger_store.locations import file_at
+from turnledger.ledger_store.salvage import move_aside
+from turnledger.projections.document import Document, Paragraph
+from turnledger.projections.history import History
+
+
+class Restored(Struct):
+    """`turn` is the open turn now. `replaced` is where the former ledger was kept, if there was one.
+
+    `former_turn` is the turn that it had reached, if it had gone past the backup. Players are then told.
+    """
+
+    turn: int
+    replaced: str | None
+    former_turn: int | None
+    paused: bool
+
+
+def restore(location: Location, backup: Location, reason: str = "", caller: str = "") -> Restored:
+    reason = reason and checked_text(reason, "The reason")
+    with TemporaryDirectory(prefix="turnledger-") as folder, ExitStack() as stack:
+        restored = stack.enter_context(_working_copy(location, backup, Path(folder, "restored"))).acting_as(caller)
+        kept = _name_for_replaced(location)
+        try:
+            with Ledger.open(location) as present:
+                former_turn = _replace_in_place(present, restored, kept, reason, Path(folder))
+        except (NoLedger, NotALedger, Unreadable):
+            former_turn = _replace_file(location, restored, kept, reason, Path(folder))
+        history = restored.history()
+        paused = history.now.schedule is not None
+        return Restored(history.open_turn, str(kept) if kept.exists() else None, former_turn, paused)
+
+
+def _working_copy(location: Location, backup: Location, path: Path) -> Session:
+    """A checked copy of the backup, which is itself never written to."""
+    with Ledger.open(file_at(backup)) as source:
+        if not is_url(location) and file_at(location).exists() and file_at(location).samefile(backup):
+            raise Refusal(Problem("This is the ledger itself.", str(backup)), "Name a backup of it.")
+        if damage := damage_of(source.verify()):
+            raise Refusal(Problem(damage[0], str(backup)), "Nothing was restored. Try another backup.")
+        source.backup(path)
+    return Session.open(path)
+
+
+def _name_for_replaced(location: Location) -> Path:
+    """An unused name beside the ledger or, for one in PostgreSQL, in the current folder."""
+    path = Path("campaign.ledger") if is_url(location) else file_at(location)
+    stem = f"{path.stem}-replaced-{system_clock():%Y%m%d-%H%M%S}"
+    names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: str, folder: Path) -> int | None:
+    """Replaces the history in one transaction, which keeps the sign-in links and lets a running server carry on."""
+    _check_same_campaign(present, restored)
+    with present.restoring() as replace_with:
+        present.backup(kept)
+        try:
+            former_turn = _carry_over(present, restored, reason, folder)
+            replace_with(restored.ledger)
+        except BaseException:
+            kept.unlink()
+            raise
+    forget_home(present)
+    return former_turn
+
+
+def _replace_file(location: Location, restored: Session, kept: Path, reason: str, folder: Path) -> int | None:
+    """Creates the ledger anew, where there is none or SQLite cannot use its file. What can be read of it is used."""
+    former_turn, links = None, list[bytes]()
+    with suppress(StoreError), Ledger.open(location) as present:
+        _check_same_campaign(present, restored)
+        former_turn = _carry_over(present, restored, reason, folder)
+        links = present.side_records("links")
+    if not is_url(location):
+        move_aside(file_at(location).resolve(), kept)
+    with restored.ledger.copy_to(location) as ledger, ledger.burst():
+        for link in links:
+            ledger.side_append("links", link)
+    return former_turn
+
+
+def _check_same_campaign(present: Ledger, restored: Session) -> None:
+    with suppress(StoreError):
+        if present.identity != restored.ledger.identity:
+            name = restored.history().now.campaign["name"]
+            problem = f'That is a backup of another campaign, "{name}", which was created separately.'
+            raise Refusal(problem, "Nothing was restored.", hints.OPEN_BACKUP)
+
+
+def _carry_over(present: Ledger, restored: Session, reason: str, folder: Path) -> int | None:
+    """If canon has gone past the backup, records a notice and canon's dice in it. Returns the turn that it reached."""
+    with ExitStack() as stack:
+        if damage_of(present.verify()):
+            try:
+                intact = folder / f"intact-{len(list(folder.iterdir()))}"
+                present = stack.enter_context(Ledger.import_lines(intact, present.export_lines()))
+            except StoreError:
+                return None
+        later = Session(present).history()
+        if restored.ledger.holds(EntryRef.of(later.line.head)):
+            return None
+        write(restored, "restore", lambda work: _record_restore(work, later, reason))
+        return later.open_turn
+
+
+def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
+    game, state, turn = work.game, work.game.state, work.game.state.turn
+    dice = {each.turn: each for each in (*state.reserved, state.dice)}
+    for each in _dice_since(later, turn, work.now):
+        own = dice.get(each.turn)
+        if own and own.secret == each.secret:
+            dice[each.turn] = replace(each, table=own.table | each.table, beacons=own.beacons | each.beacons)
+        elif each.turn > turn or (each.turn == turn and not state.done):
+            dice[each.turn] = each
+    details = {"turn": turn, "former_turn": later.open_turn, "former_head": later.line.head.hash}
+    game.emit(ev.Notice(state.next_id(f"{turn}/gm/restore"), "restore", reason, details))
+    game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
+    if not state.dice.bound and is_due(state.lock_source, work.now):
+        why = "The backup's lock promised a round that was given up, and has come out since."
+        game.emit(ev.Unlocked(state.next_id(f"{turn}/gm/unlock"), why))
+
+
+def _dice_since(history: History, turn: int, now: datetime) -> Iterator[ev.Dice]:
+    """Each turn's dice as it left them, from `turn` on, and then those that are reserved."""
+    if turn < history.open_turn:
+        state: State = history.state(turn - 1)
+        for entry in history.entries(turn, history.resolved):
+            for event in history.events_of(entry):
+                if isinstance(event, ev.TurnClosed):
+                    yield rolled_dice(state)
+                apply(state, [event])
+    if history.now.open:
+        yield bind_due_round(rolled_dice(history.now), history.now, now)
+        yield from history.now.reserved
+
+
+def restored_document(restored: Restored) -> Document:
+    lines: list[Paragraph] = [Paragraph(f"The backup is restored, and turn {restored.turn} is open.")]
+    if restored.former_turn is not None:
+        told = f"The ledger had gone on to turn {restored.former_turn}. Players are told so, and its dice stand."
+        lines.append(Paragraph(told))
+    if restored.replaced:
+        lines.append(Paragraph(f"The ledger that it replaced is kept as {restored.replaced}."))
+    if restored.paused:
+        lines.append(Paragraph(("The schedule is paused. ", hints.RESUME_SCHEDULE)))
+    return Document("", lines)
