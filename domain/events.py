@@ -180,8 +180,11 @@ class Ruled(Input, tag="ruling"):
 
 
 class Noted(Input, tag="note"):
+    """A piece of story by the GM. A `headline` is a turning point."""
+
     text: str
     audience: str
+    headline: bool = False
 
 
 class Answering(Struct, frozen=True):

@@ -24,6 +24,7 @@ from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positi
 from turnledger.domain.schema.statements import Statements
 from turnledger.domain.schema.treaties import Cession
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
+from turnledger.domain.storytelling import LongWork, PublicFields, Storytelling
 from turnledger.domain.words import counted, either, tallied
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "Graph",
     "HexMap",
     "Illegal",
+    "LongWork",
     "Mark",
     "Money",
     "Node",
@@ -62,6 +64,7 @@ __all__ = [
     "Picture",
     "Positive",
     "Progress",
+    "PublicFields",
     "Purpose",
     "Range",
     "Ref",
@@ -72,6 +75,7 @@ __all__ = [
     "SeasonOptions",
     "Sheet",
     "Statements",
+    "Storytelling",
     "Tile",
     "Treasury",
     "Turn",

@@ -8,7 +8,7 @@ from typing import Any
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.filter import UNEXPLAINED
-from turnledger.domain.schema.facts import COMMON, Fact, Facts
+from turnledger.domain.schema.facts import COMMON, Fact, Facts, Weight
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.sentences import HIDDEN, Narrator, figures_in, fill
 
@@ -25,6 +25,49 @@ CHAPTER_ENDS = remark(
     "At the close of {chapter}, the lead is with {leaders} ({field}: {value}).[ {riser} has risen most, by {gain}.]",
 )
 QUIET = remark("quiet_turn", "chronicle", "Nothing of note happens.")
+OWNER_CHANGED = remark("owner_changed", "chronicle", "{actor} wins {entity} from {former}.", Weight.TURNING_POINT)
+OWNER_GAINED = remark("owner_gained", "chronicle", "{actor} takes possession of {entity}.", Weight.NEWS)
+OWNER_LOST = remark("owner_lost", "chronicle", "{actor} loses {entity}.", Weight.NEWS)
+RENAMED = remark("entity_renamed", "chronicle", "From now on, {former} is known as {entity}.", Weight.NEWS)
+WAR_BEGAN = remark("war_began", "chronicle", "A {war} breaks out between {sides}.")
+WAR_GOES_ON = remark("war_goes_on", "chronicle", "The {war} between {sides} goes on[, as it has since {since}].")
+WORK_DONE = remark("work_done", "chronicle", "It has taken {turns|turn|turns}[, from {since}].")
+REIGN_ENDS = remark(
+    "reign_ends",
+    "chronicle",
+    "Measured by {field}, {actor} began at {first} and now stands at {last}, in place {rank} of {count}.",
+)
+
+_WORDINGS = {
+    LEAD_TAKEN.kind: (
+        LEAD_TAKEN.says,
+        "The lead passes[ from {former}] to {actor} ({field}: {value}).",
+        "No rival now matches {actor} ({field}: {value}).",
+    ),
+    LONG_SHOT.kind: ("Fortune favours {actor}, against odds of 1 in {odds}.", "It was a chance of 1 in {odds}."),
+    UPSET.kind: ("Fortune deserts {actor}: that happens 1 time in {odds}.", "Such bad luck comes 1 time in {odds}."),
+    QUIET.kind: (QUIET.says, "The days pass quietly.", "The chronicler finds nothing to record."),
+    OWNER_CHANGED.kind: ("{entity} passes from {former} to {actor}.", "{actor} gains {entity} from {former}."),
+    OWNER_GAINED.kind: (OWNER_GAINED.says, "{actor} comes into {entity}."),
+    OWNER_LOST.kind: (OWNER_LOST.says, "{actor} holds {entity} no longer."),
+    WAR_BEGAN.kind: (WAR_BEGAN.says, "{sides} come to blows.", "The peace between {sides} is at an end."),
+    WAR_GOES_ON.kind: (
+        "The {war} between {sides} goes on.",
+        "{sides} have been at odds since {since}.",
+        "There is still no peace between {sides}.",
+        "{sides} clash again.",
+    ),
+    WORK_DONE.kind: (
+        "The work was begun in {since}.",
+        "It has taken {turns|turn|turns}.",
+        "So ends a labour begun in {since}.",
+    ),
+    "created": ("A new {kind}, {entity}, enters the story.", "{entity} makes a first appearance."),
+    "removed": ("{entity} is no more.", "The {kind} {entity} passes out of the story."),
+    "transferred": ("{payer} pays {sum} {unit} to {receiver}.", "{receiver} receives {sum} {unit} from {payer}."),
+    "gave": (COMMON["gave"].says, "{receiver} receives {sum} {unit} from {actor}[: “{text}”]."),
+}
+"""The story's ways of telling the outcomes that every rule set has."""
 
 
 def facts_of(rules: RuleSet) -> dict[str, Fact]:
@@ -87,6 +130,14 @@ class Storyteller(Narrator):
         super().__init__(rules, name_of, templates)
         self.facts = {**REMARKS, **self.facts}
         self.usual = Storyteller(rules, name_of) if templates else None
+        shared = {kind: each for kind, each in _WORDINGS.items() if kind not in rules.facts}
+        self._wordings = {**shared, **rules.storytelling.wordings}
+
+    def wordings(self, kind: str) -> tuple[str, ...]:
+        """The templates that the story takes in turn for a kind of outcome. One of the GM's own replaces them all."""
+        if kind in self.templates:
+            return (self.templates[kind],)
+        return self._wordings.get(kind) or (self.fact(kind).says,)
 
     def tell(self, kind: str, actor: str, figures: Mapping[str, Any]) -> str:
         if self.usual is None or kind not in self.templates:

@@ -17,10 +17,15 @@ from turnledger.domain.audience import PUBLIC
 _TURN = click.IntRange(0, 10**9)
 
 
-@command_with("chronicle -o story.html", "chronicle --from 5 --to 8 --brief --format discord")
+@command_with(
+    "chronicle -o story.html",
+    "chronicle --reign Aurel --as Aurel",
+    "chronicle --from 5 --to 8 --brief --format discord",
+)
 @click.option("--from", "first", type=_TURN, metavar="N", help="Start at this turn. Default: the setup.")
 @click.option("--to", "last", type=_TURN, metavar="N", help="End with this turn. Default: the present.")
 @viewer_option(PUBLIC)
+@click.option("--reign", metavar="ACTOR", help="Tell only this actor's story. --as still says who may read it.")
 @click.option("--brief", is_flag=True, help="Tell the story alone, without the routine business.")
 @writing.path_option("Write to this file.")
 @writing.text_options
@@ -32,6 +37,7 @@ def command(
     first: int | None,
     last: int | None,
     viewer: str,
+    reign: str | None,
     brief: bool,
     path: str | None,
     format: str | None,
@@ -49,10 +55,12 @@ def command(
         if brief:
             raise click.UsageError("--brief is for text. In JSON, each scene keeps its routine business apart.")
         with progress_bar("Reading turns") as progress:
-            story = campaign.chronicle(first, last, viewer, sentences, progress=progress)
+            story = campaign.chronicle(first, last, viewer, sentences, progress=progress, reign=reign)
         writing.deliver(json_bytes(story), path, viewer)
         return
     format = writing.format_for(format, path)
     with progress_bar("Reading turns") as progress:
-        document = campaign.chronicle_document(first, last, viewer, sentences, format == "html", not brief, progress)
+        document = campaign.chronicle_document(
+            first, last, viewer, sentences, format == "html", not brief, progress, reign
+        )
     writing.publish(document, format, limit, path, viewer)

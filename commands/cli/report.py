@@ -25,10 +25,11 @@ from turnledger.projections.formats import FORMATS
 _NAME_BYTES = 120
 
 
-@command_with("report", "report --as Aurel --format discord", "report --all --format bbcode -o reports")
+@command_with("report", "report --as Aurel --brief --format discord", "report --all --format bbcode -o reports")
 @turn_option("Report this turn alone; 0 is the opening. Default: the last one resolved, and all since.")
 @viewer_option(PUBLIC)
 @click.option("--all", "everyone", is_flag=True, help="Write the public report and each actor's into the folder -o.")
+@click.option("--brief", is_flag=True, help="Keep to what matters most, in one chat message.")
 @writing.path_option("Write to this file, or with --all, into this folder.")
 @writing.text_options
 @json_option
@@ -38,6 +39,7 @@ def command(
     turn: int | None,
     viewer: str,
     everyone: bool,
+    brief: bool,
     path: str | None,
     format: str | None,
     limit: int | None,
@@ -48,26 +50,34 @@ def command(
     as_json = writing.wants_json(as_json, format, None if everyone else path)
     if everyone and (not path or path == "-" or viewer != PUBLIC):
         raise click.UsageError("--all writes every report into a folder: give it -o DIR, and no --as.")
+    if brief and as_json:
+        raise click.UsageError("--brief is for text. JSON always has the whole report.")
     sentences = writing.templates_from(campaign, templates)
     if everyone:
-        _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences)
+        _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences, brief)
     elif as_json:
         writing.deliver(json_bytes(campaign.report(turn, viewer, sentences)), path, viewer)
     else:
         format = writing.format_for(format, path)
         writing.publish(
-            campaign.report_document(turn, viewer, sentences, format == "html"), format, limit, path, viewer
+            campaign.report_document(turn, viewer, sentences, format == "html", brief), format, limit, path, viewer
         )
 
 
 def _write_all(
-    campaign: Campaign, turn: int | None, folder: Path, format: str, limit: int | None, sentences: dict[str, str] | None
+    campaign: Campaign,
+    turn: int | None,
+    folder: Path,
+    format: str,
+    limit: int | None,
+    sentences: dict[str, str] | None,
+    brief: bool,
 ) -> None:
     if folder.is_file():
         raise Refusal(f"{folder} is a file, and --all writes into a folder.", "Give -o the name of a folder.")
     ending, written, split = FORMATS[format].ending if format in FORMATS else ".json", [], 0
     with progress_bar("Writing reports") as progress:
-        for report, document in campaign.reports(turn, sentences, format == "html", progress):
+        for report, document in campaign.reports(turn, sentences, format == "html", progress, brief):
             text, parts = (
                 writing.posts(document, format, limit) if format in FORMATS else (json_bytes(report).decode(), 1)
             )

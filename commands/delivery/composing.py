@@ -13,8 +13,8 @@ from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Paragraph
 from turnledger.projections.history import History
 from turnledger.projections.recap import receipts_document
+from turnledger.projections.report.builder import ReportBuilder
 from turnledger.projections.report.layout import report_document
-from turnledger.projections.report.press import Press
 from turnledger.projections.status import filing_of
 
 
@@ -33,7 +33,7 @@ class Composer:
 
     def __init__(self, history: History) -> None:
         self.history, self.state = history, history.now
-        self._builders: dict[int, Press] = {}
+        self._builders: dict[int, ReportBuilder] = {}
 
     def compose(self, item: OutboxItem) -> Outgoing | None:
         """The message, or None if events have overtaken it."""
@@ -58,7 +58,7 @@ class Composer:
         if turn > history.resolved or closing_entry(history, turn).hash != item.topic:
             return None
         if turn not in self._builders:
-            self._builders = {turn: Press(history, None if turn == history.resolved else turn)}
+            self._builders = {turn: ReportBuilder(history, None if turn == history.resolved else turn)}
         report = self._builders[turn].report(item.recipient)
         return Outgoing(item.id, item.recipient, item.kind, item.turn, report_document(report), history, report)
 

@@ -101,7 +101,7 @@ def split_thread(message: Message) -> list[Message]:
     """One message for each post in a paste. A mail, or a message whose author is known, stays as it is."""
     if message.sender is not None or message.author or message.id:
         return [message]
-    messages, first_line = [], message.first_line
+    messages, first_line = list[Message](), message.first_line
     for text in _JOINED_FILES.split(message.text):
         try:
             lines = split_lines(text)

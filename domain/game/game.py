@@ -205,8 +205,8 @@ class Game:
         self.computed.record()
         return ruled
 
-    def note(self, text: str, audience: str) -> None:
-        self.emit(ev.Noted(self.state.next_id(f"{self.state.turn}/gm/note/{audience}"), text, audience))
+    def note(self, text: str, audience: str, headline: bool = False) -> None:
+        self.emit(ev.Noted(self.state.next_id(f"{self.state.turn}/gm/note/{audience}"), text, audience, headline))
 
     def ask_roll(self, notation: str, purpose: str, audience: str) -> ev.Roll:
         """Makes a free roll, or a check."""

@@ -77,7 +77,7 @@ UNANSWERED = fact(
     "Question {question} lapses, unanswered after {turns|turn|turns}. The GM can still answer it.",
 )
 FIELD_SET = fact(
-    "field_set", "rulings.set", "By ruling, the {field} of {entity} becomes {value}[, for {turns|turn|turns}].", NEWS
+    "field_set", "rulings.set", "A ruling sets the {field} of {entity} to {value}[, for {turns|turn|turns}].", NEWS
 )
 FIELD_ADDED = fact(
     "field_added",

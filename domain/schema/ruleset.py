@@ -18,6 +18,7 @@ from turnledger.domain.schema.shapes import Positive, shapes_of
 from turnledger.domain.schema.statements import Statement
 from turnledger.domain.schema.treaties import Cession, Treaty
 from turnledger.domain.schema.typevars import ActorType, Options, Tables
+from turnledger.domain.storytelling import Storytelling
 
 if TYPE_CHECKING:
     from turnledger.domain.engine.turn import Turn
@@ -112,6 +113,8 @@ class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=
     """The ids of the actors whom an order is aimed at, if it would breach a peace with them."""
     cessions: tuple[Cession, ...] = ()
     """What a treaty may hand over."""
+    storytelling: Storytelling = Storytelling()
+    """How its outcomes are worded and followed in the chronicle."""
     upcast: Callable[[Event, int], Event] | None = None
     """Takes an event and the `version` that stored it, and gives the same event under today's stored names."""
 

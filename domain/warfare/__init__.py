@@ -9,8 +9,24 @@ from turnledger.domain.warfare.display import siege_sheet, siege_warnings
 from turnledger.domain.warfare.facts import FACTS, PURPOSES, STATEMENTS
 from turnledger.domain.warfare.model import Army, Arrivals, Percent, Siege, Theatre, WarTable, at_war, occupied_from
 from turnledger.domain.warfare.sieges import annex_occupied, fight_round
+from turnledger.domain.warfare.story import FIGHTING, WORDINGS
 
 __all__ = [
-    "FACTS", "PURPOSES", "STATEMENTS", "Army", "Arrivals", "Percent", "Siege", "Theatre", "WarTable", "annex_occupied",
-    "at_war", "fight_round", "occupied_from", "siege_sheet", "siege_warnings",
+    "FACTS",
+    "FIGHTING",
+    "PURPOSES",
+    "STATEMENTS",
+    "WORDINGS",
+    "Army",
+    "Arrivals",
+    "Percent",
+    "Siege",
+    "Theatre",
+    "WarTable",
+    "annex_occupied",
+    "at_war",
+    "fight_round",
+    "occupied_from",
+    "siege_sheet",
+    "siege_warnings",
 ]  # fmt: skip

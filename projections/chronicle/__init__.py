@@ -1,1 +1,3 @@
-"""The campaign's story: `reading` walks the turns, `scenes` tells each one, and `layout` binds the book."""
+"""The campaign's story. `builder` walks the turns, `scenes` tells each one, `threads` follows wars and works across
+them, and `layout` makes the document.
+"""

@@ -1,191 +1,180 @@
-"""One turn as a scene: its turning points, its news and its people's own words, apart from its routine."""
+"""Writes one turn as a scene: the GM's and players' own words first, then the news, with the routine set apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-
-from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain.filter import UNEXPLAINED
-from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
-from turnledger.domain.state import CAMPAIGN
+from turnledger.domain.schema.facts import ANSWERED, COMPUTED, RULED_LOCKED, SET_UP, Weight
+from turnledger.projections.chronicle.model import RoutineLine, Scene
+from turnledger.projections.chronicle.threads import ThreadTracker
 from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.document import Quote
-from turnledger.projections.report.model import RollLine
 from turnledger.projections.report.notices import turn_notices
-from turnledger.projections.report.telling import addressed, mentions, roll_line
-from turnledger.projections.sentences import HIDDEN, Narrator, label
+from turnledger.projections.report.wording import addressed, roll_line
+from turnledger.projections.sentences import label
+from turnledger.projections.story.answers import QUESTION, answers_in
+from turnledger.projections.story.deeds import (
+    GM_NAME,
+    GM_NEWS,
+    PLAYERS_PROSE,
+    DeedReader,
+    is_bookkeeping_ruling,
+    mentions,
+)
+from turnledger.projections.story.model import Deed
+from turnledger.projections.story.paragraphs import paragraphs
+from turnledger.projections.story.prose import ProseWriter
 from turnledger.projections.templates import LONG_SHOT, UPSET
 
 LONG_ODDS = Fraction(1, 10)
 """A roll that decides some news is a long shot if it came out a way that was no likelier than this."""
-_LEDGER_WORK = (SET_UP.kind, COMPUTED.kind)
-
-
-class Deed(Struct):
-    """A sentence of the story. `words` are what somebody said of it, and `remark` what the chronicler does.
-
-    `preludes` are the deeds that led up to a turning point, and must be told before it.
-    """
-
-    text: str
-    kind: str
-    actor: str
-    rolls: Sequence[str] = ()
-    words: Quote | None = None
-    remark: str = ""
-    preludes: Sequence["Deed"] = ()
-
-
-class Scene(Struct):
-    """`news` is in threads, each about the same actors.
-
-    `routine` and `figures` (the setup and the computed fields) hold every sentence that the story does not.
-    """
-
-    turn: int
-    date: str
-    chapter: str
-    open: bool
-    turning_points: list[Deed] = []
-    notes: list[Quote] = []
-    news: list[list[Deed]] = []
-    remarks: list[str] = []
-    routine: list[Deed] = []
-    figures: list[str] = []
-    rolls: list[RollLine] = []
-    closing: str = ""
-
-    @property
-    def eventful(self) -> bool:
-        return any((self.turning_points, self.notes, self.news, self.remarks))
-
-
-class _Threads:
-    """Draws together the deeds of the same actors, but never puts one before another that it may follow from."""
-
-    def __init__(self) -> None:
-        self.threads: list[list[Deed]] = []
-        self.latest: dict[frozenset[str], int] = {}
-        self.changed: dict[str, int] = {}
-        self.involved: dict[str, int] = {}
-        self.last_actor = ""
-        self.openers: dict[tuple[str, str], Deed] = {}
-        self.taken: set[int] = set()
-        self.changers: dict[str, list[Deed]] = {}
-
-    def add(self, deed: Deed, cast: frozenset[str], things: set[str], changes: set[str]) -> None:
-        """`cast` are the actors in a deed, `things` the other entities, and `changes` those that it changes."""
-        earlier = [self.changed.get(entity, 0) for entity in changes]
-        earlier += [self.involved.get(actor, 0) for actor in cast if len(cast) == 1]
-        place = self.latest.get(cast, -1)
-        if deed.actor == self.last_actor != "" and (place < 0 or len(cast) == 1):
-            place = len(self.threads) - 1
-        if place < max(earlier, default=0):
-            place = self.latest[cast] = len(self.threads)
-            self.threads.append([])
-        self.threads[place].append(deed)
-        self.last_actor = deed.actor if place == len(self.threads) - 1 else ""
-        self.openers |= {(deed.actor, thing): deed for thing in things if not changes}
-        self.changed |= dict.fromkeys(changes, place)
-        for thing in things & changes:
-            self.changers.setdefault(thing, []).append(deed)
-        self.involved |= {actor: max(place, self.involved.get(actor, 0)) for actor in cast}
-
-    def take_preludes(self, point: Deed, things: set[str], changes: set[str]) -> list[Deed]:
-        """Takes out what changed the same things earlier, and the deed with which the actor began on one of them.
-
-        For a conquest, those are a rival's claim to the place and the march on it.
-        """
-        preludes = []
-        for thing in sorted(things & changes):
-            preludes += self.changers.get(thing, [])
-            self.changers[thing] = [point]
-        openers = (self.openers.get((point.actor, thing)) for thing in sorted(things))
-        preludes += [deed for deed in openers if deed and id(deed) not in self.taken][:1]
-        self.taken.update(map(id, preludes))
-        return preludes
-
-    def left(self) -> list[list[Deed]]:
-        return [kept for thread in self.threads if (kept := [deed for deed in thread if id(deed) not in self.taken])]
+_NEVER_TOLD = (UNEXPLAINED, RULED_LOCKED.kind, SET_UP.kind)
 
 
 class SceneWriter:
-    """Writes the scenes of one viewer, in order. With `dice`, each keeps its rolls."""
+    """Writes the scenes of one viewer, in order.
 
-    def __init__(self, narrator: Narrator, viewer: str, is_actor: Callable[[str], bool], dice: bool) -> None:
-        self.narrator, self.viewer, self.is_actor, self.dice = narrator, viewer, is_actor, dice
-        self.last_news: set[str] = set()
+    With `dice`, each scene keeps its rolls, and with `routine` its routine. With `reign`, an actor's id, it keeps
+    only what concerns that actor.
+    """
 
-    def write(self, scene: Scene, events: Sequence[ev.Event]) -> Scene:
-        """`events` are those that the viewer sees."""
-        narrator, rolls = self.narrator, dict[str, ev.Roll]()
-        self.stale, self.last_news, self.remarked = self.last_news, set(), set[str]()
-        self.threads = _Threads()
-        scene.remarks = turn_notices(scene.turn, events, narrator)
+    def __init__(self, reader: DeedReader, viewer: str, dice: bool, routine: bool = True, reign: str = "") -> None:
+        self.reader, self.narrator, self.viewer = reader, reader.narrator, viewer
+        self.dice, self.routine, self.reign = dice, routine, reign
+        self.prose, self.threads = ProseWriter(self.narrator), ThreadTracker(reader)
+        self.news: set[str] = set()
+
+    def write(self, scene: Scene, events: Sequence[ev.Event], extra: Sequence[Deed] = ()) -> Scene:
+        """`events` are those that the viewer sees. `extra` are the chronicler's own deeds, which end the turn."""
+        self.scene, self.deeds, self.rolls = scene, list[Deed](), dict[str, ev.Roll]()
+        self.last_news, self.news, self.remarked = self.news, set(), set[str]()
+        self.shortened: list[RoutineLine] = []
+        self.episodes: dict[str, str] = {}
+        self.rulings: list[ev.Ruled] = []
+        self.reader.start_turn(events)
+        scene.remarks = turn_notices(scene.turn, events, self.narrator)
         for event in events:
-            if isinstance(event, ev.Outcome):
-                if event.kind in _LEDGER_WORK:
-                    scene.figures.append(narrator.sentence(event))
-                elif event.kind not in (UNEXPLAINED, RULED_LOCKED.kind):
-                    self._place(scene, event, [rolls[cause] for cause in event.causes or () if cause in rolls])
-            elif isinstance(event, ev.Roll):
-                rolls[event.id] = event
-                if event.note:
-                    scene.remarks.append(roll_line(event, narrator).text + ".")
-            elif isinstance(event, ev.Noted):
-                whom = addressed(event.audience, self.viewer, narrator)
-                scene.notes.append(Quote(event.text, "The GM" + (whom and f", {whom}")))
-            elif isinstance(event, ev.Ruled):
-                whom = addressed(event.audience, self.viewer, narrator)
-                scene.remarks.append(f"The GM rules: “{event.reason}”" + (whom and f" ({whom})"))
-        scene.news = self.threads.left()
-        scene.rolls = [roll_line(roll, narrator) for roll in rolls.values()] if self.dice else []
+            if type(event) is ev.Outcome:
+                self._take_outcome(event)
+            elif type(event) is ev.Roll:
+                self.rolls[event.id] = event
+                if event.note and self.routine:
+                    scene.routine.append(RoutineLine(roll_line(event, self.narrator).text + "."))
+            elif type(event) is ev.Noted and self._concerns_reign(event.text, event.audience):
+                (scene.headlines if event.headline else scene.notes).append(self._gm_quote(event.text, event.audience))
+            elif type(event) is ev.Ruled:
+                self.episodes = self.episodes or answers_in(events)
+                self.episodes.setdefault(event.id, event.id)
+                self.rulings.append(event)
+        self._finish([*self._with_reasons(), *extra])
         return scene
 
-    def _place(self, scene: Scene, outcome: ev.Outcome, rolls: list[ev.Roll]) -> None:
-        sentence, weight = self.narrator.sentence(outcome), self.narrator.fact(outcome.kind).weight
-        deed = Deed(sentence, outcome.kind, outcome.actor, [roll.id for roll in rolls] if self.dice else ())
-        if isinstance(said := outcome.figures.get("text"), str) and said:
-            weight = max(weight, Weight.NEWS)
-            self._quote(scene, deed, outcome, said)
-        elif weight == Weight.NEWS:
-            self.last_news.add(sentence)
-            # What was news last turn, word for word, has become a habit.
-            weight = Weight.ROUTINE if sentence in self.stale else weight
-        if self.narrator.fact(outcome.kind).weight:
-            deed.remark = next(filter(None, map(self._long_shot, rolls)), "")
-        if not (weight or deed.remark):
-            scene.routine.append(deed)
+    def _gm_quote(self, text: str, audience: str) -> Quote:
+        return Quote(text, ", ".join(filter(None, [GM_NAME, addressed(audience, self.viewer, self.narrator)])))
+
+    def _concerns_reign(self, text: str, audience: str) -> bool:
+        name = self.reign and self.narrator.name_of(self.reign)
+        return not self.reign or self.reign in audience.split(",") or name.casefold() in text.casefold()
+
+    def _take_outcome(self, outcome: ev.Outcome) -> None:
+        if outcome.kind == COMPUTED.kind:
+            if self.routine and (not self.reign or self.reign in mentions(outcome)):
+                self.scene.figures.append(self.narrator.sentence(outcome))
             return
-        about, changes = mentions(outcome) - {"", CAMPAIGN}, {change.entity for change in outcome.changes}
-        cast = frozenset(filter(self.is_actor, about))
-        if deed.remark or weight == Weight.TURNING_POINT:
-            deed.preludes = self.threads.take_preludes(deed, about - cast, changes)
-            scene.turning_points.append(deed)
+        if outcome.kind not in _NEVER_TOLD:
+            self._place(outcome)
+        for news in self.reader.implied_news(outcome):
+            self._place(news, is_implied=True)
+
+    def _place(self, outcome: ev.Outcome, is_implied: bool = False) -> None:
+        """Puts an outcome in the story, in the routine, or in both if the story shortens it."""
+        if self.reign and not self._is_of_reign(outcome):
+            return
+        causes = outcome.causes or ()
+        rolls = [self.rolls[cause] for cause in causes if cause in self.rolls]
+        roll_ids = [roll.id for roll in rolls] if self.dice else ()
+        deed = self._deed(outcome, rolls, roll_ids)
+        if outcome.kind in self.threads.work_of:
+            self.threads.follow_work(self.scene, outcome, deed)
+        if deed is None:
+            if self.routine:
+                self.scene.routine.append(RoutineLine(self.narrator.sentence(outcome), roll_ids))
+            return
+        ruling = next((cause for cause in causes if cause in self.episodes), "") if not outcome.phase else ""
+        deed.episode = outcome.figures.get(QUESTION) or self.episodes.get(ruling, "")
+        if outcome.kind in PLAYERS_PROSE and not deed.kind:
+            self.scene.notes += deed.quotes
+        elif outcome.kind == GM_NEWS and deed.episode == ruling:
+            self.scene.notes += deed.quotes
+            self.rulings = [each for each in self.rulings if each.id != ruling]
         else:
-            self.threads.add(deed, cast, about - cast, changes)
+            self.deeds.append(deed)
+        if self.routine and deed.kind and not is_implied:
+            self.shortened.append(RoutineLine(self.narrator.sentence(outcome), roll_ids))
 
-    def _quote(self, scene: Scene, deed: Deed, outcome: ev.Outcome, said: str) -> None:
-        """Lifts somebody's words out of their sentence, where it can stand without them or lead up to them."""
-        figures = {name: figure for name, figure in outcome.figures.items() if name != "text"}
-        whole, bare = deed.text, self.narrator.tell(outcome.kind, outcome.actor, figures)
-        if HIDDEN not in bare:
-            by_gm = outcome.rule.startswith("rulings.") or not outcome.actor
-            deed.text, deed.words = bare, Quote(said, "The GM" if by_gm else self.narrator.name_of(outcome.actor))
-        elif whole.removesuffix(".").endswith(ending := f": “{said}”"):
-            deed.text, deed.words = whole.removesuffix(".").removesuffix(ending) + ":", Quote(said)
-        if deed.text != whole:
-            scene.routine.append(Deed(whole, deed.kind, deed.actor))
+    def _is_of_reign(self, outcome: ev.Outcome) -> bool:
+        about = mentions(outcome)
+        if self.reign in about or any(self.reader.public_field(entity, "owner") == self.reign for entity in about):
+            return True
+        return outcome.kind == GM_NEWS and self._concerns_reign(outcome.figures["text"], outcome.audience)
 
-    def _long_shot(self, roll: ev.Roll) -> str:
+    def _deed(self, outcome: ev.Outcome, rolls: list[ev.Roll], roll_ids: Sequence[str]) -> Deed | None:
+        """The outcome's part in the story, or None if it is routine."""
+        weight, figures = self.narrator.fact(outcome.kind).weight, outcome.figures
+        is_judged = QUESTION in figures and (outcome.kind == ANSWERED.kind or outcome.rule != "questions")
+        has_words = bool(figures.get("text"))
+        if not (weight or is_judged) or is_bookkeeping_ruling(outcome):
+            return None
+        deed = self.reader.deed(outcome, roll_ids)
+        if weight and (remark := next(filter(None, map(self._long_shot, rolls)), None)):
+            deed.weight, deed.remarks = Weight.TURNING_POINT, [remark]
+        elif deed.kind and not (is_judged or has_words):
+            # What was news last turn, word for word, has become a habit. Within a turn it is told once.
+            sentence = self.narrator.sentence(outcome)
+            is_stale = sentence in self.news or (sentence in self.last_news and weight == Weight.NEWS)
+            self.news.add(sentence)
+            return None if is_stale else deed
+        return deed if deed.kind or deed.quotes else None
+
+    def _long_shot(self, roll: ev.Roll) -> Deed | None:
         if roll.success is None or not roll.luck or roll.id in self.remarked:
-            return ""
+            return None
         chance = chance_of_success(roll)
         if chance is None or not 0 < (chance := chance if roll.success else 1 - chance) <= LONG_ODDS:
-            return ""
+            return None
         self.remarked.add(roll.id)
         high_succeeds = roll.under == (roll.sign < 0)
         lucky = (roll.success == high_succeeds) == (roll.luck > 0)
-        figures = {"purpose": label(roll.purpose), "odds": round(1 / chance)}
-        return self.narrator.tell((LONG_SHOT if lucky else UPSET).kind, roll.actor, figures)
+        figures = {
+            "actor": self.narrator.name_of(roll.actor),
+            "purpose": label(roll.purpose),
+            "odds": round(1 / chance),
+        }
+        return Deed((LONG_SHOT if lucky else UPSET).kind, roll.actor, figures, Weight.NEWS)
+
+    def _with_reasons(self) -> list[Deed]:
+        """The deeds, with the reason for each ruling ahead of its results, unless an answer speaks for it."""
+        episodes = {deed.episode for deed in self.deeds}
+        spoken = {deed.episode for deed in self.deeds if any(quote.by == GM_NAME for quote in deed.quotes)}
+        deeds = list(self.deeds)
+        for ruled in self.rulings:
+            episode, quote = self.episodes[ruled.id], self._gm_quote(ruled.reason, ruled.audience)
+            if episode not in episodes and not self._concerns_reign(ruled.reason, ruled.audience):
+                continue
+            if episode in spoken:
+                self.scene.routine += [RoutineLine(f"The GM rules: “{ruled.reason}”")] * self.routine
+                continue
+            own = (at for at, deed in enumerate(deeds) if deed.episode == episode and QUESTION not in deed.figures)
+            deeds.insert(next(own, len(deeds)), Deed("", "", {}, Weight.NEWS, quotes=[quote], episode=episode))
+        return deeds
+
+    def _finish(self, deeds: list[Deed]) -> None:
+        scene = self.scene
+        grouped = self.threads.follow_wars(scene, list(paragraphs(deeds, self.prose)))
+        scene.news = [self.prose.sentences(paragraph) for paragraph in grouped]
+        told = [sentence for paragraph in scene.news for sentence in paragraph]
+        scene.turning_points = [sentence for sentence in told if sentence.weight == Weight.TURNING_POINT]
+        in_full = {sentence.text for sentence in told}
+        scene.routine += [line for line in self.shortened if line.text not in in_full]
+        scene.rolls = [roll_line(roll, self.narrator) for roll in self.rolls.values()] if self.dice else []

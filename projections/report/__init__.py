@@ -1,1 +1,1 @@
-"""A turn's report: `press` gathers what one audience may know of it, and `layout` makes that a document."""
+"""A turn's report. `builder` gathers it as the data in `model`; `layout` and `brief` make documents of it."""

@@ -6,7 +6,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.amounts import tidy
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import Treasury
-from turnledger.projections.report.model import Account, Line, Posting
+from turnledger.projections.report.model import Account, OutcomeLine, Posting
 from turnledger.projections.sentences import Narrator
 from turnledger.projections.series import Number, as_number
 
@@ -14,7 +14,7 @@ HIDDEN_CAUSE = "The cause is not known to you."
 
 
 def accounts(
-    told: Iterable[tuple[ev.Outcome, Line]], treasury: Treasury, narrator: Narrator, others: set[str]
+    told: Iterable[tuple[ev.Outcome, OutcomeLine]], treasury: Treasury, narrator: Narrator, others: set[str]
 ) -> list[Account]:
     """An account for each treasury that some outcomes change. `others` may have the field, but are no actors."""
     books: dict[str, Account] = {}
@@ -27,7 +27,7 @@ def accounts(
                     books[actor] = Account(actor, narrator.name_of(actor), treasury.unit, before, [], before)
                 books[actor].closing = after
                 moved[actor] = moved.get(actor, 0) + after - before
-        why = Line(HIDDEN_CAUSE, UNEXPLAINED, "", 0) if outcome.kind == UNEXPLAINED else line
+        why = OutcomeLine(HIDDEN_CAUSE, UNEXPLAINED, "", 0) if outcome.kind == UNEXPLAINED else line
         for actor, sum_ in moved.items():
             books[actor].postings.append(
                 Posting(sum_ if isinstance(sum_, int) else tidy(sum_), books[actor].closing, why)

@@ -3,10 +3,12 @@
 from msgspec import Struct
 
 from turnledger.domain.display import Cell, Sheet
+from turnledger.projections.deadlines import Deadline
 from turnledger.projections.series import Number
+from turnledger.projections.story.model import Sentence
 
 
-class Line(Struct):
+class OutcomeLine(Struct):
     """An outcome in words. `weight` is 0 for routine, 1 for news and 2 for a turning point.
 
     `working` is the arithmetic of its amounts, and `rolls` the ids of the rolls behind it. `yours` is set if it is
@@ -21,10 +23,19 @@ class Line(Struct):
     rolls: list[str] = []
     yours: bool = False
     about: list[str] = []
+    answer: "Answer | None" = None
+
+
+class Answer(Struct):
+    """What the GM made of an action or a question: the words, the changes that followed, and any check's rolls."""
+
+    text: str = ""
+    results: list[OutcomeLine] = []
+    rolls: list[str] = []
 
 
 class RollLine(Struct):
-    """`target` is the arithmetic of the number that was needed, where it has any."""
+    """A roll in words. `target` is the arithmetic of the number that was needed, where it has any."""
 
     id: str
     actor: str
@@ -34,7 +45,10 @@ class RollLine(Struct):
 
 
 class OrderLine(Struct):
-    """`status` is `pending`, `done` or `failed`. Another's order is just `given`, since failures are private."""
+    """An order and what came of it. `status` is `pending`, `done`, `skipped` or `failed`.
+
+    Another actor's order is only `given`, since failures are private.
+    """
 
     id: str
     actor: str
@@ -44,31 +58,41 @@ class OrderLine(Struct):
     standing: bool = False
     autoplayed: bool = False
     reason: str = ""
-    results: list[Line] = []
+    results: list[OutcomeLine] = []
     rolls: list[str] = []
+    form: str = ""
+    secret: bool = False
 
 
 class RulingLine(Struct):
-    """`reason` is empty for those who may not read it. `addressed` says who may, unless everyone does."""
+    """A ruling. `reason` is empty for those who may not read it. `addressed` says who may, unless everyone may."""
 
     reason: str = ""
     addressed: str = ""
-    results: list[Line] = []
+    results: list[OutcomeLine] = []
     lapsed: str = ""
 
 
 class Note(Struct):
+    """Somebody's own prose. `addressed` says who may read it, unless everyone may."""
+
     text: str
     addressed: str
+    by: str = "The GM"
+    headline: bool = False
 
 
 class Posting(Struct):
+    """One change to a treasury, the balance after it, and its cause."""
+
     change: Number
     balance: Number
-    why: Line
+    why: OutcomeLine
 
 
 class Account(Struct):
+    """One actor's treasury through a turn."""
+
     actor: str
     name: str
     unit: str
@@ -77,7 +101,7 @@ class Account(Struct):
     closing: Number
 
 
-class Shift(Struct):
+class FieldChange(Struct):
     """A field, or one key of a map, as it was and as it is."""
 
     entity: str
@@ -86,7 +110,7 @@ class Shift(Struct):
     after: Cell
 
 
-class Stretch(Struct):
+class TurnSection(Struct):
     """What happened in one turn, or in as much of it as has been played.
 
     `news` has every outcome that no ruling made. `changes` are those whose cause the viewer may not see.
@@ -97,16 +121,20 @@ class Stretch(Struct):
     notices: list[str] = []
     phases: list[str] = []
     notes: list[Note] = []
-    news: list[Line] = []
+    news: list[OutcomeLine] = []
     orders: list[OrderLine] = []
     rulings: list[RulingLine] = []
     rolls: list[RollLine] = []
     accounts: list[Account] = []
-    changes: list[Shift] = []
+    changes: list[FieldChange] = []
+    story: list[Sentence] = []
+    """The news that is not about the viewer, folded into sentences, the weightiest first."""
+    has_earlier_answers: bool = False
+    """Whether the turn began with answers that are told in the report of the turn before."""
 
 
 class Standing(Struct):
-    """Equals share a `rank`. `gain` is how far the first value has moved."""
+    """One actor's row in the standings. Equals share a `rank`. `gain` is how far the first value has moved."""
 
     rank: int
     actor: str
@@ -116,7 +144,7 @@ class Standing(Struct):
 
 
 class Standings(Struct):
-    """`unlisted` counts the actors whose rows are left to the public report."""
+    """The actors in order. `unlisted` counts the actors whose rows are left to the public report."""
 
     fields: list[str]
     rows: list[Standing]
@@ -124,7 +152,9 @@ class Standings(Struct):
 
 
 class Report(Struct):
-    """`stage` is `opening`, `resolved` or `open`. `since` is the open turn so far, in the latest report.
+    """One viewer's report. `stage` is `opening`, `resolved` or `open`.
+
+    `since` is the open turn so far, in the latest report.
 
     `abridged` is set where a large campaign's news of others is left to the public report. `commitments` are by
     turn and then audience. `template` is the viewer's block of orders for the open turn.
@@ -139,11 +169,11 @@ class Report(Struct):
     date: str
     stage: str
     notices: list[str]
-    told: Stretch
-    since: Stretch | None
+    told: TurnSection
+    since: TurnSection | None
     abridged: bool
     warnings: list[str]
-    figures: list[Shift]
+    figures: list[FieldChange]
     standings: Standings
     sheets: list[Sheet]
     questions: dict[str, str]
@@ -151,3 +181,6 @@ class Report(Struct):
     commitments: dict[int, dict[str, str]]
     upcoming: str
     template: str
+    deadline: Deadline | None = None
+    due: list[str] = []
+    """What waits for the viewer's answer, such as an offer of a treaty."""

@@ -10,8 +10,8 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.projections.entities import cell
-from turnledger.projections.report.model import Shift, Standing, Standings
-from turnledger.projections.report.telling import heading, value_cell
+from turnledger.projections.report.model import FieldChange, Standing, Standings
+from turnledger.projections.report.wording import heading, value_cell
 from turnledger.projections.sentences import label
 from turnledger.projections.series import as_number
 
@@ -41,7 +41,7 @@ def standings(view: View[Any, Any], net: Net) -> Standings:
     return Standings(fields, rows)
 
 
-def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[Shift]:
+def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[FieldChange]:
     """`before` is given only for what has changed. What is and was empty is left out."""
     fields, state = view.index.kinds[type(actor)].fields, view.state
     for name, value in view.values(actor.id).items():
@@ -50,7 +50,7 @@ def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[Shift]
         empty = all(each is None or each is False or each in ("", [], {}) for each in (before, value))
         if not (empty or name in Actor.__struct_fields__ or Mark.SCRATCH in shape.marks or _needs_a_table(shape)):
             was = None if before in (value, None) else value_cell(shape, before, state)
-            yield Shift(actor.name, label(name), was, value_cell(shape, value, state))
+            yield FieldChange(actor.name, label(name), was, value_cell(shape, value, state))
 
 
 def _needs_a_table(shape: Shape) -> bool:

@@ -9,9 +9,11 @@ from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.registry import rule_set
 from turnledger.projections import document as doc
-from turnledger.projections.chronicle.scenes import Scene, SceneWriter
+from turnledger.projections.chronicle.model import Scene
+from turnledger.projections.chronicle.scenes import SceneWriter
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.sentences import HIDDEN, figures_in, fill
+from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.templates import Storyteller, checked_templates, default_templates, facts_of, faults_of
 
 
@@ -22,7 +24,9 @@ def blocks_of(document, kind):
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_public_outcome_has_its_sentence_in_every_format(played, format):
     text = read(played.chronicle_document(pictures=format == "html"), format)
-    sentences = {sentence for _, sentence in outcomes(played, "public")}
+    sentences = {
+        sentence for outcome, sentence in outcomes(played, "public", first=1) if not outcome.figures.get("text")
+    }
     assert len(sentences) > 20
     assert [sentence for sentence in sentences if sentence not in text] == []
 
@@ -30,7 +34,7 @@ def test_every_public_outcome_has_its_sentence_in_every_format(played, format):
 def test_an_actors_and_the_gms_chronicles_leave_nothing_out_either(played):
     for viewer in ("gm", actors_of(played)[0]):
         text = read(played.chronicle_document(viewer=viewer))
-        assert [sentence for _, sentence in outcomes(played, viewer) if sentence not in text] == []
+        assert [s for o, s in outcomes(played, viewer, first=1) if s not in text and not o.figures.get("text")] == []
         assert HIDDEN not in text
 
 
@@ -43,7 +47,7 @@ def test_every_declared_kind_of_outcome_has_a_well_formed_sentence(rules):
         # Optional parts side by side may be alternatives, of which one is always there.
         for given in [names] if "][" in fact.says else [names, required]:
             sentence = fill(fact.says, dict.fromkeys(given, 2))
-            ends_in_figure = fact.says.rstrip("]").endswith("}")
+            ends_in_figure = re.search(r"\}(?:\]|\[.*\])?$", fact.says)
             assert sentence[0].isupper() or sentence[0] in "2“", sentence
             assert sentence[-1] in ".?!”" or ends_in_figure, sentence
             assert not re.search(r"  | [,.;:]|[,;:.][,;.]|^ | $", sentence), sentence
@@ -90,12 +94,12 @@ def test_the_lead_changes_only_when_the_leader_is_passed(new_sample):
         campaign.rule([f"set {house} {stat} {level}" for house, level in levels.items() for stat in stats], "test")
         campaign.resolve()
         story = read(campaign.chronicle_document(routine=False))
-        return re.findall(r"takes the lead.*", story.rpartition(campaign.report().date + "\n")[2])
+        return re.findall(r"[^.\n]*\(power: \d+\)", story.rpartition(campaign.report().date + "\n")[2])
 
     turn(**{first: 6, second: 5, third: 2})
     assert turn(**{second: 6}) == []
-    name = campaign.history().now.name_of(first)
-    assert turn(**{second: 7}) == [f"takes the lead from {name} (power: 28)."]
+    name, heir = map(campaign.history().now.name_of, (first, second))
+    assert turn(**{second: 7}) == [f"The lead passes from {name} to {heir} (power: 28)"]
 
 
 def test_notes_and_the_players_words_are_quoted(new_sample):
@@ -113,27 +117,27 @@ def test_notes_and_the_players_words_are_quoted(new_sample):
     ("face", "target", "remark"),
     [(20, 20, "favours"), (19, 19, "favours"), (20, 18, None), (1, 3, "deserts"), (1, 4, None), (1, 21, None)],
 )
-def test_news_that_hung_on_a_chance_of_one_in_ten_or_less_is_a_turning_point(face, target, remark):
+def test_news_that_hung_on_a_chance_of_one_in_ten_or_less_is_a_turning_point(stored_vale, face, target, remark):
     roll = ev.Roll("1/a/x", "p", "a", "x", "public", 20, [face], face, {}, "a", target, face >= target)
     figures = {"key": "k", "value": 1}
     news = ev.Outcome([], "option_set", "", "p", "a", "public", figures, causes={roll.id: "public"})
-    writer = SceneWriter(Storyteller(rule_set("houses"), str.upper), "public", lambda _: True, dice=False)
+    reader = DeedReader(stored_vale.history().world, Storyteller(stored_vale.rules, str.upper))
+    writer = SceneWriter(reader, "public", dice=False)
     scene = writer.write(Scene(1, "", "", False), [roll, news])
-    assert [deed.remark.split()[1] for deed in scene.turning_points] == ([remark] if remark else [])
-    assert len(scene.news) == (remark is None)
+    assert [sentence.text.split()[1] for sentence in scene.news[0][1:]] == ([remark] if remark else [])
+    assert len(scene.turning_points) == (remark is not None)
 
 
-def test_turning_points_come_before_the_news_and_routine_after_the_story(played):
+def test_the_weightiest_paragraph_comes_first_and_routine_after_the_story(played):
     weights = {kind: fact.weight for kind, fact in facts_of(played.rules).items()}
     for turn in range(1, TURNS + 1):
         story, _, appendix = read(played.chronicle_document(turn, turn, "gm")).partition("Appendix")
-        told = [(o, s) for o, s in outcomes(played, "gm", turn, turn) if not o.figures.get("text")]
-        assert all(s in appendix and s not in story.splitlines() for o, s in told if not weights[o.kind])
-        points = [story.index(s) for o, s in told if weights[o.kind] == 2]
-        # News that changes nothing may be a turning point's prelude, and a long shot is one itself.
-        news = [story.rindex(s) for o, s in told if weights[o.kind] == 1 and o.changes and f"{s} Fortune" not in story]
-        assert max(points, default=0) <= min(news, default=len(story))
+        routine = [s for o, s in outcomes(played, "gm", turn, turn) if not weights[o.kind]]
+        assert all(sentence in appendix and sentence not in story.splitlines() for sentence in routine)
         assert story.rstrip() in read(played.chronicle_document(turn, turn, "gm", routine=False))
+    for scene in played.chronicle(viewer="gm").scenes:
+        greatest = [max(sentence.weight for sentence in paragraph) for paragraph in scene.news]
+        assert greatest == sorted(greatest, reverse=True)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)

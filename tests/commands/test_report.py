@@ -30,15 +30,6 @@ def test_the_public_report_has_every_public_sentence_in_every_format(played, for
     assert [s for o, s in outcomes(played, "public", TURNS, TURNS) if o.kind != "computed" and s not in text] == []
 
 
-def test_one_actors_news_keeps_the_order_in_which_it_happened(played):
-    for turn in range(1, TURNS + 1):
-        text, news = read(played.report_document(turn)), played.report(turn).told.news
-        for actor in actors_of(played):
-            own = dict.fromkeys(line.text for line in news if line.weight and line.actor == actor)
-            places = [text.index(f"- {sentence}") for sentence in own]
-            assert places == sorted(places)
-
-
 def test_accounts_run_from_one_turns_balance_to_the_next(played):
     treasury = played.rules.treasury
     for turn in range(1, TURNS + 1):

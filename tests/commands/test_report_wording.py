@@ -9,28 +9,15 @@ from turnledger.domain.display import Sheet
 from turnledger.projections.document import Document, Paragraph, Strong
 from turnledger.projections.formats import write
 from turnledger.projections.report.layout import report_document
-from turnledger.projections.report.model import Line, OrderLine, Stretch
+from turnledger.projections.report.model import OrderLine, OutcomeLine, TurnSection
 
 
 def told(report, **parts):
-    return read(report_document(replace(report, told=Stretch(1, "Spring", **parts))))
-
-
-def test_a_turning_point_leads_the_news_but_follows_what_led_to_it(stored_vale):
-    news = [
-        Line("Corvane feasts.", "feast", "corvane", 1, about=["corvane"]),
-        Line("Brand recruits.", "recruited", "brand", 1, about=["brand"]),
-        Line("Brand claims the hill.", "claimed", "brand", 1, about=["brand", "0201"]),
-        Line("Aurel takes the hill.", "taken", "aurel", 2, about=["aurel", "brand", "0201"]),
-        Line("Brand recruits.", "recruited", "brand", 1, about=["brand"]),
-    ]
-    lines = [line[2:] for line in told(stored_vale.report(), news=news).splitlines()]
-    texts = [line.text for line in news]
-    assert [line for line in lines if line in texts] == [*texts[1:4], texts[0], texts[4]]
+    return read(report_document(replace(report, told=TurnSection(1, "Spring", **parts))))
 
 
 def test_an_outcome_of_two_orders_is_told_under_the_first(stored_vale):
-    done = Line("The wall is finished.", "built", "aurel", 1)
+    done = OutcomeLine("The wall is finished.", "built", "aurel", 1)
     orders = [OrderLine(text, "aurel", "Aurel", text, "done", results=[done]) for text in ("build", "help")]
     text = told(stored_vale.report(viewer="aurel"), news=[done], orders=orders)
     assert text.count(done.text) == 1

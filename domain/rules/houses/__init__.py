@@ -8,6 +8,7 @@ from .formulas import formula
 from .model import House
 from .sample import sample
 from .statements import rule
+from .story import STORYTELLING
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -43,6 +44,7 @@ RULES = kit.RuleSet(
     warnings=display.warnings,
     sheets=display.sheets,
     picture=display.picture,
+    storytelling=STORYTELLING,
     autoplay=autoplay,
     sample=sample,
 )

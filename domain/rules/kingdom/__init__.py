@@ -11,6 +11,7 @@ from .orders import ORDERS, allow, cautions, vet
 from .phases import PHASES
 from .rulings import Adventure, Grant, tidy
 from .sample import sample
+from .story import STORYTELLING
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -38,6 +39,7 @@ RULES = kit.RuleSet(
     sheets=display.sheets,
     picture=display.picture,
     cessions=diplomacy.CESSIONS,
+    storytelling=STORYTELLING,
     autoplay=autoplay,
     sample=sample,
 )

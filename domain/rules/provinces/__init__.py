@@ -9,6 +9,7 @@ from .orders import ORDERS, vetting
 from .phases import actions, colonies, income, training
 from .sample import sample
 from .statements import rule
+from .story import STORYTELLING
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -46,6 +47,7 @@ RULES = kit.RuleSet(
     picture=display.picture,
     hostile=diplomacy.hostile,
     cessions=diplomacy.CESSIONS,
+    storytelling=STORYTELLING,
     autoplay=autoplay,
     sample=sample,
 )

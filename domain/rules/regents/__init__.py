@@ -12,6 +12,7 @@ from .phases import PHASES
 from .rulings import Cede, apply_standing_rules
 from .sample import sample
 from .statements import rule
+from .story import STORYTELLING
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -42,6 +43,7 @@ RULES = kit.RuleSet(
     picture=display.picture,
     hostile=diplomacy.hostile,
     cessions=diplomacy.CESSIONS,
+    storytelling=STORYTELLING,
     autoplay=autoplay,
     sample=sample,
 )

@@ -13,11 +13,12 @@ from turnledger.domain.state import CAMPAIGN, State
 from turnledger.domain.words import listed
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.entities import cell
-from turnledger.projections.report.model import Line, RollLine, Shift
+from turnledger.projections.report.model import FieldChange, OutcomeLine, RollLine
 from turnledger.projections.sentences import Narrator, figure_text, label
 
 
 def heading(name: str) -> str:
+    """A stored name as the heading of a column or row."""
     return label(name[:1].upper() + name[1:])
 
 
@@ -27,33 +28,25 @@ def tallied(sentences: Iterable[str]) -> list[str]:
 
 
 def addressed(audience: str, viewer: str, narrator: Narrator) -> str:
-    """Who has a note or a reason, so that a reader knows whether it may be passed on."""
+    """Words for who can read a note or a reason, so that a reader knows whether it may be passed on."""
     if audience in (PUBLIC, GM):
         return "for the GM only" if audience == GM else ""
     return "to " + listed(["you" if actor == viewer else narrator.name_of(actor) for actor in audience.split(",")])
 
 
-def mentions(outcome: ev.Outcome) -> set[str]:
-    """The entities that an outcome is about."""
-    found = {outcome.actor, *(change.entity for change in outcome.changes)}
-    for figure in outcome.figures.values():
-        for item in figure if isinstance(figure, list) else [figure]:
-            if isinstance(item, dict) and "id" in item:
-                found.add(item["id"])
-    return found
-
-
-def line_of(outcome: ev.Outcome, narrator: Narrator, rolls: Iterable[str] = ()) -> Line:
+def outcome_line(outcome: ev.Outcome, narrator: Narrator, rolls: Iterable[str] = ()) -> OutcomeLine:
+    """An outcome in words, with the arithmetic of its amounts."""
     sums = [
         f"{heading(name)}: {arithmetic}"
         for name, figure in outcome.figures.items()
         if is_amount(figure) and (arithmetic := working(figure))
     ]
     weight = int(narrator.fact(outcome.kind).weight)
-    return Line(narrator.sentence(outcome), outcome.kind, outcome.actor, weight, sums, list(rolls))
+    return OutcomeLine(narrator.sentence(outcome), outcome.kind, outcome.actor, weight, sums, list(rolls))
 
 
 def roll_line(roll: ev.Roll, narrator: Narrator) -> RollLine:
+    """A roll in words, with the arithmetic of its target."""
     who = "The GM" if roll.actor == GM else narrator.name_of(roll.actor)
     target = working(roll.target_terms) if roll.target_terms else ""
     about = f" rolls {dice_of(roll)} for “{roll.note}”" if roll.note else f", {label(roll.purpose)} ({dice_of(roll)})"
@@ -70,24 +63,27 @@ def net_changes(outcomes: Iterable[ev.Outcome]) -> dict[tuple[str, str, str | No
     return net
 
 
-def shifts(outcomes: Sequence[ev.Outcome], cast: EntityIndex, state: State, skip: str | None = None) -> Iterator[Shift]:
-    """What some outcomes changed, apart from the field `skip`. One that comes or goes is just that."""
+def field_changes(
+    outcomes: Sequence[ev.Outcome], index: EntityIndex, state: State, skip: str | None = None
+) -> Iterator[FieldChange]:
+    """What some outcomes changed, apart from the field `skip`. An entity that comes or goes is one change."""
     net = net_changes(outcomes)
     for (entity, name, key), (before, after) in net.items():
         if entity == CAMPAIGN or before == after or name == skip:
             continue
         called = str(next(filter(None, net.get((entity, "name", None), ())), None) or state.name_of(entity))
         if name == ev.KIND:
-            yield Shift(called, label(before or after), *(("in play", "gone") if before else (None, "new")))
+            yield FieldChange(called, label(before or after), *(("in play", "gone") if before else (None, "new")))
         elif (entity, ev.KIND, None) not in net and entity in state.record:
-            field = cast.by_name[state.record[entity][ev.KIND]].fields[name]
+            field = index.by_name[state.record[entity][ev.KIND]].fields[name]
             if Mark.SCRATCH not in field.shape.marks:
                 shape = field.shape if key is None else field.shape.parts[1]
                 part = "" if key is None else f" ({cell(field.shape.parts[0], key, state)})"
-                yield Shift(
+                yield FieldChange(
                     called, label(name) + part, value_cell(shape, before, state), value_cell(shape, after, state)
                 )
 
 
 def value_cell(shape: Shape, value: Any, state: State) -> Cell:
+    """A field's value for a table, with "none" where it has none."""
     return figure_text(None) if (shown := cell(shape, value, state)) is None else shown

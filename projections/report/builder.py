@@ -10,42 +10,51 @@ from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
 from turnledger.domain.engine.view import MANY_ACTORS, View
 from turnledger.domain.game import load_world
+from turnledger.domain.orders.diplomacy.records import all_treaties
 from turnledger.domain.schema.entities import Actor, kind_name
+from turnledger.projections.deadlines import Deadline, deadline_of, deadline_text
 from turnledger.projections.dice.keys import audiences, commitments_of
 from turnledger.projections.history import History
 from turnledger.projections.report import tables
-from turnledger.projections.report.model import Account, Report, Standing, Standings, Stretch
+from turnledger.projections.report.model import Account, Report, Standing, Standings, TurnSection
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
-from turnledger.projections.report.sorting import Sorted
-from turnledger.projections.report.stretch import stretch
-from turnledger.projections.report.telling import net_changes
+from turnledger.projections.report.sections import turn_section
+from turnledger.projections.report.turn_events import TurnEvents
+from turnledger.projections.report.wording import net_changes
 from turnledger.projections.sentences import dated
 from turnledger.projections.series import as_number
 from turnledger.projections.status import questions
+from turnledger.projections.story.answers import place_answers
+from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.templates import Storyteller
 
 
-class Press:
-    """With no `turn`, the reports are of the last one resolved, and go on to the present.
+class ReportBuilder:
+    """Builds the reports of one turn. By default that is the turn being held, or the last one resolved and all since.
 
-    In a crowd, each actor's report leaves most of what is public to the public report.
+    In a large campaign, each actor's report leaves most of what is public to the public report.
     """
 
     def __init__(self, history: History, turn: int | None = None, templates: Mapping[str, str] | None = None) -> None:
         self.history = history
-        self.turn = history.turn(turn, open_too=True)
+        self.turn = history.open_turn if turn is None and history.now.held else history.turn(turn, open_too=True)
         self.current = turn is None or self.turn == history.open_turn
         self.world = history.world if self.current else load_world(history.rules, history.state(self.turn))
         self.narrator = Storyteller(history.rules, self.world.state.name_of, templates)
         self.actors: list[str] = [actor.id for actor in self.world.actors()]
         self.large = len(self.actors) > MANY_ACTORS
-        self.told = self._sorted(self.turn)
-        self.next = self._sorted(self.turn + 1) if self.turn < history.open_turn else None
+        self.reader = DeedReader(self.world, self.narrator)
+        following = self._events(self.turn + 1) if self.turn < history.open_turn else []
+        self.told = self._turn_events(self.turn, self._events(self.turn), following)
+        self.next = self._turn_events(self.turn + 1, following, []) if following else None
         self.since = self.next if self.current else None
 
-    def _sorted(self, turn: int) -> Sorted:
-        events = [event for entry in self.history.entries(turn, turn) for event in self.history.events_of(entry)]
-        return Sorted(turn, events, self.narrator, self.large)
+    def _events(self, turn: int) -> list[ev.Event]:
+        return [event for entry in self.history.entries(turn, turn) for event in self.history.events_of(entry)]
+
+    def _turn_events(self, turn: int, events: list[ev.Event], following: list[ev.Event]) -> TurnEvents:
+        placed = place_answers(self.history, turn, events, following)
+        return TurnEvents(turn, events, placed, self.narrator, self.large)
 
     def readers(self) -> list[str]:
         """The public and every actor, with those who left during the turn."""
@@ -57,11 +66,14 @@ class Press:
         history, state, view = self.history, self.world.state, View(self.world, viewer)
         sources = [self.told, *filter(None, [self.since])]
         seen = [source.seen(viewer) for source in sources]
+        outcomes = [outcome for source, own in zip(sources, seen, strict=True) for outcome in source.own_outcomes(own)]
+        self.reader.start_turn(outcomes)
         told, *later = (
-            stretch(each, events, view, self._no_actors) for each, events in zip(sources, seen, strict=True)
+            turn_section(source, own, view, self.reader, self._no_actors)
+            for source, own in zip(sources, seen, strict=True)
         )
         since = later[0] if later else None
-        net = net_changes(event for event in chain(*seen) if isinstance(event, ev.Outcome))
+        net = net_changes(outcomes)
         actor = None if viewer in RESERVED else view.find(Actor, viewer)
         abridged = self.large and viewer not in RESERVED
         opening = self.turn == history.setup_turn
@@ -92,8 +104,10 @@ class Press:
                 for source in (self.told, self.next)
                 if source and source.dice
             },
-            upcoming=self._upcoming() if latest else "",
+            upcoming=self._upcoming(viewer) if latest else "",
             template=self._template(viewer) if latest else "",
+            deadline=self._deadline(viewer) if latest else None,
+            due=self._due(viewer) if latest else [],
         )
 
     @cached_property
@@ -110,8 +124,8 @@ class Press:
         passing = {change.entity for change in self._comings_and_goings}
         return (self.world.state.record.keys() | passing) - set(self.readers()[1:])
 
-    def _open_account(self, told: Stretch, since: Stretch | None, actor: Actor) -> None:
-        """An actor has its account even in a turn when no money moved."""
+    def _open_account(self, told: TurnSection, since: TurnSection | None, actor: Actor) -> None:
+        """Gives the actor an account even in a turn when no money moved."""
         treasury = self.history.rules.treasury
         if treasury and all(account.actor != actor.id for account in told.accounts):
             later = (account.opening for account in (since.accounts if since else ()) if account.actor == actor.id)
@@ -120,8 +134,8 @@ class Press:
 
     @cached_property
     def _public_standings(self) -> tuple[Standings, dict[str, Standing]]:
-        seen = chain(self.told.seen(PUBLIC), self.since.seen(PUBLIC) if self.since else ())
-        table = tables.standings(View(self.world, PUBLIC), net_changes(e for e in seen if isinstance(e, ev.Outcome)))
+        outcomes = (source.own_outcomes(source.seen(PUBLIC)) for source in (self.told, self.since) if source)
+        table = tables.standings(View(self.world, PUBLIC), net_changes(chain(*outcomes)))
         return table, {row.actor: row for row in table.rows[tables.LEADERS :]}
 
     def _own_standings(self, viewer: str) -> Standings:
@@ -160,6 +174,11 @@ class Press:
         views = (View(world, each) for each in ids if sees(viewer, each) and world.find(Actor, each))
         return [text for view in views for text in warn(view, view.get(Actor, view.viewer))] if warn else []
 
+    def _due(self, viewer: str) -> list[str]:
+        offers = all_treaties(self.history.view(viewer), parties=viewer) if viewer not in RESERVED else []
+        waiting = (offer for offer in offers if offer.status == "offered" and viewer not in offer.accepted)
+        return [f"The offer of “{offer.name}” waits for your answer." for offer in waiting]
+
     @cached_property
     def _askers(self) -> set[str]:
         return {GM, *(asked["actor"] for asked in self.history.now.campaign["questions"].values())}
@@ -177,10 +196,18 @@ class Press:
         opener = next(line.entries(end))
         return line.at(end).hash if opener.seal else opener.hash
 
-    def _upcoming(self) -> str:
+    def _upcoming(self, viewer: str) -> str:
         now = self.history.now
         turn = dated(now.turn, self.history.date(now.turn).label)
-        return f"Orders are locked for {turn}." if now.lock else f"The GM is taking orders for {turn}."
+        if now.held:
+            return f"The GM is judging {turn}."
+        if now.lock:
+            return f"Orders are locked for {turn}."
+        return f"The GM is taking orders for {turn}. {deadline_text(self._deadline(viewer))}".rstrip()
+
+    def _deadline(self, viewer: str) -> Deadline | None:
+        now = self.history.now
+        return deadline_of(now.schedule, now, viewer)
 
     @cached_property
     def _reminders(self) -> list[str]:
@@ -191,7 +218,7 @@ class Press:
     def _template(self, viewer: str) -> str:
         view = self.history.view(viewer)
         actor = view.find(Actor, viewer)
-        if actor is None or view.state.lock:
+        if actor is None or view.state.lock or view.state.held:
             return ""
         from turnledger.projections.report.form import order_form
 

@@ -1,6 +1,6 @@
-"""Sorts a turn's events once, so that each of many reports reads only its own share of them."""
+"""One turn's events, indexed once so that each of many reports reads only its own share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from turnledger.domain import events as ev
@@ -8,28 +8,37 @@ from turnledger.domain.audience import PUBLIC, RESERVED, sees
 from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
 from turnledger.projections.orders import Fate, order_fates
-from turnledger.projections.report.telling import mentions
 from turnledger.projections.sentences import Narrator
+from turnledger.projections.story.answers import PlacedEvents
+from turnledger.projections.story.deeds import GM_NEWS, mentions
 
 HEADLINES = 20
 """How much of others' news an actor's report has in a large campaign."""
 _ROLL_CALL = 50
 
 
-class Sorted:
-    """The unfiltered events of one turn. Sorting only narrows what is offered to the filter."""
+class TurnEvents:
+    """The unfiltered events of one turn. In a large campaign, an actor's filter is offered only its share of them."""
 
-    def __init__(self, turn: int, events: list[ev.Event], narrator: Narrator, large: bool) -> None:
-        self.turn, self.events, self.narrator, self.large = turn, events, narrator, large
+    def __init__(
+        self, turn: int, events: list[ev.Event], placed: PlacedEvents, narrator: Narrator, large: bool
+    ) -> None:
+        self.turn, self.events, self.placed, self.narrator, self.large = turn, events, placed, narrator, large
         self.fates: dict[str, Fate] = order_fates(events)
         dice = [event.dice for event in events if isinstance(event, ev.TurnOpened | ev.DiceSet)]
         self.dice = dice[-1] if dice else None
 
-    def seen(self, viewer: str) -> list[ev.Event]:
-        events = self.events
+    def seen(self, viewer: str) -> dict[int, ev.Event]:
+        """What a viewer sees of the events that are told with the turn, by their places."""
+        events = self.placed.events
+        places: Iterable[int] = range(len(events))
         if self.large and viewer not in RESERVED:
-            events = [events[place] for place in sorted({*self._shares[PUBLIC], *self._shares.get(viewer, ())})]
-        return [visible for event in events if (visible := seen_by(viewer, event)) is not None]
+            places = sorted({*self._shares[PUBLIC], *self._shares.get(viewer, ())})
+        return {place: visible for place in places if (visible := seen_by(viewer, events[place])) is not None}
+
+    def own_outcomes(self, seen: dict[int, ev.Event]) -> list[ev.Outcome]:
+        """Those of the outcomes that were recorded in this turn."""
+        return [each for at, each in seen.items() if isinstance(each, ev.Outcome) and at not in self.placed.borrowed]
 
     @cached_property
     def _shares(self) -> dict[str, list[int]]:
@@ -37,13 +46,13 @@ class Sorted:
         shares: dict[str, list[int]] = {PUBLIC: []}
         news: list[tuple[int, int]] = []
         roll_places: dict[str, int] = {}
-        for place, event in enumerate(self.events):
+        for place, event in enumerate(self.placed.events):
             public = seen_by(PUBLIC, event)
             readers = {name for audience in _audiences(event) for name in audience.split(",")} - {PUBLIC}
             places = [place]
             if isinstance(event, ev.Outcome) and event.causes and len(event.causes) <= _ROLL_CALL:
                 places += [roll_places[cause] for cause in event.causes if cause in roll_places]
-            if isinstance(public, ev.Outcome) and public.kind != RULED_LOCKED.kind:
+            if isinstance(public, ev.Outcome) and public.kind not in (RULED_LOCKED.kind, GM_NEWS):
                 about = mentions(public)
                 # A roll call of everyone, repeated to everyone, would grow as the square of the actors.
                 readers |= about if len(about) <= _ROLL_CALL else {public.actor}

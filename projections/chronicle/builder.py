@@ -1,9 +1,7 @@
 """Walks a range of turns once, and gathers all that a chronicle is made of."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import groupby
-
-from msgspec import Struct
+from itertools import chain, groupby, pairwise
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints
@@ -13,39 +11,26 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.game import load_world
 from turnledger.domain.schema.entities import kind_name
+from turnledger.domain.schema.facts import COMPUTED, Weight
 from turnledger.domain.state import apply
 from turnledger.domain.words import listed
-from turnledger.projections.chronicle.scenes import Deed, Scene, SceneWriter
+from turnledger.projections.chronicle.model import Chronicle, Scene
+from turnledger.projections.chronicle.scenes import SceneWriter
 from turnledger.projections.history import History
 from turnledger.projections.maps import draw_map
-from turnledger.projections.report.model import Standings
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
 from turnledger.projections.sentences import label
-from turnledger.projections.series import Number, Points, Tracker
-from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, Storyteller
+from turnledger.projections.series import Number, Tracker
+from turnledger.projections.story.answers import place_answers
+from turnledger.projections.story.deeds import DeedReader
+from turnledger.projections.story.model import Deed
+from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, QUIET, REIGN_ENDS, Storyteller
 
 FRAMES = 24
 """The most maps under the slider. Large maps get fewer, so that all of them stay within `_FRAME_BYTES`."""
 _FRAME_BYTES = 2_000_000
 _NAMED = 12
-
-
-class Chronicle(Struct):
-    """`fortunes` are by standing and then by name. `frames` are (date, SVG)."""
-
-    campaign: str
-    viewer: str
-    viewer_name: str
-    cast: str
-    notices: list[str]
-    scenes: list[Scene]
-    setup: Scene | None
-    quiet: str
-    standings: Standings
-    fortunes: dict[str, dict[str, Points]]
-    frames: list[tuple[str, str]]
-    head: str
 
 
 def turns_of(history: History, first: int | None, last: int | None) -> range:
@@ -57,17 +42,29 @@ def turns_of(history: History, first: int | None, last: int | None) -> range:
     return range(start, end + 1)
 
 
-class Reading:
-    """With `pictures`, it keeps what only a web page can show: rolls to link to, and maps."""
+class ChronicleBuilder:
+    """Reads some turns once, as one viewer sees them.
+
+    With `pictures`, it keeps what only a web page can show: rolls to link to, and maps. Without `routine`, it keeps
+    only the story. `reign` is the id of the one actor whose story is wanted.
+    """
 
     def __init__(
-        self, history: History, turns: range, viewer: str, templates: Mapping[str, str] | None, pictures: bool
+        self,
+        history: History,
+        turns: range,
+        viewer: str,
+        templates: Mapping[str, str] | None,
+        pictures: bool,
+        routine: bool = True,
+        reign: str = "",
     ) -> None:
         self.history, self.turns, self.viewer, self.pictures = history, turns, viewer, pictures
         self.before = max(turns.start - 1, history.setup_turn)
         self.state = history.state(self.before)
         self.narrator = Storyteller(history.rules, self.state.name_of, templates)
-        view = self._view()
+        view, self.reign = self._view(), reign
+        self.writer = SceneWriter(DeedReader(view, self.narrator), viewer, pictures, routine, reign)
         self.cast = [actor.name for actor in view.actors()]
         self.tracker = Tracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
         self.tracker.mark(self.before)
@@ -82,7 +79,7 @@ class Reading:
             steps = min(max(_FRAME_BYTES // len(self.frames[0][1]), 2), FRAMES) - 1
             self.frame_turns = {self.before + span * step // steps for step in range(1, steps + 1)} - {self.before}
 
-    def chronicle(self, progress: Callable[[int, int], None] | None = None) -> Chronicle:
+    def build(self, progress: Callable[[int, int], None] | None = None) -> Chronicle:
         history, names = self.history, self.cast
         scenes = []
         for scene in self._scenes():
@@ -98,52 +95,76 @@ class Reading:
             notices=[*campaign_notices(history, self.viewer), *promotion_notices(history, self.turns)],
             scenes=[scene for scene in scenes if scene.turn > history.setup_turn],
             setup=scenes[0] if self.turns.start == history.setup_turn else None,
-            quiet=self.narrator.tell("quiet_turn", "", {}),
+            quiet=list(self.narrator.wordings(QUIET.kind)),
             standings=standings(self._view(), {}),
             fortunes={name: self.tracker.named(self.tracker.points[name]) for name in history.rules.standings},
             frames=self.frames,
             head=history.line.head.hash,
+            threads=self.writer.threads.threads(),
+            reign=self.reign and history.now.name_of(self.reign),
+            verdict=self._verdict(),
         )
 
+    def _turns(self) -> Iterator[tuple[int, list[ev.Event], list[ev.Event]]]:
+        """Each turn with its events and those of the next, which may hold its answers."""
+        history, last = self.history, min(self.turns[-1] + 1, self.history.open_turn)
+        by_turn = groupby(history.entries(self.turns.start, last), lambda entry: entry.turn)
+        read = ((turn, [event for entry in entries for event in history.events_of(entry)]) for turn, entries in by_turn)
+        for (turn, events), (_, following) in pairwise(chain(read, [(0, [])])):
+            if turn in self.turns:
+                yield turn, events, following
+
     def _scenes(self) -> Iterator[Scene]:
-        history, kinds, actor = self.history, self.tracker.kinds, kind_name(self.history.rules.actor)
-        writer = SceneWriter(self.narrator, self.viewer, lambda entity: kinds.get(entity) == actor, self.pictures)
-        for turn, entries in groupby(history.entries(self.turns.start, self.turns[-1]), lambda entry: entry.turn):
-            events = [event for entry in entries for event in history.events_of(entry)]
-            seen = [visible for event in events if (visible := seen_by(self.viewer, event)) is not None]
+        history = self.history
+        for turn, events, following in self._turns():
+            placed = place_answers(history, turn, events, following)
+            seen = [(at, each) for at, event in enumerate(placed.events) if (each := seen_by(self.viewer, event))]
             if turn > self.before:
                 apply(self.state, events)
-                for event in seen:
-                    if isinstance(event, ev.Outcome):
+                for at, event in seen:
+                    if type(event) is ev.Outcome and at not in placed.borrowed:
                         self.tracker.take(event)
             date = history.date(max(turn, history.setup_turn + 1))
-            scene = writer.write(Scene(turn, date.label, date.chapter, turn == history.open_turn), seen)
-            if self.before < turn <= history.resolved:
-                self._close(scene)
+            scene = Scene(turn, date.label, date.chapter, turn == history.open_turn)
+            told = [event for at, event in seen if at not in placed.told_earlier]
+            if turn == history.setup_turn:
+                told = [event for event in told if not (type(event) is ev.Outcome and event.kind == COMPUTED.kind)]
+            self.writer.write(scene, told, self._close(scene) if self.before < turn <= history.resolved else [])
             if not scene.open or scene.eventful or scene.routine or scene.figures:
                 yield scene
 
-    def _close(self, scene: Scene) -> None:
+    def _close(self, scene: Scene) -> list[Deed]:
+        """Marks the end of a turn and perhaps of a chapter. Returns the change of lead, if there was one."""
         self.tracker.mark(scene.turn)
         if scene.turn in self.frame_turns:
             self._frame(scene.turn)
-        scores, leader = self._scores(), self._alone_in_front()
+        scores, leader, deeds = self._scores(), self._alone_in_front(), []
         if leader and leader != self.leader:
-            former = self.leader and self.state.name_of(self.leader)
-            figures = {"former": former, "field": self.field, "value": f"{scores[leader]:,}"}
-            scene.turning_points.append(
-                Deed(self.narrator.tell(LEAD_TAKEN.kind, leader, figures), LEAD_TAKEN.kind, leader)
-            )
+            name_of = self.state.name_of
+            figures = {"actor": name_of(leader), "former": self.leader and name_of(self.leader)}
+            figures |= {"field": label(self.field or ""), "value": f"{scores[leader]:,}"}
+            if self.reign in ("", leader, self.leader):
+                deeds.append(Deed(LEAD_TAKEN.kind, leader, figures, Weight.TURNING_POINT))
             self.leader = leader
-        if len(scores) > 1 and self.history.date(scene.turn + 1).chapter != scene.chapter:
+        if len(scores) > 1 and not self.reign and self.history.date(scene.turn + 1).chapter != scene.chapter:
             scene.closing = self._closing(_period(scene), scores)
             self.chapter_start = dict(scores)
+        return deeds
+
+    def _verdict(self) -> str:
+        """How the reigning actor's first standing has moved."""
+        first, last = self.chapter_start.get(self.reign), self._scores().get(self.reign)
+        if first is None or last is None:
+            return ""
+        rank = 1 + sum(score > last for score in self._scores().values())
+        figures = {"field": label(self.field or ""), "first": f"{first:,}", "last": f"{last:,}"}
+        return self.narrator.tell(REIGN_ENDS.kind, self.reign, figures | {"rank": rank, "count": len(self._scores())})
 
     def _scores(self) -> Mapping[str, Number]:
         return self.tracker.now[self.field] if self.field else {}
 
     def _alone_in_front(self) -> str | None:
-        """A leader who is only caught up with has not lost the lead."""
+        """The actor that leads alone, if one does. A leader who is only caught up with has not lost the lead."""
         leaders = _highest(self._scores())
         return leaders[0] if len(leaders) == 1 < len(self._scores()) else None
 
@@ -172,7 +193,7 @@ class Reading:
 
 
 def _period(scene: Scene) -> str:
-    """What a chapter's last turn closes, in the middle of a sentence."""
+    """The name of the chapter that a turn closes, as it reads in the middle of a sentence."""
     if scene.date.casefold() == f"turn {scene.turn}":
         return scene.date.casefold()
     return scene.chapter.replace("Year ", "year ")

@@ -1,0 +1,61 @@
+"""Pieces of a document that the full report, the brief one and the chronicle share."""
+
+from collections.abc import Iterable
+
+from turnledger.projections import document as doc
+from turnledger.projections.document import Block, Bullets, Fold, Heading, Item, Mono, Paragraph, Strong, Table
+from turnledger.projections.report.model import (
+    Answer,
+    Note,
+    RollLine,
+    Standings,
+)
+from turnledger.projections.report.wording import heading, tallied
+
+
+def roll_item(roll: RollLine) -> Item:
+    """A roll with its id, and the arithmetic of its target under it."""
+    return Item((f"{roll.text}  ", Mono(roll.id)), [f"Needed: {roll.target}"] if roll.target else [])
+
+
+def standings_table(table: Standings) -> Table:
+    """The standings, with a column for the change in the first if anyone's has moved."""
+    moved = any(row.gain for row in table.rows)
+    names = [heading(name) for name in table.fields]
+    rows = [
+        (row.rank, row.name, row.values[0], *[f"{row.gain:+,}" if row.gain else None] * moved, *row.values[1:])
+        for row in table.rows
+    ]
+    return Table(("", "", *names[:1], *["Change"] * moved, *names[1:]), rows)
+
+
+def _has_content(block: Block) -> bool:
+    if isinstance(block, Fold):
+        return any(map(_has_content, block.blocks))
+    return bool(block.items if isinstance(block, Bullets) else block.rows if isinstance(block, Table) else True)
+
+
+def section(title: str, blocks: Iterable[Block], level: int = 2) -> list[Block]:
+    """A heading and its blocks, or nothing if they are all empty."""
+    filled = list(filter(_has_content, blocks))
+    return [Heading(title, level), *filled] if filled else []
+
+
+def note_quote(note: Note) -> doc.Quote:
+    return doc.Quote(note.text, ", ".join(filter(None, [note.by, note.addressed])))
+
+
+def headline(quote: doc.Quote) -> Paragraph:
+    """One of the GM's headlines. A private one says who may read it."""
+    readers = quote.by.partition(", ")[2]
+    return Paragraph((Strong(quote.text), f" ({readers})") if readers else (Strong(quote.text),))
+
+
+def answer_lines(answer: Answer | None) -> list[str]:
+    """The GM's answer and what followed from it, to stand under the action."""
+    if answer is None:
+        return []
+    return [
+        f"The GM: “{answer.text}”" if answer.text else "The GM has judged this.",
+        *tallied(line.text for line in answer.results),
+    ]

@@ -1,0 +1,104 @@
+"""A report that fits one chat message: what came of my orders, what was done to me, what changed, what is due."""
+
+from collections.abc import Iterator
+
+from turnledger.domain.audience import PUBLIC, RESERVED
+from turnledger.domain.schema.facts import ACTED, ASKED, Weight
+from turnledger.domain.words import counted
+from turnledger.projections.document import Block, Bullets, Document, Inline, Mono, Paragraph, Strong
+from turnledger.projections.formats import FORMATS, write
+from turnledger.projections.report.blocks import answer_lines
+from turnledger.projections.report.layout import commitment_lines, title_of
+from turnledger.projections.report.model import OrderLine, OutcomeLine, Report, TurnSection
+from turnledger.projections.report.wording import heading, tallied
+
+_FITS = ((40, 600), (12, 300), (8, 200), (6, 140), (5, 100), (4, 80), (3, 70), (2, 60), (1, 50), (1, 20), (0, 20))
+"""How many items a section keeps and how long each may be, from the most generous to what always fits."""
+_NEWS = "News"
+
+
+def brief_document(report: Report) -> Document:
+    """The fullest version that fits a Discord message. Whatever is cut is counted, and the commitments never are."""
+    sections, limit = dict(_sections(report)), FORMATS["discord"].limit or 0
+    for most, length in _FITS:
+        # Others' news gives way before anything that is the reader's own.
+        for most_news in (most, min(most, 3), 0) if report.viewer not in RESERVED else (most,):
+            document = _document(report, sections, most, most_news, length)
+            if len(write(document, "discord").encode("utf-16-le")) // 2 <= limit:
+                return document
+    return document
+
+
+def _document(report: Report, sections: dict[str, list[str]], most: int, most_news: int, length: int) -> Document:
+    private = {PUBLIC: "", "gm": " For the GM only."}.get(report.viewer, f" Private to {report.viewer_name}.")
+    blocks: list[Block] = [Paragraph((Strong(_cut(report.date, 60)), f".{_cut(private, 130)}"))]
+    left_out = 0
+    for title, items in sections.items():
+        kept = items[: most_news if title == _NEWS else most]
+        left_out += len(items) - len(kept)
+        if kept:
+            blocks += [Paragraph((Strong(title),)), Bullets([_cut(item, length) for item in kept])]
+    more = f"{counted(left_out, 'more item')}, the rolls and the" if left_out else "the rolls and the"
+    blocks += [Paragraph(f"The full report has {more} arithmetic."), Bullets(list(_proof(report)))]
+    return Document(_cut(title_of(report), 130), blocks)
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+def _proof(report: Report) -> Iterator[Inline]:
+    """The commitments to the newest turn's dice, which a player needs later to check a proof."""
+    for turn in list(report.commitments)[-1:]:
+        yield from (line for is_own, line in commitment_lines(report, turn) if is_own)
+    yield "Head of the ledger: ", Mono(report.head)
+
+
+def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
+    turns = [each for each in (report.told, report.since) if each]
+    orders = [
+        order for turn in turns for order in turn.orders if order.actor == report.viewer and _is_told(order, turn)
+    ]
+    under_orders = {id(line) for order in orders for line in order.results}
+    yield "Notices", tallied([*report.notices, *(notice for turn in turns for notice in turn.notices)])
+    notes = [note for turn in turns for note in turn.notes]
+    yield "From the GM", [note.text for note in notes if note.by == "The GM"]
+    yield "Your orders", [_order(order) for order in orders]
+    own = [line for turn in turns for line in turn.news if line.yours and id(line) not in under_orders]
+    own.sort(key=lambda line: (not line.answer, -line.weight))
+    ruled = [line for turn in turns for ruling in turn.rulings for line in ruling.results if line.yours]
+    yield "What happened to you", tallied(_with_answer(line) for line in [*own, *ruled] if line.weight or line.answer)
+    changed = [each for each in report.figures if each.before is not None]
+    yield "What changed", [f"{heading(each.field)}: {_shown(each.before)} → {_shown(each.after)}" for each in changed]
+    story = sorted((each for turn in turns for each in turn.story), key=lambda each: each.weight < Weight.TURNING_POINT)
+    proclaimed = [f"{note.by}: “{note.text}”" for note in notes if note.by != "The GM" and not note.addressed]
+    yield _NEWS, [*(sentence.text for sentence in story), *proclaimed]
+    waiting = [f"The GM has still to answer: {text}" for text in report.questions.values()]
+    yield "What is due", [*filter(None, [report.upcoming]), *report.due, *report.warnings, *waiting]
+
+
+def _is_told(order: OrderLine, turn: TurnSection) -> bool:
+    return (
+        order.status != "pending"
+        and bool(turn.phases)
+        and not (order.form in ("story", "proclaim") and not order.reason)
+    )
+
+
+def _order(order: OrderLine) -> str:
+    """The order, cut short so that what came of it has room."""
+    results = [line for line in order.results if line.kind not in (ACTED.kind, ASKED.kind)]
+    told = [line.text for line in results if line.weight] or [line.text for line in results[-1:]]
+    answers = [text for line in order.results for text in answer_lines(line.answer)]
+    is_waiting = not answers and len(results) < len(order.results)
+    outcome = " ".join([*answers, *tallied(told), *filter(None, [order.reason])])
+    verdict = "failed. " if order.status == "failed" else ""
+    return f"{_cut(order.text, 45)} — {verdict}{outcome or ('with the GM' if is_waiting else order.status)}"
+
+
+def _with_answer(line: OutcomeLine) -> str:
+    return " ".join([_cut(line.text, 90), *answer_lines(line.answer)]) if line.answer else line.text
+
+
+def _shown(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else str(value)
