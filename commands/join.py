@@ -13,7 +13,8 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.ids import field_name
-from turnledger.domain.rulings.entities import Create, Set
+from turnledger.domain.rulings.entities import Create
+from turnledger.domain.rulings.fields import Set
 from turnledger.domain.schema.entities import Entity, id_for
 from turnledger.domain.schema.forms import Ruling
 from turnledger.domain.schema.values import unknown
@@ -80,9 +81,9 @@ def _rulings(
         owner = owner_field(world, world.index.kinds[type(entity)])
         if owner is None:
             raise Illegal(f"{entity.name} is not something that a {own.name} can own.")
-        yield Set(entity.id, owner, actor)
+        yield Set(entity=entity.id, field=owner, value=actor)
     for kind, values in by_kind.items():
         if values:
             yield Create(kind, values | {str(owner_field(world, world.index.by_name[kind])): actor})
     for field, value in later.items():
-        yield Set(actor, field, value)
+        yield Set(entity=actor, field=field, value=value)

@@ -122,9 +122,9 @@ class Newcomer(Sent):
 
 
 class Stake(Sent):
-    effects: list[str] = Field([], description="Rulings.")
-    answer: str = Field("", description="For whoever asked.")
-    news: str = Field("", description="For everyone.")
+    effects: list[str] = Field(default=[], description="Rulings.")
+    answer: str = Field(default="", description="For whoever asked.")
+    news: str = Field(default="", description="For everyone.")
 
 
 class QuestionJudgement(Stake):
@@ -149,6 +149,9 @@ class NewNote(AddressedToMany):
 class FreeRoll(Addressed):
     dice: str
     purpose: str
+    success: list[str] = Field([], description="The rulings that follow if the check succeeds.")
+    failure: list[str] = Field([], description="The rulings that follow if it fails.")
+    answers: list[str] = Field([], description="The ids of the questions that it answers.")
 
 
 class Undo(Reason):

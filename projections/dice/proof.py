@@ -36,8 +36,9 @@ class Proof(Struct, omit_defaults=True):
 
     A turn has one secret, unless a branch parted from canon in the middle of it.
 
-    Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out. `sources`
-    has, for each beacon, the source that a lock named, or "" if none did.
+    Rolls under a secret other than the last are then in `earlier`, or in `withheld` if its keys are not out. A check
+    that was made with another actor's key is withheld too.
+    `sources` has, for each beacon, the source that a lock named, or "" if none did.
     """
 
     turn: int

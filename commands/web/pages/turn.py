@@ -15,7 +15,7 @@ from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.game.game import Hold
-from turnledger.projections.arithmetic import dice_of, roll_sum
+from turnledger.projections.checks import CheckResult, check_lines
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Code, Document, Paragraph
 from turnledger.projections.recap import resolve_document, ruling_document
@@ -104,6 +104,17 @@ def preview_ruling(ctx: FormContext) -> Response:
     return handle_form(ctx, turn_page, act)
 
 
+def _rolled(ctx: RequestContext, campaign: Campaign, preview: bool) -> CheckResult:
+    stakes: dict[str, Any] = {"success": effects_from(ctx, "success"), "failure": effects_from(ctx, "failure")}
+    return campaign.roll_check(ctx.text("notation"), ctx.text("purpose"), preview=preview, **stakes, **_addressed(ctx))
+
+
+@router.post("/turn/roll/preview")
+def preview_roll(ctx: FormContext) -> Response:
+    ctx.keep_form = True
+    return handle_form(ctx, turn_page, lambda: message(*check_lines(_rolled(ctx, ctx.campaign, preview=True))))
+
+
 @_writes
 def submit(ctx: RequestContext, campaign: Campaign) -> Document:
     return receipts(campaign.submit(sent_orders(ctx), skip_bad=bool(ctx.text("skip_bad"))), "Recorded.")
@@ -146,11 +157,8 @@ def note(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def roll(ctx: RequestContext, campaign: Campaign) -> Document:
-    made = campaign.roll(ctx.text("notation"), ctx.text("purpose"), **_addressed(ctx))
-    return message(
-        f"{dice_of(made)} for {made.note}: {roll_sum(made)}",
-        f"Recorded as {made.id}, and read by {ctx.readers(made.audience)}.",
-    )
+    done = _rolled(ctx, campaign, preview=False)
+    return message(*check_lines(done), f"Recorded, and read by {ctx.readers(done.roll.audience)}.")
 
 
 @_writes

@@ -21,7 +21,7 @@ GM = """GET /schedule /restore /api/deliveries
     /turn/roll /turn/undo /sql /odds /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
     /downloads /downloads/verify /api/lock /api/unlock /api/resolve /api/rule /api/note /api/roll /api/undo /api/sql
     /api/whatif /api/promote /api/draft /draft /draft/record
-    /desk /desk/preview /players /players/preview /turn/rule/preview /api/desk /api/players"""
+    /desk /desk/preview /players /players/preview /turn/rule/preview /turn/roll/preview /api/desk /api/players"""
 SECRETS = ("XYZZY", "654,321", "654321", "hidden-branch")
 
 
