@@ -41,6 +41,9 @@ class _Joiner:
             self.joined[-1] = replace(last, text=f"{last.text}\nelse {line.text[5:]}")
         elif source is None or above is None or line.standing:
             self.joined.append(line)
+        elif not source.indent and ": " in line.text and self.orders.reads(line.text):
+            # Prose does not happen to go on with a keyword and a colon.
+            self.joined.append(line)
         elif source.soft_break or (source.wrapped and self.wrapping):
             self.add_wrapped(line)
         elif last and last.source and source.indent > last.source.indent and above.fate != LineFate.COMMENT:
