@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from turnledger.commands import autoplay as autoplay
     from turnledger.commands import backup as backup
     from turnledger.commands import branches as branches
+    from turnledger.commands import browse as browse
     from turnledger.commands import chart as chart
     from turnledger.commands import chronicle as chronicle
     from turnledger.commands import connect as connect
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from turnledger.commands import fairness as fairness
     from turnledger.commands import fetch as fetch
     from turnledger.commands import fork as fork
+    from turnledger.commands import home as home
     from turnledger.commands import import_ as import_
     from turnledger.commands import invite as invite
     from turnledger.commands import join as join

@@ -110,8 +110,8 @@ def shown_document(view: View[Any, Any], data: Shown, width: int = 100) -> Docum
     return Document(title, blocks or [Paragraph("There are none.")])
 
 
-def _lines(shape: Shape, value: Any, state: State) -> list[str]:
-    """A long value, a line for each of its items."""
+def value_lines(shape: Shape, value: Any, state: State) -> list[str]:
+    """A value in words: on one line, or if its items are long, on a line for each."""
     if shape.sort == "list":
         lines = [_words(shape.parts[0], item, state) for item in value]
     elif shape.sort == "map":
@@ -128,7 +128,7 @@ def _portrait(fields: list[Field], key: str, row: dict[str, Any], state: State) 
     long = [name for name, text in texts.items() if name != "name" and len(text) > _LONGEST]
     short = [(name, text) for name, text in texts.items() if text and name not in long]
     yield Table(("", ""), [*short, *([("id", key)] if key != slug(row["name"]) else [])])
-    yield Bullets([Item(name, _lines(shapes[name], row[name], state)) for name in long])
+    yield Bullets([Item(name, value_lines(shapes[name], row[name], state)) for name in long])
     if empty := [name for name, text in texts.items() if not text]:
         yield Paragraph(f"Empty: {', '.join(empty)}.")
 
@@ -148,4 +148,4 @@ def _tables(fields: list[Field], rows: list[dict[str, Any]], state: State, width
     for field in (field for field in filled if sizes[field.name] > _LONGEST):
         held = [row for row in rows if row.get(field.name)]
         yield Heading(field.name, 3)
-        yield Bullets([Item(row["name"], _lines(field.shape, row[field.name], state)) for row in held])
+        yield Bullets([Item(row["name"], value_lines(field.shape, row[field.name], state)) for row in held])

@@ -157,6 +157,6 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
     if book.house_rules:
         blocks += [Heading("This campaign's house rules"), house_rules_table(book)]
     for name, body in zip(PARTS, bodies, strict=True):
-        if name != "rules" or book.rules:
+        if name not in ("rules", "rulings", "fields") or getattr(book, name):
             blocks += [Heading(name.capitalize()), body]
     return Document(f"The {book.name} rules", blocks)

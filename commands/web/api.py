@@ -20,7 +20,6 @@ from turnledger.commands.web.context import Context, WriteSlot
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.chronicle import whole_chronicle
 from turnledger.commands.web.pages.sql import asked
-from turnledger.commands.web.pages.world import rulebook_for
 from turnledger.domain import events as ev
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Problem, Refusal
@@ -151,7 +150,7 @@ def log(ctx: Context, turn: Turn = None, type: str | None = None) -> Response:
 @for_members.get("/rules", responses=responses_of(Rulebook))
 def rules(ctx: Context) -> Response:
     """The orders, options and tables of this campaign."""
-    return json_response(rulebook_for(ctx))
+    return json_response(ctx.campaign.rulebook(ctx.viewer()))
 
 
 @for_members.get("/orders", responses=_TEXT)

@@ -28,6 +28,7 @@ from turnledger.commands.web.pages import (
     pictures,
     reports,
     restore,
+    rules,
     schedule,
     sql,
     timeline,
@@ -48,6 +49,7 @@ FOR_ANYONE: list[APIRouter] = [
 FOR_MEMBERS: list[APIRouter] = [
     api.for_members,
     orders.router,
+    rules.router,
     world.router,
 ]
 FOR_GM: list[APIRouter] = [

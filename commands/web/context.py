@@ -66,6 +66,10 @@ class RequestContext:
         return [line.strip() for line in self.text(name).splitlines() if line.strip()]
 
     @property
+    def path(self) -> str:
+        return path_of(self.request)
+
+    @property
     def branch(self) -> str | None:
         return (self.request.query_params.get("branch") or None) if self.is_gm else None
 
@@ -113,11 +117,18 @@ class RequestContext:
         """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
         query = {"branch": self.branch, **query}
         given = {name.rstrip("_"): value for name, value in query.items() if value not in (None, "")}
-        return f"{self.app.settings.base}{path}{'?' * bool(given)}{urlencode(given, safe='/')}"
+        return f"{self.app.settings.base}{path}{'?' * bool(given)}{urlencode(given, doseq=True, safe='/')}"
 
     def url_with(self, path: str, /, **changes: Any) -> str:
         """A link with this request's query, and some changes to it."""
-        return self.url(path, **{**self.request.query_params, **changes})
+        query = self.request.query_params
+        return self.url(path, **{name: query.getlist(name) for name in query} | changes)
+
+    def file_name(self, ending: str, viewer: str, turn: int | None = None) -> str:
+        """A name for a download, such as `the-vale-turn-3-public-map.png`. By default the turn is the last resolved."""
+        state, branch = self.history.now, "" if self.history.line.is_canon else self.history.branch
+        parts = (state.campaign["name"][:60], branch, f"turn {self.history.turn(turn, open_too=True)}", viewer)
+        return f"{slug(' '.join(parts))}-{ending}"
 
     @property
     def address(self) -> str:

@@ -9,14 +9,12 @@ from turnledger.commands.web.context import RequestContext
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.reading import read_order, split_duration
-from turnledger.projections.editor.builder import OrderBuilder, typed_values
+from turnledger.projections.editor.builder import SLOT, OrderBuilder, typed_values
 from turnledger.projections.editor.estimates import order_notes
 from turnledger.projections.editor.layouts import controls_for, layouts_of
 from turnledger.projections.editor.legality import Grade
 from turnledger.projections.editor.order_list import OrderList, entries_of
 from turnledger.projections.editor.qualifiers import Qualifiers, with_fallback
-
-_SLOT = "slot."
 
 
 class Preview(NamedTuple):
@@ -43,7 +41,7 @@ class Editor:
         self.qualifiers = Qualifiers(
             ctx.text("repeat"), ctx.text("condition"), bool(ctx.text("in_words")), ctx.text("fallbacks")
         )
-        self.typed = {name.removeprefix(_SLOT): ctx.texts(name) for name in ctx.fields if name.startswith(_SLOT)}
+        self.typed = {name.removeprefix(SLOT): ctx.texts(name) for name in ctx.fields if name.startswith(SLOT)}
         self.show_all = bool(ctx.text("show_all"))
         self.opened = False
         """Whether the controls have just been opened, and so should get the focus."""

@@ -1,6 +1,7 @@
 """Templates, and documents as parts of pages."""
 
 import logging
+import operator
 import re
 import secrets
 from collections.abc import Callable, Mapping
@@ -9,6 +10,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -23,10 +25,11 @@ from turnledger.domain.hints import worded
 from turnledger.projections.deadlines import time_text
 from turnledger.projections.document import Document, Inline, Paragraph
 from turnledger.projections.formats import html, write
+from turnledger.projections.profiles import field_label
 
 Page = Callable[[RequestContext], Response]
-_STYLES = ("app.css", "navigation.css", "editor.css", "draft.css", "desk.css")
-_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "times.js", "rulings.js")
+_STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css")
+_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js")
 
 
 class _LinkedFragment(html.Fragment):
@@ -93,7 +96,12 @@ def templates() -> Environment:
         "once": lambda: secrets.token_hex(12),
         "assets_version": sha256("".join(assets().values()).encode()).hexdigest()[:8],
     }
-    environment.filters |= {"with_code": _with_code, "words": lambda name: re.sub("[_-]", " ", name)}
+    environment.filters |= {
+        "with_code": _with_code,
+        "label": field_label,
+        "words": lambda name: re.sub("[_-]", " ", name),
+    }
+    environment.tests["has"] = operator.contains
     return environment
 
 
@@ -145,5 +153,5 @@ def store_refusal(error: StoreError, to_gm: bool) -> Refusal:
 
 
 def download(data: str | bytes, name: str, media_type: str) -> Response:
-    """`name` must be one of ours, and not something that a user typed."""
-    return Response(data, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    disposition = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
+    return Response(data, media_type=media_type, headers={"Content-Disposition": f"attachment; {disposition}"})

@@ -18,6 +18,8 @@ from turnledger.projections.editor.estimates import estimate_words
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order, layouts_of
 from turnledger.projections.editor.legality import Grade, LegalitySearch, Verdict
 
+SLOT = "slot."
+"""Starts the name of each control in a form."""
 _FEW_WARNED = 12
 """A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
 
@@ -30,6 +32,10 @@ class OrderChoice(Struct):
     verdict: Verdict
     notes: list[str]
     preset: Values
+
+    def slots(self) -> dict[str, list[str]]:
+        """The preset as the editor's controls carry it."""
+        return {SLOT + name: texts for name, texts in typed_values(self.preset).items()}
 
 
 class Option(Struct):

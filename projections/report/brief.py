@@ -19,7 +19,7 @@ _NEWS = "News"
 
 def brief_document(report: Report) -> Document:
     """The fullest version that fits a Discord message. Whatever is cut is counted, and the commitments never are."""
-    sections, limit = dict(_sections(report)), FORMATS["discord"].limit or 0
+    sections, limit = dict(brief_sections(report)), FORMATS["discord"].limit or 0
     for most, length in _FITS:
         # Others' news gives way before anything that is the reader's own.
         for most_news in (most, min(most, 3), 0) if report.viewer not in RESERVED else (most,):
@@ -54,7 +54,7 @@ def _proof(report: Report) -> Iterator[Inline]:
     yield "Head of the ledger: ", Mono(report.head)
 
 
-def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
+def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     turns = [each for each in (report.told, report.since) if each]
     orders = [
         order for turn in turns for order in turn.orders if order.actor == report.viewer and _is_told(order, turn)

@@ -48,4 +48,6 @@ def whole_chronicle(ctx: RequestContext, format: str) -> str:
 @router.get("/chronicle/download")
 def chronicle_download(ctx: Context) -> Response:
     format = ctx.text("format") or "html"
-    return download(whole_chronicle(ctx, format), f"chronicle{FORMATS[format].ending}", "text/plain")
+    text = whole_chronicle(ctx, format)
+    name = ctx.file_name(f"chronicle{FORMATS[format].ending}", ctx.viewer(PUBLIC))
+    return download(text, name, "text/plain")

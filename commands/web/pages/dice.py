@@ -14,6 +14,7 @@ from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
 from turnledger.projections.dice.keys import commitments
 from turnledger.projections.dice.page import content_policy
+from turnledger.projections.log import log_document
 
 router = APIRouter(include_in_schema=False)
 
@@ -31,7 +32,9 @@ def dice(ctx: Context) -> Response:
     turns = (history.turn(turn, open_too=True), *([history.open_turn] if turn is None else ()))
     promised = {each: commitments(history, each, whose) for each in turns if each > history.setup_turn}
     rolls = ctx.campaign.log(turn, type="roll", viewer=viewer)
-    return render_page(ctx, "dice", turn=turn, viewer=viewer, rolls=rolls, commitments=promised)
+    return render_page(
+        ctx, "dice", turn=turn, viewer=viewer, rolls=rolls, document=log_document(rolls), commitments=promised
+    )
 
 
 @router.get("/audit")
@@ -54,4 +57,4 @@ def proof(ctx: Context) -> Response:
 @router.get("/fairness")
 def fairness(ctx: Context) -> Response:
     found = ctx.run_in_subprocess(partial(Campaign.fairness, viewer=ctx.viewer()))
-    return render_page(ctx, "document", "/dice", document=fairness_document(found))
+    return render_page(ctx, "document", "/dice", document=fairness_document(found), viewer=ctx.viewer())

@@ -3,21 +3,25 @@
 from fastapi import APIRouter, HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from turnledger.commands.web.context import Context, FormContext
+from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.pages.new_campaign import new_campaign_page
 from turnledger.commands.web.pages.reports import report
 from turnledger.commands.web.pages.turn import turn_page
-from turnledger.commands.web.pages.world import realm_page
-from turnledger.commands.web.rendering import assets
+from turnledger.commands.web.rendering import assets, render_page
 
 router = APIRouter(include_in_schema=False)
+
+
+def _player_home(ctx: RequestContext) -> Response:
+    actor = ctx.link.viewer
+    return render_page(ctx, "home", turn=None, viewer=actor, home=ctx.campaign.home(actor))
 
 
 @router.get("/")
 def home(ctx: Context) -> Response:
     if ctx.canon is None:
         return new_campaign_page(ctx)
-    return (turn_page if ctx.is_gm else report if ctx.is_public else realm_page)(ctx)
+    return (turn_page if ctx.is_gm else report if ctx.is_public else _player_home)(ctx)
 
 
 @router.get("/static/{name}")

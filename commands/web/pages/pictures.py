@@ -7,11 +7,12 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.web.context import Context
+from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.jobs import Crowded
 from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import PUBLIC
-from turnledger.projections.pictures import to_png
+from turnledger.projections.document import Document
+from turnledger.projections.pictures import chart_figure, to_png
 
 router = APIRouter(include_in_schema=False)
 
@@ -20,30 +21,64 @@ def map_if_any(campaign: Campaign, turn: int | None, viewer: str) -> Markup:
     return Markup(campaign.map_svg(turn, viewer) if campaign.rules.picture else "")
 
 
+def _map_page(ctx: RequestContext, draft: str | None) -> Response:
+    turn, viewer, found = ctx.number("turn"), ctx.viewer(PUBLIC), None
+    if ctx.campaign.rules.picture:
+        link_to = partial(ctx.url, "/map", turn=turn, as_=ctx.text("as"))
+        found = ctx.campaign.explore_map(lambda place: link_to(place=place), turn, viewer, ctx.text("place"), draft)
+    return render_page(ctx, "map", turn=turn, viewer=viewer, map=found)
+
+
 @router.get("/map")
 def map_page(ctx: Context) -> Response:
-    turn, viewer = ctx.number("turn"), ctx.viewer(PUBLIC)
-    return render_page(ctx, "map", turn=turn, viewer=viewer, map=map_if_any(ctx.campaign, turn, viewer))
+    return _map_page(ctx, None)
 
 
-def _png(campaign: Campaign, turn: int | None, viewer: str) -> bytes:
+@router.post("/map")
+def map_with_draft(ctx: FormContext) -> Response:
+    """The same page with a draft of orders drawn on it, which the browser sends because only it has the draft."""
+    return _map_page(ctx, ctx.text("orders") if "orders" in ctx.fields else None)
+
+
+def _map_png(campaign: Campaign, turn: int | None, viewer: str) -> bytes:
     return to_png(campaign.map_svg(turn, viewer))
 
 
 @router.get("/map.png")
 def map_png(ctx: Context) -> Response:
-    picture = ctx.run_in_subprocess(partial(_png, turn=ctx.number("turn"), viewer=ctx.viewer(PUBLIC)))
-    return download(picture, "map.png", "image/png")
+    turn, viewer = ctx.number("turn"), ctx.viewer(PUBLIC)
+    picture = ctx.run_in_subprocess(partial(_map_png, turn=turn, viewer=viewer))
+    return download(picture, ctx.file_name("map.png", viewer, turn), "image/png")
+
+
+def _chosen_fields(ctx: RequestContext, viewer: str) -> list[str]:
+    """What the lists have chosen. A link may name any `fields` instead, as the command line does."""
+    figure = ctx.text("figure")
+    for group in ctx.campaign.figures(viewer) if figure else ():
+        if figure in group.figures:
+            return group.paths(figure, ctx.texts("of"))
+    return [field.strip() for field in (figure or ctx.text("fields")).split(",") if field.strip()]
 
 
 @router.get("/chart")
 def chart(ctx: Context) -> Response:
-    viewer, svg = ctx.viewer(PUBLIC), ""
-    fields = [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
+    viewer, document = ctx.viewer(PUBLIC), None
     try:
-        svg = ctx.run_in_subprocess(partial(Campaign.chart_svg, fields=fields, viewer=viewer))
+        found = ctx.run_in_subprocess(partial(Campaign.chart, fields=_chosen_fields(ctx, viewer), viewer=viewer))
+        document = Document("", [chart_figure(found.title, found.lines)])
     except Crowded:
         raise
     except Refusal as refusal:
         ctx.refusal = refusal
-    return render_page(ctx, "chart", viewer=viewer, chart=Markup(svg))
+    return render_page(ctx, "chart", viewer=viewer, document=document, groups=ctx.campaign.figures(viewer))
+
+
+def _chart_png(campaign: Campaign, fields: list[str], viewer: str) -> bytes:
+    return to_png(campaign.chart_svg(fields, viewer))
+
+
+@router.get("/chart.png")
+def chart_png(ctx: Context) -> Response:
+    viewer = ctx.viewer(PUBLIC)
+    picture = ctx.run_in_subprocess(partial(_chart_png, fields=_chosen_fields(ctx, viewer), viewer=viewer))
+    return download(picture, ctx.file_name("chart.png", viewer), "image/png")

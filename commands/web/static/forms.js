@@ -17,8 +17,8 @@ async function send(form, { action, body, refresh }) {
   try {
     const data = form.enctype === "multipart/form-data" ? body : new URLSearchParams(body);
     const response = await fetch(action, { method: "POST", body: data, signal: request.signal });
-    const filename = response.headers.get("content-disposition")?.match(/filename="(.*)"/)?.[1];
-    if (filename) return create("a", { download: filename, href: URL.createObjectURL(await response.blob()) }).click();
+    const filename = response.headers.get("content-disposition")?.match(/filename\*?=(?:utf-8'')?"?([^"]*)/)?.[1];
+    if (filename) return create("a", { download: decodeURIComponent(filename), href: URL.createObjectURL(await response.blob()) }).click();
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!page.body.dataset.reader || "failed" in page.body.dataset) {
       return showFailure(form, page.querySelector(".problems")?.textContent ?? `The server failed (${response.status}).`, quiet);
@@ -91,6 +91,6 @@ addEventListener("click", (event) => event.detail > 1 && event.target.closest("f
 
 // A link within the page also makes a step in history, and needs no reload.
 let shownAddress;
-const address = () => location.pathname + location.search;
-onPage(() => (shownAddress = address()));
-addEventListener("popstate", () => address() !== shownAddress && location.reload());
+const currentAddress = () => location.pathname + location.search;
+onPage(() => (shownAddress = currentAddress()));
+addEventListener("popstate", () => currentAddress() !== shownAddress && location.reload());

@@ -1,0 +1,75 @@
+"""`profile`, `entity_table` and `explore_map`: the world as something to look through."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from turnledger.commands.edit_orders import order_list
+from turnledger.commands.session import Session
+from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.schema.entities import Entity
+from turnledger.projections import profiles
+from turnledger.projections.editor.builder import OrderChoice, describe, order_choices
+from turnledger.projections.editor.legality import Grade
+from turnledger.projections.editor.order_list import OrderList
+from turnledger.projections.editor.places import Places
+from turnledger.projections.entities import entity_id
+from turnledger.projections.maps import draw_map
+from turnledger.projections.pictures.overlay import Overlay
+from turnledger.projections.profiles import EntityTable, Profile
+
+
+class ExploredMap(Struct):
+    """`places` has the name of each place by its id. `orders` are the viewer's own, if it has any to give.
+
+    `place` is the one that was chosen, and `choices` are the orders that can name it.
+    """
+
+    svg: str
+    places: dict[str, str]
+    orders: OrderList | None
+    place: Profile | None
+    choices: list[OrderChoice]
+
+
+def profile(campaign: Session, entity: str, turn: int | None = None, viewer: str = GM) -> Profile:
+    """One entity's values in words, with the things that belong to it."""
+    view = campaign.history().view_as(viewer, turn)
+    return profiles.profile_of(view, view.get(Entity, entity_id(view, entity)))
+
+
+def entity_table(
+    campaign: Session, kind: str = "", turn: int | None = None, viewer: str = GM, start: int = 0
+) -> tuple[EntityTable, list[str]]:
+    """A page of the entities of one kind, by default the actors, and the names of all the kinds that have any."""
+    view = campaign.history().view_as(viewer, turn)
+    kinds = {each.name: each for each in view.index.kinds.values() if view.all(each.cls)}
+    chosen = kinds.get(kind) or view.index.kinds[view.rules.actor]
+    return profiles.entity_table(view, chosen, view.all(chosen.cls), start), list(kinds)
+
+
+def explore_map(
+    campaign: Session,
+    link_to: Callable[[str], str],
+    turn: int | None = None,
+    viewer: str = PUBLIC,
+    place: str = "",
+    draft: str | None = None,
+) -> ExploredMap:
+    """The map with a link on each place, and with the viewer's orders drawn on it: a `draft`, or those on record."""
+    history = campaign.history()
+    view = history.view_as(viewer, turn)
+    places = Places(view)
+    orders = order_list(campaign, view.viewer, draft) if turn is None and view.viewer in history.now.record else None
+    rows = enumerate(orders.rows if orders else (), start=1)
+    routes = {number: places.route(row.order) for number, row in rows if row.order}
+    chosen = places.entities.get(place)
+    overlay = Overlay(link_to, view.state.name_of, routes, place, place if chosen else places.home())
+    choices = order_choices(orders.search(), chosen) if orders and chosen and not history.now.lock else []
+    return ExploredMap(
+        draw_map(history, view, history.turn(turn), overlay),
+        {key: describe(view, key) for key in places.entities},
+        orders,
+        profiles.profile_of(view, chosen) if chosen else None,
+        [choice for choice in choices if choice.verdict.grade == Grade.LEGAL],
+    )
