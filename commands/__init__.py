@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from turnledger.commands import import_ as import_
     from turnledger.commands import invite as invite
     from turnledger.commands import join as join
+    from turnledger.commands import letters as letters
     from turnledger.commands import lock as lock
     from turnledger.commands import log as log
     from turnledger.commands import map as map
@@ -56,6 +57,7 @@ if TYPE_CHECKING:
     from turnledger.commands import suggest as suggest
     from turnledger.commands import templates as templates
     from turnledger.commands import tick as tick
+    from turnledger.commands import treaties as treaties
     from turnledger.commands import undo as undo
     from turnledger.commands import verify as verify
     from turnledger.commands import whatif as whatif

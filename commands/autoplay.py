@@ -11,15 +11,15 @@ from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.orders.filing import autofile
 
 
-def autoplay(campaign: Session, turns: int, progress: Progress | None = None) -> None:
-    """Resolves turn after turn. Any actor without orders gets the autoplayer's."""
+def autoplay(campaign: Session, turns: int, progress: Progress | None = None, demo: bool = False) -> None:
+    """Resolves turn after turn. Any actor without orders gets the autoplayer's. For a `demo`, it also makes offers."""
     if not 1 <= turns <= limits.AUTOPLAY_TURNS:
         raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
 
     def pages(game: Game, draw: SecretSource) -> Iterator[EventBatch]:
         schedule = game.state.schedule
         for done in range(1, turns + 1):
-            autofile(game.turn, everyone=True)
+            autofile(game.turn, everyone=True, demo=demo)
             game.play(draw)
             yield from game.take_closed_batches()
             if progress:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.desk_file import read_desk_file, write_desk_file
+from turnledger.commands.drand import is_due
 from turnledger.commands.questions import lapsed_questions, questions_named
 from turnledger.commands.roll import on_questions
 from turnledger.commands.session import Session
@@ -16,9 +17,10 @@ from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game import Game
 from turnledger.domain.game.checks import Check, asker_of, rehearse_check
 from turnledger.domain.game.readjudication import replay_input
+from turnledger.domain.orders.verdicts import verdict_event, word_conditions
 from turnledger.domain.rulings.judgements import Judgement
 from turnledger.projections.checks import checks_on, citing
-from turnledger.projections.desk import Desk, DeskResult, build_desk, judged
+from turnledger.projections.desk import Desk, DeskResult, Judged, build_desk, judged
 from turnledger.projections.history import History
 
 _REASON = "The GM's answer"
@@ -45,14 +47,17 @@ def apply_desk(
     """
     given = read_desk_file(judgements) if isinstance(judgements, str) else judgements
     filled = [each for each in given if not each.is_blank]
-    if not (filled or close):
+    verdicts = [each for each in filled if each.verdict is not None]
+    filled = [each for each in filled if each.is_answer]
+    if not (filled or verdicts or close):
         raise Refusal("Nothing is filled in, so there is nothing to record.")
 
     def act(work: UnitOfWork) -> DeskResult:
-        game, turn, results = work.game, work.game.state.turn, []
+        game, turn, results = work.game, work.game.state.turn, list[Judged]()
         if close and not game.state.held:
             raise Refusal(f"Turn {turn} is not being held, so there is nothing to close.", "Nothing was recorded.")
         inputs = _rehearse(work, filled)
+        results += _record_verdicts(work, verdicts)
         draw = work.prepare_dice(throwaway=preview)
         for judgement, (actor, event) in zip(filled, inputs, strict=True):
             start = len(game.unsaved())
@@ -63,6 +68,22 @@ def apply_desk(
         return DeskResult(turn, game.state.turn, game.state.held, preview, results, [*game.state.campaign["questions"]])
 
     return dry_run(campaign, act) if preview else write(campaign, "desk", act, same_turn=True)
+
+
+def _record_verdicts(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[Judged]:
+    if not judgements:
+        return []
+    state, verdicts = work.game.state, {each.question: bool(each.verdict) for each in judgements}
+    if len(verdicts) < len(judgements):
+        raise Refusal("A condition is filled in more than once.", "Nothing was recorded.")
+    if is_due(state.promised_source, work.now):
+        raise Refusal(f"The drand round of turn {state.turn} is out, so it is too late to judge its conditions.")
+    work.game.emit(verdict_event(state, verdicts))
+    return [
+        Judged(each.id, each.name, results=[f"“{each.text}”: {'yes' if each.verdict else 'no'}."])
+        for each in word_conditions(state)
+        if each.id in verdicts
+    ]
 
 
 def _rehearse(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[_Planned]:

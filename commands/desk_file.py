@@ -11,7 +11,8 @@ from turnledger.projections.formats.characters import one_line
 
 _WIDTH = 110
 _BLANKS = ("check", "success", "failure", "effect", "answer", "news")
-_KEYS = (*_BLANKS, "success answer", "success news", "failure answer", "failure news", "shown to")
+_KEYS = (*_BLANKS, "success answer", "success news", "failure answer", "failure news", "shown to", "verdict")
+_VERDICTS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 _KEY_LINE = re.compile(r"([A-Za-z]+(?:[ _-][A-Za-z]+)?)\s*:(.*)")
 _STAKED_WORDS = re.compile(r"\s*(answer|news)\s*:(.*)", re.IGNORECASE)
 _INSTRUCTIONS = """\
@@ -25,10 +26,22 @@ _INSTRUCTIONS = """\
 #   answer: Your scouts come home.          read by whoever asked
 #   news: Smoke rises over the pass.        read by everyone
 """
+_VERDICT_INSTRUCTIONS = """\
+# Write yes or no after each `verdict:`, and record them with `turnledger desk --apply FILE`. A blank counts as no.
+"""
 
 
 def write_desk_file(desk: Desk) -> str:
-    lines = [*_comment(f"The desk of {desk.campaign}, turn {desk.turn}. It holds secrets."), _INSTRUCTIONS]
+    lines = [
+        *_comment(f"The desk of {desk.campaign}, turn {desk.turn}. It holds secrets."),
+        _INSTRUCTIONS if desk.questions else _VERDICT_INSTRUCTIONS,
+    ]
+    for condition in desk.conditions:
+        so_far = "" if condition.verdict is None else f" Your verdict so far is {'yes' if condition.verdict else 'no'}."
+        lines += [f"== {condition.id}", *_comment(f"{condition.name} asks, yes or no: “{condition.text}”{so_far}")]
+        lines += [*(line for order in condition.orders for line in _comment(f"If so: {order}", "  ")), "verdict: ", ""]
+    for actor, orders in desk.orders.items():
+        lines += [*_comment(f"Orders of {actor}:"), *(line for order in orders for line in _comment(order, "  "))]
     for question in desk.questions:
         lines += [f"== {question.id}", *_comment(f"{question.text} {question.warning}")]
         lines += _comment(f"Its check: {question.check}") if question.check else []
@@ -97,6 +110,10 @@ def _fill_in(judgement: Judgement, line: str) -> str | None:
         if judgement.check:
             return "A question has one check."
         judgement.check = " ".join(value.split())
+    elif key == "verdict":
+        if (word := value.lower().rstrip(".!")) not in _VERDICTS:
+            return "A verdict is yes or no."
+        judgement.verdict = _VERDICTS[word]
     elif key == "shown to":
         judgement.shown_to = value.lower()
     elif key.startswith(("success", "failure")):

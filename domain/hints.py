@@ -39,7 +39,7 @@ def worded(hints: Iterable[str | Hint], wording: Wording | None = None) -> str:
 
 # Where things are listed
 LIST_BRANCHES = Hint("`turnledger branches` lists them.")
-LIST_CONDITIONS = Hint("`turnledger judge` lists them.")
+LIST_CONDITIONS = Hint("`turnledger desk` lists them.")
 LIST_ENTITIES = Hint("`turnledger show` lists what there is.")
 LIST_FIELDS = Hint("`turnledger show ENTITY` lists the fields.")
 LIST_INPUTS = Hint("`turnledger log --turn {turn}` gives the ids of its orders, rulings, notes and table dice.")
@@ -58,7 +58,7 @@ ASK_WHY = Hint("`turnledger why {entity} {field}` shows which.")
 CLOSE_TURN = Hint("`turnledger resolve` closes it.")
 GIVE_BEACON = Hint("Give it with --beacon.")
 GIVE_SIGNATURE = Hint("Or give the signature at {url} with --beacon.")
-JUDGE_CONDITIONS = Hint("After the lock, `turnledger judge` takes your verdicts.")
+JUDGE_CONDITIONS = Hint("`turnledger desk -o desk.txt` writes them out for your verdicts.")
 LOCK_FIRST = Hint("`turnledger lock` locks them.")
 NAME_SOURCE = Hint("Name a source with `turnledger lock --beacon-from`, before its value is known.")
 NAME_QUESTION = Hint("Name it with --answers. For words alone, use `turnledger note`.")

@@ -11,6 +11,7 @@ from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.ids import slug
+from turnledger.domain.orders.verdicts import WordCondition, may_judge, word_conditions
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark
@@ -59,6 +60,10 @@ class Desk(Struct):
     turn: int
     held: bool
     questions: list[DeskQuestion]
+    conditions: list[WordCondition] = []
+    """The conditions in words, from when orders are locked."""
+    orders: dict[str, list[str]] = {}
+    """With conditions to judge them by: everyone's orders, by the actor's name."""
 
 
 def build_desk(history: History) -> Desk:
@@ -82,7 +87,13 @@ def build_desk(history: History) -> Desk:
                 check_text(checks[question.id]) if question.id in checks else "",
             )
         )
-    return Desk(state.campaign["name"], state.turn, state.held, listed)
+    conditions = word_conditions(state) if may_judge(state) else []
+    orders = {
+        state.name_of(actor): [each.text for each in given if each.id not in state.lapsed]
+        for actor, given in sorted(state.orders.items())
+        if conditions and given
+    }
+    return Desk(state.campaign["name"], state.turn, state.held, listed, conditions, orders)
 
 
 def _named_in(view: View[Any, Any], text: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.filing import STANDING
 from turnledger.domain.orders.review import advise
+from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
 from turnledger.domain.words import listed
@@ -78,12 +79,14 @@ def status(history: History, viewer: str = GM) -> Status:
     filings, warnings = [], []
     for actor in history.world.actors():
         sent, own = filing_of(state, actor), sees(viewer, actor.id)
-        orders = [order.typed for order in view.orders(actor)]
+        orders = [order.typed for order in (view.index.filed_orders(actor.id) if own else view.orders(actor))]
         if not own:
             # That an actor has standing orders, or is played by the GM, is not for others to know.
             sent = {"standing": "no", "npc": "yes"}.get(sent, sent)
         filings.append(Filing(actor.id, actor.name, sent, orders))
         warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
+    if viewer == GM and (notice := conditions_notice(state)):
+        warnings.append(notice)
     late = [filing.name for filing in filings if filing.sent in ("no", "standing")]
     date, name = history.date(state.turn).label, state.campaign["name"]
     deadline = deadline_of(state.schedule, state, viewer)

@@ -39,6 +39,12 @@ REIGN_ENDS = remark(
 )
 
 _WORDINGS = {
+    "treaty_made": (
+        "{parties} conclude “{treaty}”: {terms}.",
+        "“{treaty}” now binds {parties}: {terms}.",
+        "Envoys of {parties} put their seals to “{treaty}”: {terms}.",
+    ),
+    "treaty_ended": ("“{treaty}” has run its course.", "The term of “{treaty}” runs out for {parties}."),
     LEAD_TAKEN.kind: (
         LEAD_TAKEN.says,
         "The lead passes[ from {former}] to {actor} ({field}: {value}).",

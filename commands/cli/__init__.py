@@ -16,7 +16,7 @@ SECTIONS = {
     "Run a turn": ("status", "draft", "check", "submit", "suggest", "lock", "unlock", "resolve", "autoplay"),
     "Let it run itself": ("deadline", "connect", "fetch", "send", "tick"),
     "Make rulings": ("desk", "rule", "roll", "note", "join", "undo"),
-    "Tell the story": ("show", "report", "chronicle", "map", "chart"),
+    "Tell the story": ("show", "report", "chronicle", "map", "chart", "treaties", "letters"),
     "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
     "Keep and host": ("backup", "restore", "export", "import", "serve", "invite"),

@@ -37,7 +37,7 @@ def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str |
     with Campaign.create(ledger, setup, seed) as campaign:
         if turns:
             with progress_bar("Playing") as progress:
-                campaign.autoplay(turns, progress)
+                campaign.autoplay(turns, progress, demo=True)
         where, path = campaign.ledger.location, Path(campaign.ledger.path or "campaign")
         game = f"{setup['name']} ({campaign.rules.name}, {counted(actors, 'actor')})"
         say(f"Played {counted(turns, 'turn')} of {game} into {where}.")

@@ -10,6 +10,7 @@ from turnledger.commands.cli.shared import command_with, json_bytes, json_option
 from turnledger.commands.desk_file import read_desk_file, write_desk_file
 from turnledger.commands.intake.files import name_of, read_text
 from turnledger.domain.audience import GM
+from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.domain.words import counted
 from turnledger.projections.desk import Desk, desk_result_document
 
@@ -28,6 +29,7 @@ def command(
 
     Each question comes with the figures that bear on it, and has blanks for a check, effects, a private answer and
     public news. After `resolve --hold`, the answers belong to the turn that raised the questions.
+    Once orders are locked, the file also has their conditions in words, each for a yes or a no.
     """
     if filled is not None:
         if path:
@@ -42,11 +44,12 @@ def command(
         _spare_unrecorded_answers(Path(path), desk)
     if as_json:
         writing.deliver(json_bytes(desk), path, GM)
-    elif not desk.questions:
-        say("No question is waiting.")
+    elif not (desk.questions or desk.conditions):
+        say(f"No question is waiting. {conditions_notice(campaign.history().now)}".strip())
     else:
         apply = f"turnledger desk --apply {path}{' --close' if desk.held else ''}{on_branch(campaign)}"
-        remark = f" Fill in its {counted(len(desk.questions), 'question')}, and record them with `{apply}`."
+        count = counted(len(desk.questions) + len(desk.conditions), "question")
+        remark = f" Fill in its {count}, and record them with `{apply}`."
         writing.deliver(write_desk_file(desk).encode(), path, GM, remark if path not in (None, "-") else "")
 
 
@@ -54,7 +57,9 @@ def _spare_unrecorded_answers(path: Path, desk: Desk) -> None:
     """Refuses to replace a file that holds the GM's work on a question that is still open."""
     if not path.is_file():
         return
-    waiting = {question.id for question in desk.questions}
+    waiting = {question.id for question in desk.questions} | {
+        each.id for each in desk.conditions if each.verdict is None
+    }
     try:
         unrecorded = any(each.question in waiting and not each.is_blank for each in read_desk_file(read_text(path)))
     except Refusal:

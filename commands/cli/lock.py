@@ -12,7 +12,10 @@ from turnledger.commands.cli.shared import (
     print_json,
     say,
     turn_option,
+    warn,
 )
+from turnledger.domain import hints
+from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.projections.deliveries import delivery_lines
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.dice.drand import round_of
@@ -33,6 +36,8 @@ def command(campaign: Campaign, beacon_from: str, turn: int | None, as_json: boo
         print_json({"turn": turn, "head": head, "beacon_from": source, "round": round_of(source)})
         return
     say(f"Orders for turn {turn} are locked.\nHead: {head}")
+    if notice := conditions_notice(campaign.history().now):
+        warn(f"{notice} {hints.JUDGE_CONDITIONS.text}{' Do that before the beacon is out.' if source else ''}")
     if source:
         resolve = "resolve" if round_of(source) else "resolve --beacon VALUE"
         say(promise_text(source))

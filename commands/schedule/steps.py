@@ -1,12 +1,13 @@
 """What a schedule does once a deadline has passed, one recorded step at a time."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnledger.commands.delivery.planning import standing_lock
 from turnledger.commands.drand import BeaconNotReady
-from turnledger.commands.lock import lock
+from turnledger.commands.lock import awaits_beacon, lock
 from turnledger.commands.resolve import resolve
 from turnledger.commands.schedule.home import schedule_of
 from turnledger.commands.schedule.repeats import record_schedule
@@ -15,7 +16,9 @@ from turnledger.commands.unit_of_work import write
 from turnledger.domain.beacons import may_promise
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Schedule
+from turnledger.domain.orders.verdicts import unjudged, word_conditions
 from turnledger.domain.words import counted, listed
+from turnledger.projections.deadlines import duration_text
 from turnledger.projections.history import History
 
 CALLER = "the schedule"
@@ -68,6 +71,8 @@ def _step(campaign: Session, history: History, schedule: Schedule, now: datetime
         if not can_lock:
             raise _Waiting("Orders stay open until the mail can be fetched, so that none is lost.", needs_gm=True)
         return _close_orders(campaign, history, schedule, now)
+    if not state.held and awaits_beacon(state) and (step := _after_verdicts(campaign, history, schedule, now)):
+        return step
     if schedule.then != "resolve":
         return None
     questions = len(state.campaign["questions"])
@@ -78,11 +83,27 @@ def _step(campaign: Session, history: History, schedule: Schedule, now: datetime
     return f"{'Closed' if state.held else 'Resolved'} turn {state.turn}{', and held it open' if recap.held else ''}."
 
 
+def _after_verdicts(campaign: Session, history: History, schedule: Schedule, now: datetime) -> str | None:
+    """Waits its time for the GM to judge the conditions in words, and then names the beacon, if there is to be one."""
+    state, locked = history.now, standing_lock(history)
+    if locked and (waiting := unjudged(state)) and (schedule.beacon or schedule.then == "resolve"):
+        until = datetime.fromisoformat(locked.recorded_at) + timedelta(seconds=schedule.judging)
+        if now < until:
+            conditions, left = counted(len(waiting), "condition"), duration_text(schedule.judging)
+            reason = f"Turn {state.turn} waits up to {left} from its lock for you to judge {conditions} at the desk."
+            raise _Waiting(f"{reason} Any left then count as no.", needs_gm=True)
+    if not (schedule.beacon and may_promise(state, history.rules)):
+        return None
+    lock(campaign, schedule.beacon)
+    return f"Named the beacon of turn {state.turn}."
+
+
 def _close_orders(campaign: Session, history: History, schedule: Schedule, now: datetime) -> str | None:
     state = history.now
     extended = [actor for actor, until in schedule.extensions.items() if now < datetime.fromisoformat(until)]
     if not extended:
-        lock(campaign, schedule.beacon if may_promise(state, history.rules) else "")
+        # Conditions in words are judged before any beacon, so where there are some it is named later.
+        lock(campaign, schedule.beacon if may_promise(state, history.rules) and not word_conditions(state) else "")
         return f"Locked the orders of turn {state.turn}."
     closed = replace(schedule, closed=True, extensions={actor: schedule.extensions[actor] for actor in extended})
     if closed == schedule:

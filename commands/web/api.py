@@ -35,11 +35,13 @@ from turnledger.projections.draft import draft_data
 from turnledger.projections.entities import Shown
 from turnledger.projections.entity_forms import EntityForm, JoinForm
 from turnledger.projections.formats import write_parts
+from turnledger.projections.letters import Letter
 from turnledger.projections.promotion import PromotionResult
 from turnledger.projections.recap import Recap
 from turnledger.projections.report.model import Report
 from turnledger.projections.rulebook import Rulebook
 from turnledger.projections.status import Status
+from turnledger.projections.treaties import Treaties
 from turnledger.projections.why import Why
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
@@ -107,6 +109,18 @@ def chronicle(ctx: Context, format: str = "md") -> Response:
 def world_map(ctx: Context, turn: Turn = None) -> Response:
     """The map, as `svg`."""
     return json_response({"svg": ctx.campaign.map_svg(turn, ctx.viewer(PUBLIC))})
+
+
+@for_anyone.get("/treaties", responses=responses_of(Treaties))
+def treaties(ctx: Context, turn: Turn = None) -> Response:
+    """Treaties and open offers, each with the orders by which you can act on it."""
+    return json_response(ctx.campaign.treaties(turn, ctx.viewer()))
+
+
+@for_members.get("/letters", responses=responses_of(list[Letter]))
+def letters(ctx: Context, correspondent: str | None = None, since: Turn = None) -> Response:
+    """The letters that you have sent or received, oldest first."""
+    return json_response(ctx.campaign.letters(ctx.viewer(), correspondent, since or 0))
 
 
 @for_anyone.get("/audit", responses=responses_of(Audit))

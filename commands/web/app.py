@@ -17,6 +17,7 @@ from turnledger.commands.web.pages import (
     chronicle,
     desk,
     dice,
+    diplomacy,
     downloads,
     draft,
     home,
@@ -42,12 +43,14 @@ FOR_ANYONE: list[APIRouter] = [
     api.for_anyone,
     chronicle.router,
     dice.router,
+    diplomacy.router,
     home.router,
     pictures.router,
     reports.router,
 ]
 FOR_MEMBERS: list[APIRouter] = [
     api.for_members,
+    diplomacy.for_members,
     orders.router,
     rules.router,
     world.router,

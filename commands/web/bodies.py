@@ -133,6 +133,7 @@ class QuestionJudgement(Stake):
     success: Stake = Stake()
     failure: Stake = Stake()
     shown_to: Literal["actor", "public", "gm"] = "actor"
+    verdict: bool | None = Field(None, description="For a condition in words, whose id is the `question`.")
 
 
 class FilledDesk(Sent):

@@ -16,7 +16,11 @@ class Section(NamedTuple):
 _GM = [
     Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/desk": "Desk"}),
     Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
-    Section("Inspect", "search", {"/world": "World", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"}),
+    Section(
+        "Inspect",
+        "search",
+        {"/world": "World", "/diplomacy": "Diplomacy", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"},
+    ),
     Section("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),
     Section(
         "Manage",
@@ -32,14 +36,14 @@ _GM = [
 ]
 _PLAYER = [
     Section("Home", "tower", {"/": "Home"}),
-    Section("Orders", "quill", {"/orders": "Orders"}),
+    Section("Orders", "quill", {"/orders": "Orders", "/diplomacy": "Diplomacy"}),
     Section("Map", "map", {"/map": "Map"}),
     Section("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
     Section("Look up", "search", {"/world": "World", "/dice": "Dice", "/rules": "Rules"}),
 ]
 _PUBLIC = [
     Section("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
-    Section("Map", "map", {"/map": "Map"}),
+    Section("Map", "map", {"/map": "Map", "/diplomacy": "Treaties"}),
     Section("Dice", "search", {"/dice": "Dice"}),
 ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
@@ -15,6 +15,7 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import wishes
+from turnledger.domain.orders.diplomacy.overtures import overtures
 from turnledger.domain.orders.review import is_refusal, review, staying
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.conditional import Conditional
@@ -110,7 +111,7 @@ def file_standing(turn: Turn[Any, Any]) -> None:
         refile(turn, block, [replace(each, id=f"{block.id}.{n}", turns=max(each.turns - 1, 0)) for n, each in numbered])
 
 
-def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
+def suggest(world: World[Any, Any], actor_id: str, demo: bool = False) -> list[Order]:
     """The block that the autoplayer would file: its wishes, less those that are illegal beside the ones before."""
     view, campaign = View(world, actor_id), world.state.campaign
     actor, block = view.get(Actor, actor_id), block_id(world, actor_id)
@@ -119,18 +120,18 @@ def suggest(world: World[Any, Any], actor_id: str) -> list[Order]:
     start = len(kept)
     # A ruling can take away something that the autoplayer counts on. It then stops at what it has.
     with suppress(Illegal):
-        for wish in islice(wishes(view, actor, random), _MOST_WISHES):
+        for wish in islice(chain(overtures(view, actor) if demo else (), wishes(view, actor, random)), _MOST_WISHES):
             order = stamped(wish, block, len(kept) - start + 1, actor, "")
             if not any(is_refusal(error) for _, error in review(view, actor, kept, [order])):
                 kept.append(replace(order, typed=spell(wish, view)))
     return kept[start:]
 
 
-def autofile(turn: Turn[Any, Any], everyone: bool) -> None:
+def autofile(turn: Turn[Any, Any], everyone: bool, demo: bool = False) -> None:
     """Files the autoplayer's orders for the actors that have none: all of them, or just those marked `npc`."""
     if turn.state.held:
         return
     for actor in turn.actors():
         if (everyone or actor.npc) and actor.id not in turn.state.filed:
             block = ev.BlockFiled(block_id(turn, actor.id), actor.id, AUTOPLAYER)
-            record_block(turn, block, actor, suggest(turn, actor.id))
+            record_block(turn, block, actor, suggest(turn, actor.id, demo))

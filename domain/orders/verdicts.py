@@ -11,6 +11,7 @@ from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.conditional import CONDITIONAL, phases_of
 from turnledger.domain.state import State
+from turnledger.domain.words import counted
 
 
 class WordCondition(Struct):
@@ -50,7 +51,21 @@ def unjudged(state: State) -> list[WordCondition]:
     return [condition for condition in word_conditions(state) if condition.verdict is None]
 
 
-def judgement(state: State, verdicts: Mapping[str, bool]) -> ev.Judged:
+def may_judge(state: State) -> bool:
+    """Whether it is the time for verdicts: orders are locked, and no beacon has come into the turn."""
+    return bool(state.lock) and not any((*state.done.values(), *state.dice.beacons.values(), state.dice.bound))
+
+
+def conditions_notice(state: State) -> str:
+    """A sentence for the GM about the conditions that still have no verdict, if there are any."""
+    if not (waiting := unjudged(state)):
+        return ""
+    count = counted(len(waiting), "condition in words has", "conditions in words have")
+    when = "" if state.lock else " Lock the orders, and judge at the desk."
+    return f"{count} no verdict from you, which counts as no.{when}"
+
+
+def verdict_event(state: State, verdicts: Mapping[str, bool]) -> ev.Judged:
     """The event that records verdicts, by the ids of their conditions. Raises `Refusal` if they cannot be given now."""
     known = [condition.id for condition in word_conditions(state)]
     for key in verdicts:
@@ -58,6 +73,6 @@ def judgement(state: State, verdicts: Mapping[str, bool]) -> ev.Judged:
             raise Refusal(f'No condition "{key[:80]}" is waiting.{did_you_mean(key, known)}', hints.LIST_CONDITIONS)
     if not state.lock:
         raise Refusal("Conditions are judged once orders are locked, since any order may yet change.", hints.LOCK_FIRST)
-    if any(state.done.values()) or any(state.dice.beacons.values()):
+    if not may_judge(state):
         raise Refusal(f"The beacon of turn {state.turn} is known, so it is too late to judge its conditions.")
     return ev.Judged(state.next_id(f"{state.turn}/gm/verdicts"), dict(verdicts))

@@ -27,6 +27,7 @@ class Judgement(Consequences, kw_only=True):
     """The answer to a question. Its own consequences always follow; `success` or `failure` follows from the `check`.
 
     `shown_to` is who sees the check: `actor`, `public` or `gm`. `where` is its place in the GM's file, for errors.
+    Where `question` is the id of a condition in words, `verdict` is all that there is to give.
     """
 
     question: str
@@ -34,6 +35,7 @@ class Judgement(Consequences, kw_only=True):
     success: Consequences = msgspec.field(default_factory=Consequences)
     failure: Consequences = msgspec.field(default_factory=Consequences)
     shown_to: str = "actor"
+    verdict: bool | None = None
     where: str = ""
 
     @property
@@ -41,5 +43,9 @@ class Judgement(Consequences, kw_only=True):
         return bool(self.success.rulings() or self.failure.rulings())
 
     @property
+    def is_answer(self) -> bool:
+        return bool(self.check.strip() or self.rulings() or self.has_stakes)
+
+    @property
     def is_blank(self) -> bool:
-        return not (self.check.strip() or self.rulings() or self.has_stakes)
+        return not self.is_answer and self.verdict is None

@@ -10,7 +10,6 @@ from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
 from turnledger.domain.engine.view import MANY_ACTORS, View
 from turnledger.domain.game import load_world
-from turnledger.domain.orders.diplomacy.records import all_treaties
 from turnledger.domain.schema.entities import Actor, kind_name
 from turnledger.projections.deadlines import Deadline, deadline_of, deadline_text
 from turnledger.projections.dice.keys import audiences, commitments_of
@@ -27,6 +26,7 @@ from turnledger.projections.status import questions
 from turnledger.projections.story.answers import place_answers
 from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.templates import Storyteller
+from turnledger.projections.treaties import offers_to_answer, treaties_in, treaty_sheets
 
 
 class ReportBuilder:
@@ -165,6 +165,7 @@ class ReportBuilder:
                 if len(sheet.rows) > MANY_ACTORS:
                     public = self._public_rows.get(sheet.title, ())
                     sheets[place] = Sheet(sheet.title, sheet.columns, [row for row in sheet.rows if row not in public])
+        sheets = treaty_sheets(treaties_in(view, own_only=abridged)) + sheets
         sheets += tables.custom_sheets(view, self._kept.get(view.viewer, []) if abridged else None)
         return [sheet for sheet in sheets if sheet.rows]
 
@@ -175,9 +176,7 @@ class ReportBuilder:
         return [text for view in views for text in warn(view, view.get(Actor, view.viewer))] if warn else []
 
     def _due(self, viewer: str) -> list[str]:
-        offers = all_treaties(self.history.view(viewer), parties=viewer) if viewer not in RESERVED else []
-        waiting = (offer for offer in offers if offer.status == "offered" and viewer not in offer.accepted)
-        return [f"The offer of “{offer.name}” waits for your answer." for offer in waiting]
+        return offers_to_answer(treaties_in(self.history.view(viewer), own_only=True)) if viewer not in RESERVED else []
 
     @cached_property
     def _askers(self) -> set[str]:

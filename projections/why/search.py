@@ -37,6 +37,10 @@ class RawEventSearch:
         only_actor = codec.encode(*actors) if len(actors) == 1 and GM not in actors else b""
         return list(identified(turn, self._containing({codec.encode(each.kind) for each in outcomes}, only_actor)))
 
+    def of_kind(self, kind: str) -> Iterator[ev.Event]:
+        """The outcomes of one kind."""
+        return self._containing([codec.encode(kind)])
+
     def event(self, id: str) -> ev.Event | None:
         """The roll or input with this id."""
         return next((event for event in self._containing([codec.encode(id)]) if getattr(event, "id", None) == id), None)

@@ -38,6 +38,7 @@ def _judgement(ctx: RequestContext, question: str) -> Judgement:
         success=_consequences(ctx, f"{question}|success."),
         failure=_consequences(ctx, f"{question}|failure."),
         shown_to=ctx.text(f"{question}|shown_to") or "actor",
+        verdict={"yes": True, "no": False}.get(ctx.text(f"{question}|verdict")),
     )
 
 

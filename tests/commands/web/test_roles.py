@@ -10,9 +10,11 @@ from turnledger.commands.web.app import FOR_ANYONE, FOR_GM, FOR_MEMBERS
 # Written out, so that a new route fails here until somebody has decided who it is for.
 PUBLIC = """GET / /static/app.css /report /map /map.png /chart.png /chart /chronicle /chronicle/download
     /dice /audit /proof
-    /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof POST /map /sign-out"""
+    /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof
+    /diplomacy /api/treaties POST /map /sign-out"""
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
-    POST /orders /orders/edit /api/orders /api/orders/check"""
+    /api/letters POST /diplomacy/answer /diplomacy/letter /diplomacy/offer
+    /orders /orders/edit /api/orders /api/orders/check"""
 GM = """GET /schedule /restore /api/deliveries
     POST /schedule/deadline /schedule/mail /schedule/delivery /restore /api/deadline /api/deadline/extend
     /api/deadline/resume /api/deadline/off /api/fetch /api/send /api/tick
