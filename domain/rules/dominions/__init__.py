@@ -10,6 +10,7 @@ from .orders import ORDERS, cautions
 from .phases import PHASES
 from .rulings import tidy
 from .sample import sample
+from .statements import rule
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -29,6 +30,7 @@ RULES = kit.RuleSet(
     tidy=tidy,
     treasury=kit.Treasury("treasury", "gold", ("gp", "gold pieces")),
     facts=facts.fact,
+    statements=rule,
     formulas=formula,
     purposes=facts.PURPOSES,
     date=kit.season_date,

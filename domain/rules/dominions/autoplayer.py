@@ -11,13 +11,13 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, replace
 
 from . import formulas as f
-from .model import Hex, Realm, View, chief
+from .model import Hex, Realm, View, largest_town
 from .model.grid import around, distance, hex_id, place
 from .orders.answers import Abandon, Favour, Harvest, Settle
 from .orders.army import Guard, MakeWar, Recruit
-from .orders.base import Action
-from .orders.decrees import CloseRoute, Disband, Quell, Relief, SetTax
+from .orders.base import PaidAction
 from .orders.envoys import Diplomacy, OpenRoute
+from .orders.free import CloseRoute, Disband, Quell, Relief, SetTax
 from .orders.works import Build, BuildBase, BuildRoads, Buy, HoldFestival, MoveCapital, Sell
 from .tables import SEA, Effect
 
@@ -31,14 +31,14 @@ _WANTED = {"discontent": 3, "hardship": 2, "taxes": 2, "storage": 2, "trade": 2}
 
 def autoplay(view: View, realm: Realm, random: Random) -> Iterator[kit.Order]:
     if realm.capital:
-        ruler = Ruler(view, realm, random)
-        yield from ruler.answers()
-        yield from ruler.decrees()
+        player = _RealmPlayer(view, realm, random)
+        yield from player.answers()
+        yield from player.free_orders()
         if not realm.anarchy:
-            yield from ruler.actions()
+            yield from player.actions()
 
 
-class Ruler:
+class _RealmPlayer:
     def __init__(self, view: View, realm: Realm, random: Random) -> None:
         self.view, self.realm, self.random, self.tables = view, realm, random, view.tables
         self.lands = view.all(Hex, owner=realm.id)
@@ -64,18 +64,21 @@ class Ruler:
         if effect == "immigrants":
             yield Settle(min(self.lands, key=lambda land: land.bases).id)
         elif effect == "harvest":
-            yield Harvest(min(self.lands, key=lambda land: land.produce(tables)).id)
+            yield Harvest(min(self.lands, key=lambda land: land.normal_yield(tables)).id)
         elif effect == "ally":
             yield Favour("discontent" if self.realm.failures else "hardship")
         elif effect == "upkeep" and outposts and self.gold < 2 * _RICH:
             yield Abandon(outposts[0].id)
 
-    def decrees(self) -> Iterator[kit.Order]:
+    def free_orders(self) -> Iterator[kit.Order]:
         realm, tables = self.realm, self.tables
-        if (spare := realm.military - self.army_wanted() - (self.gold > _RICH // 5)) > 0:
+        spare = realm.military - self.army_wanted() - (1 if self.gold > _RICH // 5 else 0)
+        if spare > 0:
             yield Disband(spare)
             realm = replace(realm, military=realm.military - spare)
-        untaxed = sum(f.mood(self.view, realm, 0).values()) - (0 if realm.anarchy else tables.tax[realm.tax].mood)
+        untaxed = sum(f.discontent_modifiers(self.view, realm, 0).values()) - (
+            0 if realm.anarchy else tables.tax[realm.tax].mood
+        )
         margin = 10 + untaxed - realm.discontent
         rates = sorted(tables.tax, key=lambda rate: tables.tax[rate].gold)
         needed = 3 * realm.failures + (6 if self.gold > _RICH // 5 else 4)
@@ -102,7 +105,8 @@ class Ruler:
         return max(1, min(income // max(2 * self.tables.maintenance, 1), f.army_cap(self.view, self.realm)))
 
     def actions(self) -> Iterator[kit.Order]:
-        weights: dict[Callable[[], Action | None], float] = {
+        town_when_stocked = 5 if self.gold > _RICH else 1
+        weights: dict[Callable[[], PaidAction | None], float] = {
             self.war: 5 if len(self.lands) > _SMALL else 12,
             self.city: 4 if self.margin > 2 else 12,
             self.improvement: 2,
@@ -110,7 +114,7 @@ class Ruler:
             self.roads: 5,
             self.recruits: 3,
             # Buying what a base lacks takes both actions, so a realm short of resources must think of it first.
-            self.town: 40 if self.stock < self.tables.base.resources else 1 + 4 * (self.gold > _RICH),
+            self.town: 40 if self.stock < self.tables.base.resources else town_when_stocked,
             self.garrison: 0.4,
             self.court: 2,
             self.festival: 0.3 + 30 * self.realm.failures,
@@ -129,12 +133,12 @@ class Ruler:
             # A little is kept back, since an event may spoil some of the yield.
             yield Sell(self.stock * 3 // 4)
 
-    def funded(self, action: Action, left: int) -> list[Action]:
+    def funded(self, action: PaidAction, left: int) -> list[PaidAction]:
         """The action, after any purchase that it needs; or nothing, if it cannot be done."""
         bill = action.bill(self.view, self.realm)
         short = max(bill.resources - self.stock, 0)
         cost = bill.gold.whole + short * self.tables.buying_price
-        if cost > self.gold or (short and left < 2):
+        if cost > self.gold or (short and (left < 2 or self.view.options.limit_caps_purchases)):
             return []
         try:
             action.check(self.view, self.realm)
@@ -149,7 +153,7 @@ class Ruler:
         found = [self.view.find(Hex, each) for each in ids]
         return [land for land in found if land and land.owner != self.realm.id and land.terrain != SEA]
 
-    def war(self) -> Action | None:
+    def war(self) -> PaidAction | None:
         view, realm, size = self.view, self.realm, len(self.lands)
         friends = {partner.id for partner in self.partners}
         frontier, appeal = self.frontier, dict[str, float]()
@@ -161,14 +165,14 @@ class Ruler:
                 continue
             if land.owner in friends and not self.chance(0.02):
                 continue
-            worth = land.people(self.tables) / 2 + land.produce(self.tables) + 5 * bool(rival)
+            worth = land.people(self.tables) / 2 + land.normal_yield(self.tables) + (5 if rival else 0)
             cost = f.capture_cost(view, realm, land).whole
             if cost <= 14 + f.strength(view, realm):
                 appeal[land.id] = worth - cost - 2 * distance(land.id, self.capital.id) + 4 * self.random.random()
         targets = sorted(appeal, key=appeal.__getitem__, reverse=True)[:2]
         return MakeWar(tuple(targets)) if targets and self.margin + realm.military > 3 * realm.failures - 2 else None
 
-    def city(self) -> Action | None:
+    def city(self) -> PaidAction | None:
         known, standing = self.tables.structures, f.structures(self.view, self.realm)
         towns = [land for land in self.lands if land.bases]
         wanted = [
@@ -186,12 +190,12 @@ class Ruler:
             towns = [land for land in towns if land.coastal]
         return Build(name, self.random.choice(towns).id) if towns else None
 
-    def improvement(self) -> Action | None:
+    def improvement(self) -> PaidAction | None:
         site = self.random.choice(self.lands)
         names = [name for name, plan in self.tables.structures.items() if plan.terrain == site.terrain]
         return Build(names[0], site.id) if names and self.stock < 40 else None
 
-    def envoys(self) -> Action | None:
+    def envoys(self) -> PaidAction | None:
         """Courts the owner of some hex near the capital, if the check has a fair chance."""
         column, row = place(self.capital.id)
         for _ in range(6):
@@ -211,7 +215,7 @@ class Ruler:
                     return Diplomacy(other.id)
         return None
 
-    def roads(self) -> Action | None:
+    def roads(self) -> PaidAction | None:
         """Paves its share of the straight way to a partner. Both ends choose the same way."""
         partner = self.random.choice(self.partners) if self.partners else None
         if not (partner and partner.capital):
@@ -227,28 +231,28 @@ class Ruler:
         ours.sort(key=lambda each: distance(each, self.capital.id))
         return BuildRoads(tuple(ours[: self.tables.roads_per_action])) if ours else None
 
-    def recruits(self) -> Action | None:
+    def recruits(self) -> PaidAction | None:
         return Recruit() if self.realm.military < self.army_wanted() else None
 
-    def town(self) -> Action | None:
+    def town(self) -> PaidAction | None:
         if sum(land.bases for land in self.lands) > len(self.lands) + 4:
             return None
         return BuildBase(max(self.lands, key=lambda land: (land.river + land.coastal + 1) * self.random.random()).id)
 
-    def garrison(self) -> Action | None:
+    def garrison(self) -> PaidAction | None:
         towns = [land for land in self.lands if land.bases]
         if not towns or self.realm.military < 2 or sum(land.guard for land in self.lands) >= 2:
             return None
         return Guard(self.random.choice(towns).id)
 
-    def court(self) -> Action | None:
+    def court(self) -> PaidAction | None:
         """Moves the capital to a town that has outgrown it, or away from a rival's border."""
         threats = {each for land in self.frontier if land.owner for each in around(land.id)}
         safe = [land for land in self.lands if land.bases and land.id not in threats]
-        best = chief(self.tables, safe) if safe else self.capital
+        best = largest_town(self.tables, safe) if safe else self.capital
         return MoveCapital(best.id) if best.bases >= self.capital.bases or self.capital.id in threats else None
 
-    def festival(self) -> Action | None:
+    def festival(self) -> PaidAction | None:
         purse = self.gold if self.realm.failures else self.gold // 2
         known = self.tables.festivals
         within_means = [name for name in known if known[name].gold * self.people <= purse]

@@ -5,7 +5,7 @@ from turnledger.domain.kit import Illegal
 
 from .model import Hex, Realm, Turn, World
 from .orders.army import MakeWar
-from .orders.territory import reseat
+from .orders.territory import ensure_capital
 
 
 def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:
@@ -21,7 +21,7 @@ def _check_not_last(world: World, land: Hex) -> None:
 def _find_capitals(turn: Turn, land: Hex) -> None:
     """The giver may have ceded its capital, and the receiver may have had no land."""
     for owner in filter(None, (land.owner, turn.get(Hex, land.id).owner)):
-        reseat(turn, owner)
+        ensure_capital(turn, owner)
 
 
 def _hand_over(turn: Turn, land: Hex, receiver: Realm) -> None:

@@ -7,8 +7,8 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Cell, HexMap, Sheet, Tile
 
 from . import formulas as f
-from .formulas.reach import Roads, by_road
-from .model import Hex, Realm, Relation, Route, View, ties
+from .formulas.reach import RoadNetworks, by_road
+from .model import Hex, Realm, Relation, Route, View, pairs_of
 from .model.grid import place
 from .orders.cautions import before_actions
 
@@ -18,7 +18,9 @@ def picture(view: View) -> HexMap:
     tiles = []
     for land in view.all(Hex):
         owner = realms.get(land.owner or "")
-        marks = ["guard"] * land.guard + kit.tallied(land.structures)
+        marks = kit.tallied(land.structures)
+        if land.guard:
+            marks = ["guard", *marks]
         capital = owner is not None and owner.capital == land.id
         name = owner.name if owner else None
         tiles.append(
@@ -43,24 +45,27 @@ def sheets(view: View) -> Iterator[Sheet]:
         yield from _own_sheets(view, realm)
     name, own = view.state.name_of, realm if view.narrow else None
     realms = view.listed(Realm)
-    rows: list[tuple[Cell, ...]] = [
-        (each.name, each.alignment, each.capital, "in anarchy" if each.anarchy else "" if each.capital else "fallen")
-        for each in realms
-    ]
+    rows: list[tuple[Cell, ...]] = [(each.name, each.alignment, each.capital, _condition(each)) for each in realms]
     yield Sheet("The realms", ("Realm", "Alignment", "Capital", "Notes"), rows)
     yield Sheet("Trade routes", ("Between", "And", "Road"), list(_routes(view, own)))
     if realm and not own:
         others = [other for other in realms if other.capital and other.id != realm.id]
         rows = [(realm.name, other.name, f.rating(view, realm, other)) for other in others]
     else:
-        relations = ties(view, Relation, own) if own else view.all(Relation)
+        relations = pairs_of(view, Relation, own) if own else view.all(Relation)
         rows = [(name(each.first), name(each.second), each.rating) for each in relations]
     yield Sheet("Diplomacy ratings", ("Between", "And", "Rating"), rows)
 
 
+def _condition(realm: Realm) -> str:
+    if realm.anarchy:
+        return "in anarchy"
+    return "" if realm.capital else "fallen"
+
+
 def _routes(view: View, own: Realm | None) -> Iterator[tuple[Cell, ...]]:
-    paved = partial(by_road, view) if own else Roads(view).join
-    for route in ties(view, Route, own) if own else view.all(Route):
+    paved = partial(by_road, view) if own else RoadNetworks(view).join
+    for route in pairs_of(view, Route, own) if own else view.all(Route):
         first, second = view.get(Realm, route.first), view.get(Realm, route.second)
         yield first.name, second.name, "yes" if paved(first.capital, second.capital) else "no"
 
@@ -71,7 +76,9 @@ def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
         features = {"capital": land.id == realm.capital, "river": land.river, "coast": land.on_coast(view)}
         features |= {"road": land.road, "guard": land.guard}
         notes = ", ".join([*(name for name, there in features.items() if there), *kit.tallied(land.structures)])
-        rows.append((land.name, land.terrain, land.bases or None, land.people(tables), land.produce(tables), notes))
+        rows.append(
+            (land.name, land.terrain, land.bases or None, land.people(tables), land.normal_yield(tables), notes)
+        )
     yield Sheet("Lands", ("Hex", "Terrain", "Bases", "Population", "Resources", "Notes"), rows)
     if realm.capital:
         lines = {name: gold for name, gold in f.outlook(view, realm).items() if gold}

@@ -111,6 +111,9 @@ UNREST = fact(
 )
 ANARCHY = _public("anarchy_began", "anarchy", "{actor} collapses into anarchy.", TURNING_POINT)
 ANARCHY_LASTS = fact("anarchy_lasts", "anarchy", "Anarchy goes on in {actor}, with discontent at {discontent}.", NEWS)
+DESERTED = fact("army_deserted", "anarchy.damage", "{actor} loses {units|unit|units} to desertion.", NEWS)
+LOOTED = fact("treasury_looted", "anarchy.damage", "Mobs carry off {loss} gold from the treasury of {actor}.", NEWS)
+SECEDED = _public("hex_seceded", "anarchy.damage", "{hex} breaks away from {actor}.", TURNING_POINT)
 ORDER_RESTORED = _public("anarchy_ended", "anarchy", "Order returns to {actor}.", TURNING_POINT)
 
 _COMPLETES = "{actor} completes the {structure} in {hex}" + _PAID + "."
@@ -140,7 +143,7 @@ REPELLED = _public(
     "The army of {actor} is halted before {hex}[, held by {holder}]"
     "[: it needs {price} capture points][, and has {left}].[ {why}]",
 )
-OUT_OF_REACH = fact("advance_cut_off", "war.reach", "The army of {actor} can go no further. {why}", NEWS)
+OUT_OF_REACH = fact("advance_cut_off", "war.reach", "The army of {actor} cannot reach one of its targets. {why}", NEWS)
 CAPITAL_FLED = _public("capital_relocated", "capital", "The court of {actor} settles in {hex}.", TURNING_POINT)
 FELL = _public("realm_fell", "war.fall", "{actor} has lost its last land, and is no more.", TURNING_POINT)
 

@@ -1,7 +1,7 @@
 """The rules that take hold at once after a ruling. The common rulings are all that a GM needs here."""
 
 from .model import Realm, Turn
-from .orders.territory import reseat
+from .orders.territory import ensure_capital
 
 
 def tidy(turn: Turn) -> None:
@@ -9,4 +9,4 @@ def tidy(turn: Turn) -> None:
     for realm in turn.all(Realm):
         if turn.as_it_was(realm).capital != realm.capital:
             realm.check_capital(turn)
-        reseat(turn, realm.id)
+        ensure_capital(turn, realm.id)

@@ -1,6 +1,7 @@
 """Every number of the rules. A setup's `[tables]` overrides any of them."""
 
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Struct, field
 
@@ -16,7 +17,7 @@ _ALIGNMENTS = {
     for morals in ("good", "neutral", "evil")
 } | {"neutral": "N", "true neutral": "N", "TN": "N"}
 
-Land = Annotated[str, Choice(lambda tables: tables.terrains, _PLURALS)]
+LandTerrain = Annotated[str, Choice(lambda tables: tables.terrains, _PLURALS)]
 TerrainName = Annotated[str, Choice(lambda tables: [*tables.terrains, SEA], _PLURALS | {"ocean": SEA})]
 StructureName = Annotated[str, Choice(lambda tables: tables.structures, _SPELLINGS)]
 EventName = Annotated[str, Choice(lambda tables: tables.events, {"Flash Flood": "Flash Floods"})]
@@ -40,6 +41,12 @@ Effect: TypeAlias = Literal[
 class Options(kit.SeasonOptions, frozen=True, kw_only=True):
     hardship_rise: Count = 0
     """What a failed hardship roll adds to hardship."""
+    anarchy_damage: bool = True
+    """Whether anarchy costs a realm gold and land. If not, any lasting harm is the GM's to rule."""
+    limit_caps_purchases: bool = False
+    """Whether bought resources count towards the Resource Limit, so that a realm cannot buy beyond it."""
+
+    if_unrecorded: ClassVar[Mapping[str, Any]] = {"anarchy_damage": False}
 
 
 class Terrain(Struct, frozen=True):
@@ -75,16 +82,16 @@ class Structure(Struct, frozen=True):
     resources: Count
     benefit: Benefit
     size: Count
-    terrain: Land | None = None
+    terrain: LandTerrain | None = None
 
 
-class Event(Struct, frozen=True):
+class RandomEvent(Struct, frozen=True):
     """`size` is the effect's number. `checks` gives, by terrain, the highest face of the check die that strikes."""
 
     effect: Effect
     size: Annotated[int, Range(-100, 1_000_000)] = 0
-    terrain: Land | None = None
-    checks: Annotated[dict[Land, Count], Mark.OPEN] = {}
+    terrain: LandTerrain | None = None
+    checks: Annotated[dict[LandTerrain, Count], Mark.OPEN] = {}
     defence: Count = 0
 
 
@@ -128,46 +135,46 @@ _STRUCTURES = {
 }
 
 _EVENTS = {
-    "Nothing of Note": Event("nothing"),
-    "Asset Failure": Event("ruin"),
-    "Avalanche": Event("disaster", terrain="mountain"),
-    "Beneficial Signs": Event("capture", -1),
-    "Blight": Event("barren", checks={"plains": 3, "hill": 2}),
-    "Brush Fires": Event("barren", checks={"plains": 3, "forest": 3}),
-    "City Burns": Event("disaster"),
-    "Clear Skies": Event("trade", 20),
-    "Dark Tidings": Event("conquest", 2),
-    "Desertion": Event("desertion", 1),
-    "Drought": Event("drought", checks={"plains": 4}),
-    "Eager Recruits": Event("recruiting", 20),
-    "Early Snows": Event("trade", -20),
-    "Easy Harvest": Event("war", 1, defence=1),
-    "Embezzlement": Event("theft", 5),
-    "Expensive Upkeep": Event("upkeep", 15_000),
-    "Flash Floods": Event("flood", 2),
-    "Gloom": Event("conquest", 1),
-    "Ice Storm": Event("trade", -20),
-    "Immigrants": Event("immigrants", 1),
-    "Light Snows": Event("extra", 1),
-    "Local Hero": Event("discontent", 2),
-    "Lush Soil": Event("extra", 1, checks={"plains": 2}),
-    "Mercenaries": Event("mercenaries", 1),
-    "Passes Blocked": Event("barren", terrain="mountain"),
-    "Plague": Event("plague", 4),
-    "Raiders": Event("raiders"),
-    "Rare Find": Event("find", 3, "mountain"),
-    "Rich Ore": Event("bumper", 100, checks={"mountain": 3, "hill": 3}),
-    "Seed Failure": Event("barren", checks={"plains": 2}),
-    "Shallow Waters": Event("least", 1, "swamp"),
-    "Steady Rains": Event("bumper", 100, checks={"plains": 4}),
-    "Storage Failure": Event("spoilage", 5),
-    "Strange Ally": Event("ally", 2),
-    "Timber!": Event("find", 2, "forest"),
-    "Trade Surplus": Event("coasts", 50),
-    "Unexpected Harvest": Event("harvest", 5),
-    "Vein Tapped": Event("barren", checks={"mountain": 2}),
-    "Windfall": Event("windfall", 5),
-    "Wood Rot": Event("barren", checks={"forest": 2}),
+    "Nothing of Note": RandomEvent("nothing"),
+    "Asset Failure": RandomEvent("ruin"),
+    "Avalanche": RandomEvent("disaster", terrain="mountain"),
+    "Beneficial Signs": RandomEvent("capture", -1),
+    "Blight": RandomEvent("barren", checks={"plains": 3, "hill": 2}),
+    "Brush Fires": RandomEvent("barren", checks={"plains": 3, "forest": 3}),
+    "City Burns": RandomEvent("disaster"),
+    "Clear Skies": RandomEvent("trade", 20),
+    "Dark Tidings": RandomEvent("conquest", 2),
+    "Desertion": RandomEvent("desertion", 1),
+    "Drought": RandomEvent("drought", checks={"plains": 4}),
+    "Eager Recruits": RandomEvent("recruiting", 20),
+    "Early Snows": RandomEvent("trade", -20),
+    "Easy Harvest": RandomEvent("war", 1, defence=1),
+    "Embezzlement": RandomEvent("theft", 5),
+    "Expensive Upkeep": RandomEvent("upkeep", 15_000),
+    "Flash Floods": RandomEvent("flood", 2),
+    "Gloom": RandomEvent("conquest", 1),
+    "Ice Storm": RandomEvent("trade", -20),
+    "Immigrants": RandomEvent("immigrants", 1),
+    "Light Snows": RandomEvent("extra", 1),
+    "Local Hero": RandomEvent("discontent", 2),
+    "Lush Soil": RandomEvent("extra", 1, checks={"plains": 2}),
+    "Mercenaries": RandomEvent("mercenaries", 1),
+    "Passes Blocked": RandomEvent("barren", terrain="mountain"),
+    "Plague": RandomEvent("plague", 4),
+    "Raiders": RandomEvent("raiders"),
+    "Rare Find": RandomEvent("find", 3, "mountain"),
+    "Rich Ore": RandomEvent("bumper", 100, checks={"mountain": 3, "hill": 3}),
+    "Seed Failure": RandomEvent("barren", checks={"plains": 2}),
+    "Shallow Waters": RandomEvent("least", 1, "swamp"),
+    "Steady Rains": RandomEvent("bumper", 100, checks={"plains": 4}),
+    "Storage Failure": RandomEvent("spoilage", 5),
+    "Strange Ally": RandomEvent("ally", 2),
+    "Timber!": RandomEvent("find", 2, "forest"),
+    "Trade Surplus": RandomEvent("coasts", 50),
+    "Unexpected Harvest": RandomEvent("harvest", 5),
+    "Vein Tapped": RandomEvent("barren", checks={"mountain": 2}),
+    "Windfall": RandomEvent("windfall", 5),
+    "Wood Rot": RandomEvent("barren", checks={"forest": 2}),
 }
 
 _EVENT_ROWS = (
@@ -208,7 +215,7 @@ _CROWDING = (Crowding(26, -1), Crowding(51, -2), Crowding(101, -3), Crowding(201
 class Tables(Struct, frozen=True):
     terrains: Annotated[dict[str, Terrain], Mark.OPEN] = field(default_factory=_TERRAINS.copy)
     structures: Annotated[dict[str, Structure], Mark.OPEN] = field(default_factory=_STRUCTURES.copy)
-    events: Annotated[dict[str, Event], Mark.OPEN] = field(default_factory=_EVENTS.copy)
+    events: Annotated[dict[str, RandomEvent], Mark.OPEN] = field(default_factory=_EVENTS.copy)
     event_rows: tuple[EventRow, ...] = _EVENT_ROWS
     diplomacy: dict[str, dict[str, int]] = field(default_factory=_DIPLOMACY.copy)
     tax: Annotated[dict[str, Tax], Mark.OPEN] = field(default_factory=_TAX.copy)
@@ -237,7 +244,11 @@ class Tables(Struct, frozen=True):
     discontent_rise: Count = 2
     quelling_bonus: Count = 1
     failures_to_anarchy: Positive = 3
+    # Ours: the source does not say what anarchy does.
     anarchy_easing: Count = 2
+    anarchy_looting: Percent = 20
+    anarchy_desertion: Count = 1
+    anarchy_secessions: Count = 1
 
     maintenance: Count = 25_000
     people_per_starting_unit: Positive = 20

@@ -1,4 +1,4 @@
-"""Computed fields, and the other reckonings that change nothing."""
+"""Computed fields, and the other calculations that change nothing."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,57 +6,57 @@ from functools import partial
 from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from ..model import Favoured, Hex, Realm, Relation, Route, World, tie, tied
-from ..tables import Benefit, Effect, Event
-from .holdings import holdings
+from ..model import Favoured, Hex, Realm, Relation, Route, World, pair_between, paired_with
+from ..tables import Benefit, Effect, RandomEvent
 from .reach import RoadTest, by_road
+from .survey import survey_of
 
 formula = kit.Formulas()
-_NO_EVENT = Event("nothing")
+_NO_EVENT = RandomEvent("nothing")
 
 
 @formula(Realm, "hexes", seen=PUBLIC)
 def hexes(world: World, realm: Realm) -> int:
-    return holdings(world, realm).hexes
+    return survey_of(world, realm).hexes
 
 
 @formula(Realm, "bases", seen=PUBLIC)
 def bases(world: World, realm: Realm) -> int:
-    return holdings(world, realm).bases
+    return survey_of(world, realm).bases
 
 
 @formula(Realm, "population")
 def population(world: World, realm: Realm) -> Amount:
-    held = holdings(world, realm)
+    held = survey_of(world, realm)
     return amount(**held.dwellers | {"bases": held.townsfolk})
 
 
 def people(world: World, realm: Realm) -> int:
     """The population, without its arithmetic."""
-    return holdings(world, realm).people
+    return survey_of(world, realm).people
 
 
 @formula(Realm, "resources")
 def resources(world: World, realm: Realm) -> Amount:
     """The yield of a normal season."""
-    return amount(**holdings(world, realm).yields or {"land": 0})
+    return amount(**survey_of(world, realm).yields or {"land": 0})
 
 
 @formula(Realm, "resource_limit")
 def resource_limit(world: World, realm: Realm) -> Amount:
-    return amount(resources=holdings(world, realm).normal_yield).plus(**benefits(world, realm, "storage"))
+    return amount(resources=survey_of(world, realm).normal_yield).plus(**benefits(world, realm, "storage"))
 
 
 def structures(world: World, realm: Realm) -> list[str]:
-    return holdings(world, realm).structures
+    return survey_of(world, realm).structures
 
 
 def benefits(world: World, realm: Realm, benefit: Benefit) -> dict[str, int]:
     """What the realm's structures give towards one thing, by structure. Duplicates stack."""
-    return holdings(world, realm).benefits.get(benefit, {})
+    return survey_of(world, realm).benefits.get(benefit, {})
 
 
-def event_of(world: World, realm: Realm) -> Event:
+def event_of(world: World, realm: Realm) -> RandomEvent:
     return world.tables.events[realm.event] if realm.event else _NO_EVENT
 
 
@@ -71,13 +71,13 @@ def from_ally(world: World, realm: Realm, roll: Favoured) -> dict[str, int]:
     return from_event(world, realm, "ally") if realm.favour == roll else {}
 
 
-def touched(world: World, realm: Realm) -> list[Hex]:
+def hexes_affected(world: World, realm: Realm) -> list[Hex]:
     """The realm's hexes whose yield this season's event changes."""
     event, lands = event_of(world, realm), world.all(Hex, owner=realm.id)
     if event.effect == "coasts":
         return [each for each in lands if each.on_coast(world)]
     if event.effect == "harvest" and not realm.struck:
-        return sorted(lands, key=lambda each: each.produce(world.tables))[:1]
+        return sorted(lands, key=lambda each: each.normal_yield(world.tables))[:1]
     if event.checks or event.effect in ("find", "harvest"):
         return [each for each in lands if each.id in realm.struck]
     return [each for each in lands if event.terrain in (None, each.terrain)]
@@ -85,10 +85,10 @@ def touched(world: World, realm: Realm) -> list[Hex]:
 
 def season_resources(world: World, realm: Realm) -> Amount:
     """What the realm has to spend this season, before it buys any."""
-    total = amount(normal_yield=holdings(world, realm).normal_yield)
+    total = amount(normal_yield=survey_of(world, realm).normal_yield)
     if realm.event:
         event = event_of(world, realm)
-        yields = [each.produce(world.tables) for each in touched(world, realm)]
+        yields = [each.normal_yield(world.tables) for each in hexes_affected(world, realm)]
         change = 0
         match event.effect:
             case "barren" | "drought":
@@ -105,8 +105,8 @@ def season_resources(world: World, realm: Realm) -> Amount:
 
 def strength(world: World, realm: Realm) -> int:
     """The realm's own troops and its mercenaries."""
-    hired = sum(last >= world.number for last in realm.mercenaries) if realm.mercenaries else 0
-    return realm.military + hired
+    serving = [last for last in realm.mercenaries if last >= world.number]
+    return realm.military + len(serving)
 
 
 def army_cap(world: World, realm: Realm) -> int:
@@ -119,7 +119,7 @@ def crowding(world: World, realm: Realm) -> int:
     return max(reached)[1] if reached else 0
 
 
-def mood(world: World, realm: Realm, quelling: int) -> dict[str, int]:
+def discontent_modifiers(world: World, realm: Realm, quelling: int) -> dict[str, int]:
     """The modifiers of the discontent roll."""
     return {
         "population": crowding(world, realm),
@@ -145,14 +145,14 @@ def maintenance(world: World, realm: Realm) -> Amount:
 
 def rating(world: World, realm: Realm, other: Realm) -> int:
     """What a diplomacy check between two realms must reach."""
-    if relation := tie(world, Relation, realm, other.id):
+    if relation := pair_between(world, Relation, realm, other.id):
         return relation.rating
     matrix, ours, theirs = world.tables.diplomacy, realm.alignment, other.alignment
     return max(matrix[ours][theirs] if theirs in matrix[ours] else matrix[theirs][ours], world.tables.best_rating)
 
 
 def partners(world: World, realm: Realm) -> list[Realm]:
-    return [world.get(Realm, other) for other in sorted(tied(world, Route, realm))]
+    return [world.get(Realm, other) for other in sorted(paired_with(world, Route, realm))]
 
 
 def route_income(world: World, shared_rating: int, road: bool) -> Amount:
@@ -166,7 +166,8 @@ def trade(world: World, realm: Realm, paved: RoadTest) -> Iterator[tuple[Realm, 
     """Each partner whose route pays the realm this season, and what it pays."""
     extra = benefits(world, realm, "trade") | from_event(world, realm, "trade")
     for partner in partners(world, realm):
-        if not partner.anarchy and (shared := rating(world, realm, partner)) < world.tables.trade_ceiling:
+        shared = rating(world, realm, partner)
+        if not partner.anarchy and shared < world.tables.trade_ceiling:
             road = paved(realm.capital, partner.capital)
             income = world.recall(("income", shared, road), partial(route_income, shared_rating=shared, road=road))
             yield partner, income.percent(**extra).down() if extra else income
@@ -198,9 +199,9 @@ def defences(world: World, target: Hex) -> Amount:
     """What a hex costs to capture, whoever holds it."""
     tables = world.tables
     return amount(**{target.terrain: tables.terrains[target.terrain].capture}).plus(
-        river=tables.capture_river * target.river,
-        base=tables.capture_base * (target.bases > 0),
-        guard=tables.capture_guard * target.guard,
+        river=tables.capture_river if target.river else 0,
+        base=tables.capture_base if target.bases else 0,
+        guard=tables.capture_guard if target.guard else 0,
     )
 
 

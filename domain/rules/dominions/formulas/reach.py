@@ -12,7 +12,7 @@ RoadTest: TypeAlias = Callable[[str | None, str | None], bool]
 
 
 def _joined(world: World, one: str | None, other: str | None, passable: Callable[[Hex], bool]) -> bool:
-    """Feels its way from both ends by turns, so it stops when the smaller side runs out, however large the other."""
+    """Searches from both ends by turns, so that it stops as soon as the smaller side has been explored."""
     find = world.find
     start, end = find(Hex, one), find(Hex, other)
     if not (start and end and passable(start) and passable(end)):
@@ -53,11 +53,11 @@ def overseas(world: World, capital: str | None, site: Hex) -> bool:
 
 
 def by_road(world: World, start: str | None, end: str | None) -> bool:
-    """Whether an unbroken road joins two hexes. To ask it of every route, use `Roads`."""
+    """Whether an unbroken road joins two hexes. To ask it of every route, use `RoadNetworks`."""
     return _joined(world, start, end, lambda each: each.road)
 
 
-class Roads:
+class RoadNetworks:
     """The whole map's roads, sorted into unbroken networks."""
 
     def __init__(self, world: World) -> None:

@@ -52,7 +52,7 @@ class Hex(kit.Entity, frozen=True, kw_only=True, tag="hex"):
         """Its hex structure, if it has one."""
         return next((name for name in self.structures if tables.structures[name].terrain), None)
 
-    def produce(self, tables: Tables) -> int:
+    def normal_yield(self, tables: Tables) -> int:
         """Its resources in a normal season."""
         for name in self.structures:
             if tables.structures[name].benefit == "yield":
@@ -134,7 +134,7 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
         self.check_capital(world)
         people = sum(each.people(tables) for each in lands)
         defaults: dict[str, Any] = {
-            "capital": chief(tables, lands).id if lands else None,
+            "capital": largest_town(tables, lands).id if lands else None,
             "military": -(-people // tables.people_per_starting_unit),
             "hardship": tables.hardship_start,
             "discontent": tables.discontent_start,
@@ -142,12 +142,12 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
         return replace(self, **{name: value for name, value in defaults.items() if name not in given})
 
 
-def chief(tables: Tables, lands: list[Hex]) -> Hex:
+def largest_town(tables: Tables, lands: list[Hex]) -> Hex:
     """The hex with most bases; of equals, the most populous, and then the lowest-numbered."""
     return max(lands, key=lambda each: (each.bases, each.people(tables)))
 
 
-class Tie(kit.Entity, frozen=True, kw_only=True):
+class RealmPair(kit.Entity, frozen=True, kw_only=True):
     """Something that two realms share, whichever is named first."""
 
     first: RealmId
@@ -168,11 +168,11 @@ class Tie(kit.Entity, frozen=True, kw_only=True):
         if self.first == self.second:
             raise Illegal(f"{self.title}: first and second must be two different realms.")
         realm = world.get(Realm, self.first)
-        if sum(each.other(realm) == self.second for each in ties(world, type(self), realm)) > 1:
+        if sum(each.other(realm) == self.second for each in pairs_of(world, type(self), realm)) > 1:
             raise Illegal(f"{self.name} is given twice.")
 
 
-class Route(Tie, frozen=True, kw_only=True, tag="route"):
+class Route(RealmPair, frozen=True, kw_only=True, tag="route"):
     """An open trade route."""
 
     first: Annotated[RealmId, Mark.PUBLIC, Mark.INERT]
@@ -181,7 +181,7 @@ class Route(Tie, frozen=True, kw_only=True, tag="route"):
     title = "Route"
 
 
-class Relation(Tie, frozen=True, kw_only=True, tag="relation"):
+class Relation(RealmPair, frozen=True, kw_only=True, tag="relation"):
     """The diplomacy rating of two realms, once it is no longer the one that their alignments give."""
 
     rating: Annotated[int, Mark.INERT]
@@ -192,26 +192,26 @@ class Relation(Tie, frozen=True, kw_only=True, tag="relation"):
         return kit.among(self.first, self.second)
 
 
-T = TypeVar("T", bound=Tie)
+T = TypeVar("T", bound=RealmPair)
 
 
-def ties(world: World, kind: type[T], realm: Realm) -> list[T]:
+def pairs_of(world: World, kind: type[T], realm: Realm) -> list[T]:
     return world.all(kind, first=realm.id) + world.all(kind, second=realm.id)
 
 
-def tied(world: World, kind: type[Tie], realm: Realm) -> dict[str, str]:
+def paired_with(world: World, kind: type[RealmPair], realm: Realm) -> dict[str, str]:
     """The ids of all of a realm's ties, even those hidden from the viewer, by the realm at the other end."""
     return world.whole.recall(
-        (kind, realm.id), lambda now: {each.other(realm): each.id for each in reversed(ties(now, kind, realm))}
+        (kind, realm.id), lambda now: {each.other(realm): each.id for each in reversed(pairs_of(now, kind, realm))}
     )
 
 
-def tie(world: World, kind: type[T], realm: Realm, other: str) -> T | None:
-    return world.find(kind, tied(world, kind, realm).get(other))
+def pair_between(world: World, kind: type[T], realm: Realm, other: str) -> T | None:
+    return world.find(kind, paired_with(world, kind, realm).get(other))
 
 
-def new_tie(turn: Turn, kind: type[T], realm: Realm, other: Realm, **fields: Any) -> T:
-    """Creates a tie, inside the open outcome."""
+def create_pair(turn: Turn, kind: type[T], realm: Realm, other: Realm, **fields: Any) -> T:
+    """Creates a route or a relation, inside the open outcome."""
     ends: dict[str, Any] = dict(zip(("first", "second"), sorted((realm.id, other.id)), strict=True))
     tie_id, name = kind.derive_name(ends, turn.state.name_of)
     return turn.create(kind(id=turn.unused(tie_id)[0], name=name, **ends, **fields))

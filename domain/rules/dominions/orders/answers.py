@@ -9,15 +9,15 @@ from .. import facts
 from ..formulas import event_of
 from ..model import Favoured, Hex, HexId, Realm, Turn, World
 from ..tables import Effect
-from .base import land
-from .territory import held
+from .base import require_land
+from .territory import require_held
 
 
-class Answer(kit.Order, frozen=True):
+class EventAnswer(kit.Order, frozen=True):
     actions, once = 0, True
     answers: ClassVar[Effect]
 
-    def needless(self, world: World, realm: Realm) -> bool:
+    def is_unneeded(self, world: World, realm: Realm) -> bool:
         """Whether the realm has drawn some other event."""
         return "event" in world.state.done and event_of(world, realm).effect != self.answers
 
@@ -27,7 +27,7 @@ class Answer(kit.Order, frozen=True):
         return " or ".join(names) or "such an event"
 
     def run(self, turn: Turn, realm: Realm) -> None:
-        if self.needless(turn, realm):
+        if self.is_unneeded(turn, realm):
             turn.tell(facts.ANSWER_UNUSED, realm, event=self.events(turn))
         else:
             self.choose(turn, realm)
@@ -36,13 +36,13 @@ class Answer(kit.Order, frozen=True):
         raise NotImplementedError
 
 
-class HexAnswer(Answer, frozen=True):
+class HexAnswer(EventAnswer, frozen=True):
     hex: HexId
 
     def check(self, world: World, realm: Realm) -> None:
-        land(world, self.hex)
-        if not self.needless(world, realm):
-            self.check_hex(world, held(world, realm, self.hex))
+        require_land(world, self.hex)
+        if not self.is_unneeded(world, realm):
+            self.check_hex(world, require_held(world, realm, self.hex))
 
     def check_hex(self, world: World, chosen: Hex) -> None:
         """Raises `NotNow` if the hex will not do."""
@@ -89,7 +89,7 @@ class Abandon(HexAnswer, frozen=True, tag="abandon"):
             turn.put(replace(chosen, bases=chosen.bases - 1))
 
 
-class Favour(Answer, frozen=True, tag="favour"):
+class Favour(EventAnswer, frozen=True, tag="favour"):
     """Says which roll a Strange Ally helps. Without it, it is the discontent roll."""
 
     syntax = "favour|favor [the] {roll} [roll]"

@@ -1,5 +1,7 @@
 """Recruiting, guarding and war."""
 
+from typing import Any
+
 from turnledger.domain.kit import NotNow, Roll, amount, replace
 
 from .. import facts
@@ -7,11 +9,11 @@ from ..formulas import army_cap, benefits, capture_cost, discounted, from_ally, 
 from ..formulas.reach import borders, coasts, within
 from ..model import Hex, HexId, Realm, Turn, World
 from ..model.grid import around
-from .base import Action, Bill, flat, land, listed_once
-from .territory import end_route, hand_over, held, how_taken, reseat
+from .base import Bill, PaidAction, fixed_bill, listed_once, require_land
+from .territory import end_route, ensure_capital, hand_over, require_held, who_took
 
 
-class Recruit(Action, frozen=True, tag="recruit"):
+class Recruit(PaidAction, frozen=True, tag="recruit"):
     """Adds one to military strength. Not in a season whose hardship roll failed."""
 
     syntax = "recruit troops", "recruit"
@@ -36,7 +38,7 @@ class Recruit(Action, frozen=True, tag="recruit"):
             turn.put(replace(realm, military=realm.military + 1))
 
 
-class Guard(Action, frozen=True, tag="guard"):
+class Guard(PaidAction, frozen=True, tag="guard"):
     """Turns one unit of the army into a guard that makes a hex harder to capture."""
 
     syntax = "guard [hex] {hex}", "build|place [a] guarding army in|at|on [hex] {hex}"
@@ -44,10 +46,10 @@ class Guard(Action, frozen=True, tag="guard"):
     hex: HexId
 
     def bill(self, world: World, realm: Realm) -> Bill:
-        return flat(world.tables.guard)
+        return fixed_bill(world.tables.guard)
 
     def check(self, world: World, realm: Realm) -> None:
-        post = held(world, realm, land(world, self.hex).id)
+        post = require_held(world, realm, require_land(world, self.hex).id)
         if post.guard:
             raise NotNow(f"{post.name} has a guarding army already.")
         if not realm.military:
@@ -70,7 +72,7 @@ def out_of_reach(world: World, realm: Realm, target: Hex) -> str:
     # A lost hex is the cause if it touched the target, or may have been the port or held the shipyard.
     ships = {name for name, plan in world.tables.structures.items() if plan.benefit == "reach"}
     causes = [
-        how_taken(world, realm, lost)
+        who_took(world, realm, lost)
         for lost in (world.get(Hex, each) for each in realm.lost)
         if lost.id in around(target.id)
         or (target.on_coast(world) and (ships.intersection(lost.structures) or (reach and lost.on_coast(world))))
@@ -79,8 +81,8 @@ def out_of_reach(world: World, realm: Realm, target: Hex) -> str:
     return " ".join([*causes, f"{target.name} does not touch {realm.name}{by_sea}."])
 
 
-class MakeWar(Action, frozen=True, tag="war"):
-    """Rolls for capture points, and buys the hexes in the order listed until one costs too much."""
+class MakeWar(PaidAction, frozen=True, tag="war"):
+    """Rolls for capture points, and buys the hexes in the order listed. It passes over any that it cannot take."""
 
     syntax = "make war on|against [hex|hexes] {hexes}", "attack|invade [hex|hexes] {hexes}"
     wordings = ("march on|against|into [hex|hexes] {hexes}",)
@@ -92,7 +94,7 @@ class MakeWar(Action, frozen=True, tag="war"):
         return Bill(amount(strength=troops).times(price=price.gold), troops * price.resources)
 
     def targets(self, world: World, realm: Realm) -> list[Hex]:
-        return [target for each in self.hexes if (target := land(world, each)).owner != realm.id]
+        return [target for each in self.hexes if (target := require_land(world, each)).owner != realm.id]
 
     def check(self, world: World, realm: Realm) -> None:
         listed_once(self.hexes)
@@ -100,39 +102,39 @@ class MakeWar(Action, frozen=True, tag="war"):
             raise NotNow(f"{realm.name} holds {', '.join(self.hexes)} already.")
         if not strength(world, realm):
             raise NotNow(f"{realm.name} has no troops to make war with.")
-        if why := out_of_reach(world, realm, targets[0]):
-            raise NotNow(why)
+        if all(out_of_reach(world, realm, target) for target in targets):
+            raise NotNow(out_of_reach(world, realm, targets[0]))
 
     def run(self, turn: Turn, realm: Realm) -> None:
         targets = self.targets(turn, realm)
         marching = max(strength(turn, realm) - (realm.quelling or 0), 0)
         modifiers = {"troops": marching} | from_event(turn, realm, "war") | from_ally(turn, realm, "war")
-        with self.paying(turn, facts.MARCHED, realm, hex=targets[0]) as realm:
+        first = next(target for target in targets if not out_of_reach(turn, realm, target))
+        with self.paying(turn, facts.MARCHED, realm, hex=first) as realm:
             if realm.favour == "war":
                 realm = turn.put(replace(realm, favour=None))
         roll = turn.roll(facts.WAR, realm, modifiers=modifiers)
-        points: int | None = max(roll.total, 0)
+        points = max(roll.total, 0)
         for target in targets:
-            if points is not None:
-                points = _advance(turn, realm, target, points, roll)
+            points -= _attack(turn, realm, target, points, roll)
         for loser in dict.fromkeys(target.owner for target in targets if target.owner):
-            reseat(turn, loser, roll)
+            ensure_capital(turn, loser, roll)
 
 
-def _advance(turn: Turn, realm: Realm, target: Hex, points: int, roll: Roll) -> int | None:
-    """Attacks one hex. Returns the capture points left, or nothing if the war stops here."""
+def _attack(turn: Turn, realm: Realm, target: Hex, points: int, roll: Roll) -> int:
+    """Attacks one hex, and returns the capture points that it spends."""
     if why := out_of_reach(turn, realm, target):
         turn.tell(facts.OUT_OF_REACH, realm, because=roll, why=why)
-        return None
+        return 0
     holder, price = turn.find(Realm, target.owner), capture_cost(turn, realm, target)
     if holder:
         end_route(turn, facts.ROUTE_CUT, realm, holder)
     if price.whole > points:
-        why = how_taken(turn, realm, target)
+        why = who_took(turn, realm, target)
         turn.tell(facts.REPELLED, realm, because=roll, hex=target, holder=holder, price=price, left=points, why=why)
-        return None
+        return 0
     fact = facts.CONQUERED if holder else facts.ANNEXED
-    enemy = {"loser": holder, "guard": "guard" * target.guard} if holder else {}
-    with turn.outcome(fact, realm, because=roll, hex=target, terrain=target.terrain, price=price, **enemy):  # type: ignore[arg-type]
+    enemy: dict[str, Any] = {"loser": holder, "guard": "guard" if target.guard else ""} if holder else {}
+    with turn.outcome(fact, realm, because=roll, hex=target, terrain=target.terrain, price=price, **enemy):
         hand_over(turn, target, realm)
-    return points - price.whole
+    return price.whole

@@ -16,7 +16,7 @@ class Bill(NamedTuple):
     resources: int = 0
 
 
-def flat(price: Price) -> Bill:
+def fixed_bill(price: Price) -> Bill:
     return Bill(amount(price=price.gold), price.resources)
 
 
@@ -31,7 +31,7 @@ def shortfall(world: World, realm: Realm, bill: Bill, gold: int, stock: int, has
     return " ".join(lacks)
 
 
-def land(world: World, hex_id: str) -> Hex:
+def require_land(world: World, hex_id: str) -> Hex:
     found = world.get(Hex, hex_id)
     if found.terrain == SEA:
         raise Illegal(f"{found.name} is sea.")
@@ -43,11 +43,14 @@ def listed_once(hexes: tuple[str, ...]) -> None:
         raise Illegal(f"{next(each for each in hexes if hexes.count(each) > 1)} is listed twice.")
 
 
-class Action(kit.Order, frozen=True):
+class PaidAction(kit.Order, frozen=True):
     """One of the season's two actions."""
 
     def bill(self, world: World, realm: Realm) -> Bill:
         raise NotImplementedError
+
+    def estimate(self, world: World, realm: Realm) -> kit.Estimate:
+        return kit.Estimate(self.bill(world, realm).gold)
 
     def proceeds(self, world: World) -> tuple[int, int]:
         """The gold and resources that it brings in."""

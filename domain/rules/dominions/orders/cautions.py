@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import NotNow, Objection, replace
 
-from ..formulas import event_of, outlook, season_resources, strength
+from ..formulas import event_of, outlook, resource_limit, season_resources, strength
 from ..model import Hex, Realm, View, World
 from ..model.grid import around
-from .answers import Answer, Harvest
+from .answers import EventAnswer, Harvest
 from .army import Guard, MakeWar, Recruit, out_of_reach
-from .base import Action, shortfall
-from .decrees import Disband, Quell, Relief, SetTax
-from .territory import how_taken
+from .base import PaidAction, shortfall
+from .free import Disband, Quell, Relief, SetTax
+from .territory import who_took
 
 
 def allow(world: World, realm: Realm, order: kit.Order) -> None:
     if not realm.capital and not isinstance(order, kit.Ask):
-        causes = [how_taken(world, realm, world.get(Hex, each)) for each in realm.lost[-1:]]
+        causes = [who_took(world, realm, world.get(Hex, each)) for each in realm.lost[-1:]]
         raise NotNow(" ".join([*causes, f"{realm.name} holds no land, and is out of the game."]))
     if realm.anarchy and order.actions:
         raise NotNow(f"{realm.name} is in anarchy, and takes no action until a discontent roll succeeds.")
@@ -44,7 +44,7 @@ def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[
         if isinstance(order, Relief) and (odd := order.gold % view.tables.relief_step):
             step = view.money(view.tables.relief_step)
             yield order, NotNow(f"Relief counts in steps of {step}, so {view.money(odd)} of this buys nothing.")
-        elif isinstance(order, Answer) and order.needless(view, realm):
+        elif isinstance(order, EventAnswer) and order.is_unneeded(view, realm):
             yield order, NotNow(f"It answers {order.events(view)}, which {realm.name} has not drawn this season.")
         elif isinstance(order, Quell) and order.units > (troops := strength(view, realm)):
             yield order, NotNow(f"{realm.name} has a strength of {troops}, so no more than that will keep order.")
@@ -52,24 +52,21 @@ def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[
             yield order, NotNow(f"{realm.name} has a military strength of {realm.military}, and all of it will go.")
         elif isinstance(order, MakeWar):
             yield from _gaps(view, realm, order)
-    if realm.capital and (actions := [order for order in orders if isinstance(order, Action)]):
+    if realm.capital and (actions := [order for order in orders if isinstance(order, PaidAction)]):
         yield from _budget(view, before_actions(view, realm, orders), actions)
 
 
 def _gaps(view: View, realm: Realm, war: MakeWar) -> Iterator[Objection]:
-    targets = war.targets(view, realm)
-    taken = {first.id for first in targets[:1]}
-    for target in targets[1:]:
+    """Warns of the first target that the army cannot reach, even if it takes all those before it."""
+    taken: set[str] = set()
+    for target in war.targets(view, realm):
         if taken.isdisjoint(around(target.id)) and out_of_reach(view, realm, target):
-            yield (
-                war,
-                NotNow(f"{target.name} touches neither {realm.name} nor a hex before it, so the war stops there."),
-            )
+            yield war, NotNow(f"{target.name} touches neither {realm.name} nor a hex before it, so it is passed over.")
             return
         taken.add(target.id)
 
 
-def _budget(view: View, realm: Realm, actions: list[Action]) -> Iterator[Objection]:
+def _budget(view: View, realm: Realm, actions: list[PaidAction]) -> Iterator[Objection]:
     gold, stock = realm.treasury, season_resources(view, realm).whole
     for action in actions:
         bill = action.bill(view, realm)
@@ -77,6 +74,15 @@ def _budget(view: View, realm: Realm, actions: list[Action]) -> Iterator[Objecti
             yield action, NotNow(lacks)
             continue
         earned, bought = action.proceeds(view)
+        limit = resource_limit(view, realm).whole
+        if bought and view.options.limit_caps_purchases and stock + bought > limit:
+            yield (
+                action,
+                NotNow(f"{realm.name} can expect to have {stock} resources, and its Resource Limit is {limit}."),
+            )
+            continue
         gold, stock = gold - bill.gold.whole + earned, stock - bill.resources + bought
-        if isinstance(action, Recruit | Guard):
-            realm = replace(realm, military=max(realm.military + (1 if isinstance(action, Recruit) else -1), 0))
+        if isinstance(action, Recruit):
+            realm = replace(realm, military=realm.military + 1)
+        elif isinstance(action, Guard):
+            realm = replace(realm, military=max(realm.military - 1, 0))

@@ -1,16 +1,18 @@
 """The actions that take a diplomacy check."""
 
-from turnledger.domain.kit import Illegal, NotNow, Purpose, Roll, among, replace
+from fractions import Fraction
+
+from turnledger.domain.kit import Estimate, Illegal, NotNow, Purpose, Roll, among, replace
 
 from .. import facts
 from ..formulas import benefits, from_ally, rating
 from ..formulas.reach import by_land, coasts, within
-from ..model import Favoured, Realm, RealmId, Relation, Route, Turn, World, new_tie, tie
-from .base import Action, Bill, flat
+from ..model import Favoured, Realm, RealmId, Relation, Route, Turn, World, create_pair, pair_between
+from .base import Bill, PaidAction, fixed_bill
 
 
-class Mission(Action, frozen=True):
-    """Paid for whether or not the check succeeds. An order that cannot be paid for takes its roll back with it."""
+class Mission(PaidAction, frozen=True):
+    """An action that takes a diplomacy check. It is paid for win or lose, and is not rolled if it cannot be paid."""
 
     realm: RealmId
 
@@ -21,6 +23,13 @@ class Mission(Action, frozen=True):
         if not host.capital:
             raise NotNow(f"{host.name} holds no land any more.")
         return host
+
+    def estimate(self, world: World, realm: Realm) -> Estimate:
+        bonus = sum(benefits(world, realm, "diplomacy").values())
+        lowest_face = rating(world, realm, self.host(world, realm)) - bonus
+        sides = facts.DIPLOMACY.sides
+        winning_faces = min(max(sides + 1 - lowest_face, 0), sides)
+        return Estimate(self.bill(world, realm).gold, Fraction(winning_faces, sides))
 
     def attempt(self, turn: Turn, realm: Realm, purpose: Purpose, sort: Favoured) -> tuple[Roll, Realm]:
         """The check, and the realm with any ally's help used up."""
@@ -38,11 +47,11 @@ class OpenRoute(Mission, frozen=True, tag="open_route"):
     usage = "open trade route with REALM"
 
     def bill(self, world: World, realm: Realm) -> Bill:
-        return flat(world.tables.route)
+        return fixed_bill(world.tables.route)
 
     def check(self, world: World, realm: Realm) -> None:
         host = self.host(world, realm)
-        if tie(world, Route, realm, host.id):
+        if pair_between(world, Route, realm, host.id):
             raise NotNow(f"A trade route between {realm.name} and {host.name} is open already.")
         if by_land(world, realm.capital, host.capital):
             return
@@ -58,7 +67,7 @@ class OpenRoute(Mission, frozen=True, tag="open_route"):
         fact = facts.ROUTE_OPENED if roll.success else facts.ROUTE_REFUSED
         with self.paying(turn, fact, realm, because=roll, partner=host):
             if roll.success:
-                new_tie(turn, Route, realm, host)
+                create_pair(turn, Route, realm, host)
 
 
 class Diplomacy(Mission, frozen=True, tag="diplomacy"):
@@ -69,7 +78,7 @@ class Diplomacy(Mission, frozen=True, tag="diplomacy"):
     usage = "conduct diplomacy with REALM"
 
     def bill(self, world: World, realm: Realm) -> Bill:
-        return flat(world.tables.embassy)
+        return fixed_bill(world.tables.embassy)
 
     def check(self, world: World, realm: Realm) -> None:
         host = self.host(world, realm)
@@ -85,7 +94,7 @@ class Diplomacy(Mission, frozen=True, tag="diplomacy"):
         lowered = max(rating(turn, realm, host) - turn.tables.diplomacy_gain, turn.tables.best_rating)
         both = among(realm.id, host.id)
         with self.paying(turn, facts.WARMED, realm, because=roll, to=both, partner=host, rating=lowered):
-            if relation := tie(turn, Relation, realm, host.id):
+            if relation := pair_between(turn, Relation, realm, host.id):
                 turn.put(replace(relation, rating=lowered))
             else:
-                new_tie(turn, Relation, realm, host, rating=lowered)
+                create_pair(turn, Relation, realm, host, rating=lowered)

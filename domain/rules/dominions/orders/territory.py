@@ -3,7 +3,7 @@
 from turnledger.domain.kit import Fact, NotNow, Roll, replace
 
 from .. import facts
-from ..model import Hex, Realm, Route, Turn, World, chief, tie, ties
+from ..model import Hex, Realm, Route, Turn, World, largest_town, pair_between, pairs_of
 
 
 def hand_over(turn: Turn, land: Hex, taker: Realm | None) -> None:
@@ -17,29 +17,29 @@ def hand_over(turn: Turn, land: Hex, taker: Realm | None) -> None:
 
 
 def end_route(turn: Turn, fact: Fact, realm: Realm, partner: Realm) -> None:
-    if route := tie(turn, Route, realm, partner.id):
+    if route := pair_between(turn, Route, realm, partner.id):
         with turn.outcome(fact, realm, partner=partner):
             turn.remove(route)
 
 
-def reseat(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
+def ensure_capital(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
     """A realm that has lost its capital finds another. With no hex left it is out, and its routes close."""
     realm = turn.get(Realm, realm_id)
     if (seat := turn.find(Hex, realm.capital)) and seat.owner == realm.id:
         return
     if lands := turn.all(Hex, owner=realm.id):
-        seat = chief(turn.tables, lands)
+        seat = largest_town(turn.tables, lands)
         with turn.outcome(facts.CAPITAL_FLED, realm, because=because, hex=seat):
             turn.put(replace(realm, capital=seat.id))
         return
     if realm.capital:
         with turn.outcome(facts.FELL, realm, because=because):
             turn.put(replace(realm, capital=None, anarchy=False))
-    for partner in sorted(route.other(realm) for route in ties(turn, Route, realm)):
+    for partner in sorted(route.other(realm) for route in pairs_of(turn, Route, realm)):
         end_route(turn, facts.ROUTE_BROKEN, realm, turn.get(Realm, partner))
 
 
-def how_taken(world: World, realm: Realm, land: Hex) -> str:
+def who_took(world: World, realm: Realm, land: Hex) -> str:
     """Says who took a hex this season, if anyone else did."""
     holder = world.find(Realm, land.owner)
     if holder and holder.id != realm.id and land.id in holder.won:
@@ -47,10 +47,10 @@ def how_taken(world: World, realm: Realm, land: Hex) -> str:
     return f"Raiders took {land.name} earlier this season." if not holder and land.id in realm.lost else ""
 
 
-def held(world: World, realm: Realm, hex_id: str) -> Hex:
+def require_held(world: World, realm: Realm, hex_id: str) -> Hex:
     """A hex that an order needs the realm to hold."""
     land = world.get(Hex, hex_id)
     if land.owner != realm.id:
         holder = world.state.name_of(land.owner) if land.owner else "no one"
-        raise NotNow(how_taken(world, realm, land) or f"{land.name} belongs to {holder}, not to {realm.name}.")
+        raise NotNow(who_took(world, realm, land) or f"{land.name} belongs to {holder}, not to {realm.name}.")
     return land

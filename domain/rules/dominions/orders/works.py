@@ -7,8 +7,8 @@ from ..formulas import benefits, discounted, people, resource_limit, structures
 from ..formulas.reach import by_land, coasts, overseas, within
 from ..model import Hex, HexId, Realm, Turn, World
 from ..tables import FestivalName, StructureName
-from .base import Action, Bill, flat, land, listed_once, shortfall
-from .territory import held, how_taken
+from .base import Bill, PaidAction, fixed_bill, listed_once, require_land, shortfall
+from .territory import require_held, who_took
 
 _GRAND = "taxes", "diplomacy"
 """The benefits of palaces and monuments, whose building the chronicle makes much of."""
@@ -29,7 +29,7 @@ def building_bill(world: World, realm: Realm, gold: int, resources: int) -> Bill
     return Bill(discounted(world, amount(price=gold), benefits(world, realm, "building")), resources)
 
 
-class Build(Action, frozen=True, tag="build"):
+class Build(PaidAction, frozen=True, tag="build"):
     """Builds a city structure in the capital or another hex that has a base, or a hex structure on its terrain."""
 
     syntax = "build [a|an|another] {structure} [in|at|on [hex] {hex}]", "build [a|an] {structure} in|at the capital"
@@ -45,18 +45,18 @@ class Build(Action, frozen=True, tag="build"):
         name, plan = self.structure, world.tables.structures[self.structure]
         if plan.terrain and not self.hex:
             raise Illegal(f"Say which {plan.terrain} hex gets the {name}: build {name} in HEX.")
-        if self.hex and plan.terrain not in (None, (site := land(world, self.hex)).terrain):
+        if self.hex and plan.terrain not in (None, (site := require_land(world, self.hex)).terrain):
             raise Illegal(f"The {name} needs {plan.terrain}, and {site.name} is {site.terrain}.")
         if not (where := self.hex or realm.capital):
             raise NotNow(f"{realm.name} has no capital.")
-        site = held(world, realm, where)
+        site = require_held(world, realm, where)
         check_supply(world, realm, site)
         if plan.terrain:
             if standing := site.improvement(world.tables):
                 raise NotNow(f"{site.name} has its {standing} already, and a hex holds one hex structure.")
             return
         if not site.bases:
-            causes = [how_taken(world, realm, world.get(Hex, each)) for each in realm.lost if not self.hex]
+            causes = [who_took(world, realm, world.get(Hex, each)) for each in realm.lost if not self.hex]
             raise NotNow(" ".join([*causes, f"The {name} needs a base, and {site.name} has none."]))
         number = structures(world, realm).count(name) + 1
         if number > 1 and (limit := resource_limit(world, realm).whole) < number * plan.resources:
@@ -70,7 +70,7 @@ class Build(Action, frozen=True, tag="build"):
             turn.put(replace(site, structures=(*site.structures, self.structure)))
 
 
-class BuildBase(Action, frozen=True, tag="base"):
+class BuildBase(PaidAction, frozen=True, tag="base"):
     """Founds a base in one of the realm's hexes."""
 
     syntax = "build base in|at|on [hex] {hex}", "build a|another base in|at|on [hex] {hex}"
@@ -81,7 +81,7 @@ class BuildBase(Action, frozen=True, tag="base"):
         return building_bill(world, realm, world.tables.base.gold, world.tables.base.resources)
 
     def check(self, world: World, realm: Realm) -> None:
-        site = held(world, realm, land(world, self.hex).id)
+        site = require_held(world, realm, require_land(world, self.hex).id)
         if site.bases >= world.tables.most_bases:
             raise NotNow(f"{site.name} has {site.bases} bases, and holds no more.")
         check_supply(world, realm, site)
@@ -92,7 +92,7 @@ class BuildBase(Action, frozen=True, tag="base"):
             turn.put(replace(site, bases=site.bases + 1))
 
 
-class BuildRoads(Action, frozen=True, tag="roads"):
+class BuildRoads(PaidAction, frozen=True, tag="roads"):
     """Lays road in up to three hexes, the realm's own or unowned. A road between capitals doubles their trade."""
 
     syntax = "build [a] roads|road [in|on|through|at] [hex|hexes] {hexes}"
@@ -100,7 +100,7 @@ class BuildRoads(Action, frozen=True, tag="roads"):
     hexes: tuple[HexId, ...]
 
     def unpaved(self, world: World) -> list[Hex]:
-        return [site for each in self.hexes if not (site := land(world, each)).road]
+        return [site for each in self.hexes if not (site := require_land(world, each)).road]
 
     def bill(self, world: World, realm: Realm) -> Bill:
         price, number = world.tables.road, len(self.unpaved(world))
@@ -113,7 +113,7 @@ class BuildRoads(Action, frozen=True, tag="roads"):
         if not (sites := self.unpaved(world)):
             raise NotNow("The road is there already.")
         for site in sites:
-            check_supply(world, realm, held(world, realm, site.id) if site.owner else site)
+            check_supply(world, realm, require_held(world, realm, site.id) if site.owner else site)
 
     def run(self, turn: Turn, realm: Realm) -> None:
         sites = self.unpaved(turn)
@@ -122,7 +122,7 @@ class BuildRoads(Action, frozen=True, tag="roads"):
                 turn.put(replace(site, road=True))
 
 
-class MoveCapital(Action, frozen=True, tag="move_capital"):
+class MoveCapital(PaidAction, frozen=True, tag="move_capital"):
     """Moves the capital to another of the realm's hexes that has a base."""
 
     syntax = "move [the] capital|capitol to [hex] {hex}"
@@ -130,10 +130,10 @@ class MoveCapital(Action, frozen=True, tag="move_capital"):
     hex: HexId
 
     def bill(self, world: World, realm: Realm) -> Bill:
-        return flat(world.tables.capital_move)
+        return fixed_bill(world.tables.capital_move)
 
     def check(self, world: World, realm: Realm) -> None:
-        site = held(world, realm, land(world, self.hex).id)
+        site = require_held(world, realm, require_land(world, self.hex).id)
         if site.id == realm.capital:
             raise NotNow(f"{site.name} is the capital already.")
         if not site.bases:
@@ -144,7 +144,7 @@ class MoveCapital(Action, frozen=True, tag="move_capital"):
             turn.put(replace(realm, capital=self.hex))
 
 
-class HoldFestival(Action, frozen=True, tag="festival"):
+class HoldFestival(PaidAction, frozen=True, tag="festival"):
     """Pays by the head for a bonus on next season's discontent roll."""
 
     syntax = "hold [a|an] {festival} festival|games"
@@ -159,7 +159,7 @@ class HoldFestival(Action, frozen=True, tag="festival"):
             turn.put(replace(realm, feasting=realm.feasting + turn.tables.festivals[self.festival].mood))
 
 
-class Buy(Action, frozen=True, tag="buy"):
+class Buy(PaidAction, frozen=True, tag="buy"):
     """Buys resources, for the next action or the warehouse."""
 
     syntax = "buy {number} resources|resource"
@@ -172,12 +172,20 @@ class Buy(Action, frozen=True, tag="buy"):
     def proceeds(self, world: World) -> tuple[int, int]:
         return 0, self.number
 
+    def check(self, world: World, realm: Realm) -> None:
+        """Before the realm's turn its stock is 0, so a receipt warns only of an order that cannot fit at all."""
+        if world.options.limit_caps_purchases:
+            limit = resource_limit(world, realm).whole
+            if realm.stock + self.number > limit:
+                in_hand = realm.stock + self.number
+                raise NotNow(f"That would make {in_hand} resources, and the Resource Limit of {realm.name} is {limit}.")
+
     def run(self, turn: Turn, realm: Realm) -> None:
         with self.paying(turn, facts.BOUGHT, realm, number=self.number) as realm:
             turn.put(replace(realm, stock=realm.stock + self.number))
 
 
-class Sell(Action, frozen=True, tag="sell"):
+class Sell(PaidAction, frozen=True, tag="sell"):
     """Sells resources of this season's, or from store."""
 
     syntax = "sell {number} resources|resource"

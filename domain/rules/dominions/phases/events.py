@@ -7,17 +7,17 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Purpose, Roll, amount, replace
 
 from .. import facts
-from ..formulas import defences, touched
+from ..formulas import defences, hexes_affected
 from ..model import Hex, Realm, Turn
 from ..model.grid import around
-from ..orders.territory import hand_over, reseat
-from ..tables import Effect, Event
+from ..orders.territory import ensure_capital, hand_over
+from ..tables import Effect, RandomEvent
 
 
-class Draw:
+class EventDraw:
     """One realm's event, while it is being worked out."""
 
-    def __init__(self, turn: Turn, realm: Realm, event: Event, roll: Roll) -> None:
+    def __init__(self, turn: Turn, realm: Realm, event: RandomEvent, roll: Roll) -> None:
         self.turn, self.realm, self.event, self.rolls = turn, realm, event, [roll]
         self.lands = turn.all(Hex, owner=realm.id)
         self.size = max(event.size, 0)
@@ -31,6 +31,7 @@ class Draw:
             self.realm = self.turn.put(realm or self.realm)
 
     def strikes(self, land: Hex, chance: int, purpose: Purpose = facts.EVENT_CHECK) -> bool:
+        """Rolls whether the event touches one hex."""
         self.rolls.append(self.turn.roll(purpose, self.realm, land.id, target=chance, sides=self.turn.tables.check_die))
         return bool(self.rolls[-1].success)
 
@@ -70,15 +71,17 @@ def draw_events(turn: Turn) -> None:
         if not realm.capital:
             continue
         roll = turn.roll(facts.EVENT, realm)
-        if row := next((row for row in rows if roll.total <= row.up_to), None):
-            name = getattr(row, season)
-            event = turn.tables.events[name]
-            if event.effect != "nothing" or row.mood:
-                draw = Draw(turn, replace(realm, event=name, omen=row.mood), event, roll)
-                _AT_ONCE.get(event.effect, Draw.announce)(draw)
+        row = next((row for row in rows if roll.total <= row.up_to), None)
+        if row is None:
+            continue
+        name = getattr(row, season)
+        event = turn.tables.events[name]
+        if event.effect != "nothing" or row.mood:
+            apply_event = _IMMEDIATE_EFFECTS.get(event.effect, EventDraw.announce)
+            apply_event(EventDraw(turn, replace(realm, event=name, omen=row.mood), event, roll))
 
 
-def _yields(draw: Draw) -> None:
+def _yields(draw: EventDraw) -> None:
     """Finds the hexes whose yield changes. The change itself counts when the realm's turn starts."""
     event = draw.event
     purpose = facts.EVENT_CHECK if event.effect in ("barren", "drought") else facts.BOON_CHECK
@@ -87,47 +90,52 @@ def _yields(draw: Draw) -> None:
     ]
     struck = tuple(land.id for land in exposed if draw.strikes(land, event.checks[land.terrain], purpose))
     realm = replace(draw.realm, struck=struck)
-    draw.announce(realm, hexes=touched(draw.turn, realm))
+    draw.announce(realm, hexes=hexes_affected(draw.turn, realm))
 
 
-def _find(draw: Draw) -> None:
-    found = [draw.pick(suited)] if (suited := draw.suited()) else []
+def _find(draw: EventDraw) -> None:
+    suited = draw.suited()
+    found = [draw.pick(suited)] if suited else []
     draw.announce(replace(draw.realm, struck=tuple(land.id for land in found)), hexes=found)
 
 
-def _spoilage(draw: Draw) -> None:
+def _spoilage(draw: EventDraw) -> None:
     loss = min(draw.realm.stored, draw.size)
     draw.announce(replace(draw.realm, stored=draw.realm.stored - loss), loss=loss)
 
 
-def _ruin(draw: Draw) -> None:
+def _ruin(draw: EventDraw) -> None:
     draw.announce()
-    if standing := [(land.id, structure) for land in draw.lands for structure in land.structures]:
+    standing = [(land.id, structure) for land in draw.lands for structure in land.structures]
+    if standing:
         draw.destroy(*draw.pick(standing))
 
 
-def _flood(draw: Draw) -> None:
+def _flood(draw: EventDraw) -> None:
     draw.announce()
     for land in draw.lands:
-        for structure in land.structures if land.river else ():
+        if not land.river:
+            continue
+        for structure in land.structures:
             if draw.strikes(land, draw.size):
                 draw.destroy(land.id, structure)
 
 
-def _disaster(draw: Draw) -> None:
+def _disaster(draw: EventDraw) -> None:
     draw.announce()
-    if towns := [land for land in draw.suited() if land.bases]:
+    towns = [land for land in draw.suited() if land.bases]
+    if towns:
         draw.raze(draw.pick(towns))
 
 
-def _plague(draw: Draw) -> None:
+def _plague(draw: EventDraw) -> None:
     draw.announce()
     for land in draw.lands:
         if land.bases and draw.turn.tables.plague_shelter not in land.structures and draw.strikes(land, draw.size):
             draw.raze(land)
 
 
-def _raiders(draw: Draw) -> None:
+def _raiders(draw: EventDraw) -> None:
     turn, own = draw.turn, {land.id for land in draw.lands}
     target = draw.pick([land for land in draw.lands if not own.issuperset(around(land.id))])
     draw.announce(hexes=[target])
@@ -135,33 +143,33 @@ def _raiders(draw: Draw) -> None:
     if roll.success:
         with turn.outcome(facts.RAIDED, draw.realm, because=[*draw.rolls, roll], hex=target):
             hand_over(turn, target, None)
-        reseat(turn, draw.realm.id, roll)
+        ensure_capital(turn, draw.realm.id, roll)
 
 
-def _theft(draw: Draw) -> None:
+def _theft(draw: EventDraw) -> None:
     percent, gold = draw.percent(facts.THEFT_SIZE), draw.realm.treasury
     loss = amount(treasury=max(gold, 0)).times(percent=min(percent, 100)).over(hundred=100).down()
     draw.announce(replace(draw.realm, treasury=gold - loss.whole), loss=loss if loss.value else 0, size=percent)
 
 
-def _windfall(draw: Draw) -> None:
+def _windfall(draw: EventDraw) -> None:
     percent = draw.percent(facts.EVENT_SIZE)
     draw.announce(replace(draw.realm, windfall=percent), size=percent)
 
 
-def _desertion(draw: Draw) -> None:
+def _desertion(draw: EventDraw) -> None:
     loss = min(draw.realm.military, draw.size)
     draw.announce(replace(draw.realm, military=draw.realm.military - loss), loss=loss)
 
 
-def _mercenaries(draw: Draw) -> None:
+def _mercenaries(draw: EventDraw) -> None:
     seasons = draw.turn.tables.mercenary_seasons
     companies = draw.realm.mercenaries + (draw.turn.number + seasons - 1,) * min(draw.size, _MOST_COMPANIES)
     draw.announce(replace(draw.realm, mercenaries=companies), seasons=seasons)
 
 
 _MOST_COMPANIES = 100
-_AT_ONCE: dict[Effect, Callable[[Draw], None]] = {
+_IMMEDIATE_EFFECTS: dict[Effect, Callable[[EventDraw], None]] = {
     "barren": _yields,
     "drought": _yields,
     "extra": _yields,

@@ -2,66 +2,75 @@
 
 from math import inf
 
-from turnledger.domain.kit import Roll, amount, replace
+from turnledger.domain.kit import amount, replace
 
 from .. import facts
 from .. import formulas as f
-from ..formulas.reach import Roads
-from ..model import Hex, Realm, Turn, chief
+from ..formulas.reach import RoadNetworks
+from ..model import Hex, Realm, Turn, largest_town
 from ..orders.army import MakeWar
-from ..orders.decrees import Relief
+from ..orders.free import Relief
 from ..orders.works import BuildRoads
+from .discontent import check_discontent
 from .events import lose_bases
 
 
 def take_turns(turn: Turn) -> None:
     # A realm that joined after initiative was rolled goes last.
     order = [realm.id for realm in sorted(turn.all(Realm), key=lambda realm: realm.place or inf)]
-    roads = Roads(turn)
-    played = {realm_id for realm_id in order if take_turn(turn, turn.get(Realm, realm_id), roads)}
+    roads = RoadNetworks(turn)
+    played = set()
+    for realm_id in order:
+        realm = turn.get(Realm, realm_id)
+        if realm.capital:
+            take_turn(turn, realm, roads)
+            played.add(realm_id)
+        else:
+            # A realm that is out of the game may still ask the GM. Its other orders fail.
+            for each in turn.due(realm):
+                turn.carry_out(each)
     for realm_id in order:
         close_season(turn, turn.get(Realm, realm_id), realm_id in played)
 
 
-def take_turn(turn: Turn, realm: Realm, roads: Roads) -> bool:
-    """Returns whether the realm was still in the game."""
-    orders, relief = turn.due(realm), 0
-    if not realm.capital:
-        for order in orders:
-            turn.carry_out(order)
-        return False
+def take_turn(turn: Turn, realm: Realm, roads: RoadNetworks) -> None:
+    orders = turn.due(realm)
+    relief = 0
     for order in orders:
-        if not order.actions and turn.carry_out(order) and isinstance(order, Relief):
-            relief = order.gold
+        if not order.actions:
+            done = turn.carry_out(order)
+            if done and isinstance(order, Relief):
+                relief = order.gold
     if realm.event:
         settle_event(turn, turn.get(Realm, realm.id))
-    realm = gather(turn, turn.get(Realm, realm.id))
+    realm = gather_resources(turn, turn.get(Realm, realm.id))
     realm = check_hardship(turn, realm, relief)
     realm = keep_accounts(turn, realm, roads)
     check_discontent(turn, realm, at_war=any(isinstance(order, MakeWar) for order in orders))
     for order in orders:
-        if order.actions and turn.carry_out(order) and isinstance(order, BuildRoads):
-            roads.add(turn.get(Hex, each) for each in order.hexes)
-    return True
+        if order.actions:
+            done = turn.carry_out(order)
+            if done and isinstance(order, BuildRoads):
+                roads.add(turn.get(Hex, each) for each in order.hexes)
 
 
 def settle_event(turn: Turn, realm: Realm) -> None:
     """Immigrants and an Unexpected Harvest go where the ruler said, or else to the capital and the poorest hex."""
     tables, event, lands = turn.tables, f.event_of(turn, realm), turn.all(Hex, owner=realm.id)
     if event.effect == "harvest" and not realm.struck:
-        [poorest] = f.touched(turn, realm)
+        [poorest] = f.hexes_affected(turn, realm)
         with turn.outcome(facts.HEX_CHOSEN, realm, hex=poorest, event=realm.event):
             turn.put(replace(realm, struck=(poorest.id,)))
     roomy = {land.id: land for land in lands if land.bases < tables.most_bases}
     if event.effect == "immigrants" and event.size > 0 and roomy:
         wanted = [roomy[each] for each in (*realm.struck, realm.capital) if each in roomy]
-        home = wanted[0] if wanted else chief(tables, list(roomy.values()))
+        home = wanted[0] if wanted else largest_town(tables, list(roomy.values()))
         number = min(event.size, tables.most_bases - home.bases)
         with turn.outcome(facts.SETTLED, realm, bases=number, hex=home):
             turn.put(replace(home, bases=home.bases + number))
 
 
-def gather(turn: Turn, realm: Realm) -> Realm:
+def gather_resources(turn: Turn, realm: Realm) -> Realm:
     resources = f.season_resources(turn, realm)
     with turn.outcome(facts.GATHERED, realm, resources=resources):
         return turn.put(replace(realm, stock=resources.whole))
@@ -85,7 +94,7 @@ def check_hardship(turn: Turn, realm: Realm, relief: int) -> Realm:
     return realm
 
 
-def keep_accounts(turn: Turn, realm: Realm, roads: Roads) -> Realm:
+def keep_accounts(turn: Turn, realm: Realm, roads: RoadNetworks) -> Realm:
     if not realm.anarchy:
         income = f.taxes(turn, realm)
         with turn.outcome(facts.TAXED, realm, income=income, rate=realm.tax):
@@ -93,61 +102,35 @@ def keep_accounts(turn: Turn, realm: Realm, roads: Roads) -> Realm:
         for partner, income in f.trade(turn, realm, roads.join):
             with turn.outcome(facts.TRADED, realm, income=income, partner=partner):
                 realm = turn.earn(realm, income)
-        if (cost := f.maintenance(turn, realm)).value:
+        cost = f.maintenance(turn, realm)
+        if cost.value:
             with turn.outcome(facts.MAINTAINED, realm, cost=cost):
                 realm = turn.charge(realm, cost)
     event = f.event_of(turn, realm)
-    return pay_upkeep(turn, realm, event.size) if event.effect == "upkeep" and event.size > 0 else realm
+    if event.effect == "upkeep" and event.size > 0:
+        return pay_upkeep(turn, realm, event.size)
+    return realm
 
 
 def pay_upkeep(turn: Turn, realm: Realm, price: int) -> Realm:
     """Pays for as many bases as the gold covers. The smallest towns are lost first, and the capital last."""
     bases = f.bases(turn, realm)
-    if kept := min(bases, max(realm.treasury, 0) // price):
+    kept = min(bases, max(realm.treasury, 0) // price)
+    if kept:
         cost = amount(bases=kept).times(upkeep=price)
         with turn.outcome(facts.UPKEEP, realm, cost=cost, bases=kept):
             realm = turn.pay(realm, cost)
     unpaid = bases - kept
     for land in sorted(turn.all(Hex, owner=realm.id), key=lambda land: (land.id == realm.capital, land.bases)):
-        if number := min(unpaid, land.bases):
+        number = min(unpaid, land.bases)
+        if number:
             lose_bases(turn, realm, land, number)
             unpaid -= number
     return realm
 
 
-def check_discontent(turn: Turn, realm: Realm, at_war: bool) -> None:
-    tables, troops = turn.tables, f.strength(turn, realm)
-    quelling = min(realm.quelling, troops) if realm.quelling is not None else 0 if at_war else troops
-    target = amount(discontent=realm.discontent).plus(hardship=tables.hardship_unrest * realm.hungry)
-    roll = turn.roll(facts.DISCONTENT, realm, target=target, modifiers=f.mood(turn, realm, quelling))
-    if realm.anarchy:
-        ride_out_anarchy(turn, realm, roll)
-    elif not roll.success:
-        discontent, failures = realm.discontent + tables.discontent_rise, realm.failures + 1
-        with turn.outcome(facts.UNREST, realm, because=roll, discontent=discontent, failures=failures):
-            realm = turn.put(replace(realm, discontent=discontent, failures=failures))
-        if failures >= tables.failures_to_anarchy:
-            with turn.outcome(facts.ANARCHY, realm, because=roll):
-                turn.put(replace(realm, anarchy=True))
-    elif (eases := realm.discontent > tables.discontent_eases_above) or realm.failures:
-        discontent = realm.discontent - tables.discontent_easing * eases
-        with turn.outcome(facts.CALMED, realm, because=roll, discontent=discontent if eases else None):
-            turn.put(replace(realm, discontent=discontent, failures=0))
-
-
-def ride_out_anarchy(turn: Turn, realm: Realm, roll: Roll) -> None:
-    start = turn.tables.discontent_start
-    if roll.success:
-        with turn.outcome(facts.ORDER_RESTORED, realm, because=roll):
-            turn.put(replace(realm, anarchy=False, discontent=start, failures=0))
-    else:
-        discontent = max(realm.discontent - turn.tables.anarchy_easing, min(start, realm.discontent))
-        with turn.outcome(facts.ANARCHY_LASTS, realm, because=roll, discontent=discontent):
-            turn.put(replace(realm, discontent=discontent, failures=realm.failures + 1))
-
-
 def close_season(turn: Turn, realm: Realm, played: bool) -> None:
-    """Stores what is left, and clears all that lasts a season. It waits for the last realm, whose war it may affect."""
+    """Stores what is left, and clears all that lasts a season. This waits until every realm has had its turn."""
     serving = tuple(last for last in realm.mercenaries if last > turn.number)
     if serving != realm.mercenaries:
         with turn.outcome(facts.MERCENARIES_LEFT, realm):

@@ -153,6 +153,7 @@ def test_a_third_failure_in_a_row_brings_anarchy_before_that_seasons_actions():
 
 def test_anarchy_stops_tax_trade_and_maintenance_and_burns_itself_down_to_eight():
     table, seen = vale(anarchy=True, discontent=11, tax="high", setup={"route": ROUTE}), []
+    table.rule("option anarchy_damage false")
     for _ in range(3):
         seen.append(play(table, dice="aurel/discontent = 1")["aurel"].discontent)
     assert (seen, table["aurel"].treasury) == ([9, 8, 8], GOLD)

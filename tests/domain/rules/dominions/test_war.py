@@ -24,17 +24,17 @@ def test_a_hex_falls_when_the_capture_points_reach_its_cost(target, cost):
     assert play(table, "make war on 0301", f"aurel/war = {cost - 3}")["0301"].owner == "aurel"
 
 
-def test_hexes_are_bought_in_order_until_one_costs_too_much():
+def test_hexes_are_bought_in_order_as_far_as_the_points_go():
     near = {"0103": {"terrain": "plains"}, "0104": {"terrain": "plains"}, "0203": {"terrain": "desert"}}
     table = vale(near)
     assert table.submit("make war on 0103 0104 0301 0203", "Aurel") == []
     table.resolve("aurel/war = 18")
-    assert [table[each].owner for each in ("0103", "0104", "0301", "0203")] == ["aurel", "aurel", None, None]
+    assert [table[each].owner for each in ("0103", "0104", "0301", "0203")] == ["aurel", "aurel", None, "aurel"]
 
 
-def test_a_war_stops_at_a_hex_that_touches_nothing_of_the_realms():
+def test_a_war_passes_over_a_hex_that_touches_nothing_of_the_realms():
     table = vale({"0103": {"terrain": "plains"}})
-    assert "stops there" in table.submit("make war on 0103 0401", "Aurel")[0]
+    assert "passed over" in table.submit("make war on 0103 0401", "Aurel")[0]
     table.resolve("aurel/war = 20")
     assert (table["0103"].owner, table["0401"].owner) == ("aurel", "brand")
 
@@ -106,3 +106,9 @@ def test_when_a_faster_rival_makes_a_target_dearer_the_report_names_that_cause()
 def test_a_hex_lost_to_a_faster_rival_gives_no_taxes_or_resources_that_season():
     table = play(vale(), brand="make war on 0201", dice=f"{BRAND_FIRST}\nbrand/war = 20")
     assert (figures(table, "tax_collected", "income"), gathered(table)) == ([(49 - 6) * 1_000], 10 - 3)
+
+
+def test_a_hex_that_is_too_dear_or_out_of_reach_is_passed_over_and_the_points_buy_the_next():
+    table = vale({"0103": {"terrain": "plains"}})
+    play(table, "make war on 0401, 0301, 0103", "aurel/war = 8")
+    assert [table[each].owner for each in ("0401", "0301", "0103")] == ["brand", None, "aurel"]

@@ -5,7 +5,7 @@ from turnledger.domain.kit import Count, NotNow, Positive, WholeMoney, amount, r
 
 from .. import facts
 from ..formulas import strength
-from ..model import Realm, RealmId, Route, Turn, World, tie
+from ..model import Realm, RealmId, Route, Turn, World, pair_between
 from ..tables import TaxRate
 from .territory import end_route
 
@@ -33,6 +33,9 @@ class Relief(kit.Order, frozen=True, tag="relief"):
 
     def check(self, world: World, realm: Realm) -> None:
         world.afford(realm, self.gold)
+
+    def estimate(self, world: World, realm: Realm) -> kit.Estimate:
+        return kit.Estimate(self.gold)
 
     def run(self, turn: Turn, realm: Realm) -> None:
         cost = amount(relief=self.gold)
@@ -85,7 +88,7 @@ class CloseRoute(kit.Order, frozen=True, tag="close_route"):
     realm: RealmId
 
     def check(self, world: World, realm: Realm) -> None:
-        if not tie(world, Route, realm, self.realm):
+        if not pair_between(world, Route, realm, self.realm):
             raise NotNow(f"No trade route is open between {realm.name} and {world.get(Realm, self.realm).name}.")
 
     def run(self, turn: Turn, realm: Realm) -> None:

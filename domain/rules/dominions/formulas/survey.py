@@ -4,7 +4,7 @@ from ..model import Hex, Realm, World
 from ..tables import Benefit
 
 
-class Holdings:
+class LandSurvey:
     """A survey of a realm's hexes. All who ask share it, so none may change it."""
 
     def __init__(self, world: World, realm_id: str) -> None:
@@ -19,7 +19,7 @@ class Holdings:
             terrain = each.terrain
             self.bases += each.bases
             self.dwellers[terrain] = self.dwellers.get(terrain, 0) + tables.terrains[terrain].population
-            self.yields[terrain] = self.yields.get(terrain, 0) + each.produce(tables)
+            self.yields[terrain] = self.yields.get(terrain, 0) + each.normal_yield(tables)
             self.structures += each.structures
         self.townsfolk = self.bases * tables.base_population
         self.people = sum(self.dwellers.values()) + self.townsfolk
@@ -31,6 +31,6 @@ class Holdings:
             sizes[name] = sizes.get(name, 0) + plan.size
 
 
-def holdings(world: World, realm: Realm) -> Holdings:
+def survey_of(world: World, realm: Realm) -> LandSurvey:
     """The map is public, so every viewer may have the survey that was made of the whole world."""
-    return world.whole.recall(("holdings", realm.id), lambda now: Holdings(now, realm.id))
+    return world.whole.recall(("holdings", realm.id), lambda now: LandSurvey(now, realm.id))
