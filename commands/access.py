@@ -23,8 +23,10 @@ PositionAndHash = tuple[int, str]
 """Names one entry of the ledger."""
 
 
-class Link(Struct, frozen=True, tag="link"):
-    """`viewer` is an actor's id, `gm` or `public`. A `passing` link lasts until `serve` prints the next.
+class SignInLink(Struct, frozen=True, tag="link"):
+    """A link that signs in as `viewer`: an actor's id, `gm` or `public`.
+
+    A `passing` link lasts until `serve` prints the next.
 
     `born` is the position and hash of the entry that first created the actor, unless the setup did. It tells the
     actor from a namesake that is created after an undo or on a fork, and stays the same when a what-if replays it.
@@ -47,7 +49,7 @@ class _Revoked(Struct, frozen=True, tag="revoked"):
     digests: list[str]
 
 
-_read = msgspec.json.Decoder(Link | _Revoked).decode
+_read = msgspec.json.Decoder(SignInLink | _Revoked).decode
 
 
 def new_token() -> str:
@@ -73,21 +75,21 @@ class Access:
         self._births: dict[tuple[str, str], tuple[PositionAndHash, PositionAndHash]] = {}
 
     def invite(self, *names: str, co_gm: str = "") -> list[str]:
-        """A new token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
+        """Makes a token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
         history = self.campaign.history()
         viewers = [history.viewer(name) for name in names]
         births = [None if viewer in RESERVED else self._birth(history, viewer) for viewer in viewers]
         tokens = [new_token() for _ in viewers]
         with self.ledger.burst():
             for token, viewer, born in zip(tokens, viewers, births, strict=True):
-                self._append(Link(digest_of(token), viewer, _now(), born, name=co_gm))
+                self._append(SignInLink(digest_of(token), viewer, _now(), born, name=co_gm))
         return tokens
 
     def adopt(self, digest: str) -> None:
         """Records the GM's link that `serve` printed, and revokes the one that it printed before."""
         known, live = self._records()
         if digest not in known:
-            self._append(Link(digest, GM, _now(), passing=True))
+            self._append(SignInLink(digest, GM, _now(), passing=True))
             self._revoke([link for link in live.values() if link.passing])
 
     def revoke(self, name: str) -> int:
@@ -101,16 +103,16 @@ class Access:
     def revoke_link(self, link_id: str) -> int:
         return self._revoke([link for link in self.links() if link.id == link_id])
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[SignInLink]:
         """The links that have not been revoked, oldest first."""
         return list(self._records()[1].values())
 
-    def find(self, token: str) -> Link | None:
-        """The link that a token belongs to. Whether it still opens anything is for `holds` to say."""
+    def find(self, token: str) -> SignInLink | None:
+        """The link that a token belongs to. Ask `holds` whether it still signs anyone in."""
         return self._records()[1].get(digest_of(token))
 
-    def holds(self, link: Link, history: History) -> bool:
-        """Whether the very actor that a link was made for is in the game."""
+    def holds(self, link: SignInLink, history: History) -> bool:
+        """Whether a link still works: its actor is in the game, and is not a later one of the same name."""
         if link.viewer in RESERVED:
             return True
         if not is_actor(history, link.viewer):
@@ -135,20 +137,20 @@ class Access:
         if address != self.address:
             self.ledger.side_append(_ADDRESS, address.encode())
 
-    def _records(self) -> tuple[set[str], dict[str, Link]]:
-        links: dict[str, Link] = {}
+    def _records(self) -> tuple[set[str], dict[str, SignInLink]]:
+        links: dict[str, SignInLink] = {}
         ended: set[str] = set()
         for record in map(_read, self.ledger.side_records(_LINKS)):
-            if isinstance(record, Link):
+            if isinstance(record, SignInLink):
                 links[record.digest] = record
             else:
                 ended.update(record.digests)
         return set(links), {digest: link for digest, link in links.items() if digest not in ended}
 
-    def _append(self, record: Link | _Revoked) -> None:
+    def _append(self, record: SignInLink | _Revoked) -> None:
         self.ledger.side_append(_LINKS, msgspec.json.encode(record))
 
-    def _revoke(self, links: list[Link]) -> int:
+    def _revoke(self, links: list[SignInLink]) -> int:
         if links:
             self._append(_Revoked([link.digest for link in links]))
         return len(links)

@@ -18,7 +18,7 @@ FORMATS = ("jsonl", "parquet", "csv")
 
 
 class Exported(Struct):
-    """`entries` were saved. If there is `damage`, `left_out` more are stored and could not be."""
+    """The result of an export: the files, how many `entries` they hold, and how many `damage` has `left_out`."""
 
     files: list[str]
     entries: int

@@ -41,7 +41,7 @@ def _open_turn(work: UnitOfWork) -> Problem:
 
 
 def _refill_snapshots(campaign: Session) -> None:
-    """Keeps the snapshots that playing the branch would have, each folded from the one before."""
+    """Stores the snapshots that playing the branch would have left, each folded from the one before."""
     history = campaign.history()
     for entry in history.entries():
         if entry.seal and entry.branch == history.branch and entry.turn in (run_end(entry), history.resolved):

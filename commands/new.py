@@ -7,7 +7,7 @@ from turnledger.commands import intake
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.session import AnySession, Location
 from turnledger.commands.turn_secrets import secret_source
-from turnledger.commands.unit_of_work import drafts_of
+from turnledger.commands.unit_of_work import encode_batches
 from turnledger.domain import codec
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of, found, from_mapping
@@ -21,7 +21,7 @@ def create(
     game, differences = found(read_setup(setup), seed and checked_text(seed, "The seed"))
     game.open_next(secret_source(game.state.campaign["seed"]))
     about = codec.encode({"rules": game.rules.name})
-    campaign = cls(Ledger.create(location, drafts_of(game.take_batches(), "new", game.rules), about))
+    campaign = cls(Ledger.create(location, encode_batches(game.take_batches(), "new", game.rules), about))
     campaign.differences = differences
     return campaign
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from turnledger.commands.session import Progress, Session
-from turnledger.commands.simulation import job_for, simulate
+from turnledger.commands.simulation import scenario_for, simulate
 from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
@@ -36,7 +36,7 @@ def odds(
     if turns * runs * len(view.actors()) > limits.ODDS_WORK:
         raise Refusal(f"Turns × runs × actors may come to at most {limits.ODDS_WORK:,}.", hints.LOWER_ODDS)
     watching = watched(view, [fields] if isinstance(fields, str) else fields)
-    job = job_for(history.state(), view.viewer, watching, turns)
+    scenario = scenario_for(history.state(), view.viewer, watching, turns)
 
     def reported(played: Iterator[SimulatedRun]) -> Iterator[SimulatedRun]:
         for done, future in enumerate(played, start=1):
@@ -44,5 +44,5 @@ def odds(
             if progress:
                 progress(done, runs)
 
-    with closing(simulate(campaign.rules, job, runs, workers)) as played:
+    with closing(simulate(campaign.rules, scenario, runs, workers)) as played:
         return summarise_odds(view, watching, turns, reported(played))

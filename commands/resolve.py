@@ -55,7 +55,7 @@ def resolve(
         except Refusal:
             keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
             if throws and throws.problems and keyed - rolled.keys() and work.line.is_canon and not preview:
-                _refuse_blind(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
+                _refuse_without_real_dice(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
             raise
         carry_schedule(game, schedule, work.now)
         return replace(recap(game.rules, game.state, number, game.unsaved()), preview=preview, silent=silent)
@@ -74,8 +74,8 @@ def _prepare_beacon(work: UnitOfWork, through: str, given: str) -> str:
     return beacon
 
 
-def _refuse_blind(game: Game, through: str, beacon: str, dice: str, source: str) -> NoReturn:
-    """Finds a dice file's faults on blank dice. Which lines matched on the real ones would be a look ahead."""
+def _refuse_without_real_dice(game: Game, through: str, beacon: str, dice: str, source: str) -> NoReturn:
+    """Refuses a dice file with the faults that it has on blank dice. Those on the real dice would give them away."""
     blank = replace(game.state.dice, secret="00" * 32)
     game.emit(ev.DiceSet("throwaway", blank))
     game.play(secret_source(None, "throwaway"), through, beacon, TableRolls(dice, source))

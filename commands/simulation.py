@@ -24,12 +24,12 @@ from turnledger.projections.dice.odds import SimulatedRun, WatchedField, leaders
 from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sentences import Narrator
 
-WORTH_SPREADING = 1.5
+PARALLEL_FROM_SECONDS = 1.5
 """The seconds of work below which starting other processes costs more than it saves."""
 
 
-class Job(Struct):
-    """`state` is pickled, so that each run starts from a copy. It holds none of the real dice."""
+class Scenario(Struct):
+    """What every run starts from. `state` is pickled, so that each run gets a copy, and holds no real dice."""
 
     state: bytes
     viewer: str
@@ -37,19 +37,19 @@ class Job(Struct):
     turns: int
 
 
-def job_for(state: State, viewer: str, watching: list[WatchedField], turns: int) -> Job:
-    """Takes the state for its own. Orders that the viewer may not see are left to the autoplayer."""
+def scenario_for(state: State, viewer: str, watching: list[WatchedField], turns: int) -> Scenario:
+    """The scenario that a viewer may run, without the orders hidden from them. It changes `state`."""
     state.dice, state.reserved, state.campaign["seed"] = ev.Dice(state.turn, ""), [], None
     for actor, orders in state.orders.items():
         if viewer not in (GM, actor):
             orders[:] = [order for order in orders if sees(viewer, order.audience)]
             if not orders:
                 state.filed.pop(actor, None)
-    return Job(pickle.dumps(state), viewer, watching, turns)
+    return Scenario(pickle.dumps(state), viewer, watching, turns)
 
 
-def play(rules: RuleSet, job: Job) -> SimulatedRun:
-    game = Game(rules, pickle.loads(job.state))
+def play(rules: RuleSet, scenario: Scenario) -> SimulatedRun:
+    game = Game(rules, pickle.loads(scenario.state))
     # The autoplayer's choices follow from the seed, and would otherwise be the same in every run.
     game.state.campaign["seed"] = secrets.token_hex(8)
     draw, narrator = use_throwaway_dice(game), Narrator(rules, game.state.name_of)
@@ -57,47 +57,49 @@ def play(rules: RuleSet, job: Job) -> SimulatedRun:
     happened: dict[tuple[str, str], str] = {}
     if game.state.held:
         game.play(draw)
-    for _ in range(job.turns):
+    for _ in range(scenario.turns):
         autofile(game.turn, everyone=True)
         game.play(draw)
-        events = (event for page in game.take_batches() for event in page.events)
+        events = (event for batch in game.take_batches() for event in batch.events)
         news = [event for event in events if isinstance(event, ev.Outcome) and event.kind in notable]
         for event in codec.decode(codec.encode(news)):
-            seen = seen_by(job.viewer, event)
+            seen = seen_by(scenario.viewer, event)
             if isinstance(seen, ev.Outcome) and seen.kind in notable and (seen.kind, seen.actor) not in happened:
                 happened[seen.kind, seen.actor] = narrator.sentence(seen)
-    view = View(game.turn, job.viewer)
-    return SimulatedRun(values_of(view, job.watching), leaders(view), happened)
+    view = View(game.turn, scenario.viewer)
+    return SimulatedRun(values_of(view, scenario.watching), leaders(view), happened)
 
 
-def simulate(rules: RuleSet, job: Job, runs: int, workers: int | None = None) -> Generator[SimulatedRun, None, None]:
-    """With no number of `workers`, the first run's time decides whether other cores are worth starting."""
+def simulate(
+    rules: RuleSet, scenario: Scenario, runs: int, workers: int | None = None
+) -> Generator[SimulatedRun, None, None]:
+    """Plays a scenario many times. With no number of `workers`, the first run's time decides whether to start any."""
     started = time.perf_counter()
-    yield play(rules, job)
+    yield play(rules, scenario)
     runs -= 1
     if workers is None:
-        workers = _cores() if (time.perf_counter() - started) * runs > WORTH_SPREADING else 1
+        workers = _cores() if (time.perf_counter() - started) * runs > PARALLEL_FROM_SECONDS else 1
     workers = min(workers, runs)
     with ExitStack() as stack:
         children = [stack.enter_context(ChildProcess()) for _ in range(workers)] if workers > 1 else []
         for child in children:
-            child.submit(_play_in_child, rules.name, job)
+            child.submit(_play_in_child, rules.name, scenario)
         for run in range(runs):
             if not children:
-                yield play(rules, job)
+                yield play(rules, scenario)
                 continue
             child = children[run % workers]
             try:
-                future: SimulatedRun = child.result()
+                result: SimulatedRun = child.result()
             except ChildDied:
-                future = play(rules, job)
+                result = play(rules, scenario)
             if run + workers < runs:
-                child.submit(_play_in_child, rules.name, job)
-            yield future
+                child.submit(_play_in_child, rules.name, scenario)
+            yield result
 
 
-def _play_in_child(rules: str, job: Job) -> SimulatedRun:
-    return play(rule_set(rules), job)
+def _play_in_child(rules: str, scenario: Scenario) -> SimulatedRun:
+    return play(rule_set(rules), scenario)
 
 
 def _cores() -> int:

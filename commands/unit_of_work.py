@@ -15,7 +15,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.ledger_store import Conflict, Draft, Line
+from turnledger.ledger_store import BranchLog, Conflict, NewEntry
 
 T = TypeVar("T")
 _RETRY_SECONDS = 60.0
@@ -31,7 +31,7 @@ class UnitOfWork:
         self.now = campaign.clock()
         self.history = campaign.history()
         self.line = self.history.line
-        self.recorded: Line | None = None
+        self.recorded: BranchLog | None = None
         """The branch that was written to, once something has been."""
         self._game: Game | None = None
         self._check_expectation()
@@ -71,48 +71,50 @@ class UnitOfWork:
         use_throwaway_dice(game)
         return game
 
-    def append(self, pages: Iterable[EventBatch], returns_to: int | None = None, continues: bool = False) -> Line:
-        """Records pages on this branch, and returns the branch with them.
+    def append(
+        self, batches: Iterable[EventBatch], returns_to: int | None = None, continues: bool = False
+    ) -> BranchLog:
+        """Records batches on this branch, and returns the branch with them.
 
         `returns_to` is the position that an undo goes back to. `continues` makes them part of the last command.
         """
-        drafts = self._drafts(pages, returns_to)
+        entries = self._entries(batches, returns_to)
         if continues:
-            drafts = (replace(draft, starts=False) for draft in drafts)
-        self.recorded = self.campaign.ledger.append(self.line, drafts)
+            entries = (replace(entry, starts=False) for entry in entries)
+        self.recorded = self.campaign.ledger.append(self.line, entries)
         if self._game and returns_to is None:
             self.campaign.game_cache.clear()
             self.campaign.game_cache[self.recorded.head.hash] = self._game
         return self.recorded
 
-    def branch(self, name: str, shared: int, about: bytes, pages: Iterable[EventBatch]) -> None:
-        """Records pages on a new branch, which shares this one's entries up to the position `shared`."""
-        drafts = drafts_of(self._attributed(pages, at_end=True), self.label, self.history.rules)
-        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, drafts)
+    def branch(self, name: str, shared: int, about: bytes, batches: Iterable[EventBatch]) -> None:
+        """Records batches on a new branch, which shares this one's entries up to the position `shared`."""
+        entries = encode_batches(self._attributed(batches, at_end=True), self.label, self.history.rules)
+        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, entries)
 
-    def promote(self, leaving: Iterable[EventBatch], successor: Line, arriving: Iterable[EventBatch]) -> None:
+    def promote(self, leaving: Iterable[EventBatch], successor: BranchLog, arriving: Iterable[EventBatch]) -> None:
         """Records `leaving` on this branch and `arriving` on `successor`, which takes its place as canon."""
         self.recorded = self.campaign.ledger.promote(
-            self.line, self._drafts(leaving), successor, self._drafts(arriving)
+            self.line, self._entries(leaving), successor, self._entries(arriving)
         )
 
-    def _drafts(self, pages: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[Draft]:
-        return drafts_of(self._attributed(pages), self.label, self.history.rules, returns_to)
+    def _entries(self, batches: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[NewEntry]:
+        return encode_batches(self._attributed(batches), self.label, self.history.rules, returns_to)
 
-    def _attributed(self, pages: Iterable[EventBatch], at_end: bool = False) -> Iterable[EventBatch]:
-        """The pages with the caller's name at their start or, where they start by replaying the past, at their end."""
+    def _attributed(self, batches: Iterable[EventBatch], at_end: bool = False) -> Iterable[EventBatch]:
+        """The batches with the caller's name at their start or, if they start by replaying the past, at their end."""
         if not self.caller:
-            return pages
+            return batches
 
         def name_in(turn: int) -> ev.Attributed:
             return ev.Attributed(f"{turn}/gm/by/{self.line.head.hash[:8]}", self.caller, self.label)
 
         def named() -> Iterator[EventBatch]:
-            page = None
-            for number, page in enumerate(pages):
-                yield page if number or at_end else replace(page, events=[name_in(page.turn), *page.events])
-            if page and at_end:
-                yield EventBatch(page.turn, [name_in(page.turn)])
+            batch = None
+            for number, batch in enumerate(batches):
+                yield batch if number or at_end else replace(batch, events=[name_in(batch.turn), *batch.events])
+            if batch and at_end:
+                yield EventBatch(batch.turn, [name_in(batch.turn)])
 
         return named()
 
@@ -146,14 +148,14 @@ def dry_run(campaign: Session, act: Callable[[UnitOfWork], T]) -> T:
     return act(UnitOfWork(campaign, ""))
 
 
-def drafts_of(
-    pages: Iterable[EventBatch], label: str, rules: RuleSet, returns_to: int | None = None
-) -> Iterator[Draft]:
-    """One command's pages, encoded for the store."""
+def encode_batches(
+    batches: Iterable[EventBatch], label: str, rules: RuleSet, returns_to: int | None = None
+) -> Iterator[NewEntry]:
+    """One command's batches of events, as entries for the store."""
 
-    def draft(number: int, page: EventBatch) -> Draft:
-        payload = codec.encode(page.events)
-        return Draft(page.turn, label, payload, rules.version, number == 0, returns_to, page.seal, page.snapshot)
+    def encode(number: int, batch: EventBatch) -> NewEntry:
+        payload = codec.encode(batch.events)
+        return NewEntry(batch.turn, label, payload, rules.version, number == 0, returns_to, batch.seal, batch.snapshot)
 
-    # A loop would hold each page's events until the next was made, and two would not fit the processor's cache.
-    return map(draft, count(), pages)
+    # A loop would hold each batch's events until the next was made, and two would not fit the processor's cache.
+    return map(encode, count(), batches)

@@ -23,7 +23,7 @@ _RULES = "The record stands as it is.", hints.REPLAY_BY_WHATIF
 
 
 class Unsound(Refusal):
-    """A check was made, and failed. `found` is all that it found."""
+    """The refusal that a failed check raises. `found` has all of its findings."""
 
     def __init__(self, found: ProofCheck | Verification | ReplayResult, *advice: str | hints.Hint) -> None:
         told = found.problems[:_MOST_TOLD]
@@ -78,7 +78,7 @@ def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -
 
 
 def _history_under_any_rules(campaign: Session) -> History:
-    """Seals and dice can be checked without the rule set, of which folding needs only the version."""
+    """The branch's history, even if its rule set is not installed. Checking seals and dice needs none."""
     line = campaign.ledger.line(campaign.branch)
     try:
         return History(line, campaign.rules)

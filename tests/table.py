@@ -20,7 +20,7 @@ from turnledger.projections.sentences import Narrator
 
 
 class Table:
-    """Every step starts from the folded record, as a new process would, so a refusal changes nothing.
+    """A campaign in memory. Every step starts from the folded events, as a new process would.
 
     `dice` are lines that every `resolve` starts with; unlike those given to it, they need not match a roll.
     """
@@ -44,7 +44,7 @@ class Table:
         return Game(self.rules, state)
 
     def submit(self, text, actor=None):
-        """Returns the warnings. With `actor`, the text needs no header."""
+        """Files orders, and returns their warnings. With `actor`, the text needs no header."""
         game = self._game()
         receipts = OrderBatch(text, actor and slug(actor)).file(game).receipts
         self._keep(game)

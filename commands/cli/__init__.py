@@ -25,6 +25,8 @@ _VIRTUAL_TERMINAL = 0x0004
 
 
 class Commands(StrictCommand, click.Group):
+    """The top-level group. It imports a command's module on demand, and turns errors into messages."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in SECTIONS.values() for name in names]
 

@@ -91,7 +91,7 @@ def _write_all(
 
 
 def _file_name(turn: int, viewer: str) -> str:
-    """An id has only letters, digits and hyphens, and the turn keeps it from being a device such as `con`."""
+    """A safe file name for a report. Starting with the turn keeps an id such as `con` from naming a device."""
     encoding = sys.getfilesystemencoding()
     kept = viewer.encode(encoding, "ignore")[:_NAME_BYTES].decode(encoding, "ignore")
     # Ids that are too long, or that this system cannot spell, must still get a file each.

@@ -116,7 +116,7 @@ def complete_rules(ctx: click.Context, param: click.Parameter, start: str) -> li
 
 
 def on_branch(campaign: Campaign) -> str:
-    """What a suggested command needs in order to stay on the branch that this one worked on."""
+    """The `--branch` option to put in a suggested command, if this one was given it."""
     return f" --branch {campaign.branch}" if campaign.branch else ""
 
 
@@ -142,7 +142,7 @@ def text_or_input(text: str) -> str:
 
 
 def emit(data: str | bytes) -> None:
-    """Writes to standard output. Trouble there must not make a command that is on the record look refused."""
+    """Writes to standard output. If that fails after a command was recorded, it only warns."""
     try:
         click.echo(data, nl=False)
     except OSError as error:
@@ -156,7 +156,7 @@ def emit(data: str | bytes) -> None:
 
 
 def say(text: str) -> None:
-    """Prints a line. Whatever users wrote in it cannot steer the terminal."""
+    """Prints a line, with any control characters in it made harmless."""
     emit(_CONTROLS.sub("\ufffd", text) + "\n")
 
 

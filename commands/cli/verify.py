@@ -11,7 +11,7 @@ from turnledger.commands.verify import Unsound, verify_proof
 
 @contextmanager
 def failure_as_json(as_json: bool) -> Iterator[None]:
-    """A script gets the findings of a failed check too, beside the exit code."""
+    """Prints a failed check's findings as JSON, so that a script gets them as well as the exit code."""
     try:
         yield
     except Unsound as failure:

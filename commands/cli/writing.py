@@ -70,7 +70,7 @@ def format_for(format: str | None, path: str | None) -> str:
 
 
 def posts(document: "Document", format: str, limit: int | None) -> tuple[str, int]:
-    """The document, with a line to cut at between its posts, and how many those are."""
+    """The document as text, with a cutting line between its posts, and the number of posts."""
     parts = [write(document, format)] if limit == 0 else write_parts(document, format, limit)
     cuts = [f"\n--------8<-------- part {number} of {len(parts)}\n\n" for number in range(2, len(parts) + 1)]
     return "".join(cut + part for cut, part in zip(["", *cuts], parts, strict=True)), len(parts)

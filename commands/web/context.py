@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.access import Link
+from turnledger.commands.access import SignInLink
 from turnledger.commands.web import settings
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.state import AppState
@@ -32,7 +32,7 @@ def path_of(request: Request) -> str:
 
 
 class RequestContext:
-    def __init__(self, request: Request, app: AppState, link: Link, token: str, canon: Campaign | None) -> None:
+    def __init__(self, request: Request, app: AppState, link: SignInLink, token: str, canon: Campaign | None) -> None:
         self.request, self.app, self.link, self.token, self.canon = request, app, link, token, canon
         self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC
         self.by_cookie = True

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 import anyio
 
 from turnledger.commands import Campaign
-from turnledger.commands.access import Access, Link, digest_of
+from turnledger.commands.access import Access, SignInLink, digest_of
 from turnledger.commands.web.cache import CachedCampaign
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.idempotency import only_once
@@ -59,12 +59,12 @@ class AppState:
             if self._access:
                 self._access.ledger.close()
 
-    def sign_in(self, token: str) -> tuple[Link, CachedCampaign | None] | None:
+    def sign_in(self, token: str) -> tuple[SignInLink, CachedCampaign | None] | None:
         """A token's link, and the campaign for the request to read."""
         access = self.access()
         if access is None:
             founder = self.settings.founder
-            return (Link(founder, GM), None) if secrets.compare_digest(digest_of(token), founder) else None
+            return (SignInLink(founder, GM), None) if secrets.compare_digest(digest_of(token), founder) else None
         link = access.find(token)
         if link is None:
             return None

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from turnledger.commands import Campaign
-from turnledger.commands.unit_of_work import drafts_of
+from turnledger.commands.unit_of_work import encode_batches
 from turnledger.domain import events as ev
 from turnledger.domain.game import EventBatch
 from turnledger.ledger_store import MAIN, Ledger
@@ -61,13 +61,13 @@ def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path, bu
     """Seconds to encode, hash, compress and store the pages, with a transaction for each list."""
     seconds, rules = 0.0, campaign.rules
     with Ledger.create(
-        path, drafts_of([EventBatch(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about
+        path, encode_batches([EventBatch(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about
     ) as ledger:
         line = ledger.line()
         with ledger.burst() if burst else nullcontext():
             for pages in commits:
                 start = time.perf_counter()
-                line = ledger.append(line, drafts_of(pages, "autoplay", rules))
+                line = ledger.append(line, encode_batches(pages, "autoplay", rules))
                 seconds += time.perf_counter() - start
             start = time.perf_counter()
         seconds += time.perf_counter() - start

@@ -31,7 +31,7 @@ def rolls_of(campaign, first=0, last=None):
 
 
 def run(campaign, *words, input=None):
-    """Runs the command line; with no campaign, where there is no ledger."""
+    """Runs the command line on a campaign's ledger or, with no campaign, on none."""
     ledger = str(campaign.ledger.path) if campaign else "no-such.ledger"
     return CliRunner().invoke(turnledger, ["-L", ledger, *map(str, words)], input=input)
 

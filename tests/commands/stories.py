@@ -37,7 +37,7 @@ def outcomes(campaign, viewer, first=0, last=None):
 
 
 def read(document, format="text"):
-    """What a reader gets of a document, markup aside."""
+    """A document's text in a format, without its markup."""
     written = write(document, format)
     if format == "discord":
         return re.sub(r"\\(.)", r"\1", written).replace("\u200b", "")

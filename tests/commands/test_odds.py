@@ -56,8 +56,8 @@ def test_filed_orders_stand_but_a_rival_cannot_learn_them(campaign):
     assert [spread.entity for spread in mine.fields if spread.field == "treasury"] == [other]
     with pytest.raises(Refusal, match="treasury"):
         campaign.odds(f"{giver}.treasury", viewer=other)
-    job = simulation.job_for(campaign.history().state(), other, [], 1)
-    assert (b"800,000,000" in job.state, b"ask: nothing" in job.state) == (False, True)
+    scenario = simulation.scenario_for(campaign.history().state(), other, [], 1)
+    assert (b"800,000,000" in scenario.state, b"ask: nothing" in scenario.state) == (False, True)
 
 
 def test_percentiles_are_by_nearest_rank_and_a_tie_shares_the_lead(campaign):
@@ -98,7 +98,7 @@ def test_workers_play_the_runs_and_do_not_rerun_an_unguarded_script(campaign, tm
         "import sys\n"
         "from turnledger.commands import Campaign, simulation\n"
         "here, play = [], simulation.play\n"
-        "simulation.play = lambda *job: here.append(1) or play(*job)\n"
+        "simulation.play = lambda *scenario: here.append(1) or play(*scenario)\n"
         "print(Campaign.open(sys.argv[1]).odds(turns=1, runs=6, workers=2).runs, len(here))\n"
     )
     done = subprocess.run([sys.executable, script, campaign.ledger.path], capture_output=True, text=True, check=True)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run, tamper
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.unit_of_work import drafts_of
+from turnledger.commands.unit_of_work import encode_batches
 from turnledger.commands.verify import Unsound
 from turnledger.domain import events as ev
 from turnledger.domain.game import EventBatch
@@ -102,7 +102,7 @@ def test_a_snapshot_sealed_in_with_fresh_hashes_is_caught_by_the_fold(campaign):
 @pytest.mark.parametrize("stand_in", ["", "main"])
 def test_a_secret_swapped_after_the_lock_is_caught(campaign, stand_in):
     head, swap = campaign.lock(), ev.DiceSet("4/gm/dice", ev.Dice(4, "ab" * 32, stand_in))
-    campaign.ledger.append(campaign.ledger.line(), drafts_of([EventBatch(4, [swap])], "note", campaign.rules))
+    campaign.ledger.append(campaign.ledger.line(), encode_batches([EventBatch(4, [swap])], "note", campaign.rules))
     campaign.resolve()
     with pytest.raises(Unsound, match="swaps the secret of turn 4"):
         campaign.verify(head=head)

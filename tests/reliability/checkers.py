@@ -99,7 +99,7 @@ class Dice:
 
 
 def nobody_looks_ahead(campaign):
-    """Off canon, a secret that canon has still to play serves only phases and rolls that canon has shown."""
+    """Checks that no branch has used a secret of canon's for a roll that canon has yet to make."""
     canon, secret = campaign.on(None), ""
     now = canon.history().now
     rolled = {dice.secret: dice.beacons for dice in (rolled_dice(now), *now.reserved)}

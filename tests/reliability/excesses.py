@@ -118,7 +118,7 @@ COSTLY = {
 
 
 def refusals_under_a_cap(ledger):
-    """What each case is told. One that takes too long raises."""
+    """Runs each case under a cap on memory, and returns its refusal. A case that takes too long raises."""
     import resource
     import signal
 

@@ -19,7 +19,7 @@ randoms = st.randoms(use_true_random=True)
 
 
 def step(act):
-    """Makes a rule of an action, with the checks that follow every one."""
+    """Makes an action into a Hypothesis rule, after which every checker runs."""
 
     def checked(self, random):
         act(self, random)
@@ -112,7 +112,7 @@ class Simulation(RuleBasedStateMachine):
         return "more " * (random.random() < 0.3) + f"orders for {actor}", lines
 
     def acceptable_block(self, random):
-        """A block less the lines that would have it refused, so that odd orders reach the rules."""
+        """A block without the lines that would get it refused, so that odd orders reach the rules."""
         header, lines = self.block(random)
         kept = []
         for line in lines:

@@ -31,7 +31,7 @@ else:
 
 
 def run(ledger, *words, stdin=None):
-    """A command's exit status and all that it printed. Whatever would be a traceback is raised."""
+    """Runs a command, and returns its exit status and output. An unexpected error is raised."""
     line = ["-L", str(ledger), *map(str, words)]
     done = CliRunner().invoke(turnledger, line, stdin, {"TURNLEDGER_DEBUG": "1"}, catch_exceptions=False)
     return done.exit_code, done.output
@@ -43,7 +43,7 @@ def in_child(function, *args):
 
 
 def write_forever(location, seed, pipe):
-    """Reports the head after each command, and so only what a user would have been told was done."""
+    """Runs random commands until it is killed, and sends the head down `pipe` after each has finished."""
     random = Random(seed)
     with Campaign.open(location) as campaign:
         actors = actors_of(campaign)
@@ -78,7 +78,7 @@ def _race(barrier, results, number, location, words, stdin):
 
 
 def at_once(location, commands):
-    """Runs commands, each a list of words and a standard input, in processes that are let go together."""
+    """Runs commands, each a list of words and a standard input, in processes that start together."""
     barrier, results = processes.Barrier(len(commands)), processes.Queue()
     racers = [
         processes.Process(target=_race, args=(barrier, results, number, location, *command), daemon=True)
@@ -93,7 +93,7 @@ def at_once(location, commands):
 
 
 def with_room_for(size, ledger, commands):
-    """No file may grow past `size`, which is a full disk as near as needs no privilege."""
+    """Runs commands while no file may grow past `size`, which stands in for a full disk."""
     import resource
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
@@ -101,7 +101,7 @@ def with_room_for(size, ledger, commands):
 
 
 def without_privilege(rehearsal, ledger, commands):
-    """Modes do not bind root. The rehearsal imports what another user might not be allowed to read."""
+    """Runs commands as a user whom file modes bind. The rehearsal first imports what that user might not read."""
     for words in commands:
         run(rehearsal, *words)
     os.environ["HOME"] = os.environ["XDG_CACHE_HOME"] = str(ledger.parent)
