@@ -5,12 +5,17 @@ import sys
 import click
 
 from turnledger.commands.cli.shared import command_with, json_option, ledger_option, open_campaign, output, say
+from turnledger.commands.cli.strict import StrictCommand
 from turnledger.commands.mail.settings import read_address, read_server
 from turnledger.projections.deliveries import channel_blocks
 from turnledger.projections.document import Document
 
 
-@click.group()
+class ConnectGroup(StrictCommand, click.Group):
+    """`connect`, with a subcommand for each service."""
+
+
+@click.group(cls=ConnectGroup, epilog="\b\nExample:\n  turnledger connect mail --help")
 @ledger_option
 def command() -> None:
     """Connect a service that delivers reports and takes orders."""

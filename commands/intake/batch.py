@@ -82,7 +82,7 @@ class OrderBatch:
 
 
 def file_screened(game: Game, screening: Screening, skip_bad: bool = False, remember: bool = True) -> Submitted:
-    """Files the candidates in order. Without `remember`, it does not matter which messages were filed before."""
+    """Files the candidates in order. Without `remember`, neither earlier messages nor the deadline matter."""
     done = Submitted([], list(screening.problems), screening.ignored, list(screening.passed_over))
     advice: list[str | hints.Hint] = []
     for each in screening.candidates:
@@ -92,6 +92,9 @@ def file_screened(game: Game, screening: Screening, skip_bad: bool = False, reme
         try:
             if not each.actor:
                 raise Refusal(each.block.problems)
+            if remember and not game.state.takes_orders_from(each.actor):
+                late = f"The deadline has passed for {game.state.name_of(each.actor)}."
+                raise Refusal(Problem(late, each.block.where))
             done.receipts.append(submit(game.turn, each.actor, each.block, each.key, each.sent, len(done.skipped)))
         except Refusal as refusal:
             done.skipped += refusal.problems

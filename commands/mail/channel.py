@@ -1,5 +1,6 @@
 """The mail channel."""
 
+from contextlib import suppress
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
@@ -17,6 +18,8 @@ from turnledger.domain.errors import Refusal
 from turnledger.projections.document import Document, Paragraph
 from turnledger.projections.formats import html, write
 from turnledger.projections.history import History
+from turnledger.projections.maps import draw_map
+from turnledger.projections.pictures.png import to_png
 from turnledger.projections.status import filing_of
 
 _POLICY = SMTP.clone(cte_type="7bit")  # Not every server takes 8 bits.
@@ -75,6 +78,10 @@ class MailChannel(Channel):
         mail["X-Turnledger"] = "1"
         mail.set_content(write(document), cte="quoted-printable")
         mail.add_alternative(html.Fragment(document).whole(), subtype="html", cte="quoted-printable")
+        if message.report and history.rules.picture and not message.report.abridged:
+            with suppress(Refusal):  # A campaign may have nothing to draw.
+                svg = draw_map(history, history.view(message.recipient, message.report.turn), message.report.turn)
+                mail.add_attachment(to_png(svg), "image", "png", filename=f"map-turn-{message.report.turn}.png")
         return mail
 
     def fetch(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Files the orders in players' replies, and queues a receipt for each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from email.utils import parseaddr
 
 import msgspec
@@ -9,12 +10,13 @@ from msgspec import Struct
 from turnledger.commands.delivery.composing import StoredReceipt
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
+from turnledger.commands.draft import corrections
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
 from turnledger.commands.mail.settings import NAME
 from turnledger.commands.session import Session
 from turnledger.commands.submit import submit
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted
 from turnledger.ledger_store.catalogue import EntryRef
@@ -95,9 +97,26 @@ def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, bool]:
         if campaign.history().open_turn != turn:
             return _receipt_for(campaign, reply)
         lead = f"{worded(refusal.hints, {})} Reply with all your orders again, corrected.".strip()
-        return StoredReceipt(refused, lead, problems=[*map(str, refusal.problems)]), False
+        return StoredReceipt(refused, lead, problems=_explained(campaign, reply, refusal.problems)), False
     notes = [*map(str, [*done.skipped, *done.passed_over])]
     if not done.receipts:
         return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), True
     lead = "To change them, reply with all your orders again."
     return StoredReceipt(f"orders for turn {turn} are recorded", lead, done.receipts, notes=notes), True
+
+
+def _explained(campaign: Session, reply: Reply, problems: list[Problem]) -> list[str]:
+    """Each problem with the line that it is about, which a mail program does not number, and what that may mean."""
+    lines: dict[str, str] = {}
+    for message in reply.messages:
+        with suppress(Illegal):
+            lines |= {f"{message.source}:{line.number}": line.text for line in reversed(message.lines())}
+    guesses = corrections(campaign, reply.actor, [lines[each.where] for each in problems if each.where in lines])
+
+    def explained(problem: Problem) -> str:
+        if (line := lines.get(problem.where)) is None:
+            return problem.message
+        guess = f" You may mean: {'; '.join(guesses[line])}" if guesses.get(line) else ""
+        return f"“{line[:200]}”: {problem.message}{guess}"
+
+    return [*map(explained, problems)]

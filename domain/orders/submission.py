@@ -47,8 +47,6 @@ def submit(
     if block.turn not in (None, turn.number):
         wrong_turn = f"These orders are for turn {block.turn}, and the open turn is {turn.number}."
         raise Refusal([Problem(wrong_turn, block.where), *block.problems])
-    if turn.state.schedule and turn.state.schedule.closed and actor_id not in turn.state.schedule.extensions:
-        raise Refusal(Problem(f"The deadline has passed for {turn.state.name_of(actor_id)}.", block.where))
     if f"{turn.number}/{actor_id}/orders#{limits.BLOCKS_PER_ACTOR}" in turn.state.used:
         raise Refusal(Problem(f"An actor sends at most {limits.BLOCKS_PER_ACTOR:,} blocks a turn.", block.where))
     view, new_id = View(turn, actor_id), block_id(turn, actor_id)

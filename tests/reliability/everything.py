@@ -23,10 +23,12 @@ READS = [
     ["branches"],
     ["odds", "--runs", "1", "--turns", "1"],
     ["export"],
+    ["tick"],
 ]
 WRITES = [
     ["promote", "other", "--reason", "why not"],
     ["submit", "orders.txt"],
+    ["deadline", "in 3 days"],
     ["note", "Rain."],
     ["undo", "--reason", "a slip"],
     ["lock"],
