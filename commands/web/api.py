@@ -91,18 +91,21 @@ def me(ctx: Context) -> Response:
 
 
 @for_anyone.get("/report", responses=responses_of(Report, ad_hoc_struct("Parts", parts=list[str])))
-def report(ctx: Context, turn: Turn = None, format: str | None = None) -> Response:
-    """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's."""
+def report(ctx: Context, turn: Turn = None, format: str | None = None, brief: bool = False) -> Response:
+    """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's.
+
+    With `brief`, the parts are one chat message.
+    """
     if format is None:
         return json_response(ctx.campaign.report(turn, ctx.viewer(PUBLIC)))
-    document = ctx.campaign.report_document(turn, ctx.viewer(PUBLIC), pictures=format == "html")
+    document = ctx.campaign.report_document(turn, ctx.viewer(PUBLIC), pictures=format == "html", brief=brief)
     return json_response({"parts": write_parts(document, format)})
 
 
 @for_anyone.get("/chronicle", responses=_TEXT)
-def chronicle(ctx: Context, format: str = "md") -> Response:
-    """The whole story, as `text`."""
-    return json_response({"text": whole_chronicle(ctx, format)})
+def chronicle(ctx: Context, format: str = "md", reign: str = "") -> Response:
+    """The whole story, or with `reign` that of one actor, as `text`."""
+    return json_response({"text": whole_chronicle(ctx, format, reign)})
 
 
 @for_anyone.get("/map", responses=responses_of(ad_hoc_struct("Map", svg=str)))

@@ -145,6 +145,7 @@ class FilledDesk(Sent):
 
 class NewNote(AddressedToMany):
     text: str
+    headline: bool = False
 
 
 class FreeRoll(Addressed):

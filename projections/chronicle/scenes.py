@@ -67,7 +67,7 @@ class SceneWriter:
                 self.episodes = self.episodes or answers_in(events)
                 self.episodes.setdefault(event.id, event.id)
                 self.rulings.append(event)
-        self._finish([*self._with_reasons(), *extra])
+        self._finish(self._with_reasons(), extra)
         return scene
 
     def _gm_quote(self, text: str, audience: str) -> Quote:
@@ -169,10 +169,10 @@ class SceneWriter:
             deeds.insert(next(own, len(deeds)), Deed("", "", {}, Weight.NEWS, quotes=[quote], episode=episode))
         return deeds
 
-    def _finish(self, deeds: list[Deed]) -> None:
+    def _finish(self, deeds: list[Deed], extra: Sequence[Deed]) -> None:
         scene = self.scene
         grouped = self.threads.follow_wars(scene, list(paragraphs(deeds, self.prose)))
-        scene.news = [self.prose.sentences(paragraph) for paragraph in grouped]
+        scene.news = [self.prose.sentences(paragraph) for paragraph in (*grouped, extra) if paragraph]
         told = [sentence for paragraph in scene.news for sentence in paragraph]
         scene.turning_points = [sentence for sentence in told if sentence.weight == Weight.TURNING_POINT]
         in_full = {sentence.text for sentence in told}

@@ -8,6 +8,21 @@ from turnledger.projections.series import Number
 from turnledger.projections.story.model import Sentence
 
 
+class AnswerResult(Struct):
+    """A change that an answer made, in words, with the arithmetic of its amounts."""
+
+    text: str
+    working: list[str] = []
+
+
+class Answer(Struct):
+    """What the GM made of an action or a question: the words, the changes that followed, and any check's rolls."""
+
+    text: str = ""
+    results: list[AnswerResult] = []
+    rolls: list[str] = []
+
+
 class OutcomeLine(Struct):
     """An outcome in words. `weight` is 0 for routine, 1 for news and 2 for a turning point.
 
@@ -23,15 +38,7 @@ class OutcomeLine(Struct):
     rolls: list[str] = []
     yours: bool = False
     about: list[str] = []
-    answer: "Answer | None" = None
-
-
-class Answer(Struct):
-    """What the GM made of an action or a question: the words, the changes that followed, and any check's rolls."""
-
-    text: str = ""
-    results: list[OutcomeLine] = []
-    rolls: list[str] = []
+    answer: Answer | None = None
 
 
 class RollLine(Struct):

@@ -12,7 +12,15 @@ from turnledger.domain.schema.facts import ANSWERED, COMPUTED, ORDER_FAILED, RUL
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.orders import Fate
 from turnledger.projections.report.accounts import accounts
-from turnledger.projections.report.model import Answer, Note, OrderLine, OutcomeLine, RulingLine, TurnSection
+from turnledger.projections.report.model import (
+    Answer,
+    AnswerResult,
+    Note,
+    OrderLine,
+    OutcomeLine,
+    RulingLine,
+    TurnSection,
+)
 from turnledger.projections.report.notices import turn_notices
 from turnledger.projections.report.turn_events import TurnEvents
 from turnledger.projections.report.wording import addressed, field_changes, outcome_line, roll_line
@@ -92,7 +100,7 @@ class _SectionBuilder:
         if outcome.kind == ANSWERED.kind:
             self._add_answer(outcome, line)
         elif question in self.answers:
-            self.answers[question].results.append(line)
+            self.answers[question].results.append(AnswerResult(line.text, line.working))
         elif ruling := next((self.rulings[cause] for cause in by_ruling if cause in self.rulings), None):
             ruling.results.append(line)
         elif outcome.rule.startswith("rulings."):

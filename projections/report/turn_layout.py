@@ -9,7 +9,7 @@ from turnledger.projections.document import Block, Bullets, Fold, Heading, Inlin
 from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section
 from turnledger.projections.report.model import (
     Account,
-    Answer,
+    AnswerResult,
     OrderLine,
     OutcomeLine,
     Report,
@@ -152,8 +152,11 @@ class TurnLayout:
         )
         changes = [(each.entity, each.field, each.before, each.after) for each in told.changes]
         yield Fold("Changes whose cause you did not see", [Table(("", "", "Was", "Became"), changes)])
-        causes: list[RulingLine | Answer] = [*told.rulings, *(line.answer for line in told.news if line.answer)]
-        lines = [*told.news, *(line for cause in causes for line in cause.results)]
+        lines: list[OutcomeLine | AnswerResult] = [
+            *told.news,
+            *(line for each in told.rulings for line in each.results),
+        ]
+        lines += [result for line in told.news if line.answer for result in line.answer.results]
         yield Fold("The arithmetic", [Bullets([Item(line.text, line.working) for line in lines if line.working])])
         rest = [roll for roll in told.rolls if roll.id not in self.shown_rolls]
         yield Fold("Other rolls" if len(rest) < len(told.rolls) else "Rolls", [Bullets([*map(self._roll, rest)])])

@@ -17,9 +17,7 @@ def paragraphs(deeds: Sequence[Deed], prose: ProseWriter) -> Iterator[list[Deed]
     groups = _groups([deed for deed in deeds if id(deed) not in folded])
     # Lone deeds of one kind stand side by side, where they can share a sentence.
     kinds = {deed.kind: place for place, deed in reversed(list(enumerate(deeds)))}
-    groups.sort(
-        key=lambda group: (-_weight(group), not _stands_alone(group), len(group) == 1 and 1 + kinds[group[0].kind])
-    )
+    groups.sort(key=lambda group: (*_rank(group), len(group) == 1 and 1 + kinds[group[0].kind]))
     paragraph: list[Deed] = []
     for group in [*groups, common]:
         if paragraph and (_stands_alone(group) or len(paragraph) + len(group) > _DEEDS_IN_A_PARAGRAPH):
@@ -33,8 +31,8 @@ def paragraphs(deeds: Sequence[Deed], prose: ProseWriter) -> Iterator[list[Deed]
         yield paragraph
 
 
-def _weight(group: list[Deed]) -> int:
-    return max(deed.weight for deed in group)
+def _rank(group: list[Deed]) -> tuple[int, bool, bool]:
+    return -max(deed.weight for deed in group), not _stands_alone(group), not any(deed.war for deed in group)
 
 
 def _stands_alone(group: list[Deed]) -> bool:

@@ -122,7 +122,7 @@ class ProseWriter:
         if len(run) > 2 and len(self.narrator.wordings(first.kind)) == 1 and _is_one_clause(text[:-1]):
             texts = [_mid_sentence(fill(template, deed.figures), template)[:-1] for deed in run[1:_MOST_IN_A_SENTENCE]]
             return _Clause("; ".join([text[:-1], *texts]) + ".", run[:_MOST_IN_A_SENTENCE], template)
-        can_join = shape and _is_one_clause(fill(shape.rest, first.figures))
+        can_join = shape and shape.subject == "actor" and _is_one_clause(fill(shape.rest, first.figures))
         return _Clause(text, [first], template, figure_text(first.figures[shape.subject]) if shape and can_join else "")
 
     @staticmethod
@@ -168,7 +168,12 @@ def _folded(template: str, shape: _Shape, run: list[Deed]) -> _Clause | None:
         text, count = objects
         return _Clause(f"{who} {shape.verb}{text}.", own[:count], template)
     others = list(takewhile(lambda deed: _is_one_clause(rest(deed)), run[1:_MOST_IN_A_SENTENCE]))
-    if others and _DETERMINER.match(shape.rest) and len({who, *map(subject, others)}) == len(others) + 1:
+    if (
+        others
+        and shape.subject == "actor"
+        and _DETERMINER.match(shape.rest)
+        and len({who, *map(subject, others)}) == len(others) + 1
+    ):
         # "A raises its chi to 7, B its military to 9, and C its chi to 2."
         *middle, last = (f"{subject(deed)}{rest(deed)}" for deed in others)
         return _Clause(
@@ -186,7 +191,7 @@ def _objects(shape: _Shape, own: list[Deed]) -> tuple[str, int] | None:
         if len(same) > 1 and not _DETERMINER.search(lead):
             names = list(dict.fromkeys(figure_text(deed.figures.get(last[1])) for deed in same))
             return fill(lead, own[0].figures) + few(names, _MOST_IN_A_LIST), len(same)
-    if _DETERMINER.match(shape.rest) or shape.rest.startswith(" {"):
+    if shape.subject == "actor" and (_DETERMINER.match(shape.rest) or shape.rest.startswith(" {")):
         rests = [fill(shape.rest, deed.figures).lstrip() for deed in own[: _MOST_IN_A_SENTENCE - 1]]
         return f" {listed(list(dict.fromkeys(rests)))}", len(rests)
     return None
@@ -195,6 +200,12 @@ def _objects(shape: _Shape, own: list[Deed]) -> tuple[str, int] | None:
 def _joined(first: _Clause, second: _Clause) -> _Clause:
     """Two clauses about one subject as one, as in "A claims the hill, builds a road and holds a feast"."""
     predicates = [*(first.predicates or [_predicate(first)]), _predicate(second)]
+    for figure in second.deeds[0].figures.values():
+        # "A marches on Fenford and lays siege to it."
+        name = f" {figure['name']}" if isinstance(figure, dict) and figure.get("id") in second.deeds[0].things else None
+        if name and predicates[-2].endswith(name) and predicates[-1].endswith(name):
+            lead = predicates[-1].removesuffix(name)
+            predicates[-1] = f"{lead.removesuffix(' in')} there" if lead.endswith(" in") else f"{lead} it"
     text = f"{first.subject} {listed(predicates)}."
     return _Clause(text, [*first.deeds, *second.deeds], first.pattern + second.pattern, first.subject, predicates)
 

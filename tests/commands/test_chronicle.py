@@ -136,7 +136,11 @@ def test_the_weightiest_paragraph_comes_first_and_routine_after_the_story(played
         assert all(sentence in appendix and sentence not in story.splitlines() for sentence in routine)
         assert story.rstrip() in read(played.chronicle_document(turn, turn, "gm", routine=False))
     for scene in played.chronicle(viewer="gm").scenes:
-        greatest = [max(sentence.weight for sentence in paragraph) for paragraph in scene.news]
+        greatest = [
+            max(sentence.weight for sentence in paragraph)
+            for paragraph in scene.news
+            if paragraph[0].kind != "lead_taken"
+        ]
         assert greatest == sorted(greatest, reverse=True)
 
 

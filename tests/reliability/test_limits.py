@@ -40,10 +40,10 @@ def test_past_a_limit_and_on_costly_input_comes_a_refusal_within_a_cap_on_memory
 
 def test_every_bad_line_is_named_and_only_the_first_few_get_a_suggestion(vale):
     with pytest.raises(Refusal) as refused:
-        vale.submit("orders for Aurel\n" + "give 5 to Brnad\n" * 30 + "orders for Brnad")
+        vale.submit("orders for Aurel\n" + "give 5 to Brnad\n" * 30 + "orders for Brnad\n" * 21)
     messages = [problem.message for problem in refused.value.problems]
     assert all('"Brnad" is not a known realm' in message for message in messages)
-    assert ["Brand" in message for message in messages] == [True] * 20 + [False] * 11
+    assert ["Brand" in message for message in messages] == [True] * 20 + [False] * 10 + [True] * 20 + [False]
 
 
 def test_a_line_with_countless_readings_is_refused(vale):

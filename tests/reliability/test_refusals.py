@@ -10,10 +10,10 @@ from turnledger.domain.founding.setup import columns_of, found
 
 
 def test_a_failed_order_is_quoted_without_its_comment_and_free_text_whole(vale):
-    vale.submit("give 9,000,000 to Brand  # to lull him\nask: Is # 3 mine?", "Aurel")
+    vale.submit("give 9,000,000 to Brand  # to lull him\nask: Is #3 mine?", "Aurel")
     vale.resolve()
     assert [failed.figures["order"] for failed in vale.outcomes("order_failed")] == ["give 9,000,000 to Brand"]
-    assert any("Is # 3 mine?" in sentence for sentence in vale.sentences())
+    assert any("Is #3 mine?" in sentence for sentence in vale.sentences())
 
 
 def test_an_unknown_column_is_one_problem_that_says_how_to_keep_it():

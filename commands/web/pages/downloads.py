@@ -41,15 +41,15 @@ def downloads(ctx: Context) -> Response:
     return render_page(ctx, "downloads", "/downloads", formats=FORMAT_NAMES)
 
 
-def _posts(campaign: Campaign, turn: int | None, format: str) -> list[tuple[str, list[str]]]:
-    reports = campaign.reports(turn, pictures=format == "html")
+def _posts(campaign: Campaign, turn: int | None, format: str, brief: bool = False) -> list[tuple[str, list[str]]]:
+    reports = campaign.reports(turn, pictures=format == "html", brief=brief)
     return [(report.viewer, write_parts(document, format)) for report, document in reports]
 
 
 @router.get("/reports")
 def reports(ctx: Context) -> Response:
     turn, format = ctx.number("turn"), ctx.text("format") or "text"
-    posts = ctx.run_in_subprocess(partial(_posts, turn=turn, format=format))
+    posts = ctx.run_in_subprocess(partial(_posts, turn=turn, format=format, brief=bool(ctx.text("brief"))))
     return render_page(ctx, "reports", "/report", turn=turn, format=format, formats=FORMAT_NAMES, posts=posts)
 
 

@@ -8,6 +8,7 @@ from turnledger.commands.web.pages.dice import roll_links
 from turnledger.commands.web.rendering import render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.formats import FORMATS, write_parts
+from turnledger.projections.report.brief import brief_document
 from turnledger.projections.report.layout import report_document
 
 router = APIRouter(include_in_schema=False)
@@ -28,10 +29,19 @@ def report(ctx: Context) -> Response:
     campaign, turn, format = ctx.campaign, ctx.number("turn"), ctx.text("format")
     viewer = ctx.viewer(PUBLIC)
     context = {"turn": turn, "viewer": viewer, "formats": FORMAT_NAMES}
+    brief = bool(ctx.text("brief"))
     if format:
-        parts = write_parts(campaign.report_document(turn, viewer, pictures=format == "html"), format)
+        parts = write_parts(campaign.report_document(turn, viewer, pictures=format == "html", brief=brief), format)
         return render_page(ctx, "report", "/report", **context, parts=parts)
     found = campaign.report(turn, viewer)
-    rolls = (roll.id for stretch in (found.told, found.since) if stretch for roll in stretch.rolls)
+    rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
     links = roll_links(ctx, rolls, viewer)
-    return render_page(ctx, "report", "/report", **context, parts=[], document=report_document(found), links=links)
+    return render_page(
+        ctx,
+        "report",
+        "/report",
+        **context,
+        parts=[],
+        document=(brief_document if brief else report_document)(found),
+        links=links,
+    )

@@ -151,7 +151,7 @@ def rule(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def note(ctx: RequestContext, campaign: Campaign) -> Document:
-    audience = campaign.note(ctx.text("note"), **_addressed(ctx))
+    audience = campaign.note(ctx.text("note"), headline=bool(ctx.text("headline")), **_addressed(ctx))
     return message(f"Noted. It is read by {ctx.readers(audience)}.")
 
 

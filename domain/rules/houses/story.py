@@ -10,8 +10,8 @@ STORYTELLING = kit.Storytelling(
             "Attacked by {houses}, {actor} sees its {stat} fall to {left}.",
             "{actor} loses {stat} to the schemes of {houses}.",
             "A blow from {houses} brings the {stat} of {actor} down to {left}.",
-            "The {stat} of {actor} suffers at the hands of {houses}.",
-            "Thanks to {houses}, {actor} is left with a mere {left} in {stat}.",
+            "{actor} suffers in its {stat} at the hands of {houses}.",
+            "The work of {houses} leaves {actor} with only {left} in {stat}.",
         ),
         "attack_succeeded": (
             "An attack by {houses} on the {attacked} of {target} succeeds.",
@@ -20,7 +20,7 @@ STORYTELLING = kit.Storytelling(
         "stat_raised": (
             "{actor} raises its {stat} to {value}.",
             "{actor} strengthens its {stat}.",
-            "{actor} sees its {stat} grow to {value}.",
+            "{actor} brings its {stat} up to {value}.",
         ),
         "rank_changed": (
             "{actor} {way} to the rank of a {rank} house.",

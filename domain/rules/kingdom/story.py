@@ -5,7 +5,7 @@ from turnledger.domain import kit
 STORYTELLING = kit.Storytelling(
     works=(
         kit.LongWork(
-            ("policy",),
+            ("actor", "policy"),
             begins=("policy_begun",),
             goes_on=("policy_failed", "policy_transferred"),
             ends=("policy_completed", "policy_repeated"),
@@ -13,6 +13,10 @@ STORYTELLING = kit.Storytelling(
     ),
     wordings={
         "story": ("{actor} speaks[ of {subject}][: “{text}”].", "{actor} has this to say[ on {subject}][: “{text}”]."),
+        "ritual": (
+            "{actor} performs the ritual {ritual}[: “{text}”].",
+            "{actor} holds the rite of {ritual}[: “{text}”].",
+        ),
         "ability_used": (
             "{actor} calls on {power}[ for {ally}].",
             "{actor} turns to {power}[ for the sake of {ally}].",

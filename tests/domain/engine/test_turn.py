@@ -14,7 +14,19 @@ from turnledger.domain.rules.dominions.model import Hex, Realm
 from turnledger.domain.rules.regents.model import Province
 from turnledger.domain.schema import facts
 
-PARTS = {"tables", "model", "facts", "formulas", "orders", "rulings", "phases", "autoplayer", "sample", "display"}
+PARTS = {
+    "story",
+    "tables",
+    "model",
+    "facts",
+    "formulas",
+    "orders",
+    "rulings",
+    "phases",
+    "autoplayer",
+    "sample",
+    "display",
+}
 
 
 def turn_of(table):
