@@ -11,6 +11,7 @@ from .phases import PHASES
 from .rulings import tidy
 from .sample import sample
 from .statements import rule
+from .story import STORYTELLING
 from .tables import Options, Tables
 
 RULES = kit.RuleSet(
@@ -40,6 +41,7 @@ RULES = kit.RuleSet(
     picture=display.picture,
     hostile=diplomacy.hostile,
     cessions=diplomacy.CESSIONS,
+    storytelling=STORYTELLING,
     autoplay=autoplay,
     sample=sample,
 )
