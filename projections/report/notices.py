@@ -53,6 +53,8 @@ def turn_notices(turn: int, events: Sequence[ev.Event], narrator: Narrator) -> l
                 promised += filter(None, [event.details.get("beacon_from")])
             case ev.Notice(kind="promotion"):
                 notices.append(_promotion_text(event, narrator.name_of))
+            case ev.Notice(kind="restore"):
+                notices.append(_restore_text(event))
             case ev.Notice(kind="beacon"):
                 notices += _drand_flags(turn, event, narrator.name_of)
             case ev.Unlocked():
@@ -93,6 +95,15 @@ def _drand_flags(turn: int, notice: ev.Notice, name_of: Callable[[str], str]) ->
 def _undo_text(notice: ev.Notice) -> str:
     undid = f"The GM undid the command “{notice.details['command']}” in turn {notice.details['turn']}"
     return f"{undid}: “{notice.reason}”" if notice.reason else f"{undid}."
+
+
+def _restore_text(notice: ev.Notice) -> str:
+    details, reason = notice.details, f" (“{notice.reason}”)" if notice.reason else ""
+    return (
+        f"The GM restored a backup from turn {details['turn']}{reason}, when play had reached turn "
+        f"{details['former_turn']}. Whatever was recorded after the backup is gone, but the dice stand. "
+        f"The head of the former history is {details['former_head']}."
+    )
 
 
 def _promotion_text(notice: ev.Notice, name_of: Callable[[str], str]) -> str:
