@@ -152,6 +152,7 @@ class Campaign(Session):
     # Correcting
     undoable = UseCase(lambda: commands.undo.undoable)
     undo = UseCase(lambda: commands.undo.undo)
+    correct_order = UseCase(lambda: commands.correct_order.correct_order)
     whatif = UseCase(lambda: commands.whatif.whatif)
     fork = UseCase(lambda: commands.fork.fork)
     branches = UseCase(lambda: commands.branches.branches)

@@ -1,0 +1,25 @@
+"""`correct_order`: a what-if that changes one recorded order, and leaves the rest of its block as it was."""
+
+from turnledger.commands.session import Session
+from turnledger.commands.whatif import whatif
+from turnledger.domain.errors import Refusal
+from turnledger.projections.diff import Comparison
+from turnledger.projections.orders import order_fates
+
+
+def correct_order(campaign: Session, order: str, text: str) -> Comparison:
+    """Replays the turn with `text` in place of the order with this id, on a new branch. An empty text leaves it out."""
+    history, number = campaign.history(), order.partition("/")[0]
+    turn = history.turn(int(number), open_too=True) if number.isdecimal() and len(number) < 10 else 0
+    fates = order_fates(event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    if order not in fates or fates[order].status == "replaced":
+        raise Refusal(f'There is no order "{order[:80]}" in force.', "A later block may have replaced it.")
+    old = fates[order].order
+    if text.strip() == old.prefix + old.text:
+        raise Refusal("That is the order as it was, so there is nothing to try.")
+    own = (fate.order for fate in fates.values() if fate.status != "replaced" and fate.order.actor == old.actor)
+    lines = [text if each is old else each.prefix + each.text for each in own if each.secret == old.secret]
+    header = f"{'Secret orders' if old.secret else 'Orders'} for {old.actor}"
+    stem, taken = f"{old.actor[:30]}-turn-{turn}", campaign.ledger.branches()
+    name = next(each for n in range(len(taken) + 1) if (each := stem + f"-{n + 1}" * bool(n)) not in taken)
+    return whatif(campaign, name, turn, "\n".join([header, *lines]))
