@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from turnledger.domain import events as ev
+from turnledger.domain.audience import PUBLIC
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.facts import ANSWERED, COMPUTED, RULED_LOCKED, SET_UP, Weight
 from turnledger.projections.chronicle.model import RoutineLine, Scene
@@ -51,6 +52,7 @@ class SceneWriter:
         self.last_news, self.news, self.remarked = self.news, set(), set[str]()
         self.shortened: list[RoutineLine] = []
         self.episodes: dict[str, str] = {}
+        self.reported: set[str] = set()
         self.rulings: list[ev.Ruled] = []
         self.reader.start_turn(events)
         scene.remarks = turn_notices(scene.turn, events, self.narrator)
@@ -61,7 +63,7 @@ class SceneWriter:
                 self.rolls[event.id] = event
                 if event.note and self.routine:
                     scene.routine.append(RoutineLine(roll_line(event, self.narrator).text + "."))
-            elif type(event) is ev.Noted and self._concerns_reign(event.text, event.audience):
+            elif type(event) is ev.Noted and (event.headline or self._concerns_reign(event.text, event.audience)):
                 (scene.headlines if event.headline else scene.notes).append(self._gm_quote(event.text, event.audience))
             elif type(event) is ev.Ruled:
                 self.episodes = self.episodes or answers_in(events)
@@ -103,11 +105,17 @@ class SceneWriter:
             return
         ruling = next((cause for cause in causes if cause in self.episodes), "") if not outcome.phase else ""
         deed.episode = outcome.figures.get(QUESTION) or self.episodes.get(ruling, "")
+        if outcome.kind == GM_NEWS:
+            self.reported.add(deed.episode)
         if outcome.kind in PLAYERS_PROSE and not deed.kind:
             self.scene.notes += deed.quotes
         elif outcome.kind == GM_NEWS and deed.episode == ruling:
             self.scene.notes += deed.quotes
             self.rulings = [each for each in self.rulings if each.id != ruling]
+        elif outcome.kind == ANSWERED.kind:
+            # The answer is recorded after its effects, and is told straight after its action.
+            action = (at + 1 for at, each in enumerate(self.deeds) if each.episode == deed.episode)
+            self.deeds.insert(next(action, len(self.deeds)), deed)
         else:
             self.deeds.append(deed)
         if self.routine and deed.kind and not is_implied:
@@ -154,7 +162,7 @@ class SceneWriter:
         return Deed((LONG_SHOT if lucky else UPSET).kind, roll.actor, figures, Weight.NEWS)
 
     def _with_reasons(self) -> list[Deed]:
-        """The deeds, with the reason for each ruling ahead of its results, unless an answer speaks for it."""
+        """The deeds, with the reason for each ruling ahead of its results, unless an answer or news speaks for it."""
         episodes = {deed.episode for deed in self.deeds}
         spoken = {deed.episode for deed in self.deeds if any(quote.by == GM_NAME for quote in deed.quotes)}
         deeds = list(self.deeds)
@@ -162,7 +170,7 @@ class SceneWriter:
             episode, quote = self.episodes[ruled.id], self._gm_quote(ruled.reason, ruled.audience)
             if episode not in episodes and not self._concerns_reign(ruled.reason, ruled.audience):
                 continue
-            if episode in spoken:
+            if episode in spoken and (ruled.audience != PUBLIC or episode in self.reported):
                 self.scene.routine += [RoutineLine(f"The GM rules: “{ruled.reason}”")] * self.routine
                 continue
             own = (at for at, deed in enumerate(deeds) if deed.episode == episode and QUESTION not in deed.figures)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnledger.domain.audience import PUBLIC, RESERVED
-from turnledger.domain.schema.facts import ACTED, ASKED, Weight
+from turnledger.domain.schema.facts import ACTED, ASKED
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Inline, Mono, Paragraph, Strong
 from turnledger.projections.formats import FORMATS, write
@@ -15,6 +15,7 @@ from turnledger.projections.report.wording import heading, tallied
 _FITS = ((40, 600), (12, 300), (8, 200), (6, 140), (5, 100), (4, 80), (3, 70), (2, 60), (1, 50), (1, 20), (0, 20))
 """How many items a section keeps and how long each may be, from the most generous to what always fits."""
 _NEWS = "News"
+_DASH = " — "
 
 
 def brief_document(report: Report) -> Document:
@@ -37,10 +38,16 @@ def _document(report: Report, sections: dict[str, list[str]], most: int, most_ne
         kept = items[: most_news if title == _NEWS else most]
         left_out += len(items) - len(kept)
         if kept:
-            blocks += [Paragraph((Strong(title),)), Bullets([_cut(item, length) for item in kept])]
+            blocks += [Paragraph((Strong(title),)), Bullets([_shortened(item, length) for item in kept])]
     more = f"{counted(left_out, 'more item')}, the rolls and the" if left_out else "the rolls and the"
     blocks += [Paragraph(f"The full report has {more} arithmetic."), Bullets(list(_proof(report)))]
     return Document(_cut(title_of(report), 130), blocks)
+
+
+def _shortened(item: str, length: int) -> str:
+    """An order gives up its own words first, so that what came of it has room."""
+    order, dash, outcome = item.partition(_DASH)
+    return _cut(_cut(order, max(length - len(outcome) - len(dash), length // 3)) + dash + outcome, length)
 
 
 def _cut(text: str, length: int) -> str:
@@ -70,7 +77,7 @@ def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     yield "What happened to you", tallied(_with_answer(line) for line in [*own, *ruled] if line.weight or line.answer)
     changed = [each for each in report.figures if each.before is not None]
     yield "What changed", [f"{heading(each.field)}: {_shown(each.before)} → {_shown(each.after)}" for each in changed]
-    story = sorted((each for turn in turns for each in turn.story), key=lambda each: each.weight < Weight.TURNING_POINT)
+    story = [sentence for turn in turns for sentence in turn.story]
     proclaimed = [f"{note.by}: “{note.text}”" for note in notes if note.by != "The GM" and not note.addressed]
     yield _NEWS, [*(sentence.text for sentence in story), *proclaimed]
     waiting = [f"The GM has still to answer: {text}" for text in report.questions.values()]
@@ -86,18 +93,18 @@ def _is_told(order: OrderLine, turn: TurnSection) -> bool:
 
 
 def _order(order: OrderLine) -> str:
-    """The order, cut short so that what came of it has room."""
+    """An order with the answer to it, its weightier results or else its last, and why it failed."""
     results = [line for line in order.results if line.kind not in (ACTED.kind, ASKED.kind)]
     told = [line.text for line in results if line.weight] or [line.text for line in results[-1:]]
     answers = [text for line in order.results for text in answer_lines(line.answer)]
     is_waiting = not answers and len(results) < len(order.results)
     outcome = " ".join([*answers, *tallied(told), *filter(None, [order.reason])])
     verdict = "failed. " if order.status == "failed" else ""
-    return f"{_cut(order.text, 45)} — {verdict}{outcome or ('with the GM' if is_waiting else order.status)}"
+    return f"{order.text}{_DASH}{verdict}{outcome or ('with the GM' if is_waiting else order.status)}"
 
 
 def _with_answer(line: OutcomeLine) -> str:
-    return " ".join([_cut(line.text, 90), *answer_lines(line.answer)]) if line.answer else line.text
+    return line.text + _DASH + " ".join(answer_lines(line.answer)) if line.answer else line.text
 
 
 def _shown(value: object) -> str:

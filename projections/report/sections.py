@@ -40,7 +40,7 @@ def turn_section(
     """`seen` is what the view's viewer sees of `source`. `no_actors` are the ids of entities of other kinds."""
     placed, treasury, narrator = source.placed, view.rules.treasury, source.narrator
     told = [event for at, event in seen.items() if at not in placed.told_earlier]
-    builder = _SectionBuilder(source, view, reader, answers_in(told))
+    builder = _SectionBuilder(source, view, reader, told)
     # Money and other changes are booked in the turn that recorded them, wherever they are told.
     booked: list[tuple[ev.Outcome, OutcomeLine]] = []
     for at, event in seen.items():
@@ -62,12 +62,14 @@ def turn_section(
 
 
 class _SectionBuilder:
-    """Sorts events into a section. `questions` gives the question that a ruling answers, by the ruling's id."""
+    """Sorts the events that are `told` into a section."""
 
-    def __init__(self, source: TurnEvents, view: View[Any, Any], reader: DeedReader, questions: dict[str, str]) -> None:
+    def __init__(self, source: TurnEvents, view: View[Any, Any], reader: DeedReader, told: list[ev.Event]) -> None:
         self.source, self.viewer, self.reader, self.narrator = source, view.viewer, reader, reader.narrator
         self.section = TurnSection(source.turn, view.rules.date(view.options, source.turn).label)
-        self.questions = questions
+        self.questions = answers_in(told)
+        answers = (event for event in told if isinstance(event, ev.Outcome) and event.kind == ANSWERED.kind)
+        self.answered = {answer.figures[QUESTION] for answer in answers}
         self.answers: dict[str, Answer] = {}
         self.orders: dict[str, OrderLine] = {}
         self.rulings: dict[str, RulingLine] = {}
@@ -106,7 +108,7 @@ class _SectionBuilder:
         elif outcome.rule.startswith("rulings."):
             self._unexplained_ruling().results.append(line)
         else:
-            if QUESTION in outcome.figures and outcome.figures[QUESTION] in self.questions.values():
+            if self.answered and outcome.figures.get(QUESTION) in self.answered:
                 line.answer = self.answers[outcome.figures[QUESTION]] = Answer()
             self._add_news(outcome, line)
 

@@ -50,10 +50,12 @@ class TurnLayout:
         told = self.told
         if told.phases and not self.resolved:
             yield Paragraph(f"Resolved so far: {', '.join(map(label, told.phases))}.")
-        for note in told.notes:
-            yield headline(note_quote(note)) if note.headline else note_quote(note)
+        notes: list[Block] = [headline(note_quote(note)) if note.headline else note_quote(note) for note in told.notes]
         if told.has_earlier_answers and not self.is_since:
-            yield Paragraph(f"The GM's answers to the actions of turn {told.turn - 1} are in that turn's report.")
+            notes.append(
+                Paragraph(f"The GM's answers to the actions of turn {told.turn - 1} are in that turn's report.")
+            )
+        yield from section("Notes", notes, self.level)
         if self.viewer not in RESERVED and (self.own or self.resolved):
             orders = Bullets([self._order(order) for order in self.own]) if self.own else Paragraph("You gave none.")
             yield from section("Your orders", [orders], self.level)

@@ -40,6 +40,10 @@ def is_bookkeeping_ruling(outcome: ev.Outcome) -> bool:
     return outcome.rule.startswith("rulings.") and outcome.kind in facts.COMMON and outcome.kind not in told
 
 
+def _names_actor_first(template: str) -> bool:
+    return template.partition("{")[2].startswith("actor}")
+
+
 class DeedReader:
     """Reads the outcomes that one viewer sees. `world` gives the kinds of entity, and its state the names."""
 
@@ -127,6 +131,8 @@ class DeedReader:
 
     def _with_places(self, outcome: ev.Outcome) -> dict[str, Any]:
         """The figures, with words for each place that has only a number. Of a list, only the first gets them."""
+        # "Its capital" reads rightly only where the actor has just been named.
+        actor = outcome.actor if all(map(_names_actor_first, self.narrator.wordings(outcome.kind))) else ""
 
         def worded(figure: Any) -> Any:
             if isinstance(figure, list) and figure:
@@ -134,7 +140,7 @@ class DeedReader:
             if isinstance(figure, dict) and "id" in figure and figure["id"] == figure.get("name") and self.story.place:
                 return {
                     **figure,
-                    "name": self.story.place(self.public_field, figure["id"], outcome.actor) or figure["id"],
+                    "name": self.story.place(self.public_field, figure["id"], actor) or figure["id"],
                 }
             return figure
 

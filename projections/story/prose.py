@@ -188,7 +188,7 @@ def _objects(shape: _Shape, own: list[Deed]) -> tuple[str, int] | None:
         lead = shape.rest[: last.start()]
         fixed = figures_in(lead)
         same = list(takewhile(lambda deed: all(deed.figures.get(n) == own[0].figures.get(n) for n in fixed), own))
-        if len(same) > 1 and not _DETERMINER.search(lead):
+        if len(same) > 1 and not re.search(r" an? ", lead):
             names = list(dict.fromkeys(figure_text(deed.figures.get(last[1])) for deed in same))
             return fill(lead, own[0].figures) + few(names, _MOST_IN_A_LIST), len(same)
     if shape.subject == "actor" and (_DETERMINER.match(shape.rest) or shape.rest.startswith(" {")):

@@ -24,11 +24,17 @@ def place(field: kit.PublicFields, hex_id: str, actor: str) -> str | None:
     landmark = next(towns, None) or field(owner or actor, "capital")
     if landmark is None or landmark == hex_id:
         return f"{what} at {hex_id}"
-    name = field(landmark, "name")
+    name, way = field(landmark, "name"), _direction(landmark, hex_id)
+    if name == landmark and field(landmark, "owner") == actor:
+        # An actor's own capital goes without saying.
+        return (
+            f"its {way}ern town ({hex_id})"
+            if what == "the town" and owner == actor
+            else f"{what} to the {way} ({hex_id})"
+        )
     if name == landmark:
         name = f"{_possessive(field, field(landmark, 'owner'), actor)} capital"
-    far = "far " * (grid.distance(landmark, hex_id) > _NEAR + 1)
-    return f"{what} {far}{_direction(landmark, hex_id)} of {name} ({hex_id})"
+    return f"{what} {'far ' * (grid.distance(landmark, hex_id) > _NEAR + 1)}{way} of {name} ({hex_id})"
 
 
 def _is_capital(field: kit.PublicFields, hex_id: str) -> bool:
@@ -63,8 +69,8 @@ STORYTELLING = kit.Storytelling(
         "hex_annexed": ("{actor} claims {hex}.", "{actor} annexes {hex}.", "{actor} extends its rule over {hex}."),
         "hex_conquered": (
             "{actor} takes {hex} from {loser}[, destroying its {guard}].",
-            "{loser} is driven out of {hex} by {actor}[, and loses its {guard}].",
-            "The banners of {actor} replace those of {loser} over {hex}.",
+            "{actor} wrests {hex} from {loser}[, and destroys its {guard}].",
+            "The banners of {actor} rise over {hex}, lately held by {loser}.",
         ),
         "advance_halted": (
             "The army of {actor} is halted before {hex}[, held by {holder}].",
@@ -81,7 +87,7 @@ STORYTELLING = kit.Storytelling(
         "roads_built": ("{actor} lays a road through {hexes}.", "{actor} opens a road across {hexes}."),
         "town_founded": ("{actor} founds a town in {hex}.", "Settlers from {actor} build a town in {hex}."),
         "base_built": ("{actor} enlarges {hex}.", "{actor} builds a new quarter in {hex}."),
-        "base_lost": ("{actor} loses part of {hex}[ ({event})].", "Ruin comes to {hex}[ ({event})]."),
+        "base_lost": ("{actor} loses part of {hex}[ ({event})].", "{actor} sees ruin come to {hex}[ ({event})]."),
         "base_abandoned": ("{actor} abandons part of {hex}.", "{actor} lets houses fall empty in {hex}."),
         "settled": ("Newcomers to {actor} settle in {hex}.", "{actor} finds room for newcomers in {hex}."),
         "structure_lost": (
