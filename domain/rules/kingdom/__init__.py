@@ -11,6 +11,7 @@ from .orders import ORDERS, allow, cautions, vet
 from .phases import PHASES
 from .rulings import Adventure, Grant, tidy
 from .sample import sample
+from .statements import rule
 from .story import STORYTELLING
 from .tables import Options, Tables
 
@@ -31,6 +32,7 @@ RULES = kit.RuleSet(
     cautions=cautions,
     tidy=tidy,
     facts=FACTS,
+    statements=rule,
     formulas=formula,
     purposes=PURPOSES,
     date=display.date,

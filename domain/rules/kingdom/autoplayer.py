@@ -1,7 +1,7 @@
 """Plays a character.
 
 Aid and transfers need two players to agree, and the autoplayer reads nobody's orders. So the party sits in a
-ring, and what a neighbour counts on (`_lead` and `_handover`) follows from public state alone.
+ring, and what a neighbour counts on (`_sure_check` and `_handover`) follows from public state alone.
 """
 
 from bisect import bisect_left
@@ -10,9 +10,9 @@ from random import Random
 
 from turnledger.domain import kit
 
-from .formulas import holding, is_ready, may_begin, powers_of, skill_bonus
+from .formulas import is_ready, may_begin, powers_of, skill_bonus, undertaking_of
 from .model import Character, Effect, Policy, Undertaking, View
-from .orders import Accept, Aid, Pursue, Ritual, SpendPoint, Support, Sustain, Transfer, Use
+from .orders import AcceptPolicy, Aid, Pursue, Ritual, SpendPoint, Support, Sustain, TransferPolicy, Use
 
 _TERM_OF_OFFICE = 7
 _RITUALS = (
@@ -35,7 +35,7 @@ def _skills(view: View, character: Character, policy: Policy, work: Undertaking 
     barred = work.barred.get(character.id, ()) if work else ()
     skills = [skill for skill in dict.fromkeys((*policy.key_skills, *character.skills)) if skill not in barred]
     skills = skills or [skill for skill in view.tables.skills if skill not in barred]
-    skills.sort(key=lambda skill: -skill_bonus(view, character, skill) - 2 * (skill in policy.key_skills))
+    skills.sort(key=lambda skill: -skill_bonus(view, character, skill) - (2 if skill in policy.key_skills else 0))
     return [skill for skill in skills[:3] if skill in view.tables.skills]
 
 
@@ -45,7 +45,7 @@ def _in_hand(view: View, character: Character) -> list[tuple[Policy, Undertaking
     return [(view.get(Policy, work.policy), work) for work in sorted(owned, key=lambda work: work.repetitions)]
 
 
-def _lead(view: View, character: Character) -> tuple[Policy, Undertaking, str] | None:
+def _sure_check(view: View, character: Character) -> tuple[Policy, Undertaking, str] | None:
     """The open check that the character is sure to make."""
     for policy, work in _in_hand(view, character):
         if not policy.secret and (skills := _skills(view, character, policy, work)):
@@ -82,7 +82,7 @@ def _work(view: View, character: Character, ally: Character, random: Random) -> 
         policies = [policy for policy in view.all(Policy) if not (policy.unique and policy.secret)]
         if openings := [policy for policy in policies if may_begin(view, policy, character.id)]:
             jobs.insert(0, (random.choice(openings), character.id))
-    if ally.id != character.id and (not jobs or random.random() < 0.3) and (lead := _lead(view, ally)):
+    if ally.id != character.id and (not jobs or random.random() < 0.3) and (lead := _sure_check(view, ally)):
         jobs.insert(0, (lead[0], ally.id))
     return jobs
 
@@ -93,10 +93,10 @@ def autoplay(view: View, character: Character, random: Random) -> Iterator[kit.O
     left, right = view.get(Character, ring[seat - 1]), view.get(Character, ring[(seat + 1) % len(ring)])
     if len(ring) > 1:
         if office := _handover(view, left):
-            yield Accept(office.id)
+            yield AcceptPolicy(office.id)
         if office := _handover(view, character):
-            yield Transfer(office.id, right.id)
-    if lead := _lead(view, character):
+            yield TransferPolicy(office.id, right.id)
+    if lead := _sure_check(view, character):
         yield Pursue(lead[0].id, lead[2], text=random.choice(_STORIES) if random.random() < 0.1 else "")
     yield from _powers(view, character, right, random)
     jobs = _work(view, character, right, random)
@@ -105,15 +105,19 @@ def autoplay(view: View, character: Character, random: Random) -> Iterator[kit.O
     if random.random() < 0.02:
         ritual, why = random.choice(_RITUALS)
         yield Ritual(ritual, text=why)
-    if len(ring) > 1 and random.random() < 0.3 and (theirs := _lead(view, left)):
+    if len(ring) > 1 and random.random() < 0.3 and (theirs := _sure_check(view, left)):
         yield Aid(left.id, theirs[2])
     made = (lead[0].id, lead[2]) if lead else None
     checks = [
         (policy.id, skill, owner)
         for policy, owner in jobs[:2]
-        for skill in _skills(view, character, policy, holding(view, policy.id, owner or character.id))
+        for skill in _skills(view, character, policy, undertaking_of(view, policy.id, owner or character.id))
         if (policy.id, skill) != made
     ]
-    standards = view.tables.standard_actions + bool(character.action_points) - bool(lead)
+    standards = view.tables.standard_actions
+    if character.action_points:
+        standards += 1
+    if lead:
+        standards -= 1
     for number, check in enumerate(checks[: standards + view.tables.minor_actions]):
         yield Pursue(*check) if number < standards else Support(*check)

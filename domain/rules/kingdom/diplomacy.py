@@ -3,7 +3,7 @@
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, replace
 
-from .formulas import holding
+from .formulas import undertaking_of
 from .model import Character, Policy, Turn, Undertaking, World
 
 
@@ -14,7 +14,7 @@ def _check_open(world: World, work: Undertaking) -> None:
 
 def _hand_over(turn: Turn, work: Undertaking, receiver: Character) -> None:
     policy = turn.get(Policy, work.policy)
-    if holding(turn, policy.id, receiver.id):
+    if undertaking_of(turn, policy.id, receiver.id):
         raise Illegal(f"{receiver.name} owns another {policy.name}.")
     turn.put(replace(work, owner=receiver.id, name=f"{policy.name} for {receiver.name}"))
 

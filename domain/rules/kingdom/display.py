@@ -7,7 +7,7 @@ from turnledger.domain.kit import Cell, NotNow, Progress, Sheet, slug
 
 from .formulas import check_dc, effect_of, hard_dc, is_ready, may_begin, needed, powers_of
 from .model import PARTY, Character, Effect, Party, Policy, Power, Undertaking, View
-from .orders import Accept, Aid, Transfer
+from .orders import AcceptPolicy, Aid, TransferPolicy
 from .tables import Options
 
 _MONTHS = 12
@@ -86,8 +86,9 @@ def _powers(view: View) -> Iterator[Sheet]:
     rows = []
     for effect in view.listed(Effect, "bearer"):
         power = view.get(Power, effect.power)
-        last = effect.since + (power.duration in ("end-of-next-turn", "sustained"))
-        until = _LASTS.get(power.duration) or f"turn {last} ends{', unless sustained' * bool(power.sustained_by)}"
+        last = effect.since + 1 if power.duration in ("end-of-next-turn", "sustained") else effect.since
+        unless = ", unless sustained" if power.sustained_by else ""
+        until = _LASTS.get(power.duration) or f"turn {last} ends{unless}"
         bearer = "everyone" if power.target == "all" else view.get(Character, effect.bearer).name
         rows.append((power.name, view.get(Character, effect.user).name, bearer, effect_of(power), until))
     yield Sheet("Powers in force", ("Power", "Used by", "On", "Effect", "Until"), rows)
@@ -127,7 +128,7 @@ def picture(view: View) -> kit.Graph:
 def warnings(view: View, character: Character) -> Iterator[str]:
     """Orders that wait on an ally's, and an archetype that seems misspelt."""
     for order in view.orders(character):
-        if order.when in view.state.done or not isinstance(order, Aid | Transfer):
+        if order.when in view.state.done or not isinstance(order, Aid | TransferPolicy):
             continue
         ally, policy = view.find(Character, order.ally), view.whole.find(Policy, order.policy)
         if not ally or (policy and policy.secret):
@@ -136,8 +137,9 @@ def warnings(view: View, character: Character) -> Iterator[str]:
             try:
                 order.aided_policy(view)
             except kit.Illegal as error:
-                yield f"{character.name}, “{order.typed}”: {'So far, ' * isinstance(error, NotNow)}{error}"
-        elif not any(accept.answers(order) for accept in view.orders(ally, Accept)):
+                so_far = "So far, " if isinstance(error, NotNow) else ""
+                yield f"{character.name}, “{order.typed}”: {so_far}{error}"
+        elif not any(accept.answers(order) for accept in view.orders(ally, AcceptPolicy)):
             yield f"{character.name}, “{order.typed}”: {ally.name} has not accepted it yet."
     if character.archetype and all(power.usage != "action-point" for power in powers_of(view, character)):
         known = [power.archetype for power in view.all(Power) if power.archetype]

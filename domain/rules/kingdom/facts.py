@@ -10,7 +10,7 @@ from turnledger.domain.kit import PUBLIC, Weight, replace
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 
 
-class Dice(Struct, frozen=True):
+class PolicyRolls(Struct, frozen=True):
     """One kind of roll on a policy: made in the open, or seen by the roller alone if the policy is secret."""
 
     open: kit.Purpose
@@ -20,9 +20,9 @@ class Dice(Struct, frozen=True):
         return self.secret if secret else self.open
 
 
-def _dice(name: str, plain: bool = False, luck: int = 1) -> Dice:
+def _dice(name: str, plain: bool = False, luck: int = 1) -> PolicyRolls:
     secret = kit.Purpose(name, plain=plain, luck=luck)
-    return Dice(replace(secret, seen=PUBLIC, working=PUBLIC), secret)
+    return PolicyRolls(replace(secret, seen=PUBLIC, working=PUBLIC), secret)
 
 
 PURSUE, SUPPORT, AID, REROLL, ROLL_OFF = map(_dice, ("pursue", "support", "aid", "reroll", "roll-off"))

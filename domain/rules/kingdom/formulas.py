@@ -1,4 +1,4 @@
-"""DCs, bonuses and who may begin what: the reckonings that change nothing."""
+"""DCs, bonuses and who may begin what: the calculations that change nothing."""
 
 from collections.abc import Sequence
 
@@ -37,34 +37,36 @@ def aid_dc(world: World, policy: Policy) -> Amount:
 def completed(world: World, character: Character) -> int:
     """The completions of the policies that the character owns. Secret ones do not count."""
     owned = world.all(Undertaking, owner=character.id)
-    return sum(work.complete + work.repetitions for work in owned if not work.secret)
+    known = [work for work in owned if not work.secret]
+    return len([work for work in known if work.complete]) + sum(work.repetitions for work in known)
 
 
-class Challenge:
+class PolicyNumbers:
     """The numbers of a policy that every check on it needs."""
 
     def __init__(self, world: World, policy: Policy) -> None:
         self.needed, self.dc, self.aid_dc = needed(world, policy), check_dc(world, policy), aid_dc(world, policy)
 
 
-def challenge(world: World, policy: Policy) -> Challenge:
-    return world.recall(("challenge", policy.id), lambda now: Challenge(now, now.get(Policy, policy.id)))
+def numbers_of(world: World, policy: Policy) -> PolicyNumbers:
+    return world.recall(("challenge", policy.id), lambda now: PolicyNumbers(now, now.get(Policy, policy.id)))
 
 
 def is_finished(world: World, work: Undertaking, policy: Policy) -> bool:
-    successes = challenge(world, policy).needed.whole
+    successes = numbers_of(world, policy).needed.whole
     return work.successes >= successes and work.hard_successes >= min(policy.hard, successes)
 
 
-def holding(world: World, policy: str, owner: str) -> Undertaking | None:
+def undertaking_of(world: World, policy: str, owner: str) -> Undertaking | None:
     """A character's undertaking of a policy."""
     found = world.all(Undertaking, holding=f"{policy}/{owner}")
     return found[0] if found else None
 
 
-def lacking(world: World, policy: Policy, owner: str) -> list[str]:
+def missing_prerequisites(world: World, policy: Policy, owner: str) -> list[str]:
     """The prerequisites of a policy that a character does not own, complete."""
-    return [earlier for earlier in policy.requires if not ((work := holding(world, earlier, owner)) and work.achieved)]
+    owned = ((earlier, undertaking_of(world, earlier, owner)) for earlier in policy.requires)
+    return [earlier for earlier, work in owned if work is None or not work.achieved]
 
 
 def under_way(world: World, policy: str, asker: str) -> list[Undertaking]:
@@ -79,7 +81,11 @@ def claim_on(world: World, policy: Policy) -> Undertaking | None:
 
 
 def may_begin(world: World, policy: Policy, owner: str) -> bool:
-    return not (holding(world, policy.id, owner) or claim_on(world, policy) or lacking(world, policy, owner))
+    return not (
+        undertaking_of(world, policy.id, owner)
+        or claim_on(world, policy)
+        or missing_prerequisites(world, policy, owner)
+    )
 
 
 def powers_of(world: World, character: Character) -> list[Power]:
@@ -101,13 +107,18 @@ def is_ready(character: Character, power: Power) -> bool:
 
 def effect_of(power: Power) -> str:
     """What a power does, in words."""
-    parts = [f"{power.bonus:+}"] * bool(power.bonus) + ["a reroll"] * power.reroll
-    parts += [f"aid worth {power.aid_bonus:+}"] * bool(power.aid_bonus)
+    parts = []
+    if power.bonus:
+        parts.append(f"{power.bonus:+}")
+    if power.reroll:
+        parts.append("a reroll")
+    if power.aid_bonus:
+        parts.append(f"aid worth {power.aid_bonus:+}")
     skills = kit.either([skill.title() for skill in power.skills] or ["any skill"])
     return f"{' and '.join(parts)} with {skills}" if parts else ""
 
 
-class Boons:
+class PowersInForce:
     """The powers in force during one phase. A power counts once, however many have used it."""
 
     def __init__(self, world: World) -> None:
@@ -116,7 +127,10 @@ class Boons:
         self.borne: dict[str, dict[str, Power]] = {}
         for effect in world.all(Effect):
             power = world.get(Power, effect.power)
-            (self.shared if power.target == "all" else self.borne.setdefault(effect.bearer, {}))[power.id] = power
+            if power.target == "all":
+                self.shared[power.id] = power
+            else:
+                self.borne.setdefault(effect.bearer, {})[power.id] = power
 
     def on(self, character: Character, skill: str) -> list[Power]:
         powers = self.shared | self.borne[character.id] if character.id in self.borne else self.shared

@@ -25,7 +25,7 @@ _EFFECT = (
 )
 
 
-def _leave_the_party_its_id(entity: kit.Entity) -> None:
+def _check_id_is_not_the_partys(entity: kit.Entity) -> None:
     if entity.id == PARTY:
         raise Illegal(f'The name "{entity.name}" belongs to the party itself. Choose another.')
 
@@ -54,7 +54,7 @@ class Character(kit.Actor, frozen=True, tag="character"):
         return self if "action_points" in given else replace(self, action_points=world.tables.starting_action_points)
 
     def check(self, world: World) -> None:
-        _leave_the_party_its_id(self)
+        _check_id_is_not_the_partys(self)
 
 
 class Party(kit.Entity, frozen=True, tag="party"):
@@ -121,7 +121,7 @@ class Policy(kit.Entity, frozen=True, tag="policy"):
         return kit.amount(complexity=self.complexity).times(each=per_complexity).plus(base=tables.base_successes)
 
     def check(self, world: World) -> None:
-        _leave_the_party_its_id(self)
+        _check_id_is_not_the_partys(self)
         if self.hard > (needed := self.successes_needed(world.tables).whole):
             raise Illegal(f"{self.name} needs {needed} successes, so {self.hard} of them cannot be hard.")
         if self.unique and len(world.all(Undertaking, policy=self.id)) > 1:
@@ -179,7 +179,7 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
         return replace(self, secret=world.get(Policy, self.policy).secret)
 
     def check(self, world: World) -> None:
-        _leave_the_party_its_id(self)
+        _check_id_is_not_the_partys(self)
         policy = world.get(Policy, self.policy)
         if len(world.all(Undertaking, holding=self.holding)) > 1:
             raise Illegal(f"{world.get(Character, self.owner).name} cannot own {policy.name} twice.")
@@ -231,7 +231,7 @@ class Power(kit.Entity, frozen=True, tag="power"):
         )
 
     def check(self, world: World) -> None:
-        _leave_the_party_its_id(self)
+        _check_id_is_not_the_partys(self)
         if self.sustain and self.duration not in ("sustained", "end-of-next-turn"):
             raise Illegal(f'{self.name} can be sustained, so its duration is "sustained", not "{self.duration}".')
 
@@ -257,7 +257,7 @@ class Effect(kit.Entity, frozen=True, tag="effect"):
         return self if "since" in given else replace(self, since=world.number)
 
     def check(self, world: World) -> None:
-        _leave_the_party_its_id(self)
+        _check_id_is_not_the_partys(self)
 
 
 def new_name(turn: Turn, kind: type[kit.Entity], **values: str) -> dict[str, Any]:

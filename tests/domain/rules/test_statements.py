@@ -10,7 +10,7 @@ from turnledger.domain.schema.entities import kind_name
 from turnledger.projections.rulebook import rulebook
 from turnledger.projections.statements import statements_behind
 
-GAMES = ("regents", "provinces", "houses", "dominions")
+GAMES = ("regents", "provinces", "houses", "dominions", "kingdom")
 SCRIPT = Path(__file__).parents[3] / "scripts" / "rule-tables"
 
 

@@ -1,12 +1,12 @@
 """What a character may order."""
 
 from .budget import allow, cautions, vet
-from .policies import Accept, Aid, Check, Pursue, Support, Transfer
+from .policies import AcceptPolicy, Aid, PolicyCheck, Pursue, Support, TransferPolicy
 from .powers import Ritual, SpendPoint, Sustain, Use
 
-ORDERS = (Pursue, Support, Aid, Transfer, Accept, Use, Sustain, Ritual, SpendPoint)
+ORDERS = (Pursue, Support, Aid, TransferPolicy, AcceptPolicy, Use, Sustain, Ritual, SpendPoint)
 
 __all__ = [
-    "ORDERS", "Accept", "Aid", "Check", "Pursue", "Ritual", "SpendPoint", "Support", "Sustain", "Transfer", "Use",
-    "allow", "cautions", "vet",
+    "ORDERS", "AcceptPolicy", "Aid", "PolicyCheck", "Pursue", "Ritual", "SpendPoint", "Support", "Sustain",
+    "TransferPolicy", "Use", "allow", "cautions", "vet",
 ]  # fmt: skip

@@ -5,12 +5,19 @@ from collections.abc import Hashable, Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection, counted
 
-from ..formulas import holding
+from ..formulas import under_way, undertaking_of
 from ..model import Character, Policy, Power, View, World
 from ..tables import FREE, STANDARD
-from .deed import Deed
-from .policies import Accept, Check, Transfer
+from .base import CharacterOrder
+from .policies import AcceptPolicy, PolicyCheck, TransferPolicy
 from .powers import SpendPoint, Sustain, Use
+
+
+def _action_of(world: World, order: kit.Order) -> str:
+    """The kind of action that an order takes. A common order that uses an action takes a standard one."""
+    if isinstance(order, CharacterOrder):
+        return order.action(world)
+    return STANDARD if order.actions else FREE
 
 
 def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
@@ -20,11 +27,13 @@ def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) 
     standards = tables.standard_actions + tables.actions_per_action_point * max(points, 0)
     standards_left, left = standards, standards + tables.minor_actions
     for order in orders:
-        action = order.action(world) if isinstance(order, Deed) else STANDARD if order.actions else FREE
+        action = _action_of(world, order)
         if action == FREE:
             continue
         if left and (standards_left or action != STANDARD):
-            standards_left, left = standards_left - (action == STANDARD), left - 1
+            left -= 1
+            if action == STANDARD:
+                standards_left -= 1
         else:
             budget = f"{counted(standards, 'standard action')} and {counted(tables.minor_actions, 'minor action')}"
             spent = "no standard one is" if left else "none is"
@@ -32,7 +41,7 @@ def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) 
 
 
 def _overspent(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
-    spending = [order for order in orders if isinstance(order, Deed) and order.points(view)]
+    spending = [order for order in orders if isinstance(order, CharacterOrder) and order.points(view)]
     most = view.tables.action_points_per_round
     for number, order in enumerate(spending, start=1):
         if number > most:
@@ -46,14 +55,14 @@ def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> 
     seen: dict[Hashable, kit.Order] = {}
     for order in orders:
         key: Hashable
-        if isinstance(order, Check) and not view.options.retry_after_failure:
-            key, rule = (Check, order.policy, order.skill), "a skill serves once a round on each policy"
+        if isinstance(order, PolicyCheck) and not view.options.retry_after_failure:
+            key, rule = (PolicyCheck, order.policy, order.skill), "a skill serves once a round on each policy"
         elif isinstance(order, Use) and (power := view.find(Power, order.power)):
             bearer = (order.ally or character.id) if power.usage == "at-will" else None
             key, rule = (Use, power.id, bearer), "cannot use that power again this round"
         elif isinstance(order, Sustain):
             key, rule = (Sustain, order.power), "once is enough"
-        elif isinstance(order, Transfer | Accept):
+        elif isinstance(order, TransferPolicy | AcceptPolicy):
             key, rule = (type(order), order.policy), "a policy changes hands once a round"
         else:
             continue
@@ -63,15 +72,35 @@ def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> 
 
 
 def cautions(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
-    """Warns of work for an ally who has not begun the policy, nor been seen to order that."""
     for order in orders:
-        if isinstance(order, Check) and order.owner and order.owner != character.id:
-            owner, policy = view.find(Character, order.owner), view.whole.find(Policy, order.policy)
-            if not owner or not policy or holding(view, policy.id, owner.id):
-                continue
-            if not any(o.policy == policy.id and o.owner in (None, owner.id) for o in view.orders(owner, Check)):
-                known = f", as far as {character.name} knows" * policy.secret
-                yield order, NotNow(f"{owner.name} has not begun {policy.name}{known}, and must this round.")
+        policy = view.whole.find(Policy, order.policy) if isinstance(order, PolicyCheck) else None
+        if isinstance(order, PolicyCheck) and policy:
+            caution = _owner_has_not_begun if order.owner else _whose_it_is
+            if warning := caution(view, character, order, policy):
+                yield order, NotNow(warning)
+
+
+def _owner_has_not_begun(view: View, character: Character, order: PolicyCheck, policy: Policy) -> str:
+    """Warns of work for an ally who has not begun the policy, nor been seen to order that."""
+    owner = view.find(Character, order.owner)
+    if owner is None or owner.id == character.id or undertaking_of(view, policy.id, owner.id):
+        return ""
+    if any(each.policy == policy.id and each.owner in (None, owner.id) for each in view.orders(owner, PolicyCheck)):
+        return ""
+    known = f", as far as {character.name} knows" if policy.secret else ""
+    return f"{owner.name} has not begun {policy.name}{known}, and must this round."
+
+
+def _whose_it_is(view: View, character: Character, order: PolicyCheck, policy: Policy) -> str:
+    """Says whose work a check without `for` advances, where another character has the policy under way."""
+    owner, work = order.target_undertaking(view)
+    if owner != character.id:
+        return f"{character.name} cannot begin {policy.name}, so this check counts for {view.state.name_of(owner)}."
+    others = [] if work else under_way(view, policy.id, character.id)
+    if not others:
+        return ""
+    other = view.state.name_of(others[0].owner)
+    return f"This begins {character.name}'s own {policy.name}. To work on {other}'s instead, add: for {other}"
 
 
 def vet(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:

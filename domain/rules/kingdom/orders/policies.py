@@ -5,10 +5,10 @@ from typing import ClassVar
 from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
 
 from .. import facts
-from ..formulas import claim_on, holding, lacking, under_way
+from ..formulas import claim_on, missing_prerequisites, under_way, undertaking_of
 from ..model import Character, NamedPolicy, Policy, Undertaking, World
 from ..tables import MINOR, STANDARD, Skill
-from .deed import Deed
+from .base import CharacterOrder
 
 
 def _check_syntax(verb: str) -> tuple[str, ...]:
@@ -23,11 +23,11 @@ def _audience(world: World, policy: str | None, *parties: str) -> str:
     return among(*parties) if found and found.secret else PUBLIC
 
 
-class Check(Deed, frozen=True):
+class PolicyCheck(CharacterOrder, frozen=True):
     """A skill check to advance an undertaking."""
 
     phase = "checks"
-    dice: ClassVar[facts.Dice]
+    dice: ClassVar[facts.PolicyRolls]
     policy: NamedPolicy
     skill: Skill
     owner: ActorId | None = None
@@ -35,16 +35,24 @@ class Check(Deed, frozen=True):
     def audience(self, world: World, character: Character) -> str:
         return _audience(world, self.policy, character.id)
 
-    def meant(self, world: World) -> tuple[str, Undertaking | None]:
-        """Whose undertaking it means (the one named, the giver's, the only unfinished one, or a new one), and which."""
+    def target_undertaking(self, world: World) -> tuple[str, Undertaking | None]:
+        """The owner and the undertaking that the check is for. The undertaking is None if it has yet to begin.
+
+        Without `for`, that is the giver's own. A giver who cannot have one joins the only one that is under way.
+        """
         owner = self.owner or self.giver
-        work = holding(world, self.policy, owner)
-        if not (work or self.owner) and len(found := under_way(world, self.policy, self.giver)) == 1:
-            return found[0].owner, found[0]
-        return owner, work
+        work = undertaking_of(world, self.policy, owner)
+        if work or self.owner:
+            return owner, work
+        policy = world.whole.get(Policy, self.policy)
+        if policy.unique or missing_prerequisites(world, policy, owner):
+            others = under_way(world, self.policy, self.giver)
+            if len(others) == 1:
+                return others[0].owner, others[0]
+        return owner, None
 
     def check(self, world: World, character: Character) -> None:
-        owner_id, work = self.meant(world)
+        owner_id, work = self.target_undertaking(world)
         if work is None:
             policy, owner = world.whole.get(Policy, self.policy), world.get(Character, owner_id)
             # Others' secret work cannot be seen from here, and a failure must not tell of it either.
@@ -62,15 +70,16 @@ def _check_beginning(world: World, policy: Policy, owner: Character, giver: Char
     if claim := claim_on(world, policy):
         holder = world.get(Character, claim.owner).name if claim.known_to(giver.id) else "someone else"
         raise Illegal(f"Only one character can own {policy.name}, and {holder} does.")
-    missing = [world.whole.get(Policy, earlier) for earlier in lacking(world, policy, owner.id)]
-    if missing := [earlier for earlier in missing if owner.id == giver.id or not earlier.secret]:
+    missing = [world.whole.get(Policy, earlier) for earlier in missing_prerequisites(world, policy, owner.id)]
+    missing = [earlier for earlier in missing if owner.id == giver.id or not earlier.secret]
+    if missing:
         # The reason is as public as the order.
         reader = giver.id if policy.secret else PUBLIC
         names = dict.fromkeys(earlier.name if earlier.known_to(reader) else "a secret policy" for earlier in missing)
         raise Illegal(f"To take up {policy.name}, {owner.name} must first own {' and '.join(names)}, complete.")
 
 
-class Pursue(Check, frozen=True, tag="pursue"):
+class Pursue(PolicyCheck, frozen=True, tag="pursue"):
     """A standard action: a skill check to advance a policy."""
 
     syntax = _check_syntax("pursue")
@@ -79,7 +88,7 @@ class Pursue(Check, frozen=True, tag="pursue"):
     dice = facts.PURSUE
 
 
-class Support(Check, frozen=True, tag="support"):
+class Support(PolicyCheck, frozen=True, tag="support"):
     """A minor action: a skill check, at a penalty, to advance a policy."""
 
     syntax = _check_syntax("support")
@@ -88,7 +97,7 @@ class Support(Check, frozen=True, tag="support"):
     dice = facts.SUPPORT
 
 
-class Aid(Deed, frozen=True, tag="aid"):
+class Aid(CharacterOrder, frozen=True, tag="aid"):
     """A minor action: a skill check to give a bonus to an ally's first check with that skill this round.
 
     Aid on a secret policy must name it.
@@ -115,7 +124,7 @@ class Aid(Deed, frozen=True, tag="aid"):
     def aided_policy(self, world: World) -> Policy:
         """The policy of the ally's first matching check. A secret one matches only if it was named."""
         ally = world.get(Character, self.ally)
-        for order in world.orders(ally, Check):
+        for order in world.orders(ally, PolicyCheck):
             if order.skill == self.skill and self.policy in (None, order.policy):
                 try:
                     order.check(world, ally)
@@ -128,7 +137,7 @@ class Aid(Deed, frozen=True, tag="aid"):
         raise NotNow(f"{ally.name} makes no {self.skill.title()} check{where} this round.")
 
 
-class Transfer(Deed, frozen=True, tag="transfer"):
+class TransferPolicy(CharacterOrder, frozen=True, tag="transfer"):
     """A minor action: hands a policy, finished or not, to an ally who accepts it in the same round."""
 
     syntax = "transfer {policy} to {ally}[: {text}]"
@@ -145,11 +154,11 @@ class Transfer(Deed, frozen=True, tag="transfer"):
             raise Illegal("A policy is transferred to an ally, not to oneself.")
         world.get(Character, self.ally)
         policy = world.whole.get(Policy, self.policy)
-        if not holding(world, policy.id, character.id):
+        if not undertaking_of(world, policy.id, character.id):
             raise NotNow(f"{character.name} does not own {policy.name}.")
 
 
-class Accept(Deed, frozen=True, tag="accept"):
+class AcceptPolicy(CharacterOrder, frozen=True, tag="accept"):
     """Takes a policy that an ally transfers in the same round."""
 
     syntax = "accept {policy} [from {ally}][: {text}]"
@@ -165,8 +174,8 @@ class Accept(Deed, frozen=True, tag="accept"):
         if self.ally == character.id:
             raise Illegal("A policy is accepted from an ally, not from oneself.")
         policy = world.whole.get(Policy, self.policy)
-        if holding(world, policy.id, character.id):
+        if undertaking_of(world, policy.id, character.id):
             raise NotNow(f"{character.name} owns {policy.name} already, and cannot own it twice.")
 
-    def answers(self, transfer: Transfer) -> bool:
+    def answers(self, transfer: TransferPolicy) -> bool:
         return (self.policy, self.giver) == (transfer.policy, transfer.ally) and self.ally in (None, transfer.giver)

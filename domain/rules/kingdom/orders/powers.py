@@ -9,7 +9,7 @@ from .. import facts
 from ..formulas import effect_of, has_power, is_ready
 from ..model import Character, Effect, Power, PowerId, Turn, World, new_name
 from ..tables import FREE
-from .deed import Deed
+from .base import CharacterOrder
 
 THIS_ROUND = ("end-of-turn", "start-of-next-turn")
 
@@ -19,7 +19,7 @@ def _need_point(character: Character) -> None:
         raise Illegal(f"{character.name} has no action point. The next comes with a milestone.")
 
 
-class SpendPoint(Deed, frozen=True, tag="spend"):
+class SpendPoint(CharacterOrder, frozen=True, tag="spend"):
     """Spends an action point on one more standard action this round."""
 
     syntax = "spend|use [an|a|my|one|1] action point|points[: {text}]", "spend|use [an|my|1] ap[: {text}]"
@@ -39,7 +39,7 @@ class SpendPoint(Deed, frozen=True, tag="spend"):
         self.tell_story(turn)
 
 
-class Use(Deed, frozen=True, tag="use"):
+class Use(CharacterOrder, frozen=True, tag="use"):
     """Uses a power, with whatever action it takes. An archetype's ability takes an action point."""
 
     syntax = "use {power} [on {ally}][: {text}]"
@@ -54,7 +54,7 @@ class Use(Deed, frozen=True, tag="use"):
 
     def points(self, world: World) -> int:
         power = world.find(Power, self.power)
-        return int(power is not None and power.usage == "action-point")
+        return 1 if power and power.usage == "action-point" else 0
 
     def check(self, world: World, character: Character) -> None:
         power, bearer = world.get(Power, self.power), world.get(Character, self.ally or character.id)
@@ -72,14 +72,19 @@ class Use(Deed, frozen=True, tag="use"):
 
     def run(self, turn: Turn, character: Character) -> None:
         power, bearer = turn.get(Power, self.power), turn.get(Character, self.ally or character.id)
-        ally = "everyone" if power.target == "all" else None if bearer.id == character.id else bearer
+        ally: Character | str | None = None
+        if power.target == "all":
+            ally = "everyone"
+        elif bearer.id != character.id:
+            ally = bearer
         fact = facts.ABILITY_USED if power.usage == "action-point" else facts.POWER_USED
         with turn.outcome(fact, character, power=power, ally=ally, effect=effect_of(power)):
             if power.usage == "action-point":
                 turn.put(replace(character, action_points=character.action_points - 1))
             elif power.usage != "at-will":
                 turn.put(replace(character, spent=tuple(sorted((*character.spent, power.id)))))
-            if earlier := [each for each in _effects(turn, power, character) if each.bearer == bearer.id]:
+            earlier = [each for each in _effects(turn, power, character) if each.bearer == bearer.id]
+            if earlier:
                 turn.put(replace(earlier[0], since=turn.number))
             elif power.has_effect or power.duration not in THIS_ROUND:
                 named = new_name(turn, Effect, power=power.id, user=character.id, bearer=bearer.id)
@@ -94,7 +99,7 @@ def _effects(world: World, power: Power, user: Character) -> list[Effect]:
     return [effect for effect in world.all(Effect, user=user.id) if effect.power == power.id]
 
 
-class Sustain(Deed, frozen=True, tag="sustain"):
+class Sustain(CharacterOrder, frozen=True, tag="sustain"):
     """Keeps a power in force through the next round, with the action that it names."""
 
     syntax = "sustain {power}[: {text}]"
@@ -120,7 +125,7 @@ class Sustain(Deed, frozen=True, tag="sustain"):
         self.tell_story(turn, power)
 
 
-class Ritual(Deed, frozen=True, tag="ritual"):
+class Ritual(CharacterOrder, frozen=True, tag="ritual"):
     """Says which ritual, how and why, and leaves the result to the GM. It is free unless it names an action."""
 
     syntax = "ritual {ritual} [as a {action_taken} action]: {text}"

@@ -6,9 +6,9 @@ from turnledger.domain import kit
 from turnledger.domain.kit import PUBLIC, Illegal, among, amount, replace
 
 from .. import facts
-from ..formulas import Boons, challenge, hard_dc, skill_modifiers
+from ..formulas import PowersInForce, hard_dc, numbers_of, skill_modifiers
 from ..model import Character, Policy, Turn, Undertaking, new_name
-from ..orders import Aid, Check, SpendPoint, Support
+from ..orders import Aid, PolicyCheck, SpendPoint, Support
 from .secrets import involve
 
 
@@ -28,17 +28,17 @@ def aid(turn: Turn) -> None:
                 offers.append((order, order.aided_policy(turn)))
             except Illegal as error:
                 turn.fail(order, str(error))
-    boons = Boons(turn)
+    powers_in_force = PowersInForce(turn)
     # Secret rolls come last, or a `#2` in the id of an open one would give them away.
     for order, policy in sorted(offers, key=lambda offer: offer[1].secret):
         with turn.citing(order):
-            _give_aid(turn, order, involve(turn, policy.id, order.giver, order.ally), boons)
+            _give_aid(turn, order, involve(turn, policy.id, order.giver, order.ally), powers_in_force)
 
 
-def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
+def _give_aid(turn: Turn, order: Aid, policy: Policy, powers_in_force: PowersInForce) -> None:
     helper, ally, skill = turn.get(Character, order.giver), turn.get(Character, order.ally), order.skill
-    in_force, to = boons.on(helper, skill), among(helper.id, ally.id) if policy.secret else PUBLIC
-    modifiers, target = skill_modifiers(turn, helper, skill, in_force), challenge(turn, policy).aid_dc
+    in_force, to = powers_in_force.on(helper, skill), among(helper.id, ally.id) if policy.secret else PUBLIC
+    modifiers, target = skill_modifiers(turn, helper, skill, in_force), numbers_of(turn, policy).aid_dc
     roll = turn.roll(facts.AID.of(policy.secret), helper, ally.id, skill, target=target, modifiers=modifiers)
     order.tell_story(turn, policy, to)
     if roll.success:
@@ -56,12 +56,12 @@ def _give_aid(turn: Turn, order: Aid, policy: Policy, boons: Boons) -> None:
 def checks(turn: Turn) -> None:
     """Every order is read against the round's start, so that none depends on who is resolved first."""
     plans = [
-        (order, *order.meant(turn))
+        (order, *order.target_undertaking(turn))
         for order in turn.due()
-        if isinstance(order, Check) and turn.carry_out(order, run=False)
+        if isinstance(order, PolicyCheck) and turn.carry_out(order, run=False)
     ]
     begun = _begin(turn, [order for order, owner, work in plans if not work and owner == order.giver])
-    checker = _Checker(turn)
+    checker = _RoundOfChecks(turn)
     for order, owner, work in plans:
         work = work or begun.get((order.policy, owner))
         if work is None or work.complete:
@@ -72,15 +72,17 @@ def checks(turn: Turn) -> None:
                 checker.check(order, turn.get(Undertaking, work.id))
 
 
-def _begin(turn: Turn, first_checks: list[Check]) -> dict[tuple[str, str], Undertaking]:
+def _begin(turn: Turn, first_checks: list[PolicyCheck]) -> dict[tuple[str, str], Undertaking]:
     """Creates the round's new undertakings, and returns them by policy and would-be owner."""
-    starters: dict[str, dict[str, Check]] = {}
+    starters: dict[str, dict[str, PolicyCheck]] = {}
     for order in first_checks:
         starters.setdefault(order.policy, {}).setdefault(order.giver, order)
     begun: dict[tuple[str, str], Undertaking] = {}
     for policy_id, orders in sorted(starters.items()):
         policy = involve(turn, policy_id, *orders)
-        for claimants in [list(orders)] if policy.unique else [[owner] for owner in orders]:
+        # Those who start a unique policy compete for one undertaking. Otherwise each gets their own.
+        contests = [list(orders)] if policy.unique else [[owner] for owner in orders]
+        for claimants in contests:
             winner, rolls = _roll_off(turn, policy, claimants)
             rivals = [turn.get(Character, rival) for rival in claimants if rival != winner]
             work = Undertaking(
@@ -106,36 +108,39 @@ def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, li
     return winner, [*rolls, tie_break]
 
 
-class _Checker:
+class _RoundOfChecks:
     """Makes the checks of one round, and remembers what each character has used up in it."""
 
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
-        self.boons = Boons(turn)
+        self.powers_in_force = PowersInForce(turn)
         self.succeeded: set[tuple[str, str, str]] = set()
         self.rerolled: set[tuple[str, str]] = set()
 
-    def check(self, order: Check, work: Undertaking) -> None:
+    def check(self, order: PolicyCheck, work: Undertaking) -> None:
         turn, skill = self.turn, order.skill
         character, policy = turn.get(Character, order.giver), involve(turn, order.policy, order.giver)
         if (character.id, policy.id, skill) in self.succeeded:
             turn.fail(order, f"{character.name} has succeeded with {skill.title()} on {policy.name} this round.")
             return
-        numbers, aided = challenge(turn, policy), _aid_for(character, policy, skill) if character.aided else {}
+        numbers, aided = numbers_of(turn, policy), _aid_for(character, policy, skill)
         rolls = self.roll(order, character, policy, numbers.dc, aided)
         if not work.known_to(character.id):
             work = replace(work, confidants=tuple(sorted((*work.confidants, character.id))))
         if rolls[-1].success:
             self.succeeded.add((character.id, policy.id, skill))
-            fact, (work, figures) = facts.ADVANCED, _advance(turn, work, policy, order, rolls[-1])
+            fact = facts.ADVANCED
+            work, figures = _advance(turn, work, policy, order, rolls[-1])
             goal = numbers.needed.whole
-            figures["successes"], figures["needed"] = min(work.successes, goal), goal
+            figures |= {"successes": min(work.successes, goal), "needed": goal}
             if work.successes > goal:
                 figures["spare"] = work.successes - goal
         else:
-            fact, work = facts.SET_BACK, replace(work, failures=work.failures + 1)
+            fact = facts.SET_BACK
+            work = replace(work, failures=work.failures + 1)
             figures = {"failures": work.failures, "limit": turn.options.failure_limit}
-        owner, to = None if work.owner == character.id else turn.get(Character, work.owner), work.witnesses()
+        owner = None if work.owner == character.id else turn.get(Character, work.owner)
+        to = work.witnesses()
         order.tell_story(turn, policy, to)
         with turn.outcome(
             fact, character, because=rolls, to=to, policy=policy, owner=owner, skill=skill.title(), **figures
@@ -145,10 +150,10 @@ class _Checker:
                 turn.put(replace(character, aided={k: v for k, v in character.aided.items() if k not in aided}))
 
     def roll(
-        self, order: Check, character: Character, policy: Policy, target: kit.Amount, aided: dict[str, int]
+        self, order: PolicyCheck, character: Character, policy: Policy, target: kit.Amount, aided: dict[str, int]
     ) -> list[kit.Roll]:
         """The check, and its reroll if it fails and a power has one left to give this round."""
-        turn, skill, in_force = self.turn, order.skill, self.boons.on(character, order.skill)
+        turn, skill, in_force = self.turn, order.skill, self.powers_in_force.on(character, order.skill)
         modifiers = skill_modifiers(turn, character, skill, in_force)
         if isinstance(order, Support):
             modifiers["supporting"] = -turn.tables.support_penalty
@@ -173,7 +178,7 @@ def _aid_for(character: Character, policy: Policy, skill: str) -> dict[str, int]
 
 
 def _advance(
-    turn: Turn, work: Undertaking, policy: Policy, order: Check, roll: kit.Roll
+    turn: Turn, work: Undertaking, policy: Policy, order: PolicyCheck, roll: kit.Roll
 ) -> tuple[Undertaking, dict[str, Any]]:
     """An undertaking after a success, and the figures that tell if it was hard or bars a skill."""
     hard_successes, barred = work.hard_successes, work.barred

@@ -5,9 +5,9 @@ from typing import Any
 from turnledger.domain.kit import PUBLIC, amount, replace
 
 from .. import facts
-from ..formulas import challenge, claim_on, holding, is_finished, lacking
+from ..formulas import claim_on, is_finished, missing_prerequisites, numbers_of, undertaking_of
 from ..model import PARTY, Character, Effect, Party, Policy, Power, Turn, Undertaking
-from ..orders import Accept, Transfer
+from ..orders import AcceptPolicy, TransferPolicy
 from ..orders.powers import THIS_ROUND
 from .secrets import involve
 
@@ -29,9 +29,9 @@ def end(turn: Turn) -> None:
 def hand_over(turn: Turn) -> None:
     """Transfers are matched before any is made, so that a policy changes hands once a round."""
     due = turn.due()
-    transfers = [order for order in due if isinstance(order, Transfer) and turn.carry_out(order, run=False)]
-    accepts = [order for order in due if isinstance(order, Accept) and turn.carry_out(order, run=False)]
-    offers: dict[str, list[Transfer]] = {}
+    transfers = [order for order in due if isinstance(order, TransferPolicy) and turn.carry_out(order, run=False)]
+    accepts = [order for order in due if isinstance(order, AcceptPolicy) and turn.carry_out(order, run=False)]
+    offers: dict[str, list[TransferPolicy]] = {}
     for transfer in transfers:
         offers.setdefault(transfer.ally, []).append(transfer)
     answered = set()
@@ -52,12 +52,12 @@ def hand_over(turn: Turn) -> None:
     for transfer in transfers:
         if transfer.id not in answered:
             policy, receiver = turn.get(Policy, transfer.policy), turn.get(Character, transfer.ally)
-            owns = not policy.secret and holding(turn, policy.id, receiver.id)
+            owns = not policy.secret and undertaking_of(turn, policy.id, receiver.id)
             turn.fail(transfer, f"{receiver.name} {'owns another' if owns else 'does not accept'} {policy.name}.")
 
 
-def _transfer(turn: Turn, transfer: Transfer, accept: Accept, policy: Policy, receiver: Character) -> None:
-    work = holding(turn, policy.id, transfer.giver)
+def _transfer(turn: Turn, transfer: TransferPolicy, accept: AcceptPolicy, policy: Policy, receiver: Character) -> None:
+    work = undertaking_of(turn, policy.id, transfer.giver)
     assert work
     confidants = sorted({*work.confidants, work.owner} - {receiver.id}) if work.secret else ()
     work = replace(work, owner=receiver.id, name=f"{policy.name} for {receiver.name}", confidants=tuple(confidants))
@@ -98,15 +98,19 @@ def _complete(turn: Turn, work: Undertaking, policy: Policy) -> None:
         done = replace(work, complete=True)
     fact = facts.REPEATED if policy.repeats and work.repetitions else facts.COMPLETED
     figures: dict[str, Any] = {"times": done.repetitions} if fact is facts.REPEATED else {"benefit": policy.benefit}
-    figures |= {"policy": policy, "successes": work.successes, "needed": challenge(turn, policy).needed}
+    figures |= {"policy": policy, "successes": work.successes, "needed": numbers_of(turn, policy).needed}
     with turn.outcome(fact, work.owner, to=work.witnesses(), **figures):
         turn.put(done)
 
 
 def _announce(turn: Turn, policy: Policy, owner: str) -> None:
-    """Tells that a policy has opened, in a way that says nothing of anyone's secret work."""
+    """Announces that a policy has been unlocked, without revealing anyone's secret work."""
     claim = claim_on(turn, policy)
-    if holding(turn, policy.id, owner) or lacking(turn, policy, owner) or (claim and claim.known_to(owner)):
+    if (
+        undertaking_of(turn, policy.id, owner)
+        or missing_prerequisites(turn, policy, owner)
+        or (claim and claim.known_to(owner))
+    ):
         return
     follows_secret = any(turn.get(Policy, earlier).secret for earlier in policy.requires)
     # Open work alone does not let anyone in on a secret.
@@ -119,7 +123,7 @@ def count_encounters(turn: Turn, finished: list[Policy]) -> int:
     """How many encounters end this round. By complexity or XP, what is left over counts towards the next."""
     options, party = turn.options, turn.get(Party, PARTY)
     if options.encounter == "policy" or not finished:
-        return int(bool(finished))
+        return 1 if finished else 0
     if options.encounter == "xp":
         earned, enough = sum(policy.xp for policy in finished), options.encounter_xp
     else:
@@ -153,7 +157,8 @@ def end_encounter(turn: Turn, before: int, after: int) -> None:
     _reset(turn, "encounter")
     if after // tables.encounters_per_day > before // tables.encounters_per_day:
         _reset(turn, "daily")
-    if reached := after // tables.encounters_per_milestone - before // tables.encounters_per_milestone:
+    reached = after // tables.encounters_per_milestone - before // tables.encounters_per_milestone
+    if reached:
         points = amount(milestones=reached).times(each=tables.action_points_per_milestone)
         with turn.outcome(facts.MILESTONE, milestones=party.milestones + reached, points=points):
             turn.put(replace(party, milestones=party.milestones + reached))
@@ -163,7 +168,8 @@ def end_encounter(turn: Turn, before: int, after: int) -> None:
 
 def _reset(turn: Turn, usage: str) -> None:
     ready = {power.id for power in turn.all(Power, usage=usage)}
-    if rested := [character for character in turn.all(Character) if not ready.isdisjoint(character.spent)]:
+    rested = [character for character in turn.all(Character) if not ready.isdisjoint(character.spent)]
+    if rested:
         with turn.outcome(facts.POWERS_RESET, usage=usage):
             for character in rested:
                 turn.put(replace(character, spent=tuple(power for power in character.spent if power not in ready)))

@@ -42,7 +42,7 @@ def test_the_picture_runs_from_prerequisite_to_policy():
 def test_any_order_may_end_in_a_story_which_is_news():
     table = march(power={"bonus": 1, "action": "free"}, undertaking=[begun("Wells")])
     ilse = "use Gift: a; spend action point: b; pursue Roads with nature: c; transfer Wells to Tam: d"
-    play(table, ilse=ilse, tam="aid Ilse with nature: e; accept Wells: f; support Wells with nature: g")
+    play(table, ilse=ilse, tam="aid Ilse with nature: e; accept Wells: f; support Wells for Ilse with nature: g")
     assert sorted(story.figures["text"] for story in table.outcomes("story", "public")) == list("abcdefg")
     assert table.rules.facts["story"].weight == Weight.NEWS
 

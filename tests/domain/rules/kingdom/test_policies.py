@@ -87,7 +87,7 @@ def test_a_skill_serves_once_a_round_for_each_character_and_policy():
     table = march(undertaking=[begun("Roads")])
     with pytest.raises(Refusal, match="once a round"):
         table.submit("pursue Roads with nature\nsupport Roads with nature", "Ilse")
-    play(table, ilse="pursue Roads with nature; pursue Wells with nature", tam="pursue Roads with nature")
+    play(table, ilse="pursue Roads with nature; pursue Wells with nature", tam="pursue Roads for Ilse with nature")
     assert (table["roads-for-ilse"].successes, table["wells-for-ilse"].successes) == (2, 1)
 
 
@@ -104,7 +104,7 @@ def test_a_success_with_another_skill_bars_that_character_on_that_undertaking():
     play(table, "* = 18", ilse="support Roads with arcana")
     with pytest.raises(Refusal, match="Arcana is no key skill"):
         table.submit("pursue Roads with arcana", "Ilse")
-    play(table, "* = 13", ilse="pursue Wells with arcana; aid Tam with arcana", tam="pursue Roads with arcana")
+    play(table, "* = 13", ilse="pursue Wells with arcana; aid Tam with arcana", tam="pursue Roads for Ilse with arcana")
     assert table["roads-for-ilse"].barred == {"ilse": ["arcana"], "tam": ["arcana"]}
     assert not table.failures()
 
@@ -113,16 +113,16 @@ def test_a_success_with_another_skill_bars_that_character_on_that_undertaking():
     ("under_way", "order", "meant"),
     [
         ([], "pursue Roads with nature", "tam"),
-        ([begun("Roads")], "pursue Roads with nature", "ilse"),
+        ([begun("Roads")], "pursue Roads with nature", "tam"),
         ([begun("Roads")], "pursue Roads for Tam with nature", "tam"),
         ([begun("Roads"), begun("Roads", "Tam")], "pursue Roads with nature", "tam"),
         ([begun("Roads"), begun("Roads", "Tam")], "pursue Roads using nature for Ilse", "ilse"),
         ([begun("Roads"), begun("Roads", "Orrin")], "pursue Roads with nature", "tam"),
         ([begun("Roads", complete=True)], "pursue Roads with nature", "tam"),
-        ([begun("Roads", complete=True), begun("Roads", "Orrin")], "pursue Roads with nature", "orrin"),
+        ([begun("Roads", complete=True), begun("Roads", "Orrin")], "pursue Roads for Orrin with nature", "orrin"),
     ],
 )
-def test_an_order_means_ones_own_undertaking_else_the_only_one_else_a_new_one(under_way, order, meant):
+def test_an_order_means_ones_own_undertaking_unless_it_names_another(under_way, order, meant):
     assert play(march(undertaking=under_way), tam=order)[f"roads-for-{meant}"].successes == 1
 
 
@@ -274,3 +274,19 @@ def test_a_success_beyond_the_last_is_told_as_spare():
     table = march(undertaking=[begun("Roads", successes=3)])
     play(table, ilse="pursue Roads with nature; pursue Roads with history")
     assert "Ilse advances Roads with History: 4 of 4, with 1 to spare." in table.sentences()
+
+
+def test_a_character_who_starts_a_policy_a_round_after_another_begins_their_own():
+    table = play(march(), Ilse="pursue Roads with nature")
+    assert table.submit("pursue Roads with nature", "Tam") == [
+        "This begins Tam's own Roads. To work on Ilse's instead, add: for Ilse"
+    ]
+    table.resolve()
+    assert (table["roads-for-ilse"].successes, table["roads-for-tam"].successes) == (1, 1)
+
+
+def test_a_check_on_anothers_unique_policy_counts_for_its_owner_and_the_receipt_says_so():
+    table = play(march(policy("Keep", unique=True)), Ilse="pursue Keep with nature")
+    assert table.submit("pursue Keep with nature", "Tam") == ["Tam cannot begin Keep, so this check counts for Ilse."]
+    table.resolve()
+    assert table["keep-for-ilse"].successes == 2

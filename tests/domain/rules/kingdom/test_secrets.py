@@ -107,6 +107,7 @@ def test_a_secret_transfer_is_known_to_the_two_alone():
     assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]
 
 
-def test_a_confidant_need_not_say_whose_secret_work_it_means():
+def test_a_confidant_is_told_only_of_the_secret_work_that_it_knows_of():
     table = march(SPIES, undertaking=[begun("Spies", confidants=["Tam"]), begun("Spies", "Orrin")])
-    assert play(table, tam="pursue Spies with nature")["spies-for-ilse"].successes == 1
+    assert table.submit("pursue Spies with nature", "Tam")[0].endswith("add: for Ilse")
+    assert play(table)["spies-for-tam"].successes == 1

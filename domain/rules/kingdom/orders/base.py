@@ -10,7 +10,7 @@ from ..model import Character, Turn, World
 from ..tables import FREE
 
 
-class Deed(kit.Order, frozen=True, kw_only=True):
+class CharacterOrder(kit.Order, frozen=True, kw_only=True):
     """An order that takes some kind of action, is public, and may end in the player's story."""
 
     takes: ClassVar[str] = FREE
