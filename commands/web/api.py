@@ -47,6 +47,9 @@ from turnledger.projections.why import Why
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
 _RECEIPTS = responses_of(ad_hoc_struct("Submitted", receipts=list[Receipt], skipped=list[Problem], ignored=int))
+_DRAFT = responses_of(
+    ad_hoc_struct("Draft", turn=int, doubts=int, blocks=list[dict[str, Any]], unplaced=list[dict[str, Any]], text=str)
+)
 _ME = responses_of(ad_hoc_struct("Me", viewer=str, name=str, campaign=str, rules=str, open_turn=int))
 _ROWS = responses_of(ad_hoc_struct("Rows", columns=list[str], rows=list[dict[str, Any]], truncated=bool))
 _TEXT, _HEAD = responses_of(ad_hoc_struct("Text", text=str)), responses_of(ad_hoc_struct("Head", head=str))
@@ -191,7 +194,7 @@ def submit(ctx: Context, sent: bodies.Orders, _: WriteSlot) -> Response:
         return json_response(campaign.submit(sent.text, ctx.actor(), turn=sent.turn))
 
 
-@for_gm.post("/draft")
+@for_gm.post("/draft", responses=_DRAFT)
 def draft(ctx: Context, sent: bodies.Posts) -> Response:
     """The `blocks` guessed from posts in free wording, and their `text` for `/orders`. Nothing is recorded."""
     return json_response(draft_data(ctx.campaign.draft(sent.text, ctx.actor(), sent.public)))

@@ -25,13 +25,17 @@ def doubt_about(sentence: Sentence, fit: Fit) -> str:
     inside = [at for at in strange if used[0] < at < used[-1]]
     if fit.inner and doubt_about(sentence, fit.inner).startswith("It does not say"):
         return doubt_about(sentence, fit.inner)
-    if lacks_verb(sentence, fit) and not fit.inner and not (fit.pattern.text and len(fit.used) > 1):
+    if lacks_verb(sentence, fit) and not fit.inner and not _is_headed_text(sentence, fit):
         anchors = [m.places[0] for part, m in fit.filled if m.places and not (isinstance(part, Blank) and part.subject)]
         if any(at < min(anchors, default=fit.end) for at in strange) or len(strange) > 3 or _is_vague(fit):
             return "It does not say what to do in words of the rules."
     elif any(isinstance(part, Keyword) for part in fit.missing) and strange and not fit.pattern.text:
         return f'"{words[0]}" is not a word of that order.'
-    if len(fit.used) == 1 and fit.end == len(sentence.tokens) and (strange or _is_loose(fit)):
+    if (
+        len(fit.used) == 1
+        and fit.end == len(sentence.tokens)
+        and (strange or _is_loose(fit) or (lacks_verb(sentence, fit) and fit.missing))
+    ):
         return "Only one word of it belongs to an order."
     if len(inside) > _LONGEST_GAP and not fit.inner:
         return "The words of the order lie far apart."
@@ -50,6 +54,12 @@ def strange_places(sentence: Sentence, fit: Fit) -> list[int]:
         for at, token in enumerate(sentence.tokens[: fit.end])
         if at not in used | sentence.own_name and not (token.is_filler or token.aside or sentence.is_money_word(at))
     ]
+
+
+def _is_headed_text(sentence: Sentence, fit: Fit) -> bool:
+    """Whether the fit is free text under a tag or before a colon, which say what it is without a verb."""
+    is_headed = fit.end < len(sentence.tokens) or any(map(sentence.in_tag, fit.used))
+    return bool(fit.pattern.text) and is_headed and len(fit.used) > 1
 
 
 def _is_vague(fit: Fit) -> bool:

@@ -20,6 +20,8 @@ _MARGIN = 0.7
 _TIE = 0.12
 _LEAST_SCORE = 0.7
 _MOST_TRIED = 14
+_SHORT = 20
+"""A sentence with more words than this is split only at the first place that gives an order."""
 _MOST_CHOICES = 4
 _MOST_FILLINGS = 24
 """How many values are tried for a slot that the sentence leaves out."""
@@ -39,11 +41,14 @@ class Guess(Struct):
 def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str] = ()) -> list[Guess]:
     """The orders in a sentence: often one, and more if it joins several with `and` or commas."""
     whole = guess_order(checker, sentence, listed, context)
+    attempts = 0
     for at in _joints(sentence, whole):
         token = sentence.tokens[at]
         left = guess_order(checker, sentence.part(0, token.start), listed, context)
         if not (left and left.fit and (left.order or left.mood is not Mood.ORDER)):
             continue
+        if (attempts := attempts + 1) > 1 and len(sentence.tokens) > _SHORT:
+            break
         rest = _guess_following(checker, sentence.part(token.start), left, listed, context)
         parts = [left, *rest]
         if rest and (not whole or not whole.order or sum(part.score for part in parts) > whole.score + _MARGIN):
@@ -67,12 +72,14 @@ def _joints(sentence: Sentence, whole: Guess | None) -> Iterator[int]:
     explained, end = (whole.fit.used, whole.fit.end) if whole and whole.fit else (set(), len(sentence.tokens))
     if whole and not any(at < end and not sentence.tokens[at].aside for at in sentence.meaningful - explained):
         return
+    spans = [mention.places for _, mention in whole.fit.filled if mention.places] if whole and whole.fit else []
     joints = (
         at
         for at, token in enumerate(sentence.tokens[:end])
         if at
+        and not any(places[0] < at <= places[-1] for places in spans)
         and not token.aside
-        and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+", ":"))
+        and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+"))
     )
     yield from islice(joints, 6)
 
@@ -144,7 +151,13 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
 
 
 def _is_coincidence(sentence: Sentence, fit: Fit) -> bool:
-    """Whether all that fits is one word that is only like a keyword, in a sentence about something else."""
+    """Whether all that fits is one word, which is a heading such as `Trade` or belongs to talk of something else."""
+    if (
+        len(fit.used) == 1
+        and lacks_verb(sentence, fit)
+        and sentence.tokens[min(fit.used)].stem in sentence.lexicon.keywords
+    ):
+        return True
     return (
         len(fit.used) == 1
         and fit.score < 1

@@ -18,6 +18,8 @@ from turnledger.domain.schema.shapes import Shape
 EXACT, TYPO, SYNONYM = 1.0, 0.85, 0.75
 """How well a token stands for a word."""
 _LEAST_COVERAGE = 0.3
+_MOST_SHARING = 24
+"""A word that is in more names than this, as `Host` may be, points at none of them."""
 _REACH = 4
 """How many tokens may lie between two words of one phrase."""
 _SYNONYMS: dict[str, set[str]] = defaultdict(set)
@@ -63,6 +65,12 @@ class Lexicon:
         for pattern in self.patterns:
             for each in (pattern, *(patterns_of(pattern.inner) if pattern.inner else ())):
                 self._index(each)
+        self.with_text = [
+            pattern
+            for pattern in self.patterns
+            if pattern.text and pattern.text.required and sum(part.required for part in pattern.parts) > 1
+        ]
+        """The patterns that have a head of several parts, and free text after it."""
         self.sources(Shape("ref", kinds=("@actor",)))
         for word in (*self.keywords, *(word for group in english.SYNONYMS for word in group)):
             self._spellings[word[0]].add(word)
@@ -102,9 +110,11 @@ class Lexicon:
         for (stems, value), tokens in phrases.items():
             weights = tuple(_weight(token, place, len(tokens), sharing) for place, token in enumerate(tokens))
             term = Term(source, value, stems, weights)
+            rarest = min(sharing[word] for word in stems) if stems else 0
             for token, weight in zip(tokens, weights, strict=True):
                 self._spellings[token.word[:1]].add(token.word)
-                if weight > _LEAST_COVERAGE or weight == max(weights):
+                is_telling = sharing[token.stem] <= max(rarest, _MOST_SHARING)
+                if is_telling and (weight > _LEAST_COVERAGE or weight == max(weights)):
                     self._terms[token.stem].append(term)
         return source
 

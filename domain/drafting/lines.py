@@ -15,6 +15,7 @@ from turnledger.domain.drafting.mood import Mood, split_condition
 from turnledger.domain.drafting.patterns import patterns_of
 from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
 from turnledger.domain.drafting.sentence import Sentence
+from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
@@ -44,6 +45,8 @@ def is_terse(text: str) -> bool:
 
 def read_exactly(checker: Checker, text: str) -> Guess | None:
     """The line as `submit` would read it, if it is written in the rules' own form."""
+    if len(text.split()) > _TERSE_WORDS and not re.search(r":|\belse\b|,.*,", text):
+        return None
     order = checker.read(text)
     if isinstance(order, Illegal):
         return None
@@ -62,13 +65,14 @@ def read_exactly(checker: Checker, text: str) -> Guess | None:
 
 def lacks_its_text(lexicon: Lexicon, checker: Checker, text: str) -> bool:
     """Whether a line is the whole head of an order that needs free text, and nothing more."""
-    if len(text.split()) > _TERSE_WORDS or not isinstance(checker.read(text), Illegal):
+    stems = {word for token in tokenize(text[:_LONGEST_SENTENCE]) for word in lexicon.senses(token)}
+    patterns = [each for each in lexicon.with_text if any(stems & keyword.stems for keyword in each.keywords)]
+    if not patterns or len(text.split()) > _TERSE_WORDS:
         return False
     sentence = Sentence(lexicon, checker.view, text)
-    for fit in find_fits(sentence)[:1]:
-        needs_text = fit.pattern.text and fit.pattern.text.required and not fit.inner and len(fit.used) > 1
+    for fit in find_fits(sentence, patterns=patterns)[:1]:
         is_bare = fit.end == len(sentence.tokens) and not (fit.missing or strange_places(sentence, fit))
-        return bool(needs_text and is_bare)
+        return is_bare and not fit.inner and isinstance(checker.read(text), Illegal)
     return False
 
 

@@ -62,9 +62,9 @@ class Fit(Struct):
         return next(iter(keywords or objects), None)
 
 
-def find_fits(sentence: Sentence, context: Sequence[str] = ()) -> list[Fit]:
+def find_fits(sentence: Sentence, context: Sequence[str] = (), patterns: Sequence[Pattern] = ()) -> list[Fit]:
     """The ways to read a sentence as an order, best first. `context` has entities that it may leave unsaid."""
-    fits = [fit for pattern in sentence.lexicon.patterns for fit in _fits_of(sentence, pattern, context)]
+    fits = [fit for pattern in patterns or sentence.lexicon.patterns for fit in _fits_of(sentence, pattern, context)]
     return sorted(fits, key=lambda fit: -fit.score)
 
 
@@ -85,15 +85,15 @@ def _fits_of(sentence: Sentence, pattern: Pattern, context: Sequence[str]) -> It
 
 def _is_worth_trying(sentence: Sentence, pattern: Pattern) -> bool:
     """Whether the sentence has some word of the pattern's own, and all but two of its values."""
-    absent = [blank for blank in pattern.blanks if blank.required and not sentence.options(blank)]
-    if len(absent) > 2:
-        return False
     keywords = [keyword for keyword in pattern.keywords if keyword.required]
-    if not keywords:
-        return all(blank.subject for blank in absent)
-    if any(map(sentence.keyword_places, keywords)):
-        return True
-    return bool(pattern.inner or (not absent and any(b.required and b.item.choice for b in pattern.blanks)))
+    has_keyword = any(not sentence.stems.isdisjoint(keyword.stems) for keyword in keywords)
+    if not (has_keyword or sentence.mentions):
+        return False
+    needed = [blank for blank in pattern.blanks if blank.required]
+    if keywords and not (has_keyword or pattern.inner):
+        return any(blank.item.choice for blank in needed) and all(map(sentence.options, needed))
+    absent = [blank for blank in needed if not sentence.options(blank)]
+    return len(absent) <= 2 and (bool(keywords) or all(blank.subject for blank in absent))
 
 
 def lay(

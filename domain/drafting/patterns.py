@@ -52,14 +52,8 @@ class Pattern(Struct, frozen=True):
     form: type[Form]
     parts: tuple[Keyword | Blank, ...]
     text: Blank | None
-
-    @property
-    def keywords(self) -> list[Keyword]:
-        return [part for part in self.parts if isinstance(part, Keyword)]
-
-    @property
-    def blanks(self) -> list[Blank]:
-        return [part for part in self.parts if isinstance(part, Blank)]
+    keywords: list[Keyword]
+    blanks: list[Blank]
 
     @property
     def inner(self) -> type[Form] | None:
@@ -105,7 +99,8 @@ def _pattern(form: type[Form], steps: list[Step], marks: list[Blank]) -> Pattern
             else:
                 parts.append(blank)
             leads = frozenset()
-    return Pattern(form, (*parts, *marks), text)
+    keywords = [part for part in parts if isinstance(part, Keyword)]
+    return Pattern(form, (*parts, *marks), text, keywords, [p for p in (*parts, *marks) if isinstance(p, Blank)])
 
 
 def _leads(spellings: tuple[str, ...]) -> frozenset[str]:

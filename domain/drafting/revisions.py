@@ -196,8 +196,9 @@ def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sent
     whole = guess_order(checker, new, listed=True, context=list(filter(None, subjects)))
     amended = _amended(checker, order, old, new)
     if whole and whole.order and whole.fit:
-        same_form = whole.fit.pattern.form is type(order) and whole.fit.end == len(new.tokens)
-        return Guess(amended) if amended and same_form else whole
+        # Words with no colon in them are a poor case for an order that is mostly free text.
+        is_like = whole.fit.pattern.form is type(order) or (whole.fit.pattern.text and whole.fit.pattern.text.required)
+        return Guess(amended) if amended and is_like and whole.fit.end == len(new.tokens) else whole
     if amended:
         return Guess(amended)
     return whole if whole and whole.choices and old else None

@@ -30,9 +30,10 @@ class Sentence:
         self.lexicon, self.view, self.text, self.typed, self.rest = lexicon, view, text, typed or text, rest
         self.tokens = tokenize(text)
         self.senses = [lexicon.senses(token) for token in self.tokens]
+        self.stems = {word for senses in self.senses for word in senses}
         self.mentions = {source: self._known(source, found) for source, found in lexicon.mentions(self.tokens).items()}
         self._add_own_fields()
-        self._options: dict[int, list[Mention]] = {}
+        self._options: dict[Hashable, list[Mention]] = {}
 
     def part(self, start: int, end: int | None = None) -> "Sentence":
         """The sentence between two offsets."""
@@ -140,6 +141,8 @@ class Sentence:
 
     def keyword_places(self, keyword: Keyword) -> list[tuple[float, int]]:
         """Where a keyword stands and how well, best first."""
+        if self.stems.isdisjoint(keyword.stems):
+            return []
         found = [
             (max(senses[word] for word in shared), at)
             for at, senses in enumerate(self.senses)
@@ -149,10 +152,11 @@ class Sentence:
 
     def options(self, blank: Blank) -> list[Mention]:
         """What a slot could be filled with."""
-        if id(blank) not in self._options:
+        key = id(blank.shape), blank.required, blank.leads
+        if key not in self._options:
             single = list(self._single_options(blank))
-            self._options[id(blank)] = list(self._lists(single)) if blank.shape.sort == "list" else single
-        return self._options[id(blank)][:_MOST_MENTIONS]
+            self._options[key] = (list(self._lists(single)) if blank.shape.sort == "list" else single)[:_MOST_MENTIONS]
+        return self._options[key]
 
     def _single_options(self, blank: Blank) -> Iterator[Mention]:
         if blank.is_number:

@@ -69,6 +69,7 @@ class _Reader(Generic[F]):
         self.furthest = -1
         self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
         self.budget = limits.READING_STEPS
+        self.names_at: dict[tuple[tuple[str, ...], frozenset[Mark], int], list[Match]] = {}
 
     def fail(self, position: int, form: type[F], wanted: Step | Illegal | None, after: list[Step]) -> None:
         reach = self.line.start(position) + isinstance(wanted, Illegal)
@@ -143,6 +144,15 @@ class _Reader(Generic[F]):
             raise Illegal(f"{first}–{last} may be a range. Name each one, with commas between them.")
 
     def match(self, name: str, shape: Shape, position: int) -> list[Match]:
+        """The values that a slot could have from a position on. Many syntaxes look for a name in the same place."""
+        if shape.sort != "ref":
+            return self.find_matches(name, shape, position)
+        key = shape.kinds, shape.marks, position
+        if key not in self.names_at:
+            self.names_at[key] = self.find_matches(name, shape, position)
+        return self.names_at[key]
+
+    def find_matches(self, name: str, shape: Shape, position: int) -> list[Match]:
         line, world = self.line, self.world
         if shape.sort in ("whole", "decimal"):
             return self.number(name, shape, position)
