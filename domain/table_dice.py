@@ -23,9 +23,10 @@ def read_pattern(text: str) -> str:
 
 
 def matches(pattern: str, roll_id: str) -> bool:
-    """Patterns leave out the turn, and cover a roll's repeats."""
-    name = roll_id.partition("/")[2]
-    return fnmatchcase(name, pattern) or ("#" in name and fnmatchcase(name.partition("#")[0], pattern))
+    """A pattern covers a roll's repeats. It may leave out the turn, or start with its number."""
+    turn, _, name = roll_id.partition("/")
+    names = {name, name.partition("#")[0]}
+    return any(fnmatchcase(each, pattern) or fnmatchcase(each, pattern.removeprefix(f"{turn}/")) for each in names)
 
 
 def can_show(faces: list[int], sides: int, count: int, pool: Pool | None = None) -> bool:
@@ -81,7 +82,7 @@ class TableRolls:
         name = roll_id.partition("/")[2]
         self._seen.append(name)
         found = [pair for pair in self._wild if matches(pair[1].pattern, roll_id)]
-        for spelling in {name, name.partition("#")[0]}:
+        for spelling in {name, name.partition("#")[0], roll_id, roll_id.partition("#")[0]}:
             found += self._exact.get(spelling, [])
         for _, line in found:
             line.matched = True
@@ -106,7 +107,7 @@ class TableRolls:
             nearest = did_you_mean(line.pattern, self._seen[:2_000]) if number < limits.SUGGESTIONS else ""
             self.problems.append(Problem(f'"{line.pattern[:200]}" matches no roll that was made.{nearest}', line.where))
         if self.problems:
-            raise Refusal(self.problems, "Ids leave out the turn.", hints.PREVIEW_ROLLS)
+            raise Refusal(self.problems, "An id starts with this turn, or leaves the turn out.", hints.PREVIEW_ROLLS)
 
 
 Throws = TableRolls  # TEMPORARY ALIASES

@@ -41,6 +41,9 @@ class BranchInfo(Struct):
     open_turn: int
     created_at: str
     head: str
+    was_canon: bool = False
+    stale: str = ""
+    """Why it can no longer be promoted, if it cannot."""
 
 
 def origin_of(ledger: Ledger, branch: str) -> Origin:
@@ -75,11 +78,15 @@ def first_unshared_turn(a: Line, b: Line) -> int:
 
 
 def branches(ledger: Ledger) -> list[BranchInfo]:
-    listed = []
+    listed, former = [], {promotion.old for promotion in ledger.promotions()}
     for name, branch in ledger.branches().items():
         line, origin = ledger.line(name), msgspec.json.decode(branch.about, type=Origin)
         how, head = (origin.how, branch.parent, origin.turn, origin.changes), line.head
-        listed.append(BranchInfo(name, line.is_canon, *how, head.turn, branch.created_at, head.hash))
+        listed.append(
+            BranchInfo(
+                name, line.is_canon, *how, head.turn, branch.created_at, head.hash, name in former and not line.is_canon
+            )
+        )
     return listed
 
 
@@ -90,5 +97,10 @@ def branches_document(listed: list[BranchInfo]) -> Document:
         changes = "; ".join(branch.changes) or "no change"
         return f"what-if on turn {branch.turn} of {branch.parent}: {changes}" if branch.parent else "from the setup"
 
-    rows = [(b.name, "canon" * b.canon, b.open_turn, b.head[:12], made(b)) for b in listed]
+    def mark(branch: BranchInfo) -> str:
+        return ", ".join(
+            ["canon"] * branch.canon + ["former canon"] * branch.was_canon + ["stale"] * bool(branch.stale)
+        )
+
+    rows = [(b.name, mark(b), b.open_turn, b.head[:12], made(b)) for b in listed]
     return Document("", [Table(("Branch", "", "Open turn", "Head", "Made"), rows)])

@@ -1,14 +1,48 @@
-"""Reads `ENTITY.FIELD.KEY`, as `why` and `chart` take it."""
+"""Reads `ENTITY.FIELD.KEY`, as `why`, `chart` and `odds` take it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnledger.domain import hints
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name, slug
-from turnledger.domain.schema.entities import Field
+from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.shapes import Shape, shapes_of
 from turnledger.domain.schema.values import unknown
+from turnledger.projections.entities import entity_id
+
+
+class FieldPath(NamedTuple):
+    """A field of one entity, or of every entity of some kinds. `typed` is `FIELD[.KEY]` as it was written."""
+
+    kinds: list[Kind]
+    entity: str | None
+    field: str
+    key: str
+    typed: str
+
+
+def read_path(view: View[Any, Any], text: str) -> FieldPath:
+    """Reads `ENTITY.FIELD`, `KIND.FIELD`, `*.FIELD` or `FIELD`, each with an optional `.KEY`.
+
+    The last two mean every actor or, if actors have no such field, everything that has it.
+    """
+    text, actors = text.strip(), view.index.kinds[view.rules.actor]
+    first = text.partition(".")[0]
+    is_bare = "." not in text or (field_name(first) in actors.fields and not _is_subject(view, first))
+    subject, typed = ("*", text) if is_bare else split_path(view, text)
+    field, _, key = typed.partition(".")
+    if subject == "*":
+        kinds = [actors] if field_name(field) in actors.fields else list(view.index.kinds.values())
+        return FieldPath(kinds, None, field_name(field), key, typed)
+    if slug(subject) in view.index.by_name and not view.lookup(slug(subject)):
+        return FieldPath([view.index.by_name[slug(subject)]], None, field_name(field), key, typed)
+    entity = view.get(Entity, entity_id(view, subject))
+    return FieldPath([view.index.kinds[type(entity)]], entity.id, field_name(field), key, typed)
+
+
+def _is_subject(view: View[Any, Any], name: str) -> bool:
+    return slug(name) in view.index.by_name or view.lookup(slug(name)) is not None
 
 
 def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:

@@ -12,12 +12,11 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
-from turnledger.domain.ids import field_name, slug
-from turnledger.domain.schema.entities import Entity, Kind
+from turnledger.domain.schema.entities import Kind
 from turnledger.domain.schema.shapes import shapes_of
 from turnledger.domain.schema.values import unknown
-from turnledger.projections.entities import entity_id
 from turnledger.projections.history import History
+from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import label
 
 Number = int | Decimal
@@ -143,22 +142,8 @@ def _usual(view: View[Any, Any]) -> str:
 
 def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]:
     """The kind, field and entity that a user means; no entity is every one of the kind."""
-    from turnledger.projections.paths import key_of, split_path
-
-    if "." not in spec.strip().strip("."):
-        raise Refusal(f'"{spec[:60]}" is not ENTITY.FIELD.', "For every entity, write KIND.FIELD or '*.FIELD'.")
-    subject, path = split_path(view, spec.strip())
-    typed, dot, key = path.partition(".")
-    name, entity = field_name(typed), None
-    if subject == "*":
-        kinds = list(view.index.kinds.values())
-        actors = view.index.kinds[view.rules.actor]
-        kinds = [actors] if name in actors.fields else kinds
-    elif slug(subject) in view.index.by_name and not view.lookup(slug(subject)):
-        kinds = [view.index.by_name[slug(subject)]]
-    else:
-        entity = entity_id(view, subject)
-        kinds = [view.index.kinds[type(view.get(Entity, entity))]]
+    kinds, entity, name, key, path = read_path(view, spec)
+    typed, dot = path.partition(".")[0], "." * bool(key)
     numeric = [kind for kind in kinds if name + ".KEY" * bool(dot) in _numbers(kind)]
     if not numeric:
         known = sorted({each for kind in kinds for each in _numbers(kind)})

@@ -23,19 +23,23 @@ from turnledger.commands.web.navigation import sections_for
 from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, worded_for_page
 from turnledger.domain.hints import worded
 from turnledger.projections.deadlines import time_text
-from turnledger.projections.document import Document, Inline, Paragraph
+from turnledger.projections.document import Document, Inline, Paragraph, Table
 from turnledger.projections.formats import html, write
 from turnledger.projections.profiles import field_label
 
 Page = Callable[[RequestContext], Response]
+CellLinks = Callable[[Table], Mapping[tuple[int, int], str]]
 _STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css")
 _SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js")
 
 
 class _LinkedFragment(html.Fragment):
-    def __init__(self, document: Document, links: Mapping[str, str]) -> None:
+    def __init__(self, document: Document, links: Mapping[str, str], cells: CellLinks | None) -> None:
         super().__init__(document)
-        self.links = links
+        self.links, self.cells = links, cells
+
+    def cell_links(self, table: Table) -> Mapping[tuple[int, int], str]:
+        return self.cells(table) if self.cells else {}
 
     def inline(self, text: Inline) -> str:
         return super().inline(text if isinstance(text, str) else worded_for_page(text))
@@ -45,9 +49,9 @@ class _LinkedFragment(html.Fragment):
         return f'<a href="{escape(url)}">{super().mono(text)}</a>' if url else super().mono(text)
 
 
-def document_html(document: Document, links: Mapping[str, str] | None = None) -> Markup:
-    """`links` gives a URL for some of the ids in the document."""
-    return Markup(_LinkedFragment(document, links or {}).whole())
+def document_html(document: Document, links: Mapping[str, str] | None = None, cells: CellLinks | None = None) -> Markup:
+    """`links` gives a URL for some of the ids in the document, and `cells` for some cells of a table."""
+    return Markup(_LinkedFragment(document, links or {}, cells).whole())
 
 
 def message(*sentences: str) -> Document:

@@ -13,13 +13,13 @@ from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Refusal
-from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import Weight
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.words import counted
 from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
+from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import figure_text, label
 
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -32,6 +32,11 @@ class WatchedField(Struct, frozen=True):
     entity: str
     field: str
     sort: str
+    key: str | None = None
+
+    @property
+    def path(self) -> str:
+        return self.field if self.key is None else f"{self.field}.{self.key}"
 
 
 class SimulatedRun(Struct):
@@ -81,7 +86,7 @@ class Odds(Struct):
 
 
 def watched(view: View[Any, Any], typed: Sequence[str]) -> list[WatchedField]:
-    """Reads `ENTITY.FIELD`, `KIND.FIELD`, or a `FIELD` of every actor. With none, the rule set's standings."""
+    """Reads fields as `paths.read_path` does. With none, it gives the rule set's standings."""
     try:
         found = [each for text in typed for each in _meant(view, text)]
     except Illegal as error:
@@ -94,17 +99,16 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[WatchedField]:
 
 
 def _meant(view: View[Any, Any], text: str) -> list[WatchedField]:
-    name, _, field = text.rpartition(".")
-    kinds = [cls for cls, kind in view.index.kinds.items() if slug(kind.name) == slug(name)]
-    if not name:
-        entities = view.actors()
-    elif kinds and view.lookup(slug(name)) is None:
-        entities = view.all(kinds[0])
-    else:
-        entities = [view.get(Entity, view.identify(name))]
-    found = _having(view, entities, field_name(field))
+    path = read_path(view, text)
+    entities = [view.get(Entity, path.entity)] if path.entity else [e for k in path.kinds for e in view.all(k.cls)]
+    found = _having(view, entities, path.field)
     if not found:
-        raise unknown("field", field, {each for entity in entities for each in view.values(entity.id)})
+        raise unknown("field", path.typed, {each for entity in entities for each in view.values(entity.id)})
+    if path.key:
+        held = {key: None for each in found for key in view.values(each.entity)[path.field] or ()}
+        field = next(kind.fields[path.field] for kind in path.kinds if path.field in kind.fields)
+        key, shape = key_of(view, field, path.key, held)
+        found = [WatchedField(each.entity, each.field, shape.sort, key) for each in found]
     if found[0].sort not in (*_NUMERIC, *_NAMED):
         raise Illegal(f"The field {found[0].field} is neither a number nor a choice, so it has no spread.")
     return found
@@ -124,6 +128,8 @@ def values_of(view: View[Any, Any], watching: Sequence[WatchedField]) -> dict[in
     for place, each in enumerate(watching):
         seen = view.values(each.entity) if view.find(Entity, each.entity) else {}
         value = seen.get(each.field)
+        if each.key is not None and each.field in seen:
+            value = (value or {}).get(each.key, 0 if each.sort in _NUMERIC else None)
         if each.sort in _NUMERIC:
             if value is not None:
                 values[place] = value if isinstance(value, int) else Decimal(value)
@@ -157,7 +163,7 @@ def odds(view: View[Any, Any], watching: Sequence[WatchedField], turns: int, fut
     now, name_of = values_of(view, watching), view.state.name_of
     turning = {kind for kind, fact in view.rules.facts.items() if fact.weight == Weight.TURNING_POINT}
     fields = [
-        _spread(Spread(each.entity, name_of(each.entity), each.field, now.get(place), 0), each, seen, runs)
+        _spread(Spread(each.entity, name_of(each.entity), each.path, now.get(place), 0), each, seen, runs)
         for place, (each, seen) in enumerate(zip(watching, counts, strict=True))
     ]
     outcomes = [
@@ -198,7 +204,7 @@ def odds_document(found: Odds) -> Document:
     for (field, named), spreads in by_field.items():
         lead = found.lead if field == found.lead_by and any(each.entity in found.lead for each in spreads) else None
         blocks += [
-            Heading(label(field).capitalize()),
+            Heading(label(field).replace(".", ": ").capitalize()),
             _shares(spreads) if named else _numbers(spreads, lead),
         ]
     for title, turning in (("Turning points", True), ("News", False)):

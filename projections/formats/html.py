@@ -1,6 +1,7 @@
 """HTML: a page that needs no other file, or a fragment. Neither has `style` or handler attributes."""
 
 from base64 import b64encode
+from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
 from html import escape
@@ -99,13 +100,20 @@ class Fragment(Writer):
             return f"<tr>{''.join(tagged)}</tr>"
 
         lines = [f"<thead>{line('th', [*map(self.escape, header)])}</thead>"] if header else []
-        for texts, row in zip(rows, table.rows, strict=True):
+        urls = self.cell_links(table)
+        for at, (texts, row) in enumerate(zip(rows, table.rows, strict=True)):
             cells = [*map(self.escape, texts)]
             for place, cell in enumerate(row):
                 if isinstance(cell, Progress):
                     cells[place] = _bar(cell)
+                if (at, place) in urls:
+                    cells[place] = f'<a href="{escape(urls[at, place])}">{cells[place]}</a>'
             lines.append(line("td", cells))
         return "\n".join(['<div class="table"><table>', *lines, "</table></div>"])
+
+    def cell_links(self, table: doc.Table) -> Mapping[tuple[int, int], str]:
+        """Where a table's cells lead, by row and column. A file has nowhere for them to lead."""
+        return {}
 
     def quote(self, lines: list[str], by: str) -> str:
         footer = by and f"<footer>{by}</footer>"

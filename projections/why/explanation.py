@@ -60,16 +60,19 @@ class Why(Struct, kw_only=True):
     rules: list[Statement]
 
 
-def why_document(why: Why) -> Document:
+def why_document(why: Why, newest_first: bool = False) -> Document:
     blocks: list[Block] = []
     if why.computed and not why.removed:
         formula = f": {why.formula}." if why.formula else "."
         blocks.append(Paragraph(f"The rules work it out from other figures{formula}"))
+    opening: list[Block] = []
     if why.opening_text is not None:
         when = "Before these changes" if why.changes else f"As turn {why.since} began"
-        blocks.append(Paragraph((f"{when} it was ", Strong(why.opening_text), ".")))
-    for turn, steps in groupby(why.changes, lambda step: step.turn):
-        blocks += [Heading(turn_label(turn)), Bullets([_item(step, why.computed) for step in steps])]
+        opening.append(Paragraph((f"{when} it was ", Strong(why.opening_text), ".")))
+    turns: list[Block] = []
+    for turn, steps in groupby(why.changes[::-1] if newest_first else why.changes, lambda step: step.turn):
+        turns += [Heading(turn_label(turn)), Bullets([_item(step, why.computed) for step in steps])]
+    blocks += turns + opening if newest_first else opening + turns
     if not why.changes:
         blocks.append(Paragraph("There is no change to show" + ("." if why.complete else f" since turn {why.since}.")))
     if not why.complete:

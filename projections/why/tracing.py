@@ -21,10 +21,13 @@ from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
 from turnledger.projections.why.explanation import ValueChange, Why
 from turnledger.projections.why.formula import formula_of
+from turnledger.projections.why.influences import Influence, influences_in
 from turnledger.projections.why.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue, subject_of
 
 ENOUGH_CHANGES = 20
+REPLAYED_TURNS, MOST_REPLAYED_TURNS = 6, 100
+"""How many turns are replayed to find what moved a computed value: by default, and when more are asked for."""
 ACTOR_TURNS = 600
 """How far back to look by default, as turns times actors: the same work in a long campaign as in a wide one."""
 
@@ -38,7 +41,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     reach = max(2, ACTOR_TURNS // max(1, len(view.index.members[view.rules.actor])))
     first = max(history.setup_turn, last - reach if since is None else since)
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
-    tracer = _Tracer(history, view.viewer, subject, value)
+    tracer = _Tracer(history, view.viewer, subject, value, REPLAYED_TURNS if since is None else MOST_REPLAYED_TURNS)
     for turn, entries in turns_back(history, first, last):
         tracer.read(numbered(history, turn), RawEventSearch(history, entries))
         if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
@@ -88,7 +91,8 @@ def _title(history: History, view: View[Any, Any], subject: TracedValue, value: 
 class _Tracer:
     """Collects a value's changes, reading turns newest first. `opening` is the value before those found so far."""
 
-    def __init__(self, history: History, viewer: str, subject: TracedValue, value: Any) -> None:
+    def __init__(self, history: History, viewer: str, subject: TracedValue, value: Any, replays: int) -> None:
+        self.replays = replays
         self.history, self.viewer, self.subject = history, viewer, subject
         self.describe = Describer(history.rules, subject.state.name_of, viewer)
         self.steps: list[ValueChange] = []
@@ -98,6 +102,7 @@ class _Tracer:
     def read(self, turn: int, events: RawEventSearch) -> None:
         subject = self.subject
         outcomes = events.changing(subject.entity, subject.field.name, ev.KIND)
+        influences: dict[str, list[Influence]] | None = None
         for event_id, event in reversed(events.with_ids(turn, outcomes)):
             if not isinstance(event, ev.Outcome) or all(change.entity != subject.entity for change in event.changes):
                 continue
@@ -106,18 +111,41 @@ class _Tracer:
             own = [change for change in map(subject.narrowed, visible) if change]
             if own:
                 assert isinstance(seen, ev.Outcome)
-                self._add(self.describe(event_id, turn, seen), seen, own, events)
+                if influences is None:
+                    influences = self._influences(turn)
+                self._add(self.describe(event_id, turn, seen), seen, own, events, influences.get(event_id, []))
             if any((c.entity, c.field, c.before) == (subject.entity, ev.KIND, None) for c in visible):
                 self.began = True
                 return
 
-    def _add(self, told: Described, outcome: ev.Outcome, changes: list[ev.Change], events: RawEventSearch) -> None:
+    def _influences(self, turn: int) -> dict[str, list[Influence]]:
+        if self.subject.field.origin != "computed" or not (turn and self.replays):
+            return {}
+        self.replays -= 1
+        return influences_in(self.history, turn, self.subject.entity, self.subject.field.name)
+
+    def _told(self, turn: int, influences: list[Influence], events: RawEventSearch) -> Iterator[Described]:
+        """The outcomes behind a computed change that the viewer saw change something, each with its own causes."""
+        done: set[str] = set()
+        for event_id, outcome in influences:
+            if isinstance(seen := seen_by(self.viewer, outcome), ev.Outcome) and seen.changes:
+                yield replace(self.describe(event_id, turn, seen), id=None, data=None)
+                yield from self._causes(turn, seen.causes, events, done)
+
+    def _add(
+        self,
+        told: Described,
+        outcome: ev.Outcome,
+        changes: list[ev.Change],
+        events: RawEventSearch,
+        influences: list[Influence],
+    ) -> None:
         arithmetic = [
             text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
             for name, figure in outcome.figures.items()
             for text in workings(figure)
         ]
-        causes = list(self._causes(told.turn, outcome.causes, events, set()))
+        causes = [*self._causes(told.turn, outcome.causes, events, set()), *self._told(told.turn, influences, events)]
         text = "The cause is not shown." if outcome.kind == UNEXPLAINED else told.text
         for change in reversed(changes):
             shape, key = self.subject.shape_at(change.key), change.key

@@ -20,6 +20,7 @@ from turnledger.projections.promotion import promotion_document
 
 router = APIRouter(include_in_schema=False)
 _MOST_LINES = 200
+_NO_CHANGE = ("name", "turn", "dice_source")
 
 
 @router.get("/branches")
@@ -40,13 +41,15 @@ def whatif(ctx: FormContext) -> Response:
             name=ctx.text("name"),
             turn=turn,
             orders=sent_orders(ctx),
-            dice=ctx.text("dice"),
+            dice=ctx.text("dice") if ctx.text("dice").strip() else "",
             dice_source="line",
             rulings=ctx.lines("rulings"),
             options=dict(option.split("=", 1) for option in options),
             drop=[event.strip("[]") for event in ctx.lines("drop")],
             setup=uploaded_setup(ctx),
         )
+        if not (ctx.text("unchanged") or any(value for name, value in work.keywords.items() if name not in _NO_CHANGE)):
+            raise Refusal("This changes nothing, so no branch was made.", "Give other orders, rulings or dice.")
         found = ctx.run_in_subprocess(work)
     except Refusal as refusal:
         ctx.refusal = refusal
@@ -66,14 +69,17 @@ def fork(ctx: FormContext, _: WriteSlot) -> Response:
 
 @router.get("/compare")
 def compare(ctx: Context) -> Response:
-    campaign, whole = ctx.campaign, bool(ctx.text("all"))
-    found = ctx.run_in_subprocess(partial(Campaign.diff, a=ctx.text("a") or "canon", b=ctx.text("b"), whole=whole))
+    campaign, whole, viewer = ctx.campaign, bool(ctx.text("all")), ctx.viewer()
+    found = ctx.run_in_subprocess(
+        partial(Campaign.diff, a=ctx.text("a") or "canon", b=ctx.text("b"), viewer=viewer, whole=whole)
+    )
     document = comparison_document(found, None if whole else _MOST_LINES)
     blocks = [each for each in document.blocks if not gives_hint(each, hints.DIFF_ALL)]
     turn, canon = None if found.open else found.turn, campaign.ledger.canon()
     # Promoting brings in every difference from canon, whatever this page compares.
     promoted = found
-    if found.b != canon and (found.a != canon or found.further):
+    stale = next(each.stale for each in campaign.branches() if each.name == found.b)
+    if found.b != canon and viewer == GM and not stale and (found.a != canon or found.further):
         promoted = ctx.run_in_subprocess(partial(Campaign.diff, a=canon, b=found.b, now=True))
     return render_page(
         ctx,
@@ -83,9 +89,11 @@ def compare(ctx: Context) -> Response:
         document=Document(document.title, blocks),
         cut=len(blocks) < len(document.blocks),
         canon=canon,
+        viewer=viewer,
+        stale=stale,
         shown=promoted.shown,
         from_canon=None if promoted is found else comparison_document(promoted, _MOST_LINES),
-        sides=[(name, map_if_any(campaign.on(name), turn, GM)) for name in (found.a, found.b)],
+        sides=[(name, map_if_any(campaign.on(name), turn, viewer)) for name in (found.a, found.b)],
     )
 
 

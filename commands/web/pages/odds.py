@@ -17,16 +17,22 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/odds")
 def odds_page(ctx: Context) -> Response:
-    return render_page(ctx, "odds", turns=TURNS, runs=RUNS)
+    viewer = ctx.viewer()
+    return render_page(ctx, "odds", turns=TURNS, runs=RUNS, viewer=viewer, groups=ctx.campaign.figures(viewer))
 
 
 @router.post("/odds")
 def odds(ctx: FormContext) -> Response:
     def act() -> Document:
-        fields = [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
+        viewer, chosen = ctx.viewer(), ctx.texts("figure")
+        figures = ((group, each) for group in ctx.campaign.figures(viewer) for each in chosen if each in group.figures)
+        fields = [path for group, figure in figures for path in group.paths(figure, ctx.texts("of"))]
+        fields += [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
         turns, runs = ctx.number("turns") or TURNS, ctx.number("runs") or RUNS
         # One process, so that killing it leaves none behind.
-        found = ctx.run_in_subprocess(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, workers=1))
+        found = ctx.run_in_subprocess(
+            partial(Campaign.odds, fields=fields, turns=turns, runs=runs, viewer=viewer, workers=1)
+        )
         return odds_document(found)
 
     ctx.keep_form = True

@@ -3,13 +3,14 @@
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from turnledger.commands.web.context import Context
+from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.pages.dice import roll_links
-from turnledger.commands.web.rendering import render_page
+from turnledger.commands.web.rendering import CellLinks, render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.formats import FORMATS, write_parts
 from turnledger.projections.report.brief import brief_document
 from turnledger.projections.report.layout import report_document
+from turnledger.projections.report.subjects import subjects_of
 
 router = APIRouter(include_in_schema=False)
 _LABELS = {
@@ -24,6 +25,16 @@ _LABELS = {
 FORMAT_NAMES = [(name, _LABELS.get(name, name.capitalize())) for name in FORMATS]
 
 
+def _why_links(ctx: RequestContext, viewer: str, turn: int) -> CellLinks:
+    """Leads from each figure in a table to its account. The public link has no such page."""
+    turn = turn if turn > ctx.history.setup_turn else 0
+    view = ctx.history.view_as(viewer, None if turn == ctx.history.open_turn else turn)
+    return lambda table: {
+        place: ctx.url("/why", entity=entity, field=field, turn=turn, as_=viewer)
+        for place, (entity, field) in subjects_of(table, view).items()
+    }
+
+
 @router.get("/report")
 def report(ctx: Context) -> Response:
     campaign, turn, format = ctx.campaign, ctx.number("turn"), ctx.text("format")
@@ -35,6 +46,7 @@ def report(ctx: Context) -> Response:
         return render_page(ctx, "report", "/report", **context, parts=parts)
     found = campaign.report(turn, viewer)
     rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
+    cells = None if ctx.is_public else _why_links(ctx, viewer, found.turn)
     links = roll_links(ctx, rolls, viewer)
     return render_page(
         ctx,
@@ -44,4 +56,5 @@ def report(ctx: Context) -> Response:
         parts=[],
         document=(brief_document if brief else report_document)(found),
         links=links,
+        cells=cells,
     )

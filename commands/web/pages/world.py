@@ -35,7 +35,7 @@ def why(ctx: Context) -> Response:
     ask = partial(Campaign.why, entity=entity, field=field or None, turn=turn, viewer=ctx.viewer(), since=since)
     found = ask(ctx.campaign) if since is None else ctx.run_in_subprocess(ask)
     rolls = (cause.id for step in found.changes for cause in step.causes if cause.type == "roll" and cause.id)
-    document = why_document(found)
+    document = why_document(found, newest_first=True)
     blocks = [each for each in document.blocks if not gives_hint(each, hints.SHOW_ALL_CHANGES)]
     shown = {"why": found, "document": replace(document, blocks=blocks), "links": roll_links(ctx, rolls)}
     return render_page(ctx, "why", "/world", turn=turn, **shown)

@@ -38,7 +38,7 @@ const drafts = {
 const NAMED_FORM = "form[method=post][name]";
 const formName = (form) => form.getAttribute("name");
 const isTick = (control) => ["checkbox", "radio"].includes(control.type);
-const controlName = (control) => (isTick(control) ? `${control.name}=${control.value}` : control.name);
+const controlName = (control) => (isTick(control) ? `${control.name}=${control.value}` : control.id || control.name);
 const valueOf = (control) => (isTick(control) ? control.checked : control.value);
 const setValue = (control, value) => (control[isTick(control) ? "checked" : "value"] = value);
 const controlsOf = (form) =>
@@ -72,7 +72,7 @@ function forgetDraft(name, sent) {
 function restoreDraft(form, reloaded) {
   const draft = drafts.read(formName(form)), restored = [], displaced = [];
   for (const control of controlsOf(form)) {
-    const files = drafts.files.get(`${formName(form)}/${control.name}`), field = draft?.fields[controlName(control)];
+    const files = drafts.files.get(`${formName(form)}/${controlName(control)}`), field = draft?.fields[controlName(control)];
     if (files?.length) {
       const transfer = new DataTransfer();
       files.forEach((file) => transfer.items.add(file));

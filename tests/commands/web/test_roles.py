@@ -21,7 +21,8 @@ GM = """GET /schedule /restore /api/deliveries
     GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
     /api/diff /draft /desk /players /api/desk /api/players /api/rule
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
-    /turn/roll /turn/undo /sql /odds /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
+    /turn/roll /turn/undo /sql /odds /timeline/correct
+    /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
     /downloads /downloads/verify /api/lock /api/unlock /api/resolve /api/rule /api/note /api/roll /api/undo /api/sql
     /api/whatif /api/promote /api/draft /draft /draft/record
     /desk /desk/preview /players /players/preview /turn/rule/preview /turn/roll/preview /api/desk /api/players"""
