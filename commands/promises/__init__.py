@@ -6,13 +6,14 @@ class TestMine(Promises):
 
 import pytest
 
-_MODULES = ("branches", "corrections", "dice", "stability", "outputs", "record", "secrecy", "completeness")
+_MODULES = ("branches", "corrections", "dice", "diplomacy", "stability", "outputs", "record", "secrecy", "completeness")
 pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in _MODULES))
 
 from turnledger.commands.promises.branches import BranchPromises  # noqa: E402
 from turnledger.commands.promises.completeness import CompletenessPromises  # noqa: E402
 from turnledger.commands.promises.corrections import CorrectionPromises  # noqa: E402
 from turnledger.commands.promises.dice import DicePromises  # noqa: E402
+from turnledger.commands.promises.diplomacy import DiplomacyPromises  # noqa: E402
 from turnledger.commands.promises.record import RecordPromises  # noqa: E402
 from turnledger.commands.promises.secrecy import SecrecyPromises  # noqa: E402
 from turnledger.commands.promises.stability import StabilityPromises  # noqa: E402
@@ -23,6 +24,7 @@ class Promises(
     BranchPromises,
     CorrectionPromises,
     DicePromises,
+    DiplomacyPromises,
     SecrecyPromises,
     StabilityPromises,
     CompletenessPromises,

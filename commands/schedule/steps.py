@@ -87,10 +87,12 @@ def _after_verdicts(campaign: Session, history: History, schedule: Schedule, now
     """Waits its time for the GM to judge the conditions in words, and then names the beacon, if there is to be one."""
     state, locked = history.now, standing_lock(history)
     if locked and (waiting := unjudged(state)) and (schedule.beacon or schedule.then == "resolve"):
-        until = datetime.fromisoformat(locked.recorded_at) + timedelta(seconds=schedule.judging)
+        until = max(map(datetime.fromisoformat, (locked.recorded_at, schedule.due))) + timedelta(
+            seconds=schedule.judging
+        )
         if now < until:
             conditions, left = counted(len(waiting), "condition"), duration_text(schedule.judging)
-            reason = f"Turn {state.turn} waits up to {left} from its lock for you to judge {conditions} at the desk."
+            reason = f"Turn {state.turn} waits up to {left} for you to judge {conditions} at the desk."
             raise _Waiting(f"{reason} Any left then count as no.", needs_gm=True)
     if not (schedule.beacon and may_promise(state, history.rules)):
         return None

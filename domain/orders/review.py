@@ -8,6 +8,7 @@ from msgspec.structs import force_setattr
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.orders.alternatives import for_each_variant, note_phases
+from turnledger.domain.orders.diplomacy.answers import contradictions
 from turnledger.domain.orders.diplomacy.breaches import breach_warnings
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
@@ -110,6 +111,7 @@ def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> It
                 order,
                 Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}."),
             )
+    yield from contradictions(orders)
     if rules.vet:
         yield from rules.vet(view, actor, orders)
 

@@ -1,5 +1,6 @@
 """The orders that act on an offer or a treaty: accept, decline, withdraw and break."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar, Self
 
 from turnledger.domain.engine.turn import Turn
@@ -13,6 +14,7 @@ from turnledger.domain.orders.syntax import spell_name
 from turnledger.domain.schema import diplomacy_facts as facts
 from turnledger.domain.schema.entities import Actor, replace
 from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.schema.ruleset import Objection
 from turnledger.domain.schema.shapes import ActorId, Mark
 from turnledger.domain.schema.treaties import IN_FORCE, OFFERED, Treaty
 from turnledger.domain.schema.values import quoted
@@ -158,3 +160,11 @@ class Break(TreatyOrder, frozen=True, tag="break_treaty"):
         treaty = turn.get(Treaty, self.treaty)
         with treaty_outcome(turn, facts.NOTICE_GIVEN, treaty, actor, to=actor.id):
             turn.put(replace(treaty, leaving=tuple(sorted({*treaty.leaving, actor.id}))))
+
+
+def contradictions(orders: Sequence[Order]) -> Iterator[Objection]:
+    """Objects to any order that says otherwise about a treaty than an earlier one."""
+    first: dict[str, Order] = {}
+    for order in orders:
+        if isinstance(order, TreatyOrder) and type(first.setdefault(order.treaty, order)) is not type(order):
+            yield order, Illegal(f'That contradicts the order "{first[order.treaty].typed}".')

@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit
 
-from . import display, facts, orders, phases, rulings
+from . import diplomacy, display, facts, orders, phases, rulings
 from .autoplayer import autoplay
 from .formulas import formula
 from .model import House
@@ -45,6 +45,7 @@ RULES = kit.RuleSet(
     sheets=display.sheets,
     picture=display.picture,
     storytelling=STORYTELLING,
+    hostile=diplomacy.hostile,
     autoplay=autoplay,
     sample=sample,
 )

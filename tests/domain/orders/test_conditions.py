@@ -167,8 +167,8 @@ def test_a_character_makes_only_the_check_that_was_chosen():
 
 def test_a_province_turns_to_other_work_when_the_first_costs_too_much():
     table = coast({"river": True}, treasury=8000)
-    play(table, meridia="Harrow: construct training center else Harrow: expand law enforcement")
-    assert (list(projects(table)), table.failures()) == (["expand law enforcement"], [])
+    play(table, meridia="Harrow: construct training center else Harrow: establish orphanages")
+    assert (list(projects(table)), table.failures()) == (["establish orphanages"], [])
 
 
 def test_a_regent_falls_back_within_the_same_round():

@@ -117,6 +117,9 @@ def succeed(turn: Turn, party: Party) -> None:
             if attack:
                 won = with_count(won, attack.target, won.get(attack.target, 0) + 1)
             turn.put(replace(ended(house, intent), needs=with_intent(house.needs, intent, 0), victories=won))
+    if attack:
+        for house in houses:
+            kit.note_attack(turn, house.id, attack.target, seen=kit.PUBLIC, because=because)
     if not damages:
         subjects = (attack.target, attack.stat) if attack else (party[0].move.type,)
         turn.ask(facts.RESULT, houses[0], *subjects, because=because, to=allies, **figures)

@@ -1,5 +1,6 @@
 """The work of a round: powers first, then aid, then everyone's checks at once."""
 
+from itertools import groupby
 from typing import Any
 
 from turnledger.domain import kit
@@ -13,8 +14,12 @@ from .secrets import involve
 
 
 def powers(turn: Turn) -> None:
-    for order in turn.due():
-        if not turn.carry_out(order) and isinstance(order, SpendPoint):
+    # The alternatives of an `else` share an id, and stand for one action point between them.
+    for _, line in groupby(turn.due(), lambda order: order.id):
+        results = [(order, turn.carry_out(order)) for order in line]
+        spends = {done: order for order, done in results if isinstance(order, SpendPoint)}
+        if spends and True not in spends:
+            order = spends[False]
             character = turn.get(Character, order.giver)
             with turn.outcome(facts.POINT_LACKING, character, because=order):
                 turn.put(replace(character, points_lacking=character.points_lacking + 1))

@@ -5,7 +5,9 @@ from tests.domain.rules.houses.court import court
 from tests.domain.rules.kingdom.march import begun, march
 from tests.domain.rules.provinces.coast import coast
 from tests.domain.rules.regents.marches import holding, marches, regiment
+from turnledger.domain.kit import replace
 from turnledger.domain.orders.filing import suggest
+from turnledger.domain.rules.dominions.orders.army import MakeWar, Recruit
 
 WARNING = "That is hostile to {}, and would breach the peace of “Pact”."
 
@@ -69,12 +71,12 @@ def test_a_ceded_holding_joins_the_receivers_own():
 
 
 def test_a_houses_attack_is_a_secret_breach_until_it_succeeds_even_as_a_repeat():
-    table = agree(court(), "peace", "ash", ["birch"])
-    play(table, "ash/* = 1", ash="week 1 offensive resources: attack Birch chi")
+    table = agree(court(), "peace", "dove", ["birch"])
+    play(table, "dove/* = 1", dove="week 1 offensive chi: attack Birch chi")
     assert (len(table.outcomes("treaty_breached_unseen")), told(table, "birch")) == (1, [])
     table.rule("set Birch chi 1")
-    table.resolve("ash/* = 20")
-    assert told(table, "birch")[0] == "Ash attacks Birch in breach of “Pact”."
+    table.resolve("dove/* = 10")
+    assert told(table, "birch")[0] == "Dove attacks Birch in breach of “Pact”."
     refused(table, "no money to pay", ash="offer X to Birch: we pay 5")
     refused(table, "nothing that a treaty can cede", ash="offer X to Birch: we cede Ash")
 
@@ -98,13 +100,9 @@ def test_kingdoms_own_accept_wins_and_a_policy_in_hand_can_be_ceded():
 
 
 def test_the_autoplayer_makes_no_war_on_a_partner():
-    def wars(table):
-        table.rule("set Aurel military 9", "set Aurel treasury 9,000,000")
-        found = 0
-        for _ in range(8):
-            found += sum(order.typed.startswith("make war") for order in suggest(table.view(), "aurel"))
-            table.resolve()
-        return found
+    def wishes(table):
+        table.rules = replace(table.rules, autoplay=lambda *_: [MakeWar(("0201",)), Recruit()])
+        return [order.typed for order in suggest(table.view(), "aurel")]
 
-    assert wars(agree(courts(), "we pay 1")) > 0
-    assert wars(agree(courts(), "peace")) == 0
+    assert wishes(agree(courts(), "we pay 1")) == ["make war on 0201", "recruit troops"]
+    assert wishes(agree(courts(), "peace")) == ["recruit troops"]

@@ -139,6 +139,7 @@ def test_a_counter_offer_replaces_the_offer(table):
 def test_two_offers_of_one_name_must_be_told_apart(table):
     play(table, aurel="offer Pact to Brand: peace", corvane="offer Pact to Brand: we pay 7")
     refused(table, "`accept treaty Pact from Aurel` or `accept treaty Pact from Corvane`", brand="accept Pact")
+    refused(table, "contradicts", brand="accept Pact from Aurel\ndecline Pact from Aurel")
     play(table, brand="accept Pact from Corvane\ndecline Pact from Aurel")
     assert (paid(table)["brand"], treaties(table)) == (7, {})
 
