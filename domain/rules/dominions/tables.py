@@ -49,7 +49,7 @@ class Options(kit.SeasonOptions, frozen=True, kw_only=True):
     if_unrecorded: ClassVar[Mapping[str, Any]] = {"anarchy_damage": False}
 
 
-class Terrain(Struct, frozen=True):
+class TerrainRules(Struct, frozen=True):
     population: Count
     resources: Count
     capture: Count
@@ -107,13 +107,13 @@ class EventRow(Struct, frozen=True):
 
 
 _TERRAINS = {
-    "plains": Terrain(12, 1, 5),
-    "forest": Terrain(7, 5, 7),
-    "hill": Terrain(6, 3, 9),
-    "mountain": Terrain(3, 2, 12),
-    "swamp": Terrain(1, 0, 9),
-    "jungle": Terrain(3, 2, 7),
-    "desert": Terrain(1, 0, 5),
+    "plains": TerrainRules(12, 1, 5),
+    "forest": TerrainRules(7, 5, 7),
+    "hill": TerrainRules(6, 3, 9),
+    "mountain": TerrainRules(3, 2, 12),
+    "swamp": TerrainRules(1, 0, 9),
+    "jungle": TerrainRules(3, 2, 7),
+    "desert": TerrainRules(1, 0, 5),
 }
 
 _STRUCTURES = {
@@ -213,7 +213,7 @@ _CROWDING = (Crowding(26, -1), Crowding(51, -2), Crowding(101, -3), Crowding(201
 
 
 class Tables(Struct, frozen=True):
-    terrains: Annotated[dict[str, Terrain], Mark.OPEN] = field(default_factory=_TERRAINS.copy)
+    terrains: Annotated[dict[str, TerrainRules], Mark.OPEN] = field(default_factory=_TERRAINS.copy)
     structures: Annotated[dict[str, Structure], Mark.OPEN] = field(default_factory=_STRUCTURES.copy)
     events: Annotated[dict[str, RandomEvent], Mark.OPEN] = field(default_factory=_EVENTS.copy)
     event_rows: tuple[EventRow, ...] = _EVENT_ROWS

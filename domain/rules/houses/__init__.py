@@ -28,7 +28,7 @@ RULES = kit.RuleSet(
         rulings.UseRuling,
         rulings.AddModifier,
         rulings.RemoveModifier,
-        rulings.Verdict,
+        rulings.PlanVerdict,
     ),
     actions=orders.actions,
     vet=orders.vet,

@@ -127,7 +127,7 @@ class RemoveModifier(kit.Ruling, frozen=True, tag="remove_modifier"):
             turn.put(replace(house, modifiers=tuple(kept)))
 
 
-class Verdict(kit.Ruling, frozen=True, tag="verdict"):
+class PlanVerdict(kit.Ruling, frozen=True, tag="verdict"):
     """The verdict on a plan to raise a stat. Give it with `--answers`, to settle the plan's question too."""
 
     syntax = "plan|verdict {house} {stat} {verdict} [by {gain}]"

@@ -9,7 +9,7 @@ from turnledger.domain import kit, warfare
 from .formulas import has_foothold, pay, season_balance
 from .model import Arm, Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
 from .orders.affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
-from .orders.holdings import Contest, CreateHolding, RuleHolding, RuleProvince
+from .orders.holdings import ContestHolding, CreateHolding, RuleHolding, RuleProvince
 from .orders.influence import Oppose, Support
 from .orders.people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
 from .orders.war import Disband, Muster, War
@@ -146,7 +146,7 @@ class _DomainPlayer:
         helpers, where = self.helpers(f"{rival.species} contest"), (rival.province,)
         present = has_foothold(self.view, self.domain.id, self.view.get(Province, rival.province))
         influence = self.influence() if present else 0
-        return Contest(
+        return ContestHolding(
             domain=rival.domain, species=rival.species, provinces=where, helpers=helpers, influence=influence
         )
 

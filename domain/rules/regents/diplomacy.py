@@ -5,14 +5,14 @@ from turnledger.domain.kit import Illegal, replace
 
 from .model import Domain, Holding, Province, Turn, World, holding_of
 from .orders.affairs import Agitate, Espionage
-from .orders.holdings import Contest
+from .orders.holdings import ContestHolding
 from .orders.influence import Oppose
 from .orders.war import War
 
 
 def hostile(world: World, domain: Domain, order: kit.Order) -> list[str | None]:
     """An army may pass through a partner's land, and attacks it only by ending its march there."""
-    if isinstance(order, Contest | Oppose):
+    if isinstance(order, ContestHolding | Oppose):
         return [order.domain]
     if isinstance(order, Agitate | Espionage):
         return [world.get(Province, each).owner for each in order.targets()]

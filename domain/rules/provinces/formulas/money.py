@@ -13,20 +13,20 @@ from .statistics import Ratings, formula, ratings
 _NOTHING = amount(nothing=0)
 
 
-class Budget(Struct, frozen=True):
+class ProvinceBudget(Struct, frozen=True):
     tax: Amount
     other_income: Amount
     expenses: Amount
 
 
-def budget(world: World, province: Province) -> Budget:
+def budget(world: World, province: Province) -> ProvinceBudget:
     """A province's tax, other income and expenses. They are cached until the province changes."""
     return world.recall(("budget", province.id), lambda now: _budget(now, now.get(Province, province.id)))
 
 
-def _budget(world: World, province: Province) -> Budget:
+def _budget(world: World, province: Province) -> ProvinceBudget:
     rated = ratings(world, province)
-    return Budget(
+    return ProvinceBudget(
         _tax(world, province, rated), _other_income(world, province, rated), _expenses(world, province, rated)
     )
 

@@ -13,7 +13,7 @@ from ..formulas import routes
 from ..model import Force, Province, Ship, Turn, Unit
 
 
-class Column(Struct):
+class MarchingColumn(Struct):
     """Forces of one realm that travel together: either units on foot, or ships and the units aboard them."""
 
     owner: str
@@ -40,15 +40,15 @@ def march(turn: Turn) -> warfare.Arrivals:
     return arrivals
 
 
-def _columns(turn: Turn, moving: Sequence[Unit | Ship]) -> list[Column]:
+def _columns(turn: Turn, moving: Sequence[Unit | Ship]) -> list[MarchingColumn]:
     """Ships carry the units that share their place and route, as far as they have room. The other units walk."""
     groups: dict[tuple[str, str, tuple[str, ...]], list[Unit | Ship]] = {}
     for force in moving:
         groups.setdefault((force.owner, force.whereabouts, force.march_route or ()), []).append(force)
     columns = []
     for (owner, start, route), group in sorted(groups.items()):
-        afloat = Column(owner, start, route, [], [force for force in group if isinstance(force, Ship)])
-        on_foot = Column(owner, start, route, [], [])
+        afloat = MarchingColumn(owner, start, route, [], [force for force in group if isinstance(force, Ship)])
+        on_foot = MarchingColumn(owner, start, route, [], [])
         room = routes.berths(turn, afloat.ships)
         for unit in group:
             if isinstance(unit, Unit) and unit.men <= room:
@@ -60,7 +60,7 @@ def _columns(turn: Turn, moving: Sequence[Unit | Ship]) -> list[Column]:
     return columns
 
 
-def _advance(turn: Turn, column: Column, present: dict[str, set[str]]) -> str | None:
+def _advance(turn: Turn, column: MarchingColumn, present: dict[str, set[str]]) -> str | None:
     """Moves a column as far as its points go. Returns the province in which its march ends, if it does."""
     here, route = turn.get(Province, column.start), column.route
     points = min(force.march_points or 0 for force in column.forces) + turn.tables.movement_points
@@ -86,14 +86,14 @@ def _advance(turn: Turn, column: Column, present: dict[str, set[str]]) -> str | 
             return here.id
 
 
-def _step_cost(turn: Turn, column: Column, ahead: Province) -> Amount:
+def _step_cost(turn: Turn, column: MarchingColumn, ahead: Province) -> Amount:
     if not column.ships:
         return routes.marching_cost(turn, ahead)
     speed = min(routes.ship_role(turn, ship).speed for ship in column.ships)
     return amount(movement_points=turn.tables.movement_points).over(speed=speed).up()
 
 
-def _obstacle(turn: Turn, column: Column, here: Province, ahead: Province) -> str:
+def _obstacle(turn: Turn, column: MarchingColumn, here: Province, ahead: Province) -> str:
     """Why a column cannot take its next step, if it cannot."""
     if ahead.id not in here.neighbours and here.id not in ahead.neighbours:
         return f"It does not border {ahead.name}."
@@ -109,12 +109,12 @@ def _obstacle(turn: Turn, column: Column, here: Province, ahead: Province) -> st
     return ""
 
 
-def _halt(turn: Turn, column: Column, here: Province, reason: str) -> None:
+def _halt(turn: Turn, column: MarchingColumn, here: Province, reason: str) -> None:
     with turn.outcome(facts.HALTED, column.owner, forces=column.forces, province=here, reason=reason):
         _place(turn, column, here, (), 0)
 
 
-def _place(turn: Turn, column: Column, province: Province, route: tuple[str, ...], points: int) -> None:
+def _place(turn: Turn, column: MarchingColumn, province: Province, route: tuple[str, ...], points: int) -> None:
     for force in column.forces:
         current = turn.get(Force, force.id)
         turn.put(replace(current, location=province.id, march_route=route or None, march_points=points or None))

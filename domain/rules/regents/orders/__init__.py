@@ -1,13 +1,13 @@
 """The orders, by topic. `base` has what all actions share, and `season` weighs a turn's orders together."""
 
 from .affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
-from .holdings import Contest, CreateHolding, RuleHolding, RuleProvince
+from .holdings import ContestHolding, CreateHolding, RuleHolding, RuleProvince
 from .influence import Oppose, Support
 from .people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
 from .war import Disband, Muster, War
 
 ORDERS = (
-    *(RuleHolding, RuleProvince, CreateHolding, Contest),
+    *(RuleHolding, RuleProvince, CreateHolding, ContestHolding),
     *(Agitate, Diplomacy, Espionage, Enquiry, Administration, SpellResearch, RealmSpell),
     *(Engage, Appoint, Muster, War, Adventure, Train),
     *(Court, Grant, Dismiss, Learn, Advance, Disband, Support, Oppose),

@@ -91,7 +91,7 @@ class CreateHolding(RolledAction, frozen=True, kw_only=True, tag="create"):
                 turn.create(holding)
 
 
-class Contest(RolledAction, frozen=True, kw_only=True, tag="contest"):
+class ContestHolding(RolledAction, frozen=True, kw_only=True, tag="contest"):
     """Takes a level from another's holding, or ends one of level 0. A realm action, and rolled in public."""
 
     syntax = f"{BY} contest {{domain}} {{species}} [holding|holdings] in {{provinces}} {TAIL}"

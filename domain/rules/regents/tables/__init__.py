@@ -14,7 +14,7 @@ from turnledger.domain.kit import Count, Mark, Positive, Range
 from . import characters, seasons, terrain
 from .characters import CharacterClass, CharacterLevel, Family, Gold, Position
 from .seasons import ActionRule, IncomeRate, Recruit, Risk
-from .terrain import ProvinceLevel, Terrain
+from .terrain import ProvinceLevel, TerrainRules
 
 Actions = Annotated[int, Range(0, 20)]
 
@@ -65,7 +65,7 @@ class Tables(Struct, frozen=True, dict=True, eq=False):
     lieutenant_discount: Gold = Decimal(1)
 
     # The source's: provinces.
-    terrains: Annotated[dict[str, Terrain], Mark.OPEN] = field(default_factory=terrain.terrains)
+    terrains: Annotated[dict[str, TerrainRules], Mark.OPEN] = field(default_factory=terrain.terrains)
     secondary_terrains: Count = 2
     secondary_source_drop: Gold = Decimal("0.5")
     province_levels: dict[str, ProvinceLevel] = field(default_factory=terrain.province_levels)
