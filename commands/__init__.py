@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from turnledger.commands import chart as chart
     from turnledger.commands import chronicle as chronicle
     from turnledger.commands import connect as connect
+    from turnledger.commands import connect_discord as connect_discord
     from turnledger.commands import correct_order as correct_order
     from turnledger.commands import deadline as deadline
     from turnledger.commands import deliveries as deliveries

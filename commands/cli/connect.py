@@ -1,9 +1,9 @@
 """`turnledger connect`"""
 
-import sys
-
 import click
 
+from turnledger.commands.cli.connect_discord import discord
+from turnledger.commands.cli.prompts import ask_secret
 from turnledger.commands.cli.shared import command_with, json_option, ledger_option, open_campaign, output, say
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.commands.mail.settings import read_address, read_server
@@ -19,13 +19,6 @@ class ConnectGroup(StrictCommand, click.Group):
 @ledger_option
 def command() -> None:
     """Connect a service that delivers reports and takes orders."""
-
-
-def ask_secret(prompt: str) -> str:
-    """A password or token: typed unseen at a terminal, or else the next line of standard input."""
-    if sys.stdin.isatty():
-        return str(click.prompt(prompt, hide_input=True, default="", show_default=False, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
 
 
 @command_with(
@@ -71,3 +64,4 @@ def mail(
 
 
 command.add_command(mail)
+command.add_command(discord)

@@ -12,7 +12,10 @@ from turnledger.projections.document import Document
 from turnledger.projections.history import History
 from turnledger.projections.report.model import Report
 
-CHANNELS = {"mail": "turnledger.commands.mail.channel.MailChannel"}
+CHANNELS = {
+    "mail": "turnledger.commands.mail.channel.MailChannel",
+    "discord": "turnledger.commands.discord.channel.DiscordChannel",
+}
 """Each channel's class, which is imported only if it is connected."""
 
 
