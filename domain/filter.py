@@ -73,18 +73,24 @@ def _roll(viewer: str, roll: ev.Roll) -> ev.Roll:
 
 
 def _outcome(viewer: str, outcome: ev.Outcome) -> ev.Outcome | None:
-    changes = [change for change in outcome.changes if sees(viewer, change.audience)]
+    changes = outcome.changes and [change for change in outcome.changes if sees(viewer, change.audience)]
     if viewer == GM:
         return outcome if len(changes) == len(outcome.changes) else replace(outcome, changes=changes)
+    is_seen = sees(viewer, outcome.audience)
+    if not (is_seen or changes):
+        return None
     causes = _causes(viewer, outcome.causes)
-    if not sees(viewer, outcome.audience):
-        if not changes:
-            return None
+    if not is_seen:
         return ev.Outcome(changes, UNEXPLAINED, "", outcome.phase, "", viewer, {}, PUBLIC, causes)
-    private = outcome.private or {}
-    figures = {name: figure for name, figure in outcome.figures.items() if sees(viewer, private.get(name, PUBLIC))}
+    figures = outcome.figures
+    if private := outcome.private:
+        figures = {
+            name: figure for name, figure in figures.items() if name not in private or sees(viewer, private[name])
+        }
     if not sees(viewer, outcome.working):
-        figures = {name: _without_working(figure) for name, figure in figures.items()}
+        figures = {
+            name: _without_working(each) if type(each) in (dict, list) else each for name, each in figures.items()
+        }
     return replace(outcome, changes=changes, figures=figures, causes=causes, private=None)
 
 

@@ -24,7 +24,7 @@ from turnledger.domain.schema.shapes import ActorId, Choice, Count, Mark, Positi
 from turnledger.domain.schema.statements import Statements
 from turnledger.domain.schema.treaties import Cession
 from turnledger.domain.seasons import Season, SeasonOptions, season_date, season_of
-from turnledger.domain.storytelling import LongWork, PublicFields, Storytelling
+from turnledger.domain.storytelling import LongWork, PublicRecord, Storytelling
 from turnledger.domain.words import counted, either, tallied
 
 __all__ = [
@@ -64,7 +64,7 @@ __all__ = [
     "Picture",
     "Positive",
     "Progress",
-    "PublicFields",
+    "PublicRecord",
     "Purpose",
     "Range",
     "Ref",

@@ -1,12 +1,20 @@
 """What a rule set may declare so that its outcomes read as a story. All of it is optional."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, Protocol
 
 from msgspec import Struct
 
-PublicFields = Callable[[str, str], Any]
-"""Gives a field of an entity, both by name, as it was when the turn began. A field that is not public is None."""
+
+class PublicRecord(Protocol):
+    """What everyone knows of the entities, for a sentence about one turn."""
+
+    @property
+    def named(self) -> Collection[str]:
+        """The ids of the entities that have a name other than their id."""
+
+    def public_field(self, entity: str, field: str) -> Any:
+        """A field as it was when the turn began, or None if it is not public."""
 
 
 class LongWork(Struct, frozen=True):
@@ -28,5 +36,5 @@ class Storytelling(Struct, frozen=True, kw_only=True):
     war: str = "war"
     """What such a quarrel is called."""
     works: tuple[LongWork, ...] = ()
-    place: Callable[[PublicFields, str, str], str | None] | None = None
+    place: Callable[[PublicRecord, str, str], str | None] | None = None
     """Words for an entity that has only a number for a name, from its id and that of the sentence's actor."""

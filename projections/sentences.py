@@ -42,6 +42,8 @@ def figure_text(figure: Any) -> str:
     """A stored figure or field value as words."""
     if isinstance(figure, str):
         return figure
+    if isinstance(figure, dict) and len(figure) == 2 and "id" in figure and "name" in figure:
+        return str(figure["name"])
     if figure is None or figure == [] or figure == {}:
         return "none"
     if isinstance(figure, bool):
@@ -51,8 +53,6 @@ def figure_text(figure: Any) -> str:
     if isinstance(figure, list):
         return listed([figure_text(item) for item in figure])
     if isinstance(figure, dict):
-        if figure.keys() == {"id", "name"}:
-            return str(figure["name"])
         return ", ".join(f"{key} {figure_text(value)}" for key, value in figure.items())
     return str(figure)
 
@@ -78,24 +78,28 @@ def figures_in(template: str) -> set[str]:
     return {place[0] for part in _parts(template) for place in part.places}
 
 
-def _is_empty(figure: Any) -> bool:
-    return not (figure["="] if is_amount(figure) else figure)
+def _lacks_any(places: list[tuple[str, ...]], figures: Mapping[str, Any]) -> bool:
+    for place in places:
+        figure = figures.get(place[0])
+        if not figure or (is_amount(figure) and not figure["="]):
+            return True
+    return False
 
 
 def fill(template: str, figures: Mapping[str, Any]) -> str:
     """Fills a template in one pass, so that braces and brackets in a figure stay text."""
     filled = ""
     for optional, lead, places in _parts(template):
-        if optional and any(_is_empty(figures.get(place[0])) for place in places):
+        if optional and _lacks_any(places, figures):
             continue
         filled += lead
         for name, signed, one, many, following in places:
-            if name in figures:
-                text = number(figures[name], "+") if signed else figure_text(figures[name])
-                filled += text if one is None else f"{text} {one if text == '1' else many}"
-            else:
-                filled += HIDDEN
-            filled += following
+            if name not in figures:
+                filled += HIDDEN + following
+                continue
+            figure = figures[name]
+            text = number(figure, "+") if signed else figure if type(figure) is str else figure_text(figure)
+            filled += f"{text}{following}" if one is None else f"{text} {one if text == '1' else many}{following}"
     # Quoted words that have a stop of their own end the sentence.
     return filled[:-1] if filled.endswith((".”.", "!”.", "?”.", "…”.")) and template.endswith(".") else filled
 

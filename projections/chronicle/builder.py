@@ -118,7 +118,7 @@ class ChronicleBuilder:
         history = self.history
         for turn, events, following in self._turns():
             placed = place_answers(history, turn, events, following)
-            seen = [(at, each) for at, event in enumerate(placed.events) if (each := seen_by(self.viewer, event))]
+            seen = self._seen(placed.events)
             if turn > self.before:
                 apply(self.state, events)
                 for at, event in seen:
@@ -132,6 +132,23 @@ class ChronicleBuilder:
             self.writer.write(scene, told, self._close(scene) if self.before < turn <= history.resolved else [])
             if not scene.open or scene.eventful or scene.routine or scene.figures:
                 yield scene
+
+    def _seen(self, events: list[ev.Event]) -> list[tuple[int, ev.Event]]:
+        """What the viewer sees, by place. Orders are no part of a chronicle, and most rolls only of a web page's."""
+        cited: set[str] = set()
+        seen: list[tuple[int, ev.Event]] = []
+        for at in range(len(events) - 1, -1, -1):
+            event = events[at]
+            if type(event) is ev.Roll:
+                if not (self.pictures or event.id in cited or event.note or event.source == "table"):
+                    continue
+            elif type(event) is ev.OrderGiven or type(event) is ev.BlockFiled:
+                continue
+            if visible := seen_by(self.viewer, event):
+                seen.append((at, visible))
+                if type(visible) is ev.Outcome and visible.causes and self.narrator.fact(visible.kind).weight:
+                    cited.update(visible.causes)
+        return seen[::-1]
 
     def _close(self, scene: Scene) -> list[Deed]:
         """Marks the end of a turn and perhaps of a chapter. Returns the change of lead, if there was one."""

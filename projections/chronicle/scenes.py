@@ -96,12 +96,13 @@ class SceneWriter:
         causes = outcome.causes or ()
         rolls = [self.rolls[cause] for cause in causes if cause in self.rolls]
         roll_ids = [roll.id for roll in rolls] if self.dice else ()
-        deed = self._deed(outcome, rolls, roll_ids)
+        sentence = self.narrator.sentence(outcome) if self.routine or self.narrator.fact(outcome.kind).weight else ""
+        deed = self._deed(outcome, sentence, rolls)
         if outcome.kind in self.threads.work_of:
             self.threads.follow_work(self.scene, outcome, deed)
         if deed is None:
             if self.routine:
-                self.scene.routine.append(RoutineLine(self.narrator.sentence(outcome), roll_ids))
+                self.scene.routine.append(RoutineLine(sentence, roll_ids))
             return
         ruling = next((cause for cause in causes if cause in self.episodes), "") if not outcome.phase else ""
         deed.episode = outcome.figures.get(QUESTION) or self.episodes.get(ruling, "")
@@ -119,7 +120,7 @@ class SceneWriter:
         else:
             self.deeds.append(deed)
         if self.routine and deed.kind and not is_implied:
-            self.shortened.append(RoutineLine(self.narrator.sentence(outcome), roll_ids))
+            self.shortened.append(RoutineLine(sentence, roll_ids))
 
     def _is_of_reign(self, outcome: ev.Outcome) -> bool:
         about = mentions(outcome)
@@ -127,22 +128,22 @@ class SceneWriter:
             return True
         return outcome.kind == GM_NEWS and self._concerns_reign(outcome.figures["text"], outcome.audience)
 
-    def _deed(self, outcome: ev.Outcome, rolls: list[ev.Roll], roll_ids: Sequence[str]) -> Deed | None:
+    def _deed(self, outcome: ev.Outcome, sentence: str, rolls: list[ev.Roll]) -> Deed | None:
         """The outcome's part in the story, or None if it is routine."""
         weight, figures = self.narrator.fact(outcome.kind).weight, outcome.figures
         is_judged = QUESTION in figures and (outcome.kind == ANSWERED.kind or outcome.rule != "questions")
-        has_words = bool(figures.get("text"))
         if not (weight or is_judged) or is_bookkeeping_ruling(outcome):
             return None
-        deed = self.reader.deed(outcome, roll_ids)
-        if weight and (remark := next(filter(None, map(self._long_shot, rolls)), None)):
-            deed.weight, deed.remarks = Weight.TURNING_POINT, [remark]
-        elif deed.kind and not (is_judged or has_words):
+        remark = next(filter(None, map(self._long_shot, rolls)), None) if weight and rolls else None
+        if not (remark or is_judged or figures.get("text")):
             # What was news last turn, word for word, has become a habit. Within a turn it is told once.
-            sentence = self.narrator.sentence(outcome)
             is_stale = sentence in self.news or (sentence in self.last_news and weight == Weight.NEWS)
             self.news.add(sentence)
-            return None if is_stale else deed
+            if is_stale:
+                return None
+        deed = self.reader.deed(outcome, [roll.id for roll in rolls] if self.dice else ())
+        if remark:
+            deed.weight, deed.remarks = Weight.TURNING_POINT, [remark]
         return deed if deed.kind or deed.quotes else None
 
     def _long_shot(self, roll: ev.Roll) -> Deed | None:

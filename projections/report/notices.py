@@ -48,6 +48,8 @@ def turn_notices(turn: int, events: Sequence[ev.Event], narrator: Narrator) -> l
     notices, promised = [], list[str]()
     for event in events:
         match event:
+            case ev.Outcome():
+                notices += [narrator.sentence(event)] if event.kind == RULED_LOCKED.kind else []
             case ev.Notice(kind="undo"):
                 notices.append(_undo_text(event))
                 promised += filter(None, [event.details.get("beacon_from")])
@@ -62,8 +64,6 @@ def turn_notices(turn: int, events: Sequence[ev.Event], narrator: Narrator) -> l
             case ev.Locked() if source := event.beacon_from:
                 promised.append(source)
                 notices.append(f"Orders for turn {turn} were locked, with a beacon to come from {source_text(source)}.")
-            case ev.Outcome() if event.kind == RULED_LOCKED.kind:
-                notices.append(narrator.sentence(event))
     notices += _beacon_notices(turn, events, promised)
     if thrown := sum(isinstance(event, ev.Roll) and event.source == "table" for event in events):
         rolls = "One roll" if thrown == 1 else f"{thrown:,} rolls"

@@ -32,7 +32,7 @@ class PlacedEvents(Struct):
 def place_answers(history: History, turn: int, events: list[ev.Event], following: Sequence[ev.Event]) -> PlacedEvents:
     """`events` are those of the turn and `following` those of the next, both unfiltered."""
     later = [following[place] for place in sorted(_prompt_answers(following, turn))]
-    if not later and not any(type(event) is ev.Ruled and event.answers for event in events):
+    if not later and ev.Ruled not in map(type, events):
         return PlacedEvents(events)
     told_earlier = _prompt_answers(events, turn - 1)
     own = (event for place, event in enumerate(events) if place not in told_earlier)

@@ -1,7 +1,7 @@
 """Takes the story out of outcomes: who did what to whom, in words that hold no ids and no mechanics."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from turnledger.domain import events as ev
@@ -28,9 +28,10 @@ def mentions(outcome: ev.Outcome) -> set[str]:
     """The entities that an outcome is about."""
     found = {outcome.actor, *(change.entity for change in outcome.changes)}
     for figure in outcome.figures.values():
-        for item in figure if isinstance(figure, list) else [figure]:
-            if isinstance(item, dict) and "id" in item:
-                found.add(item["id"])
+        if isinstance(figure, dict) and "id" in figure:
+            found.add(figure["id"])
+        elif isinstance(figure, list):
+            found.update(item["id"] for item in figure if isinstance(item, dict) and "id" in item)
     return found
 
 
@@ -40,8 +41,9 @@ def is_bookkeeping_ruling(outcome: ev.Outcome) -> bool:
     return outcome.rule.startswith("rulings.") and outcome.kind in facts.COMMON and outcome.kind not in told
 
 
-def _names_actor_first(template: str) -> bool:
-    return template.partition("{")[2].startswith("actor}")
+@cache
+def _name_actor_first(templates: tuple[str, ...]) -> bool:
+    return all(template.partition("{")[2].startswith("actor}") for template in templates)
 
 
 class DeedReader:
@@ -53,12 +55,24 @@ class DeedReader:
         self.kinds = list(world.index.kinds.values())
         self.cedable = {(kind_name(cession.kind), cession.owner) for cession in world.rules.cessions}
         self.owner_fields = {*_OWNER_FIELDS, *(field for _, field in self.cedable)}
+        self._named_ids: set[str] | None = None
         self._events: Sequence[ev.Event] = ()
         self._before: dict[tuple[str, str], Any] | None = None
 
     def start_turn(self, events: Sequence[ev.Event]) -> None:
         """`events` are all that the viewer sees from the start of the turn up to the world's state."""
+        if self._named_ids is not None:
+            # Names that changed in the last turn are in force from this one on.
+            for entity in (entity for entity, field in self.before() if field == "name"):
+                is_named = self.state.name_of(entity) != entity
+                (self._named_ids.add if is_named else self._named_ids.discard)(entity)
         self._events, self._before = events, None
+
+    @property
+    def named(self) -> set[str]:
+        if self._named_ids is None:
+            self._named_ids = {key for key in self.state.record if self.public_field(key, "name") not in (None, key)}
+        return self._named_ids
 
     def is_actor(self, entity: str) -> bool:
         fields = self.state.record.get(entity)
@@ -80,7 +94,7 @@ class DeedReader:
         fields = self.state.record.get(entity)
         if fields is None or (fields[ev.KIND], field) not in self._public:
             return None
-        return self.before().get((entity, field), fields.get(field))
+        return (self._before or self.before()).get((entity, field), fields.get(field))
 
     def implied_news(self, outcome: ev.Outcome) -> Iterator[ev.Outcome]:
         """News that an outcome's own sentence does not give: a change of owner, whatever caused it, or of name."""
@@ -132,7 +146,7 @@ class DeedReader:
     def _with_places(self, outcome: ev.Outcome) -> dict[str, Any]:
         """The figures, with words for each place that has only a number. Of a list, only the first gets them."""
         # "Its capital" reads rightly only where the actor has just been named.
-        actor = outcome.actor if all(map(_names_actor_first, self.narrator.wordings(outcome.kind))) else ""
+        actor = outcome.actor if _name_actor_first(self.narrator.wordings(outcome.kind)) else ""
 
         def worded(figure: Any) -> Any:
             if isinstance(figure, list) and figure:
@@ -140,11 +154,11 @@ class DeedReader:
             if isinstance(figure, dict) and "id" in figure and figure["id"] == figure.get("name") and self.story.place:
                 return {
                     **figure,
-                    "name": self.story.place(self.public_field, figure["id"], actor) or figure["id"],
+                    "name": self.story.place(self, figure["id"], actor) or figure["id"],
                 }
             return figure
 
-        return {name: worded(figure) for name, figure in outcome.figures.items()}
+        return {name: worded(each) if isinstance(each, dict | list) else each for name, each in outcome.figures.items()}
 
     def _sides(self, outcome: ev.Outcome, actors: frozenset[str], things: frozenset[str]) -> tuple[str, ...]:
         """The actor and its enemy: another actor in the outcome, or else whoever owns the place."""

@@ -1,5 +1,6 @@
 """Groups a turn's deeds into paragraphs: each war, each judged action, and each actor's other doings."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from turnledger.domain.schema.facts import Weight
@@ -41,10 +42,11 @@ def _stands_alone(group: list[Deed]) -> bool:
 
 def _done_by_several(deeds: Sequence[Deed], prose: ProseWriter) -> list[Deed]:
     """The deeds that read the same but for who did them, with those of each sort together."""
+    plain = [deed for deed in deeds if deed.weight == Weight.NEWS and not (deed.changed or deed.episode or deed.war)]
+    often = Counter(deed.kind for deed in plain)
     alike: dict[tuple[str, str], list[Deed]] = {}
-    for deed in deeds:
-        is_plain = deed.weight == Weight.NEWS and not (deed.changed or deed.episode or deed.war)
-        if is_plain and (predicate := prose.shared_predicate(deed)):
+    for deed in plain:
+        if often[deed.kind] > 1 and (predicate := prose.shared_predicate(deed)):
             alike.setdefault((deed.kind, predicate), []).append(deed)
     return [deed for same in alike.values() if len({each.actor for each in same}) > 1 for deed in same]
 
@@ -54,7 +56,8 @@ def _groups(deeds: Sequence[Deed]) -> list[list[Deed]]:
     keys: list[Hashable] = []
     claimed: dict[str, Hashable] = {}
     for deed in reversed(deeds):
-        later = next((claimed[thing] for thing in sorted(deed.changed) if thing in claimed), None)
+        shared = claimed.keys() & deed.changed
+        later = claimed[min(shared)] if shared else None
         keys.append(deed.episode or later or deed.war or deed.actor)
         claimed |= dict.fromkeys(deed.changed, keys[-1])
     groups: dict[Hashable, list[Deed]] = {}

@@ -22,7 +22,7 @@ from turnledger.projections.templates import Storyteller
 _MOST_IN_A_SENTENCE = 4
 _MOST_IN_A_LIST = 8
 _SUBJECT_AND_VERB = re.compile(r"\{(\w+)\} ([a-z]+s)\b(.*)\.", re.S)
-_ONE_CLAUSE = re.compile(r"[^,:;.!?“”]*")
+_CLAUSE_BREAK = re.compile(r"[:;!?“”]|[,.](?!\d)")
 _DETERMINER = re.compile(r" (?:its|the|an?) ")
 _LAST_FIGURE = re.compile(r"\{(\w+)\}$")
 _IRREGULAR = {"is": "are", "has": "have", "was": "were"}
@@ -59,7 +59,7 @@ def _plural(verb: str) -> str:
 
 
 def _is_one_clause(text: str) -> bool:
-    return bool(_ONE_CLAUSE.fullmatch(re.sub(r"(?<=\d)[,.](?=\d)", "", text)))
+    return not _CLAUSE_BREAK.search(text)
 
 
 class ProseWriter:
@@ -122,7 +122,7 @@ class ProseWriter:
         if len(run) > 2 and len(self.narrator.wordings(first.kind)) == 1 and _is_one_clause(text[:-1]):
             texts = [_mid_sentence(fill(template, deed.figures), template)[:-1] for deed in run[1:_MOST_IN_A_SENTENCE]]
             return _Clause("; ".join([text[:-1], *texts]) + ".", run[:_MOST_IN_A_SENTENCE], template)
-        can_join = shape and shape.subject == "actor" and _is_one_clause(fill(shape.rest, first.figures))
+        can_join = shape and shape.subject == "actor" and _is_one_clause(text[:-1])
         return _Clause(text, [first], template, figure_text(first.figures[shape.subject]) if shape and can_join else "")
 
     @staticmethod

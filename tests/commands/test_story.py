@@ -89,6 +89,7 @@ def test_headlines_and_then_prose_lead_the_turn(stored_vale):
 
 def test_repeats_are_folded_and_places_go_by_the_nearest_name(stored_vale):
     stored_vale.rule("set 0101 name Highkeep", "a charter")
+    play(stored_vale)
     play(
         stored_vale, "Orders for Aurel\nhold simple festival\nbuild roads 0102\nOrders for Brand\nhold simple festival"
     )

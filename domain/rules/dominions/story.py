@@ -12,16 +12,17 @@ _NEAR = 3
 _PLURALS = {"hill": "hills", "mountain": "mountains"}
 
 
-def place(field: kit.PublicFields, hex_id: str, actor: str) -> str | None:
-    """A hex by the nearest named place or capital, as in "the hills north of Highkeep (0204)"."""
+def place(record: kit.PublicRecord, hex_id: str, actor: str) -> str | None:
+    """A hex by the nearest named place, or else its owner's capital, as in "the hills north of Highkeep (0204)"."""
+    field, named = record.public_field, record.named
     terrain, owner = field(hex_id, "terrain"), field(hex_id, "owner")
     if terrain is None:
         return None
-    if _is_capital(field, hex_id):
-        return f"{_possessive(field, owner, actor)} capital ({hex_id})"
+    capital = field(owner or actor, "capital")
+    if capital == hex_id and owner:
+        return f"{_possessive(record, owner, actor)} capital ({hex_id})"
     what = "the town" if field(hex_id, "bases") else f"the {_PLURALS.get(terrain, terrain)}"
-    towns = (each for each in _nearby(hex_id) if field(each, "name") not in (None, each) or _is_capital(field, each))
-    landmark = next(towns, None) or field(owner or actor, "capital")
+    landmark = next((each for each in _nearby(hex_id) if each in named or each == capital), capital)
     if landmark is None or landmark == hex_id:
         return f"{what} at {hex_id}"
     name, way = field(landmark, "name"), _direction(landmark, hex_id)
@@ -33,17 +34,12 @@ def place(field: kit.PublicFields, hex_id: str, actor: str) -> str | None:
             else f"{what} to the {way} ({hex_id})"
         )
     if name == landmark:
-        name = f"{_possessive(field, field(landmark, 'owner'), actor)} capital"
+        name = f"{_possessive(record, field(landmark, 'owner'), actor)} capital"
     return f"{what} {'far ' * (grid.distance(landmark, hex_id) > _NEAR + 1)}{way} of {name} ({hex_id})"
 
 
-def _is_capital(field: kit.PublicFields, hex_id: str) -> bool:
-    owner = field(hex_id, "owner")
-    return owner is not None and field(owner, "capital") == hex_id
-
-
-def _possessive(field: kit.PublicFields, owner: str | None, actor: str) -> str:
-    name = field(owner or "", "name")
+def _possessive(record: kit.PublicRecord, owner: str | None, actor: str) -> str:
+    name = record.public_field(owner or "", "name")
     return "its" if owner == actor else "the" if name is None else f"{name}'{'' if name.endswith('s') else 's'}"
 
 
@@ -56,6 +52,7 @@ def _nearby(hex_id: str) -> tuple[str, ...]:
     return tuple(found)[1:]
 
 
+@lru_cache(maxsize=4096)
 def _direction(start: str, end: str) -> str:
     (column, row), (other_column, other_row) = grid.place(start), grid.place(end)
     down = other_row - other_column % 2 / 2 - (row - column % 2 / 2)
