@@ -1,8 +1,8 @@
 """`restore`: puts a backup in the ledger's place, and keeps the ledger that it replaces."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -45,28 +45,28 @@ class Restored(Struct):
 
 def restore(location: Location, backup: Location, reason: str = "", caller: str = "") -> Restored:
     reason = reason and checked_text(reason, "The reason")
-    with TemporaryDirectory(prefix="turnledger-") as folder, ExitStack() as stack:
-        restored = stack.enter_context(_working_copy(location, backup, Path(folder, "restored"))).acting_as(caller)
-        kept = _name_for_replaced(location)
-        try:
-            with Ledger.open(location) as present:
-                former_turn = _replace_in_place(present, restored, kept, reason, Path(folder))
-        except (NoLedger, NotALedger, Unreadable):
-            former_turn = _replace_file(location, restored, kept, reason, Path(folder))
-        history = restored.history()
-        paused = history.now.schedule is not None
-        return Restored(history.open_turn, str(kept) if kept.exists() else None, former_turn, paused)
-
-
-def _working_copy(location: Location, backup: Location, path: Path) -> Session:
-    """A checked copy of the backup, which is itself never written to."""
+    kept = _name_for_replaced(location)
     with Ledger.open(file_at(backup)) as source:
         if not is_url(location) and file_at(location).exists() and file_at(location).samefile(backup):
             raise Refusal(Problem("This is the ledger itself.", str(backup)), "Name a backup of it.")
         if damage := damage_of(source.verify()):
             raise Refusal(Problem(damage[0], str(backup)), "Nothing was restored. Try another backup.")
-        source.backup(path)
-    return Session.open(path)
+        try:
+            with Ledger.open(location) as present, _scratch_copy(source.copy_to) as restored:
+                former_turn = _replace_in_place(present, restored.acting_as(caller), kept, reason)
+        except (NoLedger, NotALedger, Unreadable):
+            with _scratch_copy(source.copy_to) as restored:
+                former_turn = _replace_file(location, restored.acting_as(caller), kept, reason)
+    with Session.open(location) as campaign:
+        state = campaign.history().now
+    return Restored(state.turn, str(kept) if kept.exists() else None, former_turn, paused=state.schedule is not None)
+
+
+@contextmanager
+def _scratch_copy(create: Callable[[Path], Ledger]) -> Iterator[Session]:
+    """A ledger that `create` makes in a temporary folder."""
+    with TemporaryDirectory(prefix="turnledger-") as folder, Session(create(Path(folder, "ledger"))) as campaign:
+        yield campaign
 
 
 def _name_for_replaced(location: Location) -> Path:
@@ -77,13 +77,13 @@ def _name_for_replaced(location: Location) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: str, folder: Path) -> int | None:
+def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: str) -> int | None:
     """Replaces the history in one transaction, which keeps the sign-in links and lets a running server carry on."""
     _check_same_campaign(present, restored)
     with present.restoring() as replace_with:
         present.backup(kept)
         try:
-            former_turn = _carry_over(present, restored, reason, folder)
+            former_turn = _carry_over(present, restored, reason)
             replace_with(restored.ledger)
         except BaseException:
             kept.unlink()
@@ -92,12 +92,12 @@ def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: st
     return former_turn
 
 
-def _replace_file(location: Location, restored: Session, kept: Path, reason: str, folder: Path) -> int | None:
+def _replace_file(location: Location, restored: Session, kept: Path, reason: str) -> int | None:
     """Creates the ledger anew, where there is none or SQLite cannot use its file. What can be read of it is used."""
     former_turn, links = None, list[bytes]()
     with suppress(StoreError), Ledger.open(location) as present:
         _check_same_campaign(present, restored)
-        former_turn = _carry_over(present, restored, reason, folder)
+        former_turn = _carry_over(present, restored, reason)
         links = present.side_records("links")
     if not is_url(location):
         move_aside(file_at(location).resolve(), kept)
@@ -115,16 +115,17 @@ def _check_same_campaign(present: Ledger, restored: Session) -> None:
             raise Refusal(problem, "Nothing was restored.", hints.OPEN_BACKUP)
 
 
-def _carry_over(present: Ledger, restored: Session, reason: str, folder: Path) -> int | None:
+def _carry_over(present: Ledger, restored: Session, reason: str) -> int | None:
     """If canon has gone past the backup, records a notice and canon's dice in it. Returns the turn that it reached."""
     with ExitStack() as stack:
+        campaign = Session(present)
         if damage_of(present.verify()):
             try:
-                intact = folder / f"intact-{len(list(folder.iterdir()))}"
-                present = stack.enter_context(Ledger.import_lines(intact, present.export_lines()))
+                intact = _scratch_copy(lambda path: Ledger.import_lines(path, present.export_lines()))
+                campaign = stack.enter_context(intact)
             except StoreError:
                 return None
-        later = Session(present).history()
+        later = campaign.history()
         if restored.ledger.holds(EntryRef.of(later.line.head)):
             return None
         write(restored, "restore", lambda work: _record_restore(work, later, reason))

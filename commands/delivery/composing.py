@@ -55,12 +55,16 @@ class Composer:
 
     def _report(self, item: OutboxItem) -> Outgoing | None:
         turn, history = item.turn - 1, self.history
-        if turn > history.resolved or closing_entry(history, turn).hash != item.topic:
+        if turn > history.resolved or closing_entry(history, turn).hash != item.topic.partition("/")[0]:
             return None
         if turn not in self._builders:
-            self._builders = {turn: ReportBuilder(history, None if turn == history.resolved else turn)}
+            is_latest = turn == history.resolved and not self.state.held
+            self._builders = {turn: ReportBuilder(history, None if is_latest else turn)}
         report = self._builders[turn].report(item.recipient)
-        return Outgoing(item.id, item.recipient, item.kind, item.turn, report_document(report), history, report)
+        document = report_document(report)
+        if item.text:
+            document = Document(document.title, [Paragraph(item.text), *document.blocks])
+        return Outgoing(item.id, item.recipient, item.kind, item.turn, document, history, report)
 
     def _deadline_text(self) -> str:
         return deadline_text(deadline_of(self.state.schedule, self.state, PUBLIC))

@@ -42,10 +42,15 @@ class Outbox:
     def __init__(self, store: ConnectionStore, channel: str) -> None:
         self.store, self.channel = store, channel
 
-    def add(self, recipient: str, address: str, kind: str, turn: int, topic: str, text: str = "") -> None:
-        """Queues a message, unless this recipient has had one of this kind about this topic."""
+    def add(
+        self, recipient: str, address: str, kind: str, turn: int, topic: str, text: str = "", after: float = 0
+    ) -> None:
+        """Queues a message, unless this recipient has had one of this kind about this topic.
+
+        The worker leaves it until the time `after`, though `send` and `tick` do not.
+        """
         message_id = sha256(f"{self.store.path.name}/{recipient}/{address}/{kind}/{topic}".encode()).hexdigest()[:24]
-        values = astuple(OutboxItem(message_id, recipient, address, kind, turn, topic, text))
+        values = astuple(OutboxItem(message_id, recipient, address, kind, turn, topic, text, retry_at=after))
         sql = f"INSERT OR IGNORE INTO outbox (channel, {_COLUMNS}) VALUES (?{', ?' * len(values)})"
         self.store.execute(sql, self.channel, *values)
 

@@ -16,7 +16,9 @@ from turnledger.commands.delivery.channel import DeliveryError
 from turnledger.commands.mail import settings
 from turnledger.commands.mail.settings import MailServer
 
-_HEADERS = "BODY.PEEK[HEADER.FIELDS (FROM SUBJECT IN-REPLY-TO REFERENCES CONTENT-TYPE)]"
+_HEADERS = (
+    "BODY.PEEK[HEADER.FIELDS (FROM SUBJECT IN-REPLY-TO REFERENCES CONTENT-TYPE PRECEDENCE RETURN-PATH AUTO-SUBMITTED)]"
+)
 _PAGE = 200
 _OVERLAP = timedelta(days=7)
 

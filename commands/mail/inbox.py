@@ -67,6 +67,8 @@ class Inbox:
         if mail.headers.get_content_type() == "multipart/report":
             if mail.size <= MAIL_BYTES:
                 self._note_bounce(folder.read(mail.uid))
+        elif _is_from_robot(mail):
+            return
         elif owner := self.keys.owner(" ".join(newest_first)):
             self._keep(folder, mail, sender, *owner)
         elif "order" in subject.casefold() or self.history.now.campaign["name"].casefold() in subject.casefold():
@@ -104,6 +106,15 @@ class Inbox:
 
 def keyless_text(name: str) -> str:
     return f"A mail from the address of {name} showed no valid key, so it was left alone. Orders must be a reply."
+
+
+def _is_from_robot(mail: MailSummary) -> bool:
+    """Whether the headers forbid an answer (RFC 3834). Reading the whole mail finds more signs of a robot."""
+    return (
+        _header(mail, "precedence").casefold() in ("bulk", "junk", "list")
+        or _header(mail, "return-path") == "<>"
+        or _header(mail, "auto-submitted").casefold().startswith("auto")
+    )
 
 
 def _header(mail: MailSummary, name: str) -> str:

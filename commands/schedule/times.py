@@ -4,6 +4,7 @@ import re
 import warnings
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import NoReturn
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from dateutil import parser
@@ -60,6 +61,8 @@ def read_time(text: str, zone: ZoneInfo, now: datetime) -> datetime:
         raise Refusal(f'"{words[:60]}" cannot be read as a day and a time.', _EXAMPLES) from None
     if ahead <= timedelta(0):
         raise Refusal(f"{due:%Y-%m-%d %H:%M} has already passed in {zone.key}.", "A deadline is in the future.")
+    if ahead > 100 * LONGEST:
+        raise Refusal(f"{due:%Y-%m-%d} is more than 100 years ahead.")
     return due
 
 
@@ -71,6 +74,8 @@ def _parse(words: str, now: datetime) -> datetime:
     words = words.lower().replace("noon", "12:00").replace("midnight", "23:59:59")
     if not re.search(r"\d:\d\d|\d\s*[ap]\.?m|\dh", words):
         raise Refusal(f'"{words[:60]}" gives no time of day.', _EXAMPLES)
+    if offset := re.search(r"(?:gmt|utc) ?[+-]\d+", words):
+        _refuse_zone(offset[0].upper())  # Libraries and people read its sign in opposite ways.
     wall_now = now.replace(tzinfo=None)
     day = wall_now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days="tomorrow" in words)
     rest = re.sub(r"\b(?:today|tonight|tomorrow|this|next)\b", " ", words)
@@ -78,7 +83,7 @@ def _parse(words: str, now: datetime) -> datetime:
     names = parser.parserinfo()
     weekdays = {names.weekday(word) for word in re.findall("[a-z]+", rest)} - {None}
     if weekdays and weekdays != {due.weekday()}:
-        raise Refusal(f"{due:%Y-%m-%d} is a {due:%A}.", "Check the day and the date.")
+        raise Refusal(f"It cannot be both that day of the week and {due:%Y-%m-%d}, which is a {due:%A}.")
     has_month = any(names.month(word) for word in re.findall("[a-z]+", rest))
     if due > (now if due.tzinfo else wall_now) or re.search(r"\d{4}|today|tonight", words):
         return due
@@ -87,7 +92,11 @@ def _parse(words: str, now: datetime) -> datetime:
 
 
 def _offset_only(name: str | None, offset: int | None) -> int | None:
-    """Accepts UTC and offsets. An abbreviation such as CST names several zones, and GMT+1 is read both ways."""
-    if name not in (None, "UTC", "Z") or (name and offset):
-        raise Refusal(f"A time zone cannot be given as {name} here.", "Give the zone apart, like Europe/London.")
+    """Accepts UTC and offsets. An abbreviation such as CST names several zones."""
+    if name not in (None, "UTC", "Z"):
+        _refuse_zone(name)
     return offset
+
+
+def _refuse_zone(name: str) -> NoReturn:
+    raise Refusal(f"A time zone cannot be given as {name} here.", "Give the zone apart, like Europe/London.")

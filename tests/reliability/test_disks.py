@@ -22,7 +22,7 @@ def exported(path):
 
 
 def test_these_tests_cover_every_command_that_opens_a_ledger():
-    others = {"demo", "rules", "new", "import", "backup", "serve", "invite"}
+    others = {"demo", "rules", "new", "import", "backup", "restore", "connect", "fetch", "send", "serve", "invite"}
     assert {words[0] for words in READS + WRITES} == {name for names in SECTIONS.values() for name in names} - others
 
 

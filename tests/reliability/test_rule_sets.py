@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 
 from tests.reliability.effort import RULE_SETS
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.cli import turnledger
 from turnledger.commands.promises import Promises
 from turnledger.domain import events as ev
 from turnledger.domain import kit, registry, rules
@@ -112,3 +114,12 @@ def test_a_renamed_field_without_an_upcast_is_an_error_and_never_a_default(old, 
     install(mills("flour", version=2))
     with Campaign.open(old) as campaign, pytest.raises(Refusal, match="does not know: meal"):
         campaign.show()
+
+
+def test_a_broken_plug_in_is_named_and_the_other_rule_sets_are_still_listed(shell, monkeypatch, install):
+    plugins = {"crashing": SimpleNamespace(load=lambda: 1 / 0), "empty": SimpleNamespace(load=lambda: None)}
+    monkeypatch.setattr(registry, "_plugins", lambda: plugins)
+    listed = CliRunner().invoke(turnledger, ["rules"])
+    assert (listed.exit_code, "dominions" in listed.stdout) == (0, True)
+    assert ('"crashing" is broken' in listed.stderr, '"empty" is broken' in listed.stderr) == (True, True)
+    assert "ZeroDivisionError" in shell("rules", "crashing", status=1)
