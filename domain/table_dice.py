@@ -108,6 +108,3 @@ class TableRolls:
             self.problems.append(Problem(f'"{line.pattern[:200]}" matches no roll that was made.{nearest}', line.where))
         if self.problems:
             raise Refusal(self.problems, "An id starts with this turn, or leaves the turn out.", hints.PREVIEW_ROLLS)
-
-
-Throws = TableRolls  # TEMPORARY ALIASES

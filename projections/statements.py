@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from turnledger.domain.schema.diplomacy_facts import TREATY_RULES
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.statements import Statement
 from turnledger.projections.document import Bullets, Item, Mono
@@ -22,11 +23,12 @@ def statements_behind(rules: RuleSet, cited: Iterable[str], field: str) -> list[
     An id with no statement of its own, such as `upkeep.court`, takes that of its parent, `upkeep`.
     """
     found = {each.id: each for each in rules.statements.values() if field in each.fields}
+    stated = {**TREATY_RULES, **rules.statements}
     for rule in cited:
-        while rule and rule not in rules.statements:
+        while rule and rule not in stated:
             rule = rule.rpartition(".")[0]
         if rule:
-            found[rule] = rules.statements[rule]
+            found[rule] = stated[rule]
     return list(found.values())
 
 

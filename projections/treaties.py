@@ -123,5 +123,5 @@ def treaty_graph(view: View) -> Graph:
         for one, other in combinations(sorted(treaty.parties), 2):
             names.setdefault((one, other), []).append(f"{treaty.name} (secret)" if treaty.secret else treaty.name)
     bound = sorted({party for pair in names for party in pair})
-    nodes = [Node(party, view.state.name_of(party), view.state.name_of(party)) for party in bound]
+    nodes = [Node(party, view.state.name_of(party)) for party in bound]
     return Graph("map", nodes, [Edge(one, other, ", ".join(labels)) for (one, other), labels in names.items()])

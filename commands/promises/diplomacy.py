@@ -87,7 +87,7 @@ class DiplomacyPromises(PromiseFixtures):
     def test_crossing_offers_and_answers_do_not_depend_on_who_submits_first(self, make: CampaignFactory) -> None:
         campaigns = self._with_treaties(make), make()
         one, other = actors_of(campaigns[0])[:2]
-        turns = [
+        turns: list[list[tuple[str, ...]]] = [
             [(one, f"offer A to {other}: peace", f"offer B to {other}: peace"), (other, f"offer A to {one}: peace")],
             [(one, f"offer B to {other}: peace; for 2 turns"), (other, "accept treaty B")],
         ]
@@ -104,7 +104,7 @@ class DiplomacyPromises(PromiseFixtures):
         self, make: CampaignFactory, long: Campaign
     ) -> None:
         attack = _first_attack(long)
-        turn, attacker, victim = attack or (2, *actors_of(long)[:2])
+        turn, attacker, victim = attack or (2, actors_of(long)[0], actors_of(long)[1])
         campaign = self._with_treaties(make, turn - 2)
         submit_suggestions(campaign)
         _add(campaign, attacker, f"offer Pact to {victim}: peace{_tribute(campaign)}")

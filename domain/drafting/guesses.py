@@ -253,6 +253,6 @@ def _fillings(sentence: Sentence, fit: Fit, blank: Blank) -> list[Any]:
         return words if len(words) <= _MOST_CHOICES and (fit.pattern.text or not unknown) else []
     if shape.sort != "ref" or any(not token.text.islower() for token in unknown[1:] or unknown):
         return []
-    kinds = view.kinds_named(shape.kinds)
+    kinds = view.index.kinds_named(shape.kinds)
     own = (entity.id for kind in kinds for entity in view.all(kind.cls) if sentence.is_own(entity.id))
     return [each for each in islice(own, _MOST_FILLINGS) if each != view.viewer]

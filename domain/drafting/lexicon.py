@@ -92,7 +92,7 @@ class Lexicon:
             words = self.world.words(shape.choice)
             yield self._add(frozenset(words.items()), words.items())
         elif shape.sort == "ref":
-            for kind in self.world.kinds_named(shape.kinds):
+            for kind in self.world.index.kinds_named(shape.kinds):
                 entities = self.world.all(kind.cls)
                 names = [(entity.name, entity.id) for entity in entities]
                 yield self._add(kind.name, names + [(e.id, e.id) for e in entities if e.id.isdigit()])

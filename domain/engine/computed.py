@@ -72,6 +72,3 @@ class ComputedFields:
             rule = f"formula.{name}"
             self._recorder.emit(ev.Outcome(changes, COMPUTED.kind, rule, "", actor, audience, figures, working))
         self._dependents.add(entity.id, reads)
-
-
-mark_of = arithmetic_checksum  # TEMPORARY ALIASES

@@ -127,10 +127,3 @@ class Turn(WritableWorld[Options, Tables]):
     def citing(self, order: Order) -> AbstractContextManager[None]:
         """Has every roll and outcome in a `with` block cite an order, in a phase that resolves many at once."""
         return self.recorder.citing({order.id: self.recorder.order_audience(order)})
-
-    # TEMPORARY ALIASES
-    emit = property(lambda self: self.recorder.emit)
-    events = property(lambda self: self.recorder.events)
-    keep = property(lambda self: self.recorder.set_campaign_key)
-    current = property(lambda self: self.recorder.current)
-    throw = property(lambda self: self.roller.throw)

@@ -16,7 +16,6 @@ from turnledger.domain.schema.typevars import Options, Tables
 
 MANY_ACTORS = 24
 """With more actors than this, an actor's sheets list only what is its own."""
-CROWD = MANY_ACTORS  # TEMPORARY ALIASES
 
 
 class View(World[Options, Tables]):

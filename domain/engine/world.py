@@ -145,9 +145,3 @@ class World(Generic[Options, Tables]):
         held = getattr(self.get(type(actor), actor.id), self.rules.treasury.field)
         if value_of(cost) > max(held, 0):
             raise NotNow(f"That costs {self.money(cost)}, and {actor.name} has {self.money(held)}.")
-
-    # TEMPORARY ALIASES
-    cast = property(lambda self: self.index)
-    order_from = property(lambda self: self.index.load_order)
-    label = property(lambda self: self.index.label)
-    kinds_named = property(lambda self: self.index.kinds_named)

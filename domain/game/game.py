@@ -219,7 +219,3 @@ class Game:
             raise Refusal(str(error), "Nothing was recorded.") from None
         assert roll is not None
         return roll
-
-    # TEMPORARY ALIASES
-    pages, closed_pages = take_batches, take_closed_batches
-    computer = property(lambda self: self.computed)

@@ -70,6 +70,7 @@ def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     yield "Notices", tallied([*report.notices, *(notice for turn in turns for notice in turn.notices)])
     notes = [note for turn in turns for note in turn.notes]
     yield "From the GM", [note.text for note in notes if note.by == "The GM"]
+    yield "Letters", [f"{note.by}: “{note.text}”" for note in notes if note.letter]
     yield "Your orders", [_order(order) for order in orders]
     own = [line for turn in turns for line in turn.news if line.yours and id(line) not in under_orders]
     own.sort(key=lambda line: (not line.answer, -line.weight))

@@ -69,6 +69,8 @@ class OrderLine(Struct):
     rolls: list[str] = []
     form: str = ""
     secret: bool = False
+    turns: int = 0
+    """For a standing order that ends by itself: the turns that it had left, counting this one."""
 
 
 class RulingLine(Struct):
@@ -87,6 +89,7 @@ class Note(Struct):
     addressed: str
     by: str = "The GM"
     headline: bool = False
+    letter: bool = False
 
 
 class Posting(Struct):

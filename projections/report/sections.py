@@ -8,6 +8,7 @@ from turnledger.domain.audience import sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.orders.filing import AUTOPLAYER
+from turnledger.domain.schema.diplomacy_facts import LETTER
 from turnledger.domain.schema.facts import ANSWERED, COMPUTED, ORDER_FAILED, RULED_LOCKED, SET_UP
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.orders import Fate
@@ -24,6 +25,7 @@ from turnledger.projections.report.model import (
 from turnledger.projections.report.notices import turn_notices
 from turnledger.projections.report.turn_events import TurnEvents
 from turnledger.projections.report.wording import addressed, field_changes, outcome_line, roll_line
+from turnledger.projections.sentences import figure_text
 from turnledger.projections.story.answers import QUESTION, answers_in
 from turnledger.projections.story.deeds import GM_NAME, GM_NEWS, PLAYERS_PROSE, DeedReader, mentions
 from turnledger.projections.story.model import Deed
@@ -87,6 +89,10 @@ class _SectionBuilder:
             by = self.narrator.name_of(outcome.actor) if outcome.kind != GM_NEWS else GM_NAME
             readers = addressed(outcome.audience, self.viewer, self.narrator) and "in private"
             self.section.notes.append(Note(outcome.figures["text"], readers, by))
+        elif outcome.kind == LETTER.kind and outcome.rule == LETTER.rule:
+            if outcome.actor != self.viewer:  # Its writer has it among their orders.
+                readers, by = f"to {figure_text(outcome.figures.get('readers'))}", self.narrator.name_of(outcome.actor)
+                self.section.notes.append(Note(outcome.figures["text"], readers, by, letter=True))
         elif outcome.kind not in _TOLD_ELSEWHERE:
             self._place(outcome, line)
         for news in self.reader.implied_news(outcome):
@@ -184,4 +190,5 @@ def _order_line(fate: Fate, name: str, viewer: str) -> OrderLine:
         fate.reason,
         form=order.form,
         secret=order.secret,
+        turns=order.turns,
     )

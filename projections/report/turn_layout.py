@@ -5,6 +5,7 @@ from itertools import groupby
 
 from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.schema.facts import ACTED, ASKED, Weight
+from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Paragraph, Strong, Table
 from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section
 from turnledger.projections.report.model import (
@@ -50,12 +51,14 @@ class TurnLayout:
         told = self.told
         if told.phases and not self.resolved:
             yield Paragraph(f"Resolved so far: {', '.join(map(label, told.phases))}.")
-        notes: list[Block] = [headline(note_quote(note)) if note.headline else note_quote(note) for note in told.notes]
+        prose = [note for note in told.notes if not note.letter]
+        notes: list[Block] = [headline(note_quote(note)) if note.headline else note_quote(note) for note in prose]
         if told.has_earlier_answers and not self.is_since:
             notes.append(
                 Paragraph(f"The GM's answers to the actions of turn {told.turn - 1} are in that turn's report.")
             )
         yield from section("Notes", notes, self.level)
+        yield from section("Letters", [note_quote(note) for note in told.notes if note.letter], self.level)
         if self.viewer not in RESERVED and (self.own or self.resolved):
             orders = Bullets([self._order(order) for order in self.own]) if self.own else Paragraph("You gave none.")
             yield from section("Your orders", [orders], self.level)
@@ -106,7 +109,8 @@ class TurnLayout:
         return roll_item(roll)
 
     def _order(self, order: OrderLine) -> Item:
-        marks = ["secret"] * order.secret + ["standing"] * order.standing + ["autoplayed"] * order.autoplayed
+        standing = f"standing, {counted(order.turns - 1, 'more turn')}" if order.turns else "standing"
+        marks = ["secret"] * order.secret + [standing] * order.standing + ["autoplayed"] * order.autoplayed
         verdict = {"failed": "failed", "pending": "still to run", "done": "done", "skipped": "skipped"}.get(
             order.status, ""
         )

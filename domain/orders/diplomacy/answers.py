@@ -7,9 +7,8 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, NotNow, did_you_mean
-from turnledger.domain.ids import slug
 from turnledger.domain.orders.diplomacy.exchange import check_own_side
-from turnledger.domain.orders.diplomacy.records import all_treaties, treaty_outcome
+from turnledger.domain.orders.diplomacy.records import all_treaties, name_key, treaty_outcome
 from turnledger.domain.orders.syntax import spell_name
 from turnledger.domain.schema import diplomacy_facts as facts
 from turnledger.domain.schema.entities import Actor, replace
@@ -54,7 +53,9 @@ class TreatyOrder(Order, frozen=True):
     def refine(self, world: World) -> Self:
         party = world.viewer if isinstance(world, View) else ""
         known = [treaty for treaty in all_treaties(world, parties=party) if self.applies_to(treaty, party)]
-        found = [each for each in known if slug(each.name) == slug(self.name) and self.actor in (None, *each.parties)]
+        found = [
+            each for each in known if name_key(each.name) == name_key(self.name) and self.actor in (None, *each.parties)
+        ]
         found = [treaty for treaty in found if treaty.parties[0] == self.actor] or found
         if not found:
             names = list(dict.fromkeys(treaty.name for treaty in known))

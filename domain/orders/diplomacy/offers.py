@@ -10,9 +10,8 @@ from turnledger.domain.engine.creation import checked_name
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
-from turnledger.domain.ids import slug
 from turnledger.domain.orders.diplomacy.exchange import cession_of, check_handover
-from turnledger.domain.orders.diplomacy.records import named_treaties, new_id, treaty_outcome
+from turnledger.domain.orders.diplomacy.records import name_key, named_treaties, new_id, treaty_outcome
 from turnledger.domain.orders.diplomacy.terms import Clause, Terms, describe_terms, read_terms, spell_terms
 from turnledger.domain.orders.syntax import spell_name
 from turnledger.domain.schema import diplomacy_facts as facts
@@ -67,7 +66,7 @@ class Offer(Order, frozen=True, tag="offer_treaty"):
         for treaty in named_treaties(world, actor.id, self.name):
             if treaty.status == IN_FORCE and (treaty in own or set(treaty.parties) == set(offer.parties)):
                 raise Illegal(f"“{treaty.name}” is in force. Give the new offer another name.")
-        if sum(slug(treaty.name) != slug(self.name) for treaty in own) >= limits.TREATIES_OFFERED:
+        if sum(name_key(treaty.name) != name_key(self.name) for treaty in own) >= limits.TREATIES_OFFERED:
             raise Illegal(f"An actor has at most {limits.TREATIES_OFFERED} offers and treaties of its own making.")
 
     def as_treaty(self, world: World, actor: Actor) -> Treaty:

@@ -16,9 +16,14 @@ def all_treaties(world: World, **where: str) -> list[Treaty]:
     return world.all(Treaty, **where) if Treaty in world.index.kinds else []
 
 
+def name_key(name: str) -> str:
+    """What a treaty's name is compared by. Players put `the` before one, or leave it out."""
+    return slug(name).removeprefix("the-")
+
+
 def named_treaties(world: World, party: str, name: str) -> list[Treaty]:
     """A party's treaties and offers that go by a name. Names need not be unique, or one could betray a secret."""
-    return [treaty for treaty in all_treaties(world, parties=party) if slug(treaty.name) == slug(name)]
+    return [treaty for treaty in all_treaties(world, parties=party) if name_key(treaty.name) == name_key(name)]
 
 
 def new_id(turn: Turn, treaty: Treaty, *words: str) -> str:

@@ -6,11 +6,10 @@ from itertools import groupby
 from turnledger.domain.amounts import amount
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
-from turnledger.domain.ids import slug
 from turnledger.domain.orders.diplomacy.answers import Accept, Break, Decline, Withdraw
 from turnledger.domain.orders.diplomacy.exchange import cede, pay, unable_to_pay
 from turnledger.domain.orders.diplomacy.offers import Offer
-from turnledger.domain.orders.diplomacy.records import all_treaties, new_id, treaty_outcome
+from turnledger.domain.orders.diplomacy.records import all_treaties, name_key, new_id, treaty_outcome
 from turnledger.domain.orders.diplomacy.terms import describe_terms
 from turnledger.domain.schema import diplomacy_facts as facts
 from turnledger.domain.schema.entities import Actor, replace
@@ -102,7 +101,7 @@ def _agreed_offers(turn: Turn) -> list[list[Treaty]]:
     """The offers to which every party has agreed. Those with the same name and terms count as one."""
     alike: dict[tuple[str, str], list[Treaty]] = {}
     for offer in all_treaties(turn, status=OFFERED):
-        alike.setdefault((slug(offer.name), offer.terms_digest()), []).append(offer)
+        alike.setdefault((name_key(offer.name), offer.terms_digest()), []).append(offer)
     return [
         offers
         for offers in alike.values()

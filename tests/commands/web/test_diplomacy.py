@@ -3,7 +3,7 @@
 from tests.commands.web.serving import words
 
 OFFER = {
-    "name": "Iron <b>Pact",
+    "name": "Iron & Ash Pact",
     "to.brand": "yes",
     "peace": "yes",
     "turns": "4",
@@ -21,14 +21,14 @@ def test_a_player_offers_and_writes_and_the_other_accepts_with_one_button(site, 
     assert len(campaign.status().actors[0].orders) == 3
     campaign.resolve()
     page = brand.get("/diplomacy")
-    assert "<i>" not in page.text and "<b>Pact" not in page.text
+    assert "<i>" not in page.text
     assert "Dear <i>cousin, End we are #1." in words(page)
     assert "peace; Aurel pays Brand 1,000 gold a turn; Brand cedes 0302 to Aurel; “no 'spies'; ever”" in words(page)
     assert "Pact" not in words(public.get("/diplomacy")) and public.api("/treaties").json()["offers"] == []
     [offer] = brand.api("/treaties").json()["offers"]
     assert "Ordered: accept treaty" in words(brand.post("/diplomacy/answer", line=offer["orders"]["accept"]))
     campaign.resolve()
-    assert "Iron &lt;b&gt;Pact" in public.get("/diplomacy").text
+    assert "Iron &amp; Ash Pact" in public.get("/diplomacy").text
     assert [letter["sender"] for letter in brand.api("/letters").json()] == ["Aurel"]
 
 

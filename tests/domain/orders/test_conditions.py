@@ -166,7 +166,7 @@ def test_a_character_makes_only_the_check_that_was_chosen():
 
 
 def test_a_province_turns_to_other_work_when_the_first_costs_too_much():
-    table = coast({"river": True}, treasury=8000)
+    table = coast({"river": True}, treasury=20_000)
     play(table, meridia="Harrow: construct training center else Harrow: establish orphanages")
     assert (list(projects(table)), table.failures()) == (["establish orphanages"], [])
 

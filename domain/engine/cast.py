@@ -1,6 +1,0 @@
-"""TEMPORARY ALIASES"""
-
-# ruff: noqa
-from turnledger.domain.engine.index import EntityIndex
-
-Cast = EntityIndex
