@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from turnledger.commands import branches as branches
     from turnledger.commands import browse as browse
     from turnledger.commands import chart as chart
+    from turnledger.commands import check as check
     from turnledger.commands import chronicle as chronicle
     from turnledger.commands import connect as connect
     from turnledger.commands import connect_discord as connect_discord
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
     from turnledger.commands import tick as tick
     from turnledger.commands import treaties as treaties
     from turnledger.commands import undo as undo
+    from turnledger.commands import unlock as unlock
     from turnledger.commands import verify as verify
     from turnledger.commands import whatif as whatif
     from turnledger.commands import why as why

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import actor_id, refuse_if_held
-from turnledger.commands.lock import reopen_orders
 from turnledger.commands.schedule.home import mark_home, schedule_of
 from turnledger.commands.schedule.repeats import next_schedule, record_schedule, timestamp
 from turnledger.commands.schedule.times import read_duration, read_time, read_zone
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
+from turnledger.commands.unlock import reopen_orders
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Schedule

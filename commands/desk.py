@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.desk_file import read_desk_file, write_desk_file
 from turnledger.commands.drand import is_due
-from turnledger.commands.questions import lapsed_questions, questions_named
-from turnledger.commands.roll import on_questions
+from turnledger.commands.questions import QuestionHistory, lapsed_questions, questions_named
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
@@ -15,15 +14,14 @@ from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game import Game
-from turnledger.domain.game.checks import Check, asker_of, rehearse_check
+from turnledger.domain.game.checks import rehearse_check
 from turnledger.domain.game.readjudication import replay_input
 from turnledger.domain.orders.verdicts import verdict_event, word_conditions
-from turnledger.domain.rulings.judgements import Judgement
-from turnledger.projections.checks import checks_on, citing
-from turnledger.projections.desk import Desk, DeskResult, Judged, build_desk, judged
-from turnledger.projections.history import History
+from turnledger.domain.rulings.judgements import Check, Judgement, asker_of
+from turnledger.projections.checks import citing
+from turnledger.projections.desk import Desk, DeskResult, QuestionResult, build_desk, question_result
 
-_REASON = "The GM's answer"
+_REASON, _PURPOSE = "The GM's answer", "The GM's check"
 _Planned = tuple[str, ev.Input]
 """The actor who asked a question, and the input that answers it."""
 
@@ -53,7 +51,7 @@ def apply_desk(
         raise Refusal("Nothing is filled in, so there is nothing to record.")
 
     def act(work: UnitOfWork) -> DeskResult:
-        game, turn, results = work.game, work.game.state.turn, list[Judged]()
+        game, turn, results = work.game, work.game.state.turn, list[QuestionResult]()
         if close and not game.state.held:
             raise Refusal(f"Turn {turn} is not being held, so there is nothing to close.", "Nothing was recorded.")
         inputs = _rehearse(work, filled)
@@ -62,7 +60,7 @@ def apply_desk(
         for judgement, (actor, event) in zip(filled, inputs, strict=True):
             start = len(game.unsaved())
             replay_input(game, (event, []))
-            results.append(judged(game.rules, game.state, judgement.question, actor, game.unsaved()[start:]))
+            results.append(question_result(game.rules, game.state, judgement.question, actor, game.unsaved()[start:]))
         if close:
             game.play(draw)
         return DeskResult(turn, game.state.turn, game.state.held, preview, results, [*game.state.campaign["questions"]])
@@ -70,7 +68,7 @@ def apply_desk(
     return dry_run(campaign, act) if preview else write(campaign, "desk", act, same_turn=True)
 
 
-def _record_verdicts(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[Judged]:
+def _record_verdicts(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[QuestionResult]:
     if not judgements:
         return []
     state, verdicts = work.game.state, {each.question: bool(each.verdict) for each in judgements}
@@ -80,7 +78,7 @@ def _record_verdicts(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[
         raise Refusal(f"The drand round of turn {state.turn} is out, so it is too late to judge its conditions.")
     work.game.emit(verdict_event(state, verdicts))
     return [
-        Judged(each.id, each.name, results=[f"“{each.text}”: {'yes' if each.verdict else 'no'}."])
+        QuestionResult(each.id, each.name, results=[f"“{each.text}”: {'yes' if each.verdict else 'no'}."])
         for each in word_conditions(state)
         if each.id in verdicts
     ]
@@ -92,13 +90,14 @@ def _rehearse(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[_Planne
     Once the real dice are rolled nothing may be refused, since a refusal would be a look at them that left no record.
     """
     game, inputs, problems = work.rehearsal(), [], []
+    past = QuestionHistory(work.history)
     times_judged = Counter(each.question for each in judgements)
     for judgement in judgements:
         mark = len(game.turn.recorder.events)
         try:
             if times_judged[judgement.question] > 1:
                 raise Refusal("This question is filled in more than once.")
-            inputs.append(_try(game, work.history, judgement))
+            inputs.append(_try(game, past, judgement))
         except Refusal as refusal:
             game.turn.recorder.rewind(mark)
             where = judgement.where or judgement.question
@@ -108,9 +107,9 @@ def _rehearse(work: UnitOfWork, judgements: Sequence[Judgement]) -> list[_Planne
     return inputs
 
 
-def _try(game: Game, history: History, judgement: Judgement) -> _Planned:
+def _try(game: Game, past: QuestionHistory, judgement: Judgement) -> _Planned:
     key, always = judgement.question, judgement.rulings()
-    questions = questions_named(history, game.state, key)
+    questions = questions_named(past.history, game.state, key)
     if key not in questions:
         raise Refusal("Each question is judged by itself.")
     for part in (judgement, judgement.success, judgement.failure):
@@ -125,16 +124,16 @@ def _try(game: Game, history: History, judgement: Judgement) -> _Planned:
     if judgement.check.strip():
         check = Check(
             formula=checked_text(judgement.check, "The check"),
-            purpose=_REASON,
+            purpose=_PURPOSE,
             audience=audiences[judgement.shown_to],
             success=[*always, *judgement.success.rulings()],
             failure=[*always, *judgement.failure.rulings()],
             plain_words=False,
         )
-        return actor, rehearse_check(game.turn, on_questions(history, check, questions))
+        return actor, rehearse_check(game.turn, past.tied_to(check, questions))
     if judgement.has_stakes:
         raise Refusal("This says what follows from success or failure, and has no check to decide between them.")
     # An actor who does not know of a question hears of it only if the GM writes an answer.
     audience = actor if judgement.answer.strip() else asker
-    lapsed, rolls = lapsed_questions(history, key), citing(checks_on(history, questions))
+    lapsed, rolls = lapsed_questions(past.history, key), citing(past.checks_on(questions))
     return actor, game.rule(always, _REASON, audience, key, lapsed=lapsed, plain_words=False, rolls=rolls)

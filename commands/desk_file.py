@@ -46,7 +46,7 @@ def write_desk_file(desk: Desk) -> str:
         lines += [f"== {question.id}", *_comment(f"{question.text} {question.warning}")]
         lines += _comment(f"Its check: {question.check}") if question.check else []
         for entity in question.figures:
-            values = "; ".join(f"{field} {value}" for field, value in entity.values.items())
+            values = "; ".join(f"{field}={value}" for field, value in entity.values.items())
             lines += _comment(f"{entity.name} ({entity.kind}): {values}", indent="  ")
         lines += [*(f"{key}: " for key in _BLANKS), ""]
     return "\n".join(lines)

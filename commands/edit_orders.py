@@ -2,9 +2,10 @@
 
 from turnledger import commands
 from turnledger.commands.arguments import actor_id
+from turnledger.commands.check import check
 from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
-from turnledger.commands.submit import Submitted, check, submit
+from turnledger.commands.submit import Submitted, submit
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.orders.filing import AUTOPLAYER

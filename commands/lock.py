@@ -1,7 +1,7 @@
-"""`lock` and `unlock`: closing the open turn's orders, and reopening them."""
+"""`lock`: closes the open turn's orders."""
 
 from turnledger.commands.arguments import checked_text, refuse_if_held
-from turnledger.commands.drand import bind_due_round, source_to_promise
+from turnledger.commands.drand import source_to_promise
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
@@ -39,19 +39,3 @@ def lock(campaign: Session, beacon_from: str = "", turn: int | None = None) -> s
 def awaits_beacon(state: State) -> bool:
     """Whether a locked turn has conditions in words, and so may still be given the source of its beacon."""
     return may_judge(state) and not state.promised_source and bool(word_conditions(state))
-
-
-def unlock(campaign: Session, reason: str) -> None:
-    """Reopens orders, in public. A promised drand round that is already out still decides the dice."""
-    reason = checked_text(reason, "The reason")
-    write(campaign, "unlock", lambda work: reopen_orders(work, reason), same_turn=True)
-
-
-def reopen_orders(work: UnitOfWork, reason: str) -> None:
-    game, state = work.game, work.game.state
-    refuse_if_held(state)
-    if not (state.lock or (state.schedule and state.schedule.closed)):
-        raise Refusal(f"Orders for turn {state.turn} are not locked.")
-    if (dice := bind_due_round(state.dice, state, work.now)) != state.dice:
-        game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), dice, state.reserved))
-    game.emit(ev.Unlocked(state.next_id(f"{state.turn}/gm/unlock"), reason))

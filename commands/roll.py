@@ -1,21 +1,18 @@
 """`roll`: a free roll, or a check with its stakes, on the record."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from msgspec.structs import replace
+from collections.abc import Sequence
 
 from turnledger.commands.arguments import audience_of, checked_text
-from turnledger.commands.questions import beacon_of, joined_ids, questions_named
+from turnledger.commands.questions import QuestionHistory, joined_ids, questions_named
 from turnledger.commands.rule import ruling_lines
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
-from turnledger.domain.game.checks import Check, rehearse_check
+from turnledger.domain.game.checks import rehearse_check
 from turnledger.domain.game.readjudication import replay_input
-from turnledger.projections.checks import CheckResult, checks_among, checks_on
-from turnledger.projections.history import History
+from turnledger.domain.rulings.judgements import Check
+from turnledger.projections.checks import CheckResult, checks_among
 from turnledger.projections.recap import recap
 
 Rulings = str | Sequence[str]
@@ -64,7 +61,7 @@ def roll_check(
         game = work.game
         work.prepare_dice(throwaway=preview)
         if questions or success or failure:
-            asked = on_questions(work.history, check, questions_named(work.history, game.state, questions))
+            asked = QuestionHistory(work.history).tied_to(check, questions_named(work.history, game.state, questions))
             replay_input(game, (rehearse_check(work.rehearsal().turn, asked), []))
         else:
             game.ask_roll(check.formula, check.purpose, check.audience)
@@ -76,13 +73,3 @@ def roll_check(
         return CheckResult(rolls[0], [*told.news, *told.routine], lapsed, preview)
 
     return dry_run(campaign, act) if preview else write(campaign, "roll", act)
-
-
-def on_questions(history: History, check: Check, questions: Mapping[str, dict[str, Any]]) -> Check:
-    """A check as the one check of some questions, with the beacon of the turn that raised the first."""
-    if not questions:
-        return check
-    for key, earlier in checks_on(history, questions).items():
-        raise Refusal(f'The question "{key}" has had its check, {earlier.id}.', "Answer it with a ruling.")
-    beacon, source = beacon_of(history, questions[min(questions)]["turn"])
-    return replace(check, questions=questions, beacon=beacon, beacon_from=source)

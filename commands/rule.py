@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import audience_of, checked_text
-from turnledger.commands.questions import joined_ids, lapsed_questions, questions_named
+from turnledger.commands.questions import QuestionHistory, joined_ids, lapsed_questions, questions_named
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.projections import entity_forms
-from turnledger.projections.checks import checks_on, citing
+from turnledger.projections.checks import citing
 from turnledger.projections.entity_forms import EntityForm
 from turnledger.projections.recap import Recap, recap
 
@@ -36,7 +36,7 @@ def rule(
         game = work.game
         work.prepare_dice(throwaway=preview)
         lapsed = lapsed_questions(work.history, questions)
-        checks = checks_on(work.history, questions_named(work.history, game.state, questions))
+        checks = QuestionHistory(work.history).checks_on(questions_named(work.history, game.state, questions))
         game.rule(lines, reason, audience, questions, lapsed=lapsed, rolls=citing(checks))
         return replace(recap(game.rules, game.state, game.state.turn, game.unsaved()), preview=preview)
 

@@ -1,4 +1,4 @@
-"""`submit` and `check`: reading players' orders, and recording them."""
+"""`submit`: records players' orders."""
 
 from collections.abc import Sequence
 
@@ -6,19 +6,11 @@ from turnledger.commands.arguments import actor_id, refuse_if_held
 from turnledger.commands.intake import Message
 from turnledger.commands.intake.batch import OrderBatch, Submitted, last_orders
 from turnledger.commands.session import Session
-from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
+from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
 
-__all__ = ["Submitted", "check", "submit"]
-
-
-def check(
-    campaign: Session, orders: str | Sequence[Message], actor: str | None = None, turn: int | None = None
-) -> Submitted:
-    """What `submit` would make of some orders. Nothing is recorded."""
-    batch = _batch(campaign, orders, actor)
-    return dry_run(campaign.expecting(turn), lambda work: _file(batch, work, skip_bad=False))
+__all__ = ["Submitted", "submit"]
 
 
 def submit(
@@ -32,18 +24,18 @@ def submit(
 
     With `actor`, only that one's are taken. With `turn`, they are refused unless that is the open turn.
     """
-    batch = _batch(campaign, orders, actor)
-    return write(campaign.expecting(turn), "submit", lambda work: _file(batch, work, skip_bad), same_turn=True)
+    batch = order_batch(campaign, orders, actor)
+    return write(campaign.expecting(turn), "submit", lambda work: file_batch(batch, work, skip_bad), same_turn=True)
 
 
-def _batch(campaign: Session, orders: str | Sequence[Message], actor: str | None) -> OrderBatch:
+def order_batch(campaign: Session, orders: str | Sequence[Message], actor: str | None) -> OrderBatch:
     if actor is None:
         return OrderBatch(orders)
     only = actor_id(campaign, actor)
     return OrderBatch(orders, only, campaign.history().now.name_of(only))
 
 
-def _file(batch: OrderBatch, work: UnitOfWork, skip_bad: bool) -> Submitted:
+def file_batch(batch: OrderBatch, work: UnitOfWork, skip_bad: bool) -> Submitted:
     game = work.game
     refuse_if_held(game.state)
     if game.state.lock:

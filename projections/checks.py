@@ -1,7 +1,6 @@
 """The GM's checks: which questions have had one, and what came of one that has just been rolled."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from msgspec import Struct
 
@@ -32,14 +31,12 @@ def checks_among(events: Iterable[ev.Event]) -> list[ev.Roll]:
     return [*checks, last] if last else checks
 
 
-def checks_on(history: History, questions: Mapping[str, Mapping[str, Any]]) -> dict[str, ev.Roll]:
-    """The check that has been rolled for each of some questions, if one has."""
+def checks_since(history: History, turn: int) -> dict[str, ev.Roll]:
+    """The checks that have been rolled from a turn on, by the id of each question that they answer."""
     found: dict[str, ev.Roll] = {}
-    first = min((question["turn"] for question in questions.values()), default=None)
-    for entry in history.entries(first) if first is not None else ():
+    for entry in history.entries(turn):
         if entry.label != "submit" and any(_answers(event) for event in history.inputs_of(entry)):
-            for roll in checks_among(history.events_of(entry)):
-                found |= {key: roll for key in roll.causes or () if key in questions}
+            found |= {key: roll for roll in checks_among(history.events_of(entry)) for key in roll.causes or ()}
     return found
 
 

@@ -12,12 +12,13 @@ from turnledger.domain.audience import GM
 from turnledger.domain.engine.view import View
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.verdicts import WordCondition, may_judge, word_conditions
+from turnledger.domain.rulings.judgements import asker_of
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark
 from turnledger.domain.state import State
 from turnledger.domain.words import counted
-from turnledger.projections.checks import check_text, checks_among, checks_on
+from turnledger.projections.checks import check_text, checks_among, checks_since
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.entities import cell
 from turnledger.projections.formats.cells import cell_text
@@ -51,6 +52,7 @@ class DeskQuestion(Struct):
     warning: str = ""
     check: str = ""
     """The result of a check that has been rolled for it already."""
+    known_to_actor: bool = True
 
 
 class Desk(Struct):
@@ -69,8 +71,9 @@ class Desk(Struct):
 def build_desk(history: History) -> Desk:
     state, view = history.now, history.view(GM)
     figures: dict[str, EntityFigures] = {}
-    listed, checks = [], checks_on(history, state.campaign["questions"])
-    for question in questions(history, GM):
+    listed, waiting = [], questions(history, GM)
+    checks = checks_since(history, waiting[0].turn) if waiting else {}
+    for question in waiting:
         about = [question.actor, *_named_in(view, question.text)]
         about = [each for each in dict.fromkeys(about) if each in state.record][:_MOST_ENTITIES]
         figures |= {each: _figures_of(view, each) for each in about if each not in figures}
@@ -85,6 +88,7 @@ def build_desk(history: History) -> Desk:
                 [figures[each] for each in about],
                 question.lapse_warning(state.turn).strip(),
                 check_text(checks[question.id]) if question.id in checks else "",
+                asker_of(state.campaign["questions"][question.id]) != GM,
             )
         )
     conditions = word_conditions(state) if may_judge(state) else []
@@ -120,7 +124,7 @@ def _figures_of(view: View[Any, Any], entity_id: str) -> EntityFigures:
     return EntityFigures(entity_id, entity.name, kind.name, values)
 
 
-class Judged(Struct):
+class QuestionResult(Struct):
     """What came of one question. `check` is its roll in words, and `lapsed` why its effects could not be applied."""
 
     question: str
@@ -137,16 +141,16 @@ class DeskResult(Struct):
     open_turn: int
     held: bool
     preview: bool
-    judged: list[Judged]
+    judged: list[QuestionResult]
     waiting: list[str]
 
 
-def judged(rules: RuleSet, state: State, question: str, actor: str, events: list[ev.Event]) -> Judged:
+def question_result(rules: RuleSet, state: State, question: str, actor: str, events: list[ev.Event]) -> QuestionResult:
     """What came of a question, from the events that judging it made."""
     told = recap(rules, state, state.turn, events)
     lapsed = next((event.reason for event in events if isinstance(event, ev.Lapsed)), "")
     name = "The GM" if actor == GM else state.name_of(actor)
-    return Judged(
+    return QuestionResult(
         question,
         name,
         "; ".join(check_text(roll) for roll in checks_among(events)),

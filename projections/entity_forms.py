@@ -147,9 +147,9 @@ def _takes(world: World[Any, Any], shape: Shape) -> str:
         case "ref":
             return f"the name of any {world.index.label(*shape.kinds)}"
         case "list":
-            return f"a list, as in a; b, of {_takes(world, shape.parts[0])}"
+            return f"{_takes(world, shape.parts[0])}, or several with semicolons between"
         case "map":
-            return f"pairs, as in a=1; b=2, for {_takes(world, shape.parts[0])}"
+            return f"KEY=VALUE pairs with semicolons between. A key is {_takes(world, shape.parts[0])}"
         case "struct":
             return ", ".join(f"{name}=…" for name in shapes_of(shape.struct))
         case "tuple":

@@ -186,7 +186,8 @@ def _next_steps(data: Status) -> Iterator[Inline]:
 
     if data.questions:
         answer = f'rule "answer: TEXT" --answers {data.questions[0].id} --reason TEXT'
-        yield "Settle a question, in words or by any ruling: ", command(answer)
+        yield "Judge the questions in one file: ", command("desk -o desk.txt")
+        yield "Or settle one, in words or by any ruling: ", command(answer)
     if data.held:
         yield "Close the turn: ", command(f"resolve --turn {data.turn}")
         return

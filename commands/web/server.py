@@ -1,5 +1,6 @@
 """Takes the port, makes the GM's link, and runs the workers."""
 
+import signal
 import socket
 from contextlib import suppress
 from functools import partial
@@ -66,6 +67,8 @@ class Server:
             # A worker answers only once it has imported the app. On a slow machine, 5 seconds would end each one first.
             timeout_worker_healthcheck=60,
         )
+        # Uvicorn raises SIGTERM again once it has stopped. By default that ends the process with the ledger open.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if workers == 1:
                 uvicorn.Server(config).run([self._socket])

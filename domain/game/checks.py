@@ -4,34 +4,17 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
-from turnledger.domain.audience import GM, among, sees
+from turnledger.domain.audience import among
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.game.free_rolls import free_roll_id, roll_freely, with_result
 from turnledger.domain.ids import slug
 from turnledger.domain.rulings.apply import apply_ruling
+from turnledger.domain.rulings.judgements import Check, asker_of
 from turnledger.domain.schema.forms import Ruling
-
-
-class Check(Struct, kw_only=True):
-    """A check as the GM gives it. `questions` are those that it answers, each as it was asked.
-
-    `beacon` is that of the turn in which the first of them was raised, and `beacon_from` is its source.
-    """
-
-    formula: str
-    purpose: str
-    audience: str
-    success: Sequence[str | Ruling] = ()
-    failure: Sequence[str | Ruling] = ()
-    questions: Mapping[str, dict[str, Any]] = {}
-    beacon: str = ""
-    beacon_from: str = ""
-    plain_words: bool = True
 
 
 def rehearse_check(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:
@@ -58,11 +41,6 @@ def rehearse_check(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:
     with with_result(turn, replace(result, total=target + step, margin=-1)):
         asked.failure = _read_stake(turn, check, check.failure, "On failure")
     return asked
-
-
-def asker_of(question: Mapping[str, Any]) -> str:
-    """The actor who raised a question, or the GM if no actor knows of it."""
-    return str(question["actor"]) if question["actor"] and sees(question["actor"], question["audience"]) else GM
 
 
 def _request(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:

@@ -1,8 +1,12 @@
-"""What the GM decides about one question, as the desk collects it."""
+"""What the GM decides about a question: a judgement from the desk, or a check with its stakes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from turnledger.domain.audience import GM, sees
 from turnledger.domain.rulings.common import Answer, News
 from turnledger.domain.schema.forms import Ruling
 
@@ -49,3 +53,25 @@ class Judgement(Consequences, kw_only=True):
     @property
     def is_blank(self) -> bool:
         return not self.is_answer and self.verdict is None
+
+
+def asker_of(question: Mapping[str, Any]) -> str:
+    """The actor who raised a question, or the GM if no actor knows of it."""
+    return str(question["actor"]) if question["actor"] and sees(question["actor"], question["audience"]) else GM
+
+
+class Check(Struct, kw_only=True):
+    """A check as the GM gives it. `questions` are those that it answers, each as it was asked.
+
+    `beacon` is that of the turn in which the first of them was raised, and `beacon_from` is its source.
+    """
+
+    formula: str
+    purpose: str
+    audience: str
+    success: Sequence[str | Ruling] = ()
+    failure: Sequence[str | Ruling] = ()
+    questions: Mapping[str, dict[str, Any]] = {}
+    beacon: str = ""
+    beacon_from: str = ""
+    plain_words: bool = True

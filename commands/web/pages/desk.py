@@ -12,13 +12,21 @@ from turnledger.projections.desk import desk_result_document
 from turnledger.projections.document import Document
 
 router = APIRouter(include_in_schema=False)
+_MOST_QUESTIONS = 60
+"""As many as stay within the limit on a form's fields."""
 
 
 @router.get("/desk")
 def desk_page(ctx: Context) -> Response:
     campaign = ctx.campaign
     return render_page(
-        ctx, "desk", "/desk", desk=campaign.desk(), ruling_form=campaign.ruling_form(), ruling_help=ruling_help(ctx)
+        ctx,
+        "desk",
+        "/desk",
+        desk=campaign.desk(),
+        ruling_form=campaign.ruling_form(),
+        ruling_help=ruling_help(ctx),
+        most=_MOST_QUESTIONS,
     )
 
 

@@ -117,7 +117,7 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         expect(aurel.get_by_text("The keys match the published commitments.")).to_be_visible()
 
         go(gm, "Add a player")
-        gm.get_by_role("textbox", name="Name text").fill("Corin")
+        gm.get_by_role("textbox", name="Name", exact=True).fill("Corin")
         gm.get_by_label("Alignment").select_option("LG")
         press(gm, "Add the player")
         expect(gm.get_by_role("status")).to_contain_text("Corin enters the game")
