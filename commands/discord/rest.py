@@ -25,8 +25,7 @@ _PERMISSIONS = hikari.Permissions.VIEW_CHANNEL | hikari.Permissions.SEND_MESSAGE
 _OPTION_TYPES = {str: hikari.OptionType.STRING, int: hikari.OptionType.INTEGER}
 
 # hikari's log lines and errors quote URLs, and those of webhooks and interactions hold tokens.
-logging.getLogger("hikari").addHandler(logging.NullHandler())
-logging.getLogger("hikari").propagate = False
+logging.getLogger("hikari").setLevel(logging.CRITICAL + 1)
 
 
 class DirectMessageRefused(DeliveryError):
@@ -73,7 +72,7 @@ async def register_commands(rest: RESTClient, application: int) -> None:
         builder = rest.slash_command_builder(command.name, command.help)
         builder.set_context_types([hikari.ApplicationContextType.GUILD, hikari.ApplicationContextType.BOT_DM])
         for each in command.options:
-            kind = _OPTION_TYPES[each.type]
+            kind = _OPTION_TYPES[each.kind]
             builder.add_option(
                 hikari.CommandOption(type=kind, name=each.name, description=each.help, is_required=each.required)
             )

@@ -32,7 +32,7 @@ Handler = Callable[..., ChatMessage | OrdersForm]
 class SlashOption(Struct):
     name: str
     help: str
-    type: type[str] | type[int] = str
+    kind: type[str] | type[int] = str
     required: bool = False
 
 
