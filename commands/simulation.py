@@ -15,7 +15,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
-from turnledger.domain.game import Game
+from turnledger.domain.game import ThrowawayGame
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet
@@ -49,7 +49,7 @@ def scenario_for(state: State, viewer: str, watching: list[WatchedField], turns:
 
 
 def play(rules: RuleSet, scenario: Scenario) -> SimulatedRun:
-    game = Game(rules, pickle.loads(scenario.state))
+    game = ThrowawayGame(rules, pickle.loads(scenario.state))
     # The autoplayer's choices follow from the seed, and would otherwise be the same in every run.
     game.state.campaign["seed"] = secrets.token_hex(8)
     draw, narrator = use_throwaway_dice(game), Narrator(rules, game.state.name_of)
@@ -58,7 +58,7 @@ def play(rules: RuleSet, scenario: Scenario) -> SimulatedRun:
     if game.state.held:
         game.play(draw)
     for _ in range(scenario.turns):
-        autofile(game.turn, everyone=True)
+        autofile(game.turn, everyone=True, spelled=False)
         game.play(draw)
         events = (event for batch in game.take_batches() for event in batch.events)
         news = [event for event in events if isinstance(event, ev.Outcome) and event.kind in notable]
@@ -66,6 +66,7 @@ def play(rules: RuleSet, scenario: Scenario) -> SimulatedRun:
             seen = seen_by(scenario.viewer, event)
             if isinstance(seen, ev.Outcome) and seen.kind in notable and (seen.kind, seen.actor) not in happened:
                 happened[seen.kind, seen.actor] = narrator.sentence(seen)
+    game.record_computed_for({actor.id for actor in game.turn.actors()} | {each.entity for each in scenario.watching})
     view = View(game.turn, scenario.viewer)
     return SimulatedRun(values_of(view, scenario.watching), leaders(view), happened)
 

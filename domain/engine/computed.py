@@ -1,5 +1,6 @@
 """Records the computed fields that have changed, with their arithmetic."""
 
+from collections.abc import Iterable
 from typing import Any
 from zlib import crc32
 
@@ -31,12 +32,15 @@ class ComputedFields:
         self._options = self._tables = None
 
     def record(self) -> None:
-        index = self._index
-        if index.rules.formulas:
-            for entity_id in sorted(self._stale_ids()):
-                if (entity := index.entities.get(entity_id)) and index.kinds[type(entity)].formulas:
-                    self._compute(entity)
+        if self._index.rules.formulas:
+            self.record_only(self._stale_ids())
         self._recorder.touched.clear()
+
+    def record_only(self, entity_ids: Iterable[str]) -> None:
+        index = self._index
+        for entity_id in sorted(entity_ids):
+            if (entity := index.entities.get(entity_id)) and index.kinds[type(entity)].formulas:
+                self._compute(entity)
 
     def _stale_ids(self) -> set[str]:
         index, touched = self._index, self._recorder.touched

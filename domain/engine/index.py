@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -191,7 +192,13 @@ class EntityIndex:
 def _typed_setting(name: str, struct: type[msgspec.Struct], values: dict[str, Any]) -> msgspec.Struct:
     if stray := values.keys() - set(struct.__struct_fields__):
         raise Refusal(f"The ledger holds {name} that the installed rule set does not know: {min(stray)}.")
-    return typed(struct, values)
+    return _decoded_setting(struct, msgspec.json.encode(values))
+
+
+@lru_cache(maxsize=16)
+def _decoded_setting(struct: type[msgspec.Struct], values: bytes) -> msgspec.Struct:
+    """Worlds with equal settings share one object, and so share whatever a rule set has cached for it."""
+    return typed(struct, msgspec.json.decode(values))
 
 
 def _discard(ids: list[str], entity_id: str) -> None:

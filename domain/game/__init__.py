@@ -2,5 +2,6 @@
 
 from turnledger.domain.game.batches import EventBatch
 from turnledger.domain.game.game import Game, SecretSource, load_world
+from turnledger.domain.game.throwaway import ThrowawayGame
 
-__all__ = ["EventBatch", "Game", "SecretSource", "load_world"]
+__all__ = ["EventBatch", "Game", "SecretSource", "ThrowawayGame", "load_world"]

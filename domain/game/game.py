@@ -88,7 +88,7 @@ class Game:
         if not problems:
             if self.rules.tidy:
                 self.rules.tidy(self.turn)
-            self.computed.record()
+            self._record_computed()
         return problems
 
     def open(self, opened: ev.TurnOpened) -> None:
@@ -96,7 +96,7 @@ class Game:
             self._close()  # The setup stays open until now, so that a what-if can add rulings to it.
         self.emit(opened)
         file_standing(self.turn)
-        self.computed.record()
+        self._record_computed()
 
     def open_next(self, draw: SecretSource, reserved: list[ev.Dice] | None = None) -> None:
         """Opens the next turn. A secret that was drawn for it before an undo is in `reserved`, and is used again."""
@@ -162,7 +162,7 @@ class Game:
             asked.hold = raised or hold != "questions"
             apply(state, [asked])
         if state.held or not finished:
-            self.computed.record()
+            self._record_computed()
         else:
             expire(self.turn)
             self._close()
@@ -183,9 +183,15 @@ class Game:
         recorder.phase, roller.beacon, roller.table_rolls = "", "", None
 
     def _close(self) -> None:
-        self.computed.record()
+        self._record_computed()
         self.emit(ev.TurnClosed(self.state.turn))
         self.turn.index.forget_orders()
+        self._end_closed_batch()
+
+    def _record_computed(self) -> None:
+        self.computed.record()
+
+    def _end_closed_batch(self) -> None:
         self._unsaved.end_batch(closes_turn=True)
 
     def rule(
@@ -202,7 +208,7 @@ class Game:
         ruling_id = ruling_id or self.state.next_id(f"{self.state.turn}/gm/ruling/{audience}")
         ruled = ev.Ruled(ruling_id, [], reason, audience, answers, lapsed=lapsed or {}, rolls=rolls or {})
         apply_ruling(self.turn, ruled, lines, plain_words)
-        self.computed.record()
+        self._record_computed()
         return ruled
 
     def note(self, text: str, audience: str, headline: bool = False) -> None:

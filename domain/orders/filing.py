@@ -111,27 +111,46 @@ def file_standing(turn: Turn[Any, Any]) -> None:
         refile(turn, block, [replace(each, id=f"{block.id}.{n}", turns=max(each.turns - 1, 0)) for n, each in numbered])
 
 
-def suggest(world: World[Any, Any], actor_id: str, demo: bool = False) -> list[Order]:
-    """The block that the autoplayer would file: its wishes, less those that are illegal beside the ones before."""
+def suggest(world: World[Any, Any], actor_id: str, demo: bool = False, spelled: bool = True) -> list[Order]:
+    """The block that the autoplayer would file: its wishes, less those that are refused.
+
+    Unless `spelled`, the orders have no text, which only a game that nobody reads can do without.
+    """
     view, campaign = View(world, actor_id), world.state.campaign
     actor, block = view.get(Actor, actor_id), block_id(world, actor_id)
     random = Random(f"{campaign['seed'] or campaign['name']}/{world.number}/{actor_id}")
-    kept = staying(view, actor, more=False)
-    start = len(kept)
+    wanted: list[Order] = []
     # A ruling can take away something that the autoplayer counts on. It then stops at what it has.
     with suppress(Illegal):
         for wish in islice(chain(overtures(view, actor) if demo else (), wishes(view, actor, random)), _MOST_WISHES):
-            order = stamped(wish, block, len(kept) - start + 1, actor, "")
-            if not any(is_refusal(error) for _, error in review(view, actor, kept, [order])):
-                kept.append(replace(order, typed=spell(wish, view)))
-    return kept[start:]
+            wanted.append(wish)
+    orders = _without_refused(view, actor, staying(view, actor, more=False), wanted, block)
+    return [replace(order, typed=spell(order.bare(), view)) for order in orders] if spelled else orders
 
 
-def autofile(turn: Turn[Any, Any], everyone: bool, demo: bool = False) -> None:
+def _without_refused(view: View, actor: Actor, earlier: list[Order], wanted: list[Order], block: str) -> list[Order]:
+    """The wishes that are legal beside those before them, numbered as a block.
+
+    One review of them all is usually enough. After a refusal, the rest are tried one at a time.
+    """
+    orders = [stamped(wish, block, number, actor, "") for number, wish in enumerate(wanted, start=1)]
+    refused = {order.id for order, error in review(view, actor, earlier, orders) if is_refusal(error)}
+    if not refused:
+        return orders
+    first = next(place for place, order in enumerate(orders) if order.id in refused)
+    kept = _without_refused(view, actor, earlier, wanted[:first], block)
+    for wish in wanted[first + 1 :]:
+        order = stamped(wish, block, len(kept) + 1, actor, "")
+        if not any(is_refusal(error) for _, error in review(view, actor, [*earlier, *kept], [order])):
+            kept.append(order)
+    return kept
+
+
+def autofile(turn: Turn[Any, Any], everyone: bool, demo: bool = False, spelled: bool = True) -> None:
     """Files the autoplayer's orders for the actors that have none: all of them, or just those marked `npc`."""
     if turn.state.held:
         return
     for actor in turn.actors():
         if (everyone or actor.npc) and actor.id not in turn.state.filed:
             block = ev.BlockFiled(block_id(turn, actor.id), actor.id, AUTOPLAYER)
-            record_block(turn, block, actor, suggest(turn, actor.id, demo))
+            record_block(turn, block, actor, suggest(turn, actor.id, demo, spelled))
