@@ -1,5 +1,6 @@
 """Sign-in links. They are kept beside the ledger's history, so no undo or promotion brings one back."""
 
+import hmac
 import secrets
 from bisect import bisect_left
 from datetime import UTC, datetime
@@ -39,6 +40,8 @@ class SignInLink(Struct, frozen=True, tag="link"):
     passing: bool = False
     name: str = ""
     """A co-GM's name, under which all that is done with the link is recorded."""
+    from_serve: bool = False
+    """Whether it is held by the browsers that followed a link which `serve` printed."""
 
     @property
     def id(self) -> str:
@@ -91,6 +94,16 @@ class Access:
         if digest not in known:
             self._append(SignInLink(digest, GM, _now(), passing=True))
             self._revoke([link for link in live.values() if link.passing])
+
+    def lasting_token(self, token: str) -> str:
+        """The token for a browser's cookie. For the link that `serve` printed, it is one that outlasts a restart."""
+        link = self.find(token)
+        if link is None or not link.passing:
+            return token
+        lasting = hmac.new(token.encode(), b"browser", "sha256").hexdigest()[:48]
+        if digest_of(lasting) not in self._records()[0]:
+            self._append(SignInLink(digest_of(lasting), GM, _now(), from_serve=True))
+        return lasting if self.find(lasting) else token
 
     def revoke(self, name: str) -> int:
         """Ends every link of an actor, `gm` or `public`, and returns how many there were."""

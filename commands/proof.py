@@ -1,7 +1,9 @@
 """`proof`: a turn's rolls with the keys that they came from."""
 
+from collections.abc import Mapping
+
 from turnledger.commands.session import Session
-from turnledger.domain.audience import PUBLIC
+from turnledger.domain.audience import GM, PUBLIC
 from turnledger.projections.dice.page import checker_page
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.dice.proof import proof as build_proof
@@ -13,6 +15,15 @@ def proof(campaign: Session, turn: int | None = None, viewer: str = PUBLIC) -> P
     return build_proof(history, turn, history.viewer(viewer))
 
 
-def proof_page(campaign: Session, turn: int | None = None, viewer: str = PUBLIC) -> str:
-    """The proof in a page that checks it. Serve it under `projections.dice.page.content_policy()`."""
-    return checker_page(proof(campaign, turn, viewer))
+def proof_page(
+    campaign: Session, turn: int | None = None, viewer: str = PUBLIC, links: Mapping[str, str] | None = None
+) -> str:
+    """The proof in a page that checks it. Serve it under `projections.dice.page.content_policy()`.
+
+    The page names its audience, followed by any `links`, which are URLs by their words.
+    """
+    history = campaign.history()
+    viewer = history.viewer(viewer)
+    private = f"This proof is private to {history.now.name_of(viewer)}."
+    audience = {PUBLIC: "This proof is public.", GM: "This proof is for the GM only: it has every secret roll."}
+    return checker_page(build_proof(history, turn, viewer), audience.get(viewer, private), links)

@@ -17,6 +17,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.state import State, apply
+from turnledger.domain.words import listed
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 
@@ -43,18 +44,21 @@ class Undoable(Struct):
     readers: str = PUBLIC
 
 
-def undoable(campaign: Session) -> Undoable:
+def undoable(campaign: Session, orders: bool = False) -> Undoable:
     """The command that `undo` would take back. Raises `Refusal` where it would refuse."""
-    return last_command(campaign.history())
+    return (_last_orders if orders else last_command)(campaign.history())
 
 
-def undo(campaign: Session, reason: str, entry: str | None = None) -> Undoable:
-    """Takes back the GM's last command. With `entry` from `undoable`, it refuses to take back any other."""
+def undo(campaign: Session, reason: str, entry: str | None = None, orders: bool = False) -> Undoable:
+    """Takes back the GM's last command. With `entry` from `undoable`, it refuses to take back any other.
+
+    With `orders`, it takes back the orders that were recorded last instead, such as a wrong paste.
+    """
     reason = checked_text(reason, "The reason")
 
     def act(work: UnitOfWork) -> Undoable:
         nonlocal entry
-        undone = last_command(work.history)
+        undone = (_last_orders if orders else last_command)(work.history)
         if entry not in (None, undone.entry):
             raise Refusal(f"The last command has changed, and is now {undone.what}.", "Nothing was undone.")
         entry = undone.entry  # A retry must not take back a command that someone else has just recorded.
@@ -87,6 +91,16 @@ def last_command(history: History) -> Undoable:
             hints.CORRECT_BY_WHATIF.format(turn=entry.turn),
         )
     return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, _readers(entry, history))
+
+
+def _last_orders(history: History) -> Undoable:
+    """Refuses unless the last thing recorded is orders. Their actors are told of the undo, and read its reason."""
+    entry = history.line.head
+    if entry.label != "submit":
+        raise Refusal("The last thing recorded is not orders.", "A new block replaces an actor's orders.")
+    actors = [*dict.fromkeys(event.actor for event in history.inputs_of(entry) if isinstance(event, ev.BlockFiled))]
+    what = f"the last orders recorded for {listed([*map(history.now.name_of, actors)])}"
+    return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, among(*actors))
 
 
 def _readers(entry: Entry, history: History) -> str:

@@ -24,8 +24,9 @@ from turnledger.commands.web.settings import SECONDS, Settings, checked_url
 def command(host: str, port: int, url: str | None, workers: int, time_limit: float, no_link: bool) -> None:
     """Start the web app, and print the GM's sign-in link.
 
-    Where there is no ledger yet, the link leads to creating one. It works until `serve` prints another;
-    `turnledger invite gm` makes one that lasts. While it runs, it keeps to the deadline, fetches and delivers.
+    Where there is no ledger yet, the link leads to creating one. It works until `serve` prints another, but a
+    browser that has followed it stays signed in. `turnledger invite gm` makes a link that lasts.
+    While it runs, it keeps to the deadline, fetches and delivers.
     """
     from turnledger.commands.web.server import Server
     from turnledger.commands.web.state import open_if_there

@@ -1,5 +1,7 @@
 """`turnledger undo`"""
 
+import click
+
 from turnledger.commands import Campaign
 from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, reason_option, say
 from turnledger.projections.sentences import readers_text
@@ -7,14 +9,15 @@ from turnledger.projections.sentences import readers_text
 
 @command_with('undo --reason "I resolved before reading Brand\'s mail"')
 @reason_option
+@click.option("--orders", is_flag=True, help="Take back the orders that were just recorded, such as a wrong paste.")
 @json_option
 @on_campaign
-def command(campaign: Campaign, reason: str, as_json: bool) -> None:
+def command(campaign: Campaign, reason: str, orders: bool, as_json: bool) -> None:
     """Take back the GM's last command. Repeated, it walks back.
 
     Nothing is removed from the ledger, and the dice stay as they fell.
     """
-    undone = campaign.undo(reason)
+    undone = campaign.undo(reason, orders=orders)
     if as_json:
         print_json(undone)
         return

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
+from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import SignInLink
@@ -134,7 +135,23 @@ class RequestContext:
     def address(self) -> str:
         return self.app.settings.url or f"{self.request.scope['scheme']}://{self.request.headers['host']}"
 
-    @cached_property
+    def keep_signed_in(self) -> None:
+        """Takes up a token that outlasts a restart of the server. Follow it with `set_cookie`."""
+        if access := self.app.access():
+            self.token = access.lasting_token(self.token)
+
+    def set_cookie(self, response: Response) -> None:
+        response.set_cookie(
+            self.app.cookie,
+            self.token,
+            max_age=settings.COOKIE_DAYS * 86_400,
+            path=self.app.settings.base or "/",
+            secure=self.app.settings.url.startswith("https:") or self.request.scope["scheme"] == "https",
+            httponly=True,
+            samesite="lax",
+        )
+
+    @property
     def form_key(self) -> str:
         """The CSRF token. It shows that a form came from one of our pages, since no other site can work it out."""
         return hmac.new(self.token.encode(), b"form", "sha256").hexdigest()[:32]

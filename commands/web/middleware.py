@@ -116,15 +116,8 @@ class AuthMiddleware:
         response = RedirectResponse(f"{self.state.settings.base}/", 303)
         if ctx.is_public and self._signed_in(request):
             return response
-        response.set_cookie(
-            self.state.cookie,
-            ctx.token,
-            max_age=settings.COOKIE_DAYS * 86_400,
-            path=self.state.settings.base or "/",
-            secure="https" in (self._url.scheme, request.scope["scheme"]),
-            httponly=True,
-            samesite="lax",
-        )
+        ctx.keep_signed_in()
+        ctx.set_cookie(response)
         return response
 
     def _signed_in(self, request: Request) -> bool:

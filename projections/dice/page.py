@@ -1,6 +1,8 @@
 """One page that checks a proof in a browser, with no other file and no network."""
 
+from collections.abc import Mapping
 from functools import cache
+from html import escape
 from importlib.resources import files
 from string import Template
 
@@ -28,8 +30,9 @@ def content_policy() -> str:
     )
 
 
-def checker_page(proof: Proof | None = None) -> str:
-    """With no proof, a page to paste one into."""
+def checker_page(proof: Proof | None = None, audience: str = "", links: Mapping[str, str] | None = None) -> str:
+    """With no proof, a page to paste one into. `audience` says whom it is for, and `links` are URLs by their words."""
+    anchors = "".join(f' <a href="{escape(url)}">{escape(words)}</a>.' for words, url in (links or {}).items())
     text = proof.text().replace("<", "\\u003c") if proof else ""
     bounds = {
         "size": limits.FILE_BYTES,
@@ -40,6 +43,7 @@ def checker_page(proof: Proof | None = None) -> str:
     }
     return Template(_part("checker.html")).substitute(
         title=f"Dice of turn {proof.turn}" if proof else "Check a dice proof",
+        audience=audience and f"<p><strong>{escape(audience)}</strong>{anchors}</p>",
         policy=content_policy(),
         style=_style(),
         limits=" ".join(f'data-{name}="{most}"' for name, most in bounds.items()),

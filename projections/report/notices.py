@@ -94,6 +94,8 @@ def _drand_flags(turn: int, notice: ev.Notice, name_of: Callable[[str], str]) ->
 
 def _undo_text(notice: ev.Notice) -> str:
     undid = f"The GM undid the command “{notice.details['command']}” in turn {notice.details['turn']}"
+    if notice.details["command"] == "submit":
+        undid = f"The GM took back orders that had been recorded for turn {notice.details['turn']}"
     return f"{undid}: “{notice.reason}”" if notice.reason else f"{undid}."
 
 

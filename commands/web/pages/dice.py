@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, RequestContext
-from turnledger.commands.web.rendering import render_page
+from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
@@ -50,7 +50,14 @@ def audit(ctx: Context) -> Response:
 
 @router.get("/proof")
 def proof(ctx: Context) -> Response:
-    text = ctx.campaign.proof_page(ctx.number("turn"), ctx.viewer(PUBLIC))
+    turn, viewer = ctx.number("turn"), ctx.viewer(PUBLIC)
+    if ctx.text("download"):
+        return download(ctx.campaign.proof_page(turn, viewer), ctx.file_name("proof.html", viewer, turn), "text/plain")
+    links = {
+        "Download a copy": ctx.url_with("/proof", download="yes"),
+        "Choose another audience on the Dice page": ctx.url("/dice", turn=turn, as_=viewer),
+    }
+    text = ctx.campaign.proof_page(turn, viewer, links)
     return HTMLResponse(text, headers={"Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'"})
 
 

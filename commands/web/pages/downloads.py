@@ -15,6 +15,7 @@ from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.pages.reports import FORMAT_NAMES
 from turnledger.commands.web.rendering import handle_form, render_page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
+from turnledger.domain.audience import GM
 from turnledger.domain.errors import Problem
 from turnledger.projections.document import Document
 from turnledger.projections.formats import write_parts
@@ -71,13 +72,14 @@ def fetch(ctx: FormContext) -> Response:
     what = ctx.text("what")
     if what not in _FILES:
         raise Refusal("There is no such download.")
+    name = ctx.file_name(_FILES[what], GM)
     folder = TemporaryDirectory(prefix="turnledger-")
     try:
-        ctx.run_in_subprocess(partial(_save, what=what, path=Path(folder.name, _FILES[what])), DOWNLOAD_SECONDS)
+        ctx.run_in_subprocess(partial(_save, what=what, path=Path(folder.name, name)), DOWNLOAD_SECONDS)
     except BaseException:
         folder.cleanup()
         raise
-    return _Handover(folder, _FILES[what])
+    return _Handover(folder, name)
 
 
 def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:

@@ -7,10 +7,12 @@ from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import setup_from
 from turnledger.commands.samples import starter_setup
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of
+from turnledger.domain.ids import slug
 from turnledger.domain.registry import installed_rule_sets
 from turnledger.projections.document import Block, Bullets, Document, Paragraph
 
@@ -18,13 +20,25 @@ router = APIRouter(include_in_schema=False)
 
 
 def new_campaign_page(ctx: RequestContext) -> Response:
-    if found := ctx.canon is None and ctx.app.access() and ctx.app.sign_in(ctx.token):
-        ctx.canon = found[1]
+    if ctx.canon is None and ctx.app.access():
+        return _first_turn_page(ctx)
     if ctx.canon:
         return turn_page(ctx)
     starter = starter_setup(ctx.text("edit")) if ctx.text("edit") else ""
     installed, broken = installed_rule_sets()
     return render_page(ctx, "new_campaign", "/", rule_sets=installed.values(), broken=broken, starter=starter)
+
+
+def _first_turn_page(ctx: RequestContext) -> Response:
+    """The ledger has come to be during this request, so the founder can now be signed in for good."""
+    ctx.keep_signed_in()
+    if (found := ctx.app.sign_in(ctx.token)) is None:
+        raise Denied(401, "This link is not one of the campaign's.")
+    ctx.link, ctx.canon = found
+    response = turn_page(ctx)
+    if ctx.by_cookie:
+        ctx.set_cookie(response)
+    return response
 
 
 def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
@@ -69,4 +83,4 @@ def create(ctx: FormContext, _: WriteSlot) -> Response:
 
 @router.get("/starter")
 def starter(ctx: Context) -> Response:
-    return download(starter_setup(ctx.text("rules")), "setup.toml", "application/toml")
+    return download(starter_setup(ctx.text("rules")), f"{slug(ctx.text('rules'))}-setup.toml", "application/toml")

@@ -10,6 +10,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web import settings
 from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.rendering import download, render_page
+from turnledger.domain.audience import GM
 from turnledger.projections.sql.results import QueryResult, result_document, write_csv
 
 router = APIRouter(include_in_schema=False)
@@ -44,6 +45,6 @@ def sql(ctx: FormContext) -> Response:
     if ctx.text("csv"):
         text = io.StringIO(newline="")
         write_csv(answer.columns, (row.values() for row in answer), text)
-        return download(text.getvalue().encode("utf-8-sig"), "query.csv", "text/csv")
+        return download(text.getvalue().encode("utf-8-sig"), ctx.file_name("query.csv", GM), "text/csv")
     ctx.result = result_document(answer)
     return sql_page(ctx)

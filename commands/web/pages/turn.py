@@ -27,7 +27,7 @@ Act = Callable[[RequestContext, Campaign], Document]
 def turn_page(ctx: RequestContext) -> Response:
     campaign = ctx.campaign
     try:
-        undoable, no_undo = campaign.undoable(), None
+        undoable, no_undo = campaign.undoable(orders=ctx.history.line.head.label == "submit"), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
     return render_page(
@@ -163,5 +163,5 @@ def roll(ctx: RequestContext, campaign: Campaign) -> Document:
 
 @_writes
 def undo(ctx: RequestContext, campaign: Campaign) -> Document:
-    undone = campaign.undo(ctx.text("reason"), ctx.text("entry"))
+    undone = campaign.undo(ctx.text("reason"), ctx.text("entry"), bool(ctx.text("submitted")))
     return message(f"Took back {undone.what}.", f"The reason is read by {ctx.readers(undone.readers)}.")
