@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from turnledger.domain.amounts import tidy
@@ -23,6 +24,11 @@ def number(value: Any, sign: str = "") -> str:
     value = value["="] if is_amount(value) else value
     if isinstance(value, int):
         return f"{value:{sign},}"
+    return _exact_number(value, sign)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _exact_number(value: Any, sign: str) -> str:
     exact = Fraction(value)
     try:
         return f"{tidy(exact):{sign},f}"

@@ -40,21 +40,17 @@ def dated(turn: int, date: str) -> str:
 
 def figure_text(figure: Any) -> str:
     """A stored figure or field value as words."""
-    if isinstance(figure, str):
-        return figure
-    if isinstance(figure, dict) and len(figure) == 2 and "id" in figure and "name" in figure:
-        return str(figure["name"])
-    if figure is None or figure == [] or figure == {}:
-        return "none"
-    if isinstance(figure, bool):
-        return "yes" if figure else "no"
-    if isinstance(figure, int) or is_amount(figure):
-        return number(figure)
-    if isinstance(figure, list):
-        return listed([figure_text(item) for item in figure])
     if isinstance(figure, dict):
-        return ", ".join(f"{key} {figure_text(value)}" for key, value in figure.items())
-    return str(figure)
+        if "=" in figure:
+            return number(figure["="])
+        if len(figure) == 2 and "id" in figure and "name" in figure:
+            return str(figure["name"])
+        return ", ".join(f"{key} {figure_text(value)}" for key, value in figure.items()) or "none"
+    if isinstance(figure, int):
+        return ("yes" if figure else "no") if isinstance(figure, bool) else f"{figure:,}"
+    if isinstance(figure, list) and figure:
+        return listed([figure_text(item) for item in figure])
+    return "none" if figure is None or figure == [] else str(figure)
 
 
 class _Part(NamedTuple):
@@ -101,7 +97,8 @@ def fill(template: str, figures: Mapping[str, Any]) -> str:
             text = number(figure, "+") if signed else figure if type(figure) is str else figure_text(figure)
             filled += f"{text}{following}" if one is None else f"{text} {one if text == '1' else many}{following}"
     # Quoted words that have a stop of their own end the sentence.
-    return filled[:-1] if filled.endswith((".”.", "!”.", "?”.", "…”.")) and template.endswith(".") else filled
+    is_stopped_twice = filled[-2:] == "”." and filled[-3:-2] in (".", "!", "?", "…") and template.endswith(".")
+    return filled[:-1] if is_stopped_twice else filled
 
 
 class Narrator:

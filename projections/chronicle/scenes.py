@@ -45,6 +45,8 @@ class SceneWriter:
         self.dice, self.routine, self.reign = dice, routine, reign
         self.prose, self.threads = ProseWriter(self.narrator), ThreadTracker(reader)
         self.news: set[str] = set()
+        routine_kinds = {kind for kind, fact in self.narrator.facts.items() if not fact.weight}
+        self.always_routine = routine_kinds - self.threads.work_of.keys() - set(_NEVER_TOLD)
 
     def write(self, scene: Scene, events: Sequence[ev.Event], extra: Sequence[Deed] = ()) -> Scene:
         """`events` are those that the viewer sees. `extra` are the chronicler's own deeds, which end the turn."""
@@ -55,7 +57,8 @@ class SceneWriter:
         self.reported: set[str] = set()
         self.rulings: list[ev.Ruled] = []
         self.reader.start_turn(events)
-        scene.remarks = turn_notices(scene.turn, events, self.narrator)
+        noticed = [event for event in events if type(event) is not ev.Outcome or event.kind == RULED_LOCKED.kind]
+        scene.remarks = turn_notices(scene.turn, noticed, self.narrator)
         for event in events:
             if type(event) is ev.Outcome:
                 self._take_outcome(event)
@@ -84,9 +87,12 @@ class SceneWriter:
             if self.routine and (not self.reign or self.reign in mentions(outcome)):
                 self.scene.figures.append(self.narrator.sentence(outcome))
             return
-        if outcome.kind not in _NEVER_TOLD:
+        if outcome.kind in self.always_routine and not (self.dice or self.reign or QUESTION in outcome.figures):
+            if self.routine:
+                self.scene.routine.append(RoutineLine(self.narrator.sentence(outcome)))
+        elif outcome.kind not in _NEVER_TOLD:
             self._place(outcome)
-        for news in self.reader.implied_news(outcome):
+        for news in self.reader.implied_news(outcome) if outcome.changes else ():
             self._place(news, is_implied=True)
 
     def _place(self, outcome: ev.Outcome, is_implied: bool = False) -> None:
