@@ -1,7 +1,9 @@
 """Takes the port, makes the GM's link, and runs the workers."""
 
+import logging
 import signal
 import socket
+from asyncio import CancelledError
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
@@ -69,6 +71,7 @@ class Server:
         )
         # Uvicorn raises SIGTERM again once it has stopped. By default that ends the process with the ledger open.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        logging.getLogger("uvicorn.error").addFilter(_is_not_cancellation)
         with suppress(KeyboardInterrupt):
             if workers == 1:
                 uvicorn.Server(config).run([self._socket])
@@ -83,6 +86,11 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._socket.close()
+
+
+def _is_not_cancellation(record: logging.LogRecord) -> bool:
+    """A request that is cut short because the server is stopping needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
 
 
 def _listen(host: str, port: int) -> socket.socket:
