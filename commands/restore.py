@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.backup import damage_of
+from turnledger.commands.delivery.location import has_store
 from turnledger.commands.drand import bind_due_round, is_due
 from turnledger.commands.schedule.home import forget_home
 from turnledger.commands.session import Location, Session, system_clock
@@ -41,6 +42,7 @@ class Restored(Struct):
     replaced: str | None
     former_turn: int | None
     paused: bool
+    connected: bool
 
 
 def restore(location: Location, backup: Location, reason: str = "", caller: str = "") -> Restored:
@@ -58,8 +60,9 @@ def restore(location: Location, backup: Location, reason: str = "", caller: str 
             with _scratch_copy(source.copy_to) as restored:
                 former_turn = _replace_file(location, restored.acting_as(caller), kept, reason)
     with Session.open(location) as campaign:
-        state = campaign.history().now
-    return Restored(state.turn, str(kept) if kept.exists() else None, former_turn, paused=state.schedule is not None)
+        state, connected = campaign.history().now, has_store(campaign.ledger)
+    replaced = str(kept) if kept.exists() else None
+    return Restored(state.turn, replaced, former_turn, paused=state.schedule is not None, connected=connected)
 
 
 @contextmanager
@@ -170,6 +173,8 @@ def restored_document(restored: Restored) -> Document:
         lines.append(Paragraph(told))
     if restored.replaced:
         lines.append(Paragraph(f"The ledger that it replaced is kept as {restored.replaced}."))
+    if restored.connected and restored.former_turn is not None:
+        lines.append(Paragraph("Fetch the mail before you resolve a turn, to file again the orders that came by it."))
     if restored.paused:
         lines.append(Paragraph(("The schedule is paused. ", hints.RESUME_SCHEDULE)))
     return Document("", lines)

@@ -5,6 +5,7 @@ from turnledger.commands.delivery.location import has_store
 from turnledger.commands.schedule.home import schedule_of
 from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
+from turnledger.domain.errors import Refusal
 from turnledger.projections.deadlines import deadline_of
 from turnledger.projections.status import Status, filing_of
 from turnledger.projections.status import status as build_status
@@ -16,7 +17,10 @@ def status(campaign: Session, viewer: str = GM) -> Status:
     found = build_status(history, history.viewer(viewer))
     if found.viewer == GM and found.canon:
         found.deadline = deadline_of(schedule_of(campaign.ledger, history), history.now)
-        found.delivery = commands.deliveries.deliveries(campaign) if has_store(campaign.ledger) else []
+        try:
+            found.delivery = commands.deliveries.deliveries(campaign) if has_store(campaign.ledger) else []
+        except Refusal as refusal:
+            found.warnings.append(str(refusal))
     return found
 
 

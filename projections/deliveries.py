@@ -43,12 +43,16 @@ class ChannelStatus(Struct):
     unreached: list[str]
     problems: list[str]
 
+    @property
+    def is_troubled(self) -> bool:
+        return bool(self.problems) or any(delivery.error for delivery in self.deliveries)
+
 
 def delivery_lines(deliveries: Iterable[Delivery]) -> list[str]:
     """A line for each group of messages that met the same fate, with the failures first."""
     groups: dict[tuple[str, str, str, str], list[str]] = {}
     for each in sorted(deliveries, key=lambda each: _STATUSES.index(each.status)):
-        what = _WHAT[each.kind].format(each.turn)
+        what = _WHAT[each.kind].format(each.turn) if each.turn else "the opening report"
         groups.setdefault((each.status, each.channel, what, each.error), []).append(each.name)
     return [
         f"{status.capitalize()}: {what} to {few([*dict.fromkeys(names)])}, by {channel}. {error}".strip()

@@ -112,7 +112,8 @@ class Composer:
     def _receipt(self, item: OutboxItem) -> tuple[str, list[Block]]:
         receipt = msgspec.json.decode(item.text, type=StoredReceipt)
         blocks: list[Block] = [*receipts_document(receipt.receipts).blocks, Bullets(receipt.problems)]
-        blocks += [Bullets(receipt.notes), Paragraph(receipt.advice)]
+        blocks += [Heading("Not read as orders", 3), Bullets(receipt.notes)] if receipt.notes else []
+        blocks.append(Paragraph(receipt.advice))
         return receipt.title, blocks + ([] if receipt.receipts else self._orders_on_record(item.recipient))
 
     def _attention(self, item: OutboxItem) -> tuple[str, list[Block]] | None:

@@ -4,11 +4,12 @@ from contextlib import suppress
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
+from functools import lru_cache, partial
 
 from turnledger.commands.delivery.channel import Channel, DeliveryError, Outgoing
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.mail.inbox import Inbox, keyless_senders, keyless_text
-from turnledger.commands.mail.keys import ReplyKeys, addresses
+from turnledger.commands.mail.keys import ReplyKeys
 from turnledger.commands.mail.replies import file_replies
 from turnledger.commands.mail.settings import NAME, MailSettings, read_address
 from turnledger.commands.mail.smtp import SmtpSession
@@ -36,6 +37,7 @@ class MailChannel(Channel):
         super().__init__(campaign, store)
         self.settings = store.settings(NAME, MailSettings)
         self._smtp = SmtpSession(self.settings.smtp)
+        self._keys = lru_cache(maxsize=1)(partial(ReplyKeys, store))
 
     def describe(self) -> str:
         imap = self.settings.imap
@@ -44,7 +46,7 @@ class MailChannel(Channel):
 
     def recipients(self, history: History) -> dict[str, str]:
         gm = {GM: self.settings.notify} if self.settings.notify else {}
-        return ReplyKeys(self.store, history).holders() | gm
+        return self._keys(history).holders() | gm
 
     def problems(self, history: History) -> list[str]:
         state, keyless = history.now, keyless_senders(self.store, history.open_turn)
@@ -61,13 +63,18 @@ class MailChannel(Channel):
     def _mail(self, message: Outgoing) -> EmailMessage:
         history, document, key = message.history, message.document, ""
         sender = read_address(self.settings.sender)
-        to = self.settings.notify if message.recipient == GM else addresses(history)[message.recipient]
+        to = (
+            self.settings.notify
+            if message.recipient == GM
+            else self._keys(history).addresses.get(message.recipient, "")
+        )
+        recipient = read_address(to)
         if self.settings.imap and message.recipient != GM:
-            key = ReplyKeys(self.store, history).key(message.recipient, message.turn)
+            key = self._keys(history).key(message.recipient, message.turn)
             if message.turn == history.open_turn and history.now.takes_orders_from(message.recipient):
                 document = Document(document.title, [*document.blocks, Paragraph(_HOW_TO_REPLY)])
         mail = EmailMessage(_POLICY)
-        mail["From"], mail["To"] = sender, read_address(to)
+        mail["From"], mail["To"] = sender, recipient
         # A name that looks like an encoded word would be decoded, and could so bring a line break into the header.
         title = " ".join(document.title.replace("=?", "= ?").split())
         mail["Subject"] = f"{title} [{key}]" if key else title

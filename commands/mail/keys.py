@@ -18,10 +18,10 @@ def addresses(history: History) -> dict[str, str]:
 
 
 class ReplyKeys:
-    """Keys are derived from one secret, so none is stored. An actor's change with its address, or when replaced."""
+    """Keys are derived from one secret, so none is stored. An actor's keys change with its address."""
 
     def __init__(self, store: ConnectionStore, history: History) -> None:
-        self._store, self._addresses = store, addresses(history)
+        self._store, self.addresses = store, addresses(history)
         self._secret = store.get(NAME, _SECRET, str) or ""
         self._replaced = store.get(NAME, _REPLACED, dict[str, int]) or {}
 
@@ -32,16 +32,16 @@ class ReplyKeys:
 
     def holders(self) -> dict[str, str]:
         """For each actor with an address, a text that changes whenever its keys do."""
-        return {actor: f"{address} {self._replaced.get(actor, 0)}" for actor, address in self._addresses.items()}
+        return {actor: f"{address} {self._replaced.get(actor, 0)}" for actor, address in self.addresses.items()}
 
     def key(self, actor: str, turn: int) -> str:
-        subject = f"{actor} {turn} {self._addresses[actor].casefold()} {self._replaced.get(actor, 0)}"
+        subject = f"{actor} {turn} {self.addresses[actor].casefold()} {self._replaced.get(actor, 0)}"
         return f"tl{turn}-{hmac.new(self._secret.encode(), subject.encode(), 'sha256').hexdigest()[:20]}"
 
     def owner(self, text: str) -> tuple[str, int] | None:
         """The actor and turn of the first valid key in some text."""
         for found in KEY.finditer(text):
-            for actor in self._addresses:
+            for actor in self.addresses:
                 if hmac.compare_digest(self.key(actor, int(found[1])).encode(), found[0].lower().encode()):
                     return actor, int(found[1])
         return None

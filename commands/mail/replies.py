@@ -1,8 +1,8 @@
 """Files the orders in players' replies, and queues a receipt for each."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from email.utils import parseaddr
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -10,13 +10,13 @@ from msgspec import Struct
 from turnledger.commands.delivery.composing import StoredReceipt
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
-from turnledger.commands.draft import corrections
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
+from turnledger.commands.mail.letters import explain, without_courtesies
 from turnledger.commands.mail.settings import NAME
 from turnledger.commands.session import Session
 from turnledger.commands.submit import submit
-from turnledger.domain.errors import Illegal, Problem, Refusal
+from turnledger.domain.errors import Refusal
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted
 from turnledger.ledger_store.catalogue import EntryRef
@@ -28,7 +28,8 @@ RECEIPTS_PER_TURN = 50
 class Reply(Struct):
     """A mail that showed an actor's key for a turn. `recorded` is the ledger's head once its orders were on it.
 
-    Replies are kept, so that those which a restored backup lacks are filed again when their turn is open.
+    A reply is kept unless it was refused, and is filed whenever its turn is open and the ledger lacks it: after a
+    restore, or when the GM lets in orders that came too late.
     """
 
     id: str
@@ -48,25 +49,27 @@ def keep_reply(store: ConnectionStore, reply: Reply) -> None:
 
 def file_replies(campaign: Session, store: ConnectionStore) -> Iterator[str]:
     """Files the kept replies in the order in which they came, and yields a line about each."""
-    for reply in store.get_all(NAME, f"turn/{campaign.history().open_turn}/", Reply):
-        if not (reply.recorded and campaign.ledger.holds(reply.recorded)):
+    history = campaign.history()
+    for reply in store.get_all(NAME, f"turn/{history.open_turn}/", Reply):
+        on_record = reply.recorded and campaign.ledger.holds(reply.recorded)
+        if not on_record and history.now.takes_orders_from(reply.actor):
             yield _file(campaign, store, reply)
     for reply in store.get_all(NAME, "new/", Reply):
         yield _file(campaign, store, reply)
 
 
 def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
-    receipt, keep = _receipt_for(campaign, reply)
+    receipt, fate = _receipt_for(campaign, reply)
     history, outbox = campaign.history(), Outbox(store, NAME)
     name = f"turn/{reply.turn}/{reply.id}"
-    reply.recorded = EntryRef.of(history.line.head) if keep and reply.turn <= history.open_turn else None
+    reply.recorded = EntryRef.of(history.line.head) if fate == "filed" else None
     sent = sum((item.kind, item.recipient) == ("receipt", reply.actor) for item in outbox.of_turn(history.open_turn))
     with store.transaction():
         store.delete(NAME, f"new/{reply.id}")
-        if keep:
-            store.put(NAME, name, reply)
-        else:
+        if fate == "refused":
             store.delete(NAME, name)
+        else:
+            store.put(NAME, name, reply)
         if sent < RECEIPTS_PER_TURN and (holder := ReplyKeys(store, history).holders().get(reply.actor)):
             topic, text = f"{reply.id}/{history.line.head.hash}", msgspec.json.encode(receipt).decode()
             outbox.add(reply.actor, holder, "receipt", history.open_turn, topic, text)
@@ -74,8 +77,8 @@ def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
     return f"A mail from {history.now.name_of(reply.actor)}: {receipt.title}{problems}."
 
 
-def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, bool]:
-    """Files a reply if it may be. Returns what its player is told, and whether the reply is to be kept."""
+def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, Literal["filed", "kept", "refused"]]:
+    """Files a reply if it may be. Returns what its player is told, and what became of it."""
     history, turn, sender = campaign.history(), reply.turn, reply.messages[0].sender
     state, refused = history.now, f"orders for turn {turn} were not recorded"
     if sender != parseaddr(addresses(history).get(reply.actor, ""))[1].casefold():
@@ -83,40 +86,26 @@ def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, bool]:
             f"A mail from {sender or 'no address'} showed your key, but only mail from this address counts. "
             "If it was yours, send it again from here. If not, ask the GM for a new key."
         )
-        return StoredReceipt(refused, lead), False
+        return StoredReceipt(refused, lead), "refused"
     if turn > state.turn:
         lead = f"The game has gone back to turn {state.turn}. Your mail will be read when turn {turn} opens again."
-        return StoredReceipt(f"orders for turn {turn} are kept for later", lead), True
+        return StoredReceipt(f"orders for turn {turn} are kept for later", lead), "kept"
     if turn < state.turn or not state.takes_orders_from(reply.actor):
-        lead = f"Your mail came too late: turn {turn} takes no more orders. Nothing was recorded."
+        lead = f"Your mail came too late: turn {turn} takes no more orders. It counts only if the GM reopens that turn."
         lead += f" To give orders for turn {state.turn}, reply to this mail." if turn < state.turn else ""
-        return StoredReceipt(f"too late for turn {turn}", lead), False
+        return StoredReceipt(f"too late for turn {turn}", lead), "kept"
+    messages = [without_courtesies(message, reply.actor) for message in reply.messages]
     try:
-        done = submit(campaign, reply.messages, reply.actor, turn=turn)
+        done = submit(campaign, messages, reply.actor, turn=turn)
     except Refusal as refusal:
-        if campaign.history().open_turn != turn:
+        now = campaign.history().now
+        if now.turn != turn or not now.takes_orders_from(reply.actor):  # The GM has just closed it.
             return _receipt_for(campaign, reply)
-        lead = f"{worded(refusal.hints, {})} Reply with all your orders again, corrected.".strip()
-        return StoredReceipt(refused, lead, problems=_explained(campaign, reply, refusal.problems)), False
-    notes = [*map(str, [*done.skipped, *done.passed_over])]
+        lead = f"{worded(refusal.hints, {})} Send all your orders again, corrected.".strip()
+        problems = explain(campaign, reply.actor, messages, refusal.problems, quoted=True)
+        return StoredReceipt(refused, lead, problems=problems), "refused"
+    notes = explain(campaign, reply.actor, messages, [*done.skipped, *done.passed_over], quoted=not done.receipts)
     if not done.receipts:
-        return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), True
-    lead = "To change them, reply with all your orders again."
-    return StoredReceipt(f"orders for turn {turn} are recorded", lead, done.receipts, notes=notes), True
-
-
-def _explained(campaign: Session, reply: Reply, problems: list[Problem]) -> list[str]:
-    """Each problem with the line that it is about, which a mail program does not number, and what that may mean."""
-    lines: dict[str, str] = {}
-    for message in reply.messages:
-        with suppress(Illegal):
-            lines |= {f"{message.source}:{line.number}": line.text for line in reversed(message.lines())}
-    guesses = corrections(campaign, reply.actor, [lines[each.where] for each in problems if each.where in lines])
-
-    def explained(problem: Problem) -> str:
-        if (line := lines.get(problem.where)) is None:
-            return problem.message
-        guess = f" You may mean: {'; '.join(guesses[line])}" if guesses.get(line) else ""
-        return f"“{line[:200]}”: {problem.message}{guess}"
-
-    return [*map(explained, problems)]
+        return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), "filed"
+    lead = "Any orders that you send later replace these, unless they start with “More orders for” and your name."
+    return StoredReceipt(f"orders for turn {turn} are recorded", lead, done.receipts, notes=notes), "filed"

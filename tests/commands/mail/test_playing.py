@@ -62,6 +62,7 @@ def test_a_mistake_gets_its_errors_and_a_reply_to_those_mends_it(campaign, smtp,
     (errors,) = smtp.take()["aurel"]
     assert ("not recorded" in errors["Subject"], orders(campaign)) == (True, {})
     assert "“tax lwo”" in text_of(errors)
+    assert "quoted" not in text_of(errors)
     assert 'Did you mean "low"?' in text_of(errors)
     assert "turnledger " not in text_of(errors)
     mailbox.receive(reply(errors, "tax low\nrelief 5,000", subject="my orders, again"))
@@ -114,6 +115,34 @@ def test_a_closed_turns_key_is_told_that_it_is_too_late(campaign, smtp, mailbox,
     mailbox.receive(reply(opening["aurel"], "tax high"))
     campaign.tick()
     assert (orders(campaign), "too late" in text_of(smtp.take()["aurel"][0])) == ({}, True)
+
+
+def test_orders_that_came_too_late_count_once_the_gm_gives_more_time(campaign, smtp, mailbox, opening):
+    campaign.set_deadline("in 1 day", "UTC")
+    campaign.lock()
+    for name in ("aurel", "brand"):
+        mailbox.receive(reply(opening[name], "tax high"))
+    campaign.tick()
+    campaign.extend_deadline("Aurel", "1h")
+    campaign.tick()
+    assert orders(campaign) == {"aurel": ["tax high"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "recorded"),
+    [
+        ("Hi GM,\n\ntax low\nrelief 5,000\n\nThanks!\nAnn\n\nSent from my iPhone", ["tax low", "relief 5,000"]),
+        ("tax low\nCheers, Ann", ["tax low"]),
+        ("Hello!\nMore orders for Aurel\ntax low", ["tax low"]),
+        ("tax low\nThanks\nrelief 5,000", None),
+        ("Hi, tax low\nrelief 5,000", None),
+        ("Hello GM\nThanks!", None),
+    ],
+)
+def test_a_greeting_and_a_sign_off_are_passed_over_but_never_an_order(campaign, mailbox, opening, text, recorded):
+    mailbox.receive(reply(opening["aurel"], text))
+    campaign.fetch()
+    assert orders(campaign).get("aurel") == recorded
 
 
 def test_a_replaced_key_is_dead_and_the_new_one_is_sent(campaign, smtp, mailbox, opening):

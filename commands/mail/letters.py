@@ -1,0 +1,64 @@
+"""A reply as a letter: its greeting and sign-off are no orders, and a problem is told by the words of its line."""
+
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from turnledger.commands.draft import corrections
+from turnledger.commands.intake import Message
+from turnledger.commands.session import Session
+from turnledger.domain.errors import Illegal, Problem
+from turnledger.domain.orders.posts import LineFate, PostLine, split_lines
+
+_GREETING = re.compile(
+    r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))(?: [^\W\d]+){0,2}[,.!]*", re.I
+)
+_SIGN_OFF = re.compile(
+    r"(?:(?:many )?thanks|thank you|cheers|(?:best |kind )?regards|(?:all the )?best|best wishes|yours)"
+    r"(?:[,.!]+(?: [^\W\d]+)?)?[.!]*",
+    re.I,
+)
+
+
+def _lines(message: Message) -> list[PostLine]:
+    with suppress(Illegal):
+        return message.lines()
+    return []
+
+
+def without_courtesies(message: Message, actor: str) -> Message:
+    """Makes a block of what stands between a greeting and a sign-off, in a mail that has no block of its own.
+
+    No line is removed, so one outside the block that reads like an order still refuses the mail.
+    """
+    own = [line for line in _lines(message) if line.fate == LineFate.TEXT]
+    greeting = own[0] if own and _GREETING.fullmatch(own[0].text) else None
+    sign_off = next((line for line in own[-3:] if _SIGN_OFF.fullmatch(line.text)), None)
+    body = [line for line in own if line is not greeting and (sign_off is None or line.number < sign_off.number)]
+    if not (body and (greeting or sign_off)) or any(not block.is_quoted for block in message.blocks().blocks):
+        return message
+    lines, start = split_lines(message.text), message.first_line
+    first, end = body[0].number - start, body[-1].number - start + 1
+    framed = [*lines[:first], f"Orders for {actor}", *lines[first:end], "End", *lines[end:]]
+    return replace(message, text="\n".join(framed))
+
+
+def explain(campaign: Session, actor: str, messages: list[Message], problems: list[Problem], quoted: bool) -> list[str]:
+    """Each problem with its line, which a mail program does not number, and the orders that the line may mean.
+
+    Remarks on the quoted report are left out, unless `quoted` asks for them and there is nothing else to say.
+    """
+    lines = {f"{each.source}:{line.number}": line for each in messages for line in reversed(_lines(each))}
+    in_quote = {where for where, line in lines.items() if line.fate in (LineFate.QUOTED, LineFate.EARLIER)}
+    problems = [each for each in problems if each.where not in in_quote] or (problems if quoted else [])
+    texts = {each.where: lines[each.where].text for each in problems if each.where in lines}
+    guesses = corrections(campaign, actor, list(texts.values())) if texts else {}
+
+    def explained(problem: Problem) -> str:
+        text = texts.get(problem.where, "")
+        likely = [guess for guess in guesses.get(text, ()) if not guess.endswith(text)]
+        place = "" if text in problem.message else f"“{text[:200]}”: "
+        return f"{place}{problem.message}" + (f" You may mean: {'; '.join(likely)}" if likely else "")
+
+    return [*map(explained, problems)]
