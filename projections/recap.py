@@ -1,14 +1,12 @@
 """What a command has just done, told to the GM who gave it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from turnledger.domain import codec, hints
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
-from turnledger.domain.errors import Problem
-from turnledger.domain.orders.submission import Receipt
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import CAMPAIGN, State
@@ -103,22 +101,3 @@ def ruling_document(told: Recap) -> Document:
 
 def _by_id(lines: dict[str, str]) -> Bullets:
     return Bullets([(Mono(key), f"  {line}") for key, line in lines.items()])
-
-
-def receipts_document(receipts: Iterable[Receipt], passed_over: Sequence[Problem] = ()) -> Document:
-    """A receipt for each block that was filed, and then what was passed over."""
-    blocks: list[Block] = []
-    for receipt in receipts:
-        title = ("more " * receipt.more + "secret " * receipt.secret + "orders").capitalize()
-        blocks.append(Heading(f"{title} for {receipt.name}, turn {receipt.turn}"))
-        blocks.append(Bullets(receipt.understood) if receipt.understood else Paragraph("No orders."))
-        notes = {
-            "Warnings": [str(warning) for warning in receipt.warnings],
-            "Ignored, as quoted, struck out or not ticked": receipt.ignored,
-            "Replaced": receipt.replaced,
-            "Standing orders ended": receipt.ended,
-        }
-        blocks += [block for label, lines in notes.items() if lines for block in (Heading(label, 3), Bullets(lines))]
-    if passed_over:
-        blocks += [Heading("Passed over"), Bullets([str(each) for each in passed_over])]
-    return Document("", blocks)

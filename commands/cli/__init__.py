@@ -1,9 +1,11 @@
 """The command line: a file for each command, loaded only when it is used."""
 
+import ast
 import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -35,7 +37,7 @@ class Commands(StrictCommand, click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f'There is no command "{cmd_name}".{did_you_mean(cmd_name, self.list_commands(ctx))}')
-        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('import', 'import_')}").command
+        command: click.Command = import_module(f"{__name__}.{_module_of(cmd_name)}").command
         return command
 
     def resolve_command(
@@ -52,9 +54,8 @@ class Commands(StrictCommand, click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(9), c.get_short_help_str(80)) for name, c in commands.items() if c])
+                formatter.write_dl([(name.ljust(9), _summary_of(name)) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -76,6 +77,19 @@ class Commands(StrictCommand, click.Group):
 
             warn(_explained(error))
             ctx.exit(1)
+
+
+def _module_of(command: str) -> str:
+    return command.replace("import", "import_")
+
+
+def _summary_of(command: str) -> str:
+    """The start of a command's help, read from its source. Importing every command would double the time of --help."""
+    source = Path(__file__).with_name(f"{_module_of(command)}.py").read_bytes()
+    function = next(
+        each for each in ast.parse(source).body if isinstance(each, ast.FunctionDef) and each.name == "command"
+    )
+    return click.Command(command, help=ast.get_docstring(function)).get_short_help_str(80)
 
 
 def _explained(error: Exception) -> str:

@@ -7,7 +7,7 @@ from turnledger.commands.cli.shared import command_with, json_option, on_campaig
 from turnledger.commands.intake import read_messages
 from turnledger.commands.intake.batch import Submitted
 from turnledger.domain.words import counted
-from turnledger.projections.recap import receipts_document
+from turnledger.projections.receipts import receipts_document
 from turnledger.projections.sentences import few
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())

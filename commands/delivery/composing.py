@@ -12,7 +12,7 @@ from turnledger.projections.deadlines import deadline_of, deadline_text
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Paragraph
 from turnledger.projections.history import History
-from turnledger.projections.recap import receipts_document
+from turnledger.projections.receipts import receipts_document
 from turnledger.projections.report.builder import ReportBuilder
 from turnledger.projections.report.layout import report_document
 from turnledger.projections.status import filing_of

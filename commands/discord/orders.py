@@ -12,7 +12,7 @@ from turnledger.commands.intake import Message
 from turnledger.commands.submit import submit
 from turnledger.domain.errors import Refusal
 from turnledger.projections.document import Document, Paragraph
-from turnledger.projections.recap import receipts_document
+from turnledger.projections.receipts import receipts_document
 
 FORM_CHARACTERS = 4_000
 

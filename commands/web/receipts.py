@@ -6,7 +6,7 @@ from turnledger.commands.submit import Submitted
 from turnledger.commands.web.wording import placed
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph
-from turnledger.projections.recap import receipts_document
+from turnledger.projections.receipts import receipts_document
 
 
 def receipts(done: Submitted, opening: str) -> Document:
