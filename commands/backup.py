@@ -2,7 +2,7 @@
 
 from turnledger.commands.arguments import unused_path
 from turnledger.commands.session import Location, Session
-from turnledger.ledger_store import Ledger, Verified
+from turnledger.ledger_store import ChainCheck, Ledger
 from turnledger.ledger_store.locations import file_at
 
 
@@ -13,5 +13,5 @@ def backup(campaign: Session, path: Location) -> list[str]:
         return damage_of(copy.verify())
 
 
-def damage_of(verified: Verified) -> list[str]:
+def damage_of(verified: ChainCheck) -> list[str]:
     return [fault.message for fault in (*verified.damage.values(), *verified.faults)]

@@ -9,11 +9,6 @@ from .ledger import Ledger
 from .locations import is_url
 from .verification import ChainCheck
 
-# Former names, until their last users are converted.
-Line = BranchLog
-Draft = NewEntry
-Verified = ChainCheck
-
 __all__ = [
     "CATALOGUE",
     "FORMAT",
@@ -24,14 +19,11 @@ __all__ = [
     "ChainCheck",
     "Conflict",
     "Damaged",
-    "Draft",
     "Entry",
     "Ledger",
-    "Line",
     "NewEntry",
     "Promotion",
     "StoreError",
-    "Verified",
     "is_url",
     "run_end",
 ]

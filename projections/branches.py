@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from turnledger.domain import events as ev
-from turnledger.ledger_store import Entry, Ledger, Line
+from turnledger.ledger_store import BranchLog, Entry, Ledger
 from turnledger.projections.document import Document, Table
 from turnledger.projections.history import History
 
@@ -50,7 +50,7 @@ def origin_of(ledger: Ledger, branch: str) -> Origin:
     return msgspec.json.decode(ledger.branches()[branch].about, type=Origin)
 
 
-def baseline(ledger: Ledger, line: Line) -> Origin:
+def baseline(ledger: Ledger, line: BranchLog) -> Origin:
     """How much of canon a line takes into account. A former canon knows its successor up to the promotion."""
     if line.is_canon:
         return Origin(canon=line.branch, canon_position=line.head.position)
@@ -66,7 +66,7 @@ def last_notice(history: History, entry: Entry) -> ev.Notice:
     return notices[-1] if notices else ev.Notice("", "", "none given", {})
 
 
-def first_unshared_turn(a: Line, b: Line) -> int:
+def first_unshared_turn(a: BranchLog, b: BranchLog) -> int:
     """The earliest turn in which two lines can differ."""
     turns = range(min(a.head.turn, b.head.turn))
 

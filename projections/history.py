@@ -20,13 +20,13 @@ from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.state import State, apply
-from turnledger.ledger_store import Entry, Line
+from turnledger.ledger_store import BranchLog, Entry
 
 
 class History:
     """Fixed at the line's head. Reading folds recorded changes, and runs no rule."""
 
-    def __init__(self, line: Line, rules: RuleSet) -> None:
+    def __init__(self, line: BranchLog, rules: RuleSet) -> None:
         self.line = line
         self.rules = rules
         self.branch = line.branch

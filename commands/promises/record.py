@@ -26,7 +26,7 @@ from turnledger.domain.game import Game, load_world
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.schema.shapes import stored
 from turnledger.domain.state import State
-from turnledger.ledger_store import Draft
+from turnledger.ledger_store import NewEntry
 
 _PLAY = """
 import sys
@@ -119,7 +119,7 @@ class RecordPromises(PromiseFixtures):
         campaign = make()
         change = ev.Change(actors_of(campaign)[0], "nonesuch", None, None, 1, "gm")
         payload = msgspec.json.encode([ev.Outcome([change], "field_set", "", "", "", "gm", {})])
-        campaign.ledger.append(campaign.ledger.line(), [Draft(1, "rule", payload, campaign.rules.version)])
+        campaign.ledger.append(campaign.ledger.line(), [NewEntry(1, "rule", payload, campaign.rules.version)])
         with pytest.raises(Refusal, match="nonesuch"):
             campaign.show()
 

@@ -6,7 +6,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.dice import commitment, key_for
 from turnledger.domain.schema.entities import Actor, kind_name
-from turnledger.ledger_store import Line
+from turnledger.ledger_store import BranchLog
 from turnledger.projections.history import History
 
 
@@ -58,7 +58,7 @@ def is_out(history: History, dice: ev.Dice) -> bool:
         return False
     if dice.turn < head.turn:
         return True
-    canon = History(Line(line.store, line.catalogue, name, head), history.rules).now
+    canon = History(BranchLog(line.store, line.catalogue, name, head), history.rules).now
     return bool(dice.stand_in) and all(dice.secret != held.secret for held in (canon.dice, *canon.reserved))
 
 

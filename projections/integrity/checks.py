@@ -6,7 +6,7 @@ from contextlib import suppress
 from turnledger.domain import events as ev
 from turnledger.domain.dice import key_for, throw
 from turnledger.domain.state import State, apply
-from turnledger.ledger_store import CATALOGUE, Damaged, Entry, Ledger, Line, StoreError, Verified
+from turnledger.ledger_store import CATALOGUE, BranchLog, ChainCheck, Damaged, Entry, Ledger, StoreError
 from turnledger.projections.dice import drand
 from turnledger.projections.dice.beacons import doubt_about, exact_text
 from turnledger.projections.dice.proof_check import faces_text
@@ -16,7 +16,7 @@ from turnledger.projections.integrity.replay import broken_seal
 from turnledger.projections.integrity.rerun import Rerun
 
 
-def hashes_checked(ledger: Ledger, stored: Verified) -> Verification:
+def hashes_checked(ledger: Ledger, stored: ChainCheck) -> Verification:
     problems = [fault.message for fault in stored.faults]
     problems += [_damage(ledger, stored, damage) for damage in stored.damage.values()]
     problems += [
@@ -26,7 +26,7 @@ def hashes_checked(ledger: Ledger, stored: Verified) -> Verification:
     return Verification(not problems, stored.stored, stored.intact, stored.snapshots, problems)
 
 
-def _damage(ledger: Ledger, stored: Verified, damage: Damaged) -> str:
+def _damage(ledger: Ledger, stored: ChainCheck, damage: Damaged) -> str:
     if damage.branch != CATALOGUE and stored.intact.get(damage.branch):
         with suppress(StoreError):  # The damage must be told even where the branch cannot be opened.
             last = ledger.line(damage.branch).at(damage.position - 1)
@@ -90,7 +90,7 @@ def _apply_and_check_beacons(state: State, events: list[ev.Event], found: Verifi
 class _DiceChecker:
     """Checks rolls against the dice in force, which can change within an entry, and counts them."""
 
-    def __init__(self, line: Line, found: Verification) -> None:
+    def __init__(self, line: BranchLog, found: Verification) -> None:
         promotions = line.catalogue.promotions
         canon_since = promotions[-1].new_position if promotions else 0
         self.off_canon_until = canon_since if line.is_canon else line.head.position

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnledger.ledger_store import MAIN, Entry, Ledger, Line
+from turnledger.ledger_store import MAIN, BranchLog, Entry, Ledger
 from turnledger.projections.branches import last_notice
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Correction, PublishedHash
@@ -42,11 +42,11 @@ def _on_canon(ledger: Ledger, history: History, entry: Entry) -> list[Correction
     return since
 
 
-def _holds(line: Line, entry: Entry, through: int) -> bool:
+def _holds(line: BranchLog, entry: Entry, through: int) -> bool:
     return entry.position <= through and line.at(entry.position).hash == entry.hash
 
 
-def _undos(history: History, line: Line, after: int, through: int) -> Iterator[Correction]:
+def _undos(history: History, line: BranchLog, after: int, through: int) -> Iterator[Correction]:
     for position, _ in line.undos:
         if after < position <= through:
             entry = line.at(position)

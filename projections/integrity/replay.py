@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from turnledger.domain.state import State
-from turnledger.ledger_store import SNAPSHOT_TURNS, Entry, Line, StoreError, run_end
+from turnledger.ledger_store import SNAPSHOT_TURNS, BranchLog, Entry, StoreError, run_end
 from turnledger.ledger_store.chain import sealed_bytes
 from turnledger.ledger_store.recorder import SNAPSHOTS
 from turnledger.projections.history import History
@@ -71,7 +71,7 @@ def broken_seal(entry: Entry) -> str:
     return f"The events up to the end of turn {entry.turn} do not give the state that entry {entry.position} sealed."
 
 
-def cached_positions(line: Line) -> dict[str, set[int]]:
+def cached_positions(line: BranchLog) -> dict[str, set[int]]:
     cached: dict[str, set[int]] = {branch: set() for branch in line.catalogue.branches}
     with suppress(StoreError):  # A cache that cannot be read is an empty one.
         for branch, positions in cached.items():
@@ -79,7 +79,7 @@ def cached_positions(line: Line) -> dict[str, set[int]]:
     return cached
 
 
-def _snapshots(line: Line) -> tuple[dict[str, set[int]], bool]:
+def _snapshots(line: BranchLog) -> tuple[dict[str, set[int]], bool]:
     """Where each branch has snapshots, and whether all are the ones that were sealed."""
     cached, store = cached_positions(line), line.store
     for branch, positions in cached.items():

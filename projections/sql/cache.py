@@ -12,7 +12,7 @@ from zlib import crc32
 from turnledger.domain import codec, filter
 from turnledger.domain.schema.facts import COMMON
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.ledger_store import Ledger, Line
+from turnledger.ledger_store import BranchLog, Ledger
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.segments import Boundary, Manifest, Segment
@@ -66,7 +66,7 @@ class SegmentCache:
 
         return SegmentLoader(self.folder, self.layout, self.edition, FULL)
 
-    def files(self, line: Line, tables: Collection[str], after: int = 0) -> Files:
+    def files(self, line: BranchLog, tables: Collection[str], after: int = 0) -> Files:
         """The checked files that hold the line's entries in effect, at least from position `after` on."""
         loads = self._loads
         chains = {part: self._joined(line, part, tables, after) for part in sorted(set(map(part_of, tables)))}
@@ -87,7 +87,7 @@ class SegmentCache:
     def _known(self, part: str) -> list[Segment]:
         return [segment for segment in self._listed() if (segment.part, segment.edition) == (part, self.edition)]
 
-    def _joined(self, line: Line, part: str, tables: Collection[str], after: int) -> Chain:
+    def _joined(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
         chain = self._chain(line, part, tables, after)
         closed = [pair for pair in chain.items() if pair[0].closed]
         small = [segment for segment, _ in takewhile(lambda pair: pair[1].size < FULL, closed)]
@@ -96,7 +96,7 @@ class SegmentCache:
         self._loader.join(small[::-1])
         return self._chain(line, part, tables, after)
 
-    def _chain(self, line: Line, part: str, tables: Collection[str], after: int) -> Chain:
+    def _chain(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
         """The segments of one part that cover the branch, newest first. Gaps are loaded from the ledger."""
         chain: Chain = {}
         point, loaded = Boundary.of(line.head.position, line.head.hash), set[Boundary]()
@@ -117,7 +117,7 @@ class SegmentCache:
                 known = self._known(part)
         return chain
 
-    def _load(self, line: Line, part: str, wanted: set[str], after: int, through: int) -> None:
+    def _load(self, line: BranchLog, part: str, wanted: set[str], after: int, through: int) -> None:
         """Loads a part up to a position. Other wanted parts that lack the same turns share the pass."""
         latest = {each: self._latest(line, each, through - (each == part)) for each in wanted}
         ends = {each: segment.end if segment else _ORIGIN for each, segment in latest.items()}
@@ -134,7 +134,7 @@ class SegmentCache:
         self._loads += 1
         self._loader.load(History(line, self.rules), parts, start, through, before, progress)
 
-    def _latest(self, line: Line, part: str, through: int) -> Segment | None:
+    def _latest(self, line: BranchLog, part: str, through: int) -> Segment | None:
         """The last of a part's segments that ends a turn in effect, no later than a position."""
         closed = [each for each in self._known(part) if each.closed and each.end.position <= through]
         closed.sort(key=lambda each: -each.end.position)
@@ -155,5 +155,5 @@ class SegmentCache:
                     seg.discard(path)
 
 
-def _holds(line: Line, point: Boundary) -> bool:
+def _holds(line: BranchLog, point: Boundary) -> bool:
     return 0 < point.position <= line.head.position and line.at(point.position).hash.startswith(point.hash)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from turnledger.domain.ids import field_name
-from turnledger.ledger_store import Line
+from turnledger.ledger_store import BranchLog
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Table
 from turnledger.projections.sql.cache import Files, SegmentCache
 from turnledger.projections.sql.segments import scan
@@ -97,7 +97,7 @@ def schema_document(views: list[ViewSchema]) -> Document:
 class ViewBuilder:
     """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used."""
 
-    def __init__(self, cache: SegmentCache, line: Line, names: Collection[str]) -> None:
+    def __init__(self, cache: SegmentCache, line: BranchLog, names: Collection[str]) -> None:
         self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
         self.paths: set[Path] = set()
         twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}
@@ -124,7 +124,7 @@ class ViewBuilder:
     def _table(self, view: str) -> str:
         return table_of(self.kinds[view]) if view in self.kinds else view
 
-    def _files(self, line: Line, views: list[str], after: int = 0) -> Files:
+    def _files(self, line: BranchLog, views: list[str], after: int = 0) -> Files:
         tables = {self._table(view) for view in views if view != "branches"}
         files = self.cache.files(line, tables, after) if tables else {}
         self.paths.update(path for paths in files.values() for path in paths)
@@ -164,7 +164,7 @@ class ViewBuilder:
         )
 
     def _branches(self) -> str:
-        def row(line: Line) -> str:
+        def row(line: BranchLog) -> str:
             branch = line.catalogue.branches[line.branch]
             fork = line.at(branch.fork_position).turn if branch.fork_position else 0
             fork_turn = None if branch.parent is None else 0 if fork == self.layout.setup_turn else fork
@@ -176,7 +176,7 @@ class ViewBuilder:
 
         return _union(map(row, self.lines.values()))
 
-    def _history(self, line: Line) -> Iterator[str]:
+    def _history(self, line: BranchLog) -> Iterator[str]:
         def part(files: Files, undone: bool, after: int) -> str:
             name, events = literal(line.branch), ", ".join(map(quoted, _EVENTS))
             return (
@@ -189,7 +189,7 @@ class ViewBuilder:
         for start, end in pairwise([1, *(position for position, _ in line.undos)]):
             if start < end and not line.in_effect(end - 1):
                 kept = next((at for at in range(end - 1, start - 1, -1) if line.in_effect(at)), start - 1)
-                past = Line(line.store, line.catalogue, line.branch, line.at(end - 1))
+                past = BranchLog(line.store, line.catalogue, line.branch, line.at(end - 1))
                 yield part(self._files(past, ["events"], kept), True, kept)
 
 

@@ -10,7 +10,7 @@ from turnledger.commands.cli import turnledger
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.ledger_store import Draft, Ledger
+from turnledger.ledger_store import Ledger, NewEntry
 
 RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
 
@@ -44,7 +44,7 @@ def rewritten(campaign, doctor=lambda event: None, seal=lambda entry: entry.seal
         for event in events:
             doctor(event)
         drafts.append(
-            Draft(entry.turn, entry.label, codec.encode(events), entry.schema, entry.starts, seal=seal(entry))
+            NewEntry(entry.turn, entry.label, codec.encode(events), entry.schema, entry.starts, seal=seal(entry))
         )
     about = campaign.ledger.branches()["main"].about
     return Campaign(Ledger.create(campaign.ledger.path.with_name("rewritten.ledger"), drafts, about))

@@ -8,7 +8,7 @@ import pytest
 from tests.reliability.everything import READS, WRITES
 from tests.reliability.workers import run
 from turnledger.commands import Campaign
-from turnledger.ledger_store import Draft, Ledger
+from turnledger.ledger_store import Ledger, NewEntry
 
 
 def sql(path, *statements):
@@ -32,7 +32,7 @@ def rewritten(path, about=b'{"rules": "houses"}', schema=1):
     with Ledger.open(path) as ledger:
         entries = list(ledger.line().entries())
     path.unlink()
-    drafts = [Draft(e.turn, e.label, e.payload, schema, e.starts, None, e.seal) for e in entries]
+    drafts = [NewEntry(e.turn, e.label, e.payload, schema, e.starts, None, e.seal) for e in entries]
     with Ledger.create(path, drafts[:-1], about) as ledger:
         line = ledger.append(ledger.line(), drafts[-1:])
         origin = f'{{"how": "whatif", "canon": "main", "canon_position": {line.head.position}}}'
