@@ -98,14 +98,16 @@ class _Bot:
             )
             await interaction.create_modal_response(reply.title[:_TITLE_CHARACTERS], reply.id, component=box)
         else:
-            kind = hikari.ResponseType.MESSAGE_CREATE
-            await interaction.create_initial_response(kind, reply.text, flags=hikari.MessageFlag.EPHEMERAL)
+            await interaction.create_initial_response(
+                hikari.ResponseType.MESSAGE_CREATE, reply.text, flags=hikari.MessageFlag.EPHEMERAL
+            )
 
     async def _answer_later(self, interaction: Interaction, work: Callable[[Caller], Reply]) -> None:
         """Discord wants a first answer in three seconds. That answer also fixes that only the caller sees the rest."""
         try:
-            kind = hikari.ResponseType.DEFERRED_MESSAGE_CREATE
-            await interaction.create_initial_response(kind, flags=hikari.MessageFlag.EPHEMERAL)
+            await interaction.create_initial_response(
+                hikari.ResponseType.DEFERRED_MESSAGE_CREATE, flags=hikari.MessageFlag.EPHEMERAL
+            )
         except FAILURES:
             # Discord tells the caller that the command failed, so it must not take effect.
             return

@@ -27,6 +27,7 @@ from turnledger.projections.status import status_document
 from turnledger.projections.why import why_document
 
 Handler = Callable[..., ChatMessage | OrdersForm]
+_FOR_THE_TERMINAL = (Heading("Reminder to paste"), Heading("What next"))
 
 
 class SlashOption(Struct):
@@ -66,10 +67,11 @@ def _report(caller: Caller, turn: int | None = None, as_: str = "") -> ChatMessa
 def _status(caller: Caller, as_: str = "") -> ChatMessage:
     found = status(caller.campaign, caller.viewer(as_))
     document = status_document(found)
-    blocks = takewhile(lambda block: block != Heading("What next"), document.blocks)  # That is for the command line.
+    blocks = list(takewhile(lambda block: block not in _FOR_THE_TERMINAL, document.blocks))
     own = [order for actor in found.actors if actor.id == found.viewer for order in actor.orders]
-    orders = [Heading("Your orders"), Bullets(own)] if own else []
-    return message_of(Document(document.title, [*blocks, *orders]), "status.txt")
+    if own:
+        blocks += [Heading("Your orders"), Bullets(own)]
+    return message_of(Document(document.title, blocks), "status.txt")
 
 
 def _why(caller: Caller, field: str, of: str = "", turn: int | None = None, as_: str = "") -> ChatMessage:

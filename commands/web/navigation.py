@@ -14,7 +14,11 @@ class Section(NamedTuple):
 
 
 _GM = [
-    Section("Turn", "quill", {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/desk": "Desk"}),
+    Section(
+        "Turn",
+        "quill",
+        {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/discord": "Discord", "/desk": "Desk"},
+    ),
     Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
     Section(
         "Inspect",

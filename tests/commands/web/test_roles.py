@@ -15,7 +15,7 @@ PUBLIC = """GET / /static/app.css /report /map /map.png /chart.png /chart /chron
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
     /api/letters POST /diplomacy/answer /diplomacy/letter /diplomacy/offer
     /orders /orders/edit /api/orders /api/orders/check"""
-GM = """GET /schedule /restore /api/deliveries
+GM = """GET /schedule /restore /api/deliveries /discord POST /discord/connect /discord/code
     POST /schedule/deadline /schedule/mail /schedule/delivery /restore /api/deadline /api/deadline/extend
     /api/deadline/resume /api/deadline/off /api/fetch /api/send /api/tick
     GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
