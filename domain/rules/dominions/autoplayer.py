@@ -149,25 +149,28 @@ class _RealmPlayer:
 
     @cached_property
     def frontier(self) -> list[Hex]:
-        ids = dict.fromkeys(each for land in self.lands for each in around(land.id))
-        found = [self.view.find(Hex, each) for each in ids]
-        return [land for land in found if land and land.owner != self.realm.id and land.terrain != SEA]
+        ids = {each for land in self.lands for each in around(land.id)} - {land.id for land in self.lands}
+        found = [self.view.find(Hex, each) for each in sorted(ids)]
+        return [land for land in found if land and land.terrain != SEA]
 
     def war(self) -> PaidAction | None:
-        view, realm, size = self.view, self.realm, len(self.lands)
+        view, tables, realm, size = self.view, self.tables, self.realm, len(self.lands)
         friends = {partner.id for partner in self.partners}
         frontier, appeal = self.frontier, dict[str, float]()
         rivals = {land.owner: view.get(Realm, land.owner) for land in frontier if land.owner}
         sizes = {rival.id: f.hexes(view, rival) for rival in rivals.values()}
+        most = 14 + f.strength(view, realm)
         for land in frontier:
             rival = rivals.get(land.owner or "")
             if rival and (land.id == rival.capital or sizes[rival.id] <= max(_SMALL, size * 2 // 3)):
                 continue
             if land.owner in friends and not self.chance(0.02):
                 continue
-            worth = land.people(self.tables) / 2 + land.normal_yield(self.tables) + (5 if rival else 0)
-            cost = f.capture_cost(view, realm, land).whole
-            if cost <= 14 + f.strength(view, realm):
+            # A rough price is enough to choose by, and far cheaper to work out than the exact one.
+            cost = tables.terrains[land.terrain].capture
+            cost += (tables.capture_rival if rival else 0) + (tables.capture_guard if land.guard else 0)
+            if cost <= most:
+                worth = land.people(tables) / 2 + land.normal_yield(tables) + (5 if rival else 0)
                 appeal[land.id] = worth - cost - 2 * distance(land.id, self.capital.id) + 4 * self.random.random()
         targets = sorted(appeal, key=appeal.__getitem__, reverse=True)[:2]
         return MakeWar(tuple(targets)) if targets and self.margin + realm.military > 3 * realm.failures - 2 else None

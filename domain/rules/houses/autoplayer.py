@@ -92,16 +92,19 @@ def _joint_attack(view: View, near: list[House]) -> Attack | None:
 def _own_attack(house: House, rivals: list[House], stat: Stat, random: Random) -> Attack | None:
     """Goes on with an attack that has successes banked, or else picks a strong rival and a stat within reach."""
     reach = modified_stat(house, stat) + 2
-    open_to = {
-        Attack(rival.id, each): _power(rival) ** 3
-        for rival in rivals
-        for each in STATS
-        if rival.stat(each) and modified_stat(rival, each) <= reach
-    }
-    begun = [attack for intent in house.intents if (attack := attack_in(intent)) in open_to and attack]
+
+    def within_reach(rival: House, attacked: Stat) -> bool:
+        return rival.stat(attacked) > 0 and modified_stat(rival, attacked) <= reach
+
+    by_id = {rival.id: rival for rival in rivals}
+    begun = [attack for attack in map(attack_in, house.intents) if attack and attack.target in by_id]
+    begun = [attack for attack in begun if within_reach(by_id[attack.target], attack.stat)]
     if begun and random.random() < 0.85:
         return max(begun, key=lambda attack: bank_of(house, attack.intent))
-    return random.choices(list(open_to), list(open_to.values()))[0] if open_to else None
+    for rival in random.choices(rivals, [_power(rival) ** 3 + 1 for rival in rivals], k=3) if rivals else ():
+        if stats := [each for each in STATS if within_reach(rival, each)]:
+            return Attack(rival.id, random.choice(stats))
+    return None
 
 
 def _defence(

@@ -6,13 +6,16 @@ ring, and what a neighbour counts on (`_sure_check` and `_handover`) follows fro
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from turnledger.domain import kit
 
 from .formulas import is_ready, may_begin, powers_of, skill_bonus, undertaking_of
-from .model import Character, Effect, Policy, Undertaking, View
+from .model import Character, Effect, Policy, Power, Undertaking, View
 from .orders import AcceptPolicy, Aid, Pursue, Ritual, SpendPoint, Support, Sustain, TransferPolicy, Use
+from .orders.base import CharacterOrder
+from .tables import FREE, STANDARD
 
 _TERM_OF_OFFICE = 7
 _RITUALS = (
@@ -62,15 +65,18 @@ def _handover(view: View, giver: Character) -> Policy | None:
     return None
 
 
-def _powers(view: View, character: Character, ally: Character, random: Random) -> Iterator[kit.Order]:
+def _power(view: View, character: Character, ally: Character, random: Random) -> CharacterOrder | None:
+    """A power to use or to sustain this round, if any."""
     in_force = [effect.power for effect in view.all(Effect, user=character.id)]
     ready = [power for power in powers_of(view, character) if is_ready(character, power) and power.has_effect]
     ready = [power for power in ready if power.id not in in_force]
     if ready and random.random() < 0.35:
         power = random.choice(ready)
-        yield Use(power.id, ally.id if power.target == "ally" else None)
-    elif in_force and random.random() < 0.6:
-        yield Sustain(random.choice(in_force))
+        return Use(power.id, ally.id if power.target == "ally" else None)
+    sustainable = [each for each in in_force if view.get(Power, each).sustained_by]
+    if sustainable and random.random() < 0.6:
+        return Sustain(random.choice(sustainable))
+    return None
 
 
 def _work(view: View, character: Character, ally: Character, random: Random) -> list[tuple[Policy, str | None]]:
@@ -91,33 +97,36 @@ def autoplay(view: View, character: Character, random: Random) -> Iterator[kit.O
     ring = view.ids(Character)
     seat = bisect_left(ring, character.id)
     left, right = view.get(Character, ring[seat - 1]), view.get(Character, ring[(seat + 1) % len(ring)])
+    orders: list[CharacterOrder] = []
     if len(ring) > 1:
         if office := _handover(view, left):
-            yield AcceptPolicy(office.id)
+            orders.append(AcceptPolicy(office.id))
         if office := _handover(view, character):
-            yield TransferPolicy(office.id, right.id)
-    if lead := _sure_check(view, character):
-        yield Pursue(lead[0].id, lead[2], text=random.choice(_STORIES) if random.random() < 0.1 else "")
-    yield from _powers(view, character, right, random)
+            orders.append(TransferPolicy(office.id, right.id))
+    lead = _sure_check(view, character)
+    if lead:
+        orders.append(Pursue(lead[0].id, lead[2], text=random.choice(_STORIES) if random.random() < 0.1 else ""))
+    if power := _power(view, character, right, random):
+        orders.append(power)
     jobs = _work(view, character, right, random)
-    if jobs and character.action_points:
-        yield SpendPoint()
+    standards = view.tables.standard_actions
+    if jobs and character.action_points and not any(order.points(view) for order in orders):
+        orders.append(SpendPoint())
+        standards += view.tables.actions_per_action_point
     if random.random() < 0.02:
         ritual, why = random.choice(_RITUALS)
-        yield Ritual(ritual, text=why)
+        orders.append(Ritual(ritual, text=why))
     if len(ring) > 1 and random.random() < 0.3 and (theirs := _sure_check(view, left)):
-        yield Aid(left.id, theirs[2])
-    made = (lead[0].id, lead[2]) if lead else None
-    checks = [
+        orders.append(Aid(left.id, theirs[2]))
+    yield from orders
+    taken = [action for order in orders if (action := order.action(view)) != FREE]
+    actions_left = standards + view.tables.minor_actions - len(taken)
+    standards_left = standards - taken.count(STANDARD)
+    checks = (
         (policy.id, skill, owner)
         for policy, owner in jobs[:2]
         for skill in _skills(view, character, policy, undertaking_of(view, policy.id, owner or character.id))
-        if (policy.id, skill) != made
-    ]
-    standards = view.tables.standard_actions
-    if character.action_points:
-        standards += 1
-    if lead:
-        standards -= 1
-    for number, check in enumerate(checks[: standards + view.tables.minor_actions]):
-        yield Pursue(*check) if number < standards else Support(*check)
+        if not lead or (policy.id, skill) != (lead[0].id, lead[2])
+    )
+    for number, check in enumerate(islice(checks, max(actions_left, 0))):
+        yield Pursue(*check) if number < standards_left else Support(*check)

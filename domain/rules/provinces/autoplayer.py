@@ -1,6 +1,7 @@
 """Plays a realm: it builds within its means, settles empty land, raises an army, invades, and meddles abroad."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -50,6 +51,11 @@ class _RealmPlayer:
         self.under_way: list[ProjectKey] = []
         self.claimed: set[str] = set()
 
+    @cached_property
+    def foreign_neighbours(self) -> list[Province]:
+        near = [other for land in self.lands for other in self.view.linked(land, "neighbours")]
+        return [each for each in near if each.owner not in (None, self.realm.id)]
+
     def chance(self, percent: int) -> bool:
         return self.random.randrange(100) < percent
 
@@ -59,7 +65,8 @@ class _RealmPlayer:
             if not settling.lacking(colony) and colony.infrastructure >= 3:
                 yield Declare(colony.id)
         for province in self.random.sample(self.lands, len(self.lands)):
-            if ActionSlots(self.view, province).spare:
+            supports_a_colony = any(colony.parent == province.id for colony in colonies)
+            if province.settled and (not supports_a_colony or ActionSlots(self.view, province).spare):
                 yield from self.govern(province, colonies)
             yield from self.arm(province)
         yield from self.study()
@@ -127,13 +134,15 @@ class _RealmPlayer:
                     self.purse -= wave
                     source = min(sources, key=lambda each: f.appeal(view, each))
                     return Immigrate(who=province.id, source=source.id, place=colony.id)
-        near = view.linked(province, "neighbours")
+        wants_colony = not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15)
+        wants_people = self.purse > wave and self.chance(15)
+        near = view.linked(province, "neighbours") if wants_colony or wants_people else []
         empty = [each for each in near if not (each.sea or each.owner or each.population)]
-        if empty and not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15):
+        if empty and wants_colony:
             self.claimed.add("")
             return Colonize(who=province.id, type=self.random.choice(list(tables.colonies)), place=empty[0].id)
         crowded = [each for each in near if each.population > max(province.population, _SMALL)]
-        if crowded and self.purse > wave and self.chance(15):
+        if crowded and wants_people:
             self.purse -= wave
             return Immigrate(who=province.id, source=self.random.choice(crowded).id)
         if min(province.administration, province.law) < min(8, province.infrastructure * 2) and self.chance(50):
@@ -195,12 +204,13 @@ class _RealmPlayer:
             for institute in self.view.all(Institute, province=province.id) if province.settled else ():
                 research = (ProjectKey(goal.id, None) for goal in self.goals if goal.action == "research")
                 orders = (self.work(institute, aim) for aim in research if not self.placed(aim))
-                tasks = (goals.task_for(self.view, aim) for aim in self.under_way)
-                assignment = [task.aim for task in tasks if goals.matches_focus(self.view, institute, task)]
                 if order := next(filter(None, orders), None):
                     yield order
-                elif assignment:
-                    yield Advise(who=institute.id, **self.naming(assignment[0], assignment[0].province or ""))
+                    continue
+                for aim in self.under_way:
+                    if goals.matches_focus(self.view, institute, goals.task_for(self.view, aim)):
+                        yield Advise(who=institute.id, **self.naming(aim, aim.province or ""))
+                        break
 
     def placed(self, aim: ProjectKey) -> bool:
         return goals.needs_place(spec_of(self.view, aim.goal))
@@ -211,8 +221,8 @@ class _RealmPlayer:
         aims = [aim for aim in own if spec_of(self.view, aim.goal).action in t.HERO_ACTIONS]
         if self.chance(40):
             aims += self.random.sample(self.under_way, len(self.under_way))
-        near = [other for each in self.lands for other in self.view.linked(each, "neighbours")]
-        if abroad := [each.id for each in near if each.owner not in (None, self.realm.id)]:
+        abroad = [each.id for each in self.foreign_neighbours]
+        if abroad:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
             if len(self.view.all(Espionage, owner=self.realm.id)) < 2:
                 plots += t.ESPIONAGE.values()
@@ -220,7 +230,7 @@ class _RealmPlayer:
                 aims.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
         quests = [ProjectKey(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
         aims += [aim for aim in quests if not self.placed(aim)] + self.under_way
-        if abroad and not own and "economy" in f.hero_actions(self.view, hero) and self.chance(30):
+        if abroad and self.chance(25) and "economy" in f.hero_actions(self.view, hero):
             yield Aid(who=hero.id, goal="improve infrastructure", place=self.random.choice(abroad))
         elif order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
             yield order
@@ -245,8 +255,7 @@ class _RealmPlayer:
         strength = sum(f.battle_strength(view, unit).whole for unit in free)
         targets = threatened or [
             other.id
-            for land in self.lands
-            for other in view.linked(land, "neighbours")
+            for other in self.foreign_neighbours
             if warfare.at_war(view, ours, other.owner)
             if other.population * view.tables.resistance_per_population < 2 * strength
         ]

@@ -6,7 +6,7 @@ from random import Random
 
 from turnledger.domain import kit, warfare
 
-from .formulas import has_foothold, pay, season_balance
+from .formulas import gold_income, has_foothold, pay, upkeep
 from .model import Arm, Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
 from .orders.affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
 from .orders.holdings import ContestHolding, CreateHolding, RuleHolding, RuleProvince
@@ -22,6 +22,8 @@ _STUDIES = (
     *("law rule", "manor rule", "temple rule", "guild rule", "trade rule", "province rule"),
     *("law contest", "guild contest", "temple contest", "espionage", WARCRAFT),
 )
+_GIVEN_NAMES = ("Alys", "Bram", "Cora", "Dunstan", "Edda", "Finn", "Gerda", "Hale", "Ida", "Joss", "Kit", "Lorn")
+_FAMILY_NAMES = ("Ash", "Brook", "Crane", "Dale", "Finch", "Gale", "Holt", "Marsh", "Reed", "Stone", "Thorn", "Wick")
 _Wishes = Iterator[kit.Order]
 
 
@@ -49,8 +51,10 @@ class _DomainPlayer:
         self.lands, self.holdings = view.all(Province, owner=domain.id), view.all(Holding, domain=domain.id)
         self.army = view.all(Regiment, domain=domain.id)
         self.free = [person for person in self.house.people.values() if person.role != "regent" and not person.idle]
-        self.surplus = season_balance(view, domain)
-        self.gold, self.regency = domain.treasury + self.surplus, domain.regency
+        # A domain's books are made of what it knows, so the results that the whole world has cached reveal nothing.
+        self.surplus = gold_income(view.whole, domain).decimal - upkeep(view.whole, domain).decimal
+        self.gold = domain.treasury if "upkeep" in view.state.done else domain.treasury + self.surplus
+        self.regency = domain.regency
         self.tried: set[str] = set()
 
     @cached_property
@@ -174,7 +178,7 @@ class _DomainPlayer:
         if not led and self.free and self.first_try("appoint"):
             return Appoint(character=self.free.pop(0).id)
         if house.count("hireling") < min(house.max_hirelings().whole, 3) and self.first_try("engage"):
-            return Engage(name=next(kit.invented_names(self.random)))
+            return Engage(name=f"{self.random.choice(_GIVEN_NAMES)} {self.random.choice(_FAMILY_NAMES)}")
         return None
 
     def muster(self) -> kit.Order | None:

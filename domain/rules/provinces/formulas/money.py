@@ -8,7 +8,7 @@ from turnledger.domain.kit import PUBLIC, Amount, amount
 from .. import tables as t
 from ..model import Business, Espionage, GoalSpec, Province, Realm, World, product
 from .manpower import figures_of, forces
-from .statistics import Ratings, formula, ratings
+from .statistics import Ratings, cache_for, formula, ratings
 
 _NOTHING = amount(nothing=0)
 
@@ -21,7 +21,9 @@ class ProvinceBudget(Struct, frozen=True):
 
 def budget(world: World, province: Province) -> ProvinceBudget:
     """A province's tax, other income and expenses. They are cached until the province changes."""
-    return world.recall(("budget", province.id), lambda now: _budget(now, now.get(Province, province.id)))
+    return cache_for(world, province).recall(
+        ("budget", province.id), lambda now: _budget(now, now.get(Province, province.id))
+    )
 
 
 def _budget(world: World, province: Province) -> ProvinceBudget:

@@ -34,17 +34,20 @@ def marching_cost(world: World, province: Province) -> Amount:
 
 def quickest_route(world: World, realm: str, start: Province, goal: Province, by_ship: bool) -> tuple[str, ...] | None:
     """The ids of the provinces to enter, in order, or None if there is no way. Only the last may be an enemy's."""
+    if start.id == goal.id:
+        return ()
     queue: list[tuple[int, tuple[str, ...], str]] = [(0, (), start.id)]
     seen = {start.id}
     while queue:
         spent, route, here = heappop(queue)
-        if here == goal.id:
-            return route
         # A step costs the same from every side, so the first route to reach a province is its quickest.
         for ahead in world.linked(world.get(Province, here), "neighbours"):
-            barred = ahead.id != goal.id and warfare.at_war(world, realm, ahead.owner)
-            if ahead.id not in seen and can_enter(ahead, by_ship) and not barred:
-                seen.add(ahead.id)
+            if ahead.id in seen or not can_enter(ahead, by_ship):
+                continue
+            if ahead.id == goal.id:
+                return (*route, ahead.id)
+            seen.add(ahead.id)
+            if not warfare.at_war(world, realm, ahead.owner):
                 cost = 1 if by_ship else marching_cost(world, ahead).whole
                 heappush(queue, (spent + cost, (*route, ahead.id), ahead.id))
     return None

@@ -25,9 +25,16 @@ class Ratings(Struct, frozen=True):
         return self.bonuses.get(effect, {})
 
 
+def cache_for(world: World, province: Province) -> World:
+    """The world in which to cache a province's figures. A view caches nothing, but an owner sees them all anyway."""
+    return world.whole if isinstance(world, kit.View) and world.keeps(province) else world
+
+
 def ratings(world: World, province: Province) -> Ratings:
-    """Nearly every rule needs these, so they are kept until the province changes."""
-    return world.recall(("ratings", province.id), lambda now: _ratings(now, now.get(Province, province.id)))
+    """Nearly every rule needs these, so they are cached until the province changes."""
+    return cache_for(world, province).recall(
+        ("ratings", province.id), lambda now: _ratings(now, now.get(Province, province.id))
+    )
 
 
 def _ratings(world: World, province: Province) -> Ratings:
