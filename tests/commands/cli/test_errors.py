@@ -127,7 +127,7 @@ def test_an_ascii_locale_still_reads_and_writes_utf8(shell, stored_vale):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("res", "resolve"), ("resolve --pre", "--preview"), ("demo ho", "houses")]
+    ("typed", "offered"), [("reso", "resolve"), ("resolve --pre", "--preview"), ("demo ho", "houses")]
 )
 def test_the_shell_completes_commands_options_and_rule_sets(typed, offered):
     words = {"COMP_WORDS": f"turnledger {typed}", "COMP_CWORD": str(len(typed.split()))}
