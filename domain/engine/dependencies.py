@@ -47,13 +47,16 @@ class RecallCache:
 
     def __init__(self) -> None:
         self.results: dict[Hashable, tuple[Any, set[Any]]] = {}
+        self.kinds: set[type] = set()
+        """The kinds that any result has read. An update to an entity of another kind invalidates nothing."""
         self._dependents = Dependents[Hashable]()
 
-    def add(self, key: Hashable, value: Any, dependencies: set[Any]) -> None:
+    def add(self, key: Hashable, value: Any, dependencies: set[Any], entities: Mapping[str, Entity]) -> None:
         if TURN in dependencies:
             return
         self.results[key] = value, dependencies
         self._dependents.add(key, dependencies)
+        self.kinds.update(each[0] if type(each) is tuple else type(entities.get(each)) for each in dependencies)
 
     def invalidate(self, indexed: Mapping[type[Entity], Iterable[str]], *versions: Entity | None) -> None:
         for key in self._dependents.invalidate(indexed, *versions):

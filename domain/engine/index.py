@@ -103,8 +103,10 @@ class EntityIndex:
         given = self.state.orders.get(actor_id, ())
         return [known.get(each.id) or self.load_order(each) for each in given if each.id not in lapsed]
 
-    def current_alternative(self, line: Conditional) -> list[Order]:
+    def current_alternative(self, line: Order) -> list[Order]:
         """The first of a line's alternatives that the turn has not passed over, in a list that is empty if none is."""
+        if not isinstance(line, Conditional):
+            return [line]
         position = self.state.choices.get(line.id, (0, False))[0]
         return self.alternatives(line)[position : position + 1]
 

@@ -103,17 +103,20 @@ class Turn(WritableWorld[Options, Tables]):
         """
         if not self.agenda.take_up(order, runs=run):
             return False
-        mark = len(self.recorder.events)
-        with self.citing(order):
-            try:
-                actor = check_order(self, order)
-                if run:
-                    order.run(self, actor)
-            except Illegal as error:
-                if len(self.recorder.events) > mark:
-                    self.recorder.rewind(mark)
-                self.fail(order, str(error))
-                return False
+        recorder = self.recorder
+        mark, outer = len(recorder.events), recorder.causes
+        recorder.causes = {order.id: recorder.order_audience(order)}
+        try:
+            actor = check_order(self, order)
+            if run:
+                order.run(self, actor)
+        except Illegal as error:
+            if len(recorder.events) > mark:
+                recorder.rewind(mark)
+            self.fail(order, str(error))
+            return False
+        finally:
+            recorder.causes = outer
         return True
 
     def fail(self, order: Order, reason: str, because: Because = None) -> None:

@@ -90,7 +90,7 @@ class World(Generic[Options, Tables]):
         else:
             reads = set()
             value = compute(World(self.index, reads))
-            self.index.recalled.add(key, value, reads)
+            self.index.recalled.add(key, value, reads, self._entities)
         if self._reads is not None:
             self._reads |= reads
         return value
@@ -129,9 +129,9 @@ class World(Generic[Options, Tables]):
 
         An `if` or `else` line is here as the first of its alternatives that has not been passed over.
         """
-        orders: list[Order] = []
-        for order in self.index.filed_orders(actor.id):
-            orders += self.index.current_alternative(order) if type(order) is Conditional else (order,)
+        orders = self.index.filed_orders(actor.id)
+        if Conditional in map(type, orders):
+            orders = [each for order in orders for each in self.index.current_alternative(order)]
         return orders if form is Order else [order for order in orders if form in type(order).__mro__]
 
     def money(self, sum_: Term) -> str:

@@ -97,7 +97,7 @@ class WritableWorld(World[Options, Tables]):
             index.swap(old, new)
         else:
             self._entities[old.id] = new
-            if index.recalled.results:
+            if kind.cls in index.recalled.kinds:
                 index.recalled.invalidate(index.by_field, new)
         return new
 

@@ -14,6 +14,7 @@ from turnledger.domain.schema import facts
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.treaties import Treaty
 
 
 def _runs_itself(order: Order) -> bool:
@@ -75,12 +76,16 @@ class PhaseAgenda(Agenda):
     def __init__(self, turn: Turn, orders: Sequence[Order]) -> None:
         self.turn = turn
         self.choices = {order.id: LineChoice(turn, order) for order in orders if isinstance(order, Conditional)}
+        self._treaty_ids = turn.index.members.get(Treaty, ())
         self.victims: dict[str, list[str]] = {}
         options = (self.choices[order.id].options if order.id in self.choices else [order] for order in orders)
         super().__init__(option for each in options for option in each if option.when == turn.phase)
 
     def due(self, actor_ids: Iterable[str]) -> list[Order]:
-        return [order for order in super().due(actor_ids) if order.id not in self.choices or self._may_yet_run(order)]
+        orders = super().due(actor_ids)
+        if not self.choices:
+            return orders
+        return [order for order in orders if order.id not in self.choices or self._may_yet_run(order)]
 
     def _may_yet_run(self, order: Order) -> bool:
         choice = self.choices[order.id]
@@ -117,7 +122,7 @@ class PhaseAgenda(Agenda):
         if (choice := self.choices.get(order.id)) and not self._is_chosen(choice, order, runs):
             return False
         turn = self.turn
-        if turn.rules.hostile and order.id not in self.succeeding and peace_treaties(turn, order.giver):
+        if self._treaty_ids and order.id not in self.succeeding and peace_treaties(turn, order.giver):
             self.victims[order.id] = victims_of(turn, turn.get(Actor, order.giver), order)
         return super().take_up(order, runs)
 
