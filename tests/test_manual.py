@@ -19,7 +19,7 @@ from turnledger.commands.cli import SECTIONS, turnledger
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.rglob("*.md")])
-WORKED = ["first-campaign", "setup", "running-a-game", "judging", "disputes", "python-api"]
+WORKED = ["first-campaign", "setup", "running-a-game", "judging", "diplomacy", "disputes", "python-api"]
 COMMANDS = [name for names in SECTIONS.values() for name in names]
 
 

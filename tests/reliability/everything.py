@@ -11,6 +11,8 @@ READS = [
     ["chronicle"],
     ["map"],
     ["chart"],
+    ["treaties"],
+    ["letters"],
     ["why", "aurel", "name"],
     ["audit", "13/gm/free/public"],
     ["fairness"],

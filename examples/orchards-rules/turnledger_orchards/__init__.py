@@ -128,6 +128,7 @@ RULES = kit.RuleSet(
     purposes=(WEATHER, SCRUMP),
     date=lambda options, turn: kit.Date(f"Year {turn}", f"Decade {(turn + 9) // 10}"),
     standings=("trees", "coins"),
+    hostile=lambda world, farm, order: [order.farm] if isinstance(order, Scrump) else [],
     autoplay=autoplay,
     sample=sample,
 )
