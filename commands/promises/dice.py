@@ -6,9 +6,16 @@ from pathlib import Path
 import pytest
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.promises.fixtures import CampaignFactory, PromiseFixtures, faces_of, submit_suggestions
+from turnledger.commands.promises.fixtures import (
+    CampaignFactory,
+    PromiseFixtures,
+    actors_of,
+    faces_of,
+    submit_suggestions,
+)
 from turnledger.commands.promises.outputs import printed
 from turnledger.commands.verify import verify_proof
+from turnledger.domain.schema.entities import kind_name
 
 
 class DicePromises(PromiseFixtures):
@@ -42,3 +49,17 @@ class DicePromises(PromiseFixtures):
         assert verify_proof(proof.text(), report).proven == len(proof.rolls)
         with pytest.raises(Refusal, match="is not a commitment"):
             verify_proof(proof.text(), report.replace(proof.commitments["gm"], proof.commitments["gm"][:-1]))
+
+    @pytest.mark.parametrize("undone", [False, True])
+    def test_no_whatif_on_a_branch_rolls_dice_that_canon_has_yet_to_roll(
+        self, make: CampaignFactory, undone: bool
+    ) -> None:
+        campaign = make(1)
+        campaign.rule(f"field {kind_name(campaign.rules.actor)} omen integer", "testing")
+        campaign.resolve()
+        campaign.whatif("ahead", 3)
+        campaign.on("ahead").resolve()
+        if undone:
+            campaign.undo("testing")  # Turn 3's dice are now reserved, while canon plays turn 2 again.
+        with pytest.raises(Refusal, match="canon has yet to roll"):
+            campaign.on("ahead").whatif("peek", 3, rulings=f"add {actors_of(campaign)[0]} omen 1d1000")

@@ -21,7 +21,7 @@ from turnledger.projections.described import Describer
 from turnledger.projections.history import History
 from turnledger.projections.sentences import figure_text
 
-_ALWAYS_RERUN_TURNS = 20
+_ALWAYS_RERUN_TURNS = 5
 
 
 def rules_have_changed(history: History, first: int) -> bool:
