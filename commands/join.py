@@ -1,7 +1,6 @@
 """`join`: a new player enters a running campaign."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.session import Session
@@ -61,9 +60,7 @@ def join(
     return dry_run(campaign, act) if preview else write(campaign, "rule", act)
 
 
-def _rulings(
-    world: World[Any, Any], actor: str, name: str, given: Mapping[str, str], land: Sequence[str]
-) -> Iterator[Ruling]:
+def _rulings(world: World, actor: str, name: str, given: Mapping[str, str], land: Sequence[str]) -> Iterator[Ruling]:
     own = world.index.kinds[world.rules.actor]
     by_kind: dict[str, dict[str, str]] = {kind: {} for kind in ("", *world.rules.actor.comes_with)}
     for key, value in given.items():

@@ -13,7 +13,7 @@ Term: TypeAlias = "Exact | Amount"
 
 @lru_cache(maxsize=4096)
 def tidy(number: Exact) -> Decimal:
-    """The one Decimal spelling of a number: no exponent and no trailing zeros."""
+    """A number as a Decimal in its one spelling, with no exponent and no trailing zeros."""
     if isinstance(number, Fraction):
         decimal = Decimal(number.numerator) / number.denominator
         if decimal != number:
@@ -33,7 +33,7 @@ def _rational(number: Decimal) -> int | Fraction:
 
 
 def _ratio(top: int, bottom: int) -> int | Fraction:
-    """Fractions are slow, so a whole result stays an int."""
+    """A quotient, as an int if it is whole, since fractions are slow."""
     return Fraction(top, bottom) if top % bottom else top // bottom
 
 
@@ -115,7 +115,7 @@ class Amount(Struct, frozen=True, gc=False, rename={"value": "="}):
         return steps, left, step
 
     def at_most(self, /, **caps: Term) -> "Amount":
-        """Applies each cap in turn. Only one that bites is remembered."""
+        """Applies each cap in turn. A cap appears in the working only if it lowers the value."""
         result = self
         for name, cap in caps.items():
             if (value := _exact(cap)) < result.value:
@@ -123,7 +123,7 @@ class Amount(Struct, frozen=True, gc=False, rename={"value": "="}):
         return result
 
     def at_least(self, /, **floors: Term) -> "Amount":
-        """Applies each floor in turn. Only one that bites is remembered."""
+        """Applies each floor in turn. A floor appears in the working only if it raises the value."""
         result = self
         for name, floor in floors.items():
             if (value := _exact(floor)) > result.value:

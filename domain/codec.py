@@ -10,11 +10,11 @@ from turnledger.domain.events import Bookkeeping, Event, Foldable, Stored
 
 
 class _SkippedRoll(Stored, tag="roll"):
-    pass
+    """A roll whose fields are left unparsed."""
 
 
 class _SkippedOutcome(Stored, tag="outcome"):
-    pass
+    """An outcome whose fields are left unparsed."""
 
 
 class Headline(Stored, tag="outcome"):

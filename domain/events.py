@@ -13,7 +13,7 @@ KIND = "kind"
 
 
 class Step(Struct, array_like=True, gc=False):
-    """As much of a change as folding needs."""
+    """The part of a `Change` that is parsed to fold it into the state."""
 
     entity: str
     field: str
@@ -71,7 +71,7 @@ class Founded(Input, tag="founded"):
 
 
 class TurnOpened(Input, tag="turn_opened"):
-    """`reserved` holds the dice of later turns that were drawn and then undone."""
+    """A turn begins. `reserved` holds the dice of later turns that were drawn and then undone."""
 
     dice: Dice
     reserved: list[Dice] = []
@@ -101,6 +101,8 @@ class BlockFiled(Input, tag="block"):
 
 
 class OrderGiven(Input, tag="order"):
+    """One order of a block, as typed and as parsed."""
+
     actor: str
     text: str
     form: str
@@ -142,10 +144,14 @@ class AlternativeChosen(Stored, tag="alternative"):
 
 
 class Locked(Input, tag="locked"):
+    """Orders are closed. `beacon_from` names the source of the beacon, if there is to be one."""
+
     beacon_from: str = ""
 
 
 class Unlocked(Input, tag="unlocked"):
+    """Locked orders are reopened."""
+
     reason: str
 
 
@@ -158,7 +164,7 @@ class Act(Struct, array_like=True, gc=False):
 
 
 class Ruled(Input, tag="ruling"):
-    """`audience` sees the reason. The acts may name private values, so they are the GM's only."""
+    """A ruling by the GM. `audience` sees its reason. Its acts may name private values, so only the GM sees those."""
 
     acts: list[Act]
     reason: str
@@ -201,7 +207,9 @@ class Answering(Struct, frozen=True):
 
 
 class RollAsked(Input, tag="roll_asked"):
-    """`notation` is the formula. `formula_audience` is who may read it, since it may name a hidden entity.
+    """The GM calls for a roll.
+
+    `notation` is the formula. `formula_audience` is who may read it, since it may name a hidden entity.
 
     `success` and `failure` are a check's stakes: the rulings, one of which follows from the roll.
     """
@@ -228,7 +236,10 @@ class TableDice(Input, tag="table_dice"):
 
 
 class ResolveAsked(Input, tag="resolve_asked"):
-    """With `hold`, the turn stays open after its last phase, until another request closes it."""
+    """The GM resolves the turn, or its phases `through` one.
+
+    With `hold`, the turn stays open after its last phase, until another request closes it.
+    """
 
     through: str
     beacon: str = ""
@@ -293,7 +304,7 @@ class Lapsed(Stored, tag="lapsed"):
 
 
 class RollMade(Stored, tag="roll"):
-    """As much of a roll as folding needs."""
+    """The part of a `Roll` that is parsed to fold it into the state."""
 
     id: str
 
@@ -316,8 +327,10 @@ class RollFormula(Struct, omit_defaults=True):
 
 
 class Roll(RollMade, tag="roll"):
-    """`total` is the faces (the `keep` highest, or lowest if negative; read through `naturals`) times `sign`,
-    plus the modifiers. It succeeds by reaching `target`, or by not passing it if `under`.
+    """A roll of dice.
+
+    `total` is the faces (the `keep` highest, or lowest if negative; read through `naturals`) times `sign`, plus the
+    modifiers. It succeeds by reaching `target`, or by not passing it if `under`.
 
     `working` is who sees the modifiers one by one, and `target_terms`. `luck` is 1 where high faces favour
     the actor, -1 where low ones do, and 0 where neither does. A `formula` may work the total out otherwise.
@@ -355,14 +368,16 @@ class Roll(RollMade, tag="roll"):
 
 
 class Changed(Stored, tag="outcome"):
-    """As much of an outcome as folding needs."""
+    """The part of an `Outcome` that is parsed to fold it into the state."""
 
     changes: Sequence[Step]
 
 
 class Outcome(Changed, tag="outcome"):
-    """A named fact. `causes` maps ids to their audiences, as `private` does for figures seen by fewer than
-    the outcome is. `working` is who sees the arithmetic of its amounts.
+    """One result of a rule, with the changes that it made.
+
+    `causes` gives the audience of each id that it cites, and `private` that of each figure which fewer see than see the
+    outcome. `working` is who sees its arithmetic.
     """
 
     changes: list[Change]
@@ -378,11 +393,15 @@ class Outcome(Changed, tag="outcome"):
 
 
 class PhaseResolved(Stored, tag="phase"):
+    """A phase has run."""
+
     phase: str
     beacon: str = ""
 
 
 class TurnClosed(Stored, tag="turn_closed"):
+    """A turn has ended."""
+
     turn: int
 
 

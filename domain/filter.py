@@ -38,7 +38,10 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
 
 
 def _roll_asked(viewer: str, asked: ev.RollAsked) -> ev.RollAsked:
-    """Stakes are rulings, which are the GM's only. Of its questions, all may know just the beacon."""
+    """A call for a roll as a viewer sees it.
+
+    Only the GM sees its stakes; of its questions, others see just the beacon.
+    """
     answers = asked.answers and replace(asked.answers, questions={}, told=asked.answers.asker)
     asked = replace(asked, success=None, failure=None, answers=answers)
     return (
@@ -53,7 +56,11 @@ def _causes(viewer: str, causes: dict[str, str] | None) -> dict[str, str] | None
 
 
 def _without_hidden_terms(viewer: str, roll: ev.Roll, formula: ev.RollFormula) -> ev.Roll:
-    """The faces and the verdict stay. A side with a hidden term goes whole, and with it the means to its chance."""
+    """A roll without the terms that a viewer may not see.
+
+    The faces and the verdict stay; a side of a check that has a hidden term is dropped whole, so that its chance cannot
+    be worked out.
+    """
     hidden = [part for part, audience in formula.private.items() if not sees(viewer, audience)]
     formula = replace(formula, private={}, hidden=hidden, text="" if "text" in hidden else formula.text)
     if "total" in hidden:

@@ -10,12 +10,12 @@ _NO_APOSTROPHES = dict.fromkeys(map(ord, APOSTROPHES))
 
 
 def is_letter(char: str) -> bool:
-    """Letters and digits of any script, with the marks that many scripts spell their vowels with."""
+    """Whether a character is a letter or digit of any script, or a mark such as many scripts write vowels with."""
     return unicodedata.category(char)[0] in "LNM"
 
 
 def is_silent(char: str) -> bool:
-    """Apostrophes and invisible characters, which neither count as letters nor part words."""
+    """Whether a character is an apostrophe or invisible. Such a one is no letter, and does not separate words."""
     return char in APOSTROPHES or unicodedata.category(char) == "Cf"
 
 

@@ -19,6 +19,8 @@ Record: TypeAlias = dict[str, dict[str, Any]]
 
 
 class _Snapshot(msgspec.Struct, array_like=True):
+    """The parts of a state that outlast a turn, as they are stored."""
+
     turn: int
     standing: list[OrderGiven]
     record: Record
@@ -93,7 +95,10 @@ class State:
         return str(fields["name"] if fields else self.campaign["retired"].get(entity, entity))
 
     def snapshot(self, rows: dict[str, msgspec.Raw] | None = None) -> bytes:
-        """`rows` keeps each entity's JSON from one call to the next. The caller drops those that change."""
+        """The state between turns, as canonical JSON.
+
+        `rows` keeps each entity's JSON from one call to the next. The caller drops those that change.
+        """
         if rows is not None:
             rows.update({key: msgspec.Raw(canonical(row)) for key, row in self.record.items() if key not in rows})
         parts = (self.turn, list(map(_sealed_order, self.standing)), self.record if rows is None else rows)
@@ -123,7 +128,7 @@ _NO_DICE = ev.Dice(0, "")
 
 
 def apply(state: State, events: Iterable[ev.Foldable]) -> None:
-    """Folds events into the state. Replay spends its time here, hence exact types, and the commonest first."""
+    """Folds events into the state. Replay spends its time here, so it tests exact types, the commonest first."""
     record = state.record
     for event in events:
         if type(event) is Changed or type(event) is Outcome:

@@ -23,7 +23,7 @@ def read_pattern(text: str) -> str:
 
 
 def matches(pattern: str, roll_id: str) -> bool:
-    """A pattern covers a roll's repeats. It may leave out the turn, or start with its number."""
+    """Whether a pattern names a roll, or a repeat of it. A pattern may leave out the turn, or start with its number."""
     turn, _, name = roll_id.partition("/")
     names = {name, name.partition("#")[0]}
     return any(fnmatchcase(each, pattern) or fnmatchcase(each, pattern.removeprefix(f"{turn}/")) for each in names)
@@ -35,6 +35,8 @@ def can_show(faces: list[int], sides: int, count: int, pool: Pool | None = None)
 
 
 class TableRoll(Struct):
+    """One line of a dice file: the faces for the rolls that match a pattern."""
+
     pattern: str
     faces: list[int]
     where: str
@@ -42,7 +44,10 @@ class TableRoll(Struct):
 
 
 class TableRolls:
-    """The lines of a dice file, bound to rolls as those are made. A what-if's `overrule` earlier dice."""
+    """The lines of a dice file, which are matched to rolls as those are made.
+
+    With `overrule`, as in a what-if, they replace dice that were rolled before.
+    """
 
     def __init__(self, text: str, source: str = "dice", overrule: bool = False) -> None:
         self.overrule = overrule

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    """`1 action`, `1,200 actions`."""
+    """A number with its noun: `1 action`, `1,200 actions`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def listed(words: list[str], joiner: str = "and") -> str:
-    """`law, temple and trade`."""
+    """Words as a list in a sentence: `law, temple and trade`."""
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import Struct
 
@@ -100,7 +99,7 @@ def build_desk(history: History) -> Desk:
     return Desk(state.campaign["name"], state.turn, state.held, listed, conditions, orders)
 
 
-def _named_in(view: View[Any, Any], text: str) -> Iterator[str]:
+def _named_in(view: View, text: str) -> Iterator[str]:
     """The ids of the entities that a text names, taking the longest name at each place."""
     words = slug(re.sub(r"['’]s\b", "", text)).split("-")
     start = 0
@@ -112,7 +111,7 @@ def _named_in(view: View[Any, Any], text: str) -> Iterator[str]:
         start += length
 
 
-def _figures_of(view: View[Any, Any], entity_id: str) -> EntityFigures:
+def _figures_of(view: View, entity_id: str) -> EntityFigures:
     entity = view.get(Entity, entity_id)
     kind, values = view.index.kinds[type(entity)], {}
     for name, value in view.values(entity_id).items():

@@ -75,7 +75,7 @@ def _words(shape: Shape, value: Any, state: State) -> str:
     return figure_text(cell(shape, value, state))
 
 
-def entity_id(view: View[Any, Any], name: str) -> str:
+def entity_id(view: View, name: str) -> str:
     """The entity that a user means. To a viewer who does not know of one, it does not exist."""
     try:
         return view.identify(name)
@@ -83,7 +83,7 @@ def entity_id(view: View[Any, Any], name: str) -> str:
         raise Refusal(str(error), hints.LIST_ENTITIES) from None
 
 
-def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:
+def shown(view: View, branch: str, only: str | None = None) -> Shown:
     state, entities = view.state, {}
     wanted = view.index.by_name.get(slug(only)) if only and not view.lookup(slug(only)) else None
     one = view.get(Entity, entity_id(view, only)) if only and not wanted else None
@@ -95,7 +95,7 @@ def shown(view: View[Any, Any], branch: str, only: str | None = None) -> Shown:
     return Shown(state.campaign["name"], view.rules.name, branch, state.resolved, entities)
 
 
-def shown_document(view: View[Any, Any], data: Shown, width: int = 100) -> Document:
+def shown_document(view: View, data: Shown, width: int = 100) -> Document:
     blocks: list[Block] = []
     for kind in view.index.kinds.values():
         fields = [field for field in kind.fields.values() if Mark.SCRATCH not in field.shape.marks]

@@ -1,7 +1,6 @@
 """Forms drawn from a rule set's fields: what a ruling may change, and what a new player needs."""
 
 from decimal import Decimal
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -58,7 +57,7 @@ class JoinForm(Struct):
     land: dict[str, list[str]]
 
 
-def ruling_form(world: World[Any, Any]) -> list[EntityForm]:
+def ruling_form(world: World) -> list[EntityForm]:
     """Every kind, with the fields that a ruling may change."""
     return [
         EntityForm(
@@ -68,7 +67,7 @@ def ruling_form(world: World[Any, Any]) -> list[EntityForm]:
     ]
 
 
-def join_form(world: World[Any, Any]) -> JoinForm:
+def join_form(world: World) -> JoinForm:
     def form(kind: Kind) -> EntityForm:
         owner = None if kind.cls is world.rules.actor else owner_field(world, kind)
         return EntityForm(kind.name, [each for each in _form_fields(world, kind) if each.name != owner], [])
@@ -83,7 +82,7 @@ def join_form(world: World[Any, Any]) -> JoinForm:
     return JoinForm(form(world.index.kinds[world.rules.actor]), comes_with, land)
 
 
-def owner_field(world: World[Any, Any], kind: Kind) -> str | None:
+def owner_field(world: World, kind: Kind) -> str | None:
     """The field that names the actor to whom an entity of this kind belongs, if it has one."""
     actors = [world.index.kinds[world.rules.actor]]
     for field in kind.fields.values():
@@ -93,12 +92,12 @@ def owner_field(world: World[Any, Any], kind: Kind) -> str | None:
     return None
 
 
-def typed_name(world: World[Any, Any], entity: Entity) -> str:
+def typed_name(world: World, entity: Entity) -> str:
     """An entity's name, or its id where the name would mean something else."""
     return entity.name if world.lookup(slug(entity.name)) == entity.id else entity.id
 
 
-def _may_be_owned(world: World[Any, Any], entity: Entity, owner: str) -> bool:
+def _may_be_owned(world: World, entity: Entity, owner: str) -> bool:
     try:
         replace(entity, **{owner: world.ids(world.rules.actor)[0]}).check(world)
     except Illegal:
@@ -106,7 +105,7 @@ def _may_be_owned(world: World[Any, Any], entity: Entity, owner: str) -> bool:
     return True
 
 
-def _form_fields(world: World[Any, Any], kind: Kind) -> list[FormField]:
+def _form_fields(world: World, kind: Kind) -> list[FormField]:
     defaults = {each.name: each.default for each in msgspec.structs.fields(kind.cls)}
 
     def form_field(field: Field) -> FormField:
@@ -128,13 +127,13 @@ def _form_fields(world: World[Any, Any], kind: Kind) -> list[FormField]:
     return [form_field(each) for each in editable if Mark.SCRATCH not in each.shape.marks]
 
 
-def _choices(world: World[Any, Any], shape: Shape) -> list[str]:
+def _choices(world: World, shape: Shape) -> list[str]:
     if shape.sort == "bool":
         return ["yes", "no"]
     return list(shape.choice.words(world.tables)) if shape.choice else []
 
 
-def _takes(world: World[Any, Any], shape: Shape) -> str:
+def _takes(world: World, shape: Shape) -> str:
     if choices := _choices(world, shape):
         return " | ".join(choices)
     match shape.sort:

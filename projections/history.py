@@ -94,7 +94,7 @@ class History:
         return self.state_at()
 
     @cached_property
-    def world(self) -> World[Any, Any]:
+    def world(self) -> World:
         return load_world(self.rules, self.now)
 
     @property
@@ -124,10 +124,10 @@ class History:
         """A new copy of the state as a turn left it, by default as it is now."""
         return self.state_at(None if turn is None else self.line.end_of(turn))
 
-    def view(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
+    def view(self, viewer: str, turn: int | None = None) -> View:
         return View(self.world if turn is None else load_world(self.rules, self.state(turn)), viewer)
 
-    def view_as(self, viewer: str, turn: int | None = None) -> View[Any, Any]:
+    def view_as(self, viewer: str, turn: int | None = None) -> View:
         """The view that a user means by `--as` and `--turn`."""
         return self.view(self.viewer(viewer), None if turn is None else self.turn(turn))
 

@@ -22,7 +22,7 @@ class FieldPath(NamedTuple):
     typed: str
 
 
-def read_path(view: View[Any, Any], text: str) -> FieldPath:
+def read_path(view: View, text: str) -> FieldPath:
     """Reads `ENTITY.FIELD`, `KIND.FIELD`, `*.FIELD` or `FIELD`, each with an optional `.KEY`.
 
     The last two mean every actor or, if actors have no such field, everything that has it.
@@ -41,11 +41,11 @@ def read_path(view: View[Any, Any], text: str) -> FieldPath:
     return FieldPath([view.index.kinds[type(entity)]], entity.id, field_name(field), key, typed)
 
 
-def _is_subject(view: View[Any, Any], name: str) -> bool:
+def _is_subject(view: View, name: str) -> bool:
     return slug(name) in view.index.by_name or view.lookup(slug(name)) is not None
 
 
-def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:
+def split_path(view: View, text: str) -> tuple[str, str]:
     """Parts `ENTITY.FIELD[.KEY]`, where the name may have dots of its own."""
     parts, fields = text.split("."), {name for kind in view.index.kinds.values() for name in kind.fields}
     if len(parts) == 1:
@@ -54,7 +54,7 @@ def split_path(view: View[Any, Any], text: str) -> tuple[str, str]:
     return ".".join(parts[:at]), ".".join(parts[at:])
 
 
-def key_of(view: View[Any, Any], field: Field, typed: str, held: dict[str, Any]) -> tuple[str, Shape]:
+def key_of(view: View, field: Field, typed: str, held: dict[str, Any]) -> tuple[str, Shape]:
     """The stored key that a user means, and the shape of its value. `held` has the keys that are known now."""
     shape = field.shape
     if shape.sort not in ("map", "struct"):

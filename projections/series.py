@@ -39,7 +39,7 @@ def as_number(stored: Any) -> Number:
 class Tracker:
     """Follows some fields of some kinds through filtered events, from a view of how things stood before them."""
 
-    def __init__(self, view: View[Any, Any], wanted: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
+    def __init__(self, view: View, wanted: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
         """`wanted` pairs a kind with `FIELD` or `FIELD.KEY`, and `only` narrows them to some entities."""
         self.wanted, self.only = set(wanted), only
         self.keys: dict[str, set[str]] = {}
@@ -53,7 +53,7 @@ class Tracker:
         self.points: dict[str, dict[str, Points]] = {name: {} for name in self.now}
         self.look(view)
 
-    def look(self, view: View[Any, Any]) -> None:
+    def look(self, view: View) -> None:
         """Takes the values as a view has them. An entity can come into sight, or leave it, with no change."""
         for held in self.now.values():
             held.clear()
@@ -128,19 +128,19 @@ def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
     return Chart(f"{view.state.campaign['name']}: {', '.join(_words(view, name) for name in tracker.points)}", lines)
 
 
-def _words(view: View[Any, Any], path: str) -> str:
+def _words(view: View, path: str) -> str:
     name, _, key = path.partition(".")
     return label(name) + (key and f" ({view.state.name_of(key) if view.lookup(key) else key})")
 
 
-def _usual(view: View[Any, Any]) -> str:
+def _usual(view: View) -> str:
     """The first standing that the viewer sees of anyone."""
     kind = view.index.kinds[view.rules.actor]
     seen = {name for actor in view.actors() for name in view.values(actor.id)}
     return f"{kind.name}.{next((name for name in view.rules.standings if name in seen), view.rules.standings[0])}"
 
 
-def _picks(view: View[Any, Any], spec: str) -> list[tuple[str, str, str | None]]:
+def _picks(view: View, spec: str) -> list[tuple[str, str, str | None]]:
     """The kind, field and entity that a user means; no entity is every one of the kind."""
     kinds, entity, name, key, path = read_path(view, spec)
     typed, dot = path.partition(".")[0], "." * bool(key)

@@ -1,14 +1,13 @@
 """Where the open turn stands: whose orders are in, and what is waiting for the GM."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import Struct
 
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.filing import STANDING
-from turnledger.domain.orders.review import advise
+from turnledger.domain.orders.review import review_with_warnings
 from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.state import State
@@ -116,13 +115,13 @@ def status(history: History, viewer: str = GM) -> Status:
     )
 
 
-def _warnings(view: View[Any, Any], actor_id: str) -> list[str]:
+def _warnings(view: View, actor_id: str) -> list[str]:
     state, rules = view.state, view.rules
     actor = view.get(rules.actor, actor_id)
     warnings = list(rules.warnings(view, actor)) if rules.warnings else []
     if orders := view.orders(actor):
         ran = [order for order in orders if order.when in state.done]
-        objections = advise(view, actor, ran, [order for order in orders if order.when not in state.done])
+        objections = review_with_warnings(view, actor, ran, [order for order in orders if order.when not in state.done])
         warnings += [f"{actor.name}, “{order.typed}”: {error}" for order, error in objections]
     lapsed = [given for given in state.orders.get(actor_id, []) if given.id in state.lapsed]
     return warnings + [f"{actor.name}, “{given.text}”: {state.lapsed[given.id]} It will not run." for given in lapsed]

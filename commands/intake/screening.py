@@ -5,7 +5,6 @@ from datetime import UTC
 from functools import cached_property
 from hashlib import sha256
 from itertools import islice
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,7 +56,7 @@ class Screening(Struct):
 
 
 def screen(
-    world: World[Any, Any], messages: Iterable[tuple[Message, FoundBlocks]], only: str | None, last_orders: LastOrders
+    world: World, messages: Iterable[tuple[Message, FoundBlocks]], only: str | None, last_orders: LastOrders
 ) -> Screening:
     """Screens messages in order. `only` is the id of the one actor that may be ordered for."""
     screener = _Screener(world, only, last_orders)
@@ -77,7 +76,7 @@ def _code(block: Block) -> str:
 
 
 class _Screener:
-    def __init__(self, world: World[Any, Any], only: str | None, last_orders: LastOrders) -> None:
+    def __init__(self, world: World, only: str | None, last_orders: LastOrders) -> None:
         self.world, self.only, self.last_orders = world, only, last_orders
         self.result = Screening()
         self.recognizers: dict[str, OrderRecognizer] = {}

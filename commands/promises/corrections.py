@@ -1,6 +1,5 @@
 """Promises about corrections: a what-if changes only what was asked, and a promotion hides nothing."""
 
-from typing import Any
 from unittest import mock
 
 from msgspec.structs import replace
@@ -61,7 +60,7 @@ class CorrectionPromises(PromiseFixtures):
         first, second = actors_of(campaign)[:2]
         *phases, last = campaign.rules.phases
 
-        def run_and_rename(turn: Turn[Any, Any]) -> None:
+        def run_and_rename(turn: Turn) -> None:
             last.run(turn)
             actor = turn.get(turn.rules.actor, second)
             with turn.outcome(FIELD_SET, entity=actor, field="name", value="Amended"):

@@ -13,9 +13,9 @@ from turnledger.domain.drafting.patterns import patterns_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import standing_prefix
-from turnledger.domain.orders.filing import stamped
+from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.reading import read_order
-from turnledger.domain.orders.review import is_refusal, review, staying
+from turnledger.domain.orders.review import is_refusal, orders_kept, review
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Form, Order
@@ -58,12 +58,12 @@ class Trial(Struct):
 class Checker:
     """Says what `submit` would say of an actor's lines."""
 
-    def __init__(self, view: View[Any, Any], secret: bool = False) -> None:
+    def __init__(self, view: View, secret: bool = False) -> None:
         self.view, self.secret = view, secret
         self.actor = view.get(Actor, view.viewer)
         self.drafted: list[str] = []
         """The actor's orders so far. They can make an order legal that would not be so alone."""
-        self._staying = staying(view, self.actor, more=False, secret=secret)
+        self._staying = orders_kept(view, self.actor, more=False, secret=secret)
         self._read: dict[str, Order | Illegal] = {}
 
     def recorded(self) -> list[str]:
@@ -117,5 +117,5 @@ class Checker:
             order = self.read(line)
             if isinstance(order, Illegal):
                 return [order]
-            orders.append(stamped(order, "draft", number, self.actor, split_prefix(line)[1]))
+            orders.append(as_filed(order, "draft", number, self.actor, split_prefix(line)[1]))
         return [error for _, error in review(self.view, self.actor, self._staying, orders)]

@@ -1,7 +1,6 @@
 """The orders that a refused line may have been meant as, for its writer to pick from."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.model import Post
@@ -11,7 +10,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.orders.posts import PostLine
 
 
-def corrections(view: View[Any, Any], lines: Sequence[str]) -> dict[str, list[str]]:
+def corrections(view: View, lines: Sequence[str]) -> dict[str, list[str]]:
     """For each line that is not a legal order as it stands, the likely orders. Only what the viewer knows is used.
 
     A correction has several lines where the line joins several orders.

@@ -53,7 +53,7 @@ class Mention(Struct, frozen=True):
 class Lexicon:
     """The keywords, choices and names that some forms use in a world, or in one actor's view of it."""
 
-    def __init__(self, world: World[Any, Any], forms: Iterable[type[Form]]) -> None:
+    def __init__(self, world: World, forms: Iterable[type[Form]]) -> None:
         self.world = world
         self.patterns = [pattern for form in forms for pattern in patterns_of(form)]
         self._terms: dict[str, list[Term]] = defaultdict(list)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import Any
 
 from turnledger.domain import limits
 from turnledger.domain.drafting.checker import Checker, split_prefix
@@ -41,7 +40,7 @@ def _texts(lines: Iterable[DraftLine]) -> list[str]:
 class OrderList:
     """The lines of one block. It starts with the orders on the record, since the block will replace those."""
 
-    def __init__(self, view: View[Any, Any], secret: bool = False) -> None:
+    def __init__(self, view: View, secret: bool = False) -> None:
         self.checker = Checker(view, secret)
         self.lines: list[DraftLine] = []
         self.ranks: dict[DraftLine, Rank] = {}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.lexicon import Lexicon, Mention
@@ -26,7 +25,7 @@ class Sentence:
     blanked out, and runs on into `rest`, the remainder of the line.
     """
 
-    def __init__(self, lexicon: Lexicon, view: View[Any, Any], text: str, typed: str = "", rest: str = "") -> None:
+    def __init__(self, lexicon: Lexicon, view: View, text: str, typed: str = "", rest: str = "") -> None:
         self.lexicon, self.view, self.text, self.typed, self.rest = lexicon, view, text, typed or text, rest
         self.tokens = tokenize(text)
         self.senses = [lexicon.senses(token) for token in self.tokens]

@@ -1,7 +1,6 @@
 """Drafts a whole thread: a block for each actor who posted orders, and a list of the posts that went into none."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from turnledger.domain.drafting.checker import Checker
 from turnledger.domain.drafting.labels import has_tag, take_label
@@ -20,7 +19,7 @@ _GUESSED = "Nothing says who wrote the post at {}. It names this actor's own mor
 
 
 def draft_thread(
-    world: World[Any, Any],
+    world: World,
     posts: Sequence[Post],
     public: bool = False,
     owners: Mapping[str, str] | None = None,

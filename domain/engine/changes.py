@@ -31,7 +31,7 @@ def _spelled(number: Exact) -> str:
 
 
 def _settle(entity: Entity, field: Field, value: Any) -> None:
-    """Makes a live value the same as the one that would be loaded from the record."""
+    """Normalises a decimal or map field in place, so that it equals what would be loaded from the record."""
     if value is None:
         return
     if field.shape.sort == "decimal":
@@ -79,6 +79,7 @@ def _audiences(kind: Kind, entity: Entity) -> dict[str, str]:
 
 
 def creation(kind: Kind, entity: Entity) -> list[Change]:
+    """The changes that bring an entity into the record."""
     audiences = _audiences(kind, entity)
     changes = [Change(entity.id, KIND, None, None, kind.name, audiences[PUBLIC])]
     for name, field in kind.fields.items():
@@ -91,7 +92,7 @@ def creation(kind: Kind, entity: Entity) -> list[Change]:
 
 
 def removal(kind: Kind, entity: Entity, fields: dict[str, Any]) -> list[Change]:
-    """`fields` are the entity's row of the record, in key order and for the changes to keep."""
+    """The changes that take an entity out of the record. `fields` is a copy of its row, in key order."""
     audiences, known = _audiences(kind, entity), kind.fields
     changes = [
         Change(entity.id, name, None, value, None, audiences[known[name].seen] if name in known else NOBODY)
@@ -102,4 +103,5 @@ def removal(kind: Kind, entity: Entity, fields: dict[str, Any]) -> list[Change]:
 
 
 def reverse(change: Change) -> Change:
+    """The change that undoes another."""
     return Change(change.entity, change.field, change.key, change.after, change.before, change.audience)

@@ -57,7 +57,7 @@ class ComputedFields:
 
     def _compute(self, entity: Entity) -> None:
         index, reads = self._index, set[Any]()
-        world: World[Any, Any] = World(index, reads)
+        world: World = World(index, reads)
         kind, fields = index.kinds[type(entity)], index.state.record[entity.id]
         for formula in kind.formulas:
             name, result = formula.name, formula.compute(world, entity)

@@ -71,9 +71,7 @@ def read_entity(
     return {"kind": kind.name, "id": identity[0], "name": identity[1], **values} if sound and identity else None
 
 
-def create_entities(
-    turn: WritableWorld[Any, Any], rows: list[dict[str, Any]], fact: Fact
-) -> Iterator[tuple[str, Illegal]]:
+def create_entities(turn: WritableWorld, rows: list[dict[str, Any]], fact: Fact) -> Iterator[tuple[str, Illegal]]:
     """Creates the entities that `read_entity` has read, an outcome each. All exist before any is filled in.
 
     Yields the id of each that cannot be, and why.
@@ -98,7 +96,7 @@ def create_entities(
                     write_field(turn, whole, name, value)
 
 
-def write_field(turn: WritableWorld[Any, Any], entity: Entity, name: str, value: Any) -> None:
+def write_field(turn: WritableWorld, entity: Entity, name: str, value: Any) -> None:
     """Gives a kept or custom field a stored value, inside the open outcome."""
     kind, fields = turn.index.kinds[type(entity)], turn.state.record.get(entity.id, {})
     field = kind.fields[name]
@@ -111,7 +109,7 @@ def write_field(turn: WritableWorld[Any, Any], entity: Entity, name: str, value:
         turn.recorder.current.changes.append(change)
 
 
-def rule_violations(turn: WritableWorld[Any, Any], ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:
+def rule_violations(turn: WritableWorld, ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:
     """The id of each of some entities that breaks a rule, and why."""
     for entity_id in ids:
         if entity := turn.find(Entity, entity_id):

@@ -26,7 +26,7 @@ def as_causes(because: Because) -> Iterable[Cause]:
 class Recorder:
     """The kernel's side of a `Turn`. As a context manager, it records the open outcome on exit."""
 
-    def __init__(self, world: World[Any, Any], events: list[ev.Event]) -> None:
+    def __init__(self, world: World, events: list[ev.Event]) -> None:
         self._world, self._index, self._state = world, world.index, world.state
         self.events = events
         self.phase = ""

@@ -25,14 +25,14 @@ def shape_at(field: Field, key: str) -> Shape:
     return field.shape.parts[1] if key else field.shape
 
 
-def value_at(turn: Turn[Any, Any], entity: Entity, name: str, key: str) -> Any:
+def value_at(turn: Turn, entity: Entity, name: str, key: str) -> Any:
     """The stored value of a field, or of one key of it."""
     # A snapshot sorts the record's keys and play does not, and the value must read the same after either.
     held = stored(turn.state.record[entity.id].get(name))
     return (held or {}).get(key) if key else held
 
 
-def write_at(turn: Turn[Any, Any], entity: Entity, name: str, key: str, value: Any) -> None:
+def write_at(turn: Turn, entity: Entity, name: str, key: str, value: Any) -> None:
     """Gives a field, or one key of it, a stored value inside the open outcome."""
     if key:
         keyed = (value_at(turn, entity, name, "") or {}) | {key: value}
@@ -40,7 +40,7 @@ def write_at(turn: Turn[Any, Any], entity: Entity, name: str, key: str, value: A
     write_field(turn, entity, name, value)
 
 
-def remember(turn: Turn[Any, Any], entity: Entity, name: str, key: str, change: tuple[Any, Any], turns: int) -> None:
+def remember(turn: Turn, entity: Entity, name: str, key: str, change: tuple[Any, Any], turns: int) -> None:
     """Notes in the open outcome that a change, from one stored value to another, lasts until some turns have closed."""
     campaign, recorder = turn.state.campaign, turn.recorder
     pending = [each.key for each in recorder.current.changes if (each.entity, each.field) == (CAMPAIGN, TIMED)]
@@ -50,7 +50,7 @@ def remember(turn: Turn[Any, Any], entity: Entity, name: str, key: str, change: 
     recorder.set_campaign_key(TIMED, str(place), entry, GM)
 
 
-def tidy_after_timed(turn: Turn[Any, Any], mark: int) -> None:
+def tidy_after_timed(turn: Turn, mark: int) -> None:
     """Runs the rule set's `tidy`. Where that corrects a timed change made since `mark`, less is to be taken back."""
     if not turn.rules.tidy:
         return
@@ -70,12 +70,12 @@ def tidy_after_timed(turn: Turn[Any, Any], mark: int) -> None:
                 turn.recorder.set_campaign_key(TIMED, place, entry | {"after": now}, GM)
 
 
-def _now(turn: Turn[Any, Any], entry: dict[str, Any]) -> Any:
+def _now(turn: Turn, entry: dict[str, Any]) -> Any:
     entity = turn.find(Entity, entry["entity"])
     return value_at(turn, entity, entry["field"], entry["key"]) if entity else None
 
 
-def end_timed(turn: Turn[Any, Any]) -> None:
+def end_timed(turn: Turn) -> None:
     """Takes back the changes whose time is up, the latest first."""
     recorder = turn.recorder
     due = [place for place, entry in turn.state.campaign.get(TIMED, {}).items() if entry["until"] <= turn.number]
@@ -91,7 +91,7 @@ def end_timed(turn: Turn[Any, Any]) -> None:
                     recorder.set_campaign_key(TIMED, place, None, GM)
 
 
-def _take_back(turn: Turn[Any, Any], place: str, entry: dict[str, Any]) -> None:
+def _take_back(turn: Turn, place: str, entry: dict[str, Any]) -> None:
     entity = turn.find(Entity, entry["entity"])
     if entity is None:
         raise Illegal("It has left the game.")
@@ -138,7 +138,7 @@ def _without_change(now: list[Any], before: list[Any], after: list[Any]) -> list
     return now + [item for item in lost if item not in now]
 
 
-def _pass_on(turn: Turn[Any, Any], ended: dict[str, Any]) -> None:
+def _pass_on(turn: Turn, ended: dict[str, Any]) -> None:
     """A longer change that replaced this one's value must now return to what this one replaced."""
     for place, entry in sorted(turn.state.campaign[TIMED].items()):
         same = all(entry[part] == ended[part] for part in ("entity", "field", "key"))

@@ -19,7 +19,7 @@ MANY_ACTORS = 24
 
 
 class View(World[Options, Tables]):
-    """Entities that the viewer does not know of are absent, and fields that it may not see are blank.
+    """A world as one viewer knows it: entities hidden from the viewer are absent, and hidden fields are blank.
 
     Entities are masked as they are read, so that a view costs nothing to make.
     """
@@ -92,7 +92,7 @@ class View(World[Options, Tables]):
         return [order for order in orders if order.id in open_to_viewer]
 
     def recall(self, key: Hashable, compute: Callable[[World[Options, Tables]], T]) -> T:
-        """What is kept was worked out from the whole world, so only the GM may have it."""
+        """Computes afresh for any viewer but the GM, since kept results were worked out from the whole world."""
         return World.recall(self, key, compute) if self.viewer == GM else compute(self)
 
     def values(self, entity_id: str) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Expression(Struct, frozen=True):
     def rolls(self) -> bool:
         return bool(self.term.reads & DICE)
 
-    def frame(self, world: World[Any, Any], me: str | None = None) -> Frame:
+    def frame(self, world: World, me: str | None = None) -> Frame:
         """A frame in which to run `term`."""
         frame = self.bind(Frame(world), me)
         for slot, value, audience in self.named:
@@ -65,11 +65,11 @@ class Expression(Struct, frozen=True):
             frame.values[self.scope.me.slot] = me
         return frame
 
-    def evaluate(self, world: World[Any, Any], me: str | None = None) -> Any:
+    def evaluate(self, world: World, me: str | None = None) -> Any:
         """The value of a formula that has no dice. On a view, reading a hidden field raises `HiddenError`."""
         return self.term.run(self.frame(world, me))
 
-    def readings(self, world: World[Any, Any], me: str | None = None) -> dict[str, Number | bool | str | None]:
+    def readings(self, world: World, me: str | None = None) -> dict[str, Number | bool | str | None]:
         """The fields and counts in a formula, each with its present value. An entity is given by its name."""
         found, waiting = {}, [self.node]
         while waiting:
@@ -87,7 +87,7 @@ class Expression(Struct, frozen=True):
         return found
 
 
-def library_of(world: World[Any, Any]) -> Library:
+def library_of(world: World) -> Library:
     """What formulas can name in a campaign: its kinds with the GM's own fields, its tables, and its rule file's."""
     declared: Library | None = getattr(world.rules, "library", None)
     if declared is None:
@@ -98,7 +98,7 @@ def library_of(world: World[Any, Any]) -> Library:
 
 
 def compile_expression(
-    text: str, world: World[Any, Any], wanted: Type | None, me: str = "", values: NamedValues | None = None
+    text: str, world: World, wanted: Type | None, me: str = "", values: NamedValues | None = None
 ) -> Expression:
     """Raises `FormulaError`, which is an `Illegal`. A view's errors and suggestions hold only what it sees.
 
@@ -121,7 +121,7 @@ def compile_expression(
     return Expression(term, node, scope, named)
 
 
-def compile_condition(text: str, view: World[Any, Any]) -> Expression:
+def compile_condition(text: str, view: World) -> Expression:
     """A player's condition, which has no dice. The actor's own fields need no dot: `evaluate(view, actor.id)`."""
     expression = compile_expression(text, view, TRUTH, me=kind_name(view.rules.actor))
     if expression.rolls:

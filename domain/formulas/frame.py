@@ -27,7 +27,7 @@ class Frame:
 
     __slots__ = ("audience", "secrets", "steps", "throw", "values", "viewer", "world")
 
-    def __init__(self, world: World[Any, Any], steps: int = limits.FORMULA_STEPS) -> None:
+    def __init__(self, world: World, steps: int = limits.FORMULA_STEPS) -> None:
         self.world = world
         self.viewer = world.viewer if isinstance(world, View) else GM
         self.values: dict[int, Any] = {}

@@ -1,7 +1,6 @@
 """Rolls the dice of a formula, and puts them on the record."""
 
 from fractions import Fraction
-from typing import Any
 
 from msgspec import Struct
 
@@ -59,12 +58,12 @@ class _Throw(Struct):
     worth: int
 
 
-def _throw(turn: Turn[Any, Any], roll_id: str, audience: str, pool: Pool) -> _Throw:
+def _throw(turn: Turn, roll_id: str, audience: str, pool: Pool) -> _Throw:
     faces, source = turn.roller.throw(roll_id, audience, pool.sides, pool.count, None if pool.is_plain else pool)
     return _Throw(roll_id, pool, faces, source, pool.worth(faces))
 
 
-def _bare_roll(turn: Turn[Any, Any], plan: RollPlan, thrown: _Throw) -> ev.Roll:
+def _bare_roll(turn: Turn, plan: RollPlan, thrown: _Throw) -> ev.Roll:
     pool = thrown.pool
     return ev.Roll(
         id=thrown.id,
@@ -87,14 +86,14 @@ def _bare_roll(turn: Turn[Any, Any], plan: RollPlan, thrown: _Throw) -> ev.Roll:
     )
 
 
-def roll_pool(turn: Turn[Any, Any], plan: RollPlan, pool: Pool) -> ev.Roll:
+def roll_pool(turn: Turn, plan: RollPlan, pool: Pool) -> ev.Roll:
     """Records some dice as a roll of their own, as for those in an amount."""
     roll = _bare_roll(turn, plan, _throw(turn, plan.id, plan.audience, pool))
     turn.recorder.emit(roll)
     return roll
 
 
-def roll_term(turn: Turn[Any, Any], frame: Frame, term: Term, node: Node, plan: RollPlan) -> RollResult:
+def roll_term(turn: Turn, frame: Frame, term: Term, node: Node, plan: RollPlan) -> RollResult:
     """Works out a number or a check, and records it as one roll.
 
     That roll holds the first dice. Any others are rolls of their own, `ID/dice-2` and so on, recorded before it.

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,7 +57,7 @@ class Scope(Struct, frozen=True):
     subjects: tuple[Variable, ...] = ()
     me: Variable | None = None
     callers: dict[str, Variable] = {}
-    world: World[Any, Any] | None = None
+    world: World | None = None
 
     def new_variable(self, type_: Type, mine: bool = False) -> Variable:
         return Variable(next(self.shared.slots), type_, mine=mine)

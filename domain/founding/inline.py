@@ -9,7 +9,10 @@ from turnledger.domain.schema.entities import Kind
 
 
 def with_inline(rows: list[tuple[Kind, Row]], kinds: Mapping[str, Kind]) -> list[tuple[Kind, Row]]:
-    """Gives each a row of its own, and leaves its name in the list. One that is repeated exactly is made once."""
+    """The rows of a setup, with a row of its own for each entity that is written out inside another's list.
+
+    The list keeps its name, and an entity that is repeated exactly is made once.
+    """
     outer: list[tuple[Kind, Row]] = []
     inner: list[tuple[Kind, Row]] = []
     seen: dict[tuple[str, str], dict[str, Any]] = {}

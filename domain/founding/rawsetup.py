@@ -20,7 +20,10 @@ class Row(Struct, frozen=True):
 
 
 class RawSetup(Struct, frozen=True):
-    """`rows` holds the entities of each known kind, and `top` every other top-level key."""
+    """A setup that has not been checked.
+
+    `rows` holds the entities of each known kind, and `top` every other top-level key.
+    """
 
     source: str
     top: dict[str, Any]

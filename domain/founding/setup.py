@@ -51,7 +51,10 @@ def _with_text_keys(value: Any) -> Any:
 
 
 def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:
-    """A game whose first turn is still to open, and the setup's computed values that differ from ours."""
+    """Founds a game on a setup, up to the opening of its first turn.
+
+    Also returns each computed value in the setup that differs from what the rules give.
+    """
     reader = _SetupReader(raw)
     game = Game(reader.rules)
     if problems := game.found(reader.founded(seed)):
@@ -60,6 +63,8 @@ def found(raw: RawSetup, seed: str | None = None) -> tuple[Game, list[Problem]]:
 
 
 class _SetupReader:
+    """Checks a setup against its rule set, and collects every problem in it."""
+
     def __init__(self, raw: RawSetup) -> None:
         self.raw = raw
         if not isinstance(raw.top.get("rules"), str):

@@ -17,7 +17,7 @@ from turnledger.domain.rulings.judgements import Check, asker_of
 from turnledger.domain.schema.forms import Ruling
 
 
-def rehearse_check(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:
+def rehearse_check(turn: Turn, check: Check) -> ev.RollAsked:
     """The input that records a check, found by trying it with both of its stakes and then taking that back.
 
     The turn must have throwaway dice. A stake that was refused only on the real ones would show how they fell.
@@ -43,7 +43,7 @@ def rehearse_check(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:
     return asked
 
 
-def _request(turn: Turn[Any, Any], check: Check) -> ev.RollAsked:
+def _request(turn: Turn, check: Check) -> ev.RollAsked:
     asked = ev.RollAsked(free_roll_id(turn.state, check.audience), check.formula, check.purpose, check.audience)
     if check.questions:
         first = min(check.questions)
@@ -68,7 +68,7 @@ def _short_name(key: str, question: Mapping[str, Any]) -> str:
     return f"{name}-{repeat}" if repeat else name
 
 
-def _read_stake(turn: Turn[Any, Any], check: Check, lines: Sequence[str | Ruling], when: str) -> ev.Ruled | None:
+def _read_stake(turn: Turn, check: Check, lines: Sequence[str | Ruling], when: str) -> ev.Ruled | None:
     """A stake as the ruling that it would be. Even an empty one settles the check's questions."""
     if not (lines or check.questions):
         return None

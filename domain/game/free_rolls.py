@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -29,7 +28,7 @@ def plan_of(asked: ev.RollAsked) -> RollPlan:
 
 
 @contextmanager
-def _dice_of_question(turn: Turn[Any, Any], answers: ev.Answering | None) -> Iterator[None]:
+def _dice_of_question(turn: Turn, answers: ev.Answering | None) -> Iterator[None]:
     """Has the block's rolls cite their questions, and fall the same way whoever they are shown to."""
     if answers is None:
         yield
@@ -47,7 +46,7 @@ def _dice_of_question(turn: Turn[Any, Any], answers: ev.Answering | None) -> Ite
 
 
 @contextmanager
-def with_result(turn: Turn[Any, Any], result: RollResult) -> Iterator[None]:
+def with_result(turn: Turn, result: RollResult) -> Iterator[None]:
     """Lets the rulings in the block use a roll's `total`, and a check's `margin`."""
     margin = {} if result.success is None else {"margin": (result.margin, result.margin_audience)}
     turn.named_values = {"total": (result.total, result.total_audience), **margin}
@@ -57,7 +56,7 @@ def with_result(turn: Turn[Any, Any], result: RollResult) -> Iterator[None]:
         turn.named_values = {}
 
 
-def roll_freely(turn: Turn[Any, Any], asked: ev.RollAsked) -> RollResult:
+def roll_freely(turn: Turn, asked: ev.RollAsked) -> RollResult:
     """Records the request and its roll, with the formula worked out on the world as it now is, or raises `Illegal`."""
     expression, plan = compile_expression(asked.notation, turn, None), plan_of(asked)
     if not _is_dice_and_bonus(expression):
@@ -75,7 +74,7 @@ def roll_freely(turn: Turn[Any, Any], asked: ev.RollAsked) -> RollResult:
     return result
 
 
-def replay_roll(turn: Turn[Any, Any], asked: ev.RollAsked) -> None:
+def replay_roll(turn: Turn, asked: ev.RollAsked) -> None:
     """Makes a recorded request's roll, and applies the stake that follows from it. Either lapses if it cannot be."""
     mark = len(turn.recorder.events)
     try:

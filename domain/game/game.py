@@ -36,7 +36,7 @@ Hold = bool | Literal["questions"]
 """Whether to keep a turn open after its last phase: always, never, or only if it has raised questions."""
 
 
-def load_world(rules: RuleSet, state: State) -> World[Any, Any]:
+def load_world(rules: RuleSet, state: State) -> World:
     """A state as typed entities, for reading."""
     return World(EntityIndex(rules, state, order_forms(rules)))
 
@@ -53,7 +53,7 @@ class Game:
         self._unsaved = UnsavedEvents(self.state)
 
     @cached_property
-    def turn(self) -> Turn[Any, Any]:
+    def turn(self) -> Turn:
         return Turn(load_world(self.rules, self.state).index, self._unsaved.open)
 
     @cached_property

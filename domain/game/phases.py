@@ -1,7 +1,6 @@
 """Runs one phase of a turn, and clears away what expires when the turn ends."""
 
 from collections import deque
-from typing import Any
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
@@ -18,7 +17,7 @@ from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import Phase
 
 
-def run_phase(turn: Turn[Any, Any], phase: Phase, given: list[ev.OrderGiven]) -> None:
+def run_phase(turn: Turn, phase: Phase, given: list[ev.OrderGiven]) -> None:
     """Runs a phase with its orders. Those that the rule set does not take up run at its end, so none is dropped."""
     orders = [turn.index.orders.get(each.id) or turn.index.load_order(each) for each in given]
     turn.agenda = agenda = PhaseAgenda(turn, orders)
@@ -42,7 +41,7 @@ def run_phase(turn: Turn[Any, Any], phase: Phase, given: list[ev.OrderGiven]) ->
     turn.agenda = Agenda()
 
 
-def _carry_out_early(turn: Turn[Any, Any], orders: list[Order]) -> None:
+def _carry_out_early(turn: Turn, orders: list[Order]) -> None:
     """Carries out the orders that come before the rest of a phase, such as gifts.
 
     Each actor's run as listed. One that cannot be met yet waits for everyone else's, and fails only when none can
@@ -61,7 +60,7 @@ def _carry_out_early(turn: Turn[Any, Any], orders: list[Order]) -> None:
         waiting = [queue for queue in waiting if queue]
 
 
-def _must_wait(turn: Turn[Any, Any], order: Order) -> bool:
+def _must_wait(turn: Turn, order: Order) -> bool:
     try:
         order.check(turn, turn.get(Actor, order.giver))
     except Illegal as error:
@@ -69,7 +68,7 @@ def _must_wait(turn: Turn[Any, Any], order: Order) -> bool:
     return False
 
 
-def expire(turn: Turn[Any, Any]) -> None:
+def expire(turn: Turn) -> None:
     """Ends the treaties, timed changes, modifiers and unanswered questions that have run their time."""
     end_treaties(turn)
     end_timed(turn)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
@@ -12,7 +11,7 @@ from turnledger.domain.schema.entities import HANDLES, Actor
 class Authors:
     """Who plays whom. One player may have several actors. Give it the whole world, as addresses are private."""
 
-    def __init__(self, world: World[Any, Any]) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
         self._by_address: defaultdict[str, list[str]] = defaultdict(list)
         self._by_handle: defaultdict[str, list[str]] = defaultdict(list)

@@ -16,7 +16,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import wishes
 from turnledger.domain.orders.diplomacy.overtures import overtures
-from turnledger.domain.orders.review import is_refusal, review, staying
+from turnledger.domain.orders.review import is_refusal, orders_kept, review
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
@@ -26,11 +26,11 @@ PLAYER, AUTOPLAYER, STANDING = "player", "autoplayer", "standing"
 _MOST_WISHES = 200
 
 
-def block_id(world: World[Any, Any], actor: str) -> str:
+def block_id(world: World, actor: str) -> str:
     return world.state.next_id(f"{world.number}/{actor}/orders")
 
 
-def stamped(order: Order, block: str, number: int, actor: Actor, text: str) -> Order:
+def as_filed(order: Order, block: str, number: int, actor: Actor, text: str) -> Order:
     return replace(order, id=f"{block}.{number}", giver=actor.id, typed=text)
 
 
@@ -61,7 +61,7 @@ def _stored_args(order: Order) -> dict[str, Any]:
     return replace(order, id="", giver="", typed="", when="").args()
 
 
-def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
+def refile(turn: Turn, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> None:
     """Files recorded orders again. Those that are no longer legal stay on the record, and lapse."""
     view = View(turn, block.actor)
     actor = view.find(turn.rules.actor, block.actor)
@@ -75,10 +75,10 @@ def refile(turn: Turn[Any, Any], block: ev.BlockFiled, given: Sequence[ev.OrderG
 
 
 def _reviewed_again(
-    turn: Turn[Any, Any], view: View[Any, Any], actor: Actor, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]
+    turn: Turn, view: View, actor: Actor, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]
 ) -> tuple[list[ev.OrderGiven], dict[str, str]]:
     """The orders as things now stand, and why any of them lapse."""
-    earlier, live, lapsed = staying(view, actor, block.more, block.secret), [], {}
+    earlier, live, lapsed = orders_kept(view, actor, block.more, block.secret), [], {}
     for each in given:
         order = turn.index.load_order(each)
         try:
@@ -100,7 +100,7 @@ def _reviewed_again(
     return now, lapsed
 
 
-def file_standing(turn: Turn[Any, Any]) -> None:
+def file_standing(turn: Turn) -> None:
     """Opens a turn with the standing orders of the last."""
     by_actor: dict[str, list[ev.OrderGiven]] = {}
     for order in turn.state.standing:
@@ -111,7 +111,7 @@ def file_standing(turn: Turn[Any, Any]) -> None:
         refile(turn, block, [replace(each, id=f"{block.id}.{n}", turns=max(each.turns - 1, 0)) for n, each in numbered])
 
 
-def suggest(world: World[Any, Any], actor_id: str, demo: bool = False, spelled: bool = True) -> list[Order]:
+def suggest(world: World, actor_id: str, demo: bool = False, spelled: bool = True) -> list[Order]:
     """The block that the autoplayer would file: its wishes, less those that are refused.
 
     Unless `spelled`, the orders have no text, which only a game that nobody reads can do without.
@@ -124,7 +124,7 @@ def suggest(world: World[Any, Any], actor_id: str, demo: bool = False, spelled: 
     with suppress(Illegal):
         for wish in islice(chain(overtures(view, actor) if demo else (), wishes(view, actor, random)), _MOST_WISHES):
             wanted.append(wish)
-    orders = _without_refused(view, actor, staying(view, actor, more=False), wanted, block)
+    orders = _without_refused(view, actor, orders_kept(view, actor, more=False), wanted, block)
     return [replace(order, typed=spell(order.bare(), view)) for order in orders] if spelled else orders
 
 
@@ -133,20 +133,20 @@ def _without_refused(view: View, actor: Actor, earlier: list[Order], wanted: lis
 
     One review of them all is usually enough. After a refusal, the rest are tried one at a time.
     """
-    orders = [stamped(wish, block, number, actor, "") for number, wish in enumerate(wanted, start=1)]
+    orders = [as_filed(wish, block, number, actor, "") for number, wish in enumerate(wanted, start=1)]
     refused = {order.id for order, error in review(view, actor, earlier, orders) if is_refusal(error)}
     if not refused:
         return orders
     first = next(place for place, order in enumerate(orders) if order.id in refused)
     kept = _without_refused(view, actor, earlier, wanted[:first], block)
     for wish in wanted[first + 1 :]:
-        order = stamped(wish, block, len(kept) + 1, actor, "")
+        order = as_filed(wish, block, len(kept) + 1, actor, "")
         if not any(is_refusal(error) for _, error in review(view, actor, [*earlier, *kept], [order])):
             kept.append(order)
     return kept
 
 
-def autofile(turn: Turn[Any, Any], everyone: bool, demo: bool = False, spelled: bool = True) -> None:
+def autofile(turn: Turn, everyone: bool, demo: bool = False, spelled: bool = True) -> None:
     """Files the autoplayer's orders for the actors that have none: all of them, or just those marked `npc`."""
     if turn.state.held:
         return

@@ -26,14 +26,12 @@ _SCALE = re.compile(r"(?: ?k|m| million| thousand)\b", re.IGNORECASE)
 _DASHES = tuple("-−–－‐‑‒")
 
 
-class Unreadable(Illegal):
+class UnreadableLine(Illegal):
     """The line does not even start like one of the forms."""
 
 
-def read_line(
-    world: World[Any, Any], forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True
-) -> F:
-    """The one reading of a line. Names are matched against those that this world, or view, knows.
+def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True) -> F:
+    """Reads a line as one of some forms, or raises `Illegal`. Names are matched against those that the world knows.
 
     Without `suggest`, an error offers no nearest name, and so costs no search of them all.
     """
@@ -52,7 +50,7 @@ def read_line(
     return first
 
 
-def _shown(form: Form, world: World[Any, Any]) -> str:
+def _shown(form: Form, world: World) -> str:
     slots = ", ".join(f"{name} = {value}" for name, value in form.args().items())
     return f'"{spell(form, world)}" ({slots})'
 
@@ -64,7 +62,7 @@ def _item(shape: Shape) -> Shape:
 class _Reader(Generic[F]):
     """Tries every way through every syntax, and remembers the failures that got furthest."""
 
-    def __init__(self, world: World[Any, Any], line: Scanner, forms: list[type[F]], suggest: bool) -> None:
+    def __init__(self, world: World, line: Scanner, forms: list[type[F]], suggest: bool) -> None:
         self.world, self.line, self.forms, self.suggest = world, line, forms, suggest
         self.furthest = -1
         self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
@@ -217,7 +215,7 @@ class _Reader(Generic[F]):
         if self.furthest <= line.start(0):
             names = [name for slot, _ in slots for name in self.known(slot.shape)]
             near = did_you_mean(first, words) or did_you_mean(rest.partition(":")[0], names)
-            return Unreadable(f"{quoted(line.text.strip())} is not {noun} of these rules.{near}")
+            return UnreadableLine(f"{quoted(line.text.strip())} is not {noun} of these rules.{near}")
         forms = dict.fromkeys(form for form, _, _ in self.failures)
         ways = [usage for form in forms for usage in usages(form, world.tables)]
         write = f" Write: {' / '.join(ways)}" if len(ways) <= 4 else ""

@@ -10,7 +10,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.comments import strip_comment
 from turnledger.domain.orders.common import Action, Ask, Give
 from turnledger.domain.orders.conditions import read_condition
-from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.grammar import UnreadableLine, read_line
 from turnledger.domain.orders.syntax import Word, has_free_text, steps_of
 from turnledger.domain.schema.conditional import Alternative, Conditional
 from turnledger.domain.schema.forms import Order, form_name
@@ -118,7 +118,7 @@ def _read_plain(view: View, text: str, suggest: bool) -> Order:
         except Illegal as error:
             errors.append(error)
     for closest in errors:
-        if not isinstance(closest, Unreadable):
+        if not isinstance(closest, UnreadableLine):
             raise closest
     return read_line(view, [*own, *common], text, suggest=suggest)  # Refuses it, with the nearest of all the words.
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.grammar import Unreadable
+from turnledger.domain.orders.grammar import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration
 from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
 
@@ -62,7 +62,7 @@ class OrderRecognizer:
         error = self._error(text, suggest=False)
         if error is None:
             return Likeness.READS
-        if isinstance(error, Unreadable):
+        if isinstance(error, UnreadableLine):
             return Likeness.NONE
         is_slip = len(text.split()) <= _LONGEST_SLIP and "Did you mean" in str(self._error(text, suggest=True))
         return Likeness.MISTYPED if is_slip else Likeness.STARTS

@@ -1,7 +1,6 @@
 """Reviews an actor's orders as they are filed, seeing only what the actor sees."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from msgspec.structs import force_setattr
 
@@ -23,7 +22,7 @@ def is_refusal(error: Illegal) -> bool:
     return not isinstance(error, NotNow)
 
 
-def review(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
+def review(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
     """Gives each new order its phase, and returns the objections to them. `earlier` ones stay in force."""
     if Conditional not in map(type, (*earlier, *new)):
         return _review_variant(view, actor, earlier, new)
@@ -65,7 +64,7 @@ def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Seq
     return objections
 
 
-def advise(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
+def review_with_warnings(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
     """The review, with the rule set's cautions and any breach of a peace, if nothing is refused."""
     objections = review(view, actor, earlier, new)
     if any(is_refusal(error) for _, error in objections):
@@ -81,7 +80,7 @@ def advise(view: View[Any, Any], actor: Actor, earlier: Sequence[Order], new: Se
     return objections + for_each_variant(view, [*earlier, *new], warn, pairs=False)
 
 
-def check_alone(view: View[Any, Any], actor: Actor, order: Order) -> None:
+def check_alone(view: View, actor: Actor, order: Order) -> None:
     """Raises any objection to one order by itself. A warning from `allow` does not hide a refusal."""
     warning = None
     if view.rules.allow:
@@ -94,7 +93,7 @@ def check_alone(view: View[Any, Any], actor: Actor, order: Order) -> None:
         raise warning
 
 
-def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
+def _together(view: View, actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
     rules, used = view.rules, 0
     seen: dict[type, Order] = {}
     budget = rules.actions(view, actor) if rules.actions else None
@@ -116,7 +115,7 @@ def _together(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> It
         yield from rules.vet(view, actor, orders)
 
 
-def staying(view: View[Any, Any], actor: Actor, more: bool, secret: bool = False) -> list[Order]:
+def orders_kept(view: View, actor: Actor, more: bool, secret: bool = False) -> list[Order]:
     """The actor's orders that a new block leaves in force.
 
     That is all of them if it adds to them. Otherwise it is those that have run, and those of the other set.

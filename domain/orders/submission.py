@@ -1,7 +1,5 @@
 """Reads and reviews the orders in one block, records them, and writes the receipt."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from turnledger.domain import events as ev
@@ -10,10 +8,10 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow, Problem, Refusal
 from turnledger.domain.orders.blocks import Block, Line
-from turnledger.domain.orders.filing import PLAYER, block_id, record_block, stamped
-from turnledger.domain.orders.grammar import Unreadable
+from turnledger.domain.orders.filing import PLAYER, as_filed, block_id, record_block
+from turnledger.domain.orders.grammar import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration, swallowed_order
-from turnledger.domain.orders.review import advise, is_refusal, staying
+from turnledger.domain.orders.review import is_refusal, orders_kept, review_with_warnings
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order, form_name
@@ -37,9 +35,7 @@ class Receipt(Struct):
     secret: bool = False
 
 
-def submit(
-    turn: Turn[Any, Any], actor_id: str, block: Block, message: str = "", sent: str = "", problems: int = 0
-) -> Receipt:
+def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str = "", problems: int = 0) -> Receipt:
     """Records an actor's block, or raises `Refusal` with all its problems and records nothing.
 
     `message` and `sent` are what the ledger remembers of where it came from. `problems` counts those of earlier blocks.
@@ -51,7 +47,7 @@ def submit(
         raise Refusal(Problem(f"An actor sends at most {limits.BLOCKS_PER_ACTOR:,} blocks a turn.", block.where))
     view, new_id = View(turn, actor_id), block_id(turn, actor_id)
     actor = view.get(Actor, actor_id)
-    earlier = staying(view, actor, block.more, block.secret)
+    earlier = orders_kept(view, actor, block.more, block.secret)
     if len(earlier) + len(block.lines) > limits.ORDERS_PER_ACTOR:
         raise Refusal(Problem(f"An actor gives at most {limits.ORDERS_PER_ACTOR} orders a turn.", block.where))
     orders: list[Order] = []
@@ -62,7 +58,7 @@ def submit(
         try:
             suggest = problems + len(errors) < limits.SUGGESTIONS
             turns, text = split_duration(view, line.text)
-            order = stamped(read_order(view, text, suggest), new_id, number, actor, text)
+            order = as_filed(read_order(view, text, suggest), new_id, number, actor, text)
             orders.append(order)
             lines[order.id] = line
             if turns or line.standing:
@@ -71,11 +67,11 @@ def submit(
                 errors.append((line, NotNow(_SWALLOWED.format(swallowed))))
         except Illegal as error:
             errors.append((line, error))
-    errors += [(lines[order.id], error) for order, error in advise(view, actor, earlier, orders)]
+    errors += [(lines[order.id], error) for order, error in review_with_warnings(view, actor, earlier, orders)]
     places = {id(line): place for place, line in enumerate(block.lines)}
     errors.sort(key=lambda pair: places[id(pair[0])])
     if refused := [*block.problems, *(Problem(str(e), line.where) for line, e in errors if is_refusal(e))]:
-        raise Refusal(refused, FREE_FORM_HINT if any(isinstance(e, Unreadable) for _, e in errors) else "")
+        raise Refusal(refused, FREE_FORM_HINT if any(isinstance(e, UnreadableLine) for _, e in errors) else "")
     old = [] if block.more else [each for each in turn.state.orders.get(actor_id, []) if each.secret == block.secret]
     renewed = [(form_name(order), order.typed.casefold()) for order in orders if order.id in standing]
     receipt = Receipt(

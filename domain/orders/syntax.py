@@ -17,23 +17,27 @@ from turnledger.domain.schema.shapes import Shape, shapes_of
 
 
 class Word(Struct, frozen=True):
+    """A keyword of a syntax, with the slugs of its spellings."""
+
     shown: str
     spellings: tuple[str, ...]
 
 
 class Colon(Struct, frozen=True):
-    """Needed before free text, so that a typo is never taken for some; elsewhere it may be left out."""
+    """A colon. It is `needed` before free text, so that a typo is never taken for text; elsewhere it is optional."""
 
     needed: bool
 
 
 class Slot(Struct, frozen=True):
+    """The place in a syntax for the value of one of the form's fields."""
+
     name: str
     shape: Shape
 
 
 class Maybe(Struct, frozen=True):
-    """The steps from here up to `end` may be skipped."""
+    """The start of an optional part: the steps from here up to `end` may be skipped."""
 
     end: int
 
@@ -99,7 +103,7 @@ def _placeholder(slot: Slot, tables: Any) -> str:
     return slot.name.upper() + "..." * (slot.shape.sort == "list")
 
 
-def spell(form: Form, world: World[Any, Any]) -> str:
+def spell(form: Form, world: World) -> str:
     """The line that reads back as this form."""
     if isinstance(form, Conditional):
         return _spell_conditional(form, world)
@@ -150,9 +154,7 @@ def has_free_text(form: Form) -> bool:
     return any(slot.shape.sort == "text" and not slot.shape.marks and getattr(form, slot.name) for slot in slots)
 
 
-def _spell(
-    form: Form, world: World[Any, Any], given: set[str], steps: list[Step], at: int, end: int
-) -> list[str] | None:
+def _spell(form: Form, world: World, given: set[str], steps: list[Step], at: int, end: int) -> list[str] | None:
     pieces: list[str] = []
     while at < end:
         step = steps[at]
@@ -174,7 +176,7 @@ def _spell(
     return pieces
 
 
-def _spell_value(shape: Shape, value: Any, world: World[Any, Any]) -> str:
+def _spell_value(shape: Shape, value: Any, world: World) -> str:
     if shape.sort == "list":
         return ", ".join(_spell_value(shape.parts[0], item, world) for item in value)
     if shape.sort == "ref":

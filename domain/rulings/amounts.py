@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 from msgspec import Struct
 
@@ -35,7 +34,7 @@ class WorkedAmount(Struct, frozen=True):
 class RulingFormula:
     """The amount of a ruling, compiled once for all the entities that it changes. Their fields need no dot."""
 
-    def __init__(self, turn: Turn[Any, Any], kind: Kind, text: str) -> None:
+    def __init__(self, turn: Turn, kind: Kind, text: str) -> None:
         self.turn = turn
         try:
             self.expression = compile_expression(text, turn, NUMBER, kind.name, turn.named_values)
@@ -80,7 +79,7 @@ def split_condition(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def matching(turn: Turn[Any, Any], kind: Kind, condition: str) -> Collection[Entity]:
+def matching(turn: Turn, kind: Kind, condition: str) -> Collection[Entity]:
     expression = compile_expression(condition, turn, TRUTH, kind.name, turn.named_values)
     if expression.rolls:
         raise Illegal("A condition rolls no dice.")

@@ -14,7 +14,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import strip_comment, unescape_comment_marks
-from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.grammar import UnreadableLine, read_line
 from turnledger.domain.orders.syntax import Word, steps_of
 from turnledger.domain.rulings.common import Answer, News, ruling_forms
 from turnledger.domain.schema import facts
@@ -24,9 +24,7 @@ from turnledger.domain.schema.values import quoted
 _SENTENCE_WORDS = 5
 
 
-def apply_ruling(
-    turn: Turn[Any, Any], ruled: ev.Ruled, lines: Sequence[str | Ruling], plain_words: bool = True
-) -> None:
+def apply_ruling(turn: Turn, ruled: ev.Ruled, lines: Sequence[str | Ruling], plain_words: bool = True) -> None:
     """Records a new ruling, and fills in its acts. Each line is read once those before it have taken effect.
 
     With `plain_words`, a line that is no ruling is taken as the answer to the ruling's questions, if it has any.
@@ -62,7 +60,7 @@ def apply_ruling(
         raise Refusal(Problem(str(error), where if len(lines) > 1 else ""), *advice) from None
 
 
-def _questions(turn: Turn[Any, Any], ruled: ev.Ruled) -> dict[str, dict[str, Any]]:
+def _questions(turn: Turn, ruled: ev.Ruled) -> dict[str, dict[str, Any]]:
     """The questions that a ruling answers, as far as they are waiting or have lapsed."""
     waiting = turn.state.campaign["questions"]
     return {key: question for key in ruled.questions if (question := waiting.get(key) or ruled.lapsed.get(key))}
@@ -72,7 +70,7 @@ def _words_of(question: dict[str, Any]) -> str:
     return slug(str(question["figures"].get("text", "")))
 
 
-def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
+def _read(turn: Turn, line: str, answering: bool) -> Ruling:
     forms = ruling_forms(turn.rules).values()
     try:
         return read_line(turn, forms, line, "a ruling")
@@ -84,12 +82,12 @@ def _read(turn: Turn[Any, Any], line: str, answering: bool) -> Ruling:
         starts = (steps[0] for form in forms if form is not News for steps in steps_of(form))
         first = slug(words).partition("-")[0]
         like_a_ruling = any(_one_slip(first, start.shown) for start in starts if isinstance(start, Word))
-        if (like_a_ruling or not isinstance(error, Unreadable)) and not _is_sentence(turn, words):
+        if (like_a_ruling or not isinstance(error, UnreadableLine)) and not _is_sentence(turn, words):
             raise
         return Answer(words)
 
 
-def _is_sentence(turn: Turn[Any, Any], text: str) -> bool:
+def _is_sentence(turn: Turn, text: str) -> bool:
     """Whether a text is written as prose, and does not start as a ruling does, with a field or a number."""
     words = slug(text).split("-")
     fields = {word for kind in turn.index.kinds.values() for field in kind.fields for word in field.split("_")}
@@ -110,7 +108,7 @@ def _one_slip(typed: str, word: str) -> bool:
     )
 
 
-def replay_ruling(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
+def replay_ruling(turn: Turn, ruled: ev.Ruled) -> None:
     """Takes up a recorded ruling again. One that is no longer possible lapses."""
     forms = ruling_forms(turn.rules)
 
@@ -132,7 +130,7 @@ def replay_ruling(turn: Turn[Any, Any], ruled: ev.Ruled) -> None:
         turn.recorder.emit(ev.Lapsed(ruled.id, GM, str(error), GM))
 
 
-def _apply(turn: Turn[Any, Any], ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
+def _apply(turn: Turn, ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
     mark, words = len(turn.recorder.events), []
     turn.ruling, turn.recorder.causes = ruled, {ruled.id: ruled.audience, **ruled.rolls}
     try:

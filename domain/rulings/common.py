@@ -31,14 +31,14 @@ class SetOption(Ruling, frozen=True, tag="option"):
     key: str
     value: str = ""
 
-    def refine(self, world: World[Any, Any]) -> Self:
+    def refine(self, world: World) -> Self:
         key, value = split_key(self.key, shapes_of(getattr(world.rules, self.shelf)), form_name(self))
         return replace(self, key=key, value=value)
 
     def spell(self, world: Any) -> str:
         return f"{form_name(self)} {self.key} {self.value}"
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         given: Any = self.value
         for part in reversed(self.key.split(".")):
             given = {part: given}
@@ -69,7 +69,7 @@ class Modify(Ruling, frozen=True, tag="modify"):
     turns: Positive = 1
     name: str = ""
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         pattern, ruling = read_pattern(self.roll), turn.ruling
         assert ruling is not None
         actor, slash, rest = pattern.partition("/")
@@ -104,7 +104,7 @@ class Transfer(Ruling, frozen=True, tag="transfer"):
     payer: ActorId
     receiver: ActorId
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         assert turn.rules.treasury
         payer, receiver = turn.get(Actor, self.payer), turn.get(Actor, self.receiver)
         if payer is receiver:
@@ -129,7 +129,7 @@ class Answer(Ruling, frozen=True, tag="answer"):
     def spell(self, world: Any) -> str:
         return f"answer: {self.text}"
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         if not (turn.ruling and turn.ruling.answers):
             raise Illegal("Say which question this answers.", hints.NAME_QUESTION)
 
@@ -143,7 +143,7 @@ class News(Ruling, frozen=True, tag="news"):
     def spell(self, world: Any) -> str:
         return f"news: {self.text}"
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         turn.tell(facts.GM_NEWS, text=self.text)
 
 

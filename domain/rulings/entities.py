@@ -37,7 +37,7 @@ class Create(Ruling, frozen=True, tag="create"):
     kind: str
     given: dict[str, str] = {}  # noqa: RUF012 - msgspec makes a new one for each instance
 
-    def refine(self, world: World[Any, Any]) -> Self:
+    def refine(self, world: World) -> Self:
         name, rest = split_key(self.kind, world.index.by_name, "kind", "=")
         fields = {"id": None, **world.index.by_name[name].fields}
         given, key, start = {}, "name", 0
@@ -57,7 +57,7 @@ class Create(Ruling, frozen=True, tag="create"):
     def spell(self, world: Any) -> str:
         return " ".join(["create", self.kind, *(f'{key}="{text}"' for key, text in self.given.items())])
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         kind = turn.index.by_name[self.kind]
         if computed := [formula.name for formula in kind.formulas if formula.name in self.given]:
             raise Illegal(f"{computed[0]} is computed from other fields, and cannot be given.")
@@ -83,7 +83,7 @@ class AddField(Ruling, frozen=True, tag="field"):
     type: str = "text"
     audience: str = "owner"
 
-    def refine(self, world: World[Any, Any]) -> Self:
+    def refine(self, world: World) -> Self:
         kind, rest = split_key(self.kind, world.index.by_name, "kind", "=")
         words, given = rest.split(), {}
         for _ in range(2):
@@ -97,7 +97,7 @@ class AddField(Ruling, frozen=True, tag="field"):
     def spell(self, world: Any) -> str:
         return f"field {self.kind} {self.name} {self.type} {self.audience}"
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         kind, declared = turn.index.by_name[self.kind], turn.state.campaign["fields"].get(self.kind, {})
         custom_fields.check_free(self.name, kind.name, kind.fields)
         if self.name in kind.fields:
@@ -119,7 +119,7 @@ class Remove(Ruling, frozen=True, tag="remove"):
     syntax = "remove {entity}"
     entity: AnyId
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         doomed = [self.entity]
         turn.get(Entity, self.entity)
         while doomed:
@@ -138,7 +138,7 @@ def _mentions(field: Field) -> bool:
     return field.origin == "kept" and (shape.parts[0] if shape.parts else shape).sort == "ref"
 
 
-def _forget(turn: Turn[Any, Any], kind: Kind, gone: Entity) -> list[str]:
+def _forget(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
     """Clears a kind's mentions of a removed entity, and returns those that cannot do without it."""
     doomed = []
     for field in filter(_mentions, kind.fields.values()):
@@ -162,7 +162,7 @@ def _without(name: str, value: Any, gone: str) -> dict[str, Any]:
     return {name: tuple(item for item in value if item != gone) if isinstance(value, tuple) else None}
 
 
-def create_as_ruled(turn: Turn[Any, Any], cls: type[E], words: str) -> E:
+def create_as_ruled(turn: Turn, cls: type[E], words: str) -> E:
     """Does what `create KIND WORDS` does, for a rule set's own ruling that takes `NAME FIELD=VALUE...`."""
     known = set(turn.index.members[cls])
     read_line(turn, [Create], f"create {kind_name(cls)} {words}", "a ruling").run(turn)

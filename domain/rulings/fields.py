@@ -56,7 +56,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
     every: str = ""
     where: str = ""
 
-    def refine(self, world: World[Any, Any]) -> Self:
+    def refine(self, world: World) -> Self:
         ruling, text = self, self.field
         if self.entity:
             kind = world.index.kinds[type(world.get(Entity, self.entity))]
@@ -78,7 +78,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         whom = self.entity or f"every {self.every}" + f" where {self.where}" * bool(self.where)
         return f"{self.verb} {whom} {self.field} {self.value}" + f" for {self.turns} turns" * bool(self.turns)
 
-    def run(self, turn: Turn[Any, Any]) -> None:
+    def run(self, turn: Turn) -> None:
         kind, entities = self._targets(turn)
         field, key = self._field(turn, kind)
         shape, amounts = shape_at(field, key), dict[str, "WorkedAmount"]()
@@ -91,7 +91,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         for entity in entities:
             self._change(turn, turn.get(Entity, entity.id), field, key, amounts.get(entity.id))
 
-    def _targets(self, turn: Turn[Any, Any]) -> tuple[Kind, Collection[Entity]]:
+    def _targets(self, turn: Turn) -> tuple[Kind, Collection[Entity]]:
         if self.entity:
             entity = turn.get(Entity, self.entity)
             return turn.index.kinds[type(entity)], [entity]
@@ -107,7 +107,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             turn.tell(facts.NONE_MATCHED, kind=kind.name, condition=self.where)
         return kind, entities
 
-    def _field(self, turn: Turn[Any, Any], kind: Kind) -> tuple[Field, str]:
+    def _field(self, turn: Turn, kind: Kind) -> tuple[Field, str]:
         name, _, key = self.field.partition(".")
         if name not in kind.fields:
             raise unknown(f"field of {kind.name}", name, kind.fields)
@@ -119,9 +119,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             raise Illegal(f"{name} has no parts to name with a dot.")
         return field, key and str(read_value(field.shape.parts[0], key, f"key of {name}", turn))
 
-    def _change(
-        self, turn: Turn[Any, Any], entity: Entity, field: Field, key: str, worked: "WorkedAmount | None"
-    ) -> None:
+    def _change(self, turn: Turn, entity: Entity, field: Field, key: str, worked: "WorkedAmount | None") -> None:
         name, shape = field.name, field.shape
         if key:
             key = next((known for known in value_at(turn, entity, name, "") or () if slug(known) == slug(key)), key)
@@ -156,7 +154,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             raise Illegal(f"{self.field} must lie within {limits.NUMBER:,} of zero.")
         return checked_number(shape, tidy(total), self.field), {"sum" if self.verb == "add" else "value": given}
 
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+    def result(self, shape: Shape, before: Any, turn: Turn) -> tuple[Any, dict[str, Any]]:
         """For a value that is no formula: the new stored value, and the figures that tell of it."""
         raise NotImplementedError
 
@@ -166,7 +164,7 @@ def _is_plain_number(text: str) -> bool:
     return is_nothing(text) or bool(NUMBER.fullmatch(re.sub(r"^[-+−–]\s+|\.$", "", text)))
 
 
-def _read_every(text: str, world: World[Any, Any]) -> tuple[Kind, str, str]:
+def _read_every(text: str, world: World) -> tuple[Kind, str, str]:
     """Parts `KIND [where CONDITION] REST`. The kind may be in the plural."""
     kinds = world.index.by_name
     plurals = {name + ending: name for name in kinds for ending in ("s", "es")}
@@ -182,7 +180,7 @@ def _read_every(text: str, world: World[Any, Any]) -> tuple[Kind, str, str]:
     return kind, condition, rest
 
 
-def _free_name(turn: Turn[Any, Any], name: str, entity_id: str) -> str:
+def _free_name(turn: Turn, name: str, entity_id: str) -> str:
     if turn.lookup(slug(name)) not in (None, entity_id) or (slug(name) != entity_id and turn.taken(slug(name))):
         raise Illegal(f"The name {quoted(name)} is taken, or once was.")
     return name
@@ -195,7 +193,7 @@ class Set(_FieldRuling, frozen=True, tag="set"):
     usage = "set ENTITY|every KIND [where CONDITION] FIELD VALUE [for N turns]"
     verb, link = "set", "to"
 
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+    def result(self, shape: Shape, before: Any, turn: Turn) -> tuple[Any, dict[str, Any]]:
         cleared = shape.optional and shape.sort == "text" and self.value.casefold() == "none"
         value = None if cleared else read_value(shape, self.value, self.field, turn)
         return value, {"value": turn.find(Entity, value) if shape.sort == "ref" else value}
@@ -208,7 +206,7 @@ class Add(_FieldRuling, frozen=True, tag="add"):
     usage = "add ENTITY|every KIND [where CONDITION] FIELD AMOUNT [for N turns]"
     verb, link = "add", "by"
 
-    def result(self, shape: Shape, before: Any, turn: Turn[Any, Any]) -> tuple[Any, dict[str, Any]]:
+    def result(self, shape: Shape, before: Any, turn: Turn) -> tuple[Any, dict[str, Any]]:
         if shape.sort == "list":
             if re.match(r"[-−–—]\s*[^\d\s]", self.value):
                 raise Illegal(f"`add` takes nothing out of a list. Use `set` to give all that {self.field} is to hold.")

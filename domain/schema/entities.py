@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
-    """Something with a life of its own. Its `tag` is the stored name of its kind."""
+    """A thing in the game, with an id and fields. Its `tag` is the stored name of its kind."""
 
     id: str
     name: Annotated[str, Mark.PUBLIC]
@@ -38,12 +38,15 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
         return GM
 
     def witnesses(self) -> str:
-        """Who knows of the entity, and sees its public fields. If it has none, only its keepers do."""
+        """The audience that knows of the entity and sees its public fields.
+
+        By default that is everyone, unless the kind has no public field but its name; then it is the entity's keepers.
+        """
         return PUBLIC
 
     @classmethod
     def tidy_id(cls, typed: str) -> str:
-        """The id that a user meant by this one."""
+        """The id that a user meant by a typed one, for a kind whose ids are easily mistyped."""
         return typed
 
     @classmethod
@@ -53,7 +56,7 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
     @classmethod
     def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str] | None:
-        """The id and name of one that is given with neither, from its other fields."""
+        """An id and a name made from the other fields, for an entity that is given with neither."""
         return None
 
     def fill_in(self, world: Any, given: Collection[str]) -> Self:
@@ -65,7 +68,7 @@ class Entity(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class Actor(Entity, frozen=True, kw_only=True):
-    """Whoever gives orders."""
+    """An entity that gives orders."""
 
     npc: Annotated[bool, Mark.GM_ONLY, Mark.INERT] = False
     email: Annotated[str | None, Mark.INERT] = None

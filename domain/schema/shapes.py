@@ -57,7 +57,10 @@ ActorId: TypeAlias = Annotated[str, Ref(Ref.ACTOR)]
 
 
 class Shape(Struct):
-    """`sort` is one of: whole decimal bool text word ref list tuple map struct."""
+    """What a declared type says about its values.
+
+    `sort` is one of: whole decimal bool text word ref list tuple map struct.
+    """
 
     sort: str
     optional: bool = False

@@ -44,7 +44,10 @@ def vocabulary(choice: Choice, tables: Any) -> dict[str, str]:
 
 
 def read_value(shape: Shape, given: Any, label: str, names: Names, base: Any = None) -> Any:
-    """`given` may be text, as in a cell or a ruling. With a `base`, a map or Struct is laid over it."""
+    """The stored form of a value that a user gave.
+
+    `given` may be text, as in a cell or a ruling. With a `base`, a map or Struct is laid over it.
+    """
     if isinstance(given, str):
         given = given.strip()
         if len(given) > limits.TEXT_LENGTH:

@@ -1,13 +1,12 @@
 """What reports and the status page show of sieges."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from turnledger.domain.kit import Actor, Cell, Sheet, View, counted
 from turnledger.domain.warfare.model import Siege
 
 
-def siege_sheet(view: View[Any, Any]) -> Sheet:
+def siege_sheet(view: View) -> Sheet:
     name_of = view.state.name_of
     rows: list[tuple[Cell, ...]] = [
         (name_of(each.province), each.defender and name_of(each.defender), name_of(each.besieger), _stage(view, each))
@@ -17,13 +16,13 @@ def siege_sheet(view: View[Any, Any]) -> Sheet:
     return Sheet("Sieges and occupations", ("Province", "Owner", "Invader", "Stage"), rows)
 
 
-def siege_warnings(view: View[Any, Any], actor: Actor) -> Iterator[str]:
+def siege_warnings(view: View, actor: Actor) -> Iterator[str]:
     name_of = view.state.name_of
     for siege in view.all(Siege, defender=actor.id):
         yield f"{name_of(siege.besieger)} has an army in {name_of(siege.province)}: {_stage(view, siege)}."
 
 
-def _stage(view: View[Any, Any], siege: Siege) -> str:
+def _stage(view: View, siege: Siege) -> str:
     if siege.occupied_since is None:
         return f"besieged, after {counted(siege.failed_assaults, 'failed assault')}"
     return f"occupied, and annexed at the end of turn {siege.occupied_since + view.tables.war.occupation_turns}"

@@ -45,22 +45,22 @@ class Siege(kit.Entity, frozen=True, kw_only=True, tag="siege"):
     def derive_name(cls, values: Mapping[str, Any], name_of: Callable[[str], str]) -> tuple[str, str]:
         return f"siege-of-{values['province']}", f"Siege of {name_of(values['province'])}"
 
-    def fill_in(self, world: kit.World[Any, Any], given: Collection[str]) -> Self:
+    def fill_in(self, world: kit.World, given: Collection[str]) -> Self:
         return replace(self, defender=getattr(world.get(kit.Entity, self.province), "owner", None))
 
-    def check(self, world: kit.World[Any, Any]) -> None:
+    def check(self, world: kit.World) -> None:
         if self.besieger == self.defender:
             raise Illegal("Nobody besieges a province of their own.")
         if len(world.all(Siege, province=self.province)) > 1:
             raise Illegal("A province has one siege at a time.")
 
 
-def occupied_from(world: kit.World[Any, Any], owner: str | None) -> list[str]:
+def occupied_from(world: kit.World, owner: str | None) -> list[str]:
     """The ids of an actor's provinces that another's army occupies."""
     return [siege.province for siege in world.all(Siege, defender=owner) if siege.occupied_since is not None]
 
 
-def at_war(world: kit.World[Any, Any], one: str, other: str | None) -> bool:
+def at_war(world: kit.World, one: str, other: str | None) -> bool:
     """Whether the forces of one actor fight those of another, and besiege its provinces. A peace gives passage."""
     return other is not None and one != other and not kit.at_peace(world, one, other)
 
@@ -77,7 +77,7 @@ class Army(Struct, Generic[Troops]):
 class Theatre(ABC, Generic[Land, Troops]):
     """A rule set's provinces and forces, as battles and sieges see them. Modifiers are dicts from name to points."""
 
-    def __init__(self, turn: kit.Turn[Any, Any], province_kind: type[Land]) -> None:
+    def __init__(self, turn: kit.Turn, province_kind: type[Land]) -> None:
         self.turn = turn
         self.province_kind = province_kind
         self.table: WarTable = turn.tables.war

@@ -85,7 +85,7 @@ class Odds(Struct):
     outcomes: list[OutcomeChance]
 
 
-def watched(view: View[Any, Any], typed: Sequence[str]) -> list[WatchedField]:
+def watched(view: View, typed: Sequence[str]) -> list[WatchedField]:
     """Reads fields as `paths.read_path` does. With none, it gives the rule set's standings."""
     try:
         found = [each for text in typed for each in _meant(view, text)]
@@ -98,7 +98,7 @@ def watched(view: View[Any, Any], typed: Sequence[str]) -> list[WatchedField]:
     return list(dict.fromkeys(found))
 
 
-def _meant(view: View[Any, Any], text: str) -> list[WatchedField]:
+def _meant(view: View, text: str) -> list[WatchedField]:
     path = read_path(view, text)
     entities = [view.get(Entity, path.entity)] if path.entity else [e for k in path.kinds for e in view.all(k.cls)]
     found = _having(view, entities, path.field)
@@ -114,7 +114,7 @@ def _meant(view: View[Any, Any], text: str) -> list[WatchedField]:
     return found
 
 
-def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> list[WatchedField]:
+def _having(view: View, entities: Iterable[Entity], field: str) -> list[WatchedField]:
     return [
         WatchedField(entity.id, field, view.index.kinds[type(entity)].fields[field].shape.sort)
         for entity in entities
@@ -122,7 +122,7 @@ def _having(view: View[Any, Any], entities: Iterable[Entity], field: str) -> lis
     ]
 
 
-def values_of(view: View[Any, Any], watching: Sequence[WatchedField]) -> dict[int, Any]:
+def values_of(view: View, watching: Sequence[WatchedField]) -> dict[int, Any]:
     """Numbers exactly, and other values as words."""
     values: dict[int, Any] = {}
     for place, each in enumerate(watching):
@@ -138,7 +138,7 @@ def values_of(view: View[Any, Any], watching: Sequence[WatchedField]) -> dict[in
     return values
 
 
-def leaders(view: View[Any, Any]) -> list[str]:
+def leaders(view: View) -> list[str]:
     """Who is first in the field that decides the lead. Nobody, if the viewer cannot see everyone's."""
     scores = {actor.id: view.values(actor.id).get(view.rules.standings[0]) for actor in view.actors()}
     known = {actor: Decimal(score) for actor, score in scores.items() if score is not None}
@@ -146,7 +146,7 @@ def leaders(view: View[Any, Any]) -> list[str]:
     return [actor for actor, score in known.items() if score == best] if len(known) == len(scores) > 1 else []
 
 
-def odds(view: View[Any, Any], watching: Sequence[WatchedField], turns: int, futures: Iterable[SimulatedRun]) -> Odds:
+def odds(view: View, watching: Sequence[WatchedField], turns: int, futures: Iterable[SimulatedRun]) -> Odds:
     counts: list[Counter[Any]] = [Counter() for _ in watching]
     happened: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], str] = {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
 
 from msgspec import Struct
 
@@ -33,7 +32,7 @@ class Difference(Struct):
     standing: bool = False
 
 
-def differences(a: View[Any, Any], b: View[Any, Any]) -> tuple[list[Difference], list[str], list[str]]:
+def differences(a: View, b: View) -> tuple[list[Difference], list[str], list[str]]:
     """The fields that differ, and the names of the entities that only `a` has and that only `b` has."""
     changed = list(_settings(a, b))
     only: tuple[list[str], list[str]] = [], []
@@ -49,7 +48,7 @@ def differences(a: View[Any, Any], b: View[Any, Any]) -> tuple[list[Difference],
     return changed, *only
 
 
-def _settings(a: View[Any, Any], b: View[Any, Any]) -> Iterator[Difference]:
+def _settings(a: View, b: View) -> Iterator[Difference]:
     for shelf in ("options", "tables"):
         if a.state.campaign[shelf] != b.state.campaign[shelf]:
             ours, theirs = (dict(flatten(view.state.campaign[shelf])) for view in (a, b))
@@ -58,7 +57,7 @@ def _settings(a: View[Any, Any], b: View[Any, Any]) -> Iterator[Difference]:
                     yield Difference(CAMPAIGN, shelf, path, figure_text(ours.get(path)), figure_text(theirs.get(path)))
 
 
-def _fields(a: View[Any, Any], b: View[Any, Any], entity: Entity) -> Iterator[Difference]:
+def _fields(a: View, b: View, entity: Entity) -> Iterator[Difference]:
     ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.index.kinds[type(entity)].fields
     for name, value in theirs.items():
         shape = fields[name].shape

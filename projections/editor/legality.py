@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
-from turnledger.domain.orders.filing import stamped
+from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.review import check_alone, is_refusal, review
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -119,7 +119,7 @@ class LegalitySearch:
         self._effort -= 1
         order = None
         try:
-            order = stamped(build_order(self.view, layout, values), "new", 1, self.actor, "")
+            order = as_filed(build_order(self.view, layout, values), "new", 1, self.actor, "")
             check_alone(self.view, self.actor, order)
         except NotNow as warning:
             return Verdict(Grade.WARNED, str(warning), order)

@@ -11,9 +11,9 @@ from turnledger.domain.amounts import value_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.orders.blocks import Line, find_blocks
-from turnledger.domain.orders.filing import stamped
+from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.reading import read_order, split_duration
-from turnledger.domain.orders.review import review, staying
+from turnledger.domain.orders.review import orders_kept, review
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.projections.editor.estimates import actions_of, estimate_of, order_notes
@@ -61,7 +61,7 @@ class OrderList:
     def __init__(self, view: View, text: str, recorded: str) -> None:
         self.view, self.text, self.recorded = view, text, recorded
         self.actor = view.get(Actor, view.viewer)
-        self.fixed = staying(view, self.actor, more=False)
+        self.fixed = orders_kept(view, self.actor, more=False)
         self.rows: list[OrderRow] = []
         self.problems: list[str] = []
         """Those that belong to no one row."""
@@ -79,7 +79,7 @@ class OrderList:
     def _read(self, lines: list[Line], place: int) -> None:
         row, view = self._rows_at[lines[0].where], self.view
         turns, words = split_duration(view, "\n".join(line.text for line in lines))
-        row.order = stamped(read_order(view, words, suggest=False), "list", place, self.actor, words)
+        row.order = as_filed(read_order(view, words, suggest=False), "list", place, self.actor, words)
         row.repeat = str(turns) if turns else EVERY_TURN * lines[0].standing
         row.notes = order_notes(view, row.order)
 

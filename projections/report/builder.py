@@ -143,7 +143,7 @@ class ReportBuilder:
         rows = [*table.rows[: tables.LEADERS], *filter(None, [others.get(viewer)])]
         return Standings(table.fields, rows, len(table.rows) - len(rows))
 
-    def _rule_sheets(self, view: View[Any, Any]) -> list[Sheet]:
+    def _rule_sheets(self, view: View) -> list[Sheet]:
         return list(self.history.rules.sheets(view)) if self.history.rules.sheets else []
 
     @cached_property
@@ -158,7 +158,7 @@ class ReportBuilder:
                 kept.setdefault(keeper, []).append(entity.id)
         return kept
 
-    def _sheets(self, view: View[Any, Any], abridged: bool) -> list[Sheet]:
+    def _sheets(self, view: View, abridged: bool) -> list[Sheet]:
         sheets = self._rule_sheets(view)
         if abridged:
             for place, sheet in enumerate(sheets):

@@ -1,13 +1,12 @@
 """The block of orders that ends an actor's report. Sent back untouched, it changes nothing."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.orders.blocks import find_blocks
-from turnledger.domain.orders.filing import AUTOPLAYER, stamped
+from turnledger.domain.orders.filing import AUTOPLAYER, as_filed
 from turnledger.domain.orders.repeating import orders_code, reworded
 from turnledger.domain.orders.review import is_refusal, review
 from turnledger.domain.orders.syntax import usages
@@ -17,7 +16,7 @@ from turnledger.domain.words import counted
 from turnledger.projections.orders import Fate
 
 
-def reminders(view: View[Any, Any]) -> list[str]:
+def reminders(view: View) -> list[str]:
     """How each order is written, as comments."""
     lines = [
         "# Write one order a line, without the #.",
@@ -28,7 +27,7 @@ def reminders(view: View[Any, Any]) -> list[str]:
     return [*lines, "#   ORDER else ORDER", '#   if FORMULA: ORDER, or if "WORDS FOR THE GM": ORDER']
 
 
-def order_form(view: View[Any, Any], actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
+def order_form(view: View, actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
     """`view` is the actor's own, of the open turn, and `fates` are that turn's."""
     state, rules = view.state, view.rules
     # The form may be posted in public, and sending it leaves secret orders alone.
@@ -58,14 +57,14 @@ def _header(actor: Actor, turn: int, adding: bool) -> str:
     return named if read == [(actor.name, turn, [], [])] else f"{opening} {actor.id}, turn {turn}"
 
 
-def _kept(view: View[Any, Any], actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
+def _kept(view: View, actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
     """The orders in force. One that would now be refused becomes a comment."""
     refused: dict[str, str] = {}
     live: dict[str, Order] = {}
     for number, given in enumerate(held):
         try:
             order, text = reworded(view, given)
-            live[given.id] = stamped(order, "form", number, actor, text)
+            live[given.id] = as_filed(order, "form", number, actor, text)
         except Illegal as error:
             refused[given.id] = str(error)
     while True:

@@ -1,7 +1,6 @@
 """One turn as one viewer saw it: each outcome beside the order, ruling or action that it came from."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import sees
@@ -37,7 +36,7 @@ _UNTOLD = {COMPUTED.kind, SET_UP.kind}
 
 
 def turn_section(
-    source: TurnEvents, seen: dict[int, ev.Event], view: View[Any, Any], reader: DeedReader, no_actors: set[str]
+    source: TurnEvents, seen: dict[int, ev.Event], view: View, reader: DeedReader, no_actors: set[str]
 ) -> TurnSection:
     """`seen` is what the view's viewer sees of `source`. `no_actors` are the ids of entities of other kinds."""
     placed, treasury, narrator = source.placed, view.rules.treasury, source.narrator
@@ -66,7 +65,7 @@ def turn_section(
 class _SectionBuilder:
     """Sorts the events that are `told` into a section."""
 
-    def __init__(self, source: TurnEvents, view: View[Any, Any], reader: DeedReader, told: list[ev.Event]) -> None:
+    def __init__(self, source: TurnEvents, view: View, reader: DeedReader, told: list[ev.Event]) -> None:
         self.source, self.viewer, self.reader, self.narrator = source, view.viewer, reader, reader.narrator
         self.section = TurnSection(source.turn, view.rules.date(view.options, source.turn).label)
         self.questions = answers_in(told)

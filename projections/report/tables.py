@@ -20,13 +20,13 @@ LEADERS = 10
 """How many others an actor's report ranks in a large campaign."""
 
 
-def comparable(world: World[Any, Any], viewer: str) -> list[str]:
+def comparable(world: World, viewer: str) -> list[str]:
     """The standings that a viewer sees of every actor, the one that decides the lead first."""
     fields = world.index.kinds[world.rules.actor].fields
     return [name for name in world.rules.standings if viewer == GM or fields[name].seen == PUBLIC]
 
 
-def standings(view: View[Any, Any], net: Net) -> Standings:
+def standings(view: View, net: Net) -> Standings:
     fields = comparable(view, view.viewer)
     rows = []
     for actor in view.actors() if fields else ():
@@ -41,7 +41,7 @@ def standings(view: View[Any, Any], net: Net) -> Standings:
     return Standings(fields, rows)
 
 
-def own_figures(view: View[Any, Any], actor: Actor, net: Net) -> Iterator[FieldChange]:
+def own_figures(view: View, actor: Actor, net: Net) -> Iterator[FieldChange]:
     """`before` is given only for what has changed. What is and was empty is left out."""
     fields, state = view.index.kinds[type(actor)].fields, view.state
     for name, value in view.values(actor.id).items():
@@ -58,7 +58,7 @@ def _needs_a_table(shape: Shape) -> bool:
     return any(part.struct for part in shape.parts) or (shape.sort == "map" and shape.parts[0].sort == "text")
 
 
-def custom_sheets(view: View[Any, Any], only: list[str] | None = None) -> Iterator[Sheet]:
+def custom_sheets(view: View, only: list[str] | None = None) -> Iterator[Sheet]:
     """The fields that the GM declared: a table for each kind that has any, of all its entities or `only` some."""
     for kind in view.index.kinds.values():
         fields = [field for field in kind.fields.values() if field.origin == "custom"]

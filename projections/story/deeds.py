@@ -49,7 +49,7 @@ def _name_actor_first(templates: tuple[str, ...]) -> bool:
 class DeedReader:
     """Reads the outcomes that one viewer sees. `world` gives the kinds of entity, and its state the names."""
 
-    def __init__(self, world: World[Any, Any], narrator: Storyteller) -> None:
+    def __init__(self, world: World, narrator: Storyteller) -> None:
         self.state, self.narrator, self.story = world.state, narrator, world.rules.storytelling
         self.actor_kind = kind_name(world.rules.actor)
         self.kinds = list(world.index.kinds.values())

@@ -15,7 +15,7 @@ from turnledger.projections.why.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue
 
 
-def formula_of(history: History, view: View[Any, Any], subject: TracedValue) -> str | None:
+def formula_of(history: History, view: View, subject: TracedValue) -> str | None:
     """A computed field's arithmetic in words, if the viewer may see it.
 
     The record of it may lie years back, so it is computed again and compared with the recorded checksum.
@@ -33,7 +33,7 @@ def formula_of(history: History, view: View[Any, Any], subject: TracedValue) -> 
     return next(workings(figure), None)
 
 
-def _recorded(history: History, view: View[Any, Any], entity: str, field: str) -> Any:
+def _recorded(history: History, view: View, entity: str, field: str) -> Any:
     """The figure as the ledger last recorded it, for a formula that the rule set has changed since."""
     for entry in history.line.backwards(history.line.end_of(view.number)):
         for event in reversed(RawEventSearch(history, [entry]).changing(entity, field)):

@@ -78,7 +78,7 @@ class TracedValue(Struct):
         return f"{key}{self.words(before, shape)} → {self.words(after, shape)}{moved}"
 
 
-def subject_of(history: History, view: View[Any, Any], entity: str, field: str | None) -> TracedValue:
+def subject_of(history: History, view: View, entity: str, field: str | None) -> TracedValue:
     entity, field = (entity, field) if field is not None else split_path(view, entity)
     removed, state = None, view.state
     try:
@@ -102,7 +102,7 @@ def subject_of(history: History, view: View[Any, Any], entity: str, field: str |
     return subject
 
 
-def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: list[str]) -> Field:
+def _field(view: View, kind: Kind, name: str, typed: str, visible: list[str]) -> Field:
     field = kind.fields.get(field_name(typed))
     # The rules' fields are common knowledge, but even the name of one that the GM keeps private is not.
     if field is None or (field.origin == "custom" and not sees(view.viewer, PUBLIC if field.seen != GM else GM)):
@@ -113,7 +113,7 @@ def _field(view: View[Any, Any], kind: Kind, name: str, typed: str, visible: lis
     return field
 
 
-def _removal(history: History, view: View[Any, Any], name: str) -> tuple[int, list[ev.Change]] | None:
+def _removal(history: History, view: View, name: str) -> tuple[int, list[ev.Change]] | None:
     """The turn in which the viewer saw an entity of this name removed, and the changes that it then saw."""
     key, kinds = slug(name), view.index.kinds
     spellings = {cls.tidy_id(key) for cls in kinds}

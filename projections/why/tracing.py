@@ -32,7 +32,7 @@ ACTOR_TURNS = 600
 """How far back to look by default, as turns times actors: the same work in a long campaign as in a wide one."""
 
 
-def why(history: History, view: View[Any, Any], entity: str, field: str | None, since: int | None) -> Why:
+def why(history: History, view: View, entity: str, field: str | None, since: int | None) -> Why:
     """The changes from turn `since` on, by default the recent ones."""
     subject = subject_of(history, view, entity, field)
     last = view.number if subject.removed is None else subject.removed
@@ -75,7 +75,7 @@ def why(history: History, view: View[Any, Any], entity: str, field: str | None, 
     )
 
 
-def _title(history: History, view: View[Any, Any], subject: TracedValue, value: str) -> str:
+def _title(history: History, view: View, subject: TracedValue, value: str) -> str:
     what = f"{subject.name}, {label(subject.field.name)}"
     if subject.key is not None:
         parts = subject.field.shape.parts

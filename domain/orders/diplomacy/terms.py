@@ -12,7 +12,7 @@ from turnledger.domain.amounts import tidy
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.common import Money, WholeMoney
-from turnledger.domain.orders.grammar import Unreadable, read_line
+from turnledger.domain.orders.grammar import UnreadableLine, read_line
 from turnledger.domain.schema.entities import replace
 from turnledger.domain.schema.forms import Form
 from turnledger.domain.schema.shapes import ActorId, Positive, Ref
@@ -138,7 +138,7 @@ def _read_term(world: World, text: str) -> _Term | str:
     payments = (_PayWhole, _PayWholeEachTurn) if world.rules.counts_whole_money else (_Pay, _PayEachTurn)
     try:
         return read_line(world, (_Peace, _Secret, _Length, *payments, _Cede), text)
-    except Unreadable:
+    except UnreadableLine:
         raise Illegal(f"{quoted(text)} is not a term of a treaty. {_CHOICES}") from None
     except Illegal as error:
         raise Illegal(f"The term {quoted(text)} cannot be read. {error} A promise in words goes in quotes.") from None
