@@ -55,11 +55,11 @@ class DicePromises(PromiseFixtures):
         self, make: CampaignFactory, undone: bool
     ) -> None:
         campaign = make(1)
-        campaign.rule(f"field {kind_name(campaign.rules.actor)} omen integer", "testing")
+        campaign.rule(f"field {kind_name(campaign.rules.actor)} promised_luck integer", "testing")
         campaign.resolve()
         campaign.whatif("ahead", 3)
         campaign.on("ahead").resolve()
         if undone:
             campaign.undo("testing")  # Turn 3's dice are now reserved, while canon plays turn 2 again.
         with pytest.raises(Refusal, match="canon has yet to roll"):
-            campaign.on("ahead").whatif("peek", 3, rulings=f"add {actors_of(campaign)[0]} omen 1d1000")
+            campaign.on("ahead").whatif("peek", 3, rulings=f"add {actors_of(campaign)[0]} promised_luck 1d1000")
