@@ -100,5 +100,5 @@ def check_payload(payload: bytes) -> None:
     if len(payload) > MAX_BYTES:
         raise StoreError(f"An entry holds at most {MAX_BYTES // 2**20} MiB.")
     # Anything else would not come back from an export byte for byte.
-    if payload[:1] != b"[" or payload[-1:] != b"]" or b"\n" in payload or b"\r" in payload:
+    if payload[:1] != b"[" or payload[-1:] != b"]" or ord("\n") in payload or ord("\r") in payload:
         raise StoreError("An entry's payload must be a JSON array on one line.")

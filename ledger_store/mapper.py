@@ -1,6 +1,6 @@
 """Converts between entries and the rows that `eventsourcing` stores."""
 
-from contextlib import suppress
+import threading
 from typing import Any
 
 import msgspec
@@ -34,24 +34,39 @@ class PackedEntry(msgspec.Struct, array_like=True, gc=False, forbid_unknown_fiel
 
 
 class MessagePackTranscoder(Transcoder):
+    _encoder = msgspec.msgpack.Encoder()
+    _decoder = msgspec.msgpack.Decoder(PackedEntry)
+
     def encode(self, obj: Any) -> bytes:
-        return msgspec.msgpack.encode(obj)
+        return self._encoder.encode(obj)
 
     def decode(self, data: bytes) -> PackedEntry:
-        return msgspec.msgpack.decode(data, type=PackedEntry)
+        return self._decoder.decode(data)
+
+
+class _ZstdContexts(threading.local):
+    """Zstandard's working memory. It is reused, and each thread has its own because sharing it is unsafe."""
+
+    def __init__(self) -> None:
+        # Level -1 reads back a third faster than level 1, and takes an eighth more room.
+        self.compressor = zstandard.ZstdCompressor(level=-1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_zstd = _ZstdContexts()
 
 
 def pack(data: bytes) -> bytes:
-    # Level -1 reads back a third faster than level 1, and takes an eighth more room.
-    return zstandard.compress(data, level=-1)
+    return _zstd.compressor.compress(data)
 
 
 def unpack(packed: bytes) -> bytes | None:
     """Decompresses bytes. Returns None if they are garbled, or claim to be larger than the limit."""
-    with suppress(*_DECODING_ERRORS):
-        if 0 <= zstandard.frame_content_size(packed) <= MAX_BYTES:
-            return zstandard.ZstdDecompressor().decompress(packed, allow_extra_data=False)
-    return None
+    try:
+        within_limit = 0 <= zstandard.frame_content_size(packed) <= MAX_BYTES
+        return _zstd.decompressor.decompress(packed, allow_extra_data=False) if within_limit else None
+    except _DECODING_ERRORS:
+        return None
 
 
 class EntryMapper(Mapper[str]):
@@ -77,7 +92,7 @@ class EntryMapper(Mapper[str]):
             raise Damaged(branch, position, "altered")
         if row.position != position:
             raise Damaged(branch, position, "reordered")
-        return Entry(*header, hash=stated_hash, payload=payload)  # type: ignore[misc]
+        return Entry(*header, stated_hash, payload)  # type: ignore[call-arg]
 
     def row(self, branch: str, position: int, state: bytes) -> PackedEntry:
         """A row's fields, with the hash unchecked and the payload still compressed."""

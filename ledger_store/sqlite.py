@@ -108,6 +108,7 @@ class SQLiteRecorder(LedgerRecorder):
         writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
         self._unwritable = None if writable else _read_only(self.location)
         self._writer = threading.Lock()
+        self._in_wal_mode = False
         self._bursts: set[int] = set()  # The threads that are inside `burst`.
         # A WAL database opens without making files beside it only if SQLite is told that it cannot change.
         reading = files.uri(self._file, "mode=ro" if files.log_of(self._file).exists() else "immutable=1")
@@ -176,7 +177,8 @@ class SQLiteRecorder(LedgerRecorder):
             raise busy(self.location)
         try:
             with self._connection() as db:
-                db.execute("PRAGMA journal_mode = WAL").fetchall()
+                if not self._in_wal_mode:  # A backup is not, until its first write.
+                    self._in_wal_mode = db.execute("PRAGMA journal_mode = WAL").fetchall() == [("wal",)]
                 with db:
                     db.execute("BEGIN IMMEDIATE")
                     yield db
