@@ -36,10 +36,13 @@ class Team(Struct):
 class JobAssignment:
     """Jobs fitted to actions. `teams` work on goals, `errands` are other actions, and `objections` cannot run.
 
-    Of the `others` among the orders, only `action:` and `cancel` matter.
+    Of the `others` among the orders, only `action:` and `cancel` matter. `done` are jobs that have used their
+    actions earlier in the turn.
     """
 
-    def __init__(self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order]) -> None:
+    def __init__(
+        self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order], done: Sequence[Job] = ()
+    ) -> None:
         self.world, self.realm = world, realm
         self.teams: dict[ProjectKey, Team] = {}
         self.errands: list[Job] = []
@@ -51,6 +54,8 @@ class JobAssignment:
         self._parents = {province.parent for province in world.all(Province, owner=realm.id)}
         self._spare: int | None = None
         """The actions of provinces and heroes that `action:` orders have left, if there are any such orders."""
+        for job in done:
+            self._fits(job)
         for job in jobs:
             self._assign(job)
         self._ordered = {*self._first_jobs, *self._slots}
@@ -114,11 +119,19 @@ class WorkPlan(JobAssignment):
     """
 
     def __init__(
-        self, world: World, realm: Realm, jobs: Sequence[Job], others: Sequence[kit.Order], busy: Sequence[str] = ()
+        self,
+        world: World,
+        realm: Realm,
+        jobs: Sequence[Job],
+        others: Sequence[kit.Order],
+        busy: Sequence[str] = (),
+        done: Sequence[Job] = (),
+        carry_on: bool = True,
     ) -> None:
-        super().__init__(world, realm, jobs, others)
-        cancelled = {order.project(world, realm).id for order in others if isinstance(order, Cancel)}
-        self._carry_on({*busy, *self._ordered}, cancelled)
+        super().__init__(world, realm, jobs, others, done)
+        if carry_on:
+            cancelled = {order.project(world, realm).id for order in others if isinstance(order, Cancel)}
+            self._carry_on({*busy, *self._ordered}, cancelled)
         self._need_hosts()
         self._add_helpers()
 

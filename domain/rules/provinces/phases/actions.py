@@ -10,7 +10,7 @@ from ..model import Project, Province, Realm, Turn
 from ..orders.military import Hasten
 from ..orders.movement import MoveForce
 from ..orders.people import Colonize, Immigrate
-from ..orders.planning import WorkPlan
+from ..orders.planning import Team, WorkPlan
 from ..orders.work import Aid, Cancel, Fight, JobOrder
 from . import colonies, completion, marching, migration, progress, settling
 from .war import ProvincesTheatre
@@ -23,11 +23,7 @@ def run(turn: Turn) -> None:
     rolled: progress.Rolled = {}
     under_martial_law: set[str | None] = set()
     for realm in turn.all(Realm):
-        seen: list[kit.Order] = []
-        # Work that fails may have an `else`, which then falls due.
-        while orders := [order for order in turn.due(realm) if order not in seen]:
-            errands += _act(turn, realm, orders, rolled, under_martial_law)
-            seen += orders
+        errands += _RealmTurn(turn, realm, rolled, under_martial_law).play()
     for job in errands:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
@@ -50,56 +46,77 @@ def _wage_war(turn: Turn) -> None:
     warfare.fight_round(ProvincesTheatre(turn), marching.march(turn))
 
 
-def _act(
-    turn: Turn, realm: Realm, orders: list[kit.Order], rolled: progress.Rolled, under_martial_law: set[str | None]
-) -> list[Job]:
-    """Does a realm's work on goals, and returns its other actions."""
-    job_orders: list[JobOrder] = []
-    others: list[kit.Order] = []
-    for order in orders:
-        if isinstance(order, JobOrder):
-            job_orders.append(order)
-        elif isinstance(order, Cancel | MoveForce):
-            turn.carry_out(order)
-        else:
-            others.append(order)
-    plan = _plan(turn, realm, job_orders, others)
-    scholars: set[str] = set()
-    # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
-    for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == t.MARTIAL_LAW):
+class _RealmTurn:
+    """One realm's work on goals."""
+
+    def __init__(self, turn: Turn, realm: Realm, rolled: progress.Rolled, under_martial_law: set[str | None]) -> None:
+        self.turn, self.realm, self.rolled, self.under_martial_law = turn, realm, rolled, under_martial_law
+        self.errands: list[Job] = []
+        self.worked: list[Job] = []
+        """The jobs on goals that have used an action so far."""
+        self.scholars: set[str] = set()
+
+    def play(self) -> list[Job]:
+        """Returns the realm's other actions, which wait until every realm has worked."""
+        seen = self.turn.due(self.realm)
+        self._carry_out(seen, carry_on=True)
+        # Work that fails may have an `else`, which then falls due.
+        while alternatives := [order for order in self.turn.due(self.realm) if order not in seen]:
+            self._carry_out(alternatives, carry_on=False)
+            seen += alternatives
+        return self.errands
+
+    def _carry_out(self, orders: list[kit.Order], carry_on: bool) -> None:
+        job_orders: list[JobOrder] = []
+        others: list[kit.Order] = []
+        for order in orders:
+            if isinstance(order, JobOrder):
+                job_orders.append(order)
+            elif isinstance(order, Cancel | MoveForce):
+                self.turn.carry_out(order)
+            else:
+                others.append(order)
+        plan = self._plan(job_orders, others, carry_on)
+        self.errands += plan.errands
+        # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
+        for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == t.MARTIAL_LAW):
+            self._work(team)
+        for order in others:
+            if isinstance(order, Fight):
+                self.turn.carry_out(order)
+
+    def _plan(self, job_orders: list[JobOrder], others: list[kit.Order], carry_on: bool) -> WorkPlan:
+        """Checks the orders itself, so that the plan can use the jobs that the checks made."""
+        turn, realm = self.turn, self.realm
+        jobs: list[Job] = []
+        busy: list[str] = []
+        for order in job_orders:
+            if not turn.take_up(order):
+                continue
+            try:
+                job = order.job(turn, realm)
+                order.check_job(turn, realm, job)
+                jobs.append(job)
+            except Illegal as error:
+                turn.fail(order, str(error))
+                busy.append(getattr(order, "who", ""))
+        plan = WorkPlan(turn, realm, jobs, others, busy, done=self.worked + self.errands, carry_on=carry_on)
+        for refused, objection in plan.objections:
+            turn.fail(refused, str(objection))
+        return plan
+
+    def _work(self, team: Team) -> None:
         try:
             if team.task.aim.goal == t.MARTIAL_LAW:
-                progress.enforce(turn, realm, team, rolled)
-                under_martial_law.add(team.task.aim.province)
+                progress.enforce(self.turn, self.realm, team, self.rolled)
+                self.under_martial_law.add(team.task.aim.province)
             else:
-                progress.work(turn, realm, team, rolled, scholars)
+                progress.work(self.turn, self.realm, team, self.rolled, self.scholars)
         except Illegal as error:
             for order in team.orders:
-                turn.fail(order, str(error))
-    for order in others:
-        if isinstance(order, Fight):
-            turn.carry_out(order)
-    return plan.errands
-
-
-def _plan(turn: Turn, realm: Realm, job_orders: list[JobOrder], others: list[kit.Order]) -> WorkPlan:
-    """Checks the job_orders itself, so that the plan can go on from the jobs that were checked."""
-    jobs: list[Job] = []
-    busy: list[str] = []
-    for order in job_orders:
-        if not turn.take_up(order):
-            continue
-        try:
-            job = order.job(turn, realm)
-            order.check_job(turn, realm, job)
-            jobs.append(job)
-        except Illegal as error:
-            turn.fail(order, str(error))
-            busy.append(getattr(order, "who", ""))
-    plan = WorkPlan(turn, realm, jobs, others, busy)
-    for refused, objection in plan.objections:
-        turn.fail(refused, str(objection))
-    return plan
+                self.turn.fail(order, str(error))
+        else:
+            self.worked += team.jobs + [helper for helper in team.helpers if helper.types]
 
 
 def _complete(turn: Turn, rolled: progress.Rolled) -> None:
