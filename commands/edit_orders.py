@@ -13,7 +13,7 @@ from turnledger.domain.orders.repeating import reworded
 from turnledger.domain.schema.entities import Actor
 from turnledger.projections.editor.order_list import SOURCE, OrderList, entries_of
 from turnledger.projections.history import History
-from turnledger.projections.orders import Fate, order_fates
+from turnledger.projections.orders import OrderFate, order_fates
 from turnledger.projections.report import form
 
 
@@ -60,7 +60,7 @@ def _view(history: History, actor: str) -> View:
     return history.view(actor)
 
 
-def _fates(history: History) -> dict[str, Fate]:
+def _fates(history: History) -> dict[str, OrderFate]:
     entries = history.entries(history.open_turn, history.open_turn)
     return order_fates(event for entry in entries for event in history.inputs_of(entry))
 

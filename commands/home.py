@@ -11,7 +11,7 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.treaties import OFFERED
 from turnledger.projections.profiles import Profile, profile_of
 from turnledger.projections.report.brief import brief_sections
-from turnledger.projections.status import Filing, Status, status
+from turnledger.projections.status import ActorStatus, Status, status
 
 _TOLD_ELSEWHERE = ("What changed", "What is due")
 _SMALL_WORLD = 2_000
@@ -28,7 +28,7 @@ class Home(Struct):
     """`happened` has the last turn's news by heading, and is None where only the full report tells it."""
 
     status: Status
-    filing: Filing
+    filing: ActorStatus
     offers: list[OpenOffer]
     happened: dict[str, list[str]] | None
     profile: Profile

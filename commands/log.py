@@ -5,7 +5,7 @@ from turnledger.commands.session import Session
 from turnledger.domain import hints
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import Refusal
-from turnledger.projections.described import Described
+from turnledger.projections.described import EventDescription
 from turnledger.projections.log import log as read_log
 
 
@@ -17,7 +17,7 @@ def log(
     viewer: str = GM,
     limit: int | None = None,
     since: int | None = None,
-) -> list[Described]:
+) -> list[EventDescription]:
     """The events of one `turn`, or of all `since` one; by default, of the last turn resolved and the open one.
 
     `type` is a type of event or a kind of outcome. A `limit` keeps the last so many, and by itself

@@ -13,7 +13,7 @@ from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.orders.filing import PLAYER
 from turnledger.domain.state import State
-from turnledger.projections.branches import Origin
+from turnledger.projections.branches import BranchOrigin
 from turnledger.projections.diff.flags import PlayedTurn
 from turnledger.projections.history import History
 from turnledger.projections.promotion import PromotionResult
@@ -33,7 +33,7 @@ def _is_carried(event: ev.Input) -> bool:
     return isinstance(event, _CARRIED) and not (isinstance(event, ev.RollAsked) and (event.success or event.failure))
 
 
-def inputs_since(canon: History, branch: History, origin: Origin) -> list[RecordedInput]:
+def inputs_since(canon: History, branch: History, origin: BranchOrigin) -> list[RecordedInput]:
     """Canon's inputs that the branch knows nothing of. Refuses unless they can all be carried over."""
     again = "Make the what-if again on today's canon, under a new name."
     if origin.canon != canon.branch:

@@ -3,10 +3,10 @@
 from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.projections.document import Document
-from turnledger.projections.entities import Shown, shown, shown_document
+from turnledger.projections.entities import EntityListing, shown, shown_document
 
 
-def show(campaign: Session, entity: str | None = None, turn: int | None = None, viewer: str = GM) -> Shown:
+def show(campaign: Session, entity: str | None = None, turn: int | None = None, viewer: str = GM) -> EntityListing:
     """Every entity, those of one kind, or just one: now, or as a turn left them."""
     history = campaign.history()
     return shown(history.view_as(viewer, turn), history.branch, entity)

@@ -1,1 +1,1 @@
-"""Everything that is read from events."""
+"""Projections: everything that is computed from the ledger's events for someone to read."""

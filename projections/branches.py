@@ -11,13 +11,14 @@ from turnledger.projections.document import Document, Table
 from turnledger.projections.history import History
 
 
-class Origin(Struct, omit_defaults=True):
-    """What the catalogue keeps with a branch. `how` is `new`, `fork` or `whatif`.
+class BranchOrigin(Struct, omit_defaults=True):
+    """How a branch was made, as the catalogue stores it. `how` is `new`, `fork` or `whatif`.
 
-    `canon` and `canon_position` are the last of canon that the branch takes into account. `fresh` is set
-    where it, or a branch that it came from, is a fork, and so did not replay canon's inputs.
-    `control` is set where it, or a branch that it came from, replayed turns that today's rules do not give. It
-    names the branch that replays those turns with no other change.
+    `canon` and `canon_position` name the last entry of canon that the branch takes into account.
+
+    `fresh` is set if it descends from a fork, and so did not replay canon's inputs. `control` is set if it descends
+    from a what-if on turns that today's rules do not give, and names the branch that replays those with no other
+    change.
     """
 
     rules: str = ""
@@ -46,17 +47,17 @@ class BranchInfo(Struct):
     """Why it can no longer be promoted, if it cannot."""
 
 
-def origin_of(ledger: Ledger, branch: str) -> Origin:
-    return msgspec.json.decode(ledger.branches()[branch].about, type=Origin)
+def origin_of(ledger: Ledger, branch: str) -> BranchOrigin:
+    return msgspec.json.decode(ledger.branches()[branch].about, type=BranchOrigin)
 
 
-def baseline(ledger: Ledger, line: BranchLog) -> Origin:
-    """How much of canon a line takes into account. A former canon knows its successor up to the promotion."""
+def baseline(ledger: Ledger, line: BranchLog) -> BranchOrigin:
+    """A branch's origin, for promotion. A former canon takes its successor into account up to the promotion."""
     if line.is_canon:
-        return Origin(canon=line.branch, canon_position=line.head.position)
+        return BranchOrigin(canon=line.branch, canon_position=line.head.position)
     for promotion in reversed(ledger.promotions()):
         if promotion.old == line.branch:
-            return Origin(canon=promotion.new, canon_position=promotion.new_position)
+            return BranchOrigin(canon=promotion.new, canon_position=promotion.new_position)
     return origin_of(ledger, line.branch)
 
 
@@ -80,7 +81,7 @@ def first_unshared_turn(a: BranchLog, b: BranchLog) -> int:
 def branches(ledger: Ledger) -> list[BranchInfo]:
     listed, former = [], {promotion.old for promotion in ledger.promotions()}
     for name, branch in ledger.branches().items():
-        line, origin = ledger.line(name), msgspec.json.decode(branch.about, type=Origin)
+        line, origin = ledger.line(name), msgspec.json.decode(branch.about, type=BranchOrigin)
         how, head = (origin.how, branch.parent, origin.turn, origin.changes), line.head
         listed.append(
             BranchInfo(

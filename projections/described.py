@@ -1,4 +1,4 @@
-"""The one description of an event: its id, its words and its data. Whatever lists events uses it."""
+"""Describes an event: its id, its sentence and its data. Everything that lists events uses this."""
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -21,7 +21,7 @@ TYPES: dict[type, str] = {cls: str(cls.__struct_config__.tag) for cls in get_arg
 _FILED = {"autoplayer": "The autoplayer files orders for {}.", "standing": "The standing orders of {} are filed."}
 
 
-class Described(Struct, gc=False):
+class EventDescription(Struct, gc=False):
     """An event as one viewer sees it. `audience` and `data` are for the GM, as are most ids."""
 
     id: str | None
@@ -34,8 +34,8 @@ class Described(Struct, gc=False):
     data: dict[str, Any] | None
 
 
-def identified(turn: int, events: Iterable[ev.Event]) -> Iterator[tuple[str, ev.Event]]:
-    """One turn's events from its start, each with its id. Those that store none get one made like a roll's."""
+def with_event_ids(turn: int, events: Iterable[ev.Event]) -> Iterator[tuple[str, ev.Event]]:
+    """Pairs a whole turn's events with their ids. An event that stores no id gets one shaped like a roll's."""
     counts: dict[str, int] = {}
     for event in events:
         if isinstance(event, ev.Outcome):
@@ -72,9 +72,9 @@ class Describer:
         self.name_of = name_of
         self.viewer = viewer
 
-    def __call__(self, event_id: str, turn: int, event: ev.Event) -> Described:
+    def __call__(self, event_id: str, turn: int, event: ev.Event) -> EventDescription:
         phase, actor = getattr(event, "phase", "") or None, getattr(event, "actor", GM) or None
-        told = Described(event_id, turn, phase, TYPES[type(event)], actor, None, self.text(event), None)
+        told = EventDescription(event_id, turn, phase, TYPES[type(event)], actor, None, self.text(event), None)
         if self.viewer == GM:
             told.audience, told.data = _audience(event), _data(event)
         elif not self._knows_id(event):
@@ -82,7 +82,7 @@ class Describer:
         return told
 
     def _knows_id(self, event: ev.Event) -> bool:
-        """Any other id counts events that the viewer may not have seen."""
+        """Whether the viewer may see an event's id. Other ids would reveal how many hidden events there were."""
         if isinstance(event, ev.BlockFiled | ev.OrderGiven):
             return event.actor == self.viewer
         return isinstance(event, ev.Roll | ev.Ruled | ev.Noted | ev.RollAsked)

@@ -22,8 +22,8 @@ _LONGEST = 40
 """A value with more characters than this is listed under its table, not in it."""
 
 
-class Shown(Struct):
-    """`turn` is the last one resolved. Each entity has its `kind`, and the fields that the viewer sees."""
+class EntityListing(Struct):
+    """What `show` gives: each entity's `kind` and visible fields. `turn` is the last one resolved."""
 
     campaign: str
     rules: str
@@ -83,7 +83,7 @@ def entity_id(view: View, name: str) -> str:
         raise Refusal(str(error), hints.LIST_ENTITIES) from None
 
 
-def shown(view: View, branch: str, only: str | None = None) -> Shown:
+def shown(view: View, branch: str, only: str | None = None) -> EntityListing:
     state, entities = view.state, {}
     wanted = view.index.by_name.get(slug(only)) if only and not view.lookup(slug(only)) else None
     one = view.get(Entity, entity_id(view, only)) if only and not wanted else None
@@ -92,16 +92,16 @@ def shown(view: View, branch: str, only: str | None = None) -> Shown:
             values = view.values(entity.id)
             fields = {name: plain_value(kind.fields[name].shape, value) for name, value in values.items()}
             entities[entity.id] = {"kind": kind.name, **fields}
-    return Shown(state.campaign["name"], view.rules.name, branch, state.resolved, entities)
+    return EntityListing(state.campaign["name"], view.rules.name, branch, state.resolved, entities)
 
 
-def shown_document(view: View, data: Shown, width: int = 100) -> Document:
+def shown_document(view: View, data: EntityListing, width: int = 100) -> Document:
     blocks: list[Block] = []
     for kind in view.index.kinds.values():
         fields = [field for field in kind.fields.values() if Mark.SCRATCH not in field.shape.marks]
         rows = {key: values for key, values in data.entities.items() if values["kind"] == kind.name}
         if len(rows) == 1:
-            blocks += [Heading(kind.name.capitalize()), *_portrait(fields, *rows.popitem(), view.state)]
+            blocks += [Heading(kind.name.capitalize()), *_single_entity(fields, *rows.popitem(), view.state)]
         elif rows:
             blocks += [Heading(kind.name.capitalize()), *_tables(fields, list(rows.values()), view.state, width)]
     first = view.state.campaign["first_turn"]
@@ -121,8 +121,8 @@ def value_lines(shape: Shape, value: Any, state: State) -> list[str]:
     return lines if any(len(line) > _LONGEST / 2 for line in lines) else [_words(shape, value, state)]
 
 
-def _portrait(fields: list[Field], key: str, row: dict[str, Any], state: State) -> Iterator[Block]:
-    """One entity reads down the page."""
+def _single_entity(fields: list[Field], key: str, row: dict[str, Any], state: State) -> Iterator[Block]:
+    """One entity as a table with a row for each field."""
     shapes = {field.name: field.shape for field in fields if field.name in row}
     texts = {name: cell_text(cell(shape, row[name], state)) for name, shape in shapes.items()}
     long = [name for name, text in texts.items() if name != "name" and len(text) > _LONGEST]
@@ -134,7 +134,7 @@ def _portrait(fields: list[Field], key: str, row: dict[str, Any], state: State) 
 
 
 def _tables(fields: list[Field], rows: list[dict[str, Any]], state: State, width: int) -> Iterator[Block]:
-    """Many read across it, in as many tables as it takes to fit."""
+    """Several entities with a row for each, split into as many tables as it takes to fit the width."""
     columns = {field.name: [cell(field.shape, row.get(field.name), state) for row in rows] for field in fields}
     sizes = {name: max(len(name), *(len(cell_text(each)) for each in cells)) for name, cells in columns.items()}
     filled = [field for field in fields if field.name != "name" and set(columns[field.name]) - {None, "", "no"}]

@@ -24,7 +24,7 @@ from turnledger.ledger_store import BranchLog, Entry
 
 
 class History:
-    """Fixed at the line's head. Reading folds recorded changes, and runs no rule."""
+    """One branch as it stood when this was made. Reading it applies recorded changes, and runs no rule."""
 
     def __init__(self, line: BranchLog, rules: RuleSet) -> None:
         self.line = line

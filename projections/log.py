@@ -11,7 +11,7 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.facts import COMMON, COMPUTED
 from turnledger.ledger_store import Entry
-from turnledger.projections.described import TYPES, Described, Describer, identified
+from turnledger.projections.described import TYPES, Describer, EventDescription, with_event_ids
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.history import History
 
@@ -26,10 +26,10 @@ def turns_back(history: History, first: int, last: int) -> Iterator[tuple[int, l
 
 def events_in(history: History, turn: int, entries: Iterable[Entry]) -> Iterator[tuple[str, ev.Event]]:
     """A turn's unfiltered events with their ids. `turn` is the number that users see."""
-    return identified(turn, (event for entry in entries for event in history.events_of(entry)))
+    return with_event_ids(turn, (event for entry in entries for event in history.events_of(entry)))
 
 
-def numbered(history: History, turn: int) -> int:
+def shown_turn(history: History, turn: int) -> int:
     """A stored turn as users see it: the setup is turn 0 even in a game that moved in."""
     return 0 if turn == history.setup_turn else turn
 
@@ -40,13 +40,13 @@ def turn_label(turn: int) -> str:
 
 def log(
     history: History, viewer: str, first: int, last: int, actor: str | None, type: str | None, limit: int | None
-) -> list[Described]:
+) -> list[EventDescription]:
     """The events of a range of turns, oldest first; with a limit, the last so many."""
     describe, wanted = Describer(history.rules, history.now.name_of, viewer), _of_type(history, type)
-    turns: list[list[Described]] = []
+    turns: list[list[EventDescription]] = []
     count = 0
     for stored, entries in turns_back(history, first, last):
-        turn, lines = numbered(history, stored), []
+        turn, lines = shown_turn(history, stored), []
         for event_id, event in events_in(history, turn, entries):
             # Only what the viewer sees is matched, or a filter would say whose a hidden outcome is.
             seen = seen_by(viewer, event)
@@ -80,7 +80,7 @@ def _of_type(history: History, typed: str | None) -> Callable[[ev.Event], bool]:
     return wanted
 
 
-def log_document(lines: list[Described]) -> Document:
+def log_document(lines: list[EventDescription]) -> Document:
     blocks: list[Block] = []
     for turn, own in groupby(lines, lambda line: line.turn):
         items = [(line.text, "  ", Mono(f"[{line.id}]")) if line.id else line.text for line in own]

@@ -9,8 +9,11 @@ from turnledger.domain.schema.conditional import phases_of
 from turnledger.domain.schema.facts import CONDITION_FAILED, ORDER_FAILED
 
 
-class Fate(Struct):
-    """`status` is `pending`, `done`, `failed`, `skipped` (by an `if`) or `replaced`. `source` is its block's."""
+class OrderFate(Struct):
+    """What became of one order.
+
+    `status` is `pending`, `done`, `failed`, `skipped` (by an `if`) or `replaced`. `source` is its block's.
+    """
 
     order: ev.OrderGiven
     source: str
@@ -18,10 +21,10 @@ class Fate(Struct):
     reason: str = ""
 
 
-def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
+def order_fates(events: Iterable[ev.Stored]) -> dict[str, OrderFate]:
     """The orders among one turn's events, by id and as filed. Give it the turn from its start."""
-    fates: dict[str, Fate] = {}
-    pending: dict[str, list[Fate]] = {}
+    fates: dict[str, OrderFate] = {}
+    pending: dict[str, list[OrderFate]] = {}
     source = ""
     for event in events:
         if isinstance(event, ev.Outcome):
@@ -38,7 +41,7 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
                 _settle((fate for fate in own if fate.order.secret == event.secret), "replaced")
                 pending[event.actor] = [fate for fate in own if fate.status == "pending"]
         elif isinstance(event, ev.OrderGiven):
-            fates[event.id] = Fate(event, source)
+            fates[event.id] = OrderFate(event, source)
             pending.setdefault(event.actor, []).append(fates[event.id])
         elif isinstance(event, ev.Lapsed) and (fate := fates.get(event.input)):
             fate.status, fate.reason = "failed", event.reason
@@ -47,7 +50,7 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, Fate]:
     return fates
 
 
-def _settle(fates: Iterable[Fate], status: str) -> None:
+def _settle(fates: Iterable[OrderFate], status: str) -> None:
     for fate in fates:
         if fate.status == "pending":
             fate.status = status

@@ -1,4 +1,4 @@
-"""What a command has just done, told to the GM who gave it."""
+"""What a command has just done, as data and as a document for the GM."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,9 @@ from turnledger.projections.sentences import Narrator, few
 
 
 class Recap(Struct):
-    """`turn` is the one that the command worked on, and `open_turn` the one that is open after it.
+    """What a command did.
+
+    `turn` is the one that the command worked on, and `open_turn` the one that is open after it.
 
     `held` says that `turn` is being kept open for answers. `silent` names the players who sent no orders for it.
     """

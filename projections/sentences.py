@@ -1,4 +1,4 @@
-"""Tells outcomes in words. They must have been through the audience filter first."""
+"""Turns outcomes into sentences. They must have been through the audience filter first."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,7 +14,7 @@ from turnledger.domain.words import listed
 
 from .arithmetic import is_amount, number
 
-_PLACE = re.compile(r"\{(\w+)(:\+)?(?:\|([^|{}]*)\|([^|{}]*))?\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)(:\+)?(?:\|([^|{}]*)\|([^|{}]*))?\}")
 HIDDEN = "(hidden)"
 
 
@@ -53,8 +53,8 @@ def figure_text(figure: Any) -> str:
     return "none" if figure is None or figure == [] else str(figure)
 
 
-class _Part(NamedTuple):
-    """A stretch of a template. `places` are the groups of `_PLACE`, each with the text that follows it."""
+class _TemplatePart(NamedTuple):
+    """A required or optional part of a template. `places` has each placeholder's groups, and the text after it."""
 
     optional: bool
     lead: str
@@ -62,11 +62,11 @@ class _Part(NamedTuple):
 
 
 @cache
-def _parts(template: str) -> list[_Part]:
-    parts, step = [], _PLACE.groups + 1
+def _parts(template: str) -> list[_TemplatePart]:
+    parts, step = [], _PLACEHOLDER.groups + 1
     for n, piece in enumerate(re.split(r"\[([^\[\]]*)\]", template)):
-        lead, *rest = _PLACE.split(piece)
-        parts.append(_Part(n % 2 == 1, lead, [tuple(rest[at : at + step]) for at in range(0, len(rest), step)]))
+        lead, *rest = _PLACEHOLDER.split(piece)
+        parts.append(_TemplatePart(n % 2 == 1, lead, [tuple(rest[at : at + step]) for at in range(0, len(rest), step)]))
     return parts
 
 
@@ -102,7 +102,7 @@ def fill(template: str, figures: Mapping[str, Any]) -> str:
 
 
 class Narrator:
-    """The sentences of one campaign. `templates` are the GM's own, by kind of outcome."""
+    """Writes one campaign's sentences. `templates` are the GM's own, by kind of outcome."""
 
     def __init__(
         self, rules: RuleSet, name_of: Callable[[str], str], templates: Mapping[str, str] | None = None

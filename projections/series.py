@@ -1,4 +1,4 @@
-"""Numbers through the turns, as one audience saw them change."""
+"""Numeric fields turn by turn, as one audience saw them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -25,7 +25,7 @@ _NUMERIC = ("whole", "decimal")
 
 
 class Chart(Struct):
-    """`lines` are by name, and each point is a turn and the value that it left."""
+    """The data of a chart. `lines` are by name, and each point is a turn and the value at its end."""
 
     title: str
     lines: dict[str, Points]
@@ -36,8 +36,8 @@ def as_number(stored: Any) -> Number:
     return Decimal(stored) if isinstance(stored, str) else stored or 0
 
 
-class Tracker:
-    """Follows some fields of some kinds through filtered events, from a view of how things stood before them."""
+class SeriesTracker:
+    """Records some fields' values turn by turn, from a starting view and the filtered events after it."""
 
     def __init__(self, view: View, wanted: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
         """`wanted` pairs a kind with `FIELD` or `FIELD.KEY`, and `only` narrows them to some entities."""
@@ -103,10 +103,10 @@ class Tracker:
 def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
     """The lines that some `ENTITY.FIELD[.KEY]`, `KIND.FIELD` or `*.FIELD` name, from the setup on."""
     view, start = history.view(viewer), history.setup_turn
-    picks = [pick for spec in fields or [_usual(view)] for pick in _picks(view, spec)]
+    picks = [pick for spec in fields or [_default_field(view)] for pick in _selected_fields(view, spec)]
     entities = {entity for _, _, entity in picks}
     only = None if None in entities else set(filter(None, entities))
-    tracker = Tracker(history.view(viewer, start), [(kind, name) for kind, name, _ in picks], only)
+    tracker = SeriesTracker(history.view(viewer, start), [(kind, name) for kind, name, _ in picks], only)
     tracker.mark(start)
     for entry in history.entries(start + 1, history.resolved):
         for event in history.events_of(entry):
@@ -133,14 +133,14 @@ def _words(view: View, path: str) -> str:
     return label(name) + (key and f" ({view.state.name_of(key) if view.lookup(key) else key})")
 
 
-def _usual(view: View) -> str:
+def _default_field(view: View) -> str:
     """The first standing that the viewer sees of anyone."""
     kind = view.index.kinds[view.rules.actor]
     seen = {name for actor in view.actors() for name in view.values(actor.id)}
     return f"{kind.name}.{next((name for name in view.rules.standings if name in seen), view.rules.standings[0])}"
 
 
-def _picks(view: View, spec: str) -> list[tuple[str, str, str | None]]:
+def _selected_fields(view: View, spec: str) -> list[tuple[str, str, str | None]]:
     """The kind, field and entity that a user means; no entity is every one of the kind."""
     kinds, entity, name, key, path = read_path(view, spec)
     typed, dot = path.partition(".")[0], "." * bool(key)

@@ -21,8 +21,11 @@ from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, dated
 
 
-class Filing(Struct):
-    """`sent` is `yes`, `no`, `standing` (standing orders only) or `npc`. `orders` is empty to outsiders."""
+class ActorStatus(Struct):
+    """Whether one actor's orders are in.
+
+    `sent` is `yes`, `no`, `standing` (standing orders only) or `npc`. `orders` is empty to outsiders.
+    """
 
     id: str
     name: str
@@ -46,6 +49,8 @@ class Question(Struct):
 
 
 class Status(Struct):
+    """The open turn as one viewer sees it."""
+
     campaign: str
     rules: str
     branch: str
@@ -55,7 +60,7 @@ class Status(Struct):
     beacon_from: str
     phases_done: list[str]
     phases_left: list[str]
-    actors: list[Filing]
+    actors: list[ActorStatus]
     late: list[str]
     reminder: str
     warnings: list[str]
@@ -82,7 +87,7 @@ def status(history: History, viewer: str = GM) -> Status:
         if not own:
             # That an actor has standing orders, or is played by the GM, is not for others to know.
             sent = {"standing": "no", "npc": "yes"}.get(sent, sent)
-        filings.append(Filing(actor.id, actor.name, sent, orders))
+        filings.append(ActorStatus(actor.id, actor.name, sent, orders))
         warnings += _warnings(View(history.world, actor.id), actor.id) if own else []
     if viewer == GM and (notice := conditions_notice(state)):
         warnings.append(notice)

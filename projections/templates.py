@@ -127,15 +127,15 @@ def faults_of(template: str, fact: Fact) -> Iterator[str]:
             yield f"In {fact.kind}, {{{name}}} is private. Put the words that need it in [square brackets]."
 
 
-class Storyteller(Narrator):
-    """A narrator that knows the chronicle's remarks, and falls back on the usual sentence where the GM's has a gap."""
+class TemplateNarrator(Narrator):
+    """A narrator that uses the GM's templates, or the usual sentence where one would show a hidden figure."""
 
     def __init__(
         self, rules: RuleSet, name_of: Callable[[str], str], templates: Mapping[str, str] | None = None
     ) -> None:
         super().__init__(rules, name_of, templates)
         self.facts = {**REMARKS, **self.facts}
-        self.usual = Storyteller(rules, name_of) if templates else None
+        self.usual = TemplateNarrator(rules, name_of) if templates else None
         shared = {kind: each for kind, each in _WORDINGS.items() if kind not in rules.facts}
         self._wordings = {**shared, **rules.storytelling.wordings}
 

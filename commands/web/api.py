@@ -26,13 +26,13 @@ from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.orders.submission import Receipt
 from turnledger.domain.rulings.judgements import Judgement
 from turnledger.projections.branches import BranchInfo
-from turnledger.projections.described import Described
+from turnledger.projections.described import EventDescription
 from turnledger.projections.desk import Desk, DeskResult
 from turnledger.projections.dice.audit import Audit
 from turnledger.projections.dice.proof import Proof
 from turnledger.projections.diff import Comparison
 from turnledger.projections.draft import draft_data
-from turnledger.projections.entities import Shown
+from turnledger.projections.entities import EntityListing
 from turnledger.projections.entity_forms import EntityForm, JoinForm
 from turnledger.projections.formats import write_parts
 from turnledger.projections.letters import Letter
@@ -148,7 +148,7 @@ def status(ctx: Context) -> Response:
     return json_response(found if ctx.is_gm else replace(found, branch="canon"))
 
 
-@for_members.get("/show", responses=responses_of(Shown))
+@for_members.get("/show", responses=responses_of(EntityListing))
 def show(ctx: Context, entity: str | None = None, turn: Turn = None) -> Response:
     """Every entity, those of one kind, or one, as `turnledger show --json` prints them."""
     found = ctx.campaign.show(entity, turn, ctx.viewer())
@@ -161,7 +161,7 @@ def why(ctx: Context, entity: str, field: str, turn: Turn = None) -> Response:
     return json_response(ctx.campaign.why(entity, field, turn, ctx.viewer()))
 
 
-@for_members.get("/log", responses=responses_of(list[Described]))
+@for_members.get("/log", responses=responses_of(list[EventDescription]))
 def log(ctx: Context, turn: Turn = None, type: str | None = None) -> Response:
     """A turn's events, as `turnledger log --json` prints them."""
     return json_response(ctx.campaign.log(turn, type=type, viewer=ctx.viewer()))

@@ -21,11 +21,11 @@ from turnledger.projections.maps import draw_map
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
 from turnledger.projections.sentences import label
-from turnledger.projections.series import Number, Tracker
+from turnledger.projections.series import Number, SeriesTracker
 from turnledger.projections.story.answers import place_answers
 from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.story.model import Deed
-from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, QUIET, REIGN_ENDS, Storyteller
+from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, QUIET, REIGN_ENDS, TemplateNarrator
 
 FRAMES = 24
 """The most maps under the slider. Large maps get fewer, so that all of them stay within `_FRAME_BYTES`."""
@@ -62,11 +62,11 @@ class ChronicleBuilder:
         self.history, self.turns, self.viewer, self.pictures = history, turns, viewer, pictures
         self.before = max(turns.start - 1, history.setup_turn)
         self.state = history.state(self.before)
-        self.narrator = Storyteller(history.rules, self.state.name_of, templates)
+        self.narrator = TemplateNarrator(history.rules, self.state.name_of, templates)
         view, self.reign = self._view(), reign
         self.writer = SceneWriter(DeedReader(view, self.narrator), viewer, pictures, routine, reign)
         self.cast = [actor.name for actor in view.actors()]
-        self.tracker = Tracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
+        self.tracker = SeriesTracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
         self.tracker.mark(self.before)
         self.field = next(iter(comparable(view, viewer)), None)
         self.leader = self._alone_in_front()

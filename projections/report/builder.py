@@ -25,7 +25,7 @@ from turnledger.projections.series import as_number
 from turnledger.projections.status import questions
 from turnledger.projections.story.answers import place_answers
 from turnledger.projections.story.deeds import DeedReader
-from turnledger.projections.templates import Storyteller
+from turnledger.projections.templates import TemplateNarrator
 from turnledger.projections.treaties import offers_to_answer, treaties_in, treaty_sheets
 
 
@@ -40,7 +40,7 @@ class ReportBuilder:
         self.turn = history.open_turn if turn is None and history.now.held else history.turn(turn, open_too=True)
         self.current = turn is None or self.turn == history.open_turn
         self.world = history.world if self.current else load_world(history.rules, history.state(self.turn))
-        self.narrator = Storyteller(history.rules, self.world.state.name_of, templates)
+        self.narrator = TemplateNarrator(history.rules, self.world.state.name_of, templates)
         self.actors: list[str] = [actor.id for actor in self.world.actors()]
         self.large = len(self.actors) > MANY_ACTORS
         self.reader = DeedReader(self.world, self.narrator)

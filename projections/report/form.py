@@ -13,7 +13,7 @@ from turnledger.domain.orders.syntax import usages
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.words import counted
-from turnledger.projections.orders import Fate
+from turnledger.projections.orders import OrderFate
 
 
 def reminders(view: View) -> list[str]:
@@ -27,7 +27,7 @@ def reminders(view: View) -> list[str]:
     return [*lines, "#   ORDER else ORDER", '#   if FORMULA: ORDER, or if "WORDS FOR THE GM": ORDER']
 
 
-def order_form(view: View, actor: Actor, fates: dict[str, Fate], forms: Sequence[str]) -> str:
+def order_form(view: View, actor: Actor, fates: dict[str, OrderFate], forms: Sequence[str]) -> str:
     """`view` is the actor's own, of the open turn, and `fates` are that turn's."""
     state, rules = view.state, view.rules
     # The form may be posted in public, and sending it leaves secret orders alone.

@@ -10,7 +10,7 @@ from turnledger.domain.orders.filing import AUTOPLAYER
 from turnledger.domain.schema.diplomacy_facts import LETTER
 from turnledger.domain.schema.facts import ANSWERED, COMPUTED, ORDER_FAILED, RULED_LOCKED, SET_UP
 from turnledger.domain.state import CAMPAIGN
-from turnledger.projections.orders import Fate
+from turnledger.projections.orders import OrderFate
 from turnledger.projections.report.accounts import accounts
 from turnledger.projections.report.model import (
     Answer,
@@ -173,7 +173,7 @@ class _SectionBuilder:
         return section
 
 
-def _order_line(fate: Fate, name: str, viewer: str) -> OrderLine:
+def _order_line(fate: OrderFate, name: str, viewer: str) -> OrderLine:
     order = fate.order
     if not sees(viewer, order.actor):
         return OrderLine(order.id, order.actor, name, order.text, "given", form=order.form)

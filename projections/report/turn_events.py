@@ -7,7 +7,7 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import PUBLIC, RESERVED, sees
 from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
-from turnledger.projections.orders import Fate, order_fates
+from turnledger.projections.orders import OrderFate, order_fates
 from turnledger.projections.sentences import Narrator
 from turnledger.projections.story.answers import PlacedEvents
 from turnledger.projections.story.deeds import GM_NEWS, mentions
@@ -24,7 +24,7 @@ class TurnEvents:
         self, turn: int, events: list[ev.Event], placed: PlacedEvents, narrator: Narrator, large: bool
     ) -> None:
         self.turn, self.events, self.placed, self.narrator, self.large = turn, events, placed, narrator, large
-        self.fates: dict[str, Fate] = order_fates(events)
+        self.fates: dict[str, OrderFate] = order_fates(events)
         dice = [event.dice for event in events if isinstance(event, ev.TurnOpened | ev.DiceSet)]
         self.dice = dice[-1] if dice else None
 

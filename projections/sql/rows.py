@@ -14,7 +14,7 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.facts import ANSWERED
 from turnledger.domain.state import CAMPAIGN, State, apply
 from turnledger.ledger_store import Entry
-from turnledger.projections.described import Describer, delta_of, identified
+from turnledger.projections.described import Describer, delta_of, with_event_ids
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
@@ -71,7 +71,7 @@ class RowBuilder:
         pairs = [(entry, event) for entry in entries for event in self.history.events_of(entry)]
         events = [event for _, event in pairs]
         apply(self.state, events)
-        named = enumerate(zip(pairs, identified(turn, events), strict=True), start=1)
+        named = enumerate(zip(pairs, with_event_ids(turn, events), strict=True), start=1)
         seen = [
             _PlacedEvent(id, turn, seq, own, entry)
             for seq, ((entry, _), (id, raw)) in named

@@ -15,7 +15,7 @@ from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.document import Quote
 from turnledger.projections.sentences import HIDDEN, fill
 from turnledger.projections.story.model import Deed
-from turnledger.projections.templates import OWNER_CHANGED, OWNER_GAINED, OWNER_LOST, RENAMED, Storyteller
+from turnledger.projections.templates import OWNER_CHANGED, OWNER_GAINED, OWNER_LOST, RENAMED, TemplateNarrator
 
 GM_NAME = "The GM"
 GM_NEWS = "gm_news"
@@ -49,7 +49,7 @@ def _name_actor_first(templates: tuple[str, ...]) -> bool:
 class DeedReader:
     """Reads the outcomes that one viewer sees. `world` gives the kinds of entity, and its state the names."""
 
-    def __init__(self, world: World, narrator: Storyteller) -> None:
+    def __init__(self, world: World, narrator: TemplateNarrator) -> None:
         self.state, self.narrator, self.story = world.state, narrator, world.rules.storytelling
         self.actor_kind = kind_name(world.rules.actor)
         self.kinds = list(world.index.kinds.values())

@@ -17,7 +17,7 @@ from turnledger.domain.schema.facts import Weight
 from turnledger.domain.words import listed
 from turnledger.projections.sentences import HIDDEN, few, figure_text, figures_in, fill
 from turnledger.projections.story.model import Deed, Sentence
-from turnledger.projections.templates import Storyteller
+from turnledger.projections.templates import TemplateNarrator
 
 _MOST_IN_A_SENTENCE = 4
 _MOST_IN_A_LIST = 8
@@ -65,7 +65,7 @@ def _is_one_clause(text: str) -> bool:
 class ProseWriter:
     """Writes one story from start to end. It remembers which wordings it has just used."""
 
-    def __init__(self, narrator: Storyteller) -> None:
+    def __init__(self, narrator: TemplateNarrator) -> None:
         self.narrator = narrator
         self.uses: Counter[str] = Counter()
         self.recent = ("", "")

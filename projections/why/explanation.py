@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from turnledger.domain import hints
 from turnledger.domain.schema.statements import Statement
-from turnledger.projections.described import Described
+from turnledger.projections.described import EventDescription
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Strong
 from turnledger.projections.log import turn_label
 from turnledger.projections.statements import statements_block
@@ -27,7 +27,7 @@ class ValueChange(Struct):
     text: str
     rule: str
     arithmetic: list[str]
-    causes: list[Described]
+    causes: list[EventDescription]
 
 
 class Why(Struct, kw_only=True):

@@ -10,7 +10,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.game import load_world
 from turnledger.domain.schema.facts import COMPUTED
 from turnledger.domain.state import CAMPAIGN, apply
-from turnledger.projections.described import identified
+from turnledger.projections.described import with_event_ids
 from turnledger.projections.history import History
 
 Influence = tuple[str, ev.Outcome]
@@ -24,7 +24,7 @@ def influences_in(history: History, turn: int, entity: str, field: str) -> dict[
     pending: list[Influence] = []
     value = _computed(world, entity, field)
     events = (event for entry in history.entries(turn, turn) for event in history.events_of(entry))
-    for event_id, event in identified(turn, events):
+    for event_id, event in with_event_ids(turn, events):
         apply(world.state, [event])
         if isinstance(event, ev.TurnOpened):
             value = _computed(world, entity, field)

@@ -13,7 +13,7 @@ from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.ledger_store import Entry
-from turnledger.projections.described import identified
+from turnledger.projections.described import with_event_ids
 from turnledger.projections.history import History
 
 
@@ -35,7 +35,7 @@ class RawEventSearch:
         """Some outcomes with their ids. An id counts the outcomes of its kind and actor, so those come too."""
         actors = {outcome.actor or GM for outcome in outcomes}
         only_actor = codec.encode(*actors) if len(actors) == 1 and GM not in actors else b""
-        return list(identified(turn, self._containing({codec.encode(each.kind) for each in outcomes}, only_actor)))
+        return list(with_event_ids(turn, self._containing({codec.encode(each.kind) for each in outcomes}, only_actor)))
 
     def of_kind(self, kind: str) -> Iterator[ev.Event]:
         """The outcomes of one kind."""

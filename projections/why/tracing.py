@@ -12,10 +12,10 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.schema.facts import COMPUTED
 from turnledger.projections.arithmetic import workings
-from turnledger.projections.described import Described, Describer, delta_of
+from turnledger.projections.described import Describer, EventDescription, delta_of
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
-from turnledger.projections.log import numbered, turns_back
+from turnledger.projections.log import shown_turn, turns_back
 from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
@@ -37,13 +37,15 @@ def why(history: History, view: View, entity: str, field: str | None, since: int
     subject = subject_of(history, view, entity, field)
     last = view.number if subject.removed is None else subject.removed
     if since is not None and since > view.number:
-        raise Refusal(f"Turn {since} comes after turn {numbered(history, view.number)}, which is the one asked about.")
+        raise Refusal(
+            f"Turn {since} comes after turn {shown_turn(history, view.number)}, which is the one asked about."
+        )
     reach = max(2, ACTOR_TURNS // max(1, len(view.index.members[view.rules.actor])))
     first = max(history.setup_turn, last - reach if since is None else since)
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
     tracer = _Tracer(history, view.viewer, subject, value, REPLAYED_TURNS if since is None else MOST_REPLAYED_TURNS)
     for turn, entries in turns_back(history, first, last):
-        tracer.read(numbered(history, turn), RawEventSearch(history, entries))
+        tracer.read(shown_turn(history, turn), RawEventSearch(history, entries))
         if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
             first = turn
             break
@@ -59,13 +61,13 @@ def why(history: History, view: View, entity: str, field: str | None, since: int
         field=subject.field.name,
         key=subject.key,
         viewer=view.viewer,
-        turn=numbered(history, view.number),
+        turn=shown_turn(history, view.number),
         value=plain_value(subject.shape, value),
         value_text=words,
         removed=subject.removed is not None,
         computed=computed,
         formula=formula_of(history, view, subject) if computed and subject.removed is None else None,
-        since=numbered(history, first),
+        since=shown_turn(history, first),
         complete=complete,
         opening=plain_value(subject.shape, tracer.opening) if opens else None,
         opening_text=subject.words(tracer.opening) if opens else None,
@@ -81,10 +83,10 @@ def _title(history: History, view: View, subject: TracedValue, value: str) -> st
         parts = subject.field.shape.parts
         what += f" ({subject.words(subject.key, parts[0]) if parts else subject.key})"
     if subject.removed is not None:
-        return f"{what}: removed in turn {numbered(history, subject.removed)}"
+        return f"{what}: removed in turn {shown_turn(history, subject.removed)}"
     if view.state.open:
         return f"{what}: {value}"
-    turn = numbered(history, view.number)
+    turn = shown_turn(history, view.number)
     return f"{what} {f'after turn {turn}' if turn else 'as set up'}: {value}"
 
 
@@ -124,7 +126,7 @@ class _Tracer:
         self.replays -= 1
         return influences_in(self.history, turn, self.subject.entity, self.subject.field.name)
 
-    def _told(self, turn: int, influences: list[Influence], events: RawEventSearch) -> Iterator[Described]:
+    def _told(self, turn: int, influences: list[Influence], events: RawEventSearch) -> Iterator[EventDescription]:
         """The outcomes behind a computed change that the viewer saw change something, each with its own causes."""
         done: set[str] = set()
         for event_id, outcome in influences:
@@ -134,7 +136,7 @@ class _Tracer:
 
     def _add(
         self,
-        told: Described,
+        told: EventDescription,
         outcome: ev.Outcome,
         changes: list[ev.Change],
         events: RawEventSearch,
@@ -162,7 +164,7 @@ class _Tracer:
 
     def _causes(
         self, turn: int, causes: dict[str, str] | None, events: RawEventSearch, done: set[str]
-    ) -> Iterator[Described]:
+    ) -> Iterator[EventDescription]:
         """Orders, rolls and rulings, what the rolls cite in their turn, and the questions that were answered."""
         questions: list[str] = []
         for cause in causes or {}:

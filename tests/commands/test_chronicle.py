@@ -14,7 +14,7 @@ from turnledger.projections.chronicle.scenes import SceneWriter
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.sentences import HIDDEN, figures_in, fill
 from turnledger.projections.story.deeds import DeedReader
-from turnledger.projections.templates import Storyteller, checked_templates, default_templates, facts_of, faults_of
+from turnledger.projections.templates import TemplateNarrator, checked_templates, default_templates, facts_of, faults_of
 
 
 def blocks_of(document, kind):
@@ -121,7 +121,7 @@ def test_news_that_hung_on_a_chance_of_one_in_ten_or_less_is_a_turning_point(sto
     roll = ev.Roll("1/a/x", "p", "a", "x", "public", 20, [face], face, {}, "a", target, face >= target)
     figures = {"key": "k", "value": 1}
     news = ev.Outcome([], "option_set", "", "p", "a", "public", figures, causes={roll.id: "public"})
-    reader = DeedReader(stored_vale.history().world, Storyteller(stored_vale.rules, str.upper))
+    reader = DeedReader(stored_vale.history().world, TemplateNarrator(stored_vale.rules, str.upper))
     writer = SceneWriter(reader, "public", dice=False)
     scene = writer.write(Scene(1, "", "", False), [roll, news])
     assert [sentence.text.split()[1] for sentence in scene.news[0][1:]] == ([remark] if remark else [])

@@ -12,7 +12,7 @@ from turnledger.projections.formats import write, write_parts
 from turnledger.projections.sentences import figures_in
 from turnledger.projections.story.model import Deed
 from turnledger.projections.story.prose import ProseWriter
-from turnledger.projections.templates import Storyteller, facts_of, faults_of
+from turnledger.projections.templates import TemplateNarrator, facts_of, faults_of
 
 ACTION, ANSWER = "We besiege the old fort", "It falls in nine days."
 
@@ -126,7 +126,7 @@ def test_a_war_is_followed_across_turns_and_a_reign_keeps_to_its_actor(stored_va
     ],
 )
 def test_any_rule_sets_sentences_are_folded_by_their_shape(template, deeds, told):
-    narrator = Storyteller(rule_set("houses"), str)
+    narrator = TemplateNarrator(rule_set("houses"), str)
     narrator.wordings = lambda _: (template,)
     deeds = [Deed("x", actor, {"actor": actor, "x": x}, 1) for actor, x in (each.split(":") for each in deeds.split())]
     assert [sentence.text for sentence in ProseWriter(narrator).sentences(deeds)] == [told]
@@ -135,7 +135,7 @@ def test_any_rule_sets_sentences_are_folded_by_their_shape(template, deeds, told
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_a_wording_uses_only_its_outcomes_figures_and_keeps_private_ones_optional(rules):
     found = rule_set(rules)
-    narrator = Storyteller(found, str)
+    narrator = TemplateNarrator(found, str)
     assert found.storytelling.wordings.keys() <= facts_of(found).keys()
     for kind, fact in facts_of(found).items():
         for wording in narrator.wordings(kind):

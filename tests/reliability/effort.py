@@ -8,7 +8,7 @@ EFFORT = int(os.environ.get("TURNLEDGER_TEST_EFFORT", "1"))
 RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
 
 
-def trying(examples, **more):
+def hypothesis_settings(examples, **more):
     checks = list(HealthCheck)
     return settings(
         max_examples=examples * EFFORT, derandomize=EFFORT == 1, database=None, deadline=None,

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.reliability.everything import READS, WRITES
+from tests.reliability.command_lines import READS, WRITES
 from tests.reliability.workers import run
 from turnledger.commands import Campaign
 from turnledger.ledger_store import Ledger, NewEntry

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reliability.everything import READS, WRITES
+from tests.reliability.command_lines import READS, WRITES
 from tests.reliability.workers import in_child, run, with_room_for, without_privilege
 from turnledger.commands import Campaign
 from turnledger.commands.cli import SECTIONS

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.reliability import awkward
-from tests.reliability.effort import RULE_SETS, trying
+from tests.reliability.effort import RULE_SETS, hypothesis_settings
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import messages_from, setup_from
 from turnledger.commands.intake.batch import OrderBatch
@@ -62,7 +62,7 @@ def fuzz(test):
     """Runs a test on many inputs for each of Hypothesis's, which cost more to draw than to try."""
 
     def run(*args):
-        @trying(6)
+        @hypothesis_settings(6)
         @given(randoms)
         def many(random):
             for _ in range(15):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reliability.excesses import COSTLY, PAST, refusals_under_a_cap
+from tests.reliability.oversized import COSTLY, PAST, refusals_under_a_cap
 from tests.reliability.workers import in_child
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup

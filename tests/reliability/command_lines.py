@@ -1,4 +1,4 @@
-"""A line for each command that opens a ledger, fit for the `played` campaign."""
+"""Arguments for each command that opens a ledger, which work on the `played` campaign."""
 
 READS = [
     ["status"],
