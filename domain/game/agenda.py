@@ -32,6 +32,8 @@ class LineChoice:
         """Whether it must be decided before the phase runs, so that the phase collects the right alternative."""
         self.passed_over: dict[int, bool] = {}
         """The alternatives that the phase came to too soon, each with whether it can simply be run later."""
+        self.listed: set[int] = set()
+        """The alternatives that have been among the orders due, and so were there for the phase to collect."""
 
     @property
     def position(self) -> int:
@@ -89,7 +91,11 @@ class PhaseAgenda(Agenda):
 
     def _may_yet_run(self, order: Order) -> bool:
         choice = self.choices[order.id]
-        return order is choice.current if choice.decided_first else choice.position_of(order) >= choice.position
+        if not choice.decided_first:
+            return choice.position_of(order) >= choice.position
+        if order is choice.current:
+            choice.listed.add(choice.position)
+        return order is choice.current
 
     def decide_collected_orders(self) -> None:
         """Decides the lines whose alternatives a phase will collect. Conditions come first, as checks may read them."""
@@ -171,8 +177,10 @@ class PhaseAgenda(Agenda):
                 self.turn.carry_out(order)
 
     def _was_missed(self, choice: LineChoice) -> bool:
-        order = choice.options[choice.position]
-        return choice.position in choice.passed_over or (choice.position > 0 and not _runs_itself(order))
+        position = choice.position
+        return position in choice.passed_over or not (
+            position in choice.listed or _runs_itself(choice.options[position])
+        )
 
     def attacks(self) -> list[tuple[Order, list[str]]]:
         """The orders that ran against others, of actors who are bound by a peace, each with its victims."""

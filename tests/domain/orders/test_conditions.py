@@ -175,3 +175,10 @@ def test_a_regent_falls_back_within_the_same_round():
     table = marches()
     play(table, corvane="rule law in Eastmarch else create law in Eastmarch\ncreate temple in Eastmarch")
     assert [each.phase for each in table.outcomes("attempted")] == ["round-1", "round-2"]
+
+
+def test_a_fallback_that_its_phase_only_reads_is_not_reported_as_late():
+    table = coast({"improvements": ["public schools"]})
+    lines = "Harrow: establish orphanages\nif 1 = 2: ask: Why?\nelse Harrow: school helps establish orphanages"
+    play(table, meridia=lines)
+    assert table.failures() == []
