@@ -14,6 +14,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import actors_of, digest_of, events_of
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
+from turnledger.domain.rulings.judgements import Consequences, Judgement
 
 randoms = st.randoms(use_true_random=True)
 
@@ -143,11 +144,12 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def resolve(self, random):
-        self.do("resolve", beacon=random.choice(["", "", "", "lottery 7"]))
+        hold = random.choice([False, False, True, "questions"])
+        self.do("resolve", beacon=random.choice(["", "", "", "lottery 7"]), hold=hold)
 
     @step
     def resolve_in_part(self, random):
-        through = random.choice(self.campaign.status().phases_left)
+        through = random.choice(self.campaign.status().phases_left or [""])
         self.do("resolve", through=through, beacon=random.choice(["", "", "lottery 7", "lottery 8"]))
 
     @step
@@ -180,6 +182,20 @@ class Simulation(RuleBasedStateMachine):
         for question in self.campaign.status().questions[:1]:
             words = random.choice(["answer: No.", awkward.ruling(self.world, random)])
             self.do("rule", words, "settled", answers=question.id)
+
+    @step
+    def judge_at_the_desk(self, random):
+        def stake():
+            return Consequences(effects=[awkward.ruling(self.world, random)] * random.randint(0, 1), news="So it goes.")
+
+        self.do("submit", f"ask: {MARKER}", self.confidant)
+        self.do("resolve", hold=True)
+        for question in self.campaign.desk().questions[:3]:
+            shown_to = random.choice(["actor", "public", "gm"])
+            check = Judgement(
+                question=question.id, check="2d6 vs 7", success=stake(), failure=stake(), shown_to=shown_to
+            )
+            self.do("apply_desk", [check], close=random.random() < 0.3)
 
     @step
     def note_or_roll(self, random):
