@@ -12,7 +12,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.review import check_alone, is_refusal, review
-from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order
 
@@ -97,11 +97,19 @@ class LegalitySearch:
                 if best.grade == Grade.LEGAL:
                     return best
                 verdict = self.judge(layout, values)
-                best = min(best, verdict, key=lambda each: each.grade)
                 reasons[kind := _kind_of(verdict.reason, values)] += 1
+                # Of two objections, a later one about the actor's own things is nearer to what the player could mean.
+                is_nearer = verdict.grade == best.grade and reasons[kind] == 1 and self._names_only_own(values)
+                if verdict.grade < best.grade or is_nearer:
+                    best = verdict
                 if reasons[kind] <= _STARTS_PER_REASON and verdict.grade == best.grade:
                     starts.append(values)
         return best
+
+    def _names_only_own(self, values: Values) -> bool:
+        named = (item for value in values.values() for item in (value if isinstance(value, tuple) else [value]))
+        entities = (self.view.find(Entity, each) for each in named if isinstance(each, str))
+        return all(self.view.keeps(entity) for entity in entities if entity)
 
     def _options(self, layout: Layout, control: Control) -> list[Any]:
         values = self.candidates(layout, control)

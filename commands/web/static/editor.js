@@ -48,7 +48,7 @@ function replaceParts(page) {
 
 function refreshOrders() {
   const editor = document.getElementById("editor");
-  if (!editor || isBusy()) return;
+  if (!editor || isBusy()) return document.documentElement.classList.remove("refreshing");
   send(editor, { action: editor.dataset.refresh, body: new FormData(editor), refresh: replaceParts });
 }
 
@@ -57,12 +57,14 @@ addEventListener("input", ({ target }) => {
   saveOrders(target.form);
   cancelRefresh();
   clearTimeout(refreshTimer);
+  document.documentElement.classList.add("refreshing");
   refreshTimer = setTimeout(refreshOrders, isTyping(target) ? 500 : 0);
 });
 
 addEventListener("done", ({ target }) => target.id === "editor" && drafts.write(ordersDraftName(target.dataset.actor), null));
 
 onPage((reloaded) => {
+  clearTimeout(refreshTimer);
   const editor = document.getElementById("editor");
   if (editor) (reloaded && !document.body.dataset.page ? restoreOrders : settleOrders)(editor);
   // Other pages show that a draft is waiting.

@@ -3,7 +3,12 @@
 let pendingRequest;
 
 const isBusy = () => document.documentElement.matches(".busy");
-const cancelRefresh = () => isBusy() || pendingRequest?.abort();
+
+function cancelRefresh() {
+  if (isBusy()) return;
+  pendingRequest?.abort();
+  pendingRequest = null;
+}
 
 // With `refresh`, the answer is given to that function. Such a request blocks no button, and gives way to the next.
 async function send(form, { action, body, refresh }) {
@@ -19,7 +24,8 @@ async function send(form, { action, body, refresh }) {
     const response = await fetch(action, { method: "POST", body: data, signal: request.signal });
     const filename = response.headers.get("content-disposition")?.match(/filename\*?=(?:utf-8'')?"?([^"]*)/)?.[1];
     if (filename) return create("a", { download: decodeURIComponent(filename), href: URL.createObjectURL(await response.blob()) }).click();
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // The page for someone who is signed out has a style of its own, which this page's policy forbids.
+    const page = new DOMParser().parseFromString((await response.text()).replace(/<style>.*?<\/style>/s, ""), "text/html");
     if (!page.body.dataset.reader || "failed" in page.body.dataset) {
       return showFailure(form, page.querySelector(".problems")?.textContent ?? `The server failed (${response.status}).`, quiet);
     }
