@@ -9,6 +9,7 @@ from turnledger.domain.errors import Refusal
 __all__ = ["Campaign", "Refusal", "StoreError"]
 
 if TYPE_CHECKING:
+    from turnledger.commands import amend as amend
     from turnledger.commands import arguments as arguments
     from turnledger.commands import audit as audit
     from turnledger.commands import autoplay as autoplay

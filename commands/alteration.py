@@ -1,6 +1,6 @@
 """Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -37,10 +37,12 @@ class Alteration(Struct):
     rulings: Sequence[str] = ()
     drop: Sequence[str] = ()
     setup: RawSetup | None = None
+    rules: ev.RuleSource | None = None
 
     def described(self) -> list[str]:
         return [
             *(["another setup"] if self.setup else ()),
+            *([f"the rules of {self.rules.file}"] if self.rules else ()),
             *(f"orders for {block.actor}" for block in (self.orders.blocks if self.orders else ())),
             *(["table dice"] if self.throws else ()),
             *self.rulings,
@@ -66,7 +68,7 @@ class AlteredHistory:
         self._finish_turn(game, first, recorded)
         for turn, recorded in turns:
             yield from game.take_closed_batches()
-            for event, orders in recorded_inputs(recorded):
+            for event, orders in self._under_new_rules(recorded_inputs(recorded)):
                 replay_input(game, (self._renewed(event, game), orders))
             self._finish_turn(game, turn, recorded)
             if progress:
@@ -91,9 +93,34 @@ class AlteredHistory:
             # Earlier corrections stand at the turn's start too, and the new one must have the last word.
             for each in [(self._renewed(opening, game), []), *corrections]:
                 replay_input(game, each)
+        if change.rules:
+            game.amend(ev.Amended(f"{change.turn}/gm/amendment/tried", change.rules, change.reason))
         _rule(game, change, {event.id for event, _ in inputs})
-        _play_altered(game, kept[len(corrections) :], change, history)
+        _play_altered(game, self._under_new_rules(kept[len(corrections) :]), change, history)
         return game
+
+    def _under_new_rules(self, inputs: Iterable[RecordedInput]) -> list[RecordedInput]:
+        """Other rules replace later amendments. A resolve through a phase that they lack is left to the next one."""
+        inputs = list(inputs)
+        if self.change.rules is None:
+            return inputs
+        from turnledger.domain.rulefile.compiler import compile_rules
+
+        stops = [phase.name for phase in compile_rules(self.change.rules).phases[:-1]]
+        resolves = [event for event, _ in inputs if isinstance(event, ev.ResolveAsked)]
+        was_closed = bool(resolves) and int(resolves[-1].id.partition("/")[0]) < self.history.open_turn
+        kept: list[RecordedInput] = []
+        for event, orders in inputs:
+            if isinstance(event, ev.ResolveAsked) and event.through:
+                if event.hold or (was_closed and event is resolves[-1]):
+                    event = replace(event, through="")
+                elif event.through not in stops:
+                    continue
+                else:
+                    stops = stops[stops.index(event.through) + 1 :]
+            if not isinstance(event, ev.Amended):
+                kept.append((event, orders))
+        return kept
 
     def _renewed(self, event: ev.Input, game: Game) -> ev.Input:
         """An input with what it says of its surroundings brought up to date for this history."""
@@ -118,8 +145,10 @@ class AlteredHistory:
 
 def _refounded(history: History, setup: RawSetup) -> Game:
     game, _ = found(setup, history.now.campaign["seed"])
-    if (game.rules, game.state.turn) != (history.rules, history.setup_turn):
-        raise Refusal("A corrected setup keeps the campaign's rules and its first turn.")
+    founded = next(event for event in history.inputs_of(next(history.entries())) if isinstance(event, ev.Founded))
+    was, now = founded.source, game.rules.file and game.rules.file.source
+    if (game.rules.name, now and now.text, game.state.turn) != (founded.rules, was and was.text, history.setup_turn):
+        raise Refusal("A corrected setup keeps the rules that the campaign was founded on, and its first turn.")
     return game
 
 

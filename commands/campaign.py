@@ -92,6 +92,7 @@ class Campaign(Session):
     desk_file = UseCase(lambda: commands.desk.desk_file)
     apply_desk = UseCase(lambda: commands.desk.apply_desk)
     note = UseCase(lambda: commands.note.note)
+    amend = UseCase(lambda: commands.amend.amend)
     roll = UseCase(lambda: commands.roll.roll)
     roll_check = UseCase(lambda: commands.roll.roll_check)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from turnledger.commands import intake
 from turnledger.commands.arguments import checked_text
+from turnledger.commands.intake.rule_files import is_rule_file, read_rule_file
 from turnledger.commands.session import AnySession, Location
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import encode_batches
@@ -20,7 +21,7 @@ def create(
     """Founds a campaign on a setup file, or on a mapping shaped like one, and opens its first turn."""
     game, differences = found(read_setup(setup), seed and checked_text(seed, "The seed"))
     game.open_next(secret_source(game.state.campaign["seed"]))
-    about = codec.encode({"rules": game.rules.name})
+    about = codec.encode({"rules": game.rules.file.extends if game.rules.file else game.rules.name})
     campaign = cls(Ledger.create(location, encode_batches(game.take_batches(), "new", game.rules), about))
     campaign.differences = differences
     return campaign
@@ -29,4 +30,8 @@ def create(
 def read_setup(setup: Location | RawSetup | Mapping[str, Any]) -> RawSetup:
     if isinstance(setup, RawSetup):
         return setup
-    return from_mapping(setup) if isinstance(setup, Mapping) else intake.read_setup(setup, columns_of)
+    if not isinstance(setup, Mapping):
+        return intake.read_setup(setup, columns_of)
+    return from_mapping(
+        {**setup, "rules": read_rule_file(setup["rules"])} if is_rule_file(setup.get("rules")) else setup
+    )

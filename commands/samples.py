@@ -1,22 +1,55 @@
-"""Setups that come with a rule set."""
+"""Setups that come with a rule set. Each function takes its name, or the path of a rule file."""
 
-from importlib.resources import files
+import re
+from pathlib import Path
 from random import Random
 from typing import Any
 
+from turnledger.commands.intake.rule_files import is_rule_file, load_rules
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
-from turnledger.domain.registry import rule_set
+from turnledger.domain.founding.samples import packaged_starter, sample_of, starter_of
+from turnledger.domain.schema.ruleset import RuleSet
 
 
-def starter_setup(rules: str) -> str:
-    """A small, commented setup to copy and edit."""
-    return files(rule_set(rules).package).joinpath("starter.toml").read_text(encoding="utf-8")
+def starter_setup(rules: str | Path | RuleSet) -> str:
+    """A small setup to copy and edit. It names a rule file as though it lay in the same folder."""
+    import tomli_w
+
+    found = load_rules(rules)
+    by_file = found.file and (is_rule_file(rules) or isinstance(rules, RuleSet))
+    line = tomli_w.dumps({"rules": found.file.source.file if found.file and by_file else found.name}).strip()
+    if text := packaged_starter(found):
+        return re.sub(r'(?m)^rules = "[^"]*"', lambda _: line, text, count=1)
+    starter = starter_of(found)
+    kinds = {key: starter.pop(key) for key in list(starter) if isinstance(starter[key], list)}
+    parts = [
+        f"# Give an entity any field that `turnledger rules` lists for its kind.\n{line}\n{tomli_w.dumps(starter)}"
+    ]
+    parts += [f"[[{kind}]]\n{_inline(row)}" for kind, rows in kinds.items() for row in rows]
+    return "\n".join(parts)
 
 
-def sample_setup(rules: str, actors: int = 6, seed: str = "sample") -> dict[str, Any]:
+def _inline(row: dict[str, Any]) -> str:
+    """An entity's values, each on one line."""
+    import tomli_w
+
+    def spelled(value: Any) -> str:
+        if isinstance(value, dict):
+            return "{ " + ", ".join(line for line in _inline(value).splitlines()) + " }"
+        if isinstance(value, list | tuple):
+            return f"[{', '.join(map(spelled, value))}]"
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+
+    return "".join(
+        f"{tomli_w.dumps({key: 0}).removesuffix('0' + chr(10))}{spelled(value)}\n" for key, value in row.items()
+    )
+
+
+def sample_setup(rules: str | Path | RuleSet, actors: int = 6, seed: str = "sample") -> dict[str, Any]:
     """A made-up campaign of any size, for `Campaign.create`."""
     if not 1 <= actors <= limits.SAMPLE_ACTORS:
         raise Refusal(f"A sample campaign has 1 to {limits.SAMPLE_ACTORS:,} actors.")
-    found = rule_set(rules)
-    return {"rules": found.name, **found.sample(actors, Random(seed))}
+    found = load_rules(rules)
+    named = found.name if isinstance(rules, str) and not is_rule_file(rules) else rules
+    return {"rules": named, **sample_of(found, actors, Random(seed))}

@@ -91,12 +91,23 @@ class Session:
         return slug(name)
 
     @cached_property
+    def installed(self) -> RuleSet | None:
+        """The Python rule set that the campaign needs, if any. A rule file is in the ledger."""
+        name = msgspec.json.decode(self.ledger.branches()[MAIN].about)["rules"]
+        return rule_set(name) if name else None
+
+    @property
     def rules(self) -> RuleSet:
-        return rule_set(msgspec.json.decode(self.ledger.branches()[MAIN].about)["rules"])
+        """The rules that are in force on this branch."""
+        return self.history().rules
+
+    @rules.setter
+    def rules(self, rules: RuleSet) -> None:
+        self.installed = rules
 
     def history(self) -> History:
         """The branch as it stands now."""
-        return History(self.ledger.line(self.branch), self.rules)
+        return History(self.ledger.line(self.branch), self.installed)
 
     @property
     def head(self) -> str:

@@ -17,7 +17,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.filter import seen_by
 from turnledger.domain.game import ThrowawayGame
 from turnledger.domain.orders.filing import autofile
-from turnledger.domain.registry import rule_set
+from turnledger.domain.registry import rule_set, rules_in_force
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import State
 from turnledger.projections.dice.odds import SimulatedRun, WatchedField, leaders, values_of
@@ -81,10 +81,11 @@ def simulate(
     if workers is None:
         workers = _cores() if (time.perf_counter() - started) * runs > PARALLEL_FROM_SECONDS else 1
     workers = min(workers, runs)
+    installed = "" if rules.file else rules.name
     with ExitStack() as stack:
         children = [stack.enter_context(ChildProcess()) for _ in range(workers)] if workers > 1 else []
         for child in children:
-            child.submit(_play_in_child, rules.name, scenario)
+            child.submit(_play_in_child, installed, scenario)
         for run in range(runs):
             if not children:
                 yield play(rules, scenario)
@@ -95,12 +96,13 @@ def simulate(
             except ChildDied:
                 result = play(rules, scenario)
             if run + workers < runs:
-                child.submit(_play_in_child, rules.name, scenario)
+                child.submit(_play_in_child, installed, scenario)
             yield result
 
 
 def _play_in_child(rules: str, scenario: Scenario) -> SimulatedRun:
-    return play(rule_set(rules), scenario)
+    """A rule file comes with the state, so only a Python rule set is named."""
+    return play(rules_in_force(pickle.loads(scenario.state), None) if not rules else rule_set(rules), scenario)
 
 
 def _cores() -> int:

@@ -115,6 +115,8 @@ def _described(entry: Entry, history: History) -> str:
     for event in history.inputs_of(entry):
         if isinstance(event, ev.Ruled):
             return f"the ruling “{'; '.join(act.text for act in event.acts)}”"
+        if isinstance(event, ev.Amended):
+            return f"the amendment “{event.reason[:60]}”"
         if isinstance(event, ev.Noted):
             return f"the note “{event.text[:60]}”"
         if isinstance(event, ev.RollAsked):

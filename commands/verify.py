@@ -81,6 +81,6 @@ def _history_under_any_rules(campaign: Session) -> History:
     """The branch's history, even if its rule set is not installed. Checking seals and dice needs none."""
     line = campaign.ledger.line(campaign.branch)
     try:
-        return History(line, campaign.rules)
+        return History(line, campaign.installed)
     except Refusal:
         return History(line, cast("RuleSet", SimpleNamespace(version=line.head.schema, upcast=None)))

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from turnledger.commands.alteration import Alteration, AlteredHistory
+from turnledger.commands.amend import rule_source
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.diff import compare_branches
 from turnledger.commands.fork import new_branch_name, start_branch
@@ -17,6 +18,7 @@ from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 from turnledger.domain.founding.rawsetup import RawSetup
+from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.lapses import LapseCollector
@@ -37,13 +39,16 @@ def whatif(
     dice_source: str = "dice",
     viewer: str = GM,
     progress: Progress | None = None,
+    rules: Location | RuleSet | None = None,
 ) -> Comparison:
     """Alters one turn on a new branch, replays every later input on unchanged dice, and compares.
 
+    `rules` is a rule file to play under from that turn on, in place of any later amendments.
     If today's rules do not give the recorded results, a second branch, `NAME-rules`, replays the turns with no change.
     The comparison is then with that, and its `rule_changes` hold the effect of the rules.
     """
     name = new_branch_name(campaign, name)
+    source = None if rules is None else rule_source(rules)
     settings = [checked_text(_setting(key, value), "The option") for key, value in (options or {}).items()]
 
     def act(work: UnitOfWork) -> Comparison:
@@ -57,6 +62,7 @@ def whatif(
             rulings=[*settings, *(ruling_lines(rulings) if rulings else ())],
             drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),
+            rules=source,
         )
         canon = history if work.line.is_canon else campaign.on(None).history()
         altered = AlteredHistory(history, canon, change, lapses)

@@ -1,8 +1,11 @@
 """Keyed dice: a roll's faces follow from its id and a key, so anyone who has the key can check them."""
 
 import hmac
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from hashlib import sha256
+from math import comb
 
 from msgspec import Struct
 
@@ -50,3 +53,19 @@ def face_total(faces: Sequence[int], keep: int = 0, naturals: Mapping[int, int] 
     if keep:
         faces = sorted(faces, reverse=keep > 0)[: abs(keep)]
     return sum(naturals.get(face, face) for face in faces) if naturals else sum(faces)
+
+
+@lru_cache(maxsize=64)
+def ways_to_keep(faces: tuple[tuple[int, int], ...], count: int, keep: int) -> dict[int, int]:
+    """How many throws of `count` dice give each worth. `faces` are the worth and ways of each face, lowest first.
+
+    Faces are dealt in the order in which they are kept: highest first, or lowest if `keep` is negative.
+    """
+    ways = Counter({(0, 0): 1})
+    for worth, face_ways in reversed(faces) if keep > 0 else faces:
+        before, ways = ways, Counter()
+        for (dealt, total), n in before.items():
+            for showing in range(count - dealt + 1):
+                kept = min(showing, max(abs(keep) - dealt, 0))
+                ways[dealt + showing, total + kept * worth] += n * comb(count - dealt, showing) * face_ways**showing
+    return {total: n for (dealt, total), n in ways.items() if dealt == count}

@@ -57,6 +57,19 @@ class Input(Stored):
     id: str
 
 
+class RuleSource(Struct, frozen=True, omit_defaults=True):
+    """A rule file as the ledger keeps it: its text, its sheets' cells, and the text of a rule file that it extends.
+
+    `retired` has the rule, words and weight of each sentence that only earlier versions of it had.
+    """
+
+    file: str
+    text: str
+    sheets: dict[str, list[list[str]]] = {}
+    extended: str = ""
+    retired: dict[str, tuple[str, str, int]] = {}
+
+
 class Founded(Input, tag="founded"):
     """The setup, checked and with every default of options and tables filled in."""
 
@@ -68,6 +81,7 @@ class Founded(Input, tag="founded"):
     tables: dict[str, Any]
     fields: dict[str, Any]
     entities: list[dict[str, Any]]
+    source: RuleSource | None = None
 
 
 class TurnOpened(Input, tag="turn_opened"):
@@ -141,6 +155,18 @@ class AlternativeChosen(Stored, tag="alternative"):
     position: int
     held: bool = False
     audience: str = GM
+
+
+class Amended(Input, tag="amended"):
+    """New rules. Only the GM sees their `source`, which is None if the amendment has lapsed in a what-if.
+
+    `changes` is what everyone is told. `orders` are the filed orders that now belong to another phase.
+    """
+
+    source: RuleSource | None
+    reason: str
+    changes: list[str] = []
+    orders: list[OrderGiven] = []
 
 
 class Locked(Input, tag="locked"):
@@ -411,6 +437,7 @@ Bookkeeping: TypeAlias = (
     | DiceSet
     | BlockFiled
     | OrderGiven
+    | Amended
     | Locked
     | Unlocked
     | Ruled

@@ -22,6 +22,8 @@ def seen_by(viewer: str, event: ev.Event) -> ev.Event | None:
         return event
     if isinstance(event, ev.TurnOpened | ev.DiceSet):
         return replace(event, dice=replace(event.dice, secret="", table={}), reserved=[])
+    if isinstance(event, ev.Amended):
+        return event if viewer == GM else replace(event, source=None, orders=[])
     if isinstance(event, ev.Founded):
         return replace(event, seed=None) if viewer == GM else None
     if isinstance(event, ev.TableDice | ev.Attributed):
@@ -111,7 +113,7 @@ def audiences_of(event: ev.Event) -> list[str]:
     """Every audience that learns something from an event."""
     if isinstance(event, ev.Outcome):
         return [event.audience, *(change.audience for change in event.changes)]
-    if isinstance(event, _ANNOUNCED):
+    if isinstance(event, (*_ANNOUNCED, ev.Amended)):
         return [PUBLIC]
     if isinstance(event, ev.RollAsked) and event.answers:
         return [event.audience, event.answers.told]

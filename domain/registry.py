@@ -1,13 +1,20 @@
-"""Finds rule sets: the packages under `rules/`, and others by the `turnledger.rules` entry point."""
+"""Finds rule sets: the packages and rule files under `rules/`, and others by the `turnledger.rules` entry point."""
 
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from turnledger.domain import rules
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.events import RuleSource
 from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.state import CAMPAIGN, State
+
+_SHIPPED = Path(rules.__file__).parent
 
 
 def _plugins() -> dict[str, Any]:
@@ -20,7 +27,37 @@ def _plugins() -> dict[str, Any]:
 def rule_set_names() -> list[str]:
     from pkgutil import iter_modules
 
-    return sorted({module.name for module in iter_modules(rules.__path__)} | _plugins().keys())
+    packages, files = (module.name for module in iter_modules(rules.__path__)), _SHIPPED.glob("*.toml")
+    return sorted({*packages, *(file.stem for file in files), *_plugins()})
+
+
+def shipped_rule_file(name: str) -> str | None:
+    """The text of the rule file that ships under a name, if one does."""
+    name = name.strip().lower()
+    file = _SHIPPED / f"{name}.toml"
+    return (
+        file.read_text(encoding="utf-8")
+        if name.isascii() and name.isalnum() and len(name) < 40 and file.is_file()
+        else None
+    )
+
+
+def _compiled(source: RuleSource) -> RuleSet:
+    from turnledger.domain.rulefile.compiler import compile_rules
+
+    return compile_rules(source)
+
+
+def rules_in_force(state: State, known: RuleSet | None) -> RuleSet:
+    """The rules that a state is under. `known` are the campaign's at some time, and will do unless it was amended."""
+    campaign = state.record.get(CAMPAIGN)
+    if campaign is None:
+        assert known is not None
+        return known
+    source = msgspec.convert(campaign["source"], RuleSource) if "source" in campaign else None
+    if known and source == (known.file.source if known.file else None):
+        return known
+    return _compiled(source) if source else rule_set(campaign["rules"])
 
 
 def _load_plugin(name: str, plugin: Any) -> RuleSet:
@@ -53,6 +90,8 @@ def rule_set(name: str) -> RuleSet:
         found = import_module(module).RULES
     elif plugin := _plugins().get(name):
         found = _load_plugin(name, plugin)
+    elif text := shipped_rule_file(name):
+        found = _compiled(RuleSource(f"{name}.toml", text))
     else:
         names = rule_set_names()
         raise Refusal(

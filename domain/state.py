@@ -237,3 +237,15 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
                 "modifiers": {},
                 "retired": {},
             }
+            _keep_source(state, event.source)
+        elif isinstance(event, ev.Amended):
+            _keep_source(state, event.source)
+            moved = {order.id: order for order in event.orders}
+            for own in state.orders.values():
+                own[:] = [moved.get(order.id, order) for order in own]
+
+
+def _keep_source(state: State, source: ev.RuleSource | None) -> None:
+    """Only a campaign that has a rule file has this key."""
+    if source:
+        state.campaign["source"] = msgspec.json.decode(canonical(source))

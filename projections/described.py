@@ -85,7 +85,7 @@ class Describer:
         """Whether the viewer may see an event's id. Other ids would reveal how many hidden events there were."""
         if isinstance(event, ev.BlockFiled | ev.OrderGiven):
             return event.actor == self.viewer
-        return isinstance(event, ev.Roll | ev.Ruled | ev.Noted | ev.RollAsked)
+        return isinstance(event, ev.Roll | ev.Ruled | ev.Noted | ev.RollAsked | ev.Amended)
 
     def text(self, event: ev.Event) -> str:
         match event:
@@ -141,6 +141,8 @@ def _procedure(event: ev.Event) -> str:
             return f"The GM {acts}{f', settling {event.answers}' if event.answers else ''}. Reason: “{event.reason}”"
         case ev.Noted():
             return f"The GM notes: “{event.text}”"
+        case ev.Amended():
+            return f"The GM records an amendment of the rules. Reason: “{event.reason}”"
         case ev.RollAsked():
             return f"The GM calls for a roll of {event.notation}: “{event.purpose}”"
         case ev.Locked():

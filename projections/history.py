@@ -16,6 +16,7 @@ from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.filter import seen_by
 from turnledger.domain.game import load_world
 from turnledger.domain.ids import slug
+from turnledger.domain.registry import rules_in_force
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
@@ -24,25 +25,40 @@ from turnledger.ledger_store import BranchLog, Entry
 
 
 class History:
-    """One branch as it stood when this was made. Reading it applies recorded changes, and runs no rule."""
+    """One branch as it stood when this was made. Reading it applies recorded changes, and runs no rule.
 
-    def __init__(self, line: BranchLog, rules: RuleSet) -> None:
+    `installed` is the rule set whose stored names the events have. A rule file that extends none has no need of one.
+    """
+
+    def __init__(self, line: BranchLog, installed: RuleSet | None) -> None:
         self.line = line
-        self.rules = rules
+        self.installed = installed
+        self.version, self._upcast = (installed.version, installed.upcast) if installed else (1, None)
+        self._rules: RuleSet | None = None
         self.branch = line.branch
         self.open_turn = line.head.turn
         self.resolved = self.open_turn - 1
 
+    @property
+    def rules(self) -> RuleSet:
+        """The rules in force at the head. Only the state can tell; the one loaded for this serves the next caller."""
+        if self._rules is None:
+            state = vars(self).get("now")
+            if state is None:
+                state = self._unused_state = self.state_at()
+            self._rules = rules_in_force(state, self.installed)
+        return self._rules
+
     def events_of(self, entry: Entry) -> list[ev.Event]:
         """An entry's events, unfiltered and under today's stored names."""
         events: list[ev.Event] = self._decoded(entry, codec.decode)
-        if entry.schema != self.rules.version and self.rules.upcast:
-            return [self.rules.upcast(event, entry.schema) for event in events]
+        if entry.schema != self.version and self._upcast:
+            return [self._upcast(event, entry.schema) for event in events]
         return events
 
     def inputs_of(self, entry: Entry) -> Sequence[ev.Stored]:
         """An entry's events, with its rolls and outcomes possibly left unread."""
-        current = entry.schema == self.rules.version
+        current = entry.schema == self.version
         return self._decoded(entry, codec.decode_inputs) if current else self.events_of(entry)
 
     def headlines_of(self, entry: Entry) -> Sequence[ev.Stored]:
@@ -56,15 +72,16 @@ class History:
 
     def upcast(self, entry: Entry) -> Entry:
         """An entry as the installed rule set would have stored it."""
-        if entry.schema == self.rules.version:
+        if entry.schema == self.version:
             return entry
-        return replace(entry, schema=self.rules.version, payload=codec.encode(self.events_of(entry)))
+        return replace(entry, schema=self.version, payload=codec.encode(self.events_of(entry)))
 
     def _decoded(self, entry: Entry, decode: Any) -> Any:
-        if entry.schema > self.rules.version:
+        if entry.schema > self.version:
+            name = self.installed.name if self.installed else "recorded"
             raise Refusal(
-                f"The ledger was written by version {entry.schema} of the {self.rules.name} rules, "
-                f"and version {self.rules.version} is installed.",
+                f"The ledger was written by version {entry.schema} of the {name} rules, "
+                f"and version {self.version} is installed.",
                 "Upgrade to open it.",
             )
         try:
@@ -74,7 +91,7 @@ class History:
             raise Refusal(f"{problem}: {error}", "Upgrade Turnledger to open it.") from None
 
     def fold(self, state: State, entries: Iterable[Entry]) -> State:
-        version = self.rules.version
+        version = self.version
         for entry in entries:
             apply(
                 state, self._decoded(entry, codec.decode_to_fold) if entry.schema == version else self.events_of(entry)
@@ -83,8 +100,10 @@ class History:
 
     def state_at(self, position: int | None = None) -> State:
         """A new copy of the state after an entry, by default the head."""
+        if position is None and (state := vars(self).pop("_unused_state", None)):
+            return state  # type: ignore[no-any-return]
         found = self.line.snapshot(position)
-        if found and found[0].schema == self.rules.version:
+        if found and found[0].schema == self.version:
             return self.fold(State.restore(found[1]), self.line.entries(found[0].position, position))
         return self.fold(State(), self.line.entries(0, position))
 

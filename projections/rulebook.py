@@ -5,17 +5,18 @@ from inspect import cleandoc
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.orders.syntax import usages
 from turnledger.domain.rulings.common import ruling_forms
-from turnledger.domain.schema.entities import Kind
+from turnledger.domain.schema.entities import Kind, kind_name
 from turnledger.domain.schema.forms import Form, form_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
-from turnledger.domain.schema.statements import Statement
-from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Table
+from turnledger.domain.schema.statements import Article, Statement
+from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Item, Mono, Paragraph, Table
 from turnledger.projections.entities import plain_value
 from turnledger.projections.sentences import figure_text
 from turnledger.projections.statements import statements_block, with_numbers
@@ -44,6 +45,8 @@ class Rulebook(Struct):
     tables: dict[str, Any]
     house_rules: dict[str, tuple[Any, Any]]
     rules: list[Statement]
+    articles: list[Article] = []
+    """The parts of a rule file, as they are written."""
 
 
 def form_help(forms: Iterable[type[Form]], tables: Any) -> list[FormHelp]:
@@ -75,8 +78,8 @@ def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook
         options = typed(rules.options, {**rules.options.if_unrecorded, **campaign["options"]})
         now = {"options": options, "tables": typed(rules.tables, campaign["tables"])}
     before, after = (dict(flatten({key: _plain(value) for key, value in each.items()})) for each in (defaults, now))
-    custom = campaign["fields"] if campaign else {}
-    kinds = [Kind(cls, rules.formulas, custom.get(cls.__struct_config__.tag, {})) for cls in rules.all_entities]
+    custom = campaign["fields"] if campaign else rules.file.added_fields if rules.file else {}
+    kinds = [Kind(cls, rules.formulas, custom.get(kind_name(cls), {})) for cls in rules.all_entities]
     return Rulebook(
         name=rules.name,
         summary=rules.summary,
@@ -89,6 +92,7 @@ def rulebook(rules: RuleSet, campaign: dict[str, Any] | None = None) -> Rulebook
         tables=_plain(now["tables"]),
         house_rules={path: (before.get(path), value) for path, value in after.items() if before.get(path) != value},
         rules=[with_numbers(each, now["options"], now["tables"]) for each in rules.statements.values()],
+        articles=list(rules.articles),
     )
 
 
@@ -130,10 +134,21 @@ def _fields_block(book: Rulebook) -> Bullets:
 
 def _tables_block(book: Rulebook) -> Table:
     rows: dict[str, list[str]] = {}
-    for path, value in flatten(book.tables):
+    shown = {article.name for article in book.articles if article.table}
+    for path, value in flatten({name: table for name, table in book.tables.items() if name not in shown}):
         row, _, last = path.rpartition(".")
         rows.setdefault(row or last, []).append(f"{last} {figure_text(value)}" if row else figure_text(value))
     return Table(("Table", "Values"), [(row, ", ".join(values)) for row, values in rows.items()])
+
+
+def _article_blocks(articles: list[Article]) -> list[Block]:
+    blocks: list[Block] = []
+    for each in articles:
+        blocks.append(Heading(f"{each.group.capitalize()}: {each.name}", 3))
+        blocks += [Paragraph(each.about)] if each.about else []
+        blocks += [Table(each.table.columns, each.table.rows)] if each.table else []
+        blocks += [Code("\n".join(each.lines))] if each.lines else []
+    return blocks
 
 
 def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
@@ -149,14 +164,24 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
         _tables_block(book),
     ]
     if part:
-        return Document(f"The {book.name} rules: {part}", [bodies[PARTS.index(part)]])
+        written = _article_blocks([a for a in book.articles if part == ("tables" if a.table else "rules")])
+        return Document(f"The {book.name} rules: {part}", [bodies[PARTS.index(part)], *written])
     blocks: list[Block] = [
         Paragraph(book.summary),
         Paragraph(f"Phases: {', '.join(book.phases)}. Rolls: {', '.join(book.rolls)}."),
     ]
     if book.house_rules:
         blocks += [Heading("This campaign's house rules"), house_rules_table(book)]
+    # What a rule file's articles say of themselves is not said twice.
+    stated = {article.about for article in book.articles}
+    book = replace(
+        book, rules=[each for each in book.rules if not book.articles or (each.text not in stated and not each.fields)]
+    )
+    bodies[0] = statements_block(book.rules)
     for name, body in zip(PARTS, bodies, strict=True):
-        if name not in ("rules", "rulings", "fields") or getattr(book, name):
+        if name not in ("rules", "rulings", "fields", "tables") or getattr(book, name):
             blocks += [Heading(name.capitalize()), body]
+    if book.articles:
+        blocks += [*_article_blocks([a for a in book.articles if a.table]), Heading("The rules as they are written")]
+        blocks += _article_blocks([article for article in book.articles if not article.table])
     return Document(f"The {book.name} rules", blocks)

@@ -17,7 +17,7 @@ SECTIONS = {
     "Start": ("demo", "rules", "new"),
     "Run a turn": ("status", "draft", "check", "submit", "suggest", "lock", "unlock", "resolve", "autoplay"),
     "Let it run itself": ("deadline", "connect", "fetch", "send", "tick"),
-    "Make rulings": ("desk", "rule", "roll", "note", "join", "undo"),
+    "Make rulings": ("desk", "rule", "roll", "note", "join", "amend", "undo"),
     "Tell the story": ("show", "report", "chronicle", "map", "chart", "treaties", "letters"),
     "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),

@@ -30,6 +30,7 @@ from turnledger.domain.words import counted
 def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str | None, quiet: bool) -> None:
     """Play a made-up campaign, and tour the audit tools on it.
 
+    RULES is a game's name, or a rule file to play-test.
     It makes a folder for the ledger, unless -L says where that goes.
     """
     setup = sample_setup(rules, actors, seed or "sample")

@@ -6,35 +6,53 @@ import click
 
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.cli.shared import command_with, complete_rules, emit, json_option, location, output, warn
+from turnledger.commands.intake.rule_files import is_rule_file, load_rules
 from turnledger.commands.samples import starter_setup
-from turnledger.domain.registry import installed_rule_sets, rule_set, rule_set_names
+from turnledger.domain.founding.samples import starter_of
+from turnledger.domain.registry import installed_rule_sets, rule_set_names
+from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.document import Document, Paragraph, Table
 from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, rulebook, rulebook_document
 
 
-@command_with("rules", "rules NAME", "rules NAME orders", "rules NAME --setup > setup.toml")
+@command_with(
+    "rules",
+    "rules NAME orders",
+    "rules NAME --setup > setup.toml",
+    "rules blank --source > game.toml",
+    "rules game.toml",
+)
 @click.argument("name", metavar="[RULES]", required=False, shell_complete=complete_rules)
 @click.argument("part", metavar="[PART]", required=False, type=click.Choice(PARTS, case_sensitive=False))
-@click.option("--setup", is_flag=True, help="Print a commented starter setup.")
+@click.option("--setup", is_flag=True, help="Print a starter setup.")
+@click.option("--source", is_flag=True, help="Print a shipped rule file to start from, or else the campaign's own.")
 @click.option("--branch", metavar="NAME", help="Show this branch's house rules rather than canon's.")
 @json_option
-def command(name: str | None, part: str | None, setup: bool, branch: str | None, as_json: bool) -> None:
-    """Look up a game's orders, rulings and numbers, or list the games.
+def command(name: str | None, part: str | None, setup: bool, source: bool, branch: str | None, as_json: bool) -> None:
+    """Look up a game's orders, rulings and numbers, check a rule file, or list the games.
 
-    PART is one of rules, orders, rulings, fields, options and tables. With a campaign at hand, this also shows
-    where its options and tables differ from the defaults.
+    RULES is a game's name, or a rule file, whose mistakes are then all listed. PART is one of rules, orders, rulings,
+    fields, options and tables. With a campaign at hand, this also shows where its options and tables differ from
+    the defaults.
     """
-    if setup:
-        if not name:
-            raise click.UsageError(f"Name a rule set: {', '.join(rule_set_names())}.")
-        if as_json:
-            raise click.UsageError("--setup prints TOML, so it does not go with --json.")
-        emit(starter_setup(name))
+    if (setup or source) and (as_json or setup == source):
+        raise click.UsageError("--setup and --source each print TOML, so neither goes with the other or with --json.")
+    if setup and not name:
+        raise click.UsageError(f"Name a rule set: {', '.join(rule_set_names())}.")
+    own, here = (None, None) if is_rule_file(name) else _campaign_rules(branch)
+    if name and own and (setup or source) and name.strip().lower() in rule_set_names():
+        own = None
+    rules = own if own and own.name == (name or own.name).strip().lower() else name and load_rules(name)
+    if source:
+        emit(_source_of(rules or None))
         return
-    here = _campaign_rules(branch)
-    if name:
-        rules = rule_set(name)
-        book = here if here and here.name == rules.name else rulebook(rules)
+    if name and rules:
+        if setup:
+            emit(starter_setup(rules if rules is own or is_rule_file(name) else name))
+            return
+        if is_rule_file(name):
+            starter_of(rules)
+        book = here if here and rules is own else rulebook(rules)
         output(as_json, getattr(book, part) if part else book, lambda _: rulebook_document(book, part))
         return
     installed, broken = installed_rule_sets()
@@ -52,7 +70,17 @@ def command(name: str | None, part: str | None, setup: bool, branch: str | None,
     output(as_json, listed, lambda _: Document("", blocks))
 
 
-def _campaign_rules(branch: str | None) -> Rulebook | None:
+def _source_of(rules: RuleSet | None) -> str:
+    if rules is None:
+        raise click.UsageError("Name a rule file that ships, such as blank.")
+    if rules.file is None:
+        raise Refusal(
+            f"The {rules.name} rules are written in Python.", f'A rule file adds to them with extends = "{rules.name}".'
+        )
+    return rules.file.source.text
+
+
+def _campaign_rules(branch: str | None) -> tuple[RuleSet | None, Rulebook | None]:
     with suppress(*(() if branch else (StoreError, Refusal))), Campaign.open(location(), branch) as campaign:
-        return campaign.rulebook()
-    return None
+        return campaign.rules, campaign.rulebook()
+    return None, None

@@ -31,6 +31,7 @@ from turnledger.projections.diff.document import comparison_document
 )
 @click.option("--drop", multiple=True, metavar="EVENT", help="The id of an input to leave out, as `log` gives it.")
 @click.option("--setup", metavar="SETUP.toml", type=click.Path(), help="With --turn 0, a whole corrected setup.")
+@click.option("--rules", metavar="FILE", type=click.Path(), help="A rule file to play under from that turn on.")
 @viewer_option("gm")
 @json_option
 @on_campaign
@@ -44,6 +45,7 @@ def command(
     options: tuple[str, ...],
     drop: tuple[str, ...],
     setup: str | None,
+    rules: str | None,
     viewer: str,
     as_json: bool,
 ) -> None:
@@ -65,6 +67,7 @@ def command(
             options=dict(option.split("=", 1) for option in options),
             drop=drop,
             setup=setup,
+            rules=rules,
             viewer=viewer,
             progress=progress,
         )

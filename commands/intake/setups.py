@@ -6,26 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, strip_fence, text_from
+from turnledger.commands.intake.rule_files import WORKBOOK, Fetch, is_rule_file, read_rule_file, rule_file_from
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
+from turnledger.domain.schema.ruleset import RuleSet
 
-Columns = Callable[[str], Mapping[str, Collection[str]]]
+Columns = Callable[[Any], Mapping[str, Collection[str]]]
 """Gives a rule set's kinds of entity, each with the names of its fields."""
-
-_Fetch = Callable[[str], bytes]
-_WORKBOOK = re.compile(r"(.*?\.(?:xls[xm]?|ods))(?: *#(.*))?", re.I)
 
 
 def read_setup(path: AnyPath, columns: Columns) -> RawSetup:
     """Reads a setup from disk. Its sheets are found relative to it."""
     folder = Path(path).parent
-    return _setup(name_of(path), read_bytes(path), columns, lambda file: read_bytes(folder.absolute() / file))
+
+    def fetch(file: str) -> bytes:
+        return read_bytes(folder.absolute() / file)
+
+    return _setup(name_of(path), read_bytes(path), columns, fetch, lambda file: read_rule_file(folder / file))
 
 
 def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, bytes]) -> RawSetup:
-    """Reads an uploaded setup. Its sheets are found among `sheets`, and never on disk."""
+    """Reads an uploaded setup. Its sheets and rule file are found among `sheets`, and never on disk."""
+    fetch = uploaded(sheets)
+    return _setup(name, data, columns, fetch, lambda file: rule_file_from(file, fetch(file), fetch))
+
+
+def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
+    """Finds a file among those that were sent together."""
 
     def base(file: str) -> str:
         return re.split(r"[/\\]", file)[-1].casefold()
@@ -37,11 +46,12 @@ def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, by
             refuse(f"Send one file of this name with the setup.{did_you_mean(file, sheets)}", file)
         return check_size(file, sheets[matches[0]])
 
-    return _setup(name, data, columns, fetch)
+    return fetch
 
 
-def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
-    from turnledger.commands.intake.toml import KeyPath, read_toml
+def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Callable[[str], RuleSet]) -> RawSetup:
+    from turnledger.commands.intake.toml import read_toml
+    from turnledger.domain.toml import KeyPath
 
     document, lines = read_toml(name, text_from(name, data))
     problems: list[Problem] = []
@@ -56,6 +66,10 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
         return made
 
     top = row(document, ())
+    if is_rule_file(top.values.get("rules")):
+        top.values["rules"] = rule_file(top.values["rules"].strip().replace("\\", "/"))
+    elif "rules" not in top.values and top.values.keys() & {"kinds", "extends"}:
+        refuse(f'This is a rule file. A setup names it near the top: rules = "{name}".', name)
     kinds = _kinds(top, columns)
     setup = RawSetup(name, {key: value for key, value in top.values.items() if key not in kinds}, {}, top.places)
     for path, line in lines.items():
@@ -87,7 +101,7 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: _Fetch) -> RawSetup:
 def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
     """The kinds of the rule set that the setup names."""
     rules = top.values.get("rules")
-    if not isinstance(rules, str):
+    if not isinstance(rules, str | RuleSet):
         problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
         raise Refusal(problem, hints.LIST_RULE_SETS)
     try:
@@ -109,12 +123,12 @@ def _own_fields(top: Row, kind: str) -> set[str]:
     }
 
 
-def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: _Fetch) -> tuple[list[Row], list[Problem]]:
+def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: Fetch) -> tuple[list[Row], list[Problem]]:
     """The rows of the sheet that a setup names, and a note if some of them are hidden."""
     from turnledger.commands.intake.grids import csv_grid
     from turnledger.commands.intake.sheets import rows_of
 
-    workbook = _WORKBOOK.fullmatch(named)
+    workbook = WORKBOOK.fullmatch(named)
     file = workbook[1] if workbook else named
     if file.lower().endswith((".xlsb", ".numbers")) or "://" in file:
         refuse(f'"{file}" cannot be read. Save it as an .xlsx, .ods or .csv file beside the setup.', top.at(kind))

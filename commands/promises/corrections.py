@@ -67,7 +67,7 @@ class CorrectionPromises(PromiseFixtures):
                 turn.put(replace(actor, name="Amended"))
 
         rules = replace(campaign.rules, phases=(*phases, replace(last, run=run_and_rename)))
-        with mock.patch.object(Campaign, "rules", rules):
+        with mock.patch.object(Campaign, "installed", rules):
             found = campaign.on(None).whatif("fixed", 2, rulings=f"set {first} name Corrected")
             campaign.on(None).promote("fixed", "a slip")
         assert (_renamed(found), _renamed(found.rule_changes)) == ({first}, {second})

@@ -88,6 +88,8 @@ def creation(kind: Kind, entity: Entity) -> list[Change]:
                 _settle(entity, field, value)
                 value = stored_as(field.shape, value)
             changes.append(Change(entity.id, name, None, None, value, audiences[field.seen]))
+        elif field.start is not None:
+            changes.append(Change(entity.id, name, None, None, field.start, audiences[field.seen]))
     return changes
 
 

@@ -104,9 +104,13 @@ def write_field(turn: WritableWorld, entity: Entity, name: str, value: Any) -> N
         changed = turn.index.load(fields | {name: value})
         force_setattr(changed, "rev", entity.rev)
         turn.put(changed)
-    elif fields.get(name) != value:
-        change = ev.Change(entity.id, name, None, fields.get(name), value, kind.audience(entity, field.seen))
-        turn.recorder.current.changes.append(change)
+        return
+    changes = turn.recorder.current.changes
+    pending = (each.after for each in reversed(changes) if (each.entity, each.field) == (entity.id, name))
+    if (before := next(pending, fields.get(name))) != value:
+        changes.append(ev.Change(entity.id, name, None, before, value, kind.audience(entity, field.seen)))
+        if turn.rules.file:  # Its formulas may read a field of this sort.
+            turn.recorder.touched.setdefault(entity.id, entity)
 
 
 def rule_violations(turn: WritableWorld, ids: Collection[str]) -> Iterator[tuple[str, Illegal]]:

@@ -99,7 +99,7 @@ def _take_back(turn: Turn, place: str, entry: dict[str, Any]) -> None:
     if name not in kind.fields:
         raise Illegal("The rules no longer have that field.")
     field, now, before, after = kind.fields[name], _now(turn, entry), entry["before"], entry["after"]
-    shape, figures = shape_at(field, key), {}
+    shape, figures = shape_at(field, key), dict[str, Any]()
     if shape.sort in ("whole", "decimal") and now != after:
         number = within_range(shape, Decimal(now or 0) - Decimal(after or 0) + Decimal(before or 0))
         value: Any = checked_number(shape, number, name)

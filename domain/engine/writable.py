@@ -53,16 +53,20 @@ class WritableWorld(World[Options, Tables]):
     ) -> None:
         """Records an outcome that leaves something to the GM. Its sentence is the question."""
         with self.outcome(fact, actor, because=because, **figures):
-            outcome, waiting = self.recorder.current, self.state.campaign["questions"]
-            base = "/".join((str(self.number), *filter(None, [outcome.actor]), slug(fact.kind), *map(slug, subjects)))
-            key, repeat = base, 1
-            while key in waiting:
-                repeat += 1
-                key = f"{base}#{repeat}"
-            question = {"turn": self.number, "actor": outcome.actor, "kind": fact.kind, "audience": outcome.audience}
-            shown = all(sees(outcome.actor, each) for each in (outcome.audience, *(outcome.private or {}).values()))
-            question |= {"shown": shown, "figures": as_stored(outcome.figures)}
-            self.recorder.set_campaign_key("questions", key, question, GM)
+            self.raise_question(fact.kind, *subjects)
+
+    def raise_question(self, *subjects: str) -> None:
+        """Makes the open outcome a question for the GM. The subjects go into its id."""
+        outcome, waiting = self.recorder.current, self.state.campaign["questions"]
+        base = "/".join((str(self.number), *filter(None, [outcome.actor]), *map(slug, subjects)))
+        key, repeat = base, 1
+        while key in waiting:
+            repeat += 1
+            key = f"{base}#{repeat}"
+        question = {"turn": self.number, "actor": outcome.actor, "kind": outcome.kind, "audience": outcome.audience}
+        shown = all(sees(outcome.actor, each) for each in (outcome.audience, *(outcome.private or {}).values()))
+        question |= {"shown": shown, "figures": as_stored(outcome.figures)}
+        self.recorder.set_campaign_key("questions", key, question, GM)
 
     def open_questions(self, fact: Fact, actor: Entity) -> dict[str, dict[str, Any]]:
         """The figures of each question of one kind about an actor that the GM has yet to answer, by its id."""

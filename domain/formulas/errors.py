@@ -8,10 +8,11 @@ _SHOWN = 70
 
 
 class Source(Struct, frozen=True):
-    """The text of one formula. `path` is the key under which a rule file holds it."""
+    """The text of one formula. `path` is the key under which a rule file holds it, `line` lines further down."""
 
     text: str
-    path: tuple[str, ...] = ()
+    path: tuple[str | int, ...] = ()
+    line: int = 0
 
 
 class Node(Struct, frozen=True):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain.amounts import Amount
-from turnledger.domain.audience import PUBLIC, overlap
+from turnledger.domain.audience import GM, PUBLIC, overlap
+from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.formulas import functions, operators  # noqa: F401 - they register their handlers
 from turnledger.domain.formulas.errors import FormulaError, Node, Source
@@ -89,10 +90,10 @@ class Expression(Struct, frozen=True):
 
 def library_of(world: World) -> Library:
     """What formulas can name in a campaign: its kinds with the GM's own fields, its tables, and its rule file's."""
-    declared: Library | None = getattr(world.rules, "library", None)
-    if declared is None:
+    if world.rules.file is None:
         return Library(formula_parser(), world.index.by_name, kind_name(world.rules.actor), world.tables)
-    library = copy(declared)
+    declared: Library = world.rules.file.library
+    library = declared.for_players() if isinstance(world, View) and world.viewer != GM else copy(declared)
     library.kinds = world.index.by_name
     return library
 

@@ -106,7 +106,11 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Node) 
 def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: Node) -> Term:
     name, entity_of = field.name, entity_reader(scope, kind, owner, field.seen, node)
     if field.origin == "custom":
-        return stored_value(scope, field.shape, lambda f: f.world.state.record[entity_of(f).id].get(name), node)
+
+        def read(frame: Frame) -> Any:
+            return frame.world.state.record.get(entity_of(frame).id, {}).get(name, field.start)
+
+        return replace(stored_value(scope, field.shape, read, node), place=Place(kind, owner, lambda _: name, (name,)))
     if field.origin == "computed":
         compute = next(formula.compute for formula in kind.formulas if formula.name == name)
 

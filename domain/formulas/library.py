@@ -1,6 +1,7 @@
 """All that a formula can name apart from its variables: kinds, tables, and a rule file's own definitions."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from msgspec import Struct
@@ -43,6 +44,7 @@ class Definition(Struct, frozen=True):
     name: str
     parameters: tuple[str, ...]
     source: Source
+    secret: bool = False
 
 
 class Group(Struct, frozen=True):
@@ -79,12 +81,20 @@ class Library:
         self.free_slot = 0
         """The first slot of a frame that the rule file's own formulas do not use."""
 
+    def for_players(self) -> "Library":
+        """The same, without what a rule file keeps secret."""
+        library = copy(self)
+        library.catalogues = {name: each for name, each in self.catalogues.items() if not each.secret}
+        library.definitions = {name: each for name, each in self.definitions.items() if not each.secret}
+        library.secret_numbers = {}
+        return library
+
     def member_names(self, type_: Type) -> Iterable[str]:
         """What may follow a value of this type after a dot."""
         if type_.sort == "entity" and type_.name:
             extra = (name for kind, name in (*self.groups, *self.computed) if kind == type_.name)
             return dict.fromkeys([*self.kinds[type_.name].fields, *extra])
-        if type_.sort == "word" and type_.name:
+        if type_.sort == "word" and type_.name in self.catalogues:
             return self.catalogues[type_.name].columns
         return shapes_of(type_.struct) if type_.sort == "record" else ()
 
@@ -94,8 +104,11 @@ class Library:
             kind = shape.kinds[0] if len(shape.kinds) == 1 else ""
             return Type("entity", self.actor if kind == Ref.ACTOR else kind)
         if shape.choice:
-            own = (each.type for each in self.catalogues.values() if each.choice is shape.choice)
-            return next(own, None) or Type("word", words=vocabulary(shape.choice, self.tables))
+            words = list(shape.choice.words(self.tables))
+            own = (each for each in self.catalogues.values() if each.choice is shape.choice)
+            alike = (each for each in self.catalogues.values() if each.rows == words)
+            catalogue = next(own, None) or next(alike, None)
+            return catalogue.type if catalogue else Type("word", words=vocabulary(shape.choice, self.tables))
         if shape.sort in ("list", "map"):
             key, item = self.type_of(shape.parts[0]), self.type_of(shape.parts[-1])
             return item and (list_of(item) if shape.sort == "list" else Type("map", item=item, key=key))

@@ -40,6 +40,7 @@ class Compilation:
         """What the node that is being compiled has been found to read so far."""
         self.entered: list[str] = []
         """The named formulas, cells and procedures that are being compiled, outermost first."""
+        self.used: set[str] = set()
         self.named: dict[tuple[int, int], tuple[str, str]] = {}
         """Where a typed formula names an entity: its id, and who knows of it."""
 
@@ -77,6 +78,7 @@ class Scope(Struct, frozen=True):
             circle = " → ".join([*entered[entered.index(name) :], name])
             raise node.error(f"This goes round in a circle: {circle}.")
         entered.append(name)
+        self.shared.used.add(name)
         try:
             yield
         finally:
@@ -88,12 +90,16 @@ class Scope(Struct, frozen=True):
     def parse(self, source: Source) -> Node:
         return self.library.parser.parse(source)
 
-    def compile(self, node: Node, hope: Type | None = None) -> Term:
+    def check_limits(self, node: Node) -> None:
         shared = self.shared
         if shared.size > limits.FORMULA_SIZE:
             raise node.error(f"Written out in full, the formulas have over {limits.FORMULA_SIZE:,} parts.")
         if shared.depth > 2 * limits.FORMULA_DEPTH:
             raise node.error(f"With the formulas that it uses, this nests over {2 * limits.FORMULA_DEPTH} deep.")
+
+    def compile(self, node: Node, hope: Type | None = None) -> Term:
+        shared = self.shared
+        self.check_limits(node)
         outer, shared.reads, before = shared.reads, 0, shared.size
         shared.size += 1
         shared.depth += 1

@@ -1,6 +1,7 @@
 """Checks a setup, and founds a campaign on it."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any
 
 from msgspec.structs import astuple
@@ -25,15 +26,22 @@ from turnledger.domain.schema.values import quoted, read_value, unknown, vocabul
 _KEYS = ("name", "rules", "turn", "options", "tables", "fields")
 
 
-def columns_of(rules_name: str) -> dict[str, list[str]]:
+def rules_named(rules: str | RuleSet) -> RuleSet:
+    """A setup's rules. Whoever read the setup has compiled a rule file that it names."""
+    return rules if isinstance(rules, RuleSet) else rule_set(str(rules))
+
+
+def columns_of(given: str | RuleSet) -> dict[str, list[str]]:
     """The fields that a setup may give for each kind of entity."""
-    rules = rule_set(rules_name)
-    return {kind_name(cls): ["id", *Kind(cls, rules.formulas, {}).fields] for cls in rules.all_entities}
+    rules = rules_named(given)
+    added = rules.file.added_fields if rules.file else {}
+    kinds = (Kind(cls, rules.formulas, added.get(kind_name(cls), {})) for cls in rules.all_entities)
+    return {kind.name: ["id", *kind.fields] for kind in kinds}
 
 
 def from_mapping(setup: Mapping[str, Any], source: str = "setup") -> RawSetup:
     """A setup that was built in Python, in the shape that TOML would give it."""
-    kinds = columns_of(str(setup["rules"])) if "rules" in setup else {}
+    kinds = columns_of(setup["rules"]) if "rules" in setup else {}
     top: dict[str, Any] = _with_text_keys(setup)
     rows = {}
     for kind in kinds:
@@ -67,10 +75,10 @@ class _SetupReader:
 
     def __init__(self, raw: RawSetup) -> None:
         self.raw = raw
-        if not isinstance(raw.top.get("rules"), str):
+        if not isinstance(raw.top.get("rules"), str | RuleSet):
             hint = f'Add a line such as rules = "NAME", with one of: {", ".join(rule_set_names())}.'
             raise Refusal(Problem("The setup does not say which rules it uses.", raw.source), hint)
-        self.rules: RuleSet = rule_set(raw.top["rules"])
+        self.rules: RuleSet = rules_named(raw.top["rules"])
         self.problems: list[Problem] = []
         self.tables: Any = self.rules.tables()
         self.kinds: dict[str, Kind] = {}
@@ -128,7 +136,18 @@ class _SetupReader:
         entities = self.entities()
         if self.problems:
             raise self.refusal(self.problems)
-        return Founded("0/gm/setup", " ".join(name.split()), rules.name, first, seed, options, tables, fields, entities)
+        return Founded(
+            "0/gm/setup",
+            " ".join(name.split()),
+            rules.name,
+            first,
+            seed,
+            options,
+            tables,
+            fields,
+            entities,
+            rules.file.source if rules.file else None,
+        )
 
     def top(self, key: str, shape: Shape, default: Any) -> Any:
         try:
@@ -154,7 +173,7 @@ class _SetupReader:
         return values
 
     def custom_fields(self) -> dict[str, Any]:
-        columns, fields = columns_of(self.rules.name), dict[str, Any]()
+        columns, fields = columns_of(self.rules), deepcopy(self.rules.file.added_fields if self.rules.file else {})
         for kind, declared in self.section("fields", self.raw.top.get("fields", {})).items():
             if len(specs := self.section(f"fields.{kind}", declared)) > limits.CUSTOM_FIELDS:
                 raise self.refusal([Problem(custom_fields.TOO_MANY, self.raw.where(f"fields.{kind}"))])

@@ -21,6 +21,7 @@ from turnledger.domain.game.phases import expire, run_phase
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.filing import autofile, file_standing
 from turnledger.domain.orders.forms import order_forms
+from turnledger.domain.registry import rules_in_force
 from turnledger.domain.rulings.apply import apply_ruling
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.conditional import phases_of
@@ -37,7 +38,8 @@ Hold = bool | Literal["questions"]
 
 
 def load_world(rules: RuleSet, state: State) -> World:
-    """A state as typed entities, for reading."""
+    """A state as typed entities, for reading, under the rules that it had."""
+    rules = rules_in_force(state, rules)
     return World(EntityIndex(rules, state, order_forms(rules)))
 
 
@@ -48,8 +50,8 @@ class Game:
     """
 
     def __init__(self, rules: RuleSet, state: State | None = None) -> None:
-        self.rules = rules
         self.state = state or State()
+        self.rules = rules_in_force(self.state, rules)
         self._unsaved = UnsavedEvents(self.state)
 
     @cached_property
@@ -59,6 +61,18 @@ class Game:
     @cached_property
     def computed(self) -> ComputedFields:
         return ComputedFields(self.turn.index, self.turn.recorder)
+
+    def load_rules(self) -> None:
+        """Takes up the rules that the state has just been given."""
+        self.rules = rules_in_force(self.state, self.rules)
+        for built_on_them in ("turn", "computed"):
+            vars(self).pop(built_on_them, None)
+
+    def amend(self, amended: ev.Amended) -> None:
+        """Puts new rules in force, and fills in what the event says of them."""
+        from turnledger.domain.game.amendments import amend
+
+        amend(self, amended)
 
     def emit(self, *events: ev.Event) -> None:
         """Records inputs that no rule acts on."""
@@ -83,6 +97,7 @@ class Game:
     def found(self, founded: ev.Founded) -> list[tuple[str, Illegal]]:
         """Records the setup as the turn before the first. Returns the id of each entity that breaks a rule, and why."""
         self.emit(founded)
+        self.load_rules()
         problems = list(create_entities(self.turn, founded.entities, facts.SET_UP))
         problems = problems or list(rule_violations(self.turn, [row["id"] for row in founded.entities]))
         if not problems:

@@ -47,6 +47,10 @@ def replay_input(game: Game, recorded: RecordedInput, throws: TableRolls | None 
 
         replay_roll(game.turn, event)
         game.computed.record()
+    elif isinstance(event, ev.Amended) and event.source:
+        from turnledger.domain.game.amendments import replay_amendment
+
+        replay_amendment(game, event)
     elif isinstance(event, ev.Founded):
         if problems := game.found(event):
             raise Refusal([Problem(str(error), f"the setup's {entity}") for entity, error in problems])

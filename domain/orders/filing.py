@@ -6,13 +6,14 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
-from turnledger.domain.errors import Illegal
+from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import wishes
 from turnledger.domain.orders.diplomacy.overtures import overtures
@@ -68,20 +69,20 @@ def refile(turn: Turn, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]) -> 
     if actor is None:
         lapsed = dict.fromkeys((each.id for each in given), f"{turn.state.name_of(block.actor)} is not in the game.")
     else:
-        given, lapsed = _reviewed_again(turn, view, actor, block, given)
+        given, lapsed = _reviewed_again(turn, view, actor, orders_kept(view, actor, block.more, block.secret), given)
     turn.recorder.emit(block, *given)
     if lapsed:
         turn.recorder.emit(*(ev.Lapsed(e.id, e.actor, lapsed[e.id], e.actor) for e in given if e.id in lapsed))
 
 
 def _reviewed_again(
-    turn: Turn, view: View, actor: Actor, block: ev.BlockFiled, given: Sequence[ev.OrderGiven]
+    turn: Turn, view: View, actor: Actor, earlier: list[Order], given: Sequence[ev.OrderGiven]
 ) -> tuple[list[ev.OrderGiven], dict[str, str]]:
     """The orders as things now stand, and why any of them lapse."""
-    earlier, live, lapsed = orders_kept(view, actor, block.more, block.secret), [], {}
+    live, lapsed = [], {}
     for each in given:
-        order = turn.index.load_order(each)
         try:
+            order = _loaded(turn, view, each)
             for option in options_of(view, order):
                 turn.index.check_words(type(option), each.args if option is order else option.args())
             live.append(order)
@@ -92,12 +93,39 @@ def _reviewed_again(
         live = [order for order in live if order.id not in lapsed]
     now = []
     for each in given:
+        if each.id not in turn.index.orders:
+            now.append(each)
+            continue
         order = turn.index.orders[each.id]
         # What an order names may have become a secret since it was first filed.
         audience = each.audience if each.id in lapsed else order.audience(turn, actor)
         args = _stored_args(order) if isinstance(order, Conditional) else each.args
         now.append(replace(each, phase=order.when, audience=audience, args=args))
     return now, lapsed
+
+
+def _loaded(turn: Turn[Any, Any], view: View[Any, Any], given: ev.OrderGiven) -> Order:
+    """A recorded order. A rule file may have been amended since, and have no such order any more."""
+    try:
+        order = turn.index.load_order(given)
+        options_of(view, order)
+    except (Refusal, msgspec.ValidationError):
+        if not turn.rules.file:
+            raise
+        turn.index.orders.pop(given.id, None)
+        raise Illegal("The rules no longer have this order, or it is now written otherwise.") from None
+    return order
+
+
+def review_filed(turn: Turn[Any, Any]) -> tuple[list[ev.OrderGiven], list[ev.Lapsed]]:
+    """Checks the filed orders under new rules. Returns those that have changed phase, and the lapses of others."""
+    state, moved, lapses = turn.state, list[ev.OrderGiven](), list[ev.Lapsed]()
+    for actor in turn.actors():
+        given = [each for each in state.orders.get(actor.id, ()) if each.id not in state.lapsed]
+        now, lapsed = _reviewed_again(turn, View(turn, actor.id), actor, [], given)
+        moved += [each for each, was in zip(now, given, strict=True) if each != was and each.id not in lapsed]
+        lapses += [ev.Lapsed(each.id, actor.id, lapsed[each.id], actor.id) for each in given if each.id in lapsed]
+    return moved, lapses
 
 
 def file_standing(turn: Turn) -> None:

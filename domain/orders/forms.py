@@ -22,4 +22,4 @@ def order_forms(rules: RuleSet) -> dict[str, type[Order]]:
         newer += [Offer, Accept, Decline, Withdraw, Break]
     own = set(map(form_name, rules.orders))
     forms += [Action, Ask, *(form for form in newer if form_name(form) not in own)]
-    return {form_name(form): form for form in forms}
+    return {form_name(form): form for form in forms if form_name(form) not in rules.switched_off}

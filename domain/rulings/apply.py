@@ -114,8 +114,14 @@ def replay_ruling(turn: Turn, ruled: ev.Ruled) -> None:
 
     def recorded() -> Iterator[Ruling]:
         for act in ruled.acts:
+            try:
+                ruling = msgspec.convert(act.args, forms[act.form], str_keys=True)
+            except (KeyError, msgspec.ValidationError):
+                if not turn.rules.file:
+                    raise
+                raise Illegal("The rules no longer have this ruling, or it is now written otherwise.") from None
             turn.index.check_words(forms[act.form], act.args)
-            yield msgspec.convert(act.args, forms[act.form], str_keys=True)
+            yield ruling
 
     turn.recorder.emit(ruled)
     mark = len(turn.recorder.events)

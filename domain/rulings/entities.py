@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from turnledger.domain import limits
 from turnledger.domain.audience import GM, PUBLIC
-from turnledger.domain.engine.creation import checked_name, create_entities, read_entity
+from turnledger.domain.engine.creation import checked_name, create_entities, read_entity, write_field
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import E, World
 from turnledger.domain.errors import Illegal
@@ -127,10 +127,14 @@ class Remove(Ruling, frozen=True, tag="remove"):
                 kind = turn.index.kinds[type(entity)]
                 with turn.outcome(facts.REMOVED, to=kind.audience(entity), entity=entity, kind=kind.name):
                     turn.remove(entity)
-                    for other in turn.index.kinds.values():
-                        doomed += _forget(turn, other, entity)
+                    doomed += forget_mentions(turn, entity)
         if not turn.actors():
             raise Illegal("A campaign needs at least one actor.")
+
+
+def forget_mentions(turn: Turn[Any, Any], gone: Entity) -> list[str]:
+    """Clears all mentions of a removed entity, and returns the ids of those that cannot do without it."""
+    return [doomed for kind in turn.index.kinds.values() for doomed in _forget(turn, kind, gone)]
 
 
 def _mentions(field: Field) -> bool:
@@ -139,8 +143,11 @@ def _mentions(field: Field) -> bool:
 
 
 def _forget(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
-    """Clears a kind's mentions of a removed entity, and returns those that cannot do without it."""
     doomed = []
+    for field in kind.fields.values():
+        for other in turn.all(kind.cls) if field.origin == "custom" and field.shape.sort == "ref" else ():
+            if turn.state.record.get(other.id, {}).get(field.name) == gone.id:
+                write_field(turn, other, field.name, None)
     for field in filter(_mentions, kind.fields.values()):
         # Maps are not indexed.
         for other in turn.all(kind.cls, **({} if field.shape.sort == "map" else {field.name: gone.id})):

@@ -150,7 +150,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             given = given.at_least(the_least_allowed=shape.range.low - base)
         if shape.range.high is not None:
             given = given.at_most(the_most_allowed=shape.range.high - base)
-        if abs(total := base + given.value) > limits.NUMBER:
+        if not -limits.NUMBER <= (total := base + given.value) <= limits.NUMBER:
             raise Illegal(f"{self.field} must lie within {limits.NUMBER:,} of zero.")
         return checked_number(shape, tidy(total), self.field), {"sum" if self.verb == "add" else "value": given}
 

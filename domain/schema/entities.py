@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, Struct
 
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.ids import slug
-from turnledger.domain.schema.shapes import PLAIN, Mark, Shape, required_of, shape_of, shapes_of
+from turnledger.domain.schema.shapes import PLAIN, Choice, Mark, Range, Shape, required_of, shape_of, shapes_of
 
 if TYPE_CHECKING:
     # mypy checks the field names given to this `replace`, and not those given to msgspec's.
@@ -114,6 +114,8 @@ class Field(Struct, frozen=True):
     inert: bool = False
     plain: type | None = None
     """The type of its values, if they are stored as they are."""
+    start: Any = None
+    """The stored value with which a custom field starts."""
 
 
 HANDLES = "handles"
@@ -125,6 +127,17 @@ CUSTOM_AUDIENCES = {"public": PUBLIC, "owner": OWN, "gm": GM}
 def _kept(name: str, shape: Shape) -> Field:
     seen = PUBLIC if Mark.PUBLIC in shape.marks else GM if Mark.GM_ONLY in shape.marks else OWN
     return Field(name, shape, seen, "kept", Mark.INERT in shape.marks, PLAIN.get(shape.sort))
+
+
+def _custom(name: str, declared: Mapping[str, Any]) -> Field:
+    """A rule file that extends another rule set may give such a field a start, a range, its words or its kind."""
+    shape = shape_of(CUSTOM_TYPES[declared["type"]])
+    shape.optional, shape.range = True, Range(declared.get("min"), declared.get("max"))
+    if "words" in declared:
+        shape.sort, shape.choice = "word", Choice(lambda _: declared["words"])
+    elif "kind" in declared:
+        shape.sort, shape.kinds = "ref", (declared["kind"],)
+    return Field(name, shape, CUSTOM_AUDIENCES[declared["audience"]], "custom", start=declared.get("start"))
 
 
 class Kind:
@@ -143,9 +156,7 @@ class Kind:
             # Kept like a field of the GM's own, so that a campaign or plug-in that has one by this name keeps it.
             self.fields.setdefault(HANDLES, Field(HANDLES, shape_of(tuple[str, ...] | None), OWN, "custom", inert=True))
         for name, declared in custom.items():
-            shape = shape_of(CUSTOM_TYPES[declared["type"]])
-            shape.optional = True
-            self.fields[name] = Field(name, shape, CUSTOM_AUDIENCES[declared["audience"]], "custom")
+            self.fields[name] = _custom(name, declared)
         self.required = [name for name in required_of(cls) if name not in ("id", "name")]
         self.stored_names = {"id", "kind", *self.fields, *(f"_{f.name}" for f in self.formulas)}
         shown = [field for field in self.fields.values() if field.seen == PUBLIC]

@@ -84,6 +84,11 @@ class Order(Form, frozen=True, kw_only=True):
         """For a text slot that can only name what exists now, the texts that the order editor offers."""
         return {}
 
+    @staticmethod
+    def candidates(view: "World", actor: Any, slot: str, chosen: Mapping[str, Any]) -> Sequence[Any] | None:
+        """The values worth trying for a slot, given those before it. None leaves the plain autoplayer to its type."""
+        return None
+
     def estimate(self, world: "World", actor: Any) -> Estimate:
         """What the order editor shows beside the order. Runs on the actor's view, and may raise `Illegal`."""
         return Estimate()

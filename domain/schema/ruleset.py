@@ -9,13 +9,13 @@ from msgspec import Struct
 from turnledger.domain.dice import Purpose
 from turnledger.domain.display import Picture, Sheet
 from turnledger.domain.errors import Illegal
-from turnledger.domain.events import Event
+from turnledger.domain.events import Event, RuleSource
 from turnledger.domain.schema.diplomacy_facts import DIPLOMACY, LETTER
 from turnledger.domain.schema.entities import Entity, Formula, kind_name
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order, Ruling
 from turnledger.domain.schema.shapes import Positive, shapes_of
-from turnledger.domain.schema.statements import Statement
+from turnledger.domain.schema.statements import Article, Statement
 from turnledger.domain.schema.treaties import Cession, Treaty
 from turnledger.domain.schema.typevars import ActorType, Options, Tables
 from turnledger.domain.storytelling import Storytelling
@@ -61,13 +61,30 @@ class Date(Struct, frozen=True):
     chapter: str
 
 
+def _turn_as_date(options: Any, turn: int) -> Date:
+    first = turn - (turn - 1) % 10
+    return Date(f"Turn {turn}", f"Turns {first} to {first + 9}")
+
+
+class RuleFile(Struct, frozen=True):
+    """What a rule set has if it was compiled from a file. `extends` names the Python rule set that it adds to, if any.
+
+    `added_fields` are those that it gives to that rule set's kinds, declared like the GM's own.
+    """
+
+    source: RuleSource
+    extends: str
+    library: Any
+    """The `formulas.Library` of all that formulas can name."""
+    added_fields: dict[str, dict[str, Any]]
+    starter: dict[str, Any]
+
+
 class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=True):
     """The declarations and functions that make up a game. docs/writing-a-rule-set.md explains each part."""
 
     name: str
     summary: str
-    package: str
-    """The package that holds `starter.toml`."""
     actor: type[ActorType]
     entities: tuple[type[Entity], ...]
     options: type[Options]
@@ -78,14 +95,16 @@ class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=
     orders: tuple[type[Order], ...]
     facts: Mapping[str, Fact]
     purposes: Sequence[Purpose]
-    date: Callable[[Options, int], Date]
-    """The date of the turn with a given number."""
     standings: tuple[str, ...]
     """The actor's numeric fields that show its fortunes, the one that decides the lead first."""
-    autoplay: "Callable[[View[Options, Tables], ActorType, Random], Iterable[Order]]"
-    """The orders that an absent player would like, best first. The kernel files those that are legal together."""
-    sample: Callable[[int, Random], dict[str, Any]]
-    """A setup for a given number of actors, as TOML would give it."""
+    package: str = ""
+    """The package that holds `starter.toml`. Without one, the starter is a sample of two actors."""
+    date: Callable[[Options, int], Date] = _turn_as_date
+    """The date of the turn with a given number."""
+    autoplay: "Callable[[View[Options, Tables], ActorType, Random], Iterable[Order]] | None" = None
+    """The orders that an absent player would like, best first. By default they are drawn from the legal ones."""
+    sample: Callable[[int, Random], dict[str, Any]] | None = None
+    """A setup for a given number of actors, as TOML would give it. By default it is copies of the starter."""
     version: int = 1
     formulas: Sequence[Formula] = ()
     rulings: tuple[type[Ruling], ...] = ()
@@ -117,6 +136,10 @@ class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=
     """How its outcomes are worded and followed in the chronicle."""
     upcast: Callable[[Event, int], Event] | None = None
     """Takes an event and the `version` that stored it, and gives the same event under today's stored names."""
+    switched_off: frozenset[str] = frozenset()
+    """The stored names of the orders that are not to be had."""
+    articles: Sequence[Article] = ()
+    file: RuleFile | None = None
 
     @property
     def has_treaties(self) -> bool:

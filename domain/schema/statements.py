@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from turnledger.domain.display import Sheet
+
 
 class Statement(Struct, frozen=True):
     """One rule, worded for a GM.
@@ -15,6 +17,16 @@ class Statement(Struct, frozen=True):
     text: str
     ours: bool = False
     fields: tuple[str, ...] = ()
+
+
+class Article(Struct, frozen=True):
+    """One part of a rule file, as players may read it. `group` is a word such as `action`, `step` or `table`."""
+
+    group: str
+    name: str
+    lines: list[str]
+    about: str = ""
+    table: Sheet | None = None
 
 
 class Statements(dict[str, Statement]):

@@ -1,13 +1,13 @@
 """The exact chance that a roll had."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, log10
 
+from turnledger.domain import limits
+from turnledger.domain.dice import ways_to_keep
 from turnledger.domain.events import Roll
 
-MOST_STEPS = 3_000_000
 MOST_DIGITS = 1_000
 Naturals = tuple[tuple[int, int], ...]
 
@@ -26,7 +26,7 @@ def chance_of_roll(roll: Roll) -> Fraction | None:
     if formula and {"total", "target"} & set(formula.hidden):
         return None
     if formula and (formula.working or formula.dice):
-        from turnledger.projections.dice.formula_chance import chance_of_outline
+        from turnledger.domain.formulas.chance import chance_of_outline
 
         return chance_of_outline(formula.outline) if formula.outline else None
     return chance_of_total(roll, roll.total if roll.target is None else roll.target, roll.under)
@@ -52,24 +52,8 @@ def _at_most(worth: int, sides: int, count: int, keep: int, naturals: Naturals) 
         return Fraction(
             sum((-1) ** k * comb(count, k) * comb(worth - k * sides, count) for k in overshooting), sides**count
         )
-    if (sides * count) ** 2 * abs(keep or count) > MOST_STEPS:
+    if (sides * count) ** 2 * abs(keep or count) > limits.CHANCE_STEPS:
         return None
     worth_of = dict(naturals)
     ways = ways_to_keep(tuple((worth_of.get(face, face), 1) for face in range(1, sides + 1)), count, keep or count)
     return Fraction(sum(n for total, n in ways.items() if total <= worth), sides**count)
-
-
-@lru_cache(maxsize=64)
-def ways_to_keep(faces: tuple[tuple[int, int], ...], count: int, keep: int) -> dict[int, int]:
-    """How many throws of `count` dice give each worth. `faces` are the worth and ways of each face, lowest first.
-
-    Faces are dealt in the order in which they are kept: highest first, or lowest if `keep` is negative.
-    """
-    ways = Counter({(0, 0): 1})
-    for worth, face_ways in reversed(faces) if keep > 0 else faces:
-        before, ways = ways, Counter()
-        for (dealt, total), n in before.items():
-            for showing in range(count - dealt + 1):
-                kept = min(showing, max(abs(keep) - dealt, 0))
-                ways[dealt + showing, total + kept * worth] += n * comb(count - dealt, showing) * face_ways**showing
-    return {total: n for (dealt, total), n in ways.items() if dealt == count}

@@ -191,7 +191,7 @@ def new_rules(played):
 
     *phases, last = played.rules.phases
     rules = replace(played.rules, phases=(*phases, replace(last, run=subsidy)))
-    with mock.patch.object(Campaign, "rules", rules):
+    with mock.patch.object(Campaign, "installed", rules):
         yield played.on(None)
 
 

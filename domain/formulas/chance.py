@@ -1,4 +1,4 @@
-"""The exact chance of a roll whose formula is more than dice and modifiers."""
+"""The exact chance of a formula, from its outline."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,12 +7,12 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from turnledger.domain import limits
+from turnledger.domain.dice import ways_to_keep
 from turnledger.domain.dice_pools import Pool, read_pool
 from turnledger.domain.formulas.errors import FormulaError, Node, Source
 from turnledger.domain.formulas.functions import ROUNDINGS, function_name
 from turnledger.domain.formulas.operators import OPERATORS, number_of, signs_of
 from turnledger.domain.formulas.syntax import formula_parser
-from turnledger.projections.dice.chance import MOST_STEPS, ways_to_keep
 
 Ways = dict[Any, int]
 """How many equally likely throws give each value."""
@@ -51,7 +51,7 @@ class _Counter:
     """Counts the throws of an outline. Each lot of dice stands in it once, so its parts are independent."""
 
     def __init__(self) -> None:
-        self.steps = MOST_STEPS
+        self.steps = limits.CHANCE_STEPS
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

@@ -1,0 +1,158 @@
+"""Runs one rule for one entity, and gathers its changes into outcomes.
+
+Changes wait in an open outcome for the next sentence, which then tells of them. Those that no sentence follows
+get a plain line of their own.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from turnledger.domain import events as ev
+from turnledger.domain.amounts import Amount, tidy
+from turnledger.domain.audience import GM, OWN, PUBLIC, overlap, sees
+from turnledger.domain.dice_pools import Pool
+from turnledger.domain.engine.turn import Turn
+from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.rolling import RollPlan, roll_pool
+from turnledger.domain.ids import slug
+from turnledger.domain.rulefile.program import Program, Rule, work_limit
+from turnledger.domain.schema import facts
+from turnledger.domain.schema.entities import Entity
+from turnledger.domain.schema.facts import Fact
+
+_CITED_ROLLS = 6
+
+
+class Told(Struct):
+    """One change, as the plain line would tell it. `working` is who may see the arithmetic of its `amount`."""
+
+    entity: Entity
+    label: str
+    audience: str
+    words: str = ""
+    amount: Amount | None = None
+    working: str = PUBLIC
+    listed: bool = True
+
+
+class Runner(Frame):
+    """`actor` is the player that the rule runs for, if any. `subjects` are what it is about, as roll ids name them."""
+
+    __slots__ = (
+        *("actor", "changed", "dice_label", "gone", "is_open", "program", "rolls", "rule"),
+        *("seen", "subjects", "told", "turn"),
+    )
+
+    def __init__(self, program: Program, rule: Rule, turn: Turn[Any, Any], me: str | None) -> None:
+        super().__init__(turn, work_limit(turn))
+        self.program, self.rule, self.turn, self.throw = program, rule, turn, self._throw
+        self.actor, self.seen, self.dice_label, self.is_open = "", rule.seen, "dice", False
+        self.subjects: Sequence[str] = ()
+        self.rolls: list[ev.Roll] = []
+        self.told: list[Told] = []
+        self.changed: dict[str, None] = {}
+        self.gone: dict[str, Entity] = {}
+        if rule.me and me:
+            self.values[rule.me.slot] = me
+            keepers = turn.index.entities[me].keepers()
+            self.actor = "" if keepers == GM or "," in keepers else keepers
+            self.subjects = () if keepers == me else (me,)
+            self.seen = keepers if rule.seen == OWN else rule.seen
+        elif rule.seen == OWN:
+            self.seen = GM
+
+    def entity(self, entity_id: str) -> Entity | None:
+        """An entity as it is, or as it was when this rule removed it."""
+        found: Entity | None = self.turn.index.entities.get(entity_id)
+        return found or self.gone.get(entity_id)
+
+    def known_to(self, entity: Entity) -> str:
+        return self.turn.index.kinds[type(entity)].audience(entity)
+
+    def readers(self) -> str:
+        """The rule's audience, less anyone from whom one of its subjects is hidden at this moment."""
+        readers = self.seen
+        for subject in self.subjects:
+            if entity := self.entity(subject):
+                readers = overlap(readers, self.known_to(entity))
+        return readers
+
+    def plan(self, actor: str, purpose: str, *more: str) -> RollPlan:
+        turn, readers = self.turn, self.readers()
+        parts = (str(turn.state.turn), actor or GM, purpose, *map(slug, self.subjects[:2]), *more)
+        audience = readers if "," not in readers else self.actor if self.actor and sees(self.actor, readers) else GM
+        return RollPlan(turn.state.next_id("/".join(parts)), actor or GM, purpose, audience)
+
+    def _throw(self, pool: Pool, node: Node) -> int:
+        """Dice that stand in an amount or a condition are a roll of their own."""
+        self.spend(20 * pool.count, node)
+        roll = roll_pool(self.turn, self.plan(self.actor, slug(self.rule.name), self.dice_label), pool)
+        self.rolls.append(roll)
+        self.disclose(roll.audience, node)
+        return roll.total
+
+    def begin_change(self, entity: Entity) -> None:
+        self.changed[entity.id] = None
+        self._open()
+
+    def _open(self) -> None:
+        if not self.is_open:
+            self.is_open = True
+            self.turn.recorder.open(facts.RULE_APPLIED, self.actor, None, GM, {})
+
+    def say(
+        self, fact: Fact, to: str, figures: dict[str, Any], private: dict[str, str], anonymous: bool = False
+    ) -> None:
+        """Records a sentence, with the changes that were waiting for one. An `anonymous` one names no actor."""
+        self._open()
+        recorder = self.turn.recorder
+        outcome = recorder.current
+        for told in self.told:
+            if told.amount and (len(told.amount.steps) > 1 or _is_nested(told.amount)):
+                name = told.label if told.entity.id == self.actor else f"{told.label} of {told.entity.name}"
+                while name in figures:
+                    name += " again" if name.endswith(("change", "again")) else " change"
+                figures[name], audience = told.amount, overlap(told.audience, told.working)
+                if audience != PUBLIC:
+                    private[name] = audience
+        outcome.kind, outcome.rule, outcome.audience, outcome.working = fact.kind, self.rule.id, to, PUBLIC
+        outcome.figures, outcome.private = figures, private or None
+        if anonymous:
+            outcome.actor = ""
+        if self.rolls:
+            outcome.causes = (recorder.causes or {}) | {roll.id: roll.audience for roll in self.rolls[-_CITED_ROLLS:]}
+        self.told, self.is_open = [], False
+        recorder.__exit__()
+
+    def finish(self) -> None:
+        """Records the changes that no sentence has told of."""
+        if not self.is_open:
+            return
+        listed = [told for told in self.told if told.listed]
+        audiences = (self.readers(), *([self.actor] if self.actor and self.seen != GM else []), GM)
+        to = next((each for each in audiences if any(overlap(each, t.audience) == each for t in listed)), GM)
+        shown = [told for told in listed if overlap(to, told.audience) == to]
+        own = [told for told in listed if self.actor and told not in shown and sees(self.actor, told.audience)]
+        figures = {"rule": self.rule.name.replace("_", " ").capitalize(), "changes": _listed(shown)}
+        if own:
+            figures["own"] = _listed(own)
+        self.say(facts.RULE_APPLIED, to, figures, {"own": self.actor} if own else {})
+
+
+def _is_nested(amount: Amount) -> bool:
+    return any(type(term) is Amount for term in amount.steps[0][1].values())
+
+
+def _listed(changes: list[Told]) -> str:
+    """`Eels: scrip +3, xp +1; Moths: grip -2`."""
+    by_entity: dict[str, list[str]] = {}
+    for told in changes:
+        by_entity.setdefault(told.entity.name, []).append(f"{told.label.replace('_', ' ')} {told.words}".strip())
+    return "; ".join(f"{name}: {', '.join(words)}" for name, words in by_entity.items())
+
+
+def signed(number: Any) -> str:
+    return f"{number:+,}" if type(number) is int else f"{tidy(number):+,f}"
