@@ -31,7 +31,7 @@ def sample(actors: int, random: Random) -> dict[str, Any]:
 
 def _centre(each: str) -> tuple[float, float]:
     column, row = place(each)
-    return column * 0.87, row + 0.5 * (column % 2 == 0)
+    return column * 0.87, row if column % 2 else row + 0.5
 
 
 def _noise(random: Random, scale: float) -> Callable[[str], float]:

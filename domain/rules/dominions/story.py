@@ -35,12 +35,18 @@ def place(record: kit.PublicRecord, hex_id: str, actor: str) -> str | None:
         )
     if name == landmark:
         name = f"{_possessive(record, field(landmark, 'owner'), actor)} capital"
-    return f"{what} {'far ' * (grid.distance(landmark, hex_id) > _NEAR + 1)}{way} of {name} ({hex_id})"
+    if grid.distance(landmark, hex_id) > _NEAR + 1:
+        way = f"far {way}"
+    return f"{what} {way} of {name} ({hex_id})"
 
 
 def _possessive(record: kit.PublicRecord, owner: str | None, actor: str) -> str:
+    if owner == actor:
+        return "its"
     name = record.public_field(owner or "", "name")
-    return "its" if owner == actor else "the" if name is None else f"{name}'{'' if name.endswith('s') else 's'}"
+    if name is None:
+        return "the"
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Illegal
 
 from . import formulas as f
-from . import tables as t
+from . import words
 from .formulas import goals
 from .formulas.goals import ProjectKey
 from .formulas.slots import ActionSlots
@@ -91,13 +91,13 @@ class _RealmPlayer:
         except Illegal:
             return None
         self.under_way.append(aim)
-        place = "" if aim.province == worker.id or aim.goal == t.MORE_BUSINESS else aim.province or ""
+        place = "" if aim.province == worker.id or aim.goal == words.MORE_BUSINESS else aim.province or ""
         if isinstance(worker, Espionage):
             return Work(post=worker.level, at=worker.province, **self.naming(aim, place))
         return Work(who=worker.id, **self.naming(aim, place))
 
     def naming(self, aim: ProjectKey, place: str) -> dict[str, Any]:
-        if aim.goal == t.MORE_BUSINESS:
+        if aim.goal == words.MORE_BUSINESS:
             return {"business": aim.subject}
         slot = "goal" if aim.goal in self.view.tables.goals else "custom"
         return {slot: aim.goal, "subject": aim.subject.replace("-", " "), "place": place}
@@ -105,7 +105,7 @@ class _RealmPlayer:
     def govern(self, province: Province, colonies: list[Province]) -> Orders:
         view = self.view
         started = [goals.key_of(p) for p in self.projects if p.province == province.id and p.paid]
-        started = [aim for aim in started if spec_of(view, aim.goal).action in t.PROVINCE_ACTIONS]
+        started = [aim for aim in started if spec_of(view, aim.goal).action in words.PROVINCE_ACTIONS]
         if started and self.chance(2):
             yield Cancel(**self.naming(started[0], province.id))
             return
@@ -128,7 +128,7 @@ class _RealmPlayer:
                 if colony.infrastructure < 3:
                     return self.work(province, ProjectKey("improve infrastructure", colony.id))
                 if colony.population >= tables.population_per_manpower:
-                    return self.work(province, ProjectKey(t.RECRUIT, colony.id))
+                    return self.work(province, ProjectKey(words.RECRUIT, colony.id))
                 sources = [each for each in self.lands if each.settled and each.population > _SMALL]
                 if self.purse > wave // 2 and sources:
                     self.purse -= wave
@@ -148,7 +148,7 @@ class _RealmPlayer:
         if min(province.administration, province.law) < min(8, province.infrastructure * 2) and self.chance(50):
             soldiers = sum(unit.men for unit in f.garrison(view, province))
             if soldiers >= province.population * tables.martial_law_soldiers and province.martial_law_penalty < 3:
-                return Work(who=province.id, goal=t.MARTIAL_LAW)
+                return Work(who=province.id, goal=words.MARTIAL_LAW)
         if "training center" in province.improvements and self.chance(5):
             return Hasten(province.id, "training center")
         return None
@@ -159,24 +159,28 @@ class _RealmPlayer:
         most = province.infrastructure * tables.rating_per_infrastructure
         wanted = [
             goal
-            for name, goal in t.EXPANSIONS.items()
+            for name, goal in words.EXPANSIONS.items()
             if province.base_statistic(name) < min(most, province.wealth + 1)
         ]
         if most <= province.wealth + 2:
             wanted.append("improve infrastructure")
-        extras = [goal.id for goal in self.goals if goal.action in t.PROVINCE_ACTIONS and self.welcome(goal, province)]
+        extras = [
+            goal.id for goal in self.goals if goal.action in words.PROVINCE_ACTIONS and self.welcome(goal, province)
+        ]
         aims = []
         budget = f.budget(view, province)
         if budget.tax.whole > budget.expenses.whole * 5 // 4:
-            extras += [goal for name, goal in t.IMPROVEMENTS.items() if name not in province.improvements]
+            extras += [goal for name, goal in words.IMPROVEMENTS.items() if name not in province.improvements]
             if province.manpower < province.population // 100:
-                extras.append(t.RECRUIT)
+                extras.append(words.RECRUIT)
             if not view.all(Institute, province=province.id):
-                aims.append(ProjectKey(t.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
+                aims.append(ProjectKey(words.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
         businesses = view.all(Business, province=province.id)
-        aims += [ProjectKey(t.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5]
+        aims += [
+            ProjectKey(words.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5
+        ]
         if self.chance(20) and len(view.all(Business, owner=self.realm.id)) < 2:
-            extras.append(t.NEW_BUSINESS)
+            extras.append(words.NEW_BUSINESS)
         aims += [ProjectKey(goal, province.id) for goal in extras]
         self.random.shuffle(wanted)
         self.random.shuffle(aims)
@@ -218,14 +222,14 @@ class _RealmPlayer:
     def employ(self, hero: Hero) -> Orders:
         """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
         own = [goals.key_of(p) for p in self.projects if hero.id in p.workers]
-        aims = [aim for aim in own if spec_of(self.view, aim.goal).action in t.HERO_ACTIONS]
+        aims = [aim for aim in own if spec_of(self.view, aim.goal).action in words.HERO_ACTIONS]
         if self.chance(40):
             aims += self.random.sample(self.under_way, len(self.under_way))
         abroad = [each.id for each in self.foreign_neighbours]
         if abroad:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
             if len(self.view.all(Espionage, owner=self.realm.id)) < 2:
-                plots += t.ESPIONAGE.values()
+                plots += words.ESPIONAGE.values()
             if plots and self.chance(70):
                 aims.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
         quests = [ProjectKey(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]

@@ -6,7 +6,7 @@ from .model import Province, Realm, Turn, World
 from .orders.movement import MoveForce
 from .orders.work import Work
 from .phases.ownership import settle_ownership
-from .tables import ESPIONAGE
+from .words import ESPIONAGE
 
 
 def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:

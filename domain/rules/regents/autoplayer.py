@@ -10,8 +10,9 @@ from .formulas import gold_income, has_foothold, pay, upkeep
 from .model import Arm, Character, Domain, Holding, Household, Province, Regiment, View, holding_of, room_for
 from .orders.affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
 from .orders.holdings import ContestHolding, CreateHolding, RuleHolding, RuleProvince
+from .orders.household import Advance, Court, Dismiss, Grant, Learn
 from .orders.influence import Oppose, Support
-from .orders.people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
+from .orders.people import Adventure, Appoint, Engage, Train
 from .orders.war import Disband, Muster, War
 from .tables.characters import LAND_SKILLS, MINISTERS, SPECIES
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnledger.domain.kit import Amount, Illegal, NotNow, View, amount, slug
 
 from .. import formulas as f
-from .. import tables as t
+from .. import words
 from ..model import (
     Business,
     Espionage,
@@ -34,7 +34,7 @@ class ProjectKey(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """A project key with its spec and province looked up, and the `site` at which the work is done."""
+    """A project key with its goal's figures and its province looked up, and the `site` at which the work is done."""
 
     aim: ProjectKey
     spec: GoalSpec
@@ -48,7 +48,7 @@ def task_for(world: World, aim: ProjectKey, site: str | None = None) -> Task:
 
 
 def _subject(project: Project) -> str:
-    return slug(project.subject) if project.goal in (t.INSTITUTE, t.MORE_BUSINESS) else ""
+    return slug(project.subject) if project.goal in (words.INSTITUTE, words.MORE_BUSINESS) else ""
 
 
 def key_of(project: Project) -> ProjectKey:
@@ -67,19 +67,19 @@ def title(world: World, aim: ProjectKey) -> str:
     """A goal in words, without its place."""
     if aim.goal not in world.tables.goals:
         return world.get(Goal, aim.goal).name
-    if aim.goal == t.MORE_BUSINESS and (business := world.find(Business, aim.subject)):
+    if aim.goal == words.MORE_BUSINESS and (business := world.find(Business, aim.subject)):
         return f"expand {business.name}"
     return f"{aim.goal} for {aim.subject.replace('-', ' ')}" if aim.subject else aim.goal
 
 
 def needs_place(spec: GoalSpec) -> bool:
-    if spec.action in t.PROVINCE_ACTIONS or spec.per != "project":
+    if spec.action in words.PROVINCE_ACTIONS or spec.per != "project":
         return True
     return bool(spec.upkeep or spec.requires or spec.effects.keys() - {"treasury"})
 
 
 def may_be_abroad(spec: GoalSpec) -> bool:
-    return spec.action in t.HERO_ACTIONS and not (isinstance(spec, Goal) and spec.stands)
+    return spec.action in words.HERO_ACTIONS and not (isinstance(spec, Goal) and spec.stands)
 
 
 def only_construction(spec: GoalSpec) -> bool:
@@ -141,7 +141,7 @@ def is_abroad(realm: Realm, task: Task) -> bool:
     host = task.province
     if host is None or host.owner in (None, realm.id) or not host.settled:
         return False
-    return task.spec.action in t.PROVINCE_ACTIONS and task.aim.goal != t.MARTIAL_LAW
+    return task.spec.action in words.PROVINCE_ACTIONS and task.aim.goal != words.MARTIAL_LAW
 
 
 def check_place(world: World, realm: Realm, task: Task) -> None:
@@ -156,7 +156,7 @@ def check_place(world: World, realm: Realm, task: Task) -> None:
         raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
-        if spec.action in t.PROVINCE_ACTIONS and not is_listed(allowed, task):
+        if spec.action in words.PROVINCE_ACTIONS and not is_listed(allowed, task):
             raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
     elif province.sea and aim.goal in world.tables.goals:
         raise Illegal(f"{province.name} is sea.")
@@ -167,14 +167,14 @@ def is_already_done(world: World, realm: Realm, task: Task) -> bool:
     aim, spec, province = task.aim, task.spec, task.province
     if province is None:
         return spec.action == "research" and aim.goal in realm.achieved
-    if aim.goal == t.INSTITUTE:
+    if aim.goal == words.INSTITUTE:
         return any(slug(each.focus) == aim.subject for each in world.all(Institute, province=province.id))
-    if aim.goal in t.ESPIONAGE.values():
+    if aim.goal in words.ESPIONAGE.values():
         spies = spies_in(world, realm.id, province.id)
-        return spies is not None and (spies.level == "base" or aim.goal == t.ESPIONAGE["outpost"])
-    built = t.BUILDS.get(aim.goal)
+        return spies is not None and (spies.level == "base" or aim.goal == words.ESPIONAGE["outpost"])
+    built = words.BUILDS.get(aim.goal)
     stands = isinstance(spec, Goal) and spec.stands and aim.goal in province.works + province.secret_works
-    return stands or (built in province.improvements and built not in t.FACILITIES)
+    return stands or (built in province.improvements and built not in words.FACILITIES)
 
 
 def check_start(world: World, realm: Realm, task: Task) -> None:
@@ -187,14 +187,14 @@ def check_start(world: World, realm: Realm, task: Task) -> None:
             raise Illegal(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
     if province is None:
         return
-    if aim.goal == t.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
+    if aim.goal == words.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
         raise Illegal(f"An espionage base needs an outpost in {province.name} first.")
-    if spec.per in t.RATINGS and getattr(province, spec.per) >= f.ceiling(world, province):
+    if spec.per in words.RATINGS and getattr(province, spec.per) >= f.ceiling(world, province):
         raise Illegal(f"The {spec.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
     if province.owner != realm.id and isinstance(world, View):
         return  # A view hides a rival's ratings, so they are checked only when the order runs.
     for need, least in spec.requires.items():
-        waived = aim.goal == t.IMPROVEMENTS["training center"] and not world.options.training_needs_water
+        waived = aim.goal == words.IMPROVEMENTS["training center"] and not world.options.training_needs_water
         if _measure(world, province, need) < least and not (waived and need == "water"):
             wanted = _NEEDS.get(need) or (f"{need.replace('_', ' ')} {least}" if least > 1 else need)
             raise Illegal(f'"{title(world, aim)}" needs {wanted}, which {province.name} does not have.')
@@ -204,13 +204,13 @@ _NEEDS = {"coastal": "a coast", "river": "a river", "water": "a coast or a river
 
 
 def _measure(world: World, province: Province, need: str) -> int:
-    if need in t.EXPANSIONS:
+    if need in words.EXPANSIONS:
         return int(getattr(f.ratings(world, province), need).whole)
     if need == "life_quality":
         return f.life_quality(world, province).whole
     if need == "water":
         return province.coastal or province.river
-    if need in (*t.STATISTICS, "coastal", "river"):
+    if need in (*words.STATISTICS, "coastal", "river"):
         return int(getattr(province, need))
     return (province.improvements + province.qualities).count(need)
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain import warfare
 from turnledger.domain.kit import PUBLIC, Amount, amount
 
-from .. import tables as t
+from .. import words
 from ..model import Business, Espionage, GoalSpec, Province, Realm, World, product
 from .manpower import figures_of, forces
 from .statistics import Ratings, cache_for, formula, ratings
@@ -116,7 +116,7 @@ def _realm_upkeep(world: World, owner: str) -> Amount:
     for spies in world.all(Espionage, owner=owner):
         province = world.get(Province, spies.province)
         if province.owner != owner:
-            spec = world.tables.goals[t.ESPIONAGE[spies.level]]
+            spec = world.tables.goals[words.ESPIONAGE[spies.level]]
             terms[f"{spies.level} in {province.name}"] = _upkeep_of(spec, province)
     for force in forces(world, owner=owner):
         row, number = figures_of(world, force)

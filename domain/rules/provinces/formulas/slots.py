@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain import kit
 
 from .. import formulas as f
-from .. import tables as t
+from .. import words
 from ..model import Espionage, Hero, Institute, Project, Province, Worker, World
 from .goals import Task
 
@@ -14,7 +14,7 @@ BUILDING, ADVICE, LOCAL_INTRIGUE = "building", "advice", "local intrigue"
 Slot = frozenset[str]
 Types = tuple[str, ...]
 _MOST_EXTRA = 20
-_PROVINCE_ACTION = frozenset(t.PROVINCE_ACTIONS)
+_PROVINCE_ACTION = frozenset(words.PROVINCE_ACTIONS)
 _ADMINISTRATION_ACTION = frozenset(("economy", "government"))
 _LAW_ACTION = frozenset(("law enforcement", "military"))
 _INSTITUTE_ACTION = frozenset(("research", ADVICE))
@@ -33,7 +33,7 @@ class Job(Struct, frozen=True):
 
     @property
     def kind(self) -> str:
-        return " or ".join(sorted(set(self.types).intersection(t.ACTIONS)))
+        return " or ".join(sorted(set(self.types).intersection(words.ACTIONS)))
 
 
 def slots_of(world: World, worker: Worker) -> list[Slot]:
@@ -52,8 +52,8 @@ def slots_of(world: World, worker: Worker) -> list[Slot]:
     if rated.law.value >= world.tables.extra_action_rank:
         slots.append(_LAW_ACTION)
     for effect, terms in rated.bonuses.items():
-        if effect in t.EXTRA_ACTIONS:
-            slots += [frozenset([t.EXTRA_ACTIONS[effect]])] * min(sum(terms.values()), _MOST_EXTRA)
+        if effect in words.EXTRA_ACTIONS:
+            slots += [frozenset([words.EXTRA_ACTIONS[effect]])] * min(sum(terms.values()), _MOST_EXTRA)
     return slots
 
 

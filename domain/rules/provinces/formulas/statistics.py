@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain import kit
 from turnledger.domain.kit import Amount, amount
 
-from .. import tables as t
+from .. import words
 from ..model import Espionage, Goal, GoalSpec, Hero, Institute, Province, World
 
 formula = kit.Formulas()
@@ -54,15 +54,15 @@ def _ratings(world: World, province: Province) -> Ratings:
 def _standing(world: World, province: Province) -> list[tuple[str, GoalSpec]]:
     """All that its owner keeps up in a province, by name."""
     goals = world.tables.goals
-    found: list[tuple[str, GoalSpec]] = [(name, goals[t.IMPROVEMENTS[name]]) for name in province.improvements]
+    found: list[tuple[str, GoalSpec]] = [(name, goals[words.IMPROVEMENTS[name]]) for name in province.improvements]
     for work in province.works + province.secret_works:
         if goal := world.find(Goal, work):
             found.append((goal.name, goal))
     for institute in world.all(Institute, province=province.id):
-        found.append((f"{institute.focus} institute", goals[t.INSTITUTE]))
+        found.append((f"{institute.focus} institute", goals[words.INSTITUTE]))
     for spies in world.all(Espionage, province=province.id):
         if spies.owner == province.owner:
-            found.append((f"espionage {spies.level}", goals[t.ESPIONAGE[spies.level]]))
+            found.append((f"espionage {spies.level}", goals[words.ESPIONAGE[spies.level]]))
     return found
 
 
@@ -107,7 +107,7 @@ def parent_of(world: World, colony: Province) -> Province | Hero | None:
 
 
 def hero_actions(world: World, hero: Hero) -> set[str]:
-    actions = {*t.HERO_ACTIONS, *hero.actions}
+    actions = {*words.HERO_ACTIONS, *hero.actions}
     for quality in hero.qualities:
         actions.update(world.tables.hero_qualities[quality])
     return actions | {"colonization"} if "yeoman" in hero.qualities else actions

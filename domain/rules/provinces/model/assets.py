@@ -21,6 +21,7 @@ from turnledger.domain.kit import (
 )
 
 from .. import tables as t
+from .. import words
 from .basics import NameOf, ProvinceId, World, id_and_name
 from .lands import Hero, Province, progress_needed, spec_of
 
@@ -58,15 +59,15 @@ class Project(RealmAsset, frozen=True, kw_only=True, tag="project"):
         return id_and_name(f"{values['goal']} {values.get('subject', '')}{place}", values["owner"])
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:
-        goal = world.words(t.STANDARD_GOALS).get(slug(self.goal)) or world.identify(self.goal, "goal")
+        goal = world.words(words.STANDARD_GOALS).get(slug(self.goal)) or world.identify(self.goal, "goal")
         province = world.find(Province, self.province)
-        if goal in world.tables.goals and (province is None or goal == t.MARTIAL_LAW):
+        if goal in world.tables.goals and (province is None or goal == words.MARTIAL_LAW):
             raise Illegal(f'A project to "{goal}" needs a province.' if province is None else "That is no project.")
-        if province and province.owner != self.owner and spec_of(world, goal).action in t.PROVINCE_ACTIONS:
+        if province and province.owner != self.owner and spec_of(world, goal).action in words.PROVINCE_ACTIONS:
             raise Illegal(f"{province.name} does not belong to the owner of this project.")
-        if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not slug(self.subject):
+        if goal in (words.INSTITUTE, words.MORE_BUSINESS) and not slug(self.subject):
             raise Illegal("This project needs a subject: the institute's focus, or the business to expand.")
-        subject = world.identify(self.subject, "business") if goal == t.MORE_BUSINESS else self.subject
+        subject = world.identify(self.subject, "business") if goal == words.MORE_BUSINESS else self.subject
         needed = self.needed if "needed" in given else progress_needed(spec_of(world, goal), province).whole
         workers = self.workers if "workers" in given or province is None else {province.id: 0}
         return replace(self, goal=goal, subject=subject, needed=needed, workers=workers)
@@ -154,7 +155,7 @@ class Force(RealmAsset, frozen=True, kw_only=True):
 
 
 class Unit(Force, frozen=True, kw_only=True, tag="unit"):
-    type: t.SoldierType
+    type: words.SoldierType
 
 
 class Ship(Force, frozen=True, kw_only=True, tag="ship"):

@@ -23,6 +23,7 @@ from turnledger.domain.kit import (
 )
 
 from .. import tables as t
+from .. import words
 from .basics import GoalId, ProvinceId, World, product
 
 Rating: TypeAlias = Annotated[int, Range(0, 100)]
@@ -51,22 +52,22 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
     river: Annotated[bool, Mark.PUBLIC] = False
     sea: Annotated[bool, Mark.PUBLIC] = False
     neighbours: Annotated[tuple[ProvinceId, ...], Mark.PUBLIC, Mark.INERT] = ()
-    qualities: Annotated[tuple[t.QualityName, ...], Mark.PUBLIC] = ()
-    improvements: Annotated[tuple[t.Improvement, ...], Mark.PUBLIC] = ()
+    qualities: Annotated[tuple[words.QualityName, ...], Mark.PUBLIC] = ()
+    improvements: Annotated[tuple[words.Improvement, ...], Mark.PUBLIC] = ()
     works: Annotated[tuple[GoalId, ...], Mark.PUBLIC] = ()
     """The GM's own goals that stand here."""
     secret_works: tuple[GoalId, ...] = ()
-    listed: Annotated[tuple[t.Listed, ...], Mark.SCRATCH, Mark.INERT] = ()
+    listed: Annotated[tuple[words.Listed, ...], Mark.SCRATCH, Mark.INERT] = ()
     """Those of a setup's improvements that are about to become entities."""
     holy_income: Count | None = None
     martial_law_penalty: Count = 0
     fallen: Annotated[Count, Mark.INERT] = 0
     """Men lost who do not yet make up a whole point of manpower."""
     expected_wealth: Annotated[Count | None, Mark.GM_ONLY, Mark.INERT] = None
-    colony: Annotated[t.ColonyType | None, Mark.PUBLIC] = None
+    colony: Annotated[words.ColonyType | None, Mark.PUBLIC] = None
     parent: Annotated[Annotated[str, Ref("province", "hero")] | None, Mark.PUBLIC] = None
-    borrowed: dict[Annotated[str, Choice(lambda _: t.EXPANSIONS)], Count] = field(default_factory=dict)
-    hastened: Annotated[tuple[t.Facility, ...], Mark.SCRATCH, Mark.INERT] = ()
+    borrowed: dict[Annotated[str, Choice(lambda _: words.EXPANSIONS)], Count] = field(default_factory=dict)
+    hastened: Annotated[tuple[words.Facility, ...], Mark.SCRATCH, Mark.INERT] = ()
 
     def keepers(self) -> str:
         return self.owner or GM
@@ -89,12 +90,12 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
     def fill_in(self, world: World, given: Collection[str]) -> Self:
         if self.colony and not (self.owner and self.parent):
             raise Illegal(f"{self.name} is a colony, and needs an owner and a parent.")
-        ones: dict[str, Any] = {rating: 1 for rating in t.RATINGS if self.settled and rating not in given}
+        ones: dict[str, Any] = {rating: 1 for rating in words.RATINGS if self.settled and rating not in given}
         listed = self._apart()
         secret = tuple(each for each in self.works if world.get(Goal, each).secret)
         return replace(
             self,
-            improvements=tuple(each for each in self.improvements if each in t.IMPROVEMENTS),
+            improvements=tuple(each for each in self.improvements if each in words.IMPROVEMENTS),
             listed=listed,
             works=tuple(each for each in self.works if each not in secret),
             secret_works=self.secret_works + secret,
@@ -103,8 +104,8 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
 
     def _apart(self) -> tuple[str, ...]:
         """The improvements that are entities of their own. A base comes first, as it replaces an outpost."""
-        listed = sorted(each for each in self.improvements if each not in t.IMPROVEMENTS)
-        if t.ANY_INSTITUTE in listed:
+        listed = sorted(each for each in self.improvements if each not in words.IMPROVEMENTS)
+        if words.ANY_INSTITUTE in listed:
             how = 'List it as "law institute", say, or add an `institute` with a province and any focus.'
             raise Illegal(f"The institute of {self.name} needs its focus. {how}")
         if not self.owner and any(each.startswith("espionage") for each in listed):
@@ -115,12 +116,12 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         if self.sea and (self.population or self.colony):
             raise Illegal(f"{self.name} is sea, where nobody lives.")
         for each in self.improvements:
-            if each not in t.IMPROVEMENTS:
+            if each not in words.IMPROVEMENTS:
                 how = "`create institute`, `create business` or `create espionage`"
                 raise Illegal(f'Once a province is in play, its "{each}" is added with {how}.')
         if any(world.get(Goal, work).secret for work in self.works):
             raise Illegal(f"Everyone sees the works of {self.name}. A secret one goes in its secret_works.")
-        single = [each for each in self.improvements if each not in t.FACILITIES]
+        single = [each for each in self.improvements if each not in words.FACILITIES]
         for listed in (self.qualities, self.works + self.secret_works, single):
             if len(set(listed)) < len(listed):
                 raise Illegal(f"{self.name} has {max(listed, key=listed.count)} twice.")
@@ -133,7 +134,7 @@ class Hero(kit.Entity, frozen=True, kw_only=True, tag="hero"):
     owner: Annotated[ActorId | None, Mark.PUBLIC] = None
     qualities: Annotated[tuple[Talent, ...], Mark.PUBLIC] = ()
     equipment: tuple[Tool, ...] = ()
-    actions: tuple[t.ActionType, ...] = ()
+    actions: tuple[words.ActionType, ...] = ()
     seat: ClassVar[None] = None
 
     def keepers(self) -> str:
@@ -143,15 +144,15 @@ class Hero(kit.Entity, frozen=True, kw_only=True, tag="hero"):
 class Goal(kit.Entity, frozen=True, kw_only=True, tag="goal"):
     """A project of the GM's own making. It is read as a `StandardGoal` is."""
 
-    action: Annotated[t.ActionType, Mark.PUBLIC]
+    action: Annotated[words.ActionType, Mark.PUBLIC]
     progress: Annotated[Count, Mark.PUBLIC]
     cost: Annotated[Count, Mark.PUBLIC] = 0
     construction: Annotated[Count, Mark.PUBLIC] = 0
     upkeep: Annotated[Count, Mark.PUBLIC] = 0
     per: Annotated[Literal["project", "population"], Mark.PUBLIC] = "project"
     divisor: Annotated[Positive, Mark.PUBLIC] = 1
-    requires: Annotated[dict[t.Requirement, Count], Mark.PUBLIC] = field(default_factory=dict)
-    effects: Annotated[dict[t.Effect, int], Mark.PUBLIC] = field(default_factory=dict)
+    requires: Annotated[dict[words.Requirement, Count], Mark.PUBLIC] = field(default_factory=dict)
+    effects: Annotated[dict[words.Effect, int], Mark.PUBLIC] = field(default_factory=dict)
     after: Annotated[tuple[GoalId, ...], Mark.PUBLIC] = ()
     topics: Annotated[tuple[str, ...], Mark.PUBLIC] = ()
     known_to: Annotated[tuple[ActorId, ...] | None, Mark.GM_ONLY] = None
@@ -167,10 +168,10 @@ class Goal(kit.Entity, frozen=True, kw_only=True, tag="goal"):
     @property
     def stands(self) -> bool:
         """Whether it leaves a lasting work in a province."""
-        return bool(self.upkeep) or not t.LASTING.isdisjoint(self.effects)
+        return bool(self.upkeep) or not words.LASTING.isdisjoint(self.effects)
 
     def check(self, world: World) -> None:
-        if slug(self.name) in world.words(t.STANDARD_GOALS):
+        if slug(self.name) in world.words(words.STANDARD_GOALS):
             raise Illegal(f'"{self.name}" is a standard goal. Change it under tables.goals, or choose another name.')
         if self.secret and (places := world.all(Province, works=self.id)):
             raise Illegal(f'"{self.name}" stands openly in {places[0].name}. Move it from works to secret_works.')

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Amount, Illegal, NotNow, Positive, Range, amount, replace
 
-from .. import facts
+from .. import facts, words
 from .. import formulas as f
 from .. import tables as t
 from ..formulas.slots import Job, require_slot
@@ -53,7 +53,7 @@ class Train(kit.Order, frozen=True, tag="train"):
     actions = 0
     province: ProvinceId
     men: Positive
-    type: t.SoldierType
+    type: words.SoldierType
     home: ProvinceId = ""
 
     def load(self, world: World) -> Fraction:
@@ -136,7 +136,7 @@ class Hasten(JobOrder, frozen=True, tag="hasten"):
 
     syntax = "{who}: hasten [the] {facility} [in {place}]"
     who: DoerId
-    facility: t.Facility
+    facility: words.Facility
     place: ProvinceId = ""
 
     def job(self, world: World, realm: Realm) -> Job:

@@ -3,8 +3,7 @@
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, amount
 
-from .. import facts
-from .. import tables as t
+from .. import facts, words
 from ..formulas import goals
 from ..formulas.slots import BUILDING, Job, require_slot
 from ..model import Hero, Province, ProvinceId, Realm, Turn, World, owned
@@ -58,7 +57,7 @@ class Colonize(JobOrder, frozen=True, kw_only=True, tag="colonize"):
 
     syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
     who: DoerId
-    type: t.ColonyType
+    type: words.ColonyType
     place: ProvinceId
 
     def job(self, world: World, realm: Realm) -> Job:

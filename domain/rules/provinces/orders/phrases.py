@@ -5,12 +5,12 @@ from typing import Annotated, Protocol
 
 from turnledger.domain.kit import Illegal, Mark, Ref, slug
 
-from .. import tables as t
+from .. import words
 from ..formulas import goals
 from ..formulas.goals import ProjectKey, Task
 from ..model import Business, Project, Province, World, spec_of
 
-StandardGoalName = Annotated[str, t.STANDARD_GOALS]
+StandardGoalName = Annotated[str, words.STANDARD_GOALS]
 BusinessId = Annotated[str, Ref("business")]
 Subject = Annotated[str, Mark.NAME]
 _GOALS = ("{goal}[ for|of|on|called|named {subject}]", "{custom}", "expand [business] {business}")
@@ -36,7 +36,7 @@ class GoalWording(Protocol):
 
 def check_subject(world: World, form: GoalWording) -> None:
     """Rules out the reading in which a focus or a name swallows the place that follows it."""
-    if form.subject and form.goal not in (t.INSTITUTE, t.NEW_BUSINESS):
+    if form.subject and form.goal not in (words.INSTITUTE, words.NEW_BUSINESS):
         raise Illegal(f'"{form.subject}" does not fit after "{form.goal}". To name a place, write "in PROVINCE".')
     if found := re.search(r"\bin\s+(\S.*)", form.subject, re.IGNORECASE):
         world.identify(found[1], "province")
@@ -45,8 +45,8 @@ def check_subject(world: World, form: GoalWording) -> None:
 
 def read_task(world: World, form: GoalWording, realm_id: str | None, default: str | None) -> Task:
     """The project that a line means, and where the work is done. Research needs no place, though it may have one."""
-    site, subject = form.place or default, slug(form.subject) if form.goal == t.INSTITUTE else ""
-    goal = form.goal or form.custom or t.MORE_BUSINESS
+    site, subject = form.place or default, slug(form.subject) if form.goal == words.INSTITUTE else ""
+    goal = form.goal or form.custom or words.MORE_BUSINESS
     spec = spec_of(world, goal)
     if form.business:
         business = world.get(Business, form.business)
@@ -58,7 +58,7 @@ def read_task(world: World, form: GoalWording, realm_id: str | None, default: st
             raise Illegal('Say where, with "in PROVINCE".')
         return Task(ProjectKey(goal, None), spec, None, None)
     province = world.get(Province, site)
-    if goal in (t.INSTITUTE, t.MORE_BUSINESS) and not subject:
+    if goal in (words.INSTITUTE, words.MORE_BUSINESS) and not subject:
         subject = _only_subject(world, goal, province, realm_id)
     if spec.action == "research" and not goals.needs_place(spec):
         return Task(ProjectKey(goal, None, subject), spec, None, site)
@@ -66,7 +66,7 @@ def read_task(world: World, form: GoalWording, realm_id: str | None, default: st
 
 
 def _only_subject(world: World, goal: str, province: Province, realm_id: str | None) -> str:
-    if goal == t.MORE_BUSINESS:
+    if goal == words.MORE_BUSINESS:
         found = [business.id for business in world.all(Business, province=province.id)]
         problem = 'Say which business, with "expand NAME".' if found else f"{province.name} has no business."
     else:

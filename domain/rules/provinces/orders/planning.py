@@ -8,7 +8,7 @@ from msgspec import Struct
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, counted
 
-from .. import tables as t
+from .. import words
 from ..formulas import goals
 from ..formulas.goals import ProjectKey, Task
 from ..formulas.slots import ADVICE, ActionSlots, Job
@@ -162,7 +162,7 @@ class WorkPlan(JobAssignment):
         """Others can only aid what a province does itself."""
         for aim, team in list(self.teams.items()):
             host = team.task.province
-            if host is None or not host.settled or team.task.spec.action not in t.PROVINCE_ACTIONS:
+            if host is None or not host.settled or team.task.spec.action not in words.PROVINCE_ACTIONS:
                 continue
             if host.id not in [job.worker.id for job in team.jobs]:
                 problem = NotNow(f"{host.name} is not working on that itself this turn, so nobody can aid it.")

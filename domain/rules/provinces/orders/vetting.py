@@ -8,7 +8,7 @@ from fractions import Fraction
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Objection
 
-from .. import tables as t
+from .. import words
 from ..formulas import goals
 from ..model import Province, Realm, Unit, View, World
 from ..phases import settling, training
@@ -73,7 +73,7 @@ def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequenc
         return ""
     if isinstance(order, Train) and not order.load(view):
         return ""
-    aim = goals.ProjectKey(t.IMPROVEMENTS[order.facility], province.id)
+    aim = goals.ProjectKey(words.IMPROVEMENTS[order.facility], province.id)
     ordered = any(isinstance(other, Work) and other.goal == aim.goal for other in orders)
     if ordered or goals.project_for(view, realm, aim) or order in view.orders(realm):
         return ""
@@ -119,7 +119,7 @@ def _projects(view: View, realm: Realm, plan: WorkPlan, orders: Sequence[kit.Ord
         first, province = team.jobs[0].order, team.task.province
         if first is None:
             continue
-        if aim.goal == t.MARTIAL_LAW and province:
+        if aim.goal == words.MARTIAL_LAW and province:
             try:
                 goals.check_garrison(view, province, len(team.jobs), _soldiers_after_moves(view, province, orders))
             except NotNow as warning:
@@ -133,7 +133,7 @@ def _projects(view: View, realm: Realm, plan: WorkPlan, orders: Sequence[kit.Ord
             if province and province.owner == realm.id:
                 most = province.infrastructure * view.tables.rating_per_infrastructure
                 for rating, step in team.task.spec.effects.items():
-                    if rating in ("wealth", *t.EXPANSIONS) and step > 0 and getattr(province, rating) + step > most:
+                    if rating in ("wealth", *words.EXPANSIONS) and step > 0 and getattr(province, rating) + step > most:
                         yield first, NotNow(f"The infrastructure of {province.name} holds its {rating} to {most}.")
 
 
@@ -172,7 +172,7 @@ def _cost_of_independence(world: World, colony: Province) -> Iterator[str]:
     independent = kit.replace(settling.as_self_sufficient(colony), wealth=world.tables.top_rating)
     capped = {name: value.whole for name, value in settling.out_of_bounds(world, independent)}
     losses = [f"Wealth above {capped['wealth']}"] if "wealth" in capped else []
-    for rating in t.EXPANSIONS:
+    for rating in words.EXPANSIONS:
         kept = capped.get(rating, getattr(independent, rating))
         if kept < colony.base_statistic(rating):
             losses.append(f"{colony.base_statistic(rating) - kept} {rating.title()}")

@@ -5,8 +5,7 @@ from typing import Annotated, Literal, Self
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Ref
 
-from .. import facts
-from .. import tables as t
+from .. import facts, words
 from ..formulas import goals
 from ..formulas.slots import ADVICE, BUILDING, LOCAL_INTRIGUE, Job, Types, require_slot
 from ..model import (
@@ -45,7 +44,7 @@ def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order:
     """Raises `Illegal` if the goal is not for this worker."""
     action = task.spec.action
     types: Types = (action,)
-    if task.province and task.province.colony and action in t.PROVINCE_ACTIONS:
+    if task.province and task.province.colony and action in words.PROVINCE_ACTIONS:
         types += ("colonization",)
     if isinstance(worker, Hero) and goals.can_aid_construction(worker, task.spec):
         types += (BUILDING,)

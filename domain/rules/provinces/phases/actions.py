@@ -3,8 +3,7 @@
 from turnledger.domain import kit, warfare
 from turnledger.domain.kit import Illegal, replace
 
-from .. import facts
-from .. import tables as t
+from .. import facts, words
 from ..formulas.slots import Job
 from ..model import Project, Province, Realm, Turn
 from ..orders.military import Hasten
@@ -79,7 +78,7 @@ class _RealmTurn:
         plan = self._plan(job_orders, others, carry_on)
         self.errands += plan.errands
         # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
-        for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == t.MARTIAL_LAW):
+        for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == words.MARTIAL_LAW):
             self._work(team)
         for order in others:
             if isinstance(order, Fight):
@@ -107,7 +106,7 @@ class _RealmTurn:
 
     def _work(self, team: Team) -> None:
         try:
-            if team.task.aim.goal == t.MARTIAL_LAW:
+            if team.task.aim.goal == words.MARTIAL_LAW:
                 progress.enforce(self.turn, self.realm, team, self.rolled)
                 self.under_martial_law.add(team.task.aim.province)
             else:

@@ -5,8 +5,7 @@ from typing import Any
 
 from turnledger.domain.kit import PUBLIC, Order, Roll, amount, replace, slug
 
-from .. import facts
-from .. import tables as t
+from .. import facts, words
 from ..formulas import goals
 from ..model import (
     Business,
@@ -30,7 +29,7 @@ Causes = Sequence[Order | Roll]
 def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
     realm, province = turn.get(Realm, project.owner), turn.find(Province, project.province)
     spec, work = spec_of(turn, project.goal), goals.title(turn, goals.key_of(project))
-    once = {name: step for name, step in spec.effects.items() if step and name not in t.LASTING}
+    once = {name: step for name, step in spec.effects.items() if step and name not in words.LASTING}
     effects = [f"{name} {step:+,}" for name, step in once.items() if name not in turn.tables.qualities]
     people = once.pop("population", 0)
     # Where what was built gets a sentence of its own, the end of the work is no news.
@@ -47,7 +46,7 @@ def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
         turn.ask(facts.UNDECIDED, realm, spec.id, because=causes, work=work, province=province)
     if province is None:
         return
-    felt = [f"{name} {step:+,}" for name, step in once.items() if name in t.STATISTICS]
+    felt = [f"{name} {step:+,}" for name, step in once.items() if name in words.STATISTICS]
     if province.owner != realm.id and felt:
         with turn.outcome(facts.SABOTAGED, province.owner, because=causes, province=province, effects=felt):
             _change(turn, province, once)
@@ -60,7 +59,7 @@ def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
 
 def _change(turn: Turn, province: Province, effects: dict[str, int]) -> None:
     changed: dict[str, Any] = {
-        name: getattr(province, name) + effects[name] for name in effects if name in t.STATISTICS
+        name: getattr(province, name) + effects[name] for name in effects if name in words.STATISTICS
     }
     if province.colony and "wealth" in changed and province.expected_wealth is not None:
         changed["expected_wealth"] = max(province.expected_wealth + changed.pop("wealth") - province.wealth, 0)
@@ -87,22 +86,22 @@ def _create_result(
                     turn.put(replace(province, secret_works=(*province.secret_works, goal)))
                 else:
                     turn.put(replace(province, works=(*province.works, goal)))
-    elif goal in t.BUILDS:
-        with turn.outcome(facts.BUILT, realm, because=causes, work=t.BUILDS[goal], province=province):
-            turn.put(replace(province, improvements=(*province.improvements, t.BUILDS[goal])))
-    elif goal == t.RECRUIT:
+    elif goal in words.BUILDS:
+        with turn.outcome(facts.BUILT, realm, because=causes, work=words.BUILDS[goal], province=province):
+            turn.put(replace(province, improvements=(*province.improvements, words.BUILDS[goal])))
+    elif goal == words.RECRUIT:
         _recruit(turn, realm, province, causes)
-    elif goal in t.ESPIONAGE.values():
+    elif goal in words.ESPIONAGE.values():
         _establish_spies(turn, realm, province, goal, causes)
-    elif goal == t.INSTITUTE:
+    elif goal == words.INSTITUTE:
         focus = slug(project.subject).replace("-", " ")
         with turn.outcome(facts.BUILT, realm, because=causes, work=f"{focus} institute", province=province):
             turn.create(new_institute(turn, province, focus))
-    elif goal == t.NEW_BUSINESS:
+    elif goal == words.NEW_BUSINESS:
         business = new_business(turn, province, project.subject)
         with turn.outcome(facts.OPENED, realm, because=causes, work=business, province=province):
             turn.create(business)
-    elif goal == t.MORE_BUSINESS:
+    elif goal == words.MORE_BUSINESS:
         business = turn.get(Business, project.subject)
         with turn.outcome(facts.EXPANDED, realm, because=causes, business=business, size=business.size + 1):
             turn.put(replace(business, size=business.size + 1))
@@ -141,7 +140,7 @@ def _recruit(turn: Turn, realm: Realm, province: Province, causes: Causes) -> No
 
 def _establish_spies(turn: Turn, realm: Realm, province: Province, goal: str, causes: Causes) -> None:
     spies = goals.spies_in(turn, realm.id, province.id)
-    level: Any = "base" if goal == t.ESPIONAGE["base"] else "outpost"
+    level: Any = "base" if goal == words.ESPIONAGE["base"] else "outpost"
     with turn.outcome(facts.PLANTED, realm, because=causes, level=level, province=province):
         if spies:
             turn.put(replace(spies, level=level))

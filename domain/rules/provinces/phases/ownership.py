@@ -2,9 +2,8 @@
 
 from turnledger.domain.kit import amount, replace
 
-from .. import facts
+from .. import facts, words
 from .. import formulas as f
-from .. import tables as t
 from ..formulas import goals
 from ..model import Business, Force, Goal, Project, Province, Realm, Ship, Turn, World
 
@@ -31,7 +30,7 @@ def _can_never_finish(world: World, project: Project) -> bool:
     """Whether a project's goal, province or business is gone, or what it would build is there already."""
     if project.goal not in world.tables.goals and not world.find(Goal, project.goal):
         return True
-    if project.goal == t.MORE_BUSINESS and not world.find(Business, project.subject):
+    if project.goal == words.MORE_BUSINESS and not world.find(Business, project.subject):
         return True
     task = goals.task_for(world, goals.key_of(project))
     spec, province = task.spec, task.province

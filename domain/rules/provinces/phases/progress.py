@@ -5,7 +5,7 @@ from typing import Any
 
 from turnledger.domain.kit import Amount, Order, Roll, amount, replace
 
-from .. import facts
+from .. import facts, words
 from .. import formulas as f
 from .. import tables as t
 from ..formulas import goals
@@ -78,7 +78,7 @@ def enforce(turn: Turn, realm: Realm, team: Team, rolled: Rolled) -> None:
     with turn.outcome(facts.UNDER_MARTIAL_LAW, realm, because=team.orders, province=province, penalty=penalty):
         turn.put(replace(province, martial_law_penalty=penalty.whole))
     most = min(tables.top_rating * tables.martial_law_cap_percent // 100, f.ceiling(turn, province))
-    aims = [ProjectKey(goal, province.id) for name, goal in t.EXPANSIONS.items() if getattr(province, name) < most]
+    aims = [ProjectKey(goal, province.id) for name, goal in words.EXPANSIONS.items() if getattr(province, name) < most]
     if aims:
         gain, rolls = _roll(turn, realm, team, set())
         for aim in aims:

@@ -5,9 +5,8 @@ from typing import Any
 
 from turnledger.domain.kit import Amount, Order, Roll, amount, replace
 
-from .. import facts
+from .. import facts, words
 from .. import formulas as f
-from .. import tables as t
 from ..model import Business, Institute, Project, Province, Turn, World
 
 
@@ -20,7 +19,7 @@ def out_of_bounds(world: World, province: Province) -> Iterator[tuple[str, Amoun
     if not 0 <= province.manpower <= people // tables.population_per_manpower:
         most = amount(population=people).over(share=tables.population_per_manpower).down()
         yield "manpower", amount(manpower=province.manpower).at_most(cap=most).at_least(lowest=0)
-    for rating in t.RATINGS:
+    for rating in words.RATINGS:
         value = getattr(province, rating)
         if not lowest <= value <= min(top, roads * tables.rating_per_infrastructure):
             carried = amount(infrastructure=roads).times(factor=tables.rating_per_infrastructure)
@@ -61,7 +60,7 @@ def borrow(turn: Turn, colony: Province) -> None:
     if colony.colony and (parent := f.parent_of(turn, colony)):
         share = turn.tables.colonies[colony.colony].ratings
         lent: dict[str, Any] = {}
-        for rating in t.EXPANSIONS:
+        for rating in words.EXPANSIONS:
             theirs = parent.base_statistic(rating) if isinstance(parent, Province) else turn.tables.yeoman_statistics
             lent[rating] = amount(parent=theirs).percent(colony=share - 100).down()
         borrowed = {rating: value.whole for rating, value in lent.items()}
@@ -72,14 +71,14 @@ def borrow(turn: Turn, colony: Province) -> None:
 
 def lacking(colony: Province) -> list[str]:
     """The statistics still at 0. Life-Quality never is, and an expected Wealth that is unknown is taken on trust."""
-    values = {name: colony.base_statistic(name) for name in t.STATISTICS}
+    values = {name: colony.base_statistic(name) for name in words.STATISTICS}
     values["wealth"] = 1 if colony.expected_wealth is None else colony.expected_wealth
     return [name for name, value in values.items() if not value]
 
 
 def as_self_sufficient(colony: Province) -> Province:
     """A colony as it stands once self-sufficient, before the caps. It gives back the ratings that it borrowed."""
-    kept: dict[str, Any] = {rating: max(getattr(colony, rating), 1) for rating in t.EXPANSIONS}
+    kept: dict[str, Any] = {rating: max(getattr(colony, rating), 1) for rating in words.EXPANSIONS}
     wealth = max(colony.wealth, colony.expected_wealth or 0)
     return replace(colony, colony=None, parent=None, borrowed={}, expected_wealth=None, wealth=wealth, **kept)
 
@@ -94,7 +93,7 @@ def collapse(turn: Turn, colony: Province, cause: str) -> None:
     """The land is empty again. Whatever was built or raised there is lost, but for the spies that watch it."""
     assert colony.colony
     expected = colony.expected_wealth and colony.expected_wealth // turn.tables.colonies[colony.colony].wealth
-    nothing: dict[str, Any] = dict.fromkeys((*t.STATISTICS, "fallen", "martial_law_penalty"), 0)
+    nothing: dict[str, Any] = dict.fromkeys((*words.STATISTICS, "fallen", "martial_law_penalty"), 0)
     nothing |= dict.fromkeys(("improvements", "works", "secret_works", "hastened"), ())
     nothing |= dict.fromkeys(("owner", "colony", "parent"))
     projects = [each for each in turn.all(Project, province=colony.id) if each.owner == colony.owner]

@@ -2,8 +2,9 @@
 
 from .affairs import Administration, Agitate, Diplomacy, Enquiry, Espionage, RealmSpell, SpellResearch
 from .holdings import ContestHolding, CreateHolding, RuleHolding, RuleProvince
+from .household import Advance, Court, Dismiss, Grant, Learn
 from .influence import Oppose, Support
-from .people import Advance, Adventure, Appoint, Court, Dismiss, Engage, Grant, Learn, Train
+from .people import Adventure, Appoint, Engage, Train
 from .war import Disband, Muster, War
 
 ORDERS = (

@@ -11,8 +11,9 @@ from ..formulas import influence_cost, regency_gain, regency_income, season_bala
 from ..model import Domain, Household, View
 from .affairs import FreeTextAction
 from .base import DomainAction
+from .household import Court, HouseholdOrder
 from .influence import InfluenceOrder, check_regency
-from .people import Appoint, Court, Engage, HouseholdOrder
+from .people import Appoint, Engage
 
 ROUNDS = ("round-1", "round-2", "round-3")
 _LAST_NAMES = re.compile(r"\bwith ([\w ,'’-]{1,80})\.?$", re.IGNORECASE)

@@ -25,7 +25,7 @@ PAVED = {each: {"road": True} for each in ("0101", "0201", "0301", "0401")}
 
 
 def vale(hexes=None, brand=None, city=(), season="spring", setup=None, **aurel):
-    """`hexes` changes or adds hexes, `city` stands in Aurel's capital, and other keywords are Aurel's fields."""
+    """Builds the campaign. `hexes` changes hexes, `city` lists the capital's structures, and the rest is Aurel's."""
     changes = hexes or {}
     rows = {each: {"id": each} | HEXES.get(each, {}) | changes.get(each, {}) for each in HEXES | changes}
     rows["0101"].setdefault("structures", list(city))
@@ -53,6 +53,7 @@ def figures(table, kind, name, realm="aurel"):
 
 
 def gathered(table):
+    """The resources that Aurel had for the last season."""
     return figures(table, "resources_gathered", "resources")[0]
 
 

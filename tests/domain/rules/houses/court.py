@@ -8,7 +8,7 @@ HOUSES = {"Ash": (7, 6, 5, 4), "Birch": (6, 6, 6, 6), "Cedar": (5, 5, 5, 5), "Do
 
 
 def court(options=None, tables=None, **changes):
-    """`changes` gives further fields by house, as in `ash={"chi": 0}`. The GM decides what attacks do."""
+    """Builds the campaign, with attacks left to the GM. `changes` are fields by house, as in `ash={"chi": 0}`."""
     houses = [
         {"name": name, **dict(zip(STATS, stats, strict=True)), **changes.get(name.lower(), {})}
         for name, stats in HOUSES.items()
@@ -19,6 +19,7 @@ def court(options=None, tables=None, **changes):
 
 
 def play(table, dice="", through="", **orders):
+    """Files the orders of each house named, and resolves the month."""
     for house, text in orders.items():
         table.submit(text, house)
     table.resolve(dice, through)
@@ -37,10 +38,12 @@ def use(table, line, face):
 
 
 def modifier(stat, amount, reason="Fortune"):
+    """A setup row for a temporary modifier."""
     return {"stat": stat, "amount": amount, "reason": reason}
 
 
 def won(table):
+    """Whether an attack succeeded in the last step."""
     return any(outcome.rule == "intent.attack" for outcome in table.outcomes())
 
 

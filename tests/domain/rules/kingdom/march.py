@@ -6,11 +6,12 @@ KEY = ["diplomacy", "history", "insight", "nature"]
 
 
 def policy(name, **fields):
+    """A setup row for a policy."""
     return {"name": name, "level": 5, "complexity": 1, "key_skills": KEY} | fields
 
 
 def march(*policies, power=None, options=None, tables=None, ilse=None, **more):
-    """Everyone has +10 in the key skills. Roads and Wells need 4 successes. Ilse has the power, called Gift."""
+    """Builds the campaign. All have +10 in the key skills, Roads and Wells need 4 successes, and Ilse has `power`."""
     characters = [{"name": name, "level": 4, "skills": dict.fromkeys(KEY, 10)} for name in ("Ilse", "Orrin", "Tam")]
     powers = [] if power is None else [{"name": "Gift"} | power]
     characters[0] |= {"powers": [each["name"] for each in powers]} | (ilse or {})
@@ -40,8 +41,10 @@ def finish(table, *complexities, xp=0):
 
 
 def begun(name, owner="Ilse", **fields):
+    """A setup row for an undertaking that is under way."""
     return {"policy": name, "owner": owner} | fields
 
 
 def sheets(table, viewer="public"):
+    """The rows of each of a viewer's report tables, by title."""
     return {sheet.title: sheet.rows for sheet in table.rules.sheets(table.view(viewer))}

@@ -11,7 +11,7 @@ SMALL = {"population": 100, "manpower": 2, "wealth": 5, "infrastructure": 5, "ad
 
 
 def coast(harrow=None, fenwick=None, dunmark=None, skerry=None, mira=None, treasury=RICH, **more):
-    """Every progress roll is a 2 unless a test says otherwise. Harrow's Life-Quality is 8, the others' 4."""
+    """Builds the campaign. Progress rolls are 2 by default. Harrow's Life-Quality is 8, and the others' 4."""
     setup = {
         "name": "Test",
         "rules": "provinces",
@@ -42,6 +42,7 @@ def finish(table, *orders):
 
 
 def refused(table, why, *orders):
+    """Asserts that these orders of Meridia's are refused with a message that matches `why`."""
     with pytest.raises(Refusal, match=why):
         table.submit("\n".join(orders), "Meridia")
 

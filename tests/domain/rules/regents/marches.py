@@ -9,6 +9,7 @@ DICE = "*/initiative = 10\ncorvane/initiative = 20"
 
 
 def person(name, role="henchman", **fields):
+    """A setup row for a character of Corvane: by default a heroic henchman of level 3."""
     return {
         "name": name,
         "domain": "Corvane",
@@ -20,15 +21,17 @@ def person(name, role="henchman", **fields):
 
 
 def holding(species, level, province="Eastmarch", domain="Corvane"):
+    """A setup row for a holding."""
     return {"domain": domain, "province": province, "species": species, "level": level}
 
 
 def regiment(name, arm="infantry", province="Eastmarch", domain="Corvane", **fields):
+    """A setup row for a regiment."""
     return {"name": name, "arm": arm, "province": province, "domain": domain, **fields}
 
 
 def marches(*people, regent=None, holdings=(), regiments=(), east=None, west=None, fen=None, more=None, **corvane):
-    """Eastmarch is of level 5, Westmarch 3 and Fen 2, in a row. Corvane acts first."""
+    """Builds the campaign. Eastmarch (level 5), Westmarch (3) and Fen (2) lie in a row, and Corvane acts first."""
     plains = {"owner": "Corvane", "terrain": "plains"}
     setup = {
         "name": "The Marches",
@@ -54,12 +57,14 @@ def marches(*people, regent=None, holdings=(), regiments=(), east=None, west=Non
 
 
 def play(table, orders, dice=""):
+    """Files Corvane's orders, and resolves the season."""
     table.submit(orders, "Corvane")
     table.resolve(dice)
     return table
 
 
 def refused(words):
+    """Expects a refusal whose message has these words."""
     return pytest.raises(Refusal, match=words)
 
 
