@@ -9,6 +9,7 @@ from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.orders.alternatives import for_each_variant, note_phases
 from turnledger.domain.orders.diplomacy.answers import contradictions
 from turnledger.domain.orders.diplomacy.breaches import breach_warnings
+from turnledger.domain.orders.diplomacy.offers import excess_offers
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -111,6 +112,7 @@ def _together(view: View, actor: Actor, orders: Sequence[Order]) -> Iterator[Obj
                 Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}."),
             )
     yield from contradictions(orders)
+    yield from excess_offers(orders)
     if rules.vet:
         yield from rules.vet(view, actor, orders)
 

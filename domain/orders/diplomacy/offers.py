@@ -1,6 +1,6 @@
 """The order that offers a treaty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Annotated, Self
 
@@ -17,11 +17,13 @@ from turnledger.domain.orders.syntax import spell_name
 from turnledger.domain.schema import diplomacy_facts as facts
 from turnledger.domain.schema.entities import Actor, Entity, replace
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.ruleset import Objection
 from turnledger.domain.schema.shapes import ActorId, Mark
 from turnledger.domain.schema.treaties import IN_FORCE, OFFERED, Handover, Payment, Treaty
 
 OPEN_TURNS = 3
 """For how many turns after its own an offer can be accepted."""
+_TOO_MANY = f"An actor has at most {limits.TREATIES_OFFERED} offers and treaties of its own making."
 
 
 class Offer(Order, frozen=True, tag="offer_treaty"):
@@ -67,7 +69,7 @@ class Offer(Order, frozen=True, tag="offer_treaty"):
             if treaty.status == IN_FORCE and (treaty in own or set(treaty.parties) == set(offer.parties)):
                 raise Illegal(f"“{treaty.name}” is in force. Give the new offer another name.")
         if sum(name_key(treaty.name) != name_key(self.name) for treaty in own) >= limits.TREATIES_OFFERED:
-            raise Illegal(f"An actor has at most {limits.TREATIES_OFFERED} offers and treaties of its own making.")
+            raise Illegal(_TOO_MANY)
 
     def as_treaty(self, world: World, actor: Actor) -> Treaty:
         """The offer as an entity, still without an id."""
@@ -131,3 +133,9 @@ class Offer(Order, frozen=True, tag="offer_treaty"):
             others, terms = [turn.get(Actor, each) for each in self.actors], describe_terms(turn, offer)
             with treaty_outcome(turn, facts.OFFERED, offer, actor, others=others, terms=terms, until=offer.last_turn):
                 turn.create(offer)
+
+
+def excess_offers(orders: Sequence[Order]) -> list[Objection]:
+    """Objects to the offers in one turn's orders that are past the limit by themselves."""
+    offers = [order for order in orders if isinstance(order, Offer)]
+    return [(offer, Illegal(_TOO_MANY)) for offer in offers[limits.TREATIES_OFFERED :]]
