@@ -1,5 +1,6 @@
 """A batch of messages on its way to the ledger: its blocks are found, screened, and then filed all or none."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -53,11 +54,21 @@ class OrderBatch:
             self._assume_header(name if slug(name) == only else only)
 
     def _assume_header(self, actor: str) -> None:
-        """Reads a message without a header as one block, unless it only covers an attachment that has one."""
+        """Reads a message without a header as one block.
+
+        Not so one that only covers an attachment, or one post among several: most posts in a thread are talk.
+        """
+        posts = Counter(message.source.partition("#")[0] for message, _ in self.found if message.sender is None)
         covered = {message.id for message, found in self.found if message.id and found.blocks and message.is_attachment}
         for at, (message, found) in enumerate(self.found):
             has_text = not (message.passed_over or message.unreadable or (message.unread_files and not found.outside))
-            if has_text and message.id not in covered and all(block.is_quoted for block in found.blocks):
+            is_in_thread = message.sender is None and posts[message.source.partition("#")[0]] > 1
+            if (
+                has_text
+                and not is_in_thread
+                and message.id not in covered
+                and all(block.is_quoted for block in found.blocks)
+            ):
                 self.found[at] = message, message.blocks(actor)
         self.blocks = [block for _, found in self.found for block in found.blocks]
 

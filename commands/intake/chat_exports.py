@@ -1,7 +1,6 @@
 """DiscordChatExporter's JSON and CSV files. Its HTML is read as a page, and its plain text as a thread."""
 
-import csv
-import io
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
@@ -10,8 +9,11 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from turnledger.commands.intake.files import refuse
+from turnledger.commands.intake.files import refuse, strip_fence
+from turnledger.commands.intake.grids import TITLE_ROWS, csv_grid, header_keys, header_score
 from turnledger.commands.intake.model import Message
+
+_COLUMNS = ("authorid", "author", "date", "content", "attachments")
 
 
 class _Author(Struct):
@@ -37,11 +39,12 @@ class _Export(Struct):
 
 
 def read_export(name: str, text: str) -> list[Message]:
-    """One message for each in an export."""
+    """One message for each in an export, or one empty message if the channel had none."""
     try:
-        return list(_from_json(name, text) if text.lstrip().startswith("{") else _from_csv(name, text))
-    except (msgspec.DecodeError, csv.Error, KeyError, ValueError, OverflowError, RecursionError) as error:
+        messages = list(_from_json(name, text) if text.lstrip().startswith("{") else _from_csv(name, text))
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
         refuse(f"This starts like an export of a Discord channel, but cannot be read as one ({error}).", name)
+    return messages or [Message(name, "")]
 
 
 def _from_json(name: str, text: str) -> Iterable[Message]:
@@ -59,16 +62,20 @@ def _from_json(name: str, text: str) -> Iterable[Message]:
 
 
 def _from_csv(name: str, text: str) -> Iterable[Message]:
-    separator = text.lstrip('"').removeprefix("AuthorID").lstrip('"')[0]
-    rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=separator, restval="")
-    for number, row in enumerate((row for row in rows if row["Author"]), 1):
-        files = [urlsplit(link).path for link in row.get("Attachments", "").split(",") if link]
+    records = csv_grid(name, strip_fence(text), _COLUMNS).records
+    header = max(records[:TITLE_ROWS], key=lambda record: header_score(record, _COLUMNS))
+    keys = header_keys(header)
+    if missing := {"author", "content"} - set(keys.values()):
+        refuse(f'This starts like an export of a Discord channel, but has no column "{min(missing)}".', name)
+    for number, record in enumerate(records[records.index(header) + 1 :], 1):
+        row = defaultdict(str, {keys.get(column): str(cell) for column, cell in record.cells.items()})
+        files = [urlsplit(link).path for link in row["attachments"].split(",") if link]
         yield Message(
             f"{name}#{number}",
-            row["Content"],
-            sent_at=_time(row["Date"]),
-            author=row["Author"],
-            id=f"{row['Author']}|{row['Date']}",
+            row["content"],
+            sent_at=_time(row["date"]),
+            author=row["author"],
+            id=row["date"] and f"{row['author']}|{row['date']}",
             unread_files=tuple(PurePosixPath(file).name for file in files),
         )
 

@@ -1,4 +1,4 @@
-"""The text of HTML, with quotation as `>` lines, strike-outs as `[s]` tags, and lists and code as boxes."""
+"""The text of HTML, with quotation as `>` lines, strike-outs as `[s]` tags, and lists and code as `[list]` boxes."""
 
 import re
 from collections import Counter
@@ -60,7 +60,7 @@ class HtmlText(HTMLParser):
         if tag in _SELF_ENDING and self.open and self.open[-1][0] == tag:
             self.handle_endtag(tag)
         effects = self.effects(tag, given)
-        if _BLOCK.fullmatch(tag) or effects & {".quote", ".code"}:
+        if _BLOCK.fullmatch(tag) or effects & {".quote", ".box"}:
             self.end_line(even_if_empty=tag == "br")
         elif tag in ("td", "th"):
             self.words.append(" ")
@@ -73,8 +73,8 @@ class HtmlText(HTMLParser):
             self.lines.append("-----Original Message-----")
         if {"gmail_signature", "moz-signature"} & set(given.get("class", "").split()):
             self.lines.append("--")
-        if ".code" in effects:
-            self.lines.append("[code]")
+        if ".box" in effects:
+            self.lines.append("[list]")
         if tag not in _VOID:
             self.open.append((tag, effects))
             self.inside.update([tag, *effects])
@@ -98,7 +98,7 @@ class HtmlText(HTMLParser):
             ".reply": is_reply,
             ".struck": is_struck or is_hidden,
             ".pre": tag in ("pre", "textarea") or "white-space:pre" in style or classes & _PREFORMATTED_CLASSES,
-            ".code": is_code and not self.inside[".quote"],
+            ".box": (is_code or tag in ("ul", "ol")) and not self.inside[".quote"],
             ".unseen": tag in _UNSEEN_TAGS or classes & _UNSEEN_CLASSES,
         }
         return {effect for effect, held in holds.items() if held}
@@ -119,10 +119,10 @@ class HtmlText(HTMLParser):
 
     def leave(self, effects: set[str]) -> None:
         """Called when an element with these effects has closed."""
-        if effects & {".quote", ".code"}:
+        if effects & {".quote", ".box"}:
             self.end_line()
-        if ".code" in effects:
-            self.lines.append("[/code]")
+        if ".box" in effects:
+            self.lines.append("[/list]")
 
     def handle_data(self, data: str) -> None:
         if self.inside["style"]:

@@ -67,7 +67,7 @@ def _messages(name: str, mail: Part | None, owners: set[str]) -> list[Message]:
             return [replace(envelope, passed_over="It is the GM's own mail.")]
         if is_own:
             messages = [replace(message, sender=_forwarded_sender(message)) for message in messages]
-        if not any(map(_has_own_block, messages)):
+        if enclosed and not any(map(_has_own_block, messages)):
             # An enclosed mail may be the one that was answered, so it counts only if the sender wrote no orders.
             for number, inner in enumerate(enclosed, 1):
                 messages += _enclosed(f"{name} (enclosed mail {number})", inner, None if is_own else envelope.sender)

@@ -14,7 +14,8 @@ _APPLE_MAIL = re.compile(rb"(\d{1,9}) *\r?\n")
 _HEADERS = re.compile(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
 _MAIL_ONLY = re.compile(rb"^(?:mime-version|message-id|received|content-type):", re.I | re.M)
 _PAGE = re.compile(r"\s*+(?:<!--[^>]*+>\s*+)?<(?:!doctype html|html)\b", re.I)
-_EXPORT = re.compile(r'\s*+\{\s*+"(?:guild|channel|messages)"|"?AuthorID"?[,;\t]')
+_JSON_EXPORT = re.compile(r'\s*+\{\s*+"(?:guild|channel|messages)"')
+_CSV_EXPORT = re.compile(r'(?:^|[,;\t])[ "]*author ?id[ "]*(?:[,;\t]|$)', re.I | re.M)
 
 
 def read_messages(paths: Sequence[str]) -> list[Message]:
@@ -59,7 +60,7 @@ def messages_from(name: str, data: bytes) -> list[Message]:
         from turnledger.commands.intake.pages import read_page
 
         return split_messages(read_page(name, text))
-    if _EXPORT.match(text):
+    if _JSON_EXPORT.match(text) or _CSV_EXPORT.search(text[:1000].replace("\r", "\n")):
         from turnledger.commands.intake.chat_exports import read_export
 
         return in_order(read_export(name, text))

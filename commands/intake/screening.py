@@ -139,8 +139,7 @@ class _Screener:
                 allowed, name = map(self.world.state.name_of, (self.only, actor))
                 actor = ""
                 raise Illegal(f"These orders are for {name}, and only {allowed} may be ordered for here.")
-            # `only` is the caller's word on whose post this is. A mail's address is checked even so.
-            if message.sender is not None or (message.names and not self.only):
+            if message.sender is not None or message.names:
                 self.authors.check(self.world.get(Actor, actor), message.sender, message.names)
         except Illegal as error:
             block.problems.insert(0, Problem(str(error), block.where))

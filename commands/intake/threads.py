@@ -41,6 +41,10 @@ _SIGNATURE_RULE = re.compile(r"_{10,}")
 _EDITED = re.compile(
     r"\s*\((?:edited|bearbeitet|modifié|editado|bewerkt|modificato|edytowane|изменено)\)(?:\s*\w+, .{6,40})?$"
 )
+_DISCORD_EXTRA = re.compile(
+    rf"{_DAY}|{_TIME}|\d{{1,4}}|:\w+:|[^\w\x00-\x7f]{{1,8}}|image|new|click to react|add reaction|reply|forward|more|",
+    re.I,
+)
 _EXPORT_SECTION = re.compile(r"\{(?:Attachments|Embed|Stickers|Reactions|Forwarded Message)\}")
 
 
@@ -119,10 +123,12 @@ def _split(message: Message, lines: list[str]) -> Iterator[Message]:
     if not posts:
         yield message
         return
+    authors = {post.author for post in posts}
     yield replace(message, text="\n".join(lines[: posts[0].top]))
     for post, following in pairwise([*posts, _Post(len(lines), 0, "", "", "")]):
         body = lines[post.body : following.top]
         body = _chat_text(body, layout) if layout.is_chat else _forum_text(body)
+        body = _without_discord_extras(body, authors) if layout is _DISCORD else body
         # "Today at 9:14" comes round again, so only a date or a post's number tells one post from another.
         is_unique = post.number or _ABSOLUTE_DATE.search(post.when)
         post_id = f"{post.author}|{post.number or post.when}" if is_unique else ""
@@ -225,3 +231,14 @@ def _chat_text(lines: list[str], layout: _Layout) -> list[str]:
         is_section = layout is _DISCORD_EXPORT and _EXPORT_SECTION.fullmatch(line.strip())
         text.append("-- " if is_section else line[:-80] + _EDITED.sub("", line[-80:]))
     return _forum_text(text) if layout is _DISCORD_EXPORT else text
+
+
+def _without_discord_extras(lines: list[str], authors: set[str]) -> list[str]:
+    """A message without the reactions and dividers under it. What the next message replies to becomes a quotation."""
+    end = len(lines)
+    replies = end > 2 and lines[-2].startswith("@") and lines[-2][1:].strip() in authors
+    end -= 2 * replies
+    while end > 1 and _DISCORD_EXTRA.fullmatch(lines[end - 1][:_LONGEST_STAMP].strip()):
+        end -= 1
+    quoted = [*[""] * (len(lines) - end - 1), f"> {lines[-1]}"] if replies else []
+    return [*lines[:end], *quoted]

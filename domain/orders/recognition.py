@@ -13,7 +13,9 @@ from turnledger.domain.orders.reading import read_order, split_duration
 from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
 
 _LONGEST_SLIP = 8
-_PREFIX = re.compile(r"(?:[^:]{1,20}:|\[[^\]]{1,20}\]|\([^)]{1,20}\)|p\.? ?s\.?|(?:oh,? )?(?:and|also|then),?) +", re.I)
+_PREFIX = re.compile(
+    r"(?:(?:[^:]{1,20}:|[\[(<][^\])>]{1,40}[\])>]|p\.? ?s\.?|(?:oh,? )?(?:and|also|then),?) +)(?:(?:and|also) +)?", re.I
+)
 
 
 class Likeness(IntEnum):
@@ -53,7 +55,7 @@ class OrderRecognizer:
     def has_misspelt_keyword(self, text: str) -> bool:
         """Whether the line would be an order if its first word were spelt as a keyword is."""
         first, _, rest = text.partition(" ")
-        near = re.search('"(.*)"', did_you_mean(slug(first), self._keywords))
+        near = re.search('"(.*)"', did_you_mean(slug(first), set[str]().union(*self._keywords)))
         return bool(near and self.reads(f"{near[1]}{':' * first.endswith(':')} {rest}"))
 
     def _likeness(self, text: str) -> Likeness:
@@ -76,13 +78,19 @@ class OrderRecognizer:
 
     def _has_keyword(self, text: str) -> bool:
         """A quick test that most talk fails, which keeps a large mailbox cheap to check."""
-        return "" in self._keywords or not self._keywords.isdisjoint(slug(text[:200]).split("-"))
+        openers, inner = self._keywords
+        words = slug(text[:200]).split("-")
+        return words[0] in openers or "" in inner or not inner.isdisjoint(words)
 
     @cached_property
-    def _keywords(self) -> set[str]:
-        """For each syntax, the spellings of one word that it cannot do without; "" if it has none."""
-        syntaxes = (steps for form in self.view.index.forms.values() for steps in steps_of(form))
-        return {spelling.partition("-")[0] for steps in syntaxes for spelling in self._first_keyword(steps)}
+    def _keywords(self) -> tuple[set[str], set[str]]:
+        """The words that an order can start with, and for those that start with a slot, a word that each must have."""
+        openers, inner = {"if", "for"}, set[str]()
+        for steps in (steps for form in self.view.index.forms.values() for steps in steps_of(form)):
+            first = steps[0]
+            spellings = first.spellings if isinstance(first, Word) else self._first_keyword(steps)
+            (openers if isinstance(first, Word) else inner).update(each.partition("-")[0] for each in spellings)
+        return openers, inner
 
     def _first_keyword(self, steps: list[Step]) -> list[str]:
         for step in _required(steps):

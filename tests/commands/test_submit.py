@@ -95,6 +95,12 @@ def test_a_post_is_matched_to_its_actor_by_handle(stored_vale):
     assert in_force(stored_vale) == ["tax high"]
 
 
+def test_naming_the_actor_does_not_make_every_post_in_a_thread_its_orders(stored_vale):
+    post = "ann — Today at 9:14 PM\ntax high\n"
+    assert "in no block" in refusal(stored_vale, f"{post}bo — Today at 9:15 PM\ntax low", actor="Aurel")
+    assert stored_vale.submit(post, "Aurel").receipts[0].understood == ["tax high"]
+
+
 def test_a_message_is_filed_once_and_never_in_a_later_turn(stored_vale):
     gift = mail("More orders for Aurel\ngive 5 to Brand")
     done = stored_vale.submit(gift * 2)

@@ -98,3 +98,13 @@ def test_two_joined_files_that_each_start_with_a_byte_order_mark_are_both_read(j
     messages = split_messages(f"\ufefforders for Aurel\ntax high{joint}\ufeffOrders for Brand\ntax low")
     blocks = [block for message in messages for block in message.blocks().blocks]
     assert [(block.actor, block.lines[0].text) for block in blocks] == [("Aurel", "tax high"), ("Brand", "tax low")]
+
+
+def test_discords_reactions_dividers_and_reply_previews_are_no_part_of_a_message():
+    paste = "ann — 9:14 PM\nOrders for Aurel\ntax high\n👍\n2\nJanuary 5, 2027\n@ann\ntax low\nbo — 9:15 AM\nNo!"
+    assert posts(split_messages(paste)) == [("ann", ["Orders for Aurel", "tax high"]), ("bo", ["No!"])]
+
+
+def test_a_block_ends_with_the_html_list_that_holds_it():
+    [message] = messages_from("a.html", b"<ol><li>Orders for Aurel<li>tax high</ol><p>Good luck")
+    assert [line.text for line in message.blocks().blocks[0].lines] == ["tax high"]
