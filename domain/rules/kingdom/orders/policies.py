@@ -1,11 +1,12 @@
 """Orders about policies. Their phases resolve them all at once, so here they are only checked."""
 
+from fractions import Fraction
 from typing import ClassVar
 
-from turnledger.domain.kit import PUBLIC, ActorId, Illegal, NotNow, among
+from turnledger.domain.kit import PUBLIC, ActorId, Estimate, Illegal, NotNow, among
 
 from .. import facts
-from ..formulas import claim_on, missing_prerequisites, under_way, undertaking_of
+from ..formulas import check_dc, claim_on, missing_prerequisites, skill_bonus, under_way, undertaking_of
 from ..model import Character, NamedPolicy, Policy, Undertaking, World
 from ..tables import MINOR, STANDARD, Skill
 from .base import CharacterOrder
@@ -34,6 +35,17 @@ class PolicyCheck(CharacterOrder, frozen=True):
 
     def audience(self, world: World, character: Character) -> str:
         return _audience(world, self.policy, character.id)
+
+    def estimate(self, world: World, character: Character) -> Estimate:
+        """The chance before any power or aid. A policy that the character does not know of has none."""
+        policy = world.find(Policy, self.policy)
+        if policy is None:
+            return Estimate()
+        lowest_face = check_dc(world, policy).whole - skill_bonus(world, character, self.skill)
+        if self.takes == MINOR:
+            lowest_face += world.tables.support_penalty
+        sides = self.dice.open.sides
+        return Estimate(chance=Fraction(min(max(sides + 1 - lowest_face, 0), sides), sides))
 
     def target_undertaking(self, world: World) -> tuple[str, Undertaking | None]:
         """The owner and the undertaking that the check is for. The undertaking is None if it has yet to begin.

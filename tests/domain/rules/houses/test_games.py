@@ -36,7 +36,7 @@ def test_the_example_has_the_nine_houses_with_their_modifiers():
 
 
 def test_the_examples_first_turn_plays():
-    table = arcade()
+    table = arcade(defence_effect=False)
     assert table.submit((EXAMPLE / "turn-1.txt").read_text(encoding="utf-8")) == []
     table.resolve("* = 5")
     assert (len(table.rolls()), table.failures()) == (17, [])
