@@ -61,7 +61,7 @@ def _needs_a_table(shape: Shape) -> bool:
 def custom_sheets(view: View, only: list[str] | None = None) -> Iterator[Sheet]:
     """The fields that the GM declared: a table for each kind that has any, of all its entities or `only` some."""
     for kind in view.index.kinds.values():
-        fields = [field for field in kind.fields.values() if field.origin == "custom"]
+        fields = [field for field in kind.fields.values() if field.origin == "custom" and not field.inert]
         if not fields:
             continue
         entities = view.all(kind.cls) if only is None else filter(None, (view.find(kind.cls, each) for each in only))
