@@ -12,7 +12,7 @@ KIND = "kind"
 """The field whose change is an entity's creation (from nothing) or removal (to nothing)."""
 
 
-class Step(Struct, array_like=True, gc=False):
+class FoldedChange(Struct, array_like=True, gc=False):
     """The part of a `Change` that is parsed to fold it into the state."""
 
     entity: str
@@ -22,7 +22,7 @@ class Step(Struct, array_like=True, gc=False):
     after: Any
 
 
-class Change(Step):
+class Change(FoldedChange):
     """One field, or one key of a map field, going from one JSON value to another. Null is no value."""
 
     before: Any
@@ -396,7 +396,7 @@ class Roll(RollMade, tag="roll"):
 class Changed(Stored, tag="outcome"):
     """The part of an `Outcome` that is parsed to fold it into the state."""
 
-    changes: Sequence[Step]
+    changes: Sequence[FoldedChange]
 
 
 class Outcome(Changed, tag="outcome"):

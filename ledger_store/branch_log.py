@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import accumulate, chain
 
 from .application import EntryStore, check_links
-from .catalogue import Catalogue
+from .catalogue import BranchCatalogue
 from .chain import sealed_bytes
 from .entries import ORIGIN, Entry
 from .errors import Damaged, StoreError
@@ -19,7 +19,7 @@ class BranchLog:
     """A branch's entries up to a fixed head. An entry is "in effect" unless an undo has taken it back."""
 
     def __init__(
-        self, store: EntryStore, catalogue: Catalogue, branch: str, head: Entry, undos: Undos | None = None
+        self, store: EntryStore, catalogue: BranchCatalogue, branch: str, head: Entry, undos: Undos | None = None
     ) -> None:
         self.branch = branch
         self.is_canon = catalogue.canon == branch

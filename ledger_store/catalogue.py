@@ -82,7 +82,7 @@ class Promotion(msgspec.Struct, frozen=True):
     recorded_at: str
 
 
-class Catalogue:
+class BranchCatalogue:
     """The branches and promotions that the records so far add up to. Threads share it, so `extended` copies it."""
 
     def __init__(self, restores: int = 0) -> None:
@@ -98,11 +98,11 @@ class Catalogue:
     def position(self) -> int:
         return self.head.position if self.head else 0
 
-    def extended(self, entries: Iterable[Entry]) -> "Catalogue":
+    def extended(self, entries: Iterable[Entry]) -> "BranchCatalogue":
         new = self
         for entry in entries:
             if new is self:
-                new = Catalogue(self.restores)
+                new = BranchCatalogue(self.restores)
                 new.identity, new.canon, new.branches = self.identity, self.canon, dict(self.branches)
                 new.promotions, new.marks = list(self.promotions), list(self.marks)
             new.apply(entry)

@@ -15,9 +15,9 @@ from .application import EntryStore, check_links
 from .branch_log import BranchLog
 from .catalogue import (
     Branch,
+    BranchCatalogue,
     BranchCreated,
     BranchPromoted,
-    Catalogue,
     CatalogueRecord,
     EntryRef,
     LedgerCreated,
@@ -45,7 +45,7 @@ class Ledger:
         self.path = recorder.path
         self._rows = recorder
         self._store = EntryStore(recorder)
-        self._known = Catalogue()
+        self._known = BranchCatalogue()
 
     @classmethod
     def create(cls, location: Location, entries: Iterable[NewEntry], about: bytes = b"{}") -> Self:
@@ -80,12 +80,12 @@ class Ledger:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _catalogue(self) -> Catalogue:
+    def _catalogue(self) -> BranchCatalogue:
         """The catalogue as stored now. Only records that are new to this object are read."""
         if self._rows.fault:
             raise self._rows.fault
         restores = self._rows.restores()
-        known = self._known if self._known.restores == restores else Catalogue(restores)
+        known = self._known if self._known.restores == restores else BranchCatalogue(restores)
         news = check_links(self._store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
         self._known = known = known.extended(news)
         if known.head is None:
@@ -157,7 +157,7 @@ class Ledger:
         if not (0 < len(name) <= 200 and name.isprintable()):
             raise StoreError("A branch's name is 1 to 200 printable characters.")
 
-        def check(catalogue: Catalogue) -> None:
+        def check(catalogue: BranchCatalogue) -> None:
             if name in catalogue.branches:
                 raise StoreError(f'There is already a branch "{name}".', "Choose another name.")
 
@@ -181,7 +181,7 @@ class Ledger:
         if not (old_rows and new_rows):
             raise StoreError("A promotion needs an entry on each of the two branches.")
 
-        def check(catalogue: Catalogue) -> None:
+        def check(catalogue: BranchCatalogue) -> None:
             if catalogue.canon != old.branch:
                 raise Conflict(f'Branch "{old.branch}" is no longer canon.')
 
@@ -193,10 +193,10 @@ class Ledger:
         self,
         source: BranchLog,
         record: CatalogueRecord,
-        check: Callable[[Catalogue], None],
+        check: Callable[[BranchCatalogue], None],
         rows: Sequence[StoredEvent],
         snapshots: Sequence[StoredEvent],
-    ) -> Catalogue:
+    ) -> BranchCatalogue:
         """Write a catalogue record with its entries, trying again if only the catalogue has moved."""
         while True:
             catalogue = self._catalogue()

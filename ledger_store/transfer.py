@@ -10,7 +10,7 @@ from eventsourcing.persistence import StoredEvent
 from msgspec.structs import astuple
 
 from .application import EntryStore, check_links
-from .catalogue import Catalogue, LedgerSalvaged, entry_for
+from .catalogue import BranchCatalogue, LedgerSalvaged, entry_for
 from .chain import ChainWriter, check_payload
 from .entries import CATALOGUE, FORMAT, ORIGIN, Entry, check_format, hash_of
 from .errors import StoreError
@@ -115,7 +115,7 @@ class Importer:
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._number = 0
         self._lines = self._non_blank(lines)
-        self._catalogue = Catalogue()
+        self._catalogue = BranchCatalogue()
         self._heads: dict[str, Entry] = {}
         self._marks: dict[str, dict[int, str]] = {}
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from .application import EntryStore, check_links
-from .catalogue import Branch, Catalogue
+from .catalogue import Branch, BranchCatalogue
 from .chain import sealed_bytes
 from .entries import CATALOGUE, ORIGIN
 from .errors import Damaged, StoreError
@@ -15,7 +15,7 @@ from .recorder import ENTRIES, LAST, SNAPSHOTS
 class ChainCheck(msgspec.Struct):
     """What `verify` found. `intact` counts each branch's own sound entries. In `damage`, "" is the catalogue."""
 
-    catalogue: Catalogue
+    catalogue: BranchCatalogue
     intact: dict[str, int] = {}
     damage: dict[str, Damaged] = {}
     bad_snapshots: list[tuple[str, int]] = []
@@ -57,7 +57,7 @@ def verify(store: EntryStore) -> ChainCheck:
 
 
 def _check_catalogue(store: EntryStore) -> ChainCheck:
-    found = ChainCheck(Catalogue(), faults=[store.rows.fault] if store.rows.fault else [])
+    found = ChainCheck(BranchCatalogue(), faults=[store.rows.fault] if store.rows.fault else [])
     try:
         for entry in check_links(store.read(CATALOGUE, 0), ORIGIN):
             found.catalogue.apply(entry)

@@ -16,7 +16,7 @@ ROWS = 100
 _LABELS = {"npc": "played by the GM", "handles": "posts as"}
 
 
-class Column(Struct):
+class ProfileColumn(Struct):
     field: str
     label: str
     is_number: bool
@@ -32,7 +32,7 @@ class EntityTable(Struct):
     """Up to `ROWS` of `count` entities, from the place `start` on. A field that is blank in all of them is left out."""
 
     kind: str
-    columns: list[Column]
+    columns: list[ProfileColumn]
     rows: list[EntityRow]
     start: int
     count: int
@@ -85,7 +85,7 @@ def entity_table(view: View, kind: Kind, entities: Sequence[Entity], start: int 
         cells = {name: cell_text(cell(shape, values.get(name), view.state)) for name, shape in shapes.items()}
         rows.append(EntityRow(entity.id, entity.name, cells))
     columns = [
-        Column(name, field_label(name), shape.sort in ("whole", "decimal"))
+        ProfileColumn(name, field_label(name), shape.sort in ("whole", "decimal"))
         for name, shape in shapes.items()
         if any(row.cells[name] not in ("", "no") for row in rows)
     ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from turnledger.domain.audience import GM, PUBLIC
 
 
-class Section(NamedTuple):
+class MenuSection(NamedTuple):
     """A group of pages, as labels by path. On a phone it is one tab, which leads to its first page."""
 
     label: str
@@ -14,19 +14,21 @@ class Section(NamedTuple):
 
 
 _GM = [
-    Section(
+    MenuSection(
         "Turn",
         "quill",
         {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/discord": "Discord", "/desk": "Desk"},
     ),
-    Section("Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}),
-    Section(
+    MenuSection(
+        "Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}
+    ),
+    MenuSection(
         "Inspect",
         "search",
         {"/world": "World", "/diplomacy": "Diplomacy", "/timeline": "Timeline", "/dice": "Dice", "/sql": "SQL"},
     ),
-    Section("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),
-    Section(
+    MenuSection("Try out", "fork", {"/branches": "What-ifs", "/odds": "Odds"}),
+    MenuSection(
         "Manage",
         "key",
         {
@@ -39,18 +41,18 @@ _GM = [
     ),
 ]
 _PLAYER = [
-    Section("Home", "tower", {"/": "Home"}),
-    Section("Orders", "quill", {"/orders": "Orders", "/diplomacy": "Diplomacy"}),
-    Section("Map", "map", {"/map": "Map"}),
-    Section("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
-    Section("Look up", "search", {"/world": "World", "/dice": "Dice", "/rules": "Rules"}),
+    MenuSection("Home", "tower", {"/": "Home"}),
+    MenuSection("Orders", "quill", {"/orders": "Orders", "/diplomacy": "Diplomacy"}),
+    MenuSection("Map", "map", {"/map": "Map"}),
+    MenuSection("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
+    MenuSection("Look up", "search", {"/world": "World", "/dice": "Dice", "/rules": "Rules"}),
 ]
 _PUBLIC = [
-    Section("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
-    Section("Map", "map", {"/map": "Map", "/diplomacy": "Treaties"}),
-    Section("Dice", "search", {"/dice": "Dice"}),
+    MenuSection("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
+    MenuSection("Map", "map", {"/map": "Map", "/diplomacy": "Treaties"}),
+    MenuSection("Dice", "search", {"/dice": "Dice"}),
 ]
 
 
-def sections_for(viewer: str) -> list[Section]:
+def sections_for(viewer: str) -> list[MenuSection]:
     return {GM: _GM, PUBLIC: _PUBLIC}.get(viewer, _PLAYER)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.model import Post
-from turnledger.domain.drafting.order_list import OrderList
+from turnledger.domain.drafting.order_list import DraftedOrders
 from turnledger.domain.drafting.post_reader import PostReader
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.posts import PostLine
@@ -17,7 +17,7 @@ def corrections(view: View, lines: Sequence[str]) -> dict[str, list[str]]:
     """
     lexicon, found = Lexicon(view, view.index.forms.values()), {}
     for text in lines:
-        orders = OrderList(view)
+        orders = DraftedOrders(view)
         if orders.checker.try_line(text).is_legal:
             continue
         orders.lines.clear()

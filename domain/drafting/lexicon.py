@@ -31,7 +31,7 @@ Senses = dict[str, float]
 """The stems that a token may stand for, each with how well."""
 
 
-class Term(Struct, frozen=True, eq=False):
+class Spelling(Struct, frozen=True, eq=False):
     """One spelling of a value. Its `source` is a kind of entity, or a choice of words."""
 
     source: Hashable
@@ -56,7 +56,7 @@ class Lexicon:
     def __init__(self, world: World, forms: Iterable[type[Form]]) -> None:
         self.world = world
         self.patterns = [pattern for form in forms for pattern in patterns_of(form)]
-        self._terms: dict[str, list[Term]] = defaultdict(list)
+        self._terms: dict[str, list[Spelling]] = defaultdict(list)
         self._sources: dict[Hashable, tuple[Hashable, ...]] = {}
         self._indexed: set[Hashable] = set()
         self._senses: dict[str, Senses] = {}
@@ -109,7 +109,7 @@ class Lexicon:
         sharing = Counter(word for word, _ in {(word, value) for stems, value in phrases for word in stems})
         for (stems, value), tokens in phrases.items():
             weights = tuple(_weight(token, place, len(tokens), sharing) for place, token in enumerate(tokens))
-            term = Term(source, value, stems, weights)
+            term = Spelling(source, value, stems, weights)
             rarest = min(sharing[word] for word in stems) if stems else 0
             for token, weight in zip(tokens, weights, strict=True):
                 self._spellings[token.word[:1]].add(token.word)
@@ -168,7 +168,7 @@ def _weight(token: Token, place: int, length: int, sharing: Counter[str]) -> flo
     return 1.0 if sharing[token.stem] == 1 else 0.6
 
 
-def _mention(term: Term, word: str, anchor: int, tokens: Sequence[Token], senses: list[Senses]) -> Mention | None:
+def _mention(term: Spelling, word: str, anchor: int, tokens: Sequence[Token], senses: list[Senses]) -> Mention | None:
     """The term around one of its words. A name keeps its words together, while a phrase may spread out."""
     is_name = isinstance(term.source, str) and term.stems[0] not in VERB_STEMS
     if senses[anchor][word] < TYPO and isinstance(term.source, str) and len(term.stems) == 1:

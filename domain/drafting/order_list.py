@@ -37,7 +37,7 @@ def _texts(lines: Iterable[DraftLine]) -> list[str]:
     return [line.order for line in lines]
 
 
-class OrderList:
+class DraftedOrders:
     """The lines of one block. It starts with the orders on the record, since the block will replace those."""
 
     def __init__(self, view: View, secret: bool = False) -> None:

@@ -16,7 +16,7 @@ from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.lines import Reading, is_terse, lacks_its_text, read_exactly, read_sentences
 from turnledger.domain.drafting.model import DraftLine, Post
 from turnledger.domain.drafting.mood import Mood
-from turnledger.domain.drafting.order_list import OrderList, Rank
+from turnledger.domain.drafting.order_list import DraftedOrders, Rank
 from turnledger.domain.drafting.prose import is_role_play, is_table_talk
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.events import standing_prefix
@@ -43,7 +43,7 @@ class _Line(Struct):
 class PostReader:
     """Reads posts into a list of orders. Role-play is proclaimed if the posts are `public`."""
 
-    def __init__(self, lexicon: Lexicon, orders: OrderList, public: bool, last_orders: LastOrders) -> None:
+    def __init__(self, lexicon: Lexicon, orders: DraftedOrders, public: bool, last_orders: LastOrders) -> None:
         self.lexicon, self.orders, self.checker = lexicon, orders, orders.checker
         self.public, self.last_orders = public, last_orders
         self._earlier: list[DraftLine] = []

@@ -8,7 +8,7 @@ from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.lines import is_terse, read_sentences
 from turnledger.domain.drafting.model import Draft, DraftBlock, Post, Unplaced
 from turnledger.domain.drafting.mood import Mood
-from turnledger.domain.drafting.order_list import OrderList
+from turnledger.domain.drafting.order_list import DraftedOrders
 from turnledger.domain.drafting.owners import Part, assign
 from turnledger.domain.drafting.post_reader import PostReader
 from turnledger.domain.engine.view import View
@@ -38,7 +38,7 @@ def draft_thread(
         else:
             draft.unplaced.append(_unplaced(lexicon, part))
     for (actor, secret), parts in by_block.items():
-        orders, written = OrderList(View(world, actor), secret), [part.post for part in parts]
+        orders, written = DraftedOrders(View(world, actor), secret), [part.post for part in parts]
         reader = PostReader(lexicon, orders, public and not secret, last_orders)
         for post in written:
             reader.read(post)

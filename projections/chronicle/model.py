@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnledger.projections.document import Quote
 from turnledger.projections.report.model import RollLine, Standings
 from turnledger.projections.series import Points
-from turnledger.projections.story.model import Sentence
+from turnledger.projections.story.model import StorySentence
 
 
 class RoutineLine(Struct):
@@ -30,8 +30,8 @@ class Scene(Struct):
     open: bool
     headlines: list[Quote] = []
     notes: list[Quote] = []
-    news: list[list[Sentence]] = []
-    turning_points: list[Sentence] = []
+    news: list[list[StorySentence]] = []
+    turning_points: list[StorySentence] = []
     remarks: list[str] = []
     routine: list[RoutineLine] = []
     figures: list[str] = []

@@ -19,7 +19,7 @@ GUARDS = ((f'(^|[;\t\r\n])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t
 """The replacements that keep text from running as a formula. DuckDB makes them too, so they keep to RE2's syntax."""
 
 
-class Grid(NamedTuple):
+class TextGrid(NamedTuple):
     """A table as rows of equal length. `header` is empty if no column is named; `right` marks numbers."""
 
     header: list[str]
@@ -55,7 +55,7 @@ def cell_text(cell: object) -> str:
     return one_line(str(cell)).strip()
 
 
-def grid(table: Table) -> Grid:
+def grid(table: Table) -> TextGrid:
     """The table's cells as text. A column is right-aligned if at least half of what it holds is numbers."""
     count = max(map(len, [table.columns, *table.rows]))
 
@@ -68,7 +68,7 @@ def grid(table: Table) -> Grid:
         return 2 * numbers >= len(filled) > 0
 
     header = texts(table.columns)
-    return Grid(header if any(header) else [], [*map(texts, table.rows)], [*map(numeric, range(count))])
+    return TextGrid(header if any(header) else [], [*map(texts, table.rows)], [*map(numeric, range(count))])
 
 
 def aligned(table: Table) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from turnledger.projections import document as doc
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Item, Mono, Paragraph, Strong, Table
 from turnledger.projections.report.model import (
-    Answer,
+    AnsweredQuestion,
     Note,
     RollLine,
     Standings,
@@ -51,7 +51,7 @@ def headline(quote: doc.Quote) -> Paragraph:
     return Paragraph((Strong(quote.text), f" ({readers})") if readers else (Strong(quote.text),))
 
 
-def answer_lines(answer: Answer | None) -> list[str]:
+def answer_lines(answer: AnsweredQuestion | None) -> list[str]:
     """The GM's answer and what followed from it, to stand under the action."""
     if answer is None:
         return []

@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain.display import Cell, Sheet
 from turnledger.projections.deadlines import Deadline
 from turnledger.projections.series import Number
-from turnledger.projections.story.model import Sentence
+from turnledger.projections.story.model import StorySentence
 
 
 class AnswerResult(Struct):
@@ -15,7 +15,7 @@ class AnswerResult(Struct):
     working: list[str] = []
 
 
-class Answer(Struct):
+class AnsweredQuestion(Struct):
     """What the GM made of an action or a question: the words, the changes that followed, and any check's rolls."""
 
     text: str = ""
@@ -38,7 +38,7 @@ class OutcomeLine(Struct):
     rolls: list[str] = []
     yours: bool = False
     about: list[str] = []
-    answer: Answer | None = None
+    answer: AnsweredQuestion | None = None
 
 
 class RollLine(Struct):
@@ -137,7 +137,7 @@ class TurnSection(Struct):
     rolls: list[RollLine] = []
     accounts: list[Account] = []
     changes: list[FieldChange] = []
-    story: list[Sentence] = []
+    story: list[StorySentence] = []
     """The news that is not about the viewer, folded into sentences, the weightiest first."""
     has_earlier_answers: bool = False
     """Whether the turn began with answers that are told in the report of the turn before."""

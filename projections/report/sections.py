@@ -13,7 +13,7 @@ from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.orders import OrderFate
 from turnledger.projections.report.accounts import accounts
 from turnledger.projections.report.model import (
-    Answer,
+    AnsweredQuestion,
     AnswerResult,
     Note,
     OrderLine,
@@ -71,7 +71,7 @@ class _SectionBuilder:
         self.questions = answers_in(told)
         answers = (event for event in told if isinstance(event, ev.Outcome) and event.kind == ANSWERED.kind)
         self.answered = {answer.figures[QUESTION] for answer in answers}
-        self.answers: dict[str, Answer] = {}
+        self.answers: dict[str, AnsweredQuestion] = {}
         self.orders: dict[str, OrderLine] = {}
         self.rulings: dict[str, RulingLine] = {}
         self.rolls: set[str] = set()
@@ -114,7 +114,7 @@ class _SectionBuilder:
             self._unexplained_ruling().results.append(line)
         else:
             if self.answered and outcome.figures.get(QUESTION) in self.answered:
-                line.answer = self.answers[outcome.figures[QUESTION]] = Answer()
+                line.answer = self.answers[outcome.figures[QUESTION]] = AnsweredQuestion()
             self._add_news(outcome, line)
 
     def _add_answer(self, outcome: ev.Outcome, line: OutcomeLine) -> None:

@@ -31,7 +31,7 @@ class Deed(Struct, eq=False):
     """The question or ruling that it belongs to, if any."""
 
 
-class Sentence(Struct):
+class StorySentence(Struct):
     """A sentence of the story, which may tell several deeds, and the words that are quoted after it.
 
     `weight` is 1 for news and 2 for a turning point. `text` is empty where there are only quotes.

@@ -16,7 +16,7 @@ from msgspec import Struct
 from turnledger.domain.schema.facts import Weight
 from turnledger.domain.words import listed
 from turnledger.projections.sentences import HIDDEN, few, figure_text, figures_in, fill
-from turnledger.projections.story.model import Deed, Sentence
+from turnledger.projections.story.model import Deed, StorySentence
 from turnledger.projections.templates import TemplateNarrator
 
 _MOST_IN_A_SENTENCE = 4
@@ -79,7 +79,7 @@ class ProseWriter:
         rest = fill(shape.rest, deed.figures) if shape and shape.subject == "actor" else ","
         return f"{shape.verb}{rest}" if shape and _is_one_clause(rest) else ""
 
-    def sentences(self, deeds: Sequence[Deed]) -> list[Sentence]:
+    def sentences(self, deeds: Sequence[Deed]) -> list[StorySentence]:
         """The sentences of one paragraph."""
         flat = [each for deed in deeds for each in (deed, *deed.remarks)]
         clauses: list[_Clause] = []
@@ -131,7 +131,7 @@ class ProseWriter:
         fits = len(first.predicates) < 3 and len(first.text) + len(second.text) < 190
         return bool(first.subject == second.subject != "" and is_news and fits and not first.deeds[-1].quotes)
 
-    def _sentence(self, clause: _Clause) -> Sentence:
+    def _sentence(self, clause: _Clause) -> StorySentence:
         text, first = clause.text, clause.deeds[0]
         if text and self.recent == (clause.pattern, clause.pattern) != ("", ""):
             text, clause.pattern = next(self.connectives) + _mid_sentence(text, clause.pattern), ""
@@ -141,7 +141,7 @@ class ProseWriter:
             text = text[0].upper() + text[1:] if is_place else text
         rolls = list(dict.fromkeys(roll for deed in clause.deeds for roll in deed.rolls))
         weight = max(deed.weight for deed in clause.deeds)
-        return Sentence(text, first.kind, first.actor, weight, rolls, clause.deeds[-1].quotes)
+        return StorySentence(text, first.kind, first.actor, weight, rolls, clause.deeds[-1].quotes)
 
 
 def _mid_sentence(text: str, template: str) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from turnledger.commands.intake.files import refuse
 from turnledger.commands.intake.grids import Doubt, Grid, Record, check_length
-from turnledger.commands.intake.workbooks.model import Sheet
+from turnledger.commands.intake.workbooks.model import Worksheet
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name, slug
@@ -30,7 +30,7 @@ def workbook_grid(name: str, data: bytes, wanted: str | None, kind: str, known: 
         refuse("This is not an xlsx, xls or ods workbook, or it is damaged or has a password. Save it again.", name)
 
 
-def _sheets(name: str, data: bytes) -> list[Sheet]:
+def _sheets(name: str, data: bytes) -> list[Worksheet]:
     """The format is known by the content, since programs save one under the ending of another."""
     if data.startswith(_XLS_START):
         from turnledger.commands.intake.workbooks.xls import xls_sheets
@@ -48,7 +48,7 @@ def _sheets(name: str, data: bytes) -> list[Sheet]:
     return xlsx_sheets(name, data, archive)
 
 
-def _grid(name: str, sheet: Sheet) -> Grid:
+def _grid(name: str, sheet: Worksheet) -> Grid:
     records: dict[int, Record] = {}
     for row, column, cell in sheet.cells():
         if cell != "":
@@ -61,8 +61,8 @@ def _grid(name: str, sheet: Sheet) -> Grid:
     return Grid(name, ordered, sorted(records.keys() & sheet.hidden_rows()))
 
 
-def _choose(name: str, sheets: list[Sheet], wanted: str | None, kind: str, known: Collection[str]) -> Sheet:
-    def names_a_field(sheet: Sheet) -> bool:
+def _choose(name: str, sheets: list[Worksheet], wanted: str | None, kind: str, known: Collection[str]) -> Worksheet:
+    def names_a_field(sheet: Worksheet) -> bool:
         cells = islice(sheet.cells(), limits.LIST_ITEMS)
         return any(field_name(str(cell)[: limits.NAME_LENGTH]) in known for _, _, cell in cells)
 

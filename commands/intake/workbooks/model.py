@@ -12,7 +12,7 @@ from turnledger.domain import limits
 UNCALCULATED = Doubt("=", "This formula has no saved result. Open the workbook in a spreadsheet program and save it.")
 
 
-class Sheet(Protocol):
+class Worksheet(Protocol):
     """One sheet of a workbook. Rows count from 1, and columns from 0."""
 
     title: str

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 
 from turnledger.commands.intake.grids import Cell, text_cell
-from turnledger.commands.intake.workbooks.model import UNCALCULATED, Sheet, check_span, date_cell, number_cell
+from turnledger.commands.intake.workbooks.model import UNCALCULATED, Worksheet, check_span, date_cell, number_cell
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
@@ -15,7 +15,7 @@ _TABLE, _OFFICE, _TEXT, _STYLE = (
 _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 
 
-def ods_sheets(name: str, archive: zipfile.ZipFile) -> list[Sheet]:
+def ods_sheets(name: str, archive: zipfile.ZipFile) -> list[Worksheet]:
     document = fromstring(archive.read("content.xml"))
     hidden_styles = {
         style.get(f"{_STYLE}name")

@@ -7,10 +7,10 @@ from typing import Any
 import xlrd
 
 from turnledger.commands.intake.grids import Cell, text_cell
-from turnledger.commands.intake.workbooks.model import Sheet, date_cell, error_cell, number_cell
+from turnledger.commands.intake.workbooks.model import Worksheet, date_cell, error_cell, number_cell
 
 
-def xls_sheets(data: bytes) -> list[Sheet]:
+def xls_sheets(data: bytes) -> list[Worksheet]:
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     return [_XlsSheet(book, sheet) for sheet in book.sheets()]
 

@@ -15,7 +15,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from turnledger.commands.intake.grids import Cell, text_cell
 from turnledger.commands.intake.workbooks.model import (
     UNCALCULATED,
-    Sheet,
+    Worksheet,
     check_span,
     date_cell,
     error_cell,
@@ -37,7 +37,7 @@ _RECALCULATES = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _ESCAPED_CONTROL = re.compile(r"_x00([01][0-9A-Fa-f])_")
 
 
-def xlsx_sheets(name: str, data: bytes, archive: zipfile.ZipFile) -> list[Sheet]:
+def xlsx_sheets(name: str, data: bytes, archive: zipfile.ZipFile) -> list[Worksheet]:
     if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
         data = _without_strict(archive)
     book = _Book(name, data, archive)
