@@ -134,11 +134,17 @@ class Access:
             return link.viewer in self._founded(history)
         return _is_in_effect(history, link.born) or self._first_birth(history, link.viewer) == link.born
 
+    def working(self) -> list[tuple[SignInLink, bool]]:
+        """Each link that has not been revoked, and whether it still signs anyone in."""
+        history = self.campaign.history()
+        return [(link, self.holds(link, history)) for link in self.links()]
+
     def uninvited(self) -> list[str]:
         """The players' actors that have no working link."""
-        history = self.campaign.history()
-        invited = {link.viewer for link in self.links() if self.holds(link, history)}
-        return [actor.id for actor in history.world.actors() if not actor.npc and actor.id not in invited]
+        invited = {link.viewer for link, works in self.working() if works}
+        return [
+            actor.id for actor in self.campaign.history().world.actors() if not actor.npc and actor.id not in invited
+        ]
 
     @property
     def address(self) -> str:

@@ -1,6 +1,7 @@
-"""`profile`, `entity_table` and `explore_map`: the world as something to look through."""
+"""The world as something to look through: entities, the map, and the figures in a report."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from turnledger.commands.session import Session
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections import profiles
+from turnledger.projections.document import Table
 from turnledger.projections.editor.builder import OrderChoice, describe, order_choices
 from turnledger.projections.editor.legality import Grade
 from turnledger.projections.editor.order_list import OrderList
@@ -17,6 +19,7 @@ from turnledger.projections.entities import entity_id
 from turnledger.projections.maps import draw_map
 from turnledger.projections.pictures.overlay import Overlay
 from turnledger.projections.profiles import EntityTable, Profile
+from turnledger.projections.report.subjects import subjects_of
 
 
 class ExploredMap(Struct):
@@ -46,6 +49,14 @@ def entity_table(
     kinds = {each.name: each for each in view.index.kinds.values() if view.all(each.cls)}
     chosen = kinds.get(kind) or view.index.kinds[view.rules.actor]
     return profiles.entity_table(view, chosen, view.all(chosen.cls), start), list(kinds)
+
+
+def report_subjects(
+    campaign: Session, turn: int, viewer: str = PUBLIC
+) -> Callable[[Table], dict[tuple[int, int], tuple[str, str]]]:
+    """For a table in a turn's report, finds the entity and field that each figure shows, by row and column."""
+    history = campaign.history()
+    return partial(subjects_of, view=history.view_as(viewer, None if turn == history.open_turn else turn))
 
 
 def explore_map(

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec import Struct
+
 from turnledger.commands.arguments import actor_id
 from turnledger.commands.session import Progress, Session
 from turnledger.domain.audience import PUBLIC
@@ -10,6 +12,8 @@ from turnledger.projections.chronicle.layout import chronicle_document as lay_ou
 from turnledger.projections.chronicle.model import Chronicle
 from turnledger.projections.document import Document
 from turnledger.projections.templates import checked_templates
+
+_PAGE_TURNS = 12
 
 
 def chronicle(
@@ -47,4 +51,30 @@ def chronicle_document(
     """The chronicle as a document. `pictures` is for HTML: charts, maps and links to rolls."""
     return lay_out_chronicle(
         chronicle(campaign, first, last, viewer, templates, pictures, progress, reign, routine), pictures, routine
+    )
+
+
+class ChroniclePage(Struct):
+    """Some turns of the chronicle. `earlier` and `later` are the last turns of any pages beside it."""
+
+    document: Document
+    earlier: int | None
+    later: int | None
+    actors: dict[str, str]
+
+
+def chronicle_page(
+    campaign: Session, turn: int | None = None, viewer: str = PUBLIC, reign: str | None = None
+) -> ChroniclePage:
+    """The dozen turns that end with `turn`, with their pictures, to be read on a screen."""
+    history = campaign.history()
+    last = history.turn(turn)
+    first = max(last - _PAGE_TURNS + 1, history.setup_turn + 1)
+    is_first, is_last = first == history.setup_turn + 1, last == history.resolved
+    span = None if is_first else first, None if is_last else last
+    return ChroniclePage(
+        chronicle_document(campaign, *span, viewer, pictures=True, routine=False, reign=reign),
+        None if is_first else first - 1,
+        None if is_last else min(last + _PAGE_TURNS, history.resolved),
+        {actor.id: actor.name for actor in history.view_as(viewer).actors()},
     )

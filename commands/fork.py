@@ -15,8 +15,11 @@ from turnledger.domain.ids import slug
 from turnledger.projections.branches import baseline
 
 
-def fork(campaign: Session, name: str, after: int) -> str:
-    """Starts a branch that shares history through a turn, and rolls its own dice after. Returns its name."""
+def fork(campaign: Session, name: str, after: int | None = None) -> str:
+    """Starts a branch that shares history through a turn, and rolls its own dice after. Returns its name.
+
+    By default it shares every turn that is resolved.
+    """
     name = new_branch_name(campaign, name)
 
     def act(work: UnitOfWork) -> None:

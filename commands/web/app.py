@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from turnledger.commands import Refusal, StoreError
-from turnledger.commands.web import api, api_schedule
+from turnledger.commands.web import api
 from turnledger.commands.web.context import gm_only, members_only
 from turnledger.commands.web.failures import failure
 from turnledger.commands.web.middleware import AuthMiddleware
@@ -66,7 +66,7 @@ FOR_GM: list[APIRouter] = [
     invites.router,
     new_campaign.router,
     odds.router,
-    api_schedule.router,
+    api.schedule.router,
     restore.router,
     schedule.router,
     discord.router,

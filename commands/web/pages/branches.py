@@ -61,7 +61,7 @@ def whatif(ctx: FormContext) -> Response:
 def fork(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         with ctx.writing() as campaign:
-            name = campaign.fork(ctx.text("name"), campaign.history().turn(ctx.number("after")))
+            name = campaign.fork(ctx.text("name"), ctx.number("after"))
         return message(f"Made the branch {name}. Open it below to play on.")
 
     return handle_form(ctx, branches_page, act)
@@ -102,7 +102,7 @@ def promote(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         with ctx.writing() as campaign:
             done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")), ctx.text("shown"))
-        return promotion_document(done, ctx.campaign.history().now.name_of)
+        return promotion_document(done, ctx.history.now.name_of)
 
     def show(ctx: RequestContext) -> Response:
         return compare(ctx) if ctx.refusal else branches_page(ctx)

@@ -9,10 +9,9 @@ from starlette.responses import HTMLResponse, Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.rendering import download, render_page
-from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.audience import PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
-from turnledger.projections.dice.keys import commitments
 from turnledger.projections.dice.page import content_policy
 from turnledger.projections.log import log_document
 
@@ -26,11 +25,7 @@ def roll_links(ctx: RequestContext, rolls: Iterable[str], viewer: str = "") -> d
 @router.get("/dice")
 def dice(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer()
-    history = ctx.campaign.history()
-    # The GM's own would be one for every audience, and it is the public one that a GM posts.
-    whose = PUBLIC if viewer == GM else viewer
-    turns = (history.turn(turn, open_too=True), *([history.open_turn] if turn is None else ()))
-    promised = {each: commitments(history, each, whose) for each in turns if each > history.setup_turn}
+    promised = ctx.campaign.commitments(turn, viewer)
     rolls = ctx.campaign.log(turn, type="roll", viewer=viewer)
     return render_page(
         ctx, "dice", turn=turn, viewer=viewer, rolls=rolls, document=log_document(rolls), commitments=promised

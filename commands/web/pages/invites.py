@@ -19,9 +19,7 @@ def _access(ctx: RequestContext) -> Access:
 
 def _page(ctx: RequestContext, made: Sequence[tuple[str, str]] = ()) -> Response:
     access = _access(ctx)
-    history = access.campaign.history()
-    links = [(link, access.holds(link, history)) for link in access.links()]
-    return render_page(ctx, "invites", "/invites", links=links, made=made, uninvited=access.uninvited())
+    return render_page(ctx, "invites", "/invites", links=access.working(), made=made, uninvited=access.uninvited())
 
 
 @router.get("/invites")

@@ -10,7 +10,6 @@ from turnledger.domain.audience import PUBLIC
 from turnledger.projections.formats import FORMATS, write_parts
 from turnledger.projections.report.brief import brief_document
 from turnledger.projections.report.layout import report_document
-from turnledger.projections.report.subjects import subjects_of
 
 router = APIRouter(include_in_schema=False)
 _LABELS = {
@@ -27,11 +26,10 @@ FORMAT_NAMES = [(name, _LABELS.get(name, name.capitalize())) for name in FORMATS
 
 def _why_links(ctx: RequestContext, viewer: str, turn: int) -> CellLinks:
     """Leads from each figure in a table to its account. The public link has no such page."""
-    turn = turn if turn > ctx.history.setup_turn else 0
-    view = ctx.history.view_as(viewer, None if turn == ctx.history.open_turn else turn)
+    subjects_of, turn = ctx.campaign.report_subjects(turn, viewer), turn if turn > ctx.history.setup_turn else 0
     return lambda table: {
         place: ctx.url("/why", entity=entity, field=field, turn=turn, as_=viewer)
-        for place, (entity, field) in subjects_of(table, view).items()
+        for place, (entity, field) in subjects_of(table).items()
     }
 
 

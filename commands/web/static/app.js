@@ -32,22 +32,22 @@ function showReaders() {
 }
 
 async function copyText(button) {
-  const box = button.closest(".copy").querySelector("textarea");
-  // Browsers offer the clipboard only over TLS or on loopback.
+  const bar = button.closest(".copy"), box = bar.querySelector("textarea") ?? create("textarea", { value: button.dataset.text, readOnly: true });
+  // Browsers offer the clipboard only over TLS or on loopback. Elsewhere the text must be on the page, and selected.
   let copied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
   if (!copied) {
-    box.hidden = false;
+    if (!box.isConnected) bar.append(box);
     box.select();
     copied = document.execCommand("copy");
   }
-  button.textContent = copied ? button.dataset.copy || "Copied" : "Press Ctrl+C";
+  button.textContent = copied ? "Copied" : "Press Ctrl+C";
 }
 
 async function copyPicture(button) {
   try {
     const picture = fetch(button.dataset.picture).then((response) => response.blob());
     await navigator.clipboard.write([new ClipboardItem({ "image/png": picture })]);
-    button.textContent = button.dataset.copy;
+    button.textContent = "Copied";
   } catch {
     location.assign(button.dataset.picture);
   }

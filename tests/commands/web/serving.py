@@ -58,9 +58,18 @@ class Site(ExitStack):
 
 
 @contextmanager
-def serving(location, *options):
-    """Runs `turnledger serve` on a free port of loopback. Gives the GM's link, and the process."""
-    command = [sys.executable, "-m", "turnledger.commands.cli", "-L", str(location), "serve", "--port", "0", *options]
+def serving(location, *options, port=0):
+    """Runs `turnledger serve` by default on a free port of loopback. Gives the GM's link, and the process."""
+    command = [
+        sys.executable,
+        "-m",
+        "turnledger.commands.cli",
+        "-L",
+        str(location),
+        "serve",
+        f"--port={port}",
+        *options,
+    ]
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     with subprocess.Popen(command, **output, start_new_session=True) as server:
         try:

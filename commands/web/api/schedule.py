@@ -5,8 +5,9 @@ from starlette.responses import Response
 
 from turnledger.commands.fetch import Fetched
 from turnledger.commands.tick import Ticked
-from turnledger.commands.web.api import api_router, json_response
-from turnledger.commands.web.bodies import Sent, ad_hoc_struct, responses_of
+from turnledger.commands.web.api.bodies import RequestBody
+from turnledger.commands.web.api.routing import api_router, json_response
+from turnledger.commands.web.api.schemas import ad_hoc_struct, responses_of
 from turnledger.commands.web.context import Context, WriteSlot
 from turnledger.projections.deadlines import Deadline
 from turnledger.projections.deliveries import ChannelStatus, Delivery
@@ -14,7 +15,7 @@ from turnledger.projections.deliveries import ChannelStatus, Delivery
 router = api_router("The GM")
 
 
-class NewDeadline(Sent):
+class NewDeadline(RequestBody):
     when: str | None = Field(None, description="ISO 8601, or words such as `Friday 20:00`.")
     zone: str | None = None
     every: str | None = Field(None, description="Such as `7d`, or `none`.")
@@ -23,7 +24,7 @@ class NewDeadline(Sent):
     judging: str | None = None
 
 
-class Extension(Sent):
+class Extension(RequestBody):
     actor: str
     by: str = Field(description="Such as `24h`.")
 

@@ -1,0 +1,56 @@
+"""Small steps that a person takes in a browser, and a server for them to take them on."""
+
+import socket
+import threading
+from contextlib import contextmanager
+
+import uvicorn
+
+from turnledger.commands.web.app import create_app
+from turnledger.commands.web.settings import Settings
+
+PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 900}
+
+
+@contextmanager
+def served(campaign):
+    """Serves a campaign on loopback from a thread, which starts far quicker than `serve`. Gives its address."""
+    server = uvicorn.Server(uvicorn.Config(create_app(Settings(str(campaign.ledger.path))), log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def settle(page):
+    """Waits until no answer from the server is due."""
+    page.wait_for_function("() => !document.documentElement.matches('.busy, .refreshing')")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    if hasattr(page, "wait_for_function"):
+        settle(page)
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).last.click()
+
+
+def listed(page):
+    """The orders in the editor's list."""
+    settle(page)
+    return page.locator(".orders .text").all_inner_texts()
+
+
+def add_order(page, name, **choices):
+    press(page, name)
+    for label, value in choices.items():
+        control = page.locator("#adding").get_by_label(label).first
+        control.select_option(value) if control.evaluate("each => each.tagName") == "SELECT" else control.fill(value)
+    press(page, "Add to my orders")
