@@ -8,6 +8,7 @@ from pathlib import Path
 from turnledger.domain.schema.ruleset import RuleSet
 
 _DOMAIN = Path(__file__).parents[1]
+_LEFT_OUT = ("rules", "drafting", "__pycache__")  # Other rule sets, and code that adjudicates nothing.
 
 
 def rules_fingerprint(rules: RuleSet) -> str:
@@ -18,7 +19,7 @@ def rules_fingerprint(rules: RuleSet) -> str:
 @cache
 def _fingerprint(package: str) -> str:
     files = [*_DOMAIN.glob("*.py")]
-    folders = [folder for folder in _DOMAIN.iterdir() if folder.name != "rules"]
+    folders = [folder for folder in _DOMAIN.iterdir() if folder.name not in _LEFT_OUT]
     if source := getattr(sys.modules.get(package), "__file__", None):
         files.append(Path(source))
         folders += [Path(source).parent] if source.endswith("__init__.py") else []
