@@ -9,6 +9,13 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def plural(noun: str) -> str:
+    """`hexes`, `policies`, `heroes`, `realms`."""
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh", "o")) else "s")
+
+
 def listed(words: list[str], joiner: str = "and") -> str:
     """Words as a list in a sentence: `law, temple and trade`."""
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,5 +1,6 @@
 """Entities as one audience sees them, as data and as tables."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -18,6 +19,7 @@ from turnledger.projections.document import Block, Bullets, Document, Heading, I
 from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.sentences import figure_text
 
+_LONG_ID = re.compile(r"\w+(?:-\w+)+")
 _LONGEST = 40
 """A value with more characters than this is listed under its table, not in it."""
 
@@ -64,14 +66,24 @@ def cell(shape: Shape, value: Any, state: State) -> Cell:
     if shape.sort == "struct":
         given = [(name.replace("_", " "), part, value.get(name)) for name, part in shapes_of(shape.struct).items()]
         return ", ".join(
-            name if item is True else f"{name}: {_words(part, item, state)}"
+            _part_words(name, part, item, state)
             for name, part, item in given
             if item is not False and item not in (None, "", [], {})
         )
     return figure_text(value)
 
 
+def _part_words(name: str, shape: Shape, value: Any, state: State) -> str:
+    """One part of a record. A tick is its name, and a number follows its name."""
+    if value is True:
+        return name
+    return f"{name}{'' if shape.sort in ('whole', 'decimal', 'word') else ':'} {_words(shape, value, state)}"
+
+
 def _words(shape: Shape, value: Any, state: State) -> str:
+    """A value inside a list, map or record. Rules keep ids in such text, and those are given as names."""
+    if shape.sort == "text" and value:
+        return _LONG_ID.sub(lambda found: state.name_of(found[0]) if found[0] in state.record else found[0], value)
     return figure_text(cell(shape, value, state))
 
 

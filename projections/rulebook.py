@@ -18,7 +18,7 @@ from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
 from turnledger.domain.schema.statements import Article, Statement
 from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Item, Mono, Paragraph, Table
 from turnledger.projections.entities import plain_value
-from turnledger.projections.sentences import figure_text
+from turnledger.projections.sentences import figure_text, label
 from turnledger.projections.statements import statements_block, with_numbers
 
 PARTS = ("rules", "orders", "rulings", "fields", "options", "tables")
@@ -149,6 +149,20 @@ def _article_blocks(articles: list[Article]) -> list[Block]:
         blocks += [Table(each.table.columns, each.table.rows)] if each.table else []
         blocks += [Code("\n".join(each.lines))] if each.lines else []
     return blocks
+
+
+def with_plain_names(book: Rulebook) -> Rulebook:
+    """The same book with its fields, options and tables named in words, for reading rather than for typing."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {str(key).replace("_", " "): renamed(item) for key, item in value.items()}
+        return [*map(renamed, value)] if isinstance(value, list) else value
+
+    written_out = {article.name for article in book.articles if article.table}
+    tables = {name: table for name, table in book.tables.items() if name not in written_out}
+    parts = {"fields": book.fields, "options": book.options, "tables": tables, "house_rules": book.house_rules}
+    return replace(book, rolls=[*map(label, book.rolls)], **{name: renamed(part) for name, part in parts.items()})
 
 
 def rulebook_document(book: Rulebook, part: str | None = None) -> Document:

@@ -22,7 +22,7 @@ from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
 from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, worded_for_page
 from turnledger.domain.hints import worded
-from turnledger.domain.words import counted
+from turnledger.domain.words import counted, plural
 from turnledger.projections.deadlines import time_text
 from turnledger.projections.document import Document, Inline, Paragraph, Table
 from turnledger.projections.formats import html, write
@@ -94,7 +94,7 @@ def templates() -> Environment:
     )
     environment.globals |= {
         "document_html": document_html,
-        "counted": counted,
+        "counted": lambda count, noun: counted(count, noun, plural(noun)),
         "plain_text": write,
         "time_text": time_text,
         "hint_of": hint_of,

@@ -12,6 +12,7 @@ def subjects_of(table: Table, view: View) -> dict[tuple[int, int], tuple[str, st
     """The entity and field of each cell that holds a figure, by row and column.
 
     Tables are plain data, and rule sets make their own. So a cell is matched by its headings and by its value.
+    A figure that is no one field, such as a line of a budget, has an empty field and the entity that its row is about.
     """
     treasury = view.rules.treasury
     is_account = bool(treasury and table.columns and slug(table.columns[0]) == slug(treasury.unit))
@@ -33,6 +34,7 @@ def subjects_of(table: Table, view: View) -> dict[tuple[int, int], tuple[str, st
                 found[at, place] = entities[0], chief
             elif subject := next(filter(None, (_field_for(view, each, heading, cell) for each in entities)), None):
                 found[at, place], chief = subject, subject[1]
+            found.setdefault((at, place), (entities[0], ""))
     return found
 
 

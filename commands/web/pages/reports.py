@@ -28,7 +28,7 @@ def _why_links(ctx: RequestContext, viewer: str, turn: int) -> CellLinks:
     """Leads from each figure in a table to its account. The public link has no such page."""
     subjects_of, turn = ctx.campaign.report_subjects(turn, viewer), turn if turn > ctx.history.setup_turn else 0
     return lambda table: {
-        place: ctx.url("/why", entity=entity, field=field, turn=turn, as_=viewer)
+        place: ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
         for place, (entity, field) in subjects_of(table).items()
     }
 

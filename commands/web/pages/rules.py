@@ -6,15 +6,18 @@ from starlette.responses import Response
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.rendering import render_page
 from turnledger.commands.web.wording import with_code
-from turnledger.projections.document import Contents, Document
-from turnledger.projections.rulebook import rulebook_document
+from turnledger.domain.audience import GM
+from turnledger.projections.document import Contents, Document, Paragraph
+from turnledger.projections.rulebook import rulebook_document, with_plain_names
 
 router = APIRouter(include_in_schema=False)
+_FOR_RULINGS = "In a ruling, join the words of an option's or a table's name, as in `option question_turns 6`."
 
 
 @router.get("/rules")
 def rules(ctx: Context) -> Response:
     viewer = ctx.viewer()
-    document = rulebook_document(ctx.campaign.rulebook(viewer))
-    document = Document(document.title, [Contents(), *map(with_code, document.blocks)])
+    document = rulebook_document(with_plain_names(ctx.campaign.rulebook(viewer)))
+    blocks = [Contents(), *document.blocks, *([Paragraph(_FOR_RULINGS)] if viewer == GM else [])]
+    document = Document(document.title, [*map(with_code, blocks)])
     return render_page(ctx, "document", document=document, viewer=viewer)
