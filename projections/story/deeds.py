@@ -56,6 +56,7 @@ class DeedReader:
         self.cedable = {(kind_name(cession.kind), cession.owner) for cession in world.rules.cessions}
         self.owner_fields = {*_OWNER_FIELDS, *(field for _, field in self.cedable)}
         self._named_ids: set[str] | None = None
+        self._last_war: dict[str, tuple[str, ...]] = {}
         self._events: Sequence[ev.Event] = ()
         self._before: dict[tuple[str, str], Any] | None = None
 
@@ -66,7 +67,7 @@ class DeedReader:
             for entity in (entity for entity, field in self.before() if field == "name"):
                 is_named = self.state.name_of(entity) != entity
                 (self._named_ids.add if is_named else self._named_ids.discard)(entity)
-        self._events, self._before = events, None
+        self._events, self._before, self._last_war = events, None, {}
 
     @property
     def named(self) -> set[str]:
@@ -161,10 +162,12 @@ class DeedReader:
         return {name: worded(each) if isinstance(each, dict | list) else each for name, each in outcome.figures.items()}
 
     def _sides(self, outcome: ev.Outcome, actors: frozenset[str], things: frozenset[str]) -> tuple[str, ...]:
-        """The actor and its enemy: another actor in the outcome, or else whoever owns the place."""
+        """The actor and its enemy: another actor in the outcome, or whoever owns the place, or its last opponent."""
         owners = (self.public_field(thing, field) for thing in sorted(things) for field in _OWNER_FIELDS)
         enemy = next((each for each in (*sorted(actors), *owners) if each and each != outcome.actor), None)
-        return tuple(sorted((outcome.actor, enemy))) if enemy and outcome.actor else ()
+        if enemy and outcome.actor:
+            self._last_war |= dict.fromkeys((outcome.actor, enemy), tuple(sorted((outcome.actor, enemy))))
+        return self._last_war.get(outcome.actor, ())
 
     def _lift_words(self, deed: Deed, outcome: ev.Outcome) -> None:
         """Makes a quotation of somebody's words, where the sentence is nothing else or can stand without them."""

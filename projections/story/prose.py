@@ -135,6 +135,8 @@ class ProseWriter:
         text, first = clause.text, clause.deeds[0]
         if text and self.recent == (clause.pattern, clause.pattern) != ("", ""):
             text, clause.pattern = next(self.connectives) + _mid_sentence(text, clause.pattern), ""
+        if text.endswith("”") and text[-2] not in ".!?…":
+            text += "."
         if text:
             self.recent = self.recent[1], clause.pattern
             is_place = text.startswith(("the ", "its ")) and first.kind not in self.narrator.templates

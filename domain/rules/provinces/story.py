@@ -3,7 +3,7 @@
 from turnledger.domain import kit, warfare
 
 STORYTELLING = kit.Storytelling(
-    fighting=warfare.FIGHTING,
+    fighting=(*warfare.FIGHTING, "losses", "destroyed"),
     works=(
         kit.LongWork(
             ("actor", "work", "province"),
