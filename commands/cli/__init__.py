@@ -1,6 +1,8 @@
 """The command line: a file for each command, loaded only when it is used."""
 
 import ast
+import atexit
+import gc
 import io
 import os
 import sys
@@ -142,6 +144,9 @@ def _console_takes_colour() -> bool:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Scanning them, then and again at exit, is a sixth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "r+")))
