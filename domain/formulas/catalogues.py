@@ -4,7 +4,7 @@ from typing import Any
 
 from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import GM
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Catalogue
 from turnledger.domain.formulas.scope import Scope
@@ -20,9 +20,10 @@ from turnledger.domain.formulas.terms import (
     single,
 )
 from turnledger.domain.formulas.types import NUMBER, empty_value
+from turnledger.domain.ids import field_name
 
 
-def look_up(scope: Scope, catalogue: Catalogue, key_node: Node) -> Term:
+def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> Term:
     """`TABLE[number]`: the row whose range holds the number, rounded down."""
     if not catalogue.ranges:
         return Term(catalogue.type, scope.typed(key_node, catalogue.type).run)
@@ -39,7 +40,7 @@ def look_up(scope: Scope, catalogue: Catalogue, key_node: Node) -> Term:
     return Term(catalogue.type, run, catalogue.name)
 
 
-def row_reader(scope: Scope, owner: Term, node: Node) -> Run:
+def row_reader(scope: Scope, owner: Term, node: SyntaxNode) -> Run:
     """Gives the row whose cell is to be read. The cells of a secret table are the GM's alone."""
     catalogue, run = scope.library.catalogues[owner.type.name], owner.run
     if catalogue.secret:
@@ -56,7 +57,7 @@ def row_reader(scope: Scope, owner: Term, node: Node) -> Run:
     return read
 
 
-def cell(scope: Scope, owner: Term, name: str, node: Node) -> Term:
+def cell(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
     """A cell that holds a formula is read as though it stood where it is used. An empty one is 0, no or none."""
     catalogue, row_of = scope.library.catalogues[owner.type.name], row_reader(scope, owner, node)
     table, column = catalogue.name, catalogue.columns[name]
@@ -65,7 +66,7 @@ def cell(scope: Scope, owner: Term, name: str, node: Node) -> Term:
     if column.type:
         cells, empty = column.cells, empty_value(column.type)
         return Term(column.type, lambda frame: cells.get(row_of(frame), empty), name)
-    inner = scope.inside(scope.me)
+    inner = scope.inside()
     with scope.entering(f"{table}.{name}", node):
         nodes = {row: scope.parse(source) for row, source in column.cells.items()}
         type_ = inner.compile(next(iter(nodes.values()))).type
@@ -86,3 +87,13 @@ def cell(scope: Scope, owner: Term, name: str, node: Node) -> Term:
         return outline_of(terms[row_of(frame)], frame)
 
     return Term(type_, run, name, working, outline)
+
+
+def cell_by_row(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) -> Term:
+    """`ROW[OTHER]`: the number in the column that is named like a row of another table, or 0 if there is none."""
+    key, columns = scope.compile(key_node), scope.library.catalogues[owner.type.name].columns
+    rows = [row for row in (key.type.words or {}).values() if field_name(row) in columns]
+    cells = {row: cell(scope, owner, field_name(row), node) for row in rows}
+    if not cells or any(term.type is not NUMBER for term in cells.values()):
+        raise key_node.error(f"This must be a row whose name is that of a column of numbers in {owner.type.name}.")
+    return Term(NUMBER, lambda frame: cells[row].run(frame) if (row := key.run(frame)) in cells else 0, owner.type.name)

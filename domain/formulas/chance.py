@@ -9,7 +9,7 @@ from typing import Any
 from turnledger.domain import limits
 from turnledger.domain.dice import ways_to_keep
 from turnledger.domain.dice_pools import Pool, read_pool
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.functions import ROUNDINGS, function_name
 from turnledger.domain.formulas.operators import OPERATORS, number_of, signs_of
 from turnledger.domain.formulas.syntax import formula_parser
@@ -58,7 +58,7 @@ class _Counter:
         if self.steps < 0:
             raise _TooMany
 
-    def ways(self, node: Node) -> Ways:
+    def ways(self, node: SyntaxNode) -> Ways:
         if node.kind == "dice":
             return self.pool(read_pool(node.text))
         if node.kind in ("number", "name"):

@@ -15,11 +15,11 @@ class Source(Struct, frozen=True):
     line: int = 0
 
 
-class Node(Struct, frozen=True):
+class SyntaxNode(Struct, frozen=True):
     """A parsed piece of a formula. `parts` are the pieces inside it, and `tokens` its own words and signs."""
 
     kind: str
-    parts: list["Node"]
+    parts: list["SyntaxNode"]
     tokens: list[str]
     source: Source
     start: int

@@ -14,7 +14,7 @@ from turnledger.domain.audience import GM, PUBLIC, overlap
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.formulas import functions, operators  # noqa: F401 - they register their handlers
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Library
 from turnledger.domain.formulas.scope import Compilation, Scope
@@ -32,7 +32,7 @@ class Expression(Struct, frozen=True):
     """A compiled formula, with the named values that it was given."""
 
     term: Term
-    node: Node
+    node: SyntaxNode
     scope: Scope
     named: list[tuple[int, Number | Amount, str]]
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.formulas import catalogues
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField, Group
 from turnledger.domain.formulas.scope import Scope, compiles
@@ -31,11 +31,11 @@ from turnledger.domain.schema.shapes import Shape, shapes_of
 from turnledger.domain.schema.values import unknown
 
 
-def member(scope: Scope, owner: Term, name: str, node: Node) -> Term:
+def member(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
     """A field of an entity, a column of a row, or a key of a map."""
     library, type_ = scope.library, owner.type
     if type_.sort == "map":
-        key = Node("string", [], [], node.source, node.end - len(name), node.end)
+        key = SyntaxNode("string", [], [], node.source, node.end - len(name), node.end)
         return owner.index(key) if owner.index else _keyed(scope, owner, key, node)
     known = library.member_names(type_)
     if name not in known:
@@ -61,7 +61,7 @@ def member(scope: Scope, owner: Term, name: str, node: Node) -> Term:
     return term
 
 
-def stored_value(scope: Scope, shape: Shape, read: Run, node: Node) -> Term:
+def stored_value(scope: Scope, shape: Shape, read: Run, node: SyntaxNode) -> Term:
     """A term for what `read` gives, which is a value of a shape as entities and tables hold it."""
     type_ = scope.library.type_of(shape)
     if type_ is None:
@@ -76,7 +76,7 @@ def stored_value(scope: Scope, shape: Shape, read: Run, node: Node) -> Term:
     return Term(type_, read if empty is None else lambda frame: read(frame) or empty, label)
 
 
-def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Node) -> Run:
+def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: SyntaxNode) -> Run:
     """Gives the entity whose field is to be read, and notes who sees that field."""
     cls, find_id, audience_of = kind.cls, owner.run, kind.audiences[seen]
     guarded = seen != PUBLIC or kind.may_hide
@@ -103,7 +103,7 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Node) 
     return read
 
 
-def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: Node) -> Term:
+def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: SyntaxNode) -> Term:
     name, entity_of = field.name, entity_reader(scope, kind, owner, field.seen, node)
     if field.origin == "custom":
 
@@ -129,7 +129,7 @@ def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: Node) -> T
     return term
 
 
-def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node: Node) -> Term:
+def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node: SyntaxNode) -> Term:
     """A computed field of a rule file. One that is recorded has an audience of its own, whatever it reads."""
     entity_of, slot, body = entity_reader(scope, kind, owner, field.seen or PUBLIC, node), field.me.slot, field.term
     compute, size = body.run, body.size
@@ -145,12 +145,12 @@ def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node:
     return Term(body.type, run, mine=owner.mine and body.mine)
 
 
-def _group(scope: Scope, owner: Term, group: Group, node: Node) -> Term:
+def _group(scope: Scope, owner: Term, group: Group, node: SyntaxNode) -> Term:
     """Fields declared together, such as a ruler's stats. `stats[stat]` reads the one that a row names."""
     terms = {row: member(scope, owner, name, node) for row, name in group.fields.items()}
     runs, first = {row: term.run for row, term in terms.items()}, next(iter(terms.values()))
 
-    def index(key_node: Node) -> Term:
+    def index(key_node: SyntaxNode) -> Term:
         key = scope.typed(key_node, group.catalogue.type).run
 
         def row_of(frame: Frame) -> str:
@@ -173,7 +173,7 @@ def _group(scope: Scope, owner: Term, group: Group, node: Node) -> Term:
     return Term(type_, lambda frame: {row: run(frame) for row, run in runs.items()}, node.text, index=index)
 
 
-def _keyed(scope: Scope, owner: Term, key_node: Node, node: Node) -> Term:
+def _keyed(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) -> Term:
     key_type, item = owner.type.key, owner.type.item
     assert key_type and item
     key = scope.typed(key_node, key_type)
@@ -191,7 +191,7 @@ def _keyed(scope: Scope, owner: Term, key_node: Node, node: Node) -> Term:
 
 
 @compiles("index")
-def _index(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _index(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     whole, key = node.parts
     catalogue = scope.library.catalogues.get(field_name(whole.text)) if whole.kind == "name" else None
     if catalogue and field_name(whole.text) not in (scope.library.member_names(scope.me.type) if scope.me else ()):
@@ -199,11 +199,13 @@ def _index(scope: Scope, node: Node, hope: Type | None) -> Term:
     owner = scope.compile(whole)
     if owner.index:
         return owner.index(key)
+    if owner.type.sort == "word" and owner.type.name:
+        return catalogues.cell_by_row(scope, owner, key, node)
     if owner.type.sort != "map":
         raise whole.error(f"This is {owner.type}. Square brackets look something up in a table or a map.")
     return _keyed(scope, owner, key, node)
 
 
-def table_value(scope: Scope, name: str, node: Node) -> Term:
+def table_value(scope: Scope, name: str, node: SyntaxNode) -> Term:
     """One of the campaign's numbers or tables, as house rules have left it."""
     return stored_value(scope, scope.library.table_shapes[name], lambda frame: getattr(frame.world.tables, name), node)

@@ -8,14 +8,14 @@ from turnledger.domain.audience import GM, PUBLIC, overlap, sees
 from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
-from turnledger.domain.formulas.errors import HiddenError, Node
+from turnledger.domain.formulas.errors import HiddenError, SyntaxNode
 
 T = TypeVar("T")
-Thrower = Callable[[Pool, Node], int]
+Thrower = Callable[[Pool, SyntaxNode], int]
 """Throws some dice for the node that names them, and returns their worth."""
 
 
-def _no_dice(pool: Pool, node: Node) -> int:
+def _no_dice(pool: Pool, node: SyntaxNode) -> int:
     raise node.error("No dice can be rolled here.")
 
 
@@ -36,17 +36,17 @@ class Frame:
         self.steps = steps
         self.throw: Thrower = _no_dice
 
-    def disclose(self, audience: str, node: Node) -> None:
+    def disclose(self, audience: str, node: SyntaxNode) -> None:
         """Notes that something seen by `audience` is being read. A viewer outside it is refused."""
         if audience != self.audience and audience != PUBLIC:
             if not sees(self.viewer, audience):
                 raise self.hidden(node)
             self.audience = overlap(self.audience, audience)
 
-    def hidden(self, node: Node) -> HiddenError:
+    def hidden(self, node: SyntaxNode) -> HiddenError:
         return HiddenError(f"You cannot see {node.text}.", node.source, node.start, node.end)
 
-    def spend(self, steps: int, node: Node) -> None:
+    def spend(self, steps: int, node: SyntaxNode) -> None:
         self.steps -= steps
         if self.steps < 0:
             raise node.error("This takes more work than the limit allows. Go through fewer things.")

@@ -8,7 +8,7 @@ from typing import Any
 from turnledger.domain.amounts import Amount
 from turnledger.domain.dice_pools import plain_pool
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.lists import compile_list
 from turnledger.domain.formulas.names import use_definition
@@ -16,6 +16,7 @@ from turnledger.domain.formulas.scope import Handler, Scope, compiles
 from turnledger.domain.formulas.terms import (
     DICE,
     PRIVATE,
+    PRIVATE_FIELD,
     TELLING_DICE,
     NoOutline,
     Number,
@@ -46,12 +47,12 @@ def _function(usage: str, least: int, most: int, *names: str) -> Callable[[Handl
     return register
 
 
-def function_name(node: Node) -> str:
+def function_name(node: SyntaxNode) -> str:
     return field_name(node.tokens[0])
 
 
 @compiles("call")
-def _call(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _call(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     name, definitions = function_name(node), scope.library.definitions
     if name in definitions:
         return use_definition(scope, definitions[name], None, node.parts, node)
@@ -63,13 +64,13 @@ def _call(scope: Scope, node: Node, hope: Type | None) -> Term:
     return handler(scope, node, hope)
 
 
-def _comma_advice(node: Node) -> str:
+def _comma_advice(node: SyntaxNode) -> str:
     grouped = any(part.kind == "number" and "," in part.text for part in node.parts)
     return " A comma before three digits groups thousands, so put a space after it." * grouped
 
 
 @compiles("method")
-def _method(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _method(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     name, definitions = function_name(node), scope.library.definitions
     if name not in definitions:
         raise node.error(str(unknown("named formula", name, definitions)))
@@ -98,7 +99,7 @@ def rounded(amount: Amount, name: str = "floor") -> Amount:
 
 
 @_function("NUMBER", 1, 1, *ROUNDINGS)
-def _round(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _round(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     name, term = function_name(node), scope.number(node.parts[0])
     apply, run, explain = ROUNDINGS[name][0], term.run, term.explain
     outline = outlined(f"{name}({{}})", term)
@@ -106,13 +107,13 @@ def _round(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("NUMBER", 1, 1, "abs")
-def _abs(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _abs(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.number(node.parts[0])
     return Term(NUMBER, lambda frame: abs(term.run(frame)), f"({node.text})", outline=outlined("abs({})", term))
 
 
 @_function("NUMBER, DIVISOR", 2, 2, "mod")
-def _mod(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _mod(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     number, divisor = (scope.number(part) for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -124,7 +125,7 @@ def _mod(scope: Scope, node: Node, hope: Type | None) -> Term:
     return Term(NUMBER, run, f"({node.text})")
 
 
-def _numbers(term: Term, node: Node) -> Run:
+def _numbers(term: Term, node: SyntaxNode) -> Run:
     """Gives the numbers in a list, the values of a map, or one number, as a list."""
     run = term.run
     if term.type is NUMBER:
@@ -135,7 +136,7 @@ def _numbers(term: Term, node: Node) -> Run:
 
 
 @_function("NUMBER, NUMBER...", 1, 100, "min", "max")
-def _extreme(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Takes numbers and lists of them. With no number at all it gives 0."""
     name, terms = function_name(node), [scope.compile(part, NUMBER) for part in node.parts]
     if len(terms) == 1 and terms[0].type is NUMBER:
@@ -166,7 +167,7 @@ def _extreme(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("CONDITION, VALUE, OTHERWISE", 2, 101, "if")
-def _if(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _if(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Takes any number of conditions, each with its value. The last value may be left out, for 0, no or none."""
     conditions = [scope.typed(part, TRUTH) for part in node.parts[:-1:2]]
     value_nodes = [*node.parts[1::2], *node.parts[len(conditions) * 2 :]]
@@ -178,7 +179,7 @@ def _if(scope: Scope, node: Node, hope: Type | None) -> Term:
     if len(values) == len(conditions):
         values.append(constant(type_, empty_value(type_)))
     if any(value.reads & DICE for value in values):
-        _note_dice(scope, *conditions)
+        scope.note(TELLING_DICE * any(condition.reads & PRIVATE_FIELD for condition in conditions))
     tests = [condition.run for condition in conditions]
     runs, explains = [value.run for value in values], [value.explain for value in values]
 
@@ -195,14 +196,14 @@ def _if(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("LIST", 1, 1, "count")
-def _count(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _count(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     items = compile_list(scope, node.parts[0])
     run = items.run
     return Term(NUMBER, lambda frame: len(run(frame)), items.label)
 
 
 @_function("LIST", 1, 1, "sum")
-def _sum(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _sum(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.compile(node.parts[0], list_of(NUMBER))
     numbers, labelled = _numbers(term, node.parts[0]), term.labelled
 
@@ -225,7 +226,7 @@ def _sum(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("LIST", 1, 1, "any", "all")
-def _any(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _any(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """`any` holds if a list has an item, or a yes. `all` takes a list of yes and no."""
     items = compile_list(scope, node.parts[0])
     run, test = items.run, any if function_name(node) == "any" else all
@@ -237,7 +238,7 @@ def _any(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("LIST", 1, 1, "first", "last")
-def _first(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _first(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     items, place = compile_list(scope, node.parts[0]), 0 if function_name(node) == "first" else -1
     type_ = items.type.item or NONE
     run, empty = items.run, [empty_value(type_)]
@@ -245,7 +246,7 @@ def _first(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("LIST", 1, 1, "distinct")
-def _distinct(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _distinct(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     items = compile_list(scope, node.parts[0])
     if items.type.item and items.type.item.sort in ("list", "map", "record"):
         raise node.error("distinct takes a list of numbers, words or entities.")
@@ -259,7 +260,7 @@ def _distinct(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("ROW, STEPS", 2, 2, "shift")
-def _shift(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _shift(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """The row that lies some steps further down its table, or the last one that way."""
     row, steps = scope.compile(node.parts[0], hope), scope.number(node.parts[1])
     if row.type.sort != "word" or not row.type.name:
@@ -279,7 +280,7 @@ def _note_dice(scope: Scope, *deciding: Term) -> None:
 
 
 @_function("COUNT, SIDES", 2, 2, "dice")
-def _dice(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Dice whose number or size is worked out. No dice give 0."""
     count, sides = (scope.number(part) for part in node.parts)
     _note_dice(scope, count, sides)
@@ -305,7 +306,7 @@ def _dice(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("LIST", 1, 1, "pick")
-def _pick(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _pick(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """An item chosen by a die with a side for each."""
     items = compile_list(scope, node.parts[0])
     type_ = items.type.item or NONE
@@ -321,7 +322,7 @@ def _pick(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @_function("VALUE", 1, 1, "reveal")
-def _reveal(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _reveal(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """A value that may be shown although it comes from something private. Its arithmetic stays hidden."""
     if scope.world and scope.world is not scope.world.whole:
         raise node.error("Only the GM and the rules can reveal something.")

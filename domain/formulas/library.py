@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnledger.domain.formulas.errors import Node, Source
+from turnledger.domain.formulas.errors import Source, SyntaxNode
 from turnledger.domain.formulas.syntax import Parser
 from turnledger.domain.formulas.terms import Term, Variable
 from turnledger.domain.formulas.types import NUMBER, TEXT, TRUTH, Type, list_of
@@ -74,7 +74,7 @@ class Library:
         self.definitions: dict[str, Definition] = {}
         self.secret_numbers: dict[str, Term] = {}
         self.groups: dict[tuple[str, str], Group] = {}
-        self.computed: dict[tuple[str, str], Callable[[Node], CompiledField]] = {}
+        self.computed: dict[tuple[str, str], Callable[[SyntaxNode], CompiledField]] = {}
         """By kind and field. Each is compiled when it is first named, so that fields may be declared in any order."""
         self.keepers: dict[str, tuple[str, ...]] = {}
         """By kind: the fields that name those who see an entity's private fields."""

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain.audience import PUBLIC
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.fields import member
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.names import read_variable
@@ -26,7 +26,7 @@ class Loop(Struct, frozen=True):
     """The name given to the items by `NAME in LIST`, if any."""
 
 
-def compile_list(scope: Scope, node: Node) -> Term:
+def compile_list(scope: Scope, node: SyntaxNode) -> Term:
     term = scope.compile(node)
     if term.type.sort != "list":
         advice = f" For all of them, write: every {term.type.name}." if term.type.name else ""
@@ -34,7 +34,7 @@ def compile_list(scope: Scope, node: Node) -> Term:
     return term
 
 
-def compile_loop(scope: Scope, node: Node) -> Loop:
+def compile_loop(scope: Scope, node: SyntaxNode) -> Loop:
     """Reads `[NAME in] LIST`, followed by any number of `where CONDITION` and `by NUMBER`."""
     if node.kind == "where":
         indexed = _indexed(scope, *node.parts)
@@ -45,7 +45,7 @@ def compile_loop(scope: Scope, node: Node) -> Loop:
     return _loop(scope, compile_list(scope, whole), name)
 
 
-def _binding(node: Node) -> tuple[str, Node]:
+def _binding(node: SyntaxNode) -> tuple[str, SyntaxNode]:
     if node.kind == "member" and len(node.tokens) == 1 and node.parts[0].kind == "name":
         return field_name(node.parts[0].text), node.parts[1]
     return "", node
@@ -57,7 +57,7 @@ def _loop(scope: Scope, items: Term, name: str) -> Loop:
     return Loop(items, item, inner, name)
 
 
-def _indexed(scope: Scope, head: Node, condition: Node) -> tuple[Loop, list[Node]] | None:
+def _indexed(scope: Scope, head: SyntaxNode, condition: SyntaxNode) -> tuple[Loop, list[SyntaxNode]] | None:
     """Finds `KIND where FIELD = ENTITY and ...` by the field's index. Returns the other conditions too."""
     (name, whole), library = _binding(head), scope.library
     kind = library.kinds.get(field_name(whole.tokens[-1])) if whole.kind in ("every", "name") else None
@@ -96,11 +96,11 @@ def _indexed(scope: Scope, head: Node, condition: Node) -> tuple[Loop, list[Node
     return _loop(scope, Term(list_of(Type("entity", kind.name)), run, kind.name, mine=mine), name), others
 
 
-def _is_path(node: Node) -> bool:
+def _is_path(node: SyntaxNode) -> bool:
     return node.kind in ("name", "string") or (node.kind == "field" and _is_path(node.parts[0]))
 
 
-def _filtered(loop: Loop, conditions: list[Node]) -> Loop:
+def _filtered(loop: Loop, conditions: list[SyntaxNode]) -> Loop:
     if not conditions:
         return loop
     terms = [loop.scope.typed(condition, TRUTH) for condition in conditions]
@@ -120,7 +120,7 @@ def _filtered(loop: Loop, conditions: list[Node]) -> Loop:
     return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
 
 
-def _sorted(loop: Loop, key_node: Node) -> Loop:
+def _sorted(loop: Loop, key_node: SyntaxNode) -> Loop:
     """Lowest first. Ties keep their order, which for entities is that of their ids."""
     items, keys = loop.items.run, _mapper(loop, loop.scope.number(key_node), key_node)
 
@@ -131,7 +131,7 @@ def _sorted(loop: Loop, key_node: Node) -> Loop:
     return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
 
 
-def _mapper(loop: Loop, value: Term, node: Node) -> Any:
+def _mapper(loop: Loop, value: Term, node: SyntaxNode) -> Any:
     """A function that gives a term's value for each of some items."""
     slot, compute, size = loop.item.slot, value.run, value.size
 
@@ -146,7 +146,7 @@ def _mapper(loop: Loop, value: Term, node: Node) -> Any:
     return each
 
 
-def _mapped(loop: Loop, value: Term, node: Node) -> Term:
+def _mapped(loop: Loop, value: Term, node: SyntaxNode) -> Term:
     """A term's value for each item. Values that are lists are joined into one."""
     items, each, of_entities = loop.items.run, _mapper(loop, value, node), loop.item.type.sort == "entity"
     if value.type.sort == "list":
@@ -167,18 +167,18 @@ def _mapped(loop: Loop, value: Term, node: Node) -> Term:
 
 
 @compiles("where", "sorted")
-def _query(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _query(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return compile_loop(scope, node).items
 
 
 @compiles("each")
-def _each(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _each(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     loop = compile_loop(scope, node.parts[1])
     return _mapped(loop, loop.scope.compile(node.parts[0], hope and hope.item), node)
 
 
 @compiles("field")
-def _field(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _field(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     head, name = node.parts[0], field_name(node.tokens[0])
     owner = scope.compile(head, ENTITY)
     if owner.type.sort != "list":
@@ -188,16 +188,27 @@ def _field(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @compiles("list")
-def _list(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _list(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     if not node.parts:
         return Term(list_of(NONE), lambda frame: [])
     first = scope.compile(node.parts[0], hope and hope.item)
-    runs = [first.run, *(scope.typed(part, first.type).run for part in node.parts[1:])]
-    return Term(list_of(first.type), lambda frame: [run(frame) for run in runs])
+    item = first.type.item if first.type.sort == "list" and first.type.item else first.type
+    terms = [first, *(scope.compile(part, item) for part in node.parts[1:])]
+    for term, part in zip(terms, node.parts, strict=True):
+        if not (term.type.fits(item) or term.type.fits(list_of(item))):
+            raise part.error(f"This is {term.type}, and the list starts with {item}.")
+
+    def run(frame: Frame) -> list[Any]:
+        """A list among the items gives all of its own."""
+        items = [each for t in terms for each in (t.run(frame) if t.type.sort == "list" else [t.run(frame)])]
+        frame.spend(len(items), node)
+        return items
+
+    return Term(list_of(item), run, mine=all(term.mine for term in terms))
 
 
 @compiles("member")
-def _member(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _member(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     item_node, list_node = node.parts
     if list_node.kind == "list":
         item = scope.compile(item_node)

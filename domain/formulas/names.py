@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Illegal, did_you_mean
-from turnledger.domain.formulas.errors import FormulaError, Node
+from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.fields import member, table_value
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Definition
@@ -37,7 +37,7 @@ CONSTANTS = {
 }
 
 
-def read_variable(scope: Scope, variable: Variable, label: str, node: Node) -> Term:
+def read_variable(scope: Scope, variable: Variable, label: str, node: SyntaxNode) -> Term:
     slot = variable.slot
     scope.note(variable.reads)
     term = Term(variable.type, lambda frame: frame.values[slot], label, mine=variable.mine, place=variable)
@@ -57,13 +57,13 @@ def read_variable(scope: Scope, variable: Variable, label: str, node: Node) -> T
 
 
 @compiles("name")
-def _name(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _name(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """A name means the nearest thing that has it. Where a word is hoped for, a word of that type comes first."""
     name, library = field_name(node.text), scope.library
     if name in CONSTANTS and not (hope and hope.words and name in hope.words):
         return constant(*CONSTANTS[name])
     variable = scope.variables.get(name)
-    if hope and hope.words and slug(name) in hope.words and not variable:
+    if hope and hope.words and slug(name) in hope.words and not (variable and variable.type.fits(hope)):
         return constant(hope, hope.words[slug(name)])
     if hope is None and node.text[0].isupper() and (row := _row(scope, node.text)):
         return row
@@ -87,7 +87,7 @@ def _name(scope: Scope, node: Node, hope: Type | None) -> Term:
     raise _unknown_name(scope, node, hope)
 
 
-def _nearby(scope: Scope, name: str, node: Node) -> Term | None:
+def _nearby(scope: Scope, name: str, node: SyntaxNode) -> Term | None:
     """A variable, or a field of something that needs no dot."""
     variable, members = scope.variables.get(name), scope.library.member_names
     for subject in reversed(scope.subjects):
@@ -108,7 +108,7 @@ def _nearby(scope: Scope, name: str, node: Node) -> Term | None:
     return read_variable(scope, scope.callers[name], name, node) if name in scope.callers else None
 
 
-def _secret_number(scope: Scope, number: Term, node: Node) -> Term:
+def _secret_number(scope: Scope, number: Term, node: SyntaxNode) -> Term:
     scope.note(OTHER_FIELD)
 
     def run(frame: Frame) -> Any:
@@ -124,7 +124,7 @@ def _row(scope: Scope, text: str) -> Term | None:
     return constant(found[0], (found[0].words or {})[slug(text)]) if len(found) == 1 else None
 
 
-def _entity(scope: Scope, text: str, node: Node, hope: Type | None) -> Term | None:
+def _entity(scope: Scope, text: str, node: SyntaxNode, hope: Type | None) -> Term | None:
     world = scope.world
     if world is None:
         return None
@@ -138,7 +138,7 @@ def _entity(scope: Scope, text: str, node: Node, hope: Type | None) -> Term | No
     return constant(Type("entity", kind.name), entity.id, entity.name)
 
 
-def _unknown_name(scope: Scope, node: Node, hope: Type | None) -> FormulaError:
+def _unknown_name(scope: Scope, node: SyntaxNode, hope: Type | None) -> FormulaError:
     if hope and hope.words:
         return node.error(str(unknown(hope.name or "word here", node.text, hope.words.values())))
     advice = did_you_mean(node.text, _known_names(scope))
@@ -161,7 +161,7 @@ def _known_names(scope: Scope) -> Iterator[str]:
 
 
 @compiles("string")
-def _string(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _string(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Quoted words are text, unless they name a row or an entity where one could stand."""
     text = node.text[1:-1] if node.tokens else node.text
     if hope is TEXT:
@@ -188,7 +188,7 @@ def _string(scope: Scope, node: Node, hope: Type | None) -> Term:
     return Term(hope, run, text)
 
 
-def every(scope: Scope, name: str, node: Node) -> Term:
+def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
     """All the entities of a kind, or all the rows of a table."""
     library = scope.library
     if catalogue := library.catalogues.get(name):
@@ -209,22 +209,24 @@ def every(scope: Scope, name: str, node: Node) -> Term:
 
 
 @compiles("every")
-def _every(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _every(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return every(scope, field_name(node.tokens[1]), node)
 
 
-def check_arguments(definition: Definition, arguments: list[Node], node: Node) -> None:
+def check_arguments(definition: Definition, arguments: list[SyntaxNode], node: SyntaxNode) -> None:
     if len(arguments) != len(definition.parameters):
         usage = f"{definition.name}({', '.join(definition.parameters)})"
         raise node.error(f"{usage} takes {counted(len(definition.parameters), 'value')}, not {len(arguments)}.")
 
 
-def use_definition(scope: Scope, definition: Definition, owner: Term | None, arguments: list[Node], node: Node) -> Term:
+def use_definition(
+    scope: Scope, definition: Definition, owner: Term | None, arguments: list[SyntaxNode], node: SyntaxNode
+) -> Term:
     """A named formula. With an `owner`, as in `rival.strength()`, that entity is its `me`."""
     check_arguments(definition, arguments, node)
     given = [scope.compile(argument) for argument in arguments] + ([owner] if owner else [])
     variables = [scope.new_variable(term.type, term.mine) for term in given]
-    inner = scope.inside(variables[-1] if owner else scope.me)
+    inner = scope.inside(variables[-1] if owner else None)
     with scope.entering(definition.name, node):
         inner = replace(inner, variables=dict(zip(definition.parameters, variables, strict=False)))
         body = inner.compile(scope.parse(definition.source))

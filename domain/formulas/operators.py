@@ -13,7 +13,7 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import overlap
 from turnledger.domain.dice_pools import read_pool
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Node
+from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope, compiles
 from turnledger.domain.formulas.terms import DICE, Number, Term, as_operand, bounded, constant, exact, outlined
@@ -35,23 +35,23 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def signs_of(node: Node) -> list[str]:
+def signs_of(node: SyntaxNode) -> list[str]:
     return [_SPELLINGS.get(token, token) for token in node.tokens]
 
 
-def number_of(node: Node) -> Number:
+def number_of(node: SyntaxNode) -> Number:
     if len(node.text) > limits.NUMBER_LENGTH:
         raise node.error("This number is too long.")
     return bounded(exact(node.text.replace(",", "")), node)
 
 
 @compiles("number")
-def _number(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _number(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return constant(NUMBER, number_of(node))
 
 
 @compiles("dice")
-def _dice(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     try:
         pool = read_pool(node.text)
     except Illegal as error:
@@ -61,12 +61,12 @@ def _dice(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @compiles("group")
-def _group(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _group(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return replace(scope.compile(node.parts[0], hope))
 
 
 @compiles("sum", "product")
-def _chain(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _chain(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     first, *rest = terms = [scope.number(part) for part in node.parts]
     signs = signs_of(node)
     links = list(zip(signs, (OPERATORS[sign] for sign in signs), rest, node.parts[1:], strict=True))
@@ -96,7 +96,7 @@ def _chain(scope: Scope, node: Node, hope: Type | None) -> Term:
     return Term(NUMBER, run, working=working, outline=outlined(template, *terms))
 
 
-def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node: Node) -> Number:
+def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node: SyntaxNode) -> Number:
     try:
         value: Number = apply(left, right)
     except ZeroDivisionError:
@@ -105,7 +105,7 @@ def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node
 
 
 @compiles("sign")
-def _sign(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _sign(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.number(node.parts[0])
     if node.tokens[0] == "+":
         return replace(term, place=None)
@@ -120,14 +120,14 @@ def _sign(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @compiles("percent")
-def _percent(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _percent(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.number(node.parts[0])
     run, label = term.run, f"{term.label}%" if term.label else ""
     return Term(NUMBER, lambda frame: exact(Fraction(run(frame), 100)), label, outline=outlined("({} / 100)", term))
 
 
 @compiles("power")
-def _power(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _power(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     base, exponent = (scope.number(part).run for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -139,7 +139,7 @@ def _power(scope: Scope, node: Node, hope: Type | None) -> Term:
     return Term(NUMBER, run, f"({node.text})")
 
 
-def compile_pair(scope: Scope, left: Node, right: Node) -> tuple[Term, Term]:
+def compile_pair(scope: Scope, left: SyntaxNode, right: SyntaxNode) -> tuple[Term, Term]:
     """Compiles two sides that should be of one type. A bare word takes its meaning from the other side."""
     if left.kind in ("name", "string"):
         try:
@@ -156,7 +156,7 @@ def compile_pair(scope: Scope, left: Node, right: Node) -> tuple[Term, Term]:
 
 
 @compiles("compare")
-def _compare(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _compare(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     (sign,), (first, second) = signs_of(node), compile_pair(scope, *node.parts)
     if not (first.type.fits(second.type) or second.type.fits(first.type)) or first.type.sort in ("list", "map"):
         raise node.error(f"This compares {first.type} with {second.type}.")
@@ -180,7 +180,7 @@ def _text_key(text: str | None) -> str:
 
 
 @compiles("both", "either")
-def _logic(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _logic(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     terms = [scope.typed(part, TRUTH) for part in node.parts]
     runs, decisive = [term.run for term in terms], node.kind == "either"
 
@@ -195,7 +195,7 @@ def _logic(scope: Scope, node: Node, hope: Type | None) -> Term:
 
 
 @compiles("negate")
-def _negate(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _negate(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.typed(node.parts[0], TRUTH)
     run = term.run
     return Term(TRUTH, lambda frame: not run(frame), outline=outlined("(not {})", term))
@@ -212,7 +212,7 @@ class Contest(Struct, frozen=True):
 
 
 @compiles("check")
-def _check(scope: Scope, node: Node, hope: Type | None) -> Term:
+def _check(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     first, second = (scope.number(part) for part in node.parts)
     explain_left, explain_right, left_rolls = first.explain, second.explain, bool(first.reads & DICE)
 

@@ -10,7 +10,7 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import PUBLIC, overlap
 from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.turn import Turn
-from turnledger.domain.formulas.errors import FormulaError, Node
+from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.operators import Contest
 from turnledger.domain.formulas.terms import NoOutline, Number, Term, bounded, outline_of, single
@@ -93,7 +93,7 @@ def roll_pool(turn: Turn, plan: RollPlan, pool: Pool) -> ev.Roll:
     return roll
 
 
-def roll_term(turn: Turn, frame: Frame, term: Term, node: Node, plan: RollPlan) -> RollResult:
+def roll_term(turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: RollPlan) -> RollResult:
     """Works out a number or a check, and records it as one roll.
 
     That roll holds the first dice. Any others are rolls of their own, `ID/dice-2` and so on, recorded before it.
@@ -102,7 +102,7 @@ def roll_term(turn: Turn, frame: Frame, term: Term, node: Node, plan: RollPlan) 
     thrown: list[_Throw] = []
     stem, mark, repeat = plan.id.partition("#")
 
-    def throw(pool: Pool, at: Node) -> int:
+    def throw(pool: Pool, at: SyntaxNode) -> int:
         frame.spend(20 * pool.count, at)
         if len(thrown) == limits.DICE_TERMS:
             raise at.error(f"One formula rolls at most {limits.DICE_TERMS} lots of dice.")

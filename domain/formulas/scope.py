@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from turnledger.domain import limits
 from turnledger.domain.engine.world import World
-from turnledger.domain.formulas.errors import Node, Source
+from turnledger.domain.formulas.errors import Source, SyntaxNode
 from turnledger.domain.formulas.library import Library
 from turnledger.domain.formulas.terms import DICE, Term, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH, Type
 
-Handler = Callable[["Scope", Node, Type | None], Term]
+Handler = Callable[["Scope", SyntaxNode, Type | None], Term]
 """Compiles one kind of node. The type is the one that is hoped for, which helps to tell what a bare word means."""
 _HANDLERS: dict[str, Handler] = {}
 
@@ -66,12 +66,17 @@ class Scope(Struct, frozen=True):
     def with_variable(self, name: str, variable: Variable) -> "Scope":
         return replace(self, variables=self.variables | {name: variable})
 
-    def inside(self, me: Variable | None) -> "Scope":
-        """The scope of a named formula, cell or procedure that is used here."""
+    def inside(self, me: Variable | None = None) -> "Scope":
+        """The scope of a named formula, cell or procedure that is used here.
+
+        Its `me` is the one given; else the item of a `where` that goes through the same kind as `me`; else `me`.
+        """
+        alike = (each for each in reversed(self.subjects) if each.type.sort == "entity")
+        me = me or next((each for each in alike if not self.me or each.type.name == self.me.type.name), self.me)
         return replace(self, variables={}, subjects=(), me=me, callers=self.callers | self.variables)
 
     @contextmanager
-    def entering(self, name: str, node: Node) -> Iterator[None]:
+    def entering(self, name: str, node: SyntaxNode) -> Iterator[None]:
         """Refuses a formula that is worked out from itself."""
         entered = self.shared.entered
         if name in entered:
@@ -87,17 +92,17 @@ class Scope(Struct, frozen=True):
     def note(self, reads: int) -> None:
         self.shared.reads |= reads
 
-    def parse(self, source: Source) -> Node:
+    def parse(self, source: Source) -> SyntaxNode:
         return self.library.parser.parse(source)
 
-    def check_limits(self, node: Node) -> None:
+    def check_limits(self, node: SyntaxNode) -> None:
         shared = self.shared
         if shared.size > limits.FORMULA_SIZE:
             raise node.error(f"Written out in full, the formulas have over {limits.FORMULA_SIZE:,} parts.")
         if shared.depth > 2 * limits.FORMULA_DEPTH:
             raise node.error(f"With the formulas that it uses, this nests over {2 * limits.FORMULA_DEPTH} deep.")
 
-    def compile(self, node: Node, hope: Type | None = None) -> Term:
+    def compile(self, node: SyntaxNode, hope: Type | None = None) -> Term:
         shared = self.shared
         self.check_limits(node)
         outer, shared.reads, before = shared.reads, 0, shared.size
@@ -111,7 +116,7 @@ class Scope(Struct, frozen=True):
             shared.depth -= 1
         return term
 
-    def typed(self, node: Node, wanted: Type) -> Term:
+    def typed(self, node: SyntaxNode, wanted: Type) -> Term:
         """Compiles a node that must be of some type. As a condition, an entity, row or list holds if there is one."""
         term = self.compile(node, wanted)
         if wanted is TRUTH and term.type.sort in ("entity", "word", "list"):
@@ -121,7 +126,7 @@ class Scope(Struct, frozen=True):
             raise node.error(f"This is {term.type}, and {wanted} is needed here.{_advice(term, wanted)}")
         return term
 
-    def number(self, node: Node) -> Term:
+    def number(self, node: SyntaxNode) -> Term:
         return self.typed(node, NUMBER)
 
 

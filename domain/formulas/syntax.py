@@ -8,7 +8,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedT
 
 from turnledger.domain import limits
 from turnledger.domain.dice_pools import NOTATION
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 
 # All but spaces and signs count as letters. `\w` would leave out the marks with which many scripts spell vowels.
 _SIGNS = r"\s!-\/:-@\[-^`{-\u00bf×÷\u2010-\u2027\u2212\u2260-\u2265\u3001\u3002"
@@ -68,7 +68,7 @@ class Parser:
         self._lark = Lark(grammar, parser="lalr", start=list(starts), keep_all_tokens=True, maybe_placeholders=False)
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
-    def _parse(self, source: Source, start: str = "formula") -> Node:
+    def _parse(self, source: Source, start: str = "formula") -> SyntaxNode:
         if len(source.text) > limits.LINE_LENGTH:
             raise FormulaError(f"A formula has at most {limits.LINE_LENGTH:,} characters.", source, 0, 1)
         try:
@@ -82,20 +82,20 @@ def formula_parser() -> Parser:
     return Parser()
 
 
-def _node(tree: Any, source: Source, depth: int) -> Node:
+def _node(tree: Any, source: Source, depth: int) -> SyntaxNode:
     if depth > limits.FORMULA_DEPTH:
         raise FormulaError(f"A formula nests at most {limits.FORMULA_DEPTH} deep.", source, 0, len(source.text))
     children: list[Any] = [
         each if isinstance(each, Token) else _node(each, source, depth + 1) for each in tree.children
     ]
     first, last = children[0], children[-1]
-    return Node(
+    return SyntaxNode(
         kind=str(tree.data),
-        parts=[each for each in children if isinstance(each, Node)],
-        tokens=[str(each) for each in children if not isinstance(each, Node)],
+        parts=[each for each in children if isinstance(each, SyntaxNode)],
+        tokens=[str(each) for each in children if not isinstance(each, SyntaxNode)],
         source=source,
-        start=first.start if isinstance(first, Node) else first.start_pos,
-        end=last.end if isinstance(last, Node) else last.end_pos,
+        start=first.start if isinstance(first, SyntaxNode) else first.start_pos,
+        end=last.end if isinstance(last, SyntaxNode) else last.end_pos,
     )
 
 

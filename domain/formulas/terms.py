@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import Amount
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.types import Type
 from turnledger.domain.schema.entities import Kind
@@ -74,7 +74,7 @@ class Term(Struct):
     mine: bool = False
     constant: bool = False
     place: Place | Variable | None = None
-    index: Callable[[Node], "Term"] | None = None
+    index: Callable[[SyntaxNode], "Term"] | None = None
     """Compiles `TERM[key]`, where that is no mere look-up in the term's value."""
     labelled: Callable[[Frame], list[tuple[str, Any]]] | None = None
     """For a list of numbers: each with the name of what it came from."""
@@ -135,7 +135,7 @@ def exact(value: Any) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
-def bounded(value: Number, node: Node) -> Number:
+def bounded(value: Number, node: SyntaxNode) -> Number:
     """A result in its simplest form. Raises if it has grown past all use."""
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise node.error("This number is too large, or too fine a fraction.")

@@ -61,7 +61,7 @@ def changes_in_words(old: RuleSet, new: RuleSet) -> list[str]:
     return [line.replace("_", " ") for line in lines]
 
 
-class Migration:
+class RecordMigration:
     """The changes that take a world's record to new rules. `problems` say what would be lost."""
 
     def __init__(self, world: World[Any, Any], new: RuleSet) -> None:
@@ -220,7 +220,7 @@ def amend(game: "Game", amended: ev.Amended) -> None:
     """Records an amendment and puts it in force. Raises a `Refusal`, having changed nothing, if data would be lost."""
     assert amended.source
     old, new = game.rules, compile_rules(msgspec.structs.replace(amended.source, retired={}))
-    migration = Migration(game.turn, new)
+    migration = RecordMigration(game.turn, new)
     migration.refuse_if_lossy()
     amended.source, amended.changes, amended.orders = with_earlier_sentences(old, new), changes_in_words(old, new), []
     figures = {"reason": amended.reason, "changes": " ".join(amended.changes)}
@@ -244,7 +244,7 @@ def amend(game: "Game", amended: ev.Amended) -> None:
 def replay_amendment(game: "Game", amended: ev.Amended) -> None:
     """Takes up a recorded amendment again. One that would now lose data lapses."""
     assert amended.source
-    if problems := Migration(game.turn, compile_rules(amended.source)).problems:
+    if problems := RecordMigration(game.turn, compile_rules(amended.source)).problems:
         unused = msgspec.structs.replace(amended, source=None, changes=[], orders=[])
         game.emit(unused, ev.Lapsed(amended.id, GM, problems[0], GM))
     else:

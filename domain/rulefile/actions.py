@@ -17,7 +17,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.formulas.chance import chance_of_outline
-from turnledger.domain.formulas.errors import FormulaError, HiddenError, Node
+from turnledger.domain.formulas.errors import FormulaError, HiddenError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.terms import NoOutline, Term, as_operand, exact, outline_of
 from turnledger.domain.formulas.types import CHECK, NUMBER
@@ -42,7 +42,7 @@ WORK = "work"
 _ACTION_KEYS = (*WORDING_KEYS, "wordings", "step", "uses", "limit", "per", "cost", "turns", "start", "hostile")
 
 
-class Action:
+class DeclaredAction:
     """One action. `form` makes its order class, once the phase of its step is known."""
 
     def __init__(self, program: Program, name: str, section: Section) -> None:
@@ -80,7 +80,7 @@ class Action:
                 return self.program.compile(self.wording.scope, source, wanted)
         return None
 
-    def _costs(self, section: Section) -> Iterator[tuple[Field, Term, Node]]:
+    def _costs(self, section: Section) -> Iterator[tuple[Field, Term, SyntaxNode]]:
         library, scope = self.program.library, self.wording.scope
         fields = library.kinds[library.actor].fields
         numbers = [name for name, each in fields.items() if each.shape.sort in ("whole", "decimal")]
@@ -232,7 +232,7 @@ class Action:
         return [keeper for entity in entities for keeper in entity.keepers().split(",") if keeper != GM]
 
 
-def vet_limits(actions: Mapping[type, Action], actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
+def vet_limits(actions: Mapping[type, DeclaredAction], actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
     given: Counter[tuple[str, Any]] = Counter()
     for order in orders:
         action = actions.get(type(order))

@@ -11,7 +11,7 @@ from turnledger.domain.audience import PUBLIC, overlap
 from turnledger.domain.engine.creation import checked_name, write_field
 from turnledger.domain.engine.timed import remember
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Node
+from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import Place, Term, Variable, as_operand, bounded, exact
 from turnledger.domain.formulas.types import NONE, NUMBER, Type
@@ -49,8 +49,8 @@ def store(runner: Runner, entity: Entity, field: Field, value: Any) -> None:
 
 
 def change_number(
-    runner: Runner, kind: Kind, entity: Entity, field: Field, key: str | None, step: Amount, working: str, node: Node,
-    replaces: bool = False,
+    runner: Runner, kind: Kind, entity: Entity, field: Field, key: str | None, step: Amount, working: str,
+    node: SyntaxNode, replaces: bool = False,
 ) -> tuple[Any, Any]:  # fmt: skip
     """Adds `step` to a number, or `replaces` it, within the field's bounds. Returns its value before and after."""
     held = held_value(runner, entity, field)
@@ -93,7 +93,7 @@ def _tell(runner: Runner, kind: Kind, entity: Entity, field: Field, told: Told) 
     runner.told.append(told)
 
 
-def _checked(runner: Runner, value: Any, shape: Shape, node: Node) -> Any:
+def _checked(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
     """A value as a field of this shape holds it. Its type was checked on loading, but not whether it exists."""
     value = field_value(value, shape)
     item = shape.parts[0] if shape.parts else shape
@@ -110,7 +110,7 @@ def _checked(runner: Runner, value: Any, shape: Shape, node: Node) -> Any:
     return value
 
 
-def change_value(runner: Runner, kind: Kind, entity: Entity, field: Field, value: Any, node: Node) -> None:
+def change_value(runner: Runner, kind: Kind, entity: Entity, field: Field, value: Any, node: SyntaxNode) -> None:
     """Gives a field that is not a single number another value."""
     value = _checked(runner, value, field.shape, node)
     if value != held_value(runner, entity, field):
@@ -119,7 +119,7 @@ def change_value(runner: Runner, kind: Kind, entity: Entity, field: Field, value
         _tell(runner, kind, entity, field, Told(entity, field.name, "", f"now {words}" if words else "changed"))
 
 
-def compile_change(scope: Scope, node: Node) -> tuple[Effect, str]:
+def compile_change(scope: Scope, node: SyntaxNode) -> tuple[Effect, str]:
     """`set`, `add` or `subtract`. Returns the effect, and the name of what it changes."""
     target_node, value_node = node.parts[:2] if node.kind == "set" else node.parts[1::-1]
     target = scope.compile(target_node)
@@ -148,7 +148,7 @@ def compile_change(scope: Scope, node: Node) -> tuple[Effect, str]:
     return _field_change(node, place, type_, value, turns), place.fields[0] if len(place.fields) == 1 else "dice"
 
 
-def _value(scope: Scope, node: Node, value_node: Node, type_: Type) -> Term:
+def _value(scope: Scope, node: SyntaxNode, value_node: SyntaxNode, type_: Type) -> Term:
     if type_.item and node.kind != "set":
         return scope.typed(value_node, type_.item)
     if type_.item and (term := scope.compile(value_node, type_)).type is NONE:
@@ -156,7 +156,7 @@ def _value(scope: Scope, node: Node, value_node: Node, type_: Type) -> Term:
     return scope.typed(value_node, type_)
 
 
-def _combined(node: Node, held: Any, value: Any) -> Any:
+def _combined(node: SyntaxNode, held: Any, value: Any) -> Any:
     if node.kind == "set":
         return value
     if isinstance(held, list | tuple):
@@ -164,7 +164,7 @@ def _combined(node: Node, held: Any, value: Any) -> Any:
     return bounded(held + value if node.kind == "add" else held - value, node)
 
 
-def _variable_change(node: Node, variable: Variable, value: Term) -> Effect:
+def _variable_change(node: SyntaxNode, variable: Variable, value: Term) -> Effect:
     slot, compute, empty = variable.slot, value.run, () if variable.type.item else None
 
     def run(runner: Runner) -> None:
@@ -180,7 +180,7 @@ def _variable_change(node: Node, variable: Variable, value: Term) -> Effect:
     return run
 
 
-def _field_change(node: Node, place: Place, type_: Type, value: Term, turns: Term | None) -> Effect:
+def _field_change(node: SyntaxNode, place: Place, type_: Type, value: Term, turns: Term | None) -> Effect:
     kind, find_owner, find_field, find_key = place.kind, place.owner.run, place.field, place.key and place.key.run
     compute, is_number = value.explain if type_ is NUMBER else value.run, type_ is NUMBER
 
@@ -208,7 +208,7 @@ def _field_change(node: Node, place: Place, type_: Type, value: Term, turns: Ter
     return run
 
 
-def compile_create(program: Program, scope: Scope, node: Node) -> tuple[Effect, Scope]:
+def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Effect, Scope]:
     """The new entity can be named by its kind, or by the name after `as`, in the lines that follow."""
     kinds = program.library.kinds
     if field_name(node.tokens[1]) not in kinds:
@@ -259,7 +259,7 @@ def compile_create(program: Program, scope: Scope, node: Node) -> tuple[Effect, 
     return run, scope.with_variable(alias, variable)
 
 
-def _start(runner: Runner, value: Any, shape: Shape, node: Node) -> Any:
+def _start(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
     if shape.sort not in _NUMERIC:
         return _checked(runner, value, shape, node)
     if not -limits.NUMBER <= value <= limits.NUMBER:
@@ -267,7 +267,7 @@ def _start(runner: Runner, value: Any, shape: Shape, node: Node) -> Any:
     return field_value(exact(within_range(shape, Decimal(field_value(value, shape)))), shape)
 
 
-def compile_remove(scope: Scope, node: Node) -> Effect:
+def compile_remove(scope: Scope, node: SyntaxNode) -> Effect:
     """Takes an entity or a list of them out of the game, with whatever requires them. Other mentions are cleared."""
     term = scope.compile(node.parts[0])
     if (term.type.item or term.type).sort != "entity":

@@ -25,7 +25,7 @@ from turnledger.domain.orders.autoplayer import plain_wishes
 from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.registry import rule_set
 from turnledger.domain.rulefile import book, computed, display, steps
-from turnledger.domain.rulefile.actions import Action, compile_ruling, vet_limits
+from turnledger.domain.rulefile.actions import DeclaredAction, compile_ruling, vet_limits
 from turnledger.domain.rulefile.declarations import declare
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.effects import EffectCompiler
@@ -72,7 +72,7 @@ def _compile(encoded: bytes) -> RuleSet:
         computed.compile_starts_and_bounds(program, kind)
     for name, section in top.sections("thresholds", limits.RULE_STEPS_DECLARED).items():
         steps.read_threshold(program, name, section)
-    actions = [Action(program, *pair) for pair in top.sections("actions", limits.RULE_ACTIONS).items()]
+    actions = [DeclaredAction(program, *pair) for pair in top.sections("actions", limits.RULE_ACTIONS).items()]
     stages = steps.read_stages(program, top.sections("steps", limits.RULE_STEPS_DECLARED), actions)
     phases, action_phase = steps.phases_of(program, stages, actions)
     phase_of = {action.name: stage.name for stage in stages for step in stage.steps for action in step.actions}
@@ -214,7 +214,7 @@ def _cessions(program: Program) -> Iterator[Cession]:
             yield Cession(program.library.kinds[kind.name].cls, check=check)
 
 
-def _with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], Action]) -> RuleSet:
+def _with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], DeclaredAction]) -> RuleSet:
     """Each hook does what that of the extended rules does, and then what the file calls for."""
     base, own_forms = rules, [form for form in rules.orders if form in actions]
 

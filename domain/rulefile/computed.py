@@ -12,7 +12,7 @@ from turnledger.domain import limits
 from turnledger.domain.amounts import Amount, tidy
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.engine.world import World
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField
 from turnledger.domain.formulas.scope import Scope
@@ -54,7 +54,7 @@ def declare_computed(program: Program, kind: KindSpec) -> None:
             program.library.computed[kind.name, field.name] = _compiler(program, kind, field)
 
 
-def _compiler(program: Program, kind: KindSpec, field: FieldSpec) -> Callable[[Node], CompiledField]:
+def _compiler(program: Program, kind: KindSpec, field: FieldSpec) -> Callable[[SyntaxNode], CompiledField]:
     @cache
     def compiled() -> CompiledField:
         outer = program.root.shared.reads
@@ -63,7 +63,7 @@ def _compiler(program: Program, kind: KindSpec, field: FieldSpec) -> Callable[[N
         finally:
             program.root.shared.reads = outer
 
-    def compile_field(node: Node) -> CompiledField:
+    def compile_field(node: SyntaxNode) -> CompiledField:
         with program.root.entering(f"{kind.name}.{field.name}", node):
             return compiled()
 
@@ -130,14 +130,14 @@ def recorded_formulas(program: Program, kind: KindSpec) -> list[Formula]:
     for field in kind.fields.values():
         if field.formula:
             with program.mistakes.at(field.path):
-                node = Node("name", [], [], field.formula, 0, len(field.formula.text))
+                node = SyntaxNode("name", [], [], field.formula, 0, len(field.formula.text))
                 compiled = program.library.computed[kind.name, field.name](node)
                 if compiled.seen:
                     formulas.append(_formula(program, kind, field, compiled, node))
     return formulas
 
 
-def _formula(program: Program, kind: KindSpec, field: FieldSpec, compiled: CompiledField, node: Node) -> Formula:
+def _formula(program: Program, kind: KindSpec, field: FieldSpec, compiled: CompiledField, node: SyntaxNode) -> Formula:
     is_number, slot, explain, run = (
         compiled.term.type is NUMBER,
         compiled.me.slot,

@@ -5,18 +5,27 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from turnledger.domain import limits
-from turnledger.domain.audience import PUBLIC
+from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.formulas.catalogues import row_reader
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.lists import compile_loop
 from turnledger.domain.formulas.names import CONSTANTS
 from turnledger.domain.formulas.rolling import roll_term
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import DICE, OWN_FIELD, PRIVATE_FIELD, TELLING_DICE, Term, Variable
+from turnledger.domain.formulas.terms import (
+    DICE,
+    OTHER_FIELD,
+    OWN_FIELD,
+    PRIVATE_FIELD,
+    TELLING_DICE,
+    Term,
+    Variable,
+    constant,
+)
 from turnledger.domain.formulas.types import CHECK, ENTITY, NONE, NUMBER, TRUTH, Type
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile import changes
-from turnledger.domain.rulefile.grammar import Statement, read_block
+from turnledger.domain.rulefile.grammar import EffectLine, read_block
 from turnledger.domain.rulefile.program import Effect, Program, Rule
 from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.rulefile.sentences import compile_sentence
@@ -49,7 +58,7 @@ class EffectCompiler:
     def lines(self, scope: Scope, sources: Iterable[Source]) -> Effect:
         return self.block(scope, read_block(sources, self.program.mistakes))
 
-    def block(self, scope: Scope, statements: list[Statement]) -> Effect:
+    def block(self, scope: Scope, statements: list[EffectLine]) -> Effect:
         effects: list[Effect] = []
         at = 0
         while at < len(statements):
@@ -79,11 +88,10 @@ class EffectCompiler:
             at = end
         return in_order(effects)
 
-    def _statement(self, scope: Scope, chain: list[Statement]) -> tuple[Effect, Scope]:
+    def _statement(self, scope: Scope, chain: list[EffectLine]) -> tuple[Effect, Scope]:
         node, body = chain[0].node, chain[0].body
         if node.kind == "roll":
-            roller = scope.typed(node.parts[0], Type("entity", scope.library.actor)) if len(node.parts) > 1 else None
-            return self.roll(scope, _new_name(node), node.parts[-1], roller)
+            return self._roll_statement(scope, node)
         label = "dice"
         if node.kind == "let":
             (effect, scope), label = self.let(scope, _new_name(node), node.parts[0]), node.tokens[1]
@@ -103,6 +111,7 @@ class EffectCompiler:
             effect = self._repeat(scope, node, body)
         elif node.kind == "do":
             effect = self._do(scope, node.parts[0])
+            label = node.parts[0].tokens[0] if node.parts[0].kind == "call" else label
         elif node.kind == "stop":
             return lambda runner: True, scope
         else:
@@ -128,13 +137,13 @@ class EffectCompiler:
     def _roll_secrecy(self) -> int:
         return 0 if self.rule.seen == PUBLIC and not self.rule.secret_if else OWN_FIELD
 
-    def _check_dice(self, term: Term, node: Node) -> None:
+    def _check_dice(self, term: Term, node: SyntaxNode) -> None:
         if term.reads & TELLING_DICE and self.rule.seen == PUBLIC:
             raise node.error(
                 "Which dice are thrown depends on something private, and this rule is public. Use reveal(...)."
             )
 
-    def let(self, scope: Scope, name: str, node: Node) -> tuple[Effect, Scope]:
+    def let(self, scope: Scope, name: str, node: SyntaxNode) -> tuple[Effect, Scope]:
         term = scope.compile(node)
         self._check_dice(term, node)
         if term.type in (CHECK, NONE):
@@ -149,35 +158,45 @@ class EffectCompiler:
 
         return run, scope.with_variable(name, variable)
 
+    def _roll_statement(self, scope: Scope, node: SyntaxNode) -> tuple[Effect, Scope]:
+        """`roll NAME = ...` or `WHO rolls NAME = ...`. Only the roller sees one made `privately`, or by the `gm`."""
+        *before, formula = node.parts
+        privately, roller = bool(before) and before[-1].kind == "privately", None
+        if len(before) > privately and before[0].text.lower() == GM:
+            privately, roller = True, constant(ENTITY, GM)
+        elif len(before) > privately:
+            roller = scope.typed(before[0], Type("entity", scope.library.actor))
+        name = _new_name(node)
+        effect, after = self.roll(scope, name, formula, roller, privately)
+        is_field = scope.me and name in scope.library.member_names(scope.me.type)
+        return effect, after if is_field else after.with_variable(name, after.variables["total"])
+
     def roll(
-        self, scope: Scope, name: str, node: Node, roller: Term | None = None, named: bool = True
+        self, scope: Scope, name: str, node: SyntaxNode, roller: Term | None = None, privately: bool = False
     ) -> tuple[Effect, Scope]:
-        """Names the total `name` and `total`, and the first dice `natural`. A check adds `margin` and `success`."""
+        """Names the roll's `total`, and its first dice `natural`. A check adds `margin` and `success`."""
         term, purpose = scope.compile(node, NUMBER), slug(name)
         if term.type not in (NUMBER, CHECK):
             raise node.error(f'This is {term.type}. A roll is a number, or two with "vs" between them.')
-        self._check_dice(term, node)
+        if not privately:
+            self._check_dice(term, node)
         self.program.declare_purpose(purpose, plain=False)
-        reads = term.reads & ~(DICE | TELLING_DICE) | self._roll_secrecy()
+        secrecy = OTHER_FIELD if privately else self._roll_secrecy()
+        reads = term.reads & ~(DICE | TELLING_DICE) | secrecy
         total, natural, margin, success = (
             replace(scope.new_variable(type_), tracked=True, reads=each)
-            for type_, each in (
-                (NUMBER, reads),
-                (NUMBER, self._roll_secrecy()),
-                (NUMBER, reads),
-                (TRUTH, self._roll_secrecy()),
-            )
+            for type_, each in ((NUMBER, reads), (NUMBER, secrecy), (NUMBER, reads), (TRUTH, secrecy))
         )
-        names = {"total": total, "natural": natural} | (
-            {"margin": margin, "success": success} if term.type is CHECK else {}
-        )
-        if named and name not in (scope.library.member_names(scope.me.type) if scope.me else ()):
-            names = {name: total} | names
+        names = {"total": total, "natural": natural}
+        if term.type is CHECK:
+            names |= {"margin": margin, "success": success}
         find_roller = roller.run if roller else None
 
         def run(runner: Runner) -> None:
             plan = runner.plan(find_roller(runner) if find_roller else runner.actor, purpose)
-            plan.plain, plan.luck = False, 1
+            plan.plain, plan.luck = False, int(plan.actor != GM)
+            if privately:
+                plan.audience = runner.readers(plan.actor)
             result = roll_term(runner.turn, runner, term, node, plan)
             if result.roll:
                 runner.rolls.append(result.roll)
@@ -189,7 +208,7 @@ class EffectCompiler:
 
         return run, replace(scope, variables=scope.variables | names)
 
-    def _conditional(self, scope: Scope, chain: list[Statement]) -> Effect:
+    def _conditional(self, scope: Scope, chain: list[EffectLine]) -> Effect:
         branches, reads = [], 0
         for each in chain:
             test = None
@@ -207,12 +226,12 @@ class EffectCompiler:
 
         return run
 
-    def _sized_block(self, scope: Scope, body: list[Statement]) -> tuple[Effect, int]:
+    def _sized_block(self, scope: Scope, body: list[EffectLine]) -> tuple[Effect, int]:
         before, reads = self.shared.size, self.shared.reads
         effect, self.shared.reads = self.block(scope, body), reads
         return effect, self.shared.size - before + 1
 
-    def _for_each(self, scope: Scope, node: Node, body: list[Statement]) -> Effect:
+    def _for_each(self, scope: Scope, node: SyntaxNode, body: list[EffectLine]) -> Effect:
         """The list is made first. An entity that has left the game by its turn is passed over."""
         loop = compile_loop(scope, node.parts[0])
         item = self._variable(scope, replace(loop.items, type=loop.item.type, reads=self.shared.reads))
@@ -221,20 +240,23 @@ class EffectCompiler:
             raise node.error("Give the items a name, as in: for each x in LIST.")
         effect, size = self._sized_block(scope.with_variable(name, item), body)
         items, slot, of_entities = loop.items.run, item.slot, item.type.sort == "entity"
+        names_rolls = item.type.sort in ("entity", "word") and not item.reads & PRIVATE_FIELD
 
         def run(runner: Runner) -> bool:
             values, audience = runner.measure(items)
             runner.spend(len(values) * size, node)
+            outer, stopped = runner.subjects, False
             for value in list(values):
-                if not of_entities or value in runner.turn.index.entities:
+                if not stopped and (not of_entities or value in runner.turn.index.entities):
                     runner.values[slot], runner.secrets[slot] = value, audience
-                    if effect(runner):
-                        return True
-            return False
+                    runner.subjects = (*outer, value) if names_rolls and value else outer
+                    stopped = bool(effect(runner))
+            runner.subjects = outer
+            return stopped
 
         return run
 
-    def _repeat(self, scope: Scope, node: Node, body: list[Statement]) -> Effect:
+    def _repeat(self, scope: Scope, node: SyntaxNode, body: list[EffectLine]) -> Effect:
         times = scope.number(node.parts[0]).run
         test = scope.typed(node.parts[1], TRUTH) if len(node.parts) > 1 else None
         effect, size = self._sized_block(scope, body)
@@ -250,7 +272,7 @@ class EffectCompiler:
 
         return run
 
-    def _do(self, scope: Scope, node: Node) -> Effect:
+    def _do(self, scope: Scope, node: SyntaxNode) -> Effect:
         """`do NAME(...)`, `do ENTITY.NAME(...)`, or `do ROW.COLUMN` for a cell that holds effects."""
         procedures = self.program.procedures
         name, has_owner = field_name(node.tokens[0]) if node.tokens else "", node.kind in ("field", "method")
@@ -280,7 +302,7 @@ class EffectCompiler:
 
         return run
 
-    def _cell(self, scope: Scope, row: Term, column: str, node: Node) -> Effect:
+    def _cell(self, scope: Scope, row: Term, column: str, node: SyntaxNode) -> Effect:
         table, row_of = row.type.name, row_reader(scope, row, node)
         columns = scope.library.catalogues[table].columns
         if column not in columns:
@@ -290,7 +312,7 @@ class EffectCompiler:
             for name, cells in self.program.cells[table].items():
                 if column in cells:
                     statements = read_block([cells[column]], self.program.mistakes)
-                    effects[name] = self._sized_block(scope.inside(scope.me), statements)[0]
+                    effects[name] = self._sized_block(scope.inside(), statements)[0]
 
         def run(runner: Runner) -> None:
             if effect := effects.get(row_of(runner)):
@@ -302,7 +324,7 @@ class EffectCompiler:
 _RESULT_NAMES = ("total", "natural", "margin", "success")
 
 
-def _new_name(node: Node) -> str:
+def _new_name(node: SyntaxNode) -> str:
     """The name in `let NAME = ...` or `roll NAME = ...`."""
     name = field_name(node.tokens[1])
     if node.tokens[2] != "=" or name in ("me", "it", *CONSTANTS) or len(name) > limits.NAME_LENGTH:

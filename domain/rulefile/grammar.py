@@ -7,7 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from turnledger.domain import limits
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.syntax import GRAMMAR, Parser, keywords
 from turnledger.domain.rulefile.document import Mistakes
 from turnledger.domain.schema.values import unknown
@@ -15,7 +15,7 @@ from turnledger.domain.schema.values import unknown
 SENTENCE_VERBS = ("say", "note", "announce", "headline", "ask")
 _VERBS = ("set", "add", "subtract", "remove", "let", "roll", "create", "do", "stop", "tell", *SENTENCE_VERBS)
 _OPENERS = (*_VERBS, "if", "else", "for", "repeat")
-_LINKS = ("to", "from", "rolls", "named", "as", "with", "each", "while")
+_LINKS = ("to", "from", "rolls", "named", "as", "with", "each", "while", "privately")
 
 _EFFECTS = rf"""
 line: header | header? _simple (";" _simple)*
@@ -30,7 +30,8 @@ change: SET postfix TO query lasting? -> set
     | (SUBTRACT | REMOVE) query FROM postfix lasting? -> subtract
 lasting: FOR query TURNS
 let: LET NAME COMPARE expression
-roll: (ROLL | postfix ROLLS) NAME COMPARE formula
+roll: (ROLL | postfix ROLLS) privately? NAME COMPARE formula
+privately: PRIVATELY
 create: CREATE NAME title? alias? (WITH given ("," given)*)?
 title: NAMED STRING
 alias: AS NAME
@@ -50,11 +51,11 @@ PROSE: /[^\s#].*/
 """
 
 
-class Statement(Struct):
+class EffectLine(Struct):
     """A simple statement, or a header such as `if ...:` with the statements under it."""
 
-    node: Node
-    body: list["Statement"] = []
+    node: SyntaxNode
+    body: list["EffectLine"] = []
 
 
 @cache
@@ -84,11 +85,11 @@ def _is_open(text: str) -> bool:
     return len(text) < limits.LINE_LENGTH and code.count("(") + code.count("[") > code.count(")") + code.count("]")
 
 
-def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[Statement]:
+def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[EffectLine]:
     """The statements of some lines. A line that cannot be read is reported and left out, with those under it."""
-    top: list[Statement] = []
-    open_blocks: list[tuple[int, list[Statement]]] = []
-    waiting: Statement | None = None
+    top: list[EffectLine] = []
+    open_blocks: list[tuple[int, list[EffectLine]]] = []
+    waiting: EffectLine | None = None
     skip_below: int | None = None
     for indent, source in logical_lines(sources):
         if skip_below is not None and indent > skip_below:
@@ -102,9 +103,9 @@ def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[Statement]
             mistakes.broken.update(name.lower() for name in re.findall(r"\b(?:let|rolls?|as) (\w+)", source.text))
             waiting, skip_below = None, indent
             continue
-        statements = [Statement(part) for part in node.parts]
+        statements = [EffectLine(part) for part in node.parts]
         if node.parts[0].kind in ("if", "else_if", "else", "for_each", "repeat"):
-            statements = [Statement(node.parts[0], statements[1:])]
+            statements = [EffectLine(node.parts[0], statements[1:])]
             waiting = None if statements[0].body else statements[0]
         block += statements
     if waiting:
@@ -115,10 +116,10 @@ def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[Statement]
 def _block_for(
     indent: int,
     source: Source,
-    waiting: Statement | None,
-    blocks: list[tuple[int, list[Statement]]],
-    top: list[Statement],
-) -> list[Statement]:
+    waiting: EffectLine | None,
+    blocks: list[tuple[int, list[EffectLine]]],
+    top: list[EffectLine],
+) -> list[EffectLine]:
     """The block that a line belongs to by its indent. `waiting` is a header that has no statement yet."""
     if not blocks:
         blocks.append((indent, top))
@@ -135,7 +136,7 @@ def _block_for(
     return blocks[-1][1]
 
 
-def _parse(source: Source) -> Node:
+def _parse(source: Source) -> SyntaxNode:
     try:
         return rule_parser().parse(source, "line")
     except FormulaError as error:

@@ -9,7 +9,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.creation import rule_violations
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import exact, single
@@ -29,7 +29,7 @@ BODY_KEYS = ("check", "success", "failure", "result", "results", "do")
 RULE_KEYS = ("about", "seen", "secret_if", *BODY_KEYS)
 PASSED = "thresholds"
 """Where the campaign's record notes the thresholds that an entity has passed, and not yet come back from."""
-_NOWHERE = Node("name", [], [], Source(""), 0, 0)
+_NOWHERE = SyntaxNode("name", [], [], Source(""), 0, 0)
 
 
 def read_rule(program: Program, group: str, name: str, section: Section, scope: Scope) -> Rule:
@@ -45,7 +45,7 @@ def compile_body(program: Program, rule: Rule, scope: Scope, section: Section) -
     compiler, effects = EffectCompiler(program, rule), list[Effect]()
     if check := section.formula("check"):
         with section.reading("check"):
-            effect, scope = compiler.roll(scope, rule.name, scope.parse(check), named=False)
+            effect, scope = compiler.roll(scope, rule.name, scope.parse(check))
             effects.append(effect)
         if not effects:
             program.mistakes.broken.update(("total", "natural", "margin", "success"))

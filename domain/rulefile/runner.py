@@ -14,7 +14,7 @@ from turnledger.domain.amounts import Amount, tidy
 from turnledger.domain.audience import GM, OWN, PUBLIC, overlap, sees
 from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.turn import Turn
-from turnledger.domain.formulas.errors import Node
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.rolling import RollPlan, roll_pool
 from turnledger.domain.ids import slug
@@ -24,6 +24,7 @@ from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import Fact
 
 _CITED_ROLLS = 6
+_NAMED_SUBJECTS = 4
 
 
 class Told(Struct):
@@ -72,9 +73,9 @@ class Runner(Frame):
     def known_to(self, entity: Entity) -> str:
         return self.turn.index.kinds[type(entity)].audience(entity)
 
-    def readers(self) -> str:
-        """The rule's audience, less anyone from whom one of its subjects is hidden at this moment."""
-        readers = self.seen
+    def readers(self, among: str = "") -> str:
+        """The rule's audience, or another, less anyone from whom one of its subjects is hidden at this moment."""
+        readers = among or self.seen
         for subject in self.subjects:
             if entity := self.entity(subject):
                 readers = overlap(readers, self.known_to(entity))
@@ -82,11 +83,11 @@ class Runner(Frame):
 
     def plan(self, actor: str, purpose: str, *more: str) -> RollPlan:
         turn, readers = self.turn, self.readers()
-        parts = (str(turn.state.turn), actor or GM, purpose, *map(slug, self.subjects[:2]), *more)
+        parts = (str(turn.state.turn), actor or GM, purpose, *map(slug, self.subjects[:_NAMED_SUBJECTS]), *more)
         audience = readers if "," not in readers else self.actor if self.actor and sees(self.actor, readers) else GM
         return RollPlan(turn.state.next_id("/".join(parts)), actor or GM, purpose, audience)
 
-    def _throw(self, pool: Pool, node: Node) -> int:
+    def _throw(self, pool: Pool, node: SyntaxNode) -> int:
         """Dice that stand in an amount or a condition are a roll of their own."""
         self.spend(20 * pool.count, node)
         roll = roll_pool(self.turn, self.plan(self.actor, slug(self.rule.name), self.dice_label), pool)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnledger.domain.audience import GM, OWN, PUBLIC, among, overlap, sees
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import DICE, PRIVATE_FIELD, Term, single
@@ -25,18 +25,18 @@ _WEIGHTS = {"note": Weight.ROUTINE, "ask": Weight.ROUTINE, "headline": Weight.TU
 _SORTS = ("number", "truth", "text", "word", "entity")
 
 
-class Figure(Struct, frozen=True):
+class Placeholder(Struct, frozen=True):
     """A formula in a sentence. An `optional` one stands in square brackets."""
 
     name: str
     term: Term
-    node: Node
+    node: SyntaxNode
     optional: bool
 
 
-def compile_template(scope: Scope, node: Node, start: int, end: int) -> tuple[str, list[Figure]]:
+def compile_template(scope: Scope, node: SyntaxNode, start: int, end: int) -> tuple[str, list[Placeholder]]:
     """A stretch of a line as a template with a name in each pair of braces, and the formulas behind those names."""
-    source, template, figures, optional, at = node.source, "", dict[str, Figure](), False, start
+    source, template, figures, optional, at = node.source, "", dict[str, Placeholder](), False, start
     for found in _PIECES.finditer(source.text, start, end):
         template, at = template + source.text[at : found.start()], found.end()
         if found[1] is None:
@@ -60,14 +60,16 @@ def compile_template(scope: Scope, node: Node, start: int, end: int) -> tuple[st
         while name in ("actor", "field") or (name in figures and figures[name].node.text != inner.text):
             name += "_"
         required = name in figures and not figures[name].optional
-        figures[name] = Figure(name, term, Node("name", [], [], source, *found.span(1)), optional and not required)
+        figures[name] = Placeholder(
+            name, term, SyntaxNode("name", [], [], source, *found.span(1)), optional and not required
+        )
         template += f"{{{name}{found[2] or ''}{found[3] or ''}}}"
     if optional:
         raise FormulaError("A [ in this sentence has no partner.", source, start, end)
     return template + source.text[at:end], list(figures.values())
 
 
-def compile_message(scope: Scope, node: Node, start: int, end: int) -> Callable[[Frame, str], str]:
+def compile_message(scope: Scope, node: SyntaxNode, start: int, end: int) -> Callable[[Frame, str], str]:
     """Text that is put together at once, for one reader: why an order fails, or a new entity's name."""
     template, figures = compile_template(scope, node, start, end)
 
@@ -102,7 +104,7 @@ def _words(frame: Frame, type_: Type, value: Any, reader: str) -> str:
     return "none" if value is None else f"{value:,}" if type(value) is int else str(value)
 
 
-def compile_sentence(program: Program, rule: Rule, scope: Scope, node: Node) -> Effect:
+def compile_sentence(program: Program, rule: Rule, scope: Scope, node: SyntaxNode) -> Effect:
     """`say`, `note`, `announce`, `headline`, `ask` or `tell`."""
     verb, prose = node.tokens[0].lower(), node.parts[-1]
     template, figures = compile_template(scope, prose, prose.start, prose.end)

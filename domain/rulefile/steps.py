@@ -15,7 +15,7 @@ from turnledger.domain.formulas.lists import compile_loop
 from turnledger.domain.formulas.terms import DICE, Run
 from turnledger.domain.formulas.types import TRUTH
 from turnledger.domain.ids import field_name, slug
-from turnledger.domain.rulefile.actions import WORK, Action
+from turnledger.domain.rulefile.actions import WORK, DeclaredAction
 from turnledger.domain.rulefile.changes import held_value, store
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.program import Effect, Program, Rule, Threshold, work_limit
@@ -28,10 +28,10 @@ DEFAULT_STEP = "orders"
 """The step of an action that names none. A file that does not declare it gets it first."""
 
 
-class Step(Struct):
+class DeclaredStep(Struct):
     rule: Rule
     effect: Effect | None
-    actions: list[Action] = []
+    actions: list[DeclaredAction] = []
 
 
 class Stage(Struct):
@@ -41,15 +41,15 @@ class Stage(Struct):
     section: Section
     kind: str | None
     each: Run | None
-    steps: list[Step] = []
+    steps: list[DeclaredStep] = []
 
 
-def read_stages(program: Program, sections: dict[str, Section], actions: Sequence[Action]) -> list[Stage]:
+def read_stages(program: Program, sections: dict[str, Section], actions: Sequence[DeclaredAction]) -> list[Stage]:
     """Steps that follow each other under one `phase` make a stage. Each action joins the step that it names."""
     if not program.base and DEFAULT_STEP not in sections and (not actions or not all(each.step for each in actions)):
         sections = {DEFAULT_STEP: Section({}, ("steps",), program.mistakes), **sections}
     stages: list[Stage] = []
-    steps: dict[str, tuple[Stage, Step]] = {}
+    steps: dict[str, tuple[Stage, DeclaredStep]] = {}
     for name, section in sections.items():
         section.expect("a step", (*RULE_KEYS, "each", "phase", "before", "after"))
         phase = slug(section.get("phase", str, "")) or slug(name)
@@ -60,7 +60,7 @@ def read_stages(program: Program, sections: dict[str, Section], actions: Sequenc
         scope = program.scope_of(stages[-1].kind)
         rule = read_rule(program, "steps", name, section, scope)
         has_body = any(key in section for key in BODY_KEYS) and name not in program.mistakes.broken
-        steps[name] = stages[-1], Step(rule, compile_body(program, rule, scope, section) if has_body else None)
+        steps[name] = stages[-1], DeclaredStep(rule, compile_body(program, rule, scope, section) if has_body else None)
         stages[-1].steps.append(steps[name][1])
     base_phases = [phase.name for phase in program.base.phases] if program.base else []
     for action in actions:
@@ -88,7 +88,9 @@ def _stage(program: Program, name: str, section: Section) -> Stage:
     return Stage(name, section, program.library.actor, None)
 
 
-def phases_of(program: Program, stages: list[Stage], actions: Sequence[Action]) -> tuple[tuple[Phase, ...], str]:
+def phases_of(
+    program: Program, stages: list[Stage], actions: Sequence[DeclaredAction]
+) -> tuple[tuple[Phase, ...], str]:
     """The turn's phases, with those of any extended rules, and the name of the one in which common orders run."""
     base = program.base
     with_orders = [stage for stage in stages if any(s.actions or s.rule.name == DEFAULT_STEP for s in stage.steps)]
@@ -135,7 +137,7 @@ def _stage_runner(program: Program, stage: Stage) -> Callable[[Turn[Any, Any]], 
     return run
 
 
-def _finish_work(turn: Turn[Any, Any], actions: Iterable[Action], actor: str | None) -> None:
+def _finish_work(turn: Turn[Any, Any], actions: Iterable[DeclaredAction], actor: str | None) -> None:
     """Ends the lasting actions whose last turn has come: one player's, or everyone's."""
     if under_way := turn.state.campaign.get(WORK):
         by_name = {action.name: action for action in actions}
@@ -147,7 +149,7 @@ def _finish_work(turn: Turn[Any, Any], actions: Iterable[Action], actor: str | N
 
 
 def _followed_up(
-    program: Program, run: Callable[[Any], None], lasting: list[Action], is_last: bool
+    program: Program, run: Callable[[Any], None], lasting: list[DeclaredAction], is_last: bool
 ) -> Callable[[Turn[Any, Any]], None]:
     """A phase, and then what it may have set off. The last one also sets temporary fields back."""
     temporary = {

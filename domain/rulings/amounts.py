@@ -12,7 +12,7 @@ from turnledger.domain.audience import GM, overlap
 from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Node, Source
+from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.expression import compile_expression
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.rolling import RollPlan, roll_pool
@@ -57,7 +57,7 @@ class RulingFormula:
                 audience = overlap(audience, frame.measure(explain)[1])
             audience = GM if "," in audience else audience
 
-        def throw(pool: Pool, node: Node) -> int:
+        def throw(pool: Pool, node: SyntaxNode) -> int:
             frame.spend(20 * pool.count, node)
             roll_id = turn.state.next_id(f"{turn.number}/gm/ruled/{entity.id}/{slug(label)}")
             note = f"the {label.replace('_', ' ')} of {entity.name}"
