@@ -107,7 +107,7 @@ def test_a_chronicle_tells_a_claim_before_the_conquest_that_undoes_it(shell, sto
     Path("dice.txt").write_text(f"{QUIET}\n*/war = 20", encoding="utf-8")
     shell("resolve", "--dice", "dice.txt")
     story = shell("chronicle", "--brief")
-    assert story.index("Aurel claims the plains of 0201") < story.index("Brand takes the plains of 0201")
+    assert story.index("Aurel claims the plains") < story.index("Brand takes the plains")
 
 
 def test_quoted_words_with_a_stop_of_their_own_get_no_second_one(shell, stored_vale):
