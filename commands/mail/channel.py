@@ -38,6 +38,7 @@ class MailChannel(Channel):
         self.settings = store.settings(NAME, MailSettings)
         self._smtp = SmtpSession(self.settings.smtp)
         self._keys = lru_cache(maxsize=1)(partial(ReplyKeys, store))
+        self._png = lru_cache(maxsize=1)(partial(to_png, sharpness=1))  # In most games all players see one map.
 
     def describe(self) -> str:
         imap = self.settings.imap
@@ -88,7 +89,7 @@ class MailChannel(Channel):
         if message.report and history.rules.picture and not message.report.abridged:
             with suppress(Refusal):  # A campaign may have nothing to draw.
                 svg = draw_map(history, history.view(message.recipient, message.report.turn), message.report.turn)
-                mail.add_attachment(to_png(svg), "image", "png", filename=f"map-turn-{message.report.turn}.png")
+                mail.add_attachment(self._png(svg), "image", "png", filename=f"map-turn-{message.report.turn}.png")
         return mail
 
     def fetch(self) -> list[str]:

@@ -8,8 +8,8 @@ _MOST_PIXELS = 16_000_000
 _LONGEST_SIDE = 16_000
 
 
-def to_png(svg: str) -> bytes:
-    """One of our pictures at twice its size, or smaller if that would be huge.
+def to_png(svg: str, sharpness: int = _SHARPNESS) -> bytes:
+    """One of our pictures at `sharpness` times its size, or smaller if that would be huge.
 
     Latin, Greek, Cyrillic and Hebrew come from a font that is installed with us; other scripts need the
     machine's own fonts.
@@ -22,7 +22,7 @@ def to_png(svg: str) -> bytes:
     if size is None:
         raise ValueError("Only pictures from `draw` and `draw_chart` can become PNG.")
     width, height = map(int, size.groups())
-    zoom = min(_SHARPNESS, sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+    zoom = min(sharpness, sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     scaled = f'width="{max(round(width * zoom), 1)}" height="{max(round(height * zoom), 1)}"'
     return svg_to_bytes(
         svg_string=svg.replace(f'width="{width}" height="{height}"', scaled, 1), font_dirs=[str(files("fontpkg_arimo"))]

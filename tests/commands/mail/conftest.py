@@ -46,7 +46,8 @@ def clock():
 @pytest.fixture
 def unconnected(tmp_path, clock, monkeypatch):
     """The vale, where both realms have an email. Its seed gives turns in which the rules ask no question."""
-    monkeypatch.setattr("turnledger.commands.mail.channel.to_png", str.encode)  # Drawing is slow, and tested elsewhere.
+    # Drawing is slow, and tested elsewhere.
+    monkeypatch.setattr("turnledger.commands.mail.channel.to_png", lambda svg, sharpness: svg.encode())
     setup = tmp_path / "setup.toml"
     setup.write_text(SETUP.replace("military = 1 }", 'military = 1, email = "aurel@example.org" }'), encoding="utf-8")
     with Campaign.create(tmp_path / "campaign.ledger", setup, seed="mail") as campaign:
