@@ -14,7 +14,7 @@ class PublicRecord(Protocol):
         """The ids of the entities that have a name other than their id."""
 
     def public_field(self, entity: str, field: str) -> Any:
-        """A field as it was when the turn began, or None if it is not public."""
+        """A field as it was before the turn was played, or None if it is not public."""
 
 
 class LongWork(Struct, frozen=True):

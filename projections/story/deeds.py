@@ -62,12 +62,9 @@ class DeedReader:
 
     def start_turn(self, events: Sequence[ev.Event]) -> None:
         """`events` are all that the viewer sees from the start of the turn up to the world's state."""
-        if self._named_ids is not None:
-            # Names that changed in the last turn are in force from this one on.
-            for entity in (entity for entity, field in self.before() if field == "name"):
-                is_named = self.state.name_of(entity) != entity
-                (self._named_ids.add if is_named else self._named_ids.discard)(entity)
         self._events, self._before, self._last_war = events, None, {}
+        if self._named_ids is not None and any(field == "name" for _, field in self._changes(by_rulings=True)):
+            self._named_ids = None
 
     @property
     def named(self) -> set[str]:
@@ -80,11 +77,21 @@ class DeedReader:
         return (fields[ev.KIND] if fields else self.before().get((entity, ev.KIND))) == self.actor_kind
 
     def before(self) -> dict[tuple[str, str], Any]:
-        """What each field that changed was when the turn began."""
+        """What each field that changed was before the turn was played. Of the GM's rulings, it looks past only those
+        that change an owner or take something out of the game, since the story tells of them.
+        """
         if self._before is None:
-            outcomes = (event for event in reversed(self._events) if type(event) is ev.Outcome)
-            self._before = {(c.entity, c.field): c.before for each in outcomes for c in reversed(each.changes)}
+            told = {ev.KIND, *self.owner_fields}
+            ruled = {key: value for key, value in self._changes(by_rulings=True).items() if key[1] in told}
+            self._before = self._changes(by_rulings=False) | ruled
         return self._before
+
+    def _changes(self, by_rulings: bool) -> dict[tuple[str, str], Any]:
+        """The first value of each field that was changed between phases, or else during them."""
+        outcomes = (
+            each for each in reversed(self._events) if type(each) is ev.Outcome and bool(each.phase) != by_rulings
+        )
+        return {(c.entity, c.field): c.before for each in outcomes for c in reversed(each.changes)}
 
     @cached_property
     def _public(self) -> set[tuple[str, str]]:
@@ -95,7 +102,7 @@ class DeedReader:
         fields = self.state.record.get(entity)
         if fields is None or (fields[ev.KIND], field) not in self._public:
             return None
-        return (self._before or self.before()).get((entity, field), fields.get(field))
+        return (self.before() if self._before is None else self._before).get((entity, field), fields.get(field))
 
     def implied_news(self, outcome: ev.Outcome) -> Iterator[ev.Outcome]:
         """News that an outcome's own sentence does not give: a change of owner, whatever caused it, or of name."""
