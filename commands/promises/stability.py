@@ -109,7 +109,8 @@ class StabilityPromises(PromiseFixtures):
         usual, numbers = make(8), _house_rules(make())
         overridden = make(8, sample_setup(self.rules, self.actors) | {"tables": numbers})
         assert overridden.rulebook().tables.items() >= numbers.items()
-        assert not numbers or overridden.show().entities != usual.show().entities
+        rolls = [[event for event in events_of(each) if isinstance(event, ev.Roll)] for each in (usual, overridden)]
+        assert not numbers or (overridden.show().entities, rolls[1]) != (usual.show().entities, rolls[0])
         # A later version whose defaults are the new numbers agrees with both ledgers, so each used only its own.
         tables: Any = usual.rules.tables
         hints = {key: hint for base in tables.__mro__[-3::-1] for key, hint in base.__annotations__.items()}

@@ -152,7 +152,8 @@ def _formula(program: Program, kind: KindSpec, field: FieldSpec, compiled: Compi
         frame.values[slot] = entity.id
         try:
             if not is_number:
-                return field_value(run(frame), shape)
+                value = field_value(run(frame), shape)
+                return list(value) if shape.sort == "list" else value  # The record holds a list.
             amount = explain(frame)
             if not -limits.NUMBER <= amount.value <= limits.NUMBER:
                 raise node.error(f"A field holds at most {limits.NUMBER:,}.")
