@@ -13,7 +13,8 @@ from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.sentences import label
 
 ROWS = 100
-_LABELS = {"npc": "played by the GM", "handles": "posts as"}
+_LABELS = {"npc": "played by the GM", "email": "email", "handles": "posts as"}
+"""The fields that are about the player, and not the game. They come last."""
 
 
 class ProfileColumn(Struct):
@@ -89,6 +90,10 @@ def entity_table(view: View, kind: Kind, entities: Sequence[Entity], start: int 
         for name, shape in shapes.items()
         if any(row.cells[name] not in ("", "no") for row in rows)
     ]
+    first = view.rules.standings if kind.cls is view.rules.actor else ()
+    columns.sort(
+        key=lambda each: first.index(each.field) if each.field in first else len(first) + (each.field in _LABELS)
+    )
     return EntityTable(kind.name, columns, rows, start, len(entities))
 
 
@@ -104,7 +109,6 @@ def profile_of(view: View, entity: Entity) -> Profile:
         )
         for each in entity_table(view, kind, [entity]).columns
     ]
-    values.sort(key=lambda value: standings.index(value.field) if value.is_standing else len(standings))
     holdings = []
     for other in view.index.kinds.values():
         references = [name for name, field in other.fields.items() if field.shape.sort == "ref"]

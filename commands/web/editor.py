@@ -46,12 +46,24 @@ class Editor:
         self.opened = False
         """Whether the controls have just been opened, and so should get the focus."""
         self._orders: OrderList | None = None
+        self.merged: list[str] = []
+        """The orders that were recorded by another way since the draft was begun, and have now joined it."""
+        if text is not None and "recorded" in ctx.fields and ctx.number("turn") == ctx.history.open_turn:
+            self._merge(ctx.text("recorded"))
         if text is None:
             # A link may choose an order and a place, as the map's do. It must not put sums or words into the controls.
             builder = self.builder()
             places = {c.name for c in builder.layout.controls if c.shape.sort == "ref"} if builder else set()
             self.typed = {name: texts for name, texts in self.typed.items() if name in places}
             self.row, self.fallback_for, self.qualifiers, self.opened = None, None, Qualifiers(), bool(builder)
+
+    def _merge(self, recorded_before: str) -> None:
+        """Sending replaces what is on record, so a letter or a mail sent meanwhile must not be left out unseen."""
+        entries = entries_of(self.text or "")
+        known = {*entries, *entries_of(recorded_before)}
+        self.merged = [each for each in entries_of(self.orders().recorded) if each not in known]
+        if self.merged:
+            self._write([*entries, *self.merged])
 
     def orders(self) -> OrderList:
         if self._orders is None:

@@ -17,7 +17,7 @@ _GM = [
     MenuSection(
         "Turn",
         "quill",
-        {"/": "Overview", "/draft": "Read a thread", "/schedule": "Schedule", "/discord": "Discord", "/desk": "Desk"},
+        {"/": "Overview", "/draft": "Read a thread", "/desk": "Desk", "/schedule": "Schedule"},
     ),
     MenuSection(
         "Publish", "scroll", {"/report": "Reports", "/map": "Map", "/chart": "Charts", "/chronicle": "Chronicle"}
@@ -34,6 +34,7 @@ _GM = [
         {
             "/invites": "Invites",
             "/players": "Add a player",
+            "/discord": "Discord",
             "/downloads": "Downloads",
             "/restore": "Restore",
             "/rules": "Rules",

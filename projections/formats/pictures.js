@@ -56,8 +56,8 @@
   }
 
   function centre(frame) {
-    const box = frame.getBoundingClientRect(), place = frame.querySelector("[data-centre]")?.getBoundingClientRect();
-    if (place) frame.scrollBy(place.x + place.width / 2 - box.x - box.width / 2, place.y + place.height / 2 - box.y - box.height / 2);
+    const box = frame.getBoundingClientRect(), place = (frame.querySelector("[data-centre]") ?? frame.lastElementChild).getBoundingClientRect();
+    frame.scrollBy(place.x + place.width / 2 - box.x - box.width / 2, place.y + place.height / 2 - box.y - box.height / 2);
   }
 
   function showTableCue(table) {

@@ -14,6 +14,7 @@ from turnledger.domain.audience import PUBLIC, RESERVED
 from turnledger.projections.diplomacy_form import OfferChoices, cedable, letter_line, offer_line
 from turnledger.projections.document import Document
 from turnledger.projections.letters import letters_document
+from turnledger.projections.treaties import treaties_document
 
 router = APIRouter(include_in_schema=False)
 for_members = APIRouter(include_in_schema=False)
@@ -26,6 +27,7 @@ def diplomacy_page(ctx: Context) -> Response:
     since = 0 if ctx.text("all") else history.open_turn - _RECENT_TURNS
     treaties, view = campaign.treaties(viewer=viewer), history.view(viewer)
     letters = [] if viewer == PUBLIC else campaign.letters(viewer, ctx.text("with") or None, since)
+    correspondence = letters_document(letters[::-1])
     may_order = viewer not in RESERVED and viewer in view.state.record and view.state.takes_orders_from(viewer)
     return render_page(
         ctx,
@@ -34,7 +36,8 @@ def diplomacy_page(ctx: Context) -> Response:
         viewer=viewer,
         treaties=treaties,
         picture=Markup(campaign.treaties_svg(viewer=viewer) if treaties.in_force else ""),
-        letters=letters_document(letters[::-1]),
+        letters=correspondence,
+        everything=Document("Diplomacy", [*treaties_document(treaties).blocks, *correspondence.blocks]),
         has_earlier=since > history.setup_turn + 1,
         others=[(actor.id, actor.name) for actor in view.actors() if actor.id != viewer],
         may_order=may_order,

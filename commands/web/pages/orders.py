@@ -54,6 +54,8 @@ def submit(ctx: FormContext, _: WriteSlot) -> Response:
     editor = Editor(ctx, ctx.text("orders"))
 
     def act() -> Document:
+        if editor.merged:
+            raise Refusal("Nothing was sent yet. Look over the list, and send it again.")
         if editor.has_unadded_order():
             editor.apply("add")
         # A block that replaces the last does no harm if it comes twice, so it is spared the write that guards it.

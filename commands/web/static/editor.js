@@ -22,7 +22,7 @@ function restoreOrders(editor) {
   editor.elements.orders.value = saved.get("orders");
   const body = linked ? new URLSearchParams(new FormData(editor)) : saved;
   body.set("key", editor.elements.key.value);
-  body.set("turn", saved.get("turn"));
+  for (const name of ["turn", "recorded"]) body.set(name, saved.get(name));
   send(editor, { action: editor.dataset.refresh, body });
 }
 

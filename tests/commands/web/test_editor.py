@@ -116,3 +116,13 @@ def test_an_offer_is_answered_from_a_menu_of_the_open_ones(site, aurel):
     assert '<option value="Long Peace">' in aurel.post("/orders/edit", do="open accept_treaty.0").text
     own = aurel.post("/orders/edit", do="edit 0", orders="offer Truce to Brand: peace; for 2 turns")
     assert "for 2 turns" in field(own, "slot.terms")
+
+
+def test_an_order_sent_by_another_way_while_a_draft_is_open_joins_it_and_is_not_replaced(site, aurel):
+    site.campaign.submit("tax low", "Aurel")
+    draft = {"recorded": field(aurel.get("/orders"), "recorded"), "turn": 1, "orders": "tax high"}
+    site.campaign.submit("More orders for Aurel\ntell Brand: Peace?", "Aurel")
+    stopped = aurel.post("/orders", **draft)
+    assert (stopped.status_code, orders_of(site)) == (422, ["tax low", "tell Brand: Peace?"])
+    aurel.post("/orders", **{name: field(stopped, name) for name in draft})
+    assert orders_of(site) == ["tax high", "tell Brand: Peace?"]

@@ -1,15 +1,27 @@
 """Small steps that a person takes in a browser, and a server for them to take them on."""
 
+import os
+import shutil
 import socket
 import threading
 from contextlib import contextmanager
 
+import pytest
 import uvicorn
 
 from turnledger.commands.web.app import create_app
 from turnledger.commands.web.settings import Settings
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 900}
+
+
+def program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or pytest.skip(f"{name} is missing")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 @contextmanager

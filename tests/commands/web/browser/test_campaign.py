@@ -86,7 +86,7 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
 
         go(gm, "What-ifs")
         whatif = gm.locator("form[name=whatif]")
-        whatif.get_by_role("textbox", name="Name", exact=True).fill("gentler")
+        whatif.locator("[name=name]").fill("gentler")
         whatif.get_by_label("Other orders").fill("Orders for Aurel\ntax low")
         press(gm, "Play it and compare")
         expect(gm.get_by_text("The histories part in turn 1")).to_be_visible()

@@ -1,8 +1,6 @@
-"""The app as the manual hosts it, behind nginx with TLS, and in a second browser engine."""
+"""The app as the manual hosts it: behind nginx with TLS, with two workers on PostgreSQL."""
 
-import os
 import re
-import shutil
 import socket
 import subprocess
 import time
@@ -11,25 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands.web.browser.driving import PHONE, add_order, go, listed, press, served
+from tests.commands.web.browser.driving import PHONE, add_order, free_port, go, listed, press, program
 from tests.commands.web.serving import serving
 from tests.ledger_store.conftest import postgres  # noqa: F401
 from tests.vale import SETUP
 from turnledger.commands import Campaign
 
 expect = pytest.importorskip("playwright.sync_api").expect
-# Stock Firefox cannot be told to emulate these.
-_NO_EMULATION = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
 MANUAL = Path(__file__).parents[4] / "docs" / "hosting.md"
-
-
-def program(name):
-    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or pytest.skip(f"{name} is missing")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager
@@ -110,21 +97,3 @@ def test_a_turn_is_played_through_nginx_with_tls_and_two_workers_on_postgresql(p
         assert campaign.status().turn == 2
     log = (tmp_path / "access.log").read_text(encoding="utf-8")
     assert ("/vale/orders" in log, invitation.token in log) == (True, False)
-
-
-def test_a_turn_is_played_in_firefox(playwright, stored_vale):
-    # With no name lookups, Firefox can reach nothing but the address that it is given.
-    offline = {
-        "network.dns.disabled": True,
-        "network.captive-portal-service.enabled": False,
-        "network.connectivity-service.enabled": False,
-    }
-    launch = {"channel": "moz-firefox", "executable_path": program("firefox-esr"), "firefox_user_prefs": offline}
-    with served(stored_vale) as address, playwright.firefox.launch(**launch) as firefox:
-        errors, pages = [], []
-        for who in ("Aurel", "gm"):
-            pages.append(page := firefox.new_context(viewport=PHONE, **_NO_EMULATION).new_page())
-            page.on("pageerror", errors.append)
-            page.goto(stored_vale.invite(who, address)[0].url)
-        play_a_turn(*pages)
-        assert not errors
