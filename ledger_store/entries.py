@@ -6,7 +6,11 @@ import msgspec
 
 from .errors import StoreError
 
-FORMAT = 1
+FORMAT = 2
+"""The format that is written. Every earlier one is read as it stands.
+
+Raise it in any release that adds an event or a field: an older reader would drop a trailing field without a word.
+"""
 MAIN = "main"
 CATALOGUE = ""  # The catalogue is chained like a branch, under a name that no branch can have.
 ORIGIN = "0" * 64  # What a first entry has for `prev`.
@@ -76,8 +80,8 @@ def hash_of(entry: Entry) -> str:
 
 
 def check_format(version: int, what: str) -> None:
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise StoreError(
-            f"{what} is in format {version}, and this Turnledger reads format {FORMAT}.",
+            f"{what} is in format {version}, and this Turnledger reads formats 1 to {FORMAT}.",
             "Upgrade Turnledger to open it." if version > FORMAT else "Restore it from a backup.",
         )

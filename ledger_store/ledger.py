@@ -267,6 +267,7 @@ class Ledger:
 
         def replace_with(source: Ledger) -> None:
             self._rows.insert(cursor, SIDE, [StoredEvent(RESTORES, self._rows.restores() + 1, "side", b"")])
+            self._rows.upgrade_format(cursor)
             for table, rows in source._history_rows():
                 self._rows.create_table(cursor, table)
                 self._rows.insert(cursor, table, rows)

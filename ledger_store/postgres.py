@@ -92,8 +92,8 @@ class PostgresRecorder(LedgerRecorder):
     def open(cls, url: str) -> Self:
         recorder = cls(url)
         try:
-            ((version,),) = recorder.query("SELECT COALESCE(MAX(version), 0) FROM stored_format")
-            check_format(version, recorder.location)
+            ((recorder.format,),) = recorder.query("SELECT COALESCE(MAX(version), 0) FROM stored_format")
+            check_format(recorder.format, recorder.location)
         except BaseException:
             recorder.close()
             raise
@@ -135,6 +135,9 @@ class PostgresRecorder(LedgerRecorder):
                 f"CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {schema}.{table} "
                 f"FOR EACH STATEMENT EXECUTE FUNCTION {schema}.refuse()"
             )
+
+    def write_format(self, cursor: Any) -> None:
+        cursor.execute(self.dialect(f"UPDATE stored_format SET version = {FORMAT} WHERE version < {FORMAT}"))
 
     def lock_tables(self, cursor: Any) -> None:
         cursor.execute(self.dialect(f"LOCK TABLE {', '.join(TABLES)} IN EXCLUSIVE MODE"))

@@ -13,7 +13,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
-from .entries import CATALOGUE
+from .entries import CATALOGUE, FORMAT
 from .errors import Conflict, StoreError
 from .mapper import TOPIC
 
@@ -47,6 +47,7 @@ class LedgerRecorder(AggregateRecorder):
 
     location: str
     path: Path | None = None
+    format: int = FORMAT  # As it was when the ledger was opened.
     fault: StoreError | None = None  # Set when the database is fit only for salvage.
 
     @abstractmethod
@@ -63,6 +64,15 @@ class LedgerRecorder(AggregateRecorder):
     @abstractmethod
     def create_table(self, cursor: Any, table: str) -> None:
         """Creates an empty table with its triggers, in place of any of that name."""
+
+    @abstractmethod
+    def write_format(self, cursor: Any) -> None:
+        """Marks the ledger as being in today's format."""
+
+    def upgrade_format(self, cursor: Any) -> None:
+        """Goes with every write of history, so that an older Turnledger refuses the ledger rather than misread it."""
+        if self.format < FORMAT:
+            self.write_format(cursor)
 
     def lock_tables(self, cursor: Any) -> None:
         """Keeps other writers out for the rest of a transaction, where the transaction does not do so itself."""
@@ -81,6 +91,8 @@ class LedgerRecorder(AggregateRecorder):
         with self.transaction() as cursor:
             for table, rows in batch:
                 self.insert(cursor, table, rows)
+                if table != SIDE:
+                    self.upgrade_format(cursor)
             # Entries that follow a head which a restore has taken away would break the chain.
             if restores is not None and cursor.execute(self.dialect(_COUNT_RESTORES)).fetchone()[0] != restores:
                 raise Conflict("A backup was restored meanwhile.")

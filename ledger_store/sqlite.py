@@ -117,7 +117,8 @@ class SQLiteRecorder(LedgerRecorder):
             with suppress(*FAILURES):  # The first query meets the same failure, and explains it.
                 wal.set_aside_stale_log(self._file)
         try:
-            check_format(self._version(), self.location)
+            self.format = self._version()
+            check_format(self.format, self.location)
         except Unreadable as fault:
             self.close()
             self.fault = fault
@@ -205,6 +206,9 @@ class SQLiteRecorder(LedgerRecorder):
 
     def create_table(self, cursor: Any, table: str) -> None:
         _create_table(cursor, table)
+
+    def write_format(self, cursor: Any) -> None:
+        cursor.execute(f"PRAGMA user_version = {FORMAT}")
 
     def all_rows(self, table: str) -> Iterator[StoredEvent]:
         with self._connection() as db:

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
-from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError
+from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError, is_url
 
 
 def test_an_entry_reads_back_as_it_was_drafted(ledger, location):
@@ -290,12 +290,43 @@ def test_the_database_refuses_to_change_replace_or_remove_a_row(ledger, location
                 sql(attempt)
 
 
-def test_a_newer_format_is_refused(ledger, location):
+def set_format(location, version):
     with tables(location) as sql:
-        sql("PRAGMA user_version = 2" if ledger.path else "UPDATE stored_format SET version = 2")
-    with pytest.raises(StoreError, match="format 2") as refusal:
+        sql(f"UPDATE stored_format SET version = {version}" if is_url(location) else f"PRAGMA user_version = {version}")
+
+
+def format_of(location):
+    with tables(location) as sql:
+        return sql("SELECT version FROM stored_format" if is_url(location) else "PRAGMA user_version").fetchone()[0]
+
+
+def test_a_newer_format_is_refused(ledger, location):
+    set_format(location, 3)
+    with pytest.raises(StoreError, match="format 3") as refusal:
         Ledger.open(location)
     assert "Upgrade" in refusal.value.hint
+
+
+def test_an_older_format_stays_until_history_is_written(ledger, location):
+    assert format_of(location) == 2
+    set_format(location, 1)
+    with Ledger.open(location) as old:
+        stale = old.line()
+        old.side_append("links", b"token")
+        ledger.append(ledger.line(), [note(3)])
+        with pytest.raises(Conflict):
+            old.append(stale, [note(3)])
+        assert format_of(location) == 1
+        old.append(old.line(), [note(3)])
+        assert format_of(location) == 2
+
+
+def test_restoring_into_an_older_format_raises_it(ledger, location, tmp_path):
+    set_format(location, 1)
+    with Ledger.open(location) as old, Ledger.create(tmp_path / "new", [note(0)], b"{}") as source:
+        with old.restoring() as replace_with:
+            replace_with(source)
+        assert format_of(location) == 2
 
 
 def test_a_closed_ledger_says_so(ledger):

@@ -20,7 +20,7 @@ def lines(tmp_path):
 
 def test_an_export_is_json_lines_with_payloads_inline(lines):
     header, *entries, end = map(json.loads, lines)
-    assert (header, end) == ({"format": "turnledger", "version": 1}, {"type": "end", "entries": 10})
+    assert (header, end) == ({"format": "turnledger", "version": 2}, {"type": "end", "entries": 10})
     assert [entry["branch"] for entry in entries] == [""] * 3 + ["main"] * 5 + ["идея"] * 2
     assert entries[5]["payload"] == ["x"]
 
@@ -42,7 +42,7 @@ def test_crlf_a_byte_order_mark_and_blank_lines_make_no_difference(lines, locati
 FAULTS = {
     "empty": (lambda x: [], "Line 1 .* not a Turnledger export"),
     "foreign": (lambda x: [b"\xff\xfe{\0"], "Line 1 .* not a Turnledger export"),
-    "newer": (lambda x: [x[0].replace(b"1", b"2"), *x[1:]], "format 2"),
+    "newer": (lambda x: [x[0].replace(b"2", b"3"), *x[1:]], "format 3"),
     "altered": (lambda x: [*x[:6], x[6].replace(b'["x"]', b'["y"]'), *x[7:]], "Line 7 .* entry 3 .* altered"),
     "removed": (lambda x: x[:6] + x[7:], "Line 7 .* does not follow"),
     "repeated": (lambda x: x[:7] + x[6:], "Line 8 .* does not follow"),

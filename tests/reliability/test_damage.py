@@ -45,7 +45,7 @@ UNUSABLE = {
     "empty": (lambda path: path.write_bytes(b""), "not a Turnledger ledger"),
     "text": (lambda path: path.write_bytes(b"orders for Aurel\n" * 100), "not a Turnledger ledger"),
     "another database": (other_database, "not a Turnledger ledger"),
-    "newer format": (lambda path: sql(path, "PRAGMA user_version = 2"), "Upgrade"),
+    "newer format": (lambda path: sql(path, "PRAGMA user_version = 3"), "Upgrade"),
 }
 
 
