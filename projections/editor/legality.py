@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
@@ -24,7 +25,10 @@ _EFFORT = 30_000
 """How many orders one search may check. Past that, it takes whatever is left to be legal."""
 _REVIEW_EFFORT = 8
 """Checking an order together with the others costs about this many checks of one alone."""
-_STARTS_PER_REASON = 3
+_STARTS_PER_REASON, _OWN_STARTS = 3, 40
+"""From how many orders with one kind of objection the search goes on: in all, and of the actor's own things."""
+_MOST_OPTIONAL = 150
+"""How many values of an optional control are tried in the hope of making an order legal."""
 
 
 class Grade(IntEnum):
@@ -76,9 +80,13 @@ class LegalitySearch:
         if kinds not in self._entities:
             view = self.view
             known = [entity for kind in view.index.kinds_named(kinds) for entity in view.all(kind.cls)]
-            known.sort(key=lambda entity: (entity.id == view.viewer, not view.keeps(entity)))
+            known.sort(key=lambda entity: (entity.id == view.viewer, not self._is_own(entity)))
             self._entities[kinds] = [entity.id for entity in known[:MOST_CANDIDATES]]
         return self._entities[kinds]
+
+    def _is_own(self, entity: Entity) -> bool:
+        """Whether the actor keeps it, or a field of it names the actor, as an owner does."""
+        return self.view.viewer in astuple(entity) or self.view.keeps(entity)
 
     def best(self, layout: Layout, fixed: Values) -> Verdict:
         """The verdict on the best order that has these values.
@@ -89,30 +97,39 @@ class LegalitySearch:
         free = {each.name: self._options(layout, each) for each in layout.controls if each.name not in fixed}
         if lacking := next((each for each in layout.controls if free.get(each.name) == []), None):
             return Verdict(Grade.REFUSED, f"There is nothing to choose for “{lacking.label}”.")
-        starts = [{**fixed, **{name: options[0] for name, options in free.items()}}]
-        best = self.judge(layout, starts[0])
-        reasons = Counter([_kind_of(best.reason, starts[0])])
-        for start in starts:
-            for values in _neighbours(start, free):
+        first = {**fixed, **{name: options[0] for name, options in free.items()}}
+        best, starts = self.judge(layout, first), [(first, "")]
+        reasons = Counter([_kind_of(best.reason, first)])
+        for start, changed in starts:
+            before = self.judge(layout, start)
+            for name, values in _neighbours(start, free, changed):
                 if best.grade == Grade.LEGAL:
                     return best
                 verdict = self.judge(layout, values)
+                # The change made no difference, or made a line that cannot even be read.
+                if verdict.grade and (verdict.reason == before.reason or (before.order and not verdict.order)):
+                    continue
                 reasons[kind := _kind_of(verdict.reason, values)] += 1
                 # Of two objections, a later one about the actor's own things is nearer to what the player could mean.
                 is_nearer = verdict.grade == best.grade and reasons[kind] == 1 and self._names_only_own(values)
                 if verdict.grade < best.grade or is_nearer:
                     best = verdict
-                if reasons[kind] <= _STARTS_PER_REASON and verdict.grade == best.grade:
-                    starts.append(values)
+                is_own = best.grade == Grade.REFUSED and self._is_own_name(values[name])
+                if reasons[kind] <= (_OWN_STARTS if is_own else _STARTS_PER_REASON) and verdict.grade == best.grade:
+                    starts.append((values, name))
         return best
+
+    def _is_own_name(self, value: Any) -> bool:
+        name = value[-1] if isinstance(value, tuple) else value
+        return isinstance(name, str) and (entity := self.view.find(Entity, name)) is not None and self._is_own(entity)
 
     def _names_only_own(self, values: Values) -> bool:
         named = (item for value in values.values() for item in (value if isinstance(value, tuple) else [value]))
         entities = (self.view.find(Entity, each) for each in named if isinstance(each, str))
-        return all(self.view.keeps(entity) for entity in entities if entity)
+        return all(self._is_own(entity) for entity in entities if entity)
 
     def _options(self, layout: Layout, control: Control) -> list[Any]:
-        values = self.candidates(layout, control)
+        values = self.candidates(layout, control)[: _MOST_OPTIONAL if control.optional else None]
         return [*([None] if control.optional else []), *([(value,) for value in values] if control.many else values)]
 
     def judge(self, layout: Layout, values: Values) -> Verdict:
@@ -134,19 +151,21 @@ class LegalitySearch:
         except Illegal as error:
             # The player's own text may pass where the placeholder does not.
             unwritten = any(values[name] == _PLACEHOLDER for name in layout.names(required=True))
-            return (
-                Verdict(Grade.LEGAL) if unwritten and _PLACEHOLDER in str(error) else Verdict(Grade.REFUSED, str(error))
-            )
+            if unwritten and _PLACEHOLDER in str(error):
+                return Verdict(Grade.LEGAL)
+            return Verdict(Grade.REFUSED, str(error), order)
         self._effort -= _REVIEW_EFFORT
         objections = [error for _, error in review(self.view, self.actor, self.others, [order])]
         if refusal := next(filter(is_refusal, objections), None):
-            return Verdict(Grade.REFUSED, str(refusal))
+            return Verdict(Grade.REFUSED, str(refusal), order)
         return Verdict(Grade.WARNED, str(objections[0]), order) if objections else Verdict(Grade.LEGAL, "", order)
 
 
-def _neighbours(values: Values, options: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+def _neighbours(values: Values, options: dict[str, list[Any]], tried: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The values with one control changed, other than the control `tried`, and the name of that one."""
     for name, each in options.items():
-        yield from ({**values, name: option} for option in each if option != values[name])
+        if name != tried:
+            yield from ((name, {**values, name: option}) for option in each if option != values[name])
 
 
 def _kind_of(reason: str, values: Values) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """What moved a computed value. The ledger records only the new value, so this replays the turn to find out."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from turnledger.domain import events as ev
@@ -22,41 +22,50 @@ def influences_in(history: History, turn: int, entity: str, field: str) -> dict[
     world = load_world(history.rules, history.state(turn - 1))
     found: dict[str, list[Influence]] = {}
     pending: list[Influence] = []
-    value = _computed(world, entity, field)
+    reads: set[Any] = set()
+    value = _computed(world, entity, field, reads)
     events = (event for entry in history.entries(turn, turn) for event in history.events_of(entry))
     for event_id, event in with_event_ids(turn, events):
         apply(world.state, [event])
         if isinstance(event, ev.TurnOpened):
-            value = _computed(world, entity, field)
+            value = _computed(world, entity, field, reads)
         elif not (isinstance(event, ev.Outcome) and event.changes):
             continue
         elif event.kind != COMPUTED.kind:
-            _reload(world, event.changes)
-            if value != (value := _computed(world, entity, field)):
+            changed = _reload(world, event.changes)
+            may_differ = changed is None or not changed.isdisjoint(reads)
+            if may_differ and value != (value := _computed(world, entity, field, reads)):
                 pending.append((event_id, event))
         elif any((change.entity, change.field) == (entity, field) for change in event.changes):
             found[event_id], pending = pending, []
     return found
 
 
-def _reload(world: World, changes: Iterable[ev.Change]) -> None:
-    """Brings the world's typed entities up to its state."""
+def _reload(world: World, changes: Sequence[ev.Change]) -> set[Any] | None:
+    """Brings the typed entities up to the state. Gives the ids and kinds that changed, or None if the rules did."""
     index, record = world.index, world.state.record
+    changed: set[Any] = set()
     for entity_id in {change.entity for change in changes if change.entity != CAMPAIGN}:
         old, new = index.entities.get(entity_id), index.load(record[entity_id]) if entity_id in record else None
         if old or new:
             index.swap(old, new)
+            changed |= {entity_id, type(old or new)}
     if any(change.entity == CAMPAIGN and change.field in ("options", "tables") for change in changes):
         index.load_settings()
+        return None
+    return changed
 
 
-def _computed(world: World, entity_id: str, field: str) -> Any:
-    """None where the entity is not there, or the world is between two changes that belong together."""
+def _computed(world: World, entity_id: str, field: str, reads: set[Any]) -> Any:
+    """The formula's value, or None if it has none just now. The ids and kinds that it reads are added to `reads`."""
+    reads.add(entity_id)
     if (entity := world.index.entities.get(entity_id)) is None:
         return None
     formula = next(each for each in world.index.kinds[type(entity)].formulas if each.name == field)
+    dependencies: set[Any] = set()
     try:
-        result = formula.compute(World(world.index), entity)
-    except Illegal:
-        return None
+        result = formula.compute(World(world.index, dependencies), entity)
+    except Illegal:  # The world is between two changes that belong together.
+        result = None
+    reads.update(each[0] if isinstance(each, tuple) else each for each in dependencies)
     return result.value if isinstance(result, Amount) else result

@@ -26,7 +26,7 @@ from turnledger.projections.why.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue, subject_of
 
 ENOUGH_CHANGES = 20
-REPLAYED_TURNS, MOST_REPLAYED_TURNS = 6, 100
+REPLAYED_TURNS, MOST_REPLAYED_TURNS = 3, 100
 """How many turns are replayed to find what moved a computed value: by default, and when more are asked for."""
 ACTOR_TURNS = 600
 """How far back to look by default, as turns times actors: the same work in a long campaign as in a wide one."""

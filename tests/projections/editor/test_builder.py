@@ -5,7 +5,7 @@ import pytest
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.orders.reading import read_order
-from turnledger.domain.registry import rule_set_names
+from turnledger.domain.registry import rule_set, rule_set_names
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections.editor.builder import OrderBuilder, order_choices, typed_values
 from turnledger.projections.editor.layouts import controls_for, layouts_of
@@ -35,22 +35,22 @@ def example(tmp_path):
         campaign.close()
 
 
-@pytest.mark.parametrize("rules", rule_set_names())
-def test_the_controls_offer_every_order_that_the_autoplayer_gives(rules, tmp_path):
-    with Campaign.create(tmp_path / "game.ledger", sample_setup(rules, 3), "seed") as campaign:
-        for _ in range(2):
-            campaign.autoplay(3)
-            actor = campaign.status().actors[0].id
-            lines = campaign.suggest(actor).splitlines()[1:-1]
-            for count, line in enumerate(lines[:4]):
-                orders = campaign.order_list(actor, "\n".join(lines[:count]))
-                order = read_order(orders.view, line)
+@pytest.mark.parametrize("rules", [name for name in rule_set_names() if rule_set(name).autoplay])
+def test_each_step_of_every_order_that_the_autoplayer_gives_is_offered(rules, tmp_path):
+    with Campaign.create(tmp_path / "game.ledger", sample_setup(rules, 4), "seed") as campaign:
+        campaign.autoplay(5)
+        for actor in campaign.status().actors:
+            lines = campaign.suggest(actor.id).splitlines()[1:-1]
+            for count, line in enumerate(lines):
+                orders = campaign.order_list(actor.id, "\n".join(lines[:count]))
+                order, search = read_order(orders.view, line), orders.search()
                 layout, values = controls_for(orders.view, order)
-                builder = OrderBuilder(orders.search(), layout, typed_values(values))
-                for field in builder.controls():
-                    if field.text and field.options is not None:
-                        assert {each.value: each.grade for each in field.options}[field.text] < Grade.REFUSED, line
-                assert read_order(orders.view, builder.line()) == order
+                names = [control.name for control in layout.controls if control.name in values]
+                for filled in range(len(names) + 1):
+                    assert search.best(layout, {name: values[name] for name in names[:filled]}).grade < Grade.REFUSED, (
+                        line
+                    )
+                assert read_order(orders.view, OrderBuilder(search, layout, typed_values(values)).line()) == order
 
 
 def test_a_menu_of_hexes_has_only_those_where_the_order_is_possible(stored_vale):
