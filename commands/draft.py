@@ -9,6 +9,7 @@ from turnledger.commands.session import Session
 from turnledger.domain import limits
 from turnledger.domain.drafting.corrections import corrections as find_corrections
 from turnledger.domain.drafting.model import Draft, Post, Unplaced
+from turnledger.domain.drafting.own_words import OwnWords
 from turnledger.domain.drafting.thread import draft_thread
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.orders.authors import Authors
@@ -28,12 +29,13 @@ def draft(
     """
     history = campaign.history()
     authors, only = Authors(history.world), actor and actor_id(campaign, actor)
+    own_words = OwnWords()
     read: list[Post] = []
     unread: list[Unplaced] = []
     for message in split_messages(posts):
         known = authors.actors_of(message.sender, message.names)
         writer = only or (known[0] if len(known) == 1 else None)
-        post = _post(message, writer)
+        post = _post(message, writer, own_words)
         if message.passed_over or message.unreadable:
             unread.append(Unplaced(post, message.passed_over or message.unreadable, doubt=bool(message.unreadable)))
             continue
@@ -57,11 +59,12 @@ def corrections(campaign: Session, actor: str, lines: Sequence[str]) -> dict[str
     return find_corrections(view, [line[: limits.LINE_LENGTH] for line in lines[: limits.SUGGESTIONS]])
 
 
-def _post(message: Message, actor: str | None) -> Post:
+def _post(message: Message, actor: str | None, own_words: OwnWords) -> Post:
     try:
-        return Post.of(message.lines(), message.source, message.author or message.sender or "", actor)
+        lines = own_words.of(message.lines(), is_mail=message.sender is not None)
     except Illegal as error:
         raise Refusal(Problem(str(error), message.where)) from None
+    return Post(message.source, message.author or message.sender or "", actor, lines)
 
 
 def _check_size(posts: Sequence[Post]) -> None:

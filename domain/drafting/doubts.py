@@ -14,7 +14,16 @@ _LONGEST_GAP = 4
 def lacks_verb(sentence: Sentence, fit: Fit) -> bool:
     """Whether the order is named with no word for what to do, as in `Temple in 0101`."""
     action = fit.action
+    if not any(keyword.required for keyword in fit.pattern.keywords):
+        # The verb may be in a name, such as that of the goal `Charter a Market`.
+        phrases = [mention for _, mention in fit.filled if mention.headed and len(mention.places) > 1]
+        return not any(mention is action or sentence.is_verb(mention.places[0]) for mention in phrases)
     return action is None or not action.headed or all(map(sentence.in_tag, action.places))
+
+
+def takes_whole_sentence(sentence: Sentence, fit: Fit) -> bool:
+    """Whether the order needs free text, and nothing marks where that starts."""
+    return bool(fit.pattern.text and fit.pattern.text.required and not fit.inner and fit.end == len(sentence.tokens))
 
 
 def doubt_about(sentence: Sentence, fit: Fit) -> str:
@@ -37,6 +46,8 @@ def doubt_about(sentence: Sentence, fit: Fit) -> str:
         and (strange or _is_loose(fit) or (lacks_verb(sentence, fit) and fit.missing))
     ):
         return "Only one word of it belongs to an order."
+    if takes_whole_sentence(sentence, fit) and not strange:
+        return "It does not say what is to be done."
     if len(inside) > _LONGEST_GAP and not fit.inner:
         return "The words of the order lie far apart."
     for part, mention in fit.filled:

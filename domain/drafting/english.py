@@ -19,16 +19,18 @@ PREPOSITIONS = {
     "for": "for behalf",
     "of": "of",
     "as": "as to",
+    "under": "under with by",
 }
 """Each preposition that a form may use, with those that a player may write in its place."""
-LINKS = _words(" ".join(PREPOSITIONS.values()) + " about around under beside behind before after until between")
+LINKS = _words(" ".join(PREPOSITIONS.values()) + " about around beside behind before after until between")
 
 COPULAS = _words("is are am be being been was were get gets")
+ASKING = _words("can could should would shall will may is are do does did if what how when why who which")
 SUBJECTS = _words("i we he she they it us me let lets")
 ADVERBS = _words(
     "also then now just finally hereby again immediately first next too still simply promptly instead therefore "
     "please so personally herself himself ourselves myself both all once more up out off down back here there "
-    "actually ok okay yes oh well right definitely certainly today"
+    "second third finally lastly additionally meanwhile actually ok okay yes oh well right definitely certainly today"
 )
 HELPING = _words("assisting helping commanding leading advising assisted helped led aided")
 FILLERS = (
@@ -40,6 +42,7 @@ FILLERS = (
     | ADVERBS
     | _words(
         "and or but will shall going have has had do does like want would them him own same extra additional further "
+        "put prepare arrange fund finance focus last "
         "worth total turn round season year month action order orders attempt try tries goes go keep keeps stay stays "
         "remain remains continue continues rate level point points time together who which"
     )
@@ -68,8 +71,8 @@ VERBS = _groups(
       beef_up work_on reform repair expansion improvement
     give send pay gift donate transfer lend loan slip hand hand_over wire repay tribute
     attack invade hit strike raid assault conquer seize capture storm annex go_after target destroy sabotage
-      undermine ruin invasion take vs versus
-    move march send sail relocate transfer deploy redeploy ride advance shift station head withdraw
+      undermine undercut weaken cripple wreck plunder ruin invasion take vs versus
+    move march send sail relocate transfer deploy redeploy ride advance shift station head
     make declare wage
     guard garrison defend fortify protect
     hold host throw stage celebrate organise organize put_on declare have
@@ -85,7 +88,7 @@ VERBS = _groups(
     support back
     oppose block resist hinder obstruct
     contest challenge dispute
-    quell suppress put_down pacify police
+    quell keep_order suppress put_down pacify police
     pursue work_on advance push push_for further
     use activate invoke cast trigger
     spend use burn put allocate pay
@@ -95,7 +98,7 @@ VERBS = _groups(
     learn study
     hasten hurry rush speed_up accelerate
     enforce declare impose
-    set raise lower drop cut reduce increase put
+    set raise lower drop cut reduce increase put crank hike slash bump
     encourage attract invite
     agitate stir_up incite
     espionage spy spies
@@ -120,6 +123,8 @@ SYNONYMS = VERBS + _groups(
     maximal maximum max
     minimal minimum min
     week wk w
+    standard std
+    turn round
     influence inf rp
     infantry inf foot footmen
     cavalry cav horse horsemen

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.checker import Checker, Trial
-from turnledger.domain.drafting.doubts import doubt_about, lacks_verb, strange_places
+from turnledger.domain.drafting.doubts import doubt_about, lacks_verb, strange_places, takes_whole_sentence
 from turnledger.domain.drafting.matching import Fit, find_fits
 from turnledger.domain.drafting.mood import DOUBTFUL, Mood, mood_of
 from turnledger.domain.drafting.patterns import Blank
@@ -41,6 +41,8 @@ class Guess(Struct):
 def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str] = ()) -> list[Guess]:
     """The orders in a sentence: often one, and more if it joins several with `and` or commas."""
     whole = guess_order(checker, sentence, listed, context)
+    if whole and whole.mood is Mood.QUESTION and sentence.tokens[0].word in english.ASKING:
+        return [whole]
     attempts = 0
     for at in _joints(sentence, whole):
         token = sentence.tokens[at]
@@ -125,12 +127,14 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
         or (fit.score > 0.3 and len(fit.missing) == 1 and not strange_places(sentence, fit))
     ]
     if not listed:
-        fits = [fit for fit in fits if len(fit.used) > 1 or not strange_places(sentence, fit)]
-        fits = [fit for fit in fits if not lacks_verb(sentence, fit) or fit.inner]
+        fits = [fit for fit in fits if _may_be_prose(sentence, fit)]
     if not fits or _is_coincidence(sentence, fits[0]):
         return None
     best = fits[0]
     mood = mood_of(sentence, best, listed)
+    if best.inner and mood is not Mood.ORDER and (headed := [fit for fit in fits if fit.end < len(sentence.tokens)]):
+        # In `Week 2 defensive chi: guard against an attack on our chi`, only the attack is not meant.
+        fits, best, mood = headed, headed[0], mood_of(sentence, headed[0], listed)
     if mood is not Mood.ORDER and mood not in DOUBTFUL:
         return Guess(mood=mood, score=best.score, fit=best)
     close = [fit for fit in fits[:_MOST_TRIED] if fit.score >= best.score - _MARGIN]
@@ -148,6 +152,16 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
     if mood is not Mood.ORDER:
         return Guess(doubt=f"It reads as {mood.value}.", choices=choices, mood=mood, score=best.score, fit=best)
     return _choose(sentence, legal, close, choices, listed)
+
+
+def _may_be_prose(sentence: Sentence, fit: Fit) -> bool:
+    """Whether a fit is enough for an order in prose. Without a verb it must explain the whole sentence."""
+    if takes_whole_sentence(sentence, fit) and len(fit.filled) < 3:
+        return False
+    if len(fit.used) > 1 and (fit.inner or not lacks_verb(sentence, fit)):
+        return True
+    is_remark = any(token.word in ("is", "are", "was", "were", "has", "have") for token in sentence.tokens)
+    return not strange_places(sentence, fit) and not (lacks_verb(sentence, fit) and (is_remark or len(fit.used) < 2))
 
 
 def _is_coincidence(sentence: Sentence, fit: Fit) -> bool:
@@ -210,7 +224,10 @@ def _values(checker: Checker, sentence: Sentence, fit: Fit) -> dict[str, Any]:
     elif text and fit.end < len(sentence.tokens):
         values[text.name] = sentence.text_from(fit.end)
     elif text and (text.required or _tells_purpose(sentence, fit)):
-        values[text.name] = sentence.text_from(0)
+        said = max(at for at in fit.used if not sentence.tokens[at].aside or at == min(fit.used))
+        after = sentence.tokens[said + 1 :][:1]
+        is_set_off = any(token.gap.lstrip(")]") == "," for token in after) and said < len(fit.used) + 4
+        values[text.name] = sentence.text_from(said + 1) if is_set_off else sentence.typed.strip()
     return values
 
 

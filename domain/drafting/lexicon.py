@@ -121,7 +121,10 @@ class Lexicon:
     def is_subject(self, entity_id: str) -> bool:
         """Whether an entity could stand at the head of an order, or say where one is carried out."""
         blanks = (
-            blank for pattern in self.patterns for blank in pattern.blanks if blank.subject or "in" in blank.leads
+            blank
+            for pattern in self.patterns
+            for blank in pattern.blanks
+            if blank.leads >= {"in", "inside"} or (blank.subject and not pattern.loose)
         )
         return any(blank.item.sort == "ref" and self.world.lookup(entity_id, *blank.item.kinds) for blank in blanks)
 

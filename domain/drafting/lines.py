@@ -93,6 +93,9 @@ def read_sentences(
         if len(words) > _LONGEST_SENTENCE:
             readings.append(Reading(words))
             continue
+        if end < len(text) and words.endswith(".") and lacks_its_text(lexicon, checker, words):
+            # In `Week 2, defensive, Chi. Recast the bell.` the full stop does the work of a colon.
+            words, end = f"{words[:-1]}:{text[end:]}", len(text)
         sentence = Sentence(lexicon, checker.view, without_speech(words), typed=words, rest=text[end:])
         if revision := find_revision(checker, sentence, earlier, is_edit):
             readings.append(Reading(words, revision=revision))
@@ -105,15 +108,14 @@ def read_sentences(
         guesses = _guesses(checker, sentence, as_listed, context)
         if readings and listed:
             guesses = [guess for guess in guesses if guess.order or guess.choices]
-        if any(guess.order and guess.fit and _takes_text(guess, sentence) for guess in guesses):
+        if end == len(text) or any(_takes_rest(guess, sentence) for guess in guesses):
             return [*readings, Reading(text[start:], guesses)]
         readings.append(Reading(words, guesses))
     return readings
 
 
-def _takes_text(guess: Guess, sentence: Sentence) -> bool:
-    assert guess.fit
-    return bool(guess.fit.pattern.text and sentence.rest.strip() and guess.order.endswith(sentence.rest.strip()))
+def _takes_rest(guess: Guess, sentence: Sentence) -> bool:
+    return bool(sentence.rest.strip()) and guess.order.endswith(sentence.rest.strip())
 
 
 def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str]) -> list[Guess]:
@@ -125,8 +127,11 @@ def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequen
         return guess_orders(checker, without_rejected(sentence), listed, context)
     condition, start, end = conditional
     guesses = guess_orders(checker, sentence.part(start, end), listed, context)
+    stems = {token.stem for token in tokenize(condition)}
     for guess in guesses:
-        if guess.order or guess.choices:
+        # An order such as `settle immigrants in HEX` is about the very thing that the condition names.
+        is_implied = guess.fit and any(stems & k.stems for k in guess.fit.pattern.keywords[1:2] if len(stems) < 5)
+        if (guess.order or guess.choices) and not (guess.order and is_implied):
             plain = [guess.order] if guess.order else guess.choices[:2]
             offers = ['if "{}": {}'.format(condition.replace('"', "'"), order) for order in plain]
             guess.choices = [*(offer for offer in offers if checker.try_line(offer).is_legal), *plain]

@@ -18,6 +18,8 @@ _IN_ORDER, _ADJACENT, _OTHER_CLAUSE = 0.1, 0.15, -1.6
 _MISSING_KEYWORD, _MISSING_VALUE, _UNEXPLAINED = -0.6, -0.9, -0.5
 _UNSEPARATED = 1.5
 """The cost of passing over a colon or dash that plainly starts the free text."""
+_INNER = 0.8
+"""What it counts for that free text can be read as a form."""
 _AS_TEXT = 0.9
 """What a word of the game counts for inside free text, where it counts for 1 as a part of an order."""
 
@@ -69,7 +71,7 @@ def find_fits(sentence: Sentence, context: Sequence[str] = (), patterns: Sequenc
 
 
 def _fits_of(sentence: Sentence, pattern: Pattern, context: Sequence[str]) -> Iterator[Fit]:
-    if not _is_worth_trying(sentence, pattern):
+    if not _is_worth_trying(sentence, pattern, bool(context)):
         return
     whole = len(sentence.tokens)
     for end in [*sentence.separators[-4:], whole] if pattern.text else [whole]:
@@ -80,16 +82,16 @@ def _fits_of(sentence: Sentence, pattern: Pattern, context: Sequence[str]) -> It
         for inner in lay(sentence, inner_pattern, whole)[:4]:
             if not inner.missing:
                 for fit in lay(sentence, pattern, whole, context, inner):
-                    yield replace(fit, score=fit.score + _unexplained(sentence, fit))
+                    yield replace(fit, score=fit.score + _unexplained(sentence, fit) + _INNER)
 
 
-def _is_worth_trying(sentence: Sentence, pattern: Pattern) -> bool:
+def _is_worth_trying(sentence: Sentence, pattern: Pattern, has_context: bool) -> bool:
     """Whether the sentence has some word of the pattern's own, and all but two of its values."""
     keywords = [keyword for keyword in pattern.keywords if keyword.required]
     has_keyword = any(not sentence.stems.isdisjoint(keyword.stems) for keyword in keywords)
     if not (has_keyword or sentence.mentions):
         return False
-    needed = [blank for blank in pattern.blanks if blank.required]
+    needed = [blank for blank in pattern.blanks if blank.required and not (has_context and blank.subject)]
     if keywords and not (has_keyword or pattern.inner):
         return any(blank.item.choice for blank in needed) and all(map(sentence.options, needed))
     absent = [blank for blank in needed if not sentence.options(blank)]
@@ -159,7 +161,7 @@ def _gain(sentence: Sentence, fit: Fit, part: Keyword | Blank, mention: Mention)
         if not lead:
             return mention.score + (0.3 if first < 3 else 0.0)
         return mention.score + (_WRONG_LEAD if lead in ("to", "from") else -0.1) if part.required else None
-    if part.shape.sort == "text" and not (fit.used and first > min(fit.used)):
+    if part.shape.sort == "text" and not _may_be_new_name(sentence, fit, first):
         return None
     if part.label:
         label = fit.found[-1]
@@ -170,7 +172,15 @@ def _gain(sentence: Sentence, fit: Fit, part: Keyword | Blank, mention: Mention)
         return None if lead or part.is_number or part.shape.sort == "list" else mention.score + _NO_LEAD
     if part.shape.sort == "bool" and _has_object(sentence, first):
         return None
+    if not part.leads and part.item.sort == "ref" and lead in ("in", "on", "at"):
+        return mention.score - 0.1
     return mention.score + (_WRONG_LEAD if lead not in ("", "of") else 0.0)
+
+
+def _may_be_new_name(sentence: Sentence, fit: Fit, at: int) -> bool:
+    """Any words in capitals could be a name, so they count only after `called`, or after the order's very words."""
+    before = [mention for mention in fit.found if mention and mention.places and mention.places[0] < at]
+    return sentence.tokens[at].word in ("called", "named") or any(mention.score > SYNONYM for mention in before)
 
 
 def _has_object(sentence: Sentence, at: int) -> bool:

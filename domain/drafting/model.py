@@ -1,14 +1,9 @@
 """What goes into a draft and what comes out."""
 
-from collections.abc import Iterable
-from typing import Self
-
 from msgspec import Struct
-from msgspec.structs import replace
 
 from turnledger.domain.message_memory import memory_key
-from turnledger.domain.orders.comments import strip_comment
-from turnledger.domain.orders.posts import LineFate, PostLine
+from turnledger.domain.orders.posts import PostLine
 
 
 class Post(Struct, frozen=True):
@@ -18,21 +13,6 @@ class Post(Struct, frozen=True):
     author: str
     actor: str | None
     lines: list[PostLine]
-
-    @classmethod
-    def of(cls, lines: Iterable[PostLine], where: str, author: str, actor: str | None) -> Self:
-        """A post of the writer's own lines, less their comments, with those joined that a mail program broke."""
-        own: list[PostLine] = []
-        for line in lines:
-            text = strip_comment(line.text) if line.fate in (LineFate.TEXT, LineFate.UNSURE) else ""
-            if line.fate is LineFate.COMMENT and line.text.startswith("#"):  # In Markdown this is a heading.
-                text = line.text.lstrip("# ")
-            follows = own and own[-1].number == line.number - 1
-            if text and follows and (line.soft_break or (line.wrapped and text[0].islower())):
-                own[-1] = replace(own[-1], text=f"{own[-1].text} {text}", number=line.number)
-            elif text:
-                own.append(replace(line, text=text))
-        return cls(where, author, actor, own)
 
     @property
     def text(self) -> str:

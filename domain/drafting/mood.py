@@ -29,10 +29,8 @@ DOUBTFUL = (Mood.CONDITION, Mood.WISH, Mood.STATEMENT)
 
 _PERIOD = r"(?:turn|round|year|season|month|time|spring|summer|autumn|fall|winter|game|phase)"
 _NOW = re.compile(rf"\b(?:this {_PERIOD}|now|today|at once|meanwhile|meantime)\b")
-_PAST = re.compile(
-    rf"\b(?:(?:last|previous|past) {_PERIOD}|"
-    r"considered|ago|yesterday|already|used to|had|has been|have been|was|were)\b"
-)
+_PAST = re.compile(rf"\b(?:(?:last|previous|past) {_PERIOD}|ago|yesterday|already)\b")
+_PAST_TENSE = re.compile(r"\b(?:considered|thought|used to|had|has been|have been|was|were)\b")
 _FUTURE = re.compile(
     rf"\b(?:(?:next|following|later|future|another|coming) {_PERIOD}s?|later|someday|some day|one day|eventually|"
     rf"in (?:the )?future|down the (?:line|road)|in time|in (?:a few|a couple of|\w+) {_PERIOD}s|in due course|"
@@ -79,7 +77,7 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
     """How the sentence speaks of the order that a fit finds in it. A `listed` one stands in a list of orders."""
     tokens, used = sentence.tokens[: fit.end], fit.used
     places = [at for at in used if at < fit.end and not tokens[at].aside] or [min(used)]
-    verb = fit.action.places[0] if fit.action and fit.action.places else min(places)
+    verb = _verb_place(sentence, fit, places)
     unused = [(at, token) for at, token in enumerate(tokens) if at not in used and not token.aside]
     before = _words([token for at, token in unused if at < max(places)])
     near = _words([token for at, token in unused if _clause_start(tokens, verb) <= at < verb])
@@ -90,7 +88,10 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
         return Mood.NEGATION
     if _is_dated(_FUTURE, before, after):
         return Mood.FUTURE
-    if _is_dated(_PAST, before, after) and not _DECISION.search(re.sub(r"\b(?:was|were|had) \w+ to", "", near)):
+    within = _words([token for at, token in unused if verb < at < max(places)])
+    if (_is_dated(_PAST, before, after) or _PAST_TENSE.search(f"{near} {within}")) and not _DECISION.search(
+        re.sub(r"\b(?:was|were|had) \w+ to", "", near)
+    ):
         return Mood.PAST
     if _HEARSAY.search(near) or re.search(r"\b(?:e g|example)\b", before) or _has_other_subject(sentence, fit, verb):
         return Mood.OTHERS
@@ -99,6 +100,12 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
     if _WISH.search(near) or re.match(r"(?:maybe|perhaps|would|might|could)\b", after):
         return Mood.WISH
     return _mood_of_verb(sentence, fit, verb, near, listed)
+
+
+def _verb_place(sentence: Sentence, fit: Fit, places: list[int]) -> int:
+    """Where the verb of the order stands. Its first keyword may be a noun, as in `In week one we attack`."""
+    first = fit.action.places[0] if fit.action and fit.action.places else min(places)
+    return first if sentence.is_verb(first) else min(filter(sentence.is_verb, places), default=first)
 
 
 def _words(tokens: list[Token]) -> str:
@@ -121,7 +128,7 @@ def _is_dated(time: re.Pattern[str], before: str, after: str) -> bool:
     if dated and not _NOW.search(before, dated[-1]):
         return True
     following = time.search(after)
-    if not following or following[0] in ("had", "was", "were", "already") or _NOW.search(before):
+    if not following or following[0] == "already" or _NOW.search(before):
         return False
     between = after[: following.start()].split()
     return len(between) < 3 and not {"for", "until", "by", "from", "before", "to", "so", "and", "as"} & set(between)
@@ -147,6 +154,8 @@ def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bo
     """The mood of a sentence with no telling word in it, from the form of its verb and what comes before."""
     token, decided = sentence.tokens[verb], bool(_DECISION.search(near))
     lead = [word for word in near.split() if word not in english.ADVERBS and word != "and"]
+    if set(lead) <= {"in", "for", "with", "on", "as", "the", "our", "my", "her", "his"} and lead[-1:] != ["the"]:
+        lead = []
     if token.is_past and not decided and not {"is", "are", "be", "gets", "get"} & set(lead):
         return Mood.STATEMENT if listed or _NOW.search(near) else Mood.PAST
     if listed or decided:
@@ -159,5 +168,7 @@ def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bo
         return Mood.ORDER
     if any(word.endswith("s") and stem(word) in VERB_STEMS for word in lead):
         return Mood.ORDER
-    has_subject = any(at < verb for at in fit.used) or sentence.tokens[verb].gap
+    if token.word.endswith("ing") and lead[-1] in ("with", "on", "about", "to"):
+        return Mood.ORDER
+    has_subject = any(at < verb for at in fit.used | sentence.own_name) or sentence.tokens[verb].gap
     return Mood.ORDER if has_subject or token.is_past else Mood.STATEMENT

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading
+from turnledger.domain.drafting.labels import Label, take_label
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.model import Post
 from turnledger.domain.drafting.tokens import tokenize
@@ -55,7 +57,7 @@ def assign(lexicon: Lexicon, posts: Sequence[Post], owners: Mapping[str, str]) -
 def _parts(lexicon: Lexicon, post: Post) -> Iterator[Part]:
     """Cuts a post at each heading that changes the actor. A paste with no authors is also cut after each `End`."""
     part = Part(replace(post, lines=[]))
-    for line in post.lines:
+    for line, following in zip_longest(post.lines, post.lines[1:]):
         heading = None if line.bulleted else actor_heading(lexicon, line.text)
         if heading and _starts_part(part, heading):
             # What stands above a post's first heading is by the same writer, unless the post is many run together.
@@ -64,7 +66,8 @@ def _parts(lexicon: Lexicon, post: Post) -> Iterator[Part]:
                 yield part
             part = Part(replace(post, lines=above), heading)
         part.post.lines.append(line)
-        if is_end(line.text) and not (post.author or post.actor):
+        is_edited = following is not None and take_label(following.text)[0] is Label.EDIT
+        if is_end(line.text) and not (post.author or post.actor or is_edited):
             yield part
             part = Part(replace(post, lines=[]))
     if part.post.lines:

@@ -15,8 +15,11 @@ _FUNCTION_WORDS = english.LINKS | english.ARTICLES | {"and", "is"}
 
 
 class Keyword(Struct, frozen=True):
+    """A word of a syntax. One from a form's `wordings` is `literal`, since a synonym of a synonym may mean anything."""
+
     stems: frozenset[str]
     required: bool
+    literal: bool = False
 
 
 class Blank(Struct, frozen=True):
@@ -54,6 +57,8 @@ class Pattern(Struct, frozen=True):
     text: Blank | None
     keywords: list[Keyword]
     blanks: list[Blank]
+    loose: bool
+    """Whether it is one of the form's `wordings`, rather than a syntax."""
 
     @property
     def inner(self) -> type[Form] | None:
@@ -73,10 +78,10 @@ def patterns_of(form: type[Form]) -> list[Pattern]:
         for name, shape in shapes_of(form).items()
         if name not in spelled and shape.sort in ("bool", "list")
     ]
-    return [_pattern(form, steps, marks) for steps in syntaxes]
+    return [_pattern(form, steps, marks, at >= len(steps_of(form))) for at, steps in enumerate(syntaxes)]
 
 
-def _pattern(form: type[Form], steps: list[Step], marks: list[Blank]) -> Pattern:
+def _pattern(form: type[Form], steps: list[Step], marks: list[Blank], literal: bool) -> Pattern:
     optional = {at for start, step in enumerate(steps) if isinstance(step, Maybe) for at in range(start, step.end)}
     parts: list[Keyword | Blank] = []
     text, leads = None, frozenset[str]()
@@ -86,7 +91,7 @@ def _pattern(form: type[Form], steps: list[Step], marks: list[Blank]) -> Pattern
             leads |= _leads(step.spellings)
         elif isinstance(step, Word):
             stems = [[stem(word) for word in spelling.split("-")] for spelling in step.spellings]
-            parts.append(Keyword(frozenset(each[-1] for each in stems), required))
+            parts.append(Keyword(frozenset(each[-1] for each in stems), required, literal and required))
             leads = frozenset() if required else leads
         elif isinstance(step, Slot):
             subject = not parts and step.shape.sort == "ref"
@@ -100,7 +105,9 @@ def _pattern(form: type[Form], steps: list[Step], marks: list[Blank]) -> Pattern
                 parts.append(blank)
             leads = frozenset()
     keywords = [part for part in parts if isinstance(part, Keyword)]
-    return Pattern(form, (*parts, *marks), text, keywords, [p for p in (*parts, *marks) if isinstance(p, Blank)])
+    return Pattern(
+        form, (*parts, *marks), text, keywords, [p for p in (*parts, *marks) if isinstance(p, Blank)], literal
+    )
 
 
 def _leads(spellings: tuple[str, ...]) -> frozenset[str]:

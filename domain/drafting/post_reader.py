@@ -28,6 +28,7 @@ from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeat
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
 _GOES_ON = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
 _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
+_REFERS = re.compile(r"\b(?:same|ditto|again|there)\b", re.IGNORECASE)
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
 
@@ -94,6 +95,8 @@ class PostReader:
             self.orders.extend(self.orders.lines[-1], source.text)
         elif not text:
             self._section, self._section_is_empty = label, True
+        elif source.fate is LineFate.UNSURE and not is_terse(text):
+            return
         elif kind in _OTHER_TIMES:
             self.orders.append(DraftLine(source.text, remark=f"It reads as {_OTHER_TIMES[kind].value}."), Rank.STORY)
         elif not source.bulleted and (places := list(filter(self.lexicon.is_subject, named_alone(self.lexicon, text)))):
@@ -142,7 +145,7 @@ class PostReader:
             self.checker,
             f"[{tag}] {line.text}" if tag else line.text,
             listed=rank is Rank.LISTED,
-            context=self._context,
+            context=[*self._referred_to(line), *self._context],
             earlier=list(map(self.orders.order_of, earlier)),
             is_edit=is_edit,
         )
@@ -159,6 +162,13 @@ class PostReader:
             for guess in reading.guesses:
                 if guess.order or guess.doubt:
                     self._add(line, guess, rank, shown)
+
+    def _referred_to(self, line: _Line) -> list[str]:
+        """What the order above names, if this line says `same policy` or `there`."""
+        above = self.orders.orders[-1:] if _REFERS.search(line.text) else []
+        return [
+            value for each in above for value in self.orders.order_of(each).args().values() if isinstance(value, str)
+        ]
 
     def _add_unread(self, line: _Line, readings: list[Reading], is_edit: bool) -> None:
         """Places a line in which no order was found."""
@@ -177,7 +187,7 @@ class PostReader:
 
     def _add(self, line: _Line, guess: Guess, rank: Rank, shown: str = "") -> None:
         if guess.order and line.source.fate is LineFate.UNSURE:
-            guess = Guess(doubt="It stands behind >>>, and so may be a quotation.", choices=[guess.order])
+            guess = Guess(doubt="It may be a quotation.", choices=[guess.order])
         choices = [line.prefix + choice for choice in guess.choices]
         if guess.doubt and self._is_listed(line):
             choices = list(dict.fromkeys([*choices, *self._in_words("action", line.text)]))
@@ -190,7 +200,9 @@ class PostReader:
         return [line] if self.checker.try_line(line).is_legal else []
 
     def _add_free_form(self, line: _Line) -> None:
-        order = "".join(self._in_words("action", line.text))
+        tag = line.text.removesuffix(without_tag(line.text)).strip("[]: ")
+        text = line.text if any(named_alone(self.lexicon, tag)) else without_tag(line.text)
+        order = "".join(self._in_words("action", text))
         self._add(line, Guess(order, "" if order else "It is not an order of these rules."), Rank.FREE_FORM)
 
     def _add_question(self, line: _Line) -> None:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from turnledger.domain.drafting import english
-from turnledger.domain.drafting.lexicon import Lexicon, Mention
+from turnledger.domain.drafting.lexicon import SYNONYM, Lexicon, Mention
 from turnledger.domain.drafting.patterns import Blank, Keyword
 from turnledger.domain.drafting.tokens import VERB_STEMS, stem, tokenize
 from turnledger.domain.engine.view import View
@@ -100,14 +100,15 @@ class Sentence:
         return [
             at
             for at, token in enumerate(self.tokens)
-            if token.word in ("but", "while", "we", "i")
+            if token.word in ("but", "while", "we")
+            or (token.text == "I" and at + 1 < len(self.tokens))
             or (token.word == "and" and any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5]))
         ]
 
     def text_from(self, at: int) -> str:
-        """The writer's words from a token to the end of the line."""
-        start = self.tokens[at - 1].end if at else 0
-        return (re.sub(r"^[\s)\]]*(?:[:：]|[-–—=]+>?)?\s*", "", self.typed[start:]) + self.rest).strip()
+        """The writer's words from a token on: to the end of the line, or after a comma, of the sentence."""
+        start, rest = self.tokens[at - 1].end, self.rest if at in self.separators else ""
+        return (re.sub(r"^[\s)\]]*(?:[:：,]|[-–—=]+>?)?\s*", "", self.typed[start:]) + rest).strip()
 
     def is_money_word(self, at: int) -> bool:
         treasury = self.view.rules.treasury
@@ -147,6 +148,7 @@ class Sentence:
             for at, senses in enumerate(self.senses)
             if (shared := keyword.stems.intersection(senses))
         ]
+        found = [pair for pair in found if pair[0] > SYNONYM or not keyword.literal]
         return sorted(found, key=lambda pair: (-pair[0], self.tokens[pair[1]].aside))
 
     def options(self, blank: Blank) -> list[Mention]:

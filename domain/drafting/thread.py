@@ -66,6 +66,10 @@ def _seems_to_hold_orders(lexicon: Lexicon, post: Post) -> bool:
         label, text = take_label(line.text)
         if checker and text and (line.bulleted or label or has_tag(text) or is_terse(text)):
             readings = read_sentences(lexicon, checker, text, listed=True)
-            if any(guess.mood is Mood.ORDER for reading in readings for guess in reading.guesses):
+            if any(
+                guess.order or (guess.choices and guess.mood is Mood.ORDER) or (line.bulleted and guess.doubt)
+                for reading in readings
+                for guess in reading.guesses
+            ):
                 return True
     return False

@@ -14,6 +14,7 @@ from turnledger.commands.new import read_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain.drafting.checker import Checker, split_prefix
 from turnledger.domain.drafting.model import Post
+from turnledger.domain.drafting.own_words import OwnWords
 from turnledger.domain.drafting.thread import draft_thread
 from turnledger.domain.engine.view import View
 from turnledger.domain.founding.setup import found
@@ -40,8 +41,10 @@ def world_of(rules):
 
 @pytest.mark.parametrize(("rules", "actor", "posts", "meant"), cases())
 def test_free_wording_gives_the_orders_that_it_means(rules, actor, posts, meant):
-    world = world_of(rules)
-    draft = draft_thread(world, [Post.of(Message("post", text).lines(), "post", "player", actor) for text in posts])
+    world, own = world_of(rules), OwnWords()
+    draft = draft_thread(
+        world, [Post("post", "player", actor, own.of(Message("post", text).lines())) for text in posts]
+    )
     lines = [line for block in draft.blocks for line in block.lines if not line.order.startswith("story:")]
     drafted = [line.order or "?" for line in lines if line.order or line.doubt]
     read = Checker(View(world, actor)).read

@@ -17,7 +17,7 @@ class Recruit(PaidAction, frozen=True, tag="recruit"):
     """Adds one to military strength. Not in a season whose hardship roll failed."""
 
     syntax = "recruit troops", "recruit"
-    wordings = ("expand [the] army|military",)
+    wordings = ("expand|increase|grow|strengthen [the] army|military",)
     usage = "recruit troops"
 
     def bill(self, world: World, realm: Realm) -> Bill:
@@ -85,7 +85,7 @@ class MakeWar(PaidAction, frozen=True, tag="war"):
     """Rolls for capture points, and buys the hexes in the order listed. It passes over any that it cannot take."""
 
     syntax = "make war on|against [hex|hexes] {hexes}", "attack|invade [hex|hexes] {hexes}"
-    wordings = ("march on|against|into [hex|hexes] {hexes}",)
+    wordings = ("march|advance on|against|into [hex|hexes] {hexes}",)
     usage = "make war on HEX..."
     hexes: tuple[HexId, ...]
 

@@ -74,7 +74,7 @@ class Diplomacy(Mission, frozen=True, tag="diplomacy"):
     """Tries to lower the rating that two realms share, which makes later checks easier and trade richer."""
 
     syntax = "conduct diplomacy with {realm}", "diplomacy with {realm}"
-    wordings = ("improve relations with {realm}",)
+    wordings = ("improve|mend|better relations with {realm}",)
     usage = "conduct diplomacy with REALM"
 
     def bill(self, world: World, realm: Realm) -> Bill:

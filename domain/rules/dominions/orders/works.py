@@ -96,6 +96,7 @@ class BuildRoads(PaidAction, frozen=True, tag="roads"):
     """Lays road in up to three hexes, the realm's own or unowned. A road between capitals doubles their trade."""
 
     syntax = "build [a] roads|road [in|on|through|at] [hex|hexes] {hexes}"
+    wordings = ("pave [hex|hexes] {hexes}",)
     usage = "build roads HEX..."
     hexes: tuple[HexId, ...]
 

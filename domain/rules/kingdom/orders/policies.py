@@ -95,7 +95,7 @@ class Pursue(PolicyCheck, frozen=True, tag="pursue"):
     """A standard action: a skill check to advance a policy."""
 
     syntax = _check_syntax("pursue")
-    wordings = _check_syntax("standard [action]")
+    wordings = (*_check_syntax("standard|roll|check|attempt [action]"), "{policy} [for {owner}] with {skill}[: {text}]")
     takes = STANDARD
     dice = facts.PURSUE
 

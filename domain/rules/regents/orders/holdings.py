@@ -16,11 +16,14 @@ def _require_holding(world: World, domain: Domain, species: str, province: Provi
     return holding
 
 
+_ENLARGE = "improve|expand|increase|raise|strengthen|grow|develop|boost|upgrade"
+
+
 class RuleHolding(RolledAction, frozen=True, kw_only=True, tag="rule"):
     """Raises a holding by one level. A realm action: each further province takes a court action."""
 
     syntax = f"{BY} rule {{species}} [holding|holdings] in {{provinces}} {TAIL}"
-    wordings = (f"{BY} improve {{species}} [holding|holdings] in {{provinces}} {TAIL}",)
+    wordings = (f"{BY} {_ENLARGE} {{species}} [holding|holdings] in {{provinces}} {TAIL}",)
     action, purpose, realm = "rule", facts.RULE, True
     species: Species
     provinces: tuple[ProvinceId, ...]
@@ -144,7 +147,7 @@ class RuleProvince(RolledAction, frozen=True, kw_only=True, tag="rule-province")
     """Buys growth points for a province of your own. Levels rise at the end of the season."""
 
     syntax = f"{BY} rule province {{province}} by {{points}} [points|point] {TAIL}"
-    wordings = (f"{BY} grow|develop [province] {{province}} by {{points}} [points] {TAIL}",)
+    wordings = (f"{BY} {_ENLARGE} [province] {{province}} by {{points}} [points] {TAIL}",)
     action, purpose = "province rule", facts.RULE
     province: ProvinceId
     points: Positive
