@@ -70,6 +70,7 @@ NEXT_AFTER_TURN = Hint("`turnledger report --all -o reports{on}` writes the repo
 OMIT_BEACON = Hint("Leave out --beacon.")
 PREVIEW_ROLLS = Hint("`turnledger resolve --preview` shows the rolls.")
 SKIP_BAD = Hint("`submit --skip-bad` records the blocks that are clean.")
+TRY_DRAFT = Hint("For posts in the players' own words, run `turnledger draft FILE -o orders.txt` first.")
 UNLOCK = Hint("The GM can reopen them, in public, with `turnledger unlock --reason TEXT`.")
 
 # The schedule and delivery

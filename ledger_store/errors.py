@@ -71,7 +71,8 @@ def already_exists(location: str) -> StoreError:
 
 
 def no_ledger(location: str) -> StoreError:
-    return NoLedger(f"There is no ledger at {location}.", "Check the name, or start one with `turnledger new`.")
+    hint = "Check the name. To start one, use `turnledger new`, or `turnledger serve --open` for the browser."
+    return NoLedger(f"There is no ledger at {location}.", hint)
 
 
 def busy(location: str) -> StoreError:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
-from turnledger.domain.orders.filing import STANDING
+from turnledger.domain.orders.filing import AUTOPLAYER, STANDING
 from turnledger.domain.orders.review import review_with_warnings
 from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.domain.schema.entities import Actor
@@ -75,7 +75,11 @@ class Status(Struct):
 
 def filing_of(state: State, actor: Actor) -> str:
     source = state.filed.get(actor.id)
-    return "standing" if source == STANDING else "yes" if source else "npc" if actor.npc else "no"
+    if source == STANDING:
+        return "standing"
+    if actor.npc and source in (None, AUTOPLAYER):
+        return "npc"
+    return "yes" if source else "no"
 
 
 def status(history: History, viewer: str = GM) -> Status:
@@ -165,8 +169,9 @@ def status_document(data: Status) -> Document:
         blocks.append(Paragraph("Orders are locked."))
     if data.beacon_from:
         blocks.append(Paragraph(promise_text(data.beacon_from)))
+    words = _SENT | {"no": "none sent"} if data.locked or data.held else _SENT
     blocks.append(
-        Table(("Actor", "Orders", "Lines"), [(a.name, _SENT[a.sent], len(a.orders) or None) for a in data.actors])
+        Table(("Actor", "Orders", "Lines"), [(a.name, words[a.sent], len(a.orders) or None) for a in data.actors])
     )
     if data.warnings:
         blocks += [Heading("Warnings"), Bullets(data.warnings)]
@@ -198,8 +203,10 @@ def _next_steps(data: Status) -> Iterator[Inline]:
     waiting = bool(data.reminder)
     if waiting:
         yield "Take orders: ", command("submit FILE")
+        yield "For posts in the players' own words, first: ", command("draft FILE -o orders.txt")
     how = (
         "Run the rest of the turn: " if data.phases_done else "Or go on without them: " if waiting else "Run the turn: "
     )
     beacon = " --beacon VALUE" if data.beacon_from and not round_of(data.beacon_from) else ""
     yield how, command(f"resolve --turn {data.turn}{beacon}")
+    yield "To judge its questions before the turn closes, add ", Mono("--hold")

@@ -16,14 +16,15 @@ from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.errors import Refusal, did_you_mean
 
 SECTIONS = {
-    "Start": ("demo", "rules", "new"),
-    "Run a turn": ("status", "draft", "check", "submit", "suggest", "lock", "unlock", "resolve", "autoplay"),
+    "Every turn": ("status", "draft", "submit", "resolve", "desk", "report", "serve"),
+    "Start a game": ("demo", "rules", "new", "join", "invite"),
     "Let it run itself": ("deadline", "connect", "fetch", "send", "tick"),
-    "Make rulings": ("desk", "rule", "roll", "note", "join", "amend", "undo"),
-    "Tell the story": ("show", "report", "chronicle", "map", "chart", "treaties", "letters"),
+    "Manage orders": ("check", "suggest", "lock", "unlock", "autoplay"),
+    "Make rulings": ("rule", "roll", "note", "amend", "undo"),
+    "Tell the story": ("show", "chronicle", "map", "chart", "treaties", "letters"),
     "Settle a dispute": ("why", "audit", "fairness", "proof", "verify", "log", "sql", "replay"),
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
-    "Keep and host": ("backup", "restore", "export", "import", "serve", "invite"),
+    "Keep it safe": ("backup", "restore", "export", "import"),
 }
 _VIRTUAL_TERMINAL = 0x0004
 
@@ -127,7 +128,7 @@ def _explained(error: Exception) -> str:
 @click.version_option(package_name="turnledger", message="turnledger %(version)s")
 @click.pass_context
 def turnledger(ctx: click.Context, ledger: str | None, branch: str | None) -> None:
-    """Keeps the books for a realm game. New here? Try `turnledger demo`."""
+    """Keeps the books for a realm game. New here? `turnledger serve --open` starts one in your browser."""
     ctx.obj = ledger
 
 

@@ -29,7 +29,7 @@ from turnledger.projections.rulebook import PARTS, Rulebook, house_rules_table, 
 @click.option("--branch", metavar="NAME", help="Show this branch's house rules rather than canon's.")
 @json_option
 def command(name: str | None, part: str | None, setup: bool, source: bool, branch: str | None, as_json: bool) -> None:
-    """Look up a game's orders, rulings and numbers, check a rule file, or list the games.
+    """List the games, look up one's rules, or check a rule file.
 
     RULES is a game's name, or a rule file, whose mistakes are then all listed. PART is one of rules, orders, rulings,
     fields, options and tables. With a campaign at hand, this also shows where its options and tables differ from

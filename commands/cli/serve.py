@@ -1,6 +1,8 @@
 """`turnledger serve`"""
 
+import webbrowser
 from functools import partial
+from threading import Thread
 
 import click
 
@@ -8,7 +10,7 @@ from turnledger.commands.cli.shared import command_with, location, say, warn
 from turnledger.commands.web.settings import SECONDS, Settings, checked_url
 
 
-@command_with("serve", "serve --port 8001 --url https://games.example.org/vale --workers 2 --no-link")
+@command_with("serve --open", "serve --port 8001 --url https://games.example.org/vale --workers 2 --no-link")
 @click.option("--host", default="127.0.0.1", metavar="H", help="The address to listen on. Default: loopback.")
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), metavar="P", help="Default: 8000; 0 is any.")
 @click.option("--url", metavar="URL", help="Where players reach the app, if that is through a proxy.")
@@ -21,7 +23,8 @@ from turnledger.commands.web.settings import SECONDS, Settings, checked_url
     help=f"When to stop a query, what-if or other long work. Default: {SECONDS:g}.",
 )
 @click.option("--no-link", is_flag=True, help="Make no link for the GM, as when the output goes to a log.")
-def command(host: str, port: int, url: str | None, workers: int, time_limit: float, no_link: bool) -> None:
+@click.option("--open", "opens", is_flag=True, help="Open the GM's link in this computer's browser.")
+def command(host: str, port: int, url: str | None, workers: int, time_limit: float, no_link: bool, opens: bool) -> None:
     """Start the web app, and print the GM's sign-in link.
 
     Where there is no ledger yet, the link leads to creating one. It works until `serve` prints another, but a
@@ -32,11 +35,16 @@ def command(host: str, port: int, url: str | None, workers: int, time_limit: flo
     from turnledger.commands.web.state import open_if_there
     from turnledger.commands.worker import Worker
 
+    if opens and no_link:
+        raise click.UsageError("--open follows the GM's link, so it does not go with --no-link.")
     settings = Settings(location(), host, checked_url(url) if url else "", time_limit)
     with Server(settings, port, link=not no_link) as server:
-        say(f"Serving {server.subject} at {server.address}. Ctrl+C stops it.")
+        say(f"Serving {server.subject} at {server.address}. Keep this window open; Ctrl+C stops it.")
         if server.link:
-            say(f"The GM's link, to keep to yourself:\n{server.link}")
+            say(f"Open the GM's link in a browser, and keep it to yourself:\n{server.link}")
+        if opens:
+            # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
         if server.exposed:
             warn("This is plain HTTP, so others on the network can read links and orders. Put a TLS proxy in front.")
         with Worker(partial(open_if_there, settings.location), warn):

@@ -23,10 +23,11 @@ from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
 
 _NO_BLOCK = "There is no block of orders here. One starts with a line such as `Orders for NAME`."
+_MANY_PROBLEMS = 3  # Fewer are quicker to mend by hand than to draft.
 
 
 class Submitted(Struct):
-    """What became of some messages. `ignored` counts the lines outside any block."""
+    """What became of some messages. `ignored` counts the lines outside any block, comments aside."""
 
     receipts: list[Receipt]
     skipped: list[Problem]
@@ -113,6 +114,8 @@ def file_screened(game: Game, screening: Screening, skip_bad: bool = False, reme
     has_problems = bool(done.skipped)
     done.skipped = list(dict.fromkeys([*done.skipped, *screening.unread]))
     if (done.skipped and not (done.receipts or done.passed_over)) or (has_problems and not skip_bad):
+        if len(done.skipped) >= _MANY_PROBLEMS:
+            advice.insert(0, hints.TRY_DRAFT)
         if done.receipts:
             advice.append(hints.SKIP_BAD)
         advice += ["Nothing was recorded.", hints.LIST_ORDERS.format(rules=game.rules.name)]

@@ -20,7 +20,7 @@ from turnledger.domain.ids import slug
 from turnledger.domain.orders.authors import Authors
 from turnledger.domain.orders.blocks import Block, FoundBlocks
 from turnledger.domain.orders.continuation import join_lines
-from turnledger.domain.orders.posts import PostLine
+from turnledger.domain.orders.posts import LineFate, PostLine
 from turnledger.domain.orders.recognition import OrderRecognizer
 from turnledger.domain.orders.repeating import LastOrders, orders_code, with_repeats
 from turnledger.domain.schema.entities import Actor
@@ -110,7 +110,7 @@ class _Screener:
             else:
                 outside += [line.source for line in block.lines if line.source]
         outside.sort(key=lambda line: line.number)
-        result.ignored += len(outside)
+        result.ignored += sum(line.fate != LineFate.COMMENT for line in outside)
         result.problems += found.problems
         candidates = self.without_copies(candidates, outside)
         self.check_versions(candidates)

@@ -137,6 +137,15 @@ def test_the_command_writes_a_file_that_submit_takes_and_records_nothing_itself(
     assert json.loads(shell("draft", "thread.txt", "--json"))["doubts"] == 1
 
 
+def test_a_refused_thread_leads_to_draft_and_the_draft_back_to_submit(vale, shell, tmp_path):
+    prose = "Orders for Aurel\nThe Queen is worried.\n- Put up a temple\n- Hold a festival"
+    (tmp_path / "thread.txt").write_text(post("north_wind", prose))
+    assert "`turnledger draft FILE -o orders.txt`" in shell("submit", "thread.txt", status=1)
+    assert "draft" not in shell("submit", "--as", "Aurel", "-", stdin="build tempel", status=1)
+    assert "`turnledger submit orders.txt`" in shell("draft", "thread.txt", "-o", "orders.txt")
+    assert "Ignored" not in shell("submit", "orders.txt")
+
+
 def test_a_thread_past_the_limit_is_refused(vale, monkeypatch):
     monkeypatch.setattr(limits, "DRAFT_LENGTH", 10)
     with pytest.raises(Refusal, match="more than 10 characters"):

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from queue import Queue
 
 import pytest
 
@@ -78,6 +79,24 @@ def test_status_and_receipts_say_what_comes_next(shell, stored_vale):
     assert "--answers 1/aurel/asked" in shell("status")
     assert "turnledger" not in shell("status", "--as", "Aurel")
     assert "No orders came from Aurel and Brand." in shell("resolve")
+
+
+def test_status_waits_for_nobody_once_the_turn_has_run(shell, stored_vale):
+    shell("rule", "set Brand npc yes", "--reason", "Away")
+    assert "turnledger draft FILE" in shell("status") and "--hold" in shell("status")
+    shell("resolve", "--hold")
+    rows = [" ".join(line.split()) for line in shell("status").splitlines()]
+    assert "Aurel none sent" in rows
+    assert any(row.startswith("Brand autoplayed") for row in rows)
+
+
+def test_serve_can_open_the_gms_link(shell, monkeypatch):
+    opened = Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("turnledger.commands.web.server.Server.run", lambda *_: None)
+    printed = shell("serve", "--open", "--port", 0)
+    assert (link := opened.get(timeout=10)) in printed.splitlines() and "/join/" in link
+    assert "--no-link" in shell("serve", "--open", "--no-link", status=2)
 
 
 def test_a_suggested_command_stays_on_the_branch(shell, stored_vale):
