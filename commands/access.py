@@ -204,7 +204,7 @@ class Access:
 
 
 def _is_in_effect(history: History, mark: PositionAndHash) -> bool:
-    return history.line.in_effect(mark[0]) and history.line.at(mark[0]).hash == mark[1]
+    return history.log.in_effect(mark[0]) and history.log.at(mark[0]).hash == mark[1]
 
 
 def _creation(history: History, actor: str) -> tuple[Entry, ev.Input | None] | None:

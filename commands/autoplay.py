@@ -16,7 +16,7 @@ def autoplay(campaign: Session, turns: int, progress: Progress | None = None, de
     if not 1 <= turns <= limits.AUTOPLAY_TURNS:
         raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")
 
-    def pages(game: Game, draw: SecretSource) -> Iterator[EventBatch]:
+    def batches(game: Game, draw: SecretSource) -> Iterator[EventBatch]:
         schedule = game.state.schedule
         for done in range(1, turns + 1):
             autofile(game.turn, everyone=True, demo=demo)
@@ -27,4 +27,4 @@ def autoplay(campaign: Session, turns: int, progress: Progress | None = None, de
         carry_schedule(game, schedule, campaign.clock())
         yield from game.take_batches()
 
-    write(campaign, "autoplay", lambda work: work.append(pages(work.game, work.prepare_dice())))
+    write(campaign, "autoplay", lambda work: work.append(batches(work.game, work.prepare_dice())))

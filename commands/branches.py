@@ -13,7 +13,7 @@ def branches(campaign: Session) -> list[BranchInfo]:
     for each in listed:
         branch = campaign.on(each.name).history()
         try:
-            inputs_since(canon, branch, baseline(campaign.ledger, branch.line))
+            inputs_since(canon, branch, baseline(campaign.ledger, branch.log))
         except Refusal as refusal:
             each.stale = refusal.problems[0].message
     return listed

@@ -118,7 +118,7 @@ def clear_deadline(campaign: Session) -> None:
 
 def _change(campaign: Session, change: Callable[[UnitOfWork, Schedule | None], Schedule | None]) -> Deadline | None:
     def act(work: UnitOfWork) -> None:
-        if not work.line.is_canon:
+        if not work.log.is_canon:
             raise Refusal("Only canon runs on a schedule.")
         record_schedule(work.game, change(work, schedule_of(campaign.ledger, work.history)))
 

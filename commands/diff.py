@@ -31,8 +31,8 @@ def compare_branches(
 ) -> Comparison:
     """A comparison, with the effect of today's rules set apart if `b` was replayed under rules that have changed."""
     found, ledger = compare(a, b, turn, viewer, whole, lapses, now), campaign.ledger
-    control = baseline(ledger, b.line).control
-    found.new_rules = bool(control) and (a.branch == control or baseline(ledger, a.line).control != control)
+    control = baseline(ledger, b.log).control
+    found.new_rules = bool(control) and (a.branch == control or baseline(ledger, a.log).control != control)
     if found.new_rules and control != b.branch and control in ledger.branches():
         source = campaign.on(origin_of(ledger, control).source).history()
         found.rule_changes = compare(source, campaign.on(control).history(), turn, viewer, whole)

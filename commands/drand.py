@@ -105,7 +105,7 @@ def beacon_notices(campaign: Session, history: History, state: State) -> list[ev
     promised = drand.round_of(state.promised_source)
     if not (promised or any(map(drand.round_of, state.dice.sources.values()))):
         return []
-    late = bool(promised and history.line.is_canon and _hash_was_late(campaign, history, drand.due_at(promised)))
+    late = bool(promised and history.log.is_canon and _hash_was_late(campaign, history, drand.due_at(promised)))
     changed = _orders_changed_after_round(history)
     notice = ev.Notice(
         state.next_id(f"{state.turn}/gm/beacon"), "beacon", "", {"orders_changed": changed, "late": late}

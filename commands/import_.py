@@ -25,19 +25,19 @@ def import_(cls: type[AnySession], location: Location, source: Location | Iterab
     with suppress(Refusal), campaign.ledger.burst():
         for branch in campaign.ledger.branches():
             _refill_snapshots(campaign.on(branch))
-            head = campaign.ledger.line(branch).head
+            head = campaign.ledger.log(branch).head
             if head.seal:
                 campaign.differences.append(write(campaign.on(branch), head.label, _open_turn))
     return campaign
 
 
 def _open_turn(work: UnitOfWork) -> Problem:
-    line, game = work.line, work.game
-    game.open_next(secret_source(game.state.campaign["seed"], "" if line.is_canon else line.branch))
+    log, game = work.log, work.game
+    game.open_next(secret_source(game.state.campaign["seed"], "" if log.is_canon else log.branch))
     # It completes the command that closed the turn, so that no undo can leave the branch between turns again.
     work.append(game.take_batches(), continues=True)
     lost = f"The export stops before turn {game.state.turn}, so that turn was opened anew."
-    return Problem(f"{lost} Commitments published for it earlier may no longer hold.", line.branch)
+    return Problem(f"{lost} Commitments published for it earlier may no longer hold.", log.branch)
 
 
 def _refill_snapshots(campaign: Session) -> None:

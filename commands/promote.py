@@ -29,7 +29,7 @@ def promote(
         canon, branch = work.history, campaign.on(name).history()
         if branch.branch == canon.branch:
             raise Refusal(f'"{branch.branch}" is canon already.')
-        origin = baseline(campaign.ledger, branch.line)
+        origin = baseline(campaign.ledger, branch.log)
         since = inputs_since(canon, branch, origin)
         if shown:
             _refuse_unless_as_shown(canon, branch, origin.canon_position, shown)
@@ -44,7 +44,7 @@ def promote(
         batch = promotion_batch(canon, branch, since, origin.fresh, done, reason, work.now)
         if not preview:
             notice = ev.Notice(canon.now.next_id(f"{canon.open_turn}/gm/demotion"), "demotion", reason, {})
-            work.promote([EventBatch(canon.open_turn, [notice])], branch.line, [batch])
+            work.promote([EventBatch(canon.open_turn, [notice])], branch.log, [batch])
         return done
 
     return dry_run(campaign.on(None), act) if preview else write(campaign.on(None), "promote", act)
@@ -53,11 +53,11 @@ def promote(
 def _refuse_unless_as_shown(canon: History, branch: History, known_through: int, shown: str) -> None:
     """What canon has taken after the position `known_through` is carried over, so it changes no difference."""
     canon_head, _, branch_head = shown.strip().partition("-")
-    for entry in canon.line.backwards():
+    for entry in canon.log.backwards():
         if canon_head and entry.hash.startswith(canon_head):
             break
         if entry.position <= known_through or entry.label == "promote":
             raise Refusal("Canon has changed since that difference was shown.", "Nothing was promoted. Look again.")
-    if not (branch_head and branch.line.head.hash.startswith(branch_head)):
+    if not (branch_head and branch.log.head.hash.startswith(branch_head)):
         problem = f'"{branch.branch}" has changed since its difference from canon was shown.'
         raise Refusal(problem, "Nothing was promoted. Look again.")

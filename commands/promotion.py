@@ -39,7 +39,7 @@ def inputs_since(canon: History, branch: History, origin: BranchOrigin) -> list[
     if origin.canon != canon.branch:
         raise Refusal(f'"{branch.branch}" was made before {canon.branch} became canon.', again)
     inputs: list[RecordedInput] = []
-    for entry in canon.line.everything(origin.canon_position):
+    for entry in canon.log.everything(origin.canon_position):
         for event, orders in recorded_inputs(canon.inputs_of(entry)):
             if entry.returns_to is not None or not (
                 _is_carried(event) or isinstance(event, ev.DiceSet | ev.Attributed)
@@ -77,7 +77,7 @@ def promotion_batch(
     texts = {order.id: order.text for order in game.unsaved() if isinstance(order, ev.OrderGiven)}
     done.lapsed = [f"{key} “{text}”: {state.lapsed[key]}" for key, text in texts.items() if key in state.lapsed]
     details = {
-        "former_head": canon.line.head.hash,
+        "former_head": canon.log.head.hash,
         "from_turn": done.from_turn,
         "reroll": done.reroll,
         "orders_changed": done.orders_changed,

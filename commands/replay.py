@@ -21,6 +21,6 @@ def replay(campaign: Session, turn: int | None = None, progress: Progress | None
     for entry, snapshot in rebuild.missing:
         campaign.ledger.keep_snapshot(entry, snapshot)
     if rebuild.missing:
-        cached = cached_positions(history.line)
+        cached = cached_positions(history.log)
         found.refilled = sum(entry.position in cached[entry.branch] for entry, _ in rebuild.missing)
     return found

@@ -54,7 +54,7 @@ def resolve(
             game.play(draw, through, beacon, throws, hold)
         except Refusal:
             keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
-            if throws and throws.problems and keyed - rolled.keys() and work.line.is_canon and not preview:
+            if throws and throws.problems and keyed - rolled.keys() and work.log.is_canon and not preview:
                 _refuse_without_real_dice(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
             raise
         carry_schedule(game, schedule, work.now)

@@ -129,7 +129,7 @@ def _carry_over(present: Ledger, restored: Session, reason: str) -> int | None:
             except StoreError:
                 return None
         later = campaign.history()
-        if restored.ledger.holds(EntryRef.of(later.line.head)):
+        if restored.ledger.holds(EntryRef.of(later.log.head)):
             return None
         write(restored, "restore", lambda work: _record_restore(work, later, reason))
         return later.open_turn
@@ -144,7 +144,7 @@ def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
             dice[each.turn] = replace(each, table=own.table | each.table, beacons=own.beacons | each.beacons)
         elif each.turn > turn or (each.turn == turn and not state.done):
             dice[each.turn] = each
-    details = {"turn": turn, "former_turn": later.open_turn, "former_head": later.line.head.hash}
+    details = {"turn": turn, "former_turn": later.open_turn, "former_head": later.log.head.hash}
     game.emit(ev.Notice(state.next_id(f"{turn}/gm/restore"), "restore", reason, details))
     game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
     if not state.dice.bound and is_due(state.lock_source, work.now):

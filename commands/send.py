@@ -28,7 +28,7 @@ def send(campaign: Session, dry_run: bool = False) -> list[Delivery]:
 
 
 def check_connected(campaign: Session) -> None:
-    if not campaign.history().line.is_canon:
+    if not campaign.history().log.is_canon:
         raise Refusal("A branch sends and fetches nothing. Only canon does.")
     if has_store(campaign.ledger):
         with ConnectionStore(campaign.ledger) as store:
@@ -62,7 +62,7 @@ def _send_on(name: str, channel: Channel, retry: Retry, dry_run: bool) -> Iterat
     for item in outbox.unsent():
         if not _is_ready(item, retry, campaign.clock().timestamp()):
             continue
-        if campaign.head != composer.history.line.head.hash:  # Sending is slow, and the GM may have undone something.
+        if campaign.head != composer.history.log.head.hash:  # Sending is slow, and the GM may have undone something.
             composer = Composer(campaign.history())
         message = composer.compose(item) if reachable.get(item.recipient) == item.address else None
         if message is None:

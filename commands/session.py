@@ -107,9 +107,9 @@ class Session:
 
     def history(self) -> History:
         """The branch as it stands now."""
-        return History(self.ledger.line(self.branch), self.installed)
+        return History(self.ledger.log(self.branch), self.installed)
 
     @property
     def head(self) -> str:
         """The hash that vouches for everything on the branch so far."""
-        return self.ledger.line(self.branch).head.hash
+        return self.ledger.log(self.branch).head.hash

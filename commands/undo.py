@@ -71,7 +71,7 @@ def undo(campaign: Session, reason: str, entry: str | None = None, orders: bool 
 def last_command(history: History) -> Undoable:
     """Refuses where there is nothing to undo, or where undoing it would discard orders."""
     orders: Entry | None = None
-    for entry in history.line.backwards():
+    for entry in history.log.backwards():
         if history.open_turn - entry.turn > limits.UNDO_TURNS:
             raise Refusal(f"An undo goes back at most {limits.UNDO_TURNS} turns.", hints.FORK_INSTEAD)
         if entry.label == "submit":
@@ -95,7 +95,7 @@ def last_command(history: History) -> Undoable:
 
 def _last_orders(history: History) -> Undoable:
     """Refuses unless the last thing recorded is orders. Their actors are told of the undo, and read its reason."""
-    entry = history.line.head
+    entry = history.log.head
     if entry.label != "submit":
         raise Refusal("The last thing recorded is not orders.", "A new block replaces an actor's orders.")
     actors = [*dict.fromkeys(event.actor for event in history.inputs_of(entry) if isinstance(event, ev.BlockFiled))]
@@ -134,7 +134,7 @@ def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) 
     dice: dict[int, ev.Dice] = {}
     audiences: set[str] = set()
     closed = False
-    for entry in history.line.entries(returns_to):
+    for entry in history.log.entries(returns_to):
         for event in history.events_of(entry):
             if isinstance(event, ev.TurnClosed):
                 _remember(dice, ahead)

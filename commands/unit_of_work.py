@@ -30,7 +30,7 @@ class UnitOfWork:
         self.caller = campaign.caller
         self.now = campaign.clock()
         self.history = campaign.history()
-        self.line = self.history.line
+        self.log = self.history.log
         self.recorded: BranchLog | None = None
         """The branch that was written to, once something has been."""
         self._game: Game | None = None
@@ -41,14 +41,14 @@ class UnitOfWork:
         if turn is not None and turn != open_turn:
             how = "has been resolved already" if turn < open_turn else "is not open yet"
             raise Refusal(f"Turn {turn} {how}. The open turn is {open_turn}.")
-        if head is not None and head != self.line.head.hash:
+        if head is not None and head != self.log.head.hash:
             raise Refusal("The campaign has changed since you last looked.", "Nothing was recorded. Look again.")
 
     @property
     def game(self) -> Game:
         """The game at the branch's head, for this attempt alone to change."""
         if self._game is None:
-            cached = self.campaign.game_cache.pop(self.line.head.hash, None)
+            cached = self.campaign.game_cache.pop(self.log.head.hash, None)
             self._game = cached or Game(self.history.rules, self.history.state())
         return self._game
 
@@ -59,9 +59,9 @@ class UnitOfWork:
         """
         if throwaway:
             return use_throwaway_dice(self.game)
-        line, state = self.line, self.game.state
-        draw = secret_source(state.campaign["seed"], "" if line.is_canon else line.branch)
-        if not line.is_canon and state.dice.stand_in != line.branch:
+        log, state = self.log, self.game.state
+        draw = secret_source(state.campaign["seed"], "" if log.is_canon else log.branch)
+        if not log.is_canon and state.dice.stand_in != log.branch:
             self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), draw(state.turn)))
         return draw
 
@@ -81,7 +81,7 @@ class UnitOfWork:
         entries = self._entries(batches, returns_to)
         if continues:
             entries = (replace(entry, starts=False) for entry in entries)
-        self.recorded = self.campaign.ledger.append(self.line, entries)
+        self.recorded = self.campaign.ledger.append(self.log, entries)
         if self._game and returns_to is None:
             self.campaign.game_cache.clear()
             self.campaign.game_cache[self.recorded.head.hash] = self._game
@@ -90,12 +90,12 @@ class UnitOfWork:
     def branch(self, name: str, shared: int, about: bytes, batches: Iterable[EventBatch]) -> None:
         """Records batches on a new branch, which shares this one's entries up to the position `shared`."""
         entries = encode_batches(self._attributed(batches, at_end=True), self.label, self.history.rules)
-        self.recorded = self.campaign.ledger.branch(name, self.line, shared, about, entries)
+        self.recorded = self.campaign.ledger.branch(name, self.log, shared, about, entries)
 
     def promote(self, leaving: Iterable[EventBatch], successor: BranchLog, arriving: Iterable[EventBatch]) -> None:
         """Records `leaving` on this branch and `arriving` on `successor`, which takes its place as canon."""
         self.recorded = self.campaign.ledger.promote(
-            self.line, self._entries(leaving), successor, self._entries(arriving)
+            self.log, self._entries(leaving), successor, self._entries(arriving)
         )
 
     def _entries(self, batches: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[NewEntry]:
@@ -107,7 +107,7 @@ class UnitOfWork:
             return batches
 
         def name_in(turn: int) -> ev.Attributed:
-            return ev.Attributed(f"{turn}/gm/by/{self.line.head.hash[:8]}", self.caller, self.label)
+            return ev.Attributed(f"{turn}/gm/by/{self.log.head.hash[:8]}", self.caller, self.label)
 
         def named() -> Iterator[EventBatch]:
             batch = None

@@ -79,8 +79,8 @@ def verify_proof(text: str, commitments: Iterable[str] = (), source: str = "") -
 
 def _history_under_any_rules(campaign: Session) -> History:
     """The branch's history, even if its rule set is not installed. Checking seals and dice needs none."""
-    line = campaign.ledger.line(campaign.branch)
+    log = campaign.ledger.log(campaign.branch)
     try:
-        return History(line, campaign.installed)
+        return History(log, campaign.installed)
     except Refusal:
-        return History(line, cast("RuleSet", SimpleNamespace(version=line.head.schema, upcast=None)))
+        return History(log, cast("RuleSet", SimpleNamespace(version=log.head.schema, upcast=None)))

@@ -64,7 +64,7 @@ def whatif(
             setup=None if setup is None else read_setup(setup),
             rules=source,
         )
-        canon = history if work.line.is_canon else campaign.on(None).history()
+        canon = history if work.log.is_canon else campaign.on(None).history()
         altered = AlteredHistory(history, canon, change, lapses)
         origin = {"how": "whatif", "turn": turn, "changes": change.described()}
         control = ""
@@ -76,7 +76,7 @@ def whatif(
             found = compare_branches(campaign, campaign.on(control).history(), made, viewer=lapses.viewer)
         else:
             found = compare_branches(campaign, history, made, viewer=lapses.viewer, lapses=lapses)
-        if not work.line.is_canon:
+        if not work.log.is_canon:
             found.from_canon = compare_branches(campaign, canon, made, viewer=lapses.viewer, now=True)
         found.superseded = altered.superseded if lapses.viewer == GM else []
         return found

@@ -111,7 +111,7 @@ class Ledger:
     def promotions(self) -> list[Promotion]:
         return list(self._catalogue().promotions)
 
-    def line(self, branch: str | None = None) -> BranchLog:
+    def log(self, branch: str | None = None) -> BranchLog:
         """A branch as it stands now; by default, canon."""
         catalogue = self._known if self._known.head else self._catalogue()
         while True:
@@ -132,25 +132,27 @@ class Ledger:
             raise Damaged(name, last, "altered")
         return BranchLog(self._store, catalogue, name, head)
 
-    def _extend(self, line: BranchLog, entries: Iterable[NewEntry]) -> tuple[ChainWriter, list[StoredEvent]]:
-        chain = ChainWriter(self._own(line).branch, line.head)
+    line = log  # TEMP-ALIAS
+
+    def _extend(self, log: BranchLog, entries: Iterable[NewEntry]) -> tuple[ChainWriter, list[StoredEvent]]:
+        chain = ChainWriter(self._own(log).branch, log.head)
         return chain, list(chain.rows(entries))
 
-    def _own(self, line: BranchLog) -> BranchLog:
-        # A line read from a copy that has since gone its own way would break the chain here.
-        head = line.head
+    def _own(self, log: BranchLog) -> BranchLog:
+        # A log read from a copy that has since gone its own way would break the chain here.
+        head = log.head
         with suppress(Damaged):
-            if line.store is self._store or self._store.entry(head.branch, head.position) == head:
-                return line
+            if log.store is self._store or self._store.entry(head.branch, head.position) == head:
+                return log
         raise StoreError(f"That branch was not read from {self.location}.")
 
-    def append(self, line: BranchLog, entries: Iterable[NewEntry]) -> BranchLog:
-        """Add entries after the line's head, or raise `Conflict` if it is no longer the head."""
-        chain, rows = self._extend(line, entries)
+    def append(self, log: BranchLog, entries: Iterable[NewEntry]) -> BranchLog:
+        """Add entries after the log's head, or raise `Conflict` if it is no longer the head."""
+        chain, rows = self._extend(log, entries)
         if not rows:
-            return line
-        self._store.commit(line.catalogue.restores, rows, chain.snapshots)
-        return BranchLog(self._store, line.catalogue, line.branch, _head(chain), line.undos + chain.undos)
+            return log
+        self._store.commit(log.catalogue.restores, rows, chain.snapshots)
+        return BranchLog(self._store, log.catalogue, log.branch, _head(chain), log.undos + chain.undos)
 
     def branch(self, name: str, parent: BranchLog, at: int, about: bytes, entries: Iterable[NewEntry]) -> BranchLog:
         """Start a branch that shares the parent's history as it stood at position `at`."""
@@ -243,8 +245,8 @@ class Ledger:
         """Whether an entry is in the ledger, undone or not. One that was is lost only by restoring a backup."""
         if entry.branch not in self.branches():
             return False
-        line = self.line(entry.branch)
-        return entry.position <= line.head.position and line.at(entry.position).hash == entry.hash
+        log = self.log(entry.branch)
+        return entry.position <= log.head.position and log.at(entry.position).hash == entry.hash
 
     def backup(self, path: Location) -> None:
         """Copies the history into a new file. Side records, such as sign-in links, are left out."""

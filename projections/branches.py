@@ -51,14 +51,14 @@ def origin_of(ledger: Ledger, branch: str) -> BranchOrigin:
     return msgspec.json.decode(ledger.branches()[branch].about, type=BranchOrigin)
 
 
-def baseline(ledger: Ledger, line: BranchLog) -> BranchOrigin:
+def baseline(ledger: Ledger, log: BranchLog) -> BranchOrigin:
     """A branch's origin, for promotion. A former canon takes its successor into account up to the promotion."""
-    if line.is_canon:
-        return BranchOrigin(canon=line.branch, canon_position=line.head.position)
+    if log.is_canon:
+        return BranchOrigin(canon=log.branch, canon_position=log.head.position)
     for promotion in reversed(ledger.promotions()):
-        if promotion.old == line.branch:
+        if promotion.old == log.branch:
             return BranchOrigin(canon=promotion.new, canon_position=promotion.new_position)
-    return origin_of(ledger, line.branch)
+    return origin_of(ledger, log.branch)
 
 
 def last_notice(history: History, entry: Entry) -> ev.Notice:
@@ -68,7 +68,7 @@ def last_notice(history: History, entry: Entry) -> ev.Notice:
 
 
 def first_unshared_turn(a: BranchLog, b: BranchLog) -> int:
-    """The earliest turn in which two lines can differ."""
+    """The earliest turn in which two branches can differ."""
     turns = range(min(a.head.turn, b.head.turn))
 
     def differs(turn: int) -> bool:
@@ -81,11 +81,11 @@ def first_unshared_turn(a: BranchLog, b: BranchLog) -> int:
 def branches(ledger: Ledger) -> list[BranchInfo]:
     listed, former = [], {promotion.old for promotion in ledger.promotions()}
     for name, branch in ledger.branches().items():
-        line, origin = ledger.line(name), msgspec.json.decode(branch.about, type=BranchOrigin)
-        how, head = (origin.how, branch.parent, origin.turn, origin.changes), line.head
+        log, origin = ledger.log(name), msgspec.json.decode(branch.about, type=BranchOrigin)
+        how, head = (origin.how, branch.parent, origin.turn, origin.changes), log.head
         listed.append(
             BranchInfo(
-                name, line.is_canon, *how, head.turn, branch.created_at, head.hash, name in former and not line.is_canon
+                name, log.is_canon, *how, head.turn, branch.created_at, head.hash, name in former and not log.is_canon
             )
         )
     return listed

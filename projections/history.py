@@ -30,13 +30,13 @@ class History:
     `installed` is the rule set whose stored names the events have. A rule file that extends none has no need of one.
     """
 
-    def __init__(self, line: BranchLog, installed: RuleSet | None) -> None:
-        self.line = line
+    def __init__(self, log: BranchLog, installed: RuleSet | None) -> None:
+        self.log = self.line = log  # TEMP-ALIAS
         self.installed = installed
         self.version, self._upcast = (installed.version, installed.upcast) if installed else (1, None)
         self._rules: RuleSet | None = None
-        self.branch = line.branch
-        self.open_turn = line.head.turn
+        self.branch = log.branch
+        self.open_turn = log.head.turn
         self.resolved = self.open_turn - 1
 
     @property
@@ -102,10 +102,10 @@ class History:
         """A new copy of the state after an entry, by default the head."""
         if position is None and (state := vars(self).pop("_unused_state", None)):
             return state  # type: ignore[no-any-return]
-        found = self.line.snapshot(position)
+        found = self.log.snapshot(position)
         if found and found[0].schema == self.version:
-            return self.fold(State.restore(found[1]), self.line.entries(found[0].position, position))
-        return self.fold(State(), self.line.entries(0, position))
+            return self.fold(State.restore(found[1]), self.log.entries(found[0].position, position))
+        return self.fold(State(), self.log.entries(0, position))
 
     @cached_property
     def now(self) -> State:
@@ -141,7 +141,7 @@ class History:
 
     def state(self, turn: int | None = None) -> State:
         """A new copy of the state as a turn left it, by default as it is now."""
-        return self.state_at(None if turn is None else self.line.end_of(turn))
+        return self.state_at(None if turn is None else self.log.end_of(turn))
 
     def view(self, viewer: str, turn: int | None = None) -> View:
         return View(self.world if turn is None else load_world(self.rules, self.state(turn)), viewer)
@@ -152,8 +152,8 @@ class History:
 
     def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
         """The entries in effect of a range of turns, both ends included."""
-        after = self.line.end_of(first - 1) if first > 0 else 0
-        return self.line.entries(after, None if last is None else self.line.end_of(last))
+        after = self.log.end_of(first - 1) if first > 0 else 0
+        return self.log.entries(after, None if last is None else self.log.end_of(last))
 
     def seen(self, viewer: str, first: int = 0, last: int | None = None) -> Iterator[tuple[Entry, ev.Event]]:
         """What a viewer may see of the events of a range of turns."""

@@ -18,7 +18,7 @@ from turnledger.projections.history import History
 
 def turns_back(history: History, first: int, last: int) -> Iterator[tuple[int, list[Entry]]]:
     """The entries of each turn in a range, from the last turn to the first."""
-    for turn, entries in groupby(history.line.backwards(history.line.end_of(last)), lambda entry: entry.turn):
+    for turn, entries in groupby(history.log.backwards(history.log.end_of(last)), lambda entry: entry.turn):
         if turn < first:
             return
         yield turn, list(entries)[::-1]

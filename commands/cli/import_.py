@@ -17,9 +17,9 @@ def command(file: str) -> None:
     """
     with Campaign.import_(location(), sys.stdin.buffer if file == "-" else file) as campaign:
         ledger = campaign.ledger
-        line, others = ledger.line(), len(ledger.branches()) - 1
+        log, others = ledger.log(), len(ledger.branches()) - 1
         branches = f", and {others} other branch{'es' * (others > 1)}" if others else ""
-        say(f"Imported into {ledger.location}: {line.branch} in turn {line.head.turn}{branches}.")
-        say(f"Head: {line.head.hash}")
+        say(f"Imported into {ledger.location}: {log.branch} in turn {log.head.turn}{branches}.")
+        say(f"Head: {log.head.hash}")
         for difference in campaign.differences:
             warn(str(difference))

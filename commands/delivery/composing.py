@@ -71,7 +71,7 @@ class Composer:
 
     def _correction(self, item: OutboxItem) -> tuple[str, list[Block]]:
         orders = "locked" if self.state.lock or self.state.held else "being taken"
-        head = self.history.line.head.hash
+        head = self.history.log.head.hash
         now = f"Turn {self.state.turn} is open, and its orders are {orders}. The head is now {head}."
         return "a correction", [Paragraph(item.text), Paragraph(now), *self._orders_on_record(item.recipient)]
 

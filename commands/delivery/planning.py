@@ -26,13 +26,13 @@ _REPLACING = ("promote", "restore")
 
 def closing_entry(history: History, turn: int) -> Entry:
     """The entry that closed a resolved turn. Its hash names that turn's report."""
-    return history.line.at(history.line.end_of(turn))
+    return history.log.at(history.log.end_of(turn))
 
 
 def standing_lock(history: History) -> Entry | None:
     """The entry that locked the open turn's orders, if they are locked."""
     if history.now.lock:
-        for entry in history.line.backwards():
+        for entry in history.log.backwards():
             if any(isinstance(event, ev.Locked) for event in history.inputs_of(entry)):
                 return entry
     return None
@@ -57,29 +57,29 @@ class _Planner:
         self.players = [recipient for recipient in recipients if recipient != GM]
 
     def plan(self) -> None:
-        store, line = self.outbox.store, self.history.line
+        store, log = self.outbox.store, self.history.log
         # A new connection has no cursor. It starts from the present, and sends only the latest report.
         if cursor := store.get(self.outbox.channel, _CURSOR, EntryRef):
             self._catch_up(cursor)
         self._report(closing_entry(self.history, self.history.resolved))
         self._lock()
         self._remind()
-        if cursor is None or cursor.hash != line.head.hash:
-            store.put(self.outbox.channel, _CURSOR, EntryRef.of(line.head))
+        if cursor is None or cursor.hash != log.head.hash:
+            store.put(self.outbox.channel, _CURSOR, EntryRef.of(log.head))
 
     def _queue(self, recipients: list[str], kind: str, topic: str, text: str = "") -> None:
         for recipient in recipients:
             self.outbox.add(recipient, self.addresses[recipient], kind, self.history.open_turn, topic, text)
 
     def _catch_up(self, cursor: EntryRef) -> None:
-        line = self.history.line
-        if cursor.branch != line.branch or not self.campaign.ledger.holds(cursor):
+        log = self.history.log
+        if cursor.branch != log.branch or not self.campaign.ledger.holds(cursor):
             self._history_replaced()
             return
-        for entry in line.everything(cursor.position):
+        for entry in log.everything(cursor.position):
             if entry.label in ("undo", "unlock", "deadline", *_REPLACING):
                 self._correct(entry)
-            if not line.in_effect(entry.position):
+            if not log.in_effect(entry.position):
                 continue
             if entry.seal and entry.label != "autoplay":
                 self._report(entry)
@@ -90,14 +90,14 @@ class _Planner:
 
     def _history_replaced(self) -> None:
         """Canon is another branch now, or a backup. The entry that made it so says why."""
-        for entry in self.history.line.backwards():
+        for entry in self.history.log.backwards():
             if entry.label in _REPLACING:
                 self._correct(entry)
                 return
             if entry.turn < self.history.resolved:
                 break
         text = f"The GM has gone back to an earlier copy of the ledger, in which turn {self.history.open_turn} is open."
-        self._queue(self.players, "correction", self.history.line.head.hash, text)
+        self._queue(self.players, "correction", self.history.log.head.hash, text)
 
     def _correct(self, entry: Entry) -> None:
         """Tells each player what they may know of an undo, unlock, promotion or restore."""

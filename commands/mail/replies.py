@@ -62,7 +62,7 @@ def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
     receipt, fate = _receipt_for(campaign, reply)
     history, outbox = campaign.history(), Outbox(store, NAME)
     name = f"turn/{reply.turn}/{reply.id}"
-    reply.recorded = EntryRef.of(history.line.head) if fate == "filed" else None
+    reply.recorded = EntryRef.of(history.log.head) if fate == "filed" else None
     sent = sum((item.kind, item.recipient) == ("receipt", reply.actor) for item in outbox.of_turn(history.open_turn))
     with store.transaction():
         store.delete(NAME, f"new/{reply.id}")
@@ -71,7 +71,7 @@ def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
         else:
             store.put(NAME, name, reply)
         if sent < RECEIPTS_PER_TURN and (holder := ReplyKeys(store, history).holders().get(reply.actor)):
-            topic, text = f"{reply.id}/{history.line.head.hash}", msgspec.json.encode(receipt).decode()
+            topic, text = f"{reply.id}/{history.log.head.hash}", msgspec.json.encode(receipt).decode()
             outbox.add(reply.actor, holder, "receipt", history.open_turn, topic, text)
     problems = f" ({counted(len(receipt.problems), 'problem')})" if receipt.problems else ""
     return f"A mail from {history.now.name_of(reply.actor)}: {receipt.title}{problems}."

@@ -42,7 +42,7 @@ class RecordPromises(PromiseFixtures):
     def test_folding_the_ledger_from_nothing_gives_the_live_state(self, long: Campaign) -> None:
         history = long.history()
         assert history.fold(State(), history.entries()).snapshot() == history.now.snapshot()
-        assert history.state(self.long_turns).digest() == history.line.at(history.line.end_of(self.long_turns)).seal
+        assert history.state(self.long_turns).digest() == history.log.at(history.log.end_of(self.long_turns)).seal
 
     def test_live_entities_and_computed_fields_match_the_record_after_every_turn(self, make: CampaignFactory) -> None:
         campaign = make()
@@ -119,7 +119,7 @@ class RecordPromises(PromiseFixtures):
         campaign = make()
         change = ev.Change(actors_of(campaign)[0], "nonesuch", None, None, 1, "gm")
         payload = msgspec.json.encode([ev.Outcome([change], "field_set", "", "", "", "gm", {})])
-        campaign.ledger.append(campaign.ledger.line(), [NewEntry(1, "rule", payload, campaign.rules.version)])
+        campaign.ledger.append(campaign.ledger.log(), [NewEntry(1, "rule", payload, campaign.rules.version)])
         with pytest.raises(Refusal, match="nonesuch"):
             campaign.show()
 

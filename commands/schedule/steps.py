@@ -43,7 +43,7 @@ def advance(campaign: Session, now: datetime, can_lock: bool = True) -> Schedule
     progress, history = ScheduleProgress(), campaign.history()
     turn = history.open_turn
     while history.open_turn == turn and (schedule := schedule_of(campaign.ledger, history)):
-        head = history.line.head.hash
+        head = history.log.head.hash
         try:
             # Each step holds only for the state that it was chosen in, so two workers cannot both take it.
             step = _step(campaign.acting_as(CALLER).expecting(turn, head), history, schedule, now, can_lock)

@@ -21,7 +21,7 @@ class StateCache:
         self._lock = threading.Lock()
 
     def at_head(self, history: History) -> State:
-        head = history.line.head.hash
+        head = history.log.head.hash
         if state := self._kept.get(head):
             return state
         # A crowd that arrives together waits for one load, rather than each making its own.
@@ -35,14 +35,14 @@ class StateCache:
     def _caught_up(self, history: History) -> State | None:
         """A kept state with the orders that have come since. Orders change no entity, so the two share those."""
         events: list[ev.Event] = []
-        entry = history.line.head
+        entry = history.log.head
         for _ in range(_MOST_BEHIND):
             if entry.label != "submit":
                 return None
             events[:0] = history.events_of(entry)
             if earlier := self._kept.get(entry.prev):
                 return _with_orders(earlier, events)
-            entry = history.line.at(entry.position - 1)
+            entry = history.log.at(entry.position - 1)
         return None
 
 
@@ -66,7 +66,7 @@ class CachedCampaign(Campaign):
 
     def history(self) -> History:
         fresh = super().history()
-        if self._history is None or (self._history.branch, self._history.line.head) != (fresh.branch, fresh.line.head):
+        if self._history is None or (self._history.branch, self._history.log.head) != (fresh.branch, fresh.log.head):
             fresh.now = _states.at_head(fresh)
             self._history = fresh
         return self._history

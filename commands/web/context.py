@@ -127,7 +127,7 @@ class RequestContext:
 
     def file_name(self, ending: str, viewer: str, turn: int | None = None) -> str:
         """A name for a download, such as `the-vale-turn-3-public-map.png`. By default the turn is the last resolved."""
-        state, branch = self.history.now, "" if self.history.line.is_canon else self.history.branch
+        state, branch = self.history.now, "" if self.history.log.is_canon else self.history.branch
         parts = (state.campaign["name"][:60], branch, f"turn {self.history.turn(turn, open_too=True)}", viewer)
         return f"{slug(' '.join(parts))}-{ending}"
 

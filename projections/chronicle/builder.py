@@ -99,7 +99,7 @@ class ChronicleBuilder:
             standings=standings(self._view(), {}),
             fortunes={name: self.tracker.named(self.tracker.points[name]) for name in history.rules.standings},
             frames=self.frames,
-            head=history.line.head.hash,
+            head=history.log.head.hash,
             threads=self.writer.threads.threads(),
             reign=self.reign and history.now.name_of(self.reign),
             verdict=self._verdict(),

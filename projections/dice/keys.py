@@ -47,18 +47,18 @@ def is_out(history: History, dice: ev.Dice) -> bool:
     A branch can have resolved a turn with canon's secret while canon, after an undo or a promotion, has that
     turn still to play.
     """
-    line = history.line
+    log = history.log
     if dice.turn > history.resolved:
         return False
-    if line.is_canon:
+    if log.is_canon:
         return True
-    name = line.catalogue.canon
-    head = line.store.last(name)
+    name = log.catalogue.canon
+    head = log.store.last(name)
     if head is None:
         return False
     if dice.turn < head.turn:
         return True
-    canon = History(BranchLog(line.store, line.catalogue, name, head), history.rules).now
+    canon = History(BranchLog(log.store, log.catalogue, name, head), history.rules).now
     return bool(dice.stand_in) and all(dice.secret != held.secret for held in (canon.dice, *canon.reserved))
 
 

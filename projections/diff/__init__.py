@@ -70,7 +70,7 @@ def compare(
         turn, further = min(a.resolved, b.resolved), (a if a.resolved > b.resolved else b).branch
     last = max(a.open_turn, b.open_turn) if turn is None else turn
     changed, only_a, only_b = differences(a.view(viewer, turn), b.view(viewer, turn))
-    unshared = range(first_unshared_turn(a.line, b.line), last + 1)
+    unshared = range(first_unshared_turn(a.log, b.log), last + 1)
     parted = first_divergence(a, b, unshared, viewer)
     if lapses is None:
         lapses = LapseCollector(viewer, whole)
@@ -92,5 +92,5 @@ def compare(
         revived=named(lapses.revived, a),
         lapses_through=last if lapses.cut_at is None else lapses.cut_at,
         further=further,
-        shown=f"{a.line.head.hash[:12]}-{b.line.head.hash[:12]}",
+        shown=f"{a.log.head.hash[:12]}-{b.log.head.hash[:12]}",
     )

@@ -45,7 +45,7 @@ class PlayedTurn:
 
 def promotion_flags(canon: History, branch: History) -> tuple[int, str, list[tuple[int, str]]]:
     """The first turn replaced (0 is the setup); why this is a reroll, if it is; and whose resolved orders differ."""
-    first = first_unshared_turn(canon.line, branch.line)
+    first = first_unshared_turn(canon.log, branch.log)
     rerolls: list[str] = []
     changed: list[tuple[int, str]] = []
     if (canon.open_turn, len(canon.now.done)) > (branch.open_turn, len(branch.now.done)):

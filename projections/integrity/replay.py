@@ -25,7 +25,7 @@ class Replay:
         self.state = State()
         self.missing: deque[tuple[Entry, bytes]] = deque()
         self.held = 0
-        self.cached, sound = _snapshots(history.line)
+        self.cached, sound = _snapshots(history.log)
         self.found = ReplayResult(history.branch, self.turn, history.open_turn if self.whole else None, 0, "", None)
         self.found.dropped = not sound
 
@@ -35,9 +35,9 @@ class Replay:
         return self.found
 
     def _entries(self, progress: Callable[[int, int], None] | None) -> Iterator[Entry]:
-        line, found = self.history.line, self.found
-        end = line.head.position if self.whole else line.end_of(self.turn)
-        for entry in line.entries(0, end):
+        log, found = self.history.log, self.found
+        end = log.head.position if self.whole else log.end_of(self.turn)
+        for entry in log.entries(0, end):
             yield entry
             found.entries += 1
             if entry.seal:
@@ -71,17 +71,17 @@ def broken_seal(entry: Entry) -> str:
     return f"The events up to the end of turn {entry.turn} do not give the state that entry {entry.position} sealed."
 
 
-def cached_positions(line: BranchLog) -> dict[str, set[int]]:
-    cached: dict[str, set[int]] = {branch: set() for branch in line.catalogue.branches}
+def cached_positions(log: BranchLog) -> dict[str, set[int]]:
+    cached: dict[str, set[int]] = {branch: set() for branch in log.catalogue.branches}
     with suppress(StoreError):  # A cache that cannot be read is an empty one.
         for branch, positions in cached.items():
-            positions.update(line.store.rows.positions(SNAPSHOTS, branch))
+            positions.update(log.store.rows.positions(SNAPSHOTS, branch))
     return cached
 
 
-def _snapshots(line: BranchLog) -> tuple[dict[str, set[int]], bool]:
+def _snapshots(log: BranchLog) -> tuple[dict[str, set[int]], bool]:
     """Where each branch has snapshots, and whether all are the ones that were sealed."""
-    cached, store = cached_positions(line), line.store
+    cached, store = cached_positions(log), log.store
     for branch, positions in cached.items():
         for position in positions:
             # A snapshot beyond the last entry shows that entries were lost, so it raises rather than being dropped.

@@ -189,11 +189,11 @@ class ReportBuilder:
     def _head(self) -> str:
         """For an earlier turn, the head as its resolve left it: the hash that was published with its report."""
         if self.current:
-            return self.history.line.head.hash
-        line = self.history.line
-        end = line.end_of(self.turn)
-        opener = next(line.entries(end))
-        return line.at(end).hash if opener.seal else opener.hash
+            return self.history.log.head.hash
+        log = self.history.log
+        end = log.end_of(self.turn)
+        opener = next(log.entries(end))
+        return log.at(end).hash if opener.seal else opener.hash
 
     def _upcoming(self, viewer: str) -> str:
         now = self.history.now

@@ -15,11 +15,11 @@ from turnledger.projections.sentences import Narrator
 def campaign_notices(history: History, viewer: str) -> list[str]:
     """The notices that hold for every turn of the branch."""
     notices = []
-    if not history.line.is_canon:
+    if not history.log.is_canon:
         branch = f"the branch “{history.branch}”" if viewer == GM else "a side branch"
         notices.append(f"This is {branch}, and not canon.")
-        for promotion in [each for each in history.line.catalogue.promotions if each.old == history.branch][-1:]:
-            demotion = last_notice(history, history.line.at(promotion.old_position))
+        for promotion in [each for each in history.log.catalogue.promotions if each.old == history.branch][-1:]:
+            demotion = last_notice(history, history.log.at(promotion.old_position))
             notices.append(f"This history stopped being canon: “{demotion.reason}”")
     if history.now.campaign["seed"] is not None:
         notices.append("This campaign is seeded, so anyone who has the seed can foresee its dice.")
@@ -31,9 +31,9 @@ def promotion_notices(history: History, turns: range) -> list[str]:
 
     They come from the catalogue, since a promotion's notice lies in a later turn, or on a branch that is canon no more.
     """
-    line, notices = history.line, []
-    for promotion in line.catalogue.promotions if line.is_canon else ():
-        entry = line.store.entry(promotion.new, promotion.new_position)
+    log, notices = history.log, []
+    for promotion in log.catalogue.promotions if log.is_canon else ():
+        entry = log.store.entry(promotion.new, promotion.new_position)
         notice = last_notice(history, entry)
         if notice.kind == "promotion" and notice.details["from_turn"] < turns.stop and turns.start <= entry.turn:
             own = history.entries(entry.turn, entry.turn) if entry.turn in turns else ()

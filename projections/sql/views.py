@@ -97,26 +97,26 @@ def schema_document(views: list[ViewSchema]) -> Document:
 class ViewBuilder:
     """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used."""
 
-    def __init__(self, cache: SegmentCache, line: BranchLog, names: Collection[str]) -> None:
+    def __init__(self, cache: SegmentCache, log: BranchLog, names: Collection[str]) -> None:
         self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
         self.paths: set[Path] = set()
         twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}
         own = [name for name in names if name not in twins and name not in ("history", "branches")]
         others = [*twins.values(), *(["events"] if "history" in names else [])]
         ledger = cache.ledger
-        self.lines = {line.branch: line}
+        self.logs = {log.branch: log}
         if others or "branches" in names:
-            self.lines = {name: self.lines.get(name) or ledger.line(name) for name in ledger.branches()}
+            self.logs = {name: self.logs.get(name) or ledger.log(name) for name in ledger.branches()}
         self.files = {
-            name: self._files(each, [*others, *own] if each is line else others) for name, each in self.lines.items()
+            name: self._files(each, [*others, *own] if each is log else others) for name, each in self.logs.items()
         }
-        self.selects = {name: self._select(name, self.files[line.branch]) for name in own}
+        self.selects = {name: self._select(name, self.files[log.branch]) for name in own}
         for name, base in twins.items():
             self.selects[name] = self._twin(base)
         if "branches" in names:
             self.selects["branches"] = self._branches()
         if "history" in names:
-            self.selects["history"] = _union(part for each in self.lines.values() for part in self._history(each))
+            self.selects["history"] = _union(part for each in self.logs.values() for part in self._history(each))
 
     def statements(self) -> list[str]:
         return [f"CREATE VIEW {quoted(name)} AS {select}" for name, select in self.selects.items()]
@@ -124,9 +124,9 @@ class ViewBuilder:
     def _table(self, view: str) -> str:
         return table_of(self.kinds[view]) if view in self.kinds else view
 
-    def _files(self, line: BranchLog, views: list[str], after: int = 0) -> Files:
+    def _files(self, log: BranchLog, views: list[str], after: int = 0) -> Files:
         tables = {self._table(view) for view in views if view != "branches"}
-        files = self.cache.files(line, tables, after) if tables else {}
+        files = self.cache.files(log, tables, after) if tables else {}
         self.paths.update(path for paths in files.values() for path in paths)
         return files
 
@@ -164,32 +164,32 @@ class ViewBuilder:
         )
 
     def _branches(self) -> str:
-        def row(line: BranchLog) -> str:
-            branch = line.catalogue.branches[line.branch]
-            fork = line.at(branch.fork_position).turn if branch.fork_position else 0
+        def row(log: BranchLog) -> str:
+            branch = log.catalogue.branches[log.branch]
+            fork = log.at(branch.fork_position).turn if branch.fork_position else 0
             fork_turn = None if branch.parent is None else 0 if fork == self.layout.setup_turn else fork
-            values = (line.branch, branch.parent, line.is_canon, fork_turn, line.head.turn, line.head.hash)
+            values = (log.branch, branch.parent, log.is_canon, fork_turn, log.head.turn, log.head.hash)
             return "SELECT " + ", ".join(
                 f"{'NULL' if value is None else literal(str(value))}::{type} AS {name}"
                 for value, (name, type) in zip((*values, branch.created_at), _COLUMNS["branches"].items(), strict=True)
             )
 
-        return _union(map(row, self.lines.values()))
+        return _union(map(row, self.logs.values()))
 
-    def _history(self, line: BranchLog) -> Iterator[str]:
+    def _history(self, log: BranchLog) -> Iterator[str]:
         def part(files: Files, undone: bool, after: int) -> str:
-            name, events = literal(line.branch), ", ".join(map(quoted, _EVENTS))
+            name, events = literal(log.branch), ", ".join(map(quoted, _EVENTS))
             return (
                 f'SELECT {name} AS branch, {undone} AS undone, stored_on <> {name} AS inherited, "position", command,'
                 f' {events} FROM {self._source("events", files)} WHERE "position" > {after}'
             )
 
-        yield part(self.files[line.branch], False, 0)
-        # What an undo took back was in effect just before it, so it is read from the line as that then stood.
-        for start, end in pairwise([1, *(position for position, _ in line.undos)]):
-            if start < end and not line.in_effect(end - 1):
-                kept = next((at for at in range(end - 1, start - 1, -1) if line.in_effect(at)), start - 1)
-                past = BranchLog(line.store, line.catalogue, line.branch, line.at(end - 1))
+        yield part(self.files[log.branch], False, 0)
+        # What an undo took back was in effect just before it, so it is read from the log as that then stood.
+        for start, end in pairwise([1, *(position for position, _ in log.undos)]):
+            if start < end and not log.in_effect(end - 1):
+                kept = next((at for at in range(end - 1, start - 1, -1) if log.in_effect(at)), start - 1)
+                past = BranchLog(log.store, log.catalogue, log.branch, log.at(end - 1))
                 yield part(self._files(past, ["events"], kept), True, kept)
 
 

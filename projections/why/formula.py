@@ -35,7 +35,7 @@ def formula_of(history: History, view: View, subject: TracedValue) -> str | None
 
 def _recorded(history: History, view: View, entity: str, field: str) -> Any:
     """The figure as the ledger last recorded it, for a formula that the rule set has changed since."""
-    for entry in history.line.backwards(history.line.end_of(view.number)):
+    for entry in history.log.backwards(history.log.end_of(view.number)):
         for event in reversed(RawEventSearch(history, [entry]).changing(entity, field)):
             if any((change.entity, change.field) == (entity, field) for change in event.changes):
                 seen = seen_by(view.viewer, event)

@@ -119,7 +119,7 @@ def _removal(history: History, view: View, name: str) -> tuple[int, list[ev.Chan
     spellings = {cls.tidy_id(key) for cls in kinds}
     ids = {id for id, last in view.state.campaign["retired"].items() if id in spellings or slug(last) == key}
     ids |= {cls.tidy_id(key) for cls in kinds if cls.recurs}
-    for entry in history.line.backwards(history.line.end_of(view.number)) if ids else ():
+    for entry in history.log.backwards(history.log.end_of(view.number)) if ids else ():
         search = RawEventSearch(history, [entry])
         if not any(search.changing(each, ev.KIND) for each in ids):
             continue

@@ -22,11 +22,11 @@ def grown(path: Path, rules: str, actors: int, events: int) -> tuple[Campaign, f
     history = campaign.history()
     held, seconds, turns = sum(len(history.events_of(entry)) for entry in history.entries()), 0.0, 1
     while turns:
-        start, after = time.perf_counter(), campaign.history().line.head.position
+        start, after = time.perf_counter(), campaign.history().log.head.position
         campaign.autoplay(turns)
         seconds += time.perf_counter() - start
         history = campaign.history()
-        added = sum(len(history.events_of(entry)) for entry in history.line.entries(after))
+        added = sum(len(history.events_of(entry)) for entry in history.log.entries(after))
         held += added
         turns = max(0, min(round((events - held) * turns / added), 4 * history.resolved))
     return campaign, seconds

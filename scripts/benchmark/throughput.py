@@ -33,41 +33,43 @@ def timed(work: Callable[[], object], runs: int = 1) -> float:
     return min(seconds)
 
 
-def pages_of(campaign: Campaign) -> Iterator[EventBatch]:
+def batches_of(campaign: Campaign) -> Iterator[EventBatch]:
     history = campaign.history()
     return (EventBatch(entry.turn, history.events_of(entry), entry.seal) for entry in history.entries())
 
 
-def by_submission(pages: Iterable[EventBatch]) -> Iterator[EventBatch]:
+def by_submission(batches: Iterable[EventBatch]) -> Iterator[EventBatch]:
     """The same events as a played campaign stores them: an entry for each block, and one for the resolve."""
-    for page in pages:
-        cuts = [at for at, event in enumerate(page.events) if at and isinstance(event, ev.BlockFiled | ev.ResolveAsked)]
+    for batch in batches:
+        cuts = [
+            at for at, event in enumerate(batch.events) if at and isinstance(event, ev.BlockFiled | ev.ResolveAsked)
+        ]
         for start, end in zip([0, *cuts], [*cuts, None], strict=True):
-            yield EventBatch(page.turn, page.events[start:end], page.seal if end is None else "")
+            yield EventBatch(batch.turn, batch.events[start:end], batch.seal if end is None else "")
 
 
-def batches(pages: Iterable[EventBatch]) -> Iterator[list[EventBatch]]:
-    batch, size = [], 0
-    for page in pages:
-        batch.append(page)
-        size += len(page.events)
+def grouped(batches: Iterable[EventBatch]) -> Iterator[list[EventBatch]]:
+    group, size = [], 0
+    for batch in batches:
+        group.append(batch)
+        size += len(batch.events)
         if size >= BULK:
-            yield batch
-            batch, size = [], 0
-    yield batch
+            yield group
+            group, size = [], 0
+    yield group
 
 
 def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path, burst: bool = False) -> float:
-    """Seconds to encode, hash, compress and store the pages, with a transaction for each list."""
+    """Seconds to encode, hash, compress and store the batches, with a transaction for each list."""
     seconds, rules = 0.0, campaign.rules
     with Ledger.create(
         path, encode_batches([EventBatch(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about
     ) as ledger:
-        line = ledger.line()
+        log = ledger.log()
         with ledger.burst() if burst else nullcontext():
-            for pages in commits:
+            for batches in commits:
                 start = time.perf_counter()
-                line = ledger.append(line, encode_batches(pages, "autoplay", rules))
+                log = ledger.append(log, encode_batches(batches, "autoplay", rules))
                 seconds += time.perf_counter() - start
             start = time.perf_counter()
         seconds += time.perf_counter() - start
@@ -76,7 +78,7 @@ def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path, bu
 
 def commit_by_commit(campaign: Campaign, folder: Path) -> list[float]:
     """Seconds for the yardstick, for us, and for us in a burst. Disks vary, so each is the best of three, in turns."""
-    commits = [[page] for page in islice(by_submission(islice(pages_of(campaign), 1, None)), COMMITS)]
+    commits = [[batch] for batch in islice(by_submission(islice(batches_of(campaign), 1, None)), COMMITS)]
     runs = []
     for run in range(3):
         with closing(Stock(folder / f"small-{run}.db")) as stock:
@@ -87,7 +89,7 @@ def commit_by_commit(campaign: Campaign, folder: Path) -> list[float]:
 
 
 def flat(commits: Iterable[list[EventBatch]]) -> Iterator[list[ev.Event]]:
-    return ([event for page in pages for event in page.events] for pages in commits)
+    return ([event for batch in batches for event in batch.events] for batches in commits)
 
 
 def whatif(campaign: Campaign) -> Callable[[], object]:
@@ -118,15 +120,15 @@ def apart(job: Callable[[Path, int], float], path: Path, runs: int) -> float:
 
 
 def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
-    events = sum(len(page.events) for page in pages_of(campaign))
+    events = sum(len(batch.events) for batch in batches_of(campaign))
     runs = 3 if events < 300_000 else 1
     path = Path(str(campaign.ledger.path))
     size = path.stat().st_size
     stock_commits, commits, burst = commit_by_commit(campaign, folder)
     with closing(Stock(folder / "stock.db")) as stock:
-        stock_append = stock.append(flat(batches(pages_of(campaign))))
-    append = copy(campaign, batches(pages_of(campaign)), folder / "bulk.ledger")
-    copy(campaign, batches(by_submission(pages_of(campaign))), folder / "played.ledger")
+        stock_append = stock.append(flat(grouped(batches_of(campaign))))
+    append = copy(campaign, grouped(batches_of(campaign)), folder / "bulk.ledger")
+    copy(campaign, grouped(by_submission(batches_of(campaign))), folder / "played.ledger")
     stock_load = apart(loading, folder / "stock.db", runs)
     return {
         "events": events,

@@ -39,7 +39,7 @@ def run(campaign, *words, input=None):
 def rewritten(campaign, doctor=lambda event: None, seal=lambda entry: entry.seal, through=None):
     """A copy whose hashes are all sound, after `doctor` has changed events in place."""
     drafts = []
-    for entry in campaign.history().line.entries(0, through):
+    for entry in campaign.history().log.entries(0, through):
         events = codec.decode(entry.payload)
         for event in events:
             doctor(event)

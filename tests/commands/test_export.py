@@ -32,8 +32,8 @@ def test_an_import_has_the_snapshots_that_playing_left(make, tmp_path, cli):
     exported = cli(campaign.ledger.path, "export").stdout_bytes
     assert campaign.head in cli(tmp_path / "copy", "import", "-", input=exported).stdout
     with Campaign.open(tmp_path / "copy") as copy:
-        line = copy.ledger.line()
-        assert [line.snapshot(line.end_of(turn))[0].turn for turn in (33, 34)] == [31, 34]
+        log = copy.ledger.log()
+        assert [log.snapshot(log.end_of(turn))[0].turn for turn in (33, 34)] == [31, 34]
 
 
 def test_copies_are_private_and_never_replace_a_file(make, tmp_path, cli):
@@ -64,8 +64,8 @@ def test_tables_hold_the_views_and_text_stays_text(make, tmp_path):
 
 def test_of_a_damaged_ledger_the_intact_part_is_saved(make, tmp_path, cli):
     campaign = make("houses", turns=3)
-    line = campaign.ledger.line()
-    broken = line.end_of(2) + 1
+    log = campaign.ledger.log()
+    broken = log.end_of(2) + 1
     campaign.backup(tmp_path / "hurt")
     with closing(sqlite3.connect(tmp_path / "hurt")) as db, db:
         for (name,) in db.execute("select name from sqlite_master where type = 'trigger'").fetchall():
@@ -75,11 +75,11 @@ def test_of_a_damaged_ledger_the_intact_part_is_saved(make, tmp_path, cli):
         done = cli(tmp_path / "hurt", "export", *words)
         assert done.exit_code == 1
         assert f"the {broken - 1} intact entries" in done.stderr
-        assert f"left out {line.head.position - broken + 1}" in done.stderr
+        assert f"left out {log.head.position - broken + 1}" in done.stderr
     with (tmp_path / "tables" / "house.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["turn"] for row in csv.DictReader(file)} == {"0", "1", "2"}
     with Campaign.import_(tmp_path / "copy", tmp_path / "saved") as copy:
-        assert copy.ledger.line().at(broken - 1) == line.at(broken - 1)
+        assert copy.ledger.log().at(broken - 1) == log.at(broken - 1)
         assert faces_of(copy) == faces_of(campaign, 0, 2)
         assert "turn 3" in copy.differences[0].message
         copy.autoplay(1)

@@ -82,7 +82,7 @@ def test_a_doctored_snapshot_is_caught_by_verify_and_replaced_by_replay(campaign
         campaign.verify()
     found = campaign.replay()
     assert (found.dropped, found.refilled) == (True, 1)
-    assert campaign.history().line.snapshot()[1] == true
+    assert campaign.history().log.snapshot()[1] == true
     assert campaign.verify().ok
 
 
@@ -90,8 +90,8 @@ def test_a_snapshot_sealed_in_with_fresh_hashes_is_caught_by_the_fold(campaign):
     state = campaign.history().state(3)
     state.record[actors_of(campaign)[0]]["treasury"] += 1
     with rewritten(campaign, seal=lambda e: state.digest() if e.turn == 3 and e.seal else e.seal) as forged:
-        line = forged.history().line
-        forged.ledger.keep_snapshot(line.at(line.end_of(3)), state.snapshot())
+        log = forged.history().log
+        forged.ledger.keep_snapshot(log.at(log.end_of(3)), state.snapshot())
         assert forged.history().state(3).digest() == state.digest()
         for check in (forged.verify, forged.replay):
             with pytest.raises(Unsound, match="up to the end of turn 3 do not give the state"):
@@ -102,7 +102,7 @@ def test_a_snapshot_sealed_in_with_fresh_hashes_is_caught_by_the_fold(campaign):
 @pytest.mark.parametrize("stand_in", ["", "main"])
 def test_a_secret_swapped_after_the_lock_is_caught(campaign, stand_in):
     head, swap = campaign.lock(), ev.DiceSet("4/gm/dice", ev.Dice(4, "ab" * 32, stand_in))
-    campaign.ledger.append(campaign.ledger.line(), encode_batches([EventBatch(4, [swap])], "note", campaign.rules))
+    campaign.ledger.append(campaign.ledger.log(), encode_batches([EventBatch(4, [swap])], "note", campaign.rules))
     campaign.resolve()
     with pytest.raises(Unsound, match="swaps the secret of turn 4"):
         campaign.verify(head=head)
@@ -110,14 +110,14 @@ def test_a_secret_swapped_after_the_lock_is_caught(campaign, stand_in):
 
 def test_replay_gives_a_turns_seal_and_refills_snapshots_without_a_digest_each_turn(tmp_path, monkeypatch):
     with played(tmp_path, turns=35, actors=1) as campaign:
-        line, taken, snapshot = campaign.history().line, [], State.snapshot
+        log, taken, snapshot = campaign.history().log, [], State.snapshot
         for turn in (0, 7):
-            assert campaign.replay(turn).digest == line.at(line.end_of(turn)).seal
+            assert campaign.replay(turn).digest == log.at(log.end_of(turn)).seal
         campaign.ledger.drop_snapshots()
         monkeypatch.setattr(State, "snapshot", lambda state: taken.append(state.turn) or snapshot(state))
         assert campaign.replay().refilled == 2
         assert taken == [31, 35, 36]
-        assert (campaign.replay().refilled, campaign.head) == (0, line.head.hash)
+        assert (campaign.replay().refilled, campaign.head) == (0, log.head.hash)
 
 
 def test_seals_of_an_older_version_of_the_rules_are_not_compared(campaign):

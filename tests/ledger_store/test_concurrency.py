@@ -11,7 +11,7 @@ from turnledger.ledger_store import Conflict, Ledger, StoreError
 def submit(ledger, text):
     while True:
         with suppress(Conflict):
-            return ledger.append(ledger.line(), [note(3, text)]).head
+            return ledger.append(ledger.log(), [note(3, text)]).head
 
 
 def submit_ten(location, who):
@@ -22,12 +22,12 @@ def submit_ten(location, who):
 def test_every_thread_lands_once(ledger):
     def work(n):
         ledger.side_append("tokens", bytes([n]))
-        ledger.branch(f"fork {n}", ledger.line(), 2, b"{}", [note(1)])
+        ledger.branch(f"fork {n}", ledger.log(), 2, b"{}", [note(1)])
         return submit(ledger, n)
 
     with ThreadPoolExecutor(20) as pool:
         landed = list(pool.map(work, range(20)))
-    assert set(ledger.line().entries(6)) == set(landed)
+    assert set(ledger.log().entries(6)) == set(landed)
     assert sorted(ledger.side_records("tokens")) == [bytes([n]) for n in range(20)]
     assert (len(set(landed)), len(ledger.branches()), ledger.verify().ok) == (20, 21, True)
 
@@ -38,8 +38,8 @@ def test_every_process_lands_once_while_the_ledger_verifies(ledger, location):
         for job in jobs:
             job.result()
             assert ledger.verify().ok
-    assert set(ledger.line().entries(6)) == {entry for job in jobs for entry in job.result()}
-    assert ledger.line().head.position == 36
+    assert set(ledger.log().entries(6)) == {entry for job in jobs for entry in job.result()}
+    assert ledger.log().head.position == 36
 
 
 def test_of_several_that_create_one_ledger_one_succeeds(location):
@@ -54,9 +54,9 @@ def test_of_several_that_create_one_ledger_one_succeeds(location):
 
 
 def test_a_promotion_while_canon_is_being_read_gives_the_new_canon(ledger, location, monkeypatch):
-    main = ledger.line()
+    main = ledger.log()
     idea = ledger.branch("idea", main, 6, b"{}", [note(3)])
-    ledger.line()
+    ledger.log()
     last = main.store.last
 
     def promote_first(branch):

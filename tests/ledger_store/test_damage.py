@@ -21,17 +21,17 @@ def change(sql, position, field, value):
     sql(f"UPDATE stored_events SET state = ? {ROW}", msgspec.msgpack.encode(row), position)
 
 
-def swap(sql, line):
+def swap(sql, log):
     for old, new in [(3, 99), (4, 3), (99, 4)]:
         sql(f"UPDATE stored_events SET originator_version = ? {ROW}", new, old)
 
 
-def rehash(sql, line):
-    (row,) = ChainWriter("main", line.at(2)).rows([note(1, "forged")])
+def rehash(sql, log):
+    (row,) = ChainWriter("main", log.at(2)).rows([note(1, "forged")])
     sql(f"UPDATE stored_events SET state = ? {ROW}", row.state, 3)
 
 
-def bomb(sql, line):
+def bomb(sql, log):
     # A frame header that promises a terabyte.
     change(sql, 3, PAYLOAD, zstandard.FRAME_HEADER + b"\xe0" + (2**40).to_bytes(8, "little") + b"\1\0\0")
 
@@ -51,16 +51,16 @@ HARMS = {
 @pytest.mark.parametrize("harm", HARMS)
 def test_the_first_bad_entry_is_named_and_what_precedes_it_is_saved(ledger, location, fresh, harm):
     do, kind = HARMS[harm]
-    line = ledger.line()
+    log = ledger.log()
     with tables(location) as sql:
-        do(sql, line)
+        do(sql, log)
     served = []
     with pytest.raises(Damaged) as raised:
-        for entry in line.entries():
+        for entry in log.entries():
             served.append(entry)
     assert positions(served) == [1, 2]
     with pytest.raises(Damaged):
-        list(line.backwards())
+        list(log.backwards())
     found = ledger.verify()
     assert (found.ok, found.intact) == (False, {"main": 2})
     for damage in (raised.value, found.damage["main"], pickle.loads(pickle.dumps(raised.value))):
@@ -68,8 +68,8 @@ def test_the_first_bad_entry_is_named_and_what_precedes_it_is_saved(ledger, loca
     export = ledger.export_lines()
     assert (export.entries, export.left_out) == (2, 3 if harm == "gap" else 4)
     with Ledger.import_lines(fresh(), export) as saved:
-        assert list(saved.line().entries()) == served
-        saved.append(saved.line(), notes(5))
+        assert list(saved.log().entries()) == served
+        saved.append(saved.log(), notes(5))
         assert saved.verify().ok
 
 
@@ -77,20 +77,20 @@ def test_a_doctored_turn_cannot_mislead_the_search_for_a_turn(ledger, location):
     with tables(location) as sql:
         change(sql, 3, TURN, 2)
     with pytest.raises(Damaged):
-        ledger.line().end_of(1)
+        ledger.log().end_of(1)
 
 
 def test_an_undone_entry_is_verified_too(ledger, location):
-    ledger.append(ledger.line(), [undo(1, 3)])
+    ledger.append(ledger.log(), [undo(1, 3)])
     with tables(location) as sql:
         change(sql, 5, TURN, 9)
-    assert positions(ledger.line().entries()) == [1, 2, 3, 7]
+    assert positions(ledger.log().entries()) == [1, 2, 3, 7]
     assert ledger.verify().damage["main"].position == 5
 
 
 @pytest.mark.parametrize("witness", ["child", "promotion", "snapshot"])
 def test_a_lost_tail_is_noticed_when_anything_refers_to_it(ledger, location, witness):
-    main = ledger.line()
+    main = ledger.log()
     if witness == "promotion":
         ledger.promote(main, [note(3)], ledger.branch("idea", main, 2, b"{}", []), [note(3)])
     elif witness == "child":
@@ -103,21 +103,21 @@ def test_a_lost_tail_is_noticed_when_anything_refers_to_it(ledger, location, wit
     assert (damage.position, damage.kind) == (7, "removed")
     if witness != "snapshot":
         with pytest.raises(Damaged, match="entry 7"):
-            ledger.line("main")
+            ledger.log("main")
 
 
 def test_a_doctored_snapshot_is_passed_over_and_reported(ledger, location):
-    line = ledger.append(ledger.line(), [closing_entry(3), closing_entry(40)])
+    log = ledger.append(ledger.log(), [closing_entry(3), closing_entry(40)])
     with tables(location) as sql:
         sql(f"UPDATE stored_snapshots SET state = ? {ROW}", zstandard.compress(b"riches"), 8)
-    assert line.snapshot()[1] == b"state 3"
+    assert log.snapshot()[1] == b"state 3"
     found = ledger.verify()
     assert (found.ok, found.damage, found.snapshots, found.bad_snapshots) == (False, {}, 1, [("main", 8)])
 
 
 @pytest.mark.parametrize("harm", ["DELETE FROM stored_catalogue", "UPDATE stored_catalogue SET state = 'x'"])
 def test_damage_to_the_catalogue_costs_the_branches_after_it(ledger, location, fresh, harm):
-    ledger.branch("idea", ledger.line(), 2, b"{}", [note(1)])
+    ledger.branch("idea", ledger.log(), 2, b"{}", [note(1)])
     with tables(location) as sql:
         sql(f"{harm} WHERE originator_version = 2")
     assert ledger.verify().damage[""].position == 2
@@ -131,13 +131,13 @@ def test_a_ledger_with_no_catalogue_is_reported_and_not_read(ledger, location):
         sql("DELETE FROM stored_catalogue")
     with Ledger.open(location) as again:
         assert again.verify().damage[""].kind == "removed"
-        for read in (again.line, again.export_lines):
+        for read in (again.log, again.export_lines):
             with pytest.raises(StoreError, match="catalogue"):
                 read()
 
 
 def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh):
-    main = ledger.line()
+    main = ledger.log()
     late = ledger.branch("late", main, 5, b"{}", [note(2)])
     early = ledger.branch("early", late, 2, b"{}", [NewEntry(1, "kept", b"[]")])
     ledger.promote(main, [note(3)], late, [note(3)])
@@ -146,13 +146,13 @@ def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh
     with Ledger.import_lines(fresh(), ledger.export_lines()) as saved:
         assert (saved.verify().ok, saved.verify().intact) == (True, {"main": 3, "early": 1})
         assert (saved.canon(), saved.branches()["early"].parent) == ("main", "main")
-        assert list(saved.line("early").entries()) == list(early.entries())
+        assert list(saved.log("early").entries()) == list(early.entries())
 
 
 def test_an_entry_that_was_read_while_sound_is_refused_once_it_has_been_altered(ledger, location):
-    line = ledger.line()
-    assert line.at(3).payload == b'["entry 3"]'
+    log = ledger.log()
+    assert log.at(3).payload == b'["entry 3"]'
     with tables(location) as sql:
         change(sql, 3, TURN, 2)
     with pytest.raises(Damaged):
-        line.at(3)
+        log.at(3)

@@ -41,7 +41,7 @@ def database(admin, postgres):
 
 def at_commit(ledger, statement):
     """Has the server run a statement while it commits any entry."""
-    rows = ledger.line().store.rows
+    rows = ledger.log().store.rows
     with rows.transaction() as cursor:
         for sql in (
             f"CREATE FUNCTION stored_fault() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {statement}; END $$",
@@ -87,38 +87,38 @@ def test_a_bad_url_is_refused_without_showing_its_password(url):
 def test_options_pass_through_and_the_location_is_safe_to_print(postgres):
     url = postgres()
     with Ledger.create(f"{url}&application_name=vale", notes(1), b"{}") as ledger:
-        assert ledger.line().store.rows.query("SHOW application_name") == [("vale",)]
+        assert ledger.log().store.rows.query("SHOW application_name") == [("vale",)]
         assert (ledger.path, urlsplit(ledger.location).password) == (None, None)
         assert ledger.location.endswith(url[url.index("campaign=") :])
 
 
 def test_a_commit_whose_reply_was_lost_is_not_repeated_or_reported_as_failed(postgres, monkeypatch):
     with Ledger.create(postgres(), notes(1), b"{}") as ledger:
-        line = ledger.line()
-        write = line.store.rows.write
+        log = ledger.log()
+        write = log.store.rows.write
 
         def write_and_lose_the_reply(*rows):
             write(*rows)
             raise StoreError("The connection was lost.")
 
-        monkeypatch.setattr(line.store.rows, "write", write_and_lose_the_reply)
-        assert ledger.append(line, notes(2)).head == ledger.line().head
-        assert ledger.line().head.position == 3
+        monkeypatch.setattr(log.store.rows, "write", write_and_lose_the_reply)
+        assert ledger.append(log, notes(2)).head == ledger.log().head
+        assert ledger.log().head.position == 3
 
 
 def test_a_connection_lost_during_commit_is_not_reported_as_nothing_recorded(postgres):
     with Ledger.create(postgres(), notes(1), b"{}") as ledger:
         at_commit(ledger, "PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5)")
         with pytest.raises(Unconfirmed):
-            ledger.append(ledger.line(), notes(1))
+            ledger.append(ledger.log(), notes(1))
 
 
 def test_a_full_disk_on_the_server_is_named_and_records_nothing(postgres):
     with Ledger.create(postgres(), notes(1), b"{}") as ledger:
         at_commit(ledger, "RAISE disk_full")
         with pytest.raises(DiskFull):
-            ledger.append(ledger.line(), notes(1))
-        assert ledger.line().head.position == 1
+            ledger.append(ledger.log(), notes(1))
+        assert ledger.log().head.position == 1
 
 
 def test_the_first_read_after_a_restart_works_though_every_pooled_connection_is_dead(postgres, admin):
@@ -126,7 +126,7 @@ def test_the_first_read_after_a_restart_works_though_every_pooled_connection_is_
 
     name = uuid4().hex
     with Ledger.create(f"{postgres()}&application_name={name}", notes(1), b"{}") as ledger:
-        rows = ledger.line().store.rows
+        rows = ledger.log().store.rows
         with ExitStack() as held:
             for _ in range(CONNECTIONS):
                 held.enter_context(rows.transaction())
@@ -134,14 +134,14 @@ def test_the_first_read_after_a_restart_works_though_every_pooled_connection_is_
         assert admin.execute(end, [name]).rowcount == CONNECTIONS
         while admin.execute(end, [name]).rowcount:
             pass
-        assert ledger.line().head.position == 1
+        assert ledger.log().head.position == 1
 
 
 def test_a_database_with_no_encoding_holds_a_ledger(database):
     url = database("SQL_ASCII").replace("campaign=", "campaign=漢")
     Ledger.create(url, notes(2), b"{}").close()
     with Ledger.open(url) as ledger:
-        assert ledger.line().head.position == 2
+        assert ledger.log().head.position == 2
 
 
 def test_a_name_that_the_databases_encoding_lacks_is_refused(database):
@@ -158,26 +158,26 @@ def test_a_user_who_may_not_create_schemas_is_told_which_right_is_missing(postgr
 
 def test_no_statement_is_prepared_since_a_pooler_may_swap_the_session(postgres):
     with Ledger.create(postgres(), notes(1), b"{}") as ledger:
-        rows = ledger.line().store.rows
+        rows = ledger.log().store.rows
         assert {rows.query("SELECT COUNT(*) FROM pg_prepared_statements")[0] for _ in range(30)} == {(0,)}
 
 
 def test_a_write_is_flushed_even_on_a_server_tuned_to_skip_that(postgres):
     url = f"{postgres()}&options=-csynchronous_commit%3Doff"
-    with Ledger.create(url, notes(1), b"{}") as ledger, ledger.line().store.rows.transaction() as cursor:
+    with Ledger.create(url, notes(1), b"{}") as ledger, ledger.log().store.rows.transaction() as cursor:
         assert cursor.execute("SHOW synchronous_commit").fetchall() == [("on",)]
 
 
 def test_a_backup_holds_nothing_written_after_it_began(postgres, tmp_path, monkeypatch):
     with Ledger.create(postgres(), notes(1), b"{}") as ledger:
-        rows = ledger.line().store.rows
+        rows = ledger.log().store.rows
         stream = rows._stream
 
         def stream_then_write(*arguments):
             yield from stream(*arguments)
-            ledger.append(ledger.line(), notes(1))
+            ledger.append(ledger.log(), notes(1))
 
         monkeypatch.setattr(rows, "_stream", stream_then_write)
         rows.backup(tmp_path / "copy.ledger")
         with Ledger.open(tmp_path / "copy.ledger") as copy:
-            assert copy.line().head.position == 1 < ledger.line().head.position
+            assert copy.log().head.position == 1 < ledger.log().head.position

@@ -51,25 +51,25 @@ def path(tmp_path):
 def test_any_file_name_works(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     with Ledger.create(name, notes(1), b"{}") as ledger:
-        ledger.append(ledger.line(), notes(1))
+        ledger.append(ledger.log(), notes(1))
     with Ledger.open(tmp_path / name) as ledger:
-        assert ledger.line().head.position == 2
+        assert ledger.log().head.position == 2
     assert [file.name for file in tmp_path.iterdir()] == [name]
 
 
 @posix
 def test_only_the_owner_can_read_a_ledger_its_log_or_its_backup(path):
     with Ledger.open(path) as ledger:
-        ledger.append(ledger.line(), notes(1))
+        ledger.append(ledger.log(), notes(1))
         ledger.backup(path.with_name("copy"))
         assert [file.stat().st_mode & 0o777 for file in path.parent.iterdir()] == [0o600] * 4
 
 
 def test_a_copy_of_the_one_file_is_complete_while_others_have_it_open(path):
     with Ledger.open(path) as ledger, Ledger.open(path) as reader:
-        reading = reader.line().entries()
+        reading = reader.log().entries()
         next(reading)
-        ledger.append(ledger.line(), notes(4))
+        ledger.append(ledger.log(), notes(4))
         shutil.copy(path, path.with_name("copy"))
     with Ledger.open(path.with_name("copy")) as copy:
         assert copy.verify().intact == {"main": 7}
@@ -79,7 +79,7 @@ def test_a_copy_of_the_one_file_is_complete_after_a_burst(path):
     with Ledger.open(path) as ledger:
         with ledger.burst():
             for _ in range(4):
-                ledger.append(ledger.line(), notes(1))
+                ledger.append(ledger.log(), notes(1))
         shutil.copy(path, path.with_name("copy"))
     with Ledger.open(path.with_name("copy")) as copy:
         assert copy.verify().intact == {"main": 7}
@@ -90,14 +90,14 @@ def test_a_long_read_by_another_program_does_not_fail_a_write(path, monkeypatch)
     with Ledger.open(path) as ledger, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN")
         other.execute("SELECT * FROM stored_events").fetchall()
-        ledger.append(ledger.line(), notes(1))
-        assert ledger.line().head.position == 4
+        ledger.append(ledger.log(), notes(1))
+        assert ledger.log().head.position == 4
 
 
 def test_reading_leaves_the_file_as_it_was(path):
     before = path.read_bytes()
     with Ledger.open(path) as ledger:
-        list(ledger.line().entries())
+        list(ledger.log().entries())
         list(ledger.export_lines())
     assert path.read_bytes() == before
 
@@ -138,23 +138,23 @@ def test_the_log_of_a_deleted_ledger_is_not_played_into_a_new_one(tmp_path):
 def test_a_truncated_file_is_refused_untouched_and_its_start_is_saved(tmp_path):
     path, dice = tmp_path / "vale.ledger", random.Random(1)
     with Ledger.create(path, [note(1, dice.randbytes(900).hex()) for _ in range(100)], b"{}") as ledger:
-        entries = list(ledger.line().entries())
+        entries = list(ledger.log().entries())
     cut = path.read_bytes()[: path.stat().st_size * 3 // 4]
     path.write_bytes(cut)
     with Ledger.open(path) as ledger:
-        for action in (ledger.line, ledger.drop_snapshots, lambda: ledger.backup(tmp_path / "copy")):
+        for action in (ledger.log, ledger.drop_snapshots, lambda: ledger.backup(tmp_path / "copy")):
             with pytest.raises(StoreError, match="cut short"):
                 action()
         intact = ledger.verify().intact["main"]
         assert 50 < intact < 100
         with Ledger.import_lines(tmp_path / "saved", ledger.export_lines()) as saved:
-            assert list(saved.line().entries()) == entries[:intact]
+            assert list(saved.log().entries()) == entries[:intact]
     assert path.read_bytes() == cut
 
 
 def test_a_garbled_file_never_gives_a_wrong_entry_or_a_traceback(path):
     with Ledger.open(path) as ledger:
-        entries = list(ledger.line().entries())
+        entries = list(ledger.log().entries())
     sound, dice = path.read_bytes(), random.Random(2)
     used = [at for at, byte in enumerate(sound) if byte]
     for attempt in range(300):
@@ -164,7 +164,7 @@ def test_a_garbled_file_never_gives_a_wrong_entry_or_a_traceback(path):
         try:
             with Ledger.open(copy) as ledger:
                 ledger.verify()
-                assert list(ledger.line().entries()) == entries
+                assert list(ledger.log().entries()) == entries
         except StoreError:
             pass
 
@@ -174,7 +174,7 @@ def test_a_locked_ledger_says_so(path, monkeypatch):
     with Ledger.open(path) as ledger, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(StoreError, match="locked"):
-            ledger.append(ledger.line(), notes(1))
+            ledger.append(ledger.log(), notes(1))
 
 
 @posix
@@ -184,15 +184,15 @@ import resource
 resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 big = b'["%s"]' % os.urandom(400_000).hex().encode()
 with Ledger.open(path) as ledger:
-    attempt(lambda: ledger.append(ledger.line(), [NewEntry(1, "small", b"[]"), NewEntry(1, "big", big)]))
+    attempt(lambda: ledger.append(ledger.log(), [NewEntry(1, "small", b"[]"), NewEntry(1, "big", big)]))
     attempt(lambda: Ledger.create(path + "2", [NewEntry(1, "big", big)], b"{}"))
     sealed = NewEntry(1, "sealed", b"[]", seal=hashlib.sha256(big).hexdigest(), snapshot=big)
-    attempt(lambda: ledger.append(ledger.line(), [sealed]))
+    attempt(lambda: ledger.append(ledger.log(), [sealed]))
 """
     append, create, sealed = child(full, path)
     assert ("is full" in append, "is full" in create, sealed) == (True, True, "done")
     with Ledger.open(path) as ledger:
-        assert [entry.label for entry in ledger.line().entries(3)] == ["sealed"]
+        assert [entry.label for entry in ledger.log().entries(3)] == ["sealed"]
         assert ledger.verify().ok
     assert list(path.parent.iterdir()) == [path]
 
@@ -204,8 +204,8 @@ def test_a_read_only_ledger_can_be_read_but_not_written(path, folder_mode, file_
 if os.geteuid() == 0:  # Modes do not bind root.
     os.setuid(65534)
 with Ledger.open(path) as ledger:
-    print(len(list(ledger.line().entries())), ledger.verify().ok)
-    attempt(lambda: ledger.append(ledger.line(), [NewEntry(1, "note", b"[]")]))
+    print(len(list(ledger.log().entries())), ledger.verify().ok)
+    attempt(lambda: ledger.append(ledger.log(), [NewEntry(1, "note", b"[]")]))
 """
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory() as folder:
@@ -219,10 +219,10 @@ with Ledger.open(path) as ledger:
 def test_what_was_acknowledged_survives_a_kill(path):
     writer = """
 ledger = Ledger.open(path)
-line = ledger.line()
+log = ledger.log()
 while True:
-    line = ledger.append(line, [NewEntry(1, "note", b"[]")] * 3)
-    print(line.head.position, flush=True)
+    log = ledger.append(log, [NewEntry(1, "note", b"[]")] * 3)
+    print(log.head.position, flush=True)
 """
     for wait in (1, 20):
         with subprocess.Popen([sys.executable, "-c", PRELUDE + writer, path], stdout=subprocess.PIPE) as process:
@@ -231,11 +231,11 @@ while True:
             said += process.stdout.readlines()
         with Ledger.open(path) as ledger:
             assert ledger.verify().ok
-            assert ledger.line().head.position - int(said[-1]) in (0, 3)
+            assert ledger.log().head.position - int(said[-1]) in (0, 3)
 
 
 def test_a_file_ledger_does_not_load_the_postgres_driver(path):
-    assert child("Ledger.open(path).line(); print('psycopg' in sys.modules)", path) == ["False"]
+    assert child("Ledger.open(path).log(); print('psycopg' in sys.modules)", path) == ["False"]
 
 
 def test_closing_lets_another_thread_finish_its_write_and_leaves_one_file(tmp_path):
@@ -246,7 +246,7 @@ def test_closing_lets_another_thread_finish_its_write_and_leaves_one_file(tmp_pa
             begun.set()
             with pytest.raises(StoreError, match="closed"):
                 while True:
-                    pool.submit(ledger.line).result()
+                    pool.submit(ledger.log).result()
             ledger._rows.insert(cursor, SIDE, [StoredEvent("tokens", 1, "side", b"last words")])
 
     with ThreadPoolExecutor() as pool:

@@ -13,8 +13,8 @@ def lines(tmp_path):
     """The header, three catalogue entries, five on main, two on a fork, and the closing line."""
     spaced = NewEntry(1, "note", '[ {"é": 1.10, "\u2028": "\\u00e9"} ]'.encode())
     with Ledger.create(tmp_path / "source", [note(0), spaced, note(1, "x"), undo(1, 2)], b'{ "a":1}') as ledger:
-        idea = ledger.branch("идея", ledger.line(), 2, b"{}", [note(1)])
-        ledger.promote(ledger.line(), [note(1)], idea, [note(1)])
+        idea = ledger.branch("идея", ledger.log(), 2, b"{}", [note(1)])
+        ledger.promote(ledger.log(), [note(1)], idea, [note(1)])
         return list(ledger.export_lines())
 
 
@@ -30,7 +30,7 @@ def test_a_round_trip_changes_nothing(lines, location, tmp_path):
         assert list(copy.export_lines()) == lines
         assert (copy.identity, copy.canon()) == (source.identity, "идея")
         assert (copy.branches(), copy.promotions()) == (source.branches(), source.promotions())
-        assert list(copy.line("main").entries()) == list(source.line("main").entries())
+        assert list(copy.log("main").entries()) == list(source.log("main").entries())
 
 
 def test_crlf_a_byte_order_mark_and_blank_lines_make_no_difference(lines, location):

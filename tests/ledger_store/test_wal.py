@@ -21,7 +21,7 @@ def crash_after_a_write(path, monkeypatch):
     monkeypatch.setattr(wal, "CHECKPOINT_SECONDS", 0)
     log = path.with_name("vale.ledger-wal")
     with Ledger.open(path) as ledger:
-        ledger.append(ledger.line(), [note(1, "last")])
+        ledger.append(ledger.log(), [note(1, "last")])
         main_file, logged = path.read_bytes(), log.read_bytes()
     path.write_bytes(main_file)
     log.write_bytes(logged)
@@ -30,7 +30,7 @@ def crash_after_a_write(path, monkeypatch):
 def head_of_sound(path):
     with Ledger.open(path) as ledger:
         assert ledger.verify().ok
-        return ledger.append(ledger.line(), notes(1)).head.position - 1
+        return ledger.append(ledger.log(), notes(1)).head.position - 1
 
 
 def test_nobody_can_write_during_a_checkpoint(path, monkeypatch):
@@ -49,10 +49,10 @@ def test_nobody_can_write_during_a_checkpoint(path, monkeypatch):
 
     monkeypatch.setattr(connections, "connect", traced)
     with Ledger.open(path) as ledger:
-        ledger.append(ledger.line(), notes(1))
+        ledger.append(ledger.log(), notes(1))
         with ledger.burst():
-            ledger.append(ledger.line(), notes(1))
-        settings = [ledger.line().store.rows.query(f"PRAGMA {name}") for name in ("wal_autocheckpoint", "fullfsync")]
+            ledger.append(ledger.log(), notes(1))
+        settings = [ledger.log().store.rows.query(f"PRAGMA {name}") for name in ("wal_autocheckpoint", "fullfsync")]
     assert refusals == ["database is locked"] * 2
     assert settings == [[(0,)], [(1,)]]
 
@@ -73,7 +73,7 @@ def test_a_backup_copied_over_a_crashed_ledger_is_the_backup(path, monkeypatch, 
     with Ledger.open(backup) as opened:
         opened.verify()
     with Ledger.open(path) as ledger:
-        ledger.append(ledger.line(), notes(later_entries))
+        ledger.append(ledger.log(), notes(later_entries))
     crash_after_a_write(path, monkeypatch)
     shutil.copy(backup, path)
     assert head_of_sound(path) == 3

@@ -36,10 +36,10 @@ def test_a_writer_killed_at_any_moment_leaves_a_sound_ledger_with_all_it_acknowl
             acknowledged.update(acknowledged_until_killed(location, round * KILLS + kill))
             with Campaign.open(location) as campaign:
                 assert campaign.verify(rules=kill == KILLS - 1).ok
-                lines = [campaign.ledger.line(branch) for branch in campaign.ledger.branches()]
-                assert acknowledged <= {entry.hash for line in lines for entry in line.everything(0)}
+                logs = [campaign.ledger.log(branch) for branch in campaign.ledger.branches()]
+                assert acknowledged <= {entry.hash for log in logs for entry in log.everything(0)}
                 # Half of a resolve would leave no turn open, and half of a promotion a canon that is told nothing.
                 assert campaign.history().now.open
                 for promotion in campaign.ledger.promotions()[-1:]:
-                    assert campaign.history().line.at(promotion.new_position).label == "promote"
+                    assert campaign.history().log.at(promotion.new_position).label == "promote"
         assert len(acknowledged) > 1

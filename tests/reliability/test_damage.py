@@ -30,13 +30,13 @@ def other_database(path):
 def rewritten(path, about=b'{"rules": "houses"}', schema=1):
     """The same events, as another version or another rule set would have stored them."""
     with Ledger.open(path) as ledger:
-        entries = list(ledger.line().entries())
+        entries = list(ledger.log().entries())
     path.unlink()
     drafts = [NewEntry(e.turn, e.label, e.payload, schema, e.starts, None, e.seal) for e in entries]
     with Ledger.create(path, drafts[:-1], about) as ledger:
-        line = ledger.append(ledger.line(), drafts[-1:])
-        origin = f'{{"how": "whatif", "canon": "main", "canon_position": {line.head.position}}}'
-        ledger.branch("other", line, line.head.position - 1, origin.encode(), drafts[-1:])
+        log = ledger.append(ledger.log(), drafts[-1:])
+        origin = f'{{"how": "whatif", "canon": "main", "canon_position": {log.head.position}}}'
+        ledger.branch("other", log, log.head.position - 1, origin.encode(), drafts[-1:])
 
 
 UNUSABLE = {
@@ -86,7 +86,7 @@ def test_with_an_old_entry_altered_a_read_is_right_or_refused_and_the_start_is_s
     reads = [words for words in READS + old if words[0] not in ("odds", "export", "verify")]
     sound = [run(played, *words) for words in reads]
     with Campaign.open(played) as campaign:
-        position, third = campaign.history().line.end_of(4), campaign.show(turn=3)
+        position, third = campaign.history().log.end_of(4), campaign.show(turn=3)
         campaign.drop_caches()
     alter(played, f"originator_id = 'main' AND originator_version = {position}")
     for words, right in zip(reads, sound, strict=True):
@@ -103,7 +103,7 @@ def test_with_an_old_entry_altered_a_read_is_right_or_refused_and_the_start_is_s
 
 def test_what_is_saved_of_a_resolve_cut_in_two_can_be_played_on(played):
     with Campaign.open(played) as campaign:
-        position, fourth = campaign.history().line.end_of(4) + 1, campaign.show(turn=4)
+        position, fourth = campaign.history().log.end_of(4) + 1, campaign.show(turn=4)
     alter(played, f"originator_id = 'main' AND originator_version = {position}")
     assert run(played, "export", "-o", "saved.jsonl")[0] == 1
     with Campaign.import_("saved.ledger", "saved.jsonl") as saved:

@@ -27,7 +27,7 @@ Act = Callable[[RequestContext, Campaign], Document]
 def turn_page(ctx: RequestContext) -> Response:
     campaign = ctx.campaign
     try:
-        undoable, no_undo = campaign.undoable(orders=ctx.history.line.head.label == "submit"), None
+        undoable, no_undo = campaign.undoable(orders=ctx.history.log.head.label == "submit"), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
     return render_page(
