@@ -95,3 +95,8 @@ def test_a_rivals_people_are_not_offered(example, rules, form, slot):
 def test_a_problem_is_shown_at_its_own_row(stored_vale):
     rows = stored_vale.order_list("Aurel", "\ntax high\n\n# a thought\nbuild tempel").rows
     assert [(row.text, len(row.problems)) for row in rows] == [("tax high", 0), ("# a thought", 0), ("build tempel", 1)]
+
+
+def test_a_house_and_a_stat_in_ones_own_words_is_said_not_to_be_an_attack(example):
+    (row,) = example("houses", "week 1 offensive chi: Benevolent Oversight chi").rows
+    assert 'An attack reads "attack Benevolent Oversight chi"' in row.warnings[0]

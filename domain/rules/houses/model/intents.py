@@ -5,6 +5,7 @@ One is stored as its own words, or as `attack HOUSE-ID STAT`. Two are the same i
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
@@ -123,13 +124,13 @@ def _is_banked_as_written(world: AnyWorld, text: str) -> bool:
 
 
 def like_an_attack(world: AnyWorld, text: str) -> Attack | None:
-    """The attack that free text would be with another first word, as in `Destroy Foo's military`."""
+    """The attack that free text would be with the right first word, as for `Destroy Foo's military` or `Foo chi`."""
     if set(slug(text).split("-")).isdisjoint(STATS):
         return None
-    try:
-        return _read_attack(world, "attack " + text.partition(" ")[2])
-    except Illegal:
-        return None
+    for rest in (text.partition(" ")[2], text):
+        with suppress(Illegal):
+            return _read_attack(world, f"attack {rest}")
+    return None
 
 
 def _read_attack(world: AnyWorld, text: str) -> Attack:
