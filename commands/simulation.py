@@ -1,11 +1,10 @@
 """Plays the future on throwaway dice, in this process or in one for each core."""
 
-import os
 import pickle
 import secrets
 import time
 from collections.abc import Generator
-from contextlib import ExitStack
+from functools import partial
 
 from msgspec import Struct
 
@@ -21,11 +20,13 @@ from turnledger.domain.registry import rule_set, rules_in_force
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import State
 from turnledger.projections.dice.odds import SimulatedRun, WatchedField, leaders, values_of
-from turnledger.projections.processes import ChildDied, ChildProcess
+from turnledger.projections.parallel import can_load_by_name, shared_out, usable_cores
 from turnledger.projections.sentences import Narrator
 
-PARALLEL_FROM_SECONDS = 1.5
+PARALLEL_FROM_SECONDS = 0.6
 """The seconds of work below which starting other processes costs more than it saves."""
+_BATCH_SECONDS = 0.15
+"""Runs are handed out in batches of about this long, beside which handing them out costs little."""
 
 
 class Scenario(Struct):
@@ -77,33 +78,23 @@ def simulate(
     """Plays a scenario many times. With no number of `workers`, the first run's time decides whether to start any."""
     started = time.perf_counter()
     yield play(rules, scenario)
-    runs -= 1
-    if workers is None:
-        workers = _cores() if (time.perf_counter() - started) * runs > PARALLEL_FROM_SECONDS else 1
-    workers = min(workers, runs)
-    installed = "" if rules.file else rules.name
-    with ExitStack() as stack:
-        children = [stack.enter_context(ChildProcess()) for _ in range(workers)] if workers > 1 else []
-        for child in children:
-            child.submit(_play_in_child, installed, scenario)
-        for run in range(runs):
-            if not children:
-                yield play(rules, scenario)
-                continue
-            child = children[run % workers]
-            try:
-                result: SimulatedRun = child.result()
-            except ChildDied:
-                result = play(rules, scenario)
-            if run + workers < runs:
-                child.submit(_play_in_child, installed, scenario)
-            yield result
+    seconds, left = time.perf_counter() - started, runs - 1
+    if not (rules.file or can_load_by_name(rules)):
+        workers = 1
+    elif workers is None:
+        workers = usable_cores() if seconds * left > PARALLEL_FROM_SECONDS else 1
+    size = 1 if workers == 1 else max(1, int(_BATCH_SECONDS / seconds))
+    batches = [min(size, left - done) for done in range(0, left, size)]
+    in_child = partial(_play_in_child, "" if rules.file else rules.name, scenario)
+    with shared_out(batches, partial(_play_batch, rules, scenario), in_child, workers) as played:
+        for batch in played:
+            yield from batch
 
 
-def _play_in_child(rules: str, scenario: Scenario) -> SimulatedRun:
+def _play_batch(rules: RuleSet, scenario: Scenario, runs: int) -> list[SimulatedRun]:
+    return [play(rules, scenario) for _ in range(runs)]
+
+
+def _play_in_child(name: str, scenario: Scenario, runs: int) -> list[SimulatedRun]:
     """A rule file comes with the state, so only a Python rule set is named."""
-    return play(rules_in_force(pickle.loads(scenario.state), None) if not rules else rule_set(rules), scenario)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _play_batch(rule_set(name) if name else rules_in_force(pickle.loads(scenario.state), None), scenario, runs)

@@ -4,6 +4,7 @@
 process pools of libraries can only kill a child, which leaves its own children and open ledger behind.
 """
 
+import gc
 import pickle
 import signal
 import sys
@@ -111,6 +112,7 @@ def serve() -> None:
 
     for each in _STOP_SIGNALS:
         signal.signal(each, leave)
+    gc.set_threshold(100_000)  # Imports and turns make many objects and few cycles.
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:

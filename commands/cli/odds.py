@@ -3,10 +3,11 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
+from turnledger.commands.cli.live import LiveDocument
+from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, viewer_option
 from turnledger.commands.odds import RUNS, TURNS
 from turnledger.domain import limits
-from turnledger.projections.dice.odds import odds_document
+from turnledger.projections.dice.odds import Odds, odds_document
 
 
 @command_with("odds", "odds --turns 8 --runs 500 aurel.treasury")
@@ -22,7 +23,12 @@ def command(campaign: Campaign, fields: tuple[str, ...], turns: int, runs: int, 
     """Play the future many times on throwaway dice, for the spread.
 
     KIND.FIELD follows every entity of a kind, and FIELD alone every actor. With none, it follows the standings.
+    In a terminal, the first figures show at once and settle as the runs come in.
     """
-    with progress_bar("Playing") as progress:
-        found = campaign.odds(fields, turns, runs, viewer, progress)
+    with LiveDocument() as live:
+
+        def show(so_far: Odds) -> None:
+            live.show(f"Playing: {so_far.runs:,} of {runs:,} runs", odds_document(so_far))
+
+        found = campaign.odds(fields, turns, runs, viewer, so_far=show if live.is_shown else None)
     output(as_json, found, odds_document)

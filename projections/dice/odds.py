@@ -146,34 +146,42 @@ def leaders(view: View) -> list[str]:
     return [actor for actor, score in known.items() if score == best] if len(known) == len(scores) > 1 else []
 
 
-def odds(view: View, watching: Sequence[WatchedField], turns: int, futures: Iterable[SimulatedRun]) -> Odds:
-    counts: list[Counter[Any]] = [Counter() for _ in watching]
-    happened: Counter[tuple[str, str]] = Counter()
-    examples: dict[tuple[str, str], str] = {}
-    lead: dict[str, float] = {}
-    runs = 0
-    for future in futures:
-        runs += 1
-        for place, value in future.values.items():
-            counts[place][value] += 1
-        for actor in future.leaders:
-            lead[actor] = lead.get(actor, 0) + 1 / len(future.leaders)
-        happened.update(future.happened.keys())
-        examples |= future.happened
-    now, name_of = values_of(view, watching), view.state.name_of
-    turning = {kind for kind, fact in view.rules.facts.items() if fact.weight == Weight.TURNING_POINT}
-    fields = [
-        _spread(Spread(each.entity, name_of(each.entity), each.path, now.get(place), 0), each, seen, runs)
-        for place, (each, seen) in enumerate(zip(watching, counts, strict=True))
-    ]
-    outcomes = [
-        OutcomeChance(kind, actor, name_of(actor), kind in turning, times / runs, examples[kind, actor])
-        for (kind, actor), times in happened.items()
-    ]
-    outcomes.sort(key=lambda each: (not each.turning_point, -each.chance, each.kind, each.actor))
-    shares = {actor: round(lead[actor] / runs, 4) for actor in sorted(lead, key=lambda actor: (-lead[actor], actor))}
-    first = view.state.turn
-    return Odds(view.viewer, first, first + turns - 1, runs, fields, view.rules.standings[0], shares, outcomes)
+class OddsTally:
+    """Counts runs as they come in, and gives their odds at any time."""
+
+    def __init__(self, view: View, watching: Sequence[WatchedField], turns: int) -> None:
+        self.view, self.watching, self.turns = view, watching, turns
+        self.runs = 0
+        self._counts: list[Counter[Any]] = [Counter() for _ in watching]
+        self._happened: Counter[tuple[str, str]] = Counter()
+        self._examples: dict[tuple[str, str], str] = {}
+        self._lead: dict[str, float] = {}
+
+    def add(self, run: SimulatedRun) -> None:
+        self.runs += 1
+        for place, value in run.values.items():
+            self._counts[place][value] += 1
+        for actor in run.leaders:
+            self._lead[actor] = self._lead.get(actor, 0) + 1 / len(run.leaders)
+        self._happened.update(run.happened.keys())
+        self._examples |= run.happened
+
+    def odds(self) -> Odds:
+        view, runs, lead = self.view, self.runs, self._lead
+        now, name_of = values_of(view, self.watching), view.state.name_of
+        turning = {kind for kind, fact in view.rules.facts.items() if fact.weight == Weight.TURNING_POINT}
+        fields = [
+            _spread(Spread(each.entity, name_of(each.entity), each.path, now.get(place), 0), each, seen, runs)
+            for place, (each, seen) in enumerate(zip(self.watching, self._counts, strict=True))
+        ]
+        outcomes = [
+            OutcomeChance(kind, actor, name_of(actor), kind in turning, times / runs, self._examples[kind, actor])
+            for (kind, actor), times in self._happened.items()
+        ]
+        outcomes.sort(key=lambda each: (not each.turning_point, -each.chance, each.kind, each.actor))
+        shares = {actor: round(lead[actor] / runs, 4) for actor in sorted(lead, key=lambda each: (-lead[each], each))}
+        first, last = view.state.turn, view.state.turn + self.turns - 1
+        return Odds(view.viewer, first, last, runs, fields, view.rules.standings[0], shares, outcomes)
 
 
 def _spread(spread: Spread, watching: WatchedField, counts: Counter[Any], runs: int) -> Spread:

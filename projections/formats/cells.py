@@ -15,8 +15,11 @@ _WIDEST = 60
 _SIGNED = re.compile(r"[+-]\d[\d,.]*")
 _SPACES = " \v\f\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 # Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
-GUARDS = ((f'(^|[;\t\r\n])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t\r])", r"'\1"))
+CELL_SEPARATORS = ";\t\r\n"
+GUARDS = ((f'(^|[{CELL_SEPARATORS}])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t\r])", r"'\1"))
 """The replacements that keep text from running as a formula. DuckDB makes them too, so they keep to RE2's syntax."""
+HARMLESS_START = r"^[A-Za-z0-9{\[]"
+"""No guard changes text that starts like this and has no separator."""
 
 
 class TextGrid(NamedTuple):

@@ -1,4 +1,4 @@
-"""Checks a ledger: its hashes, then one branch's seals, dice and rules in a single pass."""
+"""Checks a ledger: its hashes, then one branch's seals and dice, and whether the rules give its results."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,7 +13,8 @@ from turnledger.projections.dice.proof_check import faces_text
 from turnledger.projections.history import History
 from turnledger.projections.integrity.findings import Verification
 from turnledger.projections.integrity.replay import broken_seal
-from turnledger.projections.integrity.rerun import Rerun
+from turnledger.projections.integrity.rerun import first_difference, rerun_ranges
+from turnledger.projections.parallel import TurnRange, on_ranges
 
 
 def hashes_checked(ledger: Ledger, stored: ChainCheck) -> Verification:
@@ -29,7 +30,7 @@ def hashes_checked(ledger: Ledger, stored: ChainCheck) -> Verification:
 def _damage(ledger: Ledger, stored: ChainCheck, damage: Damaged) -> str:
     if damage.branch != CATALOGUE and stored.intact.get(damage.branch):
         with suppress(StoreError):  # The damage must be told even where the branch cannot be opened.
-            last = ledger.line(damage.branch).at(damage.position - 1)
+            last = ledger.log(damage.branch).at(damage.position - 1)
             return f"{damage.message} The entry before it is `{last.label}`, in turn {last.turn}."
     return damage.message
 
@@ -38,9 +39,34 @@ def check_history(
     history: History, found: Verification, rules: bool, progress: Callable[[int, int], None] | None
 ) -> None:
     """Adds the first problem of each kind to `found`."""
-    state, dice, rerun = State(), _DiceChecker(history.line, found), Rerun(history.rules) if rules else None
-    first: dict[str, str | None] = {}
-    found.branch, found.head = history.branch, history.line.head.hash
+    found.branch, found.head = history.branch, history.log.head.hash
+    progress = progress or (lambda done, total: None)
+    if not rules:
+        found.problems += _check_record(history, found, progress).values()
+        return
+    ranges = rerun_ranges(history, history.setup_turn)
+    with on_ranges(history, first_difference, ranges) as differences:
+        # The record counts as the first half of the progress, and the rules as the second.
+        problems = _check_record(history, found, lambda done, total: progress(50 * done // total, 100))
+        found.problems += problems.values()
+        if "fold" in problems:
+            return
+        if "seal" in problems:
+            # A range starts from a sealed snapshot, which now cannot be trusted.
+            ranges = [TurnRange(ranges[0].first, ranges[-1].last)]
+            differences = iter([first_difference(history, ranges[0])])
+        for done, difference in enumerate(differences, start=1):
+            progress(50 + 50 * done // len(ranges), 100)
+            if difference:
+                found.problems.append(difference)
+                break
+        found.rules_agree = not difference
+
+
+def _check_record(history: History, found: Verification, progress: Callable[[int, int], None]) -> dict[str, str]:
+    """Checks the dice, beacons and seals in one pass, and returns the first problem of each kind."""
+    state, dice = State(), _DiceChecker(history.log, found)
+    first: dict[str, str] = {}
     for entry in history.entries():
         events = history.events_of(entry)
         found.events += len(events)
@@ -51,7 +77,6 @@ def check_history(
                 first.setdefault("beacon", fault)
         except (KeyError, TypeError, AttributeError):
             first["fold"] = f"Entry {entry.position}, in turn {entry.turn}, changes something that does not exist."
-            rerun = None
             break
         if entry.seal and entry.schema != history.rules.version:
             found.old_seals += 1
@@ -59,14 +84,8 @@ def check_history(
             found.seals += 1
         elif entry.seal:
             first.setdefault("seal", broken_seal(entry))
-        if rerun and not first.get("rules"):
-            first["rules"] = rerun.take(entry, events)
-        if progress:
-            progress(entry.position, history.line.head.position)
-    if rerun:
-        first["rules"] = first.get("rules") or rerun.finish()
-        found.rules_agree = not first["rules"]
-    found.problems += filter(None, first.values())
+        progress(entry.position, history.log.head.position)
+    return first
 
 
 def _apply_and_check_beacons(state: State, events: list[ev.Event], found: Verification) -> Iterator[str]:

@@ -13,12 +13,11 @@ from turnledger.domain.game import Game
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import recorded_inputs, replay_input
 from turnledger.domain.schema.facts import ORDER_FAILED
-from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import is_amount, working
 from turnledger.projections.described import Describer
 from turnledger.projections.history import History
+from turnledger.projections.parallel import TurnRange, on_ranges, turn_ranges
 from turnledger.projections.sentences import figure_text
 
 _ALWAYS_RERUN_TURNS = 5
@@ -33,30 +32,46 @@ def rules_have_changed(history: History, first: int) -> bool:
         inputs = (event for entry in history.entries(first) for event in history.inputs_of(entry))
         if {event.code for event in inputs if type(event) is ev.TurnOpened} == {rules_fingerprint(history.rules)}:
             return False
-    rerun = Rerun(history.rules, None if first == history.setup_turn else history.state(first - 1))
-    return any(rerun.take(entry, history.events_of(entry)) for entry in history.entries(first)) or bool(rerun.finish())
+    with on_ranges(history, first_difference, rerun_ranges(history, first)) as differences:
+        return any(differences)
+
+
+def rerun_ranges(history: History, first: int) -> list[TurnRange]:
+    """The turns from `first` on, as ranges that can be run again each by itself."""
+    if first > history.setup_turn:
+        return turn_ranges(history, first, history.open_turn)
+    # The setup closes only when the first turn opens, so the two stay together.
+    start, *rest = turn_ranges(history, first + 1, history.open_turn)
+    return [TurnRange(first, start.last), *rest]
+
+
+def first_difference(history: History, turns: TurnRange) -> str | None:
+    """Runs a range of turns again from the recorded state at its start, and describes the first result that differs."""
+    rerun = Rerun(history, turns.first)
+    return next(filter(None, map(rerun.take, history.entries(*turns))), None) or rerun.finish()
 
 
 class Rerun:
-    """Replays entries under today's rules. Give `take` each entry in effect, in order, until one differs."""
+    """Replays entries under today's rules. Give `take` each entry from the turn `first` on, until one differs."""
 
-    def __init__(self, rules: RuleSet, state: State | None = None) -> None:
-        self.game = Game(rules, state)
-        self.describer = Describer(rules, self.game.state.name_of)
+    def __init__(self, history: History, first: int) -> None:
+        self.history = history
+        self.game = Game(history.rules, None if first == history.setup_turn else history.state(first - 1))
+        self.describer = Describer(history.rules, self.game.state.name_of)
         # The two need not be cut into entries alike: the setup closes only when the first turn opens.
         self.recorded: deque[tuple[int, ev.Event]] = deque()
         self.made: deque[tuple[int, ev.Event]] = deque()
 
-    def take(self, entry: Entry, events: list[ev.Event]) -> str | None:
+    def take(self, entry: Entry) -> str | None:
         try:
-            for move in recorded_inputs(events):
+            for move in recorded_inputs(self.history.inputs_of(entry)):
                 replay_input(self.game, move)
         except (Refusal, Illegal) as error:
             return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
         made = codec.encode([event for page in self.game.take_batches() for event in page.events])
         if made == entry.payload and not (self.recorded or self.made):  # Equal bytes spare a fifth of the time.
             return None
-        self.recorded += ((entry.turn, event) for event in events)
+        self.recorded += ((entry.turn, event) for event in self.history.events_of(entry))
         self.made += ((entry.turn, event) for event in codec.decode(made))
         while self.recorded and self.made:
             (turn, was), (_, now) = self.recorded.popleft(), self.made.popleft()

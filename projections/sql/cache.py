@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 FULL = 24 * 2**20
 """The bytes of events at which a segment is cut."""
 MOST_SMALL = 8
-"""Asking after every turn makes a segment a turn. So many are joined into one."""
+"""Asking after every turn makes a segment a turn. So many are joined into one, if they fit in one."""
 _ABANDONED_SECONDS = 3600
-_ORIGIN = Boundary.of(0, "0" * 64)
 _ROW_SOURCES = ("sql/rows", "sql/loader", "dice/beacons", "described", "sentences", "arithmetic", "orders", "entities")
 
 Files = dict[str, list[Path]]
@@ -52,12 +51,12 @@ class SegmentCache:
         self,
         folder: Path,
         ledger: Ledger,
-        rules: RuleSet,
+        history: History,
         layout: TableLayout,
         progress: Callable[[int, int], None] | None,
     ) -> None:
-        self.folder, self.ledger, self.rules, self.layout, self.progress = folder, ledger, rules, layout, progress
-        self.edition = edition_of(rules, layout)
+        self.folder, self.ledger, self.layout, self.progress = folder, ledger, layout, progress
+        self.installed, self.edition = history.installed, edition_of(history.rules, layout)
         self._loads = 0
 
     @cached_property
@@ -89,8 +88,9 @@ class SegmentCache:
 
     def _joined(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
         chain = self._chain(line, part, tables, after)
-        closed = [pair for pair in chain.items() if pair[0].closed]
-        small = [segment for segment, _ in takewhile(lambda pair: pair[1].size < FULL, closed)]
+        closed = [segment for segment in chain if segment.closed]
+        sizes = accumulate(chain[segment].size for segment in closed)
+        small = [segment for segment, size in zip(closed, sizes, strict=True) if size < FULL]
         if not self._loads or len(small) < MOST_SMALL:
             return chain
         self._loader.join(small[::-1])
@@ -99,7 +99,7 @@ class SegmentCache:
     def _chain(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
         """The segments of one part that cover the branch, newest first. Gaps are loaded from the ledger."""
         chain: Chain = {}
-        point, loaded = Boundary.of(line.head.position, line.head.hash), set[Boundary]()
+        point, loaded = Boundary.at(line, line.head.position), set[Boundary]()
         known, own = self._known(part), [table for table in tables if part_of(table) == part]
         while point.position > after:
             ending = [each for each in known if each.end == point and each.start.position < point.position]
@@ -120,19 +120,19 @@ class SegmentCache:
     def _load(self, line: BranchLog, part: str, wanted: set[str], after: int, through: int) -> None:
         """Loads a part up to a position. Other wanted parts that lack the same turns share the pass."""
         latest = {each: self._latest(line, each, through - (each == part)) for each in wanted}
-        ends = {each: segment.end if segment else _ORIGIN for each, segment in latest.items()}
+        ends = {each: segment.end if segment else Boundary.at(line, 0) for each, segment in latest.items()}
         before, start = latest[part], ends[part]
         parts = [each for each in wanted if ends[each] == start]
         floor = line.end_of(line.at(after + 1).turn - 1) if after else 0
         if floor > start.position:
-            before, start = None, Boundary.of(floor, line.at(floor).hash)
+            before, start = None, Boundary.at(line, floor)
 
         def progress(position: int) -> None:
             if self.progress and through - start.position > 2 * MOST_SMALL:
                 self.progress(position, line.head.position)
 
         self._loads += 1
-        self._loader.load(History(line, self.rules), parts, start, through, before, progress)
+        self._loader.load(History(line, self.installed), parts, start, through, before, progress)
 
     def _latest(self, line: BranchLog, part: str, through: int) -> Segment | None:
         """The last of a part's segments that ends a turn in effect, no later than a position."""
@@ -143,7 +143,7 @@ class SegmentCache:
     def _sweep(self, used: Collection[Segment]) -> None:
         """Removes segments that no branch can use: another ledger's, an older edition's, or a stale open turn's."""
         others = [segment for segment in self._listed() if segment not in used]
-        lines = [self.ledger.line(name) for name in self.ledger.branches()] if others else []
+        lines = [self.ledger.log(name) for name in self.ledger.branches()] if others else []
         for segment in others:
             end = segment.end.position
             wanting = (line for line in lines if segment.closed or end == line.head.position or not line.in_effect(end))

@@ -1,13 +1,13 @@
 """Writes the views as files for other tools."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import duckdb
 
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.ledger_store import Ledger
-from turnledger.projections.formats.cells import GUARDS
+from turnledger.projections.formats.cells import CELL_SEPARATORS, GUARDS, HARMLESS_START
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments
 from turnledger.projections.sql.query import Progress, with_views
@@ -68,6 +68,15 @@ def _cell(column: str, type: str) -> str:
     if type == DECIMAL:
         return f"rtrim(rtrim({column}::VARCHAR, '0'), '.')"
     text = f"nullif({column}, '')" if type == "VARCHAR" else f"{'' if type == 'JSON' else 'to_json'}({column})::VARCHAR"
-    for pattern, replacement in (_PADDING, *GUARDS) if DECIMAL in type else GUARDS:
+    if DECIMAL in type:
+        text = _replaced(text, [_PADDING])
+    # Most text is plainly harmless, and searching for a character is many times as fast as a regular expression.
+    separators = (f"contains({text}, chr({ord(each)}))" for each in CELL_SEPARATORS)
+    suspect = " OR ".join([f"NOT regexp_matches({text}, {literal(HARMLESS_START)})", *separators])
+    return f"CASE WHEN {suspect} THEN {_replaced(text, GUARDS)} ELSE {text} END"
+
+
+def _replaced(text: str, replacements: Iterable[tuple[str, str]]) -> str:
+    for pattern, replacement in replacements:
         text = f"regexp_replace({text}, {literal(pattern)}, {literal(replacement)}, 'g')"
     return text

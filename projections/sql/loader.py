@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,7 @@ import zstandard
 from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
+from turnledger.projections.parallel import TurnRange, on_ranges, turn_ranges
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.rows import RowBuilder, TableLines
 from turnledger.projections.sql.segments import STATE, Boundary, Manifest, Segment
@@ -35,8 +37,47 @@ class SegmentLoader:
         progress: Callable[[int], None],
     ) -> None:
         """Caches the entries after `start`, which is the end of a turn. `before` is the segment that ends there."""
+        line = history.log
+        first = next(line.entries(start.position, through))
+        ranges = turn_ranges(history, first.turn, line.at(through).turn)
+        # A child process works the layout out from the branch, which gives another if the query came from elsewhere.
+        if len(ranges) == 1 or TableLayout.of(history).tables != self.layout.tables:
+            self._load_in_order(history, parts, start, through, before, progress)
+            return
+        work = partial(self._load_range, self.cache, self.edition, self.full, parts, start.position, through)
+        with on_ranges(history, work, ranges) as ends:
+            for position in ends:
+                progress(position)
+
+    @classmethod
+    def _load_range(
+        cls,
+        cache: Path,
+        edition: str,
+        full: int,
+        parts: Collection[str],
+        after: int,
+        through: int,
+        history: History,
+        turns: TurnRange,
+    ) -> int:
+        """Caches the entries of some turns that lie between two positions, and returns the last one's position."""
+        line, loader = history.log, cls(cache, TableLayout.of(history), edition, full)
+        after, through = max(after, line.end_of(turns.first - 1)), min(through, line.end_of(turns.last))
+        loader._load_in_order(history, parts, Boundary.at(line, after), through, None, lambda position: None)
+        return through
+
+    def _load_in_order(
+        self,
+        history: History,
+        parts: Collection[str],
+        start: Boundary,
+        through: int,
+        before: Segment | None,
+        progress: Callable[[int], None],
+    ) -> None:
         rows = RowBuilder(history, self.layout, parts, self._state(history, start, before))
-        entries = history.line.entries(start.position, through)
+        entries = history.log.entries(start.position, through)
         turns = (list(own) for _, own in groupby(entries, lambda entry: entry.turn))
         while start.position < through:
             start = self._fill(rows, start, turns, progress)

@@ -48,9 +48,7 @@ def with_views(
                 if not is_usable(folder):
                     break
                 try:
-                    return use(
-                        ViewBuilder(SegmentCache(folder, ledger, history.rules, layout, progress), history.line, names)
-                    )
+                    return use(ViewBuilder(SegmentCache(folder, ledger, history, layout, progress), history.log, names))
                 except (OSError, duckdb.IOException) as error:
                     failures[folder] = str(error)
                 except duckdb.Error as error:

@@ -12,6 +12,7 @@ from zlib import crc32
 
 import msgspec
 
+from turnledger.ledger_store import BranchLog
 from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.tables import Columns, literal, literals
 
@@ -34,6 +35,11 @@ class Boundary(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, position: int, hash: str) -> "Boundary":
         return cls(position, hash[:20])
+
+    @classmethod
+    def at(cls, line: BranchLog, position: int) -> "Boundary":
+        """The boundary after a branch's entry, or for position 0, before its first."""
+        return cls.of(position, line.at(position).hash if position else "0" * 64)
 
 
 class Segment(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """`odds` plays the future without touching the campaign."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from tests.commands.proving import RULE_SETS, actors_of, played, run
 from turnledger.commands import Refusal, simulation
 from turnledger.domain import dice
 from turnledger.domain.orders import filing
-from turnledger.projections.dice.odds import SimulatedRun, odds, watched
+from turnledger.projections.dice.odds import OddsTally, SimulatedRun, watched
 
 
 @pytest.fixture
@@ -65,7 +66,10 @@ def test_percentiles_are_by_nearest_rank_and_a_tie_shares_the_lead(campaign):
     runs = [SimulatedRun({0: n}, [me, rival] if n > 10 else [me], {}) for n in range(20, 0, -1)] + [
         SimulatedRun({}, [], {})
     ] * 5
-    found = odds(view, watched(view, [f"{me.title()}.Treasury"]), 1, runs)
+    tally = OddsTally(view, watched(view, [f"{me.title()}.Treasury"]), 1)
+    for each in runs:
+        tally.add(each)
+    found = tally.odds()
     (spread,) = found.fields
     assert (spread.percentiles, spread.mean, spread.gone) == ({5: 1, 25: 5, 50: 10, 75: 15, 95: 19}, 10.5, 0.2)
     assert found.lead == {me: 0.6, rival: 0.2}
@@ -99,18 +103,40 @@ def test_workers_play_the_runs_and_do_not_rerun_an_unguarded_script(campaign, tm
         "from turnledger.commands import Campaign, simulation\n"
         "here, play = [], simulation.play\n"
         "simulation.play = lambda *scenario: here.append(1) or play(*scenario)\n"
-        "print(Campaign.open(sys.argv[1]).odds(turns=1, runs=6, workers=2).runs, len(here))\n"
+        "simulation._BATCH_SECONDS = 0\n"
+        "print(Campaign.open(sys.argv[1]).odds(turns=1, runs=20, workers=2).runs, len(here) < 20)\n"
     )
     done = subprocess.run([sys.executable, script, campaign.ledger.path], capture_output=True, text=True, check=True)
-    assert (done.stdout, done.stderr) == ("6 1\n", "")
+    assert (done.stdout, done.stderr) == ("20 True\n", "")
 
 
 def test_runs_that_a_worker_fails_to_play_are_played_anyway(campaign, monkeypatch):
     monkeypatch.setattr("turnledger.projections.processes._PROGRAM", "raise SystemExit(1)")
+    monkeypatch.setattr(simulation, "_BATCH_SECONDS", 0)
     assert campaign.odds(turns=1, runs=5, workers=2).runs == 5
 
 
 def test_a_small_job_starts_no_process(campaign, monkeypatch):
-    monkeypatch.setattr(simulation, "ChildProcess", None)
+    monkeypatch.setattr("turnledger.projections.parallel.ChildProcess", None)
     monkeypatch.setattr(simulation.time, "perf_counter", lambda: 0)
     assert campaign.odds(turns=1, runs=5).runs == 5
+
+
+def test_the_first_figures_come_after_five_runs(campaign):
+    early = []
+    found = campaign.odds(turns=1, runs=8, so_far=early.append, workers=1)
+    assert 5 in [each.runs for each in early] and early[-1].runs < found.runs == 8
+    assert [spread.entity for spread in early[0].fields] == [spread.entity for spread in found.fields]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_is_shown_the_first_figures_and_is_left_with_only_the_result(campaign):
+    ours, terminal = os.openpty()
+    command = [sys.executable, "-m", "turnledger.commands.cli", "-L", campaign.ledger.path, "odds", "--runs", "6"]
+    environment = {**os.environ, "NO_COLOR": "", "LINES": "12", "COLUMNS": "80"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=environment, text=True, check=True)
+    shown = os.read(ours, 2**16).decode()
+    os.close(ours), os.close(terminal)
+    assert "Playing: 5 of 6 runs" in shown and "Median" in shown
+    assert shown.endswith("\x1b[10F\x1b[J")
+    assert "From 6 runs" in done.stdout and "Playing" not in done.stdout

@@ -1,0 +1,120 @@
+"""Work that is shared between processes gives what one process would."""
+
+import os
+import shutil
+from functools import partial
+
+import pytest
+from msgspec.structs import replace
+
+from tests.commands.proving import RULE_SETS, actors_of, played, rewritten
+from turnledger.commands import Campaign, Refusal
+from turnledger.domain import events as ev
+from turnledger.projections import parallel
+from turnledger.projections.integrity.rerun import first_difference, rerun_ranges
+from turnledger.projections.parallel import TurnRange, on_ranges, shared_out, turn_ranges
+
+
+@pytest.fixture
+def cut_finely(monkeypatch):
+    """Every turn is a range of its own, on any machine."""
+    monkeypatch.setattr(parallel, "RANGE_BYTES", 1)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+
+
+def eventful(folder, rules):
+    campaign = played(folder, rules, turns=2)
+    campaign.submit(f"orders for {actors_of(campaign)[0]}\nask: And then?")
+    campaign.resolve(through=campaign.rules.phases[0].name)
+    campaign.resolve()
+    campaign.resolve()
+    campaign.undo("Too soon")
+    campaign.autoplay(2)
+    campaign.note("Still open")
+    return campaign
+
+
+def with_process(number):
+    return number, os.getpid()
+
+
+def head_and_process(history, turns):
+    return history.log.head.hash, os.getpid()
+
+
+def test_results_come_in_order_and_from_both_processes():
+    with shared_out(range(50), with_process, with_process, 2) as results:
+        numbers, processes = zip(*results, strict=True)
+    assert numbers == tuple(range(50))
+    assert len(set(processes)) == 2
+
+
+def test_what_fails_in_a_child_is_done_here_and_an_error_is_this_processes_own():
+    with shared_out(["1", "2"], int, abs, 2) as results:
+        assert list(results) == [1, 2]
+    with pytest.raises(ZeroDivisionError), shared_out([0, 0], partial(divmod, 1), abs_of_text, 2) as results:
+        list(results)
+
+
+def abs_of_text(task):
+    return abs(str(task))
+
+
+def test_a_child_reads_the_history_as_it_stood_and_never_another_ledger(tmp_path, cut_finely):
+    with played(tmp_path, "houses") as campaign:
+        history = campaign.history()
+        campaign.note("Later")
+        with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
+            heads, processes = zip(*results, strict=True)
+        assert (set(heads), len(set(processes))) == ({history.log.head.hash}, 2)
+        (tmp_path / "other").mkdir()
+        with played(tmp_path / "other", "houses", seed="other") as other:
+            history.log.store.rows.location = other.ledger.location
+            with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
+                assert set(results) == {(history.log.head.hash, os.getpid())}
+
+
+def test_a_short_history_and_a_programs_own_rules_stay_in_one_process(tmp_path, request):
+    with played(tmp_path, "houses") as campaign:
+        assert turn_ranges(campaign.history(), 1, 4) == [(1, 4)]
+        request.getfixturevalue("cut_finely")
+        assert turn_ranges(campaign.history(), 1, 4) == [(1, 1), (2, 2), (3, 3), (4, 4)]
+        campaign.rules = replace(campaign.rules)
+        assert turn_ranges(campaign.history(), 1, 4) == [(1, 4)]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_each_turn_can_be_run_again_by_itself(tmp_path, cut_finely, rules):
+    with eventful(tmp_path, rules) as campaign:
+        history = campaign.history()
+        ranges = rerun_ranges(history, 0)
+        assert ranges == [(0, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6)]
+        assert [first_difference(history, turns) for turns in ranges] == [None] * 6
+
+
+def test_verify_names_the_same_first_difference_as_one_pass_does(tmp_path, cut_finely):
+    def doctor(event):
+        if isinstance(event, ev.Roll) and event.id.startswith(("3/", "5/")):
+            event.total += 1
+
+    with played(tmp_path, "houses", turns=5) as campaign, rewritten(campaign, doctor) as forged:
+        assert campaign.verify(rules=True).rules_agree
+        with pytest.raises(Refusal) as refusal:
+            forged.verify(rules=True)
+        assert refusal.value.found.problems == [first_difference(forged.history(), TurnRange(0, 6))]
+        assert "first differ in turn 3" in str(refusal.value)
+
+
+def test_views_that_were_loaded_side_by_side_are_those_of_one_pass(tmp_path, request):
+    def tables(campaign):
+        views = ["events", "outcomes", "changes", "rolls", "orders", "questions", "history", "realm", "province"]
+        campaign.sql(f"select {', '.join(f'(select count(*) from {view})' for view in views)}")
+        return {view: list(campaign.sql(f"from {view} order by all")) for view in views}
+
+    with eventful(tmp_path, "provinces") as campaign:
+        whole = tables(campaign)
+    shutil.copy(tmp_path / "campaign.ledger", tmp_path / "copy.ledger")
+    request.getfixturevalue("cut_finely")
+    with Campaign.open(tmp_path / "copy.ledger") as copy:
+        assert tables(copy) == whole
+    assert len(list(tmp_path.glob("copy.ledger.cache/*-small-*"))) == 7  # The setup, five turns and the open one.
