@@ -34,7 +34,7 @@ _STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", 
 _SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js")
 
 
-class _LinkedFragment(html.Fragment):
+class _LinkedFragment(html.HtmlFragmentWriter):
     def __init__(self, document: Document, links: Mapping[str, str], cells: CellLinks | None) -> None:
         super().__init__(document)
         self.links, self.cells = links, cells

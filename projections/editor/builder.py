@@ -180,8 +180,8 @@ class OrderBuilder:
 def describe(view: View, entity_id: str) -> str:
     """An entity's name, with enough to tell what it is: `0303 (forest, Brand)`."""
     entity = view.get(Entity, entity_id)
-    if isinstance(entity, view.rules.actor):
-        return entity.name
+    if type(entity) is view.rules.actor:
+        return view.state.name_of(entity_id)
     fields, actors = view.index.kinds[type(entity)].fields, {Ref.ACTOR, view.index.kinds[view.rules.actor].name}
     filled = [(fields[name].shape, value) for name, value in view.values(entity_id).items() if value]
     word = [value for shape, value in filled if shape.sort == "word" and Mark.SCRATCH not in shape.marks][:1]

@@ -30,14 +30,14 @@ FORMATS = {
 }
 
 _WRITERS = {
-    "text": "text.Text",
-    "md": "markdown.Markdown",
-    "html": "html.Page",
-    "bbcode": "forums.XenForo",
-    "phpbb": "forums.PhpBB",
-    "smf": "forums.Smf",
-    "wiki": "wiki.Wiki",
-    "discord": "discord.Discord",
+    "text": "text.TextWriter",
+    "md": "markdown.MarkdownWriter",
+    "html": "html.HtmlPageWriter",
+    "bbcode": "forums.XenForoWriter",
+    "phpbb": "forums.PhpBBWriter",
+    "smf": "forums.SmfWriter",
+    "wiki": "wiki.WikiWriter",
+    "discord": "discord.DiscordWriter",
 }
 
 
@@ -64,7 +64,7 @@ def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
         raise Refusal(
             f'There is no format "{format}".{did_you_mean(format, FORMATS)}', f"The formats are {', '.join(FORMATS)}."
         )
-    path = "text.ColourText" if colour and format == "text" else _WRITERS[format]
+    path = "text.ColourTextWriter" if colour and format == "text" else _WRITERS[format]
     module, name = path.split(".")
     writer: Writer = getattr(import_module(f"{__name__}.{module}"), name)(document)
     return writer

@@ -13,7 +13,7 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _PING = re.compile(r"@(?=everyone|here)|(?<=<)@")
 
 
-class Discord(Writer):
+class DiscordWriter(Writer):
     """Messages that ping nobody."""
 
     def gap(self, before: doc.Block, after: doc.Block) -> str:

@@ -9,13 +9,13 @@ from turnledger.projections.formats.writer import Writer
 # The start of a smiley or of an emoji's name, such as :100:.
 _SMILEY = r"[:;](?=[^\s\d])|:(?=\w+:)"
 # What a forum would turn into a tag, a smiley, a mention, a link, Markdown or SMF's /me.
-_LIVELY = re.compile(rf"[\[*_~`@]|{_SMILEY}|8-?\)|www\.|^[/>#]|^[-+] ", re.IGNORECASE)
+_MARKUP = re.compile(rf"[\[*_~`@]|{_SMILEY}|8-?\)|www\.|^[/>#]|^[-+] ", re.IGNORECASE)
 # What could end a code tag or one around it, or start an option whose quotes swallow the real end.
 _BREAKS_CODE = re.compile(r"\[\s*(?:/|code|nobbc)|\[[^\[\]]*=", re.IGNORECASE)
 _HARMLESS_OPTION = re.compile(r"[\w ,.:()·–—-]{1,100}")
 
 
-class XenForo(Writer):
+class XenForoWriter(Writer):
     """XenForo's BBCode, of which the other two are flavours."""
 
     literal = "plain"
@@ -31,7 +31,7 @@ class XenForo(Writer):
     def escape(self, text: str) -> str:
         # The wrapper closes straight after every bracket, so no text can spell its closing tag.
         return "".join(
-            f"[{self.literal}]{run}[/{self.literal}]" if _LIVELY.search(run) else run
+            f"[{self.literal}]{run}[/{self.literal}]" if _MARKUP.search(run) else run
             for run in re.split(r"(?<=\[)", text)
         )
 
@@ -82,7 +82,7 @@ class XenForo(Writer):
         return f"{self.strong(summary)}\n[spoiler]\n{body}\n[/spoiler]"
 
 
-class Smf(XenForo):
+class SmfWriter(XenForoWriter):
     """Simple Machines Forum, which has no header cells and no spoilers."""
 
     literal = "nobbc"
@@ -96,7 +96,7 @@ class Smf(XenForo):
         return super().length(text) + text.count("\n")
 
 
-class PhpBB(XenForo):
+class PhpBBWriter(XenForoWriter):
     """Stock phpBB, which has no tables, spoilers or literal tag. Zero-width spaces break up markup."""
 
     sizes = ("200", "150", "120")

@@ -41,7 +41,7 @@ def policy_hash(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-class Fragment(Writer):
+class HtmlFragmentWriter(Writer):
     """An `<article>` to put in another page."""
 
     has_links = True
@@ -168,7 +168,7 @@ class Fragment(Writer):
         return "\n".join(['<figure class="slides">', _frame("\n".join(frames), slides.alt), caption, "</figure>"])
 
 
-class Page(Fragment):
+class HtmlPageWriter(HtmlFragmentWriter):
     """A whole file."""
 
     def whole(self) -> str:

@@ -12,7 +12,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$]|(?<![^\W_])_|_(?![^\W_])|!$|:(?=//)|(?<
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
-class Markdown(Writer):
+class MarkdownWriter(Writer):
     """Markdown. Folds and link targets are HTML, which has no Markdown spelling."""
 
     has_links = True

@@ -25,11 +25,11 @@ def split(writer: Writer, limit: int) -> list[str]:
     def fits(blocks: Sequence[doc.Block]) -> bool:
         return writer.length(writer.blocks(blocks) + "\n") <= limit
 
-    parts = map(writer.blocks, _Cutter(writer).pack(writer.body, fits))
+    parts = map(writer.blocks, _Splitter(writer).pack(writer.body, fits))
     return [part + "\n" for part in parts if part.strip()]
 
 
-class _Cutter:
+class _Splitter:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
 
@@ -42,11 +42,11 @@ class _Cutter:
                 pieces += self.cut(block, fits)
                 headings = [*headings[-2:], block]
             else:
-                pieces += self.cut(block, _under(headings, fits))
+                pieces += self.cut(block, _with_headings(headings, fits))
                 headings = []
         start = 0
         while start < len(pieces):
-            end = max(_reach(start, len(pieces), lambda a, b: fits(pieces[a:b])), start + 1)
+            end = max(_furthest_fit(start, len(pieces), lambda a, b: fits(pieces[a:b])), start + 1)
             # A heading goes with what follows it.
             kept = end
             while start < kept < len(pieces) and isinstance(pieces[kept - 1], doc.Heading):
@@ -67,7 +67,7 @@ class _Cutter:
                 yield from self.cut(doc.Paragraph((doc.Strong(doc.plain(text)),)), fits)
             case doc.Paragraph(text):
                 yield from self._words(doc.plain(text), lambda a, b: doc.Paragraph(_slice(text, a, b)), fits)
-            case doc.Quote(said, by) if not by or _roomy([doc.Quote(_SAMPLE, by)], fits):
+            case doc.Quote(said, by) if not by or _leaves_room([doc.Quote(_SAMPLE, by)], fits):
                 yield from self._words(said, lambda a, b: doc.Quote(said[a:b], by), fits)
             case doc.Quote(_, by):
                 yield from self._each([replace(block, by=""), doc.Paragraph(f"— {by}")], fits)
@@ -76,18 +76,18 @@ class _Cutter:
             case doc.Bullets():
                 items = doc.items(block)
                 yield from self._rows(
-                    len(items), lambda a, b: doc.Bullets(items[a:b]), lambda at: _spread(items[at]), fits
+                    len(items), lambda a, b: doc.Bullets(items[a:b]), lambda at: _without_nesting(items[at]), fits
                 )
             case doc.Table(_, rows) if rows:
                 yield from self._rows(
                     len(rows),
                     lambda a, b: replace(block, rows=rows[a:b]),
-                    lambda at: [_listed(replace(block, rows=[rows[at]]))],
+                    lambda at: [_row_as_list(replace(block, rows=[rows[at]]))],
                     fits,
                 )
             case doc.Table(columns):
                 yield from self.cut(doc.Bullets(columns), fits)
-            case doc.Fold(summary, blocks) if _roomy([doc.Fold(summary, [doc.Paragraph(_SAMPLE)])], fits):
+            case doc.Fold(summary, blocks) if _leaves_room([doc.Fold(summary, [doc.Paragraph(_SAMPLE)])], fits):
                 for part in self.pack(blocks, lambda inner: fits([doc.Fold(summary, inner)])):
                     folded = doc.Fold(summary, part)
                     yield from [folded] if fits([folded]) else self._each(part, fits)
@@ -103,39 +103,39 @@ class _Cutter:
     ) -> Iterator[doc.Block]:
         start = 0
         while start < count:
-            end = _reach(start, count, lambda a, b: fits([piece(a, b)]))
+            end = _furthest_fit(start, count, lambda a, b: fits([piece(a, b)]))
             yield from [piece(start, end)] if end > start else self._each(simpler(start), fits)
             start = max(end, start + 1)
 
     def _words(self, text: str, piece: Callable[[int, int], doc.Block], fits: Fits) -> Iterator[doc.Block]:
         start = 0
         while start < len(text):
-            end = _reach(start, len(text), lambda a, b: fits([piece(a, b)]))
+            end = _furthest_fit(start, len(text), lambda a, b: fits([piece(a, b)]))
             if end == start:
                 end += 1
                 yield doc.Paragraph(text[start])
             else:
                 if end < len(text):
                     # Escaping can make a shorter piece longer, so the better place is measured too.
-                    better = _pause(text, start, end)
+                    better = _break_point(text, start, end)
                     end = better if fits([piece(start, better)]) else end
                 yield piece(start, end)
             start = end
 
 
-def _roomy(sample: Sequence[doc.Block], fits: Fits) -> bool:
+def _leaves_room(sample: Sequence[doc.Block], fits: Fits) -> bool:
     """Whether a frame that every piece repeats takes no more than half of a part."""
     return fits([*sample, *sample])
 
 
-def _under(headings: Sequence[doc.Block], fits: Fits) -> Fits:
+def _with_headings(headings: Sequence[doc.Block], fits: Fits) -> Fits:
     """Leaves room for the headings above a block, unless they would crowd it out."""
-    if not headings or not _roomy([*headings, doc.Paragraph(_SAMPLE)], fits):
+    if not headings or not _leaves_room([*headings, doc.Paragraph(_SAMPLE)], fits):
         return fits
     return lambda blocks: fits([*headings, *blocks])
 
 
-def _reach(start: int, stop: int, fits: Callable[[int, int], bool]) -> int:
+def _furthest_fit(start: int, stop: int, fits: Callable[[int, int], bool]) -> int:
     """The furthest end that fits, or `start`. Steps double, so the cost follows the part, not the whole."""
     good, step = start, 1
     while good + step <= stop and fits(start, good + step):
@@ -144,7 +144,7 @@ def _reach(start: int, stop: int, fits: Callable[[int, int], bool]) -> int:
     return good + bisect_right(ends, False, key=lambda end: not fits(start, end))
 
 
-def _pause(text: str, start: int, end: int) -> int:
+def _break_point(text: str, start: int, end: int) -> int:
     """The end of the last line, or else sentence, or else word, in the second half of a stretch."""
     for mark in ("\n", ". ", "。", " "):
         if (found := text.rfind(mark, (start + end) // 2, end)) >= 0:
@@ -162,13 +162,13 @@ def _slice(text: doc.Inline, start: int, end: int) -> doc.Inline:
     return tuple(kept)
 
 
-def _spread(item: doc.Item) -> list[doc.Block]:
+def _without_nesting(item: doc.Item) -> list[doc.Block]:
     if item.details:
         return [doc.Bullets([replace(item, details=())]), doc.Bullets(item.details)]
     return [doc.Paragraph(item.text)]
 
 
-def _listed(table: doc.Table) -> doc.Block:
+def _row_as_list(table: doc.Table) -> doc.Block:
     """A table of one row as a list of its cells."""
     header, (row,), _ = grid(table)
     names = header or [""] * len(row)

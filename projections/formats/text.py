@@ -8,7 +8,7 @@ from turnledger.projections.formats.writer import Writer
 _LINE = 79
 
 
-class Text(Writer):
+class TextWriter(Writer):
     """Text with no styles."""
 
     def gap(self, before: doc.Block, after: doc.Block) -> str:
@@ -45,7 +45,7 @@ class Text(Writer):
         return text
 
 
-class ColourText(Text):
+class ColourTextWriter(TextWriter):
     """The same text with ANSI styles, from the colours that suit light and dark terminals alike."""
 
     def strong(self, text: str) -> str:

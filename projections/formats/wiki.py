@@ -23,7 +23,7 @@ _STARTS_BLOCK = re.compile(r"^[#*:;]|^-(?=-)")
 _LIVE_IN_CODE = re.compile(r"[&<>~{}]|_(?=_)| (?=[?:;!%»›])|(?<=[«‹]) ")
 
 
-class Wiki(Writer):
+class WikiWriter(Writer):
     """A wiki page."""
 
     has_links = True

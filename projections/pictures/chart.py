@@ -26,7 +26,7 @@ _MARKERS = (
     "m0 5l5-8.5h-10z",
     "m-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z",
 )
-_CROWD = "#cfc8ba"
+_GREY = "#cfc8ba"
 
 
 def chart_figure(title: str, series: Mapping[str, Series]) -> Figure:
@@ -55,7 +55,7 @@ def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn", 
         for name, points in lines.items()
         if name not in ends
     ]
-    body = [plot.axes(x_label), svg.path(crowd, f'fill="none" stroke="{_CROWD}"')]
+    body = [plot.axes(x_label), svg.path(crowd, f'fill="none" stroke="{_GREY}"')]
     rows, legend = _label_rows({name: plot.y(lines[name][-1][1]) for name in named}), {}
     for name in named:
         points, place, y = plot.points(lines[name]), places[name], rows[name]
@@ -67,18 +67,20 @@ def draw_chart(title: str, series: Mapping[str, Series], x_label: str = "Turn", 
             svg.stamp(marker, points[:: -ceil(len(points) / 12)], pen),
         ]
         if narrow:
-            legend[name] = svg.Key(svg.stamp(marker, [(4, 0)], pen), f"{labels[name]} {ends[name]}")
+            legend[name] = svg.LegendEntry(svg.stamp(marker, [(4, 0)], pen), f"{labels[name]} {ends[name]}")
             continue
         lead = f"M{svg.pair(points[-1][0] + 6, points[-1][1])} {svg.pair(plot.right + 18, y)}"
         body += [
-            svg.path([lead] if points[-1][0] >= plot.right - 1 else [], f'stroke="{_CROWD}"'),
+            svg.path([lead] if points[-1][0] >= plot.right - 1 else [], f'stroke="{_GREY}"'),
             svg.stamp(marker, [(plot.right + 24, y)], pen),
             svg.text(plot.right + 33, y + 4.5, labels[name]),
             svg.text(plot.wide, y + 4.5, ends[name], f'text-anchor="end" fill="{svg.FAINT}"'),
         ]
     keys = [legend[name] for name in leaders if name in legend]
     if crowd:
-        keys.append(svg.Key(svg.path(["M-10 0h20"], f'stroke="{_CROWD}" stroke-width="2"'), f"{len(crowd):,} more"))
+        keys.append(
+            svg.LegendEntry(svg.path(["M-10 0h20"], f'stroke="{_GREY}" stroke-width="2"'), f"{len(crowd):,} more")
+        )
     return svg.frame(title, "".join(body), (plot.wide, _HIGH + 42), [keys], _NARROW)
 
 

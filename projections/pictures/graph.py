@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turnledger.domain.display import Graph, Node
 from turnledger.domain.errors import Refusal
 from turnledger.projections.pictures import layout, svg
-from turnledger.projections.pictures.looks import Look, keys, looks
+from turnledger.projections.pictures.looks import OwnerStyle, keys, looks
 from turnledger.projections.pictures.overlay import Overlay
 
 _WIDE, _HIGH = 128, 52
@@ -23,16 +23,16 @@ _BOWED_SPOTS = (0.3, 0.36, 0.24, 0.42, 0.18, 0.48, 0.54, 0.6, 0.66, 0.72, 0.78)
 _MOST_FOOTNOTES = 40
 
 
-class _Style(NamedTuple):
+class _LayoutSettings(NamedTuple):
     arrange: Callable[[int, layout.Links], layout.Places]
     across: int
     down: int
 
 
 _STYLES = {
-    "map": _Style(layout.as_map, 144, 74),
-    "tree": _Style(layout.as_tree, 142, 94),
-    "ring": _Style(layout.as_ring, 164, 130),
+    "map": _LayoutSettings(layout.as_map, 144, 74),
+    "tree": _LayoutSettings(layout.as_tree, 142, 94),
+    "ring": _LayoutSettings(layout.as_ring, 164, 130),
 }
 
 
@@ -65,10 +65,11 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str], overlay: Overlay
         complex(round(x * style.across), round(y * style.down)) for x, y in map(places.__getitem__, range(len(nodes)))
     ]
     owners = looks(groups, (node.group for node in nodes))
-    boxes = _Boxes(centres)
+    boxes = _EdgeRouter(centres)
     extent = [centre + way * complex(_WIDE / 2 + 4, _HIGH / 2 + 10) for centre in centres for way in (1, -1)]
     lines: dict[str, list[_Curve]] = defaultdict(list)
-    words, footnotes = [], []
+    words: list[str] = []
+    footnotes: list[svg.LegendEntry] = []
     space = _LabelSpace(centres if any(labels.values()) else [])
     for (start, end), label in labels.items():
         # Arrows in a ring all bow to their right, which parts an attack from its answer.
@@ -84,7 +85,7 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str], overlay: Overlay
             extent += [spot + half, spot - half]
             words.append(svg.text(round(spot.real), round(spot.imag) + 4, label))
         elif label and len(footnotes) < _MOST_FOOTNOTES:
-            footnotes.append(svg.Key("", f"{nodes[start].label} to {nodes[end].label}: {label}"))
+            footnotes.append(svg.LegendEntry("", f"{nodes[start].label} to {nodes[end].label}: {label}"))
     points = {node.id: (centre.real, centre.imag) for node, centre in zip(nodes, centres, strict=True)}
     body = [
         *(_shafts(curves, colour) for colour, curves in lines.items()),
@@ -134,8 +135,8 @@ def _merged(graph: Graph, numbers: dict[str, int]) -> dict[tuple[int, int], str]
     return {link: ", ".join(filter(None, dict.fromkeys(labels[link]))) for link in sorted(labels)}
 
 
-class _Boxes:
-    """Finds a way for a line, since one that passed under a box would seem to end there."""
+class _EdgeRouter:
+    """Routes each line around the boxes, since one that passed under a box would seem to end there."""
 
     def __init__(self, centres: list[complex]) -> None:
         self.near: dict[tuple[float, float], list[complex]] = defaultdict(list)
@@ -197,7 +198,7 @@ def _heads(curves: list[_Curve], colour: str) -> str:
     return svg.path(map(head, curves), f'fill="{colour}" stroke="{colour}" stroke-width="1.6"')
 
 
-def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, Look], badge_drop: float) -> str:
+def _nodes(nodes: list[Node], centres: list[complex], owners: dict[str, OwnerStyle], badge_drop: float) -> str:
     places: dict[str, list[svg.Point]] = defaultdict(list)
     names, details = [], []
     for node, centre in zip(nodes, centres, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from turnledger.domain.display import HexMap, Tile
 from turnledger.projections.pictures import svg, terrain
-from turnledger.projections.pictures.looks import Look, keys, looks
+from turnledger.projections.pictures.looks import OwnerStyle, keys, looks
 from turnledger.projections.pictures.overlay import Overlay
 
 # Side i runs from corner i to corner i + 1, clockwise, and has neighbour i beyond it.
@@ -40,7 +40,7 @@ def draw_hexes(hexes: HexMap, title: str, groups: Sequence[str], overlay: Overla
         *(_symbols(word, places, tiles) for word, places in grounds.items()),
         _settlements(tiles),
         *(look.badges([(x - 25, y) for x, y in lands[name]]) for name, look in owners.items()),
-        _writing(tiles),
+        _labels(tiles),
         overlay.draw({tile.key: place for place, tile in tiles.items()}, terrain.HEX, (27, -19)) if overlay else "",
     ]
     size = max(x for x, _ in tiles) + 44, max(y for _, y in tiles) + 38
@@ -55,7 +55,7 @@ def _around(place: svg.Point) -> list[svg.Point]:
     return [(place[0] + dx, place[1] + dy) for dx, dy in _STEPS]
 
 
-def _border(places: list[svg.Point], look: Look) -> str:
+def _border(places: list[svg.Point], look: OwnerStyle) -> str:
     """A line with a pale band inside it. Both lie within the land, so that two neighbours both show."""
     pen = f'stroke="{look.colour}" stroke-width='
     return svg.path(_outline(places, 7), f'{pen}"7" stroke-opacity=".24"') + svg.path(
@@ -149,7 +149,7 @@ def _settlements(tiles: Tiles) -> str:
     )
 
 
-def _writing(tiles: Tiles) -> str:
+def _labels(tiles: Tiles) -> str:
     labels, marks = [], []
     for (x, y), tile in tiles.items():
         if tile.label:
@@ -166,16 +166,16 @@ def _writing(tiles: Tiles) -> str:
     return svg.group(labels, f'{middle} fill="#4a4339"') + svg.group(marks, f"{middle} {svg.halo()}")
 
 
-def _keys(words: list[str], tiles: Tiles) -> Iterator[svg.Key]:
+def _keys(words: list[str], tiles: Tiles) -> Iterator[svg.LegendEntry]:
     origin = [(0, 0)]
     for word in filter(None, words):
         look = _terrain(word)
         symbol = look.shape and svg.stamp(look.shape, origin, f'{look.pen()} transform="scale(.7)"')
-        yield svg.Key(svg.stamp(terrain.SWATCH, origin, f'fill="{look.ground}"') + symbol, word)
+        yield svg.LegendEntry(svg.stamp(terrain.SWATCH, origin, f'fill="{look.ground}"') + symbol, word)
     features = [
         ("river", "m-10 0q5-7 10 0t10 0", terrain.RIVER_PEN, any(tile.river for tile in tiles.values())),
         ("road", "m-11 0h23", terrain.ROAD_PEN, any(tile.road for tile in tiles.values())),
         ("town", terrain.TOWN, terrain.TOWN_PEN, any(tile.towns > 0 for tile in tiles.values())),
         ("capital", terrain.CAPITAL, terrain.CAPITAL_PEN, any(tile.capital for tile in tiles.values())),
     ]
-    yield from (svg.Key(svg.stamp(shape, origin, pen), name) for name, shape, pen, used in features if used)
+    yield from (svg.LegendEntry(svg.stamp(shape, origin, pen), name) for name, shape, pen, used in features if used)

@@ -91,7 +91,7 @@ def _spread(nodes: list[int], neighbours: Neighbours) -> Places:
     if len(nodes) <= 2:
         return {node: (place * 1.1, 0) for place, node in enumerate(nodes)}
     places = _relaxed(nodes, neighbours)
-    return _parted(places) or _on_grid(places)
+    return _without_overlaps(places) or _on_grid(places)
 
 
 def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
@@ -136,7 +136,7 @@ def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
     return {node: (point.imag, point.real) for node, point in turned.items()}
 
 
-def _parted(places: Places) -> Places | None:
+def _without_overlaps(places: Places) -> Places | None:
     """The places with overlaps pushed apart, on a map that grows until they settle. None if too crowded."""
     at = {node: [x, y] for node, (x, y) in places.items()}
     patience = _ROUNDS if len(at) <= _SMALL else 0

@@ -14,7 +14,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#5
 _PALE = {"#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"}
 
 
-class Look(NamedTuple):
+class OwnerStyle(NamedTuple):
     """An owner's colour, and initials that no other owner in the picture has."""
 
     colour: str
@@ -37,7 +37,7 @@ class Look(NamedTuple):
         return "#" + "".join(f"{255 - (255 - part) // 6:02x}" for part in bytes.fromhex(self.colour[1:]))
 
 
-def looks(groups: Sequence[str], present: Iterable[str | None]) -> dict[str, Look]:
+def looks(groups: Sequence[str], present: Iterable[str | None]) -> dict[str, OwnerStyle]:
     """A look for each name present. That of a name in `groups` depends on `groups` alone."""
     wanted = {name for name in present if name}
     found = {}
@@ -51,7 +51,7 @@ def looks(groups: Sequence[str], present: Iterable[str | None]) -> dict[str, Loo
             initials = f"{initials[0]}{numbered[initials[0]]}"
         taken.add(initials)
         if name in wanted:
-            found[name] = Look(_colour(name, place, len(groups)), initials)
+            found[name] = OwnerStyle(_colour(name, place, len(groups)), initials)
     return found
 
 
@@ -61,9 +61,9 @@ def _colour(name: str, place: int, known: int) -> str:
     return COLOURS[place % len(COLOURS)] if place < known else spare[crc32(name.encode(errors="replace")) % len(spare)]
 
 
-def keys(owners: dict[str, Look]) -> list[svg.Key]:
+def keys(owners: dict[str, OwnerStyle]) -> list[svg.LegendEntry]:
     """The legend of owners."""
-    return [svg.Key(look.badges([(0, 0)]), name) for name, look in owners.items()]
+    return [svg.LegendEntry(look.badges([(0, 0)]), name) for name, look in owners.items()]
 
 
 def _initials(name: str) -> list[str]:

@@ -33,7 +33,7 @@ _EMS = {
 }
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """A legend entry: a drawing around the origin, about 24 wide, and what it means."""
 
     sample: str
@@ -120,7 +120,7 @@ def halo(colour: str = PAPER) -> str:
 
 
 def frame(
-    title: str, body: str, size: Point, legends: Sequence[Sequence[Key]] = (), least_width: int = _USUAL_WIDTH
+    title: str, body: str, size: Point, legends: Sequence[Sequence[LegendEntry]] = (), least_width: int = _USUAL_WIDTH
 ) -> str:
     """The finished SVG, on its own paper. Each legend starts a new row under the body."""
     inner = max(round(size[0]), least_width)
@@ -155,7 +155,7 @@ def empty(title: str) -> str:
     return frame(title, text(0, 16, "Nothing to show.", f'fill="{FAINT}"'), (_USUAL_WIDTH, 24))
 
 
-def _legend(legends: Sequence[Sequence[Key]], room: float) -> tuple[list[str], float]:
+def _legend(legends: Sequence[Sequence[LegendEntry]], room: float) -> tuple[list[str], float]:
     drawn = []
     y = 0.0
     for legend in legends:

@@ -31,7 +31,7 @@ def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_l
 
 @pytest.mark.parametrize(
     ("spec", "words"),
-    [("hexes", "ENTITY.FIELD"), ("*.hexs", '"hexes"'), ("realm.name", "not a number"), ("nowhere.hexes", "nowhere")],
+    [("hexs", '"hexes"'), ("*.hexs", '"hexes"'), ("realm.name", "not a number"), ("nowhere.hexes", "nowhere")],
 )
 def test_a_field_that_cannot_be_charted_is_refused_with_the_cause(new_sample, spec, words):
     assert words in run(new_sample("dominions").path, "chart", spec, code=1).output
