@@ -7,7 +7,7 @@ from pathlib import Path
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 
-from .throughput import pages_of, timed, whatif
+from .throughput import batches_of, timed, whatif
 
 ACTORS, TURNS = 50, 10
 RUNS = 3
@@ -23,7 +23,7 @@ def costs(rules: str, actors: int, turns: int, folder: Path) -> dict[str, float]
             "what-if": whatif(campaign),
         }
         played = timed(lambda: campaign.autoplay(turns))
-        events = sum(len(page.events) for page in pages_of(campaign))
+        events = sum(len(batch.events) for batch in batches_of(campaign))
         return {"events": events, "autoplay": played} | {name: timed(work, RUNS) for name, work in reads.items()}
 
 
