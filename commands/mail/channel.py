@@ -85,7 +85,7 @@ class MailChannel(Channel):
         mail["X-Auto-Response-Suppress"] = "OOF, AutoReply"
         mail["X-Turnledger"] = "1"
         mail.set_content(write(document), cte="quoted-printable")
-        mail.add_alternative(html.Fragment(document).whole(), subtype="html", cte="quoted-printable")
+        mail.add_alternative(html.HtmlFragmentWriter(document).whole(), subtype="html", cte="quoted-printable")
         if message.report and history.rules.picture and not message.report.abridged:
             with suppress(Refusal):  # A campaign may have nothing to draw.
                 svg = draw_map(history, history.view(message.recipient, message.report.turn), message.report.turn)

@@ -16,7 +16,7 @@ from turnledger.projections import document as doc
 from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.formats.cells import write_csv
 from turnledger.projections.formats.characters import width
-from turnledger.projections.formats.html import Fragment
+from turnledger.projections.formats.html import HtmlFragmentWriter
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"></svg>'
 TABLE = doc.Table(["Realm", "Gold", "Work"], [("漢字国", -1234567, Progress(99, 100)), ("Esk", Decimal("0.50"), None)])
@@ -103,13 +103,13 @@ def test_a_page_allows_its_own_style_and_script_and_nothing_else():
 
 
 def test_a_fragment_needs_no_inline_style_or_script():
-    elements = list(tree(Fragment(CHRONICLE).whole()).iter())
+    elements = list(tree(HtmlFragmentWriter(CHRONICLE).whole()).iter())
     assert not {each.tag for each in elements} & {"script", "style", "img"}
     assert not [name for each in elements for name in each.attrib if name == "style" or name[:2] == "on"]
 
 
 def test_slides_start_at_the_last_frame():
-    frames = tree(Fragment(CHRONICLE).whole()).findall(".//div[@data-label]")
+    frames = tree(HtmlFragmentWriter(CHRONICLE).whole()).findall(".//div[@data-label]")
     assert [(each.get("data-label"), "hidden" in each.attrib) for each in frames] == [
         ('"><img>', True),
         ("Turn 2", False),
