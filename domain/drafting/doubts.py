@@ -35,8 +35,7 @@ def doubt_about(sentence: Sentence, fit: Fit) -> str:
     if fit.inner and doubt_about(sentence, fit.inner).startswith("It does not say"):
         return doubt_about(sentence, fit.inner)
     if lacks_verb(sentence, fit) and not fit.inner and not _is_headed_text(sentence, fit):
-        anchors = [m.places[0] for part, m in fit.filled if m.places and not (isinstance(part, Blank) and part.subject)]
-        if any(at < min(anchors, default=fit.end) for at in strange) or len(strange) > 3 or _is_vague(fit):
+        if not _verb_goes_without_saying(sentence, fit, strange):
             return "It does not say what to do in words of the rules."
     elif any(isinstance(part, Keyword) for part in fit.missing) and strange and not fit.pattern.text:
         return f'"{words[0]}" is not a word of that order.'
@@ -65,6 +64,22 @@ def strange_places(sentence: Sentence, fit: Fit) -> list[int]:
         for at, token in enumerate(sentence.tokens[: fit.end])
         if at not in used | sentence.own_name and not (token.is_filler or token.aside or sentence.is_money_word(at))
     ]
+
+
+def _verb_goes_without_saying(sentence: Sentence, fit: Fit, strange: list[int]) -> bool:
+    """Whether the things that a sentence names make its order plain, though its own verb is unknown or missing."""
+    leading = [at for at in strange if at < max(fit.used)]
+    for at, token in enumerate(sentence.tokens[: max(fit.used)]):
+        is_other_verb = at in leading and sentence.is_verb(at) and token.word not in english.LIGHT_VERBS
+        if at not in fit.used and (is_other_verb or token.word in english.OTHER_DEEDS):
+            return False
+    sums = [m for part, m in fit.filled if isinstance(part, Blank) and Mark.MONEY in part.item.marks]
+    if any(len(mention.places) == 1 and mention.value < 100 for mention in sums):
+        return False
+    payees = [(part, m) for part, m in fit.filled if sums and isinstance(part, Blank) and part.item.sort == "ref"]
+    if any(not mention.places or sentence.lead_of(mention.places[0]) != "to" for _, mention in payees):
+        return False
+    return len(leading) <= 2 and len(strange) <= 5 and not _is_vague(fit)
 
 
 def _is_headed_text(sentence: Sentence, fit: Fit) -> bool:

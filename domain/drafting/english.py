@@ -67,7 +67,7 @@ VERBS = _groups(
     build construct erect raise found establish create set_up put_up lay_down lay dig open commission start begin
       new make add sink pave plant install launch construction creation work_on charter form organise organize
     recruit muster raise train levy enlist hire draft conscript call_up drill recruitment
-    improve expand increase raise upgrade boost develop strengthen grow enlarge extend bolster build_up invest
+    improve expand fix mend increase raise upgrade boost develop strengthen grow enlarge extend bolster build_up invest
       beef_up work_on reform repair expansion improvement
     give send pay gift donate transfer lend loan slip hand hand_over wire repay tribute
     attack invade hit strike raid assault conquer seize capture storm annex go_after target destroy sabotage
@@ -79,20 +79,20 @@ VERBS = _groups(
     close shut shut_down end cancel sever cut cut_off break break_off terminate stop
     cancel drop abandon give_up call_off scrap stop halt
     disband dismiss stand_down demobilise demobilize discharge send_home
-    dismiss fire sack let_go
+    dismiss fire sack let_go release
     engage hire employ take_on recruit
-    grant appoint name make promote elevate
-    buy purchase import acquire
-    sell sell_off export offload
+    grant appoint name make promote elevate give award install
+    buy purchase import acquire pick_up procure
+    sell sell_off export offload flog dump auction
     aid assist help back
     support back
-    oppose block resist hinder obstruct
+    oppose block resist hinder obstruct against thwart counter
     contest challenge dispute
     quell keep_order suppress put_down pacify police
     pursue work_on advance push push_for further
-    use activate invoke cast trigger
+    use activate invoke cast trigger pop
     spend use burn put allocate pay
-    sustain maintain keep_up
+    sustain maintain keep_up keep_going keep_running renew
     transfer hand hand_over pass give
     accept take receive
     learn study
@@ -106,6 +106,19 @@ VERBS = _groups(
     """.replace("\n      ", " ")
 )
 """Verbs that players use for one another. A verb may be in several groups."""
+
+LIGHT_VERBS = _words(
+    "take takes make makes begin begins start starts new use uses using work put puts have target targeting"
+)
+"""Verbs that say little by themselves, as in `takes a census`."""
+OTHER_DEEDS = _words(
+    "burn raze demolish tear smash loot steal rob bless curse visit inspect tour admire pray decorate paint rename "
+    "dedicate owe owes lose borrow demand request ask beg need needs lack lacks has have own owns "
+    "love loves hate hates "
+    "like likes mock mocks watch watches see sees "
+    "remember remembers discuss mention mourn praise investigate spy"
+)
+"""Verbs that do to a thing what no order does, and so never stand in for the verb of one."""
 
 SYNONYMS = VERBS + _groups(
     """

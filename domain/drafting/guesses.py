@@ -13,6 +13,7 @@ from turnledger.domain.drafting.matching import Fit, find_fits
 from turnledger.domain.drafting.mood import DOUBTFUL, Mood, mood_of
 from turnledger.domain.drafting.patterns import Blank
 from turnledger.domain.drafting.sentence import Sentence
+from turnledger.domain.drafting.tokens import stem
 from turnledger.domain.schema.shapes import Mark
 
 _MARGIN = 0.7
@@ -156,12 +157,20 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
 
 def _may_be_prose(sentence: Sentence, fit: Fit) -> bool:
     """Whether a fit is enough for an order in prose. Without a verb it must explain the whole sentence."""
-    if takes_whole_sentence(sentence, fit) and len(fit.filled) < 3:
+    names = [m for part, m in fit.filled if isinstance(part, Blank) and part.item.sort == "ref" and m.places]
+    if takes_whole_sentence(sentence, fit) and len(fit.filled) < 3 and not names:
         return False
     if len(fit.used) > 1 and (fit.inner or not lacks_verb(sentence, fit)):
         return True
     is_remark = any(token.word in ("is", "are", "was", "were", "has", "have") for token in sentence.tokens)
-    return not strange_places(sentence, fit) and not (lacks_verb(sentence, fit) and (is_remark or len(fit.used) < 2))
+    strange = strange_places(sentence, fit)
+    if not lacks_verb(sentence, fit):
+        return not strange
+    if is_remark or len(fit.filled) < 2 or any(sentence.tokens[at].is_past for at in strange):
+        return False
+    # In `The temple in 0101 stands empty`, what is named is the subject of some other verb.
+    goes_on = max(fit.used) + 1 in strange and not sentence.tokens[max(fit.used) + 1].gap
+    return not goes_on and (not fit.missing or len(strange) < 2)
 
 
 def _is_coincidence(sentence: Sentence, fit: Fit) -> bool:
@@ -264,7 +273,8 @@ def _fillings(sentence: Sentence, fit: Fit, blank: Blank) -> list[Any]:
         return [1, 2] if fit.pattern.text and not any(token.number for token in unknown) else []
     if shape.choice:
         words = list(dict.fromkeys(view.words(shape.choice).values()))
-        implied = [word for word in words if any(english.IMPLIED.get(word) in senses for senses in sentence.senses)]
+        implied = [word for word in words if {english.IMPLIED.get(word), stem(word)} & sentence.stems]
+        implied = implied if fit.inner and len(words) == 2 else []
         if implied:
             return implied
         return words if len(words) <= _MOST_CHOICES and (fit.pattern.text or not unknown) else []

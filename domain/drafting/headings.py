@@ -12,6 +12,7 @@ from turnledger.domain.drafting.tokens import Token, tokenize
 from turnledger.domain.schema.shapes import Ref, Shape
 
 _LONGEST = 10
+_AROUND_A_NAME = frozenset(("the", "in", "at", "for", "from", "action", "actions", "orders"))
 _PERIODS = ("turn", "round")
 
 
@@ -61,7 +62,7 @@ def _turn(tokens: list[Token]) -> int | None:
 def named_alone(lexicon: Lexicon, text: str) -> Iterator[str]:
     """The entity that a line names and says nothing of, such as the province whose orders follow."""
     tokens = tokenize(text)
-    meant = {at for at, token in enumerate(tokens) if not (token.is_filler or token.aside)}
+    meant = {at for at, token in enumerate(tokens) if not (token.word in _AROUND_A_NAME or token.aside)}
     for source, mentions in lexicon.mentions(tokens[:_LONGEST]).items():
         if isinstance(source, str) and meant:
             yield from (m.value for m in mentions if m.whole and meant <= set(m.places))

@@ -13,11 +13,11 @@ class Label(Enum):
         r"(?:(?:my|our|the|other|regent|realm|domain|free|main|minor|major|standard|bonus|extra|secret|final|revised|"
         r"new|updated|first|second|third|fourth|1st|2nd|3rd|4th) ){0,2}(?:actions?|orders?|moves?)"
         r"(?: ?#?(?:\d|one|two|three|four))?(?: (?:for )?this \w+)?|(?:for )?this (?:turn|round|season|month|year)"
-        r"|free|minor|standard|bonus|also|plus|tl;?dr"
+        r"|free|std(?: ?\d)?|minor|standard|bonus|also|plus|tl;?dr"
     )
     PAST = r"(?:\w+ ){0,2}(?:last|previous) (?:turn|round|season|month|year)(?:['’]s \w+)?|previously|recap|results"
     FUTURE = r"(?:\w+ ){0,3}(?:next|future|later) (?:turn|round|season|month|year|plan)s?(?:['’]s \w+)?|later|to ?do"
-    EDIT = r"edit(?:ed)?(?: ?\d)?|eta|update|correction|amendment|(?:small |quick |one )?change(?: of plans?)?"
+    EDIT = r"edit(?:ed)?(?: ?\d)?|eta|update|correction|amendment|revision|(?:small |quick |one )?change(?: of plans?)?"
     CHATTER = r"ooc|out of character|q(?:uestion)?s?(?: (?:for|to) (?:the )?\w+)?|(?:to |@|for )?(?:the )?[gd]m|note|nb"
     STORY = r"ic|in character|rp|fluff|flavou?r|story|narrative"
 
@@ -26,6 +26,7 @@ _LABELS = [
     (label, re.compile(rf"[(\[]{{0,2}}(?:{label.value})(?:\s*\([^()]*\))?\s*(?:[:：\])]+:?|\s[-–—]\s|$)\s*", re.I))
     for label in Label
 ]
+_NUMBERING = re.compile(r"(?:[IVX]{1,4}|[ivx]{1,4}|[AR]\d)[.):]\s+")
 _TAG = re.compile(r"\[[^\[\]]{2,30}\]")
 _SPEECH = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|«[^»]*»|(?<!\w)[\'‘][^\'’]{15,}[\'’](?!\w)')
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -36,6 +37,8 @@ _DOUBTFUL_ASIDE = re.compile(r"\b(?:not|next|last|later|if|maybe|instead|was|unl
 
 def take_label(text: str) -> tuple[Label | None, str]:
     """A line's label, and the words after it."""
+    if found := _NUMBERING.match(text):
+        return Label.ORDER, text[found.end() :]
     for label, pattern in _LABELS:
         if found := pattern.match(text):
             return label, text[found.end() :]

@@ -106,6 +106,9 @@ class Lexicon:
             tokens = tokenize(spelling.replace("-", " "))
             tokens = [token for token in tokens if token.word not in ("a", "an", "the", "of", "to", "at")] or tokens
             phrases[tuple(token.stem for token in tokens), value] = tokens
+            if len(tokens) > 1 and not isinstance(source, str):  # `guard posts` may be written `guardposts`.
+                tokens = [*tokens[:-2], *tokenize(tokens[-2].word + tokens[-1].word)]
+                phrases[tuple(token.stem for token in tokens), value] = tokens
         sharing = Counter(word for word, _ in {(word, value) for stems, value in phrases for word in stems})
         for (stems, value), tokens in phrases.items():
             weights = tuple(_weight(token, place, len(tokens), sharing) for place, token in enumerate(tokens))
@@ -137,6 +140,20 @@ class Lexicon:
             self._senses[token.word] = senses | {token.stem: EXACT}
         return self._senses[token.word]
 
+    def is_keyword(self, token: Token) -> bool:
+        return not self.keywords.isdisjoint(self.senses(token))
+
+    def senses_in(self, tokens: Sequence[Token]) -> list[Senses]:
+        """The senses of each token, with those that it has together with a later one: `ship yard`, `let Rook go`."""
+        senses = [self.senses(token) for token in tokens]
+        for at, token in enumerate(tokens):
+            for distance, later in enumerate(tokens[at + 1 : at + _REACH + 2]):
+                if (phrasal := f"{token.stem} {later.word}") in VERB_STEMS:
+                    senses[at] = dict.fromkeys(_SYNONYMS[phrasal], SYNONYM) | senses[at]
+                elif not distance and not later.gap and (joined := stem(token.word + later.word)) in self._terms:
+                    senses[at] = senses[at] | {joined: TYPO}
+        return senses
+
     def _corrected(self, word: str) -> str | None:
         """The stem of the known word that this is a slip for. Short words have too many neighbours to tell."""
         if len(word) < 5 or not word.isalpha():
@@ -150,7 +167,7 @@ class Lexicon:
 
     def mentions(self, tokens: Sequence[Token]) -> dict[Hashable, list[Mention]]:
         """Every value that the tokens may stand for, by source."""
-        senses = [self.senses(token) for token in tokens]
+        senses = self.senses_in(tokens)
         found: dict[Hashable, dict[tuple[str, tuple[int, ...]], Mention]] = defaultdict(dict)
         for anchor, each in enumerate(senses):
             for word in each:
@@ -166,6 +183,8 @@ def _weight(token: Token, place: int, length: int, sharing: Counter[str]) -> flo
     """How much of its phrase a word carries. Leading verbs, titles and words that other values share carry less."""
     if length == 1:
         return 1.0
+    if token.word in english.TITLES and sharing[token.stem] == 1 and place == 0 and length == 2:
+        return 0.45
     if token.word in english.TITLES or token.is_filler or (place == 0 and token.stem in VERB_STEMS):
         return 0.3
     return 1.0 if sharing[token.stem] == 1 else 0.6

@@ -70,6 +70,8 @@ def lacks_its_text(lexicon: Lexicon, checker: Checker, text: str) -> bool:
     if not patterns or len(text.split()) > _TERSE_WORDS:
         return False
     sentence = Sentence(lexicon, checker.view, text)
+    if len(sentence.tokens) == 2 and any(token.number for token in sentence.tokens):
+        return True  # A heading such as `First week` is the start of the order below it.
     for fit in find_fits(sentence, patterns=patterns)[:1]:
         is_bare = fit.end == len(sentence.tokens) and not (fit.missing or strange_places(sentence, fit))
         return is_bare and not fit.inner and isinstance(checker.read(text), Illegal)
@@ -100,11 +102,11 @@ def read_sentences(
         if revision := find_revision(checker, sentence, earlier, is_edit):
             readings.append(Reading(words, revision=revision))
             continue
+        as_listed = listed
         if readings:
             follows = listed or readings[-1].revision is not None
-            as_listed = follows and (readings[-1].text.endswith(";") or is_terse(words.rstrip(".")))
-        else:
-            as_listed = listed
+            is_short = readings[-1].text.endswith(";") or is_terse(words.rstrip("."))
+            as_listed = (follows and is_short) or (words[0].islower() and is_terse(words))
         guesses = _guesses(checker, sentence, as_listed, context)
         if readings and listed:
             guesses = [guess for guess in guesses if guess.order or guess.choices]
@@ -118,6 +120,11 @@ def _takes_rest(guess: Guess, sentence: Sentence) -> bool:
     return bool(sentence.rest.strip()) and guess.order.endswith(sentence.rest.strip())
 
 
+def _events_in(help_text: str) -> set[str]:
+    """The stems of the words that an order's help has in capitals, within a sentence."""
+    return {token.stem for token in tokenize(help_text)[1:] if token.text.istitle() and not token.gap}
+
+
 def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str]) -> list[Guess]:
     """The orders in a sentence. One with a condition is a doubt, since it may be only a threat."""
     if not sentence.tokens:
@@ -129,8 +136,8 @@ def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequen
     guesses = guess_orders(checker, sentence.part(start, end), listed, context)
     stems = {token.stem for token in tokenize(condition)}
     for guess in guesses:
-        # An order such as `settle immigrants in HEX` is about the very thing that the condition names.
-        is_implied = guess.fit and any(stems & k.stems for k in guess.fit.pattern.keywords[1:2] if len(stems) < 5)
+        # An order that says where Immigrants settle is about the very event that its condition names.
+        is_implied = guess.fit and stems & _events_in(guess.fit.pattern.form.__doc__ or "")
         if (guess.order or guess.choices) and not (guess.order and is_implied):
             plain = [guess.order] if guess.order else guess.choices[:2]
             offers = ['if "{}": {}'.format(condition.replace('"', "'"), order) for order in plain]

@@ -80,6 +80,8 @@ def _fits_of(sentence: Sentence, pattern: Pattern, context: Sequence[str]) -> It
                 yield _with_text(sentence, fit)
     for inner_pattern in patterns_of(pattern.inner) if pattern.inner else ():
         for inner in lay(sentence, inner_pattern, whole)[:4]:
+            verb = inner.action.places[0] if inner.action else 0
+            inner.score -= 0.5 * (min(inner.used, default=0) < verb)
             if not inner.missing:
                 for fit in lay(sentence, pattern, whole, context, inner):
                     yield replace(fit, score=fit.score + _unexplained(sentence, fit) + _INNER)

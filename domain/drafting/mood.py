@@ -6,7 +6,7 @@ from enum import Enum
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.matching import Fit
 from turnledger.domain.drafting.sentence import Sentence
-from turnledger.domain.drafting.tokens import VERB_STEMS, Token, stem
+from turnledger.domain.drafting.tokens import VERB_STEMS, Token
 from turnledger.domain.schema.shapes import Ref, Shape
 
 
@@ -58,6 +58,11 @@ _DECISION = re.compile(
     r"\b(?:will|shall|going to|orders?|ordered|decree[sd]?|commands?|commanded|decide[sd]|resolve[sd]|intends?|"
     r"instructs?|directs?|votes?|voted|plans? to|like to|wants? to|wish(?:es)? to|time to|(?:is|are) to|let|lets|"
     r"please|hereby|sends? \w+ to|begins?|starts?|(?:is|are) (?:set|named|made|appointed|raised|lowered|cut|sent))\b"
+)
+_TALKED_OF = re.compile(
+    r"\b(?:motion|proposal|idea|money|gold|way|ways|how|afford|able|enough|wise|foolish|cheap\w*|expensive|costs?|"
+    r"reason|right|nice|good|hard|easy|fun|better|best|love|need|needs|ought|supposed|promis\w+|fail\w*|seems?) "
+    r"(?:\w+ ){0,2}to$|\b(?:about|of|without|talk|talks|speaks?|says?|said|mention\w*|remember\w*|should)$"
 )
 _CLAUSE_ENDS = frozenset({"but", "so", "yet", "though", "although", "however", "while", "whereas", "because"})
 
@@ -154,21 +159,18 @@ def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bo
     """The mood of a sentence with no telling word in it, from the form of its verb and what comes before."""
     token, decided = sentence.tokens[verb], bool(_DECISION.search(near))
     lead = [word for word in near.split() if word not in english.ADVERBS and word != "and"]
-    if set(lead) <= {"in", "for", "with", "on", "as", "the", "our", "my", "her", "his"} and lead[-1:] != ["the"]:
-        lead = []
     if token.is_past and not decided and not {"is", "are", "be", "gets", "get"} & set(lead):
         return Mood.STATEMENT if listed or _NOW.search(near) else Mood.PAST
     if listed or decided:
         return Mood.ORDER
     following = {each.word for at, each in enumerate(sentence.tokens[: fit.end]) if at > verb and at not in fit.used}
     is_noun = token.word.endswith("ing") or token.stem not in VERB_STEMS
-    if is_noun and following & {"is", "are", "costs", "seems", "sounds"}:
+    if (
+        is_noun
+        and following & {"is", "are", "costs", "seems", "sounds"}
+        and len(fit.filled) < 3
+        and not fit.pattern.text
+    ):
         return Mood.STATEMENT
-    if not lead or lead[-1] in english.SUBJECTS | english.COPULAS or token.word.partition(" ")[0].endswith("s"):
-        return Mood.ORDER
-    if any(word.endswith("s") and stem(word) in VERB_STEMS for word in lead):
-        return Mood.ORDER
-    if token.word.endswith("ing") and lead[-1] in ("with", "on", "about", "to"):
-        return Mood.ORDER
-    has_subject = any(at < verb for at in fit.used | sentence.own_name) or sentence.tokens[verb].gap
-    return Mood.ORDER if has_subject or token.is_past else Mood.STATEMENT
+    is_talked_of = _TALKED_OF.search(near) or {"was", "were"} & following
+    return Mood.STATEMENT if is_talked_of else Mood.ORDER

@@ -77,7 +77,9 @@ class PostReader:
         head = None
         for line in lines:
             if head:
-                yield replace(head, text=f"{head.text.rstrip(':')}: {line.text}")
+                yield replace(
+                    head, text=f"{head.text.rstrip(':')}{',' if len(head.text.split()) < 3 else ':'} {line.text}"
+                )
                 head = None
             elif line is not lines[-1] and lacks_its_text(self.lexicon, self.checker, line.text):
                 head = line
@@ -134,7 +136,7 @@ class PostReader:
     def _read_words(self, line: _Line, label: str) -> None:
         is_edit, listed = Label.EDIT in (line.label, self._section), self._is_listed(line)
         # A label such as `Minor:` may be a word of the rules, and is then read as a tag.
-        tag = " ".join(t.text for t in tokenize(label) if t.stem in self.lexicon.keywords and not t.is_filler)
+        tag = " ".join(t.text for t in tokenize(label) if self.lexicon.is_keyword(t) and not t.is_filler)
         if not (is_edit or tag) and (exact := read_exactly(self.checker, without_tag(line.text))):
             self._add(line, exact, Rank.LISTED)
             return

@@ -15,7 +15,7 @@ from turnledger.domain.schema.shapes import Mark, shapes_of
 
 _MOST_MENTIONS = 8
 """How many values one slot is tried with."""
-_SEPARATOR = re.compile(r"[:：]|^[)\]]?\s*[-–—]+$|=>|->")
+_SEPARATOR = re.compile(r"[:：|]|^[)\]]?\s*[-–—]+$|=>|->")
 
 
 class Sentence:
@@ -28,7 +28,7 @@ class Sentence:
     def __init__(self, lexicon: Lexicon, view: View, text: str, typed: str = "", rest: str = "") -> None:
         self.lexicon, self.view, self.text, self.typed, self.rest = lexicon, view, text, typed or text, rest
         self.tokens = tokenize(text)
-        self.senses = [lexicon.senses(token) for token in self.tokens]
+        self.senses = lexicon.senses_in(self.tokens)
         self.stems = {word for senses in self.senses for word in senses}
         self.mentions = {source: self._known(source, found) for source, found in lexicon.mentions(self.tokens).items()}
         self._add_own_fields()
@@ -205,7 +205,22 @@ class Sentence:
         """Whether two mentions follow each other as items of a list."""
         first, last = one.places[-1] + 1, other.places[0]
         between = [token.word for token in self.tokens[first:last]]
-        if first > last or not set(between) <= {"and", "then", "the", "also", "in", "on", "to", "hex", "my", "our"}:
+        if first > last or not set(between) <= {
+            "and",
+            "then",
+            "the",
+            "also",
+            "in",
+            "on",
+            "to",
+            "hex",
+            "my",
+            "our",
+            "once",
+            "with",
+        }:
+            return False
+        if "with" in between and self.lead_of(one.places[0]) != "with":
             return False
         gaps = "".join(token.gap for token in self.tokens[first : last + 1])
         return bool({"and", "then"} & set(between)) or (not between and gaps in ("", ",", "/", "+", "->", ">", "→"))

@@ -40,6 +40,7 @@ class Give(Order, frozen=True, tag="give"):
     """Pays another actor before any action is taken. Only the two of them see it."""
 
     syntax = "give {amount} to {actor}[: {text}]"
+    wordings = ("{amount} to {actor}",)
     actions = 0
     early = True
     amount: Money

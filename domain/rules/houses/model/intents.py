@@ -32,6 +32,7 @@ _POSSESSIVE = re.compile(r"['’]s(?=\s+\w+\W*$)", re.IGNORECASE)
 
 class Attack(kit.Form, frozen=True, tag="attack"):
     syntax = ("attack [[the] house [of]] {target} [in|on] {stat}", "attack [the] {stat} of [[the] house [of]] {target}")
+    wordings = ("offensive|offensively|offence against|on {target} {stat}",)
     usage = "attack HOUSE STAT"
     target: HouseId
     stat: Stat
