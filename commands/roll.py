@@ -70,6 +70,6 @@ def roll_check(
         lapsed = next((event.reason for event in events if isinstance(event, ev.Lapsed)), "")
         if not rolls:
             raise Refusal(lapsed, "Nothing was recorded.")
-        return CheckResult(rolls[0], [*told.news, *told.routine], lapsed, preview)
+        return CheckResult(rolls[0], [*told.news, *told.routine], lapsed, preview, told.warnings)
 
     return dry_run(campaign, act) if preview else write(campaign, "roll", act)

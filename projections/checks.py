@@ -17,6 +17,7 @@ class CheckResult(Struct):
     results: list[str] = []
     lapsed: str = ""
     preview: bool = False
+    warnings: list[str] = []
 
 
 def checks_among(events: Iterable[ev.Event]) -> list[ev.Roll]:
@@ -61,4 +62,4 @@ def check_lines(done: CheckResult) -> list[str]:
         lines.append(f"The dice stand, but the stake lapses: {done.lapsed}")
     if done.preview:
         lines.append("These are not the real dice. Nothing was recorded.")
-    return lines
+    return lines + done.warnings

@@ -131,6 +131,7 @@ class QuestionResult(Struct):
     check: str = ""
     results: list[str] = []
     lapsed: str = ""
+    warnings: list[str] = []
 
 
 class DeskResult(Struct):
@@ -155,6 +156,7 @@ def question_result(rules: RuleSet, state: State, question: str, actor: str, eve
         "; ".join(check_text(roll) for roll in checks_among(events)),
         [*told.news, *told.routine],
         lapsed,
+        told.warnings,
     )
 
 
@@ -165,6 +167,7 @@ def desk_result_document(done: DeskResult, branch: str | None = None) -> Documen
         lapsed = [f"The dice stand, but the effects lapse: {each.lapsed}"] if each.lapsed else []
         lines = [*filter(None, [each.check]), *each.results, *lapsed]
         blocks += [Heading((f"{each.actor_name}, ", Mono(each.question)), 3), Bullets(lines)]
+    blocks += map(Paragraph, dict.fromkeys(warning for each in done.judged for warning in each.warnings))
     if done.waiting:
         blocks.append(Paragraph(f"Still open: {few(done.waiting)}."))
     if done.preview:

@@ -14,6 +14,11 @@ from turnledger.projections.arithmetic import roll_sum
 from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Mono, Paragraph
 from turnledger.projections.sentences import Narrator, few
 
+_ANSWERED_LATE = (
+    "Turn {turn} is closed, and the answers to its actions are told in its own reports, not in the next. "
+    "If you have posted those by hand already, post them again."
+)
+
 
 class Recap(Struct):
     """What a command did.
@@ -45,6 +50,8 @@ def recap(rules: RuleSet, state: State, turn: int, events: Iterable[ev.Event]) -
             told.phases.append(event.phase)
         elif isinstance(event, ev.Ruled):
             told.ruling = event.id
+            if not state.done and {key.partition("/")[0] for key in event.questions} == {str(state.turn - 1)}:
+                told.warnings = [_ANSWERED_LATE.format(turn=state.turn - 1)]
         elif isinstance(event, ev.Roll):
             told.rolls[event.id] = roll_sum(event)
         elif isinstance(event, ev.Outcome) and event.kind != facts.COMPUTED.kind:

@@ -17,6 +17,7 @@ def receipts_document(receipts: Iterable[Receipt], passed_over: Sequence[Problem
         notes = {
             "Warnings": [str(warning) for warning in receipt.warnings],
             "Ignored, as quoted, struck out or not ticked": receipt.ignored,
+            "Not repeated from last turn": receipt.not_repeated,
             "Replaced": receipt.replaced,
             "Standing orders ended": receipt.ended,
         }

@@ -85,7 +85,7 @@ class _Planner:
                 self._report(entry)
             elif entry.label == "deadline" and entry.turn == self.history.open_turn:
                 self._announce_deadline(entry)
-            elif entry.label != "submit" and entry.turn == self.history.open_turn:
+            elif entry.label != "submit":
                 self._report_late_answers(entry)
 
     def _history_replaced(self) -> None:
@@ -114,26 +114,26 @@ class _Planner:
             self.outbox.add(recipient, self.addresses[recipient], "report", closing.turn + 1, closing.hash)
 
     def _report_late_answers(self, entry: Entry) -> None:
-        """Sends the last report again to those whom a late answer concerns, since that is where it is told."""
+        """Sends a report again to those whom a late answer concerns, since that is where it is told."""
         rulings = [event for event in self.history.inputs_of(entry) if isinstance(event, ev.Ruled)]
         if not any(question.startswith(f"{entry.turn - 1}/") for ruling in rulings for question in ruling.questions):
             return
         outcomes = [event for event in self.history.events_of(entry) if isinstance(event, ev.Outcome)]
         topic = f"{closing_entry(self.history, entry.turn - 1).hash}/{entry.hash}"
         after = (self.campaign.clock() + JUDGING_PAUSE).timestamp()
-        for recipient in self._up_to_date("report"):
+        for recipient in self._up_to_date(entry.turn, "report"):
             if any(seen_by(recipient, outcome) for outcome in outcomes):
                 self.outbox.add(recipient, self.addresses[recipient], "report", entry.turn, topic, _AMENDED, after)
 
-    def _up_to_date(self, *kinds: str) -> list[str]:
-        """The players who have been sent such messages in the open turn, and have none still to come."""
-        items = [item for item in self.outbox.of_turn(self.history.open_turn) if item.kind in kinds]
+    def _up_to_date(self, turn: int, *kinds: str) -> list[str]:
+        """The players who have been sent such messages in a turn, and have none still to come."""
+        items = [item for item in self.outbox.of_turn(turn) if item.kind in kinds]
         sent = {item.recipient for item in items} - {item.recipient for item in items if item.sent_at is None}
         return [recipient for recipient in self.players if recipient in sent]
 
     def _announce_deadline(self, entry: Entry) -> None:
         """A report that has yet to go out will give the deadline itself, and of several changes the last is told."""
-        self._queue(self._up_to_date("report", "deadline"), "deadline", entry.hash)
+        self._queue(self._up_to_date(entry.turn, "report", "deadline"), "deadline", entry.hash)
 
     def _lock(self) -> None:
         if not self.history.now.held and (entry := standing_lock(self.history)):

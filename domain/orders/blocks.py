@@ -45,6 +45,8 @@ class Block(Struct):
     lines: list[Line] = []
     typed: str = ""
     ignored: list[str] = []
+    not_repeated: list[str] = []
+    """Last turn's orders that `same as last turn` leaves out, such as letters."""
     problems: list[Problem] = []
     is_quoted: bool = False
     """Whether it stands under a reply header, and so is probably from an earlier message."""

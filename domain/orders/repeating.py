@@ -34,10 +34,10 @@ def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) 
     if not any(is_repeat(line.text) for line in block.lines):
         return block
     lines: list[Line] = []
-    problems, ignored = list(block.problems), list(block.ignored)
+    problems = list(block.problems)
     # Standing orders are in force already, and a block that adds to them would file them twice.
     last = [each for each in last_orders(actor) if each.secret == block.secret and not (block.more and each.standing)]
-    ignored += [each.text for each in last if not is_repeatable(view, each)]
+    not_repeated = [each.text for each in last if not is_repeatable(view, each)]
     last = [each for each in last if is_repeatable(view, each)]
     for line in block.lines:
         if not is_repeat(line.text):
@@ -49,7 +49,7 @@ def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) 
         else:
             lines += [repeated_line(view, each, line) for each in last]
             last = []
-    return replace(block, lines=lines, problems=problems, ignored=ignored)
+    return replace(block, lines=lines, problems=problems, not_repeated=not_repeated)
 
 
 def is_repeatable(view: View, given: OrderGiven) -> bool:

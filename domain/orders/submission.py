@@ -33,6 +33,7 @@ class Receipt(Struct):
     replaced: list[str]
     ended: list[str]
     secret: bool = False
+    not_repeated: list[str] = []
 
 
 def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str = "", problems: int = 0) -> Receipt:
@@ -82,6 +83,7 @@ def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str
         replaced=[given.text for given in old if not given.standing and given.phase not in turn.state.done],
         ended=[g.text for g in old if g.standing and (g.form, g.text.casefold()) not in renewed],
         secret=block.secret,
+        not_repeated=list(block.not_repeated),
     )
     filed = ev.BlockFiled(new_id, actor_id, PLAYER, block.more, block.typed, block.secret, message, sent)
     record_block(turn, filed, actor, orders, standing)

@@ -10,7 +10,7 @@ from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.report.blocks import answer_lines
 from turnledger.projections.report.layout import commitment_lines, title_of
 from turnledger.projections.report.model import OrderLine, OutcomeLine, Report, TurnSection
-from turnledger.projections.report.wording import heading, tallied
+from turnledger.projections.report.wording import earlier_answers, heading, tallied
 
 _FITS = ((40, 600), (12, 300), (8, 200), (6, 140), (5, 100), (4, 80), (3, 70), (2, 60), (1, 50), (1, 20), (0, 20))
 """How many items a section keeps and how long each may be, from the most generous to what always fits."""
@@ -69,7 +69,8 @@ def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     under_orders = {id(line) for order in orders for line in order.results}
     yield "Notices", tallied([*report.notices, *(notice for turn in turns for notice in turn.notices)])
     notes = [note for turn in turns for note in turn.notes]
-    yield "From the GM", [note.text for note in notes if note.by == "The GM"]
+    pointer = [earlier_answers(report.told.turn)] if report.told.has_earlier_answers else []
+    yield "From the GM", [*(note.text for note in notes if note.by == "The GM"), *pointer]
     yield "Letters", [f"{note.by}: “{note.text}”" for note in notes if note.letter]
     yield "Your orders", [_order(order) for order in orders]
     own = [line for turn in turns for line in turn.news if line.yours and id(line) not in under_orders]

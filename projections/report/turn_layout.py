@@ -18,7 +18,7 @@ from turnledger.projections.report.model import (
     RulingLine,
     TurnSection,
 )
-from turnledger.projections.report.wording import heading, tallied
+from turnledger.projections.report.wording import earlier_answers, heading, tallied
 from turnledger.projections.sentences import label
 from turnledger.projections.series import Number
 
@@ -54,9 +54,7 @@ class TurnLayout:
         prose = [note for note in told.notes if not note.letter]
         notes: list[Block] = [headline(note_quote(note)) if note.headline else note_quote(note) for note in prose]
         if told.has_earlier_answers and not self.is_since:
-            notes.append(
-                Paragraph(f"The GM's answers to the actions of turn {told.turn - 1} are in that turn's report.")
-            )
+            notes.append(Paragraph(earlier_answers(told.turn)))
         yield from section("Notes", notes, self.level)
         yield from section("Letters", [note_quote(note) for note in told.notes if note.letter], self.level)
         if self.viewer not in RESERVED and (self.own or self.resolved):

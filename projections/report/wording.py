@@ -87,3 +87,8 @@ def field_changes(
 def value_cell(shape: Shape, value: Any, state: State) -> Cell:
     """A field's value for a table, with "none" where it has none."""
     return figure_text(None) if (shown := cell(shape, value, state)) is None else shown
+
+
+def earlier_answers(turn: int) -> str:
+    """Where to find the answers that were given in a turn to the actions of the one before."""
+    return f"The GM's answers to the actions of turn {turn - 1} are in that turn's report."

@@ -151,6 +151,19 @@ def test_answers_given_after_the_report_went_out_reach_the_asker_in_one_message(
     assert (name, text.count("XYZZY")) == ("aurel report", 2)
 
 
+def test_a_late_answer_arrives_though_the_next_turn_is_resolved_before_anything_is_sent(stored_vale, sent):
+    stored_vale.submit("ask: Is it raining?", "Aurel")
+    stored_vale.resolve()
+    sent()
+    done = stored_vale.rule("answer: XYZZY", "Weather", answers="1/aurel/asked")
+    assert "post them again" in done.warnings[0]
+    stored_vale.resolve()
+    Recording.sent = []
+    stored_vale.send()
+    assert [each.recipient for each in Recording.sent if "XYZZY" in write(each.document)] == ["aurel"]
+    assert "turn 1 are in that turn's report" in write(stored_vale.report_document(2, "aurel", brief=True))
+
+
 def test_a_tick_keeps_to_the_pause_that_a_service_asks_for(stored_vale, sent):
     Recording.error = channel.DeliveryError("Slow down.", outage=True, retry_after=600)
     sent()
