@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -10,7 +11,7 @@ import msgspec
 
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.engine.dependencies import RecallCache, index_keys
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.conditional import CONDITIONAL, Conditional
@@ -75,16 +76,19 @@ class EntityIndex:
         return typed(kind.cls, fields)
 
     def load_order(self, given: OrderGiven) -> Order:
-        """The typed order for a recorded one."""
+        """The typed order for a recorded one. Raises `Illegal` if an amendment has since done away with its form."""
         filed = {"id": given.id, "giver": given.actor, "typed": given.text, "when": given.phase}
         order = self.orders[given.id] = self._typed_order(given.form, given.args, filed)
         return order
 
     def _typed_order(self, name: str, args: dict[str, Any], filed: dict[str, str]) -> Order:
         form = self.forms.get(name, Conditional if name == CONDITIONAL else None)
-        if form is None or not args.keys() <= set(form.__struct_fields__):
-            raise Refusal(f'The installed rule set does not know the stored form of the order "{filed["typed"]}".')
-        return msgspec.convert(args | filed, form, str_keys=True)
+        if form and args.keys() <= set(form.__struct_fields__):
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(args | filed, form, str_keys=True)
+        if self.rules.file:
+            raise Illegal("The rules no longer have this order, or it is now written otherwise.")
+        raise Refusal(f'The installed rule set does not know the stored form of the order "{filed["typed"]}".')
 
     def alternatives(self, line: Conditional) -> list[Order]:
         """The typed orders of an `if` or `else` line. The same line always gives the same objects."""

@@ -6,14 +6,13 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
-from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import wishes
 from turnledger.domain.orders.diplomacy.overtures import overtures
@@ -109,11 +108,9 @@ def _loaded(turn: Turn[Any, Any], view: View[Any, Any], given: ev.OrderGiven) ->
     try:
         order = turn.index.load_order(given)
         options_of(view, order)
-    except (Refusal, msgspec.ValidationError):
-        if not turn.rules.file:
-            raise
+    except Illegal:
         turn.index.orders.pop(given.id, None)
-        raise Illegal("The rules no longer have this order, or it is now written otherwise.") from None
+        raise
     return order
 
 

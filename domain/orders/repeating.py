@@ -54,7 +54,11 @@ def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) 
 
 def is_repeatable(view: View, given: OrderGiven) -> bool:
     """An order that was given for some turns is not, once those are over."""
-    return given.turns != 1 and all(option.repeatable for option in options_of(view, view.index.load_order(given)))
+    try:
+        options = options_of(view, view.index.load_order(given))
+    except Illegal:
+        options = []  # The rules have been amended. Reading the order again says what is wrong with it.
+    return given.turns != 1 and all(option.repeatable for option in options)
 
 
 def repeated_line(view: View, given: OrderGiven, line: Line) -> Line:
