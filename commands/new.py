@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from turnledger.commands import intake
 from turnledger.commands.arguments import checked_text
+from turnledger.commands.intake import setups
 from turnledger.commands.intake.rule_files import is_rule_file, read_rule_file
 from turnledger.commands.session import AnySession, Location
 from turnledger.commands.turn_secrets import secret_source
@@ -31,7 +31,7 @@ def read_setup(setup: Location | RawSetup | Mapping[str, Any]) -> RawSetup:
     if isinstance(setup, RawSetup):
         return setup
     if not isinstance(setup, Mapping):
-        return intake.read_setup(setup, columns_of)
+        return setups.read_setup(setup, columns_of)
     return from_mapping(
         {**setup, "rules": read_rule_file(setup["rules"])} if is_rule_file(setup.get("rules")) else setup
     )

@@ -1,7 +1,5 @@
 """Where the open turn stands: whose orders are in, and what is waiting for the GM."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from turnledger.domain.audience import GM, sees
@@ -15,8 +13,7 @@ from turnledger.domain.words import listed
 from turnledger.projections.deadlines import Deadline, deadline_blocks, deadline_of, deadline_text
 from turnledger.projections.deliveries import ChannelStatus, channel_blocks
 from turnledger.projections.dice.beacons import promise_text
-from turnledger.projections.dice.drand import round_of
-from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Inline, Mono, Paragraph, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph, Table
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, dated
 
@@ -179,34 +176,7 @@ def status_document(data: Status) -> Document:
         waiting = [(Mono(each.id), f"  {each.text}{each.lapse_warning(data.turn)}") for each in data.questions]
         blocks += [Heading("Questions for the GM"), Bullets(waiting)]
     blocks += channel_blocks(data.delivery)
-    if data.reminder:
-        blocks += [Heading("Reminder to paste"), Code(data.reminder)]
-    if data.viewer == GM:
-        blocks += [Heading("What next"), Bullets(list(_next_steps(data)))]
     branch = "" if data.canon else f", on branch {data.branch}" if data.viewer == GM else ", on a side branch"
     return Document(
         f"{data.campaign}: {dated(data.turn, data.date)} is {'held' if data.held else 'open'}{branch}", blocks
     )
-
-
-def _next_steps(data: Status) -> Iterator[Inline]:
-    def command(words: str) -> Mono:
-        return Mono(f"turnledger {words}" + f" --branch {data.branch}" * (not data.canon))
-
-    if data.questions:
-        answer = f'rule "answer: TEXT" --answers {data.questions[0].id} --reason TEXT'
-        yield "Judge the questions in one file: ", command("desk -o desk.txt")
-        yield "Or settle one, in words or by any ruling: ", command(answer)
-    if data.held:
-        yield "Close the turn: ", command(f"resolve --turn {data.turn}")
-        return
-    waiting = bool(data.reminder)
-    if waiting:
-        yield "Take orders: ", command("submit FILE")
-        yield "For posts in the players' own words, first: ", command("draft FILE -o orders.txt")
-    how = (
-        "Run the rest of the turn: " if data.phases_done else "Or go on without them: " if waiting else "Run the turn: "
-    )
-    beacon = " --beacon VALUE" if data.beacon_from and not round_of(data.beacon_from) else ""
-    yield how, command(f"resolve --turn {data.turn}{beacon}")
-    yield "To judge its questions before the turn closes, add ", Mono("--hold")

@@ -76,7 +76,7 @@ class Commands(StrictCommand, click.Group):
             )
             ctx.exit(130)
         except Exception as error:
-            from turnledger.commands.cli.shared import warn
+            from turnledger.commands.cli.printing import warn
 
             warn(_explained(error))
             ctx.exit(1)

@@ -4,7 +4,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.amend import amendment_document
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, reason_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, reason_option
+from turnledger.commands.cli.printing import output
 
 
 @command_with("rules --source > game.toml", 'amend game.toml --reason "Sieges were too cheap"')

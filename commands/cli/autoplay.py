@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say
+from turnledger.commands.cli.options import command_with, on_campaign
+from turnledger.commands.cli.printing import progress_bar, say
 from turnledger.domain.words import counted
 
 

@@ -1,7 +1,8 @@
 """`turnledger branches`"""
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output
+from turnledger.commands.cli.options import command_with, json_option, on_campaign
+from turnledger.commands.cli.printing import output
 from turnledger.projections.branches import branches_document
 
 

@@ -4,7 +4,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import command_with, json_bytes, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.printing import json_bytes
 from turnledger.domain.audience import PUBLIC
 
 

@@ -1,7 +1,7 @@
 """`turnledger check`"""
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign
+from turnledger.commands.cli.options import command_with, json_option, on_campaign
 from turnledger.commands.cli.submit import actor_option, files_argument, print_receipts
 from turnledger.commands.intake import read_messages
 

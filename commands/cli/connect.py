@@ -3,8 +3,9 @@
 import click
 
 from turnledger.commands.cli.connect_discord import discord
+from turnledger.commands.cli.options import command_with, json_option, ledger_option, open_campaign
+from turnledger.commands.cli.printing import output, say
 from turnledger.commands.cli.prompts import ask_secret
-from turnledger.commands.cli.shared import command_with, json_option, ledger_option, open_campaign, output, say
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.commands.mail.settings import read_address, read_server
 from turnledger.projections.deliveries import channel_blocks

@@ -5,8 +5,9 @@ import sys
 import click
 
 from turnledger.commands import Campaign
+from turnledger.commands.cli.options import command_with, json_option, open_campaign
+from turnledger.commands.cli.printing import output, print_json, say, warn
 from turnledger.commands.cli.prompts import ask_secret
-from turnledger.commands.cli.shared import command_with, json_option, open_campaign, output, print_json, say, warn
 from turnledger.commands.connect_discord import BotNotInvited, ChannelNeeded, JoinCode
 from turnledger.projections.deliveries import ChannelStatus
 from turnledger.projections.document import Document, Paragraph, Table

@@ -2,7 +2,8 @@
 
 import click
 
-from turnledger.commands.cli.shared import command_with, json_option, open_campaign, output, say
+from turnledger.commands.cli.options import command_with, json_option, open_campaign
+from turnledger.commands.cli.printing import output, say
 from turnledger.projections.deadlines import deadline_document
 
 

@@ -13,7 +13,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
-from turnledger.commands.cli.shared import command_with, complete_rules, progress_bar, say
+from turnledger.commands.cli.options import command_with, complete_rules
+from turnledger.commands.cli.printing import progress_bar, say
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.tour import TourStep, tour
 from turnledger.domain import limits

@@ -6,7 +6,8 @@ import click
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import command_with, json_bytes, json_option, on_branch, on_campaign, output, say
+from turnledger.commands.cli.options import command_with, json_option, on_branch, on_campaign
+from turnledger.commands.cli.printing import json_bytes, output, say
 from turnledger.commands.desk_file import read_desk_file, write_desk_file
 from turnledger.commands.intake.files import name_of, read_text
 from turnledger.domain.audience import GM

@@ -6,7 +6,8 @@ from pathlib import PurePath
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, progress_bar, say, warn
+from turnledger.commands.cli.options import command_with, on_campaign
+from turnledger.commands.cli.printing import progress_bar, say, warn
 from turnledger.commands.export import FORMATS
 from turnledger.domain.words import counted
 

@@ -1,7 +1,8 @@
 """`turnledger fairness`"""
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.printing import output, progress_bar
 from turnledger.projections.dice.fairness import fairness_document
 
 

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, print_json, say, warn
+from turnledger.commands.cli.options import command_with, json_option, on_campaign
+from turnledger.commands.cli.printing import print_json, say, warn
 
 
 @command_with("fetch")

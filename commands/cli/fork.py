@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, say
+from turnledger.commands.cli.options import command_with, on_campaign
+from turnledger.commands.cli.printing import say
 
 
 @command_with("fork sandbox --after 3", "autoplay --turns 4 --branch sandbox")

@@ -5,7 +5,8 @@ import sys
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, location, say, warn
+from turnledger.commands.cli.options import command_with, location
+from turnledger.commands.cli.printing import say, warn
 
 
 @command_with("-L restored.ledger import campaign.jsonl")

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, location, print_json, say
+from turnledger.commands.cli.options import command_with, json_option, location
+from turnledger.commands.cli.printing import print_json, say
 from turnledger.commands.web.settings import checked_url
 from turnledger.domain.words import counted
 

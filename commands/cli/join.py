@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say
+from turnledger.commands.cli.options import command_with, json_option, on_campaign
+from turnledger.commands.cli.printing import output, say
 from turnledger.projections.entity_forms import join_form_document
 from turnledger.projections.recap import ruling_document
 

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.printing import output
 from turnledger.domain.audience import GM
 from turnledger.projections.letters import letters_document
 

@@ -4,16 +4,8 @@ import click
 
 from turnledger import commands
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
-    command_with,
-    json_option,
-    on_branch,
-    on_campaign,
-    print_json,
-    say,
-    turn_option,
-    warn,
-)
+from turnledger.commands.cli.options import command_with, json_option, on_branch, on_campaign, turn_option
+from turnledger.commands.cli.printing import print_json, say, warn
 from turnledger.domain import hints
 from turnledger.domain.orders.verdicts import conditions_notice
 from turnledger.projections.deliveries import delivery_lines

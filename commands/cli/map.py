@@ -2,7 +2,7 @@
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import command_with, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.options import command_with, on_campaign, turn_option, viewer_option
 from turnledger.domain.audience import PUBLIC
 
 

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, location, say
+from turnledger.commands.cli.options import command_with, location
+from turnledger.commands.cli.printing import say
 from turnledger.projections.sentences import dated
 
 

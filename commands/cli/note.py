@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import addressed_to_many, command_with, on_campaign, say, text_or_input
+from turnledger.commands.cli.options import addressed_to_many, command_with, on_campaign, text_or_input
+from turnledger.commands.cli.printing import say
 from turnledger.domain.audience import GM
 from turnledger.projections.sentences import readers_text
 

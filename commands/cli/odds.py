@@ -4,7 +4,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.live import LiveDocument
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.printing import output
 from turnledger.commands.odds import RUNS, TURNS
 from turnledger.domain import limits
 from turnledger.projections.dice.odds import Odds, odds_document

@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.options import command_with, on_campaign, turn_option, viewer_option
 from turnledger.commands.cli.writing import deliver
 
 

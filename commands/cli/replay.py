@@ -1,7 +1,8 @@
 """`turnledger replay`"""
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, progress_bar, turn_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option
+from turnledger.commands.cli.printing import output, progress_bar
 from turnledger.commands.cli.verify import failure_as_json
 from turnledger.projections.integrity.findings import replayed_document
 

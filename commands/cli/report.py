@@ -8,16 +8,8 @@ import click
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import (
-    command_with,
-    json_bytes,
-    json_option,
-    on_campaign,
-    progress_bar,
-    say,
-    turn_option,
-    viewer_option,
-)
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.printing import json_bytes, progress_bar, say
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.words import counted
 from turnledger.projections.formats import FORMATS

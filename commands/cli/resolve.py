@@ -3,14 +3,10 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
-    command_with,
-    json_option,
-    on_campaign,
-    output,
-    turn_option,
-)
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option
+from turnledger.commands.cli.printing import output
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.recap import resolve_document
 
 dice_option = click.option(
@@ -23,7 +19,6 @@ def dice_file(path: str | None) -> tuple[str, str]:
     if path is None:
         return "", "dice"
     from turnledger.commands.intake import read_text
-    from turnledger.domain.table_dice import TableRolls
 
     text = read_text(path)
     if not TableRolls(text, path).lines:

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, location, output
+from turnledger.commands.cli.options import command_with, json_option, location
+from turnledger.commands.cli.printing import output
 from turnledger.commands.restore import restored_document
 
 

@@ -4,15 +4,8 @@ import click
 from msgspec.structs import asdict
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
-    addressed,
-    answers_option,
-    command_with,
-    json_option,
-    on_campaign,
-    print_json,
-    say,
-)
+from turnledger.commands.cli.options import addressed, answers_option, command_with, json_option, on_campaign
+from turnledger.commands.cli.printing import print_json, say
 from turnledger.domain.codec import as_stored
 from turnledger.projections.checks import check_lines
 

@@ -5,15 +5,15 @@ import re
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
+from turnledger.commands.cli.options import (
     addressed_to_many,
     answers_option,
     command_with,
     json_option,
     on_campaign,
-    output,
     text_or_input,
 )
+from turnledger.commands.cli.printing import output
 from turnledger.projections.entity_forms import ruling_form_document
 from turnledger.projections.recap import ruling_document
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 import click
 
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.cli.shared import command_with, complete_rules, emit, json_option, location, output, warn
+from turnledger.commands.cli.options import command_with, complete_rules, json_option, location
+from turnledger.commands.cli.printing import emit, output, warn
 from turnledger.commands.intake.rule_files import is_rule_file, load_rules
 from turnledger.commands.samples import starter_setup
 from turnledger.domain.founding.samples import starter_of

@@ -6,7 +6,8 @@ from threading import Thread
 
 import click
 
-from turnledger.commands.cli.shared import command_with, location, say, warn
+from turnledger.commands.cli.options import command_with, location
+from turnledger.commands.cli.printing import say, warn
 from turnledger.commands.web.settings import SECONDS, Settings, checked_url
 
 

@@ -5,15 +5,8 @@ import shutil
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
-    command_with,
-    json_option,
-    on_campaign,
-    print_document,
-    print_json,
-    turn_option,
-    viewer_option,
-)
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.printing import print_document, print_json
 
 
 @command_with("show", "show realm", "show Aurel --turn 3", "show --as Brand --json")

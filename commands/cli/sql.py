@@ -6,17 +6,8 @@ import sys
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import (
-    command_with,
-    emit,
-    json_bytes,
-    json_option,
-    on_campaign,
-    output,
-    progress_bar,
-    say,
-    text_or_input,
-)
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, text_or_input
+from turnledger.commands.cli.printing import emit, json_bytes, output, progress_bar, say
 from turnledger.commands.cli.writing import deliver, path_option
 from turnledger.domain.audience import GM
 from turnledger.projections.sql.results import result_document, write_csv

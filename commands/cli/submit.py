@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, say, turn_option, warn
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option
+from turnledger.commands.cli.printing import output, say, warn
 from turnledger.commands.intake import read_messages
 from turnledger.commands.intake.batch import Submitted
 from turnledger.domain.words import counted

@@ -1,6 +1,7 @@
 """`turnledger tick`"""
 
-from turnledger.commands.cli.shared import command_with, json_option, open_campaign, print_json, say
+from turnledger.commands.cli.options import command_with, json_option, open_campaign
+from turnledger.commands.cli.printing import print_json, say
 from turnledger.commands.tick import tick_lines
 
 

@@ -4,7 +4,8 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.printing import output
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.treaties import treaties_document
 

@@ -1,7 +1,8 @@
 """`turnledger unlock`"""
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, on_campaign, reason_option, say
+from turnledger.commands.cli.options import command_with, on_campaign, reason_option
+from turnledger.commands.cli.printing import say
 
 
 @command_with('unlock --reason "Brand\'s mail was stuck in my spam folder"')

@@ -5,8 +5,11 @@ from contextlib import contextmanager
 
 import click
 
-from turnledger.commands.cli.shared import command_with, json_option, open_campaign, output, print_json, progress_bar
+from turnledger.commands.cli.options import command_with, json_option, open_campaign
+from turnledger.commands.cli.printing import output, print_json, progress_bar
 from turnledger.commands.verify import Unsound, verify_proof
+from turnledger.projections.dice.proof_check import checked_document
+from turnledger.projections.integrity.findings import verification_document
 
 
 @contextmanager
@@ -35,15 +38,12 @@ def command(
         if head is not None or rules or branch:
             raise click.UsageError("--proof needs no ledger, so it does not go with --head, --rules or --branch.")
         from turnledger.commands.intake.files import name_of, read_text
-        from turnledger.projections.dice.proof_check import checked_document
 
         with failure_as_json(as_json):
             output(as_json, verify_proof(read_text(proof), commitment, name_of(proof)), checked_document)
         return
     if commitment:
         raise click.UsageError("--commitment goes with --proof.")
-    from turnledger.projections.integrity.findings import verification_document
-
     with failure_as_json(as_json), open_campaign(branch) as campaign, progress_bar("Checking") as progress:
         found = campaign.verify(rules, head, progress)
     output(as_json, found, verification_document)

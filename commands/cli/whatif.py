@@ -3,17 +3,9 @@
 import click
 
 from turnledger.commands import Campaign
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.printing import output, progress_bar, say
 from turnledger.commands.cli.resolve import dice_file, dice_option
-from turnledger.commands.cli.shared import (
-    command_with,
-    json_option,
-    on_campaign,
-    output,
-    progress_bar,
-    say,
-    turn_option,
-    viewer_option,
-)
 from turnledger.commands.intake import read_messages
 from turnledger.projections.diff.document import comparison_document
 

@@ -3,7 +3,8 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.shared import command_with, json_option, on_campaign, output, turn_option, viewer_option
+from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.printing import output
 from turnledger.projections.why import why_document
 
 

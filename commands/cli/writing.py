@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.cli.shared import Decorator, emit, location, print_document, say, warn
+from turnledger.commands.cli.options import Decorator, location
+from turnledger.commands.cli.printing import emit, print_document, say, warn
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.ids import slug
 from turnledger.ledger_store.files import replace_file

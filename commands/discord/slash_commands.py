@@ -1,7 +1,6 @@
 """The slash commands, apart from any library. Each takes its caller and options, and returns the answer."""
 
 from collections.abc import Callable
-from itertools import takewhile
 
 from msgspec import Struct
 
@@ -27,7 +26,6 @@ from turnledger.projections.status import status_document
 from turnledger.projections.why import why_document
 
 Handler = Callable[..., ChatMessage | OrdersForm]
-_FOR_THE_TERMINAL = (Heading("Reminder to paste"), Heading("What next"))
 
 
 class SlashOption(Struct):
@@ -67,7 +65,7 @@ def _report(caller: Caller, turn: int | None = None, as_: str = "") -> ChatMessa
 def _status(caller: Caller, as_: str = "") -> ChatMessage:
     found = status(caller.campaign, caller.viewer(as_))
     document = status_document(found)
-    blocks = list(takewhile(lambda block: block not in _FOR_THE_TERMINAL, document.blocks))
+    blocks = list(document.blocks)
     own = [order for actor in found.actors if actor.id == found.viewer for order in actor.orders]
     if own:
         blocks += [Heading("Your orders"), Bullets(own)]

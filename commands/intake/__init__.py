@@ -3,15 +3,5 @@
 from turnledger.commands.intake.files import decode, read_text
 from turnledger.commands.intake.messages import messages_from, read_messages, split_messages
 from turnledger.commands.intake.model import Message
-from turnledger.commands.intake.setups import read_setup, setup_from
 
-__all__ = [
-    "Message",
-    "decode",
-    "messages_from",
-    "read_messages",
-    "read_setup",
-    "read_text",
-    "setup_from",
-    "split_messages",
-]
+__all__ = ["Message", "decode", "messages_from", "read_messages", "read_text", "split_messages"]

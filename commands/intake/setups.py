@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, strip_fence, text_from
+from turnledger.commands.intake.grids import csv_grid
 from turnledger.commands.intake.rule_files import WORKBOOK, Fetch, is_rule_file, read_rule_file, rule_file_from
+from turnledger.commands.intake.sheets import rows_of
+from turnledger.commands.intake.toml import read_toml
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.toml import KeyPath
 
 Columns = Callable[[Any], Mapping[str, Collection[str]]]
 """Gives a rule set's kinds of entity, each with the names of its fields."""
@@ -50,9 +54,6 @@ def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
 
 
 def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Callable[[str], RuleSet]) -> RawSetup:
-    from turnledger.commands.intake.toml import read_toml
-    from turnledger.domain.toml import KeyPath
-
     document, lines = read_toml(name, text_from(name, data))
     problems: list[Problem] = []
 
@@ -125,9 +126,6 @@ def _own_fields(top: Row, kind: str) -> set[str]:
 
 def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: Fetch) -> tuple[list[Row], list[Problem]]:
     """The rows of the sheet that a setup names, and a note if some of them are hidden."""
-    from turnledger.commands.intake.grids import csv_grid
-    from turnledger.commands.intake.sheets import rows_of
-
     workbook = WORKBOOK.fullmatch(named)
     file = workbook[1] if workbook else named
     if file.lower().endswith((".xlsb", ".numbers")) or "://" in file:

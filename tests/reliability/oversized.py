@@ -5,8 +5,9 @@ import zipfile
 from pathlib import Path
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.intake import messages_from, read_setup, read_text
+from turnledger.commands.intake import messages_from, read_text
 from turnledger.commands.intake.grids import csv_grid
+from turnledger.commands.intake.setups import read_setup
 from turnledger.commands.intake.workbooks import workbook_grid
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup

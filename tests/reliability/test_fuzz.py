@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from tests.reliability import awkward
 from tests.reliability.effort import RULE_SETS, hypothesis_settings
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.intake import messages_from, setup_from
+from turnledger.commands.intake import messages_from
 from turnledger.commands.intake.batch import OrderBatch
+from turnledger.commands.intake.setups import setup_from
 from turnledger.commands.intake.toml import read_toml
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.rule import ruling_lines

@@ -3,7 +3,7 @@
 import pytest
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.intake import setup_from
+from turnledger.commands.intake.setups import setup_from
 from turnledger.commands.intake.toml import read_toml
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.founding.setup import columns_of, found

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.intake import setup_from
+from turnledger.commands.intake.setups import setup_from
 from turnledger.commands.samples import starter_setup
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.errors import Denied

@@ -8,7 +8,7 @@ import pytest
 import xlwt
 from openpyxl import Workbook
 
-from turnledger.commands.intake import read_setup, setup_from
+from turnledger.commands.intake.setups import read_setup, setup_from
 from turnledger.domain.errors import Refusal
 
 HEXES = [{"id": "0101", "owner": "Zoë", "gold": "1,200"}, {"id": "0102", "gold": "5"}]

@@ -1,43 +1,19 @@
-"""What the commands have in common: finding the ledger, options, and printing."""
+"""The options and arguments that several commands take, and the campaign that they name."""
 
-import errno
 import os
-import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
-import msgspec
 
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.cli.strict import StrictCommand
-from turnledger.commands.session import Progress
-
-if TYPE_CHECKING:
-    from turnledger.projections.document import Document
+from turnledger.domain.registry import rule_set_names
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _DEFAULT = "campaign.ledger"
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_RECORDING = {"new", "demo", "submit", "lock", "unlock", "resolve", "autoplay", "rule", "roll", "note", "undo"}
-_RECORDING |= {
-    "desk",
-    "join",
-    "whatif",
-    "promote",
-    "fork",
-    "import",
-    "invite",
-    "backup",
-    "restore",
-    "deadline",
-    "fetch",
-    "send",
-    "tick",
-}
 
 
 def _remember_ledger(ctx: click.Context, _: click.Parameter, ledger: str | None) -> None:
@@ -101,8 +77,6 @@ def open_campaign(branch: str | None = None) -> Campaign:
     except StoreError as error:
         if location() != _DEFAULT:
             raise
-        from pathlib import Path
-
         near = [*sorted(Path().glob("*.ledger")), *sorted(Path().glob(f"*/{_DEFAULT}"))]
         if not near or Path(_DEFAULT).exists():
             raise
@@ -110,8 +84,6 @@ def open_campaign(branch: str | None = None) -> Campaign:
 
 
 def complete_rules(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
-    from turnledger.domain.registry import rule_set_names
-
     return [name for name in rule_set_names() if name.startswith(start)]
 
 
@@ -139,66 +111,3 @@ def text_or_input(text: str) -> str:
     from turnledger.commands.intake import read_text
 
     return read_text(text)
-
-
-def emit(data: str | bytes) -> None:
-    """Writes to standard output. If that fails after a command was recorded, it only warns."""
-    try:
-        click.echo(data, nl=False)
-    except OSError as error:
-        # What is still buffered would fail again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # A reader that has left, as `head` does, is EINVAL on Windows.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
-            if click.get_current_context().info_name not in _RECORDING:
-                raise Refusal(f"Cannot print the result: {error.strerror}.") from None
-            warn(f"The command is done, but its result cannot be printed: {error.strerror}.")
-
-
-def say(text: str) -> None:
-    """Prints a line, with any control characters in it made harmless."""
-    emit(_CONTROLS.sub("\ufffd", text) + "\n")
-
-
-def warn(text: str) -> None:
-    click.echo(_CONTROLS.sub("\ufffd", text), err=True)
-
-
-def json_bytes(data: Any) -> bytes:
-    encoded = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(data), indent=2)
-    # JSON need not escape the upper controls, but a terminal obeys them.
-    return re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded) + b"\n"
-
-
-def print_json(data: Any) -> None:
-    emit(json_bytes(data).decode())
-
-
-def print_document(document: "Document") -> None:
-    from turnledger.projections.formats import write
-
-    emit(write(document, "text", colour=sys.stdout.isatty() and click.get_current_context().color is not False))
-
-
-def output(as_json: bool, data: Any, document: "Callable[[Any], Document]") -> None:
-    """Prints a result as JSON, or as the document that is made from it."""
-    if as_json:
-        print_json(data)
-    else:
-        print_document(document(data))
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar on standard error, where that is a terminal."""
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def advance(done: int, total: int) -> None:
-            if not bars:
-                bar = click.progressbar(length=total, label=label, file=sys.stderr, update_min_steps=1 + total // 200)
-                bars.extend([stack.enter_context(bar), 0])
-            bars[0].update(done - bars[1])
-            bars[1] = done
-
-        yield advance if sys.stderr.isatty() else lambda done, total: None
