@@ -46,7 +46,7 @@ def delivery_of(channel: str, item: OutboxItem, history: History) -> Delivery:
         id=item.id,
         channel=channel,
         recipient=item.recipient,
-        name=history.now.name_of(item.recipient),
+        name="the GM" if item.recipient == GM else history.now.name_of(item.recipient),
         kind=item.kind,
         turn=item.turn - 1 if item.kind == "report" else item.turn,
         status=item.status,

@@ -39,8 +39,23 @@ def draft_data(draft: Draft) -> dict[str, Any]:
 
 
 def block_text(turn: int, block: DraftBlock, orders: list[str]) -> str:
-    """A block with no comments."""
+    """Some lines between a block's header and its end."""
     return "\n".join([_header(turn, block), *orders, "End"])
+
+
+def suggested_text(draft: Draft, actor: str) -> str:
+    """An actor's blocks, for their own writer to check. Each doubt is a comment, with its choices below it."""
+
+    def lines(block: DraftBlock) -> Iterator[str]:
+        for line in block.lines:
+            if line.order:
+                yield line.order
+            elif line.doubt:
+                yield f"# Left out, as it is unclear: {' '.join(line.original.split())}"
+                yield from (f"#   {choice}" for choice in line.choices)
+
+    own = (block for block in draft.blocks if block.actor == actor and block.orders)
+    return "\n\n".join(block_text(draft.turn, block, list(lines(block))) for block in own)
 
 
 def draft_summary(draft: Draft) -> str:

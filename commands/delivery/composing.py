@@ -26,6 +26,8 @@ class StoredReceipt(msgspec.Struct):
     receipts: list[Receipt] = []
     problems: list[str] = []
     notes: list[str] = []
+    suggested: str = ""
+    """A block of the orders that a refused message seems to give."""
 
 
 class Composer:
@@ -96,7 +98,7 @@ class Composer:
         return f"orders for turn {item.turn} are locked", blocks
 
     def _deadline(self, item: OutboxItem) -> tuple[str, list[Block]] | None:
-        if item.turn != self.state.turn:
+        if item.turn != self.state.turn or self.state.lock or self.state.held:
             return None
         text = self._deadline_text() or f"Turn {item.turn} no longer has a deadline."
         return f"the deadline for turn {item.turn}", [Paragraph(text)]
@@ -114,7 +116,15 @@ class Composer:
         blocks: list[Block] = [*receipts_document(receipt.receipts).blocks, Bullets(receipt.problems)]
         blocks += [Heading("Not read as orders", 3), Bullets(receipt.notes)] if receipt.notes else []
         blocks.append(Paragraph(receipt.advice))
+        if receipt.suggested:
+            lead = Paragraph(
+                "If this is right, copy it to the top of your reply. A line that starts with # is no order."
+            )
+            blocks += [Heading("What you seem to mean"), lead, Code(receipt.suggested)]
         return receipt.title, blocks + ([] if receipt.receipts else self._orders_on_record(item.recipient))
 
     def _attention(self, item: OutboxItem) -> tuple[str, list[Block]] | None:
-        return (f"turn {item.turn} needs you", [Paragraph(item.text)]) if item.turn == self.state.turn else None
+        if item.turn != self.state.turn:
+            return None
+        how = "The web app's Desk page, or `turnledger desk -o desk.txt`, has whatever is yours to judge."
+        return f"turn {item.turn} needs you", [Paragraph(item.text), Paragraph(how)]

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from turnledger.commands.draft import corrections
+from turnledger.commands.draft import corrections, draft
 from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
-from turnledger.domain.errors import Illegal, Problem
+from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.orders.posts import LineFate, PostLine, split_lines
+from turnledger.projections.draft import suggested_text
 
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))(?: [^\W\d]+){0,2}[,.!]*", re.I
@@ -19,6 +20,7 @@ _SIGN_OFF = re.compile(
     r"(?:[,.!]+(?: [^\W\d]+)?)?[.!]*",
     re.I,
 )
+_QUOTED_LENGTH = 60
 
 
 def _lines(message: Message) -> list[PostLine]:
@@ -44,8 +46,18 @@ def without_courtesies(message: Message, actor: str) -> Message:
     return replace(message, text="\n".join(framed))
 
 
-def explain(campaign: Session, actor: str, messages: list[Message], problems: list[Problem], quoted: bool) -> list[str]:
-    """Each problem with its line, which a mail program does not number, and the orders that the line may mean.
+def suggested_orders(campaign: Session, actor: str, messages: list[Message]) -> str:
+    """The orders that a refused mail seems to give, for its writer to check and send back. Empty if there are none."""
+    try:
+        return suggested_text(draft(campaign, messages, actor), actor)
+    except Refusal:
+        return ""
+
+
+def explain(
+    campaign: Session, actor: str, messages: list[Message], problems: list[Problem], quoted: bool, guess: bool = True
+) -> list[str]:
+    """Each problem with its line, which a mail program does not number. `guess` adds the orders that it may mean.
 
     Remarks on the quoted report are left out, unless `quoted` asks for them and there is nothing else to say.
     """
@@ -53,12 +65,13 @@ def explain(campaign: Session, actor: str, messages: list[Message], problems: li
     in_quote = {where for where, line in lines.items() if line.fate in (LineFate.QUOTED, LineFate.EARLIER)}
     problems = [each for each in problems if each.where not in in_quote] or (problems if quoted else [])
     texts = {each.where: lines[each.where].text for each in problems if each.where in lines}
-    guesses = corrections(campaign, actor, list(texts.values())) if texts else {}
+    guesses = corrections(campaign, actor, list(texts.values())) if texts and guess else {}
 
     def explained(problem: Problem) -> str:
         text = texts.get(problem.where, "")
-        likely = [guess for guess in guesses.get(text, ()) if not guess.endswith(text)]
-        place = "" if text in problem.message else f"“{text[:200]}”: "
-        return f"{place}{problem.message}" + (f" You may mean: {'; '.join(likely)}" if likely else "")
+        likely = [order.replace("\n", "; ") for order in guesses.get(text, ()) if not order.endswith(text)]
+        opening = text[:_QUOTED_LENGTH]
+        place = "" if opening in problem.message else f"“{opening}{'…' * (opening != text)}”: "
+        return f"{place}{problem.message}" + (f" You may mean: {' or '.join(likely)}" if likely else "")
 
     return [*map(explained, problems)]

@@ -12,11 +12,11 @@ from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
-from turnledger.commands.mail.letters import explain, without_courtesies
+from turnledger.commands.mail.letters import explain, suggested_orders, without_courtesies
 from turnledger.commands.mail.settings import NAME
 from turnledger.commands.session import Session
 from turnledger.commands.submit import submit
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted
 from turnledger.ledger_store.catalogue import EntryRef
@@ -102,8 +102,12 @@ def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, Litera
         if now.turn != turn or not now.takes_orders_from(reply.actor):  # The GM has just closed it.
             return _receipt_for(campaign, reply)
         lead = f"{worded(refusal.hints, {})} Send all your orders again, corrected.".strip()
-        problems = explain(campaign, reply.actor, messages, refusal.problems, quoted=True)
-        return StoredReceipt(refused, lead, problems=problems), "refused"
+        suggested = suggested_orders(campaign, reply.actor, messages)
+        problems = explain(campaign, reply.actor, messages, refusal.problems, quoted=True, guess=not suggested)
+        return StoredReceipt(refused, lead, problems=problems, suggested=suggested), "refused"
+    for receipt in done.receipts:
+        warnings = explain(campaign, reply.actor, messages, receipt.warnings, quoted=True, guess=False)
+        receipt.warnings[:] = map(Problem, warnings)
     notes = explain(campaign, reply.actor, messages, [*done.skipped, *done.passed_over], quoted=not done.receipts)
     if not done.receipts:
         return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), "filed"

@@ -3,6 +3,7 @@
 import re
 import time
 from datetime import timedelta
+from textwrap import indent
 
 import pytest
 
@@ -68,6 +69,34 @@ def test_a_mistake_gets_its_errors_and_a_reply_to_those_mends_it(campaign, smtp,
     mailbox.receive(reply(errors, "tax low\nrelief 5,000", subject="my orders, again"))
     campaign.tick()
     assert orders(campaign) == {"aurel": ["tax low", "relief 5,000"]}
+
+
+@pytest.mark.parametrize("quote", ["> ", ""], ids=["quoted", "under a header"])
+def test_a_mail_in_the_players_own_words_gets_a_block_to_send_back(campaign, smtp, mailbox, opening, quote):
+    mailbox.receive(reply(opening["aurel"], "- Put up a temple\n- Hold a festival"))
+    campaign.tick()
+    (errors,) = smtp.take()["aurel"]
+    text = errors.get_body(("plain",)).get_content().replace("\r", "")
+    block = re.search(r"^Orders for Aurel, turn 1$.*?^End$", text, re.M | re.S)[0]
+    assert "# Left out, as it is unclear: Hold a festival" in block
+    assert orders(campaign) == {}
+    answer = reply(errors, "")
+    answer.set_content(f"{block}\n\n-----Original Message-----\n" + indent(text, quote))
+    mailbox.receive(answer)
+    campaign.tick()
+    assert orders(campaign) == {"aurel": ["build temple"]}
+
+
+def test_a_warning_quotes_its_order(campaign, smtp, mailbox, opening):
+    mailbox.receive(reply(opening["aurel"], "relief 90,000,000"))
+    campaign.tick()
+    assert "Warnings - “relief 90,000,000”: " in text_of(smtp.take()["aurel"][0])
+
+
+def test_a_deadline_that_has_closed_the_orders_is_not_announced(campaign, smtp, opening, clock):
+    campaign.set_deadline("in 1 minute", "UTC")
+    clock.advance(minutes=2)
+    assert {delivery.kind for delivery in campaign.tick().deliveries} == {"lock"}
 
 
 @pytest.mark.parametrize("text", ["", "Thanks!"])
