@@ -1,6 +1,5 @@
 """Entities as one audience sees them, as data and as tables."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -19,7 +18,6 @@ from turnledger.projections.document import Block, Bullets, Document, Heading, I
 from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.sentences import figure_text
 
-_LONG_ID = re.compile(r"\w+(?:-\w+)+")
 _LONGEST = 40
 """A value with more characters than this is listed under its table, not in it."""
 
@@ -81,9 +79,6 @@ def _part_words(name: str, shape: Shape, value: Any, state: State) -> str:
 
 
 def _words(shape: Shape, value: Any, state: State) -> str:
-    """A value inside a list, map or record. Rules keep ids in such text, and those are given as names."""
-    if shape.sort == "text" and value:
-        return _LONG_ID.sub(lambda found: state.name_of(found[0]) if found[0] in state.record else found[0], value)
     return figure_text(cell(shape, value, state))
 
 

@@ -1,5 +1,6 @@
 """Entities as pages show them: one in full, or those of a kind as a table. All values are in words."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from turnledger.projections.formats.cells import cell_text
 from turnledger.projections.sentences import label
 
 ROWS = 100
+_LONG_ID = re.compile(r"(?<![\w-])\w+(?:-\w+)+")
 _LABELS = {"npc": "played by the GM", "email": "email", "handles": "posts as"}
 """The fields that are about the player, and not the game. They come last."""
 
@@ -74,6 +76,11 @@ def field_label(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _with_names(view: View, text: str) -> str:
+    """Rules keep ids in some text, as in `attack prudent-orchard chi`. Those that the viewer knows become names."""
+    return _LONG_ID.sub(lambda found: getattr(view.find(Entity, found[0]), "name", found[0]), text)
+
+
 def entity_table(view: View, kind: Kind, entities: Sequence[Entity], start: int = 0) -> EntityTable:
     shapes = {
         name: field.shape
@@ -83,7 +90,10 @@ def entity_table(view: View, kind: Kind, entities: Sequence[Entity], start: int 
     rows = []
     for entity in entities[start : start + ROWS]:
         values = view.values(entity.id)
-        cells = {name: cell_text(cell(shape, values.get(name), view.state)) for name, shape in shapes.items()}
+        cells = {
+            name: _with_names(view, cell_text(cell(shape, values.get(name), view.state)))
+            for name, shape in shapes.items()
+        }
         rows.append(EntityRow(entity.id, entity.name, cells))
     columns = [
         ProfileColumn(name, field_label(name), shape.sort in ("whole", "decimal"))
@@ -104,7 +114,10 @@ def profile_of(view: View, entity: Entity) -> Profile:
         FieldValue(
             each.field,
             each.label,
-            value_lines(kind.fields[each.field].shape, stored[each.field], view.state),
+            [
+                _with_names(view, line)
+                for line in value_lines(kind.fields[each.field].shape, stored[each.field], view.state)
+            ],
             each.field in standings,
         )
         for each in entity_table(view, kind, [entity]).columns

@@ -109,7 +109,7 @@ class Editor:
         """Does what a button says, such as `open tax.0` or `up 2`. With no action, the page is only refreshed."""
         verb, _, argument = action.partition(" ")
         entries = entries_of(self.text or "")
-        at = int(argument) if re.fullmatch("[0-9]{1,4}", argument) and int(argument) < len(entries) else None
+        at = int(argument) if re.fullmatch("[0-9]{1,4}", argument) and int(argument) < len(self.orders().rows) else None
         if verb == "open":
             self._open(argument)
         elif verb == "close":

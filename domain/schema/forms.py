@@ -30,6 +30,8 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
     """Looser syntaxes, such as `spy on {province}`. `draft` reads them, and `submit` does not."""
     inner: ClassVar[Mapping[str, type["Form"]]] = {}
     """For a text slot that `refine` may read as another form, that form. The editor offers its controls too."""
+    slot_labels: ClassVar[Mapping[str, str]] = {}
+    """What the editor calls a slot whose name would not do."""
 
     def refine(self, world: "World") -> Self:
         """Finishes reading the line, where a syntax cannot. Raising `Illegal` rules this reading out."""
@@ -80,7 +82,7 @@ class Order(Form, frozen=True, kw_only=True):
         """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
 
     @classmethod
-    def choices(cls, world: "World", actor: Any) -> Mapping[str, Sequence[str]]:
+    def slot_choices(cls, world: "World", actor: Any) -> Mapping[str, Sequence[str]]:
         """For a text slot that can only name what exists now, the texts that the order editor offers."""
         return {}
 

@@ -20,6 +20,7 @@ from turnledger.projections.editor.legality import Grade, LegalitySearch, Verdic
 
 SLOT = "slot."
 """Starts the name of each control in a form."""
+_LONGEST_LIST = 30
 _FEW_WARNED = 12
 """A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
 
@@ -102,13 +103,19 @@ class OrderBuilder:
     def __init__(self, search: LegalitySearch, layout: Layout, typed: Mapping[str, Sequence[str]]) -> None:
         """`typed` has the texts in the controls of each name."""
         self.search, self.view, self.layout = search, search.view, layout
-        self.name, self.help = order_name(layout.form), " ".join(cleandoc(layout.form.__doc__ or "").split())
+        self.name, self.help = (
+            order_name(layout.form),
+            " ".join(cleandoc(layout.form.__doc__ or "").partition("\n\n")[0].split()),
+        )
         self.texts = {
             c.name: [" ".join(t.split()) for t in typed.get(c.name, ()) if t.strip()] for c in layout.controls
         }
         self.values: dict[str, Any] = {}
         self.problem = ""
         for control in layout.controls:
+            if self.texts[control.name][_LONGEST_LIST:]:
+                self.problem = f"The controls take up to {_LONGEST_LIST} names in a list. Write a longer one as text."
+                del self.texts[control.name][_LONGEST_LIST:]
             try:
                 if items := tuple(self._read(control, text) for text in self.texts[control.name]):
                     self.values[control.name] = items if control.many else items[0]
@@ -161,6 +168,11 @@ class OrderBuilder:
                 earlier[control.name] = value
         return filled
 
+    def _notes(self, values: Values, best: Verdict) -> list[str]:
+        """What an option costs, and whether it is possible only once an optional control is filled in too."""
+        needs_more = self.search.judge(self.layout, values).grade > best.grade
+        return [*estimate_words(self.view, best.order), *["needs a choice below"] * needs_more]
+
     def _fill_menu(self, field: FilledControl, earlier: Values, before: tuple[Any, ...], show_all: bool) -> None:
         control, options = field.control, []
         decides = self.layout.names(required=True) <= {*earlier, control.name}
@@ -168,7 +180,7 @@ class OrderBuilder:
             chosen = (*before, value) if control.many else value
             verdict = self.search.best(self.layout, {**earlier, control.name: chosen})
             if value == field.text or (verdict.grade < Grade.REFUSED and value not in before):
-                notes = estimate_words(self.view, verdict.order) if decides else []
+                notes = self._notes({**earlier, control.name: chosen}, verdict) if decides else []
                 name = describe(self.view, value) if control.shape.sort == "ref" else value
                 options.append(Option(value, " · ".join([name, *notes]), verdict.grade))
         warned = [option for option in options if option.grade == Grade.WARNED and option.value != field.text]

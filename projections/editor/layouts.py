@@ -58,7 +58,7 @@ def layouts_of(form: type[Order]) -> list[Layout]:
     for label, controls in _variants(form):
         controls = sorted([*controls, *_marks(form)], key=lambda control: control.optional)
         label = label or ", ".join(control.label for control in controls if not control.optional)
-        new = Layout(form, f"{form_name(form)}.{len(layouts)}", label.capitalize(), controls)
+        new = Layout(form, f"{form_name(form)}.{len(layouts)}", label[:1].upper() + label[1:], controls)
         if not any(old.takes(new.names(required=True)) and old.takes(new.names()) for old in layouts):
             layouts.append(new)
     return layouts
@@ -76,7 +76,7 @@ def _variants(form: type[Form]) -> Iterator[tuple[str, list[Control]]]:
 def _syntaxes(form: type[Form]) -> Iterator[list[Control]]:
     for steps in steps_of(form):
         skipped = {at for start, step in enumerate(steps) if isinstance(step, Maybe) for at in range(start, step.end)}
-        yield [_control(s.name, s.shape, at in skipped) for at, s in enumerate(steps) if isinstance(s, Slot)]
+        yield [_control(form, s.name, s.shape, at in skipped) for at, s in enumerate(steps) if isinstance(s, Slot)]
 
 
 def _marks(form: type[Form]) -> list[Control]:
@@ -84,16 +84,16 @@ def _marks(form: type[Form]) -> list[Control]:
     if form.spell is Form.spell:
         return []
     taken = ORDER_FIELDS | {control.name for controls in _syntaxes(form) for control in controls}
-    controls = (_control(name, shape, True) for name, shape in shapes_of(form).items() if name not in taken)
+    controls = (_control(form, name, shape, True) for name, shape in shapes_of(form).items() if name not in taken)
     return [control for control in controls if control.shape.sort == ("ref" if control.many else "bool")]
 
 
-def _control(name: str, shape: Shape, optional: bool) -> Control:
+def _control(form: type[Form], name: str, shape: Shape, optional: bool) -> Control:
     many = shape.sort == "list"
     item = shape.parts[0] if many else shape
     # A slot named `at` or `custom` does not say what it takes.
     kind = f" ({_words(item.kinds[0])})" if len(item.kinds) == 1 and item.kinds[0] not in name + Ref.ACTOR else ""
-    return Control(name, _words(name) + kind, item, optional, many)
+    return Control(name, form.slot_labels.get(name, _words(name) + kind), item, optional, many)
 
 
 def _words(name: str) -> str:

@@ -24,7 +24,7 @@ _NUMBERS = (1, 2, 3, 4, 10, 100, 1_000)
 _EFFORT = 30_000
 """How many orders one search may check. Past that, it takes whatever is left to be legal."""
 _REVIEW_EFFORT = 8
-"""Checking an order together with the others costs about this many checks of one alone."""
+"""Checking an order together with the others costs about this many checks of one alone, and one for each of them."""
 _STARTS_PER_REASON, _OWN_STARTS = 3, 40
 """From how many orders with one kind of objection the search goes on: in all, and of the actor's own things."""
 _MOST_OPTIONAL = 150
@@ -58,13 +58,13 @@ class LegalitySearch:
     def is_listed(self, layout: Layout, control: Control) -> bool:
         """Whether the candidates for a control are all the values that it can take."""
         if control.shape.sort not in ("ref", "word"):
-            return control.name in layout.form.choices(self.view, self.actor)
+            return control.name in layout.form.slot_choices(self.view, self.actor)
         return len(self.candidates(layout, control)) < MOST_CANDIDATES
 
     def candidates(self, layout: Layout, control: Control) -> list[Any]:
         """The values to try in a control: every word or known entity, or a few numbers."""
         shape = control.shape
-        if shape.sort == "text" and control.name in (choices := layout.form.choices(self.view, self.actor)):
+        if shape.sort == "text" and control.name in (choices := layout.form.slot_choices(self.view, self.actor)):
             return list(dict.fromkeys(choices[control.name]))
         if shape.choice:
             return list(shape.choice.words(self.view.tables))
@@ -154,7 +154,7 @@ class LegalitySearch:
             if unwritten and _PLACEHOLDER in str(error):
                 return Verdict(Grade.LEGAL)
             return Verdict(Grade.REFUSED, str(error), order)
-        self._effort -= _REVIEW_EFFORT
+        self._effort -= _REVIEW_EFFORT + len(self.others)
         objections = [error for _, error in review(self.view, self.actor, self.others, [order])]
         if refusal := next(filter(is_refusal, objections), None):
             return Verdict(Grade.REFUSED, str(refusal), order)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec import Struct
 
+from turnledger.domain import limits
 from turnledger.domain.amounts import value_of
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
@@ -22,6 +23,8 @@ from turnledger.projections.editor.qualifiers import EVERY_TURN
 
 SOURCE = "line"
 """The name under which the text is read, so that a problem is at `line:3`."""
+_MOST_ROWS = 2 * limits.ORDERS_PER_ACTOR
+"""Room for every order and for comments. Any more stay in the text, which the checker refuses."""
 _ENTRY = re.compile(r"^.*\S.*(?:\n(?:[ \t]+\S|else\b).*)*", re.MULTILINE)
 """A line, with the lines that continue it."""
 
@@ -67,7 +70,7 @@ class OrderList:
         """Those that belong to no one row."""
         self._rows_at: dict[str, OrderRow] = {}
         number, read_to = 1, 0
-        for entry in _ENTRY.finditer(text):
+        for entry in islice(_ENTRY.finditer(text), _MOST_ROWS):
             number, read_to = number + text.count("\n", read_to, entry.start()), entry.start()
             self.rows.append(row := OrderRow(entry[0]))
             self._rows_at |= {f"{SOURCE}:{number + more}": row for more in range(entry[0].count("\n") + 1)}
@@ -108,7 +111,7 @@ class OrderList:
         for problem in problems:
             if row := self._rows_at.get(problem.where):
                 (row.problems if refused else row.warnings).append(problem.message)
-            else:
+            elif len(self.problems) < limits.SUGGESTIONS:
                 self.problems.append(problem.message)
 
     def budget(self) -> Budget:

@@ -22,8 +22,8 @@ class Overlay(Struct):
     centre: str = ""
     """The place that a viewer should open on."""
 
-    def draw(self, centres: Mapping[str, svg.Point], outline: str, pin_at: svg.Point) -> str:
-        """`outline` is the shape of a place, and `pin_at` where its pins go, from its centre."""
+    def draw(self, centres: Mapping[str, svg.Point], outline: str, corner: svg.Point) -> str:
+        """`outline` is the shape of a place, and `corner` its top right from its centre, where its pins go."""
         links = (
             f'<a href="{escape(self.link_to(place))}" data-place="{escape(place)}" tabindex="-1"'
             f"{' data-centre' * (place == self.centre)}>{svg.tooltip(self.name_of(place))}"
@@ -32,16 +32,17 @@ class Overlay(Struct):
         )
         chosen = [centres[self.chosen]] if self.chosen in centres else []
         marks = svg.stamp(outline, chosen, f'fill="none" stroke="{svg.INK}" stroke-width="4"')
-        marks += self._arrows(centres) + self._pins(centres, pin_at)
+        marks += self._arrows(centres, corner) + self._pins(centres, corner)
         return svg.group(links, 'fill="transparent"') + f'<g class="marks" pointer-events="none">{marks}</g>'
 
-    def _arrows(self, centres: Mapping[str, svg.Point]) -> str:
+    def _arrows(self, centres: Mapping[str, svg.Point], corner: svg.Point) -> str:
         arrows = []
         for route in self.routes.values():
             for start, end in pairwise(complex(*centres[place]) for place in route):
                 way = (end - start) / abs(end - start)
-                tip = end - 20 * way
-                points = (start + 20 * way, tip, tip - way * (10 + 6j), tip, tip - way * (10 - 6j))
+                inset = way / max(abs(way.real / corner[0]), abs(way.imag / corner[1]))
+                tip = end - inset
+                points = (start + inset, tip, tip - way * (10 + 6j), tip, tip - way * (10 - 6j))
                 arrows.append("M" + " ".join(svg.pair(point.real, point.imag) for point in points))
         return "".join(
             svg.path(arrows, f'fill="none" stroke="{colour}" stroke-width="{width}"')

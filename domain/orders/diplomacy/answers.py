@@ -47,7 +47,7 @@ class TreatyOrder(Order, frozen=True):
         return cls(treaty.name, treaty.parties[0], treaty.id)
 
     @classmethod
-    def choices(cls, world: World, actor: Actor) -> dict[str, list[str]]:
+    def slot_choices(cls, world: World, actor: Actor) -> dict[str, list[str]]:
         return {"name": [each.name for each in all_treaties(world, parties=actor.id) if cls.applies_to(each, actor.id)]}
 
     def refine(self, world: World) -> Self:

@@ -100,3 +100,12 @@ def test_a_problem_is_shown_at_its_own_row(stored_vale):
 def test_a_house_and_a_stat_in_ones_own_words_is_said_not_to_be_an_attack(example):
     (row,) = example("houses", "week 1 offensive chi: Benevolent Oversight chi").rows
     assert 'An attack reads "attack Benevolent Oversight chi"' in row.warnings[0]
+
+
+def test_an_option_says_when_it_needs_an_optional_control_too(stored_vale):
+    stored_vale.rule("set Aurel stored 50", "Enough to build with")
+    labels = {
+        each.value: each.label for each in builder_for(stored_vale.order_list("Aurel"), "build").controls()[0].options
+    }
+    assert "needs a choice below" in labels["lumber camp"]
+    assert labels["temple"] == "temple · 100,000 gold"

@@ -1,6 +1,6 @@
 """Orders that put a province, a hero or an improvement to work on a goal."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Ref
@@ -85,6 +85,16 @@ class JobOrder(kit.Order, frozen=True):
 
 
 class _GoalOrder(kit.Order, frozen=True, kw_only=True):
+    slot_labels: ClassVar = {
+        "who": "worker",
+        "goal": "standard goal",
+        "custom": "goal of the GM's",
+        "business": "business to expand",
+        "subject": "institute's focus or business's name",
+        "place": "place",
+        "post": "espionage post",
+        "at": "its province",
+    }
     goal: phrases.StandardGoalName = ""
     custom: GoalId = ""
     business: phrases.BusinessId = ""

@@ -19,6 +19,7 @@ TAIL = "[with {helpers}] [[with|and] influence {influence}]"
 class DomainAction(kit.Order, frozen=True, kw_only=True):
     """An action, led by the regent or by the character named in front of it."""
 
+    slot_labels: ClassVar = {"assistant": "leader, if not the regent", "helpers": "helpers", "species": "holding"}
     action: ClassVar[str]
     """Its row in the table of actions."""
     realm: ClassVar[bool] = False

@@ -99,3 +99,18 @@ def test_orders_are_written_reordered_and_sent_by_keyboard_alone(stored_vale, vi
     tab_to("Send orders", backwards=True)
     enter()
     assert stored_vale.status().actors[0].orders == ["relief 50", "tax high"]
+
+
+def test_two_fingers_zoom_the_map_and_copy_takes_the_text_of_the_audience_shown(campaign, visit):
+    page = visit(campaign, "Aurel", "/map", has_touch=True, permissions=["clipboard-read", "clipboard-write"])
+    picture, session = page.locator("#map svg"), page.context.new_cdp_session(page)
+    before = picture.bounding_box()["width"]
+    for kind, half in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80), ("touchEnd", 0)):
+        fingers = [{"x": 190 + side * half, "y": 300, "id": side + 1} for side in (-1, 1) if half]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert round(picture.bounding_box()["width"] / before, 1) == 2
+
+    page.goto("/why?entity=aurel&field=treasury")
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()").startswith("Aurel, treasury: ")
