@@ -4,14 +4,14 @@ from turnledger.commands.session import Session
 from turnledger.commands.whatif import whatif
 from turnledger.domain.errors import Refusal
 from turnledger.projections.diff import Comparison
-from turnledger.projections.orders import order_fates
+from turnledger.projections.orders import fates_in_turn
 
 
 def correct_order(campaign: Session, order: str, text: str) -> Comparison:
     """Replays the turn with `text` in place of the order with this id, on a new branch. An empty text leaves it out."""
     history, number = campaign.history(), order.partition("/")[0]
     turn = history.turn(int(number), open_too=True) if number.isdecimal() and len(number) < 10 else 0
-    fates = order_fates(event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    fates = fates_in_turn(history, turn)
     if order not in fates or fates[order].status == "replaced":
         raise Refusal(f'There is no order "{order[:80]}" in force.', "A later block may have replaced it.")
     old = fates[order].order

@@ -13,7 +13,7 @@ from turnledger.domain.orders.repeating import reworded
 from turnledger.domain.schema.entities import Actor
 from turnledger.projections.editor.order_list import SOURCE, OrderList, entries_of
 from turnledger.projections.history import History
-from turnledger.projections.orders import OrderFate, order_fates
+from turnledger.projections.orders import fates_in_turn
 from turnledger.projections.report import form
 
 
@@ -21,7 +21,7 @@ def order_form(campaign: Session, actor: str) -> str:
     """An actor's orders for the open turn, as a block that changes nothing if it is sent back untouched."""
     history = campaign.history()
     view = _view(history, actor_id(campaign, actor))
-    block = form.order_form(view, view.get(Actor, view.viewer), _fates(history), [])
+    block = form.order_form(view, view.get(Actor, view.viewer), fates_in_turn(history, history.open_turn), [])
     # People type at the bottom of a box, and anything under an `End` would be no order.
     return block.removesuffix("End").rstrip() + "\n"
 
@@ -60,14 +60,9 @@ def _view(history: History, actor: str) -> View:
     return history.view(actor)
 
 
-def _fates(history: History) -> dict[str, OrderFate]:
-    entries = history.entries(history.open_turn, history.open_turn)
-    return order_fates(event for entry in entries for event in history.inputs_of(entry))
-
-
 def _recorded(history: History, view: View) -> str:
     """The actor's own orders that have yet to run. Secret orders are a set of their own, which is left alone."""
-    state, fates, lines = history.now, _fates(history), []
+    state, fates, lines = history.now, fates_in_turn(history, history.open_turn), []
     for given in state.orders.get(view.viewer, []):
         if not (given.secret or given.phase in state.done or fates[given.id].source == AUTOPLAYER):
             try:

@@ -5,6 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import tomli_w
+
 from turnledger.commands.intake.rule_files import is_rule_file, load_rules
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
@@ -14,8 +16,6 @@ from turnledger.domain.schema.ruleset import RuleSet
 
 def starter_setup(rules: str | Path | RuleSet) -> str:
     """A small setup to copy and edit. It names a rule file as though it lay in the same folder."""
-    import tomli_w
-
     found = load_rules(rules)
     by_file = found.file and (is_rule_file(rules) or isinstance(rules, RuleSet))
     line = tomli_w.dumps({"rules": found.file.source.file if found.file and by_file else found.name}).strip()
@@ -32,7 +32,6 @@ def starter_setup(rules: str | Path | RuleSet) -> str:
 
 def _inline(row: dict[str, Any]) -> str:
     """An entity's values, each on one line."""
-    import tomli_w
 
     def spelled(value: Any) -> str:
         if isinstance(value, dict):

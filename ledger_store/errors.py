@@ -4,9 +4,15 @@ from typing import Literal
 
 DamageKind = Literal["altered", "removed", "reordered"]
 
+# Hints that name a command. A front that has other controls looks its own words up by these.
 SALVAGE = (
     "Restore a backup, or run `turnledger verify` to see how much is intact and `turnledger export` to save that much."
 )
+START_LEDGER = "Check the name. To start one, use `turnledger new`, or `turnledger serve --open` for the browser."
+LIST_BRANCHES = "`turnledger branches` lists them."
+CHECK_DISK = "Check the disk, then see with `turnledger log` whether it was recorded."
+CHECK_SERVER = "Check the server, then see with `turnledger log` whether it was recorded."
+COMMAND_HINTS = (SALVAGE, START_LEDGER, LIST_BRANCHES, CHECK_DISK, CHECK_SERVER)
 
 
 class StoreError(Exception):
@@ -71,8 +77,7 @@ def already_exists(location: str) -> StoreError:
 
 
 def no_ledger(location: str) -> StoreError:
-    hint = "Check the name. To start one, use `turnledger new`, or `turnledger serve --open` for the browser."
-    return NoLedger(f"There is no ledger at {location}.", hint)
+    return NoLedger(f"There is no ledger at {location}.", START_LEDGER)
 
 
 def busy(location: str) -> StoreError:

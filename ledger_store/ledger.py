@@ -27,7 +27,7 @@ from .catalogue import (
 )
 from .chain import ChainWriter, sealed_bytes, snapshot_row
 from .entries import CATALOGUE, MAIN, ORIGIN, Entry, NewEntry
-from .errors import Conflict, Damaged, StoreError
+from .errors import LIST_BRANCHES, Conflict, Damaged, StoreError
 from .locations import Location
 from .recorder import CATALOGUE_TABLE, ENTRIES, HISTORY, LAST, RESTORES, SIDE, SNAPSHOTS, LedgerRecorder, TableRows
 from .sqlite import SQLiteRecorder
@@ -122,7 +122,7 @@ class Ledger:
             if (catalogue.position, catalogue.restores) == (before.position, before.restores):
                 break
         if name not in catalogue.branches:
-            raise StoreError(f'There is no branch "{name}".', "`turnledger branches` lists them.")
+            raise StoreError(f'There is no branch "{name}".', LIST_BRANCHES)
         fork, marks = catalogue.branches[name].fork_position, catalogue.marks_on(name)
         last = head.position if head else fork
         if last < max(marks, default=1):

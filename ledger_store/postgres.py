@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from . import sqlite
 from .entries import FORMAT, check_format
-from .errors import Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
+from .errors import CHECK_SERVER, Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, HISTORY, LOCK_SECONDS, TABLES, LedgerRecorder, TableRows, values
 
 CONNECTIONS = 8
@@ -198,7 +198,7 @@ class PostgresRecorder(LedgerRecorder):
                     raise
                 raise Unconfirmed(
                     f"The connection to {self.location} was lost before the server confirmed the last write.",
-                    "Check the server, then see with `turnledger log` whether it was recorded.",
+                    CHECK_SERVER,
                 ) from None
 
     def insert(self, cursor: Any, table: str, rows: Iterable[StoredEvent]) -> None:

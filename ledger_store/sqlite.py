@@ -13,7 +13,18 @@ from eventsourcing.persistence import StoredEvent
 from . import files, wal
 from .connections import FAILURES, ConnectionPool, PoolClosed, connect
 from .entries import FORMAT, check_format
-from .errors import SALVAGE, Conflict, DiskFull, NotALedger, StoreError, Unconfirmed, Unreadable, busy, no_ledger
+from .errors import (
+    CHECK_DISK,
+    SALVAGE,
+    Conflict,
+    DiskFull,
+    NotALedger,
+    StoreError,
+    Unconfirmed,
+    Unreadable,
+    busy,
+    no_ledger,
+)
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, SIDE, TABLES, LedgerRecorder, TableRows, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
@@ -219,8 +230,7 @@ class SQLiteRecorder(LedgerRecorder):
             files.flush(files.log_of(self._file))
         except OSError as error:
             raise Unconfirmed(
-                f"The disk did not confirm the last write to {self.location}: {error.strerror}.",
-                "Check the disk, then see with `turnledger log` whether it was recorded.",
+                f"The disk did not confirm the last write to {self.location}: {error.strerror}.", CHECK_DISK
             ) from None
 
     def backup(self, path: Path) -> None:

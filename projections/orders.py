@@ -7,6 +7,7 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain.schema.conditional import phases_of
 from turnledger.domain.schema.facts import CONDITION_FAILED, ORDER_FAILED
+from turnledger.projections.history import History
 
 
 class OrderFate(Struct):
@@ -48,6 +49,11 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, OrderFate]:
         elif isinstance(event, ev.PhaseResolved):
             _settle((fate for own in pending.values() for fate in own if event.phase in phases_of(fate.order)), "done")
     return fates
+
+
+def fates_in_turn(history: History, turn: int) -> dict[str, OrderFate]:
+    """One turn's orders by id. Only its inputs are read, which tell what was replaced but not what failed."""
+    return order_fates(event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
 
 
 def _settle(fates: Iterable[OrderFate], status: str) -> None:

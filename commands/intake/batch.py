@@ -20,7 +20,7 @@ from turnledger.domain.orders.repeating import LastOrders
 from turnledger.domain.orders.submission import Receipt, submit
 from turnledger.domain.state import State
 from turnledger.projections.history import History
-from turnledger.projections.orders import order_fates
+from turnledger.projections.orders import fates_in_turn
 
 _NO_BLOCK = "There is no block of orders here. One starts with a line such as `Orders for NAME`."
 _MANY_PROBLEMS = 3  # Fewer are quicker to mend by hand than to draft.
@@ -131,9 +131,8 @@ def last_orders(history: History, turn: int) -> LastOrders:
 
     @cache
     def by_actor() -> dict[str, list[OrderGiven]]:
-        events = (event for entry in history.entries(turn - 1, turn - 1) for event in history.inputs_of(entry))
         orders: dict[str, list[OrderGiven]] = {}
-        for fate in order_fates(events).values():
+        for fate in fates_in_turn(history, turn - 1).values():
             if fate.status != "replaced":
                 orders.setdefault(fate.order.actor, []).append(fate.order)
         return orders

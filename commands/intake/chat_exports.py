@@ -26,7 +26,7 @@ class _Attachment(Struct):
     file_name: str = msgspec.field(name="fileName")
 
 
-class _Exported(Struct):
+class _ExportedMessage(Struct):
     id: str
     timestamp: str
     content: str
@@ -35,7 +35,7 @@ class _Exported(Struct):
 
 
 class _Export(Struct):
-    messages: list[_Exported]
+    messages: list[_ExportedMessage]
 
 
 def read_export(name: str, text: str) -> list[Message]:

@@ -27,7 +27,7 @@ _POST_ID = re.compile(r"(?:js-post-|post-|post_?|p|chatlog__message-container-)(
 _NAME_TAGS = ("a", "strong", "b", "span")
 
 
-class _Post(Struct):
+class _PagePost(Struct):
     id: str
     names: list[str]
     first: int
@@ -35,12 +35,12 @@ class _Post(Struct):
     unread_files: list[str] = []
 
 
-class _Thread(HtmlText):
+class _PostFinder(HtmlText):
     """Notes which of the page's lines belong to which post."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.posts: list[_Post] = []
+        self.posts: list[_PagePost] = []
         self.post_id = ""
         self.names: list[str] = []
         self.wants_name = False
@@ -63,7 +63,7 @@ class _Thread(HtmlText):
         is_in_postbody = "content" in classes and bool(self.inside[".postbody"])
         if classes & _BODY_CLASSES or _BODY_ID.fullmatch(element_id) or is_in_postbody:
             self.end_line()
-            self.posts.append(_Post(self.post_id, self.names, len(self.lines)))
+            self.posts.append(_PagePost(self.post_id, self.names, len(self.lines)))
             effects.add(".post")
         return effects | ({".postbody"} if "postbody" in classes else set())
 
@@ -90,7 +90,7 @@ class _Thread(HtmlText):
 
 def read_page(name: str, html: str) -> list[Message]:
     """The posts on a page that a known forum program or DiscordChatExporter made, or else the page as one message."""
-    page = _Thread()
+    page = _PostFinder()
     text = page.read(name, html)
     messages = [
         Message(

@@ -48,7 +48,7 @@ _DISCORD_EXTRA = re.compile(
 _EXPORT_SECTION = re.compile(r"\{(?:Attachments|Embed|Stickers|Reactions|Forwarded Message)\}")
 
 
-class _Layout(Struct, frozen=True):
+class _StampFormat(Struct, frozen=True):
     """How one program stamps a post. The stamp's groups are `name`, `when`, `number` and, in a log, `said`."""
 
     stamp: re.Pattern[str]
@@ -63,13 +63,13 @@ def _stamp(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.I)
 
 
-_DISCORD = _Layout(
+_DISCORD = _StampFormat(
     _stamp(rf"(?P<name>{_NAME}?)(?: \[\w{{1,4}}\],?)?\s+— (?P<when>{_WHEN})$|\[{_TIME}\] ?(?P<said>.*)"), is_chat=True
 )
-_DISCORD_EXPORT = _Layout(
+_DISCORD_EXPORT = _StampFormat(
     _stamp(rf"\[(?P<when>{_DAY},? {_TIME})\] (?P<name>[^:<>]{{1,40}}?)(?: \(pinned\))?$"), is_chat=True
 )
-_CHAT_LOG = _Layout(
+_CHAT_LOG = _StampFormat(
     _stamp(
         rf"\[?(?P<when>(?:{_DAY},? )?{_TIME})(?:\] ?| (?:- )?)"
         rf"(?:<(?P<nick>[^<>]{{1,40}})>|(?P<name>{_NAME}):) ?(?P<said>.*)"
@@ -80,18 +80,18 @@ _LAYOUTS = (
     _CHAT_LOG,
     _DISCORD_EXPORT,
     _DISCORD,
-    _Layout(_stamp(rf"(?P<name>[^:]{{1,40}}) wrote on (?P<when>{_WHEN}):$"), must_lead=True),
-    _Layout(_stamp(rf"posted by:? (?P<name>.{{1,40}}?) (?:on|at|-) (?P<when>{_WHEN}|{_DAY})$")),
-    _Layout(
+    _StampFormat(_stamp(rf"(?P<name>[^:]{{1,40}}) wrote on (?P<when>{_WHEN}):$"), must_lead=True),
+    _StampFormat(_stamp(rf"posted by:? (?P<name>.{{1,40}}?) (?:on|at|-) (?P<when>{_WHEN}|{_DAY})$")),
+    _StampFormat(
         _stamp(rf"(?:(?:unread )?post ?)?(?:by|von|par|por|door) (?P<name>.{{1,40}}?) » (?P<when>.{{0,30}}{_TIME})$")
     ),
-    _Layout(_stamp(rf"(?P<when>{_WHEN})\s+#(?P<number>[\d,]+)$"), author="below"),
-    _Layout(_stamp(r"« (?:\w+ #(?P<number>\d+) )?\w+: (?P<when>.{5,50}) »$"), author="above"),
-    _Layout(_stamp(r"#(?P<number>\d[\d,]*)$"), author="above"),
+    _StampFormat(_stamp(rf"(?P<when>{_WHEN})\s+#(?P<number>[\d,]+)$"), author="below"),
+    _StampFormat(_stamp(r"« (?:\w+ #(?P<number>\d+) )?\w+: (?P<when>.{5,50}) »$"), author="above"),
+    _StampFormat(_stamp(r"#(?P<number>\d[\d,]*)$"), author="above"),
 )
 
 
-class _Post(Struct):
+class _PastedPost(Struct):
     """`top` is the first line of the post's stamp or profile box, and `body` the first line of its text."""
 
     top: int
@@ -125,7 +125,7 @@ def _split(message: Message, lines: list[str]) -> Iterator[Message]:
         return
     authors = {post.author for post in posts}
     yield replace(message, text="\n".join(lines[: posts[0].top]))
-    for post, following in pairwise([*posts, _Post(len(lines), 0, "", "", "")]):
+    for post, following in pairwise([*posts, _PastedPost(len(lines), 0, "", "", "")]):
         body = lines[post.body : following.top]
         body = _chat_text(body, layout) if layout.is_chat else _forum_text(body)
         body = _without_discord_extras(body, authors) if layout is _DISCORD else body
@@ -146,8 +146,8 @@ def _join_discord_stamps(plain: list[str]) -> None:
                 plain[at - 1 : at + length] = [joined, *["\0"] * length]
 
 
-def _posts(layout: _Layout, plain: Sequence[str]) -> list[_Post]:
-    posts: list[_Post] = []
+def _posts(layout: _StampFormat, plain: Sequence[str]) -> list[_PastedPost]:
+    posts: list[_PastedPost] = []
     if layout.must_lead and not layout.stamp.match(next(filter(None, plain), "")):
         return posts
     for at, line in enumerate(plain):
@@ -155,7 +155,7 @@ def _posts(layout: _Layout, plain: Sequence[str]) -> list[_Post]:
             continue
         found = stamp.groupdict("")
         name = (found.get("name") or found.get("nick", "")).strip(" *@")
-        post = _Post(at, at + 1, name, found.get("when", ""), found.get("number", ""))
+        post = _PastedPost(at, at + 1, name, found.get("when", ""), found.get("number", ""))
         floor = posts[-1].body if posts else 0
         if layout.is_chat and stamp.groupdict().get("said") is not None:
             post.body, post.author = at, name or (posts[-1].author if posts else "")
@@ -176,7 +176,7 @@ def _is_name_or_title(line: str) -> bool:
     return 0 < len(line) <= 40 and not (_FOOTER.fullmatch(line) or is_end(line) or read_header(line))
 
 
-def _read_profile_above(post: _Post, plain: Sequence[str], floor: int, needs_name: bool) -> bool:
+def _read_profile_above(post: _PastedPost, plain: Sequence[str], floor: int, needs_name: bool) -> bool:
     """Moves the post's top up over its profile box, and says whether the stamp is real. A name heads the box."""
     top = post.top
     while top > floor and post.top - top < 30 and (not plain[top - 1] or _PROFILE.fullmatch(plain[top - 1])):
@@ -201,7 +201,7 @@ def _read_profile_above(post: _Post, plain: Sequence[str], floor: int, needs_nam
     return True
 
 
-def _read_profile_below(post: _Post, plain: Sequence[str]) -> None:
+def _read_profile_below(post: _PastedPost, plain: Sequence[str]) -> None:
     """Moves the post's body down past the author's name and profile box."""
     filled = [at for at in range(post.body, min(post.body + 20, len(plain))) if plain[at]]
     if not filled:
@@ -222,7 +222,7 @@ def _forum_text(lines: list[str]) -> list[str]:
     return ["-- " if _SIGNATURE_RULE.fullmatch(line.strip()) else line for line in lines[:end]]
 
 
-def _chat_text(lines: list[str], layout: _Layout) -> list[str]:
+def _chat_text(lines: list[str], layout: _StampFormat) -> list[str]:
     """A chat message without the stamps and notes that the program added."""
     text = []
     for line in lines:

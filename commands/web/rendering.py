@@ -20,7 +20,7 @@ from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
-from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, worded_for_page
+from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, store_hint, worded_for_page
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted, plural
 from turnledger.projections.deadlines import time_text
@@ -153,7 +153,7 @@ def handle_form(ctx: RequestContext, show: Page, act: Callable[[], Document]) ->
 def store_refusal(error: StoreError, to_gm: bool) -> Refusal:
     """The store's own message names the ledger's place, and perhaps a branch."""
     if to_gm:
-        return Denied(503, error.message, error.hint)
+        return Denied(503, error.message, store_hint(error))
     logging.getLogger("uvicorn.error").error("%s", error.message)
     return Denied(503, "The ledger cannot be used just now.", "Try again, and tell the GM if it goes on.")
 

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from turnledger.ledger_store import Ledger
 from turnledger.projections.sql.segments import SCRATCH, Segment, can_name, discard
@@ -42,8 +43,6 @@ def is_usable(folder: Path) -> bool:
 def cache_folders(ledger: Ledger) -> Generator[Path, None, None]:
     """The places to try, best first. The last is temporary, and goes when the generator is closed."""
     yield from _places(ledger)
-    from tempfile import TemporaryDirectory
-
     with suppress(OSError), TemporaryDirectory(prefix="turnledger-") as temporary:
         yield Path(temporary)
 

@@ -65,7 +65,7 @@ class Resolution(RequestBody):
     )
 
 
-class Ruling(AddressedToMany, Reason):
+class NewRuling(AddressedToMany, Reason):
     rulings: list[str]
     preview: bool = False
     answers: str | list[str] | None = None
@@ -127,7 +127,7 @@ class WhatIf(RequestBody):
     drop: list[str] = []
 
 
-class Promotion(Reason):
+class NewPromotion(Reason):
     name: str
     reroll: bool = False
     shown: str = Field("", description="From the difference that you saw. Any other difference is not promoted.")

@@ -33,7 +33,7 @@ def diff(ctx: Context, a: str, b: str, turn: Turn = None) -> Response:
 
 
 @for_gm.post("/promote", responses=responses_of(PromotionResult))
-def promote(ctx: Context, sent: bodies.Promotion, _: WriteSlot) -> Response:
+def promote(ctx: Context, sent: bodies.NewPromotion, _: WriteSlot) -> Response:
     """Makes a branch canon, in public."""
     with ctx.writing() as campaign:
         return json_response(campaign.promote(**dict(sent)))

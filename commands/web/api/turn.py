@@ -43,7 +43,7 @@ def resolve(ctx: Context, sent: bodies.Resolution, _: WriteSlot) -> Response:
 
 
 @for_gm.post("/rule", responses=responses_of(Recap))
-def rule(ctx: Context, sent: bodies.Ruling, _: WriteSlot) -> Response:
+def rule(ctx: Context, sent: bodies.NewRuling, _: WriteSlot) -> Response:
     """Makes rulings, together and at once, perhaps in answer to a question."""
     with ctx.writing() as campaign:
         return json_response(campaign.rule(**dict(sent)))

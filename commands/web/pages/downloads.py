@@ -25,7 +25,7 @@ router = APIRouter(include_in_schema=False)
 _FILES = {"backup": "backup.ledger", "jsonl": "export.jsonl", "csv": "csv.zip", "parquet": "parquet.zip"}
 
 
-class _Handover(FileResponse):
+class _TemporaryDownload(FileResponse):
     """A file that holds every secret, and so is removed even if the download breaks off."""
 
     def __init__(self, folder: TemporaryDirectory[str], name: str) -> None:
@@ -79,7 +79,7 @@ def fetch(ctx: FormContext) -> Response:
     except BaseException:
         folder.cleanup()
         raise
-    return _Handover(folder, name)
+    return _TemporaryDownload(folder, name)
 
 
 def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:

@@ -20,7 +20,7 @@ router = APIRouter(include_in_schema=False)
 _OWNER = "owner of "
 
 
-class _Thread(msgspec.Struct):
+class _PastedThread(msgspec.Struct):
     """What was pasted and uploaded. The page carries it from one step to the next, so that no file is lost."""
 
     messages: list[Message]
@@ -28,11 +28,11 @@ class _Thread(msgspec.Struct):
     owners: dict[str, str] = {}
 
 
-def _thread(ctx: RequestContext) -> _Thread:
+def _thread(ctx: RequestContext) -> _PastedThread:
     if not ctx.text("thread"):
-        return _Thread(sent_orders(ctx), bool(ctx.text("public")))
+        return _PastedThread(sent_orders(ctx), bool(ctx.text("public")))
     try:
-        thread = msgspec.json.decode(ctx.text("thread"), type=_Thread)
+        thread = msgspec.json.decode(ctx.text("thread"), type=_PastedThread)
     except msgspec.DecodeError:
         raise Refusal("The posts did not come back whole.", "Paste them again.") from None
     chosen = {name.removeprefix(_OWNER): actor for name, actor in ctx.fields.items() if name.startswith(_OWNER)}
@@ -40,7 +40,7 @@ def _thread(ctx: RequestContext) -> _Thread:
     return thread
 
 
-class _Page:
+class _DraftPage:
     """The page, which shows a draft once a thread has been read."""
 
     def __init__(self) -> None:
@@ -61,18 +61,18 @@ class _Page:
 
 @router.get("/draft")
 def draft_page(ctx: Context) -> Response:
-    return _Page().show(ctx)
+    return _DraftPage().show(ctx)
 
 
 @router.post("/draft")
 def read_thread(ctx: FormContext) -> Response:
-    page, ctx.keep_form = _Page(), True
+    page, ctx.keep_form = _DraftPage(), True
     return handle_form(ctx, page.show, lambda: message(f"{draft_summary(page.read(ctx))} Nothing is recorded yet."))
 
 
 @router.post("/draft/record")
 def record(ctx: FormContext, _: WriteSlot) -> Response:
-    page = _Page()
+    page = _DraftPage()
 
     def act() -> Document:
         draft = page.read(ctx)

@@ -10,6 +10,7 @@ from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.rendering import download, handle_form, render_page
+from turnledger.commands.web.wording import store_hint
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.ids import slug
@@ -69,7 +70,7 @@ def create(ctx: FormContext, _: WriteSlot) -> Response:
             with Campaign.create(ctx.app.settings.location, setup) as campaign:
                 differences = [*map(str, campaign.differences)]
         except StoreError as error:
-            raise Refusal(error.message, error.hint) from None
+            raise Refusal(error.message, store_hint(error)) from None
         blocks: list[Block] = [Paragraph("The campaign is created. Next, send the players their links from Invites.")]
         if differences:
             blocks += [

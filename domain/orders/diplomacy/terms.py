@@ -48,30 +48,30 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     promises: tuple[str, ...] = ()
 
 
-class _Term(Form, frozen=True, kw_only=True):
+class _TermForm(Form, frozen=True, kw_only=True):
     turns: Positive | None = None
 
 
-class _Peace(_Term, frozen=True, tag="peace"):
+class _Peace(_TermForm, frozen=True, tag="peace"):
     syntax = f"peace [{_LENGTH}]"
 
 
-class _Secret(_Term, frozen=True, tag="secret"):
+class _Secret(_TermForm, frozen=True, tag="secret"):
     syntax = "secret"
 
 
-class _Length(_Term, frozen=True, tag="length"):
+class _Length(_TermForm, frozen=True, tag="length"):
     syntax = "[for] {turns} turns|turn"
     usage = "for N turns"
 
 
-class _Transfer(_Term, frozen=True, kw_only=True):
+class _TransferForm(_TermForm, frozen=True, kw_only=True):
     they: bool = False
     giver: ActorId | None = None
     receiver: ActorId | None = None
 
 
-class _Pay(_Transfer, frozen=True, kw_only=True, tag="pay"):
+class _Pay(_TransferForm, frozen=True, kw_only=True, tag="pay"):
     syntax = tuple(f"{who} pay|pays {{amount}} [to {{receiver}}]" for who in _WHO)
     usage = "we|they pay AMOUNT [to ACTOR] [a turn]"
     amount: Money
@@ -93,7 +93,7 @@ class _PayWholeEachTurn(_PayEachTurn, frozen=True, kw_only=True, tag="pay each t
     amount: WholeMoney  # type: ignore[assignment]
 
 
-class _Cede(_Transfer, frozen=True, kw_only=True, tag="cede"):
+class _Cede(_TransferForm, frozen=True, kw_only=True, tag="cede"):
     syntax = tuple(f"{who} cede|cedes [hex|hexes|province|provinces] {{entities}} [to {{receiver}}]" for who in _WHO)
     usage = "we|they cede NAME... [to ACTOR]"
     entities: tuple[Annotated[str, Ref()], ...]
@@ -121,7 +121,7 @@ def read_terms(world: World, text: str) -> Terms:
     return terms
 
 
-def _read_piece(world: World, text: str) -> list[_Term | str]:
+def _read_piece(world: World, text: str) -> list[_TermForm | str]:
     """One term, or several if their writer has parted them by commas."""
     try:
         return [_read_term(world, text)]
@@ -132,7 +132,7 @@ def _read_piece(world: World, text: str) -> list[_Term | str]:
             raise error from None
 
 
-def _read_term(world: World, text: str) -> _Term | str:
+def _read_term(world: World, text: str) -> _TermForm | str:
     if promise := _PROMISE.fullmatch(text):
         return promise[1].strip()
     payments = (_PayWhole, _PayWholeEachTurn) if world.rules.counts_whole_money else (_Pay, _PayEachTurn)
@@ -144,7 +144,7 @@ def _read_term(world: World, text: str) -> _Term | str:
         raise Illegal(f"The term {quoted(text)} cannot be read. {error} A promise in words goes in quotes.") from None
 
 
-def _with_term(world: World, terms: Terms, term: _Term | str) -> Terms:
+def _with_term(world: World, terms: Terms, term: _TermForm | str) -> Terms:
     if isinstance(term, str):
         return replace(terms, promises=(*terms.promises, term))
     if term.turns and terms.turns not in (None, term.turns):
@@ -158,7 +158,7 @@ def _with_term(world: World, terms: Terms, term: _Term | str) -> Terms:
     )
 
 
-def _clauses(world: World, term: _Term) -> Iterator[Clause]:
+def _clauses(world: World, term: _TermForm) -> Iterator[Clause]:
     if isinstance(term, _Pay):
         check_payment(world.rules, term.amount)
         yield Clause(term.they, term.giver, term.receiver, tidy(term.amount), isinstance(term, _PayEachTurn))

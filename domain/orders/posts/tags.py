@@ -51,7 +51,7 @@ class _Tag(Struct, eq=False):
     kept: bool = False
 
 
-class _Row(Struct):
+class _TaggedLine(Struct):
     """One line as text and tags in turn, starting and ending with text."""
 
     number: int
@@ -93,13 +93,13 @@ def _check_count(parts: int) -> None:
         raise Illegal(f"This has more than {limits.LINES_AND_TAGS:,} lines and tags. Send it in smaller parts.")
 
 
-def _rows(lines: list[str], first_line: int) -> Iterator[_Row]:
+def _rows(lines: list[str], first_line: int) -> Iterator[_TaggedLine]:
     parts = 0
     for number, line in enumerate(lines, first_line):
         for part in _OTHER_LINE_END.split(line, limits.LINES_AND_TAGS):
             spaced = _SPACE.sub(" ", _PICTURE.sub("", INVISIBLE.sub("", part)))
             text = spaced.lstrip()
-            row, done = _Row(number, len(spaced) - len(text), [], []), 0
+            row, done = _TaggedLine(number, len(spaced) - len(text), [], []), 0
             if "\u0335" in text or "\u0336" in text:
                 text = _OVERSTRUCK.sub(lambda struck: f"[s]{struck[0][::2]}[/s]", text)
             for match in _TOKEN.finditer(text):
@@ -126,7 +126,7 @@ def _pair(opening: _Tag, closing: _Tag) -> None:
     opening.partner, closing.partner, closing.closes = closing, opening, True
 
 
-def _pair_tags(rows: list[_Row]) -> None:
+def _pair_tags(rows: list[_TaggedLine]) -> None:
     # Each quote has its own open tags, so that one left open inside it cannot reach out.
     scopes: list[defaultdict[str, list[_Tag]]] = [defaultdict(list)]
     quotes: list[_Tag] = []
@@ -145,7 +145,7 @@ def _pair_tags(rows: list[_Row]) -> None:
             scopes.pop()
 
 
-def _pair_tildes(rows: list[_Row]) -> None:
+def _pair_tildes(rows: list[_TaggedLine]) -> None:
     """Tildes pair up within a line first. An odd one may reach across lines, but not into another block."""
     waiting, has_text = None, False
     for row in rows:
@@ -178,7 +178,7 @@ class _RowSplitter:
         self.boxes: tuple[int, ...] = ()
         self.in_list = False
 
-    def split(self, row: _Row) -> Iterator[PostLine]:
+    def split(self, row: _TaggedLine) -> Iterator[PostLine]:
         shown: list[str] = []
         hidden: list[tuple[LineFate, list[str]]] = [(self.hidden_as(), [])]
         in_free_text = bulleted = False

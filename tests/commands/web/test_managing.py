@@ -53,6 +53,10 @@ def test_a_damaged_ledger_gives_no_quiet_backup_and_is_restored_from_the_browser
     refused = gm.post("/downloads", what="backup")
     assert ("content-disposition" in refused.headers, "is damaged" in words(refused)) == (False, True)
     assert 'href="/restore"' in gm.get("/").text
+    assert ("If you have none" in words(gm.get("/")), "turnledger verify" in words(gm.get("/"))) == (
+        True,
+        False,
+    )
     assert "That file is not a Turnledger ledger" in words(gm.post("/restore", files={"backup": ("a", b"x" * 999)}))
     assert "turn 1 is open" in words(gm.post("/restore", files={"backup": ("backup.ledger", backup)}))
     assert "restored a backup" in words(aurel.get("/report"))

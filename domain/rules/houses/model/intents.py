@@ -6,6 +6,7 @@ One is stored as its own words, or as `attack HOUSE-ID STAT`. Two are the same i
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
@@ -166,6 +167,4 @@ def _read_flags(world: AnyWorld, inside: str, marks: IntentFlags) -> bool:
 
 
 def _is_near(typed: str, words: list[str]) -> str:
-    from difflib import get_close_matches
-
     return "".join(get_close_matches(typed, words, n=1, cutoff=0.75))
