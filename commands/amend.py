@@ -21,7 +21,7 @@ class Amendment(Struct):
     lapsed: list[str]
 
 
-def rule_source(rules: Location | RuleSet) -> ev.RuleSource:
+def rule_source(rules: Location | RuleSet | ev.RuleSource) -> ev.RuleSource:
     """The text of a rule file, given by its path or by the name of a shipped one."""
     found = load_rules(rules)
     if found.file is None:
@@ -31,7 +31,7 @@ def rule_source(rules: Location | RuleSet) -> ev.RuleSource:
     return found.file.source
 
 
-def amend(campaign: Session, rules: Location | RuleSet, reason: str) -> Amendment:
+def amend(campaign: Session, rules: Location | RuleSet | ev.RuleSource, reason: str) -> Amendment:
     """Puts a rule file in force from the open turn on, in public. Past turns keep the rules that they had."""
     reason, source = checked_text(reason, "The reason"), rule_source(rules)
 

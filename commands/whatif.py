@@ -17,6 +17,7 @@ from turnledger.commands.session import Location, Progress, Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
+from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.table_dice import TableRolls
@@ -39,7 +40,7 @@ def whatif(
     dice_source: str = "dice",
     viewer: str = GM,
     progress: Progress | None = None,
-    rules: Location | RuleSet | None = None,
+    rules: Location | RuleSet | RuleSource | None = None,
 ) -> Comparison:
     """Alters one turn on a new branch, replays every later input on unchanged dice, and compares.
 

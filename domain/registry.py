@@ -42,7 +42,7 @@ def shipped_rule_file(name: str) -> str | None:
     )
 
 
-def _compiled(source: RuleSource) -> RuleSet:
+def compiled_rules(source: RuleSource) -> RuleSet:
     from turnledger.domain.rulefile.compiler import compile_rules
 
     return compile_rules(source)
@@ -57,7 +57,7 @@ def rules_in_force(state: State, known: RuleSet | None) -> RuleSet:
     source = msgspec.convert(campaign["source"], RuleSource) if "source" in campaign else None
     if known and source == (known.file.source if known.file else None):
         return known
-    return _compiled(source) if source else rule_set(campaign["rules"])
+    return compiled_rules(source) if source else rule_set(campaign["rules"])
 
 
 def _load_plugin(name: str, plugin: Any) -> RuleSet:
@@ -91,7 +91,7 @@ def rule_set(name: str) -> RuleSet:
     elif plugin := _plugins().get(name):
         found = _load_plugin(name, plugin)
     elif text := shipped_rule_file(name):
-        found = _compiled(RuleSource(f"{name}.toml", text))
+        found = compiled_rules(RuleSource(f"{name}.toml", text))
     else:
         names = rule_set_names()
         raise Refusal(

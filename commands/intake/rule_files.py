@@ -1,13 +1,14 @@
 """Reads a rule file, with the sheets that its tables come from."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from turnledger.commands.intake.files import AnyPath, name_of, read_bytes, refuse, strip_fence, text_from
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import RuleSource
+from turnledger.domain.founding.setup import rules_named
 from turnledger.domain.registry import rule_set, shipped_rule_file
 from turnledger.domain.schema.ruleset import RuleSet
 
@@ -20,10 +21,10 @@ def is_rule_file(name: object) -> bool:
     return isinstance(name, Path) or (isinstance(name, str) and name.strip().lower().endswith(".toml"))
 
 
-def load_rules(given: AnyPath | RuleSet) -> RuleSet:
+def load_rules(given: AnyPath | RuleSet | RuleSource) -> RuleSet:
     """An installed rule set by its name, or a rule file by its path."""
-    if isinstance(given, RuleSet):
-        return given
+    if isinstance(given, RuleSet | RuleSource):
+        return rules_named(given)
     return read_rule_file(given) if is_rule_file(given) else rule_set(str(given))
 
 
@@ -40,8 +41,10 @@ def read_rule_file(path: AnyPath) -> RuleSet:
     return rule_file_from(name_of(path), read_bytes(path), fetch)
 
 
-def rule_file_from(name: str, data: bytes, fetch: Fetch) -> RuleSet:
-    """Compiles a rule file. Raises a `Refusal` with all its mistakes."""
+def rule_file_from(
+    name: str, data: bytes, fetch: Fetch, recorded: Mapping[str, list[list[str]]] | None = None
+) -> RuleSet:
+    """Compiles a rule file, or refuses it with all its mistakes. `recorded` stands in for sheets that are missing."""
     from turnledger.domain.rulefile.compiler import compile_rules
     from turnledger.domain.rulefile.reading import parse, sheets_named
 
@@ -54,6 +57,9 @@ def rule_file_from(name: str, data: bytes, fetch: Fetch) -> RuleSet:
         try:
             sheets[named] = _rows(named, fetch)
         except Refusal as refusal:
+            if recorded and named in recorded and refusal.problems[0].message.startswith("Send one file"):
+                sheets[named] = recorded[named]
+                continue
             top.complain("tables", f'Cannot read "{named}". {refusal.problems[0].message}')
             continue
         left -= sum(len(row) + sum(map(len, row)) + 1 for row in sheets[named])

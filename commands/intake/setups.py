@@ -12,6 +12,7 @@ from turnledger.commands.intake.sheets import rows_of
 from turnledger.commands.intake.toml import read_toml
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
+from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.ruleset import RuleSet
@@ -68,7 +69,8 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Ca
 
     top = row(document, ())
     if is_rule_file(top.values.get("rules")):
-        top.values["rules"] = rule_file(top.values["rules"].strip().replace("\\", "/"))
+        compiled = rule_file(top.values["rules"].strip().replace("\\", "/")).file
+        top.values["rules"] = compiled.source if compiled else None
     elif "rules" not in top.values and top.values.keys() & {"kinds", "extends"}:
         refuse(f'This is a rule file. A setup names it near the top: rules = "{name}".', name)
     kinds = _kinds(top, columns)
@@ -102,7 +104,7 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Ca
 def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
     """The kinds of the rule set that the setup names."""
     rules = top.values.get("rules")
-    if not isinstance(rules, str | RuleSet):
+    if not isinstance(rules, str | RuleSource):
         problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
         raise Refusal(problem, hints.LIST_RULE_SETS)
     try:

@@ -10,12 +10,12 @@ from turnledger.domain import hints, limits
 from turnledger.domain.codec import as_stored
 from turnledger.domain.engine.creation import checked_name, given_identity, read_entity
 from turnledger.domain.errors import Illegal, Problem, Refusal
-from turnledger.domain.events import Founded
+from turnledger.domain.events import Founded, RuleSource
 from turnledger.domain.founding.inline import with_inline
 from turnledger.domain.founding.rawsetup import RawSetup, Row
 from turnledger.domain.game import Game
 from turnledger.domain.ids import field_name, slug
-from turnledger.domain.registry import rule_set, rule_set_names
+from turnledger.domain.registry import compiled_rules, rule_set, rule_set_names
 from turnledger.domain.schema import custom_fields
 from turnledger.domain.schema.entities import Kind, kind_name
 from turnledger.domain.schema.numbers import strip_money_format
@@ -26,12 +26,14 @@ from turnledger.domain.schema.values import quoted, read_value, unknown, vocabul
 _KEYS = ("name", "rules", "turn", "options", "tables", "fields")
 
 
-def rules_named(rules: str | RuleSet) -> RuleSet:
-    """A setup's rules. Whoever read the setup has compiled a rule file that it names."""
+def rules_named(rules: str | RuleSet | RuleSource) -> RuleSet:
+    """A setup's rules. Whoever read the setup has read a rule file that it names."""
+    if isinstance(rules, RuleSource):
+        return compiled_rules(rules)
     return rules if isinstance(rules, RuleSet) else rule_set(str(rules))
 
 
-def columns_of(given: str | RuleSet) -> dict[str, list[str]]:
+def columns_of(given: str | RuleSet | RuleSource) -> dict[str, list[str]]:
     """The fields that a setup may give for each kind of entity."""
     rules = rules_named(given)
     added = rules.file.added_fields if rules.file else {}
@@ -75,7 +77,7 @@ class _SetupReader:
 
     def __init__(self, raw: RawSetup) -> None:
         self.raw = raw
-        if not isinstance(raw.top.get("rules"), str | RuleSet):
+        if not isinstance(raw.top.get("rules"), str | RuleSet | RuleSource):
             hint = f'Add a line such as rules = "NAME", with one of: {", ".join(rule_set_names())}.'
             raise Refusal(Problem("The setup does not say which rules it uses.", raw.source), hint)
         self.rules: RuleSet = rules_named(raw.top["rules"])

@@ -79,7 +79,7 @@ class RecordMigration:
         self.kinds = {kind_name(c): Kind(c, new.formulas, fields.get(kind_name(c), {})) for c in new.all_entities}
         self.unfilled: dict[str, set[str]] = {}
         """By entity: the fields that it had already. The others may start by a formula."""
-        for entity in world.index.entities.values():
+        for _, entity in sorted(world.index.entities.items()):
             self._migrate(entity)
         self._check_work()
 
@@ -98,13 +98,13 @@ class RecordMigration:
             raise Refusal(map(Problem, shown), hint)
 
     def _set(self, field: str, key: str, value: Any, audience: str) -> None:
-        if (before := self.world.state.campaign[field].get(key)) != value:
+        if (before := _as_recorded(self.world.state.campaign[field].get(key))) != value:
             self.changes.append(ev.Change(CAMPAIGN, field, key, before, value, audience))
 
     def _settle_tables(self) -> dict[str, Any]:
         """A house rule stands, unless the amendment changes that very number."""
-        held = self.world.state.campaign["tables"]
-        before, after = (as_stored(stored(rules.tables())) for rules in (self.old, self.new))
+        held = _as_recorded(self.world.state.campaign["tables"])
+        before, after = (_as_recorded(rules.tables()) for rules in (self.old, self.new))
         tables = _merged(before, held, after)
         for key in sorted({*held, *tables}):
             self._set("tables", key, tables.get(key), PUBLIC)
@@ -131,7 +131,7 @@ class RecordMigration:
             return
         values = {name: value for name, value in stored(record).items() if name in ("id", "kind")}
         for name, field in old.fields.items():
-            values |= self._carried(entity, old, field, new.fields.get(name), stored(record.get(name)))
+            values |= self._carried(entity, old, field, new.fields.get(name), _as_recorded(record.get(name)))
         if missing := [name for name in new.required if name not in values]:
             self.problems.append(f"{entity.name} has no {missing[0]}, which would be required. Give it a start.")
             return
@@ -139,11 +139,11 @@ class RecordMigration:
         self.unfilled[entity.id] = set(old.fields)
         for name, field in new.fields.items():
             if field.origin == "kept":
-                values[name] = stored_as(field.shape, getattr(made, name))
+                values[name] = _as_recorded(stored_as(field.shape, getattr(made, name)))
             elif field.origin == "custom" and name not in old.fields:
                 values[name] = field.start
         for name in sorted({*record, *values}):
-            if (before := stored(record.get(name))) != values.get(name):
+            if (before := _as_recorded(record.get(name))) != values.get(name):
                 kind, holder = (new, made) if name in new.fields else (old, entity)
                 audience = kind.audience(holder, kind.fields[name].seen) if name in kind.fields else NOBODY
                 self.changes.append(ev.Change(entity.id, name, None, before, values.get(name), audience))
@@ -184,6 +184,11 @@ class RecordMigration:
                 self.problems.append(f'"{work["order"]}" is under way for {name}, and could not be finished.')
 
 
+def _as_recorded(value: Any) -> Any:
+    """A value as it is once read from a ledger. In play the record may hold tuples, and maps in any order."""
+    return as_stored(stored(value))
+
+
 def _sorts(shape: Shape) -> list[str]:
     return ["number" if each.sort in ("whole", "decimal") else each.sort for each in (shape, *shape.parts)]
 
@@ -193,8 +198,8 @@ def _start_of(kind: Kind, field: Field) -> Any:
         return field.start
     declared = next(each for each in msgspec.structs.fields(kind.cls) if each.name == field.name)
     if declared.default_factory is not msgspec.NODEFAULT:
-        return stored(declared.default_factory())
-    return declared.default if declared.required else stored_as(field.shape, declared.default)
+        return _as_recorded(declared.default_factory())
+    return declared.default if declared.required else _as_recorded(stored_as(field.shape, declared.default))
 
 
 def _merged(before: Any, held: Any, after: Any) -> Any:

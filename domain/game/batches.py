@@ -5,7 +5,7 @@ from hashlib import sha256
 from msgspec import Raw, Struct
 
 from turnledger.domain import events as ev
-from turnledger.domain.state import State
+from turnledger.domain.state import CAMPAIGN, State
 
 
 class EventBatch(Struct):
@@ -31,6 +31,8 @@ class UnsavedEvents:
         batch = EventBatch(self._state.turn, self.open[:])
         for entity in {change.entity for e in batch.events if type(e) is ev.Outcome for change in e.changes}:
             self._encoded_rows.pop(entity, None)
+        if any(type(event) is ev.Amended for event in batch.events):
+            self._encoded_rows.pop(CAMPAIGN, None)
         if closes_turn:
             batch.snapshot = self._state.snapshot(self._encoded_rows)
             batch.seal = sha256(batch.snapshot).hexdigest()

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -45,7 +45,7 @@ class Maybe(Struct, frozen=True):
 Step: TypeAlias = Word | Colon | Slot | Maybe
 
 
-@cache
+@lru_cache(maxsize=1024)
 def steps_of(form: type[Form]) -> list[list[Step]]:
     """The steps of each of a form's syntaxes."""
     return [compile_syntax(form, text) for text in ((form.syntax,) if isinstance(form.syntax, str) else form.syntax)]

@@ -1,5 +1,6 @@
 """Puts a rule file's parts together as a `RuleSet`."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -23,6 +24,7 @@ from turnledger.domain.formulas.types import NUMBER, TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.orders.autoplayer import plain_wishes
 from turnledger.domain.orders.forms import order_forms
+from turnledger.domain.orders.syntax import usages
 from turnledger.domain.registry import rule_set
 from turnledger.domain.rulefile import book, computed, display, steps
 from turnledger.domain.rulefile.actions import DeclaredAction, compile_ruling, vet_limits
@@ -165,11 +167,22 @@ def _check_names(top: Section, base: RuleSet) -> None:
 
 
 def _without(top: Section, rules: RuleSet) -> RuleSet:
-    known = [*order_forms(rules), "give"]
-    off = frozenset(name if name in known else slug(name) for name in map(field_name, top.words("without")))
-    for name in sorted(off.difference(known)):
-        top.complain("without", str(unknown("order", name, known)))
-    return replace(rules, orders=tuple(form for form in rules.orders if form_name(form) not in off), switched_off=off)
+    """An order is switched off by its stored name, or by the words with which it starts."""
+    forms, off = order_forms(replace(rules, treasury=Treasury("name", ""))), set()
+    openings = {
+        name: [slug(re.sub(r"\|\S+", "", re.split(r"[\[{:]", each)[0])) for each in usages(form, rules.tables())]
+        for name, form in forms.items()
+        if "without" in top and name not in top.section("actions")
+    }
+    for typed in top.words("without"):
+        key = slug(typed)
+        named = [name for name in forms if slug(name) == key]
+        named = named or [name for name, each in openings.items() if any(f"{w}-".startswith(f"{key}-") for w in each)]
+        if not named:
+            top.complain("without", str(unknown("order", typed, forms)))
+        off.update(named)
+    orders = tuple(form for form in rules.orders if form_name(form) not in off)
+    return replace(rules, orders=orders, switched_off=frozenset(off))
 
 
 def _allowance(program: Program) -> Callable[[View[Any, Any], Actor], int] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache
 from typing import Annotated, Any
 
@@ -20,11 +19,11 @@ from turnledger.domain.formulas.terms import OTHER_FIELD, OTHER_HIDDEN_ENTITY, P
 from turnledger.domain.formulas.types import NUMBER, Type
 from turnledger.domain.rulefile.kinds import FieldSpec, KindSpec
 from turnledger.domain.rulefile.program import Bounds, Program, work_limit
+from turnledger.domain.rulings.fields import FINEST
 from turnledger.domain.schema.entities import Entity, Formula
 from turnledger.domain.schema.shapes import Ref, Shape, shape_of
 from turnledger.domain.schema.values import within_range
 
-FINEST = Fraction(1, 10**6)
 _WIDTH = {GM: 0, OWN: 1, PUBLIC: 2}
 
 

@@ -54,9 +54,14 @@ def sheets(program: Program, view: View[Any, Any]) -> Iterator[Sheet]:
             fields = [f for f in fields if f.name not in standings and (f.seen == PUBLIC or view.viewer == GM)]
         if view.narrow and not is_player and not spec.keepers:
             continue
-        held = [
-            view.values(entity.id) for entity in view.listed(kind.cls, "id" if is_player else (*spec.keepers, "id")[0])
-        ]
+        listed = view.listed(kind.cls, "id" if is_player else (*spec.keepers, "id")[0])
+        held = [view.values(entity.id) for entity in listed]
+        for values, entity in (
+            zip(held, listed, strict=True) if "neighbours" in spec.fields and map_kind(program) is spec else ()
+        ):
+            values["neighbours"] = (
+                [each.id for each in view.linked(entity, "neighbours")] if "neighbours" in values else None
+            )
         cells = {f.name: [_cell(view, f.shape, values.get(f.name)) for values in held] for f in fields}
         shown = {name: column for name, column in cells.items() if any(cell not in (None, "") for cell in column)}
         if shown or not is_player:
@@ -86,14 +91,19 @@ def _cell(view: View[Any, Any], shape: Shape, value: Any) -> Cell:
     )
 
 
-def map_of(program: Program) -> Callable[[View[Any, Any]], Picture] | None:
-    """A picture of the first kind that has `neighbours`, coloured by owner."""
+def map_kind(program: Program) -> KindSpec | None:
+    """The first kind that has `neighbours` of its own kind."""
 
     def has_neighbours(kind: KindSpec) -> bool:
         field = kind.fields.get("neighbours")
         return bool(field and not field.formula and field.shape.parts and field.shape.parts[0].kinds == (kind.name,))
 
-    spec = next(filter(has_neighbours, program.kinds.values()), None)
+    return next(filter(has_neighbours, program.kinds.values()), None)
+
+
+def map_of(program: Program) -> Callable[[View[Any, Any]], Picture] | None:
+    """A picture of the places and their borders, coloured by owner."""
+    spec = map_kind(program)
     if spec is None:
         return None
 

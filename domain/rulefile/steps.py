@@ -95,7 +95,7 @@ def phases_of(
     base = program.base
     with_orders = [stage for stage in stages if any(s.actions or s.rule.name == DEFAULT_STEP for s in stage.steps)]
     by_default = [stage for stage in with_orders if any(step.rule.name == DEFAULT_STEP for step in stage.steps)]
-    action_phase = base.action_phase if base else (by_default or with_orders or stages)[0].name
+    action_phase = base.action_phase if base else next((each.name for each in (*by_default, *with_orders)), "")
     phases = list(base.phases) if base else []
     for stage in stages:
         names, section = [phase.name for phase in phases], stage.section

@@ -1,5 +1,6 @@
 """The rulings that every rule set takes, beside those on entities."""
 
+import re
 from typing import Annotated, Any, ClassVar, Self
 
 from turnledger.domain import hints, limits
@@ -10,15 +11,18 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name
 from turnledger.domain.orders.common import Money, WholeMoney
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.rulings.entities import AddField, Create, Remove
-from turnledger.domain.rulings.fields import Add, Set, split_key
+from turnledger.domain.rulings.fields import FINEST, Add, Set, split_key
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, replace
 from turnledger.domain.schema.forms import Ruling, form_name
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Shape, shapes_of, stored
+from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Ref, Shape, shapes_of, stored
 from turnledger.domain.schema.values import read_value, unknown
 from turnledger.domain.table_dice import read_pattern
+
+_FORMULA = re.compile(r"(?i)d[\d%f]|[*×/÷(+]|\.[^\W\d]|\s[-−]\s|\b(?:total|margin)\b")
 
 
 class SetOption(Ruling, frozen=True, tag="option"):
@@ -120,6 +124,44 @@ class TransferWhole(Transfer, frozen=True, tag="transfer"):
     amount: WholeMoney  # type: ignore[assignment]
 
 
+class TransferWorkedOut(Ruling, frozen=True, tag="transfer_formula"):
+    """Moves as much of a formula's amount as the payer has. The payer's own fields need no dot."""
+
+    syntax = "transfer {formula}"
+    usage = "transfer FORMULA from PAYER to RECEIVER"
+    formula: str
+    payer: str = ""
+    receiver: str = ""
+
+    def refine(self, world: World) -> Any:
+        found = re.fullmatch(r"(?is)(.+?)\s+from\s+(.+?)\s+to\s+(.+)", self.formula)
+        if not found or not _FORMULA.search(found[1]):
+            plain = TransferWhole if world.rules.counts_whole_money else Transfer
+            return read_line(world, [plain], f"transfer {self.formula}", "a ruling")
+        payer, receiver = (world.identify(name, Ref.ACTOR) for name in found.groups()[1:])
+        return replace(self, formula=found[1], payer=payer, receiver=receiver)
+
+    def spell(self, world: Any) -> str:
+        return f"transfer {self.formula} from {self.payer} to {self.receiver}"
+
+    def run(self, turn: Turn) -> None:
+        from turnledger.domain.rulings.amounts import RulingFormula
+
+        assert turn.rules.treasury
+        payer, receiver = turn.get(Actor, self.payer), turn.get(Actor, self.receiver)
+        if payer is receiver:
+            raise Illegal("A transfer goes from one actor to another.")
+        kind, treasury, to = turn.index.kinds[type(payer)], turn.rules.treasury, among(payer.id, receiver.id)
+        worked = RulingFormula(turn, kind, self.formula).work_out(payer, treasury.field, payer.id)
+        moved = worked.amount.down(1 if turn.rules.counts_whole_money else FINEST).at_least(nothing=0)
+        moved = moved.at_most(in_hand=max(getattr(payer, treasury.field), 0))
+        figures = {"sum": moved, "unit": treasury.unit, "payer": payer, "receiver": receiver}
+        with turn.outcome(facts.TRANSFERRED, because=worked.rolls or None, to=to, **figures):
+            turn.recorder.current.working = worked.audience
+            turn.pay(payer, moved)
+            turn.earn(receiver, moved)
+
+
 class Answer(Ruling, frozen=True, tag="answer"):
     """Words for whoever raised a question. It goes with the question that it answers."""
 
@@ -149,7 +191,7 @@ class News(Ruling, frozen=True, tag="news"):
 
 def ruling_forms(rules: RuleSet) -> dict[str, type[Ruling]]:
     """Every ruling of a rule set, by its stored name."""
-    transfer = [TransferWhole if rules.counts_whole_money else Transfer] if rules.treasury else []
+    transfer = [TransferWhole if rules.counts_whole_money else Transfer, TransferWorkedOut] if rules.treasury else []
     common = (Set, Add, Create, Remove, SetOption, SetTable, Modify, *transfer, Answer)
     forms = {form_name(form): form for form in (*rules.rulings, *common)}
     for newer in (AddField, News):

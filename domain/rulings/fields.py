@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 AnyId = Annotated[str, Ref()]
 _NUMERIC = ("whole", "decimal")
 _DURATION = re.compile(r"\s+for\s+(\S+)\s+turns?\.?$", re.IGNORECASE)
-_FINEST = Fraction(1, 10**6)
+FINEST = Fraction(1, 10**6)
 
 
 def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, str]:
@@ -145,7 +145,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
     def _worked_result(self, shape: Shape, before: Fraction, given: Amount) -> tuple[Any, dict[str, Any]]:
         """The GM could not know what a formula would give, so it stops at the ends of the field's range."""
         base = before if self.verb == "add" else 0
-        given = given.down() if shape.sort == "whole" else given.down(_FINEST)
+        given = given.down() if shape.sort == "whole" else given.down(FINEST)
         if shape.range.low is not None:
             given = given.at_least(the_least_allowed=shape.range.low - base)
         if shape.range.high is not None:

@@ -4,7 +4,7 @@ import types
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 import msgspec
@@ -110,7 +110,7 @@ def shape_of(hint: Any) -> Shape:
     raise TypeError(f"{hint!r} is not a type that can be stored")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def shapes_of(struct: Any) -> dict[str, Shape]:
     """The shape of each field of a Struct, in the order of its fields."""
     hints: dict[str, Any] = {}
@@ -120,14 +120,14 @@ def shapes_of(struct: Any) -> dict[str, Shape]:
     return {name: shape_of(hints[name]) for name in struct.__struct_fields__}
 
 
-@cache
+@lru_cache(maxsize=1024)
 def choices_of(struct: Any) -> dict[str, Choice]:
     """The fields of a Struct that hold a word or a list of words, each with its choice."""
     items = {name: shape.parts[0] if shape.sort == "list" else shape for name, shape in shapes_of(struct).items()}
     return {name: shape.choice for name, shape in items.items() if shape.choice}
 
 
-@cache
+@lru_cache(maxsize=1024)
 def required_of(struct: Any) -> tuple[str, ...]:
     """The fields of a Struct that have no default."""
     names, defaults = struct.__struct_fields__, struct.__struct_defaults__
@@ -135,12 +135,12 @@ def required_of(struct: Any) -> tuple[str, ...]:
     return tuple(name for name, default in zip(names, padded, strict=True) if default is msgspec.NODEFAULT)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _nothing(struct: Any) -> dict[str, None]:
     return {name: None for name, shape in shapes_of(struct).items() if shape.optional}
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _with_maps(struct: Any) -> list[str]:
     def may_hold_one(shape: Shape) -> bool:
         return shape.sort in ("map", "struct") or any(map(may_hold_one, shape.parts))

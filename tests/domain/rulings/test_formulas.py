@@ -115,3 +115,11 @@ def test_formula_rulings_replay_and_reach_every_reader(stored_vale, shell):
     assert "on 1d4 + 1 =" in shell("why", "Aurel", "wisdom", "--as", "Aurel")
     assert "piety" in shell("sql", "from realm") and "piety" in shell("report", "--as", "Brand")
     assert stored_vale.verify(rules=True).ok
+
+
+def test_a_transfer_takes_a_formula_and_moves_no_more_than_the_payer_has(vale):
+    vale.rule("transfer 2d6 * 1000 from Aurel to Brand")
+    loot = 1000 * vale.rolls()["gm/ruled/aurel/treasury"].total
+    assert (vale["Aurel"].treasury, vale["Brand"].treasury) == (500_000 - loot, 300_000 + loot)
+    vale.rule("transfer treasury * 2 from Brand to Aurel")
+    assert (vale["Aurel"].treasury, vale["Brand"].treasury) == (800_000, 0)
