@@ -68,7 +68,9 @@ def strange_places(sentence: Sentence, fit: Fit) -> list[int]:
 
 def _verb_goes_without_saying(sentence: Sentence, fit: Fit, strange: list[int]) -> bool:
     """Whether the things that a sentence names make its order plain, though its own verb is unknown or missing."""
-    leading = [at for at in strange if at < max(fit.used)]
+    first = min(fit.used)
+    start = max((at for at, token in enumerate(sentence.tokens[:first]) if token.word == "and"), default=0)
+    leading = [at for at in strange if start <= at < max(fit.used)]
     for at, token in enumerate(sentence.tokens[: max(fit.used)]):
         is_other_verb = at in leading and sentence.is_verb(at) and token.word not in english.LIGHT_VERBS
         if at not in fit.used and (is_other_verb or token.word in english.OTHER_DEEDS):
@@ -79,7 +81,7 @@ def _verb_goes_without_saying(sentence: Sentence, fit: Fit, strange: list[int]) 
     payees = [(part, m) for part, m in fit.filled if sums and isinstance(part, Blank) and part.item.sort == "ref"]
     if any(not mention.places or sentence.lead_of(mention.places[0]) != "to" for _, mention in payees):
         return False
-    return len(leading) <= 2 and len(strange) <= 5 and not _is_vague(fit)
+    return len(leading) <= 2 and len(strange) <= 6 and not _is_vague(fit)
 
 
 def _is_headed_text(sentence: Sentence, fit: Fit) -> bool:

@@ -24,7 +24,7 @@ PREPOSITIONS = {
 """Each preposition that a form may use, with those that a player may write in its place."""
 LINKS = _words(" ".join(PREPOSITIONS.values()) + " about around beside behind before after until between")
 
-COPULAS = _words("is are am be being been was were get gets")
+COPULAS = _words("is are am be being been was were get gets getting")
 ASKING = _words("can could should would shall will may is are do does did if what how when why who which")
 SUBJECTS = _words("i we he she they it us me let lets")
 ADVERBS = _words(
@@ -171,6 +171,10 @@ IRREGULAR_PAST = {
     "laid": "lay",
     "struck": "strike",
     "dug": "dig",
+    "sunk": "sink",
+    "sank": "sink",
+    "thrown": "throw",
+    "begun": "begin",
     "threw": "throw",
     "lent": "lend",
     "went": "go",

@@ -162,11 +162,13 @@ def _may_be_prose(sentence: Sentence, fit: Fit) -> bool:
         return False
     if len(fit.used) > 1 and (fit.inner or not lacks_verb(sentence, fit)):
         return True
-    is_remark = any(token.word in ("is", "are", "was", "were", "has", "have") for token in sentence.tokens)
+    words = {token.word for token in sentence.tokens}
+    is_remark = bool(words & {"is", "are", "was", "were", "has", "have"}) and "getting" not in words
     strange = strange_places(sentence, fit)
+    clause = max((at for at, token in enumerate(sentence.tokens[: min(fit.used)]) if token.word == "and"), default=-1)
     if not lacks_verb(sentence, fit):
         return not strange
-    if is_remark or len(fit.filled) < 2 or any(sentence.tokens[at].is_past for at in strange):
+    if is_remark or len(fit.filled) < 2 or any(sentence.tokens[at].is_past for at in strange if at > clause):
         return False
     # In `The temple in 0101 stands empty`, what is named is the subject of some other verb.
     goes_on = max(fit.used) + 1 in strange and not sentence.tokens[max(fit.used) + 1].gap
@@ -201,6 +203,7 @@ def _choose(
     fit = sound[0][0]
     level = [(each, trial) for each, trial in sound if each.score >= fit.score - _TIE]
     level = [pair for pair in level if not pair[1].warned] or level
+    level = [pair for pair in level if pair[0].pattern.loose] or level
     fit, trial = level[0]
     rivals = {each.line for _, each in level if each.line != trial.line and not _same_but_text(each, trial)}
     # With no verb, what the rules allow is no guide: `Temple in Aubade` may be meant to found one or to enlarge it.

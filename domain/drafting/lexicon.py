@@ -61,6 +61,9 @@ class Lexicon:
         self._indexed: set[Hashable] = set()
         self._senses: dict[str, Senses] = {}
         self._spellings: dict[str, set[str]] = defaultdict(set)
+        self._actor_kind = world.index.kinds[world.rules.actor].name
+        self._names: dict[str, set[str]] = defaultdict(set)
+        """The words of the actors' names, by first letter."""
         self.keywords: set[str] = set()
         for pattern in self.patterns:
             for each in (pattern, *(patterns_of(pattern.inner) if pattern.inner else ())):
@@ -116,6 +119,8 @@ class Lexicon:
             rarest = min(sharing[word] for word in stems) if stems else 0
             for token, weight in zip(tokens, weights, strict=True):
                 self._spellings[token.word[:1]].add(token.word)
+                if source == self._actor_kind:
+                    self._names[token.word[:1]].add(token.word)
                 is_telling = sharing[token.stem] <= max(rarest, _MOST_SHARING)
                 if is_telling and (weight > _LEAST_COVERAGE or weight == max(weights)):
                     self._terms[token.stem].append(term)
@@ -135,7 +140,7 @@ class Lexicon:
         if token.word not in self._senses:
             senses = dict.fromkeys(_SYNONYMS.get(token.stem, ()), SYNONYM)
             known = senses or token.stem in self._terms or token.stem in self.keywords or token.is_filler
-            if not known and (meant := self._corrected(token.word)):
+            if not known and (meant := self._corrected(token.word) or self._completed(token)):
                 senses = dict.fromkeys(_SYNONYMS.get(meant, ()), SYNONYM * TYPO) | {meant: TYPO}
             self._senses[token.word] = senses | {token.stem: EXACT}
         return self._senses[token.word]
@@ -153,6 +158,13 @@ class Lexicon:
                 elif not distance and not later.gap and (joined := stem(token.word + later.word)) in self._terms:
                     senses[at] = senses[at] | {joined: TYPO}
         return senses
+
+    def _completed(self, token: Token) -> str | None:
+        """The stem of the one name that a word in capitals is short for, as `Zeph` is for `Zephrine`."""
+        if len(token.word) < 3 or not token.text.istitle():
+            return None
+        longer = [word for word in self._names[token.word[0]] if word.startswith(token.word)]
+        return stem(longer[0]) if len(longer) == 1 else None
 
     def _corrected(self, word: str) -> str | None:
         """The stem of the known word that this is a slip for. Short words have too many neighbours to tell."""

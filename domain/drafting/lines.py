@@ -13,13 +13,14 @@ from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.matching import find_fits
 from turnledger.domain.drafting.mood import Mood, split_condition
 from turnledger.domain.drafting.patterns import patterns_of
-from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
+from turnledger.domain.drafting.revisions import Revision, find_revision, with_afterthought, without_rejected
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
 _TERSE_WORDS = 14
+REFERS = re.compile(r"\b(?:same|ditto|again|there)\b", re.IGNORECASE)
 _NO_NAME = re.compile(r"^(?:a|an|some) |\b(?:called|named)\b")
 _LONGEST_SENTENCE = 600
 """A longer sentence is prose, and is not searched for orders."""
@@ -41,6 +42,12 @@ def is_terse(text: str) -> bool:
     """Whether a line is jotted down as orders are, rather than written as a sentence."""
     short = len(text.split()) <= _TERSE_WORDS and len(list(sentence_spans(text))) == 1
     return short and (text[-1] not in '.!?"”' or len(text.split()) <= 4)
+
+
+def names_in(checker: Checker, line: str) -> list[str]:
+    """The ids and words in an order, which the next may refer to as `the same policy` or `there`."""
+    order = checker.read(line)
+    return [] if isinstance(order, Illegal) else [value for value in order.args().values() if isinstance(value, str)]
 
 
 def read_exactly(checker: Checker, text: str) -> Guess | None:
@@ -107,7 +114,12 @@ def read_sentences(
             follows = listed or readings[-1].revision is not None
             is_short = readings[-1].text.endswith(";") or is_terse(words.rstrip("."))
             as_listed = (follows and is_short) or (words[0].islower() and is_terse(words))
-        guesses = _guesses(checker, sentence, as_listed, context)
+        last = next((guess for reading in readings[-1:] for guess in reversed(reading.guesses) if guess.order), None)
+        referred = [*names_in(checker, last.order), *context] if last and REFERS.search(words) else context
+        guesses = _guesses(checker, sentence, as_listed or (referred is not context and "same" in words), referred)
+        if last and not guesses and (longer := with_afterthought(checker, last.order, sentence)):
+            last.order, readings[-1].text = longer, f"{readings[-1].text} {words}"
+            continue
         if readings and listed:
             guesses = [guess for guess in guesses if guess.order or guess.choices]
         if end == len(text) or any(_takes_rest(guess, sentence) for guess in guesses):

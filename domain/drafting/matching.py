@@ -159,6 +159,8 @@ def _gain(sentence: Sentence, fit: Fit, part: Keyword | Blank, mention: Mention)
     if mention.value == sentence.view.viewer and not sentence.lead_of(first):
         return None
     lead = "with" if sentence.is_helping(mention) else sentence.lead_of(first)
+    if lead == "to" and sentence.is_verb(first) and len(mention.places) > 1:
+        lead = ""  # It is the `to` of `to increase manpower`.
     if part.subject:
         if not lead:
             return mention.score + (0.3 if first < 3 else 0.0)

@@ -41,10 +41,15 @@ _NEGATION = re.compile(
     r"refus\w+|declin\w+|forbid\w*|decided against|against any|without|prevent\w*|avoid\w*|postpon\w+|delay\w*|"
     r"skip\w*|forget|too (?:\w+ ){1,2}to|no$|against$|against an?$|from$)"
 )
-_CONDITION = re.compile(r"\b(?:if|unless|^should|in case|provided|or else|otherwise|when(?:ever)?|^once)\b")
+_CONDITION = re.compile(
+    r"\b(?:if|unless|^should|in case|provided|or else|otherwise|when(?:ever)?|^once)\b|"
+    r"^(?:any|one more|one step|another|touch|try|cross|come|lay|set foot|step|do that|keep)\b.* and (?:i|we)\b"
+)
 _HARMLESS_IF = re.compile(
     r"\bif (?:(?:i|we) can(?: afford (?:it|to|that))?|possible|allowed|(?:that|it)(?: is)? (?:ok\w*|fine|allowed)|"
-    r"(?:the )?(?:funds|money|gold) (?:allows?|permits?)|you please|this is wrong)\b"
+    r"(?:the )?(?:funds|money|gold) (?:allows?|permits?)|you please|"
+    r"there (?:is|are) (?:\w+ ){1,2}left|(?:i|we) (?:have|roll) (?:the|enough) \w+|(?:the )?points (?:allow|"
+    r"stretch)|this is wrong)\b"
 )
 _WISH = re.compile(
     r"\b(?:maybe|perhaps|might|may|could|possibly|probably|think(?:s|ing)? (?:of|about)|consider\w*|wonder\w*|"
@@ -52,7 +57,8 @@ _WISH = re.compile(
 )
 _HEARSAY = re.compile(
     r"\b(?:you|your|rumou?r\w*|i hear|we hear|they say|apparently|e g|for example|such as|example|looks like|"
-    r"accus\w+|threat\w*|urg\w+|begs?|begged|advis\w+|suggest\w*|wants? (?:us|me)|anyone|someone|whoever)\b"
+    r"accus\w+|threat\w*|urg\w+|begs?|begged|advis\w+|suggest\w*|wants? (?:us|me)|anyone|any \w+ who|those who|"
+    r"someone|whoever)\b"
 )
 _DECISION = re.compile(
     r"\b(?:will|shall|going to|orders?|ordered|decree[sd]?|commands?|commanded|decide[sd]|resolve[sd]|intends?|"

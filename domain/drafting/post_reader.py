@@ -13,7 +13,15 @@ from turnledger.domain.drafting.guesses import Guess
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading, named_alone
 from turnledger.domain.drafting.labels import Label, has_tag, take_label, without_tag
 from turnledger.domain.drafting.lexicon import Lexicon
-from turnledger.domain.drafting.lines import Reading, is_terse, lacks_its_text, read_exactly, read_sentences
+from turnledger.domain.drafting.lines import (
+    REFERS,
+    Reading,
+    is_terse,
+    lacks_its_text,
+    names_in,
+    read_exactly,
+    read_sentences,
+)
 from turnledger.domain.drafting.model import DraftLine, Post
 from turnledger.domain.drafting.mood import Mood
 from turnledger.domain.drafting.order_list import DraftedOrders, Rank
@@ -28,7 +36,6 @@ from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeat
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
 _GOES_ON = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
 _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
-_REFERS = re.compile(r"\b(?:same|ditto|again|there)\b", re.IGNORECASE)
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
 
@@ -167,10 +174,8 @@ class PostReader:
 
     def _referred_to(self, line: _Line) -> list[str]:
         """What the order above names, if this line says `same policy` or `there`."""
-        above = self.orders.orders[-1:] if _REFERS.search(line.text) else []
-        return [
-            value for each in above for value in self.orders.order_of(each).args().values() if isinstance(value, str)
-        ]
+        above = self.orders.orders[-1:] if REFERS.search(line.text) else []
+        return [name for each in above for name in names_in(self.checker, each.order)]
 
     def _add_unread(self, line: _Line, readings: list[Reading], is_edit: bool) -> None:
         """Places a line in which no order was found."""

@@ -104,6 +104,16 @@ def find_revision(checker: Checker, sentence: Sentence, earlier: Sequence[Order]
     return None
 
 
+def with_afterthought(checker: Checker, line: str, sentence: Sentence) -> str:
+    """An order with what a few words after it add, such as `Hold the successes.` Empty if they add nothing."""
+    order = checker.read(line)
+    if isinstance(order, Illegal) or len(sentence.tokens) > 6 or any(t.word in ("not", "no") for t in sentence.tokens):
+        return ""
+    longer = _amended(checker, order, None, sentence)
+    amended = checker.read(longer) if longer else order
+    return longer if not isinstance(amended, Illegal) and order.args().items() <= amended.args().items() else ""
+
+
 def _is_statement_of_own(sentence: Sentence) -> bool:
     """Whether a sentence is neither a question nor about what someone else does."""
     of_others = any(mood_of(sentence, fit, listed=True) is Mood.OTHERS for fit in find_fits(sentence)[:1])

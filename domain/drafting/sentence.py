@@ -47,6 +47,12 @@ class Sentence:
         if not isinstance(source, str):
             return sorted(mentions, key=lambda mention: -mention.score)
         known = [mention for mention in mentions if self.view.find(Entity, mention.value)]
+        # In `the Saltmen's guild`, the last word of the name `Saltmen Guild` is free for another slot.
+        known += [
+            Mention(each.value, each.places[:-1], each.score - 1)
+            for each in known
+            if len(each.places) > 1 and self.tokens[each.places[-2]].possessive
+        ]
         best = sorted(known, key=lambda mention: (-mention.score, not self.is_own(mention.value)))
         return [mention for rank, mention in enumerate(best) if mention.whole or rank < _MOST_MENTIONS]
 
@@ -102,7 +108,11 @@ class Sentence:
             for at, token in enumerate(self.tokens)
             if token.word in ("but", "while", "we")
             or (token.text == "I" and at + 1 < len(self.tokens))
-            or (token.word == "and" and any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5]))
+            or (
+                token.word == "and"
+                and any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5])
+                and self.tokens[-1].word not in ("help", "assist")
+            )
         ]
 
     def text_from(self, at: int) -> str:
@@ -130,7 +140,8 @@ class Sentence:
 
     def is_helping(self, mention: Mention) -> bool:
         """Whether a name is followed by a word that makes it a helper, as in `Pell assisting`."""
-        return any(token.word in english.HELPING for token in self.tokens[mention.places[-1] + 1 :][:1])
+        after = [token.word for token in self.tokens[mention.places[-1] + 1 :] if token.word not in ("will", "to")]
+        return bool(after) and (after[0] in english.HELPING or after in (["help"], ["helps"], ["assist"], ["assists"]))
 
     def in_tag(self, at: int) -> bool:
         """Whether a word stands in brackets at the start, as in `[Military]`."""
@@ -193,7 +204,8 @@ class Sentence:
                 continue
             end = at + 1
             while end < len(tokens) and not tokens[end].gap:
-                if not (tokens[end].text[0].isupper() if capital else not tokens[end].is_filler):
+                word = next((token for token in tokens[end : end + 3] if token.word not in ("of", "the")), tokens[end])
+                if not (word.text[0].isupper() if capital else not tokens[end].is_filler):
                     break
                 end += 1
             if tokens[at - 1].word in ("called", "named"):

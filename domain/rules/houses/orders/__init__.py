@@ -154,6 +154,7 @@ class UseStat(kit.Order, frozen=True, tag="use"):
     """An intra-turn roll, before the next week is played. It uses no turn, but puts the stat in debt."""
 
     syntax = "use {stat}: {text}"
+    wordings = ("[intra] [turn] roll|check [with] {stat}: {text}",)
     actions = 0
     early = True
     stat: Stat

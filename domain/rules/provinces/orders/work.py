@@ -115,6 +115,7 @@ class Work(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="work"):
     """
 
     syntax = phrases.with_goal("{who}: GOAL", "[espionage] {post} in {at}: GOAL")
+    wordings = phrases.with_goal("{who}: helps|assists [with] GOAL")  # Within a realm, to help is to work.
     usage = "WHO: GOAL [in PROVINCE]"
     who: Annotated[str, Ref("province", "hero", "institute")] = ""
     post: Literal["outpost", "base"] | None = None
