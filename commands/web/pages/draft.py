@@ -4,6 +4,7 @@ from hashlib import sha256
 
 import msgspec
 from fastapi import APIRouter
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Refusal
@@ -12,6 +13,7 @@ from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.pages.turn import sent_orders
 from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.domain import hints
 from turnledger.domain.drafting.model import Draft
 from turnledger.projections.document import Document
 from turnledger.projections.draft import block_text, draft_summary
@@ -83,12 +85,26 @@ def record(ctx: FormContext, _: WriteSlot) -> Response:
             for block in draft.blocks
             if (orders := _chosen(ctx, block.key)) or block.has_withdrawals
         ]
-        with ctx.writing() as campaign:
-            done = campaign.submit(blocks, turn=ctx.number("turn"))
+        try:
+            with ctx.writing() as campaign:
+                done = campaign.submit(blocks, turn=ctx.number("turn"))
+        except Refusal as refusal:
+            raise _for_this_page(refusal, blocks) from None
         page.draft = None
         return receipts(done, "The orders are recorded.")
 
     return handle_form(ctx, page.show, act)
+
+
+def _for_this_page(refusal: Refusal, blocks: list[Message]) -> Refusal:
+    """The page numbers no lines and cannot skip a block, so each problem quotes its order."""
+    places = {
+        f"{block.source}:{number}": f"{block.source}, “{line}”"
+        for block in blocks
+        for number, line in enumerate(block.text.splitlines(), start=1)
+    }
+    problems = [replace(problem, where=places.get(problem.where, problem.where)) for problem in refusal.problems]
+    return Refusal(problems, *(hint for hint in refusal.hints if hint != hints.SKIP_BAD))
 
 
 def _chosen(ctx: RequestContext, block: str) -> list[str]:

@@ -33,6 +33,7 @@ def test_a_refusal_keeps_the_uploaded_thread_and_what_the_gm_typed(gm, stored_va
         "/draft/record", **form_fields(page) | {"aurel:1": "build tempel", "aurel:2": "hold simple festival"}
     )
     assert (refused.status_code, filed(stored_vale, "aurel")) == (422, [])
+    assert "Aurel, “build tempel”" in words(refused) and "Tick the box" not in words(refused)
     fields = form_fields(refused)
     assert (fields["aurel:1"], fields["aurel:2"]) == ("build tempel", "hold simple festival")
     gm.post("/draft/record", **fields | {"aurel:1": "build library"})
