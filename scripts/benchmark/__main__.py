@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import click
@@ -11,9 +12,10 @@ from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.registry import rule_set_names
 
-from . import everyday, scaling, throughput
+from . import comparison, everyday, scaling, throughput
+from .builds import Build
 
-GOALS = {"append": 10, "per submission": 3, "in a burst": 3, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
+GOALS = {"append": 10, "per submission": None, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
 
 
 def grown(path: Path, rules: str, actors: int, events: int) -> tuple[Campaign, float]:
@@ -36,39 +38,41 @@ def row(*cells: object) -> None:
     click.echo("| " + " | ".join(map(str, cells)) + " |")
 
 
+def heading(*cells: object) -> None:
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
 def print_growth(names: Sequence[str]) -> None:
     for number, rules in enumerate(names):
         with tempfile.TemporaryDirectory() as folder:
             found = scaling.measure(rules, Path(folder))
         if not number:
-            row("rules", "ten times the", *found["turns"])
-            row(*["---"] * (2 + len(found["turns"])))
+            heading("rules", "ten times the", *found["turns"])
         for what, multiples in found.items():
             row(rules, what, *(f"{multiple:.1f}" for multiple in multiples.values()))
 
 
-@click.command()
-@click.option("--rules", "names", multiple=True, help="A rule set. Default: every one.")
-@click.option("--events", "sizes", multiple=True, type=int, default=[100_000], help="A size. Default: 100000.")
-@click.option("--actors", "widths", multiple=True, type=int, default=[12], help="A width. Default: 12.")
-@click.option("--commands", is_flag=True, help="Also time whole commands, and measure their memory.")
-@click.option("--growth", is_flag=True, help="Instead, time ten times the turns and ten times the actors.")
-def main(names: tuple[str, ...], sizes: tuple[int, ...], widths: tuple[int, ...], commands: bool, growth: bool) -> None:
-    """Prints Markdown tables. Ratios are stock eventsourcing's time or size over Turnledger's."""
-    if growth:
-        print_growth(names or rule_set_names())
-        return
-    row(
-        "rules",
-        "actors",
-        "events",
-        "autoplay s",
-        "stock loads/s",
-        *(f"{name} ({goal}x)" for name, goal in GOALS.items()),
-    )
-    row(*["---"] * (5 + len(GOALS)))
+def print_comparison(builds: Sequence[Build], rules: str, actors: int, turns: int, only: Sequence[str]) -> None:
+    click.echo(f"\n{rules}, {actors} actors, {turns} turns:\n")
+    heading("", "this build", "the other", "the other over this")
+    with tempfile.TemporaryDirectory() as folder:
+        played = [
+            comparison.PlayedCampaign(build, Path(folder, str(number)), rules, actors, turns)
+            for number, build in enumerate(builds)
+        ]
+        sizes = [each.ledger.stat().st_size / each.events for each in played]
+        row("events", *(f"{each.events:,}" for each in played), f"{played[1].events / played[0].events:.2f}")
+        row("bytes an event", *(f"{size:.0f}" for size in sizes), f"{sizes[1] / sizes[0]:.2f}")
+        for name, (ours, theirs) in comparison.measure(played, only):
+            row(f"`{name}`", f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.2f}")
+
+
+def print_against_stock(names: Sequence[str], widths: Sequence[int], sizes: Sequence[int], commands: bool) -> None:
+    goals = (f"{name} ({goal}x)" if goal else name for name, goal in GOALS.items())
+    heading("rules", "actors", "events", "autoplay s", "stock loads/s", *goals)
     timings = []
-    for rules in names or rule_set_names():
+    for rules in names:
         for actors in widths:
             for size in sizes:
                 with tempfile.TemporaryDirectory() as name:
@@ -84,16 +88,53 @@ def main(names: tuple[str, ...], sizes: tuple[int, ...], widths: tuple[int, ...]
                 counts = f"{found['events']:,.0f}", f"{seconds:.2f}", f"{found['stock loads/s']:,.0f}"
                 row(rules, actors, *counts, *(f"{found[name]:.1f}" for name in GOALS))
     if timings:
-        base, duckdb = everyday.importing("click, msgspec, eventsourcing.sqlite"), everyday.importing("duckdb")
         click.echo(
-            f"\nImport of click, msgspec, eventsourcing.sqlite: {base * 1000:.0f} ms; duckdb: {duckdb * 1000:.0f} ms."
+            f"\nMilliseconds at {max(sizes):,} events (and as a multiple of a young campaign's), then peak MB:\n"
         )
-        click.echo(f"Milliseconds at {max(sizes):,} events (and as a multiple of a young campaign's), then peak MB:\n")
-        row("rules", "actors", *timings[0][2], *timings[0][3])
-        row(*["---"] * (2 + len(timings[0][2]) + len(timings[0][3])))
+        heading("rules", "actors", *timings[0][2], *timings[0][3])
         for rules, actors, timed, peaks in timings:
             cells = (f"{large * 1000:.0f} ({large / small:.2f})" for large, small in timed.values())
             row(rules, actors, *cells, *(f"{peak:.0f}" for peak in peaks.values()))
+
+
+@click.command()
+@click.option("--rules", "names", multiple=True, help="A rule set. Default: every one.")
+@click.option("--events", "sizes", multiple=True, type=int, default=[100_000], help="A size. Default: 100000.")
+@click.option("--actors", "widths", multiple=True, type=int, default=[12], help="A width. Default: 12.")
+@click.option("--commands", is_flag=True, help="Also time whole commands, and measure their memory.")
+@click.option("--growth", is_flag=True, help="Instead, time ten times the turns and ten times the actors.")
+@click.option(
+    "--against",
+    type=click.Path(exists=True, dir_okay=False, executable=True),
+    help="Instead, time whole commands beside this other `turnledger` program.",
+)
+@click.option("--turns", "lengths", multiple=True, type=int, default=[60], help="With --against. Default: 60.")
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice([*comparison.EVERYDAY, *comparison.LONG]),
+    help="With --against, a command to time. Default: every one.",
+)
+def main(
+    names: Sequence[str],
+    sizes: Sequence[int],
+    widths: Sequence[int],
+    commands: bool,
+    growth: bool,
+    against: str | None,
+    lengths: Sequence[int],
+    only: Sequence[str],
+) -> None:
+    """Prints Markdown tables. A ratio is the yardstick's time or size over this build's, so higher is better."""
+    names = names or rule_set_names()
+    if against:
+        builds = Build.current(), Build(str(Path(against).absolute()))
+        for rules, actors, turns in product(names, widths, lengths):
+            print_comparison(builds, rules, actors, turns, only)
+    elif growth:
+        print_growth(names)
+    else:
+        print_against_stock(names, widths, sizes, commands)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -11,27 +10,20 @@ from statistics import median
 from turnledger.commands import Campaign
 from turnledger.domain import events as ev
 
+from .builds import Build
+
 RUNS = 5
-CLI = (sys.executable, "-m", "turnledger.commands.cli")
 Arguments = Callable[[int], list[str]]
 
 
-def run(*command: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
-def importing(modules: str) -> float:
-    return median(run(sys.executable, "-c", f"import {modules}") for _ in range(RUNS))
-
-
 def commands(campaign: Campaign, folder: Path) -> dict[str, Arguments]:
+    """The commands to time. The campaign gets a deadline, which `status` and `tick` then have to read."""
     history = campaign.history()
     actor, last = history.world.actors()[0].id, history.resolved
     rolls = (event.id for _, event in history.seen("gm", max(last - 5, 1)) if isinstance(event, ev.Roll))
     roll, orders = next(rolls), folder / f"{Path(str(campaign.ledger.path)).stem}.txt"
     orders.write_text(campaign.suggest(actor), encoding="utf-8")
+    campaign.set_deadline("in 3 days", zone="UTC", every="7d")
     return {
         "status": lambda n: ["status"],
         "show": lambda n: ["show"],
@@ -39,6 +31,9 @@ def commands(campaign: Campaign, folder: Path) -> dict[str, Arguments]:
         "audit": lambda n: ["audit", roll],
         "why": lambda n: ["why", actor, campaign.rules.standings[0]],
         "sql": lambda n: ["sql", "select purpose, count(*), avg(total) from rolls group by purpose"],
+        "desk": lambda n: ["desk"],
+        "tick": lambda n: ["tick"],
+        "draft": lambda n: ["draft", str(orders)],
         "submit": lambda n: ["submit", str(orders)],
         "resolve": lambda n: ["resolve"],
         "fork": lambda n: ["fork", f"fork-{n}", "--after", str(last)],
@@ -47,10 +42,11 @@ def commands(campaign: Campaign, folder: Path) -> dict[str, Arguments]:
 
 def measure(large: Campaign, young: Campaign, folder: Path) -> dict[str, tuple[float, float]]:
     """Median seconds for each command on each campaign, taken in turns after one run that warms the caches."""
-    both = [(str(campaign.ledger.path), commands(campaign, folder)) for campaign in (large, young)]
+    build = Build.current()
+    both = [(Path(str(campaign.ledger.path)), commands(campaign, folder)) for campaign in (large, young)]
     timings = {}
     for name in both[0][1]:
-        runs = [[run(*CLI, "-L", path, *each[name](n)) for path, each in both] for n in range(RUNS + 1)][1:]
+        runs = [[build.seconds(path, *each[name](n)) for path, each in both] for n in range(RUNS + 1)][1:]
         timings[name] = median(pair[0] for pair in runs), median(pair[1] for pair in runs)
     return timings
 

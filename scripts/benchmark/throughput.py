@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from itertools import count, islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -59,32 +59,28 @@ def grouped(batches: Iterable[EventBatch]) -> Iterator[list[EventBatch]]:
     yield group
 
 
-def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path, burst: bool = False) -> float:
+def copy(campaign: Campaign, commits: Iterable[list[EventBatch]], path: Path) -> float:
     """Seconds to encode, hash, compress and store the batches, with a transaction for each list."""
     seconds, rules = 0.0, campaign.rules
     with Ledger.create(
         path, encode_batches([EventBatch(0, [])], "new", rules), campaign.ledger.branches()[MAIN].about
     ) as ledger:
         log = ledger.log()
-        with ledger.burst() if burst else nullcontext():
-            for batches in commits:
-                start = time.perf_counter()
-                log = ledger.append(log, encode_batches(batches, "autoplay", rules))
-                seconds += time.perf_counter() - start
+        for pages in commits:
             start = time.perf_counter()
-        seconds += time.perf_counter() - start
+            log = ledger.append(log, encode_batches(pages, "autoplay", rules))
+            seconds += time.perf_counter() - start
     return seconds
 
 
 def commit_by_commit(campaign: Campaign, folder: Path) -> list[float]:
-    """Seconds for the yardstick, for us, and for us in a burst. Disks vary, so each is the best of three, in turns."""
+    """Seconds for the yardstick and for us. Disks vary, so each is the best of three, in turns."""
     commits = [[batch] for batch in islice(by_submission(islice(batches_of(campaign), 1, None)), COMMITS)]
     runs = []
     for run in range(3):
         with closing(Stock(folder / f"small-{run}.db")) as stock:
             theirs = stock.append(flat(commits))
-        ours = (copy(campaign, commits, folder / f"small-{run}-{burst}.ledger", burst) for burst in (False, True))
-        runs.append((theirs, *ours))
+        runs.append((theirs, copy(campaign, commits, folder / f"small-{run}.ledger")))
     return [min(seconds) for seconds in zip(*runs, strict=True)]
 
 
@@ -124,7 +120,7 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
     runs = 3 if events < 300_000 else 1
     path = Path(str(campaign.ledger.path))
     size = path.stat().st_size
-    stock_commits, commits, burst = commit_by_commit(campaign, folder)
+    stock_commits, commits = commit_by_commit(campaign, folder)
     with closing(Stock(folder / "stock.db")) as stock:
         stock_append = stock.append(flat(grouped(batches_of(campaign))))
     append = copy(campaign, grouped(batches_of(campaign)), folder / "bulk.ledger")
@@ -135,7 +131,6 @@ def measure(campaign: Campaign, folder: Path) -> dict[str, float]:
         "stock loads/s": events / stock_load,
         "append": stock_append / append,
         "per submission": stock_commits / commits,
-        "in a burst": stock_commits / burst,
         "replay": stock_load / apart(replaying, path, runs),
         "replay played": stock_load / apart(replaying, folder / "played.ledger", runs),
         "what-if": stock_load / apart(supposing, path, runs),
