@@ -7,11 +7,11 @@ from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
 from turnledger.commands.submit import Submitted, submit
 from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.errors import TYPED, Illegal, Refusal
 from turnledger.domain.orders.filing import AUTOPLAYER
 from turnledger.domain.orders.repeating import reworded
 from turnledger.domain.schema.entities import Actor
-from turnledger.projections.editor.order_list import SOURCE, OrderList, entries_of
+from turnledger.projections.editor.order_list import OrderList, entries_of
 from turnledger.projections.history import History
 from turnledger.projections.orders import fates_in_turn
 from turnledger.projections.report import form
@@ -77,4 +77,4 @@ def _block(campaign: Session, view: View, text: str) -> list[Message]:
     """It bears the time, so that a mail which was sent earlier and is fetched later does not replace it."""
     if all(entry.lstrip().startswith("#") for entry in entries_of(text)):
         text = f"Orders for {view.viewer}"
-    return [Message(SOURCE, text, sent_at=campaign.clock())]
+    return [Message(TYPED, text, sent_at=campaign.clock())]

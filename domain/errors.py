@@ -1,10 +1,14 @@
 """Errors as values: where, what, and what to do next."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from turnledger.domain.hints import Hint, worded
+
+TYPED = "line"
+"""The name under which text that was typed into a form is read, so that a problem in it is at `line:3`."""
 
 
 class Problem(Struct, frozen=True):
@@ -15,6 +19,10 @@ class Problem(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.where}: {self.message}" if self.where else self.message
+
+    def in_form(self) -> "Problem":
+        """The same problem, with its place as a form shows it: `Line 3`, or `Your text` for all of it."""
+        return Problem(self.message, "Your text" if self.where == TYPED else re.sub(f"^{TYPED}:", "Line ", self.where))
 
 
 class Refusal(Exception):

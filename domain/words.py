@@ -3,6 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def capitalized(text: str) -> str:
+    """The text with a capital first letter. Unlike `str.capitalize`, it leaves the names in the rest alone."""
+    return text[:1].upper() + text[1:]
+
 
 def counted(count: int, one: str, many: str = "") -> str:
     """A number with its noun: `1 action`, `1,200 actions`."""
@@ -10,7 +18,7 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def plural(noun: str) -> str:
-    """`hexes`, `policies`, `heroes`, `realms`."""
+    """The plural of a noun: `hexes`, `policies`, `heroes`, `realms`."""
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh", "o")) else "s")

@@ -5,7 +5,7 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.diplomacy_facts import LETTER
-from turnledger.domain.words import listed
+from turnledger.domain.words import capitalized, listed
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Quote
 from turnledger.projections.history import History
 from turnledger.projections.sentences import dated
@@ -42,7 +42,6 @@ def letters_document(letters: list[Letter]) -> Document:
     blocks: list[Block] = []
     for place, letter in enumerate(letters):
         if place == 0 or letters[place - 1].turn != letter.turn:
-            when = dated(letter.turn, letter.date)
-            blocks.append(Heading(when[0].upper() + when[1:], 3))
+            blocks.append(Heading(capitalized(dated(letter.turn, letter.date)), 3))
         blocks.append(Quote(letter.text, f"{letter.sender}, to {listed(letter.readers)}"))
     return Document("", blocks or [Paragraph("There are no letters.")])

@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnledger.domain.engine.view import View
 from turnledger.domain.schema.entities import Entity, Kind
 from turnledger.domain.schema.shapes import Mark
+from turnledger.domain.words import capitalized
 from turnledger.projections.document import Bullets, Document, Item, Table
 from turnledger.projections.entities import cell, value_lines
 from turnledger.projections.formats.cells import cell_text
@@ -72,8 +73,7 @@ class Profile(Struct):
 
 
 def field_label(name: str) -> str:
-    words = _LABELS.get(name) or label(name)
-    return words[:1].upper() + words[1:]
+    return capitalized(_LABELS.get(name) or label(name))
 
 
 def _with_names(view: View, text: str) -> str:

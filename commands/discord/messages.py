@@ -46,9 +46,7 @@ def plain_message(*sentences: str) -> ChatMessage:
 
 def refusal_message(refusal: Refusal, *advice: str) -> ChatMessage:
     """A refusal, less the hints that name commands of the command line."""
-    problems = [
-        str(problem).replace("line:", "Line ", 1) if problem.where else problem.message for problem in refusal.problems
-    ]
+    problems = [str(problem.in_form()) for problem in refusal.problems]
     closing = Paragraph(" ".join(filter(None, [worded(refusal.hints, {}), *advice])))
     listed = Paragraph(problems[0]) if len(problems) == 1 else Bullets(problems)
     return message_of(Document("", [listed, closing]), "problems.txt")

@@ -10,7 +10,7 @@ from turnledger.commands.discord.settings import NAME
 from turnledger.commands.edit_orders import order_form
 from turnledger.commands.intake import Message
 from turnledger.commands.submit import submit
-from turnledger.domain.errors import Refusal
+from turnledger.domain.errors import TYPED, Refusal
 from turnledger.projections.document import Document, Paragraph
 from turnledger.projections.receipts import receipts_document
 
@@ -54,7 +54,7 @@ def file_orders(caller: Caller, form_id: str, text: str, interaction_id: int) ->
     if actor is None:
         raise Refusal("You no longer play that actor.", "Nothing was recorded.")
     campaign, key = caller.campaign if actor in caller.actors else caller.as_gm(), f"refused/{caller.user}/{actor}"
-    post = Message("line", text, sent_at=campaign.clock(), id=f"discord/{interaction_id}")
+    post = Message(TYPED, text, sent_at=campaign.clock(), id=f"discord/{interaction_id}")
     try:
         done = submit(campaign, [post], actor, turn=int(turn))
     except Refusal as refusal:

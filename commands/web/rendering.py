@@ -2,7 +2,6 @@
 
 import logging
 import operator
-import re
 import secrets
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -20,13 +19,14 @@ from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
-from turnledger.commands.web.wording import PAGE_WORDING, code_spans, place_of, store_hint, worded_for_page
+from turnledger.commands.web.wording import PAGE_WORDING, code_spans, store_hint, worded_for_page
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted, plural
 from turnledger.projections.deadlines import time_text
 from turnledger.projections.document import Document, Inline, Paragraph, Table
 from turnledger.projections.formats import html, write
 from turnledger.projections.profiles import field_label
+from turnledger.projections.sentences import label
 
 Page = Callable[[RequestContext], Response]
 CellLinks = Callable[[Table], Mapping[tuple[int, int], str]]
@@ -98,14 +98,14 @@ def templates() -> Environment:
         "plain_text": write,
         "time_text": time_text,
         "hint_of": hint_of,
-        "place_of": place_of,
+        "place_of": lambda problem: problem.in_form().where,
         "once": lambda: secrets.token_hex(12),
         "assets_version": sha256("".join(assets().values()).encode()).hexdigest()[:8],
     }
     environment.filters |= {
         "with_code": _with_code,
         "label": field_label,
-        "words": lambda name: re.sub("[_-]", " ", name),
+        "words": label,
     }
     environment.tests["has"] = operator.contains
     return environment

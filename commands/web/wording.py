@@ -1,11 +1,8 @@
-"""How the pages word hints, and the place of a problem in what was typed."""
-
-import re
+"""How the pages word hints, and show the code in our own help."""
 
 from msgspec.structs import replace
 
 from turnledger.domain import hints
-from turnledger.domain.errors import Problem
 from turnledger.ledger_store import errors as store
 from turnledger.projections.document import Block, Bullets, Inline, Mono, Paragraph, Span, items, spans
 
@@ -62,15 +59,6 @@ def worded_for_page(text: Inline) -> Inline:
 def gives_hint(block: Block, hint: hints.Hint) -> bool:
     """Whether a block gives a hint, for pages that put a link in its place."""
     return isinstance(block, Paragraph) and hint in spans(block.text)
-
-
-def place_of(problem: Problem) -> str:
-    """Where a problem is, in a page's words. What is typed into a form is read under the name `line`."""
-    return "Your text" if problem.where == "line" else re.sub("^line:", "Line ", problem.where)
-
-
-def placed(problem: Problem) -> Problem:
-    return replace(problem, where=place_of(problem))
 
 
 def code_spans(text: str) -> list[Span]:

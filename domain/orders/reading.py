@@ -14,9 +14,9 @@ from turnledger.domain.orders.grammar import UnreadableLine, read_line
 from turnledger.domain.orders.syntax import Word, has_free_text, steps_of
 from turnledger.domain.schema.conditional import Alternative, Conditional
 from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.words import NUMBER_WORDS
 
 _DURATION = re.compile(r"\s*for\s+(?:the\s+next\s+)?(\w+)\s+turns?\s*[:：,]\s*", re.IGNORECASE)
-_SMALL_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _IF = re.compile(
     r'\s*if\b\s*(?:["“](?P<words>[^"“”]*)["”]\s*[:：,]|(?P<formula>(?:"[^"]*"|[^:："])*)[:：])?\s*', re.IGNORECASE
 )
@@ -31,7 +31,7 @@ def split_duration(view: View, text: str) -> tuple[int, str]:
     if not found or _read_with_own_keywords(view, text):
         return 0, text
     typed = found[1].lower()
-    turns = _SMALL_NUMBERS.index(typed) + 1 if typed in _SMALL_NUMBERS else int(typed[:9]) if typed.isdecimal() else 0
+    turns = NUMBER_WORDS.index(typed) + 1 if typed in NUMBER_WORDS else int(typed[:9]) if typed.isdecimal() else 0
     if not 1 <= turns <= limits.STANDING_TURNS:
         raise Illegal(f"An order stands for 1 to {limits.STANDING_TURNS:,} turns, or else for `every turn:`.")
     return turns, text[found.end() :]

@@ -14,9 +14,7 @@ from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import Objection
-from turnledger.domain.words import counted
-
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+from turnledger.domain.words import ORDINALS, counted
 
 
 def is_refusal(error: Illegal) -> bool:
@@ -106,7 +104,7 @@ def _together(view: View, actor: Actor, orders: Sequence[Order]) -> Iterator[Obj
                 Illegal(f'{actor.name} has ordered "{first.typed}" already, and may give one such order a turn.'),
             )
         elif order.actions and budget is not None and used > budget:
-            place = f"the {_ORDINALS[used - 1]}" if used <= len(_ORDINALS) else f"number {used}"
+            place = f"the {ORDINALS[used - 1]}" if used <= len(ORDINALS) else f"number {used}"
             yield (
                 order,
                 Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}."),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from turnledger.domain import events as ev
 from turnledger.domain.schema.facts import Weight
 from turnledger.domain.storytelling import LongWork
+from turnledger.domain.words import capitalized
 from turnledger.projections.chronicle.model import Moment, Scene, Thread
 from turnledger.projections.sentences import figure_text
 from turnledger.projections.story.deeds import DeedReader
@@ -50,7 +51,7 @@ class ThreadTracker:
         key = (work.known_by, *names) if "actor" not in work.known_by else (work.known_by, outcome.actor, *names)
         if outcome.kind in work.begins:
             title = " in ".join(filter(None, names))
-            self.current.setdefault(key, _OpenThread(title[:1].upper() + title[1:]))
+            self.current.setdefault(key, _OpenThread(capitalized(title)))
         if not (thread := self.current.get(key)):
             return
         thread.deeds.append((scene, deed or self.reader.deed(outcome)))

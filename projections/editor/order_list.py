@@ -10,7 +10,7 @@ from msgspec import Struct
 from turnledger.domain import limits
 from turnledger.domain.amounts import value_of
 from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal, Problem
+from turnledger.domain.errors import TYPED, Illegal, Problem
 from turnledger.domain.orders.blocks import Line, find_blocks
 from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.reading import read_order, split_duration
@@ -21,8 +21,6 @@ from turnledger.projections.editor.estimates import actions_of, estimate_of, ord
 from turnledger.projections.editor.legality import LegalitySearch
 from turnledger.projections.editor.qualifiers import EVERY_TURN
 
-SOURCE = "line"
-"""The name under which the text is read, so that a problem is at `line:3`."""
 _MOST_ROWS = 2 * limits.ORDERS_PER_ACTOR
 """Room for every order and for comments. Any more stay in the text, which the checker refuses."""
 _ENTRY = re.compile(r"^.*\S.*(?:\n(?:[ \t]+\S|else\b).*)*", re.MULTILINE)
@@ -73,8 +71,8 @@ class OrderList:
         for entry in islice(_ENTRY.finditer(text), _MOST_ROWS):
             number, read_to = number + text.count("\n", read_to, entry.start()), entry.start()
             self.rows.append(row := OrderRow(entry[0]))
-            self._rows_at |= {f"{SOURCE}:{number + more}": row for more in range(entry[0].count("\n") + 1)}
-        lines = (line for block in find_blocks(text, SOURCE, view.viewer).blocks for line in block.lines)
+            self._rows_at |= {f"{TYPED}:{number + more}": row for more in range(entry[0].count("\n") + 1)}
+        lines = (line for block in find_blocks(text, TYPED, view.viewer).blocks for line in block.lines)
         for place, (_, own) in enumerate(groupby(lines, lambda line: id(self._rows_at.get(line.where))), start=1):
             with suppress(Illegal, KeyError):
                 self._read(list(own), place)

@@ -10,7 +10,7 @@ from turnledger.domain.display import Cell
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.schema.shapes import Mark, Shape
 from turnledger.domain.state import CAMPAIGN, State
-from turnledger.domain.words import listed
+from turnledger.domain.words import capitalized, listed
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.entities import cell
 from turnledger.projections.report.model import FieldChange, OutcomeLine, RollLine
@@ -19,7 +19,7 @@ from turnledger.projections.sentences import Narrator, figure_text, label
 
 def heading(name: str) -> str:
     """A stored name as the heading of a column or row."""
-    return label(name[:1].upper() + name[1:])
+    return label(capitalized(name))
 
 
 def tallied(sentences: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from turnledger.domain.schema.facts import Weight
-from turnledger.domain.words import listed
+from turnledger.domain.words import capitalized, listed
 from turnledger.projections.sentences import HIDDEN, few, figure_text, figures_in, fill
 from turnledger.projections.story.model import Deed, StorySentence
 from turnledger.projections.templates import TemplateNarrator
@@ -142,7 +142,7 @@ class ProseWriter:
         if text:
             self.recent = self.recent[1], clause.pattern
             is_place = text.startswith(("the ", "its ")) and first.kind not in self.narrator.templates
-            text = text[0].upper() + text[1:] if is_place else text
+            text = capitalized(text) if is_place else text
         rolls = list(dict.fromkeys(roll for deed in clause.deeds for roll in deed.rolls))
         weight = max(deed.weight for deed in clause.deeds)
         return StorySentence(text, first.kind, first.actor, weight, rolls, clause.deeds[-1].quotes)

@@ -14,6 +14,7 @@ from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.commands.web.wording import gives_hint
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
+from turnledger.domain.errors import TYPED
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Document
 from turnledger.projections.promotion import promotion_document
@@ -42,7 +43,7 @@ def whatif(ctx: FormContext) -> Response:
             turn=turn,
             orders=sent_orders(ctx),
             dice=ctx.text("dice") if ctx.text("dice").strip() else "",
-            dice_source="line",
+            dice_source=TYPED,
             rulings=ctx.lines("rulings"),
             options=dict(option.split("=", 1) for option in options),
             drop=[event.strip("[]") for event in ctx.lines("drop")],

@@ -11,6 +11,7 @@ from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.commands.web.wording import store_hint
+from turnledger.domain.errors import TYPED
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.ids import slug
@@ -51,7 +52,7 @@ def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
     if named:
         return setup_from(named[0], sheets.pop(named[0]), columns_of, sheets)
     if ctx.text("setup").strip():
-        return setup_from("line", ctx.text("setup").encode(), columns_of, sheets)
+        return setup_from(TYPED, ctx.text("setup").encode(), columns_of, sheets)
     if sheets:
         raise Refusal("None of these files is a setup.", "Choose the .toml file together with its sheets.")
     return None

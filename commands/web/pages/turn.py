@@ -14,6 +14,7 @@ from turnledger.commands.web.controls import effects_from, ruling_help
 from turnledger.commands.web.receipts import receipts
 from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.errors import TYPED
 from turnledger.domain.game.game import Hold
 from turnledger.projections.checks import CheckResult, check_lines
 from turnledger.projections.dice.beacons import promise_text
@@ -62,7 +63,7 @@ def _writes(act: Act) -> Act:
 def sent_orders(ctx: RequestContext) -> list[Message]:
     """What was uploaded as `mail`, and then what was typed as `orders`."""
     messages = in_order([each for name, data in ctx.files.get("mail", []) for each in messages_from(name, data)])
-    return messages + ([Message("line", ctx.text("orders"))] if ctx.text("orders").strip() else [])
+    return messages + ([Message(TYPED, ctx.text("orders"))] if ctx.text("orders").strip() else [])
 
 
 def _addressed(ctx: RequestContext) -> dict[str, Any]:
@@ -75,7 +76,7 @@ def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Documen
     if turn is None:
         raise Refusal("Say which turn to resolve.")
     hold: Hold = "questions" if ctx.text("hold") else False
-    told = campaign.resolve(turn, ctx.text("through"), ctx.text("dice"), ctx.text("beacon"), preview, "line", hold)
+    told = campaign.resolve(turn, ctx.text("through"), ctx.text("dice"), ctx.text("beacon"), preview, TYPED, hold)
     return resolve_document(told)
 
 
