@@ -69,6 +69,8 @@ def strange_places(sentence: Sentence, fit: Fit) -> list[int]:
 def _verb_goes_without_saying(sentence: Sentence, fit: Fit, strange: list[int]) -> bool:
     """Whether the things that a sentence names make its order plain, though its own verb is unknown or missing."""
     first = min(fit.used)
+    if len(fit.used) > 1 and first and all(sentence.tokens[at].aside for at in fit.used):
+        return True  # The writer has put the order's name in brackets after their own words for it.
     start = max((at for at, token in enumerate(sentence.tokens[:first]) if token.word == "and"), default=0)
     leading = [at for at in strange if start <= at < max(fit.used)]
     for at, token in enumerate(sentence.tokens[: max(fit.used)]):

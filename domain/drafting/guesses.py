@@ -157,7 +157,7 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
 
 def _may_be_prose(sentence: Sentence, fit: Fit) -> bool:
     """Whether a fit is enough for an order in prose. Without a verb it must explain the whole sentence."""
-    names = [m for part, m in fit.filled if isinstance(part, Blank) and part.item.sort == "ref" and m.places]
+    names = [m for part, m in fit.filled if isinstance(part, Blank) and part.item.sort in ("ref", "text") and m.places]
     if takes_whole_sentence(sentence, fit) and len(fit.filled) < 3 and not names:
         return False
     if len(fit.used) > 1 and (fit.inner or not lacks_verb(sentence, fit)):

@@ -8,7 +8,7 @@ from enum import Enum
 class Label(Enum):
     """What a label says that the words after it are. Each value matches the labels of that kind."""
 
-    FREE_FORM = r"(?:free[- ]?form|custom|special|sub|other|rp|story)[- ]?actions?|free[- ]?form|custom|special"
+    FREE_FORM = r"(?:free[- ]?form|custom|special|sub|rp|story)[- ]?actions?|free[- ]?form|custom|special"
     ORDER = (
         r"(?:(?:my|our|the|other|regent|realm|domain|free|main|minor|major|standard|bonus|extra|secret|final|revised|"
         r"new|updated|first|second|third|fourth|1st|2nd|3rd|4th) ){0,2}(?:actions?|orders?|moves?)"
@@ -66,6 +66,10 @@ def without_speech(text: str) -> str:
 
 def _is_speech(found: re.Match[str]) -> bool:
     words = found[0][1:-1].split()
+    if re.search(
+        r"\b(?:cancel|drop|scrap|abandon)\w* $", found.string[max(found.start() - 12, 0) : found.start()], re.I
+    ):
+        return False
     return not words or not all(word[0].isupper() or len(word) < 4 for word in words) or words[-1][-1] in ".,!?"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -19,7 +20,7 @@ from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
-_TERSE_WORDS = 14
+_TERSE_WORDS, _LONGEST_HEAD = 14, 80
 REFERS = re.compile(r"\b(?:same|ditto|again|there)\b", re.IGNORECASE)
 _NO_NAME = re.compile(r"^(?:a|an|some) |\b(?:called|named)\b")
 _LONGEST_SENTENCE = 600
@@ -97,14 +98,12 @@ def read_sentences(
 ) -> list[Reading]:
     """Reads a line sentence by sentence. An order with free text takes the rest of the line as that text."""
     readings: list[Reading] = []
+    text = _with_head_joined(lexicon, checker, text)
     for start, end in sentence_spans(text):
         words = text[start:end]
         if len(words) > _LONGEST_SENTENCE:
             readings.append(Reading(words))
             continue
-        if end < len(text) and words.endswith(".") and lacks_its_text(lexicon, checker, words):
-            # In `Week 2, defensive, Chi. Recast the bell.` the full stop does the work of a colon.
-            words, end = f"{words[:-1]}:{text[end:]}", len(text)
         sentence = Sentence(lexicon, checker.view, without_speech(words), typed=words, rest=text[end:])
         if revision := find_revision(checker, sentence, earlier, is_edit):
             readings.append(Reading(words, revision=revision))
@@ -126,6 +125,15 @@ def read_sentences(
             return [*readings, Reading(text[start:], guesses)]
         readings.append(Reading(words, guesses))
     return readings
+
+
+def _with_head_joined(lexicon: Lexicon, checker: Checker, text: str) -> str:
+    """The line with commas and a colon for the full stops in the head of an order: `Week 2. Defensive. Chi. Pray.`"""
+    for stop in islice(re.finditer(r"\.(?=\s)", text[:_LONGEST_HEAD]), 4):
+        head = text[: stop.start()].replace(".", ",")
+        if len(head.split()) > 2 and lacks_its_text(lexicon, checker, head):
+            return f"{head}:{text[stop.end() :]}"
+    return text
 
 
 def _takes_rest(guess: Guess, sentence: Sentence) -> bool:

@@ -37,7 +37,8 @@ _FUTURE = re.compile(
     r"after that|at some point|sooner or)\b"
 )
 _NEGATION = re.compile(
-    r"\b(?:not|never|no longer|no (?:plans?|intention|need|point|way|more|money|time|new)|nobody|no one|neither|nor|"
+    r"\b(?:not|never|no longer|no (?:\w+ to|plans?|intention|need|point|way|more|money|time|new)|nobody|no one|"
+    r"neither|nor|"
     r"refus\w+|declin\w+|forbid\w*|decided against|against any|without|prevent\w*|avoid\w*|postpon\w+|delay\w*|"
     r"skip\w*|forget|too (?:\w+ ){1,2}to|no$|against$|against an?$|from$)"
 )
@@ -53,7 +54,7 @@ _HARMLESS_IF = re.compile(
 )
 _WISH = re.compile(
     r"\b(?:maybe|perhaps|might|may|could|possibly|probably|think(?:s|ing)? (?:of|about)|consider\w*|wonder\w*|"
-    r"tempted|hop(?:e|es|ing)|dream\w*|wish(?:es)? (?:i|we|he|she)|would(?! like)|either)\b"
+    r"tempted|hop(?:e|es|ing)|dream\w*|wish(?:es)? (?:i|we|he|she)|would(?! (?:\w+ )?like)|either)\b"
 )
 _HEARSAY = re.compile(
     r"\b(?:you|your|rumou?r\w*|i hear|we hear|they say|apparently|e g|for example|such as|example|looks like|"

@@ -191,11 +191,18 @@ def _evidence(checker: Checker, sentence: Sentence | None, order: Order) -> floa
     patterns = [pattern for form in {type(form) for form, _ in slots} | {type(order)} for pattern in patterns_of(form)]
     for keyword in (keyword for pattern in patterns for keyword in pattern.keywords if keyword.required):
         for quality, at in sentence.keyword_places(keyword)[:1]:
-            places.setdefault(at, quality * (0.4 if sentence.is_verb(at) else 0.9))
+            places.setdefault(
+                at, quality * (0.4 if sentence.is_verb(at) and not _follows_article(sentence, at) else 0.9)
+            )
     if text := patterns_of(type(order))[0].text:
         own = {token.stem for token in tokenize(getattr(order, text.name)) if not token.is_filler}
         places |= {at: 0.7 for at, token in enumerate(sentence.tokens) if token.stem in own and at not in places}
     return sum(places.values())
+
+
+def _follows_article(sentence: Sentence, at: int) -> bool:
+    """Whether a verb names its order, as in `scratch the disband`."""
+    return at > 0 and sentence.tokens[at - 1].word in ("the", "my", "our", "that")
 
 
 def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sentence | None) -> Guess | None:

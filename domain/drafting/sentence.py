@@ -141,7 +141,7 @@ class Sentence:
     def is_helping(self, mention: Mention) -> bool:
         """Whether a name is followed by a word that makes it a helper, as in `Pell assisting`."""
         after = [token.word for token in self.tokens[mention.places[-1] + 1 :] if token.word not in ("will", "to")]
-        return bool(after) and (after[0] in english.HELPING or after in (["help"], ["helps"], ["assist"], ["assists"]))
+        return bool(after) and (after[0] in english.HELPING | {"helps", "assists"} or after in (["help"], ["assist"]))
 
     def in_tag(self, at: int) -> bool:
         """Whether a word stands in brackets at the start, as in `[Military]`."""

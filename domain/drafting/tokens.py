@@ -12,7 +12,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import slug
 from turnledger.domain.schema.numbers import read_number
 
-_PIECE = re.compile(r"\d+(?:[.,]\d+)*(?:st\b|nd\b|rd\b|th\b|m\b)?|[^\W\d_]+(?:['’][^\W\d_]+)?|&")
+_PIECE = re.compile(r"\b[wW]/o?(?![a-z])|\d+(?:[.,]\d+)*(?:st\b|nd\b|rd\b|th\b|m\b)?|[^\W\d_]+(?:['’][^\W\d_]+)?|&")
 _CONTRACTIONS = {"ll": "will", "re": "are", "m": "am", "d": "would", "ve": "have"}
 _NEGATIVE = re.compile(r"(wo|ca|sha|do|does|did|is|are|was|were|have|has|would|could|should)n['’]?t|(can)not")
 _BRACKETS = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]")
@@ -69,6 +69,8 @@ def tokenize(text: str) -> list[Token]:
 
 def _words_in(piece: str) -> list[str]:
     """The words that a piece stands for: two for a contraction, and otherwise one."""
+    if piece.lower() in ("w/", "w/o"):
+        return ["with" if len(piece) == 2 else "without"]
     if negative := _NEGATIVE.fullmatch(piece.lower()):
         return [{"wo": "will", "ca": "can", "sha": "shall"}.get(negative[1], negative[1] or "can"), "not"]
     base, _, ending = piece.lower().replace("’", "'").partition("'")
