@@ -1,11 +1,11 @@
 """`replay`: rebuilds the state from the events alone."""
 
 from turnledger.commands.session import Progress, Session
-from turnledger.commands.sql import drop_caches
 from turnledger.commands.verify import Unsound
 from turnledger.domain import hints
 from turnledger.projections.integrity.findings import ReplayResult
 from turnledger.projections.integrity.replay import Replay, cached_positions
+from turnledger.projections.sql.locations import drop_cache
 
 
 def replay(campaign: Session, turn: int | None = None, progress: Progress | None = None) -> ReplayResult:
@@ -15,7 +15,7 @@ def replay(campaign: Session, turn: int | None = None, progress: Progress | None
     found = rebuild.run(progress)
     if found.dropped:
         campaign.ledger.drop_snapshots()
-        drop_caches(campaign)
+        drop_cache(campaign.ledger)
     if found.problems:
         raise Unsound(found, "The caches were dropped.", hints.VERIFY_SEALS)
     for entry, snapshot in rebuild.missing:

@@ -29,5 +29,6 @@ def command(
     draft = campaign.draft(read_messages(files), actor, public)
     data = json_bytes(draft_data(draft)) if as_json else draft_text(draft).encode()
     settle = "Settle the doubts, which are marked `# ?`" if draft.doubts else "Read it through"
-    next_step = f"\n{settle}, and then record it with `turnledger submit {path}`."
+    record = f"record it with `turnledger submit {path}`" if path else "give it to `turnledger submit`"
+    next_step = f"\n{settle}, and then {record}."
     deliver(data, path, GM, "" if as_json else f" {draft_summary(draft)}{next_step}")

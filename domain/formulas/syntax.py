@@ -1,24 +1,26 @@
 """The grammar of formulas, and the parser that turns their text into nodes."""
 
 import re
-from functools import cache, lru_cache
-from typing import Any
-
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
 from turnledger.domain import limits
 from turnledger.domain.dice_pools import NOTATION
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 
+if TYPE_CHECKING:
+    from lark import Lark, UnexpectedInput
+
 # All but spaces and signs count as letters. `\w` would leave out the marks with which many scripts spell vowels.
 _SIGNS = r"\s!-\/:-@\[-^`{-\u00bf×÷\u2010-\u2027\u2212\u2260-\u2265\u3001\u3002"
 _LETTER, _INNER = rf"[^{_SIGNS}\d]", f"[^{_SIGNS}]"
 _NAME = rf"{_INNER}+(?:['’-]{_INNER}+)*(?=\.{_LETTER})|{_LETTER}{_INNER}*(?:['’-]{_LETTER}{_INNER}*)*"
+_PLAIN_ROLL = re.compile(r"([0-9]*d[0-9]+)(?: ?([-+]) ?([0-9]+))?")
 
 
 def keywords(*words: str) -> str:
     """Grammar that declares a terminal for each word, named by the word in capitals."""
-    return "\n".join(rf"{word.upper()}.3: /{word}(?!{_INNER}|[.'’]{_LETTER}|-{_LETTER})/i" for word in words)
+    return "\n".join(rf"{word.upper()}.3: /(?i:{word})(?!{_INNER}|[-.'’]{_LETTER})/" for word in words)
 
 
 GRAMMAR = rf"""
@@ -49,7 +51,7 @@ check: expression VS expression
 _arguments: expression ("," expression)*
 
 {keywords("vs", "for", "where", "by", "or", "and", "not", "in", "every")}
-DICE.2: /{NOTATION}(?!{_INNER}|\.{_LETTER})/i
+DICE.2: /(?i:{NOTATION})(?!{_INNER}|\.{_LETTER})/
 NAME.1: /{_NAME}/
 NUMBER: /(?:\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|\.\d+)(?!{_INNER})/
 FIELD: /\.{_LETTER}{_INNER}*/
@@ -62,15 +64,26 @@ TIMES_SIGN: /[*×÷\/]/
 
 
 class Parser:
-    """A grammar, ready to read text. Making one takes a tenth of a second, so each is made once."""
+    """A grammar, ready to read text. Its tables take a tenth of a second to make, so they are made on first need."""
 
     def __init__(self, grammar: str = GRAMMAR, starts: tuple[str, ...] = ("formula",)) -> None:
-        self._lark = Lark(grammar, parser="lalr", start=list(starts), keep_all_tokens=True, maybe_placeholders=False)
+        self._grammar, self._starts = grammar, list(starts)
         self.parse = lru_cache(maxsize=4096)(self._parse)
+
+    @cached_property
+    def _lark(self) -> "Lark":
+        from lark import Lark
+
+        return Lark(self._grammar, parser="lalr", start=self._starts, keep_all_tokens=True, maybe_placeholders=False)
 
     def _parse(self, source: Source, start: str = "formula") -> SyntaxNode:
         if len(source.text) > limits.LINE_LENGTH:
             raise FormulaError(f"A formula has at most {limits.LINE_LENGTH:,} characters.", source, 0, 1)
+        return (start == "formula" and _plain_roll(source)) or self._parse_by_grammar(source, start)
+
+    def _parse_by_grammar(self, source: Source, start: str) -> SyntaxNode:
+        from lark import UnexpectedInput
+
         try:
             return _node(self._lark.parse(source.text, start), source, 0)
         except UnexpectedInput as error:
@@ -82,12 +95,22 @@ def formula_parser() -> Parser:
     return Parser()
 
 
+def _plain_roll(source: Source) -> SyntaxNode | None:
+    """What the grammar would make of a roll such as `d6` or `2d6+3`. Most rolls are so, and need not wait for it."""
+    found = _PLAIN_ROLL.fullmatch(source.text)
+    if found is None:
+        return None
+    dice = SyntaxNode("dice", [], [found[1]], source, *found.span(1))
+    if found[2] is None:
+        return dice
+    bonus = SyntaxNode("number", [], [found[3]], source, *found.span(3))
+    return SyntaxNode("sum", [dice, bonus], [found[2]], source, *found.span())
+
+
 def _node(tree: Any, source: Source, depth: int) -> SyntaxNode:
     if depth > limits.FORMULA_DEPTH:
         raise FormulaError(f"A formula nests at most {limits.FORMULA_DEPTH} deep.", source, 0, len(source.text))
-    children: list[Any] = [
-        each if isinstance(each, Token) else _node(each, source, depth + 1) for each in tree.children
-    ]
+    children: list[Any] = [each if isinstance(each, str) else _node(each, source, depth + 1) for each in tree.children]
     first, last = children[0], children[-1]
     return SyntaxNode(
         kind=str(tree.data),
@@ -99,7 +122,9 @@ def _node(tree: Any, source: Source, depth: int) -> SyntaxNode:
     )
 
 
-def _syntax_error(error: UnexpectedInput, source: Source) -> FormulaError:
+def _syntax_error(error: "UnexpectedInput", source: Source) -> FormulaError:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
     text = source.text
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         if not text.strip():
