@@ -19,7 +19,11 @@ from turnledger.projections.integrity.published import published
 _MOST_TOLD = 50
 _FORGED = "Nothing was changed. Compare the ledger with a backup, or with a hash published earlier."
 _SNAPSHOT = "The entries are sound, and no command uses that snapshot.", hints.REPLACE_SNAPSHOT
-_RULES = "The record stands as it is.", hints.REPLAY_BY_WHATIF
+_RULES = (
+    "The hashes, seals and dice are sound, and an upgrade that changes the rules has just this effect.",
+    "The record stands as it is.",
+    hints.REPLAY_BY_WHATIF,
+)
 
 
 class Unsound(Refusal):

@@ -53,7 +53,10 @@ _WORDINGS = {
     LONG_SHOT.kind: ("Fortune favours {actor}, against odds of 1 in {odds}.", "It was a chance of 1 in {odds}."),
     UPSET.kind: ("Fortune deserts {actor}: that happens 1 time in {odds}.", "Such bad luck comes 1 time in {odds}."),
     QUIET.kind: (QUIET.says, "The days pass quietly.", "The chronicler finds nothing to record."),
-    OWNER_CHANGED.kind: ("{entity} passes from {former} to {actor}.", "{actor} gains {entity} from {former}."),
+    OWNER_CHANGED.kind: (
+        "Possession of {entity} passes from {former} to {actor}.",
+        "{actor} gains {entity} from {former}.",
+    ),
     OWNER_GAINED.kind: (OWNER_GAINED.says, "{actor} comes into {entity}."),
     OWNER_LOST.kind: (OWNER_LOST.says, "{actor} holds {entity} no longer."),
     WAR_BEGAN.kind: (WAR_BEGAN.says, "{sides} come to blows.", "The peace between {sides} is at an end."),

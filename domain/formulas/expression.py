@@ -38,8 +38,10 @@ class Expression(Struct, frozen=True):
 
     @property
     def audience(self) -> str:
-        """Who may read the formula's text, which may name a hidden entity."""
-        return reduce(overlap, (audience for _, audience in self.scope.shared.named.values()), PUBLIC)
+        """Who may read the formula's text, which may name a hidden entity or a secret field."""
+        shared = self.scope.shared
+        start = GM if shared.names_secret_field else PUBLIC
+        return reduce(overlap, (audience for _, audience in shared.named.values()), start)
 
     @property
     def by_id(self) -> str:
@@ -91,11 +93,11 @@ class Expression(Struct, frozen=True):
 def library_of(world: World) -> Library:
     """What formulas can name in a campaign: its kinds with the GM's own fields, its tables, and its rule file's."""
     if world.rules.file is None:
-        return Library(formula_parser(), world.index.by_name, kind_name(world.rules.actor), world.tables)
-    declared: Library = world.rules.file.library
-    library = declared.for_players() if isinstance(world, View) and world.viewer != GM else copy(declared)
-    library.kinds = world.index.by_name
-    return library
+        library = Library(formula_parser(), world.index.by_name, kind_name(world.rules.actor), world.tables)
+    else:
+        library = copy(world.rules.file.library)
+        library.kinds = world.index.by_name
+    return library.for_players() if isinstance(world, View) and world.viewer != GM else library
 
 
 def compile_expression(

@@ -105,6 +105,7 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Syntax
 
 def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: SyntaxNode) -> Term:
     name, entity_of = field.name, entity_reader(scope, kind, owner, field.seen, node)
+    scope.shared.names_secret_field |= field.is_secret
     if field.origin == "custom":
 
         def read(frame: Frame) -> Any:

@@ -78,12 +78,15 @@ class Library:
         """By kind and field. Each is compiled when it is first named, so that fields may be declared in any order."""
         self.keepers: dict[str, tuple[str, ...]] = {}
         """By kind: the fields that name those who see an entity's private fields."""
+        self.knows_all = True
+        """False for a player's formulas, to which the GM's secret fields are unknown."""
         self.free_slot = 0
         """The first slot of a frame that the rule file's own formulas do not use."""
 
     def for_players(self) -> "Library":
-        """The same, without what a rule file keeps secret."""
+        """The same, without what the GM or a rule file keeps secret."""
         library = copy(self)
+        library.knows_all = False
         library.catalogues = {name: each for name, each in self.catalogues.items() if not each.secret}
         library.definitions = {name: each for name, each in self.definitions.items() if not each.secret}
         library.secret_numbers = {}
@@ -93,7 +96,8 @@ class Library:
         """What may follow a value of this type after a dot."""
         if type_.sort == "entity" and type_.name:
             extra = (name for kind, name in (*self.groups, *self.computed) if kind == type_.name)
-            return dict.fromkeys([*self.kinds[type_.name].fields, *extra])
+            fields = self.kinds[type_.name].fields.values()
+            return dict.fromkeys([*(each.name for each in fields if self.knows_all or not each.is_secret), *extra])
         if type_.sort == "word" and type_.name in self.catalogues:
             return self.catalogues[type_.name].columns
         return shapes_of(type_.struct) if type_.sort == "record" else ()

@@ -43,6 +43,7 @@ class Compilation:
         self.used: set[str] = set()
         self.named: dict[tuple[int, int], tuple[str, str]] = {}
         """Where a typed formula names an entity: its id, and who knows of it."""
+        self.names_secret_field = False
 
 
 class Scope(Struct, frozen=True):

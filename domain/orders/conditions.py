@@ -8,7 +8,7 @@ from turnledger.domain import limits
 from turnledger.domain.amounts import tidy
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError
+from turnledger.domain.formulas.errors import FormulaError, HiddenError
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.syntax import with_names
 from turnledger.domain.orders.verdicts import verdict_key
@@ -31,10 +31,22 @@ def read_condition(view: View, formula: str | None, words: str | None) -> tuple[
     if not formula or not formula.strip():
         raise Illegal(f"A condition is missing, or the colon after it. {_HOW}")
     try:
-        return _compiled(view, formula).by_id, ""
+        condition = _compiled(view, formula)
+        _refuse_if_hidden(view, condition)
+        return condition.by_id, ""
     except FormulaError as error:
         advice = "" if _OPERATOR.search(formula) else " For the GM to judge it, put the condition in quotes."
         raise Illegal(f"In the condition {quoted(formula.strip())}: {error.message}{advice}") from None
+
+
+def _refuse_if_hidden(view: View, condition: "Expression") -> None:
+    """Tries a condition as things stand. Any other error, such as a division by 0, may be gone when it is due."""
+    try:
+        condition.evaluate(view, view.viewer)
+    except HiddenError:
+        raise
+    except FormulaError:
+        return
 
 
 def _compiled(view: View, formula: str) -> "Expression":

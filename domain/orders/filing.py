@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
+from turnledger.domain.codec import canonical
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
@@ -120,7 +121,8 @@ def review_filed(turn: Turn[Any, Any]) -> tuple[list[ev.OrderGiven], list[ev.Lap
     for actor in turn.actors():
         given = [each for each in state.orders.get(actor.id, ()) if each.id not in state.lapsed]
         now, lapsed = _reviewed_again(turn, View(turn, actor.id), actor, [], given)
-        moved += [each for each, was in zip(now, given, strict=True) if each != was and each.id not in lapsed]
+        changed = (each for each, was in zip(now, given, strict=True) if canonical(each) != canonical(was))
+        moved += [each for each in changed if each.id not in lapsed]
         lapses += [ev.Lapsed(each.id, actor.id, lapsed[each.id], actor.id) for each in given if each.id in lapsed]
     return moved, lapses
 

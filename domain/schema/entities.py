@@ -117,6 +117,11 @@ class Field(Struct, frozen=True):
     start: Any = None
     """The stored value with which a custom field starts."""
 
+    @property
+    def is_secret(self) -> bool:
+        """The rules' fields are common knowledge, but even the name of one that the GM keeps private is not."""
+        return self.origin == "custom" and self.seen == GM
+
 
 HANDLES = "handles"
 """The field of every actor that lists the names under which its player posts."""

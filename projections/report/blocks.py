@@ -7,6 +7,7 @@ from turnledger.projections.document import Block, Bullets, Fold, Heading, Item,
 from turnledger.projections.report.model import (
     AnsweredQuestion,
     Note,
+    OrderLine,
     RollLine,
     Standings,
 )
@@ -59,3 +60,8 @@ def answer_lines(answer: AnsweredQuestion | None) -> list[str]:
         f"The GM: “{answer.text}”" if answer.text else "The GM has judged this.",
         *tallied(line.text for line in answer.results),
     ]
+
+
+def untold_reason(order: OrderLine, told: Iterable[str]) -> list[str]:
+    """Why an order failed or was skipped, unless one of the sentences about it has said so."""
+    return [order.reason] if order.reason and not any(order.reason in text for text in told) else []

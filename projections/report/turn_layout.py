@@ -7,7 +7,7 @@ from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.schema.facts import ACTED, ASKED, Weight
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Paragraph, Strong, Table
-from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section
+from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section, untold_reason
 from turnledger.projections.report.model import (
     Account,
     AnswerResult,
@@ -115,6 +115,7 @@ class TurnLayout:
         tail = (f" ({', '.join(marks)})" if marks else "") + (f" — {verdict}" if verdict else "")
         firsts = [self.told_under.setdefault(id(line), order) for line in order.results]
         own = [line for line, first in zip(order.results, firsts, strict=True) if first is order]
+        told = [line.text for line in own]
         # The sentence of an action or a question would only repeat the order.
         results = _alike(line for line in own if line.kind not in (ACTED.kind, ASKED.kind))
         shared = dict.fromkeys(
@@ -122,7 +123,7 @@ class TurnLayout:
             for first in firsts
             if first is not order
         )
-        lines: list[Inline] = [*(text for text, _ in results), *shared, *filter(None, [order.reason])]
+        lines: list[Inline] = [*(text for text, _ in results), *shared, *untold_reason(order, told)]
         return Item((Strong(order.text), tail), [*lines, *self._dice(order.rolls), *self._answers(own)])
 
     def _ruling(self, ruling: RulingLine) -> Iterator[Item]:

@@ -8,13 +8,14 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.game import load_world
-from turnledger.domain.schema.facts import COMPUTED
+from turnledger.domain.schema.facts import AMENDED, COMPUTED
 from turnledger.domain.state import CAMPAIGN, apply
 from turnledger.projections.described import with_event_ids
 from turnledger.projections.history import History
 
 Influence = tuple[str, ev.Outcome]
 """An outcome with its id, unfiltered."""
+_SETTINGS = ("options", "tables", "fields")
 
 
 def influences_in(history: History, turn: int, entity: str, field: str) -> dict[str, list[Influence]]:
@@ -29,6 +30,10 @@ def influences_in(history: History, turn: int, entity: str, field: str) -> dict[
         apply(world.state, [event])
         if isinstance(event, ev.TurnOpened):
             value = _computed(world, entity, field, reads)
+        elif isinstance(event, ev.Outcome) and event.kind == AMENDED.kind:
+            world = load_world(history.rules, world.state)
+            if value != (value := _computed(world, entity, field, reads)):
+                pending.append((event_id, event))
         elif not (isinstance(event, ev.Outcome) and event.changes):
             continue
         elif event.kind != COMPUTED.kind:
@@ -45,23 +50,24 @@ def _reload(world: World, changes: Sequence[ev.Change]) -> set[Any] | None:
     """Brings the typed entities up to the state. Gives the ids and kinds that changed, or None if the rules did."""
     index, record = world.index, world.state.record
     changed: set[Any] = set()
+    new_settings = any(change.entity == CAMPAIGN and change.field in _SETTINGS for change in changes)
+    if new_settings:
+        index.load_settings()
     for entity_id in {change.entity for change in changes if change.entity != CAMPAIGN}:
         old, new = index.entities.get(entity_id), index.load(record[entity_id]) if entity_id in record else None
         if old or new:
             index.swap(old, new)
             changed |= {entity_id, type(old or new)}
-    if any(change.entity == CAMPAIGN and change.field in ("options", "tables") for change in changes):
-        index.load_settings()
-        return None
-    return changed
+    return None if new_settings else changed
 
 
 def _computed(world: World, entity_id: str, field: str, reads: set[Any]) -> Any:
     """The formula's value, or None if it has none just now. The ids and kinds that it reads are added to `reads`."""
     reads.add(entity_id)
-    if (entity := world.index.entities.get(entity_id)) is None:
-        return None
-    formula = next(each for each in world.index.kinds[type(entity)].formulas if each.name == field)
+    entity = world.index.entities.get(entity_id)
+    formulas = world.index.kinds[type(entity)].formulas if entity else ()
+    if (formula := next((each for each in formulas if each.name == field), None)) is None:
+        return None  # An amendment may have brought the field in since.
     dependencies: set[Any] = set()
     try:
         result = formula.compute(World(world.index, dependencies), entity)

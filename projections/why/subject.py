@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints
-from turnledger.domain.audience import GM, PUBLIC, sees
+from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
@@ -104,8 +104,7 @@ def subject_of(history: History, view: View, entity: str, field: str | None) -> 
 
 def _field(view: View, kind: Kind, name: str, typed: str, visible: list[str]) -> Field:
     field = kind.fields.get(field_name(typed))
-    # The rules' fields are common knowledge, but even the name of one that the GM keeps private is not.
-    if field is None or (field.origin == "custom" and not sees(view.viewer, PUBLIC if field.seen != GM else GM)):
+    if field is None or (field.is_secret and view.viewer != GM):
         raise Refusal(str(unknown(f"field of {name}", typed, visible)), hints.LIST_FIELDS)
     if field.name not in visible:
         who = "The public" if view.viewer == PUBLIC else view.state.name_of(view.viewer)

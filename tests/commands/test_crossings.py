@@ -4,6 +4,7 @@ import pytest
 
 from turnledger.commands import Refusal
 from turnledger.projections.formats import write
+from turnledger.projections.why import why_document
 
 HOUSE_RULES = """
 name = "house"
@@ -48,3 +49,48 @@ def test_the_receipt_lists_what_same_as_last_turn_leaves_out(stored_vale):
     stored_vale.resolve()
     [receipt] = stored_vale.submit("same as last turn", "Aurel").receipts
     assert (receipt.understood, receipt.not_repeated, receipt.ignored) == (["tax low"], ["tell Brand: Hello"], [])
+
+
+@pytest.mark.parametrize("change", ["field", "amendment"])
+def test_why_explains_a_computed_value_in_a_turn_that_gave_realms_a_new_field(stored_vale, tmp_path, change):
+    if change == "field":
+        stored_vale.rule("field realm piety integer public", "A house rule")
+    else:
+        rules = 'name = "house"\nextends = "dominions"\n[kinds.realm]\npiety = 3\n'
+        (tmp_path / "house.toml").write_text(rules, encoding="utf-8")
+        stored_vale.amend(tmp_path / "house.toml", "A house rule")
+    stored_vale.rule(["set Aurel piety 4", "set 0301 owner Aurel"], "A miracle")
+    assert "A ruling sets the owner of 0301 to Aurel." in write(why_document(stored_vale.why("Aurel", "hexes")))
+
+
+@pytest.mark.parametrize(
+    "condition", ["sum(realm.treasury) > 5", "count(realm where treasury > 5) > 1", "0501.owner.treasury > 5", "npc"]
+)
+def test_a_condition_that_reaches_a_hidden_field_by_any_road_is_refused_when_filed(stored_vale, condition):
+    with pytest.raises(Refusal, match="In the condition"):
+        stored_vale.check(f"if {condition}: tax low", "Aurel")
+
+
+def test_a_report_says_once_why_an_order_was_skipped(stored_vale):
+    stored_vale.submit("if 1 = 2: tax low", "Aurel")
+    stored_vale.resolve()
+    for brief in (False, True):
+        assert write(stored_vale.report_document(viewer="aurel", brief=brief)).count("does not hold") == 1
+
+
+def test_no_formula_gives_away_the_name_of_a_field_that_the_gm_keeps_private(stored_vale):
+    stored_vale.rule("field realm treachery integer gm", "A house rule")
+    for condition in ("Brand.treacher > 1", "treacher > 1", "Brand.x > 1"):
+        with pytest.raises(Refusal) as refusal:
+            stored_vale.check(f"if {condition}: tax low", "Aurel")
+        assert "treachery" not in str(refusal.value)
+    roll = stored_vale.roll("d6 + Brand.treachery vs 4", "Loyalty", public=True)
+    assert "treachery" not in f"{stored_vale.log(turn=1, viewer='aurel')}{stored_vale.audit(roll.id, 'aurel')}"
+
+
+def test_an_amendment_replays_alike_though_a_conditional_order_stands(stored_vale, amend):
+    stored_vale.submit("every turn: tax low else tax high", "Aurel")
+    stored_vale.resolve()
+    stored_vale.game_cache.clear()
+    amend("pray")
+    assert stored_vale.verify(rules=True).ok

@@ -59,7 +59,7 @@ def test_a_late_answer_is_told_when_it_is_given_with_its_question(stored_vale):
 def test_a_change_of_owner_by_ruling_is_news_and_other_rulings_stay_out_of_the_story(stored_vale):
     stored_vale.rule(["set 0302 owner Aurel", "set Aurel motto none", "set Brand motto Onward"], "private")
     play(stored_vale)
-    news = "The forest south of Brand's capital (0302) passes from Brand to Aurel."
+    news = "Possession of the forest south of Brand's capital (0302) passes from Brand to Aurel."
     report = read(stored_vale.report_document())
     assert f"News\n----\n- {news}" in report
     assert "Nothing of note" not in report
