@@ -100,7 +100,10 @@ class AlteredHistory:
         return game
 
     def _under_new_rules(self, inputs: Iterable[RecordedInput]) -> list[RecordedInput]:
-        """Other rules replace later amendments. A resolve through a phase that they lack is left to the next one."""
+        """The recorded inputs, adapted to another rule file.
+
+        Other rules replace later amendments. A resolve through a phase that they lack is left to the next one.
+        """
         inputs = list(inputs)
         if self.change.rules is None:
             return inputs

@@ -13,7 +13,10 @@ from turnledger.projections.document import Block, Bullets, Document, Paragraph
 
 
 class Amendment(Struct):
-    """`changes` is what players are told. `lapsed` says why each filed order that the new rules refuse has lapsed."""
+    """The result of `amend`.
+
+    `changes` is what players are told. `lapsed` says why each filed order that the new rules refuse has lapsed.
+    """
 
     id: str
     turn: int

@@ -23,7 +23,9 @@ from turnledger.projections.report.subjects import subjects_of
 
 
 class ExploredMap(Struct):
-    """`places` has the name of each place by its id. `orders` are the viewer's own, if it has any to give.
+    """A map for a page on which places can be chosen.
+
+    `places` has the name of each place by its id. `orders` are the viewer's own, if it has any to give.
 
     `place` is the one that was chosen, and `choices` are the orders that can name it.
     """

@@ -98,7 +98,10 @@ def _with_channel(rest: "DiscordRest", typed: str, invitation: str) -> DiscordSe
 
 
 def _forget_private_channels(store: ConnectionStore, history: History) -> None:
-    """Players stay joined under another bot, but their direct messages with it are other channels."""
+    """Forgets the ids of players' direct messages.
+
+    Players stay joined under another bot, but their direct messages with it are other channels.
+    """
     for user in {seat.user for seat in Seats(store).all(history) if seat.private_channel}:
         Seats(store).note_private_channel(history, user, 0)
 

@@ -74,7 +74,7 @@ def _recorded(history: History, view: View) -> str:
 
 
 def _block(campaign: Session, view: View, text: str) -> list[Message]:
-    """It bears the time, so that a mail which was sent earlier and is fetched later does not replace it."""
+    """The text as a message with the time on it, so that older mail which is fetched later cannot replace it."""
     if all(entry.lstrip().startswith("#") for entry in entries_of(text)):
         text = f"Orders for {view.viewer}"
     return [Message(TYPED, text, sent_at=campaign.clock())]

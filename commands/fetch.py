@@ -15,7 +15,10 @@ _WAIT_FOR_OTHER_FETCHER = 120
 
 
 class Fetched(Struct):
-    """`taken` has a line about each message that was dealt with, and `failures` one for each channel that failed."""
+    """The result of `fetch`.
+
+    `taken` has a line about each message that was dealt with, and `failures` one for each channel that failed.
+    """
 
     taken: list[str] = []
     failures: list[str] = []

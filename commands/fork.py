@@ -44,7 +44,7 @@ def new_branch_name(campaign: Session, name: str) -> str:
 
 
 def start_branch(work: UnitOfWork, name: str, after: int, batches: Iterable[EventBatch], **origin: Any) -> None:
-    """Records a branch that shares history through the turn `after`. `origin` holds fields of its `Origin`."""
+    """Records a branch that shares history through the turn `after`. `origin` holds fields of its `BranchOrigin`."""
     about = replace(baseline(work.campaign.ledger, work.log), source=work.log.branch, **origin)
     shared = work.log.end_of(after) if after >= 0 else 0
     work.branch(name, shared, codec.encode(about), batches)

@@ -25,7 +25,10 @@ class OpenOffer(Struct):
 
 
 class Home(Struct):
-    """`happened` has the last turn's news by heading, and is None where only the full report tells it."""
+    """A player's first page, as data.
+
+    `happened` has the last turn's news by heading, and is None where only the full report tells it.
+    """
 
     status: Status
     filing: ActorStatus

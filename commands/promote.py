@@ -51,7 +51,10 @@ def promote(
 
 
 def _refuse_unless_as_shown(canon: History, branch: History, known_through: int, shown: str) -> None:
-    """What canon has taken after the position `known_through` is carried over, so it changes no difference."""
+    """Refuses if either branch has changed since the GM was shown their difference.
+
+    What canon has taken after the position `known_through` is carried over, so it changes no difference.
+    """
     canon_head, _, branch_head = shown.strip().partition("-")
     for entry in canon.log.backwards():
         if canon_head and entry.hash.startswith(canon_head):

@@ -29,7 +29,7 @@ _CHANGES = {
 
 
 def _is_carried(event: ev.Input) -> bool:
-    """A check with stakes is a ruling too."""
+    """Whether a promotion can carry an input over. It cannot carry a ruling, and a check with stakes is one."""
     return isinstance(event, _CARRIED) and not (isinstance(event, ev.RollAsked) and (event.success or event.failure))
 
 
@@ -124,7 +124,7 @@ def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: 
 
 
 def _renumbered(state: State, event: ev.Input, orders: list[ev.OrderGiven]) -> RecordedInput:
-    """An input keeps its id, unless the branch has given that id to another."""
+    """The input, under a new id if the branch has given its own to another."""
     if event.id not in state.used and event.id.startswith(f"{state.turn}/"):
         return event, orders
     new_id = state.next_id(f"{state.turn}/{event.id.partition('/')[2].partition('#')[0]}")

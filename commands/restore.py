@@ -33,7 +33,9 @@ from turnledger.projections.history import History
 
 
 class Restored(Struct):
-    """`turn` is the open turn now. `replaced` is where the former ledger was kept, if there was one.
+    """The result of `restore`.
+
+    `turn` is the open turn now. `replaced` is where the former ledger was kept, if there was one.
 
     `former_turn` is the turn that it had reached, if it had gone past the backup. Players are then told.
     """

@@ -11,7 +11,10 @@ from turnledger.projections.deliveries import Delivery, delivery_lines
 
 
 class Ticked(Struct):
-    """`done` says what the schedule did, and `waiting` why it could not go on, if something was due."""
+    """The result of `tick`.
+
+    `done` says what the schedule did, and `waiting` why it could not go on, if something was due.
+    """
 
     fetched: Fetched
     done: list[str]

@@ -69,7 +69,7 @@ def undo(campaign: Session, reason: str, entry: str | None = None, orders: bool 
 
 
 def last_command(history: History) -> Undoable:
-    """Refuses where there is nothing to undo, or where undoing it would discard orders."""
+    """The GM's last command. Refuses where there is nothing to undo, or where undoing it would discard orders."""
     orders: Entry | None = None
     for entry in history.log.backwards():
         if history.open_turn - entry.turn > limits.UNDO_TURNS:
@@ -127,7 +127,7 @@ def _described(entry: Entry, history: History) -> str:
 
 
 def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) -> EventBatch:
-    """What follows the entry that the undo returns to. Dice, and word of earlier undos, are carried back."""
+    """The events that an undo appends. They carry over the dice, and the notices of earlier undos."""
     returns_to = undone.position - 1
     game, ahead = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
     state, turn = game.state, game.state.turn

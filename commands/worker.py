@@ -24,7 +24,9 @@ _STOP_SECONDS = 5.0
 
 
 class Worker:
-    """Runs while its `with` block does. It ticks every minute and at each deadline, and sends after every write.
+    """The background worker.
+
+    It runs while its `with` block does. It ticks every minute and at each deadline, and sends after every write.
 
     `open_campaign` returns None for as long as there is no ledger. `say` is given a line about all that is done.
     """
@@ -136,5 +138,5 @@ class _Listener:
 
 
 def _reason(error: Exception) -> str:
-    """Our own errors hold no secret. A library's might, so only its type is given."""
+    """A failure in words. Our own errors hold no secret, but a library's might, so only its type is given."""
     return str(error) if isinstance(error, DeliveryError | Refusal | StoreError) else type(error).__name__

@@ -28,5 +28,5 @@ class MessageMemory(Struct, array_like=True):
 
 
 def memory_key(actor: str, secret: bool) -> str:
-    """An actor's ordinary and secret orders are remembered apart."""
+    """The key of an actor's `MessageMemory`. Its ordinary and its secret orders each have their own."""
     return f"{actor}/secret" if secret else actor

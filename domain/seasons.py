@@ -9,7 +9,10 @@ SEASONS: tuple[Season, ...] = get_args(Season)
 
 
 class SeasonOptions(BaseOptions, frozen=True, kw_only=True):
-    """`start` and `year` date turn 1, even in a game that moves in later."""
+    """The options of a game whose turn is a season.
+
+    `start` and `year` date turn 1, even in a game that moves in later.
+    """
 
     start: Season = "spring"
     year: int = 1

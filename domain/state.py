@@ -173,7 +173,7 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
 
 
 def _use_beacon(state: State, beacon: str) -> None:
-    """A beacon that is new to the turn is the one that was promised, if any was."""
+    """Notes that a phase used a beacon. If that is new to the turn, it fulfils any promise that a lock made."""
     if beacon not in state.dice.sources:
         state.dice = replace(state.dice, sources=state.dice.sources | {beacon: state.promised_source}, bound="")
         state.lock_source = ""
@@ -246,6 +246,6 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
 
 
 def _keep_source(state: State, source: ev.RuleSource | None) -> None:
-    """Only a campaign that has a rule file has this key."""
+    """Stores a rule file in the state. Campaigns that have none lack the key."""
     if source:
         state.campaign["source"] = msgspec.json.decode(canonical(source))

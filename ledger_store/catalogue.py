@@ -21,12 +21,16 @@ class EntryRef(msgspec.Struct, frozen=True):
 
 
 class LedgerCreated(msgspec.Struct, tag="created"):
+    """The first record of a catalogue."""
+
     identity: str
     about: str
     head: EntryRef
 
 
 class BranchCreated(msgspec.Struct, tag="branched"):
+    """The record of a new branch, and of the entry at which it leaves its parent."""
+
     name: str
     parent: str
     about: str
@@ -35,6 +39,8 @@ class BranchCreated(msgspec.Struct, tag="branched"):
 
 
 class BranchPromoted(msgspec.Struct, tag="promoted"):
+    """The record of a change of canon, with the heads of both branches."""
+
     old: EntryRef
     new: EntryRef
 

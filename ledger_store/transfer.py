@@ -29,7 +29,7 @@ class ExportHeader(msgspec.Struct):
 
 
 class ExportedEntry(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields=True):
-    """The fields of `Entry`, in its order."""
+    """One entry in an export. It has the fields of `Entry`, in the same order."""
 
     branch: str
     position: Count

@@ -40,7 +40,10 @@ class EntityFigures(Struct):
 
 
 class DeskQuestion(Struct):
-    """`text` is the question, which quotes the actor's words. `figures` are those of the actor and of all it names."""
+    """One open question.
+
+    `text` is the question, which quotes the actor's words. `figures` are those of the actor and of all it names.
+    """
 
     id: str
     turn: int
@@ -55,7 +58,10 @@ class DeskQuestion(Struct):
 
 
 class Desk(Struct):
-    """`turn` is the open turn, to which answers will belong. `held` says that it has been resolved."""
+    """All that waits for the GM's judgement.
+
+    `turn` is the open turn, to which answers will belong. `held` says that it has been resolved.
+    """
 
     campaign: str
     turn: int
@@ -135,7 +141,10 @@ class QuestionResult(Struct):
 
 
 class DeskResult(Struct):
-    """`waiting` has the ids of the questions that are still open. `open_turn` follows `turn` if that was closed."""
+    """The result of recording the desk's judgements.
+
+    `waiting` has the ids of the questions that are still open. `open_turn` follows `turn` if that was closed.
+    """
 
     turn: int
     open_turn: int
@@ -161,7 +170,7 @@ def question_result(rules: RuleSet, state: State, question: str, actor: str, eve
 
 
 def desk_result_document(done: DeskResult, branch: str | None = None) -> Document:
-    """`branch` is the one that the GM named, if any."""
+    """What the desk has recorded, and what comes next. `branch` is the one that the GM named, if any."""
     blocks: list[Block] = []
     for each in done.judged:
         lapsed = [f"The dice stand, but the effects lapse: {each.lapsed}"] if each.lapsed else []

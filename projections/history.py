@@ -41,7 +41,10 @@ class History:
 
     @property
     def rules(self) -> RuleSet:
-        """The rules in force at the head. Only the state can tell; the one loaded for this serves the next caller."""
+        """The rules in force at the head.
+
+        Finding them loads the state, which is kept for the next call of `state_at`.
+        """
         if self._rules is None:
             state = vars(self).get("now")
             if state is None:

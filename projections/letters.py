@@ -13,7 +13,7 @@ from turnledger.projections.why.search import RawEventSearch
 
 
 class Letter(Struct):
-    """`sender` and `readers` are names."""
+    """One letter. `sender` and `readers` are names."""
 
     turn: int
     date: str

@@ -47,7 +47,10 @@ class EntityTable(Struct):
 
 
 class FieldValue(Struct):
-    """A long list has a line for each of its items. `is_standing` marks the figures that decide the lead."""
+    """One field of an entity, in words.
+
+    A long list has a line for each of its items. `is_standing` marks the figures that decide the lead.
+    """
 
     field: str
     label: str

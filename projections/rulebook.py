@@ -32,7 +32,10 @@ class FormHelp(Struct):
 
 
 class Rulebook(Struct):
-    """`house_rules` maps each dotted option or table path that a campaign has changed to (default, now)."""
+    """A rule set's reference, as data.
+
+    `house_rules` maps each dotted option or table path that a campaign has changed to (default, now).
+    """
 
     name: str
     summary: str

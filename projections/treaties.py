@@ -44,7 +44,10 @@ class Treaties(Struct):
 
 
 def treaties_in(view: View, own_only: bool = False) -> Treaties:
-    """With `own_only`, an actor's view lists only those to which it is a party."""
+    """The treaties and offers that a view knows of.
+
+    With `own_only`, an actor's view lists only those to which it is a party.
+    """
     known = all_treaties(view, **({"parties": view.viewer} if own_only and view.viewer not in RESERVED else {}))
     lines = [] if view.viewer in RESERVED or not known else view.index.filed_orders(view.viewer)
     ordered = {

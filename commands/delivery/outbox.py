@@ -14,7 +14,9 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 30, 1_800
 
 
 class OutboxItem(Struct):
-    """`topic` says what the message is about, such as an entry's hash. A message is queued once for each topic.
+    """One queued message.
+
+    `topic` says what the message is about, such as an entry's hash. A message is queued once for each topic.
 
     `turn` is the turn that a reply would be for. `text` is the message's own words, or a receipt as JSON.
     `retry_at` ends our own pause after a failure, and `not_before` the pause that the service asked for.
@@ -39,6 +41,8 @@ _COLUMNS = ", ".join(OutboxItem.__struct_fields__)
 
 
 class Outbox:
+    """One channel's messages, sent and unsent, in the connection store."""
+
     def __init__(self, store: ConnectionStore, channel: str) -> None:
         self.store, self.channel = store, channel
 

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class DiscordChannel(Channel):
-    """`status` opens every channel, so hikari and the layouts are loaded only to send or to listen."""
+    """Delivers over Discord.
+
+    `status` opens every channel, so hikari and the layouts are loaded only to send or to listen.
+    """
 
     def __init__(self, campaign: Session, store: ConnectionStore) -> None:
         super().__init__(campaign, store)

@@ -30,6 +30,8 @@ class Seat(Struct):
 
 
 class Seats:
+    """The seats of one game, as the connection store keeps them."""
+
     def __init__(self, store: ConnectionStore) -> None:
         self.store = store
 

@@ -34,7 +34,7 @@ def message_of(document: Document, file_name: str = "answer.txt") -> ChatMessage
 
 
 def _without_hints(block: Block) -> Block:
-    """Hints name commands of the command line."""
+    """The block without its hints, which name commands that Discord does not have."""
     if isinstance(block, Paragraph):
         return Paragraph(tuple(span for span in spans(block.text) if not isinstance(span, Hint)))
     return block

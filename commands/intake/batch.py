@@ -55,9 +55,10 @@ class OrderBatch:
             self._assume_header(name if slug(name) == only else only)
 
     def _assume_header(self, actor: str) -> None:
-        """Reads a message without a header as one block.
+        """Reads each message that has no header as one block of this actor's.
 
-        Not so one that only covers an attachment, or one post among several: most posts in a thread are talk.
+        A cover note for an attachment is left alone. So is one post among several, since most posts in a thread are
+        talk.
         """
         posts = Counter(message.source.partition("#")[0] for message, _ in self.found if message.sender is None)
         covered = {message.id for message, found in self.found if message.id and found.blocks and message.is_attachment}

@@ -81,7 +81,7 @@ def _from_csv(name: str, text: str) -> Iterable[Message]:
 
 
 def _time(text: str) -> datetime | None:
-    """None for the dates of older exports, which are in the exporter's own locale."""
+    """A message's time. None for older exports, whose dates are in the exporter's own locale."""
     try:
         return datetime.fromisoformat(text).astimezone(UTC)
     except ValueError:

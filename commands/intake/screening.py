@@ -45,7 +45,10 @@ class Candidate(Struct):
 
 
 class Screening(Struct):
-    """`problems` belong to no block, and refuse the lot. `unread` messages do not hold up the others."""
+    """The blocks that can be filed from some messages, and all that cannot.
+
+    `problems` belong to no block, and refuse the lot. `unread` messages do not hold up the others.
+    """
 
     candidates: list[Candidate] = []
     problems: list[Problem] = []
@@ -66,7 +69,10 @@ def screen(
 
 
 def _digest(message: Message) -> str:
-    """A message is its id with its text, so an edited post is a new one. Without an id it has no digest."""
+    """The digest by which the ledger remembers a message: of its id and its text, so an edited post is a new one.
+
+    A message without an id has none.
+    """
     text = " ".join([message.id, *message.text.split()])
     return sha256(text.encode(errors="replace")).hexdigest()[:12] if message.id else ""
 

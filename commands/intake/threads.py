@@ -92,7 +92,10 @@ _LAYOUTS = (
 
 
 class _PastedPost(Struct):
-    """`top` is the first line of the post's stamp or profile box, and `body` the first line of its text."""
+    """One post in a paste.
+
+    `top` is the first line of the post's stamp or profile box, and `body` the first line of its text.
+    """
 
     top: int
     body: int

@@ -43,6 +43,8 @@ def keyless_senders(store: ConnectionStore, turn: int) -> list[str]:
 
 
 class Inbox:
+    """One round of reading the GM's mailbox for replies and bounces."""
+
     def __init__(self, campaign: Session, store: ConnectionStore) -> None:
         self.campaign, self.store, self.history = campaign, store, campaign.history()
         self.keys = ReplyKeys(store, self.history)

@@ -18,7 +18,10 @@ def addresses(history: History) -> dict[str, str]:
 
 
 class ReplyKeys:
-    """Keys are derived from one secret, so none is stored. An actor's keys change with its address."""
+    """Makes and recognises reply keys.
+
+    Keys are derived from one secret, so none is stored. An actor's keys change with its address.
+    """
 
     def __init__(self, store: ConnectionStore, history: History) -> None:
         self._store, self.addresses = store, addresses(history)

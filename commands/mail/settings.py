@@ -60,7 +60,10 @@ class MailServer(Struct, frozen=True):
 
 
 class MailSettings(Struct, frozen=True):
-    """`sender` is the address that players see and reply to. `notify` is where the GM is told that a turn waits."""
+    """A mail connection.
+
+    `sender` is the address that players see and reply to. `notify` is where the GM is told that a turn waits.
+    """
 
     smtp: MailServer
     imap: MailServer | None

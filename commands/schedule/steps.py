@@ -25,7 +25,10 @@ CALLER = "the schedule"
 
 
 class ScheduleProgress(Struct):
-    """`waiting` says why the schedule has stopped short, and `needs_gm` whether only the GM can move it on."""
+    """The steps that a schedule has taken.
+
+    `waiting` says why the schedule has stopped short, and `needs_gm` whether only the GM can move it on.
+    """
 
     done: list[str] = []
     waiting: str = ""

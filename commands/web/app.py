@@ -77,7 +77,7 @@ FOR_GM: list[APIRouter] = [
 
 
 def create_app(settings: Settings, address: str = "") -> AuthMiddleware:
-    """`address` is where the app is being served, for `invite` to put in its links."""
+    """Builds the app. `address` is where the app is being served, for `invite` to put in its links."""
     state = AppState(settings, address)
 
     @asynccontextmanager

@@ -33,6 +33,8 @@ def path_of(request: Request) -> str:
 
 
 class RequestContext:
+    """One request: its sign-in link, its form or query, and the campaign as that link may read it."""
+
     def __init__(self, request: Request, app: AppState, link: SignInLink, token: str, canon: Campaign | None) -> None:
         self.request, self.app, self.link, self.token, self.canon = request, app, link, token, canon
         self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC

@@ -27,7 +27,7 @@ class Preview(NamedTuple):
 
 
 class Editor:
-    """`text` is the draft, or None for the orders on record.
+    """The order editor's state during one request. `text` is the draft, or None for the orders on record.
 
     `layout` is the key of the order whose controls are open, and `row` the place of the entry that it will replace.
     With `fallback_for`, it will follow the `else` of that entry instead.
@@ -58,7 +58,7 @@ class Editor:
             self.row, self.fallback_for, self.qualifiers, self.opened = None, None, Qualifiers(), bool(builder)
 
     def _merge(self, recorded_before: str) -> None:
-        """Sending replaces what is on record, so a letter or a mail sent meanwhile must not be left out unseen."""
+        """Adds to the draft the orders that have been recorded meanwhile, which sending it would otherwise replace."""
         entries = entries_of(self.text or "")
         known = {*entries, *entries_of(recorded_before)}
         self.merged = [each for each in entries_of(self.orders().recorded) if each not in known]

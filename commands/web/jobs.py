@@ -24,7 +24,7 @@ def _on_campaign(location: str, branch: str | None, caller: str, work: Callable[
 
 
 class Jobs:
-    """The GM has a lane of their own, so that players cannot keep them waiting."""
+    """Runs slow work in child processes. The GM has a lane of their own, so that players cannot keep them waiting."""
 
     def __init__(self, location: str) -> None:
         self._location = location

@@ -37,6 +37,8 @@ _JOIN = "/join/"
 
 
 class AuthMiddleware:
+    """Checks each request's host, size, origin and sign-in link, and adds the security headers."""
+
     def __init__(self, app: ASGIApp, state: AppState) -> None:
         self.app = app
         self.state = state

@@ -51,7 +51,10 @@ class _LinkedFragment(html.HtmlFragmentWriter):
 
 
 def document_html(document: Document, links: Mapping[str, str] | None = None, cells: CellLinks | None = None) -> Markup:
-    """`links` gives a URL for some of the ids in the document, and `cells` for some cells of a table."""
+    """A document as part of a page.
+
+    `links` gives a URL for some of the ids in the document, and `cells` for some cells of a table.
+    """
     return Markup(_LinkedFragment(document, links or {}, cells).whole())
 
 
@@ -112,7 +115,7 @@ def templates() -> Environment:
 
 
 def render_page(ctx: RequestContext, template: str, here: str = "", /, **context: Any) -> Response:
-    """`here` is the page's own path, where it answers a form that was sent to another."""
+    """Renders a template. `here` is the page's own path, where it answers a form that was sent to another."""
     history = (
         None if ctx.canon is None and template in ("new_campaign", "restore", "failed") else ctx.campaign.history()
     )
@@ -151,7 +154,7 @@ def handle_form(ctx: RequestContext, show: Page, act: Callable[[], Document]) ->
 
 
 def store_refusal(error: StoreError, to_gm: bool) -> Refusal:
-    """The store's own message names the ledger's place, and perhaps a branch."""
+    """A store's failure as a refusal. Only the GM gets its message, which names the ledger's place."""
     if to_gm:
         return Denied(503, error.message, store_hint(error))
     logging.getLogger("uvicorn.error").error("%s", error.message)

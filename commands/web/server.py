@@ -21,7 +21,7 @@ from turnledger.domain.errors import Refusal
 
 
 class Server:
-    """Listens from the moment that it is made, so the link works as soon as it can be printed."""
+    """The web server. It listens from the moment that it is made, so the link works as soon as it is printed."""
 
     def __init__(self, settings: Settings, port: int, link: bool = True) -> None:
         # The port comes first: a second `serve` that cannot have it must not end the first one's link.

@@ -27,7 +27,9 @@ COOKIE_DAYS = 400
 
 
 class Settings(Struct, frozen=True):
-    """`url` is where players reach the app, if not at `host`. `founder` is the hash of the link that `serve` printed
+    """The settings of a web worker.
+
+    `url` is where players reach the app, if not at `host`. `founder` is the hash of the link that `serve` printed
     when there was no ledger to keep it in.
     """
 
@@ -44,7 +46,10 @@ class Settings(Struct, frozen=True):
 
     @property
     def cookie(self) -> str:
-        """Browsers share cookies between a host's ports, so each campaign's has its own name."""
+        """The name of the sign-in cookie.
+
+        Browsers share cookies between a host's ports, so each campaign's has its own name.
+        """
         if is_url(self.location):
             place = re.sub(r"//[^/]*@|password=[^&]*", "", self.location)
         else:

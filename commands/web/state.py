@@ -29,6 +29,8 @@ def open_if_there(location: str) -> Campaign | None:
 
 
 class AppState:
+    """What the requests of one worker share: the open ledger, its write lock, caches and rate limits."""
+
     def __init__(self, settings: Settings, address: str = "") -> None:
         self.settings = settings
         self.cookie = settings.cookie
@@ -53,7 +55,7 @@ class AppState:
         return self._access
 
     def close(self) -> None:
-        """A request that is still running finds the ledger closed, and does not open it again."""
+        """Closes the ledger. A request that is still running finds the ledger closed, and does not open it again."""
         self.jobs.close()
         with self._opening:
             if self._access:

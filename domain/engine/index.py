@@ -203,7 +203,10 @@ def _typed_setting(name: str, struct: type[msgspec.Struct], values: dict[str, An
 
 @lru_cache(maxsize=16)
 def _decoded_setting(struct: type[msgspec.Struct], values: bytes) -> msgspec.Struct:
-    """Worlds with equal settings share one object, and so share whatever a rule set has cached for it."""
+    """The options or the tables as typed objects.
+
+    Worlds with equal settings share one object, and so share whatever a rule set has cached for it.
+    """
     return typed(struct, msgspec.json.decode(values))
 
 

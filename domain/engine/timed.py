@@ -139,7 +139,10 @@ def _without_change(now: list[Any], before: list[Any], after: list[Any]) -> list
 
 
 def _pass_on(turn: Turn, ended: dict[str, Any]) -> None:
-    """A longer change that replaced this one's value must now return to what this one replaced."""
+    """Hands an ended change's old value on to a later timed change.
+
+    A longer change that replaced this one's value must now return to what this one replaced.
+    """
     for place, entry in sorted(turn.state.campaign[TIMED].items()):
         same = all(entry[part] == ended[part] for part in ("entity", "field", "key"))
         if same and entry is not ended and entry["before"] == ended["after"]:

@@ -20,7 +20,9 @@ def _no_dice(pool: Pool, node: SyntaxNode) -> int:
 
 
 class Frame:
-    """`audience` is who may see all that has been read so far. It narrows with each private thing that is read.
+    """The state of one running formula.
+
+    `audience` is who may see all that has been read so far. It narrows with each private thing that is read.
 
     `values` holds variables by their slots, and `secrets` the audience of each that is not public.
     """

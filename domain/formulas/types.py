@@ -11,7 +11,7 @@ from msgspec import Struct
 
 
 class Type(Struct, frozen=True):
-    """`sort` is one of: number truth text word entity list map record none check.
+    """The static type of a formula. `sort` is one of: number truth text word entity list map record none check.
 
     `name` is an entity's kind or a word's table, where that is known. `words` are a word's values by slug.
     """

@@ -84,7 +84,7 @@ def _key(row: dict[str, Any]) -> str:
 
 
 def _copy(rows: dict[str, list[dict[str, Any]]], kinds: dict[str, Kind], names: dict[str, str]) -> Setup:
-    """The rows under their new `names`. One that has none is left out, and so is whatever belongs to it."""
+    """A copy of the rows under their new `names`. A row with no new name is left out, with whatever belongs to it."""
     while True:
         copied: Setup = {name: [] for name in rows}
         before = len(names)

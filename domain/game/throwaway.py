@@ -6,7 +6,9 @@ from turnledger.domain.game.game import Game
 
 
 class ThrowawayGame(Game):
-    """Its events are never stored, so it makes no snapshots and records computed fields only when asked.
+    """A game that is played only to see how it ends.
+
+    Its events are never stored, so it makes no snapshots and records computed fields only when asked.
 
     Rules and formulas work computed fields out for themselves, and so play just as in any other game.
     """

@@ -89,7 +89,7 @@ def find_blocks(
 
 
 def _no_orders(block: Block) -> Problem:
-    """An empty block ends the actor's earlier orders, so it has to be meant."""
+    """The problem with an empty block. That ends the actor's earlier orders, so it has to be meant."""
     return Problem(f'There are no orders here. To give none, send only "orders for {block.actor}".', block.where)
 
 

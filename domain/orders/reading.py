@@ -106,7 +106,10 @@ def swallowed_order(view: View, order: Order) -> str:
 
 
 def _read_plain(view: View, text: str, suggest: bool) -> Order:
-    """A rule set's own forms come first, so that a word which is later made common keeps its meaning there."""
+    """Reads an order that has no `if` or `else`.
+
+    A rule set's own forms come first, so that a word which is later made common keeps its meaning there.
+    """
     own: list[type[Order]] = []
     common: list[type[Order]] = []
     for form in view.index.forms.values():

@@ -53,7 +53,7 @@ def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) 
 
 
 def is_repeatable(view: View, given: OrderGiven) -> bool:
-    """An order that was given for some turns is not, once those are over."""
+    """Whether `same as last turn` repeats an order. It does not repeat one whose `for N turns` are over."""
     try:
         options = options_of(view, view.index.load_order(given))
     except Illegal:

@@ -26,7 +26,10 @@ class WordCondition(Struct):
 
 
 def verdict_key(actor: str, words: str) -> str:
-    """A verdict goes with an actor's words, so it holds for each of its orders that uses them, and for no others."""
+    """The id of a condition in words.
+
+    A verdict goes with an actor's words, so it holds for each of its orders that uses them, and for no others.
+    """
     return f"{actor}/if-{sha256(slug(words).encode()).hexdigest()[:8]}"
 
 

@@ -27,7 +27,10 @@ _NOT_KINDS = {"name", "rules", "options", "tables", "fields", "treaty", "number"
 
 
 class Declarations(Struct):
-    """`added_fields` are those given to the kinds of the extended rules, as the campaign records them."""
+    """All that a rule file declares before its rules.
+
+    `added_fields` are those given to the kinds of the extended rules, as the campaign records them.
+    """
 
     program: Program
     tables: type[Struct]

@@ -45,7 +45,10 @@ def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, 
 
 
 class _FieldRuling(Ruling, frozen=True, kw_only=True):
-    """With `every`, it changes each entity of that kind for which `where` holds, and `entity` is empty."""
+    """The base of `set` and `add`.
+
+    With `every`, it changes each entity of that kind for which `where` holds, and `entity` is empty.
+    """
 
     verb: ClassVar[str]
     link: ClassVar[str]
@@ -143,7 +146,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
                 remember(turn, entity, name, key, (before, value), self.turns)
 
     def _worked_result(self, shape: Shape, before: Fraction, given: Amount) -> tuple[Any, dict[str, Any]]:
-        """The GM could not know what a formula would give, so it stops at the ends of the field's range."""
+        """The result of a formula, kept within the field's range, since the GM could not know what it would give."""
         base = before if self.verb == "add" else 0
         given = given.down() if shape.sort == "whole" else given.down(FINEST)
         if shape.range.low is not None:

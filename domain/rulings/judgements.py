@@ -12,7 +12,10 @@ from turnledger.domain.schema.forms import Ruling
 
 
 class Consequences(Struct, kw_only=True, forbid_unknown_fields=True):
-    """`effects` are rulings. `answer` is for whoever asked, and `news` for everyone; both are taken as plain words."""
+    """What the GM records for one result of a question.
+
+    `effects` are rulings. `answer` is for whoever asked, and `news` for everyone; both are taken as plain words.
+    """
 
     effects: list[str] = []
     answer: str = ""

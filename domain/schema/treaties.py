@@ -67,7 +67,10 @@ class Treaty(Entity, frozen=True, kw_only=True, tag="treaty"):
 
     @classmethod
     def tidy_id(cls, typed: str) -> str:
-        """No other id has an underscore, so a name that is refused as taken cannot betray a secret treaty."""
+        """A typed id, with underscores for its hyphens.
+
+        No other id has an underscore, so a name that is refused as taken cannot betray a secret treaty.
+        """
         return typed.replace("-", "_")
 
     def fill_in(self, world: Any, given: Collection[str]) -> Self:

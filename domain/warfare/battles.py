@@ -71,7 +71,7 @@ def _fight(
 def _roll_for(
     theatre: Theatre[Land, Troops], province: Land, army: Army[Troops], enemy: Army[Troops], terrain: dict[str, int]
 ) -> Roll:
-    """Both sides learn each other's strength, but not what it is made of."""
+    """Makes one side's battle roll. Both sides learn each other's strength, but not what it is made of."""
     sides = among(army.owner, enemy.owner)
     theatre.turn.tell(facts.ARRAYED, army.owner, to=sides, province=province, strength=army.strength)
     share = strength_share(theatre, army.strength, enemy.strength)

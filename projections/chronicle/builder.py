@@ -134,7 +134,10 @@ class ChronicleBuilder:
                 yield scene
 
     def _seen(self, events: list[ev.Event]) -> list[tuple[int, ev.Event]]:
-        """What the viewer sees, by place. Orders are no part of a chronicle, and most rolls only of a web page's."""
+        """The events that the viewer sees, by index.
+
+        Orders are left out, and so are most rolls unless it is for a web page.
+        """
         cited: set[str] = set()
         seen: list[tuple[int, ev.Event]] = []
         for at in range(len(events) - 1, -1, -1):

@@ -22,7 +22,10 @@ _DIE = "⚄"
 
 
 def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = True) -> doc.Document:
-    """With `pictures`, each turn's routine is folded under it. Most formats cannot fold, and get an appendix."""
+    """A chronicle as a document.
+
+    With `pictures`, each turn's routine is folded under it. Most formats cannot fold, and get an appendix.
+    """
     start, scenes = book.setup, book.scenes
     often = Counter(point.kind for scene in scenes for point in scene.turning_points)
     usual = (len(scenes) + 1) * max(len(book.standings.rows) // _ACTORS_TO_A_POINT, 2)
@@ -62,7 +65,7 @@ def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = 
 
 
 def _runs(scenes: Iterable[Scene]) -> Iterator[list[Scene]]:
-    """Each scene alone, but quiet ones in a row together."""
+    """The scenes in groups: each eventful one by itself, and quiet ones in a row together."""
     for _, run in groupby(scenes, lambda scene: scene.turn if scene.eventful or scene.open else None):
         yield list(run)
 
@@ -111,7 +114,10 @@ def _roll_links(rolls: Iterable[str]) -> list[Span]:
 
 
 def _story(scene: Scene, commonplace: set[str]) -> Iterator[Block]:
-    """Turning points are bold, unless their kind is `commonplace`. A quotation ends its paragraph."""
+    """A scene's story as blocks.
+
+    Turning points are bold, unless their kind is `commonplace`. A quotation ends its paragraph.
+    """
     yield from map(headline, scene.headlines)
     yield from scene.notes
     for paragraph in scene.news:

@@ -59,7 +59,9 @@ class Thread(Struct):
 
 
 class Chronicle(Struct):
-    """`fortunes` are by standing and then by name. `frames` are (date, SVG).
+    """A campaign's story, as one viewer knows it.
+
+    `fortunes` are by standing and then by name. `frames` are (date, SVG).
 
     `reign` is the name of the one actor whose story it is, if it is not everyone's, and `verdict` sums that up.
     """

@@ -49,7 +49,10 @@ class SceneWriter:
         self.always_routine = routine_kinds - self.threads.work_of.keys() - set(_NEVER_TOLD)
 
     def write(self, scene: Scene, events: Sequence[ev.Event], extra: Sequence[Deed] = ()) -> Scene:
-        """`events` are those that the viewer sees. `extra` are the chronicler's own deeds, which end the turn."""
+        """Writes one turn's scene.
+
+        `events` are those that the viewer sees. `extra` are the chronicler's own deeds, which end the turn.
+        """
         self.scene, self.deeds, self.rolls = scene, list[Deed](), dict[str, ev.Roll]()
         self.last_news, self.news, self.remarked = self.news, set(), set[str]()
         self.shortened: list[RoutineLine] = []

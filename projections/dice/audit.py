@@ -146,7 +146,7 @@ def audit(history: History, typed: str, viewer: str) -> Audit:
 
 
 def _find(history: History, typed: str, viewer: str) -> tuple[ev.Roll, ev.Dice, Seen]:
-    """An id without its turn means the open turn or, failing that, the last one resolved."""
+    """Finds a roll by its id. An id without its turn means the open turn or, failing that, the last one resolved."""
     typed = typed.strip()[: limits.LINE_LENGTH]
     if found := _TURN.match(typed + " "):
         turns, rest = [history.turn(int(found[1]), open_too=True)], typed[found.end() :]
@@ -198,7 +198,7 @@ def _cause(cause: str, event: ev.Input | None) -> str:
 
 
 def _changes(outcome: ev.Outcome, history: History) -> list[str]:
-    """The sentence alone tells of entities that come or go, and of the rules' own bookkeeping."""
+    """An outcome's changes in words, apart from entities that come or go and the rules' own bookkeeping."""
     state, classes = history.now, {kind_name(cls): cls for cls in history.rules.all_entities}
     skipped = {CAMPAIGN, *(change.entity for change in outcome.changes if change.field == ev.KIND)}
 

@@ -13,7 +13,7 @@ Naturals = tuple[tuple[int, int], ...]
 
 
 def chance_of_success(roll: Roll) -> Fraction | None:
-    """None if the roll has no target, or its chance is not known."""
+    """A roll's chance of success. None if it has no target, or its chance is not known."""
     return None if roll.target is None else chance_of_roll(roll)
 
 

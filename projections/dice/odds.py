@@ -123,7 +123,7 @@ def _having(view: View, entities: Iterable[Entity], field: str) -> list[WatchedF
 
 
 def values_of(view: View, watching: Sequence[WatchedField]) -> dict[int, Any]:
-    """Numbers exactly, and other values as words."""
+    """The watched fields' values at the end of a run: numbers exactly, and other values as words."""
     values: dict[int, Any] = {}
     for place, each in enumerate(watching):
         seen = view.values(each.entity) if view.find(Entity, each.entity) else {}

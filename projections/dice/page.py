@@ -31,7 +31,10 @@ def content_policy() -> str:
 
 
 def checker_page(proof: Proof | None = None, audience: str = "", links: Mapping[str, str] | None = None) -> str:
-    """With no proof, a page to paste one into. `audience` says whom it is for, and `links` are URLs by their words."""
+    """The page that checks a proof.
+
+    With no proof, a page to paste one into. `audience` says whom it is for, and `links` are URLs by their words.
+    """
     anchors = "".join(f' <a href="{escape(url)}">{escape(words)}</a>.' for words, url in (links or {}).items())
     text = proof.text().replace("<", "\\u003c") if proof else ""
     bounds = {

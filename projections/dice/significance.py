@@ -16,7 +16,7 @@ def evenness(counts: Sequence[int]) -> float:
 
 
 def chi_square_tail(statistic: float, degrees: int) -> float:
-    """For whole degrees of freedom the tail is a finite sum."""
+    """The upper tail of the chi-square distribution. For whole degrees of freedom it is a finite sum."""
     half, odd = statistic / 2, degrees % 2
     if half <= 0:
         return 1.0

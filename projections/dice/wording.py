@@ -4,7 +4,7 @@ from fractions import Fraction
 
 
 def percent(share: float | Fraction, places: int = 1) -> str:
-    """Never rounds what is merely likely up to 100%, or what is merely unlikely down to 0%."""
+    """A share as a percentage. Only a certainty is given as 0% or 100%."""
     step = 10**-places
     if 0 < share * 100 < step:
         return f"under {step:g}%"

@@ -58,7 +58,9 @@ def compare(
     lapses: LapseCollector | None = None,
     now: bool = False,
 ) -> Comparison:
-    """By default the two as they stand, or if one is further on, after the last turn that both have resolved.
+    """Compares two branches.
+
+    By default the two as they stand, or if one is further on, after the last turn that both have resolved.
 
     With `now` they are compared as they stand even so.
     A caller that has had the events of both in hand gives the `lapses`, which spares reading them again.

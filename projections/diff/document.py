@@ -18,7 +18,7 @@ def _is_long(each: Difference) -> bool:
 
 
 def comparison_document(found: Comparison, most: int | None = 12) -> Document:
-    """Each list is cut to `most` lines, or with None, given whole."""
+    """A comparison as a document. Each list is cut to `most` lines, or with None, given whole."""
     blocks = _new_rules(found, most) if found.new_rules else []
     if found.superseded:
         blocks += [Paragraph("The new setup takes the place of these earlier corrections:"), Bullets(found.superseded)]
@@ -72,7 +72,7 @@ class _DifferenceSections:
         return blocks
 
     def state_blocks(self) -> list[Block]:
-        """Only the values that differ."""
+        """The blocks that show the values which differ."""
         return [*self._standings(), *self._others()]
 
     def _standings(self) -> list[Block]:

@@ -134,7 +134,7 @@ class OrderBuilder:
         return True if shape.sort == "bool" else text
 
     def order(self) -> Order:
-        """Raises `Illegal` if a control is empty, or cannot be read."""
+        """The order that the controls make. Raises `Illegal` if a control is empty, or cannot be read."""
         if self.problem or self.missing:
             raise Illegal(self.problem or f"Fill in “{self.missing and self.missing.label.capitalize()}” first.")
         return build_order(self.view, self.layout, self.values)
@@ -150,7 +150,7 @@ class OrderBuilder:
         return layouts if len(layouts) > 1 else []
 
     def controls(self, show_all: bool = False) -> list[FilledControl]:
-        """The optional controls appear once the menus before them have been chosen from."""
+        """The controls to show. The optional controls appear once the menus before them have been chosen from."""
         filled: list[FilledControl] = []
         earlier: dict[str, Any] = {}
         for control in self.layout.controls:

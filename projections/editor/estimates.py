@@ -19,7 +19,7 @@ def estimate_of(view: View, order: Order | None) -> Estimate:
 
 
 def estimate_words(view: View, order: Order | None) -> list[str]:
-    """Such as `50,000 gold` and `65% chance`."""
+    """An order's cost and chance in words, such as `50,000 gold` and `65% chance`."""
     estimate, words = estimate_of(view, order), []
     if estimate.cost is not None and view.rules.treasury and (cost := value_of(estimate.cost)):
         words.append(view.money(cost) if cost > 0 else f"earns {view.money(-cost)}")
@@ -39,5 +39,5 @@ def order_notes(view: View, order: Order) -> list[str]:
 
 
 def _percent(chance: Fraction) -> int:
-    """Only a certainty is rounded to 0 or 100."""
+    """A chance as a whole percentage. Only a certainty is rounded to 0 or 100."""
     return int(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)

@@ -76,7 +76,10 @@ class LegalitySearch:
         return [True if shape.sort == "bool" else _PLACEHOLDER]
 
     def _known(self, kinds: tuple[str, ...]) -> list[str]:
-        """One's own things come first, but an order seldom names the actor who gives it."""
+        """The entities to try in a control.
+
+        One's own things come first, but an order seldom names the actor who gives it.
+        """
         if kinds not in self._entities:
             view = self.view
             known = [entity for kind in view.index.kinds_named(kinds) for entity in view.all(kind.cls)]

@@ -43,7 +43,10 @@ class OrderRow(Struct):
 
 
 class Budget(Struct):
-    """`actions` is None where no one number says how many there are. The money is in words, with its unit."""
+    """What an actor's orders use of its actions and its money.
+
+    `actions` is None where no one number says how many there are. The money is in words, with its unit.
+    """
 
     actions_used: int
     actions: int | None
@@ -57,7 +60,10 @@ def entries_of(text: str) -> list[str]:
 
 
 class OrderList:
-    """`recorded` is the text of the orders on record that can still be changed, and `fixed` has the others."""
+    """An actor's text of orders, read into rows.
+
+    `recorded` is the text of the orders on record that can still be changed, and `fixed` has the others.
+    """
 
     def __init__(self, view: View, text: str, recorded: str) -> None:
         self.view, self.text, self.recorded = view, text, recorded
@@ -113,7 +119,7 @@ class OrderList:
                 self.problems.append(problem.message)
 
     def budget(self) -> Budget:
-        """Money left counts only the costs that are known now, and no income."""
+        """What the orders use. Money left counts only the costs that are known now, and no income."""
         view, rules, orders = self.view, self.view.rules, [row.order for row in self.rows if row.order]
         used = sum(actions_of(view, order) for order in [*self.fixed, *orders])
         budget = Budget(used, rules.actions(view, self.actor) if rules.actions else None)

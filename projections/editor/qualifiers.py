@@ -16,7 +16,9 @@ _MOST_FIGURES = 300
 
 
 class Qualifiers(Struct, frozen=True):
-    """`repeat` is empty, `EVERY_TURN` or a number of turns. `condition` is a formula, unless it is `in_words`.
+    """The words around an order on its line.
+
+    `repeat` is empty, `EVERY_TURN` or a number of turns. `condition` is a formula, unless it is `in_words`.
 
     `fallbacks` is the text after the line's first `else`.
     """
@@ -45,7 +47,7 @@ class Qualifiers(Struct, frozen=True):
 
 
 def with_fallback(line: str, fallback: str) -> str:
-    """`else` starts a line of its own, because free text would swallow it."""
+    """A line with a fallback added. The `else` starts a new line, because free text would swallow it."""
     return f"{line}\nelse {fallback}"
 
 

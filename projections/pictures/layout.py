@@ -25,13 +25,13 @@ _LARGEST_RING = 30
 # The frames of a slider share one layout.
 @lru_cache(maxsize=4)
 def as_map(count: int, links: Links) -> Places:
-    """Neighbours lie close together."""
+    """Places the nodes so that neighbours lie close together."""
     neighbours = _neighbours(count, links)
     return _each_component(neighbours, lambda nodes: _spread(nodes, neighbours))
 
 
 def as_ring(count: int, links: Links) -> Places:
-    """A circle, clockwise from the top. One too large to take in becomes a map."""
+    """Places the nodes in a circle, clockwise from the top. Too many for a circle are placed as a map."""
     if count > _LARGEST_RING:
         return as_map(count, links)
     radius = max(0.71 / sin(pi / max(count, 2)), 1.25)
@@ -40,7 +40,7 @@ def as_ring(count: int, links: Links) -> Places:
 
 
 def as_tree(count: int, links: Links) -> Places:
-    """Each node lies below all that lead to it, and near them."""
+    """Places each node below all that lead to it, and near them."""
     neighbours = _neighbours(count, links)
     depths = _depths(count, links)
     return _each_component(neighbours, lambda nodes: _layered(nodes, depths, neighbours))

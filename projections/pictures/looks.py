@@ -56,7 +56,7 @@ def looks(groups: Sequence[str], present: Iterable[str | None]) -> dict[str, Own
 
 
 def _colour(name: str, place: int, known: int) -> str:
-    """A newcomer's colour follows from its name, so that it is the same whoever else comes or goes."""
+    """An owner's colour. A newcomer's follows from its name, so that it stays the same whoever else comes or goes."""
     spare = COLOURS[known:] or COLOURS
     return COLOURS[place % len(COLOURS)] if place < known else spare[crc32(name.encode(errors="replace")) % len(spare)]
 

@@ -28,7 +28,10 @@ def reminders(view: View) -> list[str]:
 
 
 def order_form(view: View, actor: Actor, fates: dict[str, OrderFate], forms: Sequence[str]) -> str:
-    """`view` is the actor's own, of the open turn, and `fates` are that turn's."""
+    """The block of orders that ends an actor's report.
+
+    `view` is the actor's own, of the open turn, and `fates` are that turn's.
+    """
     state, rules = view.state, view.rules
     # The form may be posted in public, and sending it leaves secret orders alone.
     held = [each for each in state.orders.get(actor.id, []) if fates[each.id].source != AUTOPLAYER and not each.secret]
@@ -50,7 +53,10 @@ def order_form(view: View, actor: Actor, fates: dict[str, OrderFate], forms: Seq
 
 
 def _header(actor: Actor, turn: int, adding: bool) -> str:
-    """A name that would not read back, such as one with a colon, gives way to the id."""
+    """The block's header.
+
+    It has the actor's id in place of a name that would not read back, such as one with a colon.
+    """
     opening = "More orders for" if adding else "Orders for"
     named = f"{opening} {actor.name}, turn {turn}"
     read = [(block.actor, block.turn, block.lines, block.problems) for block in find_blocks(named, "").blocks]

@@ -19,7 +19,7 @@ _LONG_CELL = 24
 
 
 def report_document(report: Report, picture: str = "") -> doc.Document:
-    """`picture` is the map as SVG, for the formats that can show it."""
+    """A report as a document. `picture` is the map as SVG, for the formats that can show it."""
     told, since = TurnLayout(report, report.told, 2), report.since and TurnLayout(report, report.since, 3)
     notices = [*report.notices, *report.told.notices, *(report.since.notices if report.since else ())]
     has_date = report.date.casefold() != f"turn {report.turn}"

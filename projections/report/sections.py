@@ -38,7 +38,10 @@ _UNTOLD = {COMPUTED.kind, SET_UP.kind}
 def turn_section(
     source: TurnEvents, seen: dict[int, ev.Event], view: View, reader: DeedReader, no_actors: set[str]
 ) -> TurnSection:
-    """`seen` is what the view's viewer sees of `source`. `no_actors` are the ids of entities of other kinds."""
+    """One turn's section of a report.
+
+    `seen` is what the view's viewer sees of `source`. `no_actors` are the ids of entities of other kinds.
+    """
     placed, treasury, narrator = source.placed, view.rules.treasury, source.narrator
     told = [event for at, event in seen.items() if at not in placed.told_earlier]
     builder = _SectionBuilder(source, view, reader, told)
@@ -118,7 +121,7 @@ class _SectionBuilder:
             self._add_news(outcome, line)
 
     def _add_answer(self, outcome: ev.Outcome, line: OutcomeLine) -> None:
-        """The viewer may get the answer to a question that they never saw asked. Then it stands alone."""
+        """Adds the GM's answer to its question or, if the viewer never saw that asked, by itself."""
         if (answer := self.answers.get(outcome.figures[QUESTION])) is None:
             text = outcome.figures.get("text")
             self.section.notes += [Note(text, addressed(outcome.audience, self.viewer, self.narrator))] if text else []

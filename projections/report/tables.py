@@ -42,7 +42,7 @@ def standings(view: View, net: Net) -> Standings:
 
 
 def own_figures(view: View, actor: Actor, net: Net) -> Iterator[FieldChange]:
-    """`before` is given only for what has changed. What is and was empty is left out."""
+    """An actor's own fields. `before` is given only for what has changed. What is and was empty is left out."""
     fields, state = view.index.kinds[type(actor)].fields, view.state
     for name, value in view.values(actor.id).items():
         shape = fields[name].shape
@@ -54,7 +54,7 @@ def own_figures(view: View, actor: Actor, net: Net) -> Iterator[FieldChange]:
 
 
 def _needs_a_table(shape: Shape) -> bool:
-    """Only the rule set can put records, or keys of free text, into words. Its sheets show them."""
+    """Whether a field holds records, or keys of free text. Only the rule set's own sheets can show those."""
     return any(part.struct for part in shape.parts) or (shape.sort == "map" and shape.parts[0].sort == "text")
 
 

@@ -66,7 +66,7 @@ class SegmentCache:
         return SegmentLoader(self.folder, self.layout, self.edition, FULL)
 
     def files(self, line: BranchLog, tables: Collection[str], after: int = 0) -> Files:
-        """The checked files that hold the line's entries in effect, at least from position `after` on."""
+        """The checked files that hold the branch's entries in effect, at least from position `after` on."""
         loads = self._loads
         chains = {part: self._joined(line, part, tables, after) for part in sorted(set(map(part_of, tables)))}
         if self._loads > loads:

@@ -42,5 +42,5 @@ def result_document(answer: QueryResult) -> Document:
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], file: IO[str]) -> None:
-    """Lists and maps become JSON."""
+    """Writes rows as CSV, with lists and maps as JSON."""
     cells.write_csv(columns, ([each if type(each) in _AS_IS else _cell(each) for each in row] for row in rows), file)

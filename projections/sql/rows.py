@@ -32,7 +32,7 @@ def _text(value: Any) -> str | None:
 
 
 def _number(value: Any) -> int | str | None:
-    """A decimal goes as text, since DuckDB would read a JSON fraction by way of a float."""
+    """A number for JSON. A decimal goes as text, since DuckDB would read a JSON fraction by way of a float."""
     return value if type(value) is int else f"{value:f}" if type(value) is Decimal else None
 
 

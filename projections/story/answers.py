@@ -30,7 +30,10 @@ class PlacedEvents(Struct):
 
 
 def place_answers(history: History, turn: int, events: list[ev.Event], following: Sequence[ev.Event]) -> PlacedEvents:
-    """`events` are those of the turn and `following` those of the next, both unfiltered."""
+    """Moves answers to the turn of their actions.
+
+    `events` are those of the turn and `following` those of the next, both unfiltered.
+    """
     later = [following[place] for place in sorted(_prompt_answers(following, turn))]
     if not later and ev.Ruled not in map(type, events):
         return PlacedEvents(events)

@@ -61,7 +61,10 @@ class DeedReader:
         self._before: dict[tuple[str, str], Any] | None = None
 
     def start_turn(self, events: Sequence[ev.Event]) -> None:
-        """`events` are all that the viewer sees from the start of the turn up to the world's state."""
+        """Starts reading a turn.
+
+        `events` are all that the viewer sees from the start of the turn up to the world's state.
+        """
         self._events, self._before, self._last_war = events, None, {}
         if self._named_ids is not None and any(field == "name" for _, field in self._changes(by_rulings=True)):
             self._named_ids = None

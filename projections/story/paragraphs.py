@@ -12,7 +12,10 @@ _LOOK_BACK = 12
 
 
 def paragraphs(deeds: Sequence[Deed], prose: ProseWriter) -> Iterator[list[Deed]]:
-    """The weightiest first. No deed comes before an earlier one that changed the same thing."""
+    """A turn's deeds as paragraphs, the weightiest first.
+
+    No deed comes before an earlier one that changed the same thing.
+    """
     common = _done_by_several(deeds, prose)
     folded = {id(deed) for deed in common}
     groups = _groups([deed for deed in deeds if id(deed) not in folded])
@@ -52,7 +55,7 @@ def _done_by_several(deeds: Sequence[Deed], prose: ProseWriter) -> list[Deed]:
 
 
 def _groups(deeds: Sequence[Deed]) -> list[list[Deed]]:
-    """Works backwards, so that a deed can join the later one that builds on what it changed."""
+    """Groups related deeds. It works backwards, so that a deed can join a later one that builds on what it changed."""
     keys: list[Hashable] = []
     claimed: dict[str, Hashable] = {}
     for deed in reversed(deeds):

@@ -31,7 +31,7 @@ def workbook_grid(name: str, data: bytes, wanted: str | None, kind: str, known: 
 
 
 def _sheets(name: str, data: bytes) -> list[Worksheet]:
-    """The format is known by the content, since programs save one under the ending of another."""
+    """A workbook's sheets. The format is known by the content, since programs save one under the ending of another."""
     if data.startswith(_XLS_START):
         from turnledger.commands.intake.workbooks.xls import xls_sheets
 

@@ -39,7 +39,10 @@ def error_cell(code: str) -> Doubt:
 
 
 def date_cell(text: str) -> Doubt:
-    """A spreadsheet turns much that is typed into a date, so one is accepted only in a field of the GM's own."""
+    """A cell that holds a date.
+
+    A spreadsheet turns much that is typed into a date, so one is accepted only in a field of the GM's own.
+    """
     text = text.replace("T", " ").removesuffix(" 00:00:00")
     why = f"The spreadsheet holds this as a date or time ({text}). Format the cell as text and retype it."
     return Doubt(text, why, is_date=True)

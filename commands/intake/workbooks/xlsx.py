@@ -45,7 +45,10 @@ def xlsx_sheets(name: str, data: bytes, archive: zipfile.ZipFile) -> list[Worksh
 
 
 def _without_strict(archive: zipfile.ZipFile) -> bytes:
-    """A Strict workbook's cells differ only in their namespaces, and openpyxl knows the usual ones."""
+    """A Strict workbook rewritten as a usual one.
+
+    Its cells differ only in their namespaces, and openpyxl knows the usual ones.
+    """
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as usual:
         for member in archive.namelist():
             content = archive.read(member)
@@ -56,7 +59,7 @@ def _without_strict(archive: zipfile.ZipFile) -> bytes:
 
 
 class _Book:
-    """openpyxl gives either a formula or its result, so a workbook may have to be opened twice."""
+    """An open workbook. openpyxl gives either a formula or its result, so a workbook may have to be opened twice."""
 
     def __init__(self, name: str, data: bytes, archive: zipfile.ZipFile) -> None:
         self.name, self.data, self.archive = name, data, archive

@@ -34,7 +34,7 @@ def _bound_wishes(view: View, actor: Actor, random: Random, treaties: list[Treat
 
 
 def _costs_nothing(offer: Treaty, actor: Actor) -> bool:
-    """The autoplayer cannot weigh land, loans or words, so it gives away nothing and promises nothing but peace."""
+    """Whether an offer asks for nothing but peace. The autoplayer cannot weigh land, loans or promises."""
     gives = any(each.payer == actor.id for each in offer.payments) or any(c.giver == actor.id for c in offer.cessions)
     return not gives and not offer.promises
 

@@ -153,7 +153,7 @@ def _is_lasting(treaty: Treaty) -> bool:
 
 
 def _fail_to_conclude(turn: Turn, offer: Treaty, copies: list[Treaty], reason: str) -> None:
-    """The offer stays open, and must be accepted again."""
+    """Tells the parties that an agreed offer could not be carried out. It stays open, and must be accepted again."""
     acceptances = _acceptances(turn, [offer, *copies])
     with treaty_outcome(turn, facts.NOT_MADE, offer, reason=reason):
         turn.put(replace(offer, accepted=offer.parties[:1]))

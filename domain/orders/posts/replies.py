@@ -70,7 +70,7 @@ def mark_replies(lines: Sequence[PostLine], is_forward: bool) -> None:
 
 
 def _starts_endless_quote(lines: Sequence[PostLine], at: int) -> bool:
-    """Discord's `>>>` quotes the rest of a message. In a mail, it comes among other quoted lines."""
+    """Whether a line is Discord's `>>>`, which quotes the rest of a message. In a mail, it is one more quoted line."""
     if not lines[at].typed.startswith(">>> "):
         return False
     return not any(line.typed.startswith(">") for line in (*lines[max(at - 1, 0) : at], *lines[at + 1 : at + 2]))

@@ -125,7 +125,10 @@ def _talents() -> dict[str, tuple[str, ...]]:
 
 
 class ColonyRules(Struct, frozen=True):
-    """`ratings` and `life_quality` are percentages of the parent's. `aid` lists further goals and types of action."""
+    """The numbers of a colony.
+
+    `ratings` and `life_quality` are percentages of the parent's. `aid` lists further goals and types of action.
+    """
 
     cost: Count
     ratings: Count = 50
