@@ -1,21 +1,18 @@
-"""Makes the ledger that a rule set must open for ever: `python tests/reliability/format-1/make.py RULES...`.
+"""Makes the ledger that a rule set must open for ever: `python -m tests.reliability.format-1.make RULES...`.
 
-It never replaces one. If a kept ledger no longer opens, the fault is in the code, which needs an upcast.
+Version 0.1 ran it. It never replaces a ledger: if one no longer opens, the fault is in the code.
 """
 
-import gzip
 import sys
 import tempfile
 from pathlib import Path
 
-import msgspec
-
+from tests.reliability.kept_ledgers import keep
 from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import actors_of, faces_of, submit_suggestions
 from turnledger.commands.samples import sample_setup
 
 HERE = Path(__file__).parent
-PLAIN_BYTES = 100_000
 
 
 def play(campaign):
@@ -44,23 +41,6 @@ def table_dice(campaign, turn):
     return "\n".join(f"{roll.partition('/')[2]} = {'1 ' * len(faces)}" for roll, faces in rolls)
 
 
-def state_of(campaign):
-    """What the ledger must show."""
-    return {
-        "canon": campaign.ledger.canon(),
-        "phases_done": campaign.status().phases_done,
-        "orders": {actor.id: actor.orders for actor in campaign.status().actors},
-        "heads": {name: campaign.on(name).head for name in campaign.ledger.branches()},
-        "entities": {name: campaign.on(name).show().entities for name in campaign.ledger.branches()},
-    }
-
-
-def save(name, data):
-    if len(data) > PLAIN_BYTES:
-        name, data = f"{name}.gz", gzip.compress(data, mtime=0)
-    (HERE / name).write_bytes(data)
-
-
 if __name__ == "__main__":
     for rules in sys.argv[1:]:
         if any(HERE.glob(f"{rules}.*")):
@@ -70,8 +50,4 @@ if __name__ == "__main__":
             Campaign.create(Path(folder, "campaign.ledger"), sample_setup(rules, 2), "format 1") as campaign,
         ):
             play(campaign)
-            campaign.verify(rules=True)
-            save(f"{rules}.jsonl", b"".join(campaign.ledger.export_lines()))
-            save(
-                f"{rules}.state.json", msgspec.json.Encoder(decimal_format="number").encode(state_of(campaign)) + b"\n"
-            )
+            keep(campaign, HERE / rules)
