@@ -109,10 +109,10 @@ def _apply_and_check_beacons(state: State, events: list[ev.Event], found: Verifi
 class _DiceChecker:
     """Checks rolls against the dice in force, which can change within an entry, and counts them."""
 
-    def __init__(self, line: BranchLog, found: Verification) -> None:
-        promotions = line.catalogue.promotions
+    def __init__(self, log: BranchLog, found: Verification) -> None:
+        promotions = log.catalogue.promotions
         canon_since = promotions[-1].new_position if promotions else 0
-        self.off_canon_until = canon_since if line.is_canon else line.head.position
+        self.off_canon_until = canon_since if log.is_canon else log.head.position
         self.found = found
         self.secret = ""
         self.keys: dict[str, bytes] = {}

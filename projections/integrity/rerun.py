@@ -68,7 +68,7 @@ class Rerun:
                 replay_input(self.game, move)
         except (Refusal, Illegal) as error:
             return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
-        made = codec.encode([event for page in self.game.take_batches() for event in page.events])
+        made = codec.encode([event for batch in self.game.take_batches() for event in batch.events])
         if made == entry.payload and not (self.recorded or self.made):  # Equal bytes spare a fifth of the time.
             return None
         self.recorded += ((entry.turn, event) for event in self.history.events_of(entry))

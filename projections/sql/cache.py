@@ -65,10 +65,10 @@ class SegmentCache:
 
         return SegmentLoader(self.folder, self.layout, self.edition, FULL)
 
-    def files(self, line: BranchLog, tables: Collection[str], after: int = 0) -> Files:
+    def files(self, log: BranchLog, tables: Collection[str], after: int = 0) -> Files:
         """The checked files that hold the branch's entries in effect, at least from position `after` on."""
         loads = self._loads
-        chains = {part: self._joined(line, part, tables, after) for part in sorted(set(map(part_of, tables)))}
+        chains = {part: self._joined(log, part, tables, after) for part in sorted(set(map(part_of, tables)))}
         if self._loads > loads:
             self._sweep({segment for chain in chains.values() for segment in chain})
         return {
@@ -86,20 +86,20 @@ class SegmentCache:
     def _known(self, part: str) -> list[Segment]:
         return [segment for segment in self._listed() if (segment.part, segment.edition) == (part, self.edition)]
 
-    def _joined(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
-        chain = self._chain(line, part, tables, after)
+    def _joined(self, log: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
+        chain = self._chain(log, part, tables, after)
         closed = [segment for segment in chain if segment.closed]
         sizes = accumulate(chain[segment].size for segment in closed)
         small = [segment for segment, size in zip(closed, sizes, strict=True) if size < FULL]
         if not self._loads or len(small) < MOST_SMALL:
             return chain
         self._loader.join(small[::-1])
-        return self._chain(line, part, tables, after)
+        return self._chain(log, part, tables, after)
 
-    def _chain(self, line: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
+    def _chain(self, log: BranchLog, part: str, tables: Collection[str], after: int) -> Chain:
         """The segments of one part that cover the branch, newest first. Gaps are loaded from the ledger."""
         chain: Chain = {}
-        point, loaded = Boundary.at(line, line.head.position), set[Boundary]()
+        point, loaded = Boundary.at(log, log.head.position), set[Boundary]()
         known, own = self._known(part), [table for table in tables if part_of(table) == part]
         while point.position > after:
             ending = [each for each in known if each.end == point and each.start.position < point.position]
@@ -113,41 +113,41 @@ class SegmentCache:
                 raise FileNotFoundError("what was just loaded has gone, or cannot be read back")
             else:
                 loaded.add(point)
-                self._load(line, part, set(map(part_of, tables)), after, point.position)
+                self._load(log, part, set(map(part_of, tables)), after, point.position)
                 known = self._known(part)
         return chain
 
-    def _load(self, line: BranchLog, part: str, wanted: set[str], after: int, through: int) -> None:
+    def _load(self, log: BranchLog, part: str, wanted: set[str], after: int, through: int) -> None:
         """Loads a part up to a position. Other wanted parts that lack the same turns share the pass."""
-        latest = {each: self._latest(line, each, through - (each == part)) for each in wanted}
-        ends = {each: segment.end if segment else Boundary.at(line, 0) for each, segment in latest.items()}
+        latest = {each: self._latest(log, each, through - (each == part)) for each in wanted}
+        ends = {each: segment.end if segment else Boundary.at(log, 0) for each, segment in latest.items()}
         before, start = latest[part], ends[part]
         parts = [each for each in wanted if ends[each] == start]
-        floor = line.end_of(line.at(after + 1).turn - 1) if after else 0
+        floor = log.end_of(log.at(after + 1).turn - 1) if after else 0
         if floor > start.position:
-            before, start = None, Boundary.at(line, floor)
+            before, start = None, Boundary.at(log, floor)
 
         def progress(position: int) -> None:
             if self.progress and through - start.position > 2 * MOST_SMALL:
-                self.progress(position, line.head.position)
+                self.progress(position, log.head.position)
 
         self._loads += 1
-        self._loader.load(History(line, self.installed), parts, start, through, before, progress)
+        self._loader.load(History(log, self.installed), parts, start, through, before, progress)
 
-    def _latest(self, line: BranchLog, part: str, through: int) -> Segment | None:
+    def _latest(self, log: BranchLog, part: str, through: int) -> Segment | None:
         """The last of a part's segments that ends a turn in effect, no later than a position."""
         closed = [each for each in self._known(part) if each.closed and each.end.position <= through]
         closed.sort(key=lambda each: -each.end.position)
-        return next((each for each in closed if line.in_effect(each.end.position) and _holds(line, each.end)), None)
+        return next((each for each in closed if log.in_effect(each.end.position) and _holds(log, each.end)), None)
 
     def _sweep(self, used: Collection[Segment]) -> None:
         """Removes segments that no branch can use: another ledger's, an older edition's, or a stale open turn's."""
         others = [segment for segment in self._listed() if segment not in used]
-        lines = [self.ledger.log(name) for name in self.ledger.branches()] if others else []
+        logs = [self.ledger.log(name) for name in self.ledger.branches()] if others else []
         for segment in others:
             end = segment.end.position
-            wanting = (line for line in lines if segment.closed or end == line.head.position or not line.in_effect(end))
-            if segment.edition != self.edition or not any(_holds(line, segment.end) for line in wanting):
+            wanting = (log for log in logs if segment.closed or end == log.head.position or not log.in_effect(end))
+            if segment.edition != self.edition or not any(_holds(log, segment.end) for log in wanting):
                 seg.discard(self.folder / segment.name)
         for path in self.folder.glob(f"{seg.SCRATCH}*"):
             with suppress(OSError):
@@ -155,5 +155,5 @@ class SegmentCache:
                     seg.discard(path)
 
 
-def _holds(line: BranchLog, point: Boundary) -> bool:
-    return 0 < point.position <= line.head.position and line.at(point.position).hash.startswith(point.hash)
+def _holds(log: BranchLog, point: Boundary) -> bool:
+    return 0 < point.position <= log.head.position and log.at(point.position).hash.startswith(point.hash)

@@ -37,9 +37,9 @@ class Boundary(msgspec.Struct, frozen=True):
         return cls(position, hash[:20])
 
     @classmethod
-    def at(cls, line: BranchLog, position: int) -> "Boundary":
+    def at(cls, log: BranchLog, position: int) -> "Boundary":
         """The boundary after a branch's entry, or for position 0, before its first."""
-        return cls.of(position, line.at(position).hash if position else "0" * 64)
+        return cls.of(position, log.at(position).hash if position else "0" * 64)
 
 
 class Segment(msgspec.Struct, frozen=True):

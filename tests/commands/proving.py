@@ -3,16 +3,12 @@
 import sqlite3
 from contextlib import closing
 
-from click.testing import CliRunner
-
+from tests.campaigns import invoke
 from turnledger.commands import Campaign
-from turnledger.commands.cli import turnledger
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.ledger_store import Ledger, NewEntry
-
-RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
 
 
 def played(folder, rules="dominions", turns=3, actors=3, seed="proofs"):
@@ -22,32 +18,27 @@ def played(folder, rules="dominions", turns=3, actors=3, seed="proofs"):
     return campaign
 
 
-def actors_of(campaign):
-    return [actor.id for actor in campaign.history().world.actors()]
-
-
 def rolls_of(campaign, first=0, last=None):
     return [event for _, event in campaign.history().seen("gm", first, last) if isinstance(event, ev.Roll)]
 
 
 def run(campaign, *words, input=None):
     """Runs the command line on a campaign's ledger or, with no campaign, on none."""
-    ledger = str(campaign.ledger.path) if campaign else "no-such.ledger"
-    return CliRunner().invoke(turnledger, ["-L", ledger, *map(str, words)], input=input)
+    return invoke(campaign.ledger.path if campaign else "no-such.ledger", *words, input=input)
 
 
 def rewritten(campaign, doctor=lambda event: None, seal=lambda entry: entry.seal, through=None):
     """A copy whose hashes are all sound, after `doctor` has changed events in place."""
-    drafts = []
+    new_entries = []
     for entry in campaign.history().log.entries(0, through):
         events = codec.decode(entry.payload)
         for event in events:
             doctor(event)
-        drafts.append(
+        new_entries.append(
             NewEntry(entry.turn, entry.label, codec.encode(events), entry.schema, entry.starts, seal=seal(entry))
         )
     about = campaign.ledger.branches()["main"].about
-    return Campaign(Ledger.create(campaign.ledger.path.with_name("rewritten.ledger"), drafts, about))
+    return Campaign(Ledger.create(campaign.ledger.path.with_name("rewritten.ledger"), new_entries, about))
 
 
 def tamper(campaign, *statements):

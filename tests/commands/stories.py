@@ -2,18 +2,15 @@
 
 import re
 
-from click.testing import CliRunner
-
+from tests.campaigns import invoke
 from tests.projections.formats.readers import READERS
 from turnledger.commands import Campaign
-from turnledger.commands.cli import turnledger
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.projections.formats import write
 from turnledger.projections.sentences import Narrator
 
-RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
 TURNS = 8
 
 
@@ -22,10 +19,6 @@ def create(folder, rules, turns=0, actors=3, seed="story", **setup):
     if turns:
         campaign.autoplay(turns)
     return campaign
-
-
-def actors_of(campaign):
-    return [actor.id for actor in campaign.history().world.actors()]
 
 
 def outcomes(campaign, viewer, first=0, last=None):
@@ -45,6 +38,6 @@ def read(document, format="text"):
 
 
 def run(ledger, *args, code=0):
-    result = CliRunner().invoke(turnledger, ["-L", str(ledger), *map(str, args)])
+    result = invoke(ledger, *args)
     assert result.exit_code == code, result.output
     return result

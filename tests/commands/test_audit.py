@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.proving import played, rewritten, rolls_of, run
 from tests.projections.dice.proofs import faces
 from turnledger.commands import Refusal
 from turnledger.commands.verify import verify_proof

@@ -5,15 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.campaigns import report
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.verify import verify_proof
 from turnledger.domain.beacons import plain_beacon
 from turnledger.projections.dice.beacons import exact_text
-from turnledger.projections.formats import write
-
-
-def report(campaign, turn=None):
-    return " ".join(write(campaign.report_document(turn)).split())
 
 
 def beacons(campaign):

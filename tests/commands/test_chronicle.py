@@ -3,7 +3,8 @@ import tomllib
 
 import pytest
 
-from tests.commands.stories import RULE_SETS, TURNS, actors_of, outcomes, read
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.stories import TURNS, outcomes, read
 from tests.projections.formats.readers import tree
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev

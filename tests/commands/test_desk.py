@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands.stories import RULE_SETS
+from tests.campaigns import RULE_SETS
 from tests.vale import QUIET
 from turnledger.commands import Refusal
 from turnledger.commands.desk_file import read_desk_file

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands.stories import RULE_SETS
+from tests.campaigns import RULE_SETS
 from turnledger.commands import Refusal
 
 

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from tests.commands.proving import RULE_SETS, actors_of, played, run
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.proving import played, run
 from turnledger.commands import Refusal, simulation
 from turnledger.domain import dice
 from turnledger.domain.orders import filing

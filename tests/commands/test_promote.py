@@ -1,14 +1,11 @@
 import pytest
 
+from tests.campaigns import notices, report, treasury_deltas
 from tests.vale import QUIET
 from turnledger.commands import Refusal
 from turnledger.commands.promises.fixtures import events_of, faces_of
 from turnledger.domain import events as ev
 from turnledger.projections.formats import write
-
-
-def notices(campaign, viewer="public"):
-    return [(e.kind, e.reason) for _, e in campaign.history().seen(viewer) if isinstance(e, ev.Notice)]
 
 
 def test_promotion_flags_changed_orders_and_rechecks_those_sent_since(stored_vale):
@@ -66,14 +63,6 @@ def test_a_former_canon_does_not_roll_the_new_canons_dice(stored_vale):
     stored_vale.on("main").resolve()
     real = stored_vale.history().now.dice.secret
     assert [e.dice.secret for e in events_of(stored_vale.on("main"), 1, 1) if isinstance(e, ev.DiceSet)][-1] != real
-
-
-def report(campaign, turn=None):
-    return " ".join(write(campaign.report_document(turn)).split())
-
-
-def treasury_deltas(found):
-    return {each.entity: each.delta for each in found.standings if each.field == "treasury"}
 
 
 def test_a_whatif_made_on_a_branch_and_its_promotion_show_the_whole_difference_from_canon(stored_vale, shell):

@@ -1,11 +1,7 @@
 import pytest
 
+from tests.campaigns import report
 from turnledger.commands import Refusal
-from turnledger.projections.formats import write
-
-
-def report(campaign, viewer):
-    return " ".join(write(campaign.report_document(viewer=viewer)).split())
 
 
 @pytest.fixture
@@ -20,7 +16,11 @@ def asked(stored_vale):
 def test_one_ruling_answers_several_questions(asked, shell):
     shell("rule", "answer: Not yet.", "--answers", "1/aurel/acted", "--answers", "1/brand/asked", "--reason", "Winter")
     assert not {"1/aurel/acted", "1/brand/asked"} & {question.id for question in asked.status().questions}
-    assert ["Not yet." in report(asked, viewer) for viewer in ("aurel", "brand", "public")] == [True, True, False]
+    assert ["Not yet." in report(asked, viewer=viewer) for viewer in ("aurel", "brand", "public")] == [
+        True,
+        True,
+        False,
+    ]
     asked.verify(rules=True)
 
 
@@ -29,9 +29,9 @@ def test_a_question_is_announced_before_it_lapses_and_can_be_answered_after(aske
     assert "lapses from this list after turn 3" in " ".join(shell("status").split())
     asked.resolve()
     assert "1/aurel/acted" not in shell("status")
-    assert "can still answer it" in report(asked, "gm")
+    assert "can still answer it" in report(asked, viewer="gm")
     asked.rule("answer: She accepts.", "At last", public=True, answers="1/aurel/acted")
-    assert ["She accepts." in report(asked, viewer) for viewer in ("aurel", "brand")] == [True, False]
+    assert ["She accepts." in report(asked, viewer=viewer) for viewer in ("aurel", "brand")] == [True, False]
     assert "Marry" not in str(asked.log(4, viewer="brand"))
     with pytest.raises(Refusal, match="was answered in turn 4"):
         asked.rule("answer: She declines.", "Twice", answers="1/aurel/acted")

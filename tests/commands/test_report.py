@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from tests.commands.stories import RULE_SETS, TURNS, actors_of, outcomes, read
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.stories import TURNS, outcomes, read
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.dice import commitment, key_for

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from tests.commands.stories import RULE_SETS, actors_of
+from tests.campaigns import RULE_SETS, actors_of
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.registry import rule_set

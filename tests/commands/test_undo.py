@@ -1,13 +1,10 @@
 import pytest
 
+from tests.campaigns import notices
 from turnledger.commands import Refusal
 from turnledger.commands.promises.fixtures import faces_of
 from turnledger.domain import events as ev
 from turnledger.projections.formats import write
-
-
-def notices(campaign, viewer="public"):
-    return [(e.kind, e.reason) for _, e in campaign.history().seen(viewer) if isinstance(e, ev.Notice)]
 
 
 def test_undo_walks_back_through_the_gms_commands_and_says_which(stored_vale):

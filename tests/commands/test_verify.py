@@ -5,7 +5,8 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from tests.commands.proving import RULE_SETS, actors_of, played, rewritten, rolls_of, run, tamper
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.proving import played, rewritten, rolls_of, run, tamper
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.unit_of_work import encode_batches
 from turnledger.commands.verify import Unsound

@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 from msgspec.structs import replace
 
+from tests.campaigns import treasury_deltas
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
@@ -193,10 +194,6 @@ def new_rules(played):
     rules = replace(played.rules, phases=(*phases, replace(last, run=subsidy)))
     with mock.patch.object(Campaign, "installed", rules):
         yield played.on(None)
-
-
-def treasury_deltas(found):
-    return {each.entity: each.delta for each in found.standings if each.field == "treasury"}
 
 
 def test_the_effect_of_changed_rules_is_kept_apart_and_told_first(new_rules):

@@ -1,4 +1,4 @@
-"""Drafts to store, and a way past the store to its tables."""
+"""Entries to store, and a way past the store to its tables."""
 
 import sqlite3
 from contextlib import closing, contextmanager

@@ -13,15 +13,15 @@ from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError, is_u
 
 
 def test_an_entry_reads_back_as_it_was_drafted(ledger, location):
-    draft = NewEntry(4, "submit", '[{"order": "дань"}]'.encode(), schema=7, starts=False, seal="ab" * 32)
-    written = ledger.append(ledger.log(), [draft]).head
+    new_entry = NewEntry(4, "submit", '[{"order": "дань"}]'.encode(), schema=7, starts=False, seal="ab" * 32)
+    written = ledger.append(ledger.log(), [new_entry]).head
     with Ledger.open(location) as again:
         head = again.log().head
         assert again.identity == ledger.identity
         assert again.branches()["main"].about == b'{"name": "Vale"}'
     assert head == written
     assert (head.branch, head.position, head.turn, head.label) == ("main", 7, 4, "submit")
-    assert (head.payload, head.schema, head.starts, head.seal) == (draft.payload, 7, False, "ab" * 32)
+    assert (head.payload, head.schema, head.starts, head.seal) == (new_entry.payload, 7, False, "ab" * 32)
     assert datetime.fromisoformat(head.recorded_at).tzinfo == UTC
     assert head.nonce not in repr(head)
 
@@ -49,8 +49,8 @@ def test_a_ledger_is_never_created_over_another(ledger, location):
     assert ledger.log().head.position == 6
 
 
-def failing(drafts):
-    yield from drafts
+def failing(new_entries):
+    yield from new_entries
     raise KeyError("the caller's own")
 
 
@@ -71,7 +71,7 @@ def test_an_append_is_all_or_nothing(ledger):
 
 
 @pytest.mark.parametrize(
-    "draft",
+    "new_entry",
     [
         note(2),
         undo(3, 8),
@@ -80,9 +80,9 @@ def test_an_append_is_all_or_nothing(ledger):
         NewEntry(3, "resolve", b"[]", seal="0" * 64, snapshot=b"other"),
     ],
 )
-def test_a_draft_that_would_not_read_back_is_refused(ledger, draft):
+def test_a_draft_that_would_not_read_back_is_refused(ledger, new_entry):
     with pytest.raises(StoreError):
-        ledger.append(ledger.log(), [note(3), draft])
+        ledger.append(ledger.log(), [note(3), new_entry])
     assert ledger.log().head.position == 6
 
 
@@ -96,11 +96,11 @@ def test_a_line_is_fixed_and_conflicts_once_stale(ledger):
 
 
 def test_drafts_are_consumed_before_the_write_lock_is_taken(ledger):
-    def drafts():
+    def new_entries():
         yield note(3)
         ledger.side_append("tokens", b"written meanwhile")
 
-    assert ledger.append(ledger.log(), drafts()).head.position == 7
+    assert ledger.append(ledger.log(), new_entries()).head.position == 7
 
 
 def test_long_lines_stream_whole_in_both_directions(location):
@@ -131,9 +131,9 @@ def test_lines_agree_with_a_list_through_random_undos_and_forks(ledger):
             name, history = f"fork {step}", kept
             log = ledger.branch(name, log, kept[-1][0], b"{}", [])
         else:
-            draft = undo(kept[-1][1], kept[-1][0]) if step % 3 == 0 else note(history[-1][1] + step % 2)
-            history = [*(kept if draft.returns_to else history), (log.head.position + 1, draft.turn)]
-            log = ledger.append(log, [draft])
+            new_entry = undo(kept[-1][1], kept[-1][0]) if step % 3 == 0 else note(history[-1][1] + step % 2)
+            history = [*(kept if new_entry.returns_to else history), (log.head.position + 1, new_entry.turn)]
+            log = ledger.append(log, [new_entry])
         histories[name] = history
         expected, turn = [position for position, _ in history], dice.randint(0, history[-1][1])
         assert positions(log.entries()) == positions(ledger.log(name).backwards())[::-1] == expected

@@ -7,7 +7,8 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from tests.commands.proving import RULE_SETS, actors_of, played, rewritten
+from tests.campaigns import RULE_SETS, actors_of
+from tests.commands.proving import played, rewritten
 from turnledger.commands import Campaign, Refusal
 from turnledger.domain import events as ev
 from turnledger.projections import parallel

@@ -32,11 +32,11 @@ def rewritten(path, about=b'{"rules": "houses"}', schema=1):
     with Ledger.open(path) as ledger:
         entries = list(ledger.log().entries())
     path.unlink()
-    drafts = [NewEntry(e.turn, e.label, e.payload, schema, e.starts, None, e.seal) for e in entries]
-    with Ledger.create(path, drafts[:-1], about) as ledger:
-        log = ledger.append(ledger.log(), drafts[-1:])
+    new_entries = [NewEntry(e.turn, e.label, e.payload, schema, e.starts, None, e.seal) for e in entries]
+    with Ledger.create(path, new_entries[:-1], about) as ledger:
+        log = ledger.append(ledger.log(), new_entries[-1:])
         origin = f'{{"how": "whatif", "canon": "main", "canon_position": {log.head.position}}}'
-        ledger.branch("other", log, log.head.position - 1, origin.encode(), drafts[-1:])
+        ledger.branch("other", log, log.head.position - 1, origin.encode(), new_entries[-1:])
 
 
 UNUSABLE = {

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.commands.stories import TURNS, actors_of, run
+from tests.campaigns import actors_of
+from tests.commands.stories import TURNS, run
 from turnledger.commands import Refusal
 from turnledger.projections.history import History
 

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.commands.proving import actors_of, played, run
+from tests.campaigns import actors_of
+from tests.commands.proving import played, run
 from tests.projections.dice.proofs import (
     COMMITMENTS,
     DAMAGED,

@@ -99,7 +99,7 @@ def test_undone_commands_leave_the_views_and_stay_in_history(make):
     rows = campaign.sql("select position, seq, undone, text, command from history")
     assert len({(row["position"], row["seq"]) for row in rows if row["command"] != "undo"}) == played
     history = campaign.history()
-    assert len(rows) == sum(len(history.events_of(entry)) for entry in history.line.everything())
+    assert len(rows) == sum(len(history.events_of(entry)) for entry in history.log.everything())
     assert sum(not row["undone"] for row in rows) == len(events_of(campaign))
 
 
@@ -156,7 +156,7 @@ def test_the_cache_is_private_and_holds_no_secret(make):
     text = str(campaign.sql("from history"))
     text += "".join(zstandard.decompress(path.read_bytes()).decode() for path in paths if path.suffix == ".zst")
     secrets = [event.dice.secret for event in events_of(campaign) if isinstance(event, ev.TurnOpened)]
-    for secret in ("a-marked-seed", *secrets, *(entry.nonce for entry in campaign.ledger.line().entries())):
+    for secret in ("a-marked-seed", *secrets, *(entry.nonce for entry in campaign.ledger.log().entries())):
         assert secret not in text
 
 

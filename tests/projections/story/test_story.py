@@ -5,7 +5,8 @@ from itertools import groupby
 
 import pytest
 
-from tests.commands.stories import RULE_SETS, read
+from tests.campaigns import RULE_SETS
+from tests.commands.stories import read
 from tests.vale import QUIET
 from turnledger.domain.registry import rule_set
 from turnledger.projections.formats import write, write_parts

@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.commands.stories import actors_of, read
+from tests.campaigns import actors_of
+from tests.commands.stories import read
 from turnledger.commands import Refusal
 from turnledger.domain.display import Sheet
 from turnledger.projections.document import Document, Paragraph, Strong
