@@ -108,6 +108,7 @@ def serve() -> None:
     def leave(*_: object) -> None:
         for each in _STOP_SIGNALS:
             signal.signal(each, signal.SIG_IGN)  # A second signal would cut the tidying short.
+        gc.freeze()  # The parent is waiting, and a last collection would scan all that the child has loaded.
         sys.exit()
 
     for each in _STOP_SIGNALS:

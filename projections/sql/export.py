@@ -9,7 +9,9 @@ from turnledger.domain.errors import Problem, Refusal
 from turnledger.ledger_store import Ledger
 from turnledger.projections.formats.cells import CELL_SEPARATORS, GUARDS, HARMLESS_START
 from turnledger.projections.history import History
+from turnledger.projections.parallel import usable_cores
 from turnledger.projections.sql import segments
+from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.query import Progress, with_views
 from turnledger.projections.sql.tables import DECIMAL, Columns, TableLayout, literal, quoted
 from turnledger.projections.sql.views import ViewBuilder, schema
@@ -17,6 +19,8 @@ from turnledger.projections.sql.views import ViewBuilder, schema
 # Strings are matched only to be put back as they are, whatever digits they hold.
 _PADDING = (r'("(?:[^"\\]|\\.)*")|(\.\d*[1-9])0*|\.0+', r"\1\2")
 _BYTE_ORDER_MARK = "\ufeff"
+_MOST_THREADS = 2
+"""Each holds over 100 MB of rows."""
 
 
 def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
@@ -28,18 +32,18 @@ def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], fo
             raise _unwritable(path, "Its name is not UTF-8.")
 
     def write(views: ViewBuilder) -> None:
-        for name, path in paths.items():
-            try:
-                with segments.writer() as db:
+        with connect(threads=min(usable_cores(), _MOST_THREADS)) as db:
+            for name, path in paths.items():
+                try:
                     if format == "parquet":
                         segments.write_parquet(db, views.selects[name], path)
                     else:
                         _write_csv(db, views.selects[name], columns[name], path)
-            except duckdb.IOException as error:
-                # Any other file is the cache's, which is worth another try.
-                if path.name in str(error):
-                    raise _unwritable(path, str(error).rpartition(": ")[2]) from None
-                raise
+                except duckdb.IOException as error:
+                    # Any other file is the cache's, which is worth another try.
+                    if path.name in str(error):
+                        raise _unwritable(path, str(error).rpartition(": ")[2]) from None
+                    raise
 
     with_views(ledger, history, layout, list(paths), progress, write)
 

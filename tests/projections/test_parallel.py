@@ -2,7 +2,12 @@
 
 import os
 import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -119,3 +124,22 @@ def test_views_that_were_loaded_side_by_side_are_those_of_one_pass(tmp_path, req
     with Campaign.open(tmp_path / "copy.ledger") as copy:
         assert tables(copy) == whole
     assert len(list(tmp_path.glob("copy.ledger.cache/*-small-*"))) == 7  # The setup, five turns and the open one.
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="looks for processes")
+def test_a_child_ends_when_its_parent_is_killed():
+    program = (
+        "import operator, os, time\n"
+        "from turnledger.projections.parallel import shared_out\n"
+        "with shared_out([os.getpid] * 2, operator.call, operator.call, 2) as results:\n"
+        "    print(*(set(results) - {os.getpid()}), flush=True)\n"
+        "    time.sleep(60)\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        child = int(parent.stdout.readline())
+        parent.kill()
+    deadline = time.monotonic() + 20
+    with suppress(FileNotFoundError, ProcessLookupError):
+        while Path(f"/proc/{child}/stat").read_text().rpartition(")")[2].split()[0] != "Z":
+            assert time.monotonic() < deadline
+            time.sleep(0.05)

@@ -29,10 +29,7 @@ def odds(ctx: FormContext) -> Response:
         fields = [path for group, figure in figures for path in group.paths(figure, ctx.texts("of"))]
         fields += [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
         turns, runs = ctx.number("turns") or TURNS, ctx.number("runs") or RUNS
-        # One process, so that killing it leaves none behind.
-        found = ctx.run_in_subprocess(
-            partial(Campaign.odds, fields=fields, turns=turns, runs=runs, viewer=viewer, workers=1)
-        )
+        found = ctx.run_in_subprocess(partial(Campaign.odds, fields=fields, turns=turns, runs=runs, viewer=viewer))
         return odds_document(found)
 
     ctx.keep_form = True
