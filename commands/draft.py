@@ -33,8 +33,7 @@ def draft(
     read: list[Post] = []
     unread: list[Unplaced] = []
     for message in split_messages(posts):
-        known = authors.actors_of(message.sender, message.names)
-        writer = only or (known[0] if len(known) == 1 else None)
+        writer = only or authors.sole_actor_of(message.sender, message.names) or None
         post = _post(message, writer, own_words)
         if message.passed_over or message.unreadable:
             unread.append(Unplaced(post, message.passed_over or message.unreadable, doubt=bool(message.unreadable)))

@@ -59,10 +59,16 @@ class NotNow(Illegal):
     """An order cannot be carried out as things stand: a warning when filed, a failure when run."""
 
 
-def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the nearest known word; empty if none is near."""
+def nearest_word(typed: str, known: Iterable[str]) -> str:
+    """The known word that a typed one is most like, whatever its case; empty if none is near."""
     from difflib import get_close_matches
 
     by_folded = {word.casefold(): word for word in known}
     near = get_close_matches(typed.casefold()[:80], by_folded, n=1)
-    return f' Did you mean "{by_folded[near[0]]}"?' if near else ""
+    return by_folded[near[0]] if near else ""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest known word; empty if none is near."""
+    near = nearest_word(typed, known)
+    return f' Did you mean "{near}"?' if near else ""

@@ -12,6 +12,11 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def excerpt(text: str, length: int) -> str:
+    """The first `length` characters of a text, with an ellipsis if there is more."""
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     """A number with its noun: `1 action`, `1,200 actions`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"

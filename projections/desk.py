@@ -16,7 +16,7 @@ from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark
 from turnledger.domain.state import State
-from turnledger.domain.words import counted
+from turnledger.domain.words import counted, excerpt
 from turnledger.projections.checks import check_text, checks_among, checks_since
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.entities import cell
@@ -125,7 +125,7 @@ def _figures_of(view: View, entity_id: str) -> EntityFigures:
         if name in ("name", "email") or value is False or Mark.SCRATCH in shape.marks:
             continue
         if text := cell_text(cell(shape, value, view.state)):
-            values[name] = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+            values[name] = excerpt(text, _LONGEST_VALUE)
     return EntityFigures(entity_id, entity.name, kind.name, values)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from turnledger.domain.drafting.model import Draft, DraftBlock, DraftLine, Post, Unplaced
-from turnledger.domain.words import counted
+from turnledger.domain.words import counted, excerpt
 
 _EXCERPT = 70
 
@@ -104,9 +104,8 @@ def _unplaced_lines(unplaced: Unplaced) -> Iterator[str]:
         yield f"# ? {_label(post)}: {unplaced.reason}"
         yield from (f"# > {line}" for line in post.text.splitlines())
     else:
-        excerpt = " ".join(post.text.split())
         yield f"# Passed over, {_label(post)}: {unplaced.reason}"
-        yield f"# > {excerpt[:_EXCERPT]}{'…' if excerpt[_EXCERPT:] else ''}"
+        yield f"# > {excerpt(' '.join(post.text.split()), _EXCERPT)}"
 
 
 def _label(post: Post) -> str:

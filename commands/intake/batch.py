@@ -60,11 +60,11 @@ class OrderBatch:
         A cover note for an attachment is left alone. So is one post among several, since most posts in a thread are
         talk.
         """
-        posts = Counter(message.source.partition("#")[0] for message, _ in self.found if message.sender is None)
+        posts = Counter(message.file for message, _ in self.found if message.sender is None)
         covered = {message.id for message, found in self.found if message.id and found.blocks and message.is_attachment}
         for at, (message, found) in enumerate(self.found):
             has_text = not (message.passed_over or message.unreadable or (message.unread_files and not found.outside))
-            is_in_thread = message.sender is None and posts[message.source.partition("#")[0]] > 1
+            is_in_thread = message.sender is None and posts[message.file] > 1
             if (
                 has_text
                 and not is_in_thread
@@ -79,13 +79,12 @@ class OrderBatch:
         result = screen(game.turn, self.found, self.only, last_orders)
         # A mailbox or thread holds other talk too, but a file of orders with none in it is a mistake.
         has_orders = bool(result.candidates or result.passed_over or result.unread)
-        with_blocks = {message.source.partition("#")[0] for message, found in self.found if found.blocks}
+        with_blocks = {message.file for message, found in self.found if found.blocks}
         idle: dict[str, None] = {}
         for message, found in self.found:
-            file = message.source.partition("#")[0]
-            is_talk = message.sender is not None or message.author or file in with_blocks
+            is_talk = message.sender is not None or message.author or message.file in with_blocks
             if not (has_orders and is_talk) and not found.problems:
-                idle[file] = None
+                idle[message.file] = None
         result.problems += [Problem(_NO_BLOCK, file) for file in idle]
         return result
 

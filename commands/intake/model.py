@@ -34,6 +34,11 @@ class Message(Struct, frozen=True):
     """The names of its attachments that are not text."""
 
     @property
+    def file(self) -> str:
+        """The name of the file that it came in, without its number in that file."""
+        return self.source.partition("#")[0]
+
+    @property
     def where(self) -> str:
         return f"{self.source}:{self.first_line}" if self.first_line > 1 else self.source
 

@@ -134,8 +134,7 @@ class _Screener:
         """The one actor that the message's author plays, if the record says."""
         if not (message.sender or message.names):
             return ""
-        actors = self.authors.actors_of(message.sender, message.names)
-        return actors[0] if len(actors) == 1 else ""
+        return self.authors.sole_actor_of(message.sender, message.names)
 
     def candidate(self, message: Message, block: Block, key: str, writer: str) -> Candidate:
         block, actor = replace(block, problems=list(block.problems), ignored=list(block.ignored)), ""

@@ -12,7 +12,7 @@ from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
-from turnledger.commands.mail.letters import explain, suggested_orders, without_courtesies
+from turnledger.commands.mail.reply_text import explain, suggested_orders, without_courtesies
 from turnledger.commands.mail.settings import NAME
 from turnledger.commands.session import Session
 from turnledger.commands.submit import submit

@@ -47,7 +47,9 @@ class Compilation:
 
 
 class Scope(Struct, frozen=True):
-    """`subjects` are the items of the `where` clauses around this place. Their fields, and those of `me`, need no dot.
+    """The names in reach at one place in a formula.
+
+    `subjects` are the items of the `where` clauses around this place. Their fields, and those of `me`, need no dot.
 
     `callers` are the variables of the places that use the formula being compiled. With a `world`, its entities
     may be named.

@@ -102,7 +102,7 @@ class RecordMigration:
             self.changes.append(ev.Change(CAMPAIGN, field, key, before, value, audience))
 
     def _settle_tables(self) -> dict[str, Any]:
-        """A house rule stands, unless the amendment changes that very number."""
+        """Migrates the tables. A house rule stays, unless the amendment changes that very number."""
         held = _as_recorded(self.world.state.campaign["tables"])
         before, after = (_as_recorded(rules.tables()) for rules in (self.old, self.new))
         tables = _merged(before, held, after)
@@ -111,7 +111,7 @@ class RecordMigration:
         return dict(tables)
 
     def _settle_fields(self) -> dict[str, Any]:
-        """A field of the GM's own that the file now declares becomes the file's."""
+        """Migrates the GM's own fields. One that the rule file now declares becomes the file's."""
         assert self.new.file
         held, fields = self.world.state.campaign["fields"], {}
         earlier = self.old.file.added_fields if self.old.file else {}

@@ -26,6 +26,11 @@ class Authors:
         by_name = (actor for name in names for actor in self._by_handle.get(_key(name), ()))
         return list(dict.fromkeys([*self._by_address.get((sender or "").casefold(), ()), *by_name]))
 
+    def sole_actor_of(self, sender: str | None, names: Sequence[str]) -> str:
+        """The id of the actor that a writer plays. Empty if the record gives none, or several."""
+        actors = self.actors_of(sender, names)
+        return actors[0] if len(actors) == 1 else ""
+
     def check(self, actor: Actor, sender: str | None, names: Sequence[str]) -> None:
         """Raises `Illegal` if the record says that this writer does not play the actor."""
         own = self.actors_of(sender, names)

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal, did_you_mean
+from turnledger.domain.errors import Illegal, nearest_word
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.grammar import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration
@@ -55,8 +55,8 @@ class OrderRecognizer:
     def has_misspelt_keyword(self, text: str) -> bool:
         """Whether the line would be an order if its first word were spelt as a keyword is."""
         first, _, rest = text.partition(" ")
-        near = re.search('"(.*)"', did_you_mean(slug(first), set[str]().union(*self._keywords)))
-        return bool(near and self.reads(f"{near[1]}{':' * first.endswith(':')} {rest}"))
+        near = nearest_word(slug(first), set[str]().union(*self._keywords))
+        return bool(near and self.reads(f"{near}{':' * first.endswith(':')} {rest}"))
 
     def _likeness(self, text: str) -> Likeness:
         if not self._has_keyword(text):

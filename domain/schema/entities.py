@@ -135,7 +135,10 @@ def _kept(name: str, shape: Shape) -> Field:
 
 
 def _custom(name: str, declared: Mapping[str, Any]) -> Field:
-    """A rule file that extends another rule set may give such a field a start, a range, its words or its kind."""
+    """A field that the GM declared.
+
+    A rule file that extends another rule set may give such a field a start, a range, its words or its kind.
+    """
     shape = shape_of(CUSTOM_TYPES[declared["type"]])
     shape.optional, shape.range = True, Range(declared.get("min"), declared.get("max"))
     if "words" in declared:

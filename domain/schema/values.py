@@ -11,6 +11,7 @@ from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.numbers import read_number
 from turnledger.domain.schema.shapes import Choice, Mark, Shape, required_of, shapes_of
+from turnledger.domain.words import excerpt
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
@@ -27,7 +28,7 @@ class Names(Protocol):
 
 def quoted(value: Any) -> str:
     text = str(value)
-    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+    return f'"{excerpt(text, 60)}"'
 
 
 def unknown(what: str, typed: Any, known: Iterable[str]) -> Illegal:

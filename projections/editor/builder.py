@@ -17,6 +17,7 @@ from turnledger.domain.schema.values import checked_number, unknown
 from turnledger.projections.editor.estimates import estimate_words
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order, layouts_of
 from turnledger.projections.editor.legality import Grade, LegalitySearch, Verdict
+from turnledger.projections.sentences import label
 
 SLOT = "slot."
 """Starts the name of each control in a form."""
@@ -89,7 +90,7 @@ def _presets(view: View, layout: Layout, place: Entity | None) -> list[Values]:
 
 
 def order_name(form: type[Order]) -> str:
-    return form_name(form).replace("_", " ").replace("-", " ").capitalize()
+    return label(form_name(form)).capitalize()
 
 
 def typed_values(values: Values) -> dict[str, list[str]]:

@@ -15,6 +15,8 @@ from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.orders.syntax import Maybe, Slot, spell, steps_of
 from turnledger.domain.schema.forms import ORDER_FIELDS, Form, Order, form_name
 from turnledger.domain.schema.shapes import Ref, Shape, shapes_of
+from turnledger.domain.words import capitalized
+from turnledger.projections.sentences import label
 
 Values = Mapping[str, Any]
 """By control: an id, word, number, text or True, or a tuple of those. A control that is left empty has no entry."""
@@ -55,10 +57,10 @@ class Layout(Struct, frozen=True):
 def layouts_of(form: type[Order]) -> list[Layout]:
     """The ways to write an order, leaving out each syntax that only words an earlier one differently."""
     layouts: list[Layout] = []
-    for label, controls in _variants(form):
+    for title, controls in _variants(form):
         controls = sorted([*controls, *_marks(form)], key=lambda control: control.optional)
-        label = label or ", ".join(control.label for control in controls if not control.optional)
-        new = Layout(form, f"{form_name(form)}.{len(layouts)}", label[:1].upper() + label[1:], controls)
+        title = title or ", ".join(control.label for control in controls if not control.optional)
+        new = Layout(form, f"{form_name(form)}.{len(layouts)}", capitalized(title), controls)
         if not any(old.takes(new.names(required=True)) and old.takes(new.names()) for old in layouts):
             layouts.append(new)
     return layouts
@@ -67,7 +69,7 @@ def layouts_of(form: type[Order]) -> list[Layout]:
 def _variants(form: type[Form]) -> Iterator[tuple[str, list[Control]]]:
     for controls in _syntaxes(form):
         for slot, inner in form.inner.items():
-            name, outer = _words(form_name(inner)), [control for control in controls if control.name != slot]
+            name, outer = label(form_name(inner)), [control for control in controls if control.name != slot]
             for inside in _syntaxes(inner):
                 yield name, outer + [replace(c, name=f"{slot}.{c.name}", label=f"{name} {c.label}") for c in inside]
         yield "In your own words" if form.inner else "", controls
@@ -92,12 +94,8 @@ def _control(form: type[Form], name: str, shape: Shape, optional: bool) -> Contr
     many = shape.sort == "list"
     item = shape.parts[0] if many else shape
     # A slot named `at` or `custom` does not say what it takes.
-    kind = f" ({_words(item.kinds[0])})" if len(item.kinds) == 1 and item.kinds[0] not in name + Ref.ACTOR else ""
-    return Control(name, form.slot_labels.get(name, _words(name) + kind), item, optional, many)
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ")
+    kind = f" ({label(item.kinds[0])})" if len(item.kinds) == 1 and item.kinds[0] not in name + Ref.ACTOR else ""
+    return Control(name, form.slot_labels.get(name, label(name) + kind), item, optional, many)
 
 
 def build_order(view: View, layout: Layout, values: Values) -> Order:

@@ -78,7 +78,7 @@ def _check_record(history: History, found: Verification, progress: Callable[[int
         except (KeyError, TypeError, AttributeError):
             first["fold"] = f"Entry {entry.position}, in turn {entry.turn}, changes something that does not exist."
             break
-        if entry.seal and entry.schema != history.rules.version:
+        if entry.seal and entry.schema != history.version:
             found.old_seals += 1
         elif entry.seal and state.digest() == entry.seal:
             found.seals += 1

@@ -45,7 +45,7 @@ def _document(report: Report, sections: dict[str, list[str]], most: int, most_ne
 
 
 def _shortened(item: str, length: int) -> str:
-    """An order gives up its own words first, so that what came of it has room."""
+    """An item cut to a length. An order's own words are cut first, to leave room for what came of it."""
     order, dash, outcome = item.partition(_DASH)
     return _cut(_cut(order, max(length - len(outcome) - len(dash), length // 3)) + dash + outcome, length)
 

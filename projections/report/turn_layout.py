@@ -168,7 +168,7 @@ class TurnLayout:
 
 
 def _alike(lines: Iterable[OutcomeLine]) -> Iterator[tuple[Inline, list[OutcomeLine]]]:
-    """A sentence once for each run of it, in bold if it is a turning point, with the lines that share it."""
+    """Each run of lines that have the same sentence, with that sentence once. A turning point is in bold."""
     for _, run in groupby(lines, lambda line: line.text):
         group = list(run)
         (text,) = tallied(line.text for line in group)

@@ -36,7 +36,7 @@ class _TemplateParts(NamedTuple):
     rest: str
 
 
-class _DraftSentence(Struct):
+class _StoryClause(Struct):
     """A sentence in the making. It has a `subject` if it can be joined to another clause about the same."""
 
     text: str
@@ -82,7 +82,7 @@ class ProseWriter:
     def sentences(self, deeds: Sequence[Deed]) -> list[StorySentence]:
         """The sentences of one paragraph."""
         flat = [each for deed in deeds for each in (deed, *deed.remarks)]
-        clauses: list[_DraftSentence] = []
+        clauses: list[_StoryClause] = []
         for clause in self._clauses(flat):
             if clauses and self._can_join(clauses[-1], clause):
                 clauses[-1] = _joined(clauses[-1], clause)
@@ -90,14 +90,14 @@ class ProseWriter:
                 clauses.append(clause)
         return [self._sentence(clause) for clause in clauses]
 
-    def _clauses(self, deeds: list[Deed]) -> Iterator[_DraftSentence]:
+    def _clauses(self, deeds: list[Deed]) -> Iterator[_StoryClause]:
         at = 0
         while at < len(deeds):
             deed = deeds[at]
             if not deed.kind:
-                clause = _DraftSentence("", [deed], "")
+                clause = _StoryClause("", [deed], "")
             elif deed.kind in self.narrator.templates:
-                clause = _DraftSentence(self.narrator.tell(deed.kind, "", deed.figures), [deed], "")
+                clause = _StoryClause(self.narrator.tell(deed.kind, "", deed.figures), [deed], "")
             else:
                 end = at + 1
                 while end < len(deeds) and deeds[end].kind == deed.kind and not (deed.quotes or deeds[end].quotes):
@@ -111,29 +111,29 @@ class ProseWriter:
         self.uses[deed.kind] += 1
         return wordings[(self.uses[deed.kind] - 1) % len(wordings)]
 
-    def _fold(self, template: str, run: list[Deed]) -> _DraftSentence:
+    def _fold(self, template: str, run: list[Deed]) -> _StoryClause:
         """One clause for the first of a run of deeds of one kind, and for as many more as it can take."""
         first, shape = run[0], _shape(template)
         text = fill(template, first.figures)
         if HIDDEN in text:
-            return _DraftSentence(self.narrator.tell(first.kind, "", first.figures), [first], first.kind)
+            return _StoryClause(self.narrator.tell(first.kind, "", first.figures), [first], first.kind)
         if shape and len(run) > 1 and (clause := _folded(template, shape, run)):
             return clause
         if len(run) > 2 and len(self.narrator.wordings(first.kind)) == 1 and _is_one_clause(text[:-1]):
             texts = [_mid_sentence(fill(template, deed.figures), template)[:-1] for deed in run[1:_MOST_IN_A_SENTENCE]]
-            return _DraftSentence("; ".join([text[:-1], *texts]) + ".", run[:_MOST_IN_A_SENTENCE], template)
+            return _StoryClause("; ".join([text[:-1], *texts]) + ".", run[:_MOST_IN_A_SENTENCE], template)
         can_join = shape and shape.subject == "actor" and _is_one_clause(text[:-1])
-        return _DraftSentence(
+        return _StoryClause(
             text, [first], template, figure_text(first.figures[shape.subject]) if shape and can_join else ""
         )
 
     @staticmethod
-    def _can_join(first: _DraftSentence, second: _DraftSentence) -> bool:
+    def _can_join(first: _StoryClause, second: _StoryClause) -> bool:
         is_news = first.deeds[0].weight == second.deeds[0].weight == Weight.NEWS
         fits = len(first.predicates) < 3 and len(first.text) + len(second.text) < 190
         return bool(first.subject == second.subject != "" and is_news and fits and not first.deeds[-1].quotes)
 
-    def _sentence(self, clause: _DraftSentence) -> StorySentence:
+    def _sentence(self, clause: _StoryClause) -> StorySentence:
         text, first = clause.text, clause.deeds[0]
         if text and self.recent == (clause.pattern, clause.pattern) != ("", ""):
             text, clause.pattern = next(self.connectives) + _mid_sentence(text, clause.pattern), ""
@@ -153,7 +153,7 @@ def _mid_sentence(text: str, template: str) -> str:
     return text[:1].lower() + text[1:] if template[:1].isupper() else text
 
 
-def _folded(template: str, shape: _TemplateParts, run: list[Deed]) -> _DraftSentence | None:
+def _folded(template: str, shape: _TemplateParts, run: list[Deed]) -> _StoryClause | None:
     def subject(deed: Deed) -> str:
         return figure_text(deed.figures.get(shape.subject))
 
@@ -166,11 +166,11 @@ def _folded(template: str, shape: _TemplateParts, run: list[Deed]) -> _DraftSent
     alike = list(takewhile(lambda deed: rest(deed) == what, run))
     if len(subjects := list(dict.fromkeys(map(subject, alike)))) > 1 and not re.search(r"\bit(?:self)?\b", shape.rest):
         shared = fill(re.sub(r"\bits\b", "their", shape.rest), run[0].figures)
-        return _DraftSentence(f"{few(subjects, _MOST_IN_A_LIST)} {_plural(shape.verb)}{shared}.", alike, template)
+        return _StoryClause(f"{few(subjects, _MOST_IN_A_LIST)} {_plural(shape.verb)}{shared}.", alike, template)
     own = list(takewhile(lambda deed: subject(deed) == who and _is_one_clause(rest(deed)), run))
     if len(own) > 1 and (objects := _objects(shape, own)):
         text, count = objects
-        return _DraftSentence(f"{who} {shape.verb}{text}.", own[:count], template)
+        return _StoryClause(f"{who} {shape.verb}{text}.", own[:count], template)
     others = list(takewhile(lambda deed: _is_one_clause(rest(deed)), run[1:_MOST_IN_A_SENTENCE]))
     if (
         others
@@ -180,7 +180,7 @@ def _folded(template: str, shape: _TemplateParts, run: list[Deed]) -> _DraftSent
     ):
         # "A raises its chi to 7, B its military to 9, and C its chi to 2."
         *middle, last = (f"{subject(deed)}{rest(deed)}" for deed in others)
-        return _DraftSentence(
+        return _StoryClause(
             ", ".join([f"{who} {shape.verb}{what}", *middle, f"and {last}."]), run[: len(others) + 1], template
         )
     return None
@@ -201,7 +201,7 @@ def _objects(shape: _TemplateParts, own: list[Deed]) -> tuple[str, int] | None:
     return None
 
 
-def _joined(first: _DraftSentence, second: _DraftSentence) -> _DraftSentence:
+def _joined(first: _StoryClause, second: _StoryClause) -> _StoryClause:
     """Two clauses about one subject as one, as in "A claims the hill, builds a road and holds a feast"."""
     predicates = [*(first.predicates or [_predicate(first)]), _predicate(second)]
     for figure in second.deeds[0].figures.values():
@@ -211,10 +211,8 @@ def _joined(first: _DraftSentence, second: _DraftSentence) -> _DraftSentence:
             lead = predicates[-1].removesuffix(name)
             predicates[-1] = f"{lead.removesuffix(' in')} there" if lead.endswith(" in") else f"{lead} it"
     text = f"{first.subject} {listed(predicates)}."
-    return _DraftSentence(
-        text, [*first.deeds, *second.deeds], first.pattern + second.pattern, first.subject, predicates
-    )
+    return _StoryClause(text, [*first.deeds, *second.deeds], first.pattern + second.pattern, first.subject, predicates)
 
 
-def _predicate(clause: _DraftSentence) -> str:
+def _predicate(clause: _StoryClause) -> str:
     return clause.text[len(clause.subject) + 1 : -1]

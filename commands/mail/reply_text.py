@@ -1,4 +1,4 @@
-"""A reply as a letter: its greeting and sign-off are no orders, and a problem is told by the words of its line."""
+"""The text of a reply: finding the orders between its greeting and sign-off, and explaining its problems."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,7 @@ from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
 from turnledger.domain.errors import Illegal, Problem, Refusal
 from turnledger.domain.orders.posts import LineFate, PostLine, split_lines
+from turnledger.domain.words import excerpt
 from turnledger.projections.draft import suggested_text
 
 _GREETING = re.compile(
@@ -70,8 +71,7 @@ def explain(
     def explained(problem: Problem) -> str:
         text = texts.get(problem.where, "")
         likely = [order.replace("\n", "; ") for order in guesses.get(text, ()) if not order.endswith(text)]
-        opening = text[:_QUOTED_LENGTH]
-        place = "" if opening in problem.message else f"“{opening}{'…' * (opening != text)}”: "
+        place = "" if text[:_QUOTED_LENGTH] in problem.message else f"“{excerpt(text, _QUOTED_LENGTH)}”: "
         return f"{place}{problem.message}" + (f" You may mean: {' or '.join(likely)}" if likely else "")
 
     return [*map(explained, problems)]
