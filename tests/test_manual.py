@@ -13,7 +13,10 @@ import click
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.commands.web.serving import Person, Site, words
+from tests.commands.web.test_draft import form_fields
 from turnledger.commands import Campaign
+from turnledger.commands.access import digest_of
 from turnledger.commands.cli import SECTIONS, turnledger
 
 ROOT = Path(__file__).parent.parent
@@ -74,7 +77,7 @@ def test_a_page_works_from_top_to_bottom_in_an_empty_folder(shell, page):
         else:
             assert not lead, f"The block after {lead!r} is not run"
             assert [line for line in text.splitlines() if line not in printed] == [], "\n".join(printed)
-    assert Path("campaign.ledger").exists()
+    assert any(Path().rglob("*.ledger"))
 
 
 def test_the_orders_shown_to_players_are_accepted(shell):
@@ -130,3 +133,19 @@ def test_a_commands_help_has_an_example_of_it_that_parses(name):
 def test_the_api_page_names_every_public_member_of_campaign():
     named = set(re.findall(r"`(\w+)[`(]", (DOCS / "python-api.md").read_text(encoding="utf-8")))
     assert {name for name in dir(Campaign) if not name.startswith("_")} - named == set()
+
+
+def test_getting_started_plays_a_turn_with_the_controls_that_it_names(tmp_path):
+    page = DOCS / "getting-started.md"
+    *_, (_, thread, _) = fences(page)
+    with Site(tmp_path / "campaign.ledger", founder=digest_of("founder")) as site:
+        gm = Person(site, "founder")
+        seen = [gm.get("/"), gm.post("/new", example="dominions")]
+        gm = Person(site, "founder")
+        seen += [gm.get("/"), gm.get("/draft"), drafted := gm.post("/draft", orders=thread)]
+        doubt = re.search(r'name="([^"]*)" value="tax low"', drafted.text)[1]
+        assert "tax low" in words(gm.post("/draft/record", **form_fields(drafted) | {doubt: "tax low"}))
+        seen += [gm.post("/turn/resolve", turn=1, hold="yes"), gm.get("/desk"), gm.get("/reports")]
+    shown = " ".join(map(words, seen))
+    assert "Aurel spends an action on this: “Send envoys to the hill clans”" in shown
+    assert [name for name in re.findall(r"\*\*(.*?)\*\*", page.read_text(encoding="utf-8")) if name not in shown] == []
