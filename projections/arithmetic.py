@@ -148,7 +148,8 @@ def _total_text(roll: Roll) -> str:
         return f"{shown}, with a hidden total"
     if roll.formula and roll.formula.working:
         arithmetic = as_stored(roll.formula.working)
-        return f"{shown}; {working(arithmetic) or f'total {number(arithmetic)}'}"
+        text = working(arithmetic) or f"total {number(arithmetic)}"
+        return text if text.startswith(f"{shown} on ") else f"{shown}; {text}"
     faces = shown if roll.keep else " + ".join(map(str, roll.faces))
     if worth != sum(roll.faces):
         faces = f"{shown if roll.formula and roll.formula.dice else faces} (counts as {worth})"

@@ -1,6 +1,7 @@
 """Runs the manual as a reader would.
 
-A fenced block after a sentence that ends in "`NAME.EXT`:" is that file. An `sh` block is run, and a command marked
+A fenced block after a sentence that ends in "`NAME.EXT`:" is that file, or as a `diff` a change to it.
+An `sh` block is run, and a command marked
 `# refused` must be. A `text` block straight after it holds lines of what it printed.
 """
 
@@ -22,7 +23,16 @@ from turnledger.commands.cli import SECTIONS, turnledger
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.rglob("*.md")])
-WORKED = ["first-campaign", "setup", "running-a-game", "judging", "diplomacy", "disputes", "python-api"]
+WORKED = [
+    "your-own-game",
+    "first-campaign",
+    "setup",
+    "running-a-game",
+    "judging",
+    "diplomacy",
+    "disputes",
+    "python-api",
+]
 COMMANDS = [name for names in SECTIONS.values() for name in names]
 
 
@@ -64,6 +74,14 @@ def run_line(shell, line):
     return printed
 
 
+def patched(path, diff):
+    """A file's text with a diff's `-` lines taken out and its `+` lines put in."""
+    lines, text = diff.splitlines(keepends=True), path.read_text(encoding="utf-8")
+    before, after = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert text.count(before) == 1, before
+    return text.replace(before, after)
+
+
 @pytest.mark.parametrize("page", [ROOT / "README.md", *(DOCS / f"{name}.md" for name in WORKED)], ids=lambda p: p.stem)
 def test_a_page_works_from_top_to_bottom_in_an_empty_folder(shell, page):
     printed = []
@@ -73,7 +91,7 @@ def test_a_page_works_from_top_to_bottom_in_an_empty_folder(shell, page):
         elif language == "python":
             exec(compile(text, str(page), "exec"), {})
         elif file := re.search(r"`([\w-]+\.\w+)`:$", lead):
-            Path(file[1]).write_text(text, encoding="utf-8")
+            Path(file[1]).write_text(patched(Path(file[1]), text) if language == "diff" else text, encoding="utf-8")
         else:
             assert not lead, f"The block after {lead!r} is not run"
             assert [line for line in text.splitlines() if line not in printed] == [], "\n".join(printed)

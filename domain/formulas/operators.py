@@ -122,8 +122,14 @@ def _sign(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 @compiles("percent")
 def _percent(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.number(node.parts[0])
-    run, label = term.run, f"{term.label}%" if term.label else ""
-    return Term(NUMBER, lambda frame: exact(Fraction(run(frame), 100)), label, outline=outlined("({} / 100)", term))
+    run, explain = term.run, term.explain
+
+    def working(frame: Frame) -> Amount:
+        amount = explain(frame)
+        return Amount(exact(Fraction(amount.value, 100)), (*amount.steps, ("/", {"": 100})))
+
+    share = Term(NUMBER, lambda frame: exact(Fraction(run(frame), 100)), outline=outlined("({} / 100)", term))
+    return share if term.constant else replace(share, working=working)
 
 
 @compiles("power")

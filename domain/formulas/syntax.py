@@ -143,6 +143,12 @@ def _explain(word: str, before: str, rest: str) -> str:
     """Says what is wrong with a word that the grammar does not expect, and names the usual slips."""
     if word in "\"“'":
         return "This quotation mark has no partner, or a sign is missing before it."
+    if word.lower() in ("if", "then", "else", "?"):
+        return f'"{word}" does not fit here. For a choice of values, write if(CONDITION, VALUE, OTHERWISE).'
+    if word in ("&", "|") or (word == "!" and not before):
+        return 'Write "and", "or" and "not" as words.'
+    if before.endswith(("%", "*", "/")) and (before[-1] == word or (before[-1] == "%" and word[0].isalnum())):
+        return "Write mod(a, b) for a remainder, a ^ b for a power, and floor(a / b) for a whole share."
     if word.lower() == "vs":
         return 'A check has one "vs", outside all brackets, and stands only where a check is rolled.'
     if word in "<>=!" and re.search(r"[<>=]", before):

@@ -115,7 +115,14 @@ def constant(type_: Type, value: Any, label: str = "") -> Term:
 
 def single(label: str, value: Number | Amount) -> Amount:
     """An amount of one named term."""
-    return Amount(value.value if isinstance(value, Amount) else value, (("+", {label: value}),))
+    if not isinstance(value, Amount):
+        return Amount(value, (("+", {label: value}),))
+    return Amount(value.value, (("+", {label: value if has_arithmetic(value) else value.value}),))
+
+
+def has_arithmetic(amount: Amount) -> bool:
+    """Whether an amount is more than one plain term."""
+    return len(amount.steps) > 1 or any(type(term) is Amount for term in amount.steps[0][1].values())
 
 
 def as_operand(amount: Amount, label: str = "") -> dict[str, Any]:

@@ -75,6 +75,14 @@ def declare(top: Section, sheets: dict[str, list[list[str]]], base: RuleSet | No
     program = Program(top, library, types, base)
     program.kinds, program.cells = specs, tables.cells
     _read_definitions(program, taken | set(FUNCTIONS), secret)
+    for group in ("numbers", "formulas"):
+        for name in set(top.section(group)) & {
+            *kinds[player].fields,
+            *(specs[player].fields if player in specs else ()),
+        }:
+            top.section(group).complain(
+                name, f'A {player} has a field "{name}", which would hide this. Rename one of them.'
+            )
     for name in sorted(secret - {*taken, *library.definitions, *program.procedures, *top.mistakes.broken}):
         known = [*top.section("numbers"), *tables.catalogues, *library.definitions, *program.procedures]
         top.complain("secret", str(unknown("number, table, formula or procedure", name, known)))

@@ -109,7 +109,7 @@ class KindReader:
                 with section.reading(key, key):
                     fields = self._fields(kind, key, self._declaration(section, key))
                     for field in fields:
-                        if field.name != key and field.name in {*taken, *section}:
+                        if field.row and field.name in {*taken, *section}:
                             raise Illegal(f"This makes a field {field.name}, and that name is taken. Give a prefix.")
                     if len(kind.fields) + len(fields) > limits.CUSTOM_FIELDS:
                         raise Illegal(f"A kind has at most {limits.CUSTOM_FIELDS} fields.")

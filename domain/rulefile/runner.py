@@ -17,6 +17,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.rolling import RollPlan, roll_pool
+from turnledger.domain.formulas.terms import has_arithmetic
 from turnledger.domain.ids import slug
 from turnledger.domain.rulefile.program import Program, Rule, work_limit
 from turnledger.domain.schema import facts
@@ -112,7 +113,7 @@ class Runner(Frame):
         recorder = self.turn.recorder
         outcome = recorder.current
         for told in self.told:
-            if told.amount and (len(told.amount.steps) > 1 or _is_nested(told.amount)):
+            if told.amount and has_arithmetic(told.amount):
                 name = told.label if told.entity.id == self.actor else f"{told.label} of {told.entity.name}"
                 while name in figures:
                     name += " again" if name.endswith(("change", "again")) else " change"
@@ -141,10 +142,6 @@ class Runner(Frame):
         if own:
             figures["own"] = _listed(own)
         self.say(facts.RULE_APPLIED, to, figures, {"own": self.actor} if own else {})
-
-
-def _is_nested(amount: Amount) -> bool:
-    return any(type(term) is Amount for term in amount.steps[0][1].values())
 
 
 def _listed(changes: list[Told]) -> str:

@@ -59,7 +59,20 @@ def new_catalogue(name: str, rows: list[str]) -> Catalogue:
         raise Illegal(f"Two rows are called {quoted(twice)}.")
     if not 0 < len(rows) <= limits.LIST_ITEMS:
         raise Illegal(f"A table has 1 to {limits.LIST_ITEMS:,} rows.")
-    return Catalogue(name, rows, Choice(lambda _: rows), Type("word", name, words))
+    return Catalogue(name, rows, Choice(lambda _: rows, _other_numbers(words)), Type("word", name, words))
+
+
+def _other_numbers(words: dict[str, str]) -> dict[str, str]:
+    """The plural of each row's name, or its singular, so that players may write `1 army` and `2 armies`."""
+    endings = (("", "s"), ("", "es"), ("y", "ies"), ("man", "men"))
+    spellings = {
+        key.removesuffix(old) + new: row
+        for key, row in words.items()
+        for pair in endings
+        for old, new in (pair, pair[::-1])
+        if key.endswith(old) and key != old
+    }
+    return {spelling: row for spelling, row in spellings.items() if spelling not in words}
 
 
 class TableReader:

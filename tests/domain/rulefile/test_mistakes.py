@@ -1,8 +1,17 @@
+import re
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from tests.domain.rulefile.games import compiled, mistakes, play, step
+from tests.table import Table
+from turnledger.commands.samples import sample_setup
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
+from turnledger.domain.events import RuleSource
+from turnledger.domain.registry import shipped_rule_file
+from turnledger.domain.rulefile.compiler import compile_rules
 
 FAULTY = '''\
 [kinds.realm]
@@ -62,6 +71,10 @@ def test_all_mistakes_are_found_at_once_each_with_its_line_column_and_a_suggesti
         ('luck = "= 1d6"', "No dice can be rolled here"),
         ('home = "regoin"\n[kinds.region]', 'Did you mean "region"'),
         ("name = 1", "is taken"),
+        ('stats = { each = "stat" }\n[tables]\nstat = ["Stats"]', "Give a prefix"),
+        ("[numbers]\ngold = 1", "would hide this"),
+        (step("add turn % 2 to gold"), "mod(a, b)"),
+        (step("add 1 if fame > 1 else 2 to gold"), "write if(CONDITION"),
         ('[tables]\nmood = """\nrange | x\n1-3 | 1\n5-6 | 2\n"""', "No row has 4"),
         ('[tables]\nmood = """\nrange | x\n1-3 | 1\n3+ | 2\n"""', "overlap"),
         ('[tables]\nmood = """\nname | x\nCalm | 1 | 2\n"""', "in no column"),
@@ -116,3 +129,15 @@ def test_formulas_reach_nothing_of_python():
     for formula in ("me.__class__", "__import__('os')", "me.keepers()", "me.rev", "tables.__dict__"):
         assert mistakes(f'x = "= {formula}"')
     assert compiled("class = 1\nfrom = 2\nlambda = 3")
+
+
+def test_a_rule_file_with_any_one_word_changed_is_refused_or_plays():
+    random = Random(0)
+    for _ in range(60):
+        text = shipped_rule_file(random.choice(["blank", "freeform", "factions", "frontier", "quest"]))
+        words = list(re.finditer(r"\w+", text))
+        at = random.randrange(len(words))
+        other = random.choice(["", "none", "0", "[]", random.choice(words[max(0, at - 60) : at + 60])[0]])
+        with suppress(Refusal):
+            rules = compile_rules(RuleSource("game.toml", text[: words[at].start()] + other + text[words[at].end() :]))
+            Table(sample_setup(rules, 2)).resolve()
