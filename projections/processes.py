@@ -58,8 +58,8 @@ class ChildProcess:
         if seconds is not None:
             timer.start()
         try:
-            self.submit(function, *args)
-            return cast(T, self.result())
+            self._write((function, args))
+            return cast(T, self._result())
         except ChildDied:
             if timed_out.is_set():
                 timer.join()
@@ -68,11 +68,7 @@ class ChildProcess:
         finally:
             timer.cancel()
 
-    def submit(self, function: Callable[..., object], *args: Any) -> None:
-        """Starts a call without waiting for it. `result` gives its result."""
-        self._write((function, args))
-
-    def result(self) -> Any:
+    def _result(self) -> Any:
         try:
             value, error = pickle.load(self._results)
         except (EOFError, pickle.UnpicklingError):
@@ -97,7 +93,7 @@ class ChildProcess:
 
     def _write(self, message: object) -> None:
         data = pickle.dumps(message)
-        with suppress(OSError):  # If the child has died, `result` says so.
+        with suppress(OSError):  # If the child has died, `_result` says so.
             self._requests.write(data)
             self._requests.flush()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from decimal import Decimal
 from hashlib import sha256
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self
 
 from msgspec import Struct
 
@@ -12,6 +12,11 @@ from turnledger.domain.codec import canonical
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.entities import Entity, replace
 from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Range, Ref
+from turnledger.domain.schema.typevars import Ceded
+
+if TYPE_CHECKING:
+    from turnledger.domain.engine.turn import Turn
+    from turnledger.domain.engine.world import World
 
 OFFERED, IN_FORCE = "offered", "in force"
 
@@ -102,14 +107,14 @@ def check_payment(rules: Any, amount: Decimal) -> None:
         raise Illegal(f"A payment is a {whole}number of {rules.treasury.unit}, and more than nothing.")
 
 
-class Cession(Struct, frozen=True):
+class Cession(Struct, Generic[Ceded], frozen=True):
     """Declares that a treaty may hand over entities of a kind, by changing the field that names their owner."""
 
-    kind: type[Entity]
+    kind: type[Ceded]
     owner: str = "owner"
-    check: Callable[[Any, Any], None] | None = None
+    check: Callable[["World", Ceded], None] | None = None
     """Takes the world and the entity, and raises `Illegal` if that one cannot be ceded."""
-    hand_over: Callable[[Any, Any, Any], None] | None = None
+    hand_over: Callable[["Turn", Ceded, Any], None] | None = None
     """Takes the turn, the entity and its receiver, and makes the change where that is more than setting `owner`."""
-    settle: Callable[[Any, Any], None] | None = None
+    settle: Callable[["Turn", Ceded], None] | None = None
     """Takes the turn and the entity as it was before it changed hands, and records whatever else follows."""

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from typing_extensions import TypeVar  # `typing` has defaults only from Python 3.13.
 
+    from turnledger.domain.schema.entities import Entity
+
     Options = TypeVar("Options", default=Any)
     Tables = TypeVar("Tables", default=Any)
     ActorType = TypeVar("ActorType", default=Any)
+    Ceded = TypeVar("Ceded", bound="Entity", default=Any)
 else:
     from typing import TypeVar
 
-    Options, Tables, ActorType = TypeVar("Options"), TypeVar("Tables"), TypeVar("ActorType")
+    Options, Tables, ActorType, Ceded = TypeVar("Options"), TypeVar("Tables"), TypeVar("ActorType"), TypeVar("Ceded")
