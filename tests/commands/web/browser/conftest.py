@@ -19,7 +19,7 @@ def playwright():
 @pytest.fixture(scope="package")
 def chromium(playwright):
     program = shutil.which("chromium") or pytest.skip("Chromium is not installed")
-    with playwright.chromium.launch(executable_path=program, args=_OFFLINE) as browser:
+    with playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, "--disable-gpu"]) as browser:
         yield browser
 
 
@@ -29,7 +29,7 @@ def browse(chromium):
     errors = []
 
     def follow(link, **options):
-        page = chromium.new_context(**options).new_page()
+        page = chromium.new_context(reduced_motion="reduce", **options).new_page()
         page.on("pageerror", errors.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         page.goto(link)

@@ -41,7 +41,7 @@ def served(campaign):
 
 def settle(page):
     """Waits until no answer from the server is due."""
-    page.wait_for_function("() => !document.documentElement.matches('.busy, .refreshing')")
+    page.wait_for_function("() => !document.documentElement.matches('.busy, .refreshing')", polling=15)
 
 
 def press(page, name):

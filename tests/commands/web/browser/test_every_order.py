@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands.web.browser.driving import DESKTOP, listed, press, settle
+from tests.commands.web.browser.driving import listed, press, settle
 from turnledger.commands import Campaign
 from turnledger.commands.samples import starter_setup
 from turnledger.domain.orders.reading import read_order
@@ -89,7 +89,7 @@ def test_every_order_is_written_through_controls(rules, tmp_path, visit):
             view, choice = choices[form]
             assert choice.verdict.grade < 2, (choice.name, choice.verdict.reason)
             if view.viewer not in pages:
-                pages[view.viewer] = visit(campaign, view.viewer, "/orders", DESKTOP)
+                pages[view.viewer] = visit(campaign, view.viewer, "/orders")
             page = pages[view.viewer]
             button = page.locator(f'[value="open {choice.layout.key}"]')
             if not button.is_visible():
