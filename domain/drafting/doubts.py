@@ -1,7 +1,7 @@
 """What is loose in a fit: the reasons to ask the GM rather than draft an order."""
 
 from turnledger.domain.drafting import english
-from turnledger.domain.drafting.lexicon import TYPO, Mention
+from turnledger.domain.drafting.lexicon import SYNONYM, TYPO, Mention
 from turnledger.domain.drafting.matching import Fit
 from turnledger.domain.drafting.patterns import Blank, Keyword
 from turnledger.domain.drafting.sentence import Sentence
@@ -93,10 +93,9 @@ def _is_headed_text(sentence: Sentence, fit: Fit) -> bool:
 
 
 def _is_vague(fit: Fit) -> bool:
-    return any(mention.places and mention.score < TYPO * 0.8 for _, mention in fit.filled if mention.whole) or any(
-        isinstance(part, Blank) and part.item.choice and len(mention.places) == 1 and 0.7 < mention.score < TYPO
-        for part, mention in fit.filled
-    )
+    """Whether a value is there only by a synonym, which is too little to go on without a verb."""
+    words = [m for part, m in fit.filled if isinstance(part, Blank) and part.item.choice and m.whole]
+    return any(len(mention.places) == 1 and mention.score <= SYNONYM for mention in words)
 
 
 def _is_loose(fit: Fit) -> bool:
@@ -133,7 +132,14 @@ def _left_over(sentence: Sentence, fit: Fit, used: list[int]) -> str:
         is_count = token.word.isdigit() or (token.number is not None and token.word in english.NUMBERS)
         is_date = at and sentence.tokens[at - 1].word in ("turn", "round", "year", "season", "month")
         is_near = used[0] < at <= used[-1] + 2 and not sentence.is_money_word(at + 1)
-        if is_count and is_near and not is_date and token.number != 1 and token.word not in ("second", "third"):
+        if (
+            is_count
+            and is_near
+            and not is_date
+            and token.gap != "+"
+            and token.number != 1
+            and token.word not in ("second", "third")
+        ):
             return f"The order has no place for {token.text}."
         if at in sentence.named and at and sentence.tokens[at - 1].word == "or":
             return "It names alternatives."

@@ -71,7 +71,8 @@ VERBS = _groups(
       beef_up work_on reform repair expansion improvement
     give send pay gift donate transfer lend loan slip hand hand_over wire repay tribute
     attack invade hit strike raid assault conquer seize capture storm annex go_after target destroy sabotage
-      undermine undercut weaken cripple wreck plunder ruin invasion take vs versus
+      undermine sack loot crush drain sap erode harass smear
+      undercut weaken cripple wreck plunder ruin invasion take vs versus
     move march send sail relocate transfer deploy redeploy ride advance shift station head
     make declare wage
     guard garrison defend fortify protect
@@ -138,7 +139,7 @@ SYNONYMS = VERBS + _groups(
     week wk w
     standard std
     turn round
-    influence inf rp
+    influence inf infl rp
     infantry inf foot footmen
     cavalry cav horse horsemen
     infrastructure infra

@@ -1,31 +1,23 @@
 """Turns the fits of a sentence into orders that the rules allow, or into a doubt with the likely choices."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from turnledger.domain.drafting import english
 from turnledger.domain.drafting.checker import Checker, Trial
 from turnledger.domain.drafting.doubts import doubt_about, lacks_verb, strange_places, takes_whole_sentence
 from turnledger.domain.drafting.matching import Fit, find_fits
 from turnledger.domain.drafting.mood import DOUBTFUL, Mood, mood_of
 from turnledger.domain.drafting.patterns import Blank
 from turnledger.domain.drafting.sentence import Sentence
-from turnledger.domain.drafting.tokens import stem
-from turnledger.domain.schema.shapes import Mark
+from turnledger.domain.drafting.trials import trials_of
 
-_MARGIN = 0.7
+MARGIN = 0.7
 """How far below the best fit a legal one may score, and still be taken for it."""
 _TIE = 0.12
 _LEAST_SCORE = 0.7
 _MOST_TRIED = 14
-_SHORT = 20
-"""A sentence with more words than this is split only at the first place that gives an order."""
 _MOST_CHOICES = 4
-_MOST_FILLINGS = 24
-"""How many values are tried for a slot that the sentence leaves out."""
 
 
 class Guess(Struct):
@@ -37,86 +29,6 @@ class Guess(Struct):
     mood: Mood = Mood.ORDER
     score: float = 0.0
     fit: Fit | None = None
-
-
-def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str] = ()) -> list[Guess]:
-    """The orders in a sentence: often one, and more if it joins several with `and` or commas."""
-    whole = guess_order(checker, sentence, listed, context)
-    if whole and whole.mood is Mood.QUESTION and sentence.tokens[0].word in english.ASKING:
-        return [whole]
-    attempts = 0
-    for at in _joints(sentence, whole):
-        token = sentence.tokens[at]
-        left = guess_order(checker, sentence.part(0, token.start), listed, context)
-        if not (left and left.fit and (left.order or left.mood is not Mood.ORDER)):
-            continue
-        if (attempts := attempts + 1) > 1 and len(sentence.tokens) > _SHORT:
-            break
-        rest = _guess_following(checker, sentence.part(token.start), left, listed, context)
-        parts = [left, *rest]
-        if rest and (not whole or not whole.order or sum(part.score for part in parts) > whole.score + _MARGIN):
-            return parts
-    return [whole, *_for_conjuncts(checker, sentence, whole)] if whole else []
-
-
-def _for_conjuncts(checker: Checker, sentence: Sentence, guess: Guess) -> Iterator[Guess]:
-    """The same order for each further name of a pair such as `in Fenwick and Tarn`."""
-    if not (guess.order and guess.fit):
-        return
-    values = _values(checker, sentence, guess.fit)
-    for blank, mention in ((part, mention) for part, mention in guess.fit.filled if isinstance(part, Blank)):
-        for other in sentence.conjuncts(blank, mention):
-            trial = checker.try_values(guess.fit.pattern.form, values | {blank.name: other.value})
-            yield Guess(trial.line, score=other.score) if trial.is_legal else Guess(doubt=trial.refusal)
-
-
-def _joints(sentence: Sentence, whole: Guess | None) -> Iterator[int]:
-    """The places where another order could start, if there are words of the game that no order explains."""
-    explained, end = (whole.fit.used, whole.fit.end) if whole and whole.fit else (set(), len(sentence.tokens))
-    if whole and not any(at < end and not sentence.tokens[at].aside for at in sentence.meaningful - explained):
-        return
-    spans = [mention.places for _, mention in whole.fit.filled if mention.places] if whole and whole.fit else []
-    joints = (
-        at
-        for at, token in enumerate(sentence.tokens[:end])
-        if at
-        and not any(places[0] < at <= places[-1] for places in spans)
-        and not token.aside
-        and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+"))
-    )
-    yield from islice(joints, 6)
-
-
-def _guess_following(
-    checker: Checker, sentence: Sentence, first: Guess, listed: bool, context: Sequence[str]
-) -> list[Guess]:
-    """The orders after an `and`, which may share the first one's subject, verb and mood."""
-    assert first.fit
-    refers = any(token.word in ("them", "him", "there") for token in sentence.tokens)
-    blanks = [(part, mention) for part, mention in first.fit.filled if isinstance(part, Blank)]
-    subjects = [mention.value for part, mention in blanks if part.shape.sort == "ref" and (part.subject or refers)]
-    words = [token.word for token in sentence.tokens[:4]]
-    fresh = words[:1] == ["but"] or bool({"we", "i", "will", "this", "now"} & set(words))
-    found = guess_orders(checker, sentence, listed or (not fresh and bool(first.order)), [*subjects, *context])
-    if first.mood is not Mood.ORDER and (not fresh or first.mood is Mood.CONDITION):
-        return []
-    if first.order and not any(guess.order for guess in found) and (again := _repeated(checker, sentence, first.fit)):
-        return [again]
-    return found if any(guess.order or guess.mood is not Mood.ORDER for guess in found) else []
-
-
-def _repeated(checker: Checker, sentence: Sentence, fit: Fit) -> Guess | None:
-    """The same order with other values, as after the `and` in `give 5 to Aurel and 3 to Brand`."""
-    values, used = dict(fit.values), set[int]()
-    for blank in fit.pattern.blanks:
-        options = [m for m in sentence.options(blank) if m.whole and m.score > 0.5 and used.isdisjoint(m.places)]
-        if blank.name in values and options:
-            values[blank.name] = options[0].value
-            used.update(options[0].places)
-    if not used or any(not (at in used or token.is_filler or token.aside) for at, token in enumerate(sentence.tokens)):
-        return None
-    trial = checker.try_values(fit.pattern.form, values)
-    return Guess(trial.line, score=len(used) + _MARGIN) if trial.is_legal else None
 
 
 def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Sequence[str] = ()) -> Guess | None:
@@ -138,8 +50,8 @@ def guess_order(checker: Checker, sentence: Sentence, listed: bool, context: Seq
         fits, best, mood = headed, headed[0], mood_of(sentence, headed[0], listed)
     if mood is not Mood.ORDER and mood not in DOUBTFUL:
         return Guess(mood=mood, score=best.score, fit=best)
-    close = [fit for fit in fits[:_MOST_TRIED] if fit.score >= best.score - _MARGIN]
-    tried = [(fit, trial) for fit in close for trial in _trials(checker, sentence, fit)]
+    close = [fit for fit in fits[:_MOST_TRIED] if fit.score >= best.score - MARGIN]
+    tried = [(fit, trial) for fit in close for trial in trials_of(checker, sentence, fit)]
     legal = [(fit, trial) for fit, trial in tried if trial.is_legal]
     likely = [pair for pair in legal if not doubt_about(sentence, pair[0])] or legal
     choices = list(dict.fromkeys(trial.line for _, trial in likely))[:_MOST_CHOICES]
@@ -226,63 +138,3 @@ def _same_but_text(one: Trial, other: Trial) -> bool:
 def _lacking(fit: Fit) -> str:
     names = [part.name.replace("_", " ") for part in fit.missing if isinstance(part, Blank)]
     return f"It does not say which {' or '.join(names)}." if names else "It is not an order of these rules."
-
-
-def _values(checker: Checker, sentence: Sentence, fit: Fit) -> dict[str, Any]:
-    """What a fit gives for its slots, free text included."""
-    values, text = dict(fit.values), fit.pattern.text
-    if text and fit.inner:
-        values[text.name] = checker.spell_values(fit.inner.pattern.form, fit.inner.values)
-    elif text and fit.end < len(sentence.tokens):
-        values[text.name] = sentence.text_from(fit.end)
-    elif text and (text.required or _tells_purpose(sentence, fit)):
-        said = max(at for at in fit.used if not sentence.tokens[at].aside or at == min(fit.used))
-        after = sentence.tokens[said + 1 :][:1]
-        is_set_off = any(token.gap.lstrip(")]") == "," for token in after) and said < len(fit.used) + 4
-        values[text.name] = sentence.text_from(said + 1) if is_set_off else sentence.typed.strip()
-    return values
-
-
-def _tells_purpose(sentence: Sentence, fit: Fit) -> bool:
-    """Whether a sentence goes on to say what its order is for. The text of a payment goes to the payee, and is left."""
-    is_payment = any(Mark.MONEY in blank.item.marks for blank in fit.pattern.blanks)
-    after = [at for at in strange_places(sentence, fit) if at > max(fit.used)]
-    return not is_payment and len(after) > 1 and sentence.tokens[after[0] - 1].word == "to"
-
-
-def _trials(checker: Checker, sentence: Sentence, fit: Fit) -> Iterator[Trial]:
-    """The fit as an order. If it lacks one value, an order for each value that the actor could have meant."""
-    values = _values(checker, sentence, fit)
-    lacking = [part for part in fit.missing if isinstance(part, Blank)]
-    if not lacking:
-        yield checker.try_values(fit.pattern.form, values)
-    elif len(lacking) == 1:
-        for value in _fillings(sentence, fit, lacking[0]):
-            wrapped = (value,) if lacking[0].shape.sort == "list" else value
-            trial = checker.try_values(fit.pattern.form, values | {lacking[0].name: wrapped})
-            if trial.is_legal:
-                yield trial
-
-
-def _fillings(sentence: Sentence, fit: Fit, blank: Blank) -> list[Any]:
-    """The values for a slot that the sentence leaves out. None if it may name one that is not known."""
-    shape, view = blank.item, sentence.view
-    unknown = [
-        token
-        for at, token in enumerate(sentence.tokens[: fit.end])
-        if at not in fit.used and not (token.is_filler or token.aside)
-    ]
-    if blank.is_number:
-        return [1, 2] if fit.pattern.text and not any(token.number for token in unknown) else []
-    if shape.choice:
-        words = list(dict.fromkeys(view.words(shape.choice).values()))
-        implied = [word for word in words if {english.IMPLIED.get(word), stem(word)} & sentence.stems]
-        implied = implied if fit.inner and len(words) == 2 else []
-        if implied:
-            return implied
-        return words if len(words) <= _MOST_CHOICES and (fit.pattern.text or not unknown) else []
-    if shape.sort != "ref" or any(not token.text.islower() for token in unknown[1:] or unknown):
-        return []
-    kinds = view.index.kinds_named(shape.kinds)
-    own = (entity.id for kind in kinds for entity in view.all(kind.cls) if sentence.is_own(entity.id))
-    return [each for each in islice(own, _MOST_FILLINGS) if each != view.viewer]

@@ -12,8 +12,9 @@ class Label(Enum):
     ORDER = (
         r"(?:(?:my|our|the|other|regent|realm|domain|free|main|minor|major|standard|bonus|extra|secret|final|revised|"
         r"new|updated|first|second|third|fourth|1st|2nd|3rd|4th) ){0,2}(?:actions?|orders?|moves?)"
-        r"(?: ?#?(?:\d|one|two|three|four))?(?: (?:for )?this \w+)?|(?:for )?this (?:turn|round|season|month|year)"
-        r"|free|(?:std|minor|standard)(?: ?\d)?|(?:month|round|season) \d|bonus|also|plus|tl;?dr"
+        r"(?: ?#?(?:\d|one|two|three|four))?(?: (?:for )?this \w+)?|"
+        r"(?:for |also )?this (?:turn|round|season|month|year)|(?:month|round|season) \d|"
+        r"(?:std|minor|standard)(?: ?\d)?|hero|free|bonus|also|plus|tl;?dr"
     )
     PAST = r"(?:\w+ ){0,2}(?:last|previous) (?:turn|round|season|month|year)(?:['’]s \w+)?|previously|recap|results"
     FUTURE = r"(?:\w+ ){0,3}(?:next|future|later) (?:turn|round|season|month|year|plan)s?(?:['’]s \w+)?|later|to ?do"

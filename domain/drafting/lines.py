@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
 from msgspec import Struct
 
+from turnledger.domain.drafting.amendments import with_afterthought
 from turnledger.domain.drafting.checker import Checker
-from turnledger.domain.drafting.doubts import strange_places
-from turnledger.domain.drafting.guesses import Guess, guess_orders
+from turnledger.domain.drafting.conjunctions import guess_orders
+from turnledger.domain.drafting.guesses import Guess
+from turnledger.domain.drafting.heads import starts_numbered_head, with_head_joined
 from turnledger.domain.drafting.labels import sentence_spans, without_speech
 from turnledger.domain.drafting.lexicon import Lexicon
-from turnledger.domain.drafting.matching import find_fits
 from turnledger.domain.drafting.mood import Mood, split_condition
 from turnledger.domain.drafting.patterns import patterns_of
-from turnledger.domain.drafting.revisions import Revision, find_revision, with_afterthought, without_rejected
+from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
-_TERSE_WORDS, _LONGEST_HEAD = 14, 80
+_TERSE_WORDS = 14
 REFERS = re.compile(r"\b(?:same|ditto|again|there)\b", re.IGNORECASE)
 _NO_NAME = re.compile(r"^(?:a|an|some) |\b(?:called|named)\b")
 _LONGEST_SENTENCE = 600
@@ -71,21 +71,6 @@ def read_exactly(checker: Checker, text: str) -> Guess | None:
     return Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal)
 
 
-def lacks_its_text(lexicon: Lexicon, checker: Checker, text: str) -> bool:
-    """Whether a line is the whole head of an order that needs free text, and nothing more."""
-    stems = {word for token in tokenize(text[:_LONGEST_SENTENCE]) for word in lexicon.senses(token)}
-    patterns = [each for each in lexicon.with_text if any(stems & keyword.stems for keyword in each.keywords)]
-    if not patterns or len(text.split()) > _TERSE_WORDS:
-        return False
-    sentence = Sentence(lexicon, checker.view, text)
-    if len(sentence.tokens) == 2 and any(token.number for token in sentence.tokens):
-        return True  # A heading such as `First week` is the start of the order below it.
-    for fit in find_fits(sentence, patterns=patterns)[:1]:
-        is_bare = fit.end == len(sentence.tokens) and not (fit.missing or strange_places(sentence, fit))
-        return is_bare and not fit.inner and isinstance(checker.read(text), Illegal)
-    return False
-
-
 def read_sentences(
     lexicon: Lexicon,
     checker: Checker,
@@ -98,13 +83,18 @@ def read_sentences(
 ) -> list[Reading]:
     """Reads a line sentence by sentence. An order with free text takes the rest of the line as that text."""
     readings: list[Reading] = []
-    text = _with_head_joined(lexicon, checker, text)
-    for start, end in sentence_spans(text):
+    text = with_head_joined(lexicon, checker, text)
+    spans, read_to = list(sentence_spans(text)), 0
+    heads = [start for start, end in spans if starts_numbered_head(lexicon, text[start:end])]
+    for start, end in spans:
         words = text[start:end]
+        if start < read_to:
+            continue
         if len(words) > _LONGEST_SENTENCE:
             readings.append(Reading(words))
             continue
-        sentence = Sentence(lexicon, checker.view, without_speech(words), typed=words, rest=text[end:])
+        stop = next((at for at in heads if at >= end), len(text))
+        sentence = Sentence(lexicon, checker.view, without_speech(words), typed=words, rest=text[end:stop])
         if revision := find_revision(checker, sentence, earlier, is_edit):
             readings.append(Reading(words, revision=revision))
             continue
@@ -121,19 +111,10 @@ def read_sentences(
             continue
         if readings and listed:
             guesses = [guess for guess in guesses if guess.order or guess.choices]
-        if end == len(text) or any(_takes_rest(guess, sentence) for guess in guesses):
-            return [*readings, Reading(text[start:], guesses)]
+        if any(_takes_rest(guess, sentence) for guess in guesses):
+            words, read_to = text[start:stop].rstrip(), stop
         readings.append(Reading(words, guesses))
     return readings
-
-
-def _with_head_joined(lexicon: Lexicon, checker: Checker, text: str) -> str:
-    """The line with commas and a colon for the full stops in the head of an order: `Week 2. Defensive. Chi. Pray.`"""
-    for stop in islice(re.finditer(r"\.(?=\s)", text[:_LONGEST_HEAD]), 4):
-        head = text[: stop.start()].replace(".", ",")
-        if len(head.split()) > 2 and lacks_its_text(lexicon, checker, head):
-            return f"{head}:{text[stop.end() :]}"
-    return text
 
 
 def _takes_rest(guess: Guess, sentence: Sentence) -> bool:
@@ -154,7 +135,7 @@ def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequen
         return guess_orders(checker, without_rejected(sentence), listed, context)
     condition, start, end = conditional
     guesses = guess_orders(checker, sentence.part(start, end), listed, context)
-    stems = {token.stem for token in tokenize(condition)}
+    stems = {token.stem for token in sentence.tokens if not start <= token.start < end}
     for guess in guesses:
         # An order that says where Immigrants settle is about the very event that its condition names.
         is_implied = guess.fit and stems & _events_in(guess.fit.pattern.form.__doc__ or "")

@@ -32,7 +32,7 @@ _NOW = re.compile(rf"\b(?:this {_PERIOD}|now|today|at once|meanwhile|meantime)\b
 _PAST = re.compile(rf"\b(?:(?:last|previous|past) {_PERIOD}|ago|yesterday|already)\b")
 _PAST_TENSE = re.compile(r"\b(?:considered|thought|used to|had|has been|have been|was|were)\b")
 _FUTURE = re.compile(
-    rf"\b(?:(?:next|following|later|future|another|coming) {_PERIOD}s?|later|someday|some day|one day|eventually|"
+    rf"\b(?:(?:next|following|later|future|another|coming|come) {_PERIOD}s?|later|someday|some day|one day|eventually|"
     rf"in (?:the )?future|down the (?:line|road)|in time|in (?:a few|a couple of|\w+) {_PERIOD}s|in due course|"
     r"after that|at some point|sooner or)\b"
 )
@@ -43,7 +43,7 @@ _NEGATION = re.compile(
     r"skip\w*|forget|too (?:\w+ ){1,2}to|no$|against$|against an?$|from$)"
 )
 _CONDITION = re.compile(
-    r"\b(?:if|unless|^should|in case|provided|or else|otherwise|when(?:ever)?|^once)\b|"
+    r"\b(?:if|unless|^should|in case|provided|or else|or (?:i|we)|otherwise|when(?:ever)?|^once)\b|"
     r"^(?:any|one more|one step|another|touch|try|cross|come|lay|set foot|step|do that|keep)\b.* and (?:i|we)\b"
 )
 _HARMLESS_IF = re.compile(
@@ -95,7 +95,8 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
     near = _words([token for at, token in unused if _clause_start(tokens, verb) <= at < verb])
     after = _words([token for at, token in unused if at > max(places)])
     if fit.end == len(sentence.tokens) and sentence.text.rstrip(" \"'”’!").endswith("?"):
-        return Mood.QUESTION
+        is_asked = any(token.word in english.ASKING | {"you", "anyone"} for token in tokens[: max(places)])
+        return Mood.QUESTION if is_asked else Mood.WISH
     if _NEGATION.search(near) or re.match(r"(?:is|are|will|can) not\b|can wait|will have to wait", after):
         return Mood.NEGATION
     if _is_dated(_FUTURE, before, after):
@@ -154,7 +155,15 @@ def _has_other_subject(sentence: Sentence, fit: Fit, verb: int) -> bool:
             first, last = mention.places[0], mention.places[-1]
             if mention.whole and mention.value != sentence.view.viewer and start <= first <= last < verb:
                 between = sentence.tokens[last + 1 : verb + 1]
-                is_subject = not sentence.lead_of(first) and not any(token.gap for token in between)
+                before = sentence.tokens[first - 1]
+                is_object = (
+                    first > start
+                    and not sentence.tokens[first].gap
+                    and before.word.endswith(("s", "ing", "in"))
+                    and not before.is_filler
+                )
+                is_subject = not (sentence.lead_of(first) or is_object or sentence.tokens[last].possessive)
+                is_subject = is_subject and not any(token.gap for token in between)
                 if is_subject and all(
                     t.is_filler or t.word in ("wants", "plans", "should", "must", "can") for t in between[:-1]
                 ):
@@ -166,7 +175,12 @@ def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bo
     """The mood of a sentence with no telling word in it, from the form of its verb and what comes before."""
     token, decided = sentence.tokens[verb], bool(_DECISION.search(near))
     lead = [word for word in near.split() if word not in english.ADVERBS and word != "and"]
-    if token.is_past and not decided and not {"is", "are", "be", "gets", "get"} & set(lead):
+    if (
+        token.is_past
+        and verb not in sentence.named
+        and not decided
+        and not {"is", "are", "be", "gets", "get"} & set(lead)
+    ):
         return Mood.STATEMENT if listed or _NOW.search(near) else Mood.PAST
     if listed or decided:
         return Mood.ORDER

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from turnledger.domain.drafting.labels import Label, take_label
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import strip_comment
 from turnledger.domain.orders.posts import LineFate, PostLine, strip_markup
@@ -25,7 +26,7 @@ class OwnWords:
         for line in lines:
             if line.fate in (LineFate.QUOTED, LineFate.EARLIER) and not is_mail:
                 is_repeat = self._was_said(line)
-                line = line if is_repeat else self._unquoted(line, is_under_quote)
+                line = line if is_repeat else self._unquoted(line, is_under_quote, own[-1] if own else None)
                 is_under_quote |= is_repeat
             text = _text_of(line)
             follows = bool(own) and own[-1].number == line.number - 1 and is_mail
@@ -40,15 +41,16 @@ class OwnWords:
         words = slug(line.text)
         return any(words in said for said in self._said[-_MEMORY:])
 
-    def _unquoted(self, line: PostLine, is_under_quote: bool) -> PostLine:
+    def _unquoted(self, line: PostLine, is_under_quote: bool, above: PostLine | None) -> PostLine:
         """A line that is set out like a quotation, and that nobody said before."""
         if line.fate is LineFate.EARLIER:
             # A quote box that is copied from a browser has no end, so the writer's own words run on from it.
             return replace(line, fate=LineFate.TEXT) if is_under_quote else line
         if not line.text.startswith(">"):
             return line
-        # Some players use `>>` for a bullet. A single `>` may as well quote an earlier page.
-        fate = LineFate.TEXT if line.text.startswith(">>") else LineFate.UNSURE
+        # Some players use `>` for a bullet, but a single one with no list around it may quote an earlier page.
+        in_list = above is not None and (above.bulleted or take_label(above.text) == (Label.ORDER, ""))
+        fate = LineFate.TEXT if line.text.startswith(">>") or in_list else LineFate.UNSURE
         return replace(line, fate=fate, bulleted=fate is LineFate.TEXT, text=strip_markup(line.text.lstrip("> ")))
 
 

@@ -1,23 +1,21 @@
 """Reads one post into its actor's list of orders, giving each line a fate: an order, a doubt, role-play or talk."""
 
 import re
-from collections.abc import Iterator
 from textwrap import wrap
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from turnledger.domain import limits
 from turnledger.domain.drafting.checker import split_prefix
 from turnledger.domain.drafting.guesses import Guess
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading, named_alone
+from turnledger.domain.drafting.heads import join_heads
 from turnledger.domain.drafting.labels import Label, has_tag, take_label, without_tag
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.lines import (
     REFERS,
     Reading,
     is_terse,
-    lacks_its_text,
     names_in,
     read_exactly,
     read_sentences,
@@ -66,7 +64,7 @@ class PostReader:
 
     def read(self, post: Post) -> None:
         self._earlier, self._heading, self._context, self._section = self.orders.orders, None, [], None
-        for line in self._joined(post.lines):
+        for line in join_heads(self.lexicon, self.checker, post.lines):
             heading = None if line.bulleted else actor_heading(self.lexicon, line.text)
             if heading and heading.actor == self.checker.actor.id:
                 self._heading = self._heading or heading
@@ -79,26 +77,15 @@ class PostReader:
                 self._last_order = line.number if is_added else -1
         self.orders.settle(self._earlier, post.text, self._heading)
 
-    def _joined(self, lines: list[PostLine]) -> Iterator[PostLine]:
-        """The lines, with the head of an order joined to its free text where that stands on the next line."""
-        head = None
-        for line in lines:
-            if head:
-                yield replace(
-                    head, text=f"{head.text.rstrip(':')}{',' if len(head.text.split()) < 3 else ':'} {line.text}"
-                )
-                head = None
-            elif line is not lines[-1] and lacks_its_text(self.lexicon, self.checker, line.text):
-                head = line
-            else:
-                yield line
-
     def _read_line(self, source: PostLine) -> None:
         if source.after_blank and not self._section_is_empty:
             self._section = None
         self._section_is_empty = False
         prefix, typed = split_prefix(source.text)
         label, text = take_label(typed)
+        # In `Action (Tarn): build`, the brackets say who acts.
+        if (inside := re.search(r"\((.+)\)", typed.removesuffix(text))) and any(named_alone(self.lexicon, inside[1])):
+            typed = text = f"{inside[1]}: {text}"
         line, kind = _Line(source, text, label, prefix), label or self._section
         if self._continues_action(line):
             self.orders.extend(self.orders.lines[-1], source.text)

@@ -2,21 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from msgspec import Struct
 
+from turnledger.domain.drafting.amendments import amend, evidence_for, slots_of
 from turnledger.domain.drafting.checker import Checker
 from turnledger.domain.drafting.guesses import Guess, guess_order
-from turnledger.domain.drafting.lexicon import Mention
 from turnledger.domain.drafting.matching import find_fits
 from turnledger.domain.drafting.mood import Mood, mood_of
-from turnledger.domain.drafting.patterns import Blank, Pattern, patterns_of
 from turnledger.domain.drafting.sentence import Sentence
-from turnledger.domain.drafting.tokens import tokenize
-from turnledger.domain.errors import Illegal
-from turnledger.domain.orders.grammar import read_line
-from turnledger.domain.schema.forms import Form, Order
+from turnledger.domain.schema.forms import Order
 
 _WITHDRAW = (
     r"scratch|scrap|cancel|drop|forget(?: about)?|skip|never ?mind|ignore|disregard|remove|strike|call off|withdraw|"
@@ -90,11 +85,11 @@ def find_revision(checker: Checker, sentence: Sentence, earlier: Sequence[Order]
     for split in _splits(sentence, is_edit):
         targets = _targets(checker, split, earlier) if numbered is None else [numbered]
         if len(targets) > 1:
-            targets = [at for at in targets if _amended(checker, earlier[at], split.old, split.new)] or targets
+            targets = [at for at in targets if amend(checker, earlier[at], split.old, split.new)] or targets
         if not targets:
             continue
         guess = _replacement(checker, earlier[targets[0]], split.old, split.new)
-        named = numbered is not None or _evidence(checker, split.old, earlier[targets[0]]) >= _LEAST_EVIDENCE
+        named = numbered is not None or evidence_for(checker, split.old, earlier[targets[0]]) >= _LEAST_EVIDENCE
         if guess is None and not (split.withdraws and named):
             continue
         if len(targets) > 1:
@@ -102,16 +97,6 @@ def find_revision(checker: Checker, sentence: Sentence, earlier: Sequence[Order]
             guess = Guess(doubt="It changes an order, and does not say which.", choices=choices)
         return Revision(targets[0], guess)
     return None
-
-
-def with_afterthought(checker: Checker, line: str, sentence: Sentence) -> str:
-    """An order with what a few words after it add, such as `Hold the successes.` Empty if they add nothing."""
-    order = checker.read(line)
-    if isinstance(order, Illegal) or len(sentence.tokens) > 6 or any(t.word in ("not", "no") for t in sentence.tokens):
-        return ""
-    longer = _amended(checker, order, None, sentence)
-    amended = checker.read(longer) if longer else order
-    return longer if not isinstance(amended, Illegal) and order.args().items() <= amended.args().items() else ""
 
 
 def _is_statement_of_own(sentence: Sentence) -> bool:
@@ -129,15 +114,16 @@ def _splits(sentence: Sentence, is_edit: bool) -> Iterator[_Split]:
             new = (found["new"] or "") + found.groupdict().get("more", "")
             yield _Split(part(found["old"]), part(new), wording in _WITHDRAWALS)
     adds = re.search(r"\b(?:also|add\w*|forgot|too|as well)\b", sentence.text, re.IGNORECASE)
-    if not adds and (is_edit or _CHANGE.search(sentence.text) or _ORDINAL.search(sentence.text)):
+    denies = any(token.word == "not" for token in sentence.tokens)
+    if not (adds or denies) and (is_edit or _CHANGE.search(sentence.text) or _ORDINAL.search(sentence.text)):
         yield _Split(None, sentence)
 
 
 def _targets(checker: Checker, split: _Split, earlier: Sequence[Order]) -> list[int]:
     """The places of the earlier orders that the words name best. Words for the old order must name something of it."""
-    old = [_evidence(checker, split.old, order) for order in earlier]
+    old = [evidence_for(checker, split.old, order) for order in earlier]
     is_pronoun = split.old is None or all(token.is_filler for token in split.old.tokens)
-    evidence = [2 * each + _evidence(checker, split.new, order) for each, order in zip(old, earlier, strict=True)]
+    evidence = [2 * each + evidence_for(checker, split.new, order) for each, order in zip(old, earlier, strict=True)]
     best = [at for at, each in enumerate(evidence) if each == max(evidence) and (old[at] or is_pronoun)]
     # Words that name nothing of any order add one, unless they say that it is in place of another.
     replaces = split.old is not None or (
@@ -155,63 +141,13 @@ def _numbered(sentence: Sentence, earlier: Sequence[Order]) -> int | None:
     return place % len(earlier) if -1 <= place < len(earlier) else None
 
 
-def _slots(checker: Checker, form: Form) -> Iterator[tuple[Form, Blank]]:
-    """Each slot of an order, and of the form inside its text, with the form that it belongs to."""
-    patterns = patterns_of(type(form))
-    yield from ((form, blank) for blank in {b.name: b for p in reversed(patterns) for b in p.blanks}.values())
-    if inner := (_inner(checker, form, patterns[0]) if patterns else None):
-        yield from _slots(checker, inner)
-
-
-def _inner(checker: Checker, form: Form, pattern: Pattern) -> Form | None:
-    if not (pattern.inner and pattern.text):
-        return None
-    try:
-        return read_line(checker.view, [pattern.inner], getattr(form, pattern.text.name), suggest=False)
-    except Illegal:
-        return None
-
-
-def _items(value: Any) -> set[Any]:
-    return set(value) if isinstance(value, tuple) else {value}
-
-
-def _naming(sentence: Sentence | None, form: Form, blank: Blank) -> list[Mention]:
-    """The mentions of the value that a slot has now."""
-    held = _items(getattr(form, blank.name))
-    return [m for m in sentence.options(blank) if held & _items(m.value) and m.score > 0.3] if sentence else []
-
-
-def _evidence(checker: Checker, sentence: Sentence | None, order: Order) -> float:
-    """How much of an order some words name."""
-    if sentence is None or not patterns_of(type(order)):
-        return 0.0
-    slots = list(_slots(checker, order))
-    places = {at: 1.0 for form, blank in slots for m in _naming(sentence, form, blank) for at in m.places[:1]}
-    patterns = [pattern for form in {type(form) for form, _ in slots} | {type(order)} for pattern in patterns_of(form)]
-    for keyword in (keyword for pattern in patterns for keyword in pattern.keywords if keyword.required):
-        for quality, at in sentence.keyword_places(keyword)[:1]:
-            places.setdefault(
-                at, quality * (0.4 if sentence.is_verb(at) and not _follows_article(sentence, at) else 0.9)
-            )
-    if text := patterns_of(type(order))[0].text:
-        own = {token.stem for token in tokenize(getattr(order, text.name)) if not token.is_filler}
-        places |= {at: 0.7 for at, token in enumerate(sentence.tokens) if token.stem in own and at not in places}
-    return sum(places.values())
-
-
-def _follows_article(sentence: Sentence, at: int) -> bool:
-    """Whether a verb names its order, as in `scratch the disband`."""
-    return at > 0 and sentence.tokens[at - 1].word in ("the", "my", "our", "that")
-
-
 def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sentence | None) -> Guess | None:
     """The order that takes the place of an earlier one: a whole new one, or the same with some values changed."""
     if new is None:
         return None
-    subjects = [getattr(form, blank.name) for form, blank in _slots(checker, order) if blank.subject]
+    subjects = [getattr(form, blank.name) for form, blank in slots_of(checker, order) if blank.subject]
     whole = guess_order(checker, new, listed=True, context=list(filter(None, subjects)))
-    amended = _amended(checker, order, old, new)
+    amended = amend(checker, order, old, new)
     if whole and whole.order and whole.fit:
         # Words with no colon in them are a poor case for an order that is mostly free text.
         is_like = whole.fit.pattern.form is type(order) or (whole.fit.pattern.text and whole.fit.pattern.text.required)
@@ -219,65 +155,3 @@ def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sent
     if amended:
         return Guess(amended)
     return whole if whole and whole.choices and old else None
-
-
-def _amended(checker: Checker, order: Order, old: Sentence | None, new: Sentence | None) -> str:
-    """The order with the values that the new words give it. Empty if they give none, or it is then not legal."""
-    if new is None or not patterns_of(type(order)):
-        return ""
-    slots = list(_slots(checker, order))
-    rejected = [blank for form, blank in slots if _naming(old, form, blank) and not _naming(new, form, blank)]
-    confirmed = {at for form, b in slots if b not in rejected for m in _naming(new, form, b)[:1] for at in m.places}
-    changes = [
-        (mention.score + 2 * (blank in rejected) + _support(new, blank, mention, confirmed), form, blank, mention)
-        for form, blank in slots
-        for mention in new.options(blank)
-        if mention.value != getattr(form, blank.name) and mention.score > 0.5
-        if _may_change(new, form, blank, mention) or blank in rejected
-    ]
-    values: dict[type[Form], dict[str, Any]] = {type(form): {} for form, _ in slots}
-    for _, form, blank, mention in sorted(changes, key=lambda change: -change[0]):
-        is_free = confirmed.isdisjoint(mention.places) or blank.shape.sort == "list"
-        if is_free and blank.name not in values[type(form)]:
-            values[type(form)][blank.name] = _new_value(old, form, blank, mention)
-            confirmed.update(mention.places)
-    if not any(values.values()):
-        return ""
-    outer, text = order.args() | values[type(order)], patterns_of(type(order))[0].text
-    if text and (inner := _inner(checker, order, patterns_of(type(order))[0])):
-        outer[text.name] = checker.spell_values(type(inner), inner.args() | values[type(inner)])
-    trial = checker.try_values(type(order), outer)
-    return trial.line if trial.is_legal else ""
-
-
-def _may_change(new: Sentence, form: Form, blank: Blank, mention: Mention) -> bool:
-    """A slot that is empty so far is filled only by words that are plainly meant for it."""
-    if blank.label:
-        return _is_labelled(new, blank, mention)
-    is_empty = not getattr(form, blank.name)
-    return not is_empty or blank.shape.sort == "bool" or new.lead_of(mention.places[0]) in blank.leads
-
-
-def _is_labelled(new: Sentence, blank: Blank, mention: Mention) -> bool:
-    places = new.keyword_places(blank.label) if blank.label else []
-    return any(abs(at - mention.places[0]) <= 3 for _, at in places)
-
-
-def _support(new: Sentence, blank: Blank, mention: Mention, confirmed: set[int]) -> float:
-    """How well the words around a mention point it at this slot."""
-    first = mention.places[0]
-    follows_a_name = first - 1 in confirmed and new.tokens[first - 1].possessive
-    return (
-        _is_labelled(new, blank, mention)
-        + 0.4 * (new.lead_of(first) in blank.leads)
-        + 0.3 * (follows_a_name and not blank.leads.intersection(("with",)))
-    )
-
-
-def _new_value(old: Sentence | None, form: Form, blank: Blank, mention: Mention) -> Any:
-    """In a list, the new items take the place of those that are rejected, and the rest stay."""
-    held = getattr(form, blank.name)
-    rejected = {item for each in _naming(old, form, blank) for item in _items(each.value)}
-    if blank.shape.sort != "list" or not rejected:
-        return mention.value
-    return tuple(dict.fromkeys(new for item in held for new in (mention.value if item in rejected else (item,))))

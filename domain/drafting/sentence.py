@@ -131,12 +131,19 @@ class Sentence:
             token = self.tokens[before]
             if self.tokens[before + 1].gap.strip("\"'“‘#$") or token.possessive:
                 break
+            if token.word == "to" and self._is_errand(before, at):
+                return "in"
             if token.word in english.LINKS or token.word in ("called", "named"):
                 # In `the village of Tarn`, what counts is the word before `the village`.
                 return (self.lead_of(before - 1) or "of") if token.word == "of" and before else token.word
             if before in self.named or token.number is not None or token.stem in VERB_STEMS:
                 break
         return ""
+
+    def _is_errand(self, to: int, place: int) -> bool:
+        """Whether a place is gone to for some work, as in `goes to Tarn to build`."""
+        goes = to > 0 and self.tokens[to - 1].stem in ("go", "goe", "travel", "ride", "head", "send")
+        return goes and any(token.word == "to" for token in self.tokens[place + 1 : place + 4])
 
     def is_helping(self, mention: Mention) -> bool:
         """Whether a name is followed by a word that makes it a helper, as in `Pell assisting`."""
@@ -159,7 +166,7 @@ class Sentence:
             for at, senses in enumerate(self.senses)
             if (shared := keyword.stems.intersection(senses))
         ]
-        found = [pair for pair in found if pair[0] > SYNONYM or not keyword.literal]
+        found = [pair for pair in found if pair[0] > SYNONYM or not (keyword.literal or self.is_theirs(pair[1]))]
         return sorted(found, key=lambda pair: (-pair[0], self.tokens[pair[1]].aside))
 
     def options(self, blank: Blank) -> list[Mention]:
@@ -200,7 +207,7 @@ class Sentence:
         for at in range(1, len(tokens)):
             capital = tokens[at].text[0].isupper()
             led = tokens[at - 1].word in {"called", "named", *blank.leads}
-            if (tokens[at].is_filler and not capital) or not (led or (capital and at not in self.named)):
+            if (tokens[at].is_filler and not capital) or not (led or capital):
                 continue
             end = at + 1
             while end < len(tokens) and not tokens[end].gap:
@@ -210,7 +217,9 @@ class Sentence:
                 end += 1
             if tokens[at - 1].word in ("called", "named"):
                 yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at - 1, end)), end - at)
-            elif not any(at in m.places for found in self.mentions.values() for m in found):
+            elif not any(
+                at in m.places for kind, found in self.mentions.items() if isinstance(kind, str) for m in found
+            ):
                 yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at, end)), (end - at) / 2)
 
     def joins(self, one: Mention, other: Mention) -> bool:

@@ -43,7 +43,7 @@ class Use(CharacterOrder, frozen=True, tag="use"):
     """Uses a power, with whatever action it takes. An archetype's ability takes an action point."""
 
     syntax = "use {power} [on {ally}][: {text}]"
-    wordings = ("{power} [on {ally}][: {text}]",)
+    wordings = ("{power} [on|for {ally}][: {text}]",)
     phase = "powers"
     power: PowerId
     ally: ActorId | None = None

@@ -18,7 +18,7 @@ class MoveForce(kit.Order, frozen=True, tag="move"):
         "move|march|sail {unit} to {province} [aboard {ships}] [under {hero}]",
         "move|march|sail {unit} to {province} under {hero} aboard {ships}",
     )
-    wordings = ("attack|invade|besiege {province} with {unit} [under {hero}]",)
+    wordings = ("attack|invade|besiege {province} with {unit} [under {hero}]", "{unit} to {province} [under {hero}]")
     usage = "move UNIT to PROVINCE [aboard SHIPS...] [under HERO]"
     actions = 0
     unit: Annotated[str, Ref("unit", "ship")]

@@ -73,7 +73,10 @@ class War(DomainAction, frozen=True, kw_only=True, tag="war"):
         f"{BY} war: move|march {{regiments}} to {{provinces}} [with {{helpers}}]",
         f"{BY} move|march {{regiments}} to {{provinces}} [with {{helpers}}]",
     )
-    wordings = (f"{BY} attack|invade|besiege {{provinces}} with {{regiments}} [under {{helpers}}]",)
+    wordings = (
+        f"{BY} attack|invade|besiege {{provinces}} with {{regiments}} [under {{helpers}}]",
+        "{regiments} to {provinces} [under {helpers}]",
+    )
     usage = "[ASSISTANT:] war: move REGIMENTS... to PROVINCES... [with HELPERS...]"
     action, duties = "war", ("martial",)
     regiments: tuple[RegimentId, ...]
