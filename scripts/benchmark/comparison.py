@@ -26,7 +26,8 @@ LONG = {
     "whatif": ["whatif", "other", "--turn", "1", "--orders", "../other.txt"],
     "chronicle": ["chronicle"],
 }
-EVERYDAY_RUNS, LONG_RUNS = 9, 2
+MOST_RUNS, ENOUGH_SECONDS = 9, 3
+"""A command is run so many times, or until it has taken so long in one of the builds."""
 
 
 class PlayedCampaign:
@@ -59,6 +60,8 @@ def measure(campaigns: Sequence[PlayedCampaign], only: Sequence[str]) -> Iterato
     """Each command's best time in each campaign. The builds take turns, so that a busy spell slows both."""
     for name, arguments in (EVERYDAY | LONG).items():
         if name in only or not only:
-            runs = range(EVERYDAY_RUNS if name in EVERYDAY else LONG_RUNS)
-            times = [[campaign.seconds(arguments) for campaign in campaigns] for _ in runs]
-            yield name, [min(each) for each in zip(*times, strict=True)]
+            times: list[list[float]] = [[] for _ in campaigns]
+            while len(times[0]) < MOST_RUNS and max(map(sum, times)) < ENOUGH_SECONDS:
+                for campaign, own in zip(campaigns, times, strict=True):
+                    own.append(campaign.seconds(arguments))
+            yield name, [min(own) for own in times]
