@@ -41,12 +41,16 @@ class Jobs:
         self, work: Callable[[Campaign], T], branch: str | None, gm: bool, seconds: float | None, caller: str = ""
     ) -> T:
         """`work` must pickle; with no `seconds` it must stop by itself."""
+        return self.run_job(partial(_on_campaign, self._location, branch, caller, work), gm, seconds)
+
+    def run_job(self, job: Callable[[], T], gm: bool, seconds: float | None) -> T:
+        """Like `run`, for work that needs no campaign."""
         admitted, running = self._lanes[gm]
         if not admitted.acquire(blocking=False):
             raise Crowded("The server is busy with other long work.", "Try again in a moment.")
         try:
             with running:
-                return self._call(partial(_on_campaign, self._location, branch, caller, work), seconds)
+                return self._call(job, seconds)
         except TimeoutError:
             hint = "Ask for fewer turns." + " The command line has no time limit." * gm
             raise Refusal(f"That was stopped after {seconds:g} seconds.", hint) from None

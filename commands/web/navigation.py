@@ -38,6 +38,7 @@ _GM = [
             "/downloads": "Downloads",
             "/restore": "Restore",
             "/rules": "Rules",
+            "/game": "Change the rules",
         },
     ),
 ]

@@ -30,8 +30,8 @@ from turnledger.projections.sentences import label
 
 Page = Callable[[RequestContext], Response]
 CellLinks = Callable[[Table], Mapping[tuple[int, int], str]]
-_STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css")
-_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js")
+_STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css", "game.css")
+_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js", "game.js")
 
 
 class _LinkedFragment(html.HtmlFragmentWriter):
@@ -117,7 +117,9 @@ def templates() -> Environment:
 def render_page(ctx: RequestContext, template: str, here: str = "", /, **context: Any) -> Response:
     """Renders a template. `here` is the page's own path, where it answers a form that was sent to another."""
     history = (
-        None if ctx.canon is None and template in ("new_campaign", "restore", "failed") else ctx.campaign.history()
+        None
+        if ctx.canon is None and template in ("new_campaign", "game", "restore", "failed")
+        else ctx.campaign.history()
     )
     text = (
         templates()

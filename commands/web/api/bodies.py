@@ -44,6 +44,10 @@ class Reason(RequestBody):
     reason: str
 
 
+class Amending(Reason):
+    rules: str = Field(description="The text of a rule file. Tables from sheets keep the cells that they have.")
+
+
 class Addressed(RequestBody):
     public: bool = False
     to: str | None = Field(None, description="An actor. With neither this nor `public`, only the GM sees it.")
@@ -125,6 +129,7 @@ class WhatIf(RequestBody):
     rulings: list[str] = []
     options: dict[str, str] = {}
     drop: list[str] = []
+    rules: str | None = Field(None, description="The text of a rule file to play under from that turn on.")
 
 
 class NewPromotion(Reason):

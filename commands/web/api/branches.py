@@ -9,6 +9,7 @@ from turnledger.commands.web.api import bodies
 from turnledger.commands.web.api.routing import Turn, for_gm, json_response
 from turnledger.commands.web.api.schemas import responses_of
 from turnledger.commands.web.context import Context, WriteSlot
+from turnledger.commands.web.rule_text import checked_source
 from turnledger.projections.branches import BranchInfo
 from turnledger.projections.diff import Comparison
 from turnledger.projections.promotion import PromotionResult
@@ -23,7 +24,8 @@ def branches(ctx: Context) -> Response:
 @for_gm.post("/whatif", responses=responses_of(Comparison))
 def whatif(ctx: Context, sent: bodies.WhatIf) -> Response:
     """Changes a turn on a new branch, replays to the present, and returns what differs."""
-    return json_response(ctx.run_in_subprocess(partial(Campaign.whatif, **dict(sent))))
+    given = dict(sent) | {"rules": None if sent.rules is None else checked_source(ctx, sent.rules)}
+    return json_response(ctx.run_in_subprocess(partial(Campaign.whatif, **given)))
 
 
 @for_gm.get("/diff", responses=responses_of(Comparison))

@@ -6,12 +6,15 @@ import msgspec
 from msgspec.structs import asdict
 from starlette.responses import Response
 
+from turnledger.commands.amend import Amendment, rule_source
 from turnledger.commands.undo import Undoable
 from turnledger.commands.web.api import bodies
 from turnledger.commands.web.api.routing import for_gm, json_response
 from turnledger.commands.web.api.schemas import ad_hoc_struct, responses_of
 from turnledger.commands.web.context import Context, WriteSlot
+from turnledger.commands.web.rule_text import checked_source
 from turnledger.domain import events as ev
+from turnledger.domain.events import RuleSource
 from turnledger.domain.rulings.judgements import Judgement
 from turnledger.projections.desk import Desk, DeskResult
 from turnledger.projections.entity_forms import EntityForm, JoinForm
@@ -107,3 +110,17 @@ def undo(ctx: Context, sent: bodies.Undo, _: WriteSlot) -> Response:
     """Takes back the GM's last command."""
     with ctx.writing() as campaign:
         return json_response(campaign.undo(**dict(sent)))
+
+
+@for_gm.get("/source", responses=responses_of(RuleSource))
+def source(ctx: Context) -> Response:
+    """The campaign's rule file."""
+    return json_response(rule_source(ctx.campaign.rules))
+
+
+@for_gm.post("/amend", responses=responses_of(Amendment))
+def amend(ctx: Context, sent: bodies.Amending, _: WriteSlot) -> Response:
+    """Changes the rules from the open turn on, in public."""
+    checked = checked_source(ctx, sent.rules)
+    with ctx.writing() as campaign:
+        return json_response(campaign.amend(checked, sent.reason))

@@ -1,9 +1,12 @@
 """Creating the campaign, at the one place that is being served."""
 
+import re
+
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal, StoreError
+from turnledger.commands.intake.files import decode
 from turnledger.commands.intake.setups import setup_from
 from turnledger.commands.samples import starter_setup
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
@@ -43,10 +46,18 @@ def _first_turn_page(ctx: RequestContext) -> Response:
     return response
 
 
+def _names_rules(setup: bytes, file: str) -> bool:
+    pattern = rf"""^\W*rules\s*=\s*["'](?:.*[/\\])?{re.escape(file)}["']"""
+    return bool(re.search(pattern, decode(setup), re.IGNORECASE | re.MULTILINE))
+
+
 def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
     """The setup among the files in `files`, or else the one typed in `setup`, with the other files as its sheets."""
     sheets = dict(ctx.files.get("files", []))
     named = [name for name in sheets if name.lower().endswith((".toml", ".txt"))]
+    # A rule file that comes along is named by the setup.
+    texts = [ctx.text("setup").encode(), *(sheets[name] for name in named)]
+    named = [name for name in named if not any(_names_rules(text, name) for text in texts)]
     if len(named) > 1:
         raise Refusal(f"Send one setup. These are {len(named)}: {', '.join(named)}.")
     if named:
@@ -58,27 +69,31 @@ def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
     return None
 
 
+def found_campaign(ctx: RequestContext, setup: RawSetup) -> Document:
+    if ctx.canon:
+        raise Refusal("There is a campaign here already, and it is never overwritten.")
+    try:
+        with Campaign.create(ctx.app.settings.location, setup) as campaign:
+            differences = [*map(str, campaign.differences)]
+    except StoreError as error:
+        raise Refusal(error.message, store_hint(error)) from None
+    blocks: list[Block] = [Paragraph("The campaign is created. Next, send the players their links from Invites.")]
+    if differences:
+        blocks += [
+            Paragraph("Check these. Where a computed value differs from ours, ours stands:"),
+            Bullets(differences),
+        ]
+    return Document("", blocks)
+
+
 @router.post("/new")
 def create(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
-        if ctx.canon:
-            raise Refusal("There is a campaign here already, and it is never overwritten.")
         example = ctx.text("example")
         setup = setup_from("example", starter_setup(example).encode(), columns_of, {}) if example else None
         if (setup := setup or uploaded_setup(ctx)) is None:
             raise Refusal("Choose a setup file, or type a setup.")
-        try:
-            with Campaign.create(ctx.app.settings.location, setup) as campaign:
-                differences = [*map(str, campaign.differences)]
-        except StoreError as error:
-            raise Refusal(error.message, store_hint(error)) from None
-        blocks: list[Block] = [Paragraph("The campaign is created. Next, send the players their links from Invites.")]
-        if differences:
-            blocks += [
-                Paragraph("Check these. Where a computed value differs from ours, ours stands:"),
-                Bullets(differences),
-            ]
-        return Document("", blocks)
+        return found_campaign(ctx, setup)
 
     return handle_form(ctx, new_campaign_page, act)
 

@@ -18,6 +18,8 @@ PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/
 GM = """GET /schedule /restore /api/deliveries /discord POST /discord/connect /discord/code
     POST /schedule/deadline /schedule/mail /schedule/delivery /restore /api/deadline /api/deadline/extend
     /api/deadline/resume /api/deadline/off /api/fetch /api/send /api/tick
+    GET /game /api/source POST /api/amend /game/check /game/try /game/rulebook /game/starter /game/download
+    /game/found /game/amend /game/whatif
     GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
     /api/diff /draft /desk /players /api/desk /api/players /api/rule
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
