@@ -163,7 +163,9 @@ def test_getting_started_plays_a_turn_with_the_controls_that_it_names(tmp_path):
         seen += [gm.get("/"), gm.get("/draft"), drafted := gm.post("/draft", orders=thread)]
         doubt = re.search(r'name="([^"]*)" value="tax low"', drafted.text)[1]
         assert "tax low" in words(gm.post("/draft/record", **form_fields(drafted) | {doubt: "tax low"}))
-        seen += [gm.post("/turn/resolve", turn=1, hold="yes"), gm.get("/desk"), gm.get("/reports")]
+        seen += [gm.post("/turn/resolve", turn=1, hold="yes"), gm.get("/desk")]
+        answer = {"1/aurel/acted|answer": "They send spears.", "turn": 1, "close": "yes"}
+        seen += [gm.post("/desk", **answer), gm.get("/reports")]
     shown = " ".join(map(words, seen))
     assert "Aurel spends an action on this: “Send envoys to the hill clans”" in shown
     assert [name for name in re.findall(r"\*\*(.*?)\*\*", page.read_text(encoding="utf-8")) if name not in shown] == []

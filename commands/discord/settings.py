@@ -46,7 +46,8 @@ def read_secret(typed: str) -> DiscordSettings:
 
 def require_library() -> None:
     if find_spec("hikari") is None:
-        raise Refusal("Discord needs an optional part of Turnledger.", 'Install it: pip install "turnledger[discord]"')
+        hint = 'In the folder that you installed from, run: pip install ".[discord]"'
+        raise Refusal("Discord needs an optional part of Turnledger.", hint)
 
 
 def api_url() -> str | None:

@@ -74,7 +74,7 @@ def test_without_the_extra_the_gm_is_told_how_to_install_it(connected, monkeypat
     monkeypatch.setattr("turnledger.commands.discord.settings.find_spec", lambda name: None)
     with pytest.raises(Refusal, match=r"turnledger\[discord\]"):
         connected.connect_discord(TOKEN, "the-vale")
-    assert ["turnledger[discord]" in each.error for each in connected.send()] == [True]
+    assert [".[discord]" in each.error for each in connected.send()] == [True]
 
 
 def test_a_webhook_gets_the_public_report_and_map_and_nothing_else(stored_vale, discord, shell):
