@@ -37,7 +37,7 @@ _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: M
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
 
-class _Line(Struct):
+class _LabelledLine(Struct):
     """A line of a post, with its label and any `every turn:` taken off its `text`."""
 
     source: PostLine
@@ -86,7 +86,7 @@ class PostReader:
         # In `Action (Tarn): build`, the brackets say who acts.
         if (inside := re.search(r"\((.+)\)", typed.removesuffix(text))) and any(named_alone(self.lexicon, inside[1])):
             typed = text = f"{inside[1]}: {text}"
-        line, kind = _Line(source, text, label, prefix), label or self._section
+        line, kind = _LabelledLine(source, text, label, prefix), label or self._section
         if self._continues_action(line):
             self.orders.extend(self.orders.lines[-1], source.text)
         elif not text:
@@ -112,7 +112,7 @@ class PostReader:
         else:
             self._read_words(line, typed.removesuffix(text))
 
-    def _continues_action(self, line: _Line) -> bool:
+    def _continues_action(self, line: _LabelledLine) -> bool:
         """Whether a line goes on with the free-form action just above it, as a next sentence or a sub-action does."""
         last, source = self.orders.lines[-1] if self.orders.lines else None, line.source
         if not (last and last.order.startswith("action:") and self._last_order == source.number - 1):
@@ -120,14 +120,14 @@ class PostReader:
         is_below = source.text.lower().startswith("sub") and line.label is Label.FREE_FORM
         return is_below or (not source.bulleted and line.label is None and bool(_GOES_ON.match(source.text)))
 
-    def _is_listed(self, line: _Line) -> bool:
+    def _is_listed(self, line: _LabelledLine) -> bool:
         """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
         under_header = bool(self._heading and self._heading.formal) and is_terse(line.text.rstrip("."))
         under_header = under_header and not is_table_talk(line.text)
         in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
         return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or bool(line.prefix) or in_list
 
-    def _read_words(self, line: _Line, label: str) -> None:
+    def _read_words(self, line: _LabelledLine, label: str) -> None:
         is_edit, listed = Label.EDIT in (line.label, self._section), self._is_listed(line)
         # A label such as `Minor:` may be a word of the rules, and is then read as a tag.
         tag = " ".join(t.text for t in tokenize(label) if self.lexicon.is_keyword(t) and not t.is_filler)
@@ -159,12 +159,12 @@ class PostReader:
                 if guess.order or guess.doubt:
                     self._add(line, guess, rank, shown)
 
-    def _referred_to(self, line: _Line) -> list[str]:
+    def _referred_to(self, line: _LabelledLine) -> list[str]:
         """What the order above names, if this line says `same policy` or `there`."""
         above = self.orders.orders[-1:] if REFERS.search(line.text) else []
         return [name for each in above for name in names_in(self.checker, each.order)]
 
-    def _add_unread(self, line: _Line, readings: list[Reading], is_edit: bool) -> None:
+    def _add_unread(self, line: _LabelledLine, readings: list[Reading], is_edit: bool) -> None:
         """Places a line in which no order was found."""
         moods = [guess.mood for reading in readings for guess in reading.guesses if guess.mood is not Mood.ORDER]
         listed = self._is_listed(line)
@@ -179,7 +179,7 @@ class PostReader:
         elif len(line.text.split()) <= 3:
             self._context = []
 
-    def _add(self, line: _Line, guess: Guess, rank: Rank, shown: str = "") -> None:
+    def _add(self, line: _LabelledLine, guess: Guess, rank: Rank, shown: str = "") -> None:
         if guess.order and line.source.fate is LineFate.UNSURE:
             guess = Guess(doubt="It may be a quotation.", choices=[guess.order])
         choices = [line.prefix + choice for choice in guess.choices]
@@ -193,24 +193,24 @@ class PostReader:
         line = f"{form}: {escape_comment_marks(text)}"
         return [line] if self.checker.try_line(line).is_legal else []
 
-    def _add_free_form(self, line: _Line) -> None:
+    def _add_free_form(self, line: _LabelledLine) -> None:
         tag = line.text.removesuffix(without_tag(line.text)).strip("[]: ")
         text = line.text if any(named_alone(self.lexicon, tag)) else without_tag(line.text)
         order = "".join(self._in_words("action", text))
         self._add(line, Guess(order, "" if order else "It is not an order of these rules."), Rank.FREE_FORM)
 
-    def _add_question(self, line: _Line) -> None:
+    def _add_question(self, line: _LabelledLine) -> None:
         if "?" in line.text:
             doubt = Guess(doubt="It reads as a question for you.", choices=self._in_words("ask", line.text))
             self._add(line, doubt, Rank.STORY)
 
-    def _add_story(self, line: _Line, text: str) -> None:
+    def _add_story(self, line: _LabelledLine, text: str) -> None:
         # What stands in a spoiler was not meant for every eye, even on a public forum.
         form = "proclaim" if self.public and not line.source.boxes else "story"
         for part in wrap(text, _STORY_LENGTH, break_on_hyphens=False):
             self.orders.append(DraftLine("", "".join(self._in_words(form, part))), Rank.STORY)
 
-    def _repeat_last_turn(self, line: _Line) -> None:
+    def _repeat_last_turn(self, line: _LabelledLine) -> None:
         view, last = self.checker.view, self.last_orders(self.checker.actor.id)
         last = [given for given in last if given.secret == self.checker.secret and is_repeatable(view, given)]
         if not last:
