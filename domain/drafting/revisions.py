@@ -33,7 +33,7 @@ _CONTRASTS = _compiled(
 _CHANGES = _compiled(
     r"\b(?:chang|switch|swap|amend|correct|bump|lower|rais|reduc|cut)\w*\b(?P<new>.*?)\bfrom\b(?P<old>.+?)(?P<more>\bto\b.+)",
     r"\b(?:chang|switch|swap|replac|amend|correct)\w*\s(?P<old>.+?)\b(?:to|for|with|into|by)\b(?P<new>.+)",
-    r"\b(?:bump|up|raise|increase|lower|reduce|cut|drop)\s(?P<old>.+?)\bto\b(?P<new>.+)",
+    r"\b(?:bump|up|upgrade|downgrade|raise|increase|lower|reduce|cut|drop)\s(?P<old>.+?)\bto\b(?P<new>.+)",
     r"(?P<old>.+?)\bshould (?:be|have been|read|say)\b(?P<new>.+)",
     r"(?P<new>.+?\w)\s+not\b(?P<old>(?:\W+\w+){1,2}\W*)$",
 )

@@ -17,6 +17,7 @@ _CROSSES = "❌❎✗✘✕✖🗙🚫⛔🛑👎🗑"
 _CROSSED_OUT = re.compile(rf"[{_CROSSES}]|[^:]*[{_CROSSES}]\ufe0f?$")
 _UNTICKED = re.compile(r"[\[［][ _]{0,3}[\]］]|\( \)|[☐⬜◻🔲]")
 _COMMENT = re.compile(r"#|＃|//|-# ")
+_NUMBERED = re.compile(r"#\d\d?[.):]? +(?=\w)")
 _FENCE = re.compile(r"```|^~~~")
 _NARROWEST_WRAP, _WIDEST_WRAP = 70, 80
 
@@ -50,6 +51,9 @@ def _read_line(line: PostLine) -> None:
     line.bulleted = line.bulleted or has_bullet(line.typed[:20])
     if _QUOTED.match(text):
         line.fate = LineFate.QUOTED
+    elif numbered := _NUMBERED.match(text):
+        line.text, line.bulleted = text[numbered.end() :], True
+        line.problem = f'"{numbered[0].strip()}" may number this line or comment it out. Write "1." or "# " instead.'
     elif _COMMENT.match(text) and not read_header(text):
         line.fate = LineFate.COMMENT
     elif _UNTICKED.match(text):

@@ -39,7 +39,7 @@ def world_of(rules):
     return game.turn
 
 
-@pytest.mark.parametrize(("rules", "actor", "posts", "meant"), cases())
+@pytest.mark.parametrize(("rules", "actor", "posts", "meant"), list(cases()))
 def test_free_wording_gives_the_orders_that_it_means(rules, actor, posts, meant):
     world, own = world_of(rules), OwnWords()
     draft = draft_thread(
