@@ -87,13 +87,18 @@ def page_times(campaign: Campaign) -> dict[str, float]:
     pages = {
         "player's home": (player, "/"),
         "order editor": (player, "/orders"),
-        "live check": (player, "/orders/check", urlencode({"orders": campaign.suggest(actor), "live": "yes"})),
+        "checking orders": (player, "/orders/edit", urlencode({"orders": campaign.suggest(actor)})),
+        "diplomacy": (player, "/diplomacy"),
+        "dice": (player, "/dice"),
+        "chart": (player, "/chart"),
+        "world": (player, "/world"),
         "report": (player, "/report"),
         "map": (player, "/map"),
         "why": (player, "/why?" + urlencode({"entity": actor, "field": campaign.rules.standings[0]})),
         "audit": (player, "/audit?" + urlencode({"roll": roll})),
         "chronicle": (player, "/chronicle"),
         "GM's turn": (gm, "/"),
+        "desk": (gm, "/desk"),
         "timeline": (gm, "/timeline"),
         "SQL": (gm, "/sql", urlencode({"query": "SELECT purpose, count(*) FROM rolls GROUP BY ALL"})),
     }
@@ -121,11 +126,10 @@ def scratch_schema(url: str) -> Iterator[str]:
 @click.option("--api", is_flag=True, help="Submit through the JSON API rather than the editor's form.")
 def main(postgres: str | None, counts: tuple[int, ...], sizes: tuple[int, ...], rules: str, api: bool) -> None:
     """Prints Markdown tables of milliseconds."""
-    from .__main__ import grown, row
+    from .__main__ import grown, heading, row
 
     with tempfile.TemporaryDirectory() as folder:
-        row("back end", "workers", "median", "95%", "slowest", "one player alone")
-        row(*["---"] * 6)
+        heading("back end", "workers", "median", "95%", "slowest", "one player alone")
         for workers in counts:
             found = {"SQLite": measure(str(Path(folder, f"crowd-{workers}.ledger")), workers, rules, api)}
             if postgres:
@@ -139,8 +143,7 @@ def main(postgres: str | None, counts: tuple[int, ...], sizes: tuple[int, ...], 
                 columns.append(page_times(campaign))
                 campaign.drop_caches()
     click.echo()
-    row("page", *(f"{size:,} events" for size in sizes))
-    row(*["---"] * (1 + len(sizes)))
+    heading("page", *(f"{size:,} events" for size in sizes))
     for name in columns[0]:
         row(name, *(f"{column[name]:,.0f}" for column in columns))
 
