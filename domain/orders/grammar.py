@@ -59,6 +59,21 @@ def _item(shape: Shape) -> Shape:
     return shape.parts[0] if shape.sort == "list" else shape
 
 
+def _name_has_overrun(steps: list[Step], at: int, values: dict[str, Any]) -> bool:
+    """Whether a freely chosen name has taken in the word or colon that should end it.
+
+    Such a reading gets further than the one that was meant, so its failure would hide the real mistake.
+    """
+    step, needs_colon = steps[at], any(isinstance(each, Colon) and each.needed for each in steps[at:])
+    for slot in steps[:at]:
+        if isinstance(slot, Slot) and Mark.NAME in slot.shape.marks and (name := values.get(slot.name)):
+            if needs_colon and ":" in name:
+                return True
+            if isinstance(step, Word) and any(word in step.spellings for word in slug(name).split("-")[1:]):
+                return True
+    return False
+
+
 class _Reader(Generic[F]):
     """Tries every way through every syntax, and remembers the failures that got furthest."""
 
@@ -114,7 +129,7 @@ class _Reader(Generic[F]):
                     self.fill(step, (at, position, crossed, values), stack)
                 except Illegal as error:
                     self.fail(position, form, error, [])
-            if len(stack) == before:
+            if len(stack) == before and not _name_has_overrun(steps, at, values):
                 self.fail(position, form, step, steps[at + 1 :])
 
     def fill(self, slot: Slot, place: tuple[int, int, int, dict[str, Any]], stack: list[Any]) -> None:

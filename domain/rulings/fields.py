@@ -172,7 +172,9 @@ def _read_every(text: str, world: World) -> tuple[Kind, str, str]:
     kinds = world.index.by_name
     plurals = {name + ending: name for name in kinds for ending in ("s", "es")}
     name, rest = split_key(text, plurals | kinds, "kind", "=")
-    kind = kinds.get(name) or kinds[plurals[name]]
+    kind = kinds.get(name) or kinds.get(plurals.get(name, ""))
+    if kind is None:
+        raise unknown("kind", name, kinds)
     if not re.match(r"where\s", rest, re.IGNORECASE):
         return kind, "", rest
     from turnledger.domain.rulings.amounts import split_condition

@@ -94,3 +94,14 @@ def test_an_amendment_replays_alike_though_a_conditional_order_stands(stored_val
     stored_vale.game_cache.clear()
     amend("pray")
     assert stored_vale.verify(rules=True).ok
+
+
+@pytest.mark.parametrize("line", ["offer Pact to Brnd: peace", "offer Road to Riches to Brnd: we cede 0102 to Brand"])
+def test_an_offer_to_a_misspelt_partner_names_the_slip(stored_vale, line):
+    with pytest.raises(Refusal, match='Did you mean "Brand"'):
+        stored_vale.check(line, "Aurel")
+
+
+def test_a_ruling_on_every_kind_with_a_dot_is_refused(stored_vale):
+    with pytest.raises(Refusal, match="not a known kind"):
+        stored_vale.rule("add every realm.treasury 1000", "A slip")

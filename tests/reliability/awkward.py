@@ -121,6 +121,52 @@ def ruling(world, random: Random):
     return line_of(random.choice(forms), world, random)
 
 
+def _numbers(kind):
+    return [field for field in kind.fields.values() if field.shape.sort in ("whole", "decimal")]
+
+
+def formula(world, random, dice=True):
+    """A number worked out from the actors' fields, hidden ones among them."""
+    fields = _numbers(world.index.kinds[world.rules.actor])
+    terms = ["3", "7 / 2", "1,000", *(["2d6", "4dF", "3d6!", "5d10>=7"] if dice else [])]
+    terms += [f"{actor.id}.{random.choice(fields).name}" for actor in world.actors()[:4] if fields]
+    return random.choice(["{}", "{} + {}", "-{} * {}", "max({}, {})", "round({} / {})"]).format(
+        *random.choices(terms, k=2)
+    )
+
+
+def sweeping_ruling(world, random, amount=""):
+    """A ruling on a number that has a formula, lasts some turns or reaches every entity of a kind; or a new field."""
+    kinds = [kind for kind in world.index.kinds.values() if kind.name != "treaty" and world.index.members[kind.cls]]
+    kind = random.choice([*kinds, world.index.kinds[world.rules.actor]])
+    fields = [field.name for field in _numbers(kind) if field.origin != "computed"]
+    if not (fields and world.index.members[kind.cls]) or random.random() < 0.15:
+        return f"field {kind.name} omen_{random.randrange(3)} integer {random.choice(['public', 'owner', 'gm'])}"
+    one, field = random.choice(world.index.members[kind.cls]), random.choice(fields)
+    whom = random.choice([one, one, f"every {kind.name}", f"every {kind.name} where {random.choice(fields)} > 1"])
+    amount = amount or random.choice(["2", "-1", formula(world, random)])
+    return f"{random.choice(['add', 'add', 'set'])} {whom} {field} {amount}" + random.choice(["", " for 2 turns"])
+
+
+def treaty_terms(world, random):
+    """Some terms of a treaty, which may ask for more than a party has."""
+    terms = ["peace", "peace", "for 2 turns", '"no spies"']
+    for side in ("we", "they"):
+        terms += [f"{side} pay {random.choice([1, 500, 10**5])}{random.choice(['', ' a turn'])}"] * bool(
+            world.rules.treasury
+        )
+        for cession in world.rules.cessions:
+            terms += [f"{side} cede {entity}" for entity in _some(world.index.members[cession.kind], random)[:1]]
+    return "; ".join(dict.fromkeys(random.sample(terms, random.randint(1, 3))))
+
+
+def qualified(line, fallback, world, random, words="the wind turns"):
+    """An order with a condition, a fallback or a time limit."""
+    condition = f"{formula(world, random, dice=False)} > 2"
+    starts = ["", f"if {condition}: ", f'if "{words}": ', "for 2 turns: ", f'for 3 turns: if "{words}": ']
+    return random.choice(starts) + line + random.choice(["", f"\nelse {fallback}"])
+
+
 def mutated(line, random):
     """A line with one slip in it."""
     words = line.split() or [""]

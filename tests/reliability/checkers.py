@@ -2,6 +2,7 @@
 
 import msgspec
 
+from tests.reliability.effort import EFFORT
 from turnledger.commands import Refusal
 from turnledger.commands.promises.fixtures import actors_of, events_of
 from turnledger.commands.turn_secrets import secret_source
@@ -19,6 +20,8 @@ from turnledger.projections.why import why_document
 
 MARKER = "quixotry"
 """Only ever written where no one but the GM and a campaign's first actor may read it."""
+SHARED_MARKER = "zugzwang"
+"""Only ever written in letters and secret treaties between the first actor and the second."""
 
 
 def _whole(state):
@@ -37,7 +40,7 @@ def nothing_is_a_float(campaign):
     def refuse(text):
         raise AssertionError(f"{text} is a float")
 
-    msgspec.json.Decoder(float_hook=refuse).decode(campaign.history().line.head.payload)
+    msgspec.json.Decoder(float_hook=refuse).decode(campaign.history().log.head.payload)
 
 
 def the_turn_can_be_resolved(campaign):
@@ -47,7 +50,7 @@ def the_turn_can_be_resolved(campaign):
     assert game.state.turn == campaign.history().open_turn + 1
 
 
-def outputs_print_and_keep_secrets(campaign, confidant, random):
+def outputs_print_and_keep_secrets(campaign, confidant, partner, random):
     viewer = random.choice(["gm", "public", *actors_of(campaign)])
     history, format = campaign.history(), random.choice(list(FORMATS))
     entity = random.choice(list(campaign.show(viewer=viewer).entities.items()))
@@ -65,13 +68,25 @@ def outputs_print_and_keep_secrets(campaign, confidant, random):
         lambda: str([campaign.audit(roll, viewer) for roll in _some_rolls(history, viewer, random)]),
         lambda: str(campaign.diff("main", history.branch, viewer=viewer)),
         lambda: campaign.suggest(viewer),
+        lambda: str([campaign.why(confidant, each, viewer=viewer, since=0) for each in history.rules.standings]),
+        lambda: write(campaign.report_document(viewer=viewer, brief=True), format),
+        lambda: write(campaign.chronicle_document(viewer=viewer, reign=confidant), format),
+        lambda: str(campaign.treaties(viewer=viewer)) + campaign.treaties_svg(viewer=viewer),
+        lambda: str(campaign.letters(viewer)),
+        lambda: str(campaign.home(viewer)),
+        lambda: str(campaign.log(turn=history.resolved, viewer=viewer)),
+        lambda: str(campaign.report(viewer=viewer)),
+        lambda: campaign.proof(viewer=viewer).text(),
     ]
     text = write(campaign.report_document(viewer=viewer), format)
-    try:
-        text += random.choice(others)()
-    except Refusal as refusal:
-        text += str(refusal)
+    for output in random.sample(others, 2 if EFFORT == 1 else 6):
+        try:
+            text += output()
+        except Refusal as refusal:
+            assert "installed rule set" not in str(refusal)
+            text += str(refusal)
     assert viewer in ("gm", confidant) or MARKER not in text
+    assert viewer in ("gm", confidant, partner) or SHARED_MARKER not in text
     assert history.now.dice.secret not in text
 
 
@@ -84,7 +99,7 @@ class Dice:
     """Remembers every face and commitment that canon has shown. Only a promotion may change one, and it must say so."""
 
     def __init__(self):
-        self.shown = {}
+        self.shown, self.rerolls = {}, 0
 
     def stand(self, canon):
         dice = canon.history().now.dice
@@ -96,6 +111,7 @@ class Dice:
 
     def forget(self):
         self.shown.clear()
+        self.rerolls += 1
 
 
 def nobody_looks_ahead(campaign):
@@ -114,7 +130,7 @@ def _ever_rolled_on_canon(canon):
     """The ids of the rolls on every branch that has been canon, the undone ones too."""
     names = {"main", *(promotion.new for promotion in canon.ledger.promotions())}
     histories = [canon.on(name).history() for name in names]
-    events = (event for each in histories for entry in each.line.everything() for event in each.events_of(entry))
+    events = (event for each in histories for entry in each.log.everything() for event in each.events_of(entry))
     return {event.id for event in events if isinstance(event, ev.Roll)}
 
 

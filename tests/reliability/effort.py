@@ -5,7 +5,7 @@ import os
 from hypothesis import HealthCheck, settings
 
 EFFORT = int(os.environ.get("TURNLEDGER_TEST_EFFORT", "1"))
-RULE_SETS = ["dominions", "houses", "provinces", "kingdom", "regents"]
+RULE_FILES = ["blank", "factions", "freeform", "frontier", "quest"]
 
 
 def hypothesis_settings(examples, **more):

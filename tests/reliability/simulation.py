@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 from hypothesis import note
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.reliability import awkward, checkers
-from tests.reliability.checkers import MARKER
+from tests.reliability.checkers import MARKER, SHARED_MARKER
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import actors_of, digest_of, events_of
 from turnledger.commands.samples import sample_setup
@@ -28,7 +29,7 @@ def step(act):
         checkers.folding_gives_the_live_state(campaign)
         checkers.nothing_is_a_float(campaign)
         checkers.the_turn_can_be_resolved(campaign)
-        checkers.outputs_print_and_keep_secrets(campaign, self.confidant, random)
+        checkers.outputs_print_and_keep_secrets(campaign, self.confidant, self.partner, random)
         checkers.nobody_looks_ahead(campaign)
         checkers.no_beacon_is_the_gms_choice(campaign)
         self.dice.stand(campaign.on(None))
@@ -38,21 +39,24 @@ def step(act):
 
 
 class Simulation(RuleBasedStateMachine):
+    """The commands that shape a history. `full_simulation.py` adds diplomacy, schedules, amendments and restores."""
+
     rules_name = ""
     say = staticmethod(note)
 
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        self.campaign, self.dropped = None, False
+        self.campaign, self.dropped, self.caller = None, False, ""
         self.dice, self.acknowledged, self.made = checkers.Dice(), set(), 0
+        self.now = datetime(2030, 1, 1, tzinfo=UTC)
 
     @initialize(random=randoms)
     def found(self, random):
         actors, seed = random.randint(1, 4), str(random.randrange(1000))
         self.say(f"sample_setup({self.rules_name!r}, {actors}, {seed!r}), seed={seed!r}")
         self.campaign = Campaign.create(self.folder / "0.ledger", sample_setup(self.rules_name, actors, seed), seed)
-        self.confidant = actors_of(self.campaign)[0]
+        self.confidant, self.partner = (actors_of(self.campaign) * 2)[:2]
         self.do("autoplay", random.choice([0, 1, 3, 8]))
 
     def teardown(self):
@@ -72,7 +76,7 @@ class Simulation(RuleBasedStateMachine):
         self.say(f"{command}(*{args!r}, **{options!r})")
         before = self.heads()
         try:
-            result = getattr(self.campaign, command)(*args, **options)
+            result = getattr(self.campaign.acting_as(self.caller, lambda: self.now), command)(*args, **options)
         except Refusal as refusal:
             self.say(f"  refused: {refusal.problems[0]}")
             assert self.heads() == before
@@ -97,9 +101,14 @@ class Simulation(RuleBasedStateMachine):
         secret = options in ({}, {"to": self.confidant})
         return f"{random.choice(awkward.TEXTS)} {MARKER * secret}", options
 
-    def block(self, random):
+    def ruling(self, random):
+        """Any ruling but one on a secret treaty, which might publish it."""
+        line = random.choice([awkward.ruling, awkward.ruling, awkward.sweeping_ruling])(self.world, random)
+        return self.ruling(random) if SHARED_MARKER in line else line
+
+    def block(self, random, actor=None):
         world = self.world
-        actor = random.choice(world.actors()).id
+        actor = actor or random.choice(world.actors()).id
         lines = [line for line in self.campaign.suggest(actor).splitlines()[1:-1] if random.random() < 0.7]
         for _ in range(random.choice([0, 0, 1, 1, 2])):
             lines.append(awkward.line_of(random.choice(list(world.index.forms.values())), world, random))
@@ -109,12 +118,20 @@ class Simulation(RuleBasedStateMachine):
         lines = [
             awkward.mutated(line, random) if random.random() < 0.05 and MARKER not in line else line for line in lines
         ]
-        lines = ["every turn: " * (random.random() < 0.25) + line for line in lines]
-        return "more " * (random.random() < 0.3) + f"orders for {actor}", lines
+        words = MARKER if actor == self.confidant else "the wind turns"
+        lines = [
+            awkward.qualified(line, random.choice(lines), world, random, words)
+            if random.random() < 0.25
+            else "every turn: " * (random.random() < 0.25) + line
+            for line in lines
+            if SHARED_MARKER not in line
+        ]
+        lines += ["same as last turn"] * (random.random() < 0.15)
+        return "more " * (random.random() < 0.3) + "secret " * (random.random() < 0.15) + f"orders for {actor}", lines
 
-    def acceptable_block(self, random):
+    def acceptable_block(self, random, actor=None):
         """A block without the lines that would get it refused, so that odd orders reach the rules."""
-        header, lines = self.block(random)
+        header, lines = self.block(random, actor)
         kept = []
         for line in lines:
             try:
@@ -172,7 +189,7 @@ class Simulation(RuleBasedStateMachine):
     def make_rulings(self, random):
         for _ in range(4):
             reason, options = self.addressed(random)
-            lines = [awkward.ruling(self.world, random) for _ in range(random.choice([1, 1, 1, 2]))]
+            lines = [self.ruling(random) for _ in range(random.choice([1, 1, 1, 2]))]
             self.do(
                 "rule", [awkward.mutated(x, random) if random.random() < 0.1 else x for x in lines], reason, **options
             )
@@ -180,21 +197,20 @@ class Simulation(RuleBasedStateMachine):
     @step
     def answer(self, random):
         for question in self.campaign.status().questions[:1]:
-            words = random.choice(["answer: No.", awkward.ruling(self.world, random)])
+            words = random.choice(["answer: No.", self.ruling(random)])
             self.do("rule", words, "settled", answers=question.id)
 
     @step
     def judge_at_the_desk(self, random):
         def stake():
-            return Consequences(effects=[awkward.ruling(self.world, random)] * random.randint(0, 1), news="So it goes.")
+            return Consequences(effects=[self.ruling(random)] * random.randint(0, 1), news="So it goes.")
 
         self.do("submit", f"ask: {MARKER}", self.confidant)
         self.do("resolve", hold=True)
         for question in self.campaign.desk().questions[:3]:
             shown_to = random.choice(["actor", "public", "gm"])
-            check = Judgement(
-                question=question.id, check="2d6 vs 7", success=stake(), failure=stake(), shown_to=shown_to
-            )
+            formula = f"2d6 + {awkward.formula(self.world, random)} vs {awkward.formula(self.world, random)}"
+            check = Judgement(question=question.id, check=formula, success=stake(), failure=stake(), shown_to=shown_to)
             self.do("apply_desk", [check], close=random.random() < 0.3)
 
     @step
@@ -227,7 +243,7 @@ class Simulation(RuleBasedStateMachine):
         change = random.choice(
             [
                 lambda: {"orders": self.acceptable_block(random)},
-                lambda: {"rulings": awkward.ruling(self.world, random)},
+                lambda: {"rulings": self.ruling(random)},
                 lambda: {"rulings": f"remove {random.choice(list(self.world.index.entities))}"},
                 lambda: {"dice": self.table_dice(random, events)},
                 lambda: {"drop": [random.choice(inputs)]},
@@ -245,7 +261,7 @@ class Simulation(RuleBasedStateMachine):
         self.visit(ahead)
         self.do("resolve")
         for _ in range(4):
-            if self.do("whatif", name := self.name(), turn, rulings=awkward.ruling(self.world, random)):
+            if self.do("whatif", name := self.name(), turn, rulings=self.ruling(random)):
                 checkers.nobody_looks_ahead(self.campaign.on(name))
 
     def visit(self, branch):
@@ -256,10 +272,11 @@ class Simulation(RuleBasedStateMachine):
         before = self.campaign.on(None).history().now
         for done in self.do("promote", name, "a correction", reroll):
             self.visit(None)
-            after = self.campaign.history().now
+            events = events_of(self.campaign, before.turn, before.turn)
+            filed = {event.actor for event in events if isinstance(event, ev.BlockFiled)}
             for actor, source in before.filed.items():
                 told = any(f"/{actor}/" in block for block in done.left_behind)
-                kept = after.turn == before.turn and actor in after.filed
+                kept = actor in filed
                 assert source != "player" or kept or told or self.dropped, f"{actor}'s orders were lost in silence"
             if done.reroll:
                 self.dice.forget()

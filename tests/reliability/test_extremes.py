@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from tests.campaigns import RULE_SETS
 from tests.reliability import awkward
-from tests.reliability.effort import EFFORT, RULE_SETS
+from tests.reliability.effort import EFFORT
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.turn_secrets import secret_source

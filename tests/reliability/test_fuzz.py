@@ -5,11 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from tests.campaigns import RULE_SETS
 from tests.reliability import awkward
-from tests.reliability.effort import RULE_SETS, hypothesis_settings
+from tests.reliability.fuzzing import fuzz, garbled
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import messages_from
 from turnledger.commands.intake.batch import OrderBatch
@@ -30,49 +29,12 @@ from turnledger.projections.formats import write
 from turnledger.projections.templates import checked_templates
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PIECES = [
-    *"\n\r\t\0 \"'“”’\\/*#=:;,.-+|[]{}<>&@~_%\ufeff\u200b\u0336\u202e\x85²٣½İß𝟗",
-    *("orders for ", "every turn: ", "end\n", "[quote]", "[/quote]", "~~", "none", "turn ", "true", "nan", "inf"),
-    *("0", "-1", "1e999999999", "1e-999999999", "9" * 30, "9" * 5000, "0x" + "f" * 5000, "1,000", "0.1234567"),
-    *("[]", "{}", "[[1]]", "{a=1}", '[""]', '{"" = 1}', "[1, 'a']", "null", "[" * 600, "\\ud800"),
-    *("gm", "public", "id", "kind", "1979-05-27"),
-]  # fmt: skip
 MAIL = (
     "From: A <a@example.org>\nDate: Mon, 1 Jan 2024 10:00 +0100\nMIME-Version: 1.0\n"
     'Content-Type: multipart/alternative; boundary="b"\n\n--b\nContent-Type: text/plain; charset=utf-8; format=flowed\n'
     "Content-Transfer-Encoding: quoted-printable\n\norders for A=\nurel\n--b\nContent-Type: text/html\n\n"
     '<p style="text-decoration: line-through">orders</p><ol><li>for&nbsp;&#65;</ol><blockquote>x</blockquote>\n--b--\n'
 )
-randoms = st.randoms(use_true_random=True)
-
-
-def garbled(text, random):
-    """A good text with a few pieces put in, cut out, repeated or swapped for a value."""
-    for _ in range(random.choice([1, 1, 2, 4])):
-        at = random.randint(0, len(text))
-        stop = at + random.choice([0, 0, 1, 3, 12])
-        if random.random() < 0.5:
-            mark = random.choice([" ", "=", "= ", ": ", ","])
-            at = text.find(mark, at) + len(mark)
-            stop = min(text.find(end, at) % (len(text) + 1) for end in random.choice(["\n", " \n", ",\n"]))
-        text = text[:at] + random.choice([*PIECES, "", text[at:stop] * 2]) + text[stop:]
-    return text
-
-
-def fuzz(test):
-    """Runs a test on many inputs for each of Hypothesis's, which cost more to draw than to try."""
-
-    def run(*args):
-        @hypothesis_settings(6)
-        @given(randoms)
-        def many(random):
-            for _ in range(15):
-                with suppress(Refusal):
-                    test(*args, random)
-
-        many()
-
-    return run
 
 
 @pytest.fixture(scope="module", params=RULE_SETS)

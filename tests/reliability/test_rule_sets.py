@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
-from tests.reliability.effort import RULE_SETS
+from tests.campaigns import RULE_SETS
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import turnledger
 from turnledger.commands.promises import Promises
