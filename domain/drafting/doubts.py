@@ -45,7 +45,7 @@ def doubt_about(sentence: Sentence, fit: Fit) -> str:
         and (strange or _is_loose(fit) or (lacks_verb(sentence, fit) and fit.missing))
     ):
         return "Only one word of it belongs to an order."
-    if takes_whole_sentence(sentence, fit) and not strange:
+    if takes_whole_sentence(sentence, fit) and not (strange or sentence.speech_after(max(fit.used))):
         return "It does not say what is to be done."
     if len(inside) > _LONGEST_GAP and not fit.inner:
         return "The words of the order lie far apart."

@@ -17,6 +17,7 @@ from turnledger.domain.drafting.patterns import patterns_of
 from turnledger.domain.drafting.revisions import Revision, find_revision, without_rejected
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
+from turnledger.domain.drafting.trials import tagged_trials
 from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
@@ -132,7 +133,11 @@ def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequen
         return []
     conditional = split_condition(sentence.text)
     if not conditional:
-        return guess_orders(checker, without_rejected(sentence), listed, context)
+        guesses = guess_orders(checker, without_rejected(sentence), listed, context)
+        if any(guess.order for guess in guesses) or not (tagged := tagged_trials(checker, sentence)):
+            return guesses
+        lines = [trial.line for trial in tagged]
+        return [Guess(doubt="It can be read in more than one way.", choices=lines) if lines[1:] else Guess(lines[0])]
     condition, start, end = conditional
     guesses = guess_orders(checker, sentence.part(start, end), listed, context)
     stems = {token.stem for token in sentence.tokens if not start <= token.start < end}

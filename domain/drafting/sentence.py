@@ -115,10 +115,15 @@ class Sentence:
             )
         ]
 
-    def text_from(self, at: int) -> str:
+    def text_from(self, at: int, to_line_end: bool = False) -> str:
         """The writer's words from a token on: to the end of the line, or after a comma, of the sentence."""
-        start, rest = self.tokens[at - 1].end, self.rest if at in self.separators else ""
+        start, rest = self.tokens[at - 1].end, self.rest if to_line_end or at in self.separators else ""
         return (re.sub(r"^[\s)\]]*(?:[:：,]|[-–—=]+>?)?\s*", "", self.typed[start:]) + rest).strip()
+
+    def speech_after(self, at: int) -> str:
+        """The words in quotes that end the sentence right after a token, as in `Venture (Lore) "Found a school"`."""
+        found = re.fullmatch(r"""[\s)\]:,-]*["“]([^"”]+)["”]\W*""", self.typed[self.tokens[at].end :])
+        return found[1] if found else ""
 
     def is_money_word(self, at: int) -> bool:
         treasury = self.view.rules.treasury

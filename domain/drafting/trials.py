@@ -26,6 +26,8 @@ def values_of(checker: Checker, sentence: Sentence, fit: Fit) -> dict[str, Any]:
         values[text.name] = checker.spell_values(fit.inner.pattern.form, fit.inner.values)
     elif text and fit.end < len(sentence.tokens):
         values[text.name] = sentence.text_from(fit.end)
+    elif text and text.required and (speech := sentence.speech_after(max(fit.used))):
+        values[text.name] = speech
     elif text and (text.required or _tells_purpose(sentence, fit)):
         said = max(at for at in fit.used if not sentence.tokens[at].aside or at == min(fit.used))
         after = sentence.tokens[said + 1 :][:1]
@@ -53,6 +55,21 @@ def trials_of(checker: Checker, sentence: Sentence, fit: Fit) -> Iterator[Trial]
             trial = checker.try_values(fit.pattern.form, values | {lacking[0].name: wrapped})
             if trial.is_legal:
                 yield trial
+
+
+def tagged_trials(checker: Checker, sentence: Sentence) -> list[Trial]:
+    """The orders that are a tag and the writer's own words, as `[Lore] Chart the tides` is `venture Lore: …`."""
+    if len(sentence.tokens) < 3 or not (sentence.in_tag(0) or 1 in sentence.separators) or sentence.in_tag(1):
+        return []
+    text, trials = sentence.text_from(1, to_line_end=True), {}
+    for pattern in sentence.lexicon.with_text:
+        blank, *others = [blank for blank in pattern.blanks if blank.required] or [None]
+        if blank and blank.item.choice and pattern.text and not others:
+            for mention in sentence.options(blank):
+                if mention.places == (0,) and mention.whole:
+                    trial = checker.try_values(pattern.form, {blank.name: mention.value, pattern.text.name: text})
+                    trials[trial.line] = trial
+    return [trial for trial in trials.values() if trial.is_legal]
 
 
 def _fillings(sentence: Sentence, fit: Fit, blank: Blank) -> list[Any]:

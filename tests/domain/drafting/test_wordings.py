@@ -1,9 +1,11 @@
 """Free wording against the orders that it means. The cases are model-written and model-labelled.
 
-Each file in wordings/ is played on the example campaign of its name. A case starts with `@ACTOR`, and `--` parts that
+Each file in wordings/ is played on the example campaign of its name, or else the starter.
+A case starts with `@ACTOR`, and `--` parts that
 actor's posts. Each `=> ORDER` is an order that the posts give, and each `=> ?` a doubt for the GM.
 """
 
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import pytest
 
 from turnledger.commands.intake import Message
 from turnledger.commands.new import read_setup
+from turnledger.commands.samples import starter_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain.drafting.checker import Checker, split_prefix
 from turnledger.domain.drafting.model import Post
@@ -34,7 +37,8 @@ def cases():
 
 @cache
 def world_of(rules):
-    game, _ = found(read_setup(EXAMPLES / rules / "setup.toml"), "test")
+    example = EXAMPLES / rules / "setup.toml"
+    game, _ = found(read_setup(example if example.exists() else tomllib.loads(starter_setup(rules))), "test")
     game.open_next(secret_source("test"))
     return game.turn
 

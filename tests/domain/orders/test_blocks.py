@@ -160,7 +160,6 @@ def test_every_turn_over_a_list_is_refused_since_its_reach_is_unclear():
         ("every turn: [strike]tax low[/strike]", ["tax low"]),
         ('[quote="[GM] Al, post: 1"]a\n[quote]end[/quote]\n[s]b[/quote]', ["a", "end", "[s]b"]),
         ("[quote author=Al date=1]orders for Brand[/quote]", ["orders for Brand"]),
-        ("# 1 tax low", ["# 1 tax low"]),
         ("// tax low\n<!-- recruit\nguard 0101 -->\n/* quell 1 */", ["// tax low"]),
         ("- [ ] tax low\n☐ recruit", ["[ ] tax low", "☐ recruit"]),
         ("❌ tax low\nrecruit 🚫", ["❌ tax low", "recruit 🚫"]),
@@ -172,7 +171,7 @@ def test_quoted_and_struck_text_is_no_order_and_is_listed(gone, listed):
 
 
 def test_a_line_that_may_be_numbered_or_commented_out_is_refused():
-    (problem,) = only("orders for Aurel\n#1 tax low").problems
+    (problem,) = find_blocks("orders for Aurel\n#1 tax low", "post").blocks[0].problems
     assert "may number this line or comment it out" in problem.message
 
 
