@@ -49,7 +49,8 @@ class WrittenRules(Struct, frozen=True):
     def raw_setup(self) -> RawSetup:
         """The written setup, or else the file's starter."""
         text = self.setup if self.setup.strip() else starter_setup(self.compiled())
-        raw = setup_from("setup", text.encode(), columns_of, {**self.sheets, self.file: self.text.encode()})
+        files = {**self.sheets, self.file: self.text.encode()}
+        raw = setup_from("setup", text.encode(), columns_of, files, rules=self.file)
         if not isinstance(raw.top["rules"], RuleSource):
             raise Refusal(f'The setup names other rules than these. Write rules = "{self.file}" in it.')
         return raw

@@ -23,9 +23,7 @@ def starter_setup(rules: str | Path | RuleSet) -> str:
         return re.sub(r'(?m)^rules = "[^"]*"', lambda _: line, text, count=1)
     starter = starter_of(found)
     kinds = {key: starter.pop(key) for key in list(starter) if isinstance(starter[key], list)}
-    parts = [
-        f"# Give an entity any field that `turnledger rules` lists for its kind.\n{line}\n{tomli_w.dumps(starter)}"
-    ]
+    parts = [f"# Give an entity any field that the rulebook lists for its kind.\n{line}\n{tomli_w.dumps(starter)}"]
     parts += [f"[[{kind}]]\n{_inline(row)}" for kind, rows in kinds.items() for row in rows]
     return "\n".join(parts)
 

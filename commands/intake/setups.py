@@ -32,10 +32,13 @@ def read_setup(path: AnyPath, columns: Columns) -> RawSetup:
     return _setup(name_of(path), read_bytes(path), columns, fetch, lambda file: read_rule_file(folder / file))
 
 
-def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, bytes]) -> RawSetup:
-    """Reads an uploaded setup. Its sheets and rule file are found among `sheets`, and never on disk."""
+def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, bytes], rules: str = "") -> RawSetup:
+    """Reads an uploaded setup. Its sheets and rule file are found among `sheets`, and never on disk.
+
+    `rules` are those of a setup that names none.
+    """
     fetch = uploaded(sheets)
-    return _setup(name, data, columns, fetch, lambda file: rule_file_from(file, fetch(file), fetch))
+    return _setup(name, data, columns, fetch, lambda file: rule_file_from(file, fetch(file), fetch), rules)
 
 
 def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
@@ -54,7 +57,9 @@ def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
     return fetch
 
 
-def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Callable[[str], RuleSet]) -> RawSetup:
+def _setup(
+    name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Callable[[str], RuleSet], rules: str = ""
+) -> RawSetup:
     document, lines = read_toml(name, text_from(name, data))
     problems: list[Problem] = []
 
@@ -68,6 +73,8 @@ def _setup(name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Ca
         return made
 
     top = row(document, ())
+    if rules:
+        top.values.setdefault("rules", rules)
     if is_rule_file(top.values.get("rules")):
         compiled = rule_file(top.values["rules"].strip().replace("\\", "/")).file
         top.values["rules"] = compiled.source if compiled else None

@@ -32,6 +32,11 @@ def test_a_gm_starts_from_a_shipped_file_checks_it_tries_it_founds_it_and_amends
         campaign.autoplay(1)
 
 
+def test_a_setup_that_is_written_beside_the_rule_file_need_not_name_it(founder):
+    setup = 'name = "Mine"\n[[realm]]\nname = "Aurel"\nsteel = 5'
+    assert "The campaign is created" in words(founder.post("/game/found", rules=MINE, setup=setup))
+
+
 def test_a_gm_replays_the_past_under_new_rules_and_amends_them(tmp_path):
     setup = {"name": "Mine", "rules": "blank", "realm": [{"name": "Aurel"}]}
     harder = BLANK.replace("difficulty = 10", "difficulty = 12")
