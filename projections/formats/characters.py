@@ -7,8 +7,8 @@ _BREAKS = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # These would reorder the figures that follow a name.
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-# Latin letters, dashes, quotation marks, arrows and signs of arithmetic.
-_ONE_COLUMN_EACH = re.compile("[\x00-\u02ff\u2010-\u2027\u2190-\u22ff]*")
+# Latin letters, dashes, quotation marks, arrows, signs of arithmetic, and the lines and blocks of bars.
+_ONE_COLUMN_EACH = re.compile("[\x00-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u259f]*")
 
 
 def clean(text: str) -> str:

@@ -40,7 +40,7 @@ def text_of(*blocks, format="text"):
 
 
 def test_an_emoji_takes_two_columns_however_many_characters_make_it():
-    assert [width(text) for text in ("⚔️", "👨‍👩‍👧", "e\u0301", "2 × 3 → 6")] == [2, 2, 1, 9]
+    assert [width(text) for text in ("⚔️", "👨‍👩‍👧", "e\u0301", "2 × 3 → 6", "██░░")] == [2, 2, 1, 9, 4]
 
 
 def test_a_text_table_lines_up_by_display_width_with_numbers_to_the_right():
