@@ -132,8 +132,6 @@ class Ledger:
             raise Damaged(name, last, "altered")
         return BranchLog(self._store, catalogue, name, head)
 
-    line = log  # TEMP-ALIAS
-
     def _extend(self, log: BranchLog, entries: Iterable[NewEntry]) -> tuple[ChainWriter, list[StoredEvent]]:
         chain = ChainWriter(self._own(log).branch, log.head)
         return chain, list(chain.rows(entries))

@@ -31,7 +31,7 @@ class History:
     """
 
     def __init__(self, log: BranchLog, installed: RuleSet | None) -> None:
-        self.log = self.line = log  # TEMP-ALIAS
+        self.log = log
         self.installed = installed
         self.version, self._upcast = (installed.version, installed.upcast) if installed else (1, None)
         self._rules: RuleSet | None = None
