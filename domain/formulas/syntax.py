@@ -20,7 +20,7 @@ _PLAIN_ROLL = re.compile(r"([0-9]*d[0-9]+)(?: ?([-+]) ?([0-9]+))?")
 
 def keywords(*words: str) -> str:
     """Grammar that declares a terminal for each word, named by the word in capitals."""
-    return "\n".join(rf"{word.upper()}.3: /(?i:{word})(?!{_INNER}|[-.'’]{_LETTER})/" for word in words)
+    return "\n".join(rf"{word.upper()}.3: /(?i:{word})(?!\d|[-.'’]?{_LETTER})/" for word in words)
 
 
 GRAMMAR = rf"""
