@@ -105,7 +105,10 @@ def _last_orders(history: History) -> Undoable:
 
 def _readers(entry: Entry, history: History) -> str:
     worded = (ev.Ruled, ev.Noted, ev.RollAsked)
-    audiences = {event.audience for event in history.inputs_of(entry) if isinstance(event, worded)} - {PUBLIC}
+    inputs = history.inputs_of(entry)
+    if any(isinstance(event, ev.Judged) for event in inputs):
+        return GM
+    audiences = {event.audience for event in inputs if isinstance(event, worded)} - {PUBLIC}
     return GM if len(audiences) > 1 else next(iter(audiences), PUBLIC)
 
 

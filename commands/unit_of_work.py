@@ -62,7 +62,8 @@ class UnitOfWork:
         log, state = self.log, self.game.state
         draw = secret_source(state.campaign["seed"], "" if log.is_canon else log.branch)
         if not log.is_canon and state.dice.stand_in != log.branch:
-            self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), draw(state.turn)))
+            dice = replace(draw(state.turn), sources=state.dice.sources)  # A beacon in use keeps its source.
+            self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), dice))
         return draw
 
     def rehearsal(self) -> Game:

@@ -3,6 +3,8 @@
 import pytest
 
 from turnledger.commands import Refusal
+from turnledger.commands.promises.fixtures import events_of
+from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.formats import write
 from turnledger.projections.why import why_document
 
@@ -105,3 +107,18 @@ def test_an_offer_to_a_misspelt_partner_names_the_slip(stored_vale, line):
 def test_a_ruling_on_every_kind_with_a_dot_is_refused(stored_vale):
     with pytest.raises(Refusal, match="not a known kind"):
         stored_vale.rule("add every realm.treasury 1000", "A slip")
+
+
+def test_the_reason_for_undoing_a_verdict_stays_with_the_gm(stored_vale):
+    stored_vale.submit('if "Brand marches": tax low', "Aurel")
+    stored_vale.lock()
+    stored_vale.apply_desk(f"== {stored_vale.desk().conditions[0].id}\nverdict: yes")
+    assert stored_vale.undo("Brand does not march").readers == "gm"
+
+
+def test_a_branch_that_finishes_a_turn_keeps_the_source_of_its_beacon(stored_vale):
+    stored_vale.lock("the lottery")
+    stored_vale.resolve(through="event", beacon="7")
+    stored_vale.whatif("on", 1)
+    stored_vale.on("on").resolve()
+    assert beacon_sources(events_of(stored_vale.on("on"), 1, 1)) == {"7": "the lottery"}
