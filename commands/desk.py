@@ -20,8 +20,9 @@ from turnledger.domain.orders.verdicts import verdict_event, word_conditions
 from turnledger.domain.rulings.judgements import Check, Judgement, asker_of
 from turnledger.projections.checks import citing
 from turnledger.projections.desk import Desk, DeskResult, QuestionResult, build_desk, question_result
+from turnledger.projections.questions import ANSWER_REASON
 
-_REASON, _PURPOSE = "The GM's answer", "The GM's check"
+_PURPOSE = "The GM's check"
 _Planned = tuple[str, ev.Input]
 """The actor who asked a question, and the input that answers it."""
 
@@ -136,4 +137,4 @@ def _try(game: Game, past: QuestionHistory, judgement: Judgement) -> _Planned:
     # An actor who does not know of a question hears of it only if the GM writes an answer.
     audience = actor if judgement.answer.strip() else asker
     lapsed, rolls = lapsed_questions(past.history, key), citing(past.checks_on(questions))
-    return actor, game.rule(always, _REASON, audience, key, lapsed=lapsed, plain_words=False, rolls=rolls)
+    return actor, game.rule(always, ANSWER_REASON, audience, key, lapsed=lapsed, plain_words=False, rolls=rolls)

@@ -5,6 +5,9 @@ from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.history import History
 
+ANSWER_REASON = "The GM's answer"
+"""The reason of a ruling that answers a question, where the GM gives none."""
+
 
 def asking_of(history: History, key: str) -> tuple[ev.Outcome, ev.Change] | None:
     """The unfiltered outcome that raised a question, and its change. The id starts with the only turn to read."""

@@ -22,6 +22,12 @@ class Word(Struct, frozen=True):
     shown: str
     spellings: tuple[str, ...]
 
+    @property
+    def singular(self) -> str:
+        """Its spelling after the number 1, such as `army` for `armies|army`."""
+        plural = self.shown
+        return next((word for word in self.spellings if plural in (f"{word}s", f"{word[:-1]}ies")), plural)
+
 
 class Colon(Struct, frozen=True):
     """A colon. It is `needed` before free text, so that a typo is never taken for text; elsewhere it is optional."""
@@ -171,8 +177,10 @@ def _spell(form: Form, world: World, given: set[str], steps: list[Step], at: int
             if value is None or value is False or value in ("", ()):
                 return None
             pieces.append(step.name.replace("_", " ") if value is True else _spell_value(step.shape, value, world))
+        elif isinstance(step, Word):
+            pieces.append(step.singular if pieces[-1:] == ["1"] else step.shown)
         else:
-            pieces.append(step.shown if isinstance(step, Word) else ":")
+            pieces.append(":")
     return pieces
 
 

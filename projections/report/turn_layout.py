@@ -7,6 +7,7 @@ from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.schema.facts import ACTED, ASKED, Weight
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Paragraph, Strong, Table
+from turnledger.projections.questions import ANSWER_REASON
 from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section, untold_reason
 from turnledger.projections.report.model import (
     Account,
@@ -128,7 +129,8 @@ class TurnLayout:
 
     def _ruling(self, ruling: RulingLine) -> Iterator[Item]:
         results = tallied(line.text for line in ruling.results)
-        if ruling.reason:
+        # An answer stands under its action, and its stock reason adds nothing.
+        if ruling.reason and (ruling.lapsed or ruling.reason != ANSWER_REASON):
             lapsed = [f"It lapsed. {ruling.lapsed}"] if ruling.lapsed else []
             yield Item(f"“{ruling.reason}”" + (ruling.addressed and f" ({ruling.addressed})"), [*results, *lapsed])
         else:

@@ -8,6 +8,7 @@ from tests.campaigns import RULE_SETS
 from tests.vale import QUIET
 from turnledger.commands import Refusal
 from turnledger.commands.desk_file import read_desk_file
+from turnledger.projections.formats import write
 
 FILLED = """
 == 1/aurel/acted
@@ -29,6 +30,13 @@ def held(stored_vale):
     stored_vale.submit("ask: Will the pilots sell?", "Brand")
     stored_vale.resolve(dice=QUIET, hold=True)
     return stored_vale
+
+
+def test_a_report_tells_an_answer_once_and_lists_no_ruling_for_it(held):
+    held.apply_desk(FILLED, close=True)
+    report = write(held.report_document(viewer="brand"))
+    assert report.count("they will listen") == 1
+    assert "The GM's answer”" not in report
 
 
 def test_a_question_comes_with_the_figures_of_its_actor_and_of_what_it_names(held):

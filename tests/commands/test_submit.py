@@ -213,3 +213,8 @@ def test_secret_orders_are_a_second_set_that_shares_the_turns_actions(stored_val
     stored_vale.submit(HIGH)
     assert in_force(stored_vale) == ["guard 0102", "tax high"]
     assert stored_vale.verify(rules=True).ok
+
+
+def test_a_receipt_gives_one_of_a_thing_in_the_singular(stored_vale):
+    (receipt,) = stored_vale.submit("buy 1 resources\nsell 2 resource", "Aurel").receipts
+    assert receipt.understood == ["buy 1 resource", "sell 2 resources"]

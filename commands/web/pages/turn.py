@@ -19,6 +19,7 @@ from turnledger.domain.game.game import Hold
 from turnledger.projections.checks import CheckResult, check_lines
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.document import Code, Document, Paragraph
+from turnledger.projections.questions import ANSWER_REASON
 from turnledger.projections.recap import resolve_document, ruling_document
 
 router = APIRouter(include_in_schema=False)
@@ -143,7 +144,7 @@ def resolve(ctx: RequestContext, campaign: Campaign) -> Document:
 @_writes
 def rule(ctx: RequestContext, campaign: Campaign) -> Document:
     answers = ctx.text("answers") or None
-    reason = ctx.text("reason").strip() or ("The GM's answer" if answers else "")
+    reason = ctx.text("reason").strip() or (ANSWER_REASON if answers else "")
     told = campaign.rule(effects_from(ctx, "ruling"), reason, answers=answers, **_addressed(ctx))
     readers = " Only the asker and you read the answer." * bool(answers)
     readers += f" The reason is read by {ctx.readers(ctx.text('to'))}."
