@@ -65,7 +65,7 @@ def test_the_tables_of_show_fit_the_terminal(shell, monkeypatch, rules):
 
 def test_show_gives_a_list_of_records_a_line_each_in_words(shell):
     start(shell, "houses")
-    assert "\n    stat: resources, amount 1, reason: A silk monopoly\n" in shell("show", "amber harvest")
+    assert "\n    stat resources, amount 1, reason: A silk monopoly\n" in shell("show", "amber harvest")
 
 
 def test_status_and_receipts_say_what_comes_next(shell, stored_vale):
