@@ -90,6 +90,10 @@ class WritableWorld(World[Options, Tables]):
         # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
         return self._update(kind, old, entity, compress(kind.slots, map(is_not, astuple(old), astuple(entity))))
 
+    def put_field(self, entity: E, field: Field, value: Any) -> E:
+        """Like `put`, for one field of an entity as it now is."""
+        return self._update(self.index.kinds[type(entity)], entity, replace(entity, **{field.name: value}), (field,))
+
     def _update(self, kind: Kind, old: E, new: E, fields: Iterable[Field]) -> E:
         index = self.index
         if diff.update(kind, old, new, fields, self.recorder.current.changes):
@@ -150,7 +154,7 @@ class WritableWorld(World[Options, Tables]):
         name, kind = self.rules.treasury.field, self.index.kinds[type(fresh)]
         held, value = getattr(fresh, name), value_of(sum_)
         value = value if type(held) is int else tidy(value)
-        return self._update(kind, fresh, replace(fresh, **{name: held + value}), (kind.fields[name],))
+        return self.put_field(fresh, kind.fields[name], held + value)
 
     def charge(self, actor: E, sum_: Term) -> E:
         """Takes from a treasury, below zero if need be."""

@@ -13,7 +13,7 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import GM, PUBLIC, overlap
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
-from turnledger.domain.formulas import functions, operators  # noqa: F401 - they register their handlers
+from turnledger.domain.formulas import functions, list_functions, operators  # noqa: F401 - they register their handlers
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Library

@@ -21,6 +21,7 @@ from turnledger.domain.formulas.terms import (
     Place,
     Run,
     Term,
+    Variable,
     exact,
     single,
 )
@@ -86,8 +87,10 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Syntax
     elif kind.may_hide and not (scope.me and owner.place is scope.me):
         scope.note(OWN_HIDDEN_ENTITY if owner.mine else OTHER_HIDDEN_ENTITY)
 
+    slot = owner.place.slot if isinstance(owner.place, Variable) and not owner.place.tracked else None
+
     def read(frame: Frame) -> Any:
-        entity_id = find_id(frame)
+        entity_id = find_id(frame) if slot is None else frame.values[slot]
         entity = frame.world.find(cls, entity_id)
         if entity is None:
             if entity_id is not None and frame.viewer != GM:

@@ -1,24 +1,20 @@
-"""Compiles the functions: `min`, `floor`, `if`, `count`, `sum` and the rest."""
+"""Compiles calls, and the functions on numbers: `min`, `floor`, `if` and the like."""
 
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from turnledger.domain.amounts import Amount
-from turnledger.domain.dice_pools import plain_pool
-from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.lists import compile_list
 from turnledger.domain.formulas.names import use_definition
+from turnledger.domain.formulas.operators import signs_of
 from turnledger.domain.formulas.scope import Handler, Scope, compiles
 from turnledger.domain.formulas.terms import (
     DICE,
     PRIVATE,
     PRIVATE_FIELD,
     TELLING_DICE,
-    NoOutline,
     Number,
     Run,
     Term,
@@ -27,18 +23,15 @@ from turnledger.domain.formulas.terms import (
     constant,
     exact,
     outlined,
-    single,
 )
-from turnledger.domain.formulas.types import ENTITY, NONE, NUMBER, TRUTH, Type, empty_value, list_of
+from turnledger.domain.formulas.types import ENTITY, NONE, NUMBER, TRUTH, Type, empty_value
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.values import unknown
 
-_LISTED_TERMS = 24
-"""A sum over more things than this shows only its total."""
 FUNCTIONS: dict[str, tuple[Handler, str, range]] = {}
 
 
-def _function(usage: str, least: int, most: int, *names: str) -> Callable[[Handler], Handler]:
+def function(usage: str, least: int, most: int, *names: str) -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
         for name in names:
             FUNCTIONS[name] = handler, f"{name}({usage})", range(least, most + 1)
@@ -98,21 +91,40 @@ def rounded(amount: Amount, name: str = "floor") -> Amount:
     return Amount(apply(amount.value), (*amount.steps, (step, {"to": 1})))
 
 
-@_function("NUMBER", 1, 1, *ROUNDINGS)
+@function("NUMBER", 1, 1, *ROUNDINGS)
 def _round(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    name, term = function_name(node), scope.number(node.parts[0])
+    name, inner = function_name(node), node.parts[0]
+    if name == "floor" and inner.kind == "product" and signs_of(inner) == ["/"]:
+        return _whole_share(scope, inner)
+    term = scope.number(inner)
     apply, run, explain = ROUNDINGS[name][0], term.run, term.explain
     outline = outlined(f"{name}({{}})", term)
     return Term(NUMBER, lambda f: apply(run(f)), term.label, lambda f: rounded(explain(f), name), outline)
 
 
-@_function("NUMBER", 1, 1, "abs")
+def _whole_share(scope: Scope, node: SyntaxNode) -> Term:
+    """`floor(a / b)` is the commonest rounding, and can do without a fraction, which is slow to make."""
+    top, bottom = (scope.number(part) for part in node.parts)
+    explain_top, explain_bottom = top.explain, bottom.explain
+
+    def working(frame: Frame) -> Amount:
+        number, divisor = explain_top(frame), explain_bottom(frame)
+        if not divisor.value:
+            raise node.parts[1].error("This is 0, and nothing can be divided by 0.")
+        share, left = divmod(number.value, divisor.value)
+        steps = (*number.steps, ("/", as_operand(divisor)))
+        return Amount(bounded(share, node), (*steps, ("down", {"to": 1})) if left else steps)
+
+    return Term(NUMBER, lambda f: working(f).value, top.label, working, outlined("floor({} / {})", top, bottom))
+
+
+@function("NUMBER", 1, 1, "abs")
 def _abs(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     term = scope.number(node.parts[0])
     return Term(NUMBER, lambda frame: abs(term.run(frame)), f"({node.text})", outline=outlined("abs({})", term))
 
 
-@_function("NUMBER, DIVISOR", 2, 2, "mod")
+@function("NUMBER, DIVISOR", 2, 2, "mod")
 def _mod(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     number, divisor = (scope.number(part) for part in node.parts)
 
@@ -125,7 +137,7 @@ def _mod(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return Term(NUMBER, run, f"({node.text})")
 
 
-def _numbers(term: Term, node: SyntaxNode) -> Run:
+def numbers_in(term: Term, node: SyntaxNode) -> Run:
     """Gives the numbers in a list, the values of a map, or one number, as a list."""
     run = term.run
     if term.type is NUMBER:
@@ -135,13 +147,13 @@ def _numbers(term: Term, node: SyntaxNode) -> Run:
     return run if term.type.sort == "list" else lambda frame: [exact(each) for each in run(frame).values()]
 
 
-@_function("NUMBER, NUMBER...", 1, 100, "min", "max")
+@function("NUMBER, NUMBER...", 1, 100, "min", "max")
 def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Takes numbers and lists of them. With no number at all it gives 0."""
     name, terms = function_name(node), [scope.compile(part, NUMBER) for part in node.parts]
     if len(terms) == 1 and terms[0].type is NUMBER:
         raise node.error(f"{name} takes two or more numbers, or a list.{_comma_advice(node)}")
-    choose, groups = min if name == "min" else max, [_numbers(*pair) for pair in zip(terms, node.parts, strict=True)]
+    choose, groups = min if name == "min" else max, [numbers_in(*pair) for pair in zip(terms, node.parts, strict=True)]
 
     def run(frame: Frame) -> Number:
         numbers: list[Number] = [number for group in groups for number in group(frame)]
@@ -166,7 +178,7 @@ def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return Term(NUMBER, run, name, working, outlined(f"{name}({', '.join(['{}'] * len(terms))})", *terms))
 
 
-@_function("CONDITION, VALUE, OTHERWISE", 2, 101, "if")
+@function("CONDITION, VALUE, OTHERWISE", 2, 101, "if")
 def _if(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """Takes any number of conditions, each with its value. The last value may be left out, for 0, no or none."""
     conditions = [scope.typed(part, TRUTH) for part in node.parts[:-1:2]]
@@ -195,133 +207,7 @@ def _if(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return Term(type_, lambda f: runs[branch(f)](f), "", lambda f: explains[branch(f)](f), outline, mine=mine)
 
 
-@_function("LIST", 1, 1, "count")
-def _count(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    items = compile_list(scope, node.parts[0])
-    run = items.run
-    return Term(NUMBER, lambda frame: len(run(frame)), items.label)
-
-
-@_function("LIST", 1, 1, "sum")
-def _sum(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    term = scope.compile(node.parts[0], list_of(NUMBER))
-    numbers, labelled = _numbers(term, node.parts[0]), term.labelled
-
-    def total(frame: Frame, values: list[Number]) -> Number:
-        frame.spend(len(values), node)
-        result: Number = 0
-        for value in values:
-            result = result + value if type(value) is int else bounded(result + value, node)
-        return bounded(result, node)
-
-    def working(frame: Frame) -> Amount:
-        assert labelled
-        pairs = [pair for pair in labelled(frame) if pair[1]]
-        value = total(frame, [number for _, number in pairs])
-        if not 0 < len(pairs) <= _LISTED_TERMS:
-            return single(term.label, value)
-        return Amount(value, tuple(("+", {label: number}) for label, number in pairs))
-
-    return Term(NUMBER, lambda frame: total(frame, numbers(frame)), term.label, working if labelled else None)
-
-
-@_function("LIST", 1, 1, "any", "all")
-def _any(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """`any` holds if a list has an item, or a yes. `all` takes a list of yes and no."""
-    items = compile_list(scope, node.parts[0])
-    run, test = items.run, any if function_name(node) == "any" else all
-    if items.type.item is TRUTH:
-        return Term(TRUTH, lambda frame: test(run(frame)))
-    if test is all:
-        raise node.error("Write all(CONDITION for LIST).")
-    return Term(TRUTH, lambda frame: bool(run(frame)))
-
-
-@_function("LIST", 1, 1, "first", "last")
-def _first(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    items, place = compile_list(scope, node.parts[0]), 0 if function_name(node) == "first" else -1
-    type_ = items.type.item or NONE
-    run, empty = items.run, [empty_value(type_)]
-    return Term(type_, lambda frame: (run(frame) or empty)[place], items.label, mine=items.mine)
-
-
-@_function("LIST", 1, 1, "distinct")
-def _distinct(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    items = compile_list(scope, node.parts[0])
-    if items.type.item and items.type.item.sort in ("list", "map", "record"):
-        raise node.error("distinct takes a list of numbers, words or entities.")
-
-    def run(frame: Frame) -> list[Any]:
-        values = items.run(frame)
-        frame.spend(len(values), node)
-        return [value for value in dict.fromkeys(values) if value is not None]
-
-    return Term(items.type, run, items.label, mine=items.mine)
-
-
-@_function("ROW, STEPS", 2, 2, "shift")
-def _shift(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """The row that lies some steps further down its table, or the last one that way."""
-    row, steps = scope.compile(node.parts[0], hope), scope.number(node.parts[1])
-    if row.type.sort != "word" or not row.type.name:
-        raise node.parts[0].error(f"This is {row.type}, and a table's row is needed here.")
-    rows = scope.library.catalogues[row.type.name].rows
-    places = {name: place for place, name in enumerate(rows)}
-
-    def run(frame: Frame) -> str | None:
-        name: str | None = row.run(frame)
-        return name and rows[max(0, min(len(rows) - 1, places[name] + steps.run(frame) // 1))]
-
-    return Term(row.type, run)
-
-
-def _note_dice(scope: Scope, *deciding: Term) -> None:
-    scope.note(DICE | TELLING_DICE * any(term.reads & PRIVATE for term in deciding))
-
-
-@_function("COUNT, SIDES", 2, 2, "dice")
-def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """Dice whose number or size is worked out. No dice give 0."""
-    count, sides = (scope.number(part) for part in node.parts)
-    _note_dice(scope, count, sides)
-
-    def pool_of(frame: Frame) -> Any:
-        try:
-            number = count.run(frame) // 1
-            return plain_pool(number, sides.run(frame) // 1) if number > 0 else None
-        except Illegal as error:
-            raise (error if type(error) is not Illegal else node.error(str(error))) from None
-
-    def working(frame: Frame) -> Amount:
-        pool = pool_of(frame)
-        return single(f"on {pool.notation}", frame.throw(pool, node)) if pool else single("dice", 0)
-
-    def outline(frame: Frame) -> str:
-        if (count.reads | sides.reads) & DICE:
-            raise NoOutline
-        pool = pool_of(frame)
-        return pool.notation if pool else "0"
-
-    return Term(NUMBER, lambda frame: working(frame).value, working=working, outline=outline)
-
-
-@_function("LIST", 1, 1, "pick")
-def _pick(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """An item chosen by a die with a side for each."""
-    items = compile_list(scope, node.parts[0])
-    type_ = items.type.item or NONE
-    _note_dice(scope, items)
-
-    def run(frame: Frame) -> Any:
-        values = items.run(frame)
-        if len(values) < 2:
-            return values[0] if values else empty_value(type_)
-        return values[frame.throw(plain_pool(1, len(values)), node) - 1]
-
-    return Term(type_, run, items.label, mine=items.mine)
-
-
-@_function("VALUE", 1, 1, "reveal")
+@function("VALUE", 1, 1, "reveal")
 def _reveal(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     """A value that may be shown although it comes from something private. Its arithmetic stays hidden."""
     if scope.world and scope.world is not scope.world.whole:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import Amount
-from turnledger.domain.audience import overlap
 from turnledger.domain.dice_pools import read_pool
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
@@ -21,11 +20,17 @@ from turnledger.domain.formulas.types import CHECK, NUMBER, TRUTH, Type
 from turnledger.domain.ids import slug
 
 _SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/", "==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
+
+
+def _divide(top: Number, bottom: Number) -> Number:
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": Fraction,
+    "/": _divide,
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -86,7 +91,7 @@ def _chain(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
         for sign, apply, explain, part in explained:
             operand = explain(frame)
             value = _applied(apply, value, operand.value, part)
-            if sign == "+" and all(step == "+" for step, _ in operand.steps):
+            if sign == "+" and (operand.steps[0][0] == "+" if len(operand.steps) == 1 else _is_sum(operand)):
                 steps += operand.steps
             else:
                 steps += ((sign, as_operand(operand)),)
@@ -94,6 +99,10 @@ def _chain(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
     template = "({}" + "".join(f" {sign} {{}}" for sign in signs) + ")"
     return Term(NUMBER, run, working=working, outline=outlined(template, *terms))
+
+
+def _is_sum(amount: Amount) -> bool:
+    return all(sign == "+" for sign, _ in amount.steps)
 
 
 def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node: SyntaxNode) -> Number:
@@ -207,13 +216,15 @@ def _negate(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     return Term(TRUTH, lambda frame: not run(frame), outline=outlined("(not {})", term))
 
 
-class Contest(Struct, frozen=True):
-    """The value of a check: its two sides, and who may see each. It succeeds when `left` meets `right`."""
+Side = tuple[Amount, str]
+"""One side of a check, and who may see it."""
 
-    left: Amount
-    right: Amount
-    left_audience: str
-    right_audience: str
+
+class Contest(Struct, frozen=True, gc=False):
+    """The value of a check: its two sides. It succeeds when `left` meets `right`."""
+
+    left: Side
+    right: Side
     left_rolls: bool
 
 
@@ -223,8 +234,9 @@ def _check(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     explain_left, explain_right, left_rolls = first.explain, second.explain, bool(first.reads & DICE)
 
     def run(frame: Frame) -> Contest:
-        (left, left_audience), (right, right_audience) = frame.measure(explain_left), frame.measure(explain_right)
         given = frame.audience  # The arguments of a named check may have gone into either side.
-        return Contest(left, right, overlap(given, left_audience), overlap(given, right_audience), left_rolls)
+        left = explain_left(frame), frame.audience
+        frame.audience = given
+        return Contest(left, (explain_right(frame), frame.audience), left_rolls)
 
     return Term(CHECK, run, outline=outlined("({} - {})", first, second))

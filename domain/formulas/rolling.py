@@ -1,6 +1,6 @@
 """Rolls the dice of a formula, and puts them on the record."""
 
-from fractions import Fraction
+from typing import Any
 
 from msgspec import Struct
 
@@ -12,12 +12,12 @@ from turnledger.domain.dice_pools import Pool
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.operators import Contest
-from turnledger.domain.formulas.terms import NoOutline, Number, Term, bounded, outline_of, single
+from turnledger.domain.formulas.operators import Contest, Side
+from turnledger.domain.formulas.terms import NoOutline, Number, Term, exact, has_arithmetic, outline_of
 from turnledger.domain.formulas.types import CHECK
 
 
-class RollPlan(Struct):
+class RollPlan(Struct, gc=False):
     """How a roll is recorded. Its `id` has not been used in this turn, and `audience` is one viewer.
 
     `text` is the formula, for a roll whose audit shows it. A `plain` roll takes no modifier by ruling, and
@@ -35,7 +35,7 @@ class RollPlan(Struct):
     luck: int = 0
 
 
-class RollResult(Struct):
+class RollResult(Struct, gc=False):
     """`total` is the side that rolls, and `natural` the worth of its first dice. `roll` is None if none were thrown.
 
     `margin` is the left side of a check less its right. Each number has its audience, which is within the roll's.
@@ -50,7 +50,7 @@ class RollResult(Struct):
     success: bool | None = None
 
 
-class _Throw(Struct):
+class _Throw(Struct, gc=False):
     id: str
     pool: Pool
     faces: list[int]
@@ -100,13 +100,15 @@ def roll_term(turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: Roll
     A check whose dice are all on the right, as in `60 vs 1d100`, is recorded as a roll under the left side.
     """
     thrown: list[_Throw] = []
-    stem, mark, repeat = plan.id.partition("#")
 
     def throw(pool: Pool, at: SyntaxNode) -> int:
         frame.spend(20 * pool.count, at)
         if len(thrown) == limits.DICE_TERMS:
             raise at.error(f"One formula rolls at most {limits.DICE_TERMS} lots of dice.")
-        roll_id = turn.state.next_id(f"{stem}/dice-{len(thrown) + 1}{mark}{repeat}") if thrown else plan.id
+        roll_id = plan.id
+        if thrown:
+            stem, mark, repeat = roll_id.partition("#")
+            roll_id = turn.state.next_id(f"{stem}/dice-{len(thrown) + 1}{mark}{repeat}")
         thrown.append(_throw(turn, roll_id, plan.audience, pool))
         return thrown[-1].worth
 
@@ -115,63 +117,57 @@ def roll_term(turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: Roll
         value, audience = frame.measure(term.run if term.type is CHECK else term.explain)
     finally:
         frame.throw = outer
-    under = isinstance(value, Contest) and not value.left_rolls and bool(thrown)
-    if not isinstance(value, Contest):
-        total, total_audience, target, target_audience = value, audience, None, PUBLIC
-    elif under:
-        total, total_audience, target, target_audience = (
-            value.right,
-            value.right_audience,
-            value.left,
-            value.left_audience,
-        )
-    else:
-        total, total_audience, target, target_audience = (
-            value.left,
-            value.left_audience,
-            value.right,
-            value.right_audience,
-        )
+    if type(value) is not Contest:
+        return _record(turn, frame, term, node, plan, thrown, (value, audience), None, False)
+    under = bool(thrown) and not value.left_rolls
+    sides = (value.right, value.left) if under else (value.left, value.right)
+    return _record(turn, frame, term, node, plan, thrown, *sides, under)
+
+
+def _record(
+    turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: RollPlan, thrown: list[_Throw],
+    rolled: Side, against: Side | None, under: bool,
+) -> RollResult:  # fmt: skip
+    (total, total_audience), (target, target_audience) = rolled, against or (None, PUBLIC)
     ruled: dict[str, int] = {}
     causes = turn.recorder.causes
     if thrown and not plan.plain and turn.state.campaign["modifiers"]:
         causes = turn.roller.add_ruled_modifiers(plan.id, plan.audience, ruled)
         total = total.plus(**ruled)
+    needed = target.value if target else 0
+    if not (-limits.NUMBER <= total.value <= limits.NUMBER and -limits.NUMBER <= needed <= limits.NUMBER):
+        raise node.error(f"A roll comes to at most {limits.NUMBER:,}.")
     result = RollResult(None, total.value, thrown[0].worth if thrown else 0, overlap(plan.audience, total_audience))
-    if target is not None:
-        result.margin = bounded(target.value - total.value if under else total.value - target.value, node)
-        result.margin_audience, result.success = overlap(result.total_audience, target_audience), result.margin >= 0
+    result.margin_audience = overlap(result.total_audience, target_audience)
+    if target:
+        result.margin = exact(needed - total.value if under else total.value - needed)
+        result.success = result.margin >= 0
     if not thrown:
         return result
-    if not all(-limits.NUMBER <= side.value <= limits.NUMBER for side in (total, target or total)):
-        raise node.error(f"A roll comes to at most {limits.NUMBER:,}.")
 
     roll = result.roll = _bare_roll(turn, plan, thrown[0])
-    modifiers = _modifiers(total, thrown[0]) if len(thrown) == 1 else None
     roll.total, roll.success, roll.under, roll.causes = total.value // 1, result.success, under, causes
-    if target is not None:
-        roll.target = target.value // 1
-        roll.target_terms = None if _is_bare(target) else target
-    formula = ev.RollFormula(plan.text, roll.formula.dice if roll.formula else "")
-    if modifiers is not None and (target is None or type(target.value) is int):
+    if target:
+        roll.target, roll.target_terms = (
+            needed // 1,
+            target if type(needed) is not int or has_arithmetic(target) else None,
+        )
+    modifiers = _modifiers(total, thrown[0]) if len(thrown) == 1 and type(needed) is int else None
+    if modifiers is not None:
         roll.modifiers, roll.luck = modifiers, -plan.luck if under else plan.luck
-    else:
-        formula.working, formula.others = total, [each.id for each in thrown[1:]]
-    if formula.working or formula.dice:
-        shift = -sum(ruled.values()) if under else sum(ruled.values())
-        formula.outline = _outline(term, frame, shift if target else shift - Fraction(total.value))
-    audiences = {"text": plan.text_audience, "total": total_audience, "target": target_audience}
-    formula.private = {part: each for part, each in audiences.items() if overlap(each, plan.audience) != plan.audience}
-    roll.formula = None if formula == _NO_FORMULA else formula
-    turn.recorder.emit(*(_bare_roll(turn, plan, each) for each in thrown[1:]), roll)
+    if modifiers is None or roll.formula or plan.text or result.margin_audience != plan.audience:
+        formula = roll.formula = ev.RollFormula(plan.text, roll.formula.dice if roll.formula else "")
+        if modifiers is None:
+            formula.working, formula.others = total, [each.id for each in thrown[1:]]
+        if modifiers is None or formula.dice:
+            shift = -sum(ruled.values()) if under else sum(ruled.values())
+            formula.outline = _outline(term, frame, shift if target else shift - total.value)
+        audiences = {"text": plan.text_audience, "total": total_audience, "target": target_audience}
+        formula.private = {part: to for part, to in audiences.items() if overlap(to, plan.audience) != plan.audience}
+    for each in thrown[1:]:
+        turn.recorder.emit(_bare_roll(turn, plan, each))
+    turn.recorder.emit(roll)
     return result
-
-
-_NO_FORMULA = ev.RollFormula()
-
-
-def _is_bare(amount: Amount) -> bool:
-    return amount == single("", amount.value) and type(amount.value) is int
 
 
 def _modifiers(total: Amount, thrown: _Throw) -> dict[str, int] | None:
@@ -180,15 +176,23 @@ def _modifiers(total: Amount, thrown: _Throw) -> dict[str, int] | None:
     dice_label, found = f"on {thrown.pool.notation}", False
     for sign, terms in total.steps:
         for label, term in terms.items():
-            value = term.value if isinstance(term, Amount) else term
+            value = term.value if type(term) is Amount else term
             if sign not in ("+", "-") or type(value) is not int:
                 return None
-            if label == dice_label and sign == "+" and not isinstance(term, Amount):
+            if label == dice_label and sign == "+" and type(term) is int:
                 found = True
-            else:
-                name = label or "bonus"
+            elif value:
+                name = label or _label_within(term)
                 modifiers[name] = modifiers.get(name, 0) + (value if sign == "+" else -value)
-    return {name: value for name, value in modifiers.items() if value} if found else None
+    if 0 in modifiers.values():
+        modifiers = {name: value for name, value in modifiers.items() if value}
+    return modifiers if found else None
+
+
+def _label_within(term: Any) -> str:
+    """A name for a modifier that is worked out, such as `for trees`."""
+    labels = (label for _, terms in (term.steps if type(term) is Amount else ()) for label in terms)
+    return next((f"for {label}" for label in labels if label not in ("", "to")), "bonus")
 
 
 def _outline(term: Term, frame: Frame, shift: Number) -> str:

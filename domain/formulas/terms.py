@@ -84,7 +84,15 @@ class Term(Struct):
         if self.working:
             return self.working
         run, label = self.run, self.label
-        return lambda frame: single(label, run(frame))
+        if self.constant:
+            fixed = single(label, run(None))  # type: ignore[arg-type]
+            return lambda frame: fixed
+
+        def explain(frame: Frame) -> Amount:
+            value = run(frame)
+            return Amount(value, (("+", {label: value}),))
+
+        return explain
 
 
 class NoOutline(Exception):
@@ -122,7 +130,7 @@ def single(label: str, value: Number | Amount) -> Amount:
 
 def has_arithmetic(amount: Amount) -> bool:
     """Whether an amount is more than one plain term."""
-    return len(amount.steps) > 1 or any(type(term) is Amount for term in amount.steps[0][1].values())
+    return len(amount.steps) > 1 or Amount in map(type, amount.steps[0][1].values())
 
 
 def as_operand(amount: Amount, label: str = "") -> dict[str, Any]:

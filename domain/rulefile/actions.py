@@ -1,4 +1,4 @@
-"""Compiles a rule file's `[actions]` to orders, and its `[rulings]` to rulings."""
+"""Compiles a rule file's `[actions]` to orders."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 from msgspec import defstruct
-from msgspec.structs import replace
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import Amount, tidy
@@ -19,10 +18,10 @@ from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.formulas.chance import chance_of_outline
 from turnledger.domain.formulas.errors import FormulaError, HiddenError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.terms import NoOutline, Term, as_operand, exact, outline_of
+from turnledger.domain.formulas.terms import NoOutline, Term, exact, outline_of
 from turnledger.domain.formulas.types import CHECK, NUMBER
 from turnledger.domain.ids import field_name
-from turnledger.domain.rulefile.changes import change_number
+from turnledger.domain.rulefile.changes import change_number, taken
 from turnledger.domain.rulefile.computed import fitted
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.effects import EffectCompiler, in_order
@@ -32,7 +31,7 @@ from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.rulefile.slots import WORDING_KEYS, Wording, slots_in
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Actor, Entity, Field
-from turnledger.domain.schema.forms import Estimate, Order, Ruling
+from turnledger.domain.schema.forms import Estimate, Order
 from turnledger.domain.schema.ruleset import Objection
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.words import counted
@@ -115,8 +114,9 @@ class DeclaredAction:
         made: Any = defstruct(
             self.name, fields, bases=(Order,), namespace=namespace, tag=self.name, frozen=True, kw_only=True
         )
-        self.order_class: type[Order] = made
-        return self.order_class
+        form: type[Order] = made
+        self.order_class: type[Order] = form
+        return form
 
     def _frame(self, order: Order, world: World[Any, Any], actor: Actor) -> Frame:
         return self.wording.frame(world, order, self.rule.me, actor.id)
@@ -138,7 +138,7 @@ class DeclaredAction:
         if field.seen == GM and frame.viewer != GM:
             return
         (price, audience), name = frame.measure(term.run), field.name
-        price = fitted(Amount(price, ()), field.shape).value
+        price = price if type(price) is int else fitted(Amount(price, ()), field.shape).value
         held = exact(getattr(actor, name) if field.origin == "kept" else frame.world.state.record[actor.id].get(name))
         if price > max(held, 0):
             if field.seen == GM or not sees(actor.id, audience):
@@ -149,9 +149,8 @@ class DeclaredAction:
     def _pay(self, runner: Runner) -> None:
         prices = [(field, node, *runner.measure(term.explain)) for field, term, node in self.costs]
         for field, node, price, audience in prices:
-            if (price := fitted(price, field.shape)).value > 0:
+            if (step := taken(price, field.shape)).value < 0:
                 actor = runner.turn.index.entities[runner.actor]
-                step = Amount(-price.value, (("-", as_operand(price)),))
                 change_number(runner, runner.turn.index.kinds[type(actor)], actor, field, None, step, audience, node)
 
     def run(self, order: Order, turn: Turn[Any, Any], actor: Actor) -> None:
@@ -242,36 +241,3 @@ def vet_limits(actions: Mapping[type, DeclaredAction], actor: Actor, orders: Seq
             if given[key] > action.limit:
                 each = f" for each {action.per.replace('_', ' ')}" * bool(action.per)
                 yield order, Illegal(f"{actor.name} may give {counted(action.limit, 'such order')} a turn{each}.")
-
-
-def compile_ruling(program: Program, name: str, section: Section) -> type[Ruling]:
-    """The first slot that takes a player is the ruling's `me`."""
-    section.expect("a ruling", (*RULE_KEYS, *WORDING_KEYS))
-    wording = Wording(program, name, section, program.root)
-    players = (
-        slot
-        for slot in wording.slots.values()
-        if not slot.optional and slot.variable.type.name == program.library.actor
-    )
-    first = next(players, None)
-    if first:
-        first.variable.mine = True
-    scope = replace(wording.scope, me=first.variable if first else None)
-    wording.compile_needs(scope)
-    rule = read_rule(program, "rulings", name, section, scope)
-    effect = compile_body(program, rule, scope, section)
-    if not any(key in section for key in BODY_KEYS):
-        section.complain("", "A ruling needs effects, under do.")
-
-    def run(ruling: Ruling, turn: Turn[Any, Any]) -> None:
-        me = getattr(ruling, first.name) if first else None
-        with program.naming(rule.id):
-            wording.check(wording.frame(turn, ruling, None, ""), GM)
-        subjects = [each for each in wording.subjects(ruling) if each != me]
-        run_rule(program, rule, effect, turn, me, wording.values(ruling), subjects)
-
-    namespace = {"__doc__": section.prose(), "syntax": wording.syntax, "run": run}
-    made: Any = defstruct(
-        name, wording.fields(), bases=(Ruling,), namespace=namespace, tag=name, frozen=True, kw_only=True
-    )
-    return made  # type: ignore[no-any-return]

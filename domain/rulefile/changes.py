@@ -1,31 +1,23 @@
-"""Compiles the effects that change something: `set`, `add`, `subtract`, `create` and `remove`."""
+"""Compiles the effects that change a field or a name: `set`, `add` and `subtract`."""
 
 from decimal import Decimal
 from typing import Any
 
-from msgspec.structs import replace
-
 from turnledger.domain import limits
 from turnledger.domain.amounts import Amount, tidy
-from turnledger.domain.audience import PUBLIC, overlap
-from turnledger.domain.engine.creation import checked_name, write_field
+from turnledger.domain.audience import overlap
+from turnledger.domain.engine.creation import write_field
 from turnledger.domain.engine.timed import remember
-from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import Place, Term, Variable, as_operand, bounded, exact
 from turnledger.domain.formulas.types import NONE, NUMBER, Type
-from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.computed import field_value, fitted
-from turnledger.domain.rulefile.program import Effect, Program
-from turnledger.domain.rulefile.runner import Runner, Told, signed
-from turnledger.domain.rulefile.sentences import compile_message
-from turnledger.domain.rulings.entities import forget_mentions
+from turnledger.domain.rulefile.program import Effect
+from turnledger.domain.rulefile.runner import Runner, Told
 from turnledger.domain.schema.entities import Entity, Field, Kind
-from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
-from turnledger.domain.schema.values import unknown, within_range
-
-_NUMERIC = ("whole", "decimal")
+from turnledger.domain.schema.shapes import Shape, stored
+from turnledger.domain.schema.values import unknown
 
 
 def held_value(runner: Runner, entity: Entity, field: Field) -> Any:
@@ -36,12 +28,13 @@ def held_value(runner: Runner, entity: Entity, field: Field) -> Any:
 
 def store(runner: Runner, entity: Entity, field: Field, value: Any) -> None:
     """Gives a field a value, in the outcome that is waiting for a sentence."""
-    if field.origin != "kept" and entity.id not in runner.turn.state.record:
+    if field.origin == "kept":
+        runner.begin_change(entity)
+        runner.turn.put_field(entity, field, value)
+        return
+    if entity.id not in runner.turn.state.record:
         runner.finish()
     runner.begin_change(entity)
-    if field.origin == "kept":
-        runner.turn.put(replace(entity, **{field.name: value}))
-        return
     value = f"{value:f}" if isinstance(value, Decimal) else value
     write_field(runner.turn, entity, field.name, value)
     # Such a field is read from the record, which would otherwise lag until the outcome closes.
@@ -54,10 +47,12 @@ def change_number(
 ) -> tuple[Any, Any]:  # fmt: skip
     """Adds `step` to a number, or `replaces` it, within the field's bounds. Returns its value before and after."""
     held = held_value(runner, entity, field)
-    shape, before = (field.shape, exact(held)) if key is None else (field.shape.parts[1], exact((held or {}).get(key)))
-    base, step = 0 if replaces else before, fitted(step, shape)
+    shape, before = (field.shape, held) if key is None else (field.shape.parts[1], (held or {}).get(key))
+    if not type(before) is type(step.value) is int:
+        before, step = exact(before), fitted(step, shape)
+    base = 0 if replaces else before
     low, high = shape.range.low, shape.range.high
-    if bounds := runner.program.bounds.get(kind.name, {}).get(field.name):
+    if kind.name in runner.program.bounds and (bounds := runner.program.bounds[kind.name].get(field.name)):
         runner.values[bounds.me.slot] = entity.id
         limit, audience = runner.measure(
             lambda f: [each.run(f) // 1 if each else None for each in (bounds.low, bounds.high)]
@@ -76,24 +71,20 @@ def change_number(
         if key is not None:
             value = {each: number for each, number in ((held or {}) | {key: value}).items() if number or each != key}
         store(runner, entity, field, value)
-        label = (
-            field.name
-            if key is None
-            else f"{field.name} ({runner.turn.state.name_of(key) if field.shape.parts[0].kinds else key})"
-        )
-        _tell(runner, kind, entity, field, Told(entity, label, "", signed(after - before), step, working))
+        label = field.name
+        if key is not None:
+            label += f" ({runner.turn.state.name_of(key) if field.shape.parts[0].kinds else key})"
+        runner.told.append(Told(entity, field, after - before, label, step, working))
     return before, after
 
 
-def _tell(runner: Runner, kind: Kind, entity: Entity, field: Field, told: Told) -> None:
-    told.audience, told.listed = (
-        kind.audience(runner.entity(entity.id) or entity, field.seen),
-        Mark.SCRATCH not in field.shape.marks,
-    )
-    runner.told.append(told)
+def taken(amount: Amount, shape: Shape) -> Amount:
+    """An amount as something to subtract, rounded down first."""
+    amount = amount if type(amount.value) is int else fitted(amount, shape)
+    return Amount(-amount.value, (("-", as_operand(amount)),))
 
 
-def _checked(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
+def checked_value(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
     """A value as a field of this shape holds it. Its type was checked on loading, but not whether it exists."""
     value = field_value(value, shape)
     item = shape.parts[0] if shape.parts else shape
@@ -110,13 +101,13 @@ def _checked(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
     return value
 
 
-def change_value(runner: Runner, kind: Kind, entity: Entity, field: Field, value: Any, node: SyntaxNode) -> None:
+def change_value(runner: Runner, entity: Entity, field: Field, value: Any, node: SyntaxNode) -> None:
     """Gives a field that is not a single number another value."""
-    value = _checked(runner, value, field.shape, node)
+    value = checked_value(runner, value, field.shape, node)
     if value != held_value(runner, entity, field):
         store(runner, entity, field, value)
         words = {"bool": "yes" if value else "no", "word": value or "none"}.get(field.shape.sort)
-        _tell(runner, kind, entity, field, Told(entity, field.name, "", f"now {words}" if words else "changed"))
+        runner.told.append(Told(entity, field, f"now {words}" if words else "changed", field.name))
 
 
 def compile_change(scope: Scope, node: SyntaxNode) -> tuple[Effect, str]:
@@ -194,97 +185,14 @@ def _field_change(node: SyntaxNode, place: Place, type_: Type, value: Term, turn
         if is_number:
             step = given
             if node.kind == "subtract":
-                step = fitted(given, field.shape.parts[1] if find_key else field.shape)
-                step = Amount(-step.value, (("-", as_operand(step)),))
+                step = taken(given, field.shape.parts[1] if find_key else field.shape)
             change: Any = change_number(runner, kind, entity, field, key, step, audience, node, node.kind == "set")
             change = tuple(each if type(each) is int else f"{tidy(each):f}" for each in change) if turns else change
         else:
             held = held_value(runner, entity, field)
-            change_value(runner, kind, entity, field, _combined(node, held or (), given), node)
+            change_value(runner, entity, field, _combined(node, held or (), given), node)
             change = stored(held), stored(held_value(runner, runner.turn.index.entities[entity.id], field))
         if turns and change[0] != change[1]:
             remember(runner.turn, entity, field.name, key or "", change, max(1, turns.run(runner) // 1))
-
-    return run
-
-
-def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Effect, Scope]:
-    """The new entity can be named by its kind, or by the name after `as`, in the lines that follow."""
-    kinds = program.library.kinds
-    if field_name(node.tokens[1]) not in kinds:
-        raise node.error(str(unknown("kind", node.tokens[1], kinds)))
-    kind, parts = kinds[field_name(node.tokens[1])], {part.kind: part for part in node.parts}
-    given = {}
-    for part in node.parts:
-        if part.kind == "given":
-            field = kind.fields.get(field_name(part.tokens[0]))
-            if field is None or field.origin != "kept" or field.name == "name":
-                kept = [name for name, each in kind.fields.items() if each.origin == "kept" and name != "name"]
-                raise part.error(str(unknown(f"kept field of {kind.name}", part.tokens[0], kept)))
-            given[field.name] = scope.typed(part.parts[0], program.library.type_of(field.shape) or NONE)
-    if missing := [name for name in kind.required if name not in given]:
-        raise node.error(f"A new {kind.name} needs {', '.join(missing)}. Write: with {missing[0]} = ...")
-    title = parts.get("title")
-    name_of = title and compile_message(scope, title, title.end - len(title.tokens[1]) + 1, title.end - 1)
-    variable = scope.new_variable(Type("entity", kind.name))
-    program.created.add(kind.name)
-
-    def run(runner: Runner) -> None:
-        turn = runner.turn
-        runner.spend(100, node)
-        values = {name: _start(runner, term.run(runner), kind.fields[name].shape, node) for name, term in given.items()}
-        owner = turn.state.name_of(runner.actor) if runner.actor else ""
-        try:
-            name = checked_name(
-                name_of(runner, runner.actor or PUBLIC) if name_of else f"{owner} {kind.name}".replace("_", " ")
-            )
-        except Illegal as error:
-            raise error if isinstance(error, FormulaError) else node.error(str(error)) from None
-        if len(turn.index.entities) >= limits.ENTITIES:
-            raise node.error(f"A campaign has at most {limits.ENTITIES:,} entities.")
-        entity_id, number = turn.unused(slug(name))
-        runner.spend(number, node)
-        bare = typed(kind.cls, stored(values) | {"id": entity_id, "name": f"{name} {number}" if number > 1 else name})
-        turn.index.swap(None, bare)
-        entity = bare.fill_in(turn, values)
-        turn.index.swap(bare, None)
-        if entity_id in runner.gone:
-            runner.finish()
-        runner.begin_change(entity)
-        turn.create(entity)
-        runner.told.append(Told(entity, "", kind.audience(entity), "enters the game"))
-        runner.values[variable.slot] = entity_id
-
-    alias = field_name(parts["alias"].tokens[1]) if "alias" in parts else kind.name
-    return run, scope.with_variable(alias, variable)
-
-
-def _start(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
-    if shape.sort not in _NUMERIC:
-        return _checked(runner, value, shape, node)
-    if not -limits.NUMBER <= value <= limits.NUMBER:
-        raise node.error(f"A field holds at most {limits.NUMBER:,}.")
-    return field_value(exact(within_range(shape, Decimal(field_value(value, shape)))), shape)
-
-
-def compile_remove(scope: Scope, node: SyntaxNode) -> Effect:
-    """Takes an entity or a list of them out of the game, with whatever requires them. Other mentions are cleared."""
-    term = scope.compile(node.parts[0])
-    if (term.type.item or term.type).sort != "entity":
-        raise node.error(f"This is {term.type}. Write: remove ENTITY, or: remove ITEM from LIST.")
-
-    def run(runner: Runner) -> None:
-        turn, found = runner.turn, term.run(runner)
-        doomed = list(reversed(found)) if term.type.item else [found]
-        while doomed:
-            if entity := turn.find(Entity, doomed.pop()):
-                if isinstance(entity, turn.rules.actor) and len(turn.ids(turn.rules.actor)) == 1:
-                    continue  # A campaign keeps its last player.
-                runner.spend(100, node)
-                runner.begin_change(entity)
-                runner.gone[entity.id] = entity
-                runner.told.append(Told(entity, "", runner.known_to(entity), "leaves the game"))
-                turn.remove(entity)
-                doomed += forget_mentions(turn, entity)
 
     return run

@@ -1,11 +1,7 @@
 """Puts a rule file's parts together as a `RuleSet`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
-from random import Random
 from typing import Any
 
 import msgspec
@@ -14,32 +10,27 @@ from msgspec.structs import replace
 from turnledger.domain import limits
 from turnledger.domain.audience import GM, OWN, PUBLIC
 from turnledger.domain.codec import canonical
-from turnledger.domain.engine.view import View
-from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.errors import Refusal
 from turnledger.domain.events import RuleSource
-from turnledger.domain.formulas.errors import HiddenError
-from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.terms import OTHER_FIELD, OTHER_HIDDEN_ENTITY
-from turnledger.domain.formulas.types import NUMBER, TRUTH
 from turnledger.domain.ids import field_name, slug
-from turnledger.domain.orders.autoplayer import plain_wishes
 from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.orders.syntax import usages
 from turnledger.domain.registry import rule_set
 from turnledger.domain.rulefile import book, computed, display, steps
-from turnledger.domain.rulefile.actions import DeclaredAction, compile_ruling, vet_limits
+from turnledger.domain.rulefile.actions import DeclaredAction
 from turnledger.domain.rulefile.declarations import declare
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.effects import EffectCompiler
-from turnledger.domain.rulefile.program import Program, Rule, work_limit
+from turnledger.domain.rulefile.hooks import allowance_of, cessions_of, with_hooks
+from turnledger.domain.rulefile.program import Program, Rule
 from turnledger.domain.rulefile.reading import parse
+from turnledger.domain.rulefile.rulings import compile_ruling
 from turnledger.domain.rulings.common import ruling_forms
-from turnledger.domain.schema.entities import Actor, Kind, kind_name
+from turnledger.domain.schema.entities import Kind, kind_name
 from turnledger.domain.schema.facts import Fact, Weight
-from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.schema.forms import form_name
 from turnledger.domain.schema.ruleset import BaseOptions, RuleFile, RuleSet, Treasury
 from turnledger.domain.schema.shapes import Mark
-from turnledger.domain.schema.treaties import Cession
 from turnledger.domain.schema.values import unknown
 
 _TOP_KEYS = (
@@ -109,11 +100,11 @@ def _compile(encoded: bytes) -> RuleSet:
         formulas=[*rules.formulas, *formulas],
         rulings=(*rules.rulings, *rulings),
         date=display.read_calendar(top.section("calendar")) if "calendar" in top else rules.date,
-        actions=_allowance(program) or rules.actions,
-        cessions=(*rules.cessions, *_cessions(program)),
+        actions=allowance_of(program) or rules.actions,
+        cessions=(*rules.cessions, *cessions_of(program)),
         picture=rules.picture or display.map_of(program),
     )
-    rules = _with_figures(top, _with_hooks(program, _without(top, rules), forms), declared.added_fields)
+    rules = _with_figures(top, with_hooks(program, _without(top, rules), forms), declared.added_fields)
     _check_unused(program)
     top.mistakes.refuse_if_any()
     for name in program.created - program.ordered - {program.library.actor}:
@@ -183,90 +174,6 @@ def _without(top: Section, rules: RuleSet) -> RuleSet:
         off.update(named)
     orders = tuple(form for form in rules.orders if form_name(form) not in off)
     return replace(rules, orders=orders, switched_off=frozenset(off))
-
-
-def _allowance(program: Program) -> Callable[[View[Any, Any], Actor], int] | None:
-    source, scope = program.top.formula("allowance"), program.scope_of(program.library.actor)
-    if source is None or scope.me is None:
-        return None
-    with program.top.reading("allowance"):
-        slot, term = scope.me.slot, program.compile(scope, source, NUMBER)
-        if term.constant:
-            return lambda view, actor: int(term.run(None))  # type: ignore[arg-type]
-
-        def allowance(view: View[Any, Any], actor: Actor) -> int:
-            frame = Frame(view.whole, work_limit(view))
-            frame.values[slot] = actor.id
-            with program.naming("allowance", actor.name):
-                return max(0, int(term.run(frame) // 1))
-
-        if term.reads & (OTHER_FIELD | OTHER_HIDDEN_ENTITY):
-            raise Illegal("A player must be able to work out the allowance. To show it anyway, write reveal(...).")
-        return allowance
-    return None
-
-
-def _cessions(program: Program) -> Iterator[Cession]:
-    """`cedable` is true, or a condition that says which of a kind a treaty may hand over."""
-    for kind in program.kinds.values():
-        source, scope = kind.section.formula("cedable"), program.scope_of(kind.name)
-        if source is None or scope.me is None or source.text == "no":
-            continue
-        with kind.section.reading("cedable"):
-            if "owner" not in kind.keepers:
-                raise Illegal("Only a kind that has an owner can be ceded.")
-            slot, test = scope.me.slot, program.compile(scope, source, TRUTH).run
-
-            def check(world: Any, entity: Any, slot: int = slot, test: Any = test) -> None:
-                frame = Frame(world, work_limit(world))
-                frame.values[slot] = entity.id
-                with suppress(HiddenError):
-                    if not test(frame):
-                        raise Illegal(f"{entity.name} cannot be ceded.")
-
-            yield Cession(program.library.kinds[kind.name].cls, check=check)
-
-
-def _with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], DeclaredAction]) -> RuleSet:
-    """Each hook does what that of the extended rules does, and then what the file calls for."""
-    base, own_forms = rules, [form for form in rules.orders if form in actions]
-
-    def vet(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterable[Any]:
-        return chain(base.vet(view, actor, orders) if base.vet else (), vet_limits(actions, actor, orders))
-
-    def hostile(world: Any, actor: Actor, order: Order) -> Iterable[str | None]:
-        if type(order) in actions:
-            return actions[type(order)].victims(world, actor, order)
-        return base.hostile(world, actor, order) if base.hostile else ()
-
-    def schedule(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> list[str]:
-        assert base.schedule
-        phases = zip(orders, base.schedule(view, actor, orders), strict=True)
-        return [order.phase if type(order) in actions and order.phase else phase for order, phase in phases]
-
-    def tidy(turn: Any) -> None:
-        steps.settle_all(program, turn)
-        if base.tidy:
-            base.tidy(turn)
-
-    def autoplay(view: View[Any, Any], actor: Actor, random: Random) -> Iterator[Order]:
-        assert base.autoplay
-        if random.random() < 1 / 3:
-            yield from islice(plain_wishes(view, actor, random, own_forms), 1)
-        yield from (wish for wish in base.autoplay(view, actor, random) if form_name(wish) not in base.switched_off)
-
-    def sheets(view: View[Any, Any]) -> Iterable[Any]:
-        return chain(base.sheets(view) if base.sheets else (), display.sheets(program, view))
-
-    return replace(
-        rules,
-        vet=vet if any(action.limit > 1 or action.per for action in actions.values()) else base.vet,
-        hostile=hostile if any(action.hostile for action in actions.values()) else base.hostile,
-        schedule=schedule if base.schedule else None,
-        tidy=tidy if program.bounds or program.thresholds else base.tidy,
-        autoplay=autoplay if base.autoplay else None,
-        sheets=sheets,
-    )
 
 
 def _with_figures(top: Section, rules: RuleSet, added: dict[str, Any]) -> RuleSet:

@@ -4,36 +4,25 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from turnledger.domain import limits
-from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.formulas.catalogues import row_reader
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.lists import compile_loop
-from turnledger.domain.formulas.names import CONSTANTS
-from turnledger.domain.formulas.rolling import roll_term
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import (
     DICE,
-    OTHER_FIELD,
-    OWN_FIELD,
     PRIVATE_FIELD,
-    TELLING_DICE,
     Term,
-    Variable,
-    constant,
 )
-from turnledger.domain.formulas.types import CHECK, ENTITY, NONE, NUMBER, TRUTH, Type
+from turnledger.domain.formulas.types import ENTITY, TRUTH
 from turnledger.domain.ids import field_name, slug
-from turnledger.domain.rulefile import changes
+from turnledger.domain.rulefile import changes, creating
 from turnledger.domain.rulefile.grammar import EffectLine, read_block
-from turnledger.domain.rulefile.program import Effect, Program, Rule
+from turnledger.domain.rulefile.program import Effect
 from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.rulefile.sentences import compile_sentence
+from turnledger.domain.rulefile.variables import VariableCompiler, new_name
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.words import counted
-
-_LARGEST_WORKING = 100
-"""A name keeps the arithmetic of its number only if that has at most this many parts."""
 
 
 def in_order(effects: list[Effect]) -> Effect:
@@ -49,11 +38,8 @@ def in_order(effects: list[Effect]) -> Effect:
     return run
 
 
-class EffectCompiler:
+class EffectCompiler(VariableCompiler):
     """Compiles the effects of one rule. A mistake is noted, and its statement left out."""
-
-    def __init__(self, program: Program, rule: Rule) -> None:
-        self.program, self.rule, self.shared = program, rule, program.root.shared
 
     def lines(self, scope: Scope, sources: Iterable[Source]) -> Effect:
         return self.block(scope, read_block(sources, self.program.mistakes))
@@ -91,16 +77,16 @@ class EffectCompiler:
     def _statement(self, scope: Scope, chain: list[EffectLine]) -> tuple[Effect, Scope]:
         node, body = chain[0].node, chain[0].body
         if node.kind == "roll":
-            return self._roll_statement(scope, node)
+            return self.roll_statement(scope, node)
         label = "dice"
         if node.kind == "let":
-            (effect, scope), label = self.let(scope, _new_name(node), node.parts[0]), node.tokens[1]
+            (effect, scope), label = self.let(scope, new_name(node), node.parts[0]), node.tokens[1]
         elif node.kind == "create":
-            effect, scope = changes.compile_create(self.program, scope, node)
+            effect, scope = creating.compile_create(self.program, scope, node)
         elif node.kind in ("set", "add", "subtract"):
             effect, label = changes.compile_change(scope, node)
         elif node.kind == "remove":
-            effect = changes.compile_remove(scope, node)
+            effect = creating.compile_remove(scope, node)
         elif node.kind == "sentence":
             effect = compile_sentence(self.program, self.rule, scope, node)
         elif node.kind == "if":
@@ -126,87 +112,6 @@ class EffectCompiler:
             return effect(runner)
 
         return run
-
-    def _variable(self, scope: Scope, term: Term) -> Variable:
-        """That an entity is hidden is not held against a name for it, since each sentence looks at that afresh."""
-        variable = scope.new_variable(term.type, term.mine)
-        variable.tracked = (term.type.item or term.type).sort != "entity" or bool(term.reads & PRIVATE_FIELD)
-        variable.reads = term.reads & ~(DICE | TELLING_DICE) | self._roll_secrecy() * bool(term.reads & DICE)
-        return variable
-
-    def _roll_secrecy(self) -> int:
-        return 0 if self.rule.seen == PUBLIC and not self.rule.secret_if else OWN_FIELD
-
-    def _check_dice(self, term: Term, node: SyntaxNode) -> None:
-        if term.reads & TELLING_DICE and self.rule.seen == PUBLIC:
-            raise node.error(
-                "Which dice are thrown depends on something private, and this rule is public. Use reveal(...)."
-            )
-
-    def let(self, scope: Scope, name: str, node: SyntaxNode) -> tuple[Effect, Scope]:
-        term = scope.compile(node)
-        self._check_dice(term, node)
-        if term.type in (CHECK, NONE):
-            raise node.error(f"This is {term.type}, so what {name} is to hold cannot be told.")
-        variable = replace(self._variable(scope, term), assignable=True)
-        explained = term.type is NUMBER and term.size <= _LARGEST_WORKING
-        variable.size = term.size if explained else 1
-        compute, slot = term.explain if explained else term.run, variable.slot
-
-        def run(runner: Runner) -> None:
-            runner.values[slot], runner.secrets[slot] = runner.measure(compute)
-
-        return run, scope.with_variable(name, variable)
-
-    def _roll_statement(self, scope: Scope, node: SyntaxNode) -> tuple[Effect, Scope]:
-        """`roll NAME = ...` or `WHO rolls NAME = ...`. Only the roller sees one made `privately`, or by the `gm`."""
-        *before, formula = node.parts
-        privately, roller = bool(before) and before[-1].kind == "privately", None
-        if len(before) > privately and before[0].text.lower() == GM:
-            privately, roller = True, constant(ENTITY, GM)
-        elif len(before) > privately:
-            roller = scope.typed(before[0], Type("entity", scope.library.actor))
-        name = _new_name(node)
-        effect, after = self.roll(scope, name, formula, roller, privately)
-        is_field = scope.me and name in scope.library.member_names(scope.me.type)
-        return effect, after if is_field else after.with_variable(name, after.variables["total"])
-
-    def roll(
-        self, scope: Scope, name: str, node: SyntaxNode, roller: Term | None = None, privately: bool = False
-    ) -> tuple[Effect, Scope]:
-        """Names the roll's `total`, and its first dice `natural`. A check adds `margin` and `success`."""
-        term, purpose = scope.compile(node, NUMBER), slug(name)
-        if term.type not in (NUMBER, CHECK):
-            raise node.error(f'This is {term.type}. A roll is a number, or two with "vs" between them.')
-        if not privately:
-            self._check_dice(term, node)
-        self.program.declare_purpose(purpose, plain=False)
-        secrecy = OTHER_FIELD if privately else self._roll_secrecy()
-        reads = term.reads & ~(DICE | TELLING_DICE) | secrecy
-        total, natural, margin, success = (
-            replace(scope.new_variable(type_), tracked=True, reads=each)
-            for type_, each in ((NUMBER, reads), (NUMBER, secrecy), (NUMBER, reads), (TRUTH, secrecy))
-        )
-        names = {"total": total, "natural": natural}
-        if term.type is CHECK:
-            names |= {"margin": margin, "success": success}
-        find_roller = roller.run if roller else None
-
-        def run(runner: Runner) -> None:
-            plan = runner.plan(find_roller(runner) if find_roller else runner.actor, purpose)
-            plan.plain, plan.luck = False, int(plan.actor != GM)
-            if privately:
-                plan.audience = runner.readers(plan.actor)
-            result = roll_term(runner.turn, runner, term, node, plan)
-            if result.roll:
-                runner.rolls.append(result.roll)
-            values, secrets = runner.values, runner.secrets
-            values[total.slot], secrets[total.slot] = result.total, result.total_audience
-            values[margin.slot], secrets[margin.slot] = result.margin, result.margin_audience
-            values[natural.slot], values[success.slot] = result.natural, result.success
-            secrets[natural.slot] = secrets[success.slot] = plan.audience
-
-        return run, replace(scope, variables=scope.variables | names)
 
     def _conditional(self, scope: Scope, chain: list[EffectLine]) -> Effect:
         branches, reads = [], 0
@@ -234,7 +139,7 @@ class EffectCompiler:
     def _for_each(self, scope: Scope, node: SyntaxNode, body: list[EffectLine]) -> Effect:
         """The list is made first. An entity that has left the game by its turn is passed over."""
         loop = compile_loop(scope, node.parts[0])
-        item = self._variable(scope, replace(loop.items, type=loop.item.type, reads=self.shared.reads))
+        item = self.variable(scope, replace(loop.items, type=loop.item.type, reads=self.shared.reads))
         name = loop.name or item.type.name
         if not name:
             raise node.error("Give the items a name, as in: for each x in LIST.")
@@ -287,7 +192,7 @@ class EffectCompiler:
         if len(arguments) != len(procedure.parameters):
             usage = f"{name}({', '.join(procedure.parameters)})"
             raise node.error(f"{usage} takes {counted(len(procedure.parameters), 'value')}, not {len(arguments)}.")
-        variables = [self._variable(scope, term) for term in arguments]
+        variables = [self.variable(scope, term) for term in arguments]
         me = scope.new_variable(owner.type, owner.mine) if owner else scope.me
         with scope.entering(name, node):
             inner = replace(scope.inside(me), variables=dict(zip(procedure.parameters, variables, strict=True)))
@@ -322,11 +227,3 @@ class EffectCompiler:
 
 
 _RESULT_NAMES = ("total", "natural", "margin", "success")
-
-
-def _new_name(node: SyntaxNode) -> str:
-    """The name in `let NAME = ...` or `roll NAME = ...`."""
-    name = field_name(node.tokens[1])
-    if node.tokens[2] != "=" or name in ("me", "it", *CONSTANTS) or len(name) > limits.NAME_LENGTH:
-        raise node.error(f"Write: {node.kind} NAME = ..., with a name of your own.")
-    return name

@@ -139,7 +139,7 @@ def _run(
     except FormulaError as error:
         raise program.failure(error, rule.id, turn.state.name_of(me) if me else "") from None
     finally:
-        runner.finish()
+        runner.close()
     return runner.changed
 
 

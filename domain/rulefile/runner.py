@@ -17,27 +17,30 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.rolling import RollPlan, roll_pool
-from turnledger.domain.formulas.terms import has_arithmetic
+from turnledger.domain.formulas.terms import Number, has_arithmetic
 from turnledger.domain.ids import slug
 from turnledger.domain.rulefile.program import Program, Rule, work_limit
 from turnledger.domain.schema import facts
-from turnledger.domain.schema.entities import Entity
+from turnledger.domain.schema.entities import Entity, Field
 from turnledger.domain.schema.facts import Fact
+from turnledger.domain.schema.shapes import Mark
 
 _CITED_ROLLS = 6
 _NAMED_SUBJECTS = 4
 
 
-class Told(Struct):
-    """One change, as the plain line would tell it. `working` is who may see the arithmetic of its `amount`."""
+class Told(Struct, gc=False):
+    """A change that waits for a sentence. With no `field`, the entity has come or gone.
+
+    `how` is what a number has gained, or words. `working` is who may see the arithmetic of `amount`.
+    """
 
     entity: Entity
-    label: str
-    audience: str
-    words: str = ""
+    field: Field | None
+    how: Number | str
+    label: str = ""
     amount: Amount | None = None
     working: str = PUBLIC
-    listed: bool = True
 
 
 class Runner(Frame):
@@ -78,8 +81,8 @@ class Runner(Frame):
         """The rule's audience, or another, less anyone from whom one of its subjects is hidden at this moment."""
         readers = among or self.seen
         for subject in self.subjects:
-            if entity := self.entity(subject):
-                readers = overlap(readers, self.known_to(entity))
+            if (entity := self.entity(subject)) and (kind := self.turn.index.kinds[type(entity)]).may_hide:
+                readers = overlap(readers, kind.audience(entity))
         return readers
 
     def plan(self, actor: str, purpose: str, *more: str) -> RollPlan:
@@ -98,18 +101,19 @@ class Runner(Frame):
 
     def begin_change(self, entity: Entity) -> None:
         self.changed[entity.id] = None
-        self._open()
+        if not self.is_open:
+            self._open()
 
     def _open(self) -> None:
-        if not self.is_open:
-            self.is_open = True
-            self.turn.recorder.open(facts.RULE_APPLIED, self.actor, None, GM, {})
+        self.is_open = True
+        self.turn.recorder.open(facts.RULE_APPLIED, self.actor, None, GM, {})
 
     def say(
         self, fact: Fact, to: str, figures: dict[str, Any], private: dict[str, str], anonymous: bool = False
     ) -> None:
         """Records a sentence, with the changes that were waiting for one. An `anonymous` one names no actor."""
-        self._open()
+        if not self.is_open:
+            self._open()
         recorder = self.turn.recorder
         outcome = recorder.current
         for told in self.told:
@@ -117,7 +121,7 @@ class Runner(Frame):
                 name = told.label if told.entity.id == self.actor else f"{told.label} of {told.entity.name}"
                 while name in figures:
                     name += " again" if name.endswith(("change", "again")) else " change"
-                figures[name], audience = told.amount, overlap(told.audience, told.working)
+                figures[name], audience = told.amount, overlap(self._audience(told), told.working)
                 if audience != PUBLIC:
                     private[name] = audience
         outcome.kind, outcome.rule, outcome.audience, outcome.working = fact.kind, self.rule.id, to, PUBLIC
@@ -129,15 +133,25 @@ class Runner(Frame):
         self.told, self.is_open = [], False
         recorder.__exit__()
 
+    def _audience(self, told: Told) -> str:
+        entity = self.entity(told.entity.id) or told.entity
+        return self.turn.index.kinds[type(entity)].audience(entity, told.field.seen if told.field else PUBLIC)
+
+    def close(self) -> None:
+        """Finishes, and lets go of the reference to itself, so that no collector is needed to free it."""
+        if self.is_open:
+            self.finish()
+        del self.throw
+
     def finish(self) -> None:
         """Records the changes that no sentence has told of."""
         if not self.is_open:
             return
-        listed = [told for told in self.told if told.listed]
+        listed = [(t, self._audience(t)) for t in self.told if not (t.field and Mark.SCRATCH in t.field.shape.marks)]
         audiences = (self.readers(), *([self.actor] if self.actor and self.seen != GM else []), GM)
-        to = next((each for each in audiences if any(overlap(each, t.audience) == each for t in listed)), GM)
-        shown = [told for told in listed if overlap(to, told.audience) == to]
-        own = [told for told in listed if self.actor and told not in shown and sees(self.actor, told.audience)]
+        to = next((each for each in audiences if any(overlap(each, seen) == each for _, seen in listed)), GM)
+        shown = [told for told, seen in listed if overlap(to, seen) == to]
+        own = [told for told, seen in listed if self.actor and overlap(to, seen) != to and sees(self.actor, seen)]
         figures = {"rule": self.rule.name.replace("_", " ").capitalize(), "changes": _listed(shown)}
         if own:
             figures["own"] = _listed(own)
@@ -148,9 +162,6 @@ def _listed(changes: list[Told]) -> str:
     """`Eels: scrip +3, xp +1; Moths: grip -2`."""
     by_entity: dict[str, list[str]] = {}
     for told in changes:
-        by_entity.setdefault(told.entity.name, []).append(f"{told.label.replace('_', ' ')} {told.words}".strip())
+        how = told.how if isinstance(told.how, str) else f"{tidy(told.how):+,f}"
+        by_entity.setdefault(told.entity.name, []).append(f"{told.label.replace('_', ' ')} {how}".strip())
     return "; ".join(f"{name}: {', '.join(words)}" for name, words in by_entity.items())
-
-
-def signed(number: Any) -> str:
-    return f"{number:+,}" if type(number) is int else f"{tidy(number):+,f}"

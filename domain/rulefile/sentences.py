@@ -137,10 +137,13 @@ def compile_sentence(program: Program, rule: Rule, scope: Scope, node: SyntaxNod
         values, private = {}, {}
         for figure in figures:
             value, audience = runner.measure(figure.term.run)
-            values[figure.name], known_to = _stored(runner, figure.term.type, value)
-            if not figure.optional:
-                to = overlap(to, known_to)  # A sentence about something hidden is for those who know of it.
-            if (audience := overlap(audience, known_to)) != PUBLIC:
+            if type(value) is not int:
+                value, known_to = _stored(runner, figure.term.type, value)
+                audience = overlap(audience, known_to)
+                if not figure.optional:
+                    to = overlap(to, known_to)  # A sentence about something hidden is for those who know of it.
+            values[figure.name] = value
+            if audience != PUBLIC:
                 private[figure.name] = audience
         if verb == "ask":
             _ask(runner, fact, values, private)

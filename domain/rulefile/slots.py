@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 from typing import Annotated, Any
 
 from msgspec import NODEFAULT, Struct
@@ -131,13 +131,21 @@ class Wording:
         return fields
 
     def values(self, form: Form) -> dict[int, Any]:
-        values = {slot.variable.slot: getattr(form, name) for name, slot in self.slots.items()}
-        return {at: exact(value) if type(value) is Decimal else value for at, value in values.items()}
+        values = {}
+        for name, slot in self.slots.items():
+            value = getattr(form, name)
+            values[slot.variable.slot] = exact(value) if type(value) is Decimal else value
+        return values
+
+    @cached_property
+    def _subject_slots(self) -> list[str]:
+        return [
+            name for sort in ("entity", "word") for name, slot in self.slots.items() if slot.variable.type.sort == sort
+        ]
 
     def subjects(self, form: Form) -> list[str]:
         """The entities and rows that a line names, entities first."""
-        named = [slot for sort in ("entity", "word") for slot in self.slots.values() if slot.variable.type.sort == sort]
-        return [value for slot in named if (value := getattr(form, slot.name))]
+        return [value for name in self._subject_slots if (value := getattr(form, name))]
 
     def frame(self, world: World[Any, Any], form: Form, me: Variable | None, actor: str) -> Frame:
         frame = Frame(world, work_limit(world))
@@ -154,9 +162,12 @@ class Wording:
                 for entity_id in value if type_.item else (value,):
                     _check_known(frame.world, entity_id, reader)
         for need in self.needs:
-            with suppress(HiddenError):
-                if not need.test(frame):
-                    raise (NotNow if need.may_change else Illegal)(_told(need, frame, reader))
+            try:
+                is_met = need.test(frame)
+            except HiddenError:
+                continue
+            if not is_met:
+                raise (NotNow if need.may_change else Illegal)(_told(need, frame, reader))
 
 
 def _check_known(world: World[Any, Any], entity_id: str, reader: str) -> None:

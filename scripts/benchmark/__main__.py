@@ -12,7 +12,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.registry import rule_set_names
 
-from . import comparison, everyday, scaling, throughput
+from . import comparison, everyday, rule_files, scaling, throughput
 from .builds import Build
 
 GOALS = {"append": 10, "per submission": None, "replay": 20, "replay played": 12, "what-if": 2, "size": 6}
@@ -115,6 +115,7 @@ def print_against_stock(names: Sequence[str], widths: Sequence[int], sizes: Sequ
     type=click.Choice([*comparison.EVERYDAY, *comparison.LONG]),
     help="With --against, a command to time. Default: every one.",
 )
+@click.option("--rule-file", is_flag=True, help="Instead, time orchards as a rule file beside its Python version.")
 def main(
     names: Sequence[str],
     sizes: Sequence[int],
@@ -124,6 +125,7 @@ def main(
     against: str | None,
     lengths: Sequence[int],
     only: Sequence[str],
+    rule_file: bool,
 ) -> None:
     """Prints Markdown tables. A ratio is the yardstick's time or size over this build's, so higher is better."""
     names = names or rule_set_names()
@@ -131,6 +133,8 @@ def main(
         builds = Build.current(), Build(str(Path(against).absolute()))
         for rules, actors, turns in product(names, widths, lengths):
             print_comparison(builds, rules, actors, turns, only)
+    elif rule_file:
+        rule_files.print_table()
     elif growth:
         print_growth(names)
     else:

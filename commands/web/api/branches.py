@@ -1,6 +1,7 @@
 """What-ifs, and promoting them."""
 
 from functools import partial
+from typing import Any
 
 from starlette.responses import Response
 
@@ -24,7 +25,7 @@ def branches(ctx: Context) -> Response:
 @for_gm.post("/whatif", responses=responses_of(Comparison))
 def whatif(ctx: Context, sent: bodies.WhatIf) -> Response:
     """Changes a turn on a new branch, replays to the present, and returns what differs."""
-    given = dict(sent) | {"rules": None if sent.rules is None else checked_source(ctx, sent.rules)}
+    given: dict[str, Any] = dict(sent) | {"rules": None if sent.rules is None else checked_source(ctx, sent.rules)}
     return json_response(ctx.run_in_subprocess(partial(Campaign.whatif, **given)))
 
 

@@ -1,0 +1,108 @@
+"""The functions of a `RuleSet` that follow from a rule file's declarations."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from turnledger.domain.engine.view import View
+from turnledger.domain.errors import Illegal
+from turnledger.domain.formulas.errors import HiddenError
+from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.terms import OTHER_FIELD, OTHER_HIDDEN_ENTITY
+from turnledger.domain.formulas.types import NUMBER, TRUTH
+from turnledger.domain.orders.autoplayer import plain_wishes
+from turnledger.domain.rulefile import display, steps
+from turnledger.domain.rulefile.actions import DeclaredAction, vet_limits
+from turnledger.domain.rulefile.program import Program, work_limit
+from turnledger.domain.schema.entities import Actor
+from turnledger.domain.schema.forms import Order, form_name
+from turnledger.domain.schema.ruleset import RuleSet
+from turnledger.domain.schema.treaties import Cession
+
+
+def allowance_of(program: Program) -> Callable[[View[Any, Any], Actor], int] | None:
+    source, scope = program.top.formula("allowance"), program.scope_of(program.library.actor)
+    if source is None or scope.me is None:
+        return None
+    with program.top.reading("allowance"):
+        slot, term = scope.me.slot, program.compile(scope, source, NUMBER)
+        if term.constant:
+            return lambda view, actor: int(term.run(None))  # type: ignore[arg-type]
+
+        def allowance(view: View[Any, Any], actor: Actor) -> int:
+            frame = Frame(view.whole, work_limit(view))
+            frame.values[slot] = actor.id
+            with program.naming("allowance", actor.name):
+                return max(0, int(term.run(frame) // 1))
+
+        if term.reads & (OTHER_FIELD | OTHER_HIDDEN_ENTITY):
+            raise Illegal("A player must be able to work out the allowance. To show it anyway, write reveal(...).")
+        return allowance
+    return None
+
+
+def cessions_of(program: Program) -> Iterator[Cession]:
+    """`cedable` is true, or a condition that says which of a kind a treaty may hand over."""
+    for kind in program.kinds.values():
+        source, scope = kind.section.formula("cedable"), program.scope_of(kind.name)
+        if source is None or scope.me is None or source.text == "no":
+            continue
+        with kind.section.reading("cedable"):
+            if "owner" not in kind.keepers:
+                raise Illegal("Only a kind that has an owner can be ceded.")
+            slot, test = scope.me.slot, program.compile(scope, source, TRUTH).run
+
+            def check(world: Any, entity: Any, slot: int = slot, test: Any = test) -> None:
+                frame = Frame(world, work_limit(world))
+                frame.values[slot] = entity.id
+                with suppress(HiddenError):
+                    if not test(frame):
+                        raise Illegal(f"{entity.name} cannot be ceded.")
+
+            yield Cession(program.library.kinds[kind.name].cls, check=check)
+
+
+def with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], DeclaredAction]) -> RuleSet:
+    """Each hook does what that of the extended rules does, and then what the file calls for."""
+    base, own_forms = rules, [form for form in rules.orders if form in actions]
+
+    def vet(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterable[Any]:
+        return chain(base.vet(view, actor, orders) if base.vet else (), vet_limits(actions, actor, orders))
+
+    def hostile(world: Any, actor: Actor, order: Order) -> Iterable[str | None]:
+        if type(order) in actions:
+            return actions[type(order)].victims(world, actor, order)
+        return base.hostile(world, actor, order) if base.hostile else ()
+
+    def schedule(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> list[str]:
+        assert base.schedule
+        phases = zip(orders, base.schedule(view, actor, orders), strict=True)
+        return [order.phase if type(order) in actions and order.phase else phase for order, phase in phases]
+
+    def tidy(turn: Any) -> None:
+        steps.settle_all(program, turn)
+        if base.tidy:
+            base.tidy(turn)
+
+    def autoplay(view: View[Any, Any], actor: Actor, random: Random) -> Iterator[Order]:
+        assert base.autoplay
+        if random.random() < 1 / 3:
+            yield from islice(plain_wishes(view, actor, random, own_forms), 1)
+        yield from (wish for wish in base.autoplay(view, actor, random) if form_name(wish) not in base.switched_off)
+
+    def sheets(view: View[Any, Any]) -> Iterable[Any]:
+        return chain(base.sheets(view) if base.sheets else (), display.sheets(program, view))
+
+    return replace(
+        rules,
+        vet=vet if any(action.limit > 1 or action.per for action in actions.values()) else base.vet,
+        hostile=hostile if any(action.hostile for action in actions.values()) else base.hostile,
+        schedule=schedule if base.schedule else None,
+        tidy=tidy if program.bounds or program.thresholds else base.tidy,
+        autoplay=autoplay if base.autoplay else None,
+        sheets=sheets,
+    )
