@@ -94,7 +94,7 @@ class AlteredHistory:
             for each in [(self._renewed(opening, game), []), *corrections]:
                 replay_input(game, each)
         if change.rules:
-            game.amend(ev.Amended(f"{change.turn}/gm/amendment/tried", change.rules, change.reason))
+            game.amend(ev.Amended(f"{change.turn}/gm/amendment/tried", change.rules, "A correction of the rules"))
         _rule(game, change, {event.id for event, _ in inputs})
         _play_altered(game, self._under_new_rules(kept[len(corrections) :]), change, history)
         return game

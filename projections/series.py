@@ -57,7 +57,7 @@ class SeriesTracker:
         """Takes the values as a view has them. An entity can come into sight, or leave it, with no change."""
         for held in self.now.values():
             held.clear()
-        for kind in sorted({kind for kind, _ in self.wanted}):
+        for kind in sorted({kind for kind, _ in self.wanted} & view.index.by_name.keys()):
             for entity in view.all(view.index.by_name[kind].cls):
                 self.kinds[entity.id] = kind
                 for name, value in view.values(entity.id).items():

@@ -68,7 +68,7 @@ class ChronicleBuilder:
         self.cast = [actor.name for actor in view.actors()]
         self.tracker = SeriesTracker(view, [(kind_name(history.rules.actor), name) for name in history.rules.standings])
         self.tracker.mark(self.before)
-        self.field = next(iter(comparable(view, viewer)), None)
+        self.field = next(iter(comparable(history.world, viewer)), None)
         self.leader = self._alone_in_front()
         self.chapter_start = dict(self._scores())
         self.frames: list[tuple[str, str]] = []

@@ -87,7 +87,7 @@ class ReportBuilder:
             viewer_name=viewer if viewer in RESERVED else state.name_of(viewer),
             actor_kind=kind_name(history.rules.actor),
             turn=self.turn,
-            date=history.rules.date(view.options, self.turn + opening).label,
+            date=view.rules.date(view.options, self.turn + opening).label,
             stage="opening" if opening else "open" if self.turn == history.open_turn else "resolved",
             notices=[*campaign_notices(history, viewer), *self._promotions],
             told=told,
@@ -126,7 +126,7 @@ class ReportBuilder:
 
     def _open_account(self, told: TurnSection, since: TurnSection | None, actor: Actor) -> None:
         """Gives the actor an account even in a turn when no money moved."""
-        treasury = self.history.rules.treasury
+        treasury = self.world.rules.treasury
         if treasury and all(account.actor != actor.id for account in told.accounts):
             later = (account.opening for account in (since.accounts if since else ()) if account.actor == actor.id)
             balance = next(later, as_number(getattr(actor, treasury.field)))
@@ -144,7 +144,7 @@ class ReportBuilder:
         return Standings(table.fields, rows, len(table.rows) - len(rows))
 
     def _rule_sheets(self, view: View) -> list[Sheet]:
-        return list(self.history.rules.sheets(view)) if self.history.rules.sheets else []
+        return list(view.rules.sheets(view)) if view.rules.sheets else []
 
     @cached_property
     def _public_rows(self) -> dict[str, set[Any]]:

@@ -60,6 +60,12 @@ class RowBuilder:
             for field in kind.fields.values()
             if DECIMAL in layout.tables[table_of(name)][field.name]
         }
+        self.maps = {
+            (name, field.name)
+            for name, kind in layout.kinds.items()
+            for field in kind.fields.values()
+            if field.shape.sort == "map"
+        }
         self.rows: dict[str, list[Any]] = defaultdict(list)
         self.changed = set(state.record)
         self.held: dict[str, tuple[int, str, bytes]] = {}
@@ -153,7 +159,7 @@ class RowBuilder:
             shape = shape if key is None else shape.parts[1]
             before, after = plain_value(shape, before), plain_value(shape, after)
         whole = before or after
-        if key is None and type(whole) is dict and self.layout.kinds[kind].fields[change.field].shape.sort == "map":
+        if key is None and type(whole) is dict and (kind, change.field) in self.maps:
             return [(each, (before or {}).get(each), (after or {}).get(each)) for each in whole]
         return [(key, before, after)]
 
@@ -178,7 +184,8 @@ class RowBuilder:
         for entity in sorted(self.changed - {CAMPAIGN}):
             if entity in self.held:
                 yield self._ended(entity, turn - 1)
-            if fields := self.state.record.get(entity):
+            fields = self.state.record.get(entity)
+            if fields and fields[ev.KIND] in self.layout.kinds:  # An amendment may have done away with its kind.
                 self.held[entity] = (turn, table_of(fields[ev.KIND]), codec.encode(fields))
         self.changed = set()
 

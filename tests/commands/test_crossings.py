@@ -2,8 +2,10 @@
 
 import pytest
 
-from turnledger.commands import Refusal
+from turnledger.commands import Campaign, Refusal
 from turnledger.commands.promises.fixtures import events_of
+from turnledger.commands.samples import sample_setup
+from turnledger.domain.registry import shipped_rule_file
 from turnledger.projections.dice.beacons import beacon_sources
 from turnledger.projections.formats import write
 from turnledger.projections.why import why_document
@@ -122,3 +124,22 @@ def test_a_branch_that_finishes_a_turn_keeps_the_source_of_its_beacon(stored_val
     stored_vale.whatif("on", 1)
     stored_vale.on("on").resolve()
     assert beacon_sources(events_of(stored_vale.on("on"), 1, 1)) == {"7": "the lottery"}
+
+
+def test_every_turn_can_be_read_after_amendments_that_bring_and_remove_a_kind_and_the_standings(tmp_path):
+    pious = shipped_rule_file("blank").replace("[kinds.realm]\n", "[kinds.realm]\nzeal = 2\n")
+    (tmp_path / "pious.toml").write_text(f'standings = ["zeal"]\n{pious}[kinds.shrine]\nlevel = 1', encoding="utf-8")
+    with Campaign.create(tmp_path / "campaign.ledger", sample_setup("blank", 2)) as campaign:
+        campaign.resolve()
+        campaign.amend(tmp_path / "pious.toml", "Faith comes")
+        campaign.rule("create shrine Grove", "A miracle")
+        campaign.resolve()
+        assert "Grove" not in write(campaign.report_document(1, "gm"))
+        assert campaign.chronicle(viewer="gm").fortunes["zeal"]["Aurel"] == [(2, 2)]
+        assert campaign.chart(["Grove.level"], "gm").lines == {"Grove": [(2, 1)]}
+        campaign.rule("remove Grove", "A fire")
+        campaign.amend("blank", "Faith goes")
+        campaign.resolve()
+        assert "Grove" in write(campaign.report_document(2, "gm"))
+        assert "Faith goes" in write(campaign.chronicle_document(3))
+        assert list(campaign.sql("select count(*) as n from realm where id = 'aurel'")) == [{"n": 4}]

@@ -46,7 +46,12 @@ def nothing_is_a_float(campaign):
 def the_turn_can_be_resolved(campaign):
     game = Game(campaign.rules, campaign.history().state())
     game.emit(ev.Unlocked("trial", ""))
-    game.play(secret_source("trial"))
+    try:
+        game.play(secret_source("trial"))
+    except Refusal as refusal:
+        # A ruling can take a rule file's formula past the limits on numbers. The GM is then told which rule it is.
+        assert game.rules.file and "1,000,000,000,000,000" in str(refusal)
+        return
     assert game.state.turn == campaign.history().open_turn + 1
 
 

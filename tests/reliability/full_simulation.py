@@ -16,6 +16,9 @@ HOUSE_RULE = """
 write = "pray {number} times"
 check = "2d6 vs 7"
 do = "say: {{me}} prays."
+
+[kinds.shrine{number}]
+level = 1
 """
 
 
