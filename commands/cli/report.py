@@ -79,7 +79,8 @@ def _write_all(
             split += parts > 1
     say(f"Wrote {written[0]}, and {counted(len(written) - 1, 'private report')} beside it.")
     if split:
-        say(f"{split:,} of them came to more than one post. Cut at the lines marked 8<.")
+        shorter = "" if brief else " Or add --brief, for short reports."
+        say(f"{split:,} of them came to more than one post. Cut at the lines marked 8<.{shorter}")
 
 
 def _file_name(turn: int, viewer: str) -> str:

@@ -169,3 +169,9 @@ def test_a_text_report_imports_no_pictures_and_no_other_format(new_sample):
     )
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, check=True)
     assert not re.search(rb"pictures|duckdb|resvg|formats\.html|ftfy", done.stdout.splitlines()[-1])
+
+
+def test_reports_that_take_many_posts_point_to_the_brief_ones(shell, stored_vale):
+    stored_vale.autoplay(1)
+    assert "--brief" in shell("report", "--all", "--format", "discord", "-o", "reports")
+    assert "more than one post" not in shell("report", "--all", "--format", "discord", "--brief", "-o", "reports")
