@@ -6,6 +6,7 @@ from functools import lru_cache
 
 APOSTROPHES = "'’‘ʼ`´"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_COMPARISON = re.compile(r"!=|[<>=≠≤≥]")
 _NO_APOSTROPHES = dict.fromkeys(map(ord, APOSTROPHES))
 
 
@@ -27,6 +28,11 @@ def slug(name: str) -> str:
         return "-".join(_ASCII_WORD.findall(text.lower()))
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return "-".join("".join(c if is_letter(c) else " " for c in folded if not is_silent(c)).split())
+
+
+def sentence_key(text: str) -> str:
+    """What two sentences are compared by: their words, and the signs that tell `a > b` from `a < b`."""
+    return slug(text) + "".join(_COMPARISON.findall(text))
 
 
 def field_name(label: str) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.events import OrderGiven, standing_prefix
-from turnledger.domain.ids import slug
+from turnledger.domain.ids import sentence_key
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.blocks import Block, Line
 from turnledger.domain.orders.comments import strip_comment
@@ -84,4 +84,4 @@ def reworded(view: View, given: OrderGiven) -> tuple[Order, str]:
 def orders_code(orders: Iterable[tuple[str, bool]]) -> str:
     """A short code for some orders, each a text and whether it stands. Case, markup and wrapping do not change it."""
     words = " ".join("every turn " * standing + text for text, standing in orders)
-    return sha256(slug(words).encode()).hexdigest()[:6]
+    return sha256(sentence_key(words).encode()).hexdigest()[:6]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
-from turnledger.domain.ids import slug
+from turnledger.domain.ids import sentence_key
 from turnledger.domain.schema.conditional import CONDITIONAL, phases_of
 from turnledger.domain.state import State
 from turnledger.domain.words import counted
@@ -30,7 +30,7 @@ def verdict_key(actor: str, words: str) -> str:
 
     A verdict goes with an actor's words, so it holds for each of its orders that uses them, and for no others.
     """
-    return f"{actor}/if-{sha256(slug(words).encode()).hexdigest()[:8]}"
+    return f"{actor}/if-{sha256(sentence_key(words).encode()).hexdigest()[:8]}"
 
 
 def word_conditions(state: State) -> list[WordCondition]:

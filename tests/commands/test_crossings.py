@@ -3,6 +3,7 @@
 import pytest
 
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.intake import Message
 from turnledger.commands.promises.fixtures import events_of
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.registry import shipped_rule_file
@@ -143,3 +144,18 @@ def test_every_turn_can_be_read_after_amendments_that_bring_and_remove_a_kind_an
         assert "Grove" in write(campaign.report_document(2, "gm"))
         assert "Faith goes" in write(campaign.chronicle_document(3))
         assert list(campaign.sql("select count(*) as n from realm where id = 'aurel'")) == [{"n": 4}]
+
+
+def test_conditions_in_words_that_differ_only_by_a_sign_each_get_a_verdict(stored_vale):
+    stored_vale.submit('if "his army > mine": tax high\nif "his army < mine": recruit troops', "Aurel")
+    stored_vale.lock()
+    assert [each.orders for each in stored_vale.desk().conditions] == [["tax high"], ["recruit troops"]]
+
+
+def test_a_form_in_which_only_a_sign_was_changed_counts_as_filled_in(stored_vale):
+    stored_vale.submit("every turn: if Brand.hexes > 3: tax high", "Aurel")
+    stored_vale.resolve()
+    reply = write(stored_vale.report_document(viewer="aurel"))
+    reply = reply.replace("every turn: if Brand.hexes > 3", "every turn: if Brand.hexes < 3")
+    [receipt] = stored_vale.submit([Message("mail", reply, is_attachment=True)]).receipts
+    assert receipt.understood == ["every turn: if Brand.hexes < 3: tax high"]
