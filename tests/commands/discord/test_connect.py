@@ -72,7 +72,7 @@ def test_a_bot_that_is_in_no_server_or_may_not_post_is_told_what_it_needs(stored
 
 def test_without_the_extra_the_gm_is_told_how_to_install_it(connected, monkeypatch):
     monkeypatch.setattr("turnledger.commands.discord.settings.find_spec", lambda name: None)
-    with pytest.raises(Refusal, match=r"turnledger\[discord\]"):
+    with pytest.raises(Refusal, match=r"pip install .*\[discord\]"):
         connected.connect_discord(TOKEN, "the-vale")
     assert [".[discord]" in each.error for each in connected.send()] == [True]
 
