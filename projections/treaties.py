@@ -49,6 +49,7 @@ def treaties_in(view: View, own_only: bool = False) -> Treaties:
     With `own_only`, an actor's view lists only those to which it is a party.
     """
     known = all_treaties(view, **({"parties": view.viewer} if own_only and view.viewer not in RESERVED else {}))
+    known = [treaty for treaty in known if treaty.parties]  # One whose parties have all left ends with the turn.
     lines = [] if view.viewer in RESERVED or not known else view.index.filed_orders(view.viewer)
     ordered = {
         order.treaty: line.typed for line in lines for order in options_of(view, line) if isinstance(order, TreatyOrder)

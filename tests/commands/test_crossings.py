@@ -159,3 +159,11 @@ def test_a_form_in_which_only_a_sign_was_changed_counts_as_filled_in(stored_vale
     reply = reply.replace("every turn: if Brand.hexes > 3", "every turn: if Brand.hexes < 3")
     [receipt] = stored_vale.submit([Message("mail", reply, is_attachment=True)]).receipts
     assert receipt.understood == ["every turn: if Brand.hexes < 3: tax high"]
+
+
+def test_an_offer_whose_parties_have_all_left_the_game_is_not_listed(stored_vale):
+    stored_vale.submit("offer Pact to Brand: peace", "Aurel")
+    stored_vale.resolve()
+    stored_vale.rule(["create realm Corvane alignment=N", "remove Aurel", "remove Brand"], "A plague")
+    assert "Open offers" not in write(stored_vale.report_document(viewer="gm"))
+    stored_vale.resolve()
