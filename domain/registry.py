@@ -71,12 +71,27 @@ def _load_plugin(name: str, plugin: Any) -> RuleSet:
     return found
 
 
-def installed_rule_sets() -> tuple[dict[str, RuleSet], list[Problem]]:
-    """Each rule set that loads, by name, and what is wrong with each plug-in that does not."""
-    loaded, problems = {}, []
+class RuleSetListing(msgspec.Struct, frozen=True):
+    name: str
+    summary: str
+    is_file: bool
+
+
+def _listing(name: str) -> RuleSetListing:
+    """Reads a shipped rule file's summary without compiling the file, which would double the time to list them."""
+    import tomli
+
+    if (text := shipped_rule_file(name)) and name not in _plugins():
+        return RuleSetListing(name, tomli.loads(text)["about"], is_file=True)
+    return RuleSetListing(name, rule_set(name).summary, is_file=False)
+
+
+def installed_rule_sets() -> tuple[list[RuleSetListing], list[Problem]]:
+    """Each rule set that loads, and what is wrong with each plug-in that does not."""
+    loaded, problems = [], []
     for name in rule_set_names():
         try:
-            loaded[name] = rule_set(name)
+            loaded.append(_listing(name))
         except Refusal as refusal:
             problems += refusal.problems
     return loaded, problems

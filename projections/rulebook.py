@@ -147,7 +147,8 @@ def _tables_block(book: Rulebook) -> Table:
 def _article_blocks(articles: list[Article]) -> list[Block]:
     blocks: list[Block] = []
     for each in articles:
-        blocks.append(Heading(f"{each.group.capitalize()}: {each.name}", 3))
+        name = each.name.replace("_", " ") if each.table else each.name
+        blocks.append(Heading(f"{each.group.capitalize()}: {name}", 3))
         blocks += [Paragraph(each.about)] if each.about else []
         blocks += [Table(each.table.columns, each.table.rows)] if each.table else []
         blocks += [Code("\n".join(each.lines))] if each.lines else []

@@ -59,7 +59,7 @@ def command(name: str | None, part: str | None, setup: bool, source: bool, branc
     installed, broken = installed_rule_sets()
     for problem in broken:
         warn(problem.message)
-    listed = [{"name": each, "summary": rules.summary} for each, rules in installed.items()]
+    listed = [{"name": each.name, "summary": each.summary} for each in installed]
     blocks: list[Table | Paragraph] = [Table(("Rules", "Game"), [tuple(each.values()) for each in listed])]
     if here:
         blocks.append(Paragraph(f"This campaign uses {here.name}. `turnledger rules {here.name}` lists its orders."))

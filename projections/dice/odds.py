@@ -1,5 +1,6 @@
 """The results of many simulated runs: the spread of some fields, and the chance of notable outcomes."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,8 @@ from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import figure_text, label
 
 PERCENTILES = (5, 25, 50, 75, 95)
+_WORDING_MARK = re.compile(r"_[0-9a-f]{8}$")
+"""Ends the name of a rule file's outcome, to tell one sentence of a rule from another."""
 _MOST_LISTED = 15
 _NUMERIC, _NAMED = ("whole", "decimal"), ("bool", "word", "ref")
 Number = int | Decimal
@@ -217,7 +220,10 @@ def odds_document(found: Odds) -> Document:
         ]
     for title, turning in (("Turning points", True), ("News", False)):
         if listed := [each for each in found.outcomes if each.turning_point == turning]:
-            rows = [(percent(o.chance, 0), o.name, label(o.kind), o.example) for o in listed[:_MOST_LISTED]]
+            rows = [
+                (percent(o.chance, 0), o.name, label(_WORDING_MARK.sub("", o.kind)), o.example)
+                for o in listed[:_MOST_LISTED]
+            ]
             blocks += [Heading(title), Table(["Chance", "Who", "At least once", "In one run"], rows)]
             if len(listed) > _MOST_LISTED:
                 blocks.append(

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from turnledger.domain.display import Cell
 from turnledger.domain.engine.view import View
-from turnledger.domain.schema.entities import Actor, Entity
+from turnledger.domain.schema.entities import Actor, Entity, kind_name
 from turnledger.domain.schema.shapes import Mark
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.entities import cell
@@ -40,7 +40,7 @@ def differences(a: View, b: View) -> tuple[list[Difference], list[str], list[str
         if a.state.record.get(entity_id) == b.state.record.get(entity_id):
             continue
         ours, theirs = a.find(Entity, entity_id), b.find(Entity, entity_id)
-        if ours and theirs and type(ours) is type(theirs):
+        if ours and theirs and kind_name(type(ours)) == kind_name(type(theirs)):
             changed += _fields(a, b, theirs)
             continue
         for names, entity in zip(only, (ours, theirs), strict=True):
@@ -59,17 +59,19 @@ def _settings(a: View, b: View) -> Iterator[Difference]:
 
 def _fields(a: View, b: View, entity: Entity) -> Iterator[Difference]:
     ours, theirs, fields = a.values(entity.id), b.values(entity.id), b.index.kinds[type(entity)].fields
+    our_fields = a.index.by_name[kind_name(type(entity))].fields
     for name, value in theirs.items():
-        shape = fields[name].shape
-        if name not in ours or ours[name] == value or Mark.SCRATCH in shape.marks:
+        if name not in ours or ours[name] == value or Mark.SCRATCH in fields[name].shape.marks:
             continue
+        # Under different rule files, one field can have two types.
+        our_shape, shape = our_fields[name].shape, fields[name].shape
         pairs = {name: (ours[name], value)}
-        if shape.sort == "map":
-            old, new, shape = ours[name] or {}, value or {}, shape.parts[1]
+        if our_shape.sort == shape.sort == "map":
+            old, new, our_shape, shape = ours[name] or {}, value or {}, our_shape.parts[1], shape.parts[1]
             pairs = {f"{name}.{key}": (old.get(key), new.get(key)) for key in sorted(old.keys() | new.keys())}
         for label, (before, after) in pairs.items():
             if before != after:
-                was, now = cell(shape, before, a.state), cell(shape, after, b.state)
+                was, now = cell(our_shape, before, a.state), cell(shape, after, b.state)
                 delta = now - was if isinstance(was, int | Decimal) and isinstance(now, int | Decimal) else None
                 standing = isinstance(entity, Actor) and name in b.rules.standings
                 yield Difference(entity.id, entity.name, label, was, now, delta, standing)

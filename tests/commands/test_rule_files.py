@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -205,6 +206,17 @@ def test_a_what_if_plays_the_past_under_other_rules_in_place_of_later_amendments
     assert milder.verify(rules=True).ok
     fords.promote("milder", "Agreed")
     assert "toll = 3" in shell("rules", "--source")
+
+
+def test_branches_under_different_rules_are_compared_field_by_field(fords, shell):
+    tried = edited("toll = 2", "toll = 5", "spare = 0", 'spare = { type = "text", start = "none" }\npiety = 3')
+    shell("whatif", "dearer", "--turn", 1, "--rules", tried)
+    told = shell("diff", "main", "dearer")
+    assert re.search(r"Aurel +(gold +)?9 +12", told) and re.search(r"Brand +spare +0 +none", told), told
+
+
+def test_odds_names_an_outcome_by_its_rule(fords, shell):
+    assert re.search(r"Aurel +feast +Aurel holds a feast", shell("odds", "--runs", 8, "--turns", 2))
 
 
 def test_a_table_comes_from_a_sheet_in_the_files_folder_and_goes_into_the_ledger(shell):

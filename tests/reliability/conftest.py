@@ -26,4 +26,5 @@ def played(_played, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "caches"))
     (tmp_path / "orders.txt").write_text("orders for Aurel\nask: Is all well?", encoding="utf-8")
+    (tmp_path / "rules.toml").write_text('extends = "houses"\n[kinds.house]\npiety = 0', encoding="utf-8")
     return shutil.copyfile(_played, tmp_path / "campaign.ledger")

@@ -59,7 +59,7 @@ def test_in_a_read_only_folder_reads_work_and_writes_say_why_they_cannot(played,
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for file in (played, "orders.txt"):
+        for file in (played, "orders.txt", "rules.toml"):
             Path(shutil.copy(file, folder)).chmod(0o444)
         folder.chmod(0o555)
         monkeypatch.chdir(folder)
@@ -67,7 +67,7 @@ def test_in_a_read_only_folder_reads_work_and_writes_say_why_they_cannot(played,
         answers = in_child(without_privilege, played, folder / played.name, commands)
         for words, (status, text) in zip(commands, answers, strict=True):
             assert (status, "is read-only" in text) == (words not in READS,) * 2, (words, text)
-        assert sorted(path.name for path in folder.iterdir()) == ["campaign.ledger", "orders.txt"]
+        assert sorted(path.name for path in folder.iterdir()) == ["campaign.ledger", "orders.txt", "rules.toml"]
         monkeypatch.undo()
 
 

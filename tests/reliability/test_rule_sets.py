@@ -1,5 +1,6 @@
 """Every rule set keeps the promises, and one that renames what it stores still opens its old ledgers."""
 
+import tomllib
 from importlib import import_module
 from pkgutil import iter_modules
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from tests.campaigns import RULE_SETS
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import turnledger
 from turnledger.commands.promises import Promises
+from turnledger.commands.samples import sample_setup, starter_setup
 from turnledger.domain import events as ev
 from turnledger.domain import kit, registry, rules
 from turnledger.domain.kit import replace
@@ -40,11 +42,18 @@ def mills(field, **version):
                 turn.put(replace(each, **{field: getattr(each, field) + roll.total}))
 
     return kit.RuleSet(
-        name="mills", summary="", package="", actor=mill, entities=(mill,), options=kit.BaseOptions,
+        name="mills", summary="", actor=mill, entities=(mill,), options=kit.BaseOptions,
         tables=msgspec.defstruct("Tables", []), phases=(kit.Phase("grind", grind),), action_phase="grind", orders=(),
-        facts=fact, purposes=(wind,), date=lambda _, turn: kit.Date(f"Day {turn}", "Days"), standings=(field,),
-        autoplay=lambda *_: (), sample=lambda *_: {}, **version,
+        facts=fact, purposes=(wind,), standings=(field,), **version,
     )  # fmt: skip
+
+
+def test_a_rule_set_needs_no_autoplayer_sample_starter_or_calendar(tmp_path, install):
+    install(mills("meal"))
+    assert len(tomllib.loads(starter_setup("mills"))["mill"]) == 2
+    with Campaign.create(tmp_path / "mills.ledger", sample_setup("mills", 5), "bare") as campaign:
+        campaign.autoplay(2)
+        assert [each["meal"] >= 2 for each in campaign.show("mill").entities.values()] == [True] * 5
 
 
 def upcast(event, version):

@@ -31,7 +31,7 @@ def new_campaign_page(ctx: RequestContext) -> Response:
         return turn_page(ctx)
     starter = starter_setup(ctx.text("edit")) if ctx.text("edit") else ""
     installed, broken = installed_rule_sets()
-    return render_page(ctx, "new_campaign", "/", rule_sets=installed.values(), broken=broken, starter=starter)
+    return render_page(ctx, "new_campaign", "/", rule_sets=installed, broken=broken, starter=starter)
 
 
 def _first_turn_page(ctx: RequestContext) -> Response:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from tests.table import Table
 from turnledger.commands.promises import Promises
 
@@ -86,6 +88,12 @@ def test_the_worked_campaign_gives_its_numbers():
         "M3": ["Poisoner", "market", 4, True, 0],
         "M4": ["Cutpurses", "hill", 3, False, 0],
     }
+
+
+def test_a_post_that_names_the_attacker_first_is_drafted_the_right_way_round(shell):
+    Path("setup.toml").write_text(SETUP, encoding="utf-8")
+    shell("new", "setup.toml")
+    assert "attack M1 with E1" in shell("draft", "--as", "Eels", "-", stdin="Our E1 attack the M1.")
 
 
 def test_a_hidden_asset_is_bought_and_moved_unseen():
