@@ -123,7 +123,7 @@ class PostReader:
     def _is_listed(self, line: _LabelledLine) -> bool:
         """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
         under_header = bool(self._heading and self._heading.formal) and is_terse(line.text.rstrip("."))
-        under_header = under_header and not is_table_talk(line.text)
+        under_header = under_header and not (is_table_talk(line.text) or is_role_play(line.text))
         in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
         return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or bool(line.prefix) or in_list
 

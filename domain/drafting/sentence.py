@@ -197,6 +197,7 @@ class Sentence:
         is_money = Mark.MONEY in blank.item.marks
         for at, token in enumerate(self.tokens):
             has_unit = self.is_money_word(at + 1) and not self.tokens[at + 1].gap
+            has_unit = has_unit and (is_money or self.tokens[at + 1].stem not in self.lexicon.keywords)
             number = token.number
             if number is None and token.word in ("a", "an") and blank.required and not is_money:
                 yield Mention(1, (at,), 0.2)

@@ -63,8 +63,8 @@ def tagged_trials(checker: Checker, sentence: Sentence) -> list[Trial]:
         return []
     text, trials = sentence.text_from(1, to_line_end=True), {}
     for pattern in sentence.lexicon.with_text:
-        blank, *others = [blank for blank in pattern.blanks if blank.required] or [None]
-        if blank and blank.item.choice and pattern.text and not others:
+        needed = [blank for blank in pattern.blanks if blank.required]
+        if len(needed) == 1 and (blank := needed[0]).item.choice and pattern.text:
             for mention in sentence.options(blank):
                 if mention.places == (0,) and mention.whole:
                     trial = checker.try_values(pattern.form, {blank.name: mention.value, pattern.text.name: text})

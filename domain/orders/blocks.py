@@ -194,8 +194,7 @@ class _BlockFinder:
     def take_comment(self, block: Block, text: str) -> None:
         if form := _FORM_CODE.match(text):
             block.form_code = form[1] or block.form_code or ""
-        elif re.match(r"#\d|//", text):
-            # "#1 tax high" is a comment, but may have been meant as numbering.
+        elif text.startswith("//"):
             block.ignored.append(text)
 
     def take_order(self, block: Block, line: PostLine, text: str, above: PostLine | None) -> None:

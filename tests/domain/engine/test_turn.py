@@ -28,7 +28,7 @@ def turn_of(table):
 def test_the_rule_sets_that_ship_have_the_same_parts(name):
     assert name in rule_set_names()
     found = {each.name.removesuffix(".py") for each in files(rule_set(name).package).iterdir()}
-    assert {each for each in found if not each.startswith("__")} - {"statements"} == PARTS | {"starter.toml"}
+    assert {each for each in found if not each.startswith("__")} - {"statements", "words"} == PARTS | {"starter.toml"}
 
 
 def test_an_id_that_is_taken_retired_or_reserved_gets_a_number():

@@ -45,9 +45,10 @@ def settle(page):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    if hasattr(page, "wait_for_function"):
-        settle(page)
+    """Presses a button of a page, or of a part of one."""
+    button = page.get_by_role("button", name=name, exact=True)
+    button.click()
+    settle(button.page)
 
 
 def go(page, name):
