@@ -12,7 +12,9 @@ from turnledger.domain.drafting.model import Draft, Post, Unplaced
 from turnledger.domain.drafting.own_words import OwnWords
 from turnledger.domain.drafting.thread import draft_thread
 from turnledger.domain.errors import Illegal, Problem, Refusal
+from turnledger.domain.message_memory import drafted_before
 from turnledger.domain.orders.authors import Authors
+from turnledger.domain.state import State
 
 
 def draft(
@@ -32,9 +34,14 @@ def draft(
     own_words = OwnWords()
     read: list[Post] = []
     unread: list[Unplaced] = []
-    for message in split_messages(posts):
+    messages = split_messages(posts)
+    stale = _from_earlier_turns(history.world.state, messages)
+    for at, message in enumerate(messages):
         writer = only or authors.sole_actor_of(message.sender, message.names) or None
         post = _post(message, writer, own_words)
+        if at in stale:
+            unread.append(Unplaced(post, "It belongs to an earlier turn."))
+            continue
         if message.passed_over or message.unreadable:
             unread.append(Unplaced(post, message.passed_over or message.unreadable, doubt=bool(message.unreadable)))
             continue
@@ -58,12 +65,19 @@ def corrections(campaign: Session, actor: str, lines: Sequence[str]) -> dict[str
     return find_corrections(view, [line[: limits.LINE_LENGTH] for line in lines[: limits.SUGGESTIONS]])
 
 
+def _from_earlier_turns(state: State, messages: Sequence[Message]) -> set[int]:
+    """The places of the posts that an earlier turn's orders were drafted from, and of all above them in a thread."""
+    drafted = drafted_before(state.messages.values(), state.turn)
+    last = {message.source: at for at, message in enumerate(messages) if drafted and message.digest in drafted}
+    return {at for at, message in enumerate(messages) if at <= last.get(message.source, -1)}
+
+
 def _post(message: Message, actor: str | None, own_words: OwnWords) -> Post:
     try:
         lines = own_words.of(message.lines(), is_mail=message.sender is not None)
     except Illegal as error:
         raise Refusal(Problem(str(error), message.where)) from None
-    return Post(message.source, message.author or message.sender or "", actor, lines)
+    return Post(message.source, message.author or message.sender or "", actor, lines, message.digest)
 
 
 def _check_size(posts: Sequence[Post]) -> None:

@@ -1,5 +1,7 @@
 """What the ledger remembers of the messages that orders came in, so that none is filed twice or out of order."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from turnledger.domain import limits
@@ -30,3 +32,14 @@ class MessageMemory(Struct, array_like=True):
 def memory_key(actor: str, secret: bool) -> str:
     """The key of an actor's `MessageMemory`. Its ordinary and its secret orders each have their own."""
     return f"{actor}/secret" if secret else actor
+
+
+def drafted_key(digest: str, turn: int) -> str:
+    """The key of a post that orders were drafted from. It has the turn, since a thread is often drafted again."""
+    return f"{digest}/{turn}"
+
+
+def drafted_before(memories: Iterable[MessageMemory], turn: int) -> set[str]:
+    """The digests of the posts that were drafted into the orders of earlier turns."""
+    keys = (key.partition("/") for memory in memories for key in memory.keys)
+    return {digest for digest, _, drafted_in in keys if drafted_in not in ("", str(turn))}

@@ -66,6 +66,11 @@ def draft_summary(draft: Draft) -> str:
     return f"{drafted} for {actors}, with {counted(draft.doubts, 'doubt') if draft.doubts else 'no doubts'}."
 
 
+def source_comment(block: DraftBlock) -> list[str]:
+    """The comment by which the ledger comes to know that a block's posts belong to this turn."""
+    return [f"# Drafted up to post {post.digest}" for post in block.posts[-1:] if post.digest]
+
+
 def _header(turn: int, block: DraftBlock) -> str:
     return f"{'Secret orders' if block.secret else 'Orders'} for {block.name}, turn {turn}"
 
@@ -82,6 +87,7 @@ def _block_lines(turn: int, block: DraftBlock) -> Iterator[str]:
     for line in block.lines:
         yield from _line_lines(line, quote=line.original not in (shown, line.order))
         shown = line.original
+    yield from source_comment(block)
     if is_live:
         yield "End"
 

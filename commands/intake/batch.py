@@ -142,7 +142,7 @@ def last_orders(history: History, turn: int) -> LastOrders:
 
 def _why_not_again(state: State, each: Candidate) -> str:
     memory = state.messages.get(memory_key(each.actor, each.block.secret))
-    if not (memory and each.key):
+    if not (memory and each.key) or each.block.drafted_from:  # A draft may be mended and submitted again.
         return ""
     if each.key in memory.keys:
         return f"These orders for {state.name_of(each.actor)} were recorded before."

@@ -1,6 +1,7 @@
 """A message, which is what every source of orders is turned into."""
 
 from datetime import datetime
+from hashlib import sha256
 
 from msgspec import Struct
 
@@ -37,6 +38,12 @@ class Message(Struct, frozen=True):
     def file(self) -> str:
         """The name of the file that it came in, without its number in that file."""
         return self.source.partition("#")[0]
+
+    @property
+    def digest(self) -> str:
+        """What the ledger remembers it by: its id with its text, so an edited post is a new one. It needs an id."""
+        text = " ".join([self.id, *self.text.split()])
+        return sha256(text.encode(errors="replace")).hexdigest()[:12] if self.id else ""
 
     @property
     def where(self) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import UTC
 from functools import cached_property
-from hashlib import sha256
 from itertools import islice
 
 from msgspec import Struct
@@ -17,6 +16,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.ids import slug
+from turnledger.domain.message_memory import drafted_key
 from turnledger.domain.orders.authors import Authors
 from turnledger.domain.orders.blocks import Block, FoundBlocks
 from turnledger.domain.orders.continuation import join_lines
@@ -68,15 +68,6 @@ def screen(
     return screener.result
 
 
-def _digest(message: Message) -> str:
-    """The digest by which the ledger remembers a message: of its id and its text, so an edited post is a new one.
-
-    A message without an id has none.
-    """
-    text = " ".join([message.id, *message.text.split()])
-    return sha256(text.encode(errors="replace")).hexdigest()[:12] if message.id else ""
-
-
 def _code(block: Block) -> str:
     return orders_code((line.text, line.standing) for line in block.lines)
 
@@ -108,7 +99,7 @@ class _Screener:
         if message.unreadable:
             result.unread.append(Problem(message.unreadable, message.where))
             return
-        writer, digest = self.only or self.writer_of(message), _digest(message) if found.blocks else ""
+        writer, digest = self.only or self.writer_of(message), message.digest if found.blocks else ""
         outside, candidates = list(found.outside), []
         for number, block in enumerate(found.blocks):
             if block.actor or writer:
@@ -154,6 +145,8 @@ class _Screener:
             block.problems += doubts
             block = with_repeats(orders.view, block, actor, self.last_orders)
         sent = message.sent_at.astimezone(UTC).isoformat(timespec="microseconds") if message.sent_at else ""
+        if block.drafted_from:
+            key = drafted_key(block.drafted_from, self.world.number)
         return Candidate(block, actor, message, key, sent)
 
     def identify(self, name: str) -> str:

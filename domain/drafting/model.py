@@ -13,6 +13,7 @@ class Post(Struct, frozen=True):
     author: str
     actor: str | None
     lines: list[PostLine]
+    digest: str = ""
 
     @property
     def text(self) -> str:

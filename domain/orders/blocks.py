@@ -15,6 +15,7 @@ _RULE = re.compile(r"[-=_*~#—–─━═ ]*")
 # People rule a line out with all sorts of signs, and the grammar would pass over them as punctuation.
 _UNKNOWN_MARK = re.compile(r"[;%!?/\\^=<|(]|\[.?\]")
 _FORM_CODE = re.compile(r"# (?:Form ([0-9a-f]{6})\b|Write one order a line)")
+_DRAFTED = re.compile(r"# Drafted up to post ([0-9a-f]{12})\b")
 _NOT_ORDERS = (LineFate.QUOTED, LineFate.STRUCK, LineFate.UNTICKED)
 
 
@@ -53,6 +54,8 @@ class Block(Struct):
     is_forwarded: bool = False
     form_code: str | None = None
     """If it is the order form of a report, the code of the orders that the form was printed with."""
+    drafted_from: str = ""
+    """If `draft` wrote it, the digest of the last post that went into it."""
 
 
 class FoundBlocks(Struct):
@@ -194,6 +197,8 @@ class _BlockFinder:
     def take_comment(self, block: Block, text: str) -> None:
         if form := _FORM_CODE.match(text):
             block.form_code = form[1] or block.form_code or ""
+        elif drafted := _DRAFTED.match(text):
+            block.drafted_from = drafted[1]
         elif text.startswith("//"):
             block.ignored.append(text)
 

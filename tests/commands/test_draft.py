@@ -99,6 +99,22 @@ def test_drafting_a_thread_again_after_submitting_it_doubles_nothing(vale):
     assert orders(vale.draft(thread)) == orders(first)
 
 
+def test_the_posts_of_an_earlier_turn_are_passed_over_when_the_thread_is_pasted_again(vale):
+    first = post("red_hand", "- Raise more troops") + post("north_wind", "- Send 5k to Brand", 5)
+    vale.submit(draft_text(vale.draft(first)))
+    vale.resolve()
+    draft = vale.draft(first + post("north_wind", "Also put up a temple.", 12))
+    assert orders(draft) == {"aurel": ["build temple"]}
+    assert [each.reason for each in draft.unplaced] == ["It belongs to an earlier turn."] * 2
+
+
+def test_a_mended_draft_replaces_the_one_that_was_submitted(vale):
+    text = draft_text(vale.draft(post("north_wind", "- Put up a temple") + post("red_hand", "Good luck", 5)))
+    vale.submit(text)
+    (receipt,) = vale.submit(text.replace("\nbuild temple", "\nbuild library")).receipts
+    assert (receipt.understood, receipt.replaced) == (["build library"], ["build temple"])
+
+
 def test_withdrawing_the_only_order_gives_an_empty_block(vale):
     vale.submit("build temple", "Aurel")
     (receipt,) = vale.submit(draft_text(vale.draft("Scratch the temple.", "Aurel"))).receipts

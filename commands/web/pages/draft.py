@@ -16,7 +16,7 @@ from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.domain import hints
 from turnledger.domain.drafting.model import Draft
 from turnledger.projections.document import Document
-from turnledger.projections.draft import block_text, draft_summary
+from turnledger.projections.draft import block_text, draft_summary, source_comment
 
 router = APIRouter(include_in_schema=False)
 _OWNER = "owner of "
@@ -81,7 +81,7 @@ def record(ctx: FormContext, _: WriteSlot) -> Response:
         if any(name.startswith(_OWNER) and actor for name, actor in ctx.fields.items()):
             raise Refusal("The posts that you gave to an actor are drafted now. Look them over, and record again.")
         blocks = [
-            Message(block.name, block_text(ctx.number("turn") or draft.turn, block, orders))
+            Message(block.name, block_text(ctx.number("turn") or draft.turn, block, [*orders, *source_comment(block)]))
             for block in draft.blocks
             if (orders := _chosen(ctx, block.key)) or block.has_withdrawals
         ]
