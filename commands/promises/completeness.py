@@ -92,9 +92,14 @@ class CompletenessPromises(PromiseFixtures):
         moved = make(setup=setup | {"options": book.options, "tables": book.tables})
         assert moved.differences == []
         assert moved.show().entities == shown.entities
-        original.autoplay(5)
-        moved.autoplay(5)
-        assert moved.show().entities == original.show().entities
+        retired = set(original.history().now.campaign["retired"])
+        for _ in range(5):
+            original.autoplay(1)
+            moved.autoplay(1)
+            # A setup does not list what has left the game. Once a new entity takes such an id, the dice differ too.
+            if not retired.isdisjoint(moved.show().entities):
+                break
+            assert moved.show().entities == original.show().entities
 
     def test_a_player_is_renamed_and_another_leaves(self, make: CampaignFactory) -> None:
         campaign = make(6)

@@ -22,6 +22,7 @@ from turnledger.projections.statements import statements_behind, with_numbers
 from turnledger.projections.why.explanation import ValueChange, Why
 from turnledger.projections.why.formula import formula_of
 from turnledger.projections.why.influences import Influence, influences_in
+from turnledger.projections.why.own_arithmetic import own_figures
 from turnledger.projections.why.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue, subject_of
 
@@ -142,11 +143,6 @@ class _Tracer:
         events: RawEventSearch,
         influences: list[Influence],
     ) -> None:
-        arithmetic = [
-            text if outcome.kind == COMPUTED.kind else f"{label(name)}: {text}"
-            for name, figure in outcome.figures.items()
-            for text in workings(figure)
-        ]
         causes = [*self._causes(told.turn, outcome.causes, events, set()), *self._told(told.turn, influences, events)]
         text = "The cause is not shown." if outcome.kind == UNEXPLAINED else told.text
         for change in reversed(changes):
@@ -154,13 +150,28 @@ class _Tracer:
             before, after = plain_value(shape, change.before), plain_value(shape, change.after)
             moved = (key, before, after, delta_of(before, after), self.subject.summary(change))
             self.steps.append(
-                ValueChange(told.turn, told.phase, told.id, *moved, text, outcome.rule, arithmetic, causes)
+                ValueChange(
+                    told.turn,
+                    told.phase,
+                    told.id,
+                    *moved,
+                    text,
+                    outcome.rule,
+                    self._arithmetic(outcome, change),
+                    causes,
+                )
             )
             if key is None:
                 self.opening = change.before
             else:
                 held = {**(self.opening or {}), key: change.before}
                 self.opening = {name: value for name, value in held.items() if value is not None}
+
+    def _arithmetic(self, outcome: ev.Outcome, change: ev.Change) -> list[str]:
+        if outcome.kind == COMPUTED.kind:
+            return [text for figure in outcome.figures.values() for text in workings(figure)]
+        figures = own_figures(outcome, change) if self.history.rules.file else outcome.figures.items()
+        return [f"{label(name)}: {text}" for name, figure in figures for text in workings(figure)]
 
     def _causes(
         self, turn: int, causes: dict[str, str] | None, events: RawEventSearch, done: set[str]

@@ -215,6 +215,17 @@ def test_branches_under_different_rules_are_compared_field_by_field(fords, shell
     assert re.search(r"Aurel +(gold +)?9 +12", told) and re.search(r"Brand +spare +0 +none", told), told
 
 
+def test_why_shows_each_change_its_own_arithmetic(fords):
+    effects = "add toll * 3 to gold; subtract wage + fame from gold; add toll + wage to fame; subtract 1 from gold"
+    fords.amend(edited("add toll + 1d4 to gold; subtract wage from gold", effects), "More sums")
+    fords.resolve()
+    assert [change.arithmetic for change in fords.why("Aurel", "gold").changes[-3:]] == [
+        ["gold: 2 toll × 3 = 6"],
+        ["gold: -(1 wage + 2 fame) = -3"],
+        [],
+    ]
+
+
 def test_odds_names_an_outcome_by_its_rule(fords, shell):
     assert re.search(r"Aurel +feast +Aurel holds a feast", shell("odds", "--runs", 8, "--turns", 2))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import messages_from, read_text
 from turnledger.commands.intake.grids import csv_grid
+from turnledger.commands.intake.rule_files import load_rules
 from turnledger.commands.intake.setups import read_setup
 from turnledger.commands.intake.workbooks import workbook_grid
 from turnledger.commands.promises.fixtures import actors_of
@@ -19,12 +20,12 @@ MEMORY, SECONDS = 1_000_000_000, 10
 """For each case. Any of them would take minutes or gigabytes if its cost grew faster than its size."""
 
 
-def _file(text, size=None):
-    Path("input").write_text(text, encoding="utf-8")
+def _file(text, size=None, name="input"):
+    Path(name).write_text(text, encoding="utf-8")
     if size:
-        with Path("input").open("r+b") as file:
+        with Path(name).open("r+b") as file:
             file.truncate(size)
-    return "input"
+    return name
 
 
 def _houses(**more):
@@ -65,6 +66,27 @@ def _odds_of_many(values):
         campaign.odds([f"house.{name}" for name in fields], 1, 1)
 
 
+def _rule_file(text):
+    return load_rules(_file(f"[kinds.realm]\ngold = 1\n{text}", name="input.toml"))
+
+
+def _sections(group, count):
+    _rule_file("".join(f"[{group}.a{n}]\n" for n in range(count)))
+
+
+def _doubling(parts):
+    last = parts.bit_length()
+    _rule_file("[formulas]\n" + "".join(f'f{n} = "f{n + 1} + f{n + 1}"\n' for n in range(last)) + f'f{last} = "1"')
+
+
+def _repeating(times):
+    rules = _rule_file(f'[steps.toil]\ndo = """\nrepeat {times} times:\n  let x = 1\n"""')
+    with Campaign.create("toil.ledger", sample_setup(rules, 1)) as campaign:
+        campaign.resolve()
+
+
+_NESTED_COUNTS = "count(every hex where " * 4 + "yes" + ") > 0" * 3 + ")"
+
 # Each takes a wide `dominions` campaign, one of its actors, and one more than the limit.
 PAST = {
     "FILE_BYTES": (lambda c, a, n: read_text(_file("", 100 * n)), "20 MB"),
@@ -102,6 +124,17 @@ PAST = {
     "MODIFIERS": (lambda c, a, n: c.rule(["modify * 1"] * n, "why"), ""),
     "DICE": (lambda c, a, n: c.roll(f"{n}d6", "luck"), ""),
     "SIDES": (lambda c, a, n: c.roll(f"d{n}", "luck"), ""),
+    "DICE_TERMS": (lambda c, a, n: c.roll("sum(d6 for h in every hex)", "luck"), ""),
+    "OPEN_DICE": (lambda c, a, n: c.roll(f"{n}d6!", "luck"), ""),
+    "FORMULA_DEPTH": (lambda c, a, n: c.roll("abs(" * n + "d6" + ")" * n, "luck"), ""),
+    "FORMULA_SIZE": (lambda c, a, n: _doubling(n), ""),
+    "FORMULA_STEPS": (lambda c, a, n: c.roll(f"d6 + {_NESTED_COUNTS}", "luck"), "more work"),
+    "POWER": (lambda c, a, n: c.roll(f"d6 + 1 ^ {n}", "luck"), ""),
+    "RULE_FILE_LENGTH": (lambda c, a, n: _rule_file("#" * n), ""),
+    "RULE_KINDS": (lambda c, a, n: _sections("kinds", n), ""),
+    "RULE_ACTIONS": (lambda c, a, n: _sections("actions", n), ""),
+    "RULE_STEPS_DECLARED": (lambda c, a, n: _sections("steps", n), ""),
+    "RULE_STEPS": (lambda c, a, n: _repeating(n + limits.RULE_STEPS_PER_ENTITY), "more work"),
     "DICE_LINES": (lambda c, a, n: c.resolve(dice="a/b = 1\n" * n), ""),
     "DICE_PATTERNS": (lambda c, a, n: c.resolve(dice="a/* = 1\n" * n), ""),
     "PROOF_DICE": (lambda c, a, n: _proof(n), ""),
