@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -97,3 +99,14 @@ def new_sample(tmp_path):
     yield new_sample
     for campaign in made:
         campaign.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """A headless browser. Playwright keeps an event loop running in its thread, so it must not outlive the module."""
+    api = pytest.importorskip("playwright.sync_api")
+    api.expect.set_options(timeout=30_000)
+    program = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    disabled = [f"--disable-{part}" for part in ("background-networking", "component-update", "sync", "quic", "gpu")]
+    with api.sync_playwright() as driver, driver.chromium.launch(executable_path=program, args=disabled) as browser:
+        yield browser

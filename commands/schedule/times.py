@@ -57,7 +57,7 @@ def read_time(text: str, zone: ZoneInfo, now: datetime) -> datetime:
         due = _parse(words, local_now)
         due = due.astimezone(zone) if due.tzinfo else due.replace(tzinfo=zone)
         ahead = due.astimezone(UTC) - now
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise Refusal(f'"{words[:60]}" cannot be read as a day and a time.', _EXAMPLES) from None
     if ahead <= timedelta(0):
         raise Refusal(f"{due:%Y-%m-%d %H:%M} has already passed in {zone.key}.", "A deadline is in the future.")

@@ -1,7 +1,6 @@
 """The checking page, in a real browser, opened from a file."""
 
 import json
-import shutil
 
 import pytest
 
@@ -20,21 +19,13 @@ from tests.projections.dice.proofs import (
 )
 from turnledger.projections.dice.page import checker_page, content_policy
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 BOTH = "\n".join(f"{audience}: {each}" for audience, each in COMMITMENTS.items())
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
 @pytest.fixture
-def page(browser):
+def page(chromium):
     """Fails the test if the page breaks its own policy, throws, or asks for anything but itself."""
-    with browser.new_context(offline=True) as context:
+    with chromium.new_context(offline=True) as context:
         page, noise, requests = context.new_page(), [], []
         page.on("console", lambda message: noise.append(message.text))
         page.on("pageerror", lambda error: noise.append(error))

@@ -1,26 +1,8 @@
-import shutil
 from contextlib import ExitStack
 
 import pytest
 
 from tests.commands.web.browser.driving import PHONE, served
-
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="package")
-def playwright():
-    api = pytest.importorskip("playwright.sync_api")
-    api.expect.set_options(timeout=30_000)
-    with api.sync_playwright() as driver:
-        yield driver
-
-
-@pytest.fixture(scope="package")
-def chromium(playwright):
-    program = shutil.which("chromium") or pytest.skip("Chromium is not installed")
-    with playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, "--disable-gpu"]) as browser:
-        yield browser
 
 
 @pytest.fixture
