@@ -137,7 +137,7 @@ class Section:
 
     def whole(self, key: str, default: int, least: int, most: int = limits.NUMBER) -> int:
         value = self.get(key, int, default)
-        if key in self and not least <= value <= most:
+        if type(self.raw(key, None)) is int and not least <= value <= most:
             self.complain(key, f"{key} is from {least:,} to {most:,}.")
             return default
         return value

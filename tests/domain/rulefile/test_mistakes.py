@@ -95,6 +95,10 @@ def test_a_mistake_is_named(text, message):
     assert message in " ".join(problem.message for problem in mistakes(text))
 
 
+def test_a_number_in_quotes_is_one_mistake():
+    assert [problem.message for problem in mistakes('[actions.pay]\nlimit = "1"')] == ["limit takes a whole number."]
+
+
 def test_a_name_whose_declaration_failed_is_not_reported_again():
     assert len(mistakes(step("let loot = glod", "add loot to gold", "say: {loot}"))) == 1
 
