@@ -12,8 +12,9 @@ from turnledger.domain.drafting.labels import Label, take_label
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.model import Post
 from turnledger.domain.drafting.tokens import tokenize
+from turnledger.domain.orders.authors import handles_of
 from turnledger.domain.orders.posts import PostLine, is_end
-from turnledger.domain.schema.entities import HANDLES, Actor, Entity
+from turnledger.domain.schema.entities import Actor, Entity
 
 
 class Part(Struct):
@@ -97,7 +98,7 @@ def _follow_heading(lexicon: Lexicon, part: Part, heading: ActorHeading) -> None
 
 def _has_other_player(lexicon: Lexicon, actor_id: str, post: Post, taken: set[str]) -> bool:
     """Whether a named author is plainly not the actor's player, as the GM is not."""
-    return bool(post.author) and (actor_id in taken or bool(lexicon.world.state.record[actor_id].get(HANDLES)))
+    return bool(post.author) and (actor_id in taken or bool(handles_of(lexicon.world, actor_id)))
 
 
 def _most_named(lexicon: Lexicon, post: Post) -> str | None:

@@ -18,7 +18,7 @@ class Authors:
         for actor in world.actors():
             if actor.email:
                 self._by_address[actor.email.strip().casefold()].append(actor.id)
-            for handle in self._handles(actor):
+            for handle in handles_of(world, actor.id):
                 self._by_handle[handle].append(actor.id)
 
     def actors_of(self, sender: str | None, names: Sequence[str]) -> list[str]:
@@ -40,16 +40,21 @@ class Authors:
             raise Illegal(
                 f"This mail is from {sender or 'no address'}, which is not the address on record for {actor.name}."
             )
-        if names and self._handles(actor):
+        if names and handles_of(self.world, actor.id):
             raise Illegal(f"This was posted by {names[0]}, who is not among the handles of {actor.name}.")
         if own:
             plays = self.world.state.name_of(own[0])
             raise Illegal(f"These orders are for {actor.name}, and their writer, {sender or names[0]}, plays {plays}.")
 
-    def _handles(self, actor: Actor) -> set[str]:
-        # A campaign may have a text field of its own by this name, from before it was a common one.
-        handles = self.world.state.record[actor.id].get(HANDLES) or ()
-        return set(map(_key, [handles] if isinstance(handles, str) else map(str, handles)))
+
+def handles_of(world: World, actor_id: str) -> set[str]:
+    """The names under which an actor's player posts, as they are compared."""
+    # A campaign may have a field of its own by this name, of any type, from before it was a common one.
+    sort = world.index.kinds[type(world.get(Actor, actor_id))].fields[HANDLES].shape.sort
+    held = world.state.record[actor_id].get(HANDLES)
+    if not held or sort not in ("text", "list"):
+        return set()
+    return set(map(_key, [held] if sort == "text" else map(str, held)))
 
 
 def _key(handle: str) -> str:

@@ -167,3 +167,11 @@ def test_an_offer_whose_parties_have_all_left_the_game_is_not_listed(stored_vale
     stored_vale.rule(["create realm Corvane alignment=N", "remove Aurel", "remove Brand"], "A plague")
     assert "Open offers" not in write(stored_vale.report_document(viewer="gm"))
     stored_vale.resolve()
+
+
+def test_a_campaigns_own_number_called_handles_names_no_player(tmp_path):
+    setup = sample_setup("houses", 2) | {"fields": {"house": {"handles": {"type": "integer", "audience": "public"}}}}
+    setup["house"][0] |= {"name": "Aurel", "handles": 3}
+    with Campaign.create(tmp_path / "campaign.ledger", setup) as campaign:
+        post = [Message("thread", "Orders for Aurel\nask: Is all well?", author="north_wind")]
+        assert campaign.draft(post).blocks and campaign.submit(post).receipts
