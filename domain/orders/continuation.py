@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from turnledger.domain.errors import Problem
 from turnledger.domain.orders.blocks import Line
 from turnledger.domain.orders.comments import split_comment, strip_comment
-from turnledger.domain.orders.posts import LineFate, Wrapping
+from turnledger.domain.orders.posts import LineFate, PostLine, Wrapping
 from turnledger.domain.orders.recognition import Likeness, OrderRecognizer
 
 _SENTENCE_END = (".", "!", "?", "…", '"', "”", ")", "。")
@@ -26,6 +26,11 @@ def join_lines(lines: list[Line], wrapping: Wrapping, orders: OrderRecognizer) -
     return joiner.joined, joiner.problems
 
 
+def _may_continue(source: PostLine) -> bool:
+    """Whether a line could belong to the one above. Most cannot, and so need not be tried as an order here."""
+    return bool(source.indent or source.soft_break or source.wrapped)
+
+
 class _Joiner:
     def __init__(self, wrapping: Wrapping, orders: OrderRecognizer) -> None:
         self.wrapping, self.orders = wrapping, orders
@@ -39,7 +44,7 @@ class _Joiner:
         last = self.joined[-1] if self.joined else None
         if last and line.text[:5].casefold() == "else " and self.orders.reads(line.text[5:]):
             self.joined[-1] = replace(last, text=f"{last.text}\nelse {line.text[5:]}")
-        elif source is None or above is None or line.standing:
+        elif source is None or above is None or line.standing or not _may_continue(source):
             self.joined.append(line)
         elif not source.indent and ": " in line.text and self.orders.reads(line.text):
             # Prose does not happen to go on with a keyword and a colon.
