@@ -11,6 +11,7 @@ import click
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.registry import rule_set_names
+from turnledger.projections.formula_cache import caching_formulas
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _DEFAULT = "campaign.ledger"
@@ -73,7 +74,7 @@ def location() -> str:
 def open_campaign(branch: str | None = None) -> Campaign:
     """Opens the ledger that the user means. If the default one is missing, the hint names those nearby."""
     try:
-        return Campaign.open(location(), branch)
+        campaign = Campaign.open(location(), branch)
     except StoreError as error:
         if location() != _DEFAULT:
             raise
@@ -81,6 +82,8 @@ def open_campaign(branch: str | None = None) -> Campaign:
         if not near or Path(_DEFAULT).exists():
             raise
         raise Refusal(error.message, f"Name one with -L: {', '.join(map(str, near[:5]))}.") from None
+    click.get_current_context().with_resource(caching_formulas(campaign.ledger))
+    return campaign
 
 
 def complete_rules(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:

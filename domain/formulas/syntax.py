@@ -2,14 +2,19 @@
 
 import re
 from functools import cache, cached_property, lru_cache
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from turnledger.domain import limits
 from turnledger.domain.dice_pools import NOTATION
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
+from turnledger.domain.formulas.outlines import TOKEN, Outline, outline_cache
+from turnledger.domain.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from lark import Lark, UnexpectedInput
+    import lark
+else:
+    lark = LazyModule("lark")
 
 # All but spaces and signs count as letters. `\w` would leave out the marks with which many scripts spell vowels.
 _SIGNS = r"\s!-\/:-@\[-^`{-\u00bf×÷\u2010-\u2027\u2212\u2260-\u2265\u3001\u3002"
@@ -71,10 +76,10 @@ class Parser:
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
     @cached_property
-    def _lark(self) -> "Lark":
-        from lark import Lark
-
-        return Lark(self._grammar, parser="lalr", start=self._starts, keep_all_tokens=True, maybe_placeholders=False)
+    def _lark(self) -> "lark.Lark":
+        return lark.Lark(
+            self._grammar, parser="lalr", start=self._starts, keep_all_tokens=True, maybe_placeholders=False
+        )
 
     def _parse(self, source: Source, start: str = "formula") -> SyntaxNode:
         if len(source.text) > limits.LINE_LENGTH:
@@ -82,11 +87,19 @@ class Parser:
         return (start == "formula" and _plain_roll(source)) or self._parse_by_grammar(source, start)
 
     def _parse_by_grammar(self, source: Source, start: str) -> SyntaxNode:
-        from lark import UnexpectedInput
+        cache = outline_cache.get()
+        key = sha256(f"{self._grammar}\0{start}\0{source.text}".encode(errors="surrogatepass")).digest()
+        outline = cache.get(key) if cache else None
+        if outline is None:
+            outline = _outline(self._tree(source, start), source, 0)
+            if cache:
+                cache.put(key, outline)
+        return _node(outline, source)
 
+    def _tree(self, source: Source, start: str) -> Any:
         try:
-            return _node(self._lark.parse(source.text, start), source, 0)
-        except UnexpectedInput as error:
+            return self._lark.parse(source.text, start)
+        except lark.UnexpectedInput as error:
             raise _syntax_error(error, source) from None
 
 
@@ -107,32 +120,35 @@ def _plain_roll(source: Source) -> SyntaxNode | None:
     return SyntaxNode("sum", [dice, bonus], [found[2]], source, *found.span())
 
 
-def _node(tree: Any, source: Source, depth: int) -> SyntaxNode:
+def _outline(tree: Any, source: Source, depth: int) -> Outline:
+    if not hasattr(tree, "children"):
+        return Outline(TOKEN, tree.start_pos, tree.end_pos, [])
     if depth > limits.FORMULA_DEPTH:
         raise FormulaError(f"A formula nests at most {limits.FORMULA_DEPTH} deep.", source, 0, len(source.text))
-    children: list[Any] = [each if isinstance(each, str) else _node(each, source, depth + 1) for each in tree.children]
-    first, last = children[0], children[-1]
+    children = [_outline(each, source, depth + 1) for each in tree.children]
+    return Outline(str(tree.data), children[0].start, children[-1].end, children)
+
+
+def _node(outline: Outline, source: Source) -> SyntaxNode:
     return SyntaxNode(
-        kind=str(tree.data),
-        parts=[each for each in children if isinstance(each, SyntaxNode)],
-        tokens=[str(each) for each in children if not isinstance(each, SyntaxNode)],
+        kind=outline.kind,
+        parts=[_node(each, source) for each in outline.children if each.kind != TOKEN],
+        tokens=[source.text[each.start : each.end] for each in outline.children if each.kind == TOKEN],
         source=source,
-        start=first.start if isinstance(first, SyntaxNode) else first.start_pos,
-        end=last.end if isinstance(last, SyntaxNode) else last.end_pos,
+        start=outline.start,
+        end=outline.end,
     )
 
 
-def _syntax_error(error: "UnexpectedInput", source: Source) -> FormulaError:
-    from lark import UnexpectedCharacters, UnexpectedToken
-
+def _syntax_error(error: "lark.UnexpectedInput", source: Source) -> FormulaError:
     text = source.text
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+    if isinstance(error, lark.UnexpectedToken) and error.token.type == "$END":
         if not text.strip():
             return FormulaError("The formula is empty.", source, 0, 1)
         unclosed = text.count("(") + text.count("[") > text.count(")") + text.count("]")
         message = "A bracket is not closed." if unclosed else "This stops too soon."
         return FormulaError(message, source, len(text.rstrip()), len(text.rstrip()) + 1)
-    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
+    assert isinstance(error, lark.UnexpectedToken | lark.UnexpectedCharacters)
     start = error.pos_in_stream or 0
     found = re.match(r"\w+|\S", text[start:])
     word = found[0] if found else text[start : start + 1]

@@ -12,10 +12,11 @@ import duckdb
 
 from turnledger.domain.errors import Refusal
 from turnledger.ledger_store import Ledger
+from turnledger.projections.cache_folders import is_usable
 from turnledger.projections.history import History
 from turnledger.projections.sql import sandbox, segments
 from turnledger.projections.sql.cache import SegmentCache
-from turnledger.projections.sql.locations import cache_folders, is_usable
+from turnledger.projections.sql.locations import segment_folders
 from turnledger.projections.sql.results import QueryResult
 from turnledger.projections.sql.tables import TableLayout
 from turnledger.projections.sql.views import ViewBuilder, view_names
@@ -42,7 +43,7 @@ def with_views(
     disk is full.
     """
     failures: dict[Path, str] = {}
-    with closing(cache_folders(ledger)) as folders:
+    with closing(segment_folders(ledger)) as folders:
         for folder in folders:
             for _ in range(_TRIES):
                 if not is_usable(folder):

@@ -1,0 +1,28 @@
+"""Outlines of parsed formulas. A front may cache them, so that the next command does not have to build the parser."""
+
+from contextvars import ContextVar
+from typing import Protocol
+
+from msgspec import Struct
+
+TOKEN = ""
+
+
+class Outline(Struct, array_like=True):
+    """A syntax tree that holds positions in a formula and none of its text. A word or sign has the kind `TOKEN`."""
+
+    kind: str
+    start: int
+    end: int
+    children: list["Outline"]
+
+
+class OutlineCache(Protocol):
+    """Outlines by a hash of the grammar and the formula, so that none can be out of date."""
+
+    def get(self, key: bytes) -> Outline | None: ...
+
+    def put(self, key: bytes, outline: Outline) -> None: ...
+
+
+outline_cache: ContextVar[OutlineCache | None] = ContextVar("outline_cache", default=None)
