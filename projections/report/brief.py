@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from turnledger.domain.audience import PUBLIC, RESERVED
+from turnledger.domain.schema.diplomacy_facts import MADE
 from turnledger.domain.schema.facts import ACTED, ASKED
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Inline, Mono, Paragraph, Strong
@@ -74,7 +75,8 @@ def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     yield "Letters", [f"{note.by}: “{note.text}”" for note in notes if note.letter]
     yield "Your orders", [_order(order) for order in orders]
     own = [line for turn in turns for line in turn.news if line.yours and id(line) not in under_orders]
-    own.sort(key=lambda line: (not line.answer, -line.weight))
+    # A new treaty comes before weightier news, which may be its breach.
+    own.sort(key=lambda line: (not line.answer, line.kind != MADE.kind, -line.weight))
     ruled = [line for turn in turns for ruling in turn.rulings for line in ruling.results if line.yours]
     yield "What happened to you", tallied(_with_answer(line) for line in [*own, *ruled] if line.weight or line.answer)
     changed = [each for each in report.figures if each.before is not None]

@@ -1,13 +1,14 @@
 """One turn as one viewer saw it: each outcome beside the order, ruling or action that it came from."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.orders.filing import AUTOPLAYER
-from turnledger.domain.schema.diplomacy_facts import LETTER
+from turnledger.domain.schema.diplomacy_facts import BREACHED, BREACHED_UNSEEN, LETTER, MADE
 from turnledger.domain.schema.facts import ANSWERED, COMPUTED, ORDER_FAILED, RULED_LOCKED, SET_UP
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.orders import OrderFate
@@ -78,6 +79,7 @@ class _SectionBuilder:
         self.orders: dict[str, OrderLine] = {}
         self.rulings: dict[str, RulingLine] = {}
         self.rolls: set[str] = set()
+        self.treaties_made: dict[str, OutcomeLine] = {}
         self.deeds: list[Deed] = []
 
     def line(self, outcome: ev.Outcome) -> OutcomeLine:
@@ -102,7 +104,11 @@ class _SectionBuilder:
 
     def _place(self, outcome: ev.Outcome, line: OutcomeLine) -> None:
         causes = outcome.causes or {}
+        if outcome.kind == MADE.kind:
+            self.treaties_made[outcome.figures["treaty"]["id"]] = line
         for order in self._orders_among(causes):
+            if outcome.kind in (BREACHED.kind, BREACHED_UNSEEN.kind):
+                self._lead_with_treaty(order, outcome.figures["treaty"]["id"])
             order.results.append(line)
             order.rolls += [roll for roll in line.rolls if roll not in order.rolls]
         by_ruling = () if outcome.phase else causes
@@ -119,6 +125,13 @@ class _SectionBuilder:
             if self.answered and outcome.figures.get(QUESTION) in self.answered:
                 line.answer = self.answers[outcome.figures[QUESTION]] = AnsweredQuestion()
             self._add_news(outcome, line)
+
+    def _lead_with_treaty(self, order: OrderLine, treaty_id: str) -> None:
+        """Tells of a new treaty under the order that breaches it, unless an earlier order of that actor tells of it."""
+        made = self.treaties_made.get(treaty_id)
+        earlier = takewhile(lambda each: each is not order, self.orders.values())
+        if made and not any(each.actor == order.actor and made in each.results for each in earlier):
+            order.results.insert(0, made)
 
     def _add_answer(self, outcome: ev.Outcome, line: OutcomeLine) -> None:
         """Adds the GM's answer to its question or, if the viewer never saw that asked, by itself."""

@@ -9,6 +9,7 @@ from turnledger.domain.audience import PUBLIC
 from turnledger.domain.engine.world import World
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema import facts
+from turnledger.domain.schema.diplomacy_facts import BREACHED, BREACHED_UNSEEN
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.facts import Weight
 from turnledger.domain.state import CAMPAIGN
@@ -57,6 +58,7 @@ class DeedReader:
         self.owner_fields = {*_OWNER_FIELDS, *(field for _, field in self.cedable)}
         self._named_ids: set[str] | None = None
         self._last_war: dict[str, tuple[str, ...]] = {}
+        self._wars: set[tuple[str, ...]] = set()
         self._events: Sequence[ev.Event] = ()
         self._before: dict[tuple[str, str], Any] | None = None
 
@@ -65,7 +67,7 @@ class DeedReader:
 
         `events` are all that the viewer sees from the start of the turn up to the world's state.
         """
-        self._events, self._before, self._last_war = events, None, {}
+        self._events, self._before, self._last_war, self._wars = events, None, {}, set()
         if self._named_ids is not None and any(field == "name" for _, field in self._changes(by_rulings=True)):
             self._named_ids = None
 
@@ -150,6 +152,12 @@ class DeedReader:
         deed = Deed(outcome.kind, outcome.actor, figures, int(weight), actors, things, changed, rolls)
         if outcome.kind in self.story.fighting:
             deed.war = self._sides(outcome, actors, things)
+            self._wars.add(deed.war)
+        elif outcome.kind in (BREACHED.kind, BREACHED_UNSEEN.kind):
+            # A breach is told with its attack, and so a treaty made in the same turn is told ahead of both.
+            deed.changed = things
+            if tuple(sorted(actors)) in self._wars:
+                deed.war = tuple(sorted(actors))
         if lift_words and (outcome.kind in _ONLY_WORDS or isinstance(figures.get("text"), str)):
             self._lift_words(deed, outcome)
         return deed

@@ -5,9 +5,11 @@ from itertools import groupby
 
 import pytest
 
+from tests import courts
 from tests.campaigns import RULE_SETS
 from tests.commands.stories import read
 from tests.vale import QUIET
+from turnledger.commands import Campaign
 from turnledger.domain.registry import rule_set
 from turnledger.projections.formats import write, write_parts
 from turnledger.projections.sentences import figures_in
@@ -169,3 +171,24 @@ def test_a_brief_report_gives_up_others_news_and_long_words_before_the_results_o
         words in text
         for words in (ANSWER, "failed. That costs", "Tax: medium → low", "orders for turn 2", "more items")
     )
+
+
+@pytest.mark.parametrize(
+    ("offerer", "orders"),
+    [
+        ("Aurel to Brand", "Orders for Brand\naccept Pact\nOrders for Aurel\nattack 0201"),
+        ("Brand to Aurel", "Orders for Aurel\naccept Pact\nattack 0201"),
+        ("Brand to Aurel", "Orders for Aurel\nattack 0201\naccept Pact"),
+    ],
+)
+def test_a_treaty_that_is_breached_in_its_first_turn_is_told_before_the_attack(tmp_path, offerer, orders):
+    (tmp_path / "setup.toml").write_text(courts.SETUP, encoding="utf-8")
+    with Campaign.create(tmp_path / "campaign.ledger", tmp_path / "setup.toml", "seed") as campaign:
+        campaign.submit("Orders for {}\noffer Pact to {}: peace".format(*offerer.split(" to ")))
+        campaign.resolve()
+        campaign.submit(orders)
+        campaign.resolve(dice="*/war = 20")
+        texts = [story(campaign, viewer=viewer) for viewer in ("public", "aurel", "brand", "gm")]
+        texts += [read(document) for brief in (False, True) for _, document in campaign.reports(brief=brief)]
+    for text in (" ".join(text.split()) for text in texts):
+        assert text.index("conclude “Pact”") < min(text.index("in breach of"), text.index("Aurel takes"))
