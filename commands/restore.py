@@ -37,7 +37,8 @@ class Restored(Struct):
 
     `turn` is the open turn now. `replaced` is where the former ledger was kept, if there was one.
 
-    `former_turn` is the turn that it had reached, if it had gone past the backup. Players are then told.
+    `former_turn` is the turn that it had reached, if it had gone past the backup. `unreadable` says that it was too
+    damaged to show whether it had. In either case, players are told.
     """
 
     turn: int
@@ -45,6 +46,14 @@ class Restored(Struct):
     former_turn: int | None
     paused: bool
     connected: bool
+    unreadable: bool = False
+
+
+class _FormerLedger(Struct):
+    """What a restore has found out about the ledger that it replaces, as `Restored` gives it."""
+
+    turn: int | None = None
+    unreadable: bool = False
 
 
 def restore(location: Location, backup: Location, reason: str = "", caller: str = "") -> Restored:
@@ -57,14 +66,14 @@ def restore(location: Location, backup: Location, reason: str = "", caller: str 
             raise Refusal(Problem(damage[0], str(backup)), "Nothing was restored. Try another backup.")
         try:
             with Ledger.open(location) as present, _scratch_copy(source.copy_to) as restored:
-                former_turn = _replace_in_place(present, restored.acting_as(caller), kept, reason)
+                former = _replace_in_place(present, restored.acting_as(caller), kept, reason)
         except (NoLedger, NotALedger, Unreadable):
             with _scratch_copy(source.copy_to) as restored:
-                former_turn = _replace_file(location, restored.acting_as(caller), kept, reason)
+                former = _replace_file(location, restored.acting_as(caller), kept, reason)
     with Session.open(location) as campaign:
         state, connected = campaign.history().now, has_store(campaign.ledger)
     replaced = str(kept) if kept.exists() else None
-    return Restored(state.turn, replaced, former_turn, paused=state.schedule is not None, connected=connected)
+    return Restored(state.turn, replaced, former.turn, state.schedule is not None, connected, former.unreadable)
 
 
 @contextmanager
@@ -82,34 +91,37 @@ def _name_for_replaced(location: Location) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: str) -> int | None:
+def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: str) -> _FormerLedger:
     """Replaces the history in one transaction, which keeps the sign-in links and lets a running server carry on."""
     _check_same_campaign(present, restored)
     with present.restoring() as replace_with:
         present.backup(kept)
         try:
-            former_turn = _carry_over(present, restored, reason)
+            former = _carry_over(present, restored, reason)
             replace_with(restored.ledger)
         except BaseException:
             kept.unlink()
             raise
     forget_home(present)
-    return former_turn
+    return former
 
 
-def _replace_file(location: Location, restored: Session, kept: Path, reason: str) -> int | None:
+def _replace_file(location: Location, restored: Session, kept: Path, reason: str) -> _FormerLedger:
     """Creates the ledger anew, where there is none or SQLite cannot use its file. What can be read of it is used."""
-    former_turn, links = None, list[bytes]()
+    former, links = None, list[bytes]()
     with suppress(StoreError), Ledger.open(location) as present:
         _check_same_campaign(present, restored)
-        former_turn = _carry_over(present, restored, reason)
+        former = _carry_over(present, restored, reason)
         links = present.side_records("links")
+    if former is None:
+        has_file = not is_url(location) and file_at(location).exists()
+        former = _record_unreadable(restored, reason) if has_file else _FormerLedger()
     if not is_url(location):
         move_aside(file_at(location).resolve(), kept)
     with restored.ledger.copy_to(location) as ledger, ledger.burst():
         for link in links:
             ledger.side_append("links", link)
-    return former_turn
+    return former
 
 
 def _check_same_campaign(present: Ledger, restored: Session) -> None:
@@ -120,21 +132,33 @@ def _check_same_campaign(present: Ledger, restored: Session) -> None:
             raise Refusal(problem, "Nothing was restored.", hints.OPEN_BACKUP)
 
 
-def _carry_over(present: Ledger, restored: Session, reason: str) -> int | None:
-    """If canon has gone past the backup, records a notice and canon's dice in it. Returns the turn that it reached."""
+def _carry_over(present: Ledger, restored: Session, reason: str) -> _FormerLedger:
+    """Records a notice and canon's dice in the backup, if canon has gone past it."""
     with ExitStack() as stack:
-        campaign = Session(present)
-        if damage_of(present.verify()):
+        campaign, damaged = Session(present), damage_of(present.verify())
+        if damaged:
             try:
                 intact = _scratch_copy(lambda path: Ledger.import_lines(path, present.export_lines()))
                 campaign = stack.enter_context(intact)
             except StoreError:
-                return None
+                return _record_unreadable(restored, reason)
         later = campaign.history()
         if restored.ledger.holds(EntryRef.of(later.log.head)):
-            return None
+            # The damaged part may have gone further than the part that can be read.
+            return _record_unreadable(restored, reason) if damaged else _FormerLedger()
         write(restored, "restore", lambda work: _record_restore(work, later, reason))
-        return later.open_turn
+        return _FormerLedger(later.open_turn)
+
+
+def _record_unreadable(restored: Session, reason: str) -> _FormerLedger:
+    """Records a notice in the backup that play may have gone past it."""
+
+    def act(work: UnitOfWork) -> None:
+        state = work.game.state
+        work.game.emit(ev.Notice(state.next_id(f"{state.turn}/gm/restore"), "restore", reason, {"turn": state.turn}))
+
+    write(restored, "restore", act)
+    return _FormerLedger(unreadable=True)
 
 
 def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
@@ -173,9 +197,11 @@ def restored_document(restored: Restored) -> Document:
     if restored.former_turn is not None:
         told = f"The ledger had gone on to turn {restored.former_turn}. Players are told so, and its dice stand."
         lines.append(Paragraph(told))
+    if restored.unreadable:
+        lines.append(Paragraph("The ledger could not be read, so any later turn gets new dice. Players are told so."))
     if restored.replaced:
         lines.append(Paragraph(f"The ledger that it replaced is kept as {restored.replaced}."))
-    if restored.connected and restored.former_turn is not None:
+    if restored.connected and (restored.unreadable or restored.former_turn is not None):
         lines.append(Paragraph("Fetch the mail before you resolve a turn, to file again the orders that came by it."))
     if restored.paused:
         lines.append(Paragraph(("The schedule is paused. ", hints.RESUME_SCHEDULE)))

@@ -101,6 +101,11 @@ def _undo_text(notice: ev.Notice) -> str:
 
 def _restore_text(notice: ev.Notice) -> str:
     details, reason = notice.details, f" (“{notice.reason}”)" if notice.reason else ""
+    if "former_turn" not in details:
+        return (
+            f"The GM restored a backup from turn {details['turn']}{reason}, over a ledger that could not be read. "
+            "Whatever was recorded after the backup is gone, and any later turn is played on new dice."
+        )
     return (
         f"The GM restored a backup from turn {details['turn']}{reason}, when play had reached turn "
         f"{details['former_turn']}. Whatever was recorded after the backup is gone, but the dice stand. "

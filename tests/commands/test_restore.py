@@ -113,3 +113,19 @@ def test_a_ledger_in_postgresql_is_restored_too(postgres, backup, monkeypatch, t
         restored = Campaign.restore(url, backup)
         assert (restored.former_turn, campaign.status().turn, campaign.verify().ok) == (3, 2, True)
     assert Path(restored.replaced).exists()
+
+
+@pytest.mark.parametrize("damage", ["zeroed", "altered"])
+def test_players_are_told_of_a_restore_over_a_ledger_that_cannot_be_read(stored_vale, backup, shell, damage):
+    path = stored_vale.ledger.path
+    stored_vale.autoplay(2)
+    stored_vale.close()
+    if damage == "zeroed":
+        path.write_bytes(bytes(9000))
+    else:
+        with tables(str(path)) as run:
+            run("UPDATE stored_events SET state = x'00' WHERE originator_version = 2")
+    assert "The ledger could not be read" in shell("restore", backup, "--reason", "A bad disk")
+    report = " ".join(shell("report").split())
+    assert "restored a backup from turn 2 (“A bad disk”), over a ledger that could not be read" in report
+    shell("verify", "--rules")
