@@ -41,6 +41,11 @@ def test_plain_dice_are_recorded_as_faces_and_a_bonus(stored_vale):
     assert roll.total == sum(sorted(roll.faces)[1:]) + 2
 
 
+def test_a_term_that_is_worked_out_from_a_field_is_named_after_it(stored_vale):
+    stored_vale.rule("set Aurel treasury 7,000", "a test")
+    assert stored_vale.roll("1d20 + Aurel.treasury / 1000", "a test").modifiers == {"for treasury of Aurel": 7}
+
+
 def test_every_die_of_a_formula_is_in_the_proof(stored_vale):
     stored_vale.roll("20d6! + 20d4r1 vs 4dF", "a test", public=True)
     stored_vale.resolve()
