@@ -62,6 +62,13 @@ def answer_lines(answer: AnsweredQuestion | None) -> list[str]:
     ]
 
 
+def status_in_words(order: OrderLine) -> str:
+    """What became of an order, in a word or two. It is empty for another actor's order."""
+    if order.unanswered:
+        return "with the GM"
+    return {"pending": "still to run", "given": ""}.get(order.status, order.status)
+
+
 def untold_reason(order: OrderLine, told: Iterable[str]) -> list[str]:
     """Why an order failed or was skipped, unless one of the sentences about it has said so."""
     return [order.reason] if order.reason and not any(order.reason in text for text in told) else []

@@ -8,7 +8,7 @@ from turnledger.domain.schema.facts import ACTED, ASKED
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Inline, Mono, Paragraph, Strong
 from turnledger.projections.formats import FORMATS, write
-from turnledger.projections.report.blocks import answer_lines, untold_reason
+from turnledger.projections.report.blocks import answer_lines, status_in_words, untold_reason
 from turnledger.projections.report.layout import commitment_lines, title_of
 from turnledger.projections.report.model import OrderLine, OutcomeLine, Report, TurnSection
 from turnledger.projections.report.wording import earlier_answers, heading, tallied
@@ -101,10 +101,9 @@ def _order(order: OrderLine) -> str:
     results = [line for line in order.results if line.kind not in (ACTED.kind, ASKED.kind)]
     told = [line.text for line in results if line.weight] or [line.text for line in results[-1:]]
     answers = [text for line in order.results for text in answer_lines(line.answer)]
-    is_waiting = not answers and len(results) < len(order.results)
     outcome = " ".join([*answers, *tallied(told), *untold_reason(order, told)])
     verdict = "failed. " if order.status == "failed" else ""
-    return f"{order.text}{_DASH}{verdict}{outcome or ('with the GM' if is_waiting else order.status)}"
+    return f"{order.text}{_DASH}{verdict}{outcome or status_in_words(order)}"
 
 
 def _with_answer(line: OutcomeLine) -> str:

@@ -71,6 +71,8 @@ class OrderLine(Struct):
     secret: bool = False
     turns: int = 0
     """For a standing order that ends by itself: the turns that it had left, counting this one."""
+    unanswered: bool = False
+    """Whether it put a question to the GM that has no answer yet."""
 
 
 class RulingLine(Struct):

@@ -168,7 +168,9 @@ class _SectionBuilder:
             for question in self.answers.keys() & (event.causes or {}).keys():
                 self.answers[question].rolls.append(event.id)
         elif isinstance(event, ev.OrderGiven) and self.source.fates[event.id].status != "replaced":
-            self.orders[event.id] = _order_line(self.source.fates[event.id], narrator.name_of(event.actor), self.viewer)
+            order = _order_line(self.source.fates[event.id], narrator.name_of(event.actor), self.viewer)
+            order.unanswered = order.status == "done" and order.id in self.source.unanswered
+            self.orders[event.id] = order
         elif isinstance(event, ev.Ruled):
             self.rulings[event.id] = RulingLine(event.reason, addressed(event.audience, self.viewer, narrator))
             section.rulings.append(self.rulings[event.id])

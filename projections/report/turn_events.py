@@ -9,7 +9,7 @@ from turnledger.domain.filter import UNEXPLAINED, seen_by
 from turnledger.domain.schema.facts import COMPUTED, RULED_LOCKED, SET_UP, Weight
 from turnledger.projections.orders import OrderFate, order_fates
 from turnledger.projections.sentences import Narrator
-from turnledger.projections.story.answers import PlacedEvents
+from turnledger.projections.story.answers import PlacedEvents, causes_of_open_questions
 from turnledger.projections.story.deeds import GM_NEWS, mentions
 
 HEADLINES = 20
@@ -39,6 +39,11 @@ class TurnEvents:
     def own_outcomes(self, seen: dict[int, ev.Event]) -> list[ev.Outcome]:
         """Those of the outcomes that were recorded in this turn."""
         return [each for at, each in seen.items() if isinstance(each, ev.Outcome) and at not in self.placed.borrowed]
+
+    @cached_property
+    def unanswered(self) -> set[str]:
+        """The ids of the orders whose questions to the GM have no answer among the events told with the turn."""
+        return causes_of_open_questions(self.placed.events)
 
     @cached_property
     def _shares(self) -> dict[str, list[int]]:

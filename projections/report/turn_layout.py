@@ -8,7 +8,15 @@ from turnledger.domain.schema.facts import ACTED, ASKED, Weight
 from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Paragraph, Strong, Table
 from turnledger.projections.questions import ANSWER_REASON
-from turnledger.projections.report.blocks import answer_lines, headline, note_quote, roll_item, section, untold_reason
+from turnledger.projections.report.blocks import (
+    answer_lines,
+    headline,
+    note_quote,
+    roll_item,
+    section,
+    status_in_words,
+    untold_reason,
+)
 from turnledger.projections.report.model import (
     Account,
     AnswerResult,
@@ -110,9 +118,7 @@ class TurnLayout:
     def _order(self, order: OrderLine) -> Item:
         standing = f"standing, {counted(order.turns - 1, 'more turn')}" if order.turns else "standing"
         marks = ["secret"] * order.secret + [standing] * order.standing + ["autoplayed"] * order.autoplayed
-        verdict = {"failed": "failed", "pending": "still to run", "done": "done", "skipped": "skipped"}.get(
-            order.status, ""
-        )
+        verdict = status_in_words(order)
         tail = (f" ({', '.join(marks)})" if marks else "") + (f" — {verdict}" if verdict else "")
         firsts = [self.told_under.setdefault(id(line), order) for line in order.results]
         own = [line for line, first in zip(order.results, firsts, strict=True) if first is order]

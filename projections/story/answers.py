@@ -5,12 +5,13 @@ of the next. They are told with the earlier turn, and only there. A later answer
 question is told again beside it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
 from turnledger.domain.schema.facts import ANSWERED, COMPUTED
 from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.history import History
@@ -56,6 +57,21 @@ def answers_in(events: Sequence[ev.Event]) -> dict[str, str]:
     """For each ruling whose answer is among some filtered events, the question that it answers, or the first."""
     answers = (event for event in reversed(events) if type(event) is ev.Outcome and event.kind == ANSWERED.kind)
     return {cause: answer.figures[QUESTION] for answer in answers for cause in answer.causes or ()}
+
+
+def causes_of_open_questions(events: Sequence[ev.Event]) -> set[str]:
+    """The causes of the questions that some unfiltered events raise in a player's sight, and do not settle."""
+    causes: dict[str | None, Iterable[str]] = {}
+    for event in events:
+        if type(event) is not ev.Outcome:
+            continue
+        if event.kind == ANSWERED.kind:
+            causes.pop(event.figures[QUESTION], None)
+        elif event.changes and event.audience != GM:
+            change = event.changes[-1]  # Raising a question is the last thing that an outcome does.
+            if change.field == "questions" and change.entity == CAMPAIGN and change.after:
+                causes[change.key] = event.causes or ()
+    return {cause for each in causes.values() for cause in each}
 
 
 def _turn_of(question: str) -> int:

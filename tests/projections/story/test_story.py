@@ -192,3 +192,14 @@ def test_a_treaty_that_is_breached_in_its_first_turn_is_told_before_the_attack(t
         texts += [read(document) for brief in (False, True) for _, document in campaign.reports(brief=brief)]
     for text in (" ".join(text.split()) for text in texts):
         assert text.index("conclude “Pact”") < min(text.index("in breach of"), text.index("Aurel takes"))
+
+
+def test_an_action_is_with_the_gm_in_the_full_and_the_brief_report_until_it_is_answered(stored_vale):
+    def aurels_reports():
+        reports = (each for brief in (False, True) for each in stored_vale.reports(brief=brief))
+        return [read(document) for report, document in reports if report.viewer == "aurel"]
+
+    play(stored_vale, f"Orders for Aurel\naction: {ACTION}")
+    assert [f"{ACTION} — with the GM" in text for text in aurels_reports()] == [True, True]
+    stored_vale.rule(f"answer: {ANSWER}", "a siege", answers="1/aurel/acted")
+    assert ["with the GM" in text for text in aurels_reports()] == [False, False]
