@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from turnledger.domain.events import Bookkeeping, Event, Foldable, Stored
+from turnledger.domain.events import Bookkeeping, Event, Foldable, Outcome, Roll, Stored
 
 
 class _SkippedRoll(Stored, tag="roll"):
@@ -29,6 +29,13 @@ class Headline(Stored, tag="outcome"):
     figures: msgspec.Raw
 
 
+class _OutcomeWithoutDetails(Outcome, tag="outcome"):
+    """An outcome whose changes and figures are left unparsed."""
+
+    changes: msgspec.Raw  # type: ignore[assignment]
+    figures: msgspec.Raw  # type: ignore[assignment]
+
+
 def _spell(value: Any) -> str:
     if isinstance(value, Fraction):
         return str(value)
@@ -44,6 +51,9 @@ split: Callable[[bytes], list[msgspec.Raw]] = msgspec.json.Decoder(list[msgspec.
 decode_to_fold: Callable[[bytes], list[Foldable]] = msgspec.json.Decoder(list[Foldable]).decode
 decode_inputs: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | _SkippedOutcome]
+).decode
+decode_without_details: Callable[[bytes], Sequence[Event]] = msgspec.json.Decoder(
+    list[Bookkeeping | Roll | _OutcomeWithoutDetails]
 ).decode
 decode_headlines: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | Headline]

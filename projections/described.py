@@ -53,6 +53,10 @@ def with_event_ids(turn: int, events: Iterable[ev.Event]) -> Iterator[tuple[str,
         yield name if count == 1 else f"{name}#{count}", event
 
 
+def phase_and_actor(event: ev.Event) -> tuple[str | None, str | None]:
+    return getattr(event, "phase", "") or None, getattr(event, "actor", GM) or None
+
+
 def delta_of(before: Any, after: Any) -> int | Decimal | None:
     """How far a number moved. No value counts as 0, so that a field's deltas add up to the field."""
     numbers = (int, Decimal)
@@ -73,10 +77,10 @@ class Describer:
         self.viewer = viewer
 
     def __call__(self, event_id: str, turn: int, event: ev.Event) -> EventDescription:
-        phase, actor = getattr(event, "phase", "") or None, getattr(event, "actor", GM) or None
+        phase, actor = phase_and_actor(event)
         told = EventDescription(event_id, turn, phase, TYPES[type(event)], actor, None, self.text(event), None)
         if self.viewer == GM:
-            told.audience, told.data = _audience(event), _data(event)
+            told.audience, told.data = audience_of(event), _data(event)
         elif not self._knows_id(event):
             told.id = None
         return told
@@ -176,7 +180,8 @@ def _procedure(event: ev.Event) -> str:
     raise TypeError(f"{type(event).__name__} has no words")
 
 
-def _audience(event: ev.Event) -> str:
+def audience_of(event: ev.Event) -> str:
+    """Who may see that an event happened."""
     if isinstance(event, ev.BlockFiled):
         return event.actor
     return getattr(event, "audience", None) or (

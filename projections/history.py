@@ -69,6 +69,11 @@ class History:
         headlines: Sequence[ev.Stored] = self._decoded(self.upcast(entry), codec.decode_headlines)
         return headlines
 
+    def events_without_details(self, entry: Entry) -> Sequence[ev.Event]:
+        """An entry's events, with the changes and figures of its outcomes left unread."""
+        events: Sequence[ev.Event] = self._decoded(self.upcast(entry), codec.decode_without_details)
+        return events
+
     def unparsed(self, entry: Entry) -> Iterator[bytes]:
         """The JSON of each of an entry's events."""
         return map(bytes, self._decoded(self.upcast(entry), codec.split))

@@ -16,7 +16,7 @@ from turnledger.ledger_store import BranchLog, Ledger
 from turnledger.projections.history import History
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.segments import Boundary, Manifest, Segment
-from turnledger.projections.sql.tables import TableLayout, part_of
+from turnledger.projections.sql.tables import EVENT_INDEX, TableLayout, part_of
 
 if TYPE_CHECKING:
     from turnledger.projections.sql.loader import SegmentLoader
@@ -26,7 +26,10 @@ FULL = 24 * 2**20
 MOST_SMALL = 8
 """Asking after every turn makes a segment a turn. So many are joined into one, if they fit in one."""
 _ABANDONED_SECONDS = 3600
-_ROW_SOURCES = ("sql/rows", "sql/loader", "dice/beacons", "described", "sentences", "arithmetic", "orders", "entities")
+_ROW_SOURCES = (
+    *("sql/rows", "sql/event_index", "sql/loader"),
+    *("dice/beacons", "described", "sentences", "arithmetic", "orders", "entities"),
+)
 
 Files = dict[str, list[Path]]
 Chain = dict[Segment, Manifest]
@@ -80,6 +83,9 @@ class SegmentCache:
             for table in tables
         }
 
+    def has_any(self, part: str) -> bool:
+        return bool(self._known(part))
+
     def _listed(self) -> list[Segment]:
         return [segment for path in self.folder.iterdir() if (segment := Segment.named(path.name))]
 
@@ -118,11 +124,14 @@ class SegmentCache:
         return chain
 
     def _load(self, log: BranchLog, part: str, wanted: set[str], after: int, through: int) -> None:
-        """Loads a part up to a position. Other wanted parts that lack the same turns share the pass."""
+        """Loads a part up to a position. Other wanted parts that lack the same turns share the pass.
+
+        The event index shares none, since it reads the events in another way.
+        """
         latest = {each: self._latest(log, each, through - (each == part)) for each in wanted}
         ends = {each: segment.end if segment else Boundary.at(log, 0) for each, segment in latest.items()}
         before, start = latest[part], ends[part]
-        parts = [each for each in wanted if ends[each] == start]
+        parts = [each for each in wanted if ends[each] == start and (each == EVENT_INDEX) == (part == EVENT_INDEX)]
         floor = log.end_of(log.at(after + 1).turn - 1) if after else 0
         if floor > start.position:
             before, start = None, Boundary.at(log, floor)

@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 import zstandard
+from duckdb import DuckDBPyConnection
 
 from turnledger.domain.state import State
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 from turnledger.projections.parallel import TurnRange, on_ranges, turn_ranges
 from turnledger.projections.sql import segments as seg
-from turnledger.projections.sql.rows import RowBuilder, TableLines
+from turnledger.projections.sql.event_index import IndexRowBuilder
+from turnledger.projections.sql.rows import RowBuilder
 from turnledger.projections.sql.segments import STATE, Boundary, Manifest, Segment
-from turnledger.projections.sql.tables import TableLayout, part_of
+from turnledger.projections.sql.tables import EVENT_INDEX, TableLayout, TableLines, part_of
 
 
 class SegmentLoader:
@@ -41,7 +43,8 @@ class SegmentLoader:
         first = next(line.entries(start.position, through))
         ranges = turn_ranges(history, first.turn, line.at(through).turn)
         # A child process works the layout out from the branch, which gives another if the query came from elsewhere.
-        if len(ranges) == 1 or TableLayout.of(history).tables != self.layout.tables:
+        # The event index is made in less time than it takes to share the work out.
+        if len(ranges) == 1 or EVENT_INDEX in parts or TableLayout.of(history).tables != self.layout.tables:
             self._load_in_order(history, parts, start, through, before, progress)
             return
         work = partial(self._load_range, self.cache, self.edition, self.full, parts, start.position, through)
@@ -76,11 +79,16 @@ class SegmentLoader:
         before: Segment | None,
         progress: Callable[[int], None],
     ) -> None:
-        rows = RowBuilder(history, self.layout, parts, self._state(history, start, before))
+        rows = (
+            IndexRowBuilder(history, self.layout)
+            if EVENT_INDEX in parts
+            else RowBuilder(history, self.layout, parts, self._state(history, start, before))
+        )
         entries = history.log.entries(start.position, through)
         turns = (list(own) for _, own in groupby(entries, lambda entry: entry.turn))
-        while start.position < through:
-            start = self._fill(rows, start, turns, progress)
+        with seg.writer() as db:
+            while start.position < through:
+                start = self._fill(db, rows, start, turns, progress)
 
     def _state(self, history: History, start: Boundary, before: Segment | None) -> State:
         if before and seg.checked(self.cache, before, [STATE]):
@@ -88,7 +96,12 @@ class SegmentLoader:
         return history.state_at(start.position) if start.position else State()
 
     def _fill(
-        self, rows: RowBuilder, start: Boundary, turns: Iterator[list[Entry]], progress: Callable[[int], None]
+        self,
+        db: DuckDBPyConnection,
+        rows: RowBuilder | IndexRowBuilder,
+        start: Boundary,
+        turns: Iterator[list[Entry]],
+        progress: Callable[[int], None],
     ) -> Boundary:
         """Makes the next segment of each part."""
         with ExitStack() as folders:
@@ -116,16 +129,14 @@ class SegmentLoader:
                     if size >= self.full or last.turn >= rows.history.resolved:
                         break
                 write(rows.finish())
-            with seg.writer() as db:
-                for table in files:
-                    lines = seg.lines_scan(sources[table], self.layout.tables[table], longest[table])
-                    seg.write_parquet(db, f"FROM {lines}", seg.file_of(scratch[part_of(table)], table))
-                    sources[table].unlink()
-            rows.state.campaign["seed"] = None
-            end, state = Boundary.of(last.position, last.hash), last.seal and zstandard.compress(rows.state.snapshot())
+            for table in files:
+                lines = seg.lines_scan(sources[table], self.layout.tables[table], longest[table])
+                seg.write_parquet(db, f"FROM {lines}", seg.file_of(scratch[part_of(table)], table))
+                sources[table].unlink()
+            end, state = Boundary.of(last.position, last.hash), last.seal and rows.snapshot()
             for part, folder in scratch.items():
                 if state:
-                    seg.file_of(folder, STATE).write_bytes(state)
+                    seg.file_of(folder, STATE).write_bytes(zstandard.compress(state))
                 segment = Segment(start, end, bool(last.seal), part, self.edition)
                 seg.publish(folder, segment, self.layout.tables_in(part), size)
             return end
@@ -146,7 +157,8 @@ class SegmentLoader:
                         seg.file_of(at, table) for at, own in manifests.items() if own.sums[table] is not None
                     ]:
                         seg.write_parquet(db, f"FROM {seg.scan(paths)}", seg.file_of(scratch, table))
-            shutil.copyfile(seg.file_of(self.cache / pieces[-1].name, STATE), seg.file_of(scratch, STATE))
+            if whole.part != EVENT_INDEX:
+                shutil.copyfile(seg.file_of(self.cache / pieces[-1].name, STATE), seg.file_of(scratch, STATE))
             seg.publish(scratch, whole, tables, sum(own.size for own in manifests.values()))
         for folder in manifests:
             seg.discard(folder)

@@ -4,7 +4,7 @@ import errno
 import os
 import re
 from collections.abc import Callable, Collection
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from turnledger.projections.cache_folders import is_usable
 from turnledger.projections.history import History
 from turnledger.projections.sql import sandbox, segments
 from turnledger.projections.sql.cache import SegmentCache
+from turnledger.projections.sql.event_index import DetailsNeeded, may_need_details
 from turnledger.projections.sql.locations import segment_folders
 from turnledger.projections.sql.results import QueryResult
 from turnledger.projections.sql.tables import TableLayout
@@ -36,6 +37,7 @@ def with_views(
     names: Collection[str],
     progress: Progress,
     use: Callable[[ViewBuilder], T],
+    details: bool = True,
 ) -> T:
     """Calls `use` with the named views.
 
@@ -49,7 +51,8 @@ def with_views(
                 if not is_usable(folder):
                     break
                 try:
-                    return use(ViewBuilder(SegmentCache(folder, ledger, history, layout, progress), history.log, names))
+                    cache = SegmentCache(folder, ledger, history, layout, progress)
+                    return use(ViewBuilder(cache, history.log, names, details))
                 except (OSError, duckdb.IOException) as error:
                     failures[folder] = str(error)
                 except duckdb.Error as error:
@@ -74,4 +77,7 @@ def run_query(
         job = sandbox.QueryJob(query, views.statements(), paths, names, limit)
         return QueryResult(*(sandbox.run(job) if seconds is None else sandbox.run_in_subprocess(job, seconds)), limit)
 
+    if not (may_need_details(query) or _CATALOGUE.search(text)):
+        with suppress(DetailsNeeded):
+            return with_views(ledger, history, layout, wanted, progress, run, details=False)
     return with_views(ledger, history, layout, wanted, progress, run)

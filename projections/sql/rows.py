@@ -1,7 +1,7 @@
 """Turns a run of whole turns into the rows of each table, as lines of JSON."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
@@ -18,10 +18,7 @@ from turnledger.projections.described import Describer, delta_of, with_event_ids
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
-from turnledger.projections.sql.tables import DECIMAL, FIRST, LAST, TABLES, TableLayout, table_of
-
-TableLines = Iterator[tuple[str, bytes]]
-"""Table names, each with some of its lines."""
+from turnledger.projections.sql.tables import DECIMAL, FIRST, LAST, TABLES, TableLayout, TableLines, table_of
 
 _ROW: dict[str, Any] = {name: msgspec.defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()}
 _encoder = msgspec.json.Encoder(decimal_format="number")
@@ -73,7 +70,7 @@ class RowBuilder:
 
     def of_turn(self, entries: list[Entry]) -> TableLines:
         stored = entries[0].turn
-        turn = 0 if stored == self.layout.setup_turn else stored
+        turn = self.layout.shown_turn(stored)
         pairs = [(entry, event) for entry in entries for event in self.history.events_of(entry)]
         events = [event for _, event in pairs]
         apply(self.state, events)
@@ -198,3 +195,8 @@ class RowBuilder:
         for entity in sorted(self.held):
             yield self._ended(entity, self.state.resolved)
         self.changed = set(self.state.record)
+
+    def snapshot(self) -> bytes:
+        """The state for the next segment to start from. A cache must not hold the seed."""
+        self.state.campaign["seed"] = None
+        return self.state.snapshot()

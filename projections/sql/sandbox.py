@@ -14,6 +14,7 @@ from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.projections.processes import ChildDied, ChildProcess
 from turnledger.projections.sql.connection import connect
+from turnledger.projections.sql.event_index import NO_DETAILS, DetailsNeeded
 from turnledger.projections.sql.tables import literal, literals
 
 _ONLY_SELECT = "A query is one SELECT, and can change nothing."
@@ -55,6 +56,8 @@ def run(job: QueryJob, memory: str | None = None) -> ColumnsAndRows:
         except duckdb.IOException:
             raise  # Another process took a file away. The caller looks again.
         except (duckdb.Error, OverflowError, ValueError) as error:
+            if NO_DETAILS in str(error) and any(NO_DETAILS in each for each in job.statements):
+                raise DetailsNeeded from None
             raise _explained(error, job) from None
 
 

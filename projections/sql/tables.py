@@ -1,6 +1,6 @@
 """The cached tables and their columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from turnledger.domain.schema.shapes import Shape, shapes_of
 from turnledger.projections.history import History
 
 Columns = dict[str, str]
+TableLines = Iterator[tuple[str, bytes]]
+"""Table names, each with some of its rows as lines of JSON."""
 DECIMAL = "DECIMAL(38,9)"
 FIRST, LAST = "@first", "@last"
 """An entity is stored once for each run of turns in which it stays the same."""
@@ -48,6 +50,8 @@ TABLES = {
     # One row asks a question, and a later one, perhaps in another file, settles it.
     "questions": columns(f"id {_WHEN} actor kind text audience outcome status ruling"),
 }
+EVENT_INDEX, EVENT_DETAILS = "index", ("text", "data")
+TABLES[EVENT_INDEX] = {name: type for name, type in TABLES["events"].items() if name not in EVENT_DETAILS}
 
 
 def quoted(name: str) -> str:
@@ -80,7 +84,7 @@ def table_of(kind: str) -> str:
 
 def part_of(table: str) -> str:
     """The part of the cache that holds a table. A part is loaded when a query first needs it."""
-    if table in ("events", "outcomes", "changes"):
+    if table in ("events", EVENT_INDEX, "outcomes", "changes"):
         return table
     return "small" if table in TABLES else "entities"
 
@@ -101,6 +105,10 @@ class TableLayout(Struct):
             fields = {field.name: type_of(field.shape) for field in kind.fields.values()}
             tables[table_of(name)] = {FIRST: "INTEGER", LAST: "INTEGER", "id": "VARCHAR", **fields}
         return cls(kinds, tables, history.setup_turn)
+
+    def shown_turn(self, stored: int) -> int:
+        """A turn's number in the views, where the setup is turn 0."""
+        return 0 if stored == self.setup_turn else stored
 
     def tables_in(self, part: str) -> list[str]:
         return [table for table in self.tables if part_of(table) == part]

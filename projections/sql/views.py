@@ -10,8 +10,10 @@ from turnledger.domain.ids import field_name
 from turnledger.ledger_store import BranchLog
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Table
 from turnledger.projections.sql.cache import Files, SegmentCache
+from turnledger.projections.sql.event_index import as_events
 from turnledger.projections.sql.segments import scan
 from turnledger.projections.sql.tables import (
+    EVENT_INDEX,
     FIRST,
     LAST,
     TABLES,
@@ -95,10 +97,14 @@ def schema_document(views: list[ViewSchema]) -> Document:
 
 
 class ViewBuilder:
-    """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used."""
+    """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used.
 
-    def __init__(self, cache: SegmentCache, log: BranchLog, names: Collection[str]) -> None:
+    Without `details`, events may come from the event index.
+    """
+
+    def __init__(self, cache: SegmentCache, log: BranchLog, names: Collection[str], details: bool) -> None:
         self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
+        self.events_table = "events" if details or cache.has_any("events") else EVENT_INDEX
         self.paths: set[Path] = set()
         twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}
         own = [name for name in names if name not in twins and name not in ("history", "branches")]
@@ -122,6 +128,8 @@ class ViewBuilder:
         return [f"CREATE VIEW {quoted(name)} AS {select}" for name, select in self.selects.items()]
 
     def _table(self, view: str) -> str:
+        if view == "events":
+            return self.events_table
         return table_of(self.kinds[view]) if view in self.kinds else view
 
     def _files(self, log: BranchLog, views: list[str], after: int = 0) -> Files:
@@ -132,7 +140,8 @@ class ViewBuilder:
 
     def _source(self, table: str, files: Files) -> str:
         nothing = ", ".join(f"NULL::{type} AS {quoted(name)}" for name, type in self.layout.tables[table].items())
-        return scan(files[table]) if files[table] else f"(SELECT {nothing} WHERE false)"
+        source = scan(files[table]) if files[table] else f"(SELECT {nothing} WHERE false)"
+        return as_events(source) if table == EVENT_INDEX else source
 
     def _select(self, view: str, files: Files) -> str:
         source = self._source(self._table(view), files)
@@ -167,7 +176,7 @@ class ViewBuilder:
         def row(log: BranchLog) -> str:
             branch = log.catalogue.branches[log.branch]
             fork = log.at(branch.fork_position).turn if branch.fork_position else 0
-            fork_turn = None if branch.parent is None else 0 if fork == self.layout.setup_turn else fork
+            fork_turn = None if branch.parent is None else self.layout.shown_turn(fork)
             values = (log.branch, branch.parent, log.is_canon, fork_turn, log.head.turn, log.head.hash)
             return "SELECT " + ", ".join(
                 f"{'NULL' if value is None else literal(str(value))}::{type} AS {name}"
@@ -181,7 +190,7 @@ class ViewBuilder:
             name, events = literal(log.branch), ", ".join(map(quoted, _EVENTS))
             return (
                 f'SELECT {name} AS branch, {undone} AS undone, stored_on <> {name} AS inherited, "position", command,'
-                f' {events} FROM {self._source("events", files)} WHERE "position" > {after}'
+                f' {events} FROM {self._source(self.events_table, files)} WHERE "position" > {after}'
             )
 
         yield part(self.files[log.branch], False, 0)
