@@ -1,6 +1,6 @@
 """Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -20,6 +20,7 @@ from turnledger.domain.founding.setup import found
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
+from turnledger.domain.orders.verdicts import conditions_named
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import LapseCollector, headlines
 from turnledger.projections.history import History
@@ -38,6 +39,7 @@ class Alteration(Struct):
     drop: Sequence[str] = ()
     setup: RawSetup | None = None
     rules: ev.RuleSource | None = None
+    verdicts: Mapping[str, bool] = {}
 
     def described(self) -> list[str]:
         return [
@@ -45,6 +47,7 @@ class Alteration(Struct):
             *([f"the rules of {self.rules.file}"] if self.rules else ()),
             *(f"orders for {block.actor}" for block in (self.orders.blocks if self.orders else ())),
             *(["table dice"] if self.throws else ()),
+            *(["verdicts"] if self.verdicts else ()),
             *self.rulings,
             *(f"without {event}" for event in self.drop),
         ]
@@ -192,6 +195,7 @@ def _play_altered(game: Game, inputs: list[RecordedInput], change: Alteration, h
         for each in screening.candidates:
             waiting.setdefault((each.actor, each.block.secret), Screening()).candidates.append(each)
     last = {(event.actor, event.secret): event for event, _ in inputs if isinstance(event, ev.BlockFiled)}
+    judged: set[str] = set()
 
     def file_the_rest() -> None:
         for key in [key for key in waiting if key not in last]:
@@ -206,7 +210,20 @@ def _play_altered(game: Game, inputs: list[RecordedInput], change: Alteration, h
             continue
         if isinstance(event, ev.ResolveAsked) and game.runs_orders(event.through):
             file_the_rest()
+            judged |= _judge(game, change.verdicts)
         replay_input(game, (event, orders), change.throws)
     file_the_rest()
     if change.throws:
         change.throws.settle()
+    if unused := sorted(change.verdicts.keys() - judged):
+        raise Refusal(f'No order that is resolved in turn {change.turn} has the condition "{unused[0][:80]}".')
+
+
+def _judge(game: Game, verdicts: Mapping[str, bool]) -> set[str]:
+    """Gives those verdicts whose conditions are still to be decided, and returns the names that they were given by."""
+    state = game.state
+    named = {name: conditions_named(state, name) for name in verdicts}
+    new = {key: verdicts[name] for name in named for key in named[name] if state.verdicts.get(key) != verdicts[name]}
+    if new:
+        game.emit(ev.Judged(state.next_id(f"{state.turn}/gm/verdicts/tried"), new))
+    return {name for name, keys in named.items() if keys}

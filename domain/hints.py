@@ -95,6 +95,7 @@ CORRECT_BY_WHATIF = Hint(
 )
 CORRECT_SETUP = Hint("Correct it with --rule, --option or --setup.")
 DIFF_ALL = Hint("`turnledger diff {a} {b} --all` lists them.")
+GIVE_VERDICTS = Hint('To say yes, make the what-if again with --verdict "WORDS=yes".')
 FORK_INSTEAD = Hint("`turnledger fork` goes back any way.")
 PROMOTE_FORMER = Hint("`turnledger promote` brings back a former canon.")
 READ_BRANCH = Hint("{branch} stays readable with --branch {branch}.")

@@ -7,6 +7,7 @@ from turnledger.commands.cli.options import command_with, json_option, on_campai
 from turnledger.commands.cli.printing import output, progress_bar, say
 from turnledger.commands.cli.resolve import dice_file, dice_option
 from turnledger.commands.intake import read_messages
+from turnledger.domain.orders.verdicts import read_verdicts
 from turnledger.projections.diff.document import comparison_document
 
 
@@ -24,6 +25,9 @@ from turnledger.projections.diff.document import comparison_document
 @click.option("--drop", multiple=True, metavar="EVENT", help="The id of an input to leave out, as `log` gives it.")
 @click.option("--setup", metavar="SETUP.toml", type=click.Path(), help="With --turn 0, a whole corrected setup.")
 @click.option("--rules", metavar="FILE", type=click.Path(), help="A rule file to play under from that turn on.")
+@click.option(
+    "--verdict", "verdicts", multiple=True, metavar="WORDS=yes|no", help="A verdict on a condition in words, or its id."
+)
 @viewer_option("gm")
 @json_option
 @on_campaign
@@ -38,6 +42,7 @@ def command(
     drop: tuple[str, ...],
     setup: str | None,
     rules: str | None,
+    verdicts: tuple[str, ...],
     viewer: str,
     as_json: bool,
 ) -> None:
@@ -60,6 +65,7 @@ def command(
             drop=drop,
             setup=setup,
             rules=rules,
+            verdicts=read_verdicts(verdicts),
             viewer=viewer,
             progress=progress,
         )

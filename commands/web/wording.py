@@ -15,6 +15,7 @@ PAGE_WORDING: hints.Wording = {
     hints.CONNECT: "The Schedule page makes one.",
     hints.CORRECT_BY_WHATIF: "Make a ruling instead, or correct it with a what-if.",
     hints.CORRECT_SETUP: "Correct it with rulings, options or another setup.",
+    hints.GIVE_VERDICTS: "To say yes, make the what-if again on the What-ifs page, with a line under Verdicts.",
     hints.GIVE_BEACON: "Type it under Beacon.",
     hints.LIST_BRANCHES: "The What-ifs page lists them.",
     hints.LIST_ENTITIES: "The World page lists what there is.",

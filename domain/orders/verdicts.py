@@ -1,6 +1,6 @@
 """The GM's verdicts on conditions in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal, did_you_mean
-from turnledger.domain.ids import sentence_key
+from turnledger.domain.ids import sentence_key, slug
 from turnledger.domain.schema.conditional import CONDITIONAL, phases_of
 from turnledger.domain.state import State
 from turnledger.domain.words import counted
@@ -79,3 +79,20 @@ def verdict_event(state: State, verdicts: Mapping[str, bool]) -> ev.Judged:
     if not may_judge(state):
         raise Refusal(f"The beacon of turn {state.turn} is known, so it is too late to judge its conditions.")
     return ev.Judged(state.next_id(f"{state.turn}/gm/verdicts"), dict(verdicts))
+
+
+def read_verdicts(lines: Iterable[str]) -> dict[str, bool]:
+    """Reads lines such as `Brand marches north = yes`, each with the words or the id of a condition."""
+    verdicts = {}
+    for line in lines:
+        condition, _, answer = line.rpartition("=")
+        if not slug(condition) or slug(answer) not in ("yes", "no"):
+            raise Refusal(f'"{line[:80]}" is not a verdict.', "Write CONDITION=yes or CONDITION=no.")
+        verdicts[condition.strip()] = slug(answer) == "yes"
+    return verdicts
+
+
+def conditions_named(state: State, name: str) -> list[str]:
+    """The ids of the conditions, still to be decided this turn, that have this id or these words."""
+    key = sentence_key(name)
+    return [each.id for each in word_conditions(state) if each.id == name or sentence_key(each.text) == key]

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from turnledger.projections.branches import first_unshared_turn
 from turnledger.projections.diff.divergence import Divergence, first_divergence
-from turnledger.projections.diff.lapses import Lapse, LapseCollector, named
+from turnledger.projections.diff.lapses import Lapse, LapseCollector, UnjudgedCondition, named
 from turnledger.projections.diff.states import Difference, differences
 from turnledger.projections.history import History
 
@@ -40,13 +40,15 @@ class Comparison(BranchDifference):
 
     `new_rules` says that `b` replayed turns whose recorded results today's rules do not give, and `rule_changes` is
     the effect of that alone. A what-if made off canon also has its difference `from_canon`, and one with another
-    setup lists the `superseded` corrections of the old one.
+    setup lists the `superseded` corrections of the old one. `unjudged` are the conditions in words that count as no
+    only in `b`, for want of a verdict.
     """
 
     new_rules: bool = False
     rule_changes: BranchDifference | None = None
     from_canon: BranchDifference | None = None
     superseded: list[str] = []
+    unjudged: list[UnjudgedCondition] = []
 
 
 def compare(
@@ -94,5 +96,6 @@ def compare(
         revived=named(lapses.revived, a),
         lapses_through=last if lapses.cut_at is None else lapses.cut_at,
         further=further,
+        unjudged=named(lapses.unjudged, b),
         shown=f"{a.log.head.hash[:12]}-{b.log.head.hash[:12]}",
     )

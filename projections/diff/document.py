@@ -22,6 +22,10 @@ def comparison_document(found: Comparison, most: int | None = 12) -> Document:
     blocks = _new_rules(found, most) if found.new_rules else []
     if found.superseded:
         blocks += [Paragraph("The new setup takes the place of these earlier corrections:"), Bullets(found.superseded)]
+    if found.unjudged:
+        warning = Strong(f"In {found.b}, these conditions have no verdict from you, and count as no.")
+        conditions = [f"Turn {each.turn}, {each.actor}: “{each.text}”" for each in found.unjudged]
+        blocks += [Paragraph((warning, " ", hints.GIVE_VERDICTS)), Bullets(_cut(conditions, most))]
     blocks += _DifferenceSections(found, most).blocks()
     if canon := found.from_canon:
         blocks += [Heading(f"Against canon, {canon.a}: all that promoting {canon.b} would change")]
@@ -58,7 +62,7 @@ class _DifferenceSections:
         blocks: list[Block] = [*lead, Heading("Who gains and who loses"), *self._standings()]
         if parted := found.parting:
             sides = {found.a: parted.a, found.b: parted.b}
-            items = [Item(f"Only in {name}:", self._cut(lines)) for name, lines in sides.items() if lines]
+            items = [Item(f"Only in {name}:", _cut(lines, self.most)) for name, lines in sides.items() if lines]
             when = "the setup" if parted.in_setup else f"turn {parted.turn}"
             blocks += [Heading(f"The histories part in {when}"), Bullets(items)]
         if found.lapsed:
@@ -84,7 +88,7 @@ class _DifferenceSections:
     def _others(self) -> list[Block]:
         found = self.found
         sides = {found.a: found.only_in_a, found.b: found.only_in_b}
-        only = [f"Only in {name}: {', '.join(self._cut(names))}" for name, names in sides.items() if names]
+        only = [f"Only in {name}: {', '.join(_cut(names, self.most))}" for name, names in sides.items() if names]
         return [*self._table(found.differences), Bullets(only)] if found.differences or only else []
 
     def _table(self, rows: list[Difference]) -> list[Block]:
@@ -101,8 +105,10 @@ class _DifferenceSections:
         return blocks
 
     def _lapses(self, lapses: list[Lapse]) -> Bullets:
-        return Bullets(self._cut([f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapses]))
+        lines = [f"Turn {each.turn}, {each.actor}: “{each.text}”. {each.reason}" for each in lapses]
+        return Bullets(_cut(lines, self.most))
 
-    def _cut(self, lines: Sequence[str]) -> list[str]:
-        shown = list(lines[: self.most])
-        return shown if len(shown) == len(lines) else [*shown, f"and {len(lines) - len(shown):,} more"]
+
+def _cut(lines: Sequence[str], most: int | None) -> list[str]:
+    shown = list(lines[:most])
+    return shown if len(shown) == len(lines) else [*shown, f"and {len(lines) - len(shown):,} more"]

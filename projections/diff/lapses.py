@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +12,8 @@ from msgspec.structs import replace
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.codec import Headline
+from turnledger.domain.orders.verdicts import verdict_key
+from turnledger.domain.schema.conditional import CONDITIONAL
 from turnledger.domain.schema.facts import ORDER_FAILED
 from turnledger.projections.history import History
 
@@ -27,9 +30,22 @@ class Lapse(Struct):
     reason: str
 
 
+class UnjudgedCondition(Struct):
+    """A condition in words that counted as no, because the GM gave no verdict on it."""
+
+    id: str
+    turn: int
+    actor: str
+    text: str
+
+
+_Listed = TypeVar("_Listed", Lapse, UnjudgedCondition)
+
+
 class LapseCollector:
     """Collects the shared inputs that fail only in `b` (`lapsed`) or only in `a` (`revived`).
 
+    For the GM, it also collects the conditions in words that are `unjudged` only in `b`.
     Unless `whole` is set, it stops after the turn in which it reaches `MOST_LAPSES`. That turn is `cut_at`.
     """
 
@@ -38,12 +54,16 @@ class LapseCollector:
         self.whole = whole
         self.lapsed: list[Lapse] = []
         self.revived: list[Lapse] = []
+        self.unjudged: list[UnjudgedCondition] = []
         self.cut_at: int | None = None
 
     def add(self, turn: int, a: Sequence[ev.Stored], b: Sequence[ev.Stored]) -> None:
         """Compares one turn's events on each side. Outcomes may be whole or headlines."""
         if self.cut_at is not None:
             return
+        if self.viewer == GM and (unjudged := _unjudged(turn, b)):
+            already = _unjudged(turn, a)
+            self.unjudged += [each for key, each in unjudged.items() if key not in already]
         in_a, in_b = self._failures(a), self._failures(b)
         if differing := in_a.keys() ^ in_b.keys():
             shared = _inputs(b, differing)
@@ -82,7 +102,21 @@ def headlines(history: History, first: int, last: int | None = None) -> Iterator
         yield turn, events
 
 
-def named(lapses: list[Lapse], history: History) -> list[Lapse]:
+def _unjudged(turn: int, events: Sequence[ev.Stored]) -> dict[str, UnjudgedCondition]:
+    """The conditions in words that a turn was resolved without a verdict on, by id."""
+    conditions = {}
+    for order in [event for event in events if type(event) is ev.OrderGiven and event.form == CONDITIONAL]:
+        for words in filter(None, (each.get("words") for each in order.args["alternatives"])):
+            key = verdict_key(order.actor, words)
+            conditions[key] = UnjudgedCondition(key, turn, order.actor, words)
+    if not conditions or ev.ResolveAsked not in map(type, events):
+        return {}
+    judged = {key for event in events if type(event) is ev.Judged for key in event.verdicts}
+    return {key: each for key, each in conditions.items() if key not in judged}
+
+
+def named(lapses: list[_Listed], history: History) -> list[_Listed]:
+    """The same list, with each actor's name in place of its id."""
     return [replace(each, actor="GM" if each.actor == GM else history.now.name_of(each.actor)) for each in lapses]
 
 

@@ -223,3 +223,29 @@ def test_a_long_whatif_runs_the_rules_twice_only_if_their_code_has_changed(store
         assert stored_vale.whatif("same", 1).identical
         assert stored_vale.on("same").whatif("again", 1).identical
     assert rerun.call_count == upgraded
+
+
+IF_IN_WORDS = 'orders for Aurel\nif "Brand is in need": give 1,000 to Brand'
+
+
+def test_a_new_condition_in_words_counts_as_no_and_the_gm_is_told(played):
+    for found in (played.whatif("asked", 1, orders=IF_IN_WORDS), played.diff("canon", "asked")):
+        assert [(each.turn, each.actor, each.text) for each in found.unjudged] == [(1, "Aurel", "Brand is in need")]
+        assert treasury_deltas(found) == {}
+        assert "have no verdict from you" in " ".join(write(comparison_document(found)).split())
+    assert played.diff("canon", "asked", viewer="brand").unjudged == []
+
+
+def test_a_whatif_gives_a_verdict_on_a_new_condition_or_changes_an_old_one(stored_vale, shell, tmp_path):
+    stored_vale.resolve(dice=QUIET)
+    (tmp_path / "aurel.txt").write_text(IF_IN_WORDS, encoding="utf-8")
+    said = shell("whatif", "kind", "--turn", 1, "--orders", "aurel.txt", "--verdict", "brand is in need = Yes")
+    assert "no verdict" not in said
+    assert treasury_deltas(stored_vale.diff("canon", "kind")) == {"aurel": -1_000, "brand": 1_000}
+    stored_vale.promote("kind", "It was sent in time")
+    assert stored_vale.verify(rules=True).ok
+    found = stored_vale.whatif("mean", 1, verdicts={"Brand is in need": False})
+    assert treasury_deltas(found) == {"aurel": 1_000, "brand": -1_000}
+    with pytest.raises(Refusal, match='has the condition "Brand is rich"'):
+        stored_vale.whatif("other", 1, verdicts={"Brand is rich": True})
+    assert "is not a verdict" in shell("whatif", "other", "--turn", 1, "--verdict", "maybe", status=1)

@@ -130,6 +130,7 @@ class WhatIf(RequestBody):
     options: dict[str, str] = {}
     drop: list[str] = []
     rules: str | None = Field(None, description="The text of a rule file to play under from that turn on.")
+    verdicts: dict[str, bool] = Field({}, description="On that turn's conditions in words, by their words or ids.")
 
 
 class NewPromotion(Reason):

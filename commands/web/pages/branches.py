@@ -15,6 +15,7 @@ from turnledger.commands.web.wording import gives_hint
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import TYPED
+from turnledger.domain.orders.verdicts import read_verdicts
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Document
 from turnledger.projections.promotion import promotion_document
@@ -48,6 +49,7 @@ def whatif(ctx: FormContext) -> Response:
             options=dict(option.split("=", 1) for option in options),
             drop=[event.strip("[]") for event in ctx.lines("drop")],
             setup=uploaded_setup(ctx),
+            verdicts=read_verdicts(ctx.lines("verdicts")),
         )
         if not (ctx.text("unchanged") or any(value for name, value in work.keywords.items() if name not in _NO_CHANGE)):
             raise Refusal("This changes nothing, so no branch was made.", "Give other orders, rulings or dice.")
