@@ -235,7 +235,7 @@ def _apply_rare(state: State, event: ev.Foldable) -> None:
                 "fields": dict(event.fields),
                 "questions": {},
                 "modifiers": {},
-                "retired": {},
+                "retired": dict(event.retired),
             }
             _keep_source(state, event.source)
         elif isinstance(event, ev.Amended):

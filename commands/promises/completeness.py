@@ -87,18 +87,15 @@ class CompletenessPromises(PromiseFixtures):
         original = make(10)
         book, shown = original.rulebook(), original.show()
         setup: dict[str, Any] = {"name": shown.campaign, "rules": self.rules, "turn": 11}
+        setup["retired"] = list(original.history().now.campaign["retired"])
         for entity_id, fields in shown.entities.items():
             setup.setdefault(fields["kind"], []).append({"id": entity_id, **fields})
         moved = make(setup=setup | {"options": book.options, "tables": book.tables})
         assert moved.differences == []
         assert moved.show().entities == shown.entities
-        retired = set(original.history().now.campaign["retired"])
         for _ in range(5):
             original.autoplay(1)
             moved.autoplay(1)
-            # A setup does not list what has left the game. Once a new entity takes such an id, the dice differ too.
-            if not retired.isdisjoint(moved.show().entities):
-                break
             assert moved.show().entities == original.show().entities
 
     def test_a_player_is_renamed_and_another_leaves(self, make: CampaignFactory) -> None:

@@ -60,6 +60,8 @@ class Founded(Input, tag="founded"):
     fields: dict[str, Any]
     entities: list[dict[str, Any]]
     source: RuleSource | None = None
+    retired: dict[str, str] = {}
+    """By id, the names of the entities that had left a running game before it moved in."""
 
 
 class TurnOpened(Input, tag="turn_opened"):

@@ -23,7 +23,7 @@ from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Choice, Range, Ref, Shape, shapes_of, stored, typed
 from turnledger.domain.schema.values import quoted, read_value, unknown, vocabulary
 
-_KEYS = ("name", "rules", "turn", "options", "tables", "fields")
+_KEYS = ("name", "rules", "turn", "options", "tables", "fields", "retired")
 
 
 def rules_named(rules: str | RuleSet | RuleSource) -> RuleSet:
@@ -135,7 +135,7 @@ class _SetupReader:
         self.kinds = {
             kind_name(cls): Kind(cls, rules.formulas, fields.get(kind_name(cls), {})) for cls in rules.all_entities
         }
-        entities = self.entities()
+        entities, retired = self.entities(), self.retired()
         if self.problems:
             raise self.refusal(self.problems)
         return Founded(
@@ -149,7 +149,22 @@ class _SetupReader:
             fields,
             entities,
             rules.file.source if rules.file else None,
+            retired,
         )
+
+    def retired(self) -> dict[str, str]:
+        """By id, the names of the entities that have left the game, which no new one may take."""
+        given, retired = self.raw.top.get("retired", []), {}
+        try:
+            if not isinstance(given, list):
+                raise Illegal('retired is a list of names, as in retired = ["Old Aurel"].')
+            for name in map(checked_name, given):
+                if slug(name) in self.known:
+                    raise Illegal(f"{quoted(name)} is retired, and is also in the game at {self.where(slug(name))}.")
+                retired[slug(name)] = name
+        except Illegal as error:
+            self.problems.append(Problem(str(error), self.raw.where("retired")))
+        return retired
 
     def top(self, key: str, shape: Shape, default: Any) -> Any:
         try:

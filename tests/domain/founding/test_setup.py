@@ -20,6 +20,8 @@ from turnledger.domain.errors import Refusal
         ('alignment = "LG", ', "", "needs alignment"),
         ('name = "Brand"', 'name = "AUREL"', "same id"),
         ('name = "Brand"', 'name = "Public"', "reserved"),
+        ('rules = "dominions"', 'rules = "dominions"\nretired = ["brand"]', "is also in the game"),
+        ('rules = "dominions"', 'rules = "dominions"\nretired = "Elder"', "a list of names"),
         ('"hill"', '"hil"', 'Did you mean "hill"'),
         ('"hill"', '"hill", owner = "Aurell"', 'Did you mean "Aurel"'),
         ("player =", "treasury =", 'has a field "treasury" already'),
@@ -56,3 +58,9 @@ def test_a_running_game_starts_at_its_own_turn():
     table = Table("turn = 14\n" + SETUP)
     table.resolve()
     assert "14/aurel/event" in [roll.id for roll in table.rolls().values()]
+
+
+def test_a_retired_name_cannot_be_taken():
+    table = Table(SETUP.replace('rules = "dominions"', 'rules = "dominions"\nretired = ["Elder Realm"]'))
+    with pytest.raises(Refusal, match="is taken, or once was"):
+        table.rule("set Aurel name Elder Realm")
