@@ -164,12 +164,26 @@ def apply(state: State, events: Iterable[ev.Foldable]) -> None:
                 ]
             if event.message or event.sent:
                 state.messages.setdefault(memory_key(event.actor, event.secret), MessageMemory()).add(event)
+            elif event.restores:
+                _restore(state, event, event.restores)
         elif type(event) is ev.PhaseResolved:
             state.done[event.phase] = event.beacon
             if event.beacon:
                 _use_beacon(state, event.beacon)
         else:
             _apply_rare(state, event)
+
+
+def _restore(state: State, block: BlockFiled, was: ev.Restoration) -> None:
+    """Puts back what a wrong paste changed, apart from the orders that follow the block."""
+    state.filed[block.actor] = was.source
+    if not was.source:
+        del state.filed[block.actor]
+    state.orders[block.actor] = [
+        replace(order, standing=True, turns=was.standing[order.id]) if order.id in was.standing else order
+        for order in state.orders[block.actor]
+    ]
+    state.messages[memory_key(block.actor, block.secret)] = MessageMemory(was.messages, was.latest, was.settled)
 
 
 def _use_beacon(state: State, beacon: str) -> None:

@@ -19,6 +19,7 @@ from turnledger.domain.events.inputs import (
     Notice,
     OrderGiven,
     ResolveAsked,
+    Restoration,
     RollAsked,
     Ruled,
     RuleSource,
@@ -47,9 +48,9 @@ from turnledger.domain.events.results import (
 __all__ = [
     "KIND", "Act", "AlternativeChosen", "Amended", "Answering", "Attributed", "BlockFiled", "Bookkeeping", "Change",
     "Changed", "Dice", "DiceSet", "Event", "Foldable", "FoldedChange", "Founded", "Input", "Judged", "Lapsed", "Locked",
-    "Noted", "Notice", "OrderGiven", "Outcome", "PhaseResolved", "ResolveAsked", "Roll", "RollAsked", "RollFormula",
-    "RollMade", "RuleSource", "Ruled", "Schedule", "Scheduled", "Stored", "TableDice", "TurnClosed", "TurnOpened",
-    "Unlocked", "standing_prefix", "type_of",
+    "Noted", "Notice", "OrderGiven", "Outcome", "PhaseResolved", "ResolveAsked", "Restoration", "Roll", "RollAsked",
+    "RollFormula", "RollMade", "RuleSource", "Ruled", "Schedule", "Scheduled", "Stored", "TableDice", "TurnClosed",
+    "TurnOpened", "Unlocked", "standing_prefix", "type_of",
 ]  # fmt: skip
 
 Bookkeeping: TypeAlias = (

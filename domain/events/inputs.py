@@ -80,8 +80,23 @@ class DiceSet(Input, tag="dice_set"):
     reserved: list[Dice] = []
 
 
+class Restoration(Struct, frozen=True, omit_defaults=True):
+    """How things stood for one set of an actor's orders without the `blocks` that the GM has taken back.
+
+    `source` is that of the actor's last block, or empty if it had sent none. `standing` has the standing orders that
+    have already run, with their turns. The rest is what the ledger remembered of the actor's messages.
+    """
+
+    blocks: list[str]
+    source: str = ""
+    standing: dict[str, int] = {}
+    messages: list[str] = []
+    latest: str = ""
+    settled: str = ""
+
+
 class BlockFiled(Input, tag="block"):
-    """A block as it was typed; its orders follow. `source` is `player`, `autoplayer` or `standing`."""
+    """A block as it was typed; its orders follow. `source` is `player`, `autoplayer`, `standing` or `restored`."""
 
     actor: str
     source: str
@@ -92,6 +107,8 @@ class BlockFiled(Input, tag="block"):
     """A digest of the id and text of the message that it came in, if that had an id."""
     sent: str = ""
     """When that message was sent, if its source said so."""
+    restores: Restoration | None = None
+    """Set if the block puts back the orders that a wrong paste replaced."""
 
 
 class OrderGiven(Input, tag="order"):
@@ -108,6 +125,11 @@ class OrderGiven(Input, tag="order"):
     """Whether it is in the actor's second set, which only a block of `Secret orders` replaces."""
     turns: int = 0
     """For a standing order that ends by itself: the turns that it has left, counting this one."""
+
+    @property
+    def block(self) -> str:
+        """The id of the block that the order was filed in."""
+        return self.id.rpartition(".")[0]
 
     @property
     def prefix(self) -> str:

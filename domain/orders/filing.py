@@ -23,7 +23,7 @@ from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order, form_name
 
-PLAYER, AUTOPLAYER, STANDING = "player", "autoplayer", "standing"
+PLAYER, AUTOPLAYER, STANDING, RESTORED = "player", "autoplayer", "standing", "restored"
 _MOST_WISHES = 200
 
 
