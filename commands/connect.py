@@ -5,8 +5,8 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import actor_id
-from turnledger.commands.deliveries import FETCH_ERROR, deliveries
-from turnledger.commands.delivery.channel import DeliveryError
+from turnledger.commands.deliveries import FETCH_ERROR, channel_status
+from turnledger.commands.delivery.channel import refusing_if_unreachable
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.mail.inbox import start_reading
 from turnledger.commands.mail.keys import ReplyKeys, addresses
@@ -37,7 +37,7 @@ def connect_mail(
         sender=str(read_address(sender)),
         notify=notify and str(read_address(notify)),
     )
-    try:
+    with refusing_if_unreachable():
         with closing(SmtpSession(settings.smtp)) as session:
             session.connect()
         with ConnectionStore(campaign.ledger) as store:
@@ -47,9 +47,7 @@ def connect_mail(
                 ReplyKeys.create_secret(store)
                 store.delete(NAME, FETCH_ERROR)
                 store.connect(NAME, settings)
-    except DeliveryError as error:
-        raise Refusal(str(error), "The connection was not kept.") from None
-    return next(status for status in deliveries(campaign) if status.channel == NAME)
+    return channel_status(campaign, NAME)
 
 
 def _with_password(server: MailServer, password: str) -> MailServer:

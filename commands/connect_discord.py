@@ -1,16 +1,15 @@
 """`connect discord`: checks a bot's token or a webhook, keeps it outside the ledger, and hands out join codes."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import actor_id, checked_text
-from turnledger.commands.deliveries import LISTEN_ERROR, deliveries
-from turnledger.commands.delivery.channel import DeliveryError
+from turnledger.commands.deliveries import LISTEN_ERROR, channel_status
+from turnledger.commands.delivery.channel import refusing_if_unreachable
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.discord.members import Seat, Seats
 from turnledger.commands.discord.messages import plain_message
@@ -20,11 +19,14 @@ from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
+from turnledger.domain.lazy import LazyModule
 from turnledger.projections.deliveries import ChannelStatus
 from turnledger.projections.history import History
 
 if TYPE_CHECKING:
-    from turnledger.commands.discord.rest import DiscordRest
+    from turnledger.commands.discord import rest as discord_rest
+else:
+    discord_rest = LazyModule("turnledger.commands.discord.rest")
 
 
 class JoinCode(Struct):
@@ -55,7 +57,8 @@ def connect_discord(campaign: Session, secret: str, channel: str = "") -> Channe
     `channel` is the name, id or link of the game's channel. The bot posts a greeting there, to see that it may.
     """
     settings = read_secret(secret)
-    with _session(settings) as rest:
+    require_library()
+    with refusing_if_unreachable(), closing(discord_rest.DiscordRest(settings)) as rest:
         if settings.webhook:
             settings = replace(settings, place=rest.webhook_name())
         else:
@@ -69,22 +72,10 @@ def connect_discord(campaign: Session, secret: str, channel: str = "") -> Channe
         store.delete(NAME, LISTEN_ERROR)
         _forget_private_channels(store, campaign.history())
         store.connect(NAME, settings)
-    return next(status for status in deliveries(campaign) if status.channel == NAME)
+    return channel_status(campaign, NAME)
 
 
-@contextmanager
-def _session(settings: DiscordSettings) -> Iterator["DiscordRest"]:
-    require_library()
-    from turnledger.commands.discord.rest import DiscordRest
-
-    try:
-        with closing(DiscordRest(settings)) as rest:
-            yield rest
-    except DeliveryError as error:
-        raise Refusal(str(error), "The connection was not kept.") from None
-
-
-def _with_channel(rest: "DiscordRest", typed: str, invitation: str) -> DiscordSettings:
+def _with_channel(rest: "discord_rest.DiscordRest", typed: str, invitation: str) -> DiscordSettings:
     found, wanted = rest.text_channels(), typed.strip().rstrip("/").rpartition("/")[2].strip("<#>")
     if not found:
         raise BotNotInvited("The bot is in no server that has a text channel.", f"Add it to yours at {invitation}")

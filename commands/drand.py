@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -13,10 +14,18 @@ from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Refusal
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.filing import PLAYER
 from turnledger.domain.state import State
 from turnledger.projections.dice import drand
 from turnledger.projections.history import History
+
+if TYPE_CHECKING:
+    from http import client as http_client
+    from urllib import request as urllib_request
+else:
+    http_client = LazyModule("http.client")
+    urllib_request = LazyModule("urllib.request")
 
 LEAD = timedelta(minutes=5)
 """How far ahead a lock names its round, which is the time that the lock's hash has to reach the players."""
@@ -81,16 +90,13 @@ def checked_signature(number: int, given: str, now: datetime) -> str:
 
 
 def _fetch(number: int) -> str:
-    from http.client import HTTPException
-    from urllib.request import Request, urlopen  # It loads `ssl`, which other resolves do without.
-
     failures = []
     for relay in os.environ.get("TURNLEDGER_DRAND_RELAYS", "").replace(",", " ").split() or drand.RELAYS:
         try:
-            request = Request(drand.round_url(number, relay), headers={"User-Agent": "Turnledger"})
-            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+            request = urllib_request.Request(drand.round_url(number, relay), headers={"User-Agent": "Turnledger"})
+            with urllib_request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
                 signature = msgspec.json.decode(response.read(_ANSWER_BYTES), type=_RelayAnswer).signature
-        except (OSError, HTTPException, ValueError, msgspec.DecodeError) as error:
+        except (OSError, http_client.HTTPException, ValueError, msgspec.DecodeError) as error:
             failures.append(f"{relay}: {error}")
             continue
         if drand.is_signature_of(number, signature):
@@ -123,16 +129,15 @@ def _hash_was_late(campaign: Session, history: History, due: datetime) -> bool:
 def _orders_changed_after_round(history: History) -> list[str]:
     """The actors whose orders for the open turn came in while its drand round was known, and are not yet flagged."""
     dice, known, actors = history.now.dice, False, set[str]()
-    for entry in history.entries(history.open_turn):
-        for event in history.inputs_of(entry):
-            if isinstance(event, ev.DiceSet):
-                known = any(map(drand.round_of, [event.dice.bound, *event.dice.sources.values()]))
-            elif isinstance(event, ev.ResolveAsked):
-                known = bool(drand.round_of(dice.sources.get(event.beacon, "")))
-                actors.clear()
-            elif isinstance(event, ev.Locked) and event.beacon_from not in ("", dice.bound, *dice.sources.values()):
-                known = False  # This lock promises a new beacon, which nobody knew when the orders came.
-                actors.clear()
-            elif isinstance(event, ev.BlockFiled) and event.source == PLAYER and known:
-                actors.add(event.actor)
+    for event in history.inputs(history.open_turn):
+        if isinstance(event, ev.DiceSet):
+            known = any(map(drand.round_of, [event.dice.bound, *event.dice.sources.values()]))
+        elif isinstance(event, ev.ResolveAsked):
+            known = bool(drand.round_of(dice.sources.get(event.beacon, "")))
+            actors.clear()
+        elif isinstance(event, ev.Locked) and event.beacon_from not in ("", dice.bound, *dice.sources.values()):
+            known = False  # This lock promises a new beacon, which nobody knew when the orders came.
+            actors.clear()
+        elif isinstance(event, ev.BlockFiled) and event.source == PLAYER and known:
+            actors.add(event.actor)
     return sorted(actors)

@@ -1,13 +1,9 @@
 """`fetch`: takes in what players have sent over every connected channel."""
 
-from contextlib import closing
-
 from msgspec import Struct
 
 from turnledger.commands.deliveries import FETCH_ERROR
-from turnledger.commands.delivery.channel import DeliveryError, open_channel
-from turnledger.commands.delivery.connections import ConnectionStore
-from turnledger.commands.delivery.location import has_store
+from turnledger.commands.delivery.channel import Channel, DeliveryError, open_channels
 from turnledger.commands.send import check_connected
 from turnledger.commands.session import Session
 
@@ -33,19 +29,21 @@ def fetch(campaign: Session) -> Fetched:
 def take_in(campaign: Session) -> Fetched:
     """One round of fetching. With no connection it does nothing."""
     fetched = Fetched()
-    if not has_store(campaign.ledger):
-        return fetched
-    with ConnectionStore(campaign.ledger) as store:
-        for name in store.channels():
-            with store.lock(f"fetch-{name}", _WAIT_FOR_OTHER_FETCHER) as mine:
-                error = "" if mine else f"Another worker is still fetching by {name}."
-                if mine:
-                    try:
-                        with closing(open_channel(name, campaign.on(None).acting_as(name), store)) as channel:
-                            fetched.taken += channel.fetch()
-                    except DeliveryError as failure:
-                        error = str(failure)
-            if error != (store.get(name, FETCH_ERROR, str) or ""):
-                store.put(name, FETCH_ERROR, error)
-            fetched.failures += [error] if error else []
+    with open_channels(campaign) as channels:
+        for channel in channels:
+            error = ""
+            try:
+                fetched.taken += _fetch_from(channel)
+            except DeliveryError as failure:
+                error = str(failure)
+                fetched.failures.append(error)
+            if error != (channel.store.get(channel.name, FETCH_ERROR, str) or ""):
+                channel.store.put(channel.name, FETCH_ERROR, error)
     return fetched
+
+
+def _fetch_from(channel: Channel) -> list[str]:
+    with channel.store.lock(f"fetch-{channel.name}", _WAIT_FOR_OTHER_FETCHER) as is_locked:
+        if not is_locked:
+            raise DeliveryError(f"Another worker is still fetching by {channel.name}.")
+        return channel.fetch()

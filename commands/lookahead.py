@@ -14,8 +14,7 @@ def refuse_lookahead(turn: int, events: Iterable[ev.Event], source: History, can
     Such a secret may serve the phases that canon has rolled, and the rolls that `source` has already made with it.
     """
     rolled_phases = {dice.secret: dice.beacons for dice in (rolled_dice(canon.now), *canon.now.reserved)}
-    recorded = (event for entry in source.entries(turn, turn) for event in source.events_of(entry))
-    seen = {_identity(secret, roll) for secret, roll in _keyed_rolls(recorded)}
+    seen = {_identity(secret, roll) for secret, roll in _keyed_rolls(source.events(turn, turn))}
     for secret, roll in _keyed_rolls(events):
         if secret in rolled_phases and roll.phase not in rolled_phases[secret] and _identity(secret, roll) not in seen:
             raise Refusal(

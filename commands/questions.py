@@ -77,5 +77,5 @@ class QuestionHistory:
 
     def _first_beacon(self, turn: int) -> tuple[str, str]:
         """The first beacon that a turn's phases were rolled with, and its source; both empty if there was none."""
-        events = (event for entry in self.history.entries(turn, turn) for event in self.history.inputs_of(entry))
-        return next(iter(beacon_sources(e for e in events if not isinstance(e, ev.RollAsked)).items()), ("", ""))
+        events = (event for event in self.history.inputs(turn, turn) if not isinstance(event, ev.RollAsked))
+        return next(iter(beacon_sources(events).items()), ("", ""))

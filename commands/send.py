@@ -1,11 +1,10 @@
 """`send`: delivers what players are owed, over every connected channel."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Literal
 
 from turnledger.commands.deliveries import delivery_of
-from turnledger.commands.delivery.channel import Channel, DeliveryError, open_channel
+from turnledger.commands.delivery.channel import Channel, DeliveryError, open_channels
 from turnledger.commands.delivery.composing import Composer
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.location import has_store
@@ -37,26 +36,23 @@ def check_connected(campaign: Session) -> None:
     raise Refusal("This ledger has no connection. One that was copied or moved needs its own.", hints.CONNECT)
 
 
-def deliver(campaign: Session, retry: Retry, dry_run: bool = False, only: str | None = None) -> list[Delivery]:
-    """One round of sending, on each channel or on `only` one. With no connection it does nothing."""
-    if not has_store(campaign.ledger):
-        return []
-    campaign, deliveries = campaign.on(None), list[Delivery]()
-    with ConnectionStore(campaign.ledger) as store:
-        for name in [name for name in store.channels() if only in (None, name)]:
+def deliver(campaign: Session, retry: Retry, dry_run: bool = False) -> list[Delivery]:
+    """One round of sending on each channel. With no connection it does nothing."""
+    deliveries: list[Delivery] = []
+    with open_channels(campaign) as channels:
+        for channel in channels:
             # Only the GM's own `send` waits for another sender. For a tick, that sender is doing the same work.
-            with store.lock(f"send-{name}", _WAIT_FOR_OTHER_SENDER if retry == "all" else 0) as mine:
+            with channel.store.lock(f"send-{channel.name}", _WAIT_FOR_OTHER_SENDER if retry == "all" else 0) as mine:
                 if mine:
-                    with closing(open_channel(name, campaign, store)) as channel:
-                        deliveries += _send_on(name, channel, retry, dry_run)
+                    deliveries += _send_on(channel, retry, dry_run)
                 elif retry == "all":
-                    raise Refusal(f"Another worker is still sending by {name}.", "Try again in a minute.")
+                    raise Refusal(f"Another worker is still sending by {channel.name}.", "Try again in a minute.")
     return deliveries
 
 
-def _send_on(name: str, channel: Channel, retry: Retry, dry_run: bool) -> Iterator[Delivery]:
+def _send_on(channel: Channel, retry: Retry, dry_run: bool) -> Iterator[Delivery]:
     campaign = channel.campaign
-    outbox, history = planned_outbox(name, channel)
+    outbox, history = planned_outbox(channel)
     composer, reachable = Composer(history), channel.recipients(history)
     outage: DeliveryError | None = None
     for item in outbox.unsent():
@@ -77,7 +73,7 @@ def _send_on(name: str, channel: Channel, retry: Retry, dry_run: bool) -> Iterat
                 outbox.mark_failed(item, error, campaign.clock())
                 outage = error if error.outage else None
         if item.status != DROPPED:
-            yield delivery_of(name, item, history)
+            yield delivery_of(channel.name, item, history)
 
 
 def _is_ready(item: OutboxItem, retry: Retry, now: float) -> bool:

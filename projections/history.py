@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -34,23 +35,21 @@ class History:
         self.log = log
         self.installed = installed
         self.version, self._upcast = (installed.version, installed.upcast) if installed else (1, None)
-        self._rules: RuleSet | None = None
+        self._unused_state: State | None = None
         self.branch = log.branch
         self.open_turn = log.head.turn
         self.resolved = self.open_turn - 1
 
-    @property
+    @cached_property
     def rules(self) -> RuleSet:
         """The rules in force at the head.
 
         Finding them loads the state, which is kept for the next call of `state_at`.
         """
-        if self._rules is None:
-            state = vars(self).get("now")
-            if state is None:
-                state = self._unused_state = self.state_at()
-            self._rules = rules_in_force(state, self.installed)
-        return self._rules
+        if "now" in vars(self):
+            return rules_in_force(self.now, self.installed)
+        self._unused_state = self.state_at()
+        return rules_in_force(self._unused_state, self.installed)
 
     def events_of(self, entry: Entry) -> list[ev.Event]:
         """An entry's events, unfiltered and under today's stored names."""
@@ -99,17 +98,17 @@ class History:
             raise Refusal(f"{problem}: {error}", "Upgrade Turnledger to open it.") from None
 
     def fold(self, state: State, entries: Iterable[Entry]) -> State:
-        version = self.version
+        """Applies some entries' events to a state, and returns it."""
         for entry in entries:
-            apply(
-                state, self._decoded(entry, codec.decode_to_fold) if entry.schema == version else self.events_of(entry)
-            )
+            is_current = entry.schema == self.version
+            apply(state, self._decoded(entry, codec.decode_to_fold) if is_current else self.events_of(entry))
         return state
 
     def state_at(self, position: int | None = None) -> State:
         """A new copy of the state after an entry, by default the head."""
-        if position is None and (state := vars(self).pop("_unused_state", None)):
-            return state  # type: ignore[no-any-return]
+        if position is None and self._unused_state:
+            state, self._unused_state = self._unused_state, None
+            return state
         found = self.log.snapshot(position)
         if found and found[0].schema == self.version:
             return self.fold(State.restore(found[1]), self.log.entries(found[0].position, position))
@@ -162,6 +161,14 @@ class History:
         """The entries in effect of a range of turns, both ends included."""
         after = self.log.end_of(first - 1) if first > 0 else 0
         return self.log.entries(after, None if last is None else self.log.end_of(last))
+
+    def events(self, first: int = 0, last: int | None = None) -> Iterator[ev.Event]:
+        """The unfiltered events of a range of turns."""
+        return chain.from_iterable(map(self.events_of, self.entries(first, last)))
+
+    def inputs(self, first: int = 0, last: int | None = None) -> Iterator[ev.Stored]:
+        """The same, with the rolls and outcomes possibly left unread."""
+        return chain.from_iterable(map(self.inputs_of, self.entries(first, last)))
 
     def seen(self, viewer: str, first: int = 0, last: int | None = None) -> Iterator[tuple[Entry, ev.Event]]:
         """What a viewer may see of the events of a range of turns."""

@@ -53,7 +53,7 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, OrderFate]:
 
 def fates_in_turn(history: History, turn: int) -> dict[str, OrderFate]:
     """One turn's orders by id. Only its inputs are read, which tell what was replaced but not what failed."""
-    return order_fates(event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    return order_fates(history.inputs(turn, turn))
 
 
 def _settle(fates: Iterable[OrderFate], status: str) -> None:

@@ -12,11 +12,12 @@ ANSWER_REASON = "The GM's answer"
 def asking_of(history: History, key: str) -> tuple[ev.Outcome, ev.Change] | None:
     """The unfiltered outcome that raised a question, and its change. The id starts with the only turn to read."""
     turn = key.partition("/")[0]
-    for entry in history.entries(int(turn), int(turn)) if turn.isdecimal() and len(turn) < 10 else ():
-        for outcome in (event for event in history.events_of(entry) if isinstance(event, ev.Outcome)):
-            for change in outcome.changes:
-                if (change.entity, change.field, change.key) == (CAMPAIGN, "questions", key) and change.after:
-                    return outcome, change
+    if not turn.isdecimal() or len(turn) >= 10:
+        return None
+    for outcome in (event for event in history.events(int(turn), int(turn)) if isinstance(event, ev.Outcome)):
+        for change in outcome.changes:
+            if (change.entity, change.field, change.key) == (CAMPAIGN, "questions", key) and change.after:
+                return outcome, change
     return None
 
 

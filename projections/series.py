@@ -108,16 +108,15 @@ def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
     only = None if None in entities else set(filter(None, entities))
     tracker = SeriesTracker(history.view(viewer, start), [(kind, name) for kind, name, _ in picks], only)
     tracker.mark(start)
-    for entry in history.entries(start + 1, history.resolved):
-        for event in history.events_of(entry):
-            if isinstance(event, ev.TurnClosed):
-                if event.turn == history.resolved:
-                    tracker.look(history.view(viewer, event.turn))
-                tracker.mark(event.turn)
-            elif isinstance(event, ev.Outcome) and any(change.field in tracker.fields for change in event.changes):
-                seen = seen_by(viewer, event)
-                if isinstance(seen, ev.Outcome):
-                    tracker.take(seen)
+    for event in history.events(start + 1, history.resolved):
+        if isinstance(event, ev.TurnClosed):
+            if event.turn == history.resolved:
+                tracker.look(history.view(viewer, event.turn))
+            tracker.mark(event.turn)
+        elif isinstance(event, ev.Outcome) and any(change.field in tracker.fields for change in event.changes):
+            seen = seen_by(viewer, event)
+            if isinstance(seen, ev.Outcome):
+                tracker.take(seen)
     lines: dict[str, Points] = {}
     for name, held in tracker.points.items():
         own = {e: p for e, p in held.items() if any((tracker.kinds[e], name, each) in picks for each in (e, None))}
@@ -155,10 +154,7 @@ def _selected_fields(view: View, spec: str) -> list[tuple[str, str, str | None]]
     private = view.viewer != GM and all(kind.fields[name].seen != PUBLIC for kind in numeric)
     if private and not any(name in view.values(each) for each in candidates):
         whose = "a public chart" if view.viewer == PUBLIC else f"a chart for {view.state.name_of(view.viewer)}"
-        raise Refusal(
-            f"{spec} is private, so {whose} does not show it.",
-            hints.CHOOSE_VIEWER,
-        )
+        raise Refusal(f"{spec} is private, so {whose} does not show it.", hints.CHOOSE_VIEWER)
     if dot:
         held = {each: None for owner in candidates for each in view.values(owner).get(name) or ()}
         key, shape = key_of(view, numeric[0].fields[name], key, held)

@@ -1,20 +1,25 @@
 """What a channel, such as mail or Discord, must do. Planning, retries and status are done for it."""
 
 from abc import ABC, abstractmethod
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pkgutil import resolve_name
 from threading import Event
+from typing import ClassVar
 
 from msgspec import Struct
 
 from turnledger.commands.delivery.connections import ConnectionStore
+from turnledger.commands.delivery.location import has_store
 from turnledger.commands.session import Session
+from turnledger.domain.errors import Refusal
 from turnledger.projections.document import Document
 from turnledger.projections.history import History
 from turnledger.projections.report.model import Report
 
 CHANNELS = {
-    "mail": "turnledger.commands.mail.channel.MailChannel",
-    "discord": "turnledger.commands.discord.channel.DiscordChannel",
+    "mail": "turnledger.commands.mail.channel:MailChannel",
+    "discord": "turnledger.commands.discord.channel:DiscordChannel",
 }
 """Each channel's class, which is imported only if it is connected."""
 
@@ -49,8 +54,20 @@ class DeliveryError(Exception):
         self.permanent, self.outage, self.retry_after = permanent, outage, retry_after
 
 
+@contextmanager
+def refusing_if_unreachable() -> Iterator[None]:
+    """Turns a failure of the service into a refusal, while a new connection is being tried."""
+    try:
+        yield
+    except DeliveryError as error:
+        raise Refusal(str(error), "The connection was not kept.") from None
+
+
 class Channel(ABC):
     """A connected service. One is made for each round of fetching or sending, used by one thread, and closed."""
+
+    name: ClassVar[str]
+    """Its key in `CHANNELS` and in the connection store."""
 
     def __init__(self, campaign: Session, store: ConnectionStore) -> None:
         self.campaign, self.store = campaign, store
@@ -86,6 +103,16 @@ class Channel(ABC):
 
 
 def open_channel(name: str, campaign: Session, store: ConnectionStore) -> Channel:
-    module, _, class_name = CHANNELS[name].rpartition(".")
-    channel: Channel = getattr(import_module(module), class_name)(campaign, store)
+    channel: Channel = resolve_name(CHANNELS[name])(campaign, store)
     return channel
+
+
+@contextmanager
+def open_channels(campaign: Session) -> Iterator[list[Channel]]:
+    """Every connected channel. Each works on canon, and what it records goes under the channel's name."""
+    if not has_store(campaign.ledger):
+        yield []
+        return
+    with ConnectionStore(campaign.ledger) as store, ExitStack() as stack:
+        channels = (open_channel(name, campaign.on(None).acting_as(name), store) for name in store.channels())
+        yield [stack.enter_context(closing(channel)) for channel in channels]

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -109,7 +108,7 @@ class ConnectionStore:
 
         The system frees the lock of a worker that is killed.
         """
-        lock = FileLock(Path(f"{self.path}.{job}.lock"), mode=0o600)
+        lock = FileLock(f"{self.path}.{job}.lock", mode=0o600)
         try:
             lock.acquire(seconds)
         except Timeout:

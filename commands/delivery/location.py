@@ -1,8 +1,15 @@
 """Where a ledger's connection store is. This module is light, so that any command may ask whether there is one."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from turnledger.domain.lazy import LazyModule
 from turnledger.ledger_store import Ledger
+
+if TYPE_CHECKING:
+    import platformdirs
+else:
+    platformdirs = LazyModule("platformdirs")
 
 
 def store_path(ledger: Ledger) -> Path:
@@ -11,9 +18,7 @@ def store_path(ledger: Ledger) -> Path:
     if ledger.path:
         path = ledger.path.resolve()
         return path.with_name(f"{path.name}.connections") / name
-    from platformdirs import user_state_path
-
-    return user_state_path("turnledger", appauthor=False) / name
+    return platformdirs.user_state_path("turnledger", appauthor=False) / name
 
 
 def has_store(ledger: Ledger) -> bool:

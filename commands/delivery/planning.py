@@ -38,9 +38,9 @@ def standing_lock(history: History) -> Entry | None:
     return None
 
 
-def planned_outbox(name: str, channel: Channel) -> tuple[Outbox, History]:
+def planned_outbox(channel: Channel) -> tuple[Outbox, History]:
     """A channel's outbox with all that canon calls for queued, and canon as it then stood."""
-    outbox = Outbox(channel.store, name)
+    outbox = Outbox(channel.store, channel.name)
     # Canon is read inside the transaction, or a slow worker could move the cursor backwards.
     with channel.store.transaction():
         history = channel.campaign.history()

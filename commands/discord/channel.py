@@ -11,10 +11,14 @@ from turnledger.commands.discord.settings import NAME, DiscordSettings, require_
 from turnledger.commands.session import Session
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Refusal
+from turnledger.domain.lazy import LazyModule
 from turnledger.projections.history import History
 
 if TYPE_CHECKING:
-    from turnledger.commands.discord.sender import Sender
+    from turnledger.commands.discord import gateway, sender
+else:
+    gateway = LazyModule("turnledger.commands.discord.gateway")
+    sender = LazyModule("turnledger.commands.discord.sender")
 
 
 class DiscordChannel(Channel):
@@ -22,6 +26,8 @@ class DiscordChannel(Channel):
 
     `status` opens every channel, so hikari and the layouts are loaded only to send or to listen.
     """
+
+    name = NAME
 
     def __init__(self, campaign: Session, store: ConnectionStore) -> None:
         super().__init__(campaign, store)
@@ -50,21 +56,17 @@ class DiscordChannel(Channel):
             raise DeliveryError("They have not joined.")
 
     @cached_property
-    def _sender(self) -> "Sender":
+    def _sender(self) -> "sender.Sender":
         try:
             require_library()
-            from turnledger.commands.discord.sender import Sender
-
-            return Sender(self.settings, self.store)
+            return sender.Sender(self.settings, self.store)
         except Refusal as refusal:
-            raise DeliveryError(" ".join(str(refusal).split()), outage=True) from None
+            raise DeliveryError(f"{refusal.problems[0]} {refusal.hint}".strip(), outage=True) from None
 
     def listen(self, stop: Event) -> None:
         if not self.settings.webhook:
             require_library()
-            from turnledger.commands.discord.gateway import run_bot
-
-            run_bot(self.campaign, self.settings, stop)
+            gateway.run_bot(self.campaign, self.settings, stop)
 
     def close(self) -> None:
         if "_sender" in vars(self):

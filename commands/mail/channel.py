@@ -33,6 +33,8 @@ _HOW_TO_REPLY = (
 class MailChannel(Channel):
     """Mails each actor that has an `email`. With IMAP, each mail carries a key, and a reply to it gives orders."""
 
+    name = NAME
+
     def __init__(self, campaign: Session, store: ConnectionStore) -> None:
         super().__init__(campaign, store)
         self.settings = store.settings(NAME, MailSettings)
@@ -64,12 +66,8 @@ class MailChannel(Channel):
     def _mail(self, message: Outgoing) -> EmailMessage:
         history, document, key = message.history, message.document, ""
         sender = read_address(self.settings.sender)
-        to = (
-            self.settings.notify
-            if message.recipient == GM
-            else self._keys(history).addresses.get(message.recipient, "")
-        )
-        recipient = read_address(to)
+        addresses = {**self._keys(history).addresses, GM: self.settings.notify}
+        recipient = read_address(addresses.get(message.recipient, ""))
         if self.settings.imap and message.recipient != GM:
             key = self._keys(history).key(message.recipient, message.turn)
             if message.turn == history.open_turn and history.now.takes_orders_from(message.recipient):

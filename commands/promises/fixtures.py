@@ -51,8 +51,7 @@ def actors_of(campaign: Campaign) -> list[str]:
 
 
 def events_of(campaign: Campaign, first: int = 0, last: int | None = None) -> list[ev.Event]:
-    history = campaign.history()
-    return [event for entry in history.entries(first, last) for event in history.events_of(entry)]
+    return list(campaign.history().events(first, last))
 
 
 def faces_of(campaign: Campaign, first: int = 0, last: int | None = None) -> dict[str, list[int]]:

@@ -2,11 +2,18 @@
 
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.game import Game
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import zoneinfo
+else:
+    zoneinfo = LazyModule("zoneinfo")
 
 
 def timestamp(moment: datetime) -> str:
@@ -16,9 +23,7 @@ def timestamp(moment: datetime) -> str:
 
 def next_schedule(schedule: ev.Schedule, now: datetime) -> ev.Schedule:
     """The schedule with the first repeat that is after its deadline, and at least half a period after `now`."""
-    from zoneinfo import ZoneInfo  # Every resolve loads this module, and most have no schedule.
-
-    period, zone = timedelta(seconds=schedule.every), ZoneInfo(schedule.zone)
+    period, zone = timedelta(seconds=schedule.every), zoneinfo.ZoneInfo(schedule.zone)
     first, due = datetime.fromisoformat(schedule.first), datetime.fromisoformat(schedule.due)
 
     def repeat(number: int) -> datetime:

@@ -3,10 +3,17 @@
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, log10
+from typing import TYPE_CHECKING
 
 from turnledger.domain import limits
 from turnledger.domain.dice import ways_to_keep
 from turnledger.domain.events import Roll
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from turnledger.domain.formulas import chance as formula_chance
+else:
+    formula_chance = LazyModule("turnledger.domain.formulas.chance")
 
 MOST_DIGITS = 1_000
 Naturals = tuple[tuple[int, int], ...]
@@ -26,9 +33,7 @@ def chance_of_roll(roll: Roll) -> Fraction | None:
     if formula and {"total", "target"} & set(formula.hidden):
         return None
     if formula and (formula.working or formula.dice):
-        from turnledger.domain.formulas.chance import chance_of_outline
-
-        return chance_of_outline(formula.outline) if formula.outline else None
+        return formula_chance.chance_of_outline(formula.outline) if formula.outline else None
     return chance_of_total(roll, roll.total if roll.target is None else roll.target, roll.under)
 
 

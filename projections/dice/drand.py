@@ -3,6 +3,14 @@
 import re
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import py_arkworks_bls12381 as bls
+else:
+    bls = LazyModule("py_arkworks_bls12381")
 
 CHAIN = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 PUBLIC_KEY = (
@@ -39,12 +47,11 @@ def round_url(number: int | str, relay: str = RELAYS[0]) -> str:
 
 def is_signature_of(number: int, signature: str) -> bool:
     """Whether drand signed a round with this signature, written in its one lower-case hexadecimal form."""
-    from py_arkworks_bls12381 import GT, G1Point, G2Point  # Only campaigns that use drand load this.
-
     try:
-        point = G1Point.from_compressed_bytes(bytes.fromhex(signature))
+        point = bls.G1Point.from_compressed_bytes(bytes.fromhex(signature))
     except (ValueError, TypeError):
         return False
-    message = G1Point.hash_to_curve(sha256(number.to_bytes(8)).digest(), SIGNATURE_TAG)
-    key = G2Point.from_compressed_bytes(bytes.fromhex(PUBLIC_KEY))
-    return point.to_compressed_bytes().hex() == signature and GT.pairing_check([point, -message], [G2Point(), key])
+    message = bls.G1Point.hash_to_curve(sha256(number.to_bytes(8)).digest(), SIGNATURE_TAG)
+    key = bls.G2Point.from_compressed_bytes(bytes.fromhex(PUBLIC_KEY))
+    is_canonical = point.to_compressed_bytes().hex() == signature
+    return is_canonical and bls.GT.pairing_check([point, -message], [bls.G2Point(), key])

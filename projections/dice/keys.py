@@ -33,12 +33,8 @@ def keys_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
 
 def dice_in_force(history: History, turn: int) -> ev.Dice | None:
     """The dice that a turn closed with, or has now."""
-    dice = None
-    for entry in history.entries(turn, turn):
-        for event in history.inputs_of(entry):
-            if isinstance(event, ev.TurnOpened | ev.DiceSet):
-                dice = event.dice
-    return dice
+    dice = [event.dice for event in history.inputs(turn, turn) if isinstance(event, ev.TurnOpened | ev.DiceSet)]
+    return dice[-1] if dice else None
 
 
 def is_out(history: History, dice: ev.Dice) -> bool:
@@ -73,9 +69,8 @@ def _players(history: History, turn: int) -> Iterator[str]:
     kinds = {kind_name(cls) for cls in (history.rules.actor, *history.rules.entities) if issubclass(cls, Actor)}
     state = history.now if turn == history.open_turn else history.state(turn)
     yield from (entity for entity, fields in state.record.items() if fields[ev.KIND] in kinds)
-    for entry in history.entries(turn, turn):
-        for event in history.events_of(entry):
-            if isinstance(event, ev.Roll):
-                yield event.audience
-            elif isinstance(event, ev.Outcome):
-                yield from (c.entity for c in event.changes if c.field == ev.KIND and c.before in kinds)
+    for event in history.events(turn, turn):
+        if isinstance(event, ev.Roll):
+            yield event.audience
+        elif isinstance(event, ev.Outcome):
+            yield from (c.entity for c in event.changes if c.field == ev.KIND and c.before in kinds)

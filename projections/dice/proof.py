@@ -71,12 +71,11 @@ def _inline(value: object) -> str:
 def seen_with_dice(history: History, turn: int, viewer: str) -> Iterator[tuple[ev.Event, ev.Dice]]:
     """What a viewer sees of a turn, each event with the dice then in force, whose secret must not be shown."""
     dice = ev.Dice(turn, "")
-    for entry in history.entries(turn, turn):
-        for event in history.events_of(entry):
-            if isinstance(event, ev.TurnOpened | ev.DiceSet):
-                dice = event.dice
-            if (seen := seen_by(viewer, event)) is not None:
-                yield seen, dice
+    for event in history.events(turn, turn):
+        if isinstance(event, ev.TurnOpened | ev.DiceSet):
+            dice = event.dice
+        if (seen := seen_by(viewer, event)) is not None:
+            yield seen, dice
 
 
 def proof(history: History, given: int | None, viewer: str) -> Proof:

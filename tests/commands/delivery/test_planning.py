@@ -9,6 +9,7 @@ from turnledger.projections.formats import write
 
 
 class Recording(channel.Channel):
+    name = "list"
     sent, error = None, None
 
     def describe(self):
@@ -27,7 +28,7 @@ class Recording(channel.Channel):
 def sent(stored_vale, monkeypatch):
     """Connects the channel. Calling it sends what is due, and gives each message's text by recipient and kind."""
     monkeypatch.setattr(channel, "Recording", Recording, raising=False)
-    monkeypatch.setitem(channel.CHANNELS, "list", f"{channel.__name__}.Recording")
+    monkeypatch.setitem(channel.CHANNELS, "list", f"{channel.__name__}:Recording")
     monkeypatch.setattr(Recording, "error", None)
     with ConnectionStore(stored_vale.ledger) as store:
         store.connect("list", {})
