@@ -9,7 +9,7 @@ from turnledger.domain.display import Sheet
 from turnledger.domain.ids import field_name
 from turnledger.domain.rulefile.display import heading
 from turnledger.domain.rulefile.document import Section, formula_text
-from turnledger.domain.rulefile.grammar import without_comments
+from turnledger.domain.rulefile.grammar import OTHER_WORDING, without_comments
 from turnledger.domain.rulefile.program import Program
 from turnledger.domain.schema.statements import Article, Statement
 
@@ -85,4 +85,5 @@ def _text_lines(value: Any) -> list[str]:
         return [", ".join(lines)] if len(lines) == len(value) and sum(map(len, lines)) < 70 else lines
     if isinstance(value, list):
         return [line for item in value for line in _text_lines(item)]
-    return dedent(without_comments(value if isinstance(value, str) else formula_text(value))).strip("\n").split("\n")
+    text = dedent(without_comments(value if isinstance(value, str) else formula_text(value)))
+    return [line for line in text.strip("\n").split("\n") if not OTHER_WORDING.match(line)]

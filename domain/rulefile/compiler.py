@@ -115,6 +115,7 @@ def _compile(encoded: bytes) -> RuleSet:
     return replace(
         rules,
         facts={**rules.facts, **program.facts},
+        storytelling=replace(rules.storytelling, wordings={**rules.storytelling.wordings, **program.wordings}),
         purposes=[*rules.purposes, *program.purposes.values()],
         statements={**rules.statements, **book.statements(program)},
         articles=list(book.articles(program, declared.secret)),
@@ -203,8 +204,8 @@ def _check_unused(program: Program) -> None:
         if name not in used and not definition.parameters:
             with program.mistakes.at(definition.source.path), scope.entering(name, scope.parse(definition.source)):
                 scope.compile(scope.parse(definition.source))
-    facts, purposes = dict(program.facts), dict(program.purposes)
+    facts, wordings, purposes = dict(program.facts), dict(program.wordings), dict(program.purposes)
     for name, procedure in program.procedures.items():
         if name not in used and not procedure.parameters:
             EffectCompiler(program, Rule(f"procedures.{name}", name, OWN, scope.me)).lines(scope, procedure.lines)
-    program.facts, program.purposes = facts, purposes
+    program.facts, program.wordings, program.purposes = facts, wordings, purposes

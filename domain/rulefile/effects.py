@@ -88,7 +88,7 @@ class EffectCompiler(VariableCompiler):
         elif node.kind == "remove":
             effect = creating.compile_remove(scope, node)
         elif node.kind == "sentence":
-            effect = compile_sentence(self.program, self.rule, scope, node)
+            effect = compile_sentence(self.program, self.rule, scope, node, chain[0].wordings)
         elif node.kind == "if":
             effect = self._conditional(scope, chain)
         elif node.kind == "for_each":

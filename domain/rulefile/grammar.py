@@ -17,6 +17,9 @@ _VERBS = ("set", "add", "subtract", "remove", "let", "roll", "create", "do", "st
 _OPENERS = (*_VERBS, "if", "else", "for", "repeat")
 _LINKS = ("to", "from", "rolls", "named", "as", "with", "each", "while", "privately")
 
+OTHER_WORDING = re.compile(r"\s*or\s*:\s*", re.IGNORECASE)
+_SENTENCE_START = rf"(?i:\b(?:{'|'.join(SENTENCE_VERBS)}|tell [^:]*|^\s*or)\s*:)"
+
 _EFFECTS = rf"""
 line: header | header? _simple (";" _simple)*
 header: IF query ":" -> if
@@ -52,10 +55,14 @@ PROSE: /[^\s#].*/
 
 
 class EffectLine(Struct):
-    """A simple statement, or a header such as `if ...:` with the statements under it."""
+    """A simple statement, or a header such as `if ...:` with the statements under it.
+
+    A sentence has `wordings`: the text of each `or:` line that follows it.
+    """
 
     node: SyntaxNode
     body: list["EffectLine"] = []
+    wordings: list[SyntaxNode] = []
 
 
 @cache
@@ -79,9 +86,7 @@ def logical_lines(sources: Iterable[Source]) -> Iterator[tuple[int, Source]]:
 
 
 def _is_open(text: str) -> bool:
-    code = re.split(rf"(?i)\b(?:{'|'.join(SENTENCE_VERBS)}|tell [^:]*)\s*:|#", text[: limits.LINE_LENGTH], maxsplit=1)[
-        0
-    ]
+    code = re.split(f"{_SENTENCE_START}|#", text[: limits.LINE_LENGTH], maxsplit=1)[0]
     return len(text) < limits.LINE_LENGTH and code.count("(") + code.count("[") > code.count(")") + code.count("]")
 
 
@@ -90,12 +95,16 @@ def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[EffectLine
     top: list[EffectLine] = []
     open_blocks: list[tuple[int, list[EffectLine]]] = []
     waiting: EffectLine | None = None
+    last: EffectLine | None = None
     skip_below: int | None = None
     for indent, source in logical_lines(sources):
-        if skip_below is not None and indent > skip_below:
+        if skip_below is not None and (indent > skip_below or OTHER_WORDING.match(source.text)):
             continue
         skip_below = None
         try:
+            if OTHER_WORDING.match(source.text):
+                _add_wording(last, source)
+                continue
             block = _block_for(indent, source, waiting, open_blocks, top)
             waiting, node = None, _parse(source)
         except FormulaError as error:
@@ -104,6 +113,7 @@ def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[EffectLine
             waiting, skip_below = None, indent
             continue
         statements = [EffectLine(part) for part in node.parts]
+        last = statements[-1]
         if node.parts[0].kind in ("if", "else_if", "else", "for_each", "repeat"):
             statements = [EffectLine(node.parts[0], statements[1:])]
             waiting = None if statements[0].body else statements[0]
@@ -111,6 +121,15 @@ def read_block(sources: Iterable[Source], mistakes: Mistakes) -> list[EffectLine
     if waiting:
         mistakes.add_formula(waiting.node.error("Nothing follows this. Indent the lines that belong under it."))
     return top
+
+
+def _add_wording(sentence: EffectLine | None, source: Source) -> None:
+    text = OTHER_WORDING.sub("", source.text, count=1)
+    if sentence is None or sentence.node.kind != "sentence" or not text:
+        raise FormulaError('"or:" gives another wording of the sentence on the line above it.', source, 0, 2)
+    if len(text) > limits.LINE_LENGTH:
+        raise FormulaError(f"A sentence has at most {limits.LINE_LENGTH:,} characters.", source, 0, 2)
+    sentence.wordings.append(SyntaxNode("prose", [], [text], source, len(source.text) - len(text), len(source.text)))
 
 
 def _block_for(
@@ -171,7 +190,7 @@ def without_comments(text: str) -> str:
     lines = []
     for line in text.split("\n"):
         code, mark, _ = line.partition("#")
-        if not mark or re.search(rf"(?i)\b(?:{'|'.join(SENTENCE_VERBS)}|tell [^:]*)\s*:", code):
+        if not mark or re.search(_SENTENCE_START, code):
             lines.append(line)
         elif code.strip():
             lines.append(code.rstrip())

@@ -72,6 +72,8 @@ class Program:
         self.bounds: dict[str, dict[str, Bounds]] = {}
         self.thresholds: list[Threshold] = []
         self.facts: dict[str, Fact] = {}
+        self.wordings: dict[str, tuple[str, ...]] = {}
+        """By kind of outcome, the sentences that the chronicle takes in turn, where the file gives several."""
         self.purposes: dict[str, Purpose] = {}
         self.created: set[str] = set()
         """The kinds that effects create."""

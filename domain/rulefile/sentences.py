@@ -1,7 +1,7 @@
 """Compiles sentences, in which a formula stands in braces: `{me} plants {trees|tree|trees}[ for {cost} coins].`"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -34,9 +34,15 @@ class Placeholder(Struct, frozen=True):
     optional: bool
 
 
-def compile_template(scope: Scope, node: SyntaxNode, start: int, end: int) -> tuple[str, list[Placeholder]]:
-    """A stretch of a line as a template with a name in each pair of braces, and the formulas behind those names."""
-    source, template, figures, optional, at = node.source, "", dict[str, Placeholder](), False, start
+def compile_template(
+    scope: Scope, node: SyntaxNode, start: int, end: int, known: Sequence[Placeholder] = ()
+) -> tuple[str, list[Placeholder]]:
+    """A stretch of a line as a template with a name in each pair of braces, and the formulas behind those names.
+
+    A formula that is `known` from another template keeps its name.
+    """
+    source, template, optional, at = node.source, "", False, start
+    figures = {each.name: each for each in known}
     for found in _PIECES.finditer(source.text, start, end):
         template, at = template + source.text[at : found.start()], found.end()
         if found[1] is None:
@@ -104,10 +110,21 @@ def _words(frame: Frame, type_: Type, value: Any, reader: str) -> str:
     return "none" if value is None else f"{value:,}" if type(value) is int else str(value)
 
 
-def compile_sentence(program: Program, rule: Rule, scope: Scope, node: SyntaxNode) -> Effect:
-    """`say`, `note`, `announce`, `headline`, `ask` or `tell`."""
+def _other_wording(scope: Scope, prose: SyntaxNode, figures: list[Placeholder]) -> str:
+    """The template of an `or:` line. It may show only the `figures` of its sentence, since no others are recorded."""
+    template, shown = compile_template(scope, prose, prose.start, prose.end, figures)
+    if new := shown[len(figures) :]:
+        raise new[0].node.error(f"The first wording does not show {{{new[0].node.text}}}, so this one cannot.")
+    return template
+
+
+def compile_sentence(
+    program: Program, rule: Rule, scope: Scope, node: SyntaxNode, wordings: Sequence[SyntaxNode]
+) -> Effect:
+    """Compiles `say`, `note`, `announce`, `headline`, `ask` or `tell`, with its other `wordings`."""
     verb, prose = node.tokens[0].lower(), node.parts[-1]
     template, figures = compile_template(scope, prose, prose.start, prose.end)
+    templates = [template, *(_other_wording(scope, each, figures) for each in wordings)]
     public = verb in ("announce", "headline")
     if public or (verb in ("say", "note") and rule.seen == PUBLIC and not rule.secret_if):
         for figure in figures:
@@ -118,14 +135,18 @@ def compile_sentence(program: Program, rule: Rule, scope: Scope, node: SyntaxNod
                 )
     player = Type("entity", program.library.actor)
     if scope.me and scope.me is rule.me and scope.me.type == player:
-        template, figures = template.replace("{me}", "{actor}"), [each for each in figures if each.name != "me"]
+        templates = [each.replace("{me}", "{actor}") for each in templates]
+        figures = [each for each in figures if each.name != "me"]
     listeners = None
     if verb == "tell":
         listeners = scope.compile(node.parts[0], player)
         if not (listeners.type.fits(player) or listeners.type.fits(list_of(player))):
             raise node.parts[0].error(f"This is {listeners.type}. Only {player}, or a list of them, can be told.")
     seen = PUBLIC if public else OWN if verb in ("tell", "ask") else rule.seen
-    fact = program.fact(rule, " ".join(template.split()), _WEIGHTS.get(verb, Weight.NEWS), seen)
+    templates = [" ".join(each.split()) for each in templates]
+    fact = program.fact(rule, templates[0], _WEIGHTS.get(verb, Weight.NEWS), seen)
+    if wordings:
+        program.wordings[fact.kind] = tuple(templates)
 
     def run(runner: Runner) -> None:
         runner.spend(20, node)

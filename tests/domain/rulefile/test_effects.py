@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.domain.rulefile.games import play, step
+from tests.domain.rulefile.games import compiled, mistakes, play, step
 from turnledger.domain.errors import Refusal
 from turnledger.projections.arithmetic import workings
 
@@ -168,3 +168,25 @@ def test_a_calendar_counts_seasons_or_years():
     seasons = play('[calendar]\nseasons = ["Wet", "Dry"]\nfirst = 300').rules
     assert [seasons.date(None, turn).label for turn in (1, 2, 3)] == ["Wet, year 300", "Dry, year 300", "Wet, year 301"]
     assert play("[calendar]\nfirst = 1000\nstep = 10").rules.date(None, 3).label == "Year 1020"
+
+
+def test_a_sentence_has_other_wordings_that_change_neither_its_record_nor_the_rulebook():
+    sentence = "if gold > 0: say: {me} has {gold - 1} or {gold + 1} (or so."
+    plain, varied = (compiled(step(sentence, *more)) for more in ((), ("  or: {gold + 1} #1 for {me}.", "OR: Rich.")))
+    assert (varied.facts, varied.articles) == (plain.facts, plain.articles)
+    assert list(varied.storytelling.wordings.values()) == [
+        ("{actor} has {gold_1} or {gold_1_} (or so.", "{gold_1_} #1 for {actor}.", "Rich.")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["announce: {me} is rich.", "or: {me} has {gold}."], "The first wording does not show {gold}"),
+        (["add 1 to gold", "or: {me} is rich."], "another wording of the sentence on the line above"),
+        (["say: {me} is rich.", "or:"], "another wording of the sentence on the line above"),
+    ],
+)
+def test_another_wording_follows_a_sentence_and_shows_only_its_values(lines, message):
+    [problem] = mistakes(step(*lines))
+    assert message in problem.message

@@ -146,13 +146,27 @@ def test_a_wording_uses_only_its_outcomes_figures_and_keeps_private_ones_optiona
             assert figures_in(wording) or not figures_in(fact.says) or kind == "milestone"
 
 
-def test_no_sentence_pattern_comes_three_times_running(played):
-    names = "|".join(re.escape(fields["name"]) for fields in played.history().now.record.values())
+def repeated_patterns(campaign):
+    """The sentences that the public's or the GM's chronicle has three times running, but for names and numbers."""
+    names = "|".join(re.escape(fields["name"]) for fields in campaign.history().now.record.values())
     for viewer in ("public", "gm"):
-        scenes = played.chronicle(viewer=viewer).scenes
+        scenes = campaign.chronicle(viewer=viewer).scenes
         told = [each.text for scene in scenes for paragraph in scene.news for each in paragraph if each.text]
         patterns = [re.sub(rf"{names}|\d+", "_", text) for text in told]
-        assert [pattern for pattern, run in groupby(patterns) if len(list(run)) > 2] == []
+        yield from (pattern for pattern, run in groupby(patterns) if len(list(run)) > 2)
+
+
+def test_no_sentence_pattern_comes_three_times_running(played):
+    assert list(repeated_patterns(played)) == []
+
+
+@pytest.mark.parametrize("rules", ["blank", "factions", "freeform", "frontier", "quest"])
+def test_a_shipped_rule_file_varies_its_sentences(new_sample, rules):
+    campaign = new_sample(rules, turns=6)
+    assert list(repeated_patterns(campaign)) == []
+    told = story(campaign, viewer="gm")
+    others = (wording for each in campaign.rules.storytelling.wordings.values() for wording in each[1:])
+    assert any(max(re.split(r"\{.*?\}", wording), key=len) in told for wording in others)
 
 
 def test_a_brief_report_is_one_message_with_the_commitments(played):
