@@ -1,6 +1,7 @@
 """Plays a history again from one turn, with that turn's inputs changed and every other die as it fell."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
 
@@ -29,7 +30,7 @@ _DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice, ev.
 
 
 class Alteration(Struct):
-    """What a what-if changes in its turn."""
+    """What a what-if changes in its turn. With `in_place_of`, the one block of `orders` replaces that recorded one."""
 
     turn: int
     reason: str
@@ -39,6 +40,7 @@ class Alteration(Struct):
     drop: Sequence[str] = ()
     setup: RawSetup | None = None
     rules: ev.RuleSource | None = None
+    in_place_of: str = ""
     verdicts: Mapping[str, bool] = {}
 
     def described(self) -> list[str]:
@@ -165,11 +167,18 @@ def _correction(turn: int) -> str:
 def _rule(game: Game, change: Alteration, taken: set[str]) -> None:
     if not change.rulings:
         return
-    to_come = taken - game.state.used
-    game.state.used |= to_come  # The recorded inputs keep their ids, so the new one needs another.
-    ruling_id = game.state.next_id(_correction(change.turn))
-    game.state.used -= to_come
+    with _reserved(game, taken):
+        ruling_id = game.state.next_id(_correction(change.turn))
     game.rule(change.rulings, change.reason, GM, None, ruling_id)
+
+
+@contextmanager
+def _reserved(game: Game, ids: set[str]) -> Iterator[None]:
+    """Keeps new inputs from taking the ids of recorded ones that are still to be replayed."""
+    to_come = ids - game.state.used
+    game.state.used |= to_come
+    yield
+    game.state.used -= to_come
 
 
 def _without(inputs: list[RecordedInput], change: Alteration) -> list[RecordedInput]:
@@ -183,6 +192,25 @@ def _without(inputs: list[RecordedInput], change: Alteration) -> list[RecordedIn
     return [(event, [o for o in orders if o.id not in drop]) for event, orders in inputs if event.id not in drop]
 
 
+def _replace_block(
+    game: Game, inputs: list[RecordedInput], change: Alteration, screening: Screening
+) -> list[RecordedInput]:
+    """Plays up to the block that is replaced, and files the new one there. Returns the inputs that follow it.
+
+    A block of standing orders is no input, and is replaced at the turn's start.
+    """
+    ids = [event.id for event, _ in inputs]
+    place = ids.index(change.in_place_of) if change.in_place_of in ids else -1
+    for recorded in inputs[: max(place, 0)]:
+        replay_input(game, recorded, change.throws)
+    if place >= 0 and isinstance(old := inputs[place][0], ev.BlockFiled):
+        # The ledger must still remember the old block's message, or it could be filed again.
+        screening.candidates[0].key, screening.candidates[0].sent = old.message, old.sent
+    with _reserved(game, set(ids[place + 1 :])):
+        file_screened(game, screening, remember=False)
+    return inputs[place + 1 :]
+
+
 def _play_altered(game: Game, inputs: list[RecordedInput], change: Alteration, history: History) -> None:
     """New blocks follow their actor's last, or replace it. If there is none, they go in just before orders are run."""
     waiting: dict[tuple[str, bool], Screening] = {}
@@ -194,6 +222,8 @@ def _play_altered(game: Game, inputs: list[RecordedInput], change: Alteration, h
             raise Refusal(screening.passed_over)
         for each in screening.candidates:
             waiting.setdefault((each.actor, each.block.secret), Screening()).candidates.append(each)
+    if change.in_place_of:
+        inputs = _replace_block(game, inputs, change, waiting.popitem()[1])
     last = {(event.actor, event.secret): event for event, _ in inputs if isinstance(event, ev.BlockFiled)}
     judged: set[str] = set()
 

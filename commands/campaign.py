@@ -158,6 +158,7 @@ class Campaign(Session):
 
     # Correcting
     undoable = UseCase(lambda: commands.undo.undoable)
+    undoable_orders = UseCase(lambda: commands.undo.undoable_orders)
     undo = UseCase(lambda: commands.undo.undo)
     correct_order = UseCase(lambda: commands.correct_order.correct_order)
     whatif = UseCase(lambda: commands.whatif.whatif)

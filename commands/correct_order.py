@@ -2,6 +2,7 @@
 
 from turnledger.commands.session import Session
 from turnledger.commands.whatif import whatif
+from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
 from turnledger.projections.diff import Comparison
 from turnledger.projections.orders import fates_in_turn
@@ -17,9 +18,11 @@ def correct_order(campaign: Session, order: str, text: str) -> Comparison:
     old = fates[order].order
     if text.strip() == old.prefix + old.text:
         raise Refusal("That is the order as it was, so there is nothing to try.")
-    own = (fate.order for fate in fates.values() if fate.status != "replaced" and fate.order.actor == old.actor)
+    own = (fate.order for fate in fates.values() if fate.order.block == old.block)
     lines = [text if each is old else each.prefix + each.text for each in own if each.secret == old.secret]
-    header = f"{'Secret orders' if old.secret else 'Orders'} for {old.actor}"
+    inputs = (event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    more = any(isinstance(event, ev.BlockFiled) and event.id == old.block and event.more for event in inputs)
+    header = f"{'more ' * more}{'secret ' * old.secret}orders for {old.actor}"
     stem, taken = f"{old.actor[:30]}-turn-{turn}", campaign.ledger.branches()
     name = next(each for n in range(len(taken) + 1) if (each := stem + f"-{n + 1}" * bool(n)) not in taken)
-    return whatif(campaign, name, turn, "\n".join([header, *lines]))
+    return whatif(campaign, name, turn, "\n".join([header, *lines]), in_place_of=old.block)

@@ -15,7 +15,7 @@ from turnledger.domain import hints
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.errors import Refusal
 from turnledger.domain.lazy import LazyModule
-from turnledger.domain.orders.filing import PLAYER
+from turnledger.domain.orders.filing import PLAYER, RESTORED
 from turnledger.domain.state import State
 from turnledger.projections.dice import drand
 from turnledger.projections.history import History
@@ -138,6 +138,6 @@ def _orders_changed_after_round(history: History) -> list[str]:
         elif isinstance(event, ev.Locked) and event.beacon_from not in ("", dice.bound, *dice.sources.values()):
             known = False  # This lock promises a new beacon, which nobody knew when the orders came.
             actors.clear()
-        elif isinstance(event, ev.BlockFiled) and event.source == PLAYER and known:
+        elif isinstance(event, ev.BlockFiled) and event.source in (PLAYER, RESTORED) and known:
             actors.add(event.actor)
     return sorted(actors)

@@ -11,7 +11,7 @@ from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
-from turnledger.domain.orders.filing import PLAYER
+from turnledger.domain.orders.filing import PLAYER, RESTORED
 from turnledger.domain.state import State
 from turnledger.projections.branches import BranchOrigin
 from turnledger.projections.diff.flags import PlayedTurn
@@ -118,7 +118,7 @@ def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: 
         elif isinstance(event, ev.DiceSet) and same_turn:
             _bind(game, event.dice.bound)
         elif isinstance(event, ev.Ruled | ev.RollAsked) or (
-            isinstance(event, ev.BlockFiled) and event.source == PLAYER
+            isinstance(event, ev.BlockFiled) and event.source in (PLAYER, RESTORED)
         ):
             done.left_behind.append(event.id)
 

@@ -5,8 +5,9 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnledger.commands.arguments import checked_text
+from turnledger.commands.arguments import actor_id, checked_text
 from turnledger.commands.drand import bind_due_round, is_due
+from turnledger.commands.pastes import Paste, pastes_in_force, restore_orders
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
@@ -17,9 +18,9 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.state import State, apply
-from turnledger.domain.words import listed
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
+from turnledger.projections.sentences import few
 
 _FOUNDING = {
     "new": "the setup",
@@ -44,28 +45,62 @@ class Undoable(Struct):
     readers: str = PUBLIC
 
 
-def undoable(campaign: Session, orders: bool = False) -> Undoable:
-    """The command that `undo` would take back. Raises `Refusal` where it would refuse."""
-    return (_last_orders if orders else last_command)(campaign.history())
+def undoable(campaign: Session, orders: bool = False, actor: str | None = None) -> Undoable:
+    """The command that `undo` would take back. Raises `Refusal` where there is none.
+
+    With `orders`, that is the last paste whose orders still stand, or the last one that has any for `actor`.
+    """
+    history = campaign.history()
+    if not orders:
+        return last_command(history)
+    wanted = actor and actor_id(campaign, actor)
+    for paste in pastes_in_force(history):
+        if not wanted or any(block.actor == wanted for block in paste.blocks):
+            return _as_undoable(paste, history)
+    whose = f" for {history.now.name_of(wanted)}" if wanted else ""
+    raise Refusal(f"No orders{whose} have been recorded in turn {history.open_turn} that could be taken back.")
+
+
+def undoable_orders(campaign: Session) -> list[Undoable]:
+    """The open turn's pastes whose orders still stand, newest first. `undo` takes the `entry` of any of them."""
+    history = campaign.history()
+    return [_as_undoable(paste, history) for paste in pastes_in_force(history)]
 
 
 def undo(campaign: Session, reason: str, entry: str | None = None, orders: bool = False) -> Undoable:
     """Takes back the GM's last command. With `entry` from `undoable`, it refuses to take back any other.
 
-    With `orders`, it takes back the orders that were recorded last instead, such as a wrong paste.
+    With `orders`, it takes back a paste of the open turn instead: the one at `entry`, by default the last.
     """
     reason = checked_text(reason, "The reason")
+    if entry is None:  # A retry must not take back a command that someone else has just recorded.
+        entry = undoable(campaign, orders).entry
 
-    def act(work: UnitOfWork) -> Undoable:
-        nonlocal entry
-        undone = (_last_orders if orders else last_command)(work.history)
-        if entry not in (None, undone.entry):
+    def take_back_command(work: UnitOfWork) -> Undoable:
+        undone = last_command(work.history)
+        if entry != undone.entry:
             raise Refusal(f"The last command has changed, and is now {undone.what}.", "Nothing was undone.")
-        entry = undone.entry  # A retry must not take back a command that someone else has just recorded.
-        work.append([_undo_batch(work.history, undone, reason, work.now)], returns_to=undone.position - 1)
+        _return_to_before(work, undone, reason)
         return undone
 
-    return write(campaign, "undo", act)
+    def take_back_paste(work: UnitOfWork) -> Undoable:
+        paste = next((each for each in pastes_in_force(work.history) if each.entry.hash == entry), None)
+        if paste is None:
+            problem = "Those orders no longer stand: they have been replaced, taken back or resolved."
+            raise Refusal(problem, "Nothing was undone.")
+        undone = _as_undoable(paste, work.history)
+        if paste.entry.hash == work.log.head.hash:
+            _return_to_before(work, undone, reason)
+        else:
+            restore_orders(work.game, work.history, paste)
+            work.game.emit(_notice(work.game.state, undone, reason, undone.readers))
+        return undone
+
+    return write(campaign, "undo", take_back_paste if orders else take_back_command)
+
+
+def _return_to_before(work: UnitOfWork, undone: Undoable, reason: str) -> None:
+    work.append([_undo_batch(work.history, undone, reason, work.now)], returns_to=undone.position - 1)
 
 
 def last_command(history: History) -> Undoable:
@@ -74,7 +109,8 @@ def last_command(history: History) -> Undoable:
     for entry in history.log.backwards():
         if history.open_turn - entry.turn > limits.UNDO_TURNS:
             raise Refusal(f"An undo goes back at most {limits.UNDO_TURNS} turns.", hints.FORK_INSTEAD)
-        if entry.label == "submit":
+        # An undo that returns to no earlier entry has filed orders in place of a paste.
+        if entry.label == "submit" or (entry.label == "undo" and entry.returns_to is None):
             orders = entry
         elif entry.label in _FOUNDING or (entry.starts and entry.label != "undo"):
             break
@@ -93,13 +129,11 @@ def last_command(history: History) -> Undoable:
     return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, _readers(entry, history))
 
 
-def _last_orders(history: History) -> Undoable:
-    """Refuses unless the last thing recorded is orders. Their actors are told of the undo, and read its reason."""
-    entry = history.log.head
-    if entry.label != "submit":
-        raise Refusal("The last thing recorded is not orders.", "A new block replaces an actor's orders.")
-    actors = [*dict.fromkeys(event.actor for event in history.inputs_of(entry) if isinstance(event, ev.BlockFiled))]
-    what = f"the last orders recorded for {listed([*map(history.now.name_of, actors)])}"
+def _as_undoable(paste: Paste, history: History) -> Undoable:
+    """A paste in words. Its actors are told of an undo, and read its reason."""
+    entry, actors = paste.entry, [*dict.fromkeys(block.actor for block in paste.blocks)]
+    first = f" (“{paste.orders[0].text[:40]}”{' and more' if paste.orders[1:] else ''})" if paste.orders else ""
+    what = f"the orders for {few([*map(history.now.name_of, actors)], 4)}{first}"
     return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, among(*actors))
 
 
@@ -149,11 +183,10 @@ def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) 
                 audiences.update(audiences_of(event))
     _remember(dice, ahead)
     dice[ahead.turn] = bind_due_round(dice[ahead.turn], ahead, now)
-    audience, details = among(*audiences), {"command": undone.command, "turn": undone.turn}
+    notice = _notice(state, undone, reason, among(*audiences))
     if undone.command == "lock" and ahead.lock_source:
-        details["beacon_from"] = ahead.lock_source
-    notice_id = state.next_id(f"{turn}/gm/undo/{audience}")
-    game.emit(ev.Notice(notice_id, "undo", reason, details, audience, undone.readers))
+        notice.details["beacon_from"] = ahead.lock_source
+    game.emit(notice)
     game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
     if not state.dice.bound and is_due(state.lock_source, now):
         problem = f"That would bring back a lock's promise of {state.lock_source}, which has come out since."
@@ -162,6 +195,12 @@ def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) 
         # Dice have been seen that these orders have yet to meet, so the orders may not change unnoticed.
         game.emit(ev.Locked(state.next_id(f"{turn}/gm/lock")))
     return game.take_batches()[0]
+
+
+def _notice(state: State, undone: Undoable, reason: str, audience: str) -> ev.Notice:
+    notice_id = state.next_id(f"{state.turn}/gm/undo/{audience}")
+    details = {"command": undone.command, "turn": undone.turn}
+    return ev.Notice(notice_id, "undo", reason, details, audience, undone.readers)
 
 
 def _remember(dice: dict[int, ev.Dice], state: State) -> None:

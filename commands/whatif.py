@@ -41,12 +41,14 @@ def whatif(
     viewer: str = GM,
     progress: Progress | None = None,
     rules: Location | RuleSet | RuleSource | None = None,
+    in_place_of: str = "",
     verdicts: Mapping[str, bool] | None = None,
 ) -> Comparison:
     """Alters one turn on a new branch, replays every later input on unchanged dice, and compares.
 
     `rules` is a rule file to play under from that turn on, in place of any later amendments.
     `verdicts` are for that turn's conditions in words, each by its words or its id.
+    `in_place_of` is the id of the block that `orders` replace, if that is not their actor's last.
     If today's rules do not give the recorded results, a second branch, `NAME-rules`, replays the turns with no change.
     The comparison is then with that, and its `rule_changes` hold the effect of the rules.
     """
@@ -66,6 +68,7 @@ def whatif(
             drop=[checked_text(event, "The id to drop") for event in drop],
             setup=None if setup is None else read_setup(setup),
             rules=source,
+            in_place_of=in_place_of,
             verdicts=verdicts or {},
         )
         canon = history if work.log.is_canon else campaign.on(None).history()

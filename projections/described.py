@@ -18,7 +18,11 @@ from turnledger.projections.dice.beacons import exact_text
 from turnledger.projections.sentences import Narrator, figure_text, label
 
 TYPES: dict[type, str] = {cls: str(cls.__struct_config__.tag) for cls in get_args(ev.Event)}
-_FILED = {"autoplayer": "The autoplayer files orders for {}.", "standing": "The standing orders of {} are filed."}
+_FILED = {
+    "autoplayer": "The autoplayer files orders for {}.",
+    "standing": "The standing orders of {} are filed.",
+    "restored": "The orders of {} are put back as they stood without a paste.",
+}
 
 
 class EventDescription(Struct, gc=False):

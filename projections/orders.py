@@ -36,7 +36,7 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, OrderFate]:
                     ("pending", "") if event.figures["instead"] else ("skipped", event.figures["reason"])
                 )
         elif isinstance(event, ev.BlockFiled):
-            source = event.source
+            source = event.restores.source if event.restores else event.source
             if not event.more:
                 own = pending.get(event.actor, [])
                 _settle((fate for fate in own if fate.order.secret == event.secret), "replaced")

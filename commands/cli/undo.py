@@ -10,15 +10,17 @@ from turnledger.projections.sentences import readers_text
 
 @command_with('undo --reason "I resolved before reading Brand\'s mail"')
 @reason_option
-@click.option("--orders", is_flag=True, help="Take back the orders that were just recorded, such as a wrong paste.")
+@click.option("--orders", is_flag=True, help="Take back the last orders recorded this turn, such as a wrong paste.")
+@click.option("--for", "actor", metavar="ACTOR", help="Take back the last paste that had orders for this actor.")
 @json_option
 @on_campaign
-def command(campaign: Campaign, reason: str, orders: bool, as_json: bool) -> None:
+def command(campaign: Campaign, reason: str, orders: bool, actor: str | None, as_json: bool) -> None:
     """Take back the GM's last command. Repeated, it walks back.
 
     Nothing is removed from the ledger, and the dice stay as they fell.
     """
-    undone = campaign.undo(reason, orders=orders)
+    entry = campaign.undoable(orders=True, actor=actor).entry if actor else None
+    undone = campaign.undo(reason, entry, orders or bool(actor))
     if as_json:
         print_json(undone)
         return

@@ -21,7 +21,7 @@ from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
 from turnledger.commands.web.wording import PAGE_WORDING, code_spans, store_hint, worded_for_page
 from turnledger.domain.hints import worded
-from turnledger.domain.words import counted, plural
+from turnledger.domain.words import capitalized, counted, plural
 from turnledger.projections.deadlines import time_text
 from turnledger.projections.document import Document, Inline, Paragraph, Table
 from turnledger.projections.formats import html, write
@@ -109,6 +109,7 @@ def templates() -> Environment:
         "with_code": _with_code,
         "label": field_label,
         "words": label,
+        "capitalized": capitalized,
     }
     environment.tests["has"] = operator.contains
     return environment

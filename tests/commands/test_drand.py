@@ -106,6 +106,15 @@ def test_a_round_that_is_out_binds_the_turn_and_later_orders_are_flagged(locked,
     locked.verify(rules=True)
 
 
+def test_a_paste_that_is_taken_back_once_the_round_is_out_is_flagged(locked, clock, relays):
+    relays("")
+    clock.advance(minutes=6)
+    locked.unlock("I have seen the round")
+    locked.undo("A wrong paste", orders=True)
+    locked.resolve()
+    assert "changed after its drand round was out: Aurel." in report(locked)
+
+
 def test_orders_changed_after_an_undone_resolve_are_flagged_too(locked):
     locked.resolve(beacon=REAL_SIGNATURE)
     locked.undo("a late mail")

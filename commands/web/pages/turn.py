@@ -29,7 +29,7 @@ Act = Callable[[RequestContext, Campaign], Document]
 def turn_page(ctx: RequestContext) -> Response:
     campaign = ctx.campaign
     try:
-        undoable, no_undo = campaign.undoable(orders=ctx.history.log.head.label == "submit"), None
+        undoable, no_undo = campaign.undoable(), None
     except Refusal as refusal:
         undoable, no_undo = None, refusal
     return render_page(
@@ -39,6 +39,7 @@ def turn_page(ctx: RequestContext) -> Response:
         status=campaign.status(),
         undoable=undoable,
         no_undo=no_undo,
+        pastes=campaign.undoable_orders(),
         ruling_help=ruling_help(ctx),
         ruling_form=campaign.ruling_form(),
     )

@@ -21,11 +21,12 @@ def test_a_wrong_paste_is_taken_back_and_the_earlier_orders_stand_again(site, gm
     site.campaign.verify(rules=True)
 
 
-def test_taking_a_paste_back_never_takes_orders_that_came_after_it(site, gm):
+def test_a_paste_is_chosen_from_a_list_and_taken_back_after_others_have_sent_orders(site, gm):
     pasted = gm.post("/turn/submit", form="submit", orders="Orders for Aurel\ntax high")
     site.campaign.submit("tax low", "Brand")
-    assert gm.post("/turn/undo", entry=field(pasted, "entry"), submitted="yes", reason="Oops").status_code == 422
-    assert orders_of(site) == {"aurel": ["tax high"], "brand": ["tax low"]}
+    assert "The orders for Brand (“tax low”) The orders for Aurel (“tax high”)" in words(gm.get("/"))
+    gm.post("/turn/undo", entry=field(pasted, "entry"), submitted="yes", reason="Oops")
+    assert (orders_of(site), site.campaign.late()) == ({"aurel": [], "brand": ["tax low"]}, ["Aurel"])
 
 
 def test_a_paste_from_last_turns_tab_is_not_filed(site, gm):
