@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from turnledger.commands import fork as fork
     from turnledger.commands import home as home
     from turnledger.commands import import_ as import_
+    from turnledger.commands import intake as intake
     from turnledger.commands import invite as invite
     from turnledger.commands import join as join
     from turnledger.commands import letters as letters

@@ -1,30 +1,18 @@
 """`Campaign`, the Python API: every use case as a method. The command line and the web app call only this."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from turnledger import commands
 from turnledger.commands.session import Location, Session
+from turnledger.projections.collector import collecting_seldom
 
 if TYPE_CHECKING:
     from turnledger.domain.founding.rawsetup import RawSetup
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Runs Python's cycle collector less often. Turns make many objects and few cycles, so it finds little."""
-    usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 100_000), *usual[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class UseCase(Generic[P, R]):
@@ -39,7 +27,7 @@ class UseCase(Generic[P, R]):
     def __get__(self, campaign: Session, owner: type) -> Callable[P, R]: ...
     def __get__(self, campaign: Session | None, owner: type) -> Callable[..., R]:
         function = self.load()
-        return function if campaign is None else MethodType(_collecting_seldom()(function), campaign)
+        return function if campaign is None else MethodType(collecting_seldom()(function), campaign)
 
 
 class Campaign(Session):

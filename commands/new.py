@@ -8,11 +8,9 @@ from turnledger.commands.intake import setups
 from turnledger.commands.intake.rule_files import is_rule_file, read_rule_file
 from turnledger.commands.session import AnySession, Location
 from turnledger.commands.turn_secrets import secret_source
-from turnledger.commands.unit_of_work import encode_batches
-from turnledger.domain import codec
+from turnledger.commands.unit_of_work import write_first
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.setup import columns_of, found, from_mapping
-from turnledger.ledger_store import Ledger
 
 
 def create(
@@ -21,8 +19,7 @@ def create(
     """Founds a campaign on a setup file, or on a mapping shaped like one, and opens its first turn."""
     game, differences = found(read_setup(setup), seed and checked_text(seed, "The seed"))
     game.open_next(secret_source(game.state.campaign["seed"]))
-    about = codec.encode({"rules": game.rules.file.extends if game.rules.file else game.rules.name})
-    campaign = cls(Ledger.create(location, encode_batches(game.take_batches(), "new", game.rules), about))
+    campaign = cls(write_first(location, game))
     campaign.differences = differences
     return campaign
 

@@ -1,4 +1,4 @@
-"""The one write path. Every use case that records something calls `write`."""
+"""The one write path. Every use case that records something calls `write`, or for a new ledger, `write_first`."""
 
 import secrets
 import time
@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from turnledger.commands.session import Session
+from turnledger.commands.session import Location, Session
 from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.ledger_store import BranchLog, Conflict, NewEntry
+from turnledger.ledger_store import BranchLog, Conflict, Ledger, NewEntry
 
 T = TypeVar("T")
 _RETRY_SECONDS = 60.0
@@ -142,6 +142,12 @@ def write(campaign: Session, label: str, act: Callable[[UnitOfWork], T], same_tu
             campaign = campaign.expecting(turn=work.history.open_turn)
         time.sleep(pause * secrets.randbelow(100) / 100)
         pause = min(pause * 2, 0.25)
+
+
+def write_first(location: Location, game: Game) -> Ledger:
+    """Creates a ledger that holds a newly founded game. With no history yet, there is no head to check or race for."""
+    about = codec.encode({"rules": game.rules.file.extends if game.rules.file else game.rules.name})
+    return Ledger.create(location, encode_batches(game.take_batches(), "new", game.rules), about)
 
 
 def dry_run(campaign: Session, act: Callable[[UnitOfWork], T]) -> T:

@@ -73,6 +73,19 @@ SKIP_BAD = Hint("`submit --skip-bad` records the blocks that are clean.")
 TRY_DRAFT = Hint("For posts in the players' own words, run `turnledger draft FILE -o orders.txt` first.")
 UNLOCK = Hint("The GM can reopen them, in public, with `turnledger unlock --reason TEXT`.")
 
+# The next steps that `status` lists
+ANSWER_QUESTION = Hint(
+    'Or settle one, in words or by any ruling: `turnledger rule "answer: TEXT" --answers {question} --reason TEXT{on}`'
+)
+CLOSE_HELD_TURN = Hint("Close the turn: `turnledger resolve --turn {turn}{on}`")
+DRAFT_ORDERS = Hint("For posts in the players' own words, first: `turnledger draft FILE -o orders.txt{on}`")
+HOLD_TURN = Hint("To judge its questions before the turn closes, add `--hold`")
+JUDGE_QUESTIONS = Hint("Judge the questions in one file: `turnledger desk -o desk.txt{on}`")
+RUN_REST_OF_TURN = Hint("Run the rest of the turn: `turnledger resolve --turn {turn}{beacon}{on}`")
+RUN_TURN = Hint("Run the turn: `turnledger resolve --turn {turn}{beacon}{on}`")
+RUN_WITHOUT_ORDERS = Hint("Or go on without them: `turnledger resolve --turn {turn}{beacon}{on}`")
+TAKE_ORDERS = Hint("Take orders: `turnledger submit FILE{on}`")
+
 # The schedule and delivery
 CONNECT = Hint("`turnledger connect` makes one.")
 RESUME_SCHEDULE = Hint("`turnledger deadline --resume` starts it again.")

@@ -126,6 +126,11 @@ def spans(text: Inline) -> tuple[Span, ...]:
     return (text,) if isinstance(text, str) else text
 
 
+def code_spans(text: str) -> list[Span]:
+    """Text of our own, with what is between backticks as code."""
+    return [Mono(part) if place % 2 else part for place, part in enumerate(text.split("`"))]
+
+
 def words(span: Span) -> str:
     """The text of one span."""
     return span if isinstance(span, str) else span.text

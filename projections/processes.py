@@ -15,6 +15,8 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from typing import IO, Any, Self, TypeVar, cast
 
+from turnledger.projections.collector import collect_seldom
+
 T = TypeVar("T")
 _PROGRAM = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as m; m.serve()"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -109,7 +111,7 @@ def serve() -> None:
 
     for each in _STOP_SIGNALS:
         signal.signal(each, leave)
-    gc.set_threshold(100_000)  # Imports and turns make many objects and few cycles.
+    collect_seldom()
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from turnledger.domain import hints
 from turnledger.domain.audience import GM, sees
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.filing import AUTOPLAYER, STANDING
@@ -13,6 +14,7 @@ from turnledger.domain.words import listed
 from turnledger.projections.deadlines import Deadline, deadline_blocks, deadline_of, deadline_text
 from turnledger.projections.deliveries import ChannelStatus, channel_blocks
 from turnledger.projections.dice.beacons import promise_text
+from turnledger.projections.dice.drand import round_of
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph, Table
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, dated
@@ -149,6 +151,24 @@ def questions(history: History, viewer: str) -> list[Question]:
         for key, asked in waiting
         if viewer == GM or (viewer == asked["actor"] and asked["shown"])
     ]
+
+
+def next_steps(data: Status) -> list[hints.Hint]:
+    """What the GM can do next."""
+    steps = [hints.JUDGE_QUESTIONS, hints.ANSWER_QUESTION] if data.questions else []
+    if data.held:
+        steps.append(hints.CLOSE_HELD_TURN)
+    else:
+        steps += [hints.TAKE_ORDERS, hints.DRAFT_ORDERS] if data.reminder else []
+        run = hints.RUN_WITHOUT_ORDERS if data.reminder else hints.RUN_TURN
+        steps += [hints.RUN_REST_OF_TURN if data.phases_done else run, hints.HOLD_TURN]
+    details = {
+        "turn": data.turn,
+        "question": data.questions[0].id if data.questions else "",
+        "beacon": " --beacon VALUE" if data.beacon_from and not round_of(data.beacon_from) else "",
+        "on": "" if data.canon else f" --branch {data.branch}",
+    }
+    return [step.format(**details) for step in steps]
 
 
 _SENT = {"yes": "sent", "no": "waiting", "standing": "standing orders only", "npc": "autoplayed"}

@@ -3,17 +3,24 @@
 import ast
 import atexit
 import gc
-import io
 import os
-import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from turnledger import commands
+from turnledger.commands.cli.console import enable_colour, prepare_streams
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.lazy import LazyModule
+from turnledger.projections.collector import collect_seldom
+
+if TYPE_CHECKING:
+    from turnledger.commands.cli import printing
+else:
+    printing = LazyModule("turnledger.commands.cli.printing")
 
 SECTIONS = {
     "Every turn": ("status", "draft", "submit", "resolve", "desk", "report", "serve"),
@@ -26,7 +33,6 @@ SECTIONS = {
     "Correct and explore": ("whatif", "diff", "promote", "fork", "branches", "odds"),
     "Keep it safe": ("backup", "restore", "export", "import"),
 }
-_VIRTUAL_TERMINAL = 0x0004
 
 
 class Commands(StrictCommand, click.Group):
@@ -76,9 +82,7 @@ class Commands(StrictCommand, click.Group):
             )
             ctx.exit(130)
         except Exception as error:
-            from turnledger.commands.cli.printing import warn
-
-            warn(_explained(error))
+            printing.warn(_explained(error))
             ctx.exit(1)
 
 
@@ -96,11 +100,9 @@ def _summary_of(command: str) -> str:
 
 
 def _explained(error: Exception) -> str:
-    from turnledger.ledger_store import StoreError
-
     if isinstance(error, Refusal):
         return str(error)
-    if isinstance(error, StoreError):
+    if isinstance(error, commands.StoreError):
         return "\n".join(filter(None, [error.message, error.hint]))
     if os.environ.get("TURNLEDGER_DEBUG"):
         raise error
@@ -132,29 +134,10 @@ def turnledger(ctx: click.Context, ledger: str | None, branch: str | None) -> No
     ctx.obj = ledger
 
 
-def _console_takes_colour() -> bool:
-    """Asks a Windows console to obey the codes for colours, which some print as they are until asked."""
-    if sys.platform == "win32" and sys.stdout.isatty():
-        from ctypes import byref, windll, wintypes
-        from msvcrt import get_osfhandle
-
-        console, mode = wintypes.HANDLE(get_osfhandle(sys.stdout.fileno())), wintypes.DWORD()
-        windll.kernel32.GetConsoleMode(console, byref(mode))
-        return bool(windll.kernel32.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL))
-    return True
-
-
 def main() -> None:
-    # Imports make many objects and no garbage. Scanning them, then and again at exit, is a sixth of a short command.
-    gc.set_threshold(100_000)
+    # Scanning the objects that imports make, then and again at exit, would be a sixth of a short command.
+    collect_seldom()
     atexit.register(gc.freeze)
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "r+")))
-    # Reports get piped into files and posts, which are UTF-8 whatever the locale says.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    plain = os.environ.get("NO_COLOR") or not _console_takes_colour()
+    prepare_streams()
     # Click would expand wildcards and %NAME% in every argument, queries and rulings included.
-    turnledger(prog_name="turnledger", windows_expand_args=False, color=False if plain else None)
+    turnledger(prog_name="turnledger", windows_expand_args=False, color=None if enable_colour() else False)

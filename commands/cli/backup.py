@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, location
-from turnledger.commands.cli.printing import say, warn
+from turnledger.commands.cli.printing import fail, say
 
 
 @command_with("backup turn-12.ledger")
@@ -18,6 +18,5 @@ def command(path: str) -> None:
         damage = campaign.backup(path)
     if damage:
         kept = f"{path} is a copy with the same damage, so keep your older backups."
-        warn("\n".join([*damage, kept, "`turnledger export` saves the intact part."]))
-        raise click.exceptions.Exit(1)
+        fail(*damage, kept, "`turnledger export` saves the intact part.")
     say(f"Backed up to {path}. It holds the campaign's secrets, so keep it from players.")

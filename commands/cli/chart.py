@@ -5,6 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.pictures import publish_picture
 from turnledger.commands.cli.printing import json_bytes
 from turnledger.domain.audience import PUBLIC
 
@@ -24,4 +25,4 @@ def command(campaign: Campaign, fields: tuple[str, ...], viewer: str, path: str 
     if writing.wants_json(as_json, None, path):
         writing.deliver(json_bytes(campaign.chart(fields, viewer)), path, viewer)
     else:
-        writing.publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)
+        publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)

@@ -4,11 +4,9 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
-from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.options import TURN, command_with, json_option, on_campaign, viewer_option
 from turnledger.commands.cli.printing import json_bytes, progress_bar
 from turnledger.domain.audience import PUBLIC
-
-_TURN = click.IntRange(0, 10**9)
 
 
 @command_with(
@@ -16,8 +14,8 @@ _TURN = click.IntRange(0, 10**9)
     "chronicle --reign Aurel --as Aurel",
     "chronicle --from 5 --to 8 --brief --format discord",
 )
-@click.option("--from", "first", type=_TURN, metavar="N", help="Start at this turn. Default: the setup.")
-@click.option("--to", "last", type=_TURN, metavar="N", help="End with this turn. Default: the present.")
+@click.option("--from", "first", type=TURN, metavar="N", help="Start at this turn. Default: the setup.")
+@click.option("--to", "last", type=TURN, metavar="N", help="End with this turn. Default: the present.")
 @viewer_option(PUBLIC)
 @click.option("--reign", metavar="ACTOR", help="Tell only this actor's story. --as still says who may read it.")
 @click.option("--brief", is_flag=True, help="Tell the story alone, without the routine business.")

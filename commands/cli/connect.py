@@ -57,9 +57,8 @@ def mail(
             same = " (Enter if it is the same)" if password else ""
             imap_password = ask_secret(f"IMAP password of {reading.user}{same}") if reading and reading.user else ""
             status = campaign.connect_mail(smtp, sender, imap, password, imap_password, notify)
-            output(as_json, status, lambda _: Document("Mail is connected", channel_blocks([status])))
-            if not as_json:
-                say("\nNothing has gone out yet. `turnledger send` delivers now, and `serve` or `tick` from then on.")
+            then = "\nNothing has gone out yet. `turnledger send` delivers now, and `serve` or `tick` from then on."
+            output(as_json, status, lambda _: Document("Mail is connected", channel_blocks([status])), then)
         else:
             raise click.UsageError("Give --smtp and --from as well.")
 

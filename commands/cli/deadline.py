@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands.cli.options import command_with, json_option, open_campaign
-from turnledger.commands.cli.printing import output, say
+from turnledger.commands.cli.printing import output
 from turnledger.projections.deadlines import deadline_document
 
 
@@ -46,6 +46,5 @@ def command(
             campaign.clear_deadline()
         elif resume:
             campaign.resume_deadline()
-        output(as_json, campaign.deadline(), deadline_document)
-    if when and not as_json:
-        say("`turnledger serve` keeps to it while it runs. Otherwise, run `turnledger tick` every few minutes.")
+        keep = "`turnledger serve` keeps to it while it runs. Otherwise, run `turnledger tick` every few minutes."
+        output(as_json, campaign.deadline(), deadline_document, then=keep if when else "")

@@ -15,8 +15,8 @@ from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
 from turnledger.commands.cli.options import command_with, complete_rules
 from turnledger.commands.cli.printing import progress_bar, say
+from turnledger.commands.demo import TourStep, tour
 from turnledger.commands.samples import sample_setup
-from turnledger.commands.tour import TourStep, tour
 from turnledger.domain import limits
 from turnledger.domain.words import counted
 

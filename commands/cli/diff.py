@@ -18,8 +18,5 @@ from turnledger.projections.diff.document import comparison_document
 @on_campaign
 def command(campaign: Campaign, a: str, b: str, turn: int | None, whole: bool, viewer: str, as_json: bool) -> None:
     """Compare two branches."""
-    output(
-        as_json,
-        campaign.diff(a, b, turn, viewer, whole),
-        lambda found: comparison_document(found, None if whole else 12),
-    )
+    compared = campaign.diff(a, b, turn, viewer, whole)
+    output(as_json, compared, lambda found: comparison_document(found, None if whole else 12))

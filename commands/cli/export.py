@@ -7,7 +7,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, on_campaign
-from turnledger.commands.cli.printing import progress_bar, say, warn
+from turnledger.commands.cli.printing import fail, progress_bar, say
 from turnledger.commands.export import FORMATS
 from turnledger.domain.words import counted
 
@@ -31,8 +31,7 @@ def command(campaign: Campaign, path: str | None, format: str | None) -> None:
     sys.stdout.buffer.flush()
     if done.damage:
         saved = f"Saved the {counted(done.entries, 'intact entry', 'intact entries')}{f' to {path}' if path else ''}"
-        warn("\n".join([*done.damage, f"{saved}, and left out {done.left_out:,}."]))
-        raise click.exceptions.Exit(1)
+        fail(*done.damage, f"{saved}, and left out {done.left_out:,}.")
     if path:
         what = counted(done.entries, "entry", "entries") if format in (None, "jsonl") else f"{len(done.files)} tables"
         say(f"Exported {what} to {path}. They hold what only the GM may see, so keep them from players.")

@@ -1,10 +1,8 @@
 """`turnledger fetch`"""
 
-import click
-
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign
-from turnledger.commands.cli.printing import print_json, say, warn
+from turnledger.commands.cli.printing import fail, print_json, say
 
 
 @command_with("fetch")
@@ -23,5 +21,4 @@ def command(campaign: Campaign, as_json: bool) -> None:
     elif not fetched.failures:
         say("There is no new mail from players.")
     if fetched.failures:
-        warn("\n".join(fetched.failures))
-        raise click.exceptions.Exit(1)
+        fail(*fetched.failures)

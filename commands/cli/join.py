@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign
-from turnledger.commands.cli.printing import output, say
+from turnledger.commands.cli.printing import output
 from turnledger.projections.entity_forms import join_form_document
 from turnledger.projections.recap import ruling_document
 
@@ -23,9 +23,8 @@ def command(campaign: Campaign, words: tuple[str, ...], land: tuple[str, ...], p
     With no NAME it lists the fields, the values that each allows, and the land that is free.
     """
     if not (words or land):
-        output(as_json, campaign.join_form(), join_form_document)
-        if not as_json:
-            say("\n`turnledger join NAME FIELD=VALUE... --land ENTITY` adds the player.")
+        then = "\n`turnledger join NAME FIELD=VALUE... --land ENTITY` adds the player."
+        output(as_json, campaign.join_form(), join_form_document, then)
         return
     first_field = next((place for place, word in enumerate(words) if "=" in word), len(words))
     fields: dict[str, str] = {}

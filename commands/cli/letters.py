@@ -3,7 +3,7 @@
 import click
 
 from turnledger.commands import Campaign
-from turnledger.commands.cli.options import command_with, json_option, on_campaign, viewer_option
+from turnledger.commands.cli.options import TURN, command_with, json_option, on_campaign, viewer_option
 from turnledger.commands.cli.printing import output
 from turnledger.domain.audience import GM
 from turnledger.projections.letters import letters_document
@@ -12,7 +12,7 @@ from turnledger.projections.letters import letters_document
 @command_with("letters --as Aurel", "letters --as Aurel --with Brand --since 4")
 @viewer_option(GM)
 @click.option("--with", "correspondent", metavar="ACTOR", help="Only letters from or to this actor.")
-@click.option("--since", type=click.IntRange(0, 10**9), default=0, metavar="N", help="Only from this turn on.")
+@click.option("--since", type=TURN, default=0, metavar="N", help="Only from this turn on.")
 @json_option
 @on_campaign
 def command(campaign: Campaign, viewer: str, correspondent: str | None, since: int, as_json: bool) -> None:

@@ -3,6 +3,7 @@
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
 from turnledger.commands.cli.options import command_with, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.pictures import publish_picture
 from turnledger.domain.audience import PUBLIC
 
 
@@ -13,4 +14,4 @@ from turnledger.domain.audience import PUBLIC
 @on_campaign
 def command(campaign: Campaign, turn: int | None, viewer: str, path: str | None) -> None:
     """Draw the map, as SVG or PNG."""
-    writing.publish_picture(lambda: campaign.map_svg(turn, viewer), path, viewer)
+    publish_picture(lambda: campaign.map_svg(turn, viewer), path, viewer)

@@ -8,12 +8,14 @@ from typing import Any
 
 import click
 
+from turnledger import commands
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.registry import rule_set_names
 from turnledger.projections.formula_cache import caching_formulas
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+TURN = click.IntRange(0, 10**9)
 _DEFAULT = "campaign.ledger"
 
 
@@ -30,7 +32,7 @@ reason_option: Decorator = click.option("--reason", required=True, metavar="TEXT
 
 
 def turn_option(help: str = "As this turn left things; 0 is the setup.", required: bool = False) -> Decorator:
-    return click.option("--turn", type=click.IntRange(0, 10**9), metavar="N", required=required, help=help)
+    return click.option("--turn", type=TURN, metavar="N", required=required, help=help)
 
 
 def viewer_option(default: str) -> Decorator:
@@ -109,8 +111,11 @@ def on_campaign(function: Callable[..., None]) -> Callable[..., None]:
 
 def text_or_input(text: str) -> str:
     """An argument, or for `-`, the text on standard input."""
-    if text != "-":
-        return text
-    from turnledger.commands.intake import read_text
+    return commands.intake.read_text(text) if text == "-" else text
 
-    return read_text(text)
+
+def first_turn(since: int | None, everything: bool) -> int | None:
+    """The turn from which `--since` or `--all` asks to start."""
+    if everything and since is not None:
+        raise click.UsageError("Give --all or --since, not both.")
+    return 0 if everything else since

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 import msgspec
@@ -48,6 +48,12 @@ def warn(text: str) -> None:
     click.echo(_CONTROLS.sub("\ufffd", text), err=True)
 
 
+def fail(*lines: str) -> NoReturn:
+    """Ends a command that did only part of its work: says what went wrong, and exits with 1."""
+    warn("\n".join(lines))
+    raise click.exceptions.Exit(1)
+
+
 def json_bytes(data: Any) -> bytes:
     encoded = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(data), indent=2)
     # JSON need not escape the upper controls, but a terminal obeys them.
@@ -62,25 +68,29 @@ def print_document(document: Document) -> None:
     emit(write(document, "text", colour=sys.stdout.isatty() and click.get_current_context().color is not False))
 
 
-def output(as_json: bool, data: Any, document: Callable[[Any], Document]) -> None:
-    """Prints a result as JSON, or as the document that is made from it."""
+def output(as_json: bool, data: Any, document: Callable[[Any], Document], then: str = "") -> None:
+    """Prints a result as JSON, or as the document that is made from it, with any line `then` below that."""
     if as_json:
         print_json(data)
     else:
         print_document(document(data))
+        if then:
+            say(then)
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on standard error, where that is a terminal."""
     with ExitStack() as stack:
-        bars: list[Any] = []
+        bar, shown = None, 0
 
         def advance(done: int, total: int) -> None:
-            if not bars:
-                bar = click.progressbar(length=total, label=label, file=sys.stderr, update_min_steps=1 + total // 200)
-                bars.extend([stack.enter_context(bar), 0])
-            bars[0].update(done - bars[1])
-            bars[1] = done
+            nonlocal bar, shown
+            if bar is None:
+                steps = 1 + total // 200
+                bar = click.progressbar(length=total, label=label, file=sys.stderr, update_min_steps=steps)
+                stack.enter_context(bar)
+            bar.update(done - shown)
+            shown = done
 
         yield advance if sys.stderr.isatty() else lambda done, total: None

@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign
-from turnledger.commands.cli.printing import output, say
+from turnledger.commands.cli.printing import output
 from turnledger.projections.promotion import promotion_document
 
 
@@ -23,9 +23,8 @@ def command(
     if reason is None and not preview:
         raise click.UsageError("Missing option '--reason'.")
     done = campaign.promote(name, reason or "", reroll, shown, preview)
-    output(as_json, done, lambda _: promotion_document(done, campaign.on(done.branch).history().now.name_of))
-    if preview and done.difference and not as_json:
+    then = "\n`turnledger report --all -o reports` writes the corrected reports."
+    if preview and done.difference:
         options = f"--reason TEXT --shown {done.difference.shown}" + (" --reroll" if done.reroll else "")
-        say(f"\n`turnledger promote {done.branch} {options}` makes exactly this canon.")
-    elif not as_json:
-        say("\n`turnledger report --all -o reports` writes the corrected reports.")
+        then = f"\n`turnledger promote {done.branch} {options}` makes exactly this canon."
+    output(as_json, done, lambda _: promotion_document(done, campaign.on(done.branch).history().now.name_of), then)

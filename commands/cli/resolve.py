@@ -1,7 +1,10 @@
 """`turnledger resolve`"""
 
+from typing import Any
+
 import click
 
+from turnledger import commands
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option
 from turnledger.commands.cli.printing import output
@@ -18,9 +21,7 @@ def dice_file(path: str | None) -> tuple[str, str]:
     """A dice file's text and name."""
     if path is None:
         return "", "dice"
-    from turnledger.commands.intake import read_text
-
-    text = read_text(path)
+    text = commands.intake.read_text(path)
     if not TableRolls(text, path).lines:
         raise Refusal(Problem("There are no dice in this file.", path), "A line reads `ACTOR/PURPOSE = FACE`.")
     return text, path
@@ -35,17 +36,8 @@ def dice_file(path: str | None) -> tuple[str, str]:
 @click.option("--hold", is_flag=True, help="Keep the turn open for your answers. The next resolve closes it.")
 @json_option
 @on_campaign
-def command(
-    campaign: Campaign,
-    turn: int | None,
-    through: str,
-    dice: str | None,
-    beacon: str,
-    preview: bool,
-    hold: bool,
-    as_json: bool,
-) -> None:
+def command(campaign: Campaign, dice: str | None, as_json: bool, **options: Any) -> None:
     """Run the turn's remaining phases, and open the next turn."""
     text, source = dice_file(dice)
-    told = campaign.resolve(turn, through, text, beacon, preview, source, hold)
+    told = campaign.resolve(dice=text, dice_source=source, **options)
     output(as_json, told, lambda _: resolve_document(told, campaign.branch))

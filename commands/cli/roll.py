@@ -1,5 +1,7 @@
 """`turnledger roll`"""
 
+from typing import Any
+
 import click
 from msgspec.structs import asdict
 
@@ -26,18 +28,7 @@ from turnledger.projections.checks import check_lines
 @click.option("--preview", is_flag=True, help="Try it on throwaway dice, and record nothing.")
 @json_option
 @on_campaign
-def command(
-    campaign: Campaign,
-    dice: str,
-    purpose: str,
-    success: tuple[str, ...],
-    failure: tuple[str, ...],
-    answers: tuple[str, ...],
-    public: bool,
-    to: str | None,
-    preview: bool,
-    as_json: bool,
-) -> None:
+def command(campaign: Campaign, as_json: bool, **options: Any) -> None:
     """Make a free roll or a check, on the record.
 
     A formula takes dice (4d6kh3, 3d6!, 2d6r1, 4dF, d%, 5d10>=7), fields (Aurel.military), arithmetic, and `vs` before
@@ -45,7 +36,7 @@ def command(
 
     The stakes are rulings, which may use `total` and `margin`. They are recorded with the roll, and one is applied.
     """
-    done = campaign.roll_check(dice, purpose, public, to, success, failure, answers, preview)
+    done = campaign.roll_check(**options)
     if as_json:
         print_json(as_stored(asdict(done.roll)) | {"results": done.results, "lapsed": done.lapsed})
     else:

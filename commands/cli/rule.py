@@ -60,8 +60,5 @@ def command(
         raise click.UsageError("Missing option '--reason'.")
     # No ruling is one word long, so one that seems so was typed without quotes.
     lines = rulings if " " in rulings[0].strip() else [text_or_input(" ".join(rulings))]
-    output(
-        as_json,
-        campaign.rule(lines, "A preview" if reason is None else reason, public, to, answers, preview),
-        ruling_document,
-    )
+    told = campaign.rule(lines, "A preview" if reason is None else reason, public, to, answers, preview)
+    output(as_json, told, ruling_document)

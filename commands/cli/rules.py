@@ -40,34 +40,40 @@ def command(name: str | None, part: str | None, setup: bool, source: bool, branc
         raise click.UsageError("--setup and --source each print TOML, so neither goes with the other or with --json.")
     if setup and not name:
         raise click.UsageError(f"Name a rule set: {', '.join(rule_set_names())}.")
-    own, here = (None, None) if is_rule_file(name) else _campaign_rules(branch)
-    if name and own and (setup or source) and name.strip().lower() in rule_set_names():
-        own = None
-    rules = own if own and own.name == (name or own.name).strip().lower() else name and load_rules(name)
+    own_rules, own_book = (None, None) if is_rule_file(name) else _campaign_rules(branch)
+    if not name:
+        if source:
+            emit(_source_of(own_rules))
+        else:
+            _list_rule_sets(own_book, as_json)
+        return
+    key = name.strip().lower()
+    # A campaign may have amended a shipped game, and --setup and --source then mean the game as it ships.
+    is_own = own_rules is not None and own_rules.name == key and not ((setup or source) and key in rule_set_names())
+    rules = own_rules if own_rules and is_own else load_rules(name)
     if source:
-        emit(_source_of(rules or None))
-        return
-    if name and rules:
-        if setup:
-            emit(starter_setup(rules if rules is own or is_rule_file(name) else name))
-            return
+        emit(_source_of(rules))
+    elif setup:
+        emit(starter_setup(rules if is_own or is_rule_file(name) else name))
+    else:
         if is_rule_file(name):
-            starter_of(rules)
-        book = here if here and rules is own else rulebook(rules)
+            starter_of(rules)  # This refuses a file whose starter setup has mistakes.
+        book = own_book if own_book and is_own else rulebook(rules)
         output(as_json, getattr(book, part) if part else book, lambda _: rulebook_document(book, part))
-        return
+
+
+def _list_rule_sets(own: Rulebook | None, as_json: bool) -> None:
     installed, broken = installed_rule_sets()
     for problem in broken:
         warn(problem.message)
     listed = [{"name": each.name, "summary": each.summary} for each in installed]
     blocks: list[Table | Paragraph] = [Table(("Rules", "Game"), [tuple(each.values()) for each in listed])]
-    if here:
-        blocks.append(Paragraph(f"This campaign uses {here.name}. `turnledger rules {here.name}` lists its orders."))
-        blocks += [house_rules_table(here)] if here.house_rules else []
+    if own:
+        blocks.append(Paragraph(f"This campaign uses {own.name}. `turnledger rules {own.name}` lists its orders."))
+        blocks += [house_rules_table(own)] if own.house_rules else []
     else:
-        blocks.append(
-            Paragraph("`turnledger rules NAME` describes one, and with --setup prints a setup to start from.")
-        )
+        how = "`turnledger rules NAME` describes one, and with --setup prints a setup to start from."
+        blocks.append(Paragraph(how))
     output(as_json, listed, lambda _: Document("", blocks))
 
 
@@ -82,6 +88,7 @@ def _source_of(rules: RuleSet | None) -> str:
 
 
 def _campaign_rules(branch: str | None) -> tuple[RuleSet | None, Rulebook | None]:
+    """The rules and rulebook of the campaign at hand. There need be none, unless a branch of it was named."""
     with suppress(*(() if branch else (StoreError, Refusal))), Campaign.open(location(), branch) as campaign:
         return campaign.rules, campaign.rulebook()
     return None, None

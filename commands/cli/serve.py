@@ -3,12 +3,23 @@
 import webbrowser
 from functools import partial
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import click
 
 from turnledger.commands.cli.options import command_with, location
 from turnledger.commands.cli.printing import say, warn
 from turnledger.commands.web.settings import SECONDS, Settings, checked_url
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from turnledger.commands import worker
+    from turnledger.commands.web import server as web_server
+    from turnledger.commands.web import state as web_state
+else:
+    worker = LazyModule("turnledger.commands.worker")
+    web_server = LazyModule("turnledger.commands.web.server")
+    web_state = LazyModule("turnledger.commands.web.state")
 
 
 @command_with("serve --open", "serve --port 8001 --url https://games.example.org/vale --workers 2 --no-link")
@@ -32,14 +43,10 @@ def command(host: str, port: int, url: str | None, workers: int, time_limit: flo
     browser that has followed it stays signed in. `turnledger invite gm` makes a link that lasts.
     While it runs, it keeps to the deadline, fetches and delivers.
     """
-    from turnledger.commands.web.server import Server
-    from turnledger.commands.web.state import open_if_there
-    from turnledger.commands.worker import Worker
-
     if opens and no_link:
         raise click.UsageError("--open follows the GM's link, so it does not go with --no-link.")
     settings = Settings(location(), host, checked_url(url) if url else "", time_limit)
-    with Server(settings, port, link=not no_link) as server:
+    with web_server.Server(settings, port, link=not no_link) as server:
         say(f"Serving {server.subject} at {server.address}. Keep this window open; Ctrl+C stops it.")
         if server.link:
             say(f"Open the GM's link in a browser, and keep it to yourself:\n{server.link}")
@@ -48,5 +55,5 @@ def command(host: str, port: int, url: str | None, workers: int, time_limit: flo
             Thread(target=webbrowser.open, args=(server.link,), daemon=True).start()
         if server.exposed:
             warn("This is plain HTTP, so others on the network can read links and orders. Put a TLS proxy in front.")
-        with Worker(partial(open_if_there, settings.location), warn):
+        with worker.Worker(partial(web_state.open_if_there, settings.location), warn):
             server.run(workers)

@@ -5,6 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli import writing
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
+from turnledger.commands.cli.pictures import publish_picture
 from turnledger.commands.cli.printing import output
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.treaties import treaties_document
@@ -24,6 +25,6 @@ def command(campaign: Campaign, turn: int | None, viewer: str, path: str | None,
     if path and as_json:
         raise click.UsageError("Give -o or --json, not both.")
     if path:
-        writing.publish_picture(lambda: campaign.treaties_svg(turn, viewer), path, viewer)
+        publish_picture(lambda: campaign.treaties_svg(turn, viewer), path, viewer)
     else:
         output(as_json, campaign.treaties(turn, viewer), treaties_document)

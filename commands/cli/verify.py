@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import click
 
+from turnledger import commands
 from turnledger.commands.cli.options import command_with, json_option, open_campaign
 from turnledger.commands.cli.printing import output, print_json, progress_bar
 from turnledger.commands.verify import Unsound, verify_proof
@@ -37,10 +38,9 @@ def command(
     if proof is not None:
         if head is not None or rules or branch:
             raise click.UsageError("--proof needs no ledger, so it does not go with --head, --rules or --branch.")
-        from turnledger.commands.intake.files import name_of, read_text
-
+        text, name = commands.intake.read_text(proof), commands.intake.name_of(proof)
         with failure_as_json(as_json):
-            output(as_json, verify_proof(read_text(proof), commitment, name_of(proof)), checked_document)
+            output(as_json, verify_proof(text, commitment, name), checked_document)
         return
     if commitment:
         raise click.UsageError("--commitment goes with --proof.")

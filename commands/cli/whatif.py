@@ -1,10 +1,12 @@
 """`turnledger whatif`"""
 
+from typing import Any
+
 import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option, viewer_option
-from turnledger.commands.cli.printing import output, progress_bar, say
+from turnledger.commands.cli.printing import output, progress_bar
 from turnledger.commands.cli.resolve import dice_file, dice_option
 from turnledger.commands.intake import read_messages
 from turnledger.domain.orders.verdicts import read_verdicts
@@ -33,18 +35,12 @@ from turnledger.projections.diff.document import comparison_document
 @on_campaign
 def command(
     campaign: Campaign,
-    name: str,
-    turn: int,
     orders: tuple[str, ...],
     dice: str | None,
-    rulings: tuple[str, ...],
     options: tuple[str, ...],
-    drop: tuple[str, ...],
-    setup: str | None,
-    rules: str | None,
     verdicts: tuple[str, ...],
-    viewer: str,
     as_json: bool,
+    **given: Any,
 ) -> None:
     """Change a past turn, replay to the present, and show what differs.
 
@@ -55,20 +51,13 @@ def command(
     text, source = dice_file(dice)
     with progress_bar("Replaying") as progress:
         found = campaign.whatif(
-            name,
-            turn,
             orders=read_messages(orders) if orders else None,
             dice=text,
             dice_source=source,
-            rulings=rulings,
             options=dict(option.split("=", 1) for option in options),
-            drop=drop,
-            setup=setup,
-            rules=rules,
             verdicts=read_verdicts(verdicts),
-            viewer=viewer,
             progress=progress,
+            **given,
         )
-    output(as_json, found, comparison_document)
-    if not as_json and viewer == "gm":
-        say(f"\nCanon is unchanged. `turnledger promote {found.b} --reason TEXT` would make {found.b} canon.")
+    promote = f"\nCanon is unchanged. `turnledger promote {found.b} --reason TEXT` would make {found.b} canon."
+    output(as_json, found, comparison_document, then=promote if given["viewer"] == "gm" else "")

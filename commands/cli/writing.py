@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,10 +13,8 @@ from turnledger.commands.cli.printing import emit, print_document, say, warn
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.ids import slug
 from turnledger.ledger_store.files import replace_file
+from turnledger.projections.document import Document
 from turnledger.projections.formats import FORMATS, write, write_parts
-
-if TYPE_CHECKING:
-    from turnledger.projections.document import Document
 
 _BY_ENDING = {"": "text", ".htm": "html", ".markdown": "md"} | {f.ending: n for n, f in reversed(FORMATS.items())}
 _SQLITE = b"SQLite format 3\0"
@@ -62,7 +59,7 @@ def format_for(format: str | None, path: str | None) -> str:
     """The format that was named, or else the one that the path's ending means."""
     if format or not path:
         return format or "text"
-    _spare_ledgers(Path(path))
+    refuse_ledgers(Path(path))
     ending = Path(path).suffix.lower()
     if ending not in _BY_ENDING:
         endings = ", ".join(sorted({each.ending for each in FORMATS.values()}))
@@ -70,14 +67,14 @@ def format_for(format: str | None, path: str | None) -> str:
     return _BY_ENDING[ending]
 
 
-def posts(document: "Document", format: str, limit: int | None) -> tuple[str, int]:
+def posts(document: Document, format: str, limit: int | None) -> tuple[str, int]:
     """The document as text, with a cutting line between its posts, and the number of posts."""
     parts = [write(document, format)] if limit == 0 else write_parts(document, format, limit)
     cuts = [f"\n--------8<-------- part {number} of {len(parts)}\n\n" for number in range(2, len(parts) + 1)]
     return "".join(cut + part for cut, part in zip(["", *cuts], parts, strict=True)), len(parts)
 
 
-def publish(document: "Document", format: str, limit: int | None, path: str | None, viewer: str) -> None:
+def publish(document: Document, format: str, limit: int | None, path: str | None, viewer: str) -> None:
     """Prints a document, or saves it."""
     if path in (None, "-") and format == "text" and not limit:
         print_document(document)
@@ -86,18 +83,8 @@ def publish(document: "Document", format: str, limit: int | None, path: str | No
     deliver(text.encode(), path, viewer, f" It is in {count} parts, to post one by one." * (count > 1))
 
 
-def publish_picture(draw: Callable[[], str], path: str | None, viewer: str) -> None:
-    """Prints a picture as SVG, or saves it in the form that the path's ending names."""
-    ending = Path(path or "").suffix.lower()
-    if ending not in ("", ".svg", ".png"):
-        _spare_ledgers(Path(path or ""))
-        raise Refusal(f'The ending "{ending}" names no kind of picture.', "End the name in .svg or .png.")
-    from turnledger.projections.pictures import to_png
-
-    deliver(to_png(draw()) if ending == ".png" else f"{draw()}\n".encode(), path, viewer)
-
-
 def deliver(data: bytes, path: str | None, viewer: str, remark: str = "") -> None:
+    """Prints some data, or saves it at `path`. The file is for its owner only, unless `viewer` is the public."""
     if path is None or path == "-":
         emit(data)
         if remark:
@@ -106,17 +93,17 @@ def deliver(data: bytes, path: str | None, viewer: str, remark: str = "") -> Non
         Path(path).write_bytes(data)
     else:
         private = slug(viewer) != PUBLIC
-        _spare_ledgers(Path(path))
+        refuse_ledgers(Path(path))
         save(Path(path).resolve(), data, private)
         say(f"Wrote {path}{', which is private' * private}.{remark}")
 
 
 def save(path: Path, data: bytes, private: bool) -> None:
-    _spare_ledgers(path)
+    refuse_ledgers(path)
     replace_file(path, data, private)
 
 
-def _spare_ledgers(path: Path) -> None:
+def refuse_ledgers(path: Path) -> None:
     """Refuses a ledger, and the files that SQLite keeps beside one."""
     if path.is_dir():
         raise Refusal(f"{path} is a folder.", "Give -o the name of a file.")

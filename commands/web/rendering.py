@@ -19,11 +19,11 @@ from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.navigation import sections_for
-from turnledger.commands.web.wording import PAGE_WORDING, code_spans, store_hint, worded_for_page
+from turnledger.commands.web.wording import PAGE_WORDING, store_hint, worded_for_page
 from turnledger.domain.hints import worded
 from turnledger.domain.words import capitalized, counted, plural
 from turnledger.projections.deadlines import time_text
-from turnledger.projections.document import Document, Inline, Paragraph, Table
+from turnledger.projections.document import Document, Inline, Paragraph, Table, code_spans
 from turnledger.projections.formats import html, write
 from turnledger.projections.profiles import field_label
 from turnledger.projections.sentences import label

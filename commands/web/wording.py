@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from turnledger.domain import hints
 from turnledger.ledger_store import errors as store
-from turnledger.projections.document import Block, Bullets, Inline, Mono, Paragraph, Span, items, spans
+from turnledger.projections.document import Block, Bullets, Inline, Paragraph, code_spans, items, spans
 
 PAGE_WORDING: hints.Wording = {
     hints.ALLOW_REROLL: "To make it canon even so, tick the box that allows other dice.",
@@ -60,11 +60,6 @@ def worded_for_page(text: Inline) -> Inline:
 def gives_hint(block: Block, hint: hints.Hint) -> bool:
     """Whether a block gives a hint, for pages that put a link in its place."""
     return isinstance(block, Paragraph) and hint in spans(block.text)
-
-
-def code_spans(text: str) -> list[Span]:
-    """Our own help, with what is between backticks as code."""
-    return [Mono(part) if place % 2 else part for place, part in enumerate(text.split("`"))]
 
 
 def with_code(block: Block) -> Block:

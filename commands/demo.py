@@ -1,4 +1,4 @@
-"""Picks what the demo shows of a campaign: the commands that a GM would run on it."""
+"""`demo`: chooses the commands that its tour runs on a campaign."""
 
 from collections.abc import Iterator
 
