@@ -18,8 +18,8 @@ _SPACES = " \v\f\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u30
 CELL_SEPARATORS = ";\t\r\n"
 GUARDS = ((f'(^|[{CELL_SEPARATORS}])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t\r])", r"'\1"))
 """The replacements that keep text from running as a formula. DuckDB makes them too, so they keep to RE2's syntax."""
-HARMLESS_START = r"^[A-Za-z0-9{\[]"
-"""No guard changes text that starts like this and has no separator."""
+HARMLESS_STARTS = (("A", "~"), ("0", ":"))
+"""No guard changes text that sorts within one of these ranges and has no separator."""
 
 
 class TextGrid(NamedTuple):

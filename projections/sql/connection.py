@@ -28,3 +28,8 @@ def connect(**config: Any) -> Iterator["DuckDBPyConnection"]:
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
         raise
+
+
+def new_cursor(db: "DuckDBPyConnection") -> "DuckDBPyConnection":
+    """Another connection to the same database, for another thread."""
+    return db.cursor().execute(_SETTINGS)
