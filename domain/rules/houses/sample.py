@@ -9,7 +9,7 @@ from .autoplayer import PROJECTS
 from .tables import STATS, Options
 
 _QUALITIES = "Amber Patient Gilded Serene Vigilant Radiant Frugal Lofty Tranquil Prudent Verdant Dutiful"
-_PURSUITS = "Harvest Counsel Lantern Passage MonthFit Bastion Orchard Ledger Ceremony Tide Pavilion Remedy"
+_PURSUITS = "Harvest Counsel Lantern Passage Accord Bastion Orchard Ledger Ceremony Tide Pavilion Remedy"
 _FORTUNES = (("resources", 1, "A silk monopoly"), ("military", -1, "Troops on the frontier"), ("chi", 1, "A good omen"))
 
 
