@@ -72,6 +72,15 @@ class Shape(Struct):
     """A list's item, a map's key and value, or a tuple's items."""
     struct: Any = None
 
+    @property
+    def is_number(self) -> bool:
+        return self.sort in ("whole", "decimal")
+
+    @property
+    def item(self) -> "Shape":
+        """The shape of a list's items or a map's keys. That of a single value is its own."""
+        return self.parts[0] if self.parts else self
+
 
 PLAIN: dict[str, type] = {"whole": int, "bool": bool, "text": str, "word": str, "ref": str}
 """The sorts whose values are stored as they are."""
