@@ -22,6 +22,7 @@ from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
 from turnledger.domain.orders.verdicts import conditions_named
+from turnledger.domain.registry import compiled_rules
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import LapseCollector, headlines
 from turnledger.projections.history import History
@@ -112,9 +113,7 @@ class AlteredHistory:
         inputs = list(inputs)
         if self.change.rules is None:
             return inputs
-        from turnledger.domain.rulefile.compiler import compile_rules
-
-        stops = [phase.name for phase in compile_rules(self.change.rules).phases[:-1]]
+        stops = [phase.name for phase in compiled_rules(self.change.rules).phases[:-1]]
         resolves = [event for event, _ in inputs if isinstance(event, ev.ResolveAsked)]
         was_closed = bool(resolves) and int(resolves[-1].id.partition("/")[0]) < self.history.open_turn
         kept: list[RecordedInput] = []

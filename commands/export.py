@@ -13,6 +13,7 @@ from turnledger.commands.session import Location, Progress, Session
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.locations import file_at
+from turnledger.ledger_store.transfer import Exporter
 
 FORMATS = ("jsonl", "parquet", "csv")
 
@@ -36,7 +37,7 @@ def export(
     if format not in FORMATS:
         hint = f"The formats are {', '.join(FORMATS)}."
         raise Refusal(f'There is no format "{format[:60]}".{did_you_mean(format, FORMATS)}', hint)
-    lines, files = campaign.ledger.export_lines(), []
+    lines, files = Exporter(campaign.ledger), []
     damage = damage_of(lines.verified)
     if not isinstance(to, str | os.PathLike):
         if format != "jsonl":

@@ -10,7 +10,8 @@ from turnledger.commands.session import AnySession, Location, Session
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.errors import Problem, Refusal
-from turnledger.ledger_store import Ledger, run_end
+from turnledger.ledger_store import run_end
+from turnledger.ledger_store.transfer import import_lines
 
 
 def import_(cls: type[AnySession], location: Location, source: Location | Iterable[bytes]) -> AnySession:
@@ -20,7 +21,7 @@ def import_(cls: type[AnySession], location: Location, source: Location | Iterab
     """
     with ExitStack() as stack:
         lines = stack.enter_context(_opened(Path(source))) if isinstance(source, str | os.PathLike) else source
-        campaign = cls(Ledger.import_lines(location, lines))
+        campaign = cls(import_lines(location, lines))
     # A ledger whose rule set is missing or newer is still worth having, and says so when it is read.
     with suppress(Refusal), campaign.ledger.burst():
         for branch in campaign.ledger.branches():

@@ -10,7 +10,7 @@ from turnledger.commands.session import AnySession, Location
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import write_first
 from turnledger.domain.founding.rawsetup import RawSetup
-from turnledger.domain.founding.setup import columns_of, found, from_mapping
+from turnledger.domain.founding.setup import found, from_mapping
 
 
 def create(
@@ -28,7 +28,7 @@ def read_setup(setup: Location | RawSetup | Mapping[str, Any]) -> RawSetup:
     if isinstance(setup, RawSetup):
         return setup
     if not isinstance(setup, Mapping):
-        return setups.read_setup(setup, columns_of)
+        return setups.read_setup(setup)
     return from_mapping(
         {**setup, "rules": read_rule_file(setup["rules"])} if is_rule_file(setup.get("rules")) else setup
     )

@@ -15,7 +15,6 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.founding.samples import starter_of
-from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.projections.document import Document, Fold
 from turnledger.projections.rulebook import rulebook, rulebook_document
@@ -50,7 +49,7 @@ class WrittenRules(Struct, frozen=True):
         """The written setup, or else the file's starter."""
         text = self.setup if self.setup.strip() else starter_setup(self.compiled())
         files = {**self.sheets, self.file: self.text.encode()}
-        raw = setup_from("setup", text.encode(), columns_of, files, rules=self.file)
+        raw = setup_from("setup", text.encode(), files, rules=self.file)
         if not isinstance(raw.top["rules"], RuleSource):
             raise Refusal(f'The setup names other rules than these. Write rules = "{self.file}" in it.')
         return raw

@@ -28,6 +28,7 @@ from turnledger.ledger_store.catalogue import EntryRef
 from turnledger.ledger_store.errors import NoLedger, NotALedger, Unreadable
 from turnledger.ledger_store.locations import file_at
 from turnledger.ledger_store.salvage import move_aside
+from turnledger.ledger_store.transfer import Exporter, import_lines
 from turnledger.projections.document import Document, Paragraph
 from turnledger.projections.history import History
 
@@ -138,7 +139,7 @@ def _carry_over(present: Ledger, restored: Session, reason: str) -> _FormerLedge
         campaign, damaged = Session(present), damage_of(present.verify())
         if damaged:
             try:
-                intact = _scratch_copy(lambda path: Ledger.import_lines(path, present.export_lines()))
+                intact = _scratch_copy(lambda path: import_lines(path, Exporter(present)))
                 campaign = stack.enter_context(intact)
             except StoreError:
                 return _record_unreadable(restored, reason)

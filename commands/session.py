@@ -1,6 +1,5 @@
 """`Session`: an open ledger, the branch to work on, and who is working. Every use case takes one."""
 
-import os
 from collections.abc import Callable
 from copy import copy
 from datetime import UTC, datetime
@@ -16,9 +15,9 @@ from turnledger.domain.ids import slug
 from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import MAIN, Ledger
+from turnledger.ledger_store.locations import Location as Location
 from turnledger.projections.history import History
 
-Location = str | os.PathLike[str]
 Progress = Callable[[int, int], None]
 """A callback for long work. It is given how much is done, and how much there is."""
 Clock = Callable[[], datetime]

@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from turnledger.domain.hints import Hint, worded
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import difflib
+else:
+    difflib = LazyModule("difflib")
 
 TYPED = "line"
 """The name under which text that was typed into a form is read, so that a problem in it is at `line:3`."""
@@ -48,10 +55,14 @@ class Refusal(Exception):
 
 
 class Illegal(Exception):
-    """The rules forbid an order, ruling or entity. The message is a sentence for whoever wrote it."""
+    """The rules forbid an order, ruling or entity. The message is a sentence for whoever wrote it.
 
-    def __init__(self, message: str = "", hint: Hint | None = None) -> None:
+    `misspelt` says that a word was near a known one, which the message offers.
+    """
+
+    def __init__(self, message: str = "", hint: Hint | None = None, misspelt: bool = False) -> None:
         super().__init__(message)
+        self.misspelt = misspelt
         self.hints = [hint] if hint else []
 
 
@@ -61,10 +72,8 @@ class NotNow(Illegal):
 
 def nearest_word(typed: str, known: Iterable[str]) -> str:
     """The known word that a typed one is most like, whatever its case; empty if none is near."""
-    from difflib import get_close_matches
-
     by_folded = {word.casefold(): word for word in known}
-    near = get_close_matches(typed.casefold()[:80], by_folded, n=1)
+    near = difflib.get_close_matches(typed.casefold()[:80], by_folded, n=1)
     return by_folded[near[0]] if near else ""
 
 

@@ -4,48 +4,51 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from turnledger.domain import rules
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.events import RuleSource
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import CAMPAIGN, State
+
+if TYPE_CHECKING:
+    from importlib import metadata
+
+    import tomli
+
+    from turnledger.domain.rulefile import compiler
+else:
+    compiler = LazyModule("turnledger.domain.rulefile.compiler")
+    metadata = LazyModule("importlib.metadata")
+    tomli = LazyModule("tomli")
 
 _SHIPPED = Path(rules.__file__).parent
 
 
 def _plugins() -> dict[str, Any]:
-    # Discovery is slow, and the rule sets that ship do not need it.
-    from importlib.metadata import entry_points
-
-    return {entry.name: entry for entry in entry_points(group="turnledger.rules")}
+    """The installed plug-ins. Finding them is slow, so a rule set that ships is looked for first."""
+    return {entry.name: entry for entry in metadata.entry_points(group="turnledger.rules")}
 
 
 def rule_set_names() -> list[str]:
-    from pkgutil import iter_modules
-
-    packages, files = (module.name for module in iter_modules(rules.__path__)), _SHIPPED.glob("*.toml")
-    return sorted({*packages, *(file.stem for file in files), *_plugins()})
+    packages = (file.parent.name for file in _SHIPPED.glob("*/__init__.py"))
+    return sorted({*packages, *(file.stem for file in _SHIPPED.glob("*.toml")), *_plugins()})
 
 
 def shipped_rule_file(name: str) -> str | None:
     """The text of the rule file that ships under a name, if one does."""
     name = name.strip().lower()
     file = _SHIPPED / f"{name}.toml"
-    return (
-        file.read_text(encoding="utf-8")
-        if name.isascii() and name.isalnum() and len(name) < 40 and file.is_file()
-        else None
-    )
+    is_plain_name = name.isascii() and name.isalnum() and len(name) < 40
+    return file.read_text(encoding="utf-8") if is_plain_name and file.is_file() else None
 
 
 def compiled_rules(source: RuleSource) -> RuleSet:
-    from turnledger.domain.rulefile.compiler import compile_rules
-
-    return compile_rules(source)
+    return compiler.compile_rules(source)
 
 
 def rules_in_force(state: State, known: RuleSet | None) -> RuleSet:
@@ -79,8 +82,6 @@ class RuleSetListing(msgspec.Struct, frozen=True):
 
 def _listing(name: str) -> RuleSetListing:
     """Reads a shipped rule file's summary without compiling the file, which would double the time to list them."""
-    import tomli
-
     if (text := shipped_rule_file(name)) and name not in _plugins():
         return RuleSetListing(name, tomli.loads(text)["about"], is_file=True)
     return RuleSetListing(name, rule_set(name).summary, is_file=False)

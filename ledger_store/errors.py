@@ -1,18 +1,25 @@
 """The ways in which the store fails."""
 
+from enum import StrEnum
 from typing import Literal
 
 DamageKind = Literal["altered", "removed", "reordered"]
 
-# Hints that name a command. A front that has other controls looks its own words up by these.
-SALVAGE = (
-    "Restore a backup, or run `turnledger verify` to see how much is intact and `turnledger export` to save that much."
-)
-START_LEDGER = "Check the name. To start one, use `turnledger new`, or `turnledger serve --open` for the browser."
-LIST_BRANCHES = "`turnledger branches` lists them."
-CHECK_DISK = "Check the disk, then see with `turnledger log` whether it was recorded."
-CHECK_SERVER = "Check the server, then see with `turnledger log` whether it was recorded."
-COMMAND_HINTS = (SALVAGE, START_LEDGER, LIST_BRANCHES, CHECK_DISK, CHECK_SERVER)
+
+class CommandHint(StrEnum):
+    """A hint that names a command. Its value is the command line's wording, and any other front has its own."""
+
+    CHECK_DISK = "Check the disk, then see with `turnledger log` whether it was recorded."
+    CHECK_SERVER = "Check the server, then see with `turnledger log` whether it was recorded."
+    EXPORT_AGAIN = "If an editor or PowerShell's > saved it, make it again with `turnledger export -o FILE`."
+    LIST_BRANCHES = "`turnledger branches` lists them."
+    SALVAGE = (
+        "Restore a backup, or run `turnledger verify` to see how much is intact and `turnledger export` to save that "
+        "much."
+    )
+    START_LEDGER = "Check the name. To start one, use `turnledger new`, or `turnledger serve --open` for the browser."
+    STOP_SERVER = "Stop `turnledger serve` first."
+    USE_EXACT_EXPORT = "Nothing was imported. Use a file exactly as `turnledger export` wrote it."
 
 
 class StoreError(Exception):
@@ -27,10 +34,8 @@ class StoreError(Exception):
 class Conflict(StoreError):
     """Someone else appended first, and nothing was written. Reload and retry."""
 
-    def __init__(
-        self, message: str = "Another command changed the ledger first.", hint: str = "Nothing was recorded. Try again."
-    ) -> None:
-        super().__init__(message, hint)
+    def __init__(self, message: str = "Another command changed the ledger first.") -> None:
+        super().__init__(message, "Nothing was recorded. Try again.")
 
 
 class NoLedger(StoreError):
@@ -62,7 +67,7 @@ class Damaged(StoreError):
 
     def __init__(self, branch: str, position: int, kind: DamageKind) -> None:
         stream = f'branch "{branch}"' if branch else "the catalogue of branches"
-        super().__init__(f"The ledger is damaged: entry {position} of {stream} was {kind}.", SALVAGE)
+        super().__init__(f"The ledger is damaged: entry {position} of {stream} was {kind}.", CommandHint.SALVAGE)
         self.branch = branch
         self.position = position
         self.kind = kind
@@ -77,7 +82,7 @@ def already_exists(location: str) -> StoreError:
 
 
 def no_ledger(location: str) -> StoreError:
-    return NoLedger(f"There is no ledger at {location}.", START_LEDGER)
+    return NoLedger(f"There is no ledger at {location}.", CommandHint.START_LEDGER)
 
 
 def busy(location: str) -> StoreError:

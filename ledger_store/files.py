@@ -11,6 +11,9 @@ from urllib.parse import quote
 
 from .errors import DiskFull, StoreError, already_exists
 
+if sys.platform == "darwin":
+    import fcntl
+
 _WINDOWS = os.name == "nt"
 
 
@@ -39,8 +42,6 @@ def flush(path: Path) -> None:
     try:
         os.fsync(handle)
         if sys.platform == "darwin":  # There, fsync leaves the data in the drive's cache.
-            import fcntl
-
             with suppress(OSError):  # Not every file system offers it.
                 fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
     finally:

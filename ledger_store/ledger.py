@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from eventsourcing.persistence import StoredEvent
 
@@ -27,14 +27,11 @@ from .catalogue import (
 )
 from .chain import ChainWriter, sealed_bytes, snapshot_row
 from .entries import CATALOGUE, MAIN, ORIGIN, Entry, NewEntry
-from .errors import LIST_BRANCHES, Conflict, Damaged, StoreError
+from .errors import CommandHint, Conflict, Damaged, StoreError
 from .locations import Location
 from .recorder import CATALOGUE_TABLE, ENTRIES, HISTORY, LAST, RESTORES, SIDE, SNAPSHOTS, LedgerRecorder, TableRows
 from .sqlite import SQLiteRecorder
 from .verification import ChainCheck, verify
-
-if TYPE_CHECKING:
-    from .transfer import Exporter
 
 
 class Ledger:
@@ -44,7 +41,7 @@ class Ledger:
         self.location = recorder.location
         self.path = recorder.path
         self._rows = recorder
-        self._store = EntryStore(recorder)
+        self.store = EntryStore(recorder)
         self._known = BranchCatalogue()
 
     @classmethod
@@ -62,17 +59,11 @@ class Ledger:
 
     @classmethod
     def open(cls, location: Location) -> Self:
-        """Opens a ledger. A damaged one opens too, for `verify` and `export_lines`, but reading a branch raises."""
+        """Opens a ledger. A damaged one opens too, to be verified or exported, but reading a branch raises."""
         return cls(locations.connect(location))
 
-    @classmethod
-    def import_lines(cls, location: Location, lines: Iterable[bytes]) -> Self:
-        from .transfer import Importer
-
-        return cls(locations.create(location, Importer(lines).batch()))
-
     def close(self) -> None:
-        self._store.close()
+        self.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -86,7 +77,7 @@ class Ledger:
             raise self._rows.fault
         restores = self._rows.restores()
         known = self._known if self._known.restores == restores else BranchCatalogue(restores)
-        news = check_links(self._store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
+        news = check_links(self.store.read(CATALOGUE, known.position), known.head.hash if known.head else ORIGIN)
         self._known = known = known.extended(news)
         if known.head is None:
             raise Damaged(CATALOGUE, 1, "removed")
@@ -98,7 +89,7 @@ class Ledger:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Names this campaign in this place. A copy has the same `identity`, and another fingerprint."""
+        """A hash of the campaign's identity and location. A copy has the same `identity`, and another fingerprint."""
         place = os.fsencode(os.path.normcase(self.path.resolve())) if self.path else self.location.encode()
         return sha256(self.identity.encode() + place).hexdigest()[:24]
 
@@ -116,44 +107,44 @@ class Ledger:
         catalogue = self._known if self._known.head else self._catalogue()
         while True:
             name = catalogue.canon if branch is None else branch
-            head = self._store.last(name) if name in catalogue.branches else None
+            head = self.store.last(name) if name in catalogue.branches else None
             # Read after the head, or a promotion in between would give a former canon that takes appends.
             before, catalogue = catalogue, self._catalogue()
             if (catalogue.position, catalogue.restores) == (before.position, before.restores):
                 break
         if name not in catalogue.branches:
-            raise StoreError(f'There is no branch "{name}".', LIST_BRANCHES)
+            raise StoreError(f'There is no branch "{name}".', CommandHint.LIST_BRANCHES)
         fork, marks = catalogue.branches[name].fork_position, catalogue.marks_on(name)
         last = head.position if head else fork
         if last < max(marks, default=1):
             raise Damaged(name, last + 1, "removed")
-        head = head or self._store.entry(catalogue.lineage(name, fork)[-1][0], fork)
+        head = head or self.store.entry(catalogue.lineage(name, fork)[-1][0], fork)
         if marks.get(last, head.hash) != head.hash:
             raise Damaged(name, last, "altered")
-        return BranchLog(self._store, catalogue, name, head)
+        return BranchLog(self.store, catalogue, name, head)
 
     def _extend(self, log: BranchLog, entries: Iterable[NewEntry]) -> tuple[ChainWriter, list[StoredEvent]]:
-        chain = ChainWriter(self._own(log).branch, log.head)
+        chain = ChainWriter(self._check_read_here(log).branch, log.head)
         return chain, list(chain.rows(entries))
 
-    def _own(self, log: BranchLog) -> BranchLog:
+    def _check_read_here(self, log: BranchLog) -> BranchLog:
         # A log read from a copy that has since gone its own way would break the chain here.
         head = log.head
         with suppress(Damaged):
-            if log.store is self._store or self._store.entry(head.branch, head.position) == head:
+            if log.store is self.store or self.store.entry(head.branch, head.position) == head:
                 return log
         raise StoreError(f"That branch was not read from {self.location}.")
 
     def append(self, log: BranchLog, entries: Iterable[NewEntry]) -> BranchLog:
-        """Add entries after the log's head, or raise `Conflict` if it is no longer the head."""
+        """Adds entries after the log's head, or raises `Conflict` if it is no longer the head."""
         chain, rows = self._extend(log, entries)
         if not rows:
             return log
-        self._store.commit(log.catalogue.restores, rows, chain.snapshots)
-        return BranchLog(self._store, log.catalogue, log.branch, _head(chain), log.undos + chain.undos)
+        self.store.commit(log.catalogue.restores, rows, chain.snapshots)
+        return BranchLog(self.store, log.catalogue, log.branch, _head(chain), log.undos + chain.undos)
 
     def branch(self, name: str, parent: BranchLog, at: int, about: bytes, entries: Iterable[NewEntry]) -> BranchLog:
-        """Start a branch that shares the parent's history as it stood at position `at`."""
+        """Starts a branch that shares the parent's history as it stood at position `at`."""
         if not (0 < len(name) <= 200 and name.isprintable()):
             raise StoreError("A branch's name is 1 to 200 printable characters.")
 
@@ -162,19 +153,19 @@ class Ledger:
                 raise StoreError(f'There is already a branch "{name}".', "Choose another name.")
 
         check(self._catalogue())
-        fork = self._own(parent).at(at) if at else None
+        fork = self._check_read_here(parent).at(at) if at else None
         chain = ChainWriter(name, fork)
         rows = list(chain.rows(entries))
         head = _head(chain)
         record = BranchCreated(
             name, parent.branch, about_text(about), EntryRef.of(fork) if fork else None, EntryRef.of(head)
         )
-        return BranchLog(self._store, self._record(parent, record, check, rows, chain.snapshots), name, head)
+        return BranchLog(self.store, self._record(parent, record, check, rows, chain.snapshots), name, head)
 
     def promote(
         self, old: BranchLog, old_entries: Iterable[NewEntry], new: BranchLog, new_entries: Iterable[NewEntry]
     ) -> BranchLog:
-        """Make `new` canon. Both branches gain entries, which is what makes a racing append conflict."""
+        """Makes `new` canon. Both branches gain entries, which is what makes a racing append conflict."""
         if old.branch == new.branch:
             raise StoreError(f'Branch "{new.branch}" cannot take its own place as canon.')
         (leaving, old_rows), (coming, new_rows) = self._extend(old, old_entries), self._extend(new, new_entries)
@@ -187,7 +178,7 @@ class Ledger:
 
         record = BranchPromoted(EntryRef.of(_head(leaving)), EntryRef.of(_head(coming)))
         catalogue = self._record(old, record, check, old_rows + new_rows, leaving.snapshots + coming.snapshots)
-        return BranchLog(self._store, catalogue, new.branch, _head(coming), new.undos + coming.undos)
+        return BranchLog(self.store, catalogue, new.branch, _head(coming), new.undos + coming.undos)
 
     def _record(
         self,
@@ -197,13 +188,13 @@ class Ledger:
         rows: Sequence[StoredEvent],
         snapshots: Sequence[StoredEvent],
     ) -> BranchCatalogue:
-        """Write a catalogue record with its entries, trying again if only the catalogue has moved."""
+        """Writes a catalogue record with its entries, trying again if only the catalogue has moved."""
         while True:
             catalogue = self._catalogue()
             check(catalogue)
             chain = ChainWriter(CATALOGUE, catalogue.head)
             try:
-                self._store.commit(source.catalogue.restores, rows, snapshots, list(chain.rows([entry_for(record)])))
+                self.store.commit(source.catalogue.restores, rows, snapshots, list(chain.rows([entry_for(record)])))
             except Conflict:
                 if self._catalogue().position == catalogue.position:
                     raise
@@ -215,7 +206,7 @@ class Ledger:
         return self._rows.burst()
 
     def keep_snapshot(self, entry: Entry, snapshot: bytes) -> None:
-        """Cache the state at a sealed entry, as after an import. It never displaces a newer one."""
+        """Caches the state at a sealed entry, as after an import. It never displaces a newer one."""
         row = snapshot_row(entry, snapshot)
         with suppress(StoreError):
             newest = max(self._rows.positions(SNAPSHOTS, entry.branch), default=0)
@@ -226,7 +217,7 @@ class Ledger:
         self._rows.drop_snapshots()
 
     def verify(self) -> ChainCheck:
-        return verify(self._store)
+        return verify(self.store)
 
     def find(self, hash_prefix: str) -> Entry | None:
         """The entry, on any branch and undone or not, whose hash starts so."""
@@ -234,7 +225,7 @@ class Ledger:
         if not re.fullmatch(r"[0-9a-f]{12,64}", prefix):
             raise StoreError("A hash is 12 to 64 hexadecimal digits.", "Copy it from a report.")
         for branch in self.branches().values():
-            for entry in check_links(self._store.read(branch.name, branch.fork_position), branch.fork_hash):
+            for entry in check_links(self.store.read(branch.name, branch.fork_position), branch.fork_hash):
                 if entry.hash.startswith(prefix):
                     return entry
         return None
@@ -275,12 +266,6 @@ class Ledger:
         with self._rows.transaction() as cursor:
             self._rows.lock_tables(cursor)
             yield replace_with
-
-    def export_lines(self) -> "Exporter":
-        """The lines of an export. The iterator's `verified` and `left_out` say what was lost to damage."""
-        from .transfer import Exporter
-
-        return Exporter(self._store)
 
     def side_append(self, stream: str, record: bytes) -> None:
         """Adds a record to a stream that is outside the chain, and so outside undo, backups and exports."""

@@ -2,11 +2,16 @@
 
 import os
 import re
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from . import sqlite
 from .errors import StoreError
 from .recorder import LedgerRecorder, TableRows
+
+if TYPE_CHECKING:
+    from .postgres import PostgresRecorder
 
 Location = str | os.PathLike[str]
 _CONNECTION_STRING = re.compile(
@@ -34,27 +39,22 @@ def file_at(location: Location) -> Path:
 
 def connect(location: Location) -> LedgerRecorder:
     if is_url(location):
-        _need_driver()
-        from .postgres import PostgresRecorder
-
-        return PostgresRecorder.open(os.fspath(location))
+        return _postgres_recorder().open(os.fspath(location))
     return sqlite.SQLiteRecorder(file_at(location))
 
 
 def create(location: Location, batch: TableRows) -> LedgerRecorder:
-    """Make a ledger of these rows, all or nothing, and connect to it."""
+    """Makes a ledger of these rows, all or nothing, and connects to it."""
     if is_url(location):
-        _need_driver()
-        from .postgres import PostgresRecorder
-
-        return PostgresRecorder.create(os.fspath(location), batch)
+        return _postgres_recorder().create(os.fspath(location), batch)
     sqlite.create(file_at(location), batch)
     return connect(location)
 
 
-def _need_driver() -> None:
+def _postgres_recorder() -> "type[PostgresRecorder]":
+    """The back end for PostgreSQL. It is loaded only for a URL, as its driver is optional."""
     try:
-        import eventsourcing.postgres  # noqa: F401
+        return cast("type[PostgresRecorder]", import_module(".postgres", __package__).PostgresRecorder)
     except ImportError:
         raise StoreError(
             "The PostgreSQL driver is not installed.", 'Install it with `pip install "psycopg[binary,pool]"`.'

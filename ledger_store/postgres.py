@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from . import sqlite
 from .entries import FORMAT, check_format
-from .errors import CHECK_SERVER, Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
+from .errors import CommandHint, Conflict, DiskFull, StoreError, Unconfirmed, already_exists, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, HISTORY, LOCK_SECONDS, TABLES, LedgerRecorder, TableRows, values
 
 CONNECTIONS = 8
@@ -59,7 +59,7 @@ def _parse(url: str) -> tuple[dict[str, Any], str]:
     return {"connect_timeout": 10, **options, "client_encoding": "UTF8", "prepare_threshold": None}, campaign
 
 
-def _answers(connection: psycopg.Connection[Any]) -> bool:
+def _is_alive(connection: psycopg.Connection[Any]) -> bool:
     try:
         connection.execute("")
     except psycopg.Error:
@@ -68,6 +68,8 @@ def _answers(connection: psycopg.Connection[Any]) -> bool:
 
 
 class PostgresRecorder(LedgerRecorder):
+    """The tables of a ledger on a server. Get one from `open` or `create`."""
+
     def __init__(self, url: str) -> None:
         options, campaign = _parse(url)
         user = f"{options['user']}@" if "user" in options else ""
@@ -174,7 +176,7 @@ class PostgresRecorder(LedgerRecorder):
         with self._explained():
             for untried in reversed(range(CONNECTIONS + 1)):
                 with self._datastore.get_connection() as connection:
-                    if not untried or _answers(connection):
+                    if not untried or _is_alive(connection):
                         yield connection
                         return
 
@@ -196,10 +198,8 @@ class PostgresRecorder(LedgerRecorder):
             except psycopg.Error:
                 if not (committing and connection.broken):
                     raise
-                raise Unconfirmed(
-                    f"The connection to {self.location} was lost before the server confirmed the last write.",
-                    CHECK_SERVER,
-                ) from None
+                message = f"The connection to {self.location} was lost before the server confirmed the last write."
+                raise Unconfirmed(message, CommandHint.CHECK_SERVER) from None
 
     def insert(self, cursor: Any, table: str, rows: Iterable[StoredEvent]) -> None:
         with cursor.copy(self.dialect(f"COPY {table} FROM STDIN (FORMAT BINARY)")) as copy:

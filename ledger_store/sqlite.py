@@ -13,18 +13,7 @@ from eventsourcing.persistence import StoredEvent
 from . import files, wal
 from .connections import FAILURES, ConnectionPool, PoolClosed, connect
 from .entries import FORMAT, check_format
-from .errors import (
-    CHECK_DISK,
-    SALVAGE,
-    Conflict,
-    DiskFull,
-    NotALedger,
-    StoreError,
-    Unconfirmed,
-    Unreadable,
-    busy,
-    no_ledger,
-)
+from .errors import CommandHint, Conflict, DiskFull, NotALedger, StoreError, Unconfirmed, Unreadable, busy, no_ledger
 from .recorder import APPEND_ONLY, GUARD, LOCK_SECONDS, SIDE, TABLES, LedgerRecorder, TableRows, values
 
 APPLICATION_ID = int.from_bytes(b"TLgr")
@@ -41,7 +30,7 @@ _GUARDS = {
 }
 
 
-def _foreign(location: str) -> StoreError:
+def _not_a_ledger(location: str) -> StoreError:
     return NotALedger(f"{location} is not a Turnledger ledger.", "Check the name. The file was left as it is.")
 
 
@@ -61,9 +50,9 @@ def _explain(error: Exception, location: str) -> StoreError:
         case sqlite3.SQLITE_READONLY:
             return _read_only(location)
         case sqlite3.SQLITE_NOTADB:
-            return _foreign(location)
+            return _not_a_ledger(location)
         case sqlite3.SQLITE_CORRUPT:
-            return Unreadable(f"{location} is damaged or cut short.", SALVAGE)
+            return Unreadable(f"{location} is damaged or cut short.", CommandHint.SALVAGE)
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
             return DiskFull(
                 f"The disk that holds {location} is full or failing ({error}).", "Free some space and try again."
@@ -113,6 +102,8 @@ def create(path: Path, batch: TableRows, as_backup: bool = False) -> None:
 
 
 class SQLiteRecorder(LedgerRecorder):
+    """The tables of a ledger in a file. A read-only or damaged file is opened for reading alone."""
+
     def __init__(self, path: Path) -> None:
         self.location, self.path = str(path), path
         self._file = self._identify(path)
@@ -150,18 +141,18 @@ class SQLiteRecorder(LedgerRecorder):
             return self.query("PRAGMA user_version")[0][0]
 
     def _identify(self, path: Path) -> Path:
-        """Check the header, taking no lock and writing nothing. Returns the real path."""
+        """Checks the header, taking no lock and writing nothing. Returns the real path."""
         try:
             file = path.resolve()
             if not file.exists():
                 raise no_ledger(self.location)
             if not file.is_file():
-                raise _foreign(self.location)
+                raise _not_a_ledger(self.location)
             # Read by SQLite, as closing a handle of our own would drop other connections' locks.
             # With writable_schema it reads a file that is shorter than its header says.
             with closing(connect(files.uri(file, "mode=ro&immutable=1"), "writable_schema = ON")) as db:
                 if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-                    raise _foreign(self.location)
+                    raise _not_a_ledger(self.location)
         except sqlite3.Error as error:
             raise _explain(error, self.location) from None
         except (OSError, ValueError, RuntimeError) as error:
@@ -229,9 +220,8 @@ class SQLiteRecorder(LedgerRecorder):
         try:
             files.flush(files.log_of(self._file))
         except OSError as error:
-            raise Unconfirmed(
-                f"The disk did not confirm the last write to {self.location}: {error.strerror}.", CHECK_DISK
-            ) from None
+            message = f"The disk did not confirm the last write to {self.location}: {error.strerror}."
+            raise Unconfirmed(message, CommandHint.CHECK_DISK) from None
 
     def backup(self, path: Path) -> None:
         if self.fault:

@@ -9,16 +9,17 @@ import msgspec
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import astuple
 
-from .application import EntryStore, check_links
+from . import locations
+from .application import check_links
 from .catalogue import BranchCatalogue, LedgerSalvaged, entry_for
 from .chain import ChainWriter, check_payload
 from .entries import CATALOGUE, FORMAT, ORIGIN, Entry, check_format, hash_of
-from .errors import StoreError
+from .errors import CommandHint, StoreError
+from .ledger import Ledger
 from .mapper import EntryMapper
 from .recorder import CATALOGUE_TABLE, ENTRIES, LAST, TableRows
-from .verification import verify
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=LAST)]
+Position = Annotated[int, msgspec.Meta(ge=0, le=LAST)]
 Whole = Annotated[int, msgspec.Meta(ge=-LAST, le=LAST)]
 Nonce = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 
@@ -32,13 +33,13 @@ class ExportedEntry(msgspec.Struct, tag="entry", gc=False, forbid_unknown_fields
     """One entry in an export. It has the fields of `Entry`, in the same order."""
 
     branch: str
-    position: Count
+    position: Position
     turn: Whole
     label: str
     schema: Whole
     starts: bool
-    returns_to: Count | None
-    last_undo: Count
+    returns_to: Position | None
+    last_undo: Position
     seal: str
     recorded_at: str
     nonce: Nonce
@@ -56,15 +57,14 @@ class ExportFooter(msgspec.Struct, tag="end"):
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(ExportedEntry | ExportFooter).decode
 _GARBLED = (msgspec.DecodeError, UnicodeError, RecursionError)
-_AGAIN = "Nothing was imported. Use a file exactly as `turnledger export` wrote it."
 
 
 class Exporter(Iterator[bytes]):
-    """Yields the lines of an export. It holds `entries` entries; damage cost `left_out` more."""
+    """Yields the lines of a ledger's export. It holds `entries` entries, and damage has `left_out` some more."""
 
-    def __init__(self, store: EntryStore) -> None:
-        self._store = store
-        self.verified = found = verify(store)
+    def __init__(self, ledger: Ledger) -> None:
+        self._store = ledger.store
+        self.verified = found = ledger.verify()
         self._kept = self._survivors()
         if not self._kept:
             cause = next(iter([*found.damage.values(), *found.faults]))
@@ -109,7 +109,12 @@ class Exporter(Iterator[bytes]):
         yield _encode(ExportFooter(count)) + b"\n"
 
 
-class Importer:
+def import_lines(location: locations.Location, lines: Iterable[bytes]) -> Ledger:
+    """Creates a ledger from the lines of an export, with every hash unchanged."""
+    return Ledger(locations.create(location, _Importer(lines).batch()))
+
+
+class _Importer:
     """Checks an export line by line, as the back end asks for rows to insert."""
 
     def __init__(self, lines: Iterable[bytes]) -> None:
@@ -131,15 +136,14 @@ class Importer:
             if text := line.removeprefix(BOM_UTF8).strip():
                 yield text
 
-    def _refuse(self, message: str, hint: str = _AGAIN) -> StoreError:
+    def _refuse(self, message: str, hint: str = CommandHint.USE_EXACT_EXPORT) -> StoreError:
         return StoreError(f"Line {max(self._number, 1)} of the export: {message}", hint)
 
     def _read_header(self) -> None:
         try:
             header = msgspec.json.decode(next(self._lines, b""), type=ExportHeader)
         except _GARBLED:
-            hint = "If an editor or PowerShell's > saved it, make it again with `turnledger export -o FILE`."
-            raise self._refuse("this is not a Turnledger export in UTF-8.", hint) from None
+            raise self._refuse("this is not a Turnledger export in UTF-8.", CommandHint.EXPORT_AGAIN) from None
         check_format(header.version, "The export")
 
     def _rows(self, records: list[StoredEvent]) -> Iterator[StoredEvent]:

@@ -1,6 +1,7 @@
-"""Checking a whole ledger, one entry at a time."""
+"""Checks a whole ledger, one entry at a time."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -27,6 +28,23 @@ class ChainCheck(msgspec.Struct):
     def ok(self) -> bool:
         return not (self.damage or self.bad_snapshots or self.faults)
 
+    @contextmanager
+    def noting_failure(self) -> Iterator[None]:
+        """Notes a failure of the database inside it, if that is the first, so that the check can go on."""
+        try:
+            yield
+        except StoreError as fault:
+            self.faults = self.faults or [fault]
+
+    @contextmanager
+    def noting_damage(self, branch: str) -> Iterator[None]:
+        """The same, and also notes damage to the branch that is being read."""
+        with self.noting_failure():
+            try:
+                yield
+            except Damaged as damage:
+                self.damage[branch] = damage
+
 
 def verify(store: EntryStore) -> ChainCheck:
     while True:
@@ -34,10 +52,8 @@ def verify(store: EntryStore) -> ChainCheck:
         found = _check_catalogue(store)
         cached = _list_snapshots(store, found)
         extents = None
-        try:
+        with found.noting_failure():
             extents = store.rows.extents(ENTRIES)
-        except StoreError as fault:
-            found.faults = found.faults or [fault]
         if _check_catalogue(store).catalogue.position == found.catalogue.position:
             break
     branches = found.catalogue.branches
@@ -46,35 +62,25 @@ def verify(store: EntryStore) -> ChainCheck:
     for name, branch in branches.items():
         last = LAST if extents is None else extents.get(name, (0, 0))[0]
         found.intact[name] = 0
-        try:
+        with found.noting_damage(name):
             _check_branch(store, found, branch, last if isinstance(last, int) else LAST, cached[name])
-        except Damaged as damage:
-            found.damage[name] = damage
-        except StoreError as fault:
-            found.faults = found.faults or [fault]
     found.stored = sum(count for _, count in extents.values()) if extents else sum(found.intact.values())
     return found
 
 
 def _check_catalogue(store: EntryStore) -> ChainCheck:
     found = ChainCheck(BranchCatalogue(), faults=[store.rows.fault] if store.rows.fault else [])
-    try:
+    with found.noting_damage(CATALOGUE):
         for entry in check_links(store.read(CATALOGUE, 0), ORIGIN):
             found.catalogue.apply(entry)
-    except Damaged as damage:
-        found.damage[CATALOGUE] = damage
-    except StoreError as fault:
-        found.faults = found.faults or [fault]
     return found
 
 
 def _list_snapshots(store: EntryStore, found: ChainCheck) -> dict[str, set[int]]:
     cached: dict[str, set[int]] = {name: set() for name in found.catalogue.branches}
-    try:
+    with found.noting_failure():
         for name, positions in cached.items():
             positions.update(store.rows.positions(SNAPSHOTS, name))
-    except StoreError as fault:
-        found.faults = found.faults or [fault]
     return cached
 
 

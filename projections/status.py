@@ -129,8 +129,8 @@ def _warnings(view: View, actor_id: str) -> list[str]:
     warnings = list(rules.warnings(view, actor)) if rules.warnings else []
     if orders := view.orders(actor):
         ran = [order for order in orders if order.when in state.done]
-        objections = review_with_warnings(view, actor, ran, [order for order in orders if order.when not in state.done])
-        warnings += [f"{actor.name}, “{order.typed}”: {error}" for order, error in objections]
+        reviewed = review_with_warnings(view, actor, ran, [order for order in orders if order.when not in state.done])
+        warnings += [f"{actor.name}, “{order.typed}”: {error}" for order, error in reviewed.objections]
     lapsed = [given for given in state.orders.get(actor_id, []) if given.id in state.lapsed]
     return warnings + [f"{actor.name}, “{given.text}”: {state.lapsed[given.id]} It will not run." for given in lapsed]
 

@@ -5,10 +5,16 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import ftfy
+else:
+    ftfy = LazyModule("ftfy")
 
 AnyPath = str | os.PathLike[str]
 
@@ -57,9 +63,7 @@ def read_bytes(path: AnyPath) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text of UTF-8, UTF-16 with its mark, or Windows-1252. Raises `UnicodeError` if it is cut short."""
-    from ftfy import guess_bytes
-
-    return guess_bytes(data)[0].removeprefix("\ufeff")
+    return ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
 
 
 def text_from(name: str, data: bytes) -> str:

@@ -7,16 +7,24 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from turnledger.commands.intake.files import refuse
+from turnledger.commands.intake.files import refuse, strip_fence, text_from
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from turnledger.commands.intake import workbooks
+else:
+    workbooks = LazyModule("turnledger.commands.intake.workbooks")
 
 TITLE_ROWS = 50
 """A header is looked for among this many rows."""
+_WORKBOOK = re.compile(r"(.*?\.(?:xls[xm]?|ods))(?: *#(.*))?", re.I)
 _KEPT_AS_TEXT = re.compile(r'^="(.*)"$')
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.I)
 _EDGES = " \t\r\n\xa0\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
@@ -65,6 +73,19 @@ def check_length(name: str, records: list[Record]) -> None:
     """Refuses a sheet with more rows than a setup may have."""
     if len(records) > limits.ENTITIES + TITLE_ROWS:
         refuse(f"A setup holds at most {limits.ENTITIES:,} entities.", name)
+
+
+def file_of(sheet: str) -> str:
+    """The file that holds a sheet, which is named as `realms.csv`, `world.xlsx` or `world.xlsx#Realms`."""
+    workbook = _WORKBOOK.fullmatch(sheet)
+    return workbook[1] if workbook else sheet
+
+
+def read_grid(sheet: str, data: bytes, known: Collection[str], kind: str = "") -> Grid:
+    """The grid of a named sheet, from its file's data. `known` are the headings to expect for entities of a `kind`."""
+    if workbook := _WORKBOOK.fullmatch(sheet):
+        return workbooks.workbook_grid(workbook[1], data, workbook[2], kind, known)
+    return csv_grid(sheet, strip_fence(text_from(sheet, data)), known)
 
 
 def csv_grid(name: str, text: str, known: Collection[str]) -> Grid:

@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from turnledger.commands.intake.files import check_size, name_of, read_bytes, refuse, text_from
 from turnledger.commands.intake.folders import expand_wildcards, files_in
 from turnledger.commands.intake.model import Message
 from turnledger.commands.intake.threads import split_thread
 from turnledger.domain.errors import Problem, Refusal
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from turnledger.commands.intake import chat_exports, mail, pages
+else:
+    chat_exports = LazyModule("turnledger.commands.intake.chat_exports")
+    mail = LazyModule("turnledger.commands.intake.mail")
+    pages = LazyModule("turnledger.commands.intake.pages")
 
 _MAILBOX = re.compile(rb"From [^\r\n]*+\r?\n[\w-]++:")
 _APPLE_MAIL = re.compile(rb"(\d{1,9}) *\r?\n")
@@ -41,29 +50,21 @@ def read_messages(paths: Sequence[str]) -> list[Message]:
 def messages_from(name: str, data: bytes) -> list[Message]:
     """The messages in one file, whose kind is known by the ending of its name or else by how it starts."""
     ending = name.rpartition(".")[2].lower()
-    mail = check_size(name, data).removeprefix(b"\xef\xbb\xbf").lstrip()
-    if ending == "emlx" and (length := _APPLE_MAIL.match(mail)):
-        ending, mail = "eml", mail[length.end() :][: int(length[1])]
-    headers = _HEADERS.match(mail)
-    if _MAILBOX.match(mail):
-        from turnledger.commands.intake.mail import read_mailbox
-
-        return in_order(read_mailbox(name, mail))
+    raw = check_size(name, data).removeprefix(b"\xef\xbb\xbf").lstrip()
+    if ending == "emlx" and (length := _APPLE_MAIL.match(raw)):
+        ending, raw = "eml", raw[length.end() :][: int(length[1])]
+    headers = _HEADERS.match(raw)
+    if _MAILBOX.match(raw):
+        return in_order(mail.read_mailbox(name, raw))
     if headers and (ending in ("eml", "mbox") or _MAIL_ONLY.search(headers[0])):
-        from turnledger.commands.intake.mail import read_mail
-
-        return read_mail(name, mail)
+        return mail.read_mail(name, raw)
     text = text_from(name, data)
     if ending == "eml":
         refuse("This does not start with a mail's headers. Save the mail again, or name it .txt.", name)
     if ending in ("html", "htm") or _PAGE.match(text):
-        from turnledger.commands.intake.pages import read_page
-
-        return split_messages(read_page(name, text))
+        return split_messages(pages.read_page(name, text))
     if _JSON_EXPORT.match(text) or _CSV_EXPORT.search(text[:1000].replace("\r", "\n")):
-        from turnledger.commands.intake.chat_exports import read_export
-
-        return in_order(read_export(name, text))
+        return in_order(chat_exports.read_export(name, text))
     return split_thread(Message(name, text))
 
 

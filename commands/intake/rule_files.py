@@ -3,17 +3,29 @@
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from turnledger.commands.intake.files import AnyPath, name_of, read_bytes, refuse, strip_fence, text_from
+from turnledger.commands.intake.grids import Doubt, file_of, read_grid
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.setup import rules_named
-from turnledger.domain.registry import rule_set, shipped_rule_file
+from turnledger.domain.lazy import LazyModule
+from turnledger.domain.registry import compiled_rules, rule_set, shipped_rule_file
 from turnledger.domain.schema.ruleset import RuleSet
 
+if TYPE_CHECKING:
+    from turnledger.domain.rulefile import reading
+else:
+    reading = LazyModule("turnledger.domain.rulefile.reading")
+
 Fetch = Callable[[str], bytes]
-WORKBOOK = re.compile(r"(.*?\.(?:xls[xm]?|ods))(?: *#(.*))?", re.I)
+"""Gives the data of a file that a setup or a rule file names."""
+
+
+class FileNotSent(Refusal):
+    """A file that a setup or a rule file names is not among those that were uploaded with it."""
 
 
 def is_rule_file(name: object) -> bool:
@@ -45,42 +57,31 @@ def rule_file_from(
     name: str, data: bytes, fetch: Fetch, recorded: Mapping[str, list[list[str]]] | None = None
 ) -> RuleSet:
     """Compiles a rule file, or refuses it with all its mistakes. `recorded` stands in for sheets that are missing."""
-    from turnledger.domain.rulefile.compiler import compile_rules
-    from turnledger.domain.rulefile.reading import parse, sheets_named
-
     file = re.split(r"[/\\]", name)[-1]
     text = re.sub(r"\r\r?\n|\r", "\n", strip_fence(text_from(name, data)))
-    top = parse(file, text)
+    top = reading.parse(file, text)
     extended = shipped_rule_file(top.get("extends", str, "")) or ""
     sheets, left = {}, limits.RULE_FILE_LENGTH
-    for named in sheets_named(top):
+    for named in reading.sheets_named(top):
         try:
             sheets[named] = _rows(named, fetch)
         except Refusal as refusal:
-            if recorded and named in recorded and refusal.problems[0].message.startswith("Send one file"):
+            if recorded and named in recorded and isinstance(refusal, FileNotSent):
                 sheets[named] = recorded[named]
-                continue
-            top.complain("tables", f'Cannot read "{named}". {refusal.problems[0].message}')
+            else:
+                top.complain("tables", f'Cannot read "{named}". {refusal.problems[0].message}')
             continue
         left -= sum(len(row) + sum(map(len, row)) + 1 for row in sheets[named])
         if left < 0:
             refuse(f"A rule file's sheets hold at most {limits.RULE_FILE_LENGTH:,} characters in all.", named)
     top.mistakes.refuse_if_any()
-    return compile_rules(RuleSource(file, text, sheets, extended))
+    return compiled_rules(RuleSource(file, text, sheets, extended))
 
 
 def _rows(named: str, fetch: Fetch) -> list[list[str]]:
     """A sheet's cells as text. Empty rows stay, so that each row keeps its number."""
-    from turnledger.commands.intake.grids import Doubt, csv_grid
-    from turnledger.commands.intake.workbooks import workbook_grid
-
-    workbook = WORKBOOK.fullmatch(named)
-    file = workbook[1] if workbook else named
-    data = fetch(file.replace("\\", "/"))
-    known = ("name", "range")
-    grid = (
-        workbook_grid(file, data, workbook[2], "", known) if workbook else csv_grid(file, text_from(file, data), known)
-    )
+    file = file_of(named)
+    grid = read_grid(named, fetch(file.replace("\\", "/")), known=("name", "range"))
     rows: list[list[str]] = []
     for record in grid.records:
         if record.number > 2 * limits.LIST_ITEMS or max(record.cells, default=0) > limits.CUSTOM_FIELDS:

@@ -6,39 +6,42 @@ from pathlib import Path
 from typing import Any
 
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, strip_fence, text_from
-from turnledger.commands.intake.grids import csv_grid
-from turnledger.commands.intake.rule_files import WORKBOOK, Fetch, is_rule_file, read_rule_file, rule_file_from
+from turnledger.commands.intake.grids import file_of, read_grid
+from turnledger.commands.intake.rule_files import (
+    Fetch,
+    FileNotSent,
+    is_rule_file,
+    read_rule_file,
+    rule_file_from,
+)
 from turnledger.commands.intake.sheets import rows_of
-from turnledger.commands.intake.toml import read_toml
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.rawsetup import RawSetup, Row
+from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.ruleset import RuleSet
-from turnledger.domain.toml import KeyPath
-
-Columns = Callable[[Any], Mapping[str, Collection[str]]]
-"""Gives a rule set's kinds of entity, each with the names of its fields."""
+from turnledger.domain.toml import KeyPath, read_toml
 
 
-def read_setup(path: AnyPath, columns: Columns) -> RawSetup:
+def read_setup(path: AnyPath) -> RawSetup:
     """Reads a setup from disk. Its sheets are found relative to it."""
     folder = Path(path).parent
 
     def fetch(file: str) -> bytes:
         return read_bytes(folder.absolute() / file)
 
-    return _setup(name_of(path), read_bytes(path), columns, fetch, lambda file: read_rule_file(folder / file))
+    return _setup(name_of(path), read_bytes(path), fetch, lambda file: read_rule_file(folder / file))
 
 
-def setup_from(name: str, data: bytes, columns: Columns, sheets: Mapping[str, bytes], rules: str = "") -> RawSetup:
+def setup_from(name: str, data: bytes, sheets: Mapping[str, bytes], rules: str = "") -> RawSetup:
     """Reads an uploaded setup. Its sheets and rule file are found among `sheets`, and never on disk.
 
     `rules` are those of a setup that names none.
     """
     fetch = uploaded(sheets)
-    return _setup(name, data, columns, fetch, lambda file: rule_file_from(file, fetch(file), fetch), rules)
+    return _setup(name, data, fetch, lambda file: rule_file_from(file, fetch(file), fetch), rules)
 
 
 def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
@@ -51,16 +54,14 @@ def uploaded(sheets: Mapping[str, bytes]) -> Fetch:
         # Browsers send a file's name without its folder.
         matches = [file] if file in sheets else [given for given in sheets if base(given) == base(file)]
         if len(matches) != 1:
-            refuse(f"Send one file of this name with the setup.{did_you_mean(file, sheets)}", file)
+            raise FileNotSent(Problem(f"Send one file of this name with the setup.{did_you_mean(file, sheets)}", file))
         return check_size(file, sheets[matches[0]])
 
     return fetch
 
 
-def _setup(
-    name: str, data: bytes, columns: Columns, fetch: Fetch, rule_file: Callable[[str], RuleSet], rules: str = ""
-) -> RawSetup:
-    document, lines = read_toml(name, text_from(name, data))
+def _setup(name: str, data: bytes, fetch: Fetch, rule_file: Callable[[str], RuleSet], rules: str = "") -> RawSetup:
+    document, lines = read_toml(name, strip_fence(text_from(name, data)))
     problems: list[Problem] = []
 
     def row(table: dict[str, Any], path: KeyPath) -> Row:
@@ -80,7 +81,7 @@ def _setup(
         top.values["rules"] = compiled.source if compiled else None
     elif "rules" not in top.values and top.values.keys() & {"kinds", "extends"}:
         refuse(f'This is a rule file. A setup names it near the top: rules = "{name}".', name)
-    kinds = _kinds(top, columns)
+    kinds = _kinds(top)
     setup = RawSetup(name, {key: value for key, value in top.values.items() if key not in kinds}, {}, top.places)
     for path, line in lines.items():
         if (first := field_name(str(path[0]))) not in kinds:
@@ -108,14 +109,14 @@ def _setup(
     return setup
 
 
-def _kinds(top: Row, columns: Columns) -> Mapping[str, Collection[str]]:
+def _kinds(top: Row) -> Mapping[str, Collection[str]]:
     """The kinds of the rule set that the setup names."""
     rules = top.values.get("rules")
     if not isinstance(rules, str | RuleSource):
         problem = Problem('A setup names its rule set near the top: rules = "NAME".', top.at("rules"))
         raise Refusal(problem, hints.LIST_RULE_SETS)
     try:
-        return columns(rules)
+        return columns_of(rules)
     except Refusal as refusal:
         placed = [Problem(problem.message, problem.where or top.at("rules")) for problem in refusal.problems]
         raise Refusal(placed, *refusal.hints) from None
@@ -135,8 +136,7 @@ def _own_fields(top: Row, kind: str) -> set[str]:
 
 def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: Fetch) -> tuple[list[Row], list[Problem]]:
     """The rows of the sheet that a setup names, and a note if some of them are hidden."""
-    workbook = WORKBOOK.fullmatch(named)
-    file = workbook[1] if workbook else named
+    file = file_of(named)
     if file.lower().endswith((".xlsb", ".numbers")) or "://" in file:
         refuse(f'"{file}" cannot be read. Save it as an .xlsx, .ods or .csv file beside the setup.', top.at(kind))
     try:
@@ -145,12 +145,7 @@ def _sheet(named: str, kind: str, fields: Collection[str], top: Row, fetch: Fetc
         refuse(f'Cannot read "{file}". {refusal.problems[0].message}', top.at(kind))
     own = _own_fields(top, kind)
     known = {"id", "name", *fields, *own}
-    if workbook:
-        from turnledger.commands.intake.workbooks import workbook_grid
-
-        grid = workbook_grid(file, data, workbook[2], kind, known)
-    else:
-        grid = csv_grid(file, strip_fence(text_from(file, data)), known)
+    grid = read_grid(named, data, known, kind)
     rows, hidden = rows_of(grid, known, own), grid.hidden_rows
     listed = ", ".join(map(str, hidden[:10])) + "…" * (len(hidden) > 10)
     note = Problem(f"Hidden rows were read like the others ({listed}). Delete any that should not count.", grid.name)

@@ -26,6 +26,7 @@ from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import STANDING
 from turnledger.domain.schema.facts import COMPUTED
 from turnledger.domain.schema.shapes import shapes_of
+from turnledger.ledger_store.transfer import Exporter
 from turnledger.projections.formats import write
 from turnledger.projections.sentences import Narrator
 
@@ -48,7 +49,7 @@ def _house_rules(campaign: Campaign) -> dict[str, int]:
 class StabilityPromises(PromiseFixtures):
     def test_no_read_of_an_old_turn_changes_the_ledger(self, make: CampaignFactory, tmp_path: Path) -> None:
         campaign = make(3, sample_setup(self.rules, 3))
-        actor, before = actors_of(campaign)[0], list(campaign.ledger.export_lines())
+        actor, before = actors_of(campaign)[0], list(Exporter(campaign.ledger))
         for words in (
             *reads(campaign, actor, 1),
             ("audit", next(iter(faces_of(campaign)))),
@@ -65,7 +66,7 @@ class StabilityPromises(PromiseFixtures):
         ):
             assert printed(campaign, *words), words
         campaign.check(campaign.suggest(actor))
-        assert list(campaign.ledger.export_lines()) == before
+        assert list(Exporter(campaign.ledger)) == before
 
     def test_export_and_import_after_every_phase_keep_hashes_state_and_the_next_dice(
         self, make: CampaignFactory, tmp_path: Path
@@ -75,7 +76,7 @@ class StabilityPromises(PromiseFixtures):
         original.on("aside").autoplay(1)
         submit_suggestions(original)
         for phase in original.rules.phases:
-            with Campaign.import_(tmp_path / f"{phase.name}.ledger", original.ledger.export_lines()) as copy:
+            with Campaign.import_(tmp_path / f"{phase.name}.ledger", Exporter(original.ledger)) as copy:
                 assert _heads(copy) == _heads(original)
                 assert digest_of(copy.on("aside")) == digest_of(original.on("aside"))
                 for campaign in (original, copy):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from turnledger.domain import hints
-from turnledger.ledger_store import errors as store
+from turnledger.ledger_store.errors import CommandHint, StoreError
 from turnledger.projections.document import Block, Bullets, Inline, Paragraph, code_spans, items, spans
 
 PAGE_WORDING: hints.Wording = {
@@ -42,15 +42,18 @@ PAGE_WORDING: hints.Wording = {
     hints.UNLOCK: "The GM can reopen them, in public.",
     hints.VERIFY_HEAD: "Giving a head that was published earlier rules that out.",
     hints.VERIFY_RULES: "“Run the rules again too” does that.",
-    hints.Hint(store.CHECK_DISK): "Check the disk, then see on the Timeline page whether it was recorded.",
-    hints.Hint(store.CHECK_SERVER): "Check the server, then see on the Timeline page whether it was recorded.",
-    hints.Hint(store.SALVAGE): "Restore a backup. If you have none, the command line's export saves what is intact.",
+    hints.Hint(CommandHint.CHECK_DISK): "Check the disk, then see on the Timeline page whether it was recorded.",
+    hints.Hint(CommandHint.CHECK_SERVER): "Check the server, then see on the Timeline page whether it was recorded.",
+    hints.Hint(
+        CommandHint.SALVAGE
+    ): "Restore a backup. If you have none, the command line's export saves what is intact.",
+    hints.Hint(CommandHint.STOP_SERVER): "Stop the server, and restore it from the command line.",
 }
 
 
-def store_hint(error: store.StoreError) -> str | hints.Hint:
+def store_hint(error: StoreError) -> str | hints.Hint:
     """The store's advice, as a `Hint` if it names a command. The store cannot make one, as it knows no domain."""
-    return hints.Hint(error.hint) if error.hint in store.COMMAND_HINTS else error.hint
+    return hints.Hint(error.hint) if isinstance(error.hint, CommandHint) else error.hint
 
 
 def worded_for_page(text: Inline) -> Inline:

@@ -118,4 +118,4 @@ class Checker:
             if isinstance(order, Illegal):
                 return [order]
             orders.append(as_filed(order, "draft", number, self.actor, split_prefix(line)[1]))
-        return [error for _, error in review(self.view, self.actor, self._staying, orders)]
+        return [error for _, error in review(self.view, self.actor, self._staying, orders).objections]

@@ -29,15 +29,17 @@ class SyntaxNode(Struct, frozen=True):
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
-    def error(self, message: str) -> "FormulaError":
-        return FormulaError(message, self.source, self.start, self.end)
+    def error(self, problem: str | Illegal) -> "FormulaError":
+        """The error for a problem with this piece."""
+        misspelt = isinstance(problem, Illegal) and problem.misspelt
+        return FormulaError(str(problem), self.source, self.start, self.end, misspelt)
 
 
 class FormulaError(Illegal):
     """A formula cannot be read or worked out. As text, it shows the formula with a mark under the place."""
 
-    def __init__(self, message: str, source: Source, start: int, end: int) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, source: Source, start: int, end: int, misspelt: bool = False) -> None:
+        super().__init__(message, misspelt=misspelt)
         self.message, self.source, self.start, self.end = message, source, start, end
 
     def __str__(self) -> str:

@@ -43,7 +43,7 @@ def member(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
         if not known:
             raise node.error(f"This asks for the {name} of {type_}, which has no fields.")
         what = "column" if type_.sort == "word" else "field"
-        raise node.error(str(unknown(f"{what} of {type_.name}" if type_.name else what, name, known)))
+        raise node.error(unknown(f"{what} of {type_.name}" if type_.name else what, name, known))
     if type_.sort == "word":
         return catalogues.cell(scope, owner, name, node)
     if type_.sort == "record":

@@ -50,7 +50,7 @@ def _call(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     if name in definitions:
         return use_definition(scope, definitions[name], None, node.parts, node)
     if name not in FUNCTIONS:
-        raise node.error(str(unknown("function", node.tokens[0], [*FUNCTIONS, *definitions])))
+        raise node.error(unknown("function", node.tokens[0], [*FUNCTIONS, *definitions]))
     handler, usage, counts = FUNCTIONS[name]
     if len(node.parts) not in counts:
         raise node.error(f"Write {usage}.{_comma_advice(node)}")
@@ -66,7 +66,7 @@ def _comma_advice(node: SyntaxNode) -> str:
 def _method(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     name, definitions = function_name(node), scope.library.definitions
     if name not in definitions:
-        raise node.error(str(unknown("named formula", name, definitions)))
+        raise node.error(unknown("named formula", name, definitions))
     return use_definition(scope, definitions[name], scope.typed(node.parts[0], ENTITY), node.parts[1:], node)
 
 

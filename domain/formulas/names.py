@@ -140,11 +140,12 @@ def _entity(scope: Scope, text: str, node: SyntaxNode, hope: Type | None) -> Ter
 
 def _unknown_name(scope: Scope, node: SyntaxNode, hope: Type | None) -> FormulaError:
     if hope and hope.words:
-        return node.error(str(unknown(hope.name or "word here", node.text, hope.words.values())))
-    advice = did_you_mean(node.text, _known_names(scope))
+        return node.error(unknown(hope.name or "word here", node.text, hope.words.values()))
+    message = f"Nothing is called {quoted(node.text)} here."
     if "-" in node.text and field_name(node.text.partition("-")[0]) in _known_names(scope):
-        advice = " A minus between names needs spaces."
-    return node.error(f"Nothing is called {quoted(node.text)} here.{advice}")
+        return node.error(f"{message} A minus between names needs spaces.")
+    near = did_you_mean(node.text, _known_names(scope))
+    return node.error(Illegal(message + near, misspelt=bool(near)))
 
 
 def _known_names(scope: Scope) -> Iterator[str]:
@@ -168,7 +169,7 @@ def _string(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
         return constant(TEXT, text)
     if hope and hope.words:
         if slug(text) not in hope.words:
-            raise node.error(str(unknown(hope.name or "word here", text, hope.words.values())))
+            raise node.error(unknown(hope.name or "word here", text, hope.words.values()))
         return constant(hope, hope.words[slug(text)])
     if found := _entity(scope, text, node, hope) or _row(scope, text):
         return found
@@ -176,14 +177,14 @@ def _string(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
         return constant(TEXT, text)
     if scope.world or not hope.name:
         names = scope.world.names(*filter(None, [hope.name])) if scope.world else ()
-        raise node.error(str(unknown(hope.name or "name", text, names)))
+        raise node.error(unknown(hope.name or "name", text, names))
     scope.note(STATE)
 
     def run(frame: Frame) -> str:
         try:
             return frame.world.identify(text, hope.name)
         except Illegal as error:
-            raise node.error(str(error)) from None
+            raise node.error(error) from None
 
     return Term(hope, run, text)
 
@@ -194,7 +195,7 @@ def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
     if catalogue := library.catalogues.get(name):
         return constant(list_of(catalogue.type), catalogue.rows, name)
     if name not in library.kinds:
-        raise node.error(str(unknown("kind or table", name, [*library.kinds, *library.catalogues])))
+        raise node.error(unknown("kind or table", name, [*library.kinds, *library.catalogues]))
     cls, may_hide = library.kinds[name].cls, library.kinds[name].may_hide
     scope.note(STATE | OTHER_HIDDEN_ENTITY * may_hide)
 

@@ -1,9 +1,9 @@
 """Reviews orders that have alternatives, by trying the block with different ones in place."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from msgspec.structs import force_setattr
+from msgspec.structs import replace
 
 from turnledger.domain import limits
 from turnledger.domain.engine.view import View
@@ -27,11 +27,11 @@ def for_each_variant(
         last = next(order for order, each in zip(orders[::-1], options[::-1], strict=True) if each[1:])
         return [(last, Illegal(f"An actor's orders for a turn have at most {limits.FALLBACKS} uses of `else`."))]
     lines = {order.id: order for order in orders}
-    fallbacks = {id(option) for each in options for option in each[1:]}
     objections: dict[tuple[str, str], Objection] = {}
     for variant in _variants(options, pairs):
+        fallbacks = {option.id for option, each in zip(variant, options, strict=True) if option is not each[0]}
         for order, error in check(variant):
-            if id(order) in fallbacks:
+            if order.id in fallbacks:
                 error = type(error)(f"As for `else {order.typed}`: {error}")
             objections.setdefault((order.id, str(error)), (lines[order.id], error))
     return list(objections.values())
@@ -52,8 +52,9 @@ def _variants(options: list[list[Order]], pairs: bool) -> Iterator[list[Order]]:
                 yield [chosen.get(line, option) for line, option in enumerate(base)]
 
 
-def note_phases(view: View, order: Conditional) -> None:
-    """Copies the phases that the review gave a line's alternatives into the line, to be stored with it."""
-    phases = tuple(option.when for option in view.index.alternatives(order))
-    force_setattr(order, "phases", phases)
-    force_setattr(order, "when", next((phase.name for phase in view.rules.phases if phase.name in phases), ""))
+def with_phases(view: View, line: Order, phases: Mapping[int, str]) -> Order:
+    """A line with its phase, or those of its alternatives. `phases` has each order's under the `id()` of that order."""
+    own = tuple(phases.get(id(option), option.when) for option in options_of(view, line))
+    if not isinstance(line, Conditional):
+        return replace(line, when=own[0])
+    return replace(line, phases=own, when=next((phase.name for phase in view.rules.phases if phase.name in own), ""))

@@ -127,7 +127,7 @@ class _BlockFinder:
                 self.take(line, line.text)
             else:
                 self.found.outside.append(line)
-                if line.fate == LineFate.TEXT and re.match(r"This (?:\[\w|<[\w!]|/\*)", line.problem):
+                if line.fate == LineFate.TEXT and line.has_unclosed_tag:
                     self.unclosed.append(Problem(line.problem, self.where(line)))
         self.stop()
         return self.found

@@ -10,13 +10,16 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import FormulaError, HiddenError
 from turnledger.domain.ids import slug
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.syntax import with_names
 from turnledger.domain.orders.verdicts import verdict_key
 from turnledger.domain.schema.conditional import Alternative
 from turnledger.domain.schema.values import quoted
 
 if TYPE_CHECKING:
-    from turnledger.domain.formulas.expression import Expression
+    from turnledger.domain.formulas import expression
+else:
+    expression = LazyModule("turnledger.domain.formulas.expression")
 
 _OPERATOR = re.compile(r"[<>=.(]")
 _HOW = 'Write `if FORMULA: ORDER`, or `if "words for the GM to judge": ORDER`.'
@@ -31,15 +34,16 @@ def read_condition(view: View, formula: str | None, words: str | None) -> tuple[
     if not formula or not formula.strip():
         raise Illegal(f"A condition is missing, or the colon after it. {_HOW}")
     try:
-        condition = _compiled(view, formula)
+        condition = expression.compile_condition(formula, view)
         _refuse_if_hidden(view, condition)
         return condition.by_id, ""
     except FormulaError as error:
         advice = "" if _OPERATOR.search(formula) else " For the GM to judge it, put the condition in quotes."
-        raise Illegal(f"In the condition {quoted(formula.strip())}: {error.message}{advice}") from None
+        message = f"In the condition {quoted(formula.strip())}: {error.message}{advice}"
+        raise Illegal(message, misspelt=error.misspelt) from None
 
 
-def _refuse_if_hidden(view: View, condition: "Expression") -> None:
+def _refuse_if_hidden(view: View, condition: "expression.Expression") -> None:
     """Tries a condition as things stand. Any other error, such as a division by 0, may be gone when it is due."""
     try:
         condition.evaluate(view, view.viewer)
@@ -49,19 +53,13 @@ def _refuse_if_hidden(view: View, condition: "Expression") -> None:
         return
 
 
-def _compiled(view: View, formula: str) -> "Expression":
-    from turnledger.domain.formulas.expression import compile_condition  # The parser is slow to load.
-
-    return compile_condition(formula, view)
-
-
 def evaluate_condition(view: View, alternative: Alternative) -> tuple[bool, str]:
     """Whether a condition holds for the actor whose view this is, and a sentence that says why."""
     if alternative.words:
         return _verdict(view, alternative.words)
     shown = with_names(view, alternative.formula)
     try:
-        condition = _compiled(view, alternative.formula)
+        condition = expression.compile_condition(alternative.formula, view)
         holds = bool(condition.evaluate(view, view.viewer))
     except FormulaError as error:
         return False, f"The condition “{shown}” cannot be worked out. {error.message}"

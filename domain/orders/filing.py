@@ -17,7 +17,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import wishes
 from turnledger.domain.orders.diplomacy.overtures import overtures
-from turnledger.domain.orders.review import is_refusal, orders_kept, review
+from turnledger.domain.orders.review import orders_kept, review
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
@@ -88,9 +88,13 @@ def _reviewed_again(
             live.append(order)
         except Illegal as error:
             lapsed[each.id] = str(error)
-    while refused := [pair for pair in review(view, actor, earlier, live) if is_refusal(pair[1])]:
-        lapsed = {order.id: str(error) for order, error in reversed(refused)} | lapsed
-        live = [order for order in live if order.id not in lapsed]
+    while True:
+        reviewed = review(view, actor, earlier, live)
+        turn.index.orders.update((order.id, order) for order in reviewed.orders)
+        if not (refused := reviewed.refusals()):
+            break
+        lapsed = refused | lapsed
+        live = [order for order in reviewed.orders if order.id not in lapsed]
     now = []
     for each in given:
         if each.id not in turn.index.orders:
@@ -161,15 +165,15 @@ def _without_refused(view: View, actor: Actor, earlier: list[Order], wanted: lis
     One review of them all is usually enough. After a refusal, the rest are tried one at a time.
     """
     orders = [as_filed(wish, block, number, actor, "") for number, wish in enumerate(wanted, start=1)]
-    refused = {order.id for order, error in review(view, actor, earlier, orders) if is_refusal(error)}
-    if not refused:
-        return orders
+    reviewed = review(view, actor, earlier, orders)
+    if not (refused := reviewed.refusals()):
+        return reviewed.orders
     first = next(place for place, order in enumerate(orders) if order.id in refused)
     kept = _without_refused(view, actor, earlier, wanted[:first], block)
     for wish in wanted[first + 1 :]:
-        order = as_filed(wish, block, len(kept) + 1, actor, "")
-        if not any(is_refusal(error) for _, error in review(view, actor, [*earlier, *kept], [order])):
-            kept.append(order)
+        reviewed = review(view, actor, [*earlier, *kept], [as_filed(wish, block, len(kept) + 1, actor, "")])
+        if not reviewed.refusals():
+            kept += reviewed.orders
     return kept
 
 

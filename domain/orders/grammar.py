@@ -40,7 +40,7 @@ def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an
     reader = _Reader[F](world, Scanner(text), list(forms), suggest)
     readings = list(reader.readings())
     if not readings:
-        raise reader.complaint(noun)
+        raise reader.best_error(noun)
     fewest = min(crossed for _, crossed in readings)
     first, *rest = (form for form, crossed in readings if crossed == fewest)
     if other := next((form for form in rest if form != first), None):
@@ -101,6 +101,7 @@ class _Reader(Generic[F]):
                         self.fail(self.line.end, form, error, [])
 
     def walk(self, form: type[F], steps: list[Step]) -> Iterator[tuple[dict[str, Any], int]]:
+        """Each way in which the line fits one syntax: the slots' values, and how many boundaries their names span."""
         line = self.line
         stack: list[tuple[int, int, int, dict[str, Any]]] = [(0, 0, 0, {})]
         while stack:
@@ -218,7 +219,8 @@ class _Reader(Generic[F]):
             return [(value, end + unit.end(), 0)]
         return [] if re.match(r"\w|\s*%", rest) else [(value, end, 0)]
 
-    def complaint(self, noun: str) -> Illegal:
+    def best_error(self, noun: str) -> Illegal:
+        """The error for a line that has no reading, made from the failures that got furthest."""
         line, world = self.line, self.world
         for _, wanted, _ in self.failures:
             if isinstance(wanted, Illegal):
@@ -249,7 +251,7 @@ class _Reader(Generic[F]):
             starts = [" ".join(typed.split()[:count]) for count in (4, 3, 2, 1)]
             return unknown(labels, next((start for start in starts if did_you_mean(start, known)), typed), known)
         near = did_you_mean(first, [*words, *(name for slot, _ in named for name in self.known(slot.shape))])
-        return Illegal(f"{quoted(rest)} does not fit there.{near}{write}")
+        return Illegal(f"{quoted(rest)} does not fit there.{near}{write}", misspelt=bool(near))
 
     def has_names(self, shape: Shape) -> bool:
         return bool(self.known(shape)) or (not self.suggest and _item(shape).sort == "ref")

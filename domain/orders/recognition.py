@@ -42,7 +42,8 @@ class OrderRecognizer:
 
     def takes_free_text(self, text: str) -> bool:
         """Whether the line is an order that ends in free text, so that more words would belong to it."""
-        return self.reads(f"{text.rpartition(chr(10))[2].removeprefix('else ')} and so forth")
+        last_alternative = text.rpartition("\n")[2].removeprefix("else ")
+        return self.reads(f"{last_alternative} and so forth")
 
     def likeness(self, text: str) -> Likeness:
         """How much the line is like an order, with or without a label such as `EDIT:` before it."""
@@ -66,8 +67,8 @@ class OrderRecognizer:
             return Likeness.READS
         if isinstance(error, UnreadableLine):
             return Likeness.NONE
-        is_slip = len(text.split()) <= _LONGEST_SLIP and "Did you mean" in str(self._error(text, suggest=True))
-        return Likeness.MISTYPED if is_slip else Likeness.STARTS
+        error = self._error(text, suggest=True) if len(text.split()) <= _LONGEST_SLIP else None
+        return Likeness.MISTYPED if error and error.misspelt else Likeness.STARTS
 
     def _error(self, text: str, suggest: bool) -> Illegal | None:
         try:

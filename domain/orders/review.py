@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import force_setattr
+from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
-from turnledger.domain.orders.alternatives import for_each_variant, note_phases
+from turnledger.domain.orders.alternatives import for_each_variant, with_phases
 from turnledger.domain.orders.diplomacy.answers import contradictions
 from turnledger.domain.orders.diplomacy.breaches import breach_warnings
 from turnledger.domain.orders.diplomacy.offers import excess_offers
@@ -21,28 +22,43 @@ def is_refusal(error: Illegal) -> bool:
     return not isinstance(error, NotNow)
 
 
-def review(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
-    """Gives each new order its phase, and returns the objections to them. `earlier` ones stay in force."""
+class Review(Struct):
+    """Some new orders, each with the phase in which it will run, and the objections to them."""
+
+    orders: list[Order]
+    objections: list[Objection]
+
+    def refusals(self) -> dict[str, str]:
+        """The first reason for refusing each order that is refused, by the order's id."""
+        return {order.id: str(error) for order, error in reversed(self.objections) if is_refusal(error)}
+
+
+def review(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> Review:
+    """Reviews new orders beside the `earlier` ones, which stay in force."""
     if Conditional not in map(type, (*earlier, *new)):
         return _review_variant(view, actor, earlier, new)
+    phases: dict[int, str] = {}
 
     def check(variant: list[Order]) -> list[Objection]:
-        return _review_variant(view, actor, variant[: len(earlier)], variant[len(earlier) :])
+        tried = variant[len(earlier) :]
+        reviewed = _review_variant(view, actor, variant[: len(earlier)], tried)
+        phases.update((id(option), order.when) for option, order in zip(tried, reviewed.orders, strict=True))
+        return reviewed.objections
 
     objections = for_each_variant(view, [*earlier, *new], check)
-    for order in new:
-        if isinstance(order, Conditional):
-            note_phases(view, order)
-    return objections
+    return Review([with_phases(view, line, phases) for line in new], objections)
 
 
-def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
-    rules, orders = view.rules, [*earlier, *new]
-    phases = rules.schedule(view, actor, orders)[len(earlier) :] if rules.schedule else ()
+def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> Review:
+    rules = view.rules
+    if rules.schedule:
+        phases = rules.schedule(view, actor, [*earlier, *new])[len(earlier) :]
+    else:
+        phases = [order.phase or rules.action_phase for order in new]
+    orders = [replace(order, when=phase) for order, phase in zip(new, phases, strict=True)]
     objections: list[Objection] = []
     sound = list(earlier)
-    for number, order in enumerate(new):
-        force_setattr(order, "when", phases[number] if phases else order.phase or rules.action_phase)
+    for order in orders:
         try:
             if order.when in view.state.done:
                 raise Illegal(f"It is too late for that: the {order.when} phase has been resolved.")
@@ -55,28 +71,29 @@ def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Seq
         sound.append(order)
     if len(sound) > len(earlier):
         old = {order.id for order in earlier} if earlier else ()
-        for order, objection in _together(view, actor, sound):
+        for order, objection in _joint_objections(view, actor, sound):
             if order.id not in old:
                 objections.append((order, objection))
             elif is_refusal(objection):
                 objections.append((sound[-1], objection))
-    return objections
+    return Review(orders, objections)
 
 
-def review_with_warnings(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> list[Objection]:
+def review_with_warnings(view: View, actor: Actor, earlier: Sequence[Order], new: Sequence[Order]) -> Review:
     """The review, with the rule set's cautions and any breach of a peace, if nothing is refused."""
-    objections = review(view, actor, earlier, new)
-    if any(is_refusal(error) for _, error in objections):
-        return objections
+    reviewed = review(view, actor, earlier, new)
+    if reviewed.refusals():
+        return reviewed
     ids = {order.id for order in new}
-    unwarned = ids - {order.id for order, _ in objections}
+    unwarned = ids - {order.id for order, _ in reviewed.objections}
 
     def warn(variant: list[Order]) -> list[Objection]:
         cautions = view.rules.cautions(view, actor, variant) if view.rules.cautions else ()
         breaches = breach_warnings(view, actor, variant)
         return [pair for pair in cautions if pair[0].id in unwarned] + [pair for pair in breaches if pair[0].id in ids]
 
-    return objections + for_each_variant(view, [*earlier, *new], warn, pairs=False)
+    reviewed.objections += for_each_variant(view, [*earlier, *reviewed.orders], warn, pairs=False)
+    return reviewed
 
 
 def check_alone(view: View, actor: Actor, order: Order) -> None:
@@ -92,23 +109,18 @@ def check_alone(view: View, actor: Actor, order: Order) -> None:
         raise warning
 
 
-def _together(view: View, actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
+def _joint_objections(view: View, actor: Actor, orders: Sequence[Order]) -> Iterator[Objection]:
     rules, used = view.rules, 0
     seen: dict[type, Order] = {}
     budget = rules.actions(view, actor) if rules.actions else None
     for order in orders:
         used += order.actions
         if order.once and (first := seen.setdefault(type(order), order)) is not order:
-            yield (
-                order,
-                Illegal(f'{actor.name} has ordered "{first.typed}" already, and may give one such order a turn.'),
-            )
+            again = f'{actor.name} has ordered "{first.typed}" already, and may give one such order a turn.'
+            yield order, Illegal(again)
         elif order.actions and budget is not None and used > budget:
             place = f"the {ORDINALS[used - 1]}" if used <= len(ORDINALS) else f"number {used}"
-            yield (
-                order,
-                Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}."),
-            )
+            yield order, Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}.")
     yield from contradictions(orders)
     yield from excess_offers(orders)
     if rules.vet:

@@ -68,7 +68,8 @@ def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str
                 errors.append((line, NotNow(_SWALLOWED.format(swallowed))))
         except Illegal as error:
             errors.append((line, error))
-    errors += [(lines[order.id], error) for order, error in review_with_warnings(view, actor, earlier, orders)]
+    reviewed = review_with_warnings(view, actor, earlier, orders)
+    errors += [(lines[order.id], error) for order, error in reviewed.objections]
     places = {id(line): place for place, line in enumerate(block.lines)}
     errors.sort(key=lambda pair: places[id(pair[0])])
     if refused := [*block.problems, *(Problem(str(e), line.where) for line, e in errors if is_refusal(e))]:
@@ -76,7 +77,10 @@ def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str
     old = [] if block.more else [each for each in turn.state.orders.get(actor_id, []) if each.secret == block.secret]
     renewed = [(form_name(order), order.typed.casefold()) for order in orders if order.id in standing]
     receipt = Receipt(
-        *(actor_id, actor.name, turn.number, block.more),
+        actor=actor_id,
+        name=actor.name,
+        turn=turn.number,
+        more=block.more,
         understood=[ev.standing_prefix(o.id in standing, standing.get(o.id, 0)) + spell(o, view) for o in orders],
         warnings=[Problem(str(error), line.where) for line, error in errors],
         ignored=list(block.ignored),
@@ -86,5 +90,5 @@ def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str
         not_repeated=list(block.not_repeated),
     )
     filed = ev.BlockFiled(new_id, actor_id, PLAYER, block.more, block.typed, block.secret, message, sent)
-    record_block(turn, filed, actor, orders, standing)
+    record_block(turn, filed, actor, reviewed.orders, standing)
     return receipt

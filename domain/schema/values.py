@@ -35,7 +35,8 @@ def unknown(what: str, typed: Any, known: Iterable[str]) -> Illegal:
     """The error for a word that is not known, with the nearest one or else the choices."""
     known = list(dict.fromkeys(known))
     listed = f" The choices: {', '.join(known)}." if 0 < len(known) <= 20 else ""
-    return Illegal(f"{quoted(typed)} is not a known {what}.{did_you_mean(str(typed), known) or listed}")
+    near = did_you_mean(str(typed), known)
+    return Illegal(f"{quoted(typed)} is not a known {what}.{near or listed}", misspelt=bool(near))
 
 
 def vocabulary(choice: Choice, tables: Any) -> dict[str, str]:

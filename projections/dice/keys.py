@@ -16,12 +16,6 @@ def commitments(history: History, turn: int, viewer: str) -> dict[str, str]:
     return commitments_of(dice, audiences(history, turn, viewer)) if dice else {}
 
 
-def keys(history: History, turn: int, viewer: str) -> dict[str, str]:
-    """The viewer's keys for a turn, by audience; none while they would give away dice still to be rolled."""
-    dice = dice_in_force(history, turn)
-    return keys_of(dice, audiences(history, turn, viewer)) if dice and is_out(history, dice) else {}
-
-
 def commitments_of(dice: ev.Dice, audiences: Iterable[str]) -> dict[str, str]:
     return {audience: commitment(key_for(dice.secret, audience)) for audience in audiences}
 

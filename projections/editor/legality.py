@@ -158,7 +158,8 @@ class LegalitySearch:
                 return Verdict(Grade.LEGAL)
             return Verdict(Grade.REFUSED, str(error), order)
         self._effort -= _REVIEW_EFFORT + len(self.others)
-        objections = [error for _, error in review(self.view, self.actor, self.others, [order])]
+        reviewed = review(self.view, self.actor, self.others, [order])
+        (order,), objections = reviewed.orders, [error for _, error in reviewed.objections]
         if refusal := next(filter(is_refusal, objections), None):
             return Verdict(Grade.REFUSED, str(refusal), order)
         return Verdict(Grade.WARNED, str(objections[0]), order) if objections else Verdict(Grade.LEGAL, "", order)

@@ -132,5 +132,4 @@ class OrderList:
     def search(self, replacing: int | None = None) -> LegalitySearch:
         """A search for orders that can join the list, or take the place of one row."""
         others = [r.order for at, r in enumerate(self.rows) if r.order and not r.problems and at != replacing]
-        review(self.view, self.actor, self.fixed, others)  # This gives each its phase.
-        return LegalitySearch(self.view, [*self.fixed, *others])
+        return LegalitySearch(self.view, [*self.fixed, *review(self.view, self.actor, self.fixed, others).orders])

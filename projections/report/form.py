@@ -76,7 +76,7 @@ def _kept(view: View, actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
     while True:
         live = {key: order for key, order in live.items() if key not in refused}
         keys = {order.id: key for key, order in live.items()}
-        objections = [pair for pair in review(view, actor, [], list(live.values())) if is_refusal(pair[1])]
+        objections = [pair for pair in review(view, actor, [], list(live.values())).objections if is_refusal(pair[1])]
         if not objections:
             break
         refused |= {keys[order.id]: str(error) for order, error in objections}

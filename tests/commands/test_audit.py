@@ -13,7 +13,7 @@ from turnledger.commands import Refusal
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import events as ev
 from turnledger.projections.dice.audit import audit_document
-from turnledger.projections.dice.keys import commitments, keys
+from turnledger.projections.dice.keys import commitments
 from turnledger.projections.formats import write
 
 
@@ -75,7 +75,6 @@ def test_no_key_of_an_open_turn_comes_out(campaign):
     campaign.resolve(through=campaign.rules.phases[0].name)
     campaign.fork("side", 3)
     for branch in (campaign, campaign.on("side")):
-        assert keys(branch.history(), 4, "gm") == {}
         with pytest.raises(Refusal, match="still open"):
             branch.proof(4, "gm")
     check = campaign.audit(roll.id).check
@@ -91,7 +90,6 @@ def test_a_branch_gives_no_key_to_dice_that_canon_has_taken_back(tmp_path, seed)
         real = copy.proof(3, "gm").keys
         campaign.undo("played too far")
         for turn in (1, 2, 3):
-            assert keys(copy.history(), turn, "gm") == {}
             with pytest.raises(Refusal, match="canon has yet to roll"):
                 copy.proof(turn)
         assert copy.audit(roll.id).check.key is None

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
 from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError, is_url
+from turnledger.ledger_store.transfer import Exporter
 
 
 def test_an_entry_reads_back_as_it_was_drafted(ledger, location):
@@ -240,7 +241,7 @@ def test_side_records_are_in_neither_backups_nor_exports(ledger, tmp_path):
     for stream, record in [("tokens", b"\0secret"), ("main", b"other"), ("tokens", b"two")]:
         ledger.side_append(stream, record)
     log = ledger.append(ledger.log(), [closing_entry(3)])
-    assert b"secret" not in b"".join(ledger.export_lines())
+    assert b"secret" not in b"".join(Exporter(ledger))
     ledger.backup(tmp_path / "copy")
     with pytest.raises(StoreError, match="already exists"):
         ledger.backup(tmp_path / "copy")
@@ -248,14 +249,14 @@ def test_side_records_are_in_neither_backups_nor_exports(ledger, tmp_path):
     assert b"\0secret" not in (tmp_path / "copy").read_bytes()
     with Ledger.open(tmp_path / "copy") as copy:
         assert copy.side_records("tokens") == []
-        assert list(copy.export_lines()) == list(ledger.export_lines())
+        assert list(Exporter(copy)) == list(Exporter(ledger))
         assert copy.log().snapshot() == (log.head, b"state 3")
         assert copy.append(copy.log(), [note(4)]).head.position == 8
 
 
 def test_a_restore_replaces_the_history_under_those_who_have_it_open(ledger, location, tmp_path):
     ledger.backup(tmp_path / "copy")
-    saved = list(ledger.export_lines())
+    saved = list(Exporter(ledger))
     ledger.branch("later", ledger.log(), 2, b"{}", [note(1)])
     ledger.side_append("tokens", b"kept")
     with Ledger.open(location) as other, Ledger.open(tmp_path / "copy") as copy:
@@ -264,7 +265,7 @@ def test_a_restore_replaces_the_history_under_those_who_have_it_open(ledger, loc
             replace_with(copy)
         with pytest.raises(Conflict):
             other.append(before, [note(4)])
-        assert (list(other.export_lines()), list(other.branches())) == (saved, ["main"])
+        assert (list(Exporter(other)), list(other.branches())) == (saved, ["main"])
         assert other.append(other.log(), [note(4)]).head.position == 7
         assert (other.side_records("tokens"), other.verify().ok) == ([b"kept"], True)
 

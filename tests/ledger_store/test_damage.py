@@ -9,6 +9,7 @@ import zstandard
 from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
 from turnledger.ledger_store import Damaged, Ledger, NewEntry, StoreError
 from turnledger.ledger_store.chain import ChainWriter
+from turnledger.ledger_store.transfer import Exporter, import_lines
 
 ROW = "WHERE originator_id = 'main' AND originator_version = ?"
 TURN, PAYLOAD = 1, -1
@@ -65,9 +66,9 @@ def test_the_first_bad_entry_is_named_and_what_precedes_it_is_saved(ledger, loca
     assert (found.ok, found.intact) == (False, {"main": 2})
     for damage in (raised.value, found.damage["main"], pickle.loads(pickle.dumps(raised.value))):
         assert (damage.branch, damage.position, damage.kind) == ("main", 3, kind)
-    export = ledger.export_lines()
+    export = Exporter(ledger)
     assert (export.entries, export.left_out) == (2, 3 if harm == "gap" else 4)
-    with Ledger.import_lines(fresh(), export) as saved:
+    with import_lines(fresh(), export) as saved:
         assert list(saved.log().entries()) == served
         saved.append(saved.log(), notes(5))
         assert saved.verify().ok
@@ -121,8 +122,8 @@ def test_damage_to_the_catalogue_costs_the_branches_after_it(ledger, location, f
     with tables(location) as sql:
         sql(f"{harm} WHERE originator_version = 2")
     assert ledger.verify().damage[""].position == 2
-    export = ledger.export_lines()
-    with Ledger.import_lines(fresh(), export) as saved:
+    export = Exporter(ledger)
+    with import_lines(fresh(), export) as saved:
         assert (saved.verify().intact, export.left_out) == ({"main": 6}, 1)
 
 
@@ -131,7 +132,7 @@ def test_a_ledger_with_no_catalogue_is_reported_and_not_read(ledger, location):
         sql("DELETE FROM stored_catalogue")
     with Ledger.open(location) as again:
         assert again.verify().damage[""].kind == "removed"
-        for read in (again.log, again.export_lines):
+        for read in (again.log, lambda: Exporter(again)):
             with pytest.raises(StoreError, match="catalogue"):
                 read()
 
@@ -143,7 +144,7 @@ def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh
     ledger.promote(main, [note(3)], late, [note(3)])
     with tables(location) as sql:
         change(sql, 4, TURN, 9)
-    with Ledger.import_lines(fresh(), ledger.export_lines()) as saved:
+    with import_lines(fresh(), Exporter(ledger)) as saved:
         assert (saved.verify().ok, saved.verify().intact) == (True, {"main": 3, "early": 1})
         assert (saved.canon(), saved.branches()["early"].parent) == ("main", "main")
         assert list(saved.log("early").entries()) == list(early.entries())

@@ -19,6 +19,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 from tests.ledger_store.helpers import note, notes
 from turnledger.ledger_store import Ledger, StoreError, connections, wal
 from turnledger.ledger_store.recorder import SIDE
+from turnledger.ledger_store.transfer import Exporter, import_lines
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
 PRELUDE = """
@@ -98,7 +99,7 @@ def test_reading_leaves_the_file_as_it_was(path):
     before = path.read_bytes()
     with Ledger.open(path) as ledger:
         list(ledger.log().entries())
-        list(ledger.export_lines())
+        list(Exporter(ledger))
     assert path.read_bytes() == before
 
 
@@ -147,7 +148,7 @@ def test_a_truncated_file_is_refused_untouched_and_its_start_is_saved(tmp_path):
                 action()
         intact = ledger.verify().intact["main"]
         assert 50 < intact < 100
-        with Ledger.import_lines(tmp_path / "saved", ledger.export_lines()) as saved:
+        with import_lines(tmp_path / "saved", Exporter(ledger)) as saved:
             assert list(saved.log().entries()) == entries[:intact]
     assert path.read_bytes() == cut
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.ledger_store.helpers import note, undo
 from turnledger.ledger_store import Ledger, NewEntry, StoreError
+from turnledger.ledger_store.transfer import Exporter, import_lines
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def lines(tmp_path):
     with Ledger.create(tmp_path / "source", [note(0), spaced, note(1, "x"), undo(1, 2)], b'{ "a":1}') as ledger:
         idea = ledger.branch("идея", ledger.log(), 2, b"{}", [note(1)])
         ledger.promote(ledger.log(), [note(1)], idea, [note(1)])
-        return list(ledger.export_lines())
+        return list(Exporter(ledger))
 
 
 def test_an_export_is_json_lines_with_payloads_inline(lines):
@@ -26,8 +27,8 @@ def test_an_export_is_json_lines_with_payloads_inline(lines):
 
 
 def test_a_round_trip_changes_nothing(lines, location, tmp_path):
-    with Ledger.import_lines(location, iter(lines)) as copy, Ledger.open(tmp_path / "source") as source:
-        assert list(copy.export_lines()) == lines
+    with import_lines(location, iter(lines)) as copy, Ledger.open(tmp_path / "source") as source:
+        assert list(Exporter(copy)) == lines
         assert (copy.identity, copy.canon()) == (source.identity, "идея")
         assert (copy.branches(), copy.promotions()) == (source.branches(), source.promotions())
         assert list(copy.log("main").entries()) == list(source.log("main").entries())
@@ -35,8 +36,8 @@ def test_a_round_trip_changes_nothing(lines, location, tmp_path):
 
 def test_crlf_a_byte_order_mark_and_blank_lines_make_no_difference(lines, location):
     saved = b"\xef\xbb\xbf" + b"".join(lines).replace(b"\n", b"\r\n \r\n")
-    with Ledger.import_lines(location, saved.splitlines(keepends=True)) as copy:
-        assert list(copy.export_lines()) == lines
+    with import_lines(location, saved.splitlines(keepends=True)) as copy:
+        assert list(Exporter(copy)) == lines
 
 
 FAULTS = {
@@ -60,6 +61,6 @@ FAULTS = {
 def test_a_faulty_export_is_refused_by_line_and_leaves_nothing(lines, location, fault):
     spoil, message = FAULTS[fault]
     with pytest.raises(StoreError, match=message):
-        Ledger.import_lines(location, spoil(lines))
+        import_lines(location, spoil(lines))
     with pytest.raises(StoreError, match="no ledger"):
         Ledger.open(location)

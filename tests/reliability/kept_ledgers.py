@@ -7,13 +7,14 @@ from typing import get_args
 import msgspec
 
 from turnledger.domain.events import Event
+from turnledger.ledger_store.transfer import Exporter
 
 PLAIN_BYTES = 100_000
 
 
 def keep(campaign, stem):
     campaign.verify(rules=True)
-    _save(f"{stem}.jsonl", b"".join(campaign.ledger.export_lines()))
+    _save(f"{stem}.jsonl", b"".join(Exporter(campaign.ledger)))
     _save(f"{stem}.state.json", msgspec.json.Encoder(decimal_format="number").encode(_state_of(campaign)) + b"\n")
 
 

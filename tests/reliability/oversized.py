@@ -14,7 +14,6 @@ from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import limits
-from turnledger.domain.founding.setup import columns_of
 
 MEMORY, SECONDS = 1_000_000_000, 10
 """For each case. Any of them would take minutes or gigabytes if its cost grew faster than its size."""
@@ -91,7 +90,7 @@ _NESTED_COUNTS = "count(every hex where " * 4 + "yes" + ") > 0" * 3 + ")"
 PAST = {
     "FILE_BYTES": (lambda c, a, n: read_text(_file("", 100 * n)), "20 MB"),
     "LINES_AND_TAGS": (lambda c, a, n: c.check("x\n" * n), ""),
-    "NESTING": (lambda c, a, n: read_setup(_file("a = " + "[" * 100_000), columns_of), ""),
+    "NESTING": (lambda c, a, n: read_setup(_file("a = " + "[" * 100_000)), ""),
     "UNPACKED_BYTES": (lambda c, a, n: workbook_grid("a.xlsx", _zip_of(n), None, "hex", ["id"]), "100 MB"),
     "SHEET_CELLS": (lambda c, a, n: workbook_grid("a.xlsx", _workbook_of(n), "Sheet", "hex", ["id"]), ""),
     "SHEET_ROWS": (lambda c, a, n: csv_grid("a.csv", "id\n" + "\n" * n + "1", ["id"]), "a.csv"),
@@ -152,7 +151,7 @@ COSTLY = {
     "unknown names": lambda c, a: c.check((f"orders for {a}\n" + "give 5 to nobody at all\n" * 499) * 4),
     "one actor's blocks": lambda c, a: c.check(f"orders for {a}\n" * limits.BLOCKS),
     "stars": lambda c, a: c.resolve(dice="*a" * 1900 + "b = 1"),
-    "a number in hexadecimal": lambda c, a: read_setup(_file("turn = 0x" + "f" * 1_000_000), columns_of),
+    "a number in hexadecimal": lambda c, a: read_setup(_file("turn = 0x" + "f" * 1_000_000)),
     "markup": lambda c, a: c.check("\n".join(f"orders for {a}\n{mark * 10_000}x" for mark in _MARKUP)),
     "open tags": lambda c, a: c.check(messages_from("a.html", b"<div><blockquote><table><td><a " * 10_000)),
 }

@@ -16,6 +16,7 @@ from turnledger.commands.promises.fixtures import actors_of, digest_of, events_o
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.rulings.judgements import Consequences, Judgement
+from turnledger.ledger_store.transfer import Exporter
 
 randoms = st.randoms(use_true_random=True)
 
@@ -301,7 +302,7 @@ class Simulation(RuleBasedStateMachine):
     @step
     def export_and_import(self, random):
         before, old = (self.heads(), digest_of(self.campaign)), self.campaign
-        self.campaign = Campaign.import_(self.folder / self.name(), old.ledger.export_lines()).on(old.branch)
+        self.campaign = Campaign.import_(self.folder / self.name(), Exporter(old.ledger)).on(old.branch)
         old.close()
         assert (self.heads(), digest_of(self.campaign)) == before
 

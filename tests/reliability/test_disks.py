@@ -11,6 +11,7 @@ from tests.reliability.command_lines import READS, WRITES
 from tests.reliability.workers import in_child, run, with_room_for, without_privilege
 from turnledger.commands import Campaign
 from turnledger.commands.cli import SECTIONS
+from turnledger.ledger_store.transfer import Exporter
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
 ALWAYS_POSSIBLE = [words for words in WRITES if words[0] != "unlock"]
@@ -18,7 +19,7 @@ ALWAYS_POSSIBLE = [words for words in WRITES if words[0] != "unlock"]
 
 def exported(path):
     with Campaign.open(path) as campaign:
-        return list(campaign.ledger.export_lines())
+        return list(Exporter(campaign.ledger))
 
 
 def test_these_tests_cover_every_command_that_opens_a_ledger():

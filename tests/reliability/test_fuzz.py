@@ -13,7 +13,6 @@ from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.intake import messages_from
 from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.intake.setups import setup_from
-from turnledger.commands.intake.toml import read_toml
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.rule import ruling_lines
 from turnledger.commands.samples import sample_setup, starter_setup
@@ -21,10 +20,12 @@ from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import codec
 from turnledger.domain.errors import Illegal
-from turnledger.domain.founding.setup import columns_of, found
+from turnledger.domain.founding.setup import found
 from turnledger.domain.game import Game
 from turnledger.domain.schema.numbers import read_number
 from turnledger.domain.table_dice import TableRolls, read_pattern
+from turnledger.domain.toml import read_toml
+from turnledger.ledger_store.transfer import Exporter
 from turnledger.projections.formats import write
 from turnledger.projections.templates import checked_templates
 
@@ -75,7 +76,7 @@ def test_rulings(campaign):
 def test_setups(rules):
     def attempt(random):
         text = "\n".join(line for line in starter_setup(rules).splitlines() if line and not line.startswith("#"))
-        game, _ = found(setup_from("setup.toml", garbled(text, random).encode(), columns_of, {}))
+        game, _ = found(setup_from("setup.toml", garbled(text, random).encode(), {}))
         game.open_next(secret_source("fuzz"))
         game.play(secret_source("fuzz"))
         codec.decode(codec.encode(game.unsaved()))
@@ -85,7 +86,7 @@ def test_setups(rules):
 
 def test_sheets():
     setup, sheet = ((EXAMPLES / "dominions" / name).read_text("utf-8") for name in ("setup.toml", "hexes.csv"))
-    fuzz(lambda r: found(setup_from("s.toml", setup.encode(), columns_of, {"hexes.csv": garbled(sheet, r).encode()})))()
+    fuzz(lambda r: found(setup_from("s.toml", setup.encode(), {"hexes.csv": garbled(sheet, r).encode()})))()
 
 
 @pytest.mark.parametrize("name", ["a.eml", "a.mbox", "a.html", "a.txt"])
@@ -140,7 +141,7 @@ def test_templates(played):
 def test_an_import_is_refused_whole_or_has_every_hash(tmp_path):
     with Campaign.create(tmp_path / "a.ledger", sample_setup("houses", 1)) as campaign:
         campaign.fork("other", 0)
-        good = list(campaign.ledger.export_lines())
+        good = list(Exporter(campaign.ledger))
 
     def attempt(random):
         lines = good.copy()
@@ -149,7 +150,7 @@ def test_an_import_is_refused_whole_or_has_every_hash(tmp_path):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 with Campaign.import_(Path(folder, "b.ledger"), lines) as copy:
-                    assert list(copy.ledger.export_lines()) == good
+                    assert list(Exporter(copy.ledger)) == good
             except StoreError:
                 assert list(Path(folder).iterdir()) == []
 

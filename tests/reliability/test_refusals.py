@@ -3,10 +3,11 @@
 import pytest
 
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.intake.files import strip_fence
 from turnledger.commands.intake.setups import setup_from
-from turnledger.commands.intake.toml import read_toml
 from turnledger.commands.samples import sample_setup
-from turnledger.domain.founding.setup import columns_of, found
+from turnledger.domain.founding.setup import found
+from turnledger.domain.toml import read_toml
 
 
 def test_a_failed_order_is_quoted_without_its_comment_and_free_text_whole(vale):
@@ -19,7 +20,7 @@ def test_a_failed_order_is_quoted_without_its_comment_and_free_text_whole(vale):
 def test_an_unknown_column_is_one_problem_that_says_how_to_keep_it():
     sheets = {"h.csv": b"id,terrain,remarks\n0101,hill,wet\n0102,hill,dry"}
     with pytest.raises(Refusal) as refused:
-        found(setup_from("s.toml", b'rules = "dominions"\nhex = "h.csv"', columns_of, sheets))
+        found(setup_from("s.toml", b'rules = "dominions"\nhex = "h.csv"', sheets))
     (problem,) = (problem for problem in refused.value.problems if "remarks" in problem.message)
     assert problem.where == "h.csv, row 2, column C"
     assert 'remarks = "text" under [fields.hex]' in problem.message
@@ -38,7 +39,7 @@ def test_a_dice_file_of_comments_alone_is_refused(stored_vale):
 
 
 def test_any_toml_may_come_in_a_code_fence():
-    assert read_toml("t.toml", '```toml\na = "b"\n```\n') == ({"a": "b"}, {("a",): 2})
+    assert read_toml("t.toml", strip_fence('```toml\na = "b"\n```\n')) == ({"a": "b"}, {("a",): 2})
 
 
 def test_a_key_of_several_words_stays_inside_its_map_when_an_entity_is_created(tmp_path):

@@ -5,13 +5,22 @@ import warnings
 import zipfile
 from collections.abc import Collection
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from turnledger.commands.intake.files import refuse
 from turnledger.commands.intake.grids import Doubt, Grid, Record, check_length
 from turnledger.commands.intake.workbooks.model import Worksheet
+from turnledger.commands.intake.workbooks.ods import ods_sheets
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import field_name, slug
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from turnledger.commands.intake.workbooks import xls, xlsx
+else:
+    xls = LazyModule("turnledger.commands.intake.workbooks.xls")
+    xlsx = LazyModule("turnledger.commands.intake.workbooks.xlsx")
 
 _XLS_START = b"\xd0\xcf\x11\xe0"
 
@@ -33,19 +42,13 @@ def workbook_grid(name: str, data: bytes, wanted: str | None, kind: str, known: 
 def _sheets(name: str, data: bytes) -> list[Worksheet]:
     """A workbook's sheets. The format is known by the content, since programs save one under the ending of another."""
     if data.startswith(_XLS_START):
-        from turnledger.commands.intake.workbooks.xls import xls_sheets
-
-        return xls_sheets(data)
+        return xls.xls_sheets(data)
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
         refuse(f"Unpacked, this is larger than the limit of {limits.UNPACKED_BYTES // 10**6} MB.", name)
     if "content.xml" in archive.namelist():
-        from turnledger.commands.intake.workbooks.ods import ods_sheets
-
         return ods_sheets(name, archive)
-    from turnledger.commands.intake.workbooks.xlsx import xlsx_sheets
-
-    return xlsx_sheets(name, data, archive)
+    return xlsx.xlsx_sheets(name, data, archive)
 
 
 def _grid(name: str, sheet: Worksheet) -> Grid:

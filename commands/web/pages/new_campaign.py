@@ -16,7 +16,6 @@ from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.commands.web.wording import store_hint
 from turnledger.domain.errors import TYPED
 from turnledger.domain.founding.rawsetup import RawSetup
-from turnledger.domain.founding.setup import columns_of
 from turnledger.domain.ids import slug
 from turnledger.domain.registry import installed_rule_sets
 from turnledger.projections.document import Block, Bullets, Document, Paragraph
@@ -61,9 +60,9 @@ def uploaded_setup(ctx: RequestContext) -> RawSetup | None:
     if len(named) > 1:
         raise Refusal(f"Send one setup. These are {len(named)}: {', '.join(named)}.")
     if named:
-        return setup_from(named[0], sheets.pop(named[0]), columns_of, sheets)
+        return setup_from(named[0], sheets.pop(named[0]), sheets)
     if ctx.text("setup").strip():
-        return setup_from(TYPED, ctx.text("setup").encode(), columns_of, sheets)
+        return setup_from(TYPED, ctx.text("setup").encode(), sheets)
     if sheets:
         raise Refusal("None of these files is a setup.", "Choose the .toml file together with its sheets.")
     return None
@@ -90,7 +89,7 @@ def found_campaign(ctx: RequestContext, setup: RawSetup) -> Document:
 def create(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         example = ctx.text("example")
-        setup = setup_from("example", starter_setup(example).encode(), columns_of, {}) if example else None
+        setup = setup_from("example", starter_setup(example).encode(), {}) if example else None
         if (setup := setup or uploaded_setup(ctx)) is None:
             raise Refusal("Choose a setup file, or type a setup.")
         return found_campaign(ctx, setup)

@@ -59,9 +59,10 @@ class TreatyOrder(Order, frozen=True):
         found = [treaty for treaty in found if treaty.parties[0] == self.actor] or found
         if not found:
             names = list(dict.fromkeys(treaty.name for treaty in known))
-            near = did_you_mean(self.name, names) or (f" There is {listed([*map(quoted, names)])}." if names else "")
+            near = did_you_mean(self.name, names)
+            advice = near or (f" There is {listed([*map(quoted, names)])}." if names else "")
             source = f" from {world.state.name_of(self.actor)}" if self.actor else ""
-            raise Illegal(self.none_found.format(name=quoted(self.name) + source) + near)
+            raise Illegal(self.none_found.format(name=quoted(self.name) + source) + advice, misspelt=bool(near))
         if len(found) > 1:
             ways = [f"`{self.about(treaty).spell(world)}`" for treaty in found]
             raise Illegal(f"{len(found)} go by the name {quoted(self.name)}. Write {either(ways)}.")

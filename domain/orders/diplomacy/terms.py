@@ -141,7 +141,8 @@ def _read_term(world: World, text: str) -> _TermForm | str:
     except UnreadableLine:
         raise Illegal(f"{quoted(text)} is not a term of a treaty. {_CHOICES}") from None
     except Illegal as error:
-        raise Illegal(f"The term {quoted(text)} cannot be read. {error} A promise in words goes in quotes.") from None
+        message = f"The term {quoted(text)} cannot be read. {error} A promise in words goes in quotes."
+        raise Illegal(message, misspelt=error.misspelt) from None
 
 
 def _with_term(world: World, terms: Terms, term: _TermForm | str) -> Terms:

@@ -18,6 +18,7 @@ _CROSSED_OUT = re.compile(rf"[{_CROSSES}]|[^:]*[{_CROSSES}]\ufe0f?$")
 _UNTICKED = re.compile(r"[\[［][ _]{0,3}[\]］]|\( \)|[☐⬜◻🔲]")
 _COMMENT = re.compile(r"#|＃|//|-# ")
 _NUMBERED = re.compile(r"#\d\d?[.):]? +(?=\w)")
+_OPENING_TAG = re.compile(r"\[\w|<[\w!]|/\*")
 _FENCE = re.compile(r"```|^~~~")
 _NARROWEST_WRAP, _WIDEST_WRAP = 70, 80
 
@@ -62,6 +63,7 @@ def _read_line(line: PostLine) -> None:
         line.fate = LineFate.STRUCK
     elif tag := unpaired_tag(text if text.startswith(("<!--", "/*")) else strip_comment(text)):
         line.problem = f"This {tag} has no partner, so it is unclear which orders count. Add one, or take it out."
+        line.has_unclosed_tag = bool(_OPENING_TAG.match(tag))
         if read_header(untagged := strip_markup(text.replace(tag, ""))):
             line.text = untagged
 

@@ -5,6 +5,14 @@ Whatever follows a line's first colon may be a player's free text, so it is chan
 
 import re
 from collections import Counter
+from typing import TYPE_CHECKING
+
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import html
+else:
+    html = LazyModule("html")
 
 # Terminal colour codes go too. Joiners between letters of other scripts, or between emoji, are part of the spelling.
 INVISIBLE = re.compile(
@@ -29,9 +37,7 @@ def strip_markup(text: str) -> str:
     """A line without bullets, numbering, ticks, fences, emphasis, escapes and curly quotes."""
     head, colon, free = _FENCE.sub("", text.strip()).partition(":")
     if "&" in head:
-        from html import unescape
-
-        head = INVISIBLE.sub("", _ENTITY.sub(lambda entity: unescape(entity[0]), head))
+        head = INVISIBLE.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), head))
     head = _strip_bullet(_ESCAPE.sub(r"\1", " ".join(head.split())).translate(_STRAIGHT))
     unclosed: Counter[str] = Counter()
 

@@ -49,3 +49,5 @@ class PostLine(Struct):
     """The lists, spoilers and code fences that hold the line, from the outermost."""
     problem: str = ""
     """Why the line cannot be trusted, such as a `[quote]` that is never closed."""
+    has_unclosed_tag: bool = False
+    """Whether it opens a quote, strike or comment that is never closed, and which may so cover the lines below."""

@@ -4,6 +4,7 @@ import pytest
 
 from tests.commands.discord.stand_in import CHANNEL, GUILD, TOKEN, WEBHOOK_TOKEN, WEBHOOK_URL, error
 from turnledger.commands import Refusal
+from turnledger.ledger_store.transfer import Exporter
 
 
 def test_connecting_registers_the_commands_greets_the_channel_and_prints_the_codes(stored_vale, discord, shell):
@@ -95,6 +96,6 @@ def test_no_secret_is_in_the_ledger_an_export_a_log_or_an_error(stored_vale, dis
     for status in (400, 404, 500):
         discord.interfere = lambda path, status=status: error(status)
         printed += str(stored_vale.send()) + shell("status")
-    kept = [*stored_vale.ledger.export_lines(), *(path.read_bytes() for path in tmp_path.glob("*.ledger"))]
+    kept = [*Exporter(stored_vale.ledger), *(path.read_bytes() for path in tmp_path.glob("*.ledger"))]
     assert "status 500" in printed
     assert not any(each in f"{printed} {caplog.text} {kept}" for each in (TOKEN, WEBHOOK_TOKEN))

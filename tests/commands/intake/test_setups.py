@@ -8,10 +8,16 @@ import pytest
 import xlwt
 from openpyxl import Workbook
 
+from turnledger.commands.intake import setups
 from turnledger.commands.intake.setups import read_setup, setup_from
 from turnledger.domain.errors import Refusal
 
 HEXES = [{"id": "0101", "owner": "Zoë", "gold": "1,200"}, {"id": "0102", "gold": "5"}]
+
+
+@pytest.fixture(autouse=True)
+def made_up_rule_set(monkeypatch):
+    monkeypatch.setattr(setups, "columns_of", columns)
 
 
 def columns(rules):
@@ -21,7 +27,7 @@ def columns(rules):
 
 
 def setup(text, sheets=None):
-    return setup_from("s.toml", f'rules = "vale"\n{text}'.encode(), columns, sheets or {})
+    return setup_from("s.toml", f'rules = "vale"\n{text}'.encode(), sheets or {})
 
 
 def csv(text):
@@ -104,13 +110,13 @@ def test_a_slip_in_toml_is_refused_with_its_line_and_a_remedy(line, advice):
 
 
 def test_an_unknown_rule_set_is_refused_at_its_line():
-    assert problems(setup_from, "s.toml", b'\nrules = "x"', columns, {}) == ["s.toml:2: There is no such rule set."]
+    assert problems(setup_from, "s.toml", b'\nrules = "x"', {}) == ["s.toml:2: There is no such rule set."]
 
 
 def test_sheets_lie_beside_a_setup_on_disk_but_never_for_an_upload(tmp_path):
     (tmp_path / "h.csv").write_bytes(b"id\n0101\n")
     (tmp_path / "s.toml").write_bytes(b'rules = "vale"\nhex = "h.csv"')
-    assert read_setup(tmp_path / "s.toml", columns).rows["hex"][0].values == {"id": "0101"}
+    assert read_setup(tmp_path / "s.toml").rows["hex"][0].values == {"id": "0101"}
     assert "Send one file" in problems(setup, f"hex = '{tmp_path / 'h.csv'}'")[0]
     assert setup("hex = 'maps\\H.csv'", {"h.csv": b"id\n1"}).rows["hex"][0].values == {"id": "1"}
 

@@ -10,6 +10,7 @@ import pytest
 from tests.commands.web.serving import serving
 from tests.mail_servers import new_mail, reply, text_of
 from turnledger.commands import Campaign
+from turnledger.ledger_store.transfer import Exporter
 
 
 def orders(campaign):
@@ -133,7 +134,7 @@ def test_a_key_is_in_no_body_and_is_never_recorded(campaign, mailbox, opening):
     mailbox.receive(reply(opening["aurel"], f"tax low  # {key}\nask: Is {key.upper()} my key?"))
     campaign.fetch()
     assert len(orders(campaign)["aurel"]) == 2
-    assert key.encode() not in b"".join(campaign.ledger.export_lines()).lower()
+    assert key.encode() not in b"".join(Exporter(campaign.ledger)).lower()
 
 
 @pytest.mark.parametrize("command", [Campaign.lock, Campaign.resolve])

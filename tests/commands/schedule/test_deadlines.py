@@ -7,6 +7,7 @@ import pytest
 
 from tests.drand import STAND_IN_KEY, relay
 from turnledger.commands import Campaign, Refusal
+from turnledger.ledger_store.transfer import Exporter
 from turnledger.projections.formats import write
 
 
@@ -131,7 +132,7 @@ def test_a_pause_outlasts_a_turn_that_is_resolved_by_hand_and_is_not_shown_to_pl
 
 def test_a_backup_an_import_and_a_copy_start_paused(weekly, clock, tmp_path):
     weekly.backup(tmp_path / "backup")
-    Campaign.import_(tmp_path / "import", weekly.ledger.export_lines()).close()
+    Campaign.import_(tmp_path / "import", Exporter(weekly.ledger)).close()
     shutil.copy(weekly.ledger.path, tmp_path / "copy")
     clock.advance(days=3)
     for name in ("backup", "import", "copy"):

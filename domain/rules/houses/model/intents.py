@@ -116,7 +116,7 @@ def read_intent(world: AnyWorld, typed: str) -> tuple[str, IntentFlags]:
     if meant and _first_word(text) in _HOSTILE_VERBS and not _is_banked_as_written(world, text):
         return meant.intent, marks
     if meant and _is_near(_first_word(text), ["attack"]):
-        raise Illegal(f'That is not quite an attack. Did you mean "{in_words(world, meant.intent)}"?')
+        raise Illegal(f'That is not quite an attack. Did you mean "{in_words(world, meant.intent)}"?', misspelt=True)
     return text, marks
 
 
@@ -141,11 +141,13 @@ def _read_attack(world: AnyWorld, text: str) -> Attack:
         try:
             return read_line(world, [Attack], wording)
         except Illegal as error:
-            complaint = str(error)
+            complaint, misspelt = str(error), error.misspelt
     name, _, last = plain.partition(" ")[2].rpartition(" ")
     if name and slug(last) in STATS and not world.lookup(slug(name), "house"):
-        complaint = f'"{name[:60]}" is not a known house.{kit.did_you_mean(name, world.names("house"))}'
-    raise Illegal(f"{complaint} An intent that starts with “attack” names a house and one of its stats.")
+        near = kit.did_you_mean(name, world.names("house"))
+        complaint, misspelt = f'"{name[:60]}" is not a known house.{near}', bool(near)
+    how = "An intent that starts with “attack” names a house and one of its stats."
+    raise Illegal(f"{complaint} {how}", misspelt=misspelt)
 
 
 def _read_flags(world: AnyWorld, inside: str, marks: IntentFlags) -> bool:
@@ -154,7 +156,8 @@ def _read_flags(world: AnyWorld, inside: str, marks: IntentFlags) -> bool:
     words = [word for word in slug(before).split("-") if word not in ("", "and", "together", "allied")]
     if stray := [word for word in words if word not in _MARKS]:
         if len(stray) == 1 and (near := _is_near(stray[0], ["inward", "hold", "with"])):
-            raise Illegal(f'"({inside[:60]})" is not a mark. Did you mean "{near}"? If not, leave out the brackets.')
+            message = f'"({inside[:60]})" is not a mark. Did you mean "{near}"? If not, leave out the brackets.'
+            raise Illegal(message, misspelt=True)
         return False
     for word in words:
         setattr(marks, _MARKS[word], True)
@@ -162,7 +165,7 @@ def _read_flags(world: AnyWorld, inside: str, marks: IntentFlags) -> bool:
         try:
             marks.allies = tuple(sorted({*marks.allies, *read_line(world, [_Allies], "with " + allies[0]).allies}))
         except Illegal as error:
-            raise Illegal(f"{error} A last bracket that says “with” names allies.") from None
+            raise Illegal(f"{error} A last bracket that says “with” names allies.", misspelt=error.misspelt) from None
     return bool(words or allies)
 
 
