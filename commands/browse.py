@@ -1,7 +1,6 @@
 """The world as something to look through: entities, the map, and the figures in a report."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
@@ -11,27 +10,28 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections import profiles
 from turnledger.projections.document import Table
-from turnledger.projections.editor.builder import OrderChoice, describe, order_choices
-from turnledger.projections.editor.legality import Grade
+from turnledger.projections.editor.builder import OrderChoice, order_choices
+from turnledger.projections.editor.legality import MOST_CANDIDATES, Grade
 from turnledger.projections.editor.order_list import OrderList
 from turnledger.projections.editor.places import Places
 from turnledger.projections.entities import entity_id
-from turnledger.projections.maps import draw_map
+from turnledger.projections.maps import draw_map, picture_of
 from turnledger.projections.pictures.overlay import Overlay
 from turnledger.projections.profiles import EntityTable, Profile
-from turnledger.projections.report.subjects import subjects_of
+from turnledger.projections.report.subjects import TableSubjects
+from turnledger.projections.why import sentence
 
 
 class ExploredMap(Struct):
     """A map for a page on which places can be chosen.
 
-    `places` has the name of each place by its id. `orders` are the viewer's own, if it has any to give.
-
+    `places` has the name of each place by its id, unless there are too many for a menu. `orders` are the viewer's
+    own, if it has any to give.
     `place` is the one that was chosen, and `choices` are the orders that can name it.
     """
 
     svg: str
-    places: dict[str, str]
+    places: dict[str, str] | None
     orders: OrderList | None
     place: Profile | None
     choices: list[OrderChoice]
@@ -58,7 +58,15 @@ def report_subjects(
 ) -> Callable[[Table], dict[tuple[int, int], tuple[str, str]]]:
     """For a table in a turn's report, finds the entity and field that each figure shows, by row and column."""
     history = campaign.history()
-    return partial(subjects_of, view=history.view_as(viewer, None if turn == history.open_turn else turn))
+    return TableSubjects(history.view_as(viewer, None if turn == history.open_turn else turn)).of
+
+
+def explain_sentence(
+    campaign: Session, turn: int, keys: Collection[str], viewer: str = PUBLIC
+) -> list[sentence.ExplainedOutcome]:
+    """The outcomes behind a sentence in a turn's report, newest first. `keys` are from `sentence.sentence_key`."""
+    history = campaign.history()
+    return sentence.explain_sentence(history, turn, history.viewer(viewer), keys)
 
 
 def explore_map(
@@ -72,7 +80,8 @@ def explore_map(
     """The map with a link on each place, and with the viewer's orders drawn on it: a `draft`, or those on record."""
     history = campaign.history()
     view = history.view_as(viewer, turn)
-    places = Places(view)
+    picture = picture_of(view)
+    places = Places(view, picture)
     orders = order_list(campaign, view.viewer, draft) if turn is None and view.viewer in history.now.record else None
     rows = enumerate(orders.rows if orders else (), start=1)
     routes = {number: places.route(row.order) for number, row in rows if row.order}
@@ -80,8 +89,8 @@ def explore_map(
     overlay = Overlay(link_to, view.state.name_of, routes, place, place if chosen else places.home())
     choices = order_choices(orders.search(), chosen) if orders and chosen and not history.now.lock else []
     return ExploredMap(
-        draw_map(history, view, history.turn(turn), overlay),
-        {key: describe(view, key) for key in places.entities},
+        draw_map(history, view, history.turn(turn), overlay, picture),
+        places.labels() if len(places.entities) <= MOST_CANDIDATES else None,
         orders,
         profiles.profile_of(view, chosen) if chosen else None,
         [choice for choice in choices if choice.verdict.grade == Grade.LEGAL],

@@ -107,6 +107,7 @@ class Campaign(Session):
     late = UseCase(lambda: commands.status.late)
     home = UseCase(lambda: commands.home.home)
     report_subjects = UseCase(lambda: commands.browse.report_subjects)
+    explain_sentence = UseCase(lambda: commands.browse.explain_sentence)
     chronicle_page = UseCase(lambda: commands.chronicle.chronicle_page)
     commitments = UseCase(lambda: commands.proof.commitments)
     profile = UseCase(lambda: commands.browse.profile)

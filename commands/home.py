@@ -11,6 +11,7 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.treaties import OFFERED
 from turnledger.projections.profiles import Profile, profile_of
 from turnledger.projections.report.brief import brief_sections
+from turnledger.projections.report.model import Report
 from turnledger.projections.status import ActorStatus, Status, status
 
 _TOLD_ELSEWHERE = ("What changed", "What is due")
@@ -27,13 +28,14 @@ class OpenOffer(Struct):
 class Home(Struct):
     """A player's first page, as data.
 
-    `happened` has the last turn's news by heading, and is None where only the full report tells it.
+    `happened` has the news of the last `report` by heading. Both are None where the report is too slow to make here.
     """
 
     status: Status
     filing: ActorStatus
     offers: list[OpenOffer]
     happened: dict[str, list[str]] | None
+    report: Report | None
     profile: Profile
 
 
@@ -45,9 +47,9 @@ def home(campaign: Session, actor: str) -> Home:
         for treaty in all_treaties(view, parties=actor)
         if treaty.status == OFFERED and actor not in treaty.accepted
     ]
-    happened = None
+    happened, last = None, None
     if len(history.now.record) <= _SMALL_WORLD:
-        sections = brief_sections(report(campaign, viewer=actor))
+        sections = brief_sections(last := report(campaign, viewer=actor))
         happened = {heading: lines for heading, lines in sections if lines and heading not in _TOLD_ELSEWHERE}
     filing = next(filing for filing in standing.actors if filing.id == actor)
-    return Home(standing, filing, offers, happened, profile_of(view, view.get(Actor, actor)))
+    return Home(standing, filing, offers, happened, last, profile_of(view, view.get(Actor, actor)))

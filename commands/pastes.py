@@ -60,7 +60,7 @@ def restore_orders(game: Game, history: History, paste: Paste) -> None:
     for actor, secret in dict.fromkeys((block.actor, block.secret) for block in paste.blocks):
         orders = [order for order in without.orders.get(actor, ()) if order.secret == secret]
         carried_out = {order.id: order for order in state.orders.get(actor, ()) if order.phase in state.done}
-        standing, again = {}, []
+        standing, again = dict[str, int](), list[ev.OrderGiven]()
         for order in orders:
             # An order that an earlier restoration filed again has another id now.
             if twin := next((e for e in carried_out.values() if (e.text, e.secret) == (order.text, secret)), None):

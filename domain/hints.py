@@ -98,6 +98,7 @@ EARLIER_FIRST = Hint("Give the earlier turn to --from.")
 LIST_MORE_ODDS = Hint("--json lists them.")
 LOWER_ODDS = Hint("Lower --turns or --runs.")
 SEARCH_ALL_TURNS = Hint("`--all` searches every turn.")
+SHOW_EARLIER_CAUSES = Hint("`--turn {turn}` shows what moved it in that turn and the ones before.")
 SHOW_ALL_CHANGES = Hint("Earlier turns are left out; --all shows them.")
 VIEW_AS_PUBLIC = Hint("`--as public` shows what it sees.")
 

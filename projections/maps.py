@@ -9,9 +9,11 @@ from turnledger.projections.pictures import draw
 from turnledger.projections.pictures.overlay import Overlay
 
 
-def draw_map(history: History, view: View, turn: int, overlay: Overlay | None = None) -> str:
+def draw_map(
+    history: History, view: View, turn: int, overlay: Overlay | None = None, picture: Picture | None = None
+) -> str:
     """The map as SVG, dated at `turn`. Colours go by the actors of the setup, so they are the same in every turn."""
-    rules, campaign, picture = view.rules, view.state.campaign, picture_of(view)
+    rules, campaign, picture = view.rules, view.state.campaign, picture or picture_of(view)
     owners = [view.state.name_of(actor) for actor in history.founding_actors]
     groups = picture.groups if isinstance(picture, Graph) and picture.groups else owners
     date = rules.date(view.options, turn).label if turn >= campaign["first_turn"] else "at the start"

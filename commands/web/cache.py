@@ -1,15 +1,17 @@
 """The states at the latest heads, shared between one worker's requests."""
 
 import threading
+from collections import deque
 from copy import copy
 
 from turnledger.commands import Campaign
 from turnledger.commands.access import is_actor
 from turnledger.domain import events as ev
 from turnledger.domain.state import State, apply
+from turnledger.ledger_store import BranchLog
 from turnledger.projections.history import History
 
-_KEPT = 8
+_KEPT, _IDLE = 8, 4
 _MOST_BEHIND = 64
 
 
@@ -56,7 +58,35 @@ def _with_orders(earlier: State, events: list[ev.Event]) -> State | None:
     return state
 
 
-_states = StateCache()
+class HistoryPool:
+    """Histories that no request is using. Each keeps its typed world, which is a third of a small page's work to make.
+
+    A world indexes itself as it is read, so it is lent to one request at a time.
+    """
+
+    def __init__(self) -> None:
+        self._idle: deque[History] = deque(maxlen=_IDLE)
+        self._lock = threading.Lock()
+
+    def borrow(self, log: BranchLog) -> History | None:
+        with self._lock:
+            for history in reversed(self._idle):
+                if _is_at_head_of(history, log):
+                    self._idle.remove(history)
+                    history.log = log  # It has the present list of branches.
+                    return history
+        return None
+
+    def give_back(self, history: History) -> None:
+        with self._lock:
+            self._idle.append(history)
+
+
+def _is_at_head_of(history: History, log: BranchLog) -> bool:
+    return (history.branch, history.log.head.hash) == (log.branch, log.head.hash)
+
+
+_states, _histories = StateCache(), HistoryPool()
 
 
 class CachedCampaign(Campaign):
@@ -66,10 +96,18 @@ class CachedCampaign(Campaign):
 
     def history(self) -> History:
         fresh = super().history()
-        if self._history is None or (self._history.branch, self._history.log.head) != (fresh.branch, fresh.log.head):
+        if self._history is None or not _is_at_head_of(self._history, fresh.log):
+            self._history = _histories.borrow(fresh.log)
+        if self._history is None:
             fresh.now = _states.at_head(fresh)
             self._history = fresh
         return self._history
+
+    def end_request(self) -> None:
+        """Lets another request have this one's history."""
+        if self._history:
+            _histories.give_back(self._history)
+            self._history = None
 
     def actor(self, name: str) -> str:
         """The id of an actor. A link already gives an id, so no world need be built to look it up."""

@@ -4,7 +4,7 @@ import hmac
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
@@ -15,6 +15,7 @@ from starlette.responses import Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.access import SignInLink
 from turnledger.commands.web import settings
+from turnledger.commands.web.cache import CachedCampaign
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
@@ -32,10 +33,18 @@ def path_of(request: Request) -> str:
     return str(path[len(base) :] if f"{path}/".startswith(f"{base}/") else path)
 
 
+@lru_cache(maxsize=20_000, typed=True)
+def _query_part(name: str, value: object) -> str:
+    """One `name=value`. A map or a report has thousands of links, most of whose parts are alike."""
+    return urlencode({name: value}, safe="/")
+
+
 class RequestContext:
     """One request: its sign-in link, its form or query, and the campaign as that link may read it."""
 
-    def __init__(self, request: Request, app: AppState, link: SignInLink, token: str, canon: Campaign | None) -> None:
+    def __init__(
+        self, request: Request, app: AppState, link: SignInLink, token: str, canon: CachedCampaign | None
+    ) -> None:
         self.request, self.app, self.link, self.token, self.canon = request, app, link, token, canon
         self.is_gm, self.is_public = link.viewer == GM, link.viewer == PUBLIC
         self.by_cookie = True
@@ -72,7 +81,7 @@ class RequestContext:
     def path(self) -> str:
         return path_of(self.request)
 
-    @property
+    @cached_property
     def branch(self) -> str | None:
         return (self.request.query_params.get("branch") or None) if self.is_gm else None
 
@@ -118,9 +127,14 @@ class RequestContext:
 
     def url(self, path: str, /, **query: Any) -> str:
         """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
-        query = {"branch": self.branch, **query}
-        given = {name.rstrip("_"): value for name, value in query.items() if value not in (None, "")}
-        return f"{self.app.settings.base}{path}{'?' * bool(given)}{urlencode(given, doseq=True, safe='/')}"
+        given = {name.rstrip("_"): value for name, value in {"branch": self.branch, **query}.items()}
+        parts = [
+            _query_part(name, each)
+            for name, value in given.items()
+            if value is not None and value != ""
+            for each in (value if isinstance(value, list) else [value])
+        ]
+        return f"{self.app.base}{path}{'?' * bool(parts)}{'&'.join(parts)}"
 
     def url_with(self, path: str, /, **changes: Any) -> str:
         """A link with this request's query, and some changes to it."""

@@ -49,7 +49,8 @@ class AuthMiddleware:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -65,7 +66,9 @@ class AuthMiddleware:
             answer = await run_in_threadpool(self._join if path_of(request).startswith(_JOIN) else self._admit, request)
         except (Refusal, StoreError, HTTPException) as error:
             answer = failure(request, error)
-        return await answer(scope, receive, send_guarded)
+        await answer(scope, receive, send_guarded)
+        if (ctx := getattr(request.state, "ctx", None)) and ctx.canon:
+            ctx.canon.end_request()
 
     def _check_host(self, request: Request) -> None:
         """Refuses unknown host names, against DNS rebinding. An IP address cannot be rebound."""

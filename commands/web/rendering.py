@@ -3,10 +3,9 @@
 import logging
 import operator
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
-from html import escape
 from importlib.resources import files
 from typing import Any
 from urllib.parse import quote
@@ -18,44 +17,20 @@ from starlette.responses import HTMLResponse, Response
 from turnledger.commands import Refusal, StoreError
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
+from turnledger.commands.web.links import document_html
 from turnledger.commands.web.navigation import sections_for
-from turnledger.commands.web.wording import PAGE_WORDING, store_hint, worded_for_page
+from turnledger.commands.web.wording import PAGE_WORDING, store_hint
 from turnledger.domain.hints import worded
 from turnledger.domain.words import capitalized, counted, plural
 from turnledger.projections.deadlines import time_text
-from turnledger.projections.document import Document, Inline, Paragraph, Table, code_spans
+from turnledger.projections.document import Document, Paragraph, code_spans
 from turnledger.projections.formats import html, write
 from turnledger.projections.profiles import field_label
 from turnledger.projections.sentences import label
 
 Page = Callable[[RequestContext], Response]
-CellLinks = Callable[[Table], Mapping[tuple[int, int], str]]
 _STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css", "game.css")
 _SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js", "game.js")
-
-
-class _LinkedFragment(html.HtmlFragmentWriter):
-    def __init__(self, document: Document, links: Mapping[str, str], cells: CellLinks | None) -> None:
-        super().__init__(document)
-        self.links, self.cells = links, cells
-
-    def cell_links(self, table: Table) -> Mapping[tuple[int, int], str]:
-        return self.cells(table) if self.cells else {}
-
-    def inline(self, text: Inline) -> str:
-        return super().inline(text if isinstance(text, str) else worded_for_page(text))
-
-    def mono(self, text: str) -> str:
-        url = self.links.get(text.strip("[]"))
-        return f'<a href="{escape(url)}">{super().mono(text)}</a>' if url else super().mono(text)
-
-
-def document_html(document: Document, links: Mapping[str, str] | None = None, cells: CellLinks | None = None) -> Markup:
-    """A document as part of a page.
-
-    `links` gives a URL for some of the ids in the document, and `cells` for some cells of a table.
-    """
-    return Markup(_LinkedFragment(document, links or {}, cells).whole())
 
 
 def message(*sentences: str) -> Document:

@@ -33,7 +33,7 @@ class AppState:
 
     def __init__(self, settings: Settings, address: str = "") -> None:
         self.settings = settings
-        self.cookie = settings.cookie
+        self.cookie, self.base = settings.cookie, settings.base
         self.rate_limiter = RateLimiter()
         self.jobs = Jobs(settings.location)
         self.queue = anyio.Semaphore(_WRITING_THREADS)

@@ -1,22 +1,32 @@
 """The places on the map, and those that an order names."""
 
-from turnledger.domain.display import Graph
+from turnledger.domain.display import Graph, Picture
 from turnledger.domain.engine.view import View
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.forms import Order
 from turnledger.projections.editor.layouts import controls_for
-from turnledger.projections.maps import picture_of
 
 
 class Places:
     """The entities that a view's map has a hex or a box for."""
 
-    def __init__(self, view: View) -> None:
-        picture = picture_of(view)
-        keys = [node.id for node in picture.nodes] if isinstance(picture, Graph) else [t.key for t in picture.tiles]
+    def __init__(self, view: View, picture: Picture) -> None:
         self.view = view
-        self.entities = {key: entity for key in keys if (entity := view.find(Entity, key))}
+        self._details: dict[str, tuple[str | None, ...]] = (
+            {node.id: (node.group,) for node in picture.nodes}
+            if isinstance(picture, Graph)
+            else {tile.key: (tile.terrain, tile.owner) for tile in picture.tiles}
+        )
+        self.entities = {key: entity for key in self._details if (entity := view.find(Entity, key))}
+
+    def labels(self) -> dict[str, str]:
+        """Each place's name by its id, with what the map shows of it: `0303 (forest, Brand)`."""
+        labels = {}
+        for key, entity in self.entities.items():
+            details = ", ".join(each for each in self._details[key] if each and each != entity.name)
+            labels[key] = f"{entity.name} ({details})" if details else entity.name
+        return labels
 
     def home(self) -> str:
         """Where the viewer's map should open: at the viewer itself, at its capital, or at something of its own."""

@@ -146,7 +146,8 @@ class _SectionBuilder:
         self.section.news.append(line)
         is_own_doing = any(order.actor == self.viewer for order in self._orders_among(outcome.causes or ()))
         if line.weight and not (line.yours or line.answer or is_own_doing):
-            self.deeds.append(self.reader.deed(outcome, line.rolls, lift_words=False))
+            self.deeds.append(deed := self.reader.deed(outcome, line.rolls, lift_words=False))
+            deed.plain = line.text
 
     def _orders_among(self, causes: Iterable[str]) -> list[OrderLine]:
         return [self.orders[cause] for cause in causes if cause in self.orders]

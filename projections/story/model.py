@@ -29,6 +29,8 @@ class Deed(Struct, eq=False):
     """The two sides, if it is part of a war."""
     episode: str = ""
     """The question or ruling that it belongs to, if any."""
+    plain: str = ""
+    """In a report, its outcome's own sentence."""
 
 
 class StorySentence(Struct):
@@ -43,3 +45,5 @@ class StorySentence(Struct):
     weight: int
     rolls: Sequence[str] = ()
     quotes: Sequence[Quote] = ()
+    outcomes: Sequence[str] = ()
+    """In a report, the plain sentences of the outcomes that it tells."""

@@ -145,7 +145,8 @@ class ProseWriter:
             text = capitalized(text) if is_place else text
         rolls = list(dict.fromkeys(roll for deed in clause.deeds for roll in deed.rolls))
         weight = max(deed.weight for deed in clause.deeds)
-        return StorySentence(text, first.kind, first.actor, weight, rolls, clause.deeds[-1].quotes)
+        outcomes = [deed.plain for deed in clause.deeds if deed.plain]
+        return StorySentence(text, first.kind, first.actor, weight, rolls, clause.deeds[-1].quotes, outcomes)
 
 
 def _mid_sentence(text: str, template: str) -> str:

@@ -8,9 +8,10 @@ from msgspec import Struct
 from turnledger.domain import hints
 from turnledger.domain.schema.statements import Statement
 from turnledger.projections.described import EventDescription
-from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Strong
+from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Link, Paragraph, Strong
 from turnledger.projections.log import turn_label
 from turnledger.projections.statements import statements_block
+from turnledger.projections.why.causes import cause_line
 
 
 class ValueChange(Struct):
@@ -38,6 +39,8 @@ class Why(Struct, kw_only=True):
     `complete` says that they go back to the entity's start. `opening_text` is None where there is no opening value to
     give: before that start, or where the viewer did not see it. `rules` states the rules behind the changes, with the
     numbers that they had in turn `turn`.
+
+    `unreplayed` are the turns, newest first, whose changes to a computed value are given without their causes.
     """
 
     entity: str
@@ -57,10 +60,16 @@ class Why(Struct, kw_only=True):
     opening_text: str | None
     changes: list[ValueChange]
     title: str
+    unreplayed: list[int]
     rules: list[Statement]
 
 
-def why_document(why: Why, newest_first: bool = False) -> Document:
+def turn_anchor(turn: int) -> str:
+    return f"moved/{turn}"
+
+
+def why_document(why: Why, newest_first: bool = False, linked: bool = False) -> Document:
+    """With `linked`, each unreplayed turn has a link to its `turn_anchor`, for a page to give an address."""
     blocks: list[Block] = []
     if why.computed and not why.removed:
         formula = f": {why.formula}." if why.formula else "."
@@ -72,10 +81,14 @@ def why_document(why: Why, newest_first: bool = False) -> Document:
     turns: list[Block] = []
     for turn, steps in groupby(why.changes[::-1] if newest_first else why.changes, lambda step: step.turn):
         turns += [Heading(turn_label(turn)), Bullets([_item(step, why.computed) for step in steps])]
+        if linked and turn in why.unreplayed:
+            turns.append(Paragraph((Link(f"What moved it in turn {turn}", turn_anchor(turn)),)))
     blocks += turns + opening if newest_first else opening + turns
     if not why.changes:
         blocks.append(Paragraph("There is no change to show" + ("." if why.complete else f" since turn {why.since}.")))
-    if not why.complete:
+    if why.unreplayed and not linked:
+        blocks.append(Paragraph((hints.SHOW_EARLIER_CAUSES.format(turn=why.unreplayed[0]),)))
+    if not (why.complete or linked):
         blocks.append(Paragraph((hints.SHOW_ALL_CHANGES,)))
     if why.rules:
         blocks += [Heading("The rules behind this"), statements_block(why.rules)]
@@ -84,7 +97,7 @@ def why_document(why: Why, newest_first: bool = False) -> Document:
 
 def _item(step: ValueChange, computed: bool) -> Item:
     details: list[Inline] = [*step.arithmetic]
-    details += [(cause.text, "  ", Mono(f"[{cause.id}]")) if cause.id else cause.text for cause in step.causes]
+    details += map(cause_line, step.causes)
     if computed:
         return Item((Strong(step.summary),), details)
     return Item((Strong(step.summary), f": {step.text}", f" (rule {step.rule})" if step.rule else ""), details)

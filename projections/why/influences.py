@@ -24,11 +24,13 @@ def influences_in(history: History, turn: int, entity: str, field: str) -> dict[
     found: dict[str, list[Influence]] = {}
     pending: list[Influence] = []
     reads: set[Any] = set()
+    unloaded: list[ev.Change] = []
     value = _computed(world, entity, field, reads)
     events = (event for entry in history.entries(turn, turn) for event in history.events_of(entry))
     for event_id, event in with_event_ids(turn, events):
         apply(world.state, [event])
         if isinstance(event, ev.TurnOpened):
+            _reload(world, unloaded)
             value = _computed(world, entity, field, reads)
         elif isinstance(event, ev.Outcome) and event.kind == AMENDED.kind:
             world = load_world(history.rules, world.state)
@@ -37,28 +39,33 @@ def influences_in(history: History, turn: int, entity: str, field: str) -> dict[
         elif not (isinstance(event, ev.Outcome) and event.changes):
             continue
         elif event.kind != COMPUTED.kind:
-            changed = _reload(world, event.changes)
-            may_differ = changed is None or not changed.isdisjoint(reads)
-            if may_differ and value != (value := _computed(world, entity, field, reads)):
-                pending.append((event_id, event))
+            unloaded += event.changes
+            if any(_may_matter(world, change, reads) for change in event.changes):
+                _reload(world, unloaded)
+                unloaded = []
+                if value != (value := _computed(world, entity, field, reads)):
+                    pending.append((event_id, event))
         elif any((change.entity, change.field) == (entity, field) for change in event.changes):
             found[event_id], pending = pending, []
     return found
 
 
-def _reload(world: World, changes: Sequence[ev.Change]) -> set[Any] | None:
-    """Brings the typed entities up to the state. Gives the ids and kinds that changed, or None if the rules did."""
+def _may_matter(world: World, change: ev.Change, reads: set[Any]) -> bool:
+    """Whether a change is to the rules' numbers, or to an entity or a kind that the formula has read."""
+    if change.entity == CAMPAIGN:
+        return change.field in _SETTINGS
+    return change.field == ev.KIND or change.entity in reads or type(world.index.entities.get(change.entity)) in reads
+
+
+def _reload(world: World, changes: Sequence[ev.Change]) -> None:
+    """Brings the typed entities up to the state."""
     index, record = world.index, world.state.record
-    changed: set[Any] = set()
-    new_settings = any(change.entity == CAMPAIGN and change.field in _SETTINGS for change in changes)
-    if new_settings:
+    if any(change.entity == CAMPAIGN and change.field in _SETTINGS for change in changes):
         index.load_settings()
     for entity_id in {change.entity for change in changes if change.entity != CAMPAIGN}:
         old, new = index.entities.get(entity_id), index.load(record[entity_id]) if entity_id in record else None
         if old or new:
             index.swap(old, new)
-            changed |= {entity_id, type(old or new)}
-    return None if new_settings else changed
 
 
 def _computed(world: World, entity_id: str, field: str, reads: set[Any]) -> Any:

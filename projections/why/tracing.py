@@ -16,9 +16,9 @@ from turnledger.projections.described import Describer, EventDescription, delta_
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import shown_turn, turns_back
-from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
+from turnledger.projections.why.causes import CauseFinder
 from turnledger.projections.why.explanation import ValueChange, Why
 from turnledger.projections.why.formula import formula_of
 from turnledger.projections.why.influences import Influence, influences_in
@@ -33,8 +33,8 @@ ACTOR_TURNS = 600
 """How far back to look by default, as turns times actors: the same work in a long campaign as in a wide one."""
 
 
-def why(history: History, view: View, entity: str, field: str | None, since: int | None) -> Why:
-    """The changes from turn `since` on, by default the recent ones."""
+def why(history: History, view: View, entity: str, field: str | None, since: int | None, replays: int | None) -> Why:
+    """The changes from turn `since` on, by default the recent ones. At most `replays` turns are replayed."""
     subject = subject_of(history, view, entity, field)
     last = view.number if subject.removed is None else subject.removed
     if since is not None and since > view.number:
@@ -44,7 +44,9 @@ def why(history: History, view: View, entity: str, field: str | None, since: int
     reach = max(2, ACTOR_TURNS // max(1, len(view.index.members[view.rules.actor])))
     first = max(history.setup_turn, last - reach if since is None else since)
     value = subject.part(view.state.record[subject.entity].get(subject.field.name)) if subject.removed is None else None
-    tracer = _Tracer(history, view.viewer, subject, value, REPLAYED_TURNS if since is None else MOST_REPLAYED_TURNS)
+    if replays is None:
+        replays = REPLAYED_TURNS if since is None else MOST_REPLAYED_TURNS
+    tracer = _Tracer(history, view.viewer, subject, value, replays)
     for turn, entries in turns_back(history, first, last):
         tracer.read(shown_turn(history, turn), RawEventSearch(history, entries))
         if tracer.began or (since is None and len(tracer.steps) >= ENOUGH_CHANGES and turn > history.setup_turn + 1):
@@ -74,6 +76,7 @@ def why(history: History, view: View, entity: str, field: str | None, since: int
         opening_text=subject.words(tracer.opening) if opens else None,
         changes=tracer.steps[::-1],
         title=_title(history, view, subject, words),
+        unreplayed=tracer.unreplayed,
         rules=[with_numbers(each, view.options, view.tables) for each in stated],
     )
 
@@ -95,7 +98,7 @@ class _Tracer:
     """Collects a value's changes, reading turns newest first. `opening` is the value before those found so far."""
 
     def __init__(self, history: History, viewer: str, subject: TracedValue, value: Any, replays: int) -> None:
-        self.replays = replays
+        self.replays, self.unreplayed = replays, list[int]()
         self.history, self.viewer, self.subject = history, viewer, subject
         self.describe = Describer(history.rules, subject.state.name_of, viewer)
         self.steps: list[ValueChange] = []
@@ -105,6 +108,7 @@ class _Tracer:
     def read(self, turn: int, events: RawEventSearch) -> None:
         subject = self.subject
         outcomes = events.changing(subject.entity, subject.field.name, ev.KIND)
+        finder = CauseFinder(self.history, self.describe, turn, events)
         influences: dict[str, list[Influence]] | None = None
         for event_id, event in reversed(events.with_ids(turn, outcomes)):
             if not isinstance(event, ev.Outcome) or all(change.entity != subject.entity for change in event.changes):
@@ -116,34 +120,32 @@ class _Tracer:
                 assert isinstance(seen, ev.Outcome)
                 if influences is None:
                     influences = self._influences(turn)
-                self._add(self.describe(event_id, turn, seen), seen, own, events, influences.get(event_id, []))
+                causes = [*finder.causes(seen.causes, set()), *self._told(influences.get(event_id, []), finder)]
+                self._add(self.describe(event_id, turn, seen), seen, own, causes)
             if any((c.entity, c.field, c.before) == (subject.entity, ev.KIND, None) for c in visible):
                 self.began = True
                 return
 
     def _influences(self, turn: int) -> dict[str, list[Influence]]:
-        if self.subject.field.origin != "computed" or not (turn and self.replays):
+        if self.subject.field.origin != "computed" or not turn:
+            return {}
+        if not self.replays:
+            self.unreplayed.append(turn)
             return {}
         self.replays -= 1
         return influences_in(self.history, turn, self.subject.entity, self.subject.field.name)
 
-    def _told(self, turn: int, influences: list[Influence], events: RawEventSearch) -> Iterator[EventDescription]:
+    def _told(self, influences: list[Influence], finder: CauseFinder) -> Iterator[EventDescription]:
         """The outcomes behind a computed change that the viewer saw change something, each with its own causes."""
         done: set[str] = set()
         for event_id, outcome in influences:
             if isinstance(seen := seen_by(self.viewer, outcome), ev.Outcome) and seen.changes:
-                yield replace(self.describe(event_id, turn, seen), id=None, data=None)
-                yield from self._causes(turn, seen.causes, events, done)
+                yield replace(self.describe(event_id, finder.turn, seen), id=None, data=None)
+                yield from finder.causes(seen.causes, done)
 
     def _add(
-        self,
-        told: EventDescription,
-        outcome: ev.Outcome,
-        changes: list[ev.Change],
-        events: RawEventSearch,
-        influences: list[Influence],
+        self, told: EventDescription, outcome: ev.Outcome, changes: list[ev.Change], causes: list[EventDescription]
     ) -> None:
-        causes = [*self._causes(told.turn, outcome.causes, events, set()), *self._told(told.turn, influences, events)]
         text = "The cause is not shown." if outcome.kind == UNEXPLAINED else told.text
         for change in reversed(changes):
             shape, key = self.subject.shape_at(change.key), change.key
@@ -172,36 +174,3 @@ class _Tracer:
             return [text for figure in outcome.figures.values() for text in workings(figure)]
         figures = own_figures(outcome, change) if self.history.rules.file else outcome.figures.items()
         return [f"{label(name)}: {text}" for name, figure in figures for text in workings(figure)]
-
-    def _causes(
-        self, turn: int, causes: dict[str, str] | None, events: RawEventSearch, done: set[str]
-    ) -> Iterator[EventDescription]:
-        """Orders, rolls and rulings, what the rolls cite in their turn, and the questions that were answered."""
-        questions: list[str] = []
-        for cause in causes or {}:
-            if cause in done:
-                continue
-            done.add(cause)
-            when, event = (turn, own) if (own := events.event(cause)) else self._earlier(cause)
-            if event is not None and (seen := seen_by(self.viewer, event)) is not None:
-                told = self.describe(cause, when, seen)
-                told.data = None
-                yield told
-                if isinstance(seen, ev.Roll):
-                    told.text += "".join(f" The target: {text}." for text in workings(seen.target_terms))
-                    if seen.keyed_to:
-                        questions += seen.causes or ()
-                    else:
-                        yield from self._causes(turn, seen.causes, events, done)
-                elif isinstance(event, ev.Ruled):
-                    questions += event.questions
-        for key in dict.fromkeys(questions):
-            if asking := question_as_seen(self.history, key, self.viewer):
-                yield replace(self.describe(key, int(key.partition("/")[0]), asking), type="question", data=None)
-
-    def _earlier(self, cause: str) -> tuple[int, ev.Event | None]:
-        """A cause from another turn, such as the ruling behind a modifier. An id starts with its turn."""
-        number = cause.partition("/")[0]
-        turn = int(number) if number.isdecimal() else 0
-        stored = turn or self.history.setup_turn
-        return turn, RawEventSearch(self.history, self.history.entries(stored, stored)).event(cause)

@@ -1,13 +1,12 @@
 """A turn's rolls, each roll in full, and the proof of them."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from fastapi import APIRouter
 from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Campaign, Refusal
-from turnledger.commands.web.context import Context, RequestContext
+from turnledger.commands.web.context import Context
 from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.dice.audit import audit_document
@@ -16,10 +15,6 @@ from turnledger.projections.dice.page import content_policy
 from turnledger.projections.log import log_document
 
 router = APIRouter(include_in_schema=False)
-
-
-def roll_links(ctx: RequestContext, rolls: Iterable[str], viewer: str = "") -> dict[str, str]:
-    return {roll: ctx.url("/audit", roll=roll, as_=viewer or ctx.text("as")) for roll in rolls}
 
 
 @router.get("/dice")

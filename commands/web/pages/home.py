@@ -4,17 +4,22 @@ from fastapi import APIRouter, HTTPException
 from starlette.responses import RedirectResponse, Response
 
 from turnledger.commands.web.context import Context, FormContext, RequestContext
+from turnledger.commands.web.links import Links, sentence_links
 from turnledger.commands.web.pages.new_campaign import new_campaign_page
 from turnledger.commands.web.pages.reports import report
 from turnledger.commands.web.pages.turn import turn_page
 from turnledger.commands.web.rendering import assets, render_page
+from turnledger.projections.why.sentence import sentences_in
 
 router = APIRouter(include_in_schema=False)
 
 
 def _player_home(ctx: RequestContext) -> Response:
     actor = ctx.link.viewer
-    return render_page(ctx, "home", turn=None, viewer=actor, home=ctx.campaign.home(actor))
+    found = ctx.campaign.home(actor)
+    sentences = sentences_in(found.report) if found.report else {}
+    links = Links(sentences=sentence_links(ctx, sentences, actor), is_brief=True)
+    return render_page(ctx, "home", turn=None, viewer=actor, home=found, links=links)
 
 
 @router.get("/")

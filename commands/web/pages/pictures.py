@@ -1,6 +1,7 @@
 """The map and charts."""
 
 from functools import partial
+from urllib.parse import quote
 
 from fastapi import APIRouter
 from markupsafe import Markup
@@ -24,8 +25,8 @@ def map_if_any(campaign: Campaign, turn: int | None, viewer: str) -> Markup:
 def _map_page(ctx: RequestContext, draft: str | None) -> Response:
     turn, viewer, found = ctx.number("turn"), ctx.viewer(PUBLIC), None
     if ctx.campaign.rules.picture:
-        link_to = partial(ctx.url, "/map", turn=turn, as_=ctx.text("as"))
-        found = ctx.campaign.explore_map(lambda place: link_to(place=place), turn, viewer, ctx.text("place"), draft)
+        start = ctx.url("/map", turn=turn, as_=ctx.text("as"), place="-").removesuffix("-")
+        found = ctx.campaign.explore_map(lambda place: start + quote(place), turn, viewer, ctx.text("place"), draft)
     return render_page(ctx, "map", turn=turn, viewer=viewer, map=found)
 
 

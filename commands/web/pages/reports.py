@@ -1,15 +1,20 @@
 """A turn's report. The GM gets the public one, unless they choose another audience."""
 
+from typing import Any
+
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands.web.context import Context, RequestContext
-from turnledger.commands.web.pages.dice import roll_links
-from turnledger.commands.web.rendering import CellLinks, render_page
-from turnledger.domain.audience import PUBLIC
+from turnledger.commands.web.links import Links, roll_links, sentence_links
+from turnledger.commands.web.rendering import render_page
+from turnledger.domain.audience import PUBLIC, RESERVED
+from turnledger.projections.document import Table
 from turnledger.projections.formats import FORMATS, write_parts
 from turnledger.projections.report.brief import brief_document
 from turnledger.projections.report.layout import report_document
+from turnledger.projections.report.model import Report
+from turnledger.projections.why.sentence import sentence_document, sentences_in
 
 router = APIRouter(include_in_schema=False)
 _LABELS = {
@@ -24,35 +29,54 @@ _LABELS = {
 FORMAT_NAMES = [(name, _LABELS.get(name, name.capitalize())) for name in FORMATS]
 
 
-def _why_links(ctx: RequestContext, viewer: str, turn: int) -> CellLinks:
-    """Leads from each figure in a table to its account. The public link has no such page."""
-    subjects_of, turn = ctx.campaign.report_subjects(turn, viewer), turn if turn > ctx.history.setup_turn else 0
-    return lambda table: {
-        place: ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
-        for place, (entity, field) in subjects_of(table).items()
-    }
+def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
+    """Leads from each number of a report to its cause. The public link has no page for the figures in tables."""
+    viewer, turn = found.viewer, 0 if found.stage == "opening" and not found.since else (found.since or found.told).turn
+    rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
+    sentences = sentence_links(ctx, sentences_in(found), viewer)
+    links = Links(ids=roll_links(ctx, rolls, viewer), sentences=sentences, is_brief=brief)
+    if viewer not in RESERVED:
+        # Warnings are worked out from the actor's figures as they stand.
+        sentences |= dict.fromkeys(found.warnings, ctx.url("/world", entity=viewer, as_=viewer))
+    if not ctx.is_public:
+        subjects_of = ctx.campaign.report_subjects(turn, viewer)
+        links.cells = lambda table: {
+            place: ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
+            for place, (entity, field) in subjects_of(table).items()
+        }
+    return links
 
 
 @router.get("/report")
 def report(ctx: Context) -> Response:
     campaign, turn, format = ctx.campaign, ctx.number("turn"), ctx.text("format")
-    viewer = ctx.viewer(PUBLIC)
-    context = {"turn": turn, "viewer": viewer, "formats": FORMAT_NAMES}
-    brief = bool(ctx.text("brief"))
+    viewer, brief = ctx.viewer(PUBLIC), bool(ctx.text("brief"))
+    shown: dict[str, Any] = {"turn": turn, "viewer": viewer, "formats": FORMAT_NAMES, "parts": []}
     if format:
-        parts = write_parts(campaign.report_document(turn, viewer, pictures=format == "html", brief=brief), format)
-        return render_page(ctx, "report", "/report", **context, parts=parts)
-    found = campaign.report(turn, viewer)
-    rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
-    cells = None if ctx.is_public else _why_links(ctx, viewer, found.turn)
-    links = roll_links(ctx, rolls, viewer)
-    return render_page(
-        ctx,
-        "report",
-        "/report",
-        **context,
-        parts=[],
-        document=(brief_document if brief else report_document)(found),
-        links=links,
-        cells=cells,
-    )
+        document = campaign.report_document(turn, viewer, pictures=format == "html", brief=brief)
+        shown["parts"] = write_parts(document, format)
+    else:
+        found = campaign.report(turn, viewer)
+        shown |= {"document": (brief_document if brief else report_document)(found), "links": _links(ctx, found, brief)}
+    return render_page(ctx, "report", "/report", **shown)
+
+
+@router.get("/cause")
+def cause(ctx: Context) -> Response:
+    viewer, turn = ctx.viewer(PUBLIC), ctx.number("turn") or 0
+    outcomes = ctx.campaign.explain_sentence(turn, ctx.texts("of"), viewer)
+    rolls = (cause.id for each in outcomes for cause in each.causes if cause.type == "roll" and cause.id)
+    tables = iter(each for each in outcomes if each.effects)
+
+    def cells(_: Table) -> dict[tuple[int, int], str]:
+        """The tables come in the order of their outcomes, and the last column has the new values."""
+        outcome = next(tables)
+        return {
+            (row, 3): ctx.url("/why", entity=effect.entity, field=effect.field, turn=outcome.turn, as_=viewer)
+            for row, effect in enumerate(outcome.effects)
+            if effect.field and not ctx.is_public
+        }
+
+    links = Links(ids=roll_links(ctx, rolls, viewer), cells=cells)
+    document = sentence_document(outcomes)
+    return render_page(ctx, "cause", "/report", document=document, links=links, viewer=viewer, turn=turn)

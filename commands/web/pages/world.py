@@ -3,17 +3,14 @@
 from functools import partial
 
 from fastapi import APIRouter
-from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context
-from turnledger.commands.web.pages.dice import roll_links
+from turnledger.commands.web.links import Links, roll_links
 from turnledger.commands.web.rendering import render_page
-from turnledger.commands.web.wording import gives_hint
-from turnledger.domain import hints
 from turnledger.projections.profiles import ROWS
-from turnledger.projections.why import why_document
+from turnledger.projections.why.explanation import turn_anchor, why_document
 
 router = APIRouter(include_in_schema=False)
 
@@ -32,10 +29,12 @@ def why(ctx: Context) -> Response:
     entity, field, turn, since = ctx.text("entity"), ctx.text("field"), ctx.number("turn"), ctx.number("since")
     if not entity:
         raise Refusal("Say what to account for.", "Follow any value on the World page.")
-    ask = partial(Campaign.why, entity=entity, field=field or None, turn=turn, viewer=ctx.viewer(), since=since)
+    # Only the newest change of a computed value is replayed for its causes. The others have a link each.
+    viewer = ctx.viewer()
+    ask = partial(Campaign.why, entity=entity, field=field or None, turn=turn, viewer=viewer, since=since, replays=1)
     found = ask(ctx.campaign) if since is None else ctx.run_in_subprocess(ask)
     rolls = (cause.id for step in found.changes for cause in step.causes if cause.type == "roll" and cause.id)
-    document = why_document(found, newest_first=True)
-    blocks = [each for each in document.blocks if not gives_hint(each, hints.SHOW_ALL_CHANGES)]
-    shown = {"why": found, "document": replace(document, blocks=blocks), "links": roll_links(ctx, rolls)}
-    return render_page(ctx, "why", "/world", turn=turn, **shown)
+    earlier = {turn_anchor(each): ctx.url_with("/why", turn=each, since=None) for each in found.unreplayed}
+    links = Links(ids=roll_links(ctx, rolls, viewer), anchors=earlier)
+    document = why_document(found, newest_first=True, linked=True)
+    return render_page(ctx, "why", "/world", turn=turn, why=found, document=document, links=links)

@@ -31,7 +31,14 @@ function showReaders() {
   }
 }
 
+// A long text is not sent twice with its page, but is fetched when it is wanted.
+async function textAt(address) {
+  const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  return page.querySelector(".copy textarea").value;
+}
+
 async function copyText(button) {
+  if (button.dataset.textAt) button.dataset.text ??= await textAt(button.dataset.textAt);
   const bar = button.closest(".copy"), box = bar.querySelector("textarea") ?? create("textarea", { value: button.dataset.text, readOnly: true });
   // Browsers offer the clipboard only over TLS or on loopback. Elsewhere the text must be on the page, and selected.
   let copied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);

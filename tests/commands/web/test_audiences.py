@@ -51,16 +51,17 @@ def test_each_box_in_which_the_gm_writes_for_the_record_says_who_reads_it(gm, pl
 def test_the_figures_of_a_report_lead_to_their_accounts(aurel, played):
     links = {unescape(each) for each in re.findall(r'href="(/why[^"]*)"', aurel.get("/report").text)}
     for entity, name in (("aurel", "treasury"), ("aurel", "military"), ("brand", "hexes")):
-        assert f"/why?entity={entity}&field={name}&turn=1&as=aurel" in links
+        assert f"/why?entity={entity}&field={name}&turn=2&as=aurel" in links
     assert {aurel.get(link).status_code for link in links} == {200}
 
 
 def test_why_gives_the_cause_of_a_computed_value_newest_first_and_keeps_a_private_reason(site, gm, aurel, played):
     site.campaign.rule(["add Aurel treasury 9", "set 0103 owner Brand"], "Sold", public=True)
     seen = words(aurel.get("/why", entity="aurel", field="hexes"))
-    assert re.search("4 → 3 .*0103.*Sold.* 3 → 4 .*0201", seen)
+    assert re.search("4 → 3 .*0103.*Sold.* 3 → 4 .*What moved it in turn 1", seen)
+    seen += words(aurel.get("/why", entity="aurel", field="hexes", turn=1))
     assert ("XYZZY" in seen, "treasury" in seen.partition("The rules behind")[0]) == (False, False)
-    assert "XYZZY" in words(gm.get("/why", entity="aurel", field="hexes"))
+    assert "XYZZY" in words(gm.get("/why", entity="aurel", field="hexes", turn=1))
 
 
 @pytest.mark.parametrize("path", ["treasury", "*.treasury", "realm.treasury"])

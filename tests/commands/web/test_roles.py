@@ -9,7 +9,7 @@ from turnledger.commands.web.app import FOR_ANYONE, FOR_GM, FOR_MEMBERS
 
 # Written out, so that a new route fails here until somebody has decided who it is for.
 PUBLIC = """GET / /static/app.css /report /map /map.png /chart.png /chart /chronicle /chronicle/download
-    /dice /audit /proof
+    /dice /audit /proof /cause
     /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof
     /diplomacy /api/treaties POST /map /sign-out"""
 PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
