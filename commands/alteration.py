@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from turnledger.commands.intake.batch import OrderBatch, file_screened, last_orders
 from turnledger.commands.intake.screening import Screening
 from turnledger.commands.lookahead import refuse_lookahead
-from turnledger.commands.session import Progress
+from turnledger.commands.session import ProgressCallback
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
@@ -65,7 +65,7 @@ class AlteredHistory:
         """Earlier corrections of the setup, which a whole new setup replaces."""
         self._questions: dict[str, dict[str, Any]] = {}
 
-    def batches(self, progress: Progress | None = None) -> Iterator[EventBatch]:
+    def batches(self, progress: ProgressCallback | None = None) -> Iterator[EventBatch]:
         """The entries from the altered turn up to the present. Reading them fills `lapses`."""
         first, last = self.change.turn, self.history.open_turn
         turns = headlines(self.history, first)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnledger.commands.schedule.repeats import carry_schedule
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.commands.unit_of_work import write
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
@@ -11,7 +11,7 @@ from turnledger.domain.game import EventBatch, Game, SecretSource
 from turnledger.domain.orders.filing import autofile
 
 
-def autoplay(campaign: Session, turns: int, progress: Progress | None = None, demo: bool = False) -> None:
+def autoplay(campaign: Session, turns: int, progress: ProgressCallback | None = None, demo: bool = False) -> None:
     """Resolves turn after turn. Any actor without orders gets the autoplayer's. For a `demo`, it also makes offers."""
     if not 1 <= turns <= limits.AUTOPLAY_TURNS:
         raise Refusal(f"Autoplay takes 1 to {limits.AUTOPLAY_TURNS:,} turns.")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from turnledger.commands.intake import Message
-from turnledger.commands.intake.batch import Submitted
 from turnledger.commands.session import Session
 from turnledger.commands.submit import file_batch, order_batch
 from turnledger.commands.unit_of_work import dry_run
+from turnledger.projections.receipts import Submitted
 
 
 def check(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from turnledger.commands.arguments import actor_id
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.chronicle.builder import ChronicleBuilder, turns_of
 from turnledger.projections.chronicle.layout import chronicle_document as lay_out_chronicle
@@ -23,7 +23,7 @@ def chronicle(
     viewer: str = PUBLIC,
     templates: Mapping[str, str] | None = None,
     pictures: bool = False,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     reign: str | None = None,
     routine: bool = True,
 ) -> Chronicle:
@@ -45,7 +45,7 @@ def chronicle_document(
     templates: Mapping[str, str] | None = None,
     pictures: bool = False,
     routine: bool = True,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     reign: str | None = None,
 ) -> Document:
     """The chronicle as a document. `pictures` is for HTML: charts, maps and links to rolls."""

@@ -1,5 +1,6 @@
 """`correct_order`: a what-if that changes one recorded order, and leaves the rest of its block as it was."""
 
+from turnledger.commands.fork import free_branch_name
 from turnledger.commands.session import Session
 from turnledger.commands.whatif import whatif
 from turnledger.domain import events as ev
@@ -20,9 +21,8 @@ def correct_order(campaign: Session, order: str, text: str) -> Comparison:
         raise Refusal("That is the order as it was, so there is nothing to try.")
     own = (fate.order for fate in fates.values() if fate.order.block == old.block)
     lines = [text if each is old else each.prefix + each.text for each in own if each.secret == old.secret]
-    inputs = (event for entry in history.entries(turn, turn) for event in history.inputs_of(entry))
+    inputs = history.inputs(turn, turn)
     more = any(isinstance(event, ev.BlockFiled) and event.id == old.block and event.more for event in inputs)
     header = f"{'more ' * more}{'secret ' * old.secret}orders for {old.actor}"
-    stem, taken = f"{old.actor[:30]}-turn-{turn}", campaign.ledger.branches()
-    name = next(each for n in range(len(taken) + 1) if (each := stem + f"-{n + 1}" * bool(n)) not in taken)
+    name = free_branch_name(campaign, f"{old.actor[:30]}-turn-{turn}")
     return whatif(campaign, name, turn, "\n".join([header, *lines]), in_place_of=old.block)

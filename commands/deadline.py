@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from turnledger.commands.arguments import actor_id, refuse_if_held
-from turnledger.commands.schedule.home import mark_home, schedule_of
+from turnledger.commands.schedule.origin import mark_origin, schedule_of
 from turnledger.commands.schedule.repeats import next_schedule, record_schedule, timestamp
 from turnledger.commands.schedule.times import read_duration, read_time, read_zone
 from turnledger.commands.session import Session
@@ -123,7 +123,7 @@ def _change(campaign: Session, change: Callable[[UnitOfWork, Schedule | None], S
         record_schedule(work.game, change(work, schedule_of(campaign.ledger, work.history)))
 
     write(campaign, "deadline", act, same_turn=True)
-    mark_home(campaign.ledger)
+    mark_origin(campaign.ledger)
     return deadline(campaign)
 
 

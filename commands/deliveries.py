@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from turnledger.commands.delivery.channel import Channel, open_channels
 from turnledger.commands.delivery.outbox import SENT, Outbox, OutboxItem
-from turnledger.commands.delivery.planning import planned_outbox, standing_lock
+from turnledger.commands.delivery.planning import lock_entry, planned_outbox
 from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.projections.deliveries import ChannelStatus, Delivery
@@ -57,7 +57,7 @@ def lock_delivered_at(campaign: Session, history: History) -> dict[str, datetime
 
     Returns None if there is no lock or no connection, in which case the GM publishes the hash by hand.
     """
-    entry = standing_lock(history)
+    entry = lock_entry(history)
     times: dict[str, list[float]] = {}
     with open_channels(campaign) as channels:
         if not (entry and channels):

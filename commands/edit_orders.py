@@ -5,7 +5,7 @@ from turnledger.commands.arguments import actor_id
 from turnledger.commands.check import check
 from turnledger.commands.intake import Message
 from turnledger.commands.session import Session
-from turnledger.commands.submit import Submitted, submit
+from turnledger.commands.submit import submit
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import TYPED, Illegal, Refusal
 from turnledger.domain.orders.filing import AUTOPLAYER
@@ -14,6 +14,7 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.projections.editor.order_list import OrderList, entries_of
 from turnledger.projections.history import History
 from turnledger.projections.orders import fates_in_turn
+from turnledger.projections.receipts import Submitted
 from turnledger.projections.report import form
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from turnledger import commands
 from turnledger.commands.arguments import unused_path
 from turnledger.commands.backup import damage_of
-from turnledger.commands.session import Location, Progress, Session
+from turnledger.commands.session import Location, ProgressCallback, Session
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.locations import file_at
@@ -28,7 +28,7 @@ class Exported(Struct):
 
 
 def export(
-    campaign: Session, to: Location | BinaryIO, format: str = "jsonl", progress: Progress | None = None
+    campaign: Session, to: Location | BinaryIO, format: str = "jsonl", progress: ProgressCallback | None = None
 ) -> Exported:
     """Writes the whole ledger, secrets and all, to a new file or a stream; or the SQL views into a folder.
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from turnledger.commands.arguments import unused_path
 from turnledger.commands.import_ import import_
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.ledger_store.files import new_file
 from turnledger.ledger_store.transfer import Exporter
@@ -16,7 +16,7 @@ from turnledger.projections.sql.tables import TableLayout
 from turnledger.projections.sql.views import schema
 
 
-def export_tables(campaign: Session, folder: Path, format: str, progress: Progress | None) -> list[Path]:
+def export_tables(campaign: Session, folder: Path, format: str, progress: ProgressCallback | None) -> list[Path]:
     """Writes each SQL view into a new file in a folder, and returns the files."""
     history, new = campaign.history(), not os.path.lexists(folder)
     if not (new or folder.is_dir()):
@@ -37,7 +37,7 @@ def export_tables(campaign: Session, folder: Path, format: str, progress: Progre
 
 
 def export_intact_tables(
-    campaign: Session, lines: Exporter, folder: Path, format: str, progress: Progress | None
+    campaign: Session, lines: Exporter, folder: Path, format: str, progress: ProgressCallback | None
 ) -> list[Path]:
     """The same for a damaged ledger, from a temporary import of its intact entries."""
     with (

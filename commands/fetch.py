@@ -23,10 +23,10 @@ class Fetched(Struct):
 def fetch(campaign: Session) -> Fetched:
     """Records the orders in new mail, and queues a receipt for each. `send` delivers those."""
     check_connected(campaign)
-    return take_in(campaign)
+    return fetch_all(campaign)
 
 
-def take_in(campaign: Session) -> Fetched:
+def fetch_all(campaign: Session) -> Fetched:
     """One round of fetching. With no connection it does nothing."""
     fetched = Fetched()
     with open_channels(campaign) as channels:

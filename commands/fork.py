@@ -12,6 +12,7 @@ from turnledger.domain import codec, limits
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.ids import slug
+from turnledger.domain.words import numbered_names
 from turnledger.projections.branches import baseline
 
 
@@ -41,6 +42,12 @@ def new_branch_name(campaign: Session, name: str) -> str:
     if key in campaign.ledger.branches():
         raise Refusal(f'There is already a branch "{key}".', "Choose another name; no branch is ever removed.")
     return key
+
+
+def free_branch_name(campaign: Session, stem: str) -> str:
+    """`stem`, with a number after it if a branch has that name."""
+    taken = campaign.ledger.branches()
+    return next(name for name in numbered_names(stem) if name not in taken)
 
 
 def start_branch(work: UnitOfWork, name: str, after: int, batches: Iterable[EventBatch], **origin: Any) -> None:

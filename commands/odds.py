@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.commands.simulation import scenario_for, simulate
 from turnledger.domain import hints, limits
 from turnledger.domain.audience import GM
@@ -22,7 +22,7 @@ def odds(
     turns: int = TURNS,
     runs: int = RUNS,
     viewer: str = GM,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     workers: int | None = None,
     so_far: Callable[[Odds], None] | None = None,
 ) -> Odds:

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from turnledger.commands.drand import bind_due_round
-from turnledger.commands.turn_secrets import secret_source
+from turnledger.commands.turn_secrets import secret_source, set_dice
 from turnledger.domain import events as ev
 from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.errors import Refusal
@@ -65,12 +65,12 @@ def promotion_batch(
     """
     game = Game(branch.rules, branch.state())
     state, same_turn = game.state, branch.open_turn == canon.open_turn
-    game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), *_dice(canon.now, branch.now, now)))
+    set_dice(game, *_dice(canon.now, branch.now, now))
     if fresh or not same_turn:
         own = _inputs_of(branch, canon.open_turn)
         since = [recorded for recorded in _inputs_of(canon, canon.open_turn) if recorded not in own]
     _carry_over(game, since, same_turn, done)
-    _keep_promise(game, canon.now, same_turn)
+    _keep_promised_beacon(game, canon.now, same_turn)
     if same_turn and (closed := _closed_phases(canon)):
         arriving = PlayedTurn(branch, state.turn, game.unsaved())
         done.orders_changed += PlayedTurn(canon, state.turn).orders_changed(arriving, closed)
@@ -116,7 +116,7 @@ def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: 
             replay_input(game, _renumbered(game.state, event, orders))
             done.carried.append(event.id)
         elif isinstance(event, ev.DiceSet) and same_turn:
-            _bind(game, event.dice.bound)
+            _bind_round(game, event.dice.bound)
         elif isinstance(event, ev.Ruled | ev.RollAsked) or (
             isinstance(event, ev.BlockFiled) and event.source in (PLAYER, RESTORED)
         ):
@@ -131,19 +131,18 @@ def _renumbered(state: State, event: ev.Input, orders: list[ev.OrderGiven]) -> R
     return replace(event, id=new_id), [replace(order, id=f"{new_id}.{n}") for n, order in enumerate(orders, start=1)]
 
 
-def _keep_promise(game: Game, canon: State, same_turn: bool) -> None:
+def _keep_promised_beacon(game: Game, canon: State, same_turn: bool) -> None:
     """Leaves the turn owing the beacon that canon promised, and no other: a lock on a branch was never public."""
     state, promised = game.state, canon.lock_source if same_turn else ""
     if state.lock_source != promised:
         game.emit(ev.Locked(state.next_id(f"{state.turn}/gm/lock"), promised))
     held = [dice.bound for dice in (canon.dice, *canon.reserved) if dice.turn == state.turn]
-    _bind(game, next(iter(held), ""))
+    _bind_round(game, next(iter(held), ""))
 
 
-def _bind(game: Game, source: str) -> None:
-    state = game.state
-    if source != state.dice.bound:
-        game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), replace(state.dice, bound=source), state.reserved))
+def _bind_round(game: Game, source: str) -> None:
+    if source != game.state.dice.bound:
+        set_dice(game, replace(game.state.dice, bound=source), game.state.reserved)
 
 
 def _closed_phases(canon: History) -> list[str]:

@@ -1,6 +1,6 @@
 """`replay`: rebuilds the state from the events alone."""
 
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.commands.verify import Unsound
 from turnledger.domain import hints
 from turnledger.projections.integrity.findings import ReplayResult
@@ -8,7 +8,7 @@ from turnledger.projections.integrity.replay import Replay, cached_positions
 from turnledger.projections.sql.locations import drop_cache
 
 
-def replay(campaign: Session, turn: int | None = None, progress: Progress | None = None) -> ReplayResult:
+def replay(campaign: Session, turn: int | None = None, progress: ProgressCallback | None = None) -> ReplayResult:
     """Rebuilds the state from the events alone. Drops caches that disagree, and refills missing snapshots."""
     history = campaign.history()
     rebuild = Replay(history, turn)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from turnledger import commands
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.domain.audience import PUBLIC, RESERVED
 from turnledger.domain.engine.view import View
 from turnledger.projections.document import Document
@@ -41,7 +41,7 @@ def reports(
     turn: int | None = None,
     templates: Templates = None,
     pictures: bool = False,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     brief: bool = False,
 ) -> Iterator[tuple[Report, Document]]:
     """The public report and then each actor's, all from one reading of the ledger."""

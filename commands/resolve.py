@@ -49,12 +49,12 @@ def resolve(
         silent = [actor.name for actor in players if not actor.npc and actor.id not in game.state.filed]
         beacon = "" if preview else _prepare_beacon(work, through, typed)
         draw = use_throwaway_dice(game) if preview else work.prepare_dice()
-        throws, rolled = TableRolls(dice, dice_source) if dice else None, game.state.dice.beacons
+        table_rolls, rolled = TableRolls(dice, dice_source) if dice else None, game.state.dice.beacons
         try:
-            game.play(draw, through, beacon, throws, hold)
+            game.play(draw, through, beacon, table_rolls, hold)
         except Refusal:
             keyed = {e.phase for e in game.unsaved() if isinstance(e, ev.Roll) and e.source == "keyed"}
-            if throws and throws.problems and keyed - rolled.keys() and work.log.is_canon and not preview:
+            if table_rolls and table_rolls.problems and keyed - rolled.keys() and work.log.is_canon and not preview:
                 _refuse_without_real_dice(Game(game.rules, work.history.state()), through, beacon, dice, dice_source)
             raise
         carry_schedule(game, schedule, work.now)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,14 +14,16 @@ from turnledger.commands.arguments import checked_text
 from turnledger.commands.backup import damage_of
 from turnledger.commands.delivery.location import has_store
 from turnledger.commands.drand import bind_due_round, is_due
-from turnledger.commands.schedule.home import forget_home
+from turnledger.commands.schedule.origin import forget_origin
 from turnledger.commands.session import Location, Session, system_clock
+from turnledger.commands.turn_secrets import set_dice
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.errors import Problem, Refusal
-from turnledger.domain.state import State, apply
+from turnledger.domain.state import apply
+from turnledger.domain.words import numbered_names
 from turnledger.ledger_store import Ledger, StoreError, is_url
 from turnledger.ledger_store.catalogue import EntryRef
 from turnledger.ledger_store.errors import NoLedger, NotALedger, Unreadable
@@ -58,6 +59,7 @@ class _FormerLedger(Struct):
 
 
 def restore(location: Location, backup: Location, reason: str = "", caller: str = "") -> Restored:
+    """Checks a backup, and puts it in place of the ledger at `location`, which may be missing or damaged."""
     reason = reason and checked_text(reason, "The reason")
     kept = _name_for_replaced(location)
     with Ledger.open(file_at(backup)) as source:
@@ -87,8 +89,7 @@ def _scratch_copy(create: Callable[[Path], Ledger]) -> Iterator[Session]:
 def _name_for_replaced(location: Location) -> Path:
     """An unused name beside the ledger or, for one in PostgreSQL, in the current folder."""
     path = Path("campaign.ledger") if is_url(location) else file_at(location)
-    stem = f"{path.stem}-replaced-{system_clock():%Y%m%d-%H%M%S}"
-    names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
+    names = map(path.with_name, numbered_names(f"{path.stem}-replaced-{system_clock():%Y%m%d-%H%M%S}", path.suffix))
     return next(name for name in names if not os.path.lexists(name))
 
 
@@ -103,7 +104,7 @@ def _replace_in_place(present: Ledger, restored: Session, kept: Path, reason: st
         except BaseException:
             kept.unlink()
             raise
-    forget_home(present)
+    forget_origin(present)
     return former
 
 
@@ -173,7 +174,7 @@ def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
             dice[each.turn] = each
     details = {"turn": turn, "former_turn": later.open_turn, "former_head": later.log.head.hash}
     game.emit(ev.Notice(state.next_id(f"{turn}/gm/restore"), "restore", reason, details))
-    game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
+    set_dice(game, dice[turn], [dice[n] for n in sorted(dice) if n > turn])
     if not state.dice.bound and is_due(state.lock_source, work.now):
         why = "The backup's lock promised a round that was given up, and has come out since."
         game.emit(ev.Unlocked(state.next_id(f"{turn}/gm/unlock"), why))
@@ -182,12 +183,11 @@ def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
 def _dice_since(history: History, turn: int, now: datetime) -> Iterator[ev.Dice]:
     """Each turn's dice as it left them, from `turn` on, and then those that are reserved."""
     if turn < history.open_turn:
-        state: State = history.state(turn - 1)
-        for entry in history.entries(turn, history.resolved):
-            for event in history.events_of(entry):
-                if isinstance(event, ev.TurnClosed):
-                    yield rolled_dice(state)
-                apply(state, [event])
+        state = history.state(turn - 1)
+        for event in history.events(turn, history.resolved):
+            if isinstance(event, ev.TurnClosed):
+                yield rolled_dice(state)
+            apply(state, [event])
     if history.now.open:
         yield bind_due_round(rolled_dice(history.now), history.now, now)
         yield from history.now.reserved

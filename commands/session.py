@@ -17,9 +17,8 @@ from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import MAIN, Ledger
 from turnledger.ledger_store.locations import Location as Location
 from turnledger.projections.history import History
+from turnledger.projections.history import ProgressCallback as ProgressCallback
 
-Progress = Callable[[int, int], None]
-"""A callback for long work. It is given how much is done, and how much there is."""
 Clock = Callable[[], datetime]
 AnySession = TypeVar("AnySession", bound="Session")
 

@@ -1,7 +1,7 @@
 """`sql`: queries on the record."""
 
 from turnledger.commands.arguments import check_limit, checked_text
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.domain.errors import Refusal
 from turnledger.projections.sql.locations import drop_cache
 from turnledger.projections.sql.query import run_query
@@ -15,7 +15,7 @@ def sql(
     query: str,
     limit: int | None = None,
     seconds: float | None = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> QueryResult:
     """The rows of one SELECT, as a list of dicts. It sees all that the GM does.
 

@@ -2,7 +2,7 @@
 
 from turnledger import commands
 from turnledger.commands.delivery.location import has_store
-from turnledger.commands.schedule.home import schedule_of
+from turnledger.commands.schedule.origin import schedule_of
 from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal

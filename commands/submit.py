@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from turnledger.commands.arguments import actor_id, refuse_if_held
 from turnledger.commands.intake import Message
-from turnledger.commands.intake.batch import OrderBatch, Submitted, last_orders
+from turnledger.commands.intake.batch import OrderBatch, last_orders
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
-
-__all__ = ["Submitted", "submit"]
+from turnledger.projections.receipts import Submitted
 
 
 def submit(
@@ -39,9 +38,5 @@ def file_batch(batch: OrderBatch, work: UnitOfWork, skip_bad: bool) -> Submitted
     game = work.game
     refuse_if_held(game.state)
     if game.state.lock:
-        raise Refusal(
-            f"Orders for turn {game.state.turn} are locked.",
-            "Nothing was recorded.",
-            hints.UNLOCK,
-        )
+        raise Refusal(f"Orders for turn {game.state.turn} are locked.", "Nothing was recorded.", hints.UNLOCK)
     return batch.file(game, skip_bad, last_orders(work.history, game.state.turn))

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from turnledger.commands.deliveries import tell_gm
-from turnledger.commands.fetch import Fetched, take_in
+from turnledger.commands.fetch import Fetched, fetch_all
 from turnledger.commands.schedule.steps import advance
 from turnledger.commands.send import Retry, deliver
 from turnledger.commands.session import Session
@@ -29,7 +29,7 @@ def tick(campaign: Session, retry: Retry = "waiting") -> Ticked:
     """
     # The deadline is judged by the time before the fetch, so that no mail which came in time is locked out.
     campaign, started = campaign.on(None), campaign.clock()
-    fetched = take_in(campaign)
+    fetched = fetch_all(campaign)
     progress = advance(campaign, started, can_lock=not fetched.failures)
     if progress.needs_gm:
         tell_gm(campaign, progress.waiting)

@@ -1,6 +1,7 @@
 """Where a turn's secret comes from. Every die of the turn is derived from it."""
 
 import secrets
+from collections.abc import Iterable
 from hashlib import sha256
 
 from turnledger.domain import codec
@@ -16,6 +17,11 @@ def secret_source(seed: str | None, stand_in: str = "") -> SecretSource:
         return ev.Dice(turn, secret, stand_in)
 
     return draw
+
+
+def set_dice(game: Game, dice: ev.Dice, reserved: Iterable[ev.Dice] = ()) -> None:
+    """Records other dice for the open turn, and those that are `reserved` for later turns."""
+    game.emit(ev.DiceSet(game.state.next_id(f"{game.state.turn}/gm/dice"), dice, list(reserved)))
 
 
 def use_throwaway_dice(game: Game) -> SecretSource:

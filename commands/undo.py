@@ -9,6 +9,7 @@ from turnledger.commands.arguments import actor_id, checked_text
 from turnledger.commands.drand import bind_due_round, is_due
 from turnledger.commands.pastes import Paste, pastes_in_force, restore_orders
 from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import set_dice
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain import hints, limits
@@ -166,7 +167,7 @@ def _described(entry: Entry, history: History) -> str:
 def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) -> EventBatch:
     """The events that an undo appends. They carry over the dice, and the notices of earlier undos."""
     returns_to = undone.position - 1
-    game, ahead = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
+    game, latest = Game(history.rules, history.state_at(returns_to)), history.state_at(returns_to)
     state, turn = game.state, game.state.turn
     dice: dict[int, ev.Dice] = {}
     audiences: set[str] = set()
@@ -174,20 +175,20 @@ def _undo_batch(history: History, undone: Undoable, reason: str, now: datetime) 
     for entry in history.log.entries(returns_to):
         for event in history.events_of(entry):
             if isinstance(event, ev.TurnClosed):
-                _remember(dice, ahead)
-            apply(ahead, [event])
+                _note_dice(dice, latest)
+            apply(latest, [event])
             closed |= isinstance(event, ev.PhaseResolved | ev.Locked)
             if isinstance(event, ev.Notice):
                 game.emit(replace(event, id=state.next_id(f"{turn}/gm/{event.kind}/{event.audience}")))
             elif entry.label != "undo":
                 audiences.update(audiences_of(event))
-    _remember(dice, ahead)
-    dice[ahead.turn] = bind_due_round(dice[ahead.turn], ahead, now)
+    _note_dice(dice, latest)
+    dice[latest.turn] = bind_due_round(dice[latest.turn], latest, now)
     notice = _notice(state, undone, reason, among(*audiences))
-    if undone.command == "lock" and ahead.lock_source:
-        notice.details["beacon_from"] = ahead.lock_source
+    if undone.command == "lock" and latest.lock_source:
+        notice.details["beacon_from"] = latest.lock_source
     game.emit(notice)
-    game.emit(ev.DiceSet(state.next_id(f"{turn}/gm/dice"), dice[turn], [dice[n] for n in sorted(dice) if n > turn]))
+    set_dice(game, dice[turn], [dice[n] for n in sorted(dice) if n > turn])
     if not state.dice.bound and is_due(state.lock_source, now):
         problem = f"That would bring back a lock's promise of {state.lock_source}, which has come out since."
         raise Refusal(problem, "Lock the turn again instead, with a new round.")
@@ -203,6 +204,6 @@ def _notice(state: State, undone: Undoable, reason: str, audience: str) -> ev.No
     return ev.Notice(notice_id, "undo", reason, details, audience, undone.readers)
 
 
-def _remember(dice: dict[int, ev.Dice], state: State) -> None:
+def _note_dice(dice: dict[int, ev.Dice], state: State) -> None:
     dice.update((later.turn, later) for later in state.reserved)
     dice[state.turn] = rolled_dice(state)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from turnledger.commands.session import Location, Session
-from turnledger.commands.turn_secrets import secret_source, use_throwaway_dice
+from turnledger.commands.turn_secrets import secret_source, set_dice, use_throwaway_dice
 from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
@@ -53,7 +53,7 @@ class UnitOfWork:
         return self._game
 
     def prepare_dice(self, throwaway: bool = False) -> SecretSource:
-        """Readies the game to roll. Off canon it gets other dice, or a branch would show canon's future.
+        """Gives the source of later turns' secrets. A branch first gets its own dice, so as not to show canon's future.
 
         `throwaway` dice say nothing of the real ones, and are for previews.
         """
@@ -62,8 +62,8 @@ class UnitOfWork:
         log, state = self.log, self.game.state
         draw = secret_source(state.campaign["seed"], "" if log.is_canon else log.branch)
         if not log.is_canon and state.dice.stand_in != log.branch:
-            dice = replace(draw(state.turn), sources=state.dice.sources)  # A beacon in use keeps its source.
-            self.game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), dice))
+            # A beacon in use keeps its source.
+            set_dice(self.game, replace(draw(state.turn), sources=state.dice.sources))
         return draw
 
     def rehearsal(self) -> Game:

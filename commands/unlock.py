@@ -3,6 +3,7 @@
 from turnledger.commands.arguments import checked_text, refuse_if_held
 from turnledger.commands.drand import bind_due_round
 from turnledger.commands.session import Session
+from turnledger.commands.turn_secrets import set_dice
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Refusal
@@ -20,5 +21,5 @@ def reopen_orders(work: UnitOfWork, reason: str) -> None:
     if not (state.lock or (state.schedule and state.schedule.closed)):
         raise Refusal(f"Orders for turn {state.turn} are not locked.")
     if (dice := bind_due_round(state.dice, state, work.now)) != state.dice:
-        game.emit(ev.DiceSet(state.next_id(f"{state.turn}/gm/dice"), dice, state.reserved))
+        set_dice(game, dice, state.reserved)
     game.emit(ev.Unlocked(state.next_id(f"{state.turn}/gm/unlock"), reason))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import cast
 
-from turnledger.commands.session import Progress, Session
+from turnledger.commands.session import ProgressCallback, Session
 from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.schema.ruleset import RuleSet
@@ -38,7 +38,7 @@ class Unsound(Refusal):
 
 
 def verify(
-    campaign: Session, rules: bool = False, head: str | None = None, progress: Progress | None = None
+    campaign: Session, rules: bool = False, head: str | None = None, progress: ProgressCallback | None = None
 ) -> Verification:
     """Checks every hash, and this branch's seals and dice. Raises `Unsound` if anything is wrong.
 

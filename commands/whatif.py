@@ -1,19 +1,18 @@
 """`whatif`: one turn altered on a new branch, and everything after it played again."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from typing import Any
 
 from turnledger.commands.alteration import Alteration, AlteredHistory
 from turnledger.commands.amend import rule_source
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.diff import compare_branches
-from turnledger.commands.fork import new_branch_name, start_branch
+from turnledger.commands.fork import free_branch_name, new_branch_name, start_branch
 from turnledger.commands.intake import Message
 from turnledger.commands.intake.batch import OrderBatch
 from turnledger.commands.new import read_setup
 from turnledger.commands.rule import ruling_lines
-from turnledger.commands.session import Location, Progress, Session
+from turnledger.commands.session import Location, ProgressCallback, Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
@@ -39,7 +38,7 @@ def whatif(
     setup: Location | RawSetup | Mapping[str, Any] | None = None,
     dice_source: str = "dice",
     viewer: str = GM,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     rules: Location | RuleSet | RuleSource | None = None,
     in_place_of: str = "",
     verdicts: Mapping[str, bool] | None = None,
@@ -76,7 +75,7 @@ def whatif(
         origin = {"how": "whatif", "turn": turn, "changes": change.described()}
         control = ""
         if rules_have_changed(history, change.turn):
-            control = origin["control"] = _control_name(campaign, name) if change.described() else name
+            control = origin["control"] = free_branch_name(campaign, f"{name}-rules") if change.described() else name
         start_branch(work, name, change.turn - 1, altered.batches(progress), **origin)
         made = campaign.on(name).history()
         if control not in ("", name) and _make_control(work, canon, control, turn):
@@ -89,12 +88,6 @@ def whatif(
         return found
 
     return write(campaign, "whatif", act)
-
-
-def _control_name(campaign: Session, name: str) -> str:
-    taken = campaign.ledger.branches()
-    names = (f"{name}-rules" if number == 1 else f"{name}-rules-{number}" for number in count(1))
-    return next(each for each in names if each not in taken)
 
 
 def _make_control(work: UnitOfWork, canon: History, name: str, turn: int) -> bool:

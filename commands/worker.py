@@ -10,7 +10,7 @@ from turnledger.commands.deliveries import LISTEN_ERROR
 from turnledger.commands.delivery.channel import DeliveryError, open_channel
 from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.location import has_store
-from turnledger.commands.schedule.home import is_home
+from turnledger.commands.schedule.origin import is_origin
 from turnledger.commands.send import deliver
 from turnledger.commands.session import Session
 from turnledger.commands.tick import tick, tick_lines
@@ -68,10 +68,10 @@ class Worker:
 
     def _look(self, campaign: Session) -> None:
         connected = self._keep_listeners(campaign)
-        seen, now = (campaign.head, is_home(campaign.ledger)), campaign.clock()
+        seen, now = (campaign.head, is_origin(campaign.ledger)), campaign.clock()
         changed, self._seen = seen != self._seen, seen
         # The state is costly to load, and a ledger that has never had a deadline need not be.
-        if changed and is_home(campaign.ledger):
+        if changed and is_origin(campaign.ledger):
             schedule = campaign.history().now.schedule
             times = [schedule.due, *schedule.extensions.values()] if schedule else []
             self._deadlines = [*map(datetime.fromisoformat, times)]

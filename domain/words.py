@@ -1,7 +1,8 @@
 """Small pieces of English for messages."""
 
+import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -36,6 +37,12 @@ def listed(words: list[str], joiner: str = "and") -> str:
 
 def either(words: list[str]) -> str:
     return listed(words, "or")
+
+
+def numbered_names(stem: str, ending: str = "") -> Iterator[str]:
+    """Names to try until one is free: `demo`, `demo-2`, `demo-3` and so on, each with an `ending`."""
+    yield stem + ending
+    yield from (f"{stem}-{number}{ending}" for number in itertools.count(2))
 
 
 def tallied(words: Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """One branch of a ledger, read as a game: its events, and its state at any turn."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -23,6 +23,9 @@ from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.state import State, apply
 from turnledger.ledger_store import BranchLog, Entry
+
+ProgressCallback = Callable[[int, int], None]
+"""A callback for long work. It is given how much is done, and how much there is."""
 
 
 class History:

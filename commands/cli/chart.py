@@ -23,6 +23,6 @@ def command(campaign: Campaign, fields: tuple[str, ...], viewer: str, path: str 
     charts the first of the standings.
     """
     if writing.wants_json(as_json, None, path):
-        writing.deliver(json_bytes(campaign.chart(fields, viewer)), path, viewer)
+        writing.print_or_save(json_bytes(campaign.chart(fields, viewer)), path, viewer)
     else:
         publish_picture(lambda: campaign.chart_svg(fields, viewer), path, viewer)

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Tell the campaign's story."""
     if print_templates:
-        writing.deliver(campaign.default_templates().encode(), path, PUBLIC)
+        writing.print_or_save(campaign.default_templates().encode(), path, PUBLIC)
         return
     sentences = writing.templates_from(campaign, templates)
     if writing.wants_json(as_json, format, path):
@@ -48,7 +48,7 @@ def command(
             raise click.UsageError("--brief is for text. In JSON, each scene keeps its routine business apart.")
         with progress_bar("Reading turns") as progress:
             story = campaign.chronicle(first, last, viewer, sentences, progress=progress, reign=reign)
-        writing.deliver(json_bytes(story), path, viewer)
+        writing.print_or_save(json_bytes(story), path, viewer)
         return
     format = writing.format_for(format, path)
     with progress_bar("Reading turns") as progress:

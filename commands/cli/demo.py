@@ -4,9 +4,7 @@ import io
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
-from itertools import count
 from pathlib import Path
 
 import click
@@ -18,7 +16,7 @@ from turnledger.commands.cli.printing import progress_bar, say
 from turnledger.commands.demo import TourStep, tour
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import limits
-from turnledger.domain.words import counted
+from turnledger.domain.words import counted, numbered_names
 
 
 @command_with("demo", "-L big.ledger demo houses --actors 50 --turns 200 --quiet")
@@ -45,10 +43,10 @@ def command(ledger: str | None, rules: str, actors: int, turns: int, seed: str |
         say(f"Played {counted(turns, 'turn')} of {game} into {where}.")
         if quiet:
             return
-        names = _numbered(f"{path.stem}-chronicle", ".html")
-        stops = list(tour(campaign, str(next(each for each in map(path.with_name, names) if not each.exists()))))
-    for stop in stops:
-        _show_step(ledger, stop)
+        names = numbered_names(f"{path.stem}-chronicle", ".html")
+        steps = list(tour(campaign, str(next(each for each in map(path.with_name, names) if not each.exists()))))
+    for step in steps:
+        _show_step(ledger, step)
     command = f"turnledger -L {_shell_quoted([where])} COMMAND"
     say(f"\nTry any of these in full with `{command}`; `serve` opens it in a browser.")
 
@@ -58,25 +56,21 @@ def _shell_quoted(arguments: list[str]) -> str:
     return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
-def _numbered(stem: str, ending: str = "") -> Iterator[str]:
-    return (f"{stem}{f'-{number}' * (number > 1)}{ending}" for number in count(1))
-
-
 def _new_folder() -> Path:
-    for folder in map(Path, _numbered("turnledger-demo")):
+    for folder in map(Path, numbered_names("turnledger-demo")):
         with suppress(FileExistsError):
             folder.mkdir()
             break
     return folder
 
 
-def _show_step(ledger: str, stop: TourStep) -> None:
+def _show_step(ledger: str, step: TourStep) -> None:
     """Runs the real command, and shows the start of what it prints, without blank lines and rules."""
     with redirect_stdout(io.StringIO()) as printed:
-        failed = turnledger.main(["-L", ledger, *stop.arguments], standalone_mode=False)
+        failed = turnledger.main(["-L", ledger, *step.arguments], standalone_mode=False)
     if failed:
         click.get_current_context().exit(failed)
     lines = [line for line in printed.getvalue().splitlines() if line.strip("-= ")]
-    click.secho(f"\n{stop.question}", bold=True)
-    click.secho(f"$ turnledger {_shell_quoted(stop.arguments)}", fg="cyan")
-    say("\n".join(f"  {line}" for line in [*lines[: stop.lines], *["…"] * (len(lines) > stop.lines)]))
+    click.secho(f"\n{step.question}", bold=True)
+    click.secho(f"$ turnledger {_shell_quoted(step.arguments)}", fg="cyan")
+    say("\n".join(f"  {line}" for line in [*lines[: step.lines], *["…"] * (len(lines) > step.lines)]))

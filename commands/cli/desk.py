@@ -42,19 +42,19 @@ def command(
         raise click.UsageError("--preview and --close go with --apply.")
     desk = campaign.desk()
     if path:
-        _spare_unrecorded_answers(Path(path), desk)
+        _refuse_to_overwrite_answers(Path(path), desk)
     if as_json:
-        writing.deliver(json_bytes(desk), path, GM)
+        writing.print_or_save(json_bytes(desk), path, GM)
     elif not (desk.questions or desk.conditions):
         say(f"No question is waiting. {conditions_notice(campaign.history().now)}".strip())
     else:
         apply = f"turnledger desk --apply {path}{' --close' if desk.held else ''}{on_branch(campaign)}"
         count = counted(len(desk.questions) + len(desk.conditions), "question")
         remark = f" Fill in its {count}, and record them with `{apply}`."
-        writing.deliver(write_desk_file(desk).encode(), path, GM, remark if path not in (None, "-") else "")
+        writing.print_or_save(write_desk_file(desk).encode(), path, GM, remark if path not in (None, "-") else "")
 
 
-def _spare_unrecorded_answers(path: Path, desk: Desk) -> None:
+def _refuse_to_overwrite_answers(path: Path, desk: Desk) -> None:
     """Refuses to replace a file that holds the GM's work on a question that is still open."""
     if not path.is_file():
         return

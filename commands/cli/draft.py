@@ -5,7 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign
 from turnledger.commands.cli.printing import json_bytes
-from turnledger.commands.cli.writing import deliver, path_option
+from turnledger.commands.cli.writing import path_option, print_or_save
 from turnledger.commands.intake import read_messages
 from turnledger.domain.audience import GM
 from turnledger.projections.draft import draft_data, draft_summary, draft_text
@@ -31,4 +31,4 @@ def command(
     settle = "Settle the doubts, which are marked `# ?`" if draft.doubts else "Read it through"
     record = f"record it with `turnledger submit {path}`" if path else "give it to `turnledger submit`"
     next_step = f"\n{settle}, and then {record}."
-    deliver(data, path, GM, "" if as_json else f" {draft_summary(draft)}{next_step}")
+    print_or_save(data, path, GM, "" if as_json else f" {draft_summary(draft)}{next_step}")

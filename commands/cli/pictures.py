@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from turnledger.commands.cli.writing import deliver, refuse_ledgers
+from turnledger.commands.cli.writing import print_or_save, refuse_ledgers
 from turnledger.domain.errors import Refusal
 from turnledger.projections.pictures import to_png
 
@@ -14,4 +14,4 @@ def publish_picture(draw: Callable[[], str], path: str | None, viewer: str) -> N
     if ending not in ("", ".svg", ".png"):
         refuse_ledgers(Path(path or ""))
         raise Refusal(f'The ending "{ending}" names no kind of picture.', "End the name in .svg or .png.")
-    deliver(to_png(draw()) if ending == ".png" else f"{draw()}\n".encode(), path, viewer)
+    print_or_save(to_png(draw()) if ending == ".png" else f"{draw()}\n".encode(), path, viewer)

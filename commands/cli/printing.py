@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import click
 import msgspec
 
-from turnledger.commands.session import Progress
+from turnledger.commands.session import ProgressCallback
 from turnledger.domain.errors import Refusal
 from turnledger.projections.document import Document
 from turnledger.projections.formats import write
@@ -79,7 +79,7 @@ def output(as_json: bool, data: Any, document: Callable[[Any], Document], then: 
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str) -> Iterator[ProgressCallback]:
     """A bar on standard error, where that is a terminal."""
     with ExitStack() as stack:
         bar, shown = None, 0

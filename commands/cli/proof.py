@@ -4,7 +4,7 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, on_campaign, turn_option, viewer_option
-from turnledger.commands.cli.writing import deliver
+from turnledger.commands.cli.writing import print_or_save
 
 
 @command_with("proof --turn 3", "proof --turn 3 --as Aurel -o aurel-3.html")
@@ -20,4 +20,4 @@ def command(campaign: Campaign, turn: int | None, viewer: str, html: bool, path:
         text = campaign.proof_page(turn, viewer)
     else:
         text = campaign.proof(turn, viewer).text()
-    deliver(text.encode(), path, campaign.history().viewer(viewer))
+    print_or_save(text.encode(), path, campaign.history().viewer(viewer))

@@ -48,7 +48,7 @@ def command(
     if everyone:
         _write_all(campaign, turn, Path(path or ""), "json" if as_json else format or "text", limit, sentences, brief)
     elif as_json:
-        writing.deliver(json_bytes(campaign.report(turn, viewer, sentences)), path, viewer)
+        writing.print_or_save(json_bytes(campaign.report(turn, viewer, sentences)), path, viewer)
     else:
         format = writing.format_for(format, path)
         writing.publish(

@@ -8,7 +8,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, text_or_input
 from turnledger.commands.cli.printing import emit, json_bytes, output, progress_bar, say
-from turnledger.commands.cli.writing import deliver, path_option
+from turnledger.commands.cli.writing import path_option, print_or_save
 from turnledger.domain.audience import GM
 from turnledger.projections.sql.results import result_document, write_csv
 from turnledger.projections.sql.views import schema_document
@@ -44,7 +44,7 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, p
     with progress_bar("Loading") as progress:
         answer = campaign.sql(query, progress=progress)
     if path and (as_json or (not as_csv and path.lower().endswith(".json"))):
-        deliver(json_bytes(answer), path, GM)
+        print_or_save(json_bytes(answer), path, GM)
         return
     if not (as_csv or path):
         output(as_json, answer, result_document)
@@ -53,7 +53,7 @@ def command(campaign: Campaign, query: str | None, schema: bool, as_csv: bool, p
     write_csv(answer.columns, (row.values() for row in answer), text)
     if path not in (None, "-"):
         # Excel reads a file without the mark in the system's own code page.
-        deliver(text.getvalue().encode("utf-8-sig"), path, GM)
+        print_or_save(text.getvalue().encode("utf-8-sig"), path, GM)
     elif sys.stdout.isatty():
         say(text.getvalue().replace("\r\n", "\n").removesuffix("\n"))
     else:

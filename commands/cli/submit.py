@@ -4,11 +4,9 @@ import click
 
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign, turn_option
-from turnledger.commands.cli.printing import output, say, warn
+from turnledger.commands.cli.printing import output, warn
 from turnledger.commands.intake import read_messages
-from turnledger.commands.intake.batch import Submitted
-from turnledger.domain.words import counted
-from turnledger.projections.receipts import receipts_document
+from turnledger.projections.receipts import Submitted, ignored_text, outcome_text, receipts_document
 from turnledger.projections.sentences import few
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
@@ -18,10 +16,8 @@ actor_option = click.option(
 
 
 def print_receipts(done: Submitted, as_json: bool, closing: str) -> None:
-    output(as_json, done, lambda _: receipts_document(done.receipts, done.passed_over))
-    if not as_json:
-        outside = f"Ignored {counted(done.ignored, 'line')} outside any block.\n"
-        say(f"\n{outside * bool(done.ignored)}{closing}")
+    then = "\n" + f"{ignored_text(done)}\n{closing}".lstrip()
+    output(as_json, done, lambda _: receipts_document(done.receipts, done.passed_over), then)
     if done.skipped:
         warn("\n".join(["Skipped, and not recorded:", *map(str, done.skipped)]))
 
@@ -44,4 +40,4 @@ def command(
     done = campaign.submit(read_messages(files), actor, skip_bad, turn)
     late = [] if as_json else campaign.late()
     waiting = f"Still waiting for {few(late)}." if late else "All orders are in."
-    print_receipts(done, as_json, f"{'Recorded.' if done.receipts else 'Nothing new to record.'} {waiting}")
+    print_receipts(done, as_json, f"{outcome_text(done)} {waiting}")

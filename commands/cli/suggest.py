@@ -5,7 +5,7 @@ import click
 from turnledger.commands import Campaign
 from turnledger.commands.cli.options import command_with, json_option, on_campaign
 from turnledger.commands.cli.printing import json_bytes, say
-from turnledger.commands.cli.writing import deliver, path_option
+from turnledger.commands.cli.writing import path_option, print_or_save
 
 
 @command_with("suggest Aurel", "suggest Aurel -o aurel.txt")
@@ -17,8 +17,8 @@ def command(campaign: Campaign, actor: str, path: str | None, as_json: bool) -> 
     """Print the orders that the autoplayer would file for an actor."""
     block, whose = campaign.suggest(actor), campaign.actor(actor)
     if as_json:
-        deliver(json_bytes({"actor": whose, "text": block}), path, whose)
+        print_or_save(json_bytes({"actor": whose, "text": block}), path, whose)
     elif path not in (None, "-"):
-        deliver(block.encode(), path, whose)
+        print_or_save(block.encode(), path, whose)
     else:
         say(block.rstrip("\n"))

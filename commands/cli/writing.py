@@ -80,10 +80,10 @@ def publish(document: Document, format: str, limit: int | None, path: str | None
         print_document(document)
         return
     text, count = posts(document, format, limit)
-    deliver(text.encode(), path, viewer, f" It is in {count} parts, to post one by one." * (count > 1))
+    print_or_save(text.encode(), path, viewer, f" It is in {count} parts, to post one by one." * (count > 1))
 
 
-def deliver(data: bytes, path: str | None, viewer: str, remark: str = "") -> None:
+def print_or_save(data: bytes, path: str | None, viewer: str, remark: str = "") -> None:
     """Prints some data, or saves it at `path`. The file is for its owner only, unless `viewer` is the public."""
     if path is None or path == "-":
         emit(data)

@@ -4,7 +4,7 @@ import msgspec
 
 from turnledger.commands.delivery.channel import Outgoing
 from turnledger.commands.delivery.outbox import OutboxItem
-from turnledger.commands.delivery.planning import closing_entry, standing_lock
+from turnledger.commands.delivery.planning import closing_entry, lock_entry
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.orders.submission import Receipt
 from turnledger.domain.schema.entities import Actor
@@ -89,7 +89,7 @@ class Composer:
         ]
 
     def _lock(self, item: OutboxItem) -> tuple[str, list[Block]] | None:
-        entry, lock = standing_lock(self.history), self.state.lock
+        entry, lock = lock_entry(self.history), self.state.lock
         if entry is None or lock is None or entry.hash != item.topic:
             return None
         blocks: list[Block] = [Paragraph("This hash vouches for everyone's orders. Keep it."), Code(entry.hash)]

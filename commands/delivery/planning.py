@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from turnledger.commands.delivery.channel import Channel
 from turnledger.commands.delivery.outbox import Outbox
-from turnledger.commands.schedule.home import schedule_of
+from turnledger.commands.schedule.origin import schedule_of
 from turnledger.commands.session import Session
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
@@ -29,7 +29,7 @@ def closing_entry(history: History, turn: int) -> Entry:
     return history.log.at(history.log.end_of(turn))
 
 
-def standing_lock(history: History) -> Entry | None:
+def lock_entry(history: History) -> Entry | None:
     """The entry that locked the open turn's orders, if they are locked."""
     if history.now.lock:
         for entry in history.log.backwards():
@@ -136,7 +136,7 @@ class _Planner:
         self._queue(self._up_to_date(entry.turn, "report", "deadline"), "deadline", entry.hash)
 
     def _lock(self) -> None:
-        if not self.history.now.held and (entry := standing_lock(self.history)):
+        if not self.history.now.held and (entry := lock_entry(self.history)):
             self._queue(self.players, "lock", entry.hash)
 
     def _remind(self) -> None:

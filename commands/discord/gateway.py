@@ -23,7 +23,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.ledger_store import StoreError
 
 Interaction = hikari.CommandInteraction | hikari.ModalInteraction
-Reply = ChatMessage | OrdersForm
+SlashAnswer = ChatMessage | OrdersForm
 _TITLE_CHARACTERS = 45
 _POLL_SECONDS = 0.1
 
@@ -86,7 +86,9 @@ class _Bot:
             answer = self._answer_at_once if command.opens_form else self._answer_later
             await answer(interaction, partial(command.run, **options))
 
-    async def _answer_at_once(self, interaction: hikari.CommandInteraction, work: Callable[[Caller], Reply]) -> None:
+    async def _answer_at_once(
+        self, interaction: hikari.CommandInteraction, work: Callable[[Caller], SlashAnswer]
+    ) -> None:
         reply = await asyncio.to_thread(self._run, interaction, work)
         if isinstance(reply, OrdersForm):
             box = self.bot.rest.build_modal_action_row().add_text_input(
@@ -102,7 +104,7 @@ class _Bot:
                 hikari.ResponseType.MESSAGE_CREATE, reply.text, flags=hikari.MessageFlag.EPHEMERAL
             )
 
-    async def _answer_later(self, interaction: Interaction, work: Callable[[Caller], Reply]) -> None:
+    async def _answer_later(self, interaction: Interaction, work: Callable[[Caller], SlashAnswer]) -> None:
         """Discord wants a first answer in three seconds. That answer also fixes that only the caller sees the rest."""
         try:
             await interaction.create_initial_response(
@@ -115,7 +117,7 @@ class _Bot:
         assert isinstance(reply, ChatMessage)
         await interaction.edit_initial_response(reply.text, attachments=attachments_of(reply))
 
-    def _run(self, interaction: Interaction, work: Callable[[Caller], Reply]) -> Reply:
+    def _run(self, interaction: Interaction, work: Callable[[Caller], SlashAnswer]) -> SlashAnswer:
         """Runs a command in a worker thread, on canon. Whatever happens, there is an answer."""
         user, in_guild = interaction.user, interaction.guild_id == self.settings.guild
         try:

@@ -12,7 +12,7 @@ from turnledger.commands.intake import Message
 from turnledger.commands.submit import submit
 from turnledger.domain.errors import TYPED, Refusal
 from turnledger.projections.document import Document, Paragraph
-from turnledger.projections.receipts import receipts_document
+from turnledger.projections.receipts import outcome_text, receipts_document
 
 FORM_CHARACTERS = 4_000
 
@@ -66,7 +66,7 @@ def file_orders(caller: Caller, form_id: str, text: str, interaction_id: int) ->
         return refusal_message(refusal, "Type /orders to correct what you wrote.")
     caller.store.delete(NAME, key)
     receipts = receipts_document(done.receipts, done.passed_over).blocks
-    lead = Paragraph("Recorded." if done.receipts else "Your orders are unchanged.")
+    lead = Paragraph(outcome_text(done, to_player=True))
     return message_of(Document("", [lead, *receipts]), "receipt.txt")
 
 

@@ -25,7 +25,7 @@ from turnledger.projections.recap import resolve_document
 from turnledger.projections.status import status_document
 from turnledger.projections.why import why_document
 
-Handler = Callable[..., ChatMessage | OrdersForm]
+SlashHandler = Callable[..., ChatMessage | OrdersForm]
 
 
 class SlashOption(Struct):
@@ -40,7 +40,7 @@ class SlashCommand(Struct):
 
     name: str
     help: str
-    run: Handler
+    run: SlashHandler
     options: list[SlashOption] = []
     opens_form: bool = False
 

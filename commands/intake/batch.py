@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from msgspec import Struct
-
 from turnledger.commands.intake.messages import split_messages
 from turnledger.commands.intake.model import Message
 from turnledger.commands.intake.screening import Candidate, Screening, screen
@@ -15,26 +13,16 @@ from turnledger.domain.events import OrderGiven
 from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
 from turnledger.domain.message_memory import memory_key
-from turnledger.domain.orders.blocks import Block
+from turnledger.domain.orders.blocks import OrderBlock
 from turnledger.domain.orders.repeating import LastOrders
-from turnledger.domain.orders.submission import Receipt, submit
+from turnledger.domain.orders.submission import submit
 from turnledger.domain.state import State
 from turnledger.projections.history import History
 from turnledger.projections.orders import fates_in_turn
+from turnledger.projections.receipts import Submitted
 
 _NO_BLOCK = "There is no block of orders here. One starts with a line such as `Orders for NAME`."
 _MANY_PROBLEMS = 3  # Fewer are quicker to mend by hand than to draft.
-
-
-class Submitted(Struct):
-    """What became of some messages. `ignored` counts the lines outside any block, comments aside."""
-
-    receipts: list[Receipt]
-    skipped: list[Problem]
-    """The problems of blocks that were left out, and the messages that could not be read."""
-    ignored: int
-    passed_over: list[Problem] = []
-    """What needed no filing, such as a message that was filed before, and lines that came near to being orders."""
 
 
 class OrderBatch:
@@ -43,7 +31,7 @@ class OrderBatch:
     def __init__(self, orders: str | Sequence[Message], only: str | None = None, name: str = "") -> None:
         self.only = only
         self.found = []
-        self.blocks: list[Block] = []
+        self.blocks: list[OrderBlock] = []
         messages = split_messages(orders)
         for message in messages:
             found = message.blocks()
@@ -65,16 +53,11 @@ class OrderBatch:
         for at, (message, found) in enumerate(self.found):
             has_text = not (message.passed_over or message.unreadable or (message.unread_files and not found.outside))
             is_in_thread = message.sender is None and posts[message.file] > 1
-            if (
-                has_text
-                and not is_in_thread
-                and message.id not in covered
-                and all(block.is_quoted for block in found.blocks)
-            ):
+            if has_text and not (is_in_thread or message.id in covered or found.has_own_block):
                 self.found[at] = message, message.blocks(actor)
         self.blocks = [block for _, found in self.found for block in found.blocks]
 
-    def screen(self, game: Game, last_orders: LastOrders = lambda _: ()) -> Screening:
+    def screen(self, game: Game, last_orders: LastOrders) -> Screening:
         """Which blocks are certain, and whose they are."""
         result = screen(game.turn, self.found, self.only, last_orders)
         # A mailbox or thread holds other talk too, but a file of orders with none in it is a mistake.

@@ -42,14 +42,14 @@ class Doubt(Struct, frozen=True):
         return self.text
 
 
-Cell = str | int | Decimal | bool | Doubt
+GridCell = str | int | Decimal | bool | Doubt
 
 
-class Record(Struct):
+class GridRow(Struct):
     """A row's filled cells, by column from 0. `width` counts a CSV row's empty cells too."""
 
     number: int
-    cells: dict[int, Cell]
+    cells: dict[int, GridCell]
     width: int = 0
 
 
@@ -57,11 +57,11 @@ class Grid(Struct):
     """The rows of one sheet that are not empty, and the numbers of those that the spreadsheet hides."""
 
     name: str
-    records: list[Record]
+    records: list[GridRow]
     hidden_rows: list[int] = []
 
 
-def text_cell(text: str) -> Cell:
+def text_cell(text: str) -> GridCell:
     """A cell's text without the spaces round it, or a `Doubt` if it is an error code."""
     text = text.strip(_EDGES).strip().replace("\r\n", "\n").replace("\r", "\n")
     if _ERROR.fullmatch(text):
@@ -69,7 +69,7 @@ def text_cell(text: str) -> Cell:
     return text
 
 
-def check_length(name: str, records: list[Record]) -> None:
+def check_length(name: str, records: list[GridRow]) -> None:
     """Refuses a sheet with more rows than a setup may have."""
     if len(records) > limits.ENTITIES + TITLE_ROWS:
         refuse(f"A setup holds at most {limits.ENTITIES:,} entities.", name)
@@ -108,7 +108,7 @@ def csv_grid(name: str, text: str, known: Collection[str]) -> Grid:
     return Grid(name, records)
 
 
-def _records(name: str, text: str, separator: str) -> Iterator[Record]:
+def _records(name: str, text: str, separator: str) -> Iterator[GridRow]:
     number = 0
     try:
         for number, row in enumerate(_split(text, separator), 1):
@@ -117,7 +117,7 @@ def _records(name: str, text: str, separator: str) -> Iterator[Record]:
             # Some programs write ="0101" to keep a leading zero.
             texts = ((at, _KEPT_AS_TEXT.sub(r"\1", text)) for at, text in enumerate(row) if text)
             if cells := {at: cell for at, text in texts if (cell := text_cell(text))}:
-                yield Record(number, cells, len(row))
+                yield GridRow(number, cells, len(row))
     except csv.Error:
         message = 'A cell here starts with a quote (") that is not closed at its end, or is far too long.'
         refuse(message, f"{name}, row {number + 1}")
@@ -136,12 +136,12 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
             yield next(csv.reader([lines[at]], delimiter=separator, skipinitialspace=True))
 
 
-def header_keys(record: Record) -> dict[int, str]:
+def header_keys(record: GridRow) -> dict[int, str]:
     """The field that each column would name, if this row were the header. `#` and the like name no field."""
     labels = ((column, str(cell)[: limits.NAME_LENGTH]) for column, cell in record.cells.items())
     return {column: key for column, label in labels if (key := field_name(label))}
 
 
-def header_score(record: Record, known: Collection[str]) -> int:
+def header_score(record: GridRow, known: Collection[str]) -> int:
     """How many known fields a row names."""
     return len({key for key in header_keys(record).values() if key in known})

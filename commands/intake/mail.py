@@ -67,7 +67,7 @@ def _messages(name: str, mail: Part | None, owners: set[str]) -> list[Message]:
             return [replace(envelope, passed_over="It is the GM's own mail.")]
         if is_own:
             messages = [replace(message, sender=_forwarded_sender(message)) for message in messages]
-        if enclosed and not any(map(_has_own_block, messages)):
+        if enclosed and not any(message.blocks().has_own_block for message in messages):
             # An enclosed mail may be the one that was answered, so it counts only if the sender wrote no orders.
             for number, inner in enumerate(enclosed, 1):
                 messages += _enclosed(f"{name} (enclosed mail {number})", inner, None if is_own else envelope.sender)
@@ -98,10 +98,6 @@ def _forwarded_sender(message: Message) -> str | None:
     """The first address in a mail that the GM forwarded, which is the one in its `From` line."""
     address = re.search(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", message.text[: limits.TEXT_LENGTH])
     return address[0].lower() if address else message.sender
-
-
-def _has_own_block(message: Message) -> bool:
-    return any(not block.is_quoted for block in message.blocks().blocks)
 
 
 def _why_no_orders(mail: Part) -> str:

@@ -18,7 +18,7 @@ from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.ids import slug
 from turnledger.domain.message_memory import drafted_key
 from turnledger.domain.orders.authors import Authors
-from turnledger.domain.orders.blocks import Block, FoundBlocks
+from turnledger.domain.orders.blocks import FoundBlocks, OrderBlock
 from turnledger.domain.orders.continuation import join_lines
 from turnledger.domain.orders.posts import LineFate, PostLine
 from turnledger.domain.orders.recognition import OrderRecognizer
@@ -37,7 +37,7 @@ class Candidate(Struct):
     `key` and `sent` are what the ledger will remember of its message.
     """
 
-    block: Block
+    block: OrderBlock
     actor: str
     message: Message
     key: str = ""
@@ -68,7 +68,7 @@ def screen(
     return screener.result
 
 
-def _code(block: Block) -> str:
+def _code(block: OrderBlock) -> str:
     return orders_code((line.text, line.standing) for line in block.lines)
 
 
@@ -127,7 +127,7 @@ class _Screener:
             return ""
         return self.authors.sole_actor_of(message.sender, message.names)
 
-    def candidate(self, message: Message, block: Block, key: str, writer: str) -> Candidate:
+    def candidate(self, message: Message, block: OrderBlock, key: str, writer: str) -> Candidate:
         block, actor = replace(block, problems=list(block.problems), ignored=list(block.ignored)), ""
         try:
             actor = self.identify(block.actor) if block.actor else writer
@@ -192,7 +192,7 @@ class _Screener:
 
     def check_versions(self, candidates: list[Candidate]) -> None:
         """Refuses a full block that may be an old one, quoted in a way that nothing else has recognised."""
-        first: dict[tuple[str, bool], Block] = {}
+        first: dict[tuple[str, bool], OrderBlock] = {}
         for each in candidates:
             block, orders_set = each.block, (each.actor, each.block.secret)
             if block.more or not each.actor:
@@ -232,11 +232,11 @@ class _Screener:
                 each.block.problems.append(problem)
 
 
-def _is_untouched_form(block: Block) -> bool:
+def _is_untouched_form(block: OrderBlock) -> bool:
     return block.form_code is not None and _code(block) == (block.form_code or orders_code(()))
 
 
-def _is_in_report(block: Block, outside: list[PostLine]) -> bool:
+def _is_in_report(block: OrderBlock, outside: list[PostLine]) -> bool:
     return (
         block.form_code is not None
         and len(outside) >= _REPORT_LINES

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from turnledger.commands.intake.files import refuse
-from turnledger.commands.intake.grids import TITLE_ROWS, Doubt, Grid, Record, header_keys, header_score
+from turnledger.commands.intake.grids import TITLE_ROWS, Doubt, Grid, GridRow, header_keys, header_score
 from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.founding.rawsetup import Row
@@ -27,7 +27,7 @@ def rows_of(grid: Grid, known: Collection[str], own: Collection[str]) -> list[Ro
     body = [record for record in grid.records if record.number > header.number and _labels(record) != labels]
     problems = _lost_above(grid, header, body, known)
 
-    def place(record: Record, column: int) -> str:
+    def place(record: GridRow, column: int) -> str:
         return f"{grid.name}, row {record.number}, column {_letters(column)}"
 
     first: dict[str, int] = {}
@@ -59,7 +59,7 @@ def rows_of(grid: Grid, known: Collection[str], own: Collection[str]) -> list[Ro
     return rows
 
 
-def _lost_above(grid: Grid, header: Record, body: list[Record], known: Collection[str]) -> list[Problem]:
+def _lost_above(grid: Grid, header: GridRow, body: list[GridRow], known: Collection[str]) -> list[Problem]:
     """Rows above the header are a title, and are not read. This finds those that are part of a table instead."""
     above = [record for record in grid.records[:TITLE_ROWS] if record.number < header.number]
     for record in above:
@@ -76,14 +76,14 @@ def _lost_above(grid: Grid, header: Record, body: list[Record], known: Collectio
     return []
 
 
-def _has_lone_id(record: Record) -> bool:
+def _has_lone_id(record: GridRow) -> bool:
     return list(header_keys(record).values()) in (["id"], ["name"])
 
 
-def _is_shaped_like(record: Record, row: Record, header: Record) -> bool:
+def _is_shaped_like(record: GridRow, row: GridRow, header: GridRow) -> bool:
     """Whether a record fills the table's columns, and has numbers where a row of the table has them."""
 
-    def numeric(each: Record) -> set[int]:
+    def numeric(each: GridRow) -> set[int]:
         return {column for column, cell in each.cells.items() if _NUMBER.fullmatch(str(cell))}
 
     if len(record.cells) < 2 or not record.cells.keys() <= header.cells.keys():
@@ -92,7 +92,7 @@ def _is_shaped_like(record: Record, row: Record, header: Record) -> bool:
     return min(header.cells) in shared or (bool(shared) and len(record.cells) > 2 and numeric(record) == shared)
 
 
-def _labels(record: Record) -> dict[int, str]:
+def _labels(record: GridRow) -> dict[int, str]:
     return {column: str(cell).casefold() for column, cell in record.cells.items()}
 
 
@@ -101,20 +101,20 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _counts_rows(body: list[Record]) -> bool:
+def _counts_rows(body: list[GridRow]) -> bool:
     """Whether the first column only numbers the rows, as many exports do."""
     shown = [str(record.cells.get(0)) for record in body]
     return any(shown == [str(start + at) for at in range(len(body))] for start in (0, 1))
 
 
-def _notes_from(body: list[Record]) -> int | None:
+def _notes_from(body: list[GridRow]) -> int | None:
     """The row after a gap from which only lone cells follow, under a table that has fuller rows."""
     fuller = max((at for at, record in enumerate(body) if len(record.cells) > 1), default=len(body))
     tail = pairwise(body[fuller:])
     return next((below.number for above, below in tail if below.number > above.number + 1), None)
 
 
-def _not_an_entity(record: Record, header: Record, known: Collection[str], notes_from: int | None) -> str:
+def _not_an_entity(record: GridRow, header: GridRow, known: Collection[str], notes_from: int | None) -> str:
     """Why a row under the header cannot be an entity, or "" if it can."""
     texts = [str(cell) for cell in record.cells.values()]
     lead = texts[0][: limits.NAME_LENGTH]

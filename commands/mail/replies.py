@@ -20,6 +20,7 @@ from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted
 from turnledger.ledger_store.catalogue import EntryRef
+from turnledger.projections.receipts import UNCHANGED
 
 RECEIPTS_PER_TURN = 50
 """For one actor. It ends an exchange with a robot that does not say that it is one."""
@@ -110,6 +111,6 @@ def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, Litera
         receipt.warnings[:] = map(Problem, warnings)
     notes = explain(campaign, reply.actor, messages, [*done.skipped, *done.passed_over], quoted=not done.receipts)
     if not done.receipts:
-        return StoredReceipt(f"no new orders for turn {turn}", "Your orders are unchanged.", notes=notes), "filed"
+        return StoredReceipt(f"no new orders for turn {turn}", UNCHANGED, notes=notes), "filed"
     lead = "Any orders that you send later replace these, unless they start with “More orders for” and your name."
     return StoredReceipt(f"orders for turn {turn} are recorded", lead, done.receipts, notes=notes), "filed"

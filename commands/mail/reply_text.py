@@ -39,7 +39,7 @@ def without_courtesies(message: Message, actor: str) -> Message:
     greeting = own[0] if own and _GREETING.fullmatch(own[0].text) else None
     sign_off = next((line for line in own[-3:] if _SIGN_OFF.fullmatch(line.text)), None)
     body = [line for line in own if line is not greeting and (sign_off is None or line.number < sign_off.number)]
-    if not (body and (greeting or sign_off)) or any(not block.is_quoted for block in message.blocks().blocks):
+    if not (body and (greeting or sign_off)) or message.blocks().has_own_block:
         return message
     lines, start = split_lines(message.text), message.first_line
     first, end = body[0].number - start, body[-1].number - start + 1

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnledger.commands.delivery.planning import standing_lock
+from turnledger.commands.delivery.planning import lock_entry
 from turnledger.commands.drand import BeaconNotReady
 from turnledger.commands.lock import awaits_beacon, lock
 from turnledger.commands.resolve import resolve
-from turnledger.commands.schedule.home import schedule_of
+from turnledger.commands.schedule.origin import schedule_of
 from turnledger.commands.schedule.repeats import record_schedule
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import write
@@ -88,7 +88,7 @@ def _step(campaign: Session, history: History, schedule: Schedule, now: datetime
 
 def _after_verdicts(campaign: Session, history: History, schedule: Schedule, now: datetime) -> str | None:
     """Waits its time for the GM to judge the conditions in words, and then names the beacon, if there is to be one."""
-    state, locked = history.now, standing_lock(history)
+    state, locked = history.now, lock_entry(history)
     if locked and (waiting := unjudged(state)) and (schedule.beacon or schedule.then == "resolve"):
         until = max(map(datetime.fromisoformat, (locked.recorded_at, schedule.due))) + timedelta(
             seconds=schedule.judging

@@ -2,15 +2,13 @@
 
 from msgspec.structs import replace
 
-from turnledger.commands.submit import Submitted
 from turnledger.domain.errors import Problem
-from turnledger.domain.words import counted
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph
-from turnledger.projections.receipts import receipts_document
+from turnledger.projections.receipts import Submitted, ignored_text, outcome_text, receipts_document
 
 
-def receipts(done: Submitted, opening: str) -> Document:
-    outside = f" {counted(done.ignored, 'line')} outside any block ignored." * bool(done.ignored)
+def receipts(done: Submitted, opening: str = "", only_checked: bool = False) -> Document:
+    """A page's receipts. `opening` replaces the usual first words, for a page that has more to say."""
     skipped: list[Block] = [
         Heading("Skipped, and not recorded"),
         Bullets([str(each.in_form()) for each in done.skipped]),
@@ -19,4 +17,5 @@ def receipts(done: Submitted, opening: str) -> Document:
         (replace(each, warnings=[*map(Problem.in_form, each.warnings)]) for each in done.receipts),
         [*map(Problem.in_form, done.passed_over)],
     )
-    return Document("", [Paragraph(opening + outside), *(skipped if done.skipped else ()), *given.blocks])
+    lead = Paragraph(f"{opening or outcome_text(done, only_checked)} {ignored_text(done)}".strip())
+    return Document("", [lead, *(skipped if done.skipped else ()), *given.blocks])

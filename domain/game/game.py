@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints
@@ -19,6 +19,7 @@ from turnledger.domain.game.batches import EventBatch, UnsavedEvents
 from turnledger.domain.game.fingerprint import rules_fingerprint
 from turnledger.domain.game.phases import expire, run_phase
 from turnledger.domain.ids import slug
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.filing import autofile, file_standing
 from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.registry import rules_in_force
@@ -30,6 +31,12 @@ from turnledger.domain.schema.ruleset import Phase, RuleSet
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State, apply
 from turnledger.domain.table_dice import TableRolls
+
+if TYPE_CHECKING:
+    from turnledger.domain.game import amendments, free_rolls
+else:
+    amendments = LazyModule("turnledger.domain.game.amendments")
+    free_rolls = LazyModule("turnledger.domain.game.free_rolls")
 
 SecretSource = Callable[[int], ev.Dice]
 """Draws the secret of the turn with a given number."""
@@ -70,9 +77,7 @@ class Game:
 
     def amend(self, amended: ev.Amended) -> None:
         """Puts new rules in force, and fills in what the event says of them."""
-        from turnledger.domain.game.amendments import amend
-
-        amend(self, amended)
+        amendments.amend(self, amended)
 
     def emit(self, *events: ev.Event) -> None:
         """Records inputs that no rule acts on."""
@@ -231,11 +236,9 @@ class Game:
 
     def ask_roll(self, notation: str, purpose: str, audience: str) -> ev.Roll:
         """Makes a free roll, or a check."""
-        from turnledger.domain.game.free_rolls import free_roll_id, roll_freely
-
-        asked = ev.RollAsked(free_roll_id(self.state, audience), notation, purpose, audience)
+        asked = ev.RollAsked(free_rolls.free_roll_id(self.state, audience), notation, purpose, audience)
         try:
-            roll = roll_freely(self.turn, asked).roll
+            roll = free_rolls.roll_freely(self.turn, asked).roll
         except Illegal as error:
             raise Refusal(str(error), "Nothing was recorded.") from None
         assert roll is not None

@@ -1,14 +1,21 @@
 """Runs the rules again on recorded inputs, each at its recorded position."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.game.game import Game
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.filing import STANDING, refile
 from turnledger.domain.rulings.apply import replay_ruling
 from turnledger.domain.table_dice import TableRolls
+
+if TYPE_CHECKING:
+    from turnledger.domain.game import amendments, free_rolls
+else:
+    amendments = LazyModule("turnledger.domain.game.amendments")
+    free_rolls = LazyModule("turnledger.domain.game.free_rolls")
 
 RecordedInput: TypeAlias = tuple[ev.Input, list[ev.OrderGiven]]
 """An input, with its orders if it is a block."""
@@ -43,14 +50,10 @@ def replay_input(game: Game, recorded: RecordedInput, throws: TableRolls | None 
         replay_ruling(game.turn, event)
         game.computed.record()
     elif isinstance(event, ev.RollAsked):
-        from turnledger.domain.game.free_rolls import replay_roll
-
-        replay_roll(game.turn, event)
+        free_rolls.replay_roll(game.turn, event)
         game.computed.record()
     elif isinstance(event, ev.Amended) and event.source:
-        from turnledger.domain.game.amendments import replay_amendment
-
-        replay_amendment(game, event)
+        amendments.replay_amendment(game, event)
     elif isinstance(event, ev.Founded):
         if problems := game.found(event):
             raise Refusal([Problem(str(error), f"the setup's {entity}") for entity, error in problems])

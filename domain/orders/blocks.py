@@ -30,7 +30,7 @@ class Line(Struct, frozen=True):
     """The line just above it in the block, which it may continue."""
 
 
-class Block(Struct):
+class OrderBlock(Struct):
     """One actor's orders. `typed` is the original text, and `ignored` what was quoted or struck out in it.
 
     `actor` is empty if the header names only the turn.
@@ -61,9 +61,14 @@ class Block(Struct):
 class FoundBlocks(Struct):
     """A message's blocks, the lines outside them, and the problems that belong to no one block."""
 
-    blocks: list[Block]
+    blocks: list[OrderBlock]
     outside: list[PostLine]
     problems: list[Problem]
+
+    @property
+    def has_own_block(self) -> bool:
+        """Whether the message has a block that is not quoted from an earlier one."""
+        return any(not block.is_quoted for block in self.blocks)
 
 
 def find_blocks(
@@ -79,7 +84,7 @@ def find_blocks(
         typed = split_lines(text)
         lines = read_post(typed, first_line, wrapping, is_forward)
         found = _BlockFinder(typed, first_line, source).read(lines)
-        if assume_actor is None or found.problems or any(not block.is_quoted for block in found.blocks):
+        if assume_actor is None or found.problems or found.has_own_block:
             return found
         finder = _BlockFinder(typed, first_line, source)
         block = finder.start(Header(assume_actor), PostLine(first_line, "", ""))
@@ -91,12 +96,12 @@ def find_blocks(
     return found
 
 
-def _no_orders(block: Block) -> Problem:
+def _no_orders(block: OrderBlock) -> Problem:
     """The problem with an empty block. That ends the actor's earlier orders, so it has to be meant."""
     return Problem(f'There are no orders here. To give none, send only "orders for {block.actor}".', block.where)
 
 
-def _retyped(block: Block) -> str:
+def _retyped(block: OrderBlock) -> str:
     lines = ("every turn: " * line.standing + line.text for line in block.lines)
     return "\n".join(["more " * block.more + "secret " * block.secret + f"orders for {block.actor}", *lines])
 
@@ -107,7 +112,7 @@ class _BlockFinder:
     def __init__(self, typed: list[str], first_line: int, source: str) -> None:
         self.typed, self.first_line, self.source = typed, first_line, source
         self.found = FoundBlocks([], [], [])
-        self.block: Block | None = None
+        self.block: OrderBlock | None = None
         self.header = Header("")
         self.opening = self.last = PostLine(0, "", "")
         self.above: PostLine | None = None
@@ -132,7 +137,7 @@ class _BlockFinder:
         self.stop()
         return self.found
 
-    def start(self, header: Header, line: PostLine) -> Block:
+    def start(self, header: Header, line: PostLine) -> OrderBlock:
         blocks, announced = self.found.blocks, self.block
         if len(blocks) >= limits.BLOCKS:
             raise Illegal(f"This has more than {limits.BLOCKS:,} blocks of orders. Send it in smaller parts.")
@@ -146,7 +151,7 @@ class _BlockFinder:
         self.shares_line = bool(blocks) and self.last.number == line.number
         if self.shares_line:
             blocks[-1].typed = _retyped(blocks[-1])
-        block = Block(header.actor, header.turn, header.more, self.where(line), header.secret, line.number)
+        block = OrderBlock(header.actor, header.turn, header.more, self.where(line), header.secret, line.number)
         block.is_quoted, block.is_forwarded = line.fate == LineFate.EARLIER, line.forwarded
         block.problems, self.unclosed = self.unclosed, []
         blocks.append(block)
@@ -194,7 +199,7 @@ class _BlockFinder:
         else:
             self.take_order(block, line, text, None if line.after_blank and not line.indent else above)
 
-    def take_comment(self, block: Block, text: str) -> None:
+    def take_comment(self, block: OrderBlock, text: str) -> None:
         if form := _FORM_CODE.match(text):
             block.form_code = form[1] or block.form_code or ""
         elif drafted := _DRAFTED.match(text):
@@ -202,7 +207,7 @@ class _BlockFinder:
         elif text.startswith("//"):
             block.ignored.append(text)
 
-    def take_order(self, block: Block, line: PostLine, text: str, above: PostLine | None) -> None:
+    def take_order(self, block: OrderBlock, line: PostLine, text: str, above: PostLine | None) -> None:
         if standing := _STANDING.match(text):
             text = strip_markup(text[standing.end() :])
         text = split_comment(text)[0]
@@ -219,7 +224,7 @@ class _BlockFinder:
         elif not block.problems:
             self.refuse(block, line, f"A block holds at most {limits.ORDERS_PER_ACTOR} orders.")
 
-    def refuse(self, block: Block, line: PostLine, message: str) -> None:
+    def refuse(self, block: OrderBlock, line: PostLine, message: str) -> None:
         block.problems.append(Problem(message, self.where(line)))
 
     def where(self, line: PostLine) -> str:

@@ -12,7 +12,7 @@ from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.events import OrderGiven, standing_prefix
 from turnledger.domain.ids import sentence_key
 from turnledger.domain.orders.alternatives import options_of
-from turnledger.domain.orders.blocks import Block, Line
+from turnledger.domain.orders.blocks import Line, OrderBlock
 from turnledger.domain.orders.comments import strip_comment
 from turnledger.domain.orders.reading import read_order
 from turnledger.domain.orders.syntax import spell
@@ -29,7 +29,7 @@ def is_repeat(text: str) -> bool:
     return bool(_SAME.fullmatch(text))
 
 
-def with_repeats(view: View, block: Block, actor: str, last_orders: LastOrders) -> Block:
+def with_repeats(view: View, block: OrderBlock, actor: str, last_orders: LastOrders) -> OrderBlock:
     """The block, with last turn's orders in place of `same as last turn`. A secret block repeats the secret ones."""
     if not any(is_repeat(line.text) for line in block.lines):
         return block

@@ -7,7 +7,7 @@ from turnledger.domain import limits
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow, Problem, Refusal
-from turnledger.domain.orders.blocks import Block, Line
+from turnledger.domain.orders.blocks import Line, OrderBlock
 from turnledger.domain.orders.filing import PLAYER, as_filed, block_id, record_block
 from turnledger.domain.orders.grammar import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration, swallowed_order
@@ -36,7 +36,9 @@ class Receipt(Struct):
     not_repeated: list[str] = []
 
 
-def submit(turn: Turn, actor_id: str, block: Block, message: str = "", sent: str = "", problems: int = 0) -> Receipt:
+def submit(
+    turn: Turn, actor_id: str, block: OrderBlock, message: str = "", sent: str = "", problems: int = 0
+) -> Receipt:
     """Records an actor's block, or raises `Refusal` with all its problems and records nothing.
 
     `message` and `sent` are what the ledger remembers of where it came from. `problems` counts those of earlier blocks.

@@ -1,7 +1,7 @@
 """The rulings that every rule set takes, beside those on entities."""
 
 import re
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from turnledger.domain import hints, limits
 from turnledger.domain.amounts import amount
@@ -10,6 +10,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.common import Money, WholeMoney
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.rulings.entities import AddField, Create, Remove
@@ -21,6 +22,11 @@ from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import ActorId, Mark, Positive, Ref, Shape, shapes_of, stored
 from turnledger.domain.schema.values import read_value, unknown
 from turnledger.domain.table_dice import read_pattern
+
+if TYPE_CHECKING:
+    from turnledger.domain.rulings import amounts as ruling_amounts
+else:
+    ruling_amounts = LazyModule("turnledger.domain.rulings.amounts")
 
 _FORMULA = re.compile(r"(?i)d[\d%f]|[*×/÷(+]|\.[^\W\d]|\s[-−]\s|\b(?:total|margin)\b")
 
@@ -145,14 +151,12 @@ class TransferWorkedOut(Ruling, frozen=True, tag="transfer_formula"):
         return f"transfer {self.formula} from {self.payer} to {self.receiver}"
 
     def run(self, turn: Turn) -> None:
-        from turnledger.domain.rulings.amounts import RulingFormula
-
         assert turn.rules.treasury
         payer, receiver = turn.get(Actor, self.payer), turn.get(Actor, self.receiver)
         if payer is receiver:
             raise Illegal("A transfer goes from one actor to another.")
         kind, treasury, to = turn.index.kinds[type(payer)], turn.rules.treasury, among(payer.id, receiver.id)
-        worked = RulingFormula(turn, kind, self.formula).work_out(payer, treasury.field, payer.id)
+        worked = ruling_amounts.RulingFormula(turn, kind, self.formula).work_out(payer, treasury.field, payer.id)
         moved = worked.amount.down(1 if turn.rules.counts_whole_money else FINEST).at_least(nothing=0)
         moved = moved.at_most(in_hand=max(getattr(payer, treasury.field), 0))
         figures = {"sum": moved, "unit": treasury.unit, "payer": payer, "receiver": receiver}

@@ -14,6 +14,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name, slug
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.entities import Entity, Field, Kind, replace
 from turnledger.domain.schema.forms import Ruling
@@ -22,7 +23,10 @@ from turnledger.domain.schema.shapes import Range, Ref, Shape
 from turnledger.domain.schema.values import checked_number, is_nothing, quoted, read_value, unknown, within_range
 
 if TYPE_CHECKING:
+    from turnledger.domain.rulings import amounts as ruling_amounts
     from turnledger.domain.rulings.amounts import WorkedAmount
+else:
+    ruling_amounts = LazyModule("turnledger.domain.rulings.amounts")
 
 AnyId = Annotated[str, Ref()]
 _NUMERIC = ("whole", "decimal")
@@ -86,10 +90,8 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         field, key = self._field(turn, kind)
         shape, amounts = shape_at(field, key), dict[str, "WorkedAmount"]()
         if shape.sort in _NUMERIC and not _is_plain_number(self.value):
-            from turnledger.domain.rulings.amounts import RulingFormula
-
             # All amounts are worked out before any is applied, so that the order of the entities plays no part.
-            formula = RulingFormula(turn, kind, self.value)
+            formula = ruling_amounts.RulingFormula(turn, kind, self.value)
             amounts = {e.id: formula.work_out(e, self.field, kind.audience(e, field.seen)) for e in entities}
         for entity in entities:
             self._change(turn, turn.get(Entity, entity.id), field, key, amounts.get(entity.id))
@@ -103,9 +105,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         kind = turn.index.by_name[self.every]
         entities: Collection[Entity] = turn.all(kind.cls)
         if self.where:
-            from turnledger.domain.rulings.amounts import matching
-
-            entities = matching(turn, kind, self.where)
+            entities = ruling_amounts.matching(turn, kind, self.where)
         if not entities:
             turn.tell(facts.NONE_MATCHED, kind=kind.name, condition=self.where)
         return kind, entities
@@ -177,9 +177,7 @@ def _read_every(text: str, world: World) -> tuple[Kind, str, str]:
         raise unknown("kind", name, kinds)
     if not re.match(r"where\s", rest, re.IGNORECASE):
         return kind, "", rest
-    from turnledger.domain.rulings.amounts import split_condition
-
-    condition, rest = split_condition(rest[len("where") :].strip())
+    condition, rest = ruling_amounts.split_condition(rest[len("where") :].strip())
     if not rest.strip():
         raise Illegal("The field and its value are missing after the condition.")
     return kind, condition, rest

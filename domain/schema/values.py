@@ -3,15 +3,21 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import tidy
 from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import field_name, slug
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.numbers import read_number
 from turnledger.domain.schema.shapes import Choice, Mark, Shape, required_of, shapes_of
 from turnledger.domain.words import excerpt
+
+if TYPE_CHECKING:
+    import tomllib
+else:
+    tomllib = LazyModule("tomllib")
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
@@ -152,8 +158,6 @@ def _read_many(shape: Shape, given: Any, label: str, names: Names, base: Any) ->
 def _unpack(shape: Shape, text: str, label: str) -> Any:
     """A list is `a; b`, a map `a=1; b=2`, and a Struct `a=1, b=2`. Anything may be spelled as inline TOML."""
     if text[:1] in ("[", "{"):
-        import tomllib
-
         try:
             return tomllib.loads(f"value = {text}", parse_float=Decimal)["value"]
         except (ValueError, RecursionError):

@@ -1,6 +1,6 @@
 """Walks a range of turns once, and gathers all that a chronicle is made of."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, groupby, pairwise
 
 from turnledger.domain import events as ev
@@ -16,7 +16,7 @@ from turnledger.domain.state import apply
 from turnledger.domain.words import listed
 from turnledger.projections.chronicle.model import Chronicle, Scene
 from turnledger.projections.chronicle.scenes import SceneWriter
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.maps import draw_map
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
@@ -79,7 +79,7 @@ class ChronicleBuilder:
             steps = min(max(_FRAME_BYTES // len(self.frames[0][1]), 2), FRAMES) - 1
             self.frame_turns = {self.before + span * step // steps for step in range(1, steps + 1)} - {self.before}
 
-    def build(self, progress: Callable[[int, int], None] | None = None) -> Chronicle:
+    def build(self, progress: ProgressCallback | None = None) -> Chronicle:
         history, names = self.history, self.cast
         scenes = []
         for scene in self._scenes():

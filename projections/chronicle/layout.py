@@ -11,6 +11,7 @@ from turnledger.domain.schema.facts import Weight
 from turnledger.projections import document as doc
 from turnledger.projections.chronicle.model import Chronicle, RoutineLine, Scene, Thread
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
+from turnledger.projections.pictures import chart_figure
 from turnledger.projections.report.blocks import headline, roll_item, standings_table
 from turnledger.projections.report.wording import heading, tallied
 from turnledger.projections.sentences import dated
@@ -96,8 +97,6 @@ def _highlights(scenes: list[Scene]) -> list[doc.Inline]:
 
 
 def _pictures(book: Chronicle) -> Iterator[Block]:
-    from turnledger.projections.pictures import chart_figure
-
     if book.frames:
         yield from (Heading("The map"), doc.Slides(book.frames, "The map through the turns"))
     charts: list[Block] = [

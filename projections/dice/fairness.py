@@ -12,7 +12,7 @@ from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.dice.significance import evenness, holm, two_sided
 from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Strong, Table
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 
 LEVEL = 0.05
 """How often fair dice may be flagged, over all the tests of one source together."""
@@ -134,7 +134,7 @@ class RollTotals:
         )
 
 
-def rolls_seen(history: History, viewer: str, progress: Callable[[int, int], None] | None) -> Iterator[ev.Roll]:
+def rolls_seen(history: History, viewer: str, progress: ProgressCallback | None) -> Iterator[ev.Roll]:
     for entry in history.entries():
         for event in history.events_of(entry):
             if isinstance(event, ev.Roll) and isinstance(seen := seen_by(viewer, event), ev.Roll):

@@ -22,13 +22,13 @@ from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
 from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import figure_text, label
+from turnledger.projections.series import Number
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _WORDING_MARK = re.compile(r"_[0-9a-f]{8}$")
 """Ends the name of a rule file's outcome, to tell one sentence of a rule from another."""
 _MOST_LISTED = 15
 _NUMERIC, _NAMED = ("whole", "decimal"), ("bool", "word", "ref")
-Number = int | Decimal
 
 
 class WatchedField(Struct, frozen=True):

@@ -15,7 +15,7 @@ class PlayedTurn:
 
     def __init__(self, history: History, turn: int, further: Sequence[ev.Event] = ()) -> None:
         self.turn = turn
-        events = [*(event for entry in history.entries(turn, turn) for event in history.events_of(entry)), *further]
+        events = [*history.events(turn, turn), *further]
         self.faces: dict[tuple[str, int, int], list[int]] = {}
         self.secrets: set[str] = set()
         self.rolled_with: set[str] = set()

@@ -4,40 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from turnledger.domain.errors import Refusal, did_you_mean
+from turnledger.domain.lazy import LazyModule
 from turnledger.projections.document import Document
 
 if TYPE_CHECKING:
+    from turnledger.projections.formats import parts
     from turnledger.projections.formats.writer import Writer
+else:
+    parts = LazyModule("turnledger.projections.formats.parts")
 
 
 class Format(NamedTuple):
-    """A format's file ending, and how many characters its target takes in one post by default."""
+    """A format's writer, its file ending, and how many characters its target takes in one post by default."""
 
+    writer: str
     ending: str
-    limit: int | None
+    limit: int | None = None
 
 
 FORMATS = {
-    "text": Format(".txt", None),
-    "md": Format(".md", None),
-    "html": Format(".html", None),
-    "bbcode": Format(".bbcode", 10_000),
-    "phpbb": Format(".bbcode", 60_000),
-    "smf": Format(".bbcode", 20_000),
+    "text": Format("text.TextWriter", ".txt"),
+    "md": Format("markdown.MarkdownWriter", ".md"),
+    "html": Format("html.HtmlPageWriter", ".html"),
+    "bbcode": Format("forums.XenForoWriter", ".bbcode", 10_000),
+    "phpbb": Format("forums.PhpBBWriter", ".bbcode", 60_000),
+    "smf": Format("forums.SmfWriter", ".bbcode", 20_000),
     # MediaWiki takes 2 MiB a page, and a character may need four bytes.
-    "wiki": Format(".wiki", 500_000),
-    "discord": Format(".txt", 2_000),
-}
-
-_WRITERS = {
-    "text": "text.TextWriter",
-    "md": "markdown.MarkdownWriter",
-    "html": "html.HtmlPageWriter",
-    "bbcode": "forums.XenForoWriter",
-    "phpbb": "forums.PhpBBWriter",
-    "smf": "forums.SmfWriter",
-    "wiki": "wiki.WikiWriter",
-    "discord": "discord.DiscordWriter",
+    "wiki": Format("wiki.WikiWriter", ".wiki", 500_000),
+    "discord": Format("discord.DiscordWriter", ".txt", 2_000),
 }
 
 
@@ -54,9 +48,7 @@ def write_parts(document: Document, format: str, limit: int | None = None) -> li
         return [writer.whole()]
     if format == "html":
         raise Refusal("An HTML page is one file and cannot be split.", "Leave out the limit.")
-    from turnledger.projections.formats.parts import split
-
-    return split(writer, limit)
+    return parts.split(writer, limit)
 
 
 def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
@@ -64,7 +56,7 @@ def _writer(document: Document, format: str, colour: bool = False) -> "Writer":
         raise Refusal(
             f'There is no format "{format}".{did_you_mean(format, FORMATS)}', f"The formats are {', '.join(FORMATS)}."
         )
-    path = "text.ColourTextWriter" if colour and format == "text" else _WRITERS[format]
+    path = "text.ColourTextWriter" if colour and format == "text" else FORMATS[format].writer
     module, name = path.split(".")
     writer: Writer = getattr(import_module(f"{__name__}.{module}"), name)(document)
     return writer

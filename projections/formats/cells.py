@@ -1,9 +1,9 @@
-"""Table cells as text: for people, lined up in columns, and for spreadsheets."""
+"""Table cells as text: one by one, or lined up in columns."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from turnledger.domain.display import Progress
 from turnledger.projections.document import Table
@@ -13,13 +13,6 @@ _BAR = 10
 # A longer cell pushes its own row out of line instead of padding every other row.
 _WIDEST = 60
 _SIGNED = re.compile(r"[+-]\d[\d,.]*")
-_SPACES = " \v\f\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-# Excel splits on semicolons in much of Europe, so a formula could also start after one, or on a new line.
-CELL_SEPARATORS = ";\t\r\n"
-GUARDS = ((f'(^|[{CELL_SEPARATORS}])([{_SPACES}"]*[-=+@＝＋－＠])', r"\1'\2"), ("^([\t\r])", r"'\1"))
-"""The replacements that keep text from running as a formula. DuckDB makes them too, so they keep to RE2's syntax."""
-HARMLESS_STARTS = (("A", "~"), ("0", ":"))
-"""No guard changes text that sorts within one of these ranges and has no separator."""
 
 
 class TextGrid(NamedTuple):
@@ -87,30 +80,3 @@ def aligned(table: Table) -> list[str]:
         return space + text if to_right else text + space
 
     return ["  ".join(map(pad, row, sizes, right)).rstrip() for row in rows]
-
-
-def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], file: IO[str]) -> None:
-    """Writes CSV in which no text can run as a formula. Open `file` with `newline=""`."""
-    import csv
-
-    harmless_start = re.compile(r"[\w{\[]").match
-
-    def safe(cell: object) -> object:
-        if cell is None or type(cell) in (int, float):
-            return cell
-        if type(cell) is Decimal:
-            return f"{cell:f}"
-        if isinstance(cell, Progress):
-            # A spreadsheet would read 3/12 as a date.
-            cell = f"{cell.done} of {cell.needed}"
-        text = str(cell)
-        # Most cells pass this test, which is many times quicker than any search by pattern.
-        if harmless_start(text) and not (";" in text or "\n" in text or "\r" in text or "\t" in text):
-            return text
-        for pattern, replacement in GUARDS:
-            text = re.sub(pattern, replacement, text)
-        return text
-
-    writer = csv.writer(file)
-    writer.writerow(map(safe, columns))
-    writer.writerows(map(safe, row) for row in rows)

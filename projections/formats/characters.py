@@ -1,6 +1,14 @@
 """Makes untrusted characters harmless, and measures them."""
 
 import re
+from typing import TYPE_CHECKING
+
+from turnledger.domain.lazy import LazyModule
+
+if TYPE_CHECKING:
+    import wcwidth
+else:
+    wcwidth = LazyModule("wcwidth")  # Its tables take a tenth of an everyday command's time to load.
 
 _BREAKS = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Controls drive terminals and are illegal in XML, and a lone surrogate cannot be encoded.
@@ -27,6 +35,4 @@ def width(text: str) -> int:
     """How many columns clean text takes in a terminal."""
     if _ONE_COLUMN_EACH.fullmatch(text):
         return len(text)
-    from wcwidth import wcswidth  # Its tables take a tenth of an everyday command's time to load.
-
-    return max(wcswidth(text), 0)
+    return max(wcwidth.wcswidth(text), 0)

@@ -1,6 +1,6 @@
 """Checks a ledger: its hashes, then one branch's seals and dice, and whether the rules give its results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from turnledger.domain import events as ev
@@ -10,7 +10,7 @@ from turnledger.ledger_store import CATALOGUE, BranchLog, ChainCheck, Damaged, E
 from turnledger.projections.dice import drand
 from turnledger.projections.dice.beacons import doubt_about, exact_text
 from turnledger.projections.dice.proof_check import faces_text
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.integrity.findings import Verification
 from turnledger.projections.integrity.replay import broken_seal
 from turnledger.projections.integrity.rerun import first_difference, rerun_ranges
@@ -35,9 +35,7 @@ def _damage(ledger: Ledger, stored: ChainCheck, damage: Damaged) -> str:
     return damage.message
 
 
-def check_history(
-    history: History, found: Verification, rules: bool, progress: Callable[[int, int], None] | None
-) -> None:
+def check_history(history: History, found: Verification, rules: bool, progress: ProgressCallback | None) -> None:
     """Adds the first problem of each kind to `found`."""
     found.branch, found.head = history.branch, history.log.head.hash
     progress = progress or (lambda done, total: None)
@@ -63,7 +61,7 @@ def check_history(
         found.rules_agree = not difference
 
 
-def _check_record(history: History, found: Verification, progress: Callable[[int, int], None]) -> dict[str, str]:
+def _check_record(history: History, found: Verification, progress: ProgressCallback) -> dict[str, str]:
     """Checks the dice, beacons and seals in one pass, and returns the first problem of each kind."""
     state, dice = State(), _DiceChecker(history.log, found)
     first: dict[str, str] = {}

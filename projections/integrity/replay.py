@@ -1,7 +1,7 @@
 """Rebuilds a branch's state from its events alone. Only some seals are compared, as each digests the whole state."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
@@ -9,7 +9,7 @@ from turnledger.domain.state import State
 from turnledger.ledger_store import SNAPSHOT_TURNS, BranchLog, Entry, StoreError, run_end
 from turnledger.ledger_store.chain import sealed_bytes
 from turnledger.ledger_store.recorder import SNAPSHOTS
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.integrity.findings import ReplayResult
 
 _MOST_HELD = 64 * 2**20
@@ -29,12 +29,12 @@ class Replay:
         self.found = ReplayResult(history.branch, self.turn, history.open_turn if self.whole else None, 0, "", None)
         self.found.dropped = not sound
 
-    def run(self, progress: Callable[[int, int], None] | None) -> ReplayResult:
+    def run(self, progress: ProgressCallback | None) -> ReplayResult:
         self.history.fold(self.state, self._entries(progress))
         self.found.digest = self.state.digest()
         return self.found
 
-    def _entries(self, progress: Callable[[int, int], None] | None) -> Iterator[Entry]:
+    def _entries(self, progress: ProgressCallback | None) -> Iterator[Entry]:
         log, found = self.history.log, self.found
         end = log.head.position if self.whole else log.end_of(self.turn)
         for entry in log.entries(0, end):

@@ -29,8 +29,8 @@ def rules_have_changed(history: History, first: int) -> bool:
     Running them again would double the time of a long what-if, so there the rules' fingerprints are compared first.
     """
     if history.open_turn - first > _ALWAYS_RERUN_TURNS:
-        inputs = (event for entry in history.entries(first) for event in history.inputs_of(entry))
-        if {event.code for event in inputs if type(event) is ev.TurnOpened} == {rules_fingerprint(history.rules)}:
+        recorded = {event.code for event in history.inputs(first) if type(event) is ev.TurnOpened}
+        if recorded == {rules_fingerprint(history.rules)}:
             return False
     with on_ranges(history, first_difference, rerun_ranges(history, first)) as differences:
         return any(differences)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
 from turnledger.domain.engine.view import MANY_ACTORS, View
 from turnledger.domain.game import load_world
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.entities import Actor, kind_name
 from turnledger.projections.deadlines import Deadline, deadline_of, deadline_text
 from turnledger.projections.dice.keys import audiences, commitments_of
@@ -28,6 +29,11 @@ from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.templates import TemplateNarrator
 from turnledger.projections.treaties import offers_to_answer, treaties_in, treaty_sheets
 
+if TYPE_CHECKING:
+    from turnledger.projections.report import form
+else:
+    form = LazyModule("turnledger.projections.report.form")
+
 
 class ReportBuilder:
     """Builds the reports of one turn. By default that is the turn being held, or the last one resolved and all since.
@@ -44,13 +50,10 @@ class ReportBuilder:
         self.actors: list[str] = [actor.id for actor in self.world.actors()]
         self.large = len(self.actors) > MANY_ACTORS
         self.reader = DeedReader(self.world, self.narrator)
-        following = self._events(self.turn + 1) if self.turn < history.open_turn else []
-        self.told = self._turn_events(self.turn, self._events(self.turn), following)
+        following = list(history.events(self.turn + 1, self.turn + 1)) if self.turn < history.open_turn else []
+        self.told = self._turn_events(self.turn, list(history.events(self.turn, self.turn)), following)
         self.next = self._turn_events(self.turn + 1, following, []) if following else None
         self.since = self.next if self.current else None
-
-    def _events(self, turn: int) -> list[ev.Event]:
-        return [event for entry in self.history.entries(turn, turn) for event in self.history.events_of(entry)]
 
     def _turn_events(self, turn: int, events: list[ev.Event], following: list[ev.Event]) -> TurnEvents:
         placed = place_answers(self.history, turn, events, following)
@@ -210,15 +213,11 @@ class ReportBuilder:
 
     @cached_property
     def _reminders(self) -> list[str]:
-        from turnledger.projections.report.form import reminders
-
-        return reminders(self.history.view(PUBLIC))
+        return form.reminders(self.history.view(PUBLIC))
 
     def _template(self, viewer: str) -> str:
         view = self.history.view(viewer)
         actor = view.find(Actor, viewer)
         if actor is None or view.state.lock or view.state.held:
             return ""
-        from turnledger.projections.report.form import order_form
-
-        return order_form(view, actor, (self.next or self.told).fates, self._reminders)
+        return form.order_form(view, actor, (self.next or self.told).fates, self._reminders)

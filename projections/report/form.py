@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
 from turnledger.domain.orders.blocks import find_blocks
-from turnledger.domain.orders.filing import AUTOPLAYER, as_filed
+from turnledger.domain.orders.filing import AUTOPLAYER
 from turnledger.domain.orders.repeating import orders_code, reworded
-from turnledger.domain.orders.review import is_refusal, review
+from turnledger.domain.orders.review import review
 from turnledger.domain.orders.syntax import usages
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
@@ -67,19 +69,14 @@ def _kept(view: View, actor: Actor, held: list[OrderGiven]) -> Iterator[str]:
     """The orders in force. One that would now be refused becomes a comment."""
     refused: dict[str, str] = {}
     live: dict[str, Order] = {}
-    for number, given in enumerate(held):
+    for given in held:
         try:
             order, text = reworded(view, given)
-            live[given.id] = as_filed(order, "form", number, actor, text)
+            live[given.id] = replace(order, id=given.id, giver=actor.id, typed=text)
         except Illegal as error:
             refused[given.id] = str(error)
-    while True:
-        live = {key: order for key, order in live.items() if key not in refused}
-        keys = {order.id: key for key, order in live.items()}
-        objections = [pair for pair in review(view, actor, [], list(live.values())).objections if is_refusal(pair[1])]
-        if not objections:
-            break
-        refused |= {keys[order.id]: str(error) for order, error in objections}
+    while more := review(view, actor, [], [order for key, order in live.items() if key not in refused]).refusals():
+        refused |= more
     for given in held:
         if given.id in refused:
             yield f"# No longer possible: {given.text}. {refused[given.id]}".replace("\n", " ")

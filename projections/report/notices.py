@@ -36,8 +36,8 @@ def promotion_notices(history: History, turns: range) -> list[str]:
         entry = log.store.entry(promotion.new, promotion.new_position)
         notice = last_notice(history, entry)
         if notice.kind == "promotion" and notice.details["from_turn"] < turns.stop and turns.start <= entry.turn:
-            own = history.entries(entry.turn, entry.turn) if entry.turn in turns else ()
-            told = [event.details for each in own for event in history.inputs_of(each) if isinstance(event, ev.Notice)]
+            own = history.inputs(entry.turn, entry.turn) if entry.turn in turns else ()
+            told = [event.details for event in own if isinstance(event, ev.Notice)]
             if notice.details not in told:
                 notices.append(f"In turn {entry.turn}: {_promotion_text(notice, history.now.name_of)}")
     return notices

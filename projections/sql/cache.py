@@ -1,7 +1,7 @@
 """Finds the cached segments that cover a branch, and loads only the turns that they lack."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -10,16 +10,19 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from turnledger.domain import codec, filter
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.facts import COMMON
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.ledger_store import BranchLog, Ledger
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.sql import segments as seg
 from turnledger.projections.sql.segments import Boundary, Manifest, Segment
 from turnledger.projections.sql.tables import EVENT_INDEX, TableLayout, part_of
 
 if TYPE_CHECKING:
-    from turnledger.projections.sql.loader import SegmentLoader
+    from turnledger.projections.sql import loader
+else:
+    loader = LazyModule("turnledger.projections.sql.loader")
 
 FULL = 24 * 2**20
 """The bytes of events at which a segment is cut."""
@@ -56,17 +59,15 @@ class SegmentCache:
         ledger: Ledger,
         history: History,
         layout: TableLayout,
-        progress: Callable[[int, int], None] | None,
+        progress: ProgressCallback | None,
     ) -> None:
         self.folder, self.ledger, self.layout, self.progress = folder, ledger, layout, progress
         self.installed, self.edition = history.installed, edition_of(history.rules, layout)
         self._loads = 0
 
     @cached_property
-    def _loader(self) -> "SegmentLoader":
-        from turnledger.projections.sql.loader import SegmentLoader
-
-        return SegmentLoader(self.folder, self.layout, self.edition, FULL)
+    def _loader(self) -> "loader.SegmentLoader":
+        return loader.SegmentLoader(self.folder, self.layout, self.edition, FULL)
 
     def files(self, log: BranchLog, tables: Collection[str], after: int = 0) -> Files:
         """The checked files that hold the branch's entries in effect, at least from position `after` on."""

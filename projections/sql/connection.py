@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from turnledger.domain.lazy import LazyModule
+
 if TYPE_CHECKING:
+    import duckdb
     from duckdb import DuckDBPyConnection
+else:
+    duckdb = LazyModule("duckdb")
 
 _CONFIG: dict[str, Any] = {
     "temp_directory": "",
@@ -18,8 +23,6 @@ _SETTINGS = "SET TimeZone = 'UTC'; SET enable_progress_bar = false; SET python_e
 
 @contextmanager
 def connect(**config: Any) -> Iterator["DuckDBPyConnection"]:
-    import duckdb
-
     try:
         with duckdb.connect(config=_CONFIG | config) as db:
             yield db.execute(_SETTINGS)

@@ -9,12 +9,12 @@ import duckdb
 
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.ledger_store import Ledger
-from turnledger.projections.formats.cells import CELL_SEPARATORS, GUARDS, HARMLESS_STARTS
-from turnledger.projections.history import History
+from turnledger.projections.formats.spreadsheet import CELL_SEPARATORS, GUARDS, HARMLESS_STARTS
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.parallel import usable_cores
 from turnledger.projections.sql import segments
 from turnledger.projections.sql.connection import new_cursor
-from turnledger.projections.sql.query import Progress, with_views
+from turnledger.projections.sql.query import with_views
 from turnledger.projections.sql.tables import DECIMAL, Columns, TableLayout, literal, quoted
 from turnledger.projections.sql.views import ViewBuilder, schema
 
@@ -26,7 +26,9 @@ _MOST_THREADS = 2
 _LONGEST = ("history", "events")
 
 
-def write_tables(ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: Progress) -> None:
+def write_tables(
+    ledger: Ledger, history: History, paths: Mapping[str, Path], format: str, progress: ProgressCallback | None
+) -> None:
     """Writes each view into its file, as `parquet` or `csv`."""
     layout = TableLayout.of(history)
     columns = {view.name: view.columns for view in schema(layout)}

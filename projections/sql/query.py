@@ -13,7 +13,7 @@ import duckdb
 from turnledger.domain.errors import Refusal
 from turnledger.ledger_store import Ledger
 from turnledger.projections.cache_folders import is_usable
-from turnledger.projections.history import History
+from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.sql import sandbox, segments
 from turnledger.projections.sql.cache import SegmentCache
 from turnledger.projections.sql.event_index import DetailsNeeded, may_need_details
@@ -23,7 +23,6 @@ from turnledger.projections.sql.tables import TableLayout
 from turnledger.projections.sql.views import ViewBuilder, view_names
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None] | None
 _TRIES = 6
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CATALOGUE = re.compile(r"\b(show\b|information_schema|duckdb_|sqlite_|pg_|query(_table)?\s*\()")
@@ -35,7 +34,7 @@ def with_views(
     history: History,
     layout: TableLayout,
     names: Collection[str],
-    progress: Progress,
+    progress: ProgressCallback | None,
     use: Callable[[ViewBuilder], T],
     details: bool = True,
 ) -> T:
@@ -65,7 +64,12 @@ def with_views(
 
 
 def run_query(
-    ledger: Ledger, history: History, query: str, limit: int | None, seconds: float | None, progress: Progress
+    ledger: Ledger,
+    history: History,
+    query: str,
+    limit: int | None,
+    seconds: float | None,
+    progress: ProgressCallback | None,
 ) -> QueryResult:
     layout, text = TableLayout.of(history), query.lower()
     names, words = view_names(layout), set(re.findall(r"\w+", text))

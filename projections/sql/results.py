@@ -7,7 +7,7 @@ from typing import IO, Any
 import msgspec
 
 from turnledger.projections.document import Block, Document, Paragraph, Table
-from turnledger.projections.formats import cells
+from turnledger.projections.formats import spreadsheet
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 _AS_IS = {type(None), str, int, float, Decimal}
@@ -43,4 +43,6 @@ def result_document(answer: QueryResult) -> Document:
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Any]], file: IO[str]) -> None:
     """Writes rows as CSV, with lists and maps as JSON."""
-    cells.write_csv(columns, ([each if type(each) in _AS_IS else _cell(each) for each in row] for row in rows), file)
+    spreadsheet.write_csv(
+        columns, ([each if type(each) in _AS_IS else _cell(each) for each in row] for row in rows), file
+    )

@@ -44,8 +44,7 @@ def place_answers(history: History, turn: int, events: list[ev.Event], following
     earlier = [
         replace(asking, changes=[], causes=None)
         for old in sorted({_turn_of(question) for question in answered} - {turn})
-        for entry in history.entries(old, old)
-        for event in history.events_of(entry)
+        for event in history.events(old, old)
         if isinstance(asking := _marked(event, answered), ev.Outcome) and asking is not event
     ]
     placed: list[ev.Event] = [*earlier, *(_marked(event, answered) for event in events), *later]

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from turnledger.commands.intake.files import refuse
-from turnledger.commands.intake.grids import Doubt, Grid, Record, check_length
+from turnledger.commands.intake.grids import Doubt, Grid, GridRow, check_length
 from turnledger.commands.intake.workbooks.model import Worksheet
 from turnledger.commands.intake.workbooks.ods import ods_sheets
 from turnledger.domain import limits
@@ -52,10 +52,10 @@ def _sheets(name: str, data: bytes) -> list[Worksheet]:
 
 
 def _grid(name: str, sheet: Worksheet) -> Grid:
-    records: dict[int, Record] = {}
+    records: dict[int, GridRow] = {}
     for row, column, cell in sheet.cells():
         if cell != "":
-            records.setdefault(row, Record(row, {})).cells[column] = cell
+            records.setdefault(row, GridRow(row, {})).cells[column] = cell
     for row, column in sheet.merged():
         if row in records and (shown := records[row].cells.get(column)) is not None:
             records[row].cells[column] = Doubt(str(shown), "This cell is merged. Unmerge it, and fill in each cell.")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Protocol
 
 from turnledger.commands.intake.files import refuse
-from turnledger.commands.intake.grids import Cell, Doubt
+from turnledger.commands.intake.grids import Doubt, GridCell
 from turnledger.domain import limits
 
 UNCALCULATED = Doubt("=", "This formula has no saved result. Open the workbook in a spreadsheet program and save it.")
@@ -18,7 +18,7 @@ class Worksheet(Protocol):
     title: str
     is_visible: bool
 
-    def cells(self) -> Iterator[tuple[int, int, Cell]]:
+    def cells(self) -> Iterator[tuple[int, int, GridCell]]:
         """Each filled cell, after its row and column."""
 
     def merged(self) -> Iterable[tuple[int, int]]:
@@ -48,7 +48,7 @@ def date_cell(text: str) -> Doubt:
     return Doubt(text, why, is_date=True)
 
 
-def number_cell(value: float, number_format: str) -> Cell:
+def number_cell(value: float, number_format: str) -> GridCell:
     if abs(value) > limits.NUMBER:
         return Doubt(str(value), f"This number is too large. The largest is {limits.NUMBER:,}.")
     # Spreadsheets show 15 digits; the rest is the noise of binary fractions.

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
-from turnledger.commands.intake.grids import Cell, text_cell
+from turnledger.commands.intake.grids import GridCell, text_cell
 from turnledger.commands.intake.workbooks.model import UNCALCULATED, Worksheet, check_span, date_cell, number_cell
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
@@ -31,7 +31,7 @@ class _OdsSheet:
         self.file, self.table, self.is_visible = file, table, is_visible
         self.title = table.get(f"{_TABLE}name", "")
 
-    def cells(self) -> Iterator[tuple[int, int, Cell]]:
+    def cells(self) -> Iterator[tuple[int, int, GridCell]]:
         return ((number, column, value) for number, _, column, _, value in self._filled())
 
     def merged(self) -> Iterator[tuple[int, int]]:
@@ -42,7 +42,7 @@ class _OdsSheet:
     def hidden_rows(self) -> set[int]:
         return {number for number, row, *_ in self._filled() if row.get(f"{_TABLE}visibility", "visible") != "visible"}
 
-    def _filled(self) -> Iterator[tuple[int, Element, int, Element, Cell]]:
+    def _filled(self) -> Iterator[tuple[int, Element, int, Element, GridCell]]:
         """Each filled cell with its row. Equal neighbours are stored once with a count, empty ones by the million."""
         top, seen = 1, 0
         for row in self.table.iter(f"{_TABLE}table-row"):
@@ -62,7 +62,7 @@ def _count(element: Element, what: str) -> int:
     return max(int(element.get(f"{_TABLE}number-{what}", 1)), 1)
 
 
-def _value(cell: Element) -> Cell:
+def _value(cell: Element) -> GridCell:
     kind = cell.get(f"{_OFFICE}value-type")
     text = "\n".join(map(_text, cell.findall(f"{_TEXT}p")))
     if kind is None and cell.get(f"{_TABLE}formula") and cell.find(f"{_TEXT}p") is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import xlrd
 
-from turnledger.commands.intake.grids import Cell, text_cell
+from turnledger.commands.intake.grids import GridCell, text_cell
 from turnledger.commands.intake.workbooks.model import Worksheet, date_cell, error_cell, number_cell
 
 
@@ -21,7 +21,7 @@ class _XlsSheet:
         self.title: str = sheet.name
         self.is_visible = not sheet.visibility
 
-    def cells(self) -> Iterator[tuple[int, int, Cell]]:
+    def cells(self) -> Iterator[tuple[int, int, GridCell]]:
         for row, cells in enumerate(self.sheet.get_rows(), 1):
             for column, cell in enumerate(cells):
                 if cell.ctype not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
@@ -33,7 +33,7 @@ class _XlsSheet:
     def hidden_rows(self) -> set[int]:
         return {row + 1 for row, info in self.sheet.rowinfo_map.items() if info.hidden}
 
-    def _value(self, cell: Any) -> Cell:
+    def _value(self, cell: Any) -> GridCell:
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return error_cell(xlrd.error_text_from_code[cell.value])
         if cell.ctype == xlrd.XL_CELL_DATE:

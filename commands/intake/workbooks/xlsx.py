@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from turnledger.commands.intake.grids import Cell, text_cell
+from turnledger.commands.intake.grids import GridCell, text_cell
 from turnledger.commands.intake.workbooks.model import (
     UNCALCULATED,
     Worksheet,
@@ -79,7 +79,7 @@ class _XlsxSheet:
         self.title: str = sheet.title
         self.is_visible: bool = sheet.sheet_state == "visible"
 
-    def cells(self) -> Iterator[tuple[int, int, Cell]]:
+    def cells(self) -> Iterator[tuple[int, int, GridCell]]:
         for cell in self._each(self.sheet):
             # A formula whose result is empty text has the type "str".
             lacks_result = (
@@ -116,7 +116,7 @@ class _XlsxSheet:
             yield from (cell for cell in row if cell is not EMPTY_CELL)
 
 
-def _value(cell: Any) -> Cell:
+def _value(cell: Any) -> GridCell:
     value = cell.value
     if cell.data_type == "e":
         return error_cell(value)

@@ -85,7 +85,7 @@ def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Documen
 @router.post("/turn/check")
 def check(ctx: FormContext) -> Response:
     def act() -> Document:
-        return receipts(ctx.campaign.check(sent_orders(ctx)), "These would be accepted. Nothing was recorded.")
+        return receipts(ctx.campaign.check(sent_orders(ctx)), only_checked=True)
 
     ctx.keep_form = True
     return handle_form(ctx, turn_page, act)
@@ -120,7 +120,7 @@ def preview_roll(ctx: FormContext) -> Response:
 
 @_writes
 def submit(ctx: RequestContext, campaign: Campaign) -> Document:
-    return receipts(campaign.submit(sent_orders(ctx), skip_bad=bool(ctx.text("skip_bad"))), "Recorded.")
+    return receipts(campaign.submit(sent_orders(ctx), skip_bad=bool(ctx.text("skip_bad"))))
 
 
 @_writes

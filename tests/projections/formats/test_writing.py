@@ -14,9 +14,9 @@ from turnledger.domain.display import Progress
 from turnledger.domain.errors import Refusal
 from turnledger.projections import document as doc
 from turnledger.projections.formats import FORMATS, write
-from turnledger.projections.formats.cells import write_csv
 from turnledger.projections.formats.characters import width
 from turnledger.projections.formats.html import HtmlFragmentWriter
+from turnledger.projections.formats.spreadsheet import write_csv
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"></svg>'
 TABLE = doc.Table(["Realm", "Gold", "Work"], [("漢字国", -1234567, Progress(99, 100)), ("Esk", Decimal("0.50"), None)])

@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from turnledger.projections.formats.cells import GUARDS
+from turnledger.projections.formats.spreadsheet import GUARDS
 from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.export import _cell
 

@@ -11,7 +11,7 @@ import threading
 import pytest
 
 from turnledger.commands import Refusal
-from turnledger.projections.formats.cells import write_csv as write_cells
+from turnledger.projections.formats.spreadsheet import write_csv as write_cells
 from turnledger.projections.sql import segments
 from turnledger.projections.sql.connection import connect
 from turnledger.projections.sql.export import _write_csv
