@@ -27,7 +27,7 @@ _PREFIX = re.compile(
 
 
 def split_prefix(line: str) -> tuple[str, str]:
-    """How long a line stands, as the prefix `every turn: `, `for N turns: ` or nothing, and the rest of the line."""
+    """Splits a line into any standing prefix, respelled as `every turn: ` or `for N turns: `, and the rest."""
     found = _PREFIX.match(line)
     if not found:
         return "", line
@@ -56,7 +56,7 @@ class Trial(Struct):
 
 
 class Checker:
-    """Says what `submit` would say of an actor's lines."""
+    """Reads and reviews an actor's lines as `submit` would, without filing them."""
 
     def __init__(self, view: View, secret: bool = False) -> None:
         self.view, self.secret = view, secret
@@ -83,6 +83,10 @@ class Checker:
             except Illegal as error:
                 self._read[line] = error
         return self._read[line]
+
+    def order_in(self, line: str) -> Order | None:
+        order = self.read(line)
+        return None if isinstance(order, Illegal) else order
 
     def spell_values(self, form: type[Form], values: Mapping[str, Any]) -> str:
         return spell(msgspec.convert(values, form), self.view)

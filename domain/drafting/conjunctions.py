@@ -6,12 +6,12 @@ from itertools import islice
 from turnledger.domain.drafting import english
 from turnledger.domain.drafting.checker import Checker
 from turnledger.domain.drafting.guesses import MARGIN, Guess, guess_order
-from turnledger.domain.drafting.matching import Fit
+from turnledger.domain.drafting.matching import Fit, unused_game_words
 from turnledger.domain.drafting.mood import Mood
-from turnledger.domain.drafting.patterns import Blank
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.trials import values_of
 
+_MOST_SPLITS = 6
 _SHORT = 20
 """A sentence with more words than this is split only at the first place that gives an order."""
 
@@ -22,12 +22,13 @@ def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Se
     if whole and whole.mood is Mood.QUESTION and sentence.tokens[0].word in english.ASKING:
         return [whole]
     attempts = 0
-    for at in _joints(sentence, whole):
+    for at in islice(_split_points(sentence, whole.fit if whole else None), _MOST_SPLITS):
         token = sentence.tokens[at]
         left = guess_order(checker, sentence.part(0, token.start), listed, context)
         if not (left and left.fit and (left.order or left.mood is not Mood.ORDER)):
             continue
-        if (attempts := attempts + 1) > 1 and len(sentence.tokens) > _SHORT:
+        attempts += 1
+        if attempts > 1 and len(sentence.tokens) > _SHORT:
             break
         rest = _guess_following(checker, sentence.part(token.start), left, listed, context)
         parts = [left, *rest]
@@ -41,27 +42,21 @@ def _for_conjuncts(checker: Checker, sentence: Sentence, guess: Guess) -> Iterat
     if not (guess.order and guess.fit):
         return
     values = values_of(checker, sentence, guess.fit)
-    for blank, mention in ((part, mention) for part, mention in guess.fit.filled if isinstance(part, Blank)):
-        for other in sentence.conjuncts(blank, mention):
-            trial = checker.try_values(guess.fit.pattern.form, values | {blank.name: other.value})
-            yield Guess(trial.line, score=other.score) if trial.is_legal else Guess(doubt=trial.refusal)
+    for slot, mention in guess.fit.filled_slots:
+        for other in sentence.conjuncts(slot, mention):
+            trial = checker.try_values(guess.fit.pattern.form, values | {slot.name: other.value})
+            yield Guess.from_trial(trial, other.score)
 
 
-def _joints(sentence: Sentence, whole: Guess | None) -> Iterator[int]:
-    """The places where another order could start, if there are words of the game that no order explains."""
-    explained, end = (whole.fit.used, whole.fit.end) if whole and whole.fit else (set(), len(sentence.tokens))
-    if whole and not any(at < end and not sentence.tokens[at].aside for at in sentence.meaningful - explained):
+def _split_points(sentence: Sentence, fit: Fit | None) -> Iterator[int]:
+    """The places where another order could start. There are none if `fit` explains all of the game's words."""
+    if fit and not unused_game_words(sentence, fit):
         return
-    spans = [mention.places for _, mention in whole.fit.filled if mention.places] if whole and whole.fit else []
-    joints = (
-        at
-        for at, token in enumerate(sentence.tokens[:end])
-        if at
-        and not any(places[0] < at <= places[-1] for places in spans)
-        and not token.aside
-        and (token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+"))
-    )
-    yield from islice(joints, 6)
+    spans = [mention.places for _, mention in fit.filled if mention.places] if fit else []
+    for at, token in enumerate(sentence.tokens[: fit.end] if fit else sentence.tokens):
+        is_joining = token.word in ("and", "then", "but", "while", "plus") or token.gap in (",", "+")
+        if at and is_joining and not token.bracketed and not any(span[0] < at <= span[-1] for span in spans):
+            yield at
 
 
 def _guess_following(
@@ -69,9 +64,8 @@ def _guess_following(
 ) -> list[Guess]:
     """The orders after an `and`, which may share the first one's subject, verb and mood."""
     assert first.fit
-    refers = any(token.word in ("them", "him", "there") for token in sentence.tokens)
-    blanks = [(part, mention) for part, mention in first.fit.filled if isinstance(part, Blank)]
-    subjects = [mention.value for part, mention in blanks if part.shape.sort == "ref" and (part.subject or refers)]
+    refers, slots = sentence.has_word("them", "him", "there"), first.fit.filled_slots
+    subjects = [mention.value for part, mention in slots if part.shape.sort == "ref" and (part.subject or refers)]
     words = [token.word for token in sentence.tokens[:4]]
     fresh = words[:1] == ["but"] or bool({"we", "i", "will", "this", "now"} & set(words))
     found = guess_orders(checker, sentence, listed or (not fresh and bool(first.order)), [*subjects, *context])
@@ -85,12 +79,12 @@ def _guess_following(
 def _repeated(checker: Checker, sentence: Sentence, fit: Fit) -> Guess | None:
     """The same order with other values, as after the `and` in `give 5 to Aurel and 3 to Brand`."""
     values, used = dict(fit.values), set[int]()
-    for blank in fit.pattern.blanks:
-        options = [m for m in sentence.options(blank) if m.whole and m.score > 0.5 and used.isdisjoint(m.places)]
-        if blank.name in values and options:
-            values[blank.name] = options[0].value
+    for slot in fit.pattern.slots:
+        options = [m for m in sentence.options(slot) if m.whole and m.score > 0.5 and used.isdisjoint(m.places)]
+        if slot.name in values and options:
+            values[slot.name] = options[0].value
             used.update(options[0].places)
-    if not used or any(not (at in used or token.is_filler or token.aside) for at, token in enumerate(sentence.tokens)):
+    if not used or not used.issuperset(sentence.content):
         return None
     trial = checker.try_values(fit.pattern.form, values)
     return Guess(trial.line, score=len(used) + MARGIN) if trial.is_legal else None

@@ -1,15 +1,14 @@
 """Headings in a post: the line that names its actor and turn, and those that name the place for the lines below."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
 
 from turnledger.domain.drafting import english
-from turnledger.domain.drafting.lexicon import Lexicon, Mention
+from turnledger.domain.drafting.lexicon import Lexicon, entity_mentions
 from turnledger.domain.drafting.tokens import Token, tokenize
-from turnledger.domain.schema.shapes import Ref, Shape
 
 _LONGEST = 10
 _AROUND_A_NAME = frozenset(("the", "in", "at", "for", "from", "action", "actions", "orders"))
@@ -32,12 +31,11 @@ def actor_heading(lexicon: Lexicon, text: str) -> ActorHeading | None:
     if not tokens or len(tokens) > _LONGEST or text.rstrip()[-1] in '!?"”' or tokens[0].word in ("to", "dear", "vs"):
         return None
     found = lexicon.mentions(tokens)
-    sources = lexicon.sources(Shape("ref", kinds=(Ref.ACTOR,)))
-    actors = sorted((mention for source in sources for mention in found.get(source, ())), key=lambda m: -m.score)
+    actors = sorted(found.pop(lexicon.actor_kind, ()), key=lambda mention: -mention.score)
     if not actors or any(other.value != actors[0].value and other.score == actors[0].score for other in actors):
         return None
     rest = [token for at, token in enumerate(tokens) if at not in actors[0].places]
-    others = _named_places(found, sources) - set(actors[0].places)
+    others = {at for mentions in found.values() for each in mentions for at in each.places} - set(actors[0].places)
     titles = [token for token in rest if token.word not in english.HEADING_WORDS and token.number is None]
     # Words in capitals may be a style, as in `The Iron Duchy of`, but only before the name and only with `of`.
     styled = all(token.text[0].isupper() and token.start < tokens[actors[0].places[0]].start for token in titles)
@@ -50,10 +48,6 @@ def actor_heading(lexicon: Lexicon, text: str) -> ActorHeading | None:
     return ActorHeading(actors[0].value, _turn(tokens), formal, "more" in words, "secret" in words)
 
 
-def _named_places(found: dict[Hashable, list[Mention]], but: tuple[Hashable, ...]) -> set[int]:
-    return {at for source, mentions in found.items() if source not in but for m in mentions for at in m.places}
-
-
 def _turn(tokens: list[Token]) -> int | None:
     pairs = pairwise(tokens)
     return next((int(after.number) for token, after in pairs if token.word in _PERIODS and after.number), None)
@@ -62,7 +56,7 @@ def _turn(tokens: list[Token]) -> int | None:
 def named_alone(lexicon: Lexicon, text: str) -> Iterator[str]:
     """The entity that a line names and says nothing of, such as the province whose orders follow."""
     tokens = tokenize(text)
-    meant = {at for at, token in enumerate(tokens) if not (token.word in _AROUND_A_NAME or token.aside)}
-    for source, mentions in lexicon.mentions(tokens[:_LONGEST]).items():
-        if isinstance(source, str) and meant:
-            yield from (m.value for m in mentions if m.whole and meant <= set(m.places))
+    meant = {at for at, token in enumerate(tokens) if not (token.word in _AROUND_A_NAME or token.bracketed)}
+    for mention in entity_mentions(lexicon.mentions(tokens[:_LONGEST])):
+        if meant and mention.whole and meant <= set(mention.places):
+            yield mention.value

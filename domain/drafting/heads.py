@@ -1,4 +1,4 @@
-"""The head of an order with free text, such as `Week 2 defensive chi`, when a line break or full stops cut it up."""
+"""Rejoins the head of an order, such as `Week 2 defensive chi`, to its free text after a line break or a full stop."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,12 @@ from itertools import islice
 from msgspec.structs import replace
 
 from turnledger.domain.drafting.checker import Checker
-from turnledger.domain.drafting.doubts import strange_places, takes_whole_sentence
+from turnledger.domain.drafting.doubts import takes_whole_sentence, unexplained_places
 from turnledger.domain.drafting.lexicon import Lexicon
 from turnledger.domain.drafting.matching import Fit, find_fits
-from turnledger.domain.drafting.patterns import Blank
+from turnledger.domain.drafting.patterns import PatternSlot
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
-from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.posts import PostLine
 
 _MOST_WORDS, _LONGEST_HEAD = 14, 80
@@ -51,7 +50,7 @@ def _best_fit(lexicon: Lexicon, checker: Checker, text: str) -> tuple[Sentence, 
 
 def _has_head(lexicon: Lexicon, checker: Checker, text: str) -> bool:
     found = _best_fit(lexicon, checker, text)
-    return found is not None and len(found[1].filled) > 2 and all(isinstance(p, Blank) for p in found[1].missing)
+    return found is not None and len(found[1].filled) > 2 and all(isinstance(p, PatternSlot) for p in found[1].missing)
 
 
 def _is_bare_head(lexicon: Lexicon, checker: Checker, text: str) -> bool:
@@ -62,8 +61,8 @@ def _is_bare_head(lexicon: Lexicon, checker: Checker, text: str) -> bool:
     if not found:
         return False
     sentence, fit = found
-    is_bare = takes_whole_sentence(sentence, fit) and not (fit.missing or strange_places(sentence, fit))
-    return is_bare and isinstance(checker.read(text), Illegal)
+    is_bare = takes_whole_sentence(sentence, fit) and not (fit.missing or unexplained_places(sentence, fit))
+    return is_bare and not checker.order_in(text)
 
 
 def with_head_joined(lexicon: Lexicon, checker: Checker, text: str) -> str:

@@ -1,7 +1,7 @@
 """The words of one campaign, and where a sentence mentions them: in full, in part, by a synonym or with a typo."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -41,7 +41,10 @@ class Spelling(Struct, frozen=True, eq=False):
 
 
 class Mention(Struct, frozen=True):
-    """A value that some tokens stand for. It is `whole` if no word of it is missing, and `headed` if not the first."""
+    """A value that some tokens stand for. `places` are their indexes in the sentence.
+
+    It is `whole` if the tokens have every word of its name, and `headed` if they have the first.
+    """
 
     value: Any
     places: tuple[int, ...]
@@ -50,18 +53,23 @@ class Mention(Struct, frozen=True):
     headed: bool = True
 
 
+def entity_mentions(by_source: Mapping[Hashable, list[Mention]]) -> list[Mention]:
+    """The mentions of entities, whose source is the name of a kind, without those of a choice's words."""
+    return [mention for source, mentions in by_source.items() if isinstance(source, str) for mention in mentions]
+
+
 class Lexicon:
     """The keywords, choices and names that some forms use in a world, or in one actor's view of it."""
 
     def __init__(self, world: World, forms: Iterable[type[Form]]) -> None:
         self.world = world
         self.patterns = [pattern for form in forms for pattern in patterns_of(form)]
-        self._terms: dict[str, list[Spelling]] = defaultdict(list)
+        self._by_stem: dict[str, list[Spelling]] = defaultdict(list)
         self._sources: dict[Hashable, tuple[Hashable, ...]] = {}
         self._indexed: set[Hashable] = set()
         self._senses: dict[str, Senses] = {}
-        self._spellings: dict[str, set[str]] = defaultdict(set)
-        self._actor_kind = world.index.kinds[world.rules.actor].name
+        self._by_initial: dict[str, set[str]] = defaultdict(set)
+        self.actor_kind = world.index.kinds[world.rules.actor].name
         self._names: dict[str, set[str]] = defaultdict(set)
         """The words of the actors' names, by first letter."""
         self.keywords: set[str] = set()
@@ -76,12 +84,12 @@ class Lexicon:
         """The patterns that have a head of several parts, and free text after it."""
         self.sources(Shape("ref", kinds=("@actor",)))
         for word in (*self.keywords, *(word for group in english.SYNONYMS for word in group)):
-            self._spellings[word[0]].add(word)
+            self._by_initial[word[0]].add(word)
 
     def _index(self, pattern: Pattern) -> None:
         self.keywords.update(word for keyword in pattern.keywords for word in keyword.stems)
-        for blank in pattern.blanks:
-            self.sources(blank.item)
+        for slot in pattern.slots:
+            self.sources(slot.item)
 
     def sources(self, shape: Shape) -> tuple[Hashable, ...]:
         """Where the values of a slot come from."""
@@ -105,8 +113,8 @@ class Lexicon:
             return source
         self._indexed.add(source)
         phrases = {}
-        for spelling, value in spellings:
-            tokens = tokenize(spelling.replace("-", " "))
+        for text, value in spellings:
+            tokens = tokenize(text.replace("-", " "))
             tokens = [token for token in tokens if token.word not in ("a", "an", "the", "of", "to", "at")] or tokens
             phrases[tuple(token.stem for token in tokens), value] = tokens
             if len(tokens) > 1 and not isinstance(source, str):  # `guard posts` may be written `guardposts`.
@@ -115,31 +123,30 @@ class Lexicon:
         sharing = Counter(word for word, _ in {(word, value) for stems, value in phrases for word in stems})
         for (stems, value), tokens in phrases.items():
             weights = tuple(_weight(token, place, len(tokens), sharing) for place, token in enumerate(tokens))
-            term = Spelling(source, value, stems, weights)
+            spelling = Spelling(source, value, stems, weights)
             rarest = min(sharing[word] for word in stems) if stems else 0
             for token, weight in zip(tokens, weights, strict=True):
-                self._spellings[token.word[:1]].add(token.word)
-                if source == self._actor_kind:
+                self._by_initial[token.word[:1]].add(token.word)
+                if source == self.actor_kind:
                     self._names[token.word[:1]].add(token.word)
                 is_telling = sharing[token.stem] <= max(rarest, _MOST_SHARING)
                 if is_telling and (weight > _LEAST_COVERAGE or weight == max(weights)):
-                    self._terms[token.stem].append(term)
+                    self._by_stem[token.stem].append(spelling)
         return source
 
     def is_subject(self, entity_id: str) -> bool:
         """Whether an entity could stand at the head of an order, or say where one is carried out."""
-        blanks = (
-            blank
-            for pattern in self.patterns
-            for blank in pattern.blanks
-            if blank.leads >= {"in", "inside"} or (blank.subject and not pattern.loose)
-        )
-        return any(blank.item.sort == "ref" and self.world.lookup(entity_id, *blank.item.kinds) for blank in blanks)
+        for pattern in self.patterns:
+            for slot in pattern.slots:
+                is_site_or_subject = slot.prepositions >= {"in", "inside"} or (slot.subject and not pattern.loose)
+                if is_site_or_subject and slot.item.sort == "ref" and self.world.lookup(entity_id, *slot.item.kinds):
+                    return True
+        return False
 
     def senses(self, token: Token) -> Senses:
         if token.word not in self._senses:
             senses = dict.fromkeys(_SYNONYMS.get(token.stem, ()), SYNONYM)
-            known = senses or token.stem in self._terms or token.stem in self.keywords or token.is_filler
+            known = senses or token.stem in self._by_stem or token.stem in self.keywords or token.is_filler
             if not known and (meant := self._corrected(token.word) or self._completed(token)):
                 senses = dict.fromkeys(_SYNONYMS.get(meant, ()), SYNONYM * TYPO) | {meant: TYPO}
             self._senses[token.word] = senses | {token.stem: EXACT}
@@ -155,7 +162,7 @@ class Lexicon:
             for distance, later in enumerate(tokens[at + 1 : at + _REACH + 2]):
                 if (phrasal := f"{token.stem} {later.word}") in VERB_STEMS:
                     senses[at] = dict.fromkeys(_SYNONYMS[phrasal], SYNONYM) | senses[at]
-                elif not distance and not later.gap and (joined := stem(token.word + later.word)) in self._terms:
+                elif not distance and not later.gap and (joined := stem(token.word + later.word)) in self._by_stem:
                     senses[at] = senses[at] | {joined: TYPO}
         return senses
 
@@ -172,7 +179,7 @@ class Lexicon:
             return None
         for typed in (word, stem(word)):
             slips = 1 if len(typed) < 9 else 2
-            near = extractOne(typed, sorted(self._spellings[word[0]]), scorer=OSA.distance, score_cutoff=slips)
+            near = extractOne(typed, sorted(self._by_initial[word[0]]), scorer=OSA.distance, score_cutoff=slips)
             if near and len(typed) > 4:
                 return near[0] if near[0] in self.keywords else stem(near[0])
         return None
@@ -183,12 +190,12 @@ class Lexicon:
         found: dict[Hashable, dict[tuple[str, tuple[int, ...]], Mention]] = defaultdict(dict)
         for anchor, each in enumerate(senses):
             for word in each:
-                for term in self._terms.get(word, ()):
-                    if mention := _mention(term, word, anchor, tokens, senses):
-                        rival = found[term.source].get((term.value, mention.places))
+                for spelling in self._by_stem.get(word, ()):
+                    if mention := _mention(spelling, word, anchor, tokens, senses):
+                        rival = found[spelling.source].get((spelling.value, mention.places))
                         if not rival or rival.score < mention.score:
-                            found[term.source][term.value, mention.places] = mention
-        return {source: _fullest(list(mentions.values())) for source, mentions in found.items()}
+                            found[spelling.source][spelling.value, mention.places] = mention
+        return {source: _without_partial(list(mentions.values())) for source, mentions in found.items()}
 
 
 def _weight(token: Token, place: int, length: int, sharing: Counter[str]) -> float:
@@ -202,33 +209,37 @@ def _weight(token: Token, place: int, length: int, sharing: Counter[str]) -> flo
     return 1.0 if sharing[token.stem] == 1 else 0.6
 
 
-def _mention(term: Spelling, word: str, anchor: int, tokens: Sequence[Token], senses: list[Senses]) -> Mention | None:
-    """The term around one of its words. A name keeps its words together, while a phrase may spread out."""
-    is_name = isinstance(term.source, str) and term.stems[0] not in VERB_STEMS
-    if senses[anchor][word] < TYPO and isinstance(term.source, str) and len(term.stems) == 1:
+def _mention(
+    spelling: Spelling, word: str, anchor: int, tokens: Sequence[Token], senses: list[Senses]
+) -> Mention | None:
+    """Looks for a spelling around the token `anchor`. A name keeps its words together; a phrase may spread out."""
+    is_name = isinstance(spelling.source, str) and spelling.stems[0] not in VERB_STEMS
+    if senses[anchor][word] < TYPO and isinstance(spelling.source, str) and len(spelling.stems) == 1:
         return None
-    places = {term.stems.index(word): anchor}
-    for index, other in enumerate(term.stems):
+    places = {spelling.stems.index(word): anchor}
+    for index, other in enumerate(spelling.stems):
         near = range(max(anchor - _REACH - index, 0), min(anchor + _REACH + index + 1, len(tokens)))
         fits = [at for at in near if other in senses[at] and at not in places.values()]
         if is_name:
-            fits = [at for at in fits if all(t.is_filler or t.stem in term.stems for t in _between(tokens, at, anchor))]
+            fits = [
+                at for at in fits if all(t.is_filler or t.stem in spelling.stems for t in _between(tokens, at, anchor))
+            ]
         if fits and index not in places:
             places[index] = min(fits, key=lambda at: abs(at - anchor) - senses[at][other])
-    qualities = [senses[at][term.stems[index]] for index, at in places.items()]
-    coverage = sum(term.weights[index] for index in places) / sum(term.weights)
-    whole = len(places) == len(term.stems)
+    qualities = [senses[at][spelling.stems[index]] for index, at in places.items()]
+    coverage = sum(spelling.weights[index] for index in places) / sum(spelling.weights)
+    whole = len(places) == len(spelling.stems)
     if coverage < _LEAST_COVERAGE or (not whole and max(qualities) < TYPO):
         return None
     score = sum(qualities) * (0.4 + 0.6 * coverage)
-    return Mention(term.value, tuple(sorted(places.values())), score, whole, 0 in places)
+    return Mention(spelling.value, tuple(sorted(places.values())), score, whole, 0 in places)
 
 
 def _between(tokens: Sequence[Token], one: int, other: int) -> Sequence[Token]:
     return tokens[min(one, other) + 1 : max(one, other)]
 
 
-def _fullest(mentions: list[Mention]) -> list[Mention]:
+def _without_partial(mentions: list[Mention]) -> list[Mention]:
     """Drops the mentions that are only a part of a whole one, as `Host` is of `Karth Host`."""
     wholes = [(set(mention.places), mention.score) for mention in mentions if mention.whole]
     return [

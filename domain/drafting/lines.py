@@ -18,7 +18,6 @@ from turnledger.domain.drafting.revisions import Revision, find_revision, withou
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.drafting.trials import tagged_trials
-from turnledger.domain.errors import Illegal
 from turnledger.domain.schema.forms import Order
 
 _TERSE_WORDS = 14
@@ -48,28 +47,25 @@ def is_terse(text: str) -> bool:
 
 def names_in(checker: Checker, line: str) -> list[str]:
     """The ids and words in an order, which the next may refer to as `the same policy` or `there`."""
-    order = checker.read(line)
-    return [] if isinstance(order, Illegal) else [value for value in order.args().values() if isinstance(value, str)]
+    order = checker.order_in(line)
+    return [value for value in order.args().values() if isinstance(value, str)] if order else []
 
 
 def read_exactly(checker: Checker, text: str) -> Guess | None:
     """The line as `submit` would read it, if it is written in the rules' own form."""
     if len(text.split()) > _TERSE_WORDS and not re.search(r":|\belse\b|,.*,", text):
         return None
-    order = checker.read(text)
-    if isinstance(order, Illegal):
+    order = checker.order_in(text)
+    if not order:
         return None
     patterns = patterns_of(type(order))
     has_text = any(pattern.text and getattr(order, pattern.text.name) for pattern in patterns)
     if any(pattern.inner for pattern in patterns) or (text.endswith("?") and not has_text):
         return None
-    names = [
-        getattr(order, blank.name) for pattern in patterns for blank in pattern.blanks if blank.item.sort == "text"
-    ]
+    names = [getattr(order, slot.name) for pattern in patterns for slot in pattern.slots if slot.item.sort == "text"]
     if (has_text and ":" not in text) or any(_NO_NAME.search(name) for name in names):
         return None
-    trial = checker.try_line(text)
-    return Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal)
+    return Guess.from_trial(checker.try_line(text))
 
 
 def read_sentences(
@@ -136,8 +132,9 @@ def _guesses(checker: Checker, sentence: Sentence, listed: bool, context: Sequen
         guesses = guess_orders(checker, without_rejected(sentence), listed, context)
         if any(guess.order for guess in guesses) or not (tagged := tagged_trials(checker, sentence)):
             return guesses
-        lines = [trial.line for trial in tagged]
-        return [Guess(doubt="It can be read in more than one way.", choices=lines) if lines[1:] else Guess(lines[0])]
+        if len(tagged) > 1:
+            return [Guess(doubt="It can be read in more than one way.", choices=[trial.line for trial in tagged])]
+        return [Guess(tagged[0].line)]
     condition, start, end = conditional
     guesses = guess_orders(checker, sentence.part(start, end), listed, context)
     stems = {token.stem for token in sentence.tokens if not start <= token.start < end}

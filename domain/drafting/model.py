@@ -1,4 +1,4 @@
-"""What goes into a draft and what comes out."""
+"""The input of drafting, which is posts, and its result, which is a block of lines for each actor."""
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ class Post(Struct, frozen=True):
 
 
 class DraftLine(Struct, eq=False):
-    """Some of a player's words, and what they come to.
+    """Some of a player's words, and how they were read.
 
     With an `order`, that is the line to submit. With a `doubt`, the GM picks one of the `choices` or leaves it out.
     With neither, `remark` says why the words are no order.

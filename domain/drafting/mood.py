@@ -7,7 +7,6 @@ from turnledger.domain.drafting import english
 from turnledger.domain.drafting.matching import Fit
 from turnledger.domain.drafting.sentence import Sentence
 from turnledger.domain.drafting.tokens import VERB_STEMS, Token
-from turnledger.domain.schema.shapes import Ref, Shape
 
 
 class Mood(Enum):
@@ -88,9 +87,9 @@ def split_condition(text: str) -> tuple[str, int, int] | None:
 def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
     """How the sentence speaks of the order that a fit finds in it. A `listed` one stands in a list of orders."""
     tokens, used = sentence.tokens[: fit.end], fit.used
-    places = [at for at in used if at < fit.end and not tokens[at].aside] or [min(used)]
+    places = [at for at in used if at < fit.end and not tokens[at].bracketed] or [min(used)]
     verb = _verb_place(sentence, fit, places)
-    unused = [(at, token) for at, token in enumerate(tokens) if at not in used and not token.aside]
+    unused = [(at, token) for at, token in enumerate(tokens) if at not in used and not token.bracketed]
     before = _words([token for at, token in unused if at < max(places)])
     near = _words([token for at, token in unused if _clause_start(tokens, verb) <= at < verb])
     after = _words([token for at, token in unused if at > max(places)])
@@ -102,11 +101,10 @@ def mood_of(sentence: Sentence, fit: Fit, listed: bool) -> Mood:
     if _is_dated(_FUTURE, before, after):
         return Mood.FUTURE
     within = _words([token for at, token in unused if verb < at < max(places)])
-    if (_is_dated(_PAST, before, after) or _PAST_TENSE.search(f"{near} {within}")) and not _DECISION.search(
-        re.sub(r"\b(?:was|were|had) \w+ to", "", near)
-    ):
+    is_past = _is_dated(_PAST, before, after) or _PAST_TENSE.search(f"{near} {within}")
+    if is_past and not _DECISION.search(re.sub(r"\b(?:was|were|had) \w+ to", "", near)):
         return Mood.PAST
-    if _HEARSAY.search(near) or re.search(r"\b(?:e g|example)\b", before) or _has_other_subject(sentence, fit, verb):
+    if _HEARSAY.search(near) or re.search(r"\b(?:e g|example)\b", before) or _has_other_subject(sentence, verb):
         return Mood.OTHERS
     if _CONDITION.search(_HARMLESS_IF.sub("", before)) or re.search(r"\b(?:if|unless)\b", _HARMLESS_IF.sub("", after)):
         return Mood.CONDITION
@@ -147,51 +145,35 @@ def _is_dated(time: re.Pattern[str], before: str, after: str) -> bool:
     return len(between) < 3 and not {"for", "until", "by", "from", "before", "to", "so", "and", "as"} & set(between)
 
 
-def _has_other_subject(sentence: Sentence, fit: Fit, verb: int) -> bool:
+def _has_other_subject(sentence: Sentence, verb: int) -> bool:
     """Whether another actor is named just before the verb, as the one who acts."""
-    start = _clause_start(sentence.tokens, verb)
-    for source in sentence.lexicon.sources(Shape("ref", kinds=(Ref.ACTOR,))):
-        for mention in sentence.mentions.get(source, ()):
-            first, last = mention.places[0], mention.places[-1]
-            if mention.whole and mention.value != sentence.view.viewer and start <= first <= last < verb:
-                between = sentence.tokens[last + 1 : verb + 1]
-                before = sentence.tokens[first - 1]
-                is_object = (
-                    first > start
-                    and not sentence.tokens[first].gap
-                    and before.word.endswith(("s", "ing", "in"))
-                    and not before.is_filler
-                )
-                is_subject = not (sentence.lead_of(first) or is_object or sentence.tokens[last].possessive)
-                is_subject = is_subject and not any(token.gap for token in between)
-                if is_subject and all(
-                    t.is_filler or t.word in ("wants", "plans", "should", "must", "can") for t in between[:-1]
-                ):
-                    return True
+    tokens, start = sentence.tokens, _clause_start(sentence.tokens, verb)
+    for mention in sentence.mentions.get(sentence.lexicon.actor_kind, ()):
+        first, last = mention.places[0], mention.places[-1]
+        if not (mention.whole and mention.value != sentence.view.viewer and start <= first <= last < verb):
+            continue
+        before, between = tokens[first - 1], tokens[last + 1 : verb]
+        follows_verb = first > start and before.word.endswith(("s", "ing", "in")) and not before.is_filler
+        is_object = sentence.preposition_before(first) or (follows_verb and not tokens[first].gap)
+        if is_object or tokens[last].possessive or any(token.gap for token in (*between, tokens[verb])):
+            continue
+        if all(token.is_filler or token.word in ("wants", "plans", "should", "must", "can") for token in between):
+            return True
     return False
 
 
 def _mood_of_verb(sentence: Sentence, fit: Fit, verb: int, near: str, listed: bool) -> Mood:
     """The mood of a sentence with no telling word in it, from the form of its verb and what comes before."""
     token, decided = sentence.tokens[verb], bool(_DECISION.search(near))
-    lead = [word for word in near.split() if word not in english.ADVERBS and word != "and"]
-    if (
-        token.is_past
-        and verb not in sentence.named
-        and not decided
-        and not {"is", "are", "be", "gets", "get"} & set(lead)
-    ):
+    is_passive = not {"is", "are", "be", "gets", "get"}.isdisjoint(near.split())
+    if token.is_past and verb not in sentence.named and not (decided or is_passive):
         return Mood.STATEMENT if listed or _NOW.search(near) else Mood.PAST
     if listed or decided:
         return Mood.ORDER
     following = {each.word for at, each in enumerate(sentence.tokens[: fit.end]) if at > verb and at not in fit.used}
     is_noun = token.word.endswith("ing") or token.stem not in VERB_STEMS
-    if (
-        is_noun
-        and following & {"is", "are", "costs", "seems", "sounds"}
-        and len(fit.filled) < 3
-        and not fit.pattern.text
-    ):
+    is_described = is_noun and following & {"is", "are", "costs", "seems", "sounds"}
+    if is_described and len(fit.filled) < 3 and not fit.pattern.text:
         return Mood.STATEMENT
     is_talked_of = _TALKED_OF.search(near) or {"was", "were"} & following
     return Mood.STATEMENT if is_talked_of else Mood.ORDER

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading
 from turnledger.domain.drafting.labels import Label, take_label
-from turnledger.domain.drafting.lexicon import Lexicon
+from turnledger.domain.drafting.lexicon import Lexicon, entity_mentions
 from turnledger.domain.drafting.model import Post
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.orders.authors import handles_of
@@ -17,7 +17,7 @@ from turnledger.domain.orders.posts import PostLine, is_end
 from turnledger.domain.schema.entities import Actor, Entity
 
 
-class Part(Struct):
+class PostSection(Struct):
     """A post, or as much of one as stands under one heading. `problem` says why it cannot be given to an actor."""
 
     post: Post
@@ -27,73 +27,80 @@ class Part(Struct):
     problem: str = ""
 
 
-def assign(lexicon: Lexicon, posts: Sequence[Post], owners: Mapping[str, str]) -> list[Part]:
-    """The parts of a thread, each with its actor where that can be told."""
-    parts = [part for post in posts for part in _parts(lexicon, post)]
+def assign(lexicon: Lexicon, posts: Sequence[Post], owners: Mapping[str, str]) -> list[PostSection]:
+    """The sections of a thread, each with its actor where that can be told."""
+    sections = [section for post in posts for section in _sections(lexicon, post)]
     headed: dict[str, set[str]] = {}
-    for part in parts:
-        part.actor = part.post.actor
-        part.post = replace(part.post, where=f"{part.post.where}:{part.post.lines[0].number}")
-        if part.post.where in owners:
-            part.actor = owners[part.post.where]
-        elif part.heading:
-            _follow_heading(lexicon, part, part.heading)
-        if part.actor and part.post.author:
-            headed.setdefault(part.post.author, set()).add(part.actor)
+    for section in sections:
+        section.actor = section.post.actor
+        section.post = replace(section.post, where=f"{section.post.where}:{section.post.lines[0].number}")
+        if section.post.where in owners:
+            section.actor = owners[section.post.where]
+        elif section.heading:
+            _follow_heading(lexicon, section, section.heading)
+        if section.actor and section.post.author:
+            headed.setdefault(section.post.author, set()).add(section.actor)
     taken = {actor for actors in headed.values() for actor in actors}
-    for part in parts:
-        if part.actor or part.problem:
+    for section in sections:
+        if section.actor or section.problem:
             continue
-        known = headed.get(part.post.author, set())
+        known = headed.get(section.post.author, set())
         if len(known) == 1:
-            part.actor = min(known)
-        elif (named := _most_named(lexicon, part.post)) and not _has_other_player(lexicon, named, part.post, taken):
-            part.actor, part.guessed = named, True
-            if part.post.author:
-                headed[part.post.author] = {named}
+            section.actor = min(known)
+        elif (named := _most_named(lexicon, section.post)) and not _has_other_player(
+            lexicon, named, section.post, taken
+        ):
+            section.actor, section.guessed = named, True
+            if section.post.author:
+                headed[section.post.author] = {named}
                 taken.add(named)
-    return parts
+    return sections
 
 
-def _parts(lexicon: Lexicon, post: Post) -> Iterator[Part]:
+def _sections(lexicon: Lexicon, post: Post) -> Iterator[PostSection]:
     """Cuts a post at each heading that changes the actor. A paste with no authors is also cut after each `End`."""
-    part = Part(replace(post, lines=[]))
+    section = PostSection(replace(post, lines=[]))
     for line, following in zip_longest(post.lines, post.lines[1:]):
         heading = None if line.bulleted else actor_heading(lexicon, line.text)
-        if heading and _starts_part(part, heading):
+        if heading and _starts_section(section, heading):
             # What stands above a post's first heading is by the same writer, unless the post is many run together.
-            above: list[PostLine] = part.post.lines if post.author and not part.heading and not heading.secret else []
-            if part.post.lines and not above:
-                yield part
-            part = Part(replace(post, lines=above), heading)
-        part.post.lines.append(line)
+            above: list[PostLine] = (
+                section.post.lines if post.author and not section.heading and not heading.secret else []
+            )
+            if section.post.lines and not above:
+                yield section
+            section = PostSection(replace(post, lines=above), heading)
+        section.post.lines.append(line)
         is_edited = following is not None and take_label(following.text)[0] is Label.EDIT
         if is_end(line.text) and not (post.author or post.actor or is_edited):
-            yield part
-            part = Part(replace(post, lines=[]))
-    if part.post.lines:
-        yield part
+            yield section
+            section = PostSection(replace(post, lines=[]))
+    if section.post.lines:
+        yield section
 
 
-def _starts_part(part: Part, heading: ActorHeading) -> bool:
+def _starts_section(section: PostSection, heading: ActorHeading) -> bool:
     if heading.formal or heading.turn is not None:
         return True
     # A rival's name alone on a line heads what is said to it. Only a paste with no authors changes hands so.
-    post = part.post
-    return heading.actor == post.actor if post.actor else not (post.author and part.heading)
+    post = section.post
+    return heading.actor == post.actor if post.actor else not (post.author and section.heading)
 
 
-def _follow_heading(lexicon: Lexicon, part: Part, heading: ActorHeading) -> None:
-    world, post = lexicon.world, part.post
+def _follow_heading(lexicon: Lexicon, section: PostSection, heading: ActorHeading) -> None:
+    world, post = lexicon.world, section.post
     name = world.state.name_of(heading.actor)
     if heading.turn not in (None, world.number):
-        part.actor, part.problem = None, f"It is for turn {heading.turn}, and the open turn is {world.number}."
+        section.actor, section.problem = None, f"It is for turn {heading.turn}, and the open turn is {world.number}."
     elif post.actor and post.actor != heading.actor:
-        part.actor, part.problem = None, f"It is headed {name}, and its author plays {world.state.name_of(post.actor)}."
+        section.actor, section.problem = (
+            None,
+            f"It is headed {name}, and its author plays {world.state.name_of(post.actor)}.",
+        )
     elif not post.actor and not heading.formal and _has_other_player(lexicon, heading.actor, post, set()):
-        part.problem = f"It is headed {name}, and {post.author} is not on record as that actor's player."
+        section.problem = f"It is headed {name}, and {post.author} is not on record as that actor's player."
     else:
-        part.actor = heading.actor
+        section.actor = heading.actor
 
 
 def _has_other_player(lexicon: Lexicon, actor_id: str, post: Post, taken: set[str]) -> bool:
@@ -105,12 +112,11 @@ def _most_named(lexicon: Lexicon, post: Post) -> str | None:
     """The one actor whose own things, or whose name, a post names more than any other's."""
     world, counts = lexicon.world, Counter[str]()
     for line in post.lines:
-        for source, mentions in lexicon.mentions(tokenize(line.text)).items():
-            for mention in mentions if isinstance(source, str) else ():
-                if mention.whole and (entity := world.find(Entity, mention.value)):
-                    owner = getattr(entity, "owner", None) or entity.keepers()
-                    if world.find(Actor, owner):
-                        # Players name rivals as often as themselves, but give orders only to what is theirs.
-                        counts[owner] += 1 if owner == entity.id else 2
+        for mention in entity_mentions(lexicon.mentions(tokenize(line.text))):
+            if mention.whole and (entity := world.find(Entity, mention.value)):
+                owner = getattr(entity, "owner", None) or entity.keepers()
+                if world.find(Actor, owner):
+                    # Players name rivals as often as themselves, but give orders only to what is theirs.
+                    counts[owner] += 1 if owner == entity.id else 2
     (first, most), (_, second), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
     return first if most > max(second, 1) else None

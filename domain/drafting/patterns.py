@@ -1,4 +1,4 @@
-"""A form's syntax as what to look for in free wording: its keywords, and its slots with the words that lead to them."""
+"""Turns a form's syntax into a pattern to look for in free wording: keywords, and slots with their prepositions."""
 
 from functools import cache
 
@@ -22,27 +22,27 @@ class Keyword(Struct, frozen=True):
     literal: bool = False
 
 
-class Blank(Struct, frozen=True):
+class PatternSlot(Struct, frozen=True):
     """A slot to fill from a sentence.
 
-    `leads` are the prepositions that may stand before it. A `subject` comes before the verb. An optional number is
-    taken only beside its `label`, as in `influence 3`.
+    One of the `prepositions` may stand before it. A `subject` comes before the verb. An optional number is taken
+    only beside its `label`, as in `influence 3`.
     """
 
     name: str
     shape: Shape
     required: bool
-    leads: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
     subject: bool = False
     label: Keyword | None = None
 
     @property
     def item(self) -> Shape:
-        return self.shape.parts[0] if self.shape.sort == "list" else self.shape
+        return self.shape.item
 
     @property
-    def is_number(self) -> bool:
-        return self.item.sort in ("whole", "decimal")
+    def is_money(self) -> bool:
+        return Mark.MONEY in self.item.marks
 
     @property
     def is_text(self) -> bool:
@@ -53,10 +53,10 @@ class Pattern(Struct, frozen=True):
     """One way to word a form. `parts` are in the order of the syntax, and `text` takes the writer's own words."""
 
     form: type[Form]
-    parts: tuple[Keyword | Blank, ...]
-    text: Blank | None
+    parts: tuple[Keyword | PatternSlot, ...]
+    text: PatternSlot | None
     keywords: list[Keyword]
-    blanks: list[Blank]
+    slots: list[PatternSlot]
     loose: bool
     """Whether it is one of the form's `wordings`, rather than a syntax."""
 
@@ -74,42 +74,42 @@ def patterns_of(form: type[Form]) -> list[Pattern]:
     spelled = {step.name for steps in syntaxes for step in steps if isinstance(step, Slot)} | ORDER_FIELDS
     # Flags and lists that no syntax spells are those that `refine` reads from marks, such as `(with Brand)`.
     marks = [
-        Blank(name, shape, required=False, leads=_leads(("with",) if shape.sort == "list" else ()))
+        PatternSlot(name, shape, required=False, prepositions=_prepositions(("with",) if shape.sort == "list" else ()))
         for name, shape in shapes_of(form).items()
         if name not in spelled and shape.sort in ("bool", "list")
     ]
     return [_pattern(form, steps, marks, at >= len(steps_of(form))) for at, steps in enumerate(syntaxes)]
 
 
-def _pattern(form: type[Form], steps: list[Step], marks: list[Blank], literal: bool) -> Pattern:
+def _pattern(form: type[Form], steps: list[Step], marks: list[PatternSlot], literal: bool) -> Pattern:
     optional = {at for start, step in enumerate(steps) if isinstance(step, Maybe) for at in range(start, step.end)}
-    parts: list[Keyword | Blank] = []
-    text, leads = None, frozenset[str]()
+    parts: list[Keyword | PatternSlot] = []
+    text, prepositions = None, frozenset[str]()
     for at, step in enumerate(steps):
         required = at not in optional
         if isinstance(step, Word) and _FUNCTION_WORDS.intersection(step.spellings):
-            leads |= _leads(step.spellings)
+            prepositions |= _prepositions(step.spellings)
         elif isinstance(step, Word):
             stems = [[stem(word) for word in spelling.split("-")] for spelling in step.spellings]
             parts.append(Keyword(frozenset(each[-1] for each in stems), required, literal and required))
-            leads = frozenset() if required else leads
+            prepositions = frozenset() if required else prepositions
         elif isinstance(step, Slot):
             subject = not parts and step.shape.sort == "ref"
             beside = parts[-1] if parts and isinstance(steps[at - 1], Word) and at - 1 in optional else None
-            is_number = step.shape.sort in ("whole", "decimal")
-            label = beside if isinstance(beside, Keyword) and is_number and not required else None
-            blank = Blank(step.name, step.shape, required, leads, subject, label)
-            if blank.is_text:
-                text = blank
+            label = beside if isinstance(beside, Keyword) and step.shape.is_number and not required else None
+            slot = PatternSlot(step.name, step.shape, required, prepositions, subject, label)
+            if slot.is_text:
+                text = slot
             else:
-                parts.append(blank)
-            leads = frozenset()
+                parts.append(slot)
+            prepositions = frozenset()
+    parts += marks
     keywords = [part for part in parts if isinstance(part, Keyword)]
     return Pattern(
-        form, (*parts, *marks), text, keywords, [p for p in (*parts, *marks) if isinstance(p, Blank)], literal
+        form, tuple(parts), text, keywords, [part for part in parts if isinstance(part, PatternSlot)], literal
     )
 
 
-def _leads(spellings: tuple[str, ...]) -> frozenset[str]:
+def _prepositions(spellings: tuple[str, ...]) -> frozenset[str]:
     links = [word for word in spellings if word not in english.ARTICLES and word not in ("and", "is")]
     return frozenset(each for word in links for each in english.PREPOSITIONS.get(word, word).split())

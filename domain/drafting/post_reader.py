@@ -12,17 +12,10 @@ from turnledger.domain.drafting.headings import ActorHeading, actor_heading, nam
 from turnledger.domain.drafting.heads import join_heads
 from turnledger.domain.drafting.labels import Label, has_tag, take_label, without_tag
 from turnledger.domain.drafting.lexicon import Lexicon
-from turnledger.domain.drafting.lines import (
-    REFERS,
-    Reading,
-    is_terse,
-    names_in,
-    read_exactly,
-    read_sentences,
-)
+from turnledger.domain.drafting.lines import REFERS, Reading, is_terse, names_in, read_exactly, read_sentences
 from turnledger.domain.drafting.model import DraftLine, Post
 from turnledger.domain.drafting.mood import Mood
-from turnledger.domain.drafting.order_list import DraftedOrders, Rank
+from turnledger.domain.drafting.order_list import DraftedOrders, Priority
 from turnledger.domain.drafting.prose import is_role_play, is_table_talk
 from turnledger.domain.drafting.tokens import tokenize
 from turnledger.domain.events import standing_prefix
@@ -32,7 +25,7 @@ from turnledger.domain.orders.posts import LineFate, PostLine, is_end
 from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeated_line
 
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
-_GOES_ON = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
+_CONTINUATION = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
 _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
@@ -94,13 +87,15 @@ class PostReader:
         elif source.fate is LineFate.UNSURE and not is_terse(text):
             return
         elif kind in _OTHER_TIMES:
-            self.orders.append(DraftLine(source.text, remark=f"It reads as {_OTHER_TIMES[kind].value}."), Rank.STORY)
+            self.orders.append(
+                DraftLine(source.text, remark=f"It reads as {_OTHER_TIMES[kind].value}."), Priority.STORY
+            )
         elif not source.bulleted and (places := list(filter(self.lexicon.is_subject, named_alone(self.lexicon, text)))):
             self._context = places
         elif source.fate is LineFate.COMMENT:
             self._context = []
         elif label is not Label.ORDER and kind is not Label.EDIT and (exact := read_exactly(self.checker, typed)):
-            self._add(line, exact, Rank.LISTED)
+            self._add(line, exact, Priority.LISTED)
         elif _SAME.fullmatch(text):
             self._repeat_last_turn(line)
         elif kind is Label.CHATTER and not source.bulleted:
@@ -118,7 +113,7 @@ class PostReader:
         if not (last and last.order.startswith("action:") and self._last_order == source.number - 1):
             return False
         is_below = source.text.lower().startswith("sub") and line.label is Label.FREE_FORM
-        return is_below or (not source.bulleted and line.label is None and bool(_GOES_ON.match(source.text)))
+        return is_below or (not source.bulleted and line.label is None and bool(_CONTINUATION.match(source.text)))
 
     def _is_listed(self, line: _LabelledLine) -> bool:
         """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
@@ -132,15 +127,19 @@ class PostReader:
         # A label such as `Minor:` may be a word of the rules, and is then read as a tag.
         tag = " ".join(t.text for t in tokenize(label) if self.lexicon.is_keyword(t) and not t.is_filler)
         if not (is_edit or tag) and (exact := read_exactly(self.checker, without_tag(line.text))):
-            self._add(line, exact, Rank.LISTED)
+            self._add(line, exact, Priority.LISTED)
             return
-        earlier = self.orders.orders if is_edit else [] if listed else [each for each in self._earlier if each.order]
-        rank = Rank.LISTED if listed or is_terse(line.text) else Rank.PROSE
+        earlier: list[DraftLine] = []
+        if is_edit:
+            earlier = self.orders.orders
+        elif not listed:
+            earlier = [each for each in self._earlier if each.order]
+        priority = Priority.LISTED if listed or is_terse(line.text) else Priority.PROSE
         readings = read_sentences(
             self.lexicon,
             self.checker,
             f"[{tag}] {line.text}" if tag else line.text,
-            listed=rank is Rank.LISTED,
+            listed=priority is Priority.LISTED,
             context=[*self._referred_to(line), *self._context],
             earlier=list(map(self.orders.order_of, earlier)),
             is_edit=is_edit,
@@ -149,7 +148,7 @@ class PostReader:
             self._add_unread(line, readings, is_edit and bool(earlier))
             return
         prose = " ".join(reading.text for reading in readings if reading.is_prose)
-        if rank is Rank.PROSE and not is_edit and is_role_play(prose) and is_role_play(line.text):
+        if priority is Priority.PROSE and not is_edit and is_role_play(prose) and is_role_play(line.text):
             self._add_story(line, prose)
         for reading in readings:
             shown = line.source.text if listed or len(readings) == 1 else reading.text
@@ -157,7 +156,7 @@ class PostReader:
                 self.orders.revise(earlier[reading.revision.target], reading.revision.guess, shown)
             for guess in reading.guesses:
                 if guess.order or guess.doubt:
-                    self._add(line, guess, rank, shown)
+                    self._add(line, guess, priority, shown)
 
     def _referred_to(self, line: _LabelledLine) -> list[str]:
         """What the order above names, if this line says `same policy` or `there`."""
@@ -165,57 +164,57 @@ class PostReader:
         return [name for each in above for name in names_in(self.checker, each.order)]
 
     def _add_unread(self, line: _LabelledLine, readings: list[Reading], is_edit: bool) -> None:
-        """Places a line in which no order was found."""
+        """Takes a line in which no order was found as a doubt, a free-form action, role-play or talk."""
         moods = [guess.mood for reading in readings for guess in reading.guesses if guess.mood is not Mood.ORDER]
         listed = self._is_listed(line)
         if is_edit:
-            self._add(line, Guess(doubt="It is an edit, and what it changes is not clear."), Rank.LISTED)
+            self._add(line, Guess(doubt="It is an edit, and what it changes is not clear."), Priority.LISTED)
         elif listed and not moods and not line.text.endswith((":", "?")):
             self._add_free_form(line)
         elif not listed and is_role_play(line.text):
             self._add_story(line, line.text)
         elif moods:
-            self.orders.append(DraftLine(line.source.text, remark=f"It reads as {moods[0].value}."), Rank.STORY)
+            self.orders.append(DraftLine(line.source.text, remark=f"It reads as {moods[0].value}."), Priority.STORY)
         elif len(line.text.split()) <= 3:
             self._context = []
 
-    def _add(self, line: _LabelledLine, guess: Guess, rank: Rank, shown: str = "") -> None:
+    def _add(self, line: _LabelledLine, guess: Guess, priority: Priority, shown: str = "") -> None:
         if guess.order and line.source.fate is LineFate.UNSURE:
             guess = Guess(doubt="It may be a quotation.", choices=[guess.order])
         choices = [line.prefix + choice for choice in guess.choices]
         if guess.doubt and self._is_listed(line):
-            choices = list(dict.fromkeys([*choices, *self._in_words("action", line.text)]))
+            choices = list(dict.fromkeys([*choices, *self._free_text_order("action", line.text)]))
         order = guess.order and line.prefix + guess.order
-        self.orders.append(DraftLine(shown or line.source.text, order, guess.doubt, choices), rank)
+        self.orders.append(DraftLine(shown or line.source.text, order, guess.doubt, choices), priority)
 
-    def _in_words(self, form: str, text: str) -> list[str]:
-        """The order that is only words, such as `action: TEXT`, if these words can be one."""
+    def _free_text_order(self, form: str, text: str) -> list[str]:
+        """The line `FORM: TEXT`, such as an `action`, in a list that is empty if the line is not legal."""
         line = f"{form}: {escape_comment_marks(text)}"
         return [line] if self.checker.try_line(line).is_legal else []
 
     def _add_free_form(self, line: _LabelledLine) -> None:
         tag = line.text.removesuffix(without_tag(line.text)).strip("[]: ")
         text = line.text if any(named_alone(self.lexicon, tag)) else without_tag(line.text)
-        order = "".join(self._in_words("action", text))
-        self._add(line, Guess(order, "" if order else "It is not an order of these rules."), Rank.FREE_FORM)
+        order = "".join(self._free_text_order("action", text))
+        self._add(line, Guess(order, "" if order else "It is not an order of these rules."), Priority.FREE_FORM)
 
     def _add_question(self, line: _LabelledLine) -> None:
         if "?" in line.text:
-            doubt = Guess(doubt="It reads as a question for you.", choices=self._in_words("ask", line.text))
-            self._add(line, doubt, Rank.STORY)
+            doubt = Guess(doubt="It reads as a question for you.", choices=self._free_text_order("ask", line.text))
+            self._add(line, doubt, Priority.STORY)
 
     def _add_story(self, line: _LabelledLine, text: str) -> None:
         # What stands in a spoiler was not meant for every eye, even on a public forum.
         form = "proclaim" if self.public and not line.source.boxes else "story"
         for part in wrap(text, _STORY_LENGTH, break_on_hyphens=False):
-            self.orders.append(DraftLine("", "".join(self._in_words(form, part))), Rank.STORY)
+            self.orders.append(DraftLine("", "".join(self._free_text_order(form, part))), Priority.STORY)
 
     def _repeat_last_turn(self, line: _LabelledLine) -> None:
         view, last = self.checker.view, self.last_orders(self.checker.actor.id)
         last = [given for given in last if given.secret == self.checker.secret and is_repeatable(view, given)]
         if not last:
-            self._add(line, Guess(doubt="There are no orders from last turn to repeat."), Rank.LISTED)
+            self._add(line, Guess(doubt="There are no orders from last turn to repeat."), Priority.LISTED)
         for given in last:
             again = repeated_line(view, given, Line("", ""))
             trial = self.checker.try_line(standing_prefix(again.standing, 0) + again.text)
-            self._add(line, Guess(trial.line) if trial.is_legal else Guess(doubt=trial.refusal), Rank.LISTED)
+            self._add(line, Guess.from_trial(trial), Priority.LISTED)

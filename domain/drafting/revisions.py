@@ -1,4 +1,4 @@
-"""Second thoughts: a sentence that changes or withdraws an order that its writer gave before."""
+"""Finds the sentences that change or withdraw an order which their writer gave before."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -114,7 +114,7 @@ def _splits(sentence: Sentence, is_edit: bool) -> Iterator[_Split]:
             new = (found["new"] or "") + found.groupdict().get("more", "")
             yield _Split(part(found["old"]), part(new), wording in _WITHDRAWALS)
     adds = re.search(r"\b(?:also|add\w*|forgot|too|as well)\b", sentence.text, re.IGNORECASE)
-    denies = any(token.word == "not" for token in sentence.tokens)
+    denies = sentence.has_word("not")
     if not (adds or denies) and (is_edit or _CHANGE.search(sentence.text) or _ORDINAL.search(sentence.text)):
         yield _Split(None, sentence)
 
@@ -126,9 +126,7 @@ def _targets(checker: Checker, split: _Split, earlier: Sequence[Order]) -> list[
     evidence = [2 * each + evidence_for(checker, split.new, order) for each, order in zip(old, earlier, strict=True)]
     best = [at for at, each in enumerate(evidence) if each == max(evidence) and (old[at] or is_pronoun)]
     # Words that name nothing of any order add one, unless they say that it is in place of another.
-    replaces = split.old is not None or (
-        split.new is not None and re.search(r"\binstead\b|\bmake\b", split.new.text, re.I)
-    )
+    replaces = split.old or (split.new and re.search(r"\binstead\b|\bmake\b", split.new.text, re.I))
     return best if max(evidence) or replaces else []
 
 
@@ -145,7 +143,7 @@ def _replacement(checker: Checker, order: Order, old: Sentence | None, new: Sent
     """The order that takes the place of an earlier one: a whole new one, or the same with some values changed."""
     if new is None:
         return None
-    subjects = [getattr(form, blank.name) for form, blank in slots_of(checker, order) if blank.subject]
+    subjects = [getattr(form, slot.name) for form, slot in slots_of(checker, order) if slot.subject]
     whole = guess_order(checker, new, listed=True, context=list(filter(None, subjects)))
     amended = amend(checker, order, old, new)
     if whole and whole.order and whole.fit:

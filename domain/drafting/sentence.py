@@ -6,20 +6,21 @@ from decimal import Decimal
 from functools import cached_property
 
 from turnledger.domain.drafting import english
-from turnledger.domain.drafting.lexicon import SYNONYM, Lexicon, Mention
-from turnledger.domain.drafting.patterns import Blank, Keyword
+from turnledger.domain.drafting.lexicon import SYNONYM, Lexicon, Mention, entity_mentions
+from turnledger.domain.drafting.patterns import Keyword, PatternSlot
 from turnledger.domain.drafting.tokens import VERB_STEMS, stem, tokenize
 from turnledger.domain.engine.view import View
 from turnledger.domain.schema.entities import Actor, Entity
-from turnledger.domain.schema.shapes import Mark, shapes_of
+from turnledger.domain.schema.shapes import shapes_of
 
+_BETWEEN_ITEMS = {"and", "then", "the", "also", "in", "on", "to", "hex", "my", "our", "once", "with"}
 _MOST_MENTIONS = 8
 """How many values one slot is tried with."""
 _SEPARATOR = re.compile(r"[:：|]|^[)\]]?\s*[-–—]+$|=>|->")
 
 
 class Sentence:
-    """Some words of one actor's.
+    """A sentence that one actor wrote. A word's place is the index of its token.
 
     `text` is searched for orders, and may have parts blanked out. Free text is taken from `typed`, which has none
     blanked out, and runs on into `rest`, the remainder of the line.
@@ -37,6 +38,9 @@ class Sentence:
     def part(self, start: int, end: int | None = None) -> "Sentence":
         """The sentence between two offsets."""
         return Sentence(self.lexicon, self.view, self.text[start:end], self.typed[start:end], "" if end else self.rest)
+
+    def has_word(self, *words: str) -> bool:
+        return any(token.word in words for token in self.tokens)
 
     def is_own(self, entity_id: str) -> bool:
         entity = self.view.find(Entity, entity_id)
@@ -71,6 +75,11 @@ class Sentence:
         return at > 0 and (self.tokens[at - 1].possessive or self.tokens[at - 1].word in ("their", "your"))
 
     @cached_property
+    def content(self) -> list[int]:
+        """The places of the words that are neither fillers nor in brackets."""
+        return [at for at, token in enumerate(self.tokens) if not (token.is_filler or token.bracketed)]
+
+    @cached_property
     def named(self) -> frozenset[int]:
         """The places of the words that name something in the game in full."""
         return frozenset(at for found in self.mentions.values() for m in found if m.whole for at in m.places)
@@ -103,17 +112,13 @@ class Sentence:
     @cached_property
     def clause_starts(self) -> list[int]:
         """The places where a new clause seems to start: at `, and`, at `but`, or at a subject such as `we`."""
-        return [
-            at
-            for at, token in enumerate(self.tokens)
-            if token.word in ("but", "while", "we")
-            or (token.text == "I" and at + 1 < len(self.tokens))
-            or (
-                token.word == "and"
-                and any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5])
-                and self.tokens[-1].word not in ("help", "assist")
-            )
-        ]
+        return list(filter(self._starts_clause, range(len(self.tokens))))
+
+    def _starts_clause(self, at: int) -> bool:
+        token = self.tokens[at]
+        if token.word == "and" and self.tokens[-1].word not in ("help", "assist"):
+            return any(each.word in ("will", "shall") for each in self.tokens[at + 2 : at + 5])
+        return token.word in ("but", "while", "we") or (token.text == "I" and at + 1 < len(self.tokens))
 
     def text_from(self, at: int, to_line_end: bool = False) -> str:
         """The writer's words from a token on: to the end of the line, or after a comma, of the sentence."""
@@ -130,7 +135,7 @@ class Sentence:
         units = " ".join((treasury.unit, *treasury.also)).lower().split() if treasury else []
         return at < len(self.tokens) and (self.tokens[at].word in units or self.tokens[at].word in english.MONEY)
 
-    def lead_of(self, at: int) -> str:
+    def preposition_before(self, at: int) -> str:
         """The preposition before a token, past any articles and adjectives, or else nothing."""
         for before in range(at - 1, max(at - 4, -1), -1):
             token = self.tokens[before]
@@ -140,7 +145,7 @@ class Sentence:
                 return "in"
             if token.word in english.LINKS or token.word in ("called", "named"):
                 # In `the village of Tarn`, what counts is the word before `the village`.
-                return (self.lead_of(before - 1) or "of") if token.word == "of" and before else token.word
+                return (self.preposition_before(before - 1) or "of") if token.word == "of" and before else token.word
             if before in self.named or token.number is not None or token.stem in VERB_STEMS:
                 break
         return ""
@@ -157,7 +162,7 @@ class Sentence:
 
     def in_tag(self, at: int) -> bool:
         """Whether a word stands in brackets at the start, as in `[Military]`."""
-        return all(token.aside for token in self.tokens[: at + 1])
+        return all(token.bracketed for token in self.tokens[: at + 1])
 
     def is_verb(self, at: int) -> bool:
         return self.tokens[at].stem in VERB_STEMS
@@ -172,47 +177,47 @@ class Sentence:
             if (shared := keyword.stems.intersection(senses))
         ]
         found = [pair for pair in found if pair[0] > SYNONYM or not (keyword.literal or self.is_theirs(pair[1]))]
-        return sorted(found, key=lambda pair: (-pair[0], self.tokens[pair[1]].aside))
+        return sorted(found, key=lambda pair: (-pair[0], self.tokens[pair[1]].bracketed))
 
-    def options(self, blank: Blank) -> list[Mention]:
+    def options(self, slot: PatternSlot) -> list[Mention]:
         """What a slot could be filled with."""
-        key = id(blank.shape), blank.required, blank.leads
+        key = id(slot.shape), slot.required, slot.prepositions
         if key not in self._options:
-            single = list(self._single_options(blank))
-            self._options[key] = (list(self._lists(single)) if blank.shape.sort == "list" else single)[:_MOST_MENTIONS]
+            single = list(self._single_options(slot))
+            self._options[key] = (list(self._lists(single)) if slot.shape.sort == "list" else single)[:_MOST_MENTIONS]
         return self._options[key]
 
-    def _single_options(self, blank: Blank) -> Iterator[Mention]:
-        if blank.is_number:
-            yield from self._numbers(blank)
-        elif blank.item.sort == "bool":
-            flag = stem(blank.name.split("_")[-1])
+    def _single_options(self, slot: PatternSlot) -> Iterator[Mention]:
+        if slot.item.is_number:
+            yield from self._numbers(slot)
+        elif slot.item.sort == "bool":
+            flag = stem(slot.name.split("_")[-1])
             yield from (Mention(True, (at,), 1.0) for at, token in enumerate(self.tokens) if token.stem == flag)
-        elif blank.item.sort == "text":
-            yield from self._new_names(blank)
-        for source in self.lexicon.sources(blank.item):
+        elif slot.item.sort == "text":
+            yield from self._new_names(slot)
+        for source in self.lexicon.sources(slot.item):
             yield from self.mentions.get(source, ())
 
-    def _numbers(self, blank: Blank) -> Iterator[Mention]:
-        is_money = Mark.MONEY in blank.item.marks
+    def _numbers(self, slot: PatternSlot) -> Iterator[Mention]:
+        is_money = slot.is_money
         for at, token in enumerate(self.tokens):
             has_unit = self.is_money_word(at + 1) and not self.tokens[at + 1].gap
             has_unit = has_unit and (is_money or self.tokens[at + 1].stem not in self.lexicon.keywords)
-            number = token.number
-            if number is None and token.word in ("a", "an") and blank.required and not is_money:
+            number, places = token.number, (at, at + 1) if has_unit else (at,)
+            if number is None and token.word in ("a", "an") and slot.required and not is_money:
                 yield Mention(1, (at,), 0.2)
             elif number is not None and (is_money or not has_unit):
-                if blank.item.sort == "decimal":
-                    yield Mention(Decimal(f"{number:f}"), (at, at + 1)[: 1 + has_unit], 1.0)
+                if slot.item.sort == "decimal":
+                    yield Mention(Decimal(f"{number:f}"), places, 1.0)
                 elif number == int(number):
-                    yield Mention(int(number), (at, at + 1)[: 1 + has_unit], 1.0)
+                    yield Mention(int(number), places, 1.0)
 
-    def _new_names(self, blank: Blank) -> Iterator[Mention]:
+    def _new_names(self, slot: PatternSlot) -> Iterator[Mention]:
         """The runs of words that could be a name of the writer's own: those in capitals, or after `called`."""
         tokens = self.tokens
         for at in range(1, len(tokens)):
             capital = tokens[at].text[0].isupper()
-            led = tokens[at - 1].word in {"called", "named", *blank.leads}
+            led = tokens[at - 1].word in {"called", "named", *slot.prepositions}
             if (tokens[at].is_filler and not capital) or not (led or capital):
                 continue
             end = at + 1
@@ -221,42 +226,28 @@ class Sentence:
                 if not (word.text[0].isupper() if capital else not tokens[end].is_filler):
                     break
                 end += 1
+            name = self.text[tokens[at].start : tokens[end - 1].end]
             if tokens[at - 1].word in ("called", "named"):
-                yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at - 1, end)), end - at)
-            elif not any(
-                at in m.places for kind, found in self.mentions.items() if isinstance(kind, str) for m in found
-            ):
-                yield Mention(self.text[tokens[at].start : tokens[end - 1].end], tuple(range(at, end)), (end - at) / 2)
+                yield Mention(name, tuple(range(at - 1, end)), end - at)
+            elif not any(at in mention.places for mention in entity_mentions(self.mentions)):
+                yield Mention(name, tuple(range(at, end)), (end - at) / 2)
 
     def joins(self, one: Mention, other: Mention) -> bool:
         """Whether two mentions follow each other as items of a list."""
         first, last = one.places[-1] + 1, other.places[0]
         between = [token.word for token in self.tokens[first:last]]
-        if first > last or not set(between) <= {
-            "and",
-            "then",
-            "the",
-            "also",
-            "in",
-            "on",
-            "to",
-            "hex",
-            "my",
-            "our",
-            "once",
-            "with",
-        }:
+        if first > last or not _BETWEEN_ITEMS.issuperset(between):
             return False
-        if "with" in between and self.lead_of(one.places[0]) != "with":
+        if "with" in between and self.preposition_before(one.places[0]) != "with":
             return False
         gaps = "".join(token.gap for token in self.tokens[first : last + 1])
         return bool({"and", "then"} & set(between)) or (not between and gaps in ("", ",", "/", "+", "->", ">", "→"))
 
-    def conjuncts(self, blank: Blank, mention: Mention) -> list[Mention]:
+    def conjuncts(self, slot: PatternSlot, mention: Mention) -> list[Mention]:
         """The further values that follow one for a slot that takes only one, as `Tarn` does in `Fenwick and Tarn`."""
         run = [mention]
-        if mention.places and blank.shape.sort in ("ref", "word") and any(t.word == "and" for t in self.tokens):
-            for item in sorted(self.options(blank), key=lambda each: each.places):
+        if mention.places and slot.shape.sort in ("ref", "word") and self.has_word("and"):
+            for item in sorted(self.options(slot), key=lambda each: each.places):
                 after = self.tokens[item.places[-1] + 1 :][:1]
                 acts = any(token.word in ("will", "shall") or token.stem in VERB_STEMS for token in after)
                 is_listed = any(token.word == "and" for token in self.tokens[run[-1].places[-1] :])
@@ -265,7 +256,7 @@ class Sentence:
         return run[1:]
 
     def _lists(self, items: list[Mention]) -> Iterator[Mention]:
-        """Each run of items that nothing before it continues."""
+        """The lists that some single mentions make, such as `0101, 0102 and 0201`. None is the tail of another."""
         items = sorted(items, key=lambda item: item.places)
         for first in items:
             if any(self.joins(other, first) and other.whole for other in items):

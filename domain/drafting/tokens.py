@@ -19,7 +19,7 @@ _BRACKETS = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]")
 
 
 class Token(Struct):
-    """One word or number. `gap` is the punctuation before it, and an `aside` stands in brackets."""
+    """One word or number. `gap` is the punctuation before it, and a `bracketed` one stands in brackets."""
 
     text: str
     word: str
@@ -28,7 +28,7 @@ class Token(Struct):
     end: int
     gap: str = ""
     number: Decimal | None = None
-    aside: bool = False
+    bracketed: bool = False
     possessive: bool = False
 
     @property
@@ -57,11 +57,11 @@ def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _PIECE.finditer(text):
         gap = text[tokens[-1].end if tokens else 0 : found.start()].strip()
-        aside = any(start < found.start() < end for start, end in asides)
+        bracketed = any(start < found.start() < end for start, end in asides)
         for word in _words_in(found[0]):
-            token = Token(found[0], word, stem(word), *found.span(), gap, _number(found[0], word), aside)
+            token = Token(found[0], word, stem(word), *found.span(), gap, _number(found[0], word), bracketed)
             token.possessive = found[0][-2:].lower() in ("'s", "’s")
-            if not (tokens and _absorb(tokens[-1], token)):
+            if not (tokens and _merge(tokens[-1], token)):
                 tokens.append(token)
             gap = ""
     return tokens
@@ -94,7 +94,7 @@ def _number(piece: str, word: str) -> Decimal | None:
     return None
 
 
-def _absorb(last: Token, token: Token) -> bool:
+def _merge(last: Token, token: Token) -> bool:
     """Joins a token to the one before, if together they are one verb or one number."""
     if token.gap not in ("", "-"):
         return False
