@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import cache, lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.orders.filing import as_filed
@@ -29,6 +32,9 @@ _STARTS_PER_REASON, _OWN_STARTS = 3, 40
 """From how many orders with one kind of objection the search goes on: in all, and of the actor's own things."""
 _MOST_OPTIONAL = 150
 """How many values of an optional control are tried in the hope of making an order legal."""
+_TRIES_IN_VAIN = 2
+_Trial = tuple[str, frozenset[str], str]
+"""A layout's key, a kind of objection, and the name of a control that was changed to get past it."""
 
 
 class Grade(IntEnum):
@@ -45,6 +51,22 @@ class Verdict(Struct, frozen=True):
     order: Order | None = None
 
 
+_Verdicts = dict[tuple[str, frozenset[Any]], Verdict]
+"""Verdicts by the key of a layout and the values in its controls."""
+_found: WeakKeyDictionary[EntityIndex, dict[str, tuple[list[Order], _Verdicts]]] = WeakKeyDictionary()
+
+
+def _remembered(view: View, others: Sequence[Order]) -> _Verdicts:
+    """What the actor's last search in this world found, if that was beside the same orders.
+
+    The editor's page is made again at each tap, and most of its menus stay as they were.
+    """
+    by_actor = _found.setdefault(view.index, {})
+    if view.viewer not in by_actor or by_actor[view.viewer][0] != list(others):
+        by_actor[view.viewer] = list(others), {}
+    return by_actor[view.viewer][1]
+
+
 class LegalitySearch:
     """Judges new orders for one actor, beside the orders that it has already."""
 
@@ -52,8 +74,12 @@ class LegalitySearch:
         self.view, self.others = view, others
         self.actor = view.get(Actor, view.viewer)
         self._effort = _EFFORT
-        self._verdicts: dict[tuple[str, frozenset[Any]], Verdict] = {}
+        self._verdicts: _Verdicts = {}
         self._entities: dict[tuple[str, ...], list[str]] = {}
+        self._is_own_name = cache(self._names_own)
+        self._best = _remembered(view, others)
+        self._in_vain: Counter[_Trial] = Counter()
+        self._mattered: set[_Trial] = set()
 
     def is_listed(self, layout: Layout, control: Control) -> bool:
         """Whether the candidates for a control are all the values that it can take."""
@@ -92,7 +118,17 @@ class LegalitySearch:
         return self.view.viewer in astuple(entity) or self.view.keeps(entity)
 
     def best(self, layout: Layout, fixed: Values) -> Verdict:
-        """The verdict on the best order that has these values.
+        """The verdict on the best order that has these values."""
+        key = layout.key, frozenset(fixed.items())
+        if key not in self._best:
+            verdict = self._search(layout, fixed)
+            if self._effort <= 0:
+                return verdict
+            self._best[key] = verdict
+        return self._best[key]
+
+    def _search(self, layout: Layout, fixed: Values) -> Verdict:
+        """Looks for the best order that has these values.
 
         The rules check one thing after another, so a new kind of objection means that a change got past the last.
         The search changes one control at a time, and goes on from each change that meets a new kind.
@@ -104,14 +140,11 @@ class LegalitySearch:
         best, starts = self.judge(layout, first), [(first, "")]
         reasons = Counter([_kind_of(best.reason, first)])
         for start, changed in starts:
-            before = self.judge(layout, start)
-            for name, values in _neighbours(start, free, changed):
-                if best.grade == Grade.LEGAL:
-                    return best
-                verdict = self.judge(layout, values)
-                # The change made no difference, or made a line that cannot even be read.
-                if verdict.grade and (verdict.reason == before.reason or (before.order and not verdict.order)):
-                    continue
+            if best.grade == Grade.LEGAL:
+                break
+            for name, values, verdict in self._changes(layout, start, {n: o for n, o in free.items() if n != changed}):
+                if verdict.grade == Grade.LEGAL:
+                    return verdict
                 reasons[kind := _kind_of(verdict.reason, values)] += 1
                 # Of two objections, a later one about the actor's own things is nearer to what the player could mean.
                 is_nearer = verdict.grade == best.grade and reasons[kind] == 1 and self._names_only_own(values)
@@ -122,7 +155,29 @@ class LegalitySearch:
                     starts.append((values, name))
         return best
 
-    def _is_own_name(self, value: Any) -> bool:
+    def _changes(
+        self, layout: Layout, start: Values, options: dict[str, list[Any]]
+    ) -> Iterator[tuple[str, dict[str, Any], Verdict]]:
+        """The changes to one control that give another verdict, each with the control's name and all the values.
+
+        Most objections, such as that a hero is a rival's, hold whatever is in the other controls. So a control that
+        has several times made no difference to a kind of objection, and has never made one, is no longer tried.
+        """
+        before = self.judge(layout, start)
+        kind = _kind_of(before.reason, start)
+        for name, choices in options.items():
+            key = layout.key, kind, name
+            if self._in_vain[key] >= _TRIES_IN_VAIN and key not in self._mattered:
+                continue
+            for values in ({**start, name: choice} for choice in choices if choice != start[name]):
+                verdict = self.judge(layout, values)
+                is_unreadable = before.order and not verdict.order
+                if verdict.grade == Grade.LEGAL or not (verdict.reason == before.reason or is_unreadable):
+                    self._mattered.add(key)
+                    yield name, values, verdict
+            self._in_vain[key] += 1
+
+    def _names_own(self, value: Any) -> bool:
         name = value[-1] if isinstance(value, tuple) else value
         return isinstance(name, str) and (entity := self.view.find(Entity, name)) is not None and self._is_own(entity)
 
@@ -153,8 +208,7 @@ class LegalitySearch:
             return Verdict(Grade.WARNED, str(warning), order)
         except Illegal as error:
             # The player's own text may pass where the placeholder does not.
-            unwritten = any(values[name] == _PLACEHOLDER for name in layout.names(required=True))
-            if unwritten and _PLACEHOLDER in str(error):
+            if _PLACEHOLDER in str(error) and _PLACEHOLDER in map(values.get, layout.names(required=True)):
                 return Verdict(Grade.LEGAL)
             return Verdict(Grade.REFUSED, str(error), order)
         self._effort -= _REVIEW_EFFORT + len(self.others)
@@ -165,14 +219,16 @@ class LegalitySearch:
         return Verdict(Grade.WARNED, str(objections[0]), order) if objections else Verdict(Grade.LEGAL, "", order)
 
 
-def _neighbours(values: Values, options: dict[str, list[Any]], tried: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The values with one control changed, other than the control `tried`, and the name of that one."""
-    for name, each in options.items():
-        if name != tried:
-            yield from ((name, {**values, name: option}) for option in each if option != values[name])
-
-
 def _kind_of(reason: str, values: Values) -> frozenset[str]:
     """The words of an objection, without the names, numbers and chosen words that vary within one kind."""
-    chosen = re.findall("[a-z]+", str([*values.values()]))
-    return frozenset(re.findall(r"\b[a-z]+\b", reason)).difference(chosen)
+    return _words_in(reason).difference(*map(_words_of_value, values.values()))
+
+
+@lru_cache(maxsize=4096)
+def _words_in(reason: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\b[a-z]+\b", reason))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _words_of_value(value: object) -> list[str]:
+    return re.findall("[a-z]+", repr(value))

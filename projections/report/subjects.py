@@ -18,7 +18,7 @@ class TableSubjects:
     def __init__(self, view: View) -> None:
         self.view = view
         self._entity_named = cache(lambda text: view.lookup(slug(text)))
-        self._numbers_of = cache(self._numbers)
+        self._fields_by_value, self._field_named = cache(self._numbers), cache(field_name)
 
     def of(self, table: Table) -> dict[tuple[int, int], tuple[str, str]]:
         """The entity and field of each cell that holds a figure, by row and column.
@@ -39,7 +39,7 @@ class TableSubjects:
                 if treasury and is_account:
                     found[at, place] = entities[0] if isinstance(row[0], str) else view.viewer, treasury.field
                 elif heading in ("", "Now", "Was") and place and isinstance(row[0], str):
-                    if view.viewer in entities and field_name(row[0]) in self._numbers_of(view.viewer):
+                    if view.viewer in entities and field_name(row[0]) in view.values(view.viewer):
                         found[at, place] = view.viewer, field_name(row[0])
                 elif heading == "Change" and chief:
                     found[at, place] = entities[0], chief
@@ -48,18 +48,21 @@ class TableSubjects:
                 found.setdefault((at, place), (entities[0], ""))
         return found
 
-    def _numbers(self, entity: str) -> dict[str, Decimal]:
+    def _numbers(self, entity: str) -> dict[object, list[str]]:
         fields = self.view.index.kinds[type(self.view.index.entities[entity])].fields
-        values = self.view.values(entity).items()
-        return {name: Decimal(value or 0) for name, value in values if fields[name].shape.sort in ("whole", "decimal")}
+        found: dict[object, list[str]] = {}
+        for name, value in self.view.values(entity).items():
+            if fields[name].shape.sort in ("whole", "decimal"):
+                found.setdefault(Decimal(value) if isinstance(value, str) else value or 0, []).append(name)
+        return found
 
     def _field_for(self, entities: list[str], heading: str, cell: Cell) -> tuple[str, str] | None:
         """The first entity that has a field with the cell's value, named like the heading or one of its words."""
         number = cell.done if isinstance(cell, Progress) else cell
-        exact = field_name(heading)
+        exact = self._field_named(heading)
         words = tuple(filter(None, exact.split("_")))
         for entity in entities:
-            equal = [name for name, value in self._numbers_of(entity).items() if value == number]
+            equal = self._fields_by_value(entity).get(number, [])
             if exact in equal:
                 return entity, exact
             if like := next((name for name in equal if any(p.startswith(words) for p in name.split("_"))), None):
