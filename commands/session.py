@@ -4,13 +4,12 @@ from collections.abc import Callable
 from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 
 from turnledger.domain import hints
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
-from turnledger.domain.game import Game
 from turnledger.domain.ids import slug
 from turnledger.domain.registry import rule_set
 from turnledger.domain.schema.ruleset import RuleSet
@@ -18,6 +17,9 @@ from turnledger.ledger_store import MAIN, Ledger
 from turnledger.ledger_store.locations import Location as Location
 from turnledger.projections.history import History
 from turnledger.projections.history import ProgressCallback as ProgressCallback
+
+if TYPE_CHECKING:
+    from turnledger.domain.game import Game
 
 Clock = Callable[[], datetime]
 AnySession = TypeVar("AnySession", bound="Session")

@@ -9,6 +9,7 @@ from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, write
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
+from turnledger.domain.schema.entities import Actor
 from turnledger.projections.receipts import Submitted
 
 
@@ -23,19 +24,19 @@ def submit(
 
     With `actor`, only that one's are taken. With `turn`, they are refused unless that is the open turn.
     """
-    batch = order_batch(campaign, orders, actor)
-    return write(campaign.expecting(turn), "submit", lambda work: file_batch(batch, work, skip_bad), same_turn=True)
+    return write(
+        campaign.expecting(turn), "submit", lambda work: file_messages(work, orders, actor, skip_bad), same_turn=True
+    )
 
 
-def order_batch(campaign: Session, orders: str | Sequence[Message], actor: str | None) -> OrderBatch:
-    if actor is None:
-        return OrderBatch(orders)
-    only = actor_id(campaign, actor)
-    return OrderBatch(orders, only, campaign.history().now.name_of(only))
-
-
-def file_batch(batch: OrderBatch, work: UnitOfWork, skip_bad: bool) -> Submitted:
+def file_messages(work: UnitOfWork, orders: str | Sequence[Message], actor: str | None, skip_bad: bool) -> Submitted:
     game = work.game
+    if actor is None:
+        batch = OrderBatch(orders)
+    else:
+        # Mail, Discord and the pages give an id, and that needs no second copy of the world to look it up in.
+        only = actor if game.turn.find(Actor, actor) else actor_id(work.campaign, actor)
+        batch = OrderBatch(orders, only, game.state.name_of(only))
     refuse_if_held(game.state)
     if game.state.lock:
         raise Refusal(f"Orders for turn {game.state.turn} are locked.", "Nothing was recorded.", hints.UNLOCK)

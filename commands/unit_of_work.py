@@ -90,7 +90,7 @@ class UnitOfWork:
 
     def branch(self, name: str, shared: int, about: bytes, batches: Iterable[EventBatch]) -> None:
         """Records batches on a new branch, which shares this one's entries up to the position `shared`."""
-        entries = encode_batches(self._attributed(batches, at_end=True), self.label, self.history.rules)
+        entries = encode_batches(self._attributed(batches, at_end=True), self.label, self._rules)
         self.recorded = self.campaign.ledger.branch(name, self.log, shared, about, entries)
 
     def promote(self, leaving: Iterable[EventBatch], successor: BranchLog, arriving: Iterable[EventBatch]) -> None:
@@ -99,8 +99,13 @@ class UnitOfWork:
             self.log, self._entries(leaving), successor, self._entries(arriving)
         )
 
+    @property
+    def _rules(self) -> RuleSet:
+        """The game's rules if it is loaded, since the history would load the state again to find them."""
+        return self._game.rules if self._game else self.history.rules
+
     def _entries(self, batches: Iterable[EventBatch], returns_to: int | None = None) -> Iterator[NewEntry]:
-        return encode_batches(self._attributed(batches), self.label, self.history.rules, returns_to)
+        return encode_batches(self._attributed(batches), self.label, self._rules, returns_to)
 
     def _attributed(self, batches: Iterable[EventBatch], at_end: bool = False) -> Iterable[EventBatch]:
         """The batches with the caller's name at their start or, if they start by replaying the past, at their end."""

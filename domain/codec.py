@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
+from turnledger.domain.audience import sees
 from turnledger.domain.events import Bookkeeping, Event, Foldable, Outcome, Roll, Stored
 
 
@@ -29,11 +31,16 @@ class Headline(Stored, tag="outcome"):
     figures: msgspec.Raw
 
 
-class _OutcomeWithoutDetails(Outcome, tag="outcome"):
-    """An outcome whose changes and figures are left unparsed."""
+class _OutcomeWithoutFigures(Outcome, tag="outcome"):
+    """An outcome whose figures are left unparsed."""
+
+    figures: msgspec.Raw  # type: ignore[assignment]
+
+
+class _OutcomeWithoutDetails(_OutcomeWithoutFigures, tag="outcome"):
+    """An outcome whose changes are left unparsed too."""
 
     changes: msgspec.Raw  # type: ignore[assignment]
-    figures: msgspec.Raw  # type: ignore[assignment]
 
 
 def _spell(value: Any) -> str:
@@ -58,6 +65,20 @@ decode_without_details: Callable[[bytes], Sequence[Event]] = msgspec.json.Decode
 decode_headlines: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | Headline]
 ).decode
+
+
+_decode_without_figures = msgspec.json.Decoder(list[Bookkeeping | Roll | _OutcomeWithoutFigures]).decode
+_decode_figures = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+def decode_for(viewer: str, payload: bytes) -> list[Event]:
+    """Events with no figures in the outcomes that a viewer does not see. Figures take half the time to parse."""
+    events: list[Event] = _decode_without_figures(payload)
+    for place, event in enumerate(events):
+        if type(event) is _OutcomeWithoutFigures:
+            whole = events[place] = Outcome(*astuple(event))
+            whole.figures = _decode_figures(event.figures) if sees(viewer, event.audience) else {}
+    return events
 
 
 def as_stored(value: Any) -> Any:

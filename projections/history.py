@@ -1,7 +1,7 @@
 """One branch of a ledger, read as a game: its events, and its state at any turn."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from turnledger.domain import codec
 from turnledger.domain import events as ev
-from turnledger.domain.audience import RESERVED
+from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.filter import seen_by
-from turnledger.domain.game import load_world
 from turnledger.domain.ids import slug
 from turnledger.domain.registry import rules_in_force
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.ruleset import Date, RuleSet
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.state import State, apply
+from turnledger.domain.worlds import load_world
 from turnledger.ledger_store import BranchLog, Entry
 
 ProgressCallback = Callable[[int, int], None]
@@ -59,6 +59,13 @@ class History:
         events: list[ev.Event] = self._decoded(entry, codec.decode)
         if entry.schema != self.version and self._upcast:
             return [self._upcast(event, entry.schema) for event in events]
+        return events
+
+    def events_for(self, viewer: str, entry: Entry) -> list[ev.Event]:
+        """An entry's events, unfiltered, less the figures that `seen_by` would keep from a viewer anyway."""
+        if viewer == GM:
+            return self.events_of(entry)
+        events: list[ev.Event] = self._decoded(self.upcast(entry), partial(codec.decode_for, viewer))
         return events
 
     def inputs_of(self, entry: Entry) -> Sequence[ev.Stored]:

@@ -15,6 +15,7 @@ from turnledger.ledger_store import Ledger
 T = TypeVar("T")
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS kept (channel TEXT, name TEXT, value BLOB, PRIMARY KEY (channel, name));
+CREATE INDEX IF NOT EXISTS kept_name ON kept (name);
 CREATE TABLE IF NOT EXISTS outbox (
     channel TEXT, id TEXT, recipient TEXT, address TEXT, kind TEXT, turn INTEGER, topic TEXT, text TEXT,
     status TEXT, attempts INTEGER, retry_at REAL, not_before REAL, error TEXT, sent_at REAL,

@@ -69,6 +69,10 @@ class Outbox:
     def of_turn(self, turn: int) -> list[OutboxItem]:
         return self._select("turn = ?", turn)
 
+    def count(self, recipient: str, kind: str, turn: int) -> int:
+        sql = "SELECT count(*) FROM outbox WHERE channel = ? AND turn = ? AND recipient = ? AND kind = ?"
+        return int(self.store.execute(sql, self.channel, turn, recipient, kind)[0][0])
+
     def find(self, message_id: str) -> OutboxItem | None:
         return next(iter(self._select("id = ?", message_id)), None)
 

@@ -20,6 +20,7 @@ from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.hints import worded
 from turnledger.domain.words import counted
 from turnledger.ledger_store.catalogue import EntryRef
+from turnledger.projections.history import History
 from turnledger.projections.receipts import UNCHANGED
 
 RECEIPTS_PER_TURN = 50
@@ -50,21 +51,39 @@ def keep_reply(store: ConnectionStore, reply: Reply) -> None:
 
 def file_replies(campaign: Session, store: ConnectionStore) -> Iterator[str]:
     """Files the kept replies in the order in which they came, and yields a line about each."""
-    history = campaign.history()
+    canon = _CanonBesideOrders(campaign)
+    history = canon.history()
     for reply in store.get_all(NAME, f"turn/{history.open_turn}/", Reply):
         on_record = reply.recorded and campaign.ledger.holds(reply.recorded)
         if not on_record and history.now.takes_orders_from(reply.actor):
-            yield _file(campaign, store, reply)
+            yield _file(canon, store, reply)
     for reply in store.get_all(NAME, "new/", Reply):
-        yield _file(campaign, store, reply)
+        yield _file(canon, store, reply)
 
 
-def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
-    receipt, fate = _receipt_for(campaign, reply)
-    history, outbox = campaign.history(), Outbox(store, NAME)
+class _CanonBesideOrders:
+    """Canon's turn, names and addresses. Orders change none of them, so they are not loaded again for each reply."""
+
+    def __init__(self, campaign: Session) -> None:
+        self.campaign, self._history = campaign, campaign.history()
+        self.head = EntryRef.of(self._history.log.head)
+
+    def history(self) -> History:
+        """A history that is up to date but for submissions. It moves `head` to the present."""
+        now = self.campaign.history()
+        is_same_branch = now.branch == self.head.branch and self.campaign.ledger.holds(self.head)
+        if not is_same_branch or any(entry.label != "submit" for entry in now.log.everything(self.head.position)):
+            self._history = now
+        self.head = EntryRef.of(now.log.head)
+        return self._history
+
+
+def _file(canon: _CanonBesideOrders, store: ConnectionStore, reply: Reply) -> str:
+    receipt, fate = _receipt_for(canon, reply)
+    history, outbox = canon.history(), Outbox(store, NAME)
     name = f"turn/{reply.turn}/{reply.id}"
-    reply.recorded = EntryRef.of(history.log.head) if fate == "filed" else None
-    sent = sum((item.kind, item.recipient) == ("receipt", reply.actor) for item in outbox.of_turn(history.open_turn))
+    reply.recorded = canon.head if fate == "filed" else None
+    sent = outbox.count(reply.actor, "receipt", history.open_turn)
     with store.transaction():
         store.delete(NAME, f"new/{reply.id}")
         if fate == "refused":
@@ -72,15 +91,15 @@ def _file(campaign: Session, store: ConnectionStore, reply: Reply) -> str:
         else:
             store.put(NAME, name, reply)
         if sent < RECEIPTS_PER_TURN and (holder := ReplyKeys(store, history).holders().get(reply.actor)):
-            topic, text = f"{reply.id}/{history.log.head.hash}", msgspec.json.encode(receipt).decode()
+            topic, text = f"{reply.id}/{canon.head.hash}", msgspec.json.encode(receipt).decode()
             outbox.add(reply.actor, holder, "receipt", history.open_turn, topic, text)
     problems = f" ({counted(len(receipt.problems), 'problem')})" if receipt.problems else ""
     return f"A mail from {history.now.name_of(reply.actor)}: {receipt.title}{problems}."
 
 
-def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, Literal["filed", "kept", "refused"]]:
+def _receipt_for(canon: _CanonBesideOrders, reply: Reply) -> tuple[StoredReceipt, Literal["filed", "kept", "refused"]]:
     """Files a reply if it may be. Returns what its player is told, and what became of it."""
-    history, turn, sender = campaign.history(), reply.turn, reply.messages[0].sender
+    campaign, history, turn, sender = canon.campaign, canon.history(), reply.turn, reply.messages[0].sender
     state, refused = history.now, f"orders for turn {turn} were not recorded"
     if sender != parseaddr(addresses(history).get(reply.actor, ""))[1].casefold():
         lead = (
@@ -99,9 +118,9 @@ def _receipt_for(campaign: Session, reply: Reply) -> tuple[StoredReceipt, Litera
     try:
         done = submit(campaign, messages, reply.actor, turn=turn)
     except Refusal as refusal:
-        now = campaign.history().now
+        now = canon.history().now
         if now.turn != turn or not now.takes_orders_from(reply.actor):  # The GM has just closed it.
-            return _receipt_for(campaign, reply)
+            return _receipt_for(canon, reply)
         lead = f"{worded(refusal.hints, {})} Send all your orders again, corrected.".strip()
         suggested = suggested_orders(campaign, reply.actor, messages)
         problems = explain(campaign, reply.actor, messages, refusal.problems, quoted=True, guess=not suggested)

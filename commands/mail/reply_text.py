@@ -62,6 +62,8 @@ def explain(
 
     Remarks on the quoted report are left out, unless `quoted` asks for them and there is nothing else to say.
     """
+    if not problems:
+        return []
     lines = {f"{each.source}:{line.number}": line for each in messages for line in reversed(_lines(each))}
     in_quote = {where for where, line in lines.items() if line.fate in (LineFate.QUOTED, LineFate.EARLIER)}
     problems = [each for each in problems if each.where not in in_quote] or (problems if quoted else [])

@@ -16,11 +16,11 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.view import View
 from turnledger.domain.filter import UNEXPLAINED, seen_by
-from turnledger.domain.game import load_world
 from turnledger.domain.orders.reading import read_order
 from turnledger.domain.schema.diplomacy_facts import DIPLOMACY
 from turnledger.domain.schema.facts import COMMON
 from turnledger.domain.schema.forms import form_name
+from turnledger.domain.worlds import load_world
 from turnledger.projections.sentences import HIDDEN, Narrator
 
 

@@ -22,10 +22,11 @@ from turnledger.commands.promises.fixtures import (
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.turn_secrets import secret_source
 from turnledger.domain import events as ev
-from turnledger.domain.game import Game, load_world
+from turnledger.domain.game import Game
 from turnledger.domain.orders.filing import autofile
 from turnledger.domain.schema.shapes import stored
 from turnledger.domain.state import State
+from turnledger.domain.worlds import load_world
 from turnledger.ledger_store import NewEntry
 
 _PLAY = """

@@ -1,7 +1,7 @@
 """A campaign in play: takes inputs, runs the rules on them, and hands back the events."""
 
 from turnledger.domain.game.batches import EventBatch
-from turnledger.domain.game.game import Game, SecretSource, load_world
+from turnledger.domain.game.game import Game, SecretSource
 from turnledger.domain.game.throwaway import ThrowawayGame
 
-__all__ = ["EventBatch", "Game", "SecretSource", "ThrowawayGame", "load_world"]
+__all__ = ["EventBatch", "Game", "SecretSource", "ThrowawayGame"]

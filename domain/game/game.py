@@ -11,9 +11,7 @@ from turnledger.domain.audience import GM
 from turnledger.domain.beacons import beacon_for
 from turnledger.domain.engine.computed import ComputedFields
 from turnledger.domain.engine.creation import create_entities, rule_violations
-from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.turn import Turn
-from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.game.batches import EventBatch, UnsavedEvents
 from turnledger.domain.game.fingerprint import rules_fingerprint
@@ -21,7 +19,6 @@ from turnledger.domain.game.phases import expire, run_phase
 from turnledger.domain.ids import slug
 from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.filing import autofile, file_standing
-from turnledger.domain.orders.forms import order_forms
 from turnledger.domain.registry import rules_in_force
 from turnledger.domain.rulings.apply import apply_ruling
 from turnledger.domain.schema import facts
@@ -31,6 +28,7 @@ from turnledger.domain.schema.ruleset import Phase, RuleSet
 from turnledger.domain.schema.values import unknown
 from turnledger.domain.state import State, apply
 from turnledger.domain.table_dice import TableRolls
+from turnledger.domain.worlds import load_world
 
 if TYPE_CHECKING:
     from turnledger.domain.game import amendments, free_rolls
@@ -42,12 +40,6 @@ SecretSource = Callable[[int], ev.Dice]
 """Draws the secret of the turn with a given number."""
 Hold = bool | Literal["questions"]
 """Whether to keep a turn open after its last phase: always, never, or only if it has raised questions."""
-
-
-def load_world(rules: RuleSet, state: State) -> World:
-    """A state as typed entities, for reading, under the rules that it had."""
-    rules = rules_in_force(state, rules)
-    return World(EntityIndex(rules, state, order_forms(rules)))
 
 
 class Game:

@@ -1,6 +1,7 @@
 """Walks a range of turns once, and gathers all that a chronicle is made of."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain, groupby, pairwise
 
 from turnledger.domain import events as ev
@@ -9,11 +10,11 @@ from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
-from turnledger.domain.game import load_world
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.facts import COMPUTED, Weight
 from turnledger.domain.state import apply
 from turnledger.domain.words import listed
+from turnledger.domain.worlds import load_world
 from turnledger.projections.chronicle.model import Chronicle, Scene
 from turnledger.projections.chronicle.scenes import SceneWriter
 from turnledger.projections.history import History, ProgressCallback
@@ -109,7 +110,8 @@ class ChronicleBuilder:
         """Each turn with its events and those of the next, which may hold its answers."""
         history, last = self.history, min(self.turns[-1] + 1, self.history.open_turn)
         by_turn = groupby(history.entries(self.turns.start, last), lambda entry: entry.turn)
-        read = ((turn, [event for entry in entries for event in history.events_of(entry)]) for turn, entries in by_turn)
+        events_of = partial(history.events_for, self.viewer)
+        read = ((turn, [event for entry in entries for event in events_of(entry)]) for turn, entries in by_turn)
         for (turn, events), (_, following) in pairwise(chain(read, [(0, [])])):
             if turn in self.turns:
                 yield turn, events, following

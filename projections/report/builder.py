@@ -9,9 +9,9 @@ from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, PUBLIC, RESERVED, sees
 from turnledger.domain.display import Sheet
 from turnledger.domain.engine.view import MANY_ACTORS, View
-from turnledger.domain.game import load_world
 from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.entities import Actor, kind_name
+from turnledger.domain.worlds import load_world
 from turnledger.projections.deadlines import Deadline, deadline_of, deadline_text
 from turnledger.projections.dice.keys import audiences, commitments_of
 from turnledger.projections.history import History

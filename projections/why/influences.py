@@ -7,9 +7,9 @@ from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
-from turnledger.domain.game import load_world
 from turnledger.domain.schema.facts import AMENDED, COMPUTED
 from turnledger.domain.state import CAMPAIGN, apply
+from turnledger.domain.worlds import load_world
 from turnledger.projections.described import with_event_ids
 from turnledger.projections.history import History
 
