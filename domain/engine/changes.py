@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from msgspec.structs import force_setattr
+from msgspec.structs import replace
 
 from turnledger.domain.amounts import Amount, Exact, tidy
 from turnledger.domain.audience import NOBODY, PUBLIC
+from turnledger.domain.engine.world import E
 from turnledger.domain.events import KIND, Change
 from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.shapes import PLAIN, Shape, stored
@@ -30,16 +31,16 @@ def _spelled(number: Exact) -> str:
     return format(tidy(number), "f")
 
 
-def _settle(entity: Entity, field: Field, value: Any) -> None:
-    """Normalises a decimal or map field in place, so that it equals what would be loaded from the record."""
+def _as_loaded(shape: Shape, value: Any) -> Any:
+    """A value as it would be loaded from the record: a decimal in its one spelling, and a map in key order."""
     if value is None:
-        return
-    if field.shape.sort == "decimal":
-        force_setattr(entity, field.name, tidy(value))
-    elif field.shape.sort == "map":
+        return None
+    if shape.sort == "decimal":
+        return tidy(value)
+    if shape.sort == "map":
         items = sorted(value.items())
-        decimals = field.shape.parts[1].sort == "decimal"
-        force_setattr(entity, field.name, {key: tidy(item) for key, item in items} if decimals else dict(items))
+        return {key: tidy(item) for key, item in items} if shape.parts[1].sort == "decimal" else dict(items)
+    return value
 
 
 def _keyed(entity: str, field: Field, before: dict[str, Any], after: dict[str, Any], audience: str) -> list[Change]:
@@ -53,15 +54,19 @@ def _keyed(entity: str, field: Field, before: dict[str, Any], after: dict[str, A
     return changes
 
 
-def update(kind: Kind, old: Entity, new: Entity, fields: Iterable[Field], changes: list[Change]) -> bool:
-    """Appends the changes from `old` to `new` in some fields, and says whether a formula might read any of them."""
+def update(kind: Kind, old: E, new: E, fields: Iterable[Field], changes: list[Change]) -> tuple[E, bool]:
+    """Appends the changes from `old` to `new` in some fields.
+
+    Returns the entity's next revision, and whether a formula might read anything that changed.
+    """
     read = False
+    revised: dict[str, Any] = {"rev": old.rev + 1}
     for field in fields:
         name = field.name
         before, after = getattr(old, name), getattr(new, name)
         if not type(before) is type(after) is field.plain:
-            _settle(new, field, after)
             shape = field.shape
+            revised[name] = _as_loaded(shape, after)
             if shape.sort == "map" and before is not None and after is not None:
                 changed = _keyed(new.id, field, before, after, kind.audiences[field.seen](new))
                 changes += changed
@@ -71,26 +76,26 @@ def update(kind: Kind, old: Entity, new: Entity, fields: Iterable[Field], change
         if before != after:
             changes.append(Change(new.id, name, None, before, after, kind.audiences[field.seen](new)))
             read = read or not field.inert
-    return read
+    return replace(new, **revised), read
 
 
 def _audiences(kind: Kind, entity: Entity) -> dict[str, str]:
     return {seen: audience(entity) for seen, audience in kind.audiences.items()}
 
 
-def creation(kind: Kind, entity: Entity) -> list[Change]:
-    """The changes that bring an entity into the record."""
-    audiences = _audiences(kind, entity)
-    changes = [Change(entity.id, KIND, None, None, kind.name, audiences[PUBLIC])]
+def create(kind: Kind, entity: E, changes: list[Change]) -> E:
+    """Appends the changes that bring an entity into the record. Returns it as it would be loaded from there."""
+    audiences, loaded = _audiences(kind, entity), {}
+    changes.append(Change(entity.id, KIND, None, None, kind.name, audiences[PUBLIC]))
     for name, field in kind.fields.items():
         if field.origin == "kept" and (value := getattr(entity, name)) is not None:
             if type(value) is not field.plain:
-                _settle(entity, field, value)
+                loaded[name] = _as_loaded(field.shape, value)
                 value = stored_as(field.shape, value)
             changes.append(Change(entity.id, name, None, None, value, audiences[field.seen]))
         elif field.start is not None:
             changes.append(Change(entity.id, name, None, None, field.start, audiences[field.seen]))
-    return changes
+    return replace(entity, **loaded)
 
 
 def removal(kind: Kind, entity: Entity, fields: dict[str, Any]) -> list[Change]:

@@ -9,7 +9,7 @@ from turnledger.domain.amounts import Amount
 from turnledger.domain.audience import NOBODY
 from turnledger.domain.codec import encode
 from turnledger.domain.engine.changes import stored_as
-from turnledger.domain.engine.dependencies import TURN, Dependents
+from turnledger.domain.engine.dependencies import Dependents
 from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.recorder import Recorder
 from turnledger.domain.engine.world import World
@@ -50,9 +50,9 @@ class ComputedFields:
             return set(index.entities)
         stale = set(touched)
         if new_turn:
-            stale.update(self._dependents.pop(TURN, ()))
+            stale.update(self._dependents.invalidate_turn())
         for entity_id, old in touched.items():
-            stale.update(self._dependents.invalidate(index.by_field, old, index.entities.get(entity_id)))
+            stale.update(self._dependents.invalidate(old), self._dependents.invalidate(index.entities.get(entity_id)))
         return stale
 
     def _compute(self, entity: Entity) -> None:

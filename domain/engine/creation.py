@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import force_setattr
+from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain import limits
@@ -101,9 +101,7 @@ def write_field(turn: WritableWorld, entity: Entity, name: str, value: Any) -> N
     kind, fields = turn.index.kinds[type(entity)], turn.state.record.get(entity.id, {})
     field = kind.fields[name]
     if field.origin == "kept":
-        changed = turn.index.load(fields | {name: value})
-        force_setattr(changed, "rev", entity.rev)
-        turn.put(changed)
+        turn.put(replace(turn.index.load(fields | {name: value}), rev=entity.rev))
         return
     changes = turn.recorder.current.changes
     pending = (each.after for each in reversed(changes) if (each.entity, each.field) == (entity.id, name))

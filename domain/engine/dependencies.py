@@ -1,9 +1,9 @@
 """Tracks what a computation has read, so that it runs again only when that changes.
 
-A dependency is an entity's id, `(kind,)` for a whole kind, `(kind, (field, value))` for a search, or `TURN`.
+A dependency is an entity's id, `(kind,)` for a whole kind, `(kind, field, value)` for a search, or `TURN`.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any, Generic, TypeVar
 
 from turnledger.domain.schema.entities import Entity
@@ -18,28 +18,39 @@ def index_keys(value: Any) -> Any:
     return dict.fromkeys(value) if type(value) is tuple else (value,)
 
 
-class Dependents(dict[Any, set[C]], Generic[C]):
+class Dependents(Generic[C]):
     """Maps a dependency to the computations that used it. Invalidation removes the entry."""
+
+    def __init__(self) -> None:
+        self._users: dict[Any, set[C]] = {}
+        self._searched: dict[Any, set[str]] = {}
+        """For each kind that has been listed or searched, the fields by which it has been searched."""
 
     def add(self, computation: C, dependencies: Iterable[Any]) -> None:
         for key in dependencies:
-            if key in self:
-                self[key].add(computation)
-            else:
-                self[key] = {computation}
+            if users := self._users.get(key):
+                users.add(computation)
+                continue
+            self._users[key] = {computation}
+            if type(key) is tuple:
+                self._searched.setdefault(key[0], set()).update(key[1:2])
 
-    def invalidate(self, indexed: Mapping[type[Entity], Iterable[str]], *versions: Entity | None) -> list[C]:
-        """The computations that may have read any of these versions of an entity. `indexed` lists searched fields."""
-        found: list[C] = []
-        for entity in versions:
-            if entity is not None:
-                cls = type(entity)
-                found += self.pop(entity.id, ())
-                found += self.pop((cls,), ())
-                for field in indexed[cls]:
-                    for value in index_keys(getattr(entity, field)):
-                        found += self.pop((cls, (field, value)), ())
+    def invalidate(self, entity: Entity | None) -> list[C]:
+        """The computations that may have read this version of an entity."""
+        if entity is None:
+            return []
+        cls, take = type(entity), self._users.pop
+        found = [*take(entity.id, ())]
+        if cls in self._searched:
+            found += take((cls,), ())
+            for field in self._searched[cls]:
+                for value in index_keys(getattr(entity, field)):
+                    found += take((cls, field, value), ())
         return found
+
+    def invalidate_turn(self) -> Iterable[C]:
+        """The computations that have read the turn's number."""
+        return self._users.pop(TURN, ())
 
 
 class RecallCache:
@@ -47,17 +58,13 @@ class RecallCache:
 
     def __init__(self) -> None:
         self.results: dict[Hashable, tuple[Any, set[Any]]] = {}
-        self.kinds: set[type] = set()
-        """The kinds that any result has read. An update to an entity of another kind invalidates nothing."""
         self._dependents = Dependents[Hashable]()
 
-    def add(self, key: Hashable, value: Any, dependencies: set[Any], entities: Mapping[str, Entity]) -> None:
-        if TURN in dependencies:
-            return
-        self.results[key] = value, dependencies
-        self._dependents.add(key, dependencies)
-        self.kinds.update(each[0] if type(each) is tuple else type(entities.get(each)) for each in dependencies)
+    def add(self, key: Hashable, value: Any, dependencies: set[Any]) -> None:
+        if TURN not in dependencies:
+            self.results[key] = value, dependencies
+            self._dependents.add(key, dependencies)
 
-    def invalidate(self, indexed: Mapping[type[Entity], Iterable[str]], *versions: Entity | None) -> None:
-        for key in self._dependents.invalidate(indexed, *versions):
+    def invalidate(self, entity: Entity | None) -> None:
+        for key in self._dependents.invalidate(entity):
             self.results.pop(key, None)

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -83,9 +82,11 @@ class EntityIndex:
 
     def _typed_order(self, name: str, args: dict[str, Any], filed: dict[str, str]) -> Order:
         form = self.forms.get(name, Conditional if name == CONDITIONAL else None)
-        if form and args.keys() <= set(form.__struct_fields__):
-            with suppress(msgspec.ValidationError):
+        if form:
+            try:
                 return msgspec.convert(args | filed, form, str_keys=True)
+            except msgspec.ValidationError:
+                pass
         if self.rules.file:
             raise Illegal("The rules no longer have this order, or it is now written otherwise.")
         raise Refusal(f'The installed rule set does not know the stored form of the order "{filed["typed"]}".')
@@ -118,16 +119,8 @@ class EntityIndex:
         self.orders.clear()
         self._alternatives.clear()
 
-    def select(self, cls: type[Entity], where: dict[str, Any]) -> list[Any]:
-        """The entities of a kind, in the order of their ids. `where` names at most one field."""
-        if where:
-            (field,) = where
-            ids = (self.by_field[cls].get(field) or self._index_field(cls, field)).get(where[field])
-        else:
-            ids = self.members[cls]
-        return list(map(self.entities.__getitem__, ids)) if ids else []
-
-    def _index_field(self, cls: type[Entity], field: str) -> dict[Any, list[str]]:
+    def index_field(self, cls: type[Entity], field: str) -> dict[Any, list[str]]:
+        """The ids of a kind by the values of one field. It is kept up to date from the first call on."""
         index = self.by_field[cls].get(field)
         if index is None:
             index = self.by_field[cls][field] = {}
@@ -162,7 +155,8 @@ class EntityIndex:
             if new:
                 by_slug.setdefault(slug(new.name), set()).add(new.id)
         if self.recalled.results:
-            self.recalled.invalidate(self.by_field, old, new)
+            self.recalled.invalidate(old)
+            self.recalled.invalidate(new)
 
     def named(self, cls: type[Entity], key: str) -> Collection[str]:
         """The ids of the entities whose present name has the slug `key`."""

@@ -74,7 +74,7 @@ class View(World[Options, Tables]):
         return entity
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
-        entities = self.index.select(cls, where)
+        entities = World.all(self, cls, **where)
         if not entities or cls in self.index.unmasked:
             return entities
         kind, seen = self.index.kinds[cls], list(filter(None, map(self._masked, entities)))

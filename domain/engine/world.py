@@ -62,9 +62,15 @@ class World(Generic[Options, Tables]):
 
     def all(self, cls: type[E], /, **where: Any) -> list[E]:
         """Every entity of a kind, or those whose one named field is, or lists, a value: `all(Hex, owner=id)`."""
+        if where:
+            (field,) = where
+            search: tuple[Any, ...] = cls, field, where[field]
+            ids = (self.index.by_field[cls].get(field) or self.index.index_field(cls, field)).get(search[2])
+        else:
+            search, ids = (cls,), self.index.members[cls]
         if self._reads is not None:
-            self._reads.add((cls, *where.items()))
-        return self.index.select(cls, where)
+            self._reads.add(search)
+        return list(map(self._entities.__getitem__, ids)) if ids else []
 
     def ids(self, cls: type[Entity]) -> list[str]:
         """The ids of a kind that hides no member, without the cost of `all`. Do not change the list."""
@@ -90,7 +96,7 @@ class World(Generic[Options, Tables]):
         else:
             reads = set()
             value = compute(World(self.index, reads))
-            self.index.recalled.add(key, value, reads, self._entities)
+            self.index.recalled.add(key, value, reads)
         if self._reads is not None:
             self._reads |= reads
         return value

@@ -6,7 +6,7 @@ from itertools import compress
 from operator import is_not
 from typing import Any
 
-from msgspec.structs import astuple, force_setattr, replace
+from msgspec.structs import astuple, replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Term, tidy, value_of
@@ -30,6 +30,8 @@ class WritableWorld(World[Options, Tables]):
     def __init__(self, index: EntityIndex, events: list[ev.Event]) -> None:
         super().__init__(index)
         self.recorder = Recorder(self, events)
+        self._previous: dict[str, Entity] = {}
+        """For each entity that has been `put`, the revision from which that copy was made."""
 
     def outcome(
         self, fact: Fact, actor: Entity | str | None = None, /, *, because: Because = None, to: str = "", **figures: Any
@@ -83,12 +85,24 @@ class WritableWorld(World[Options, Tables]):
             self.recorder.set_campaign_key("questions", key, None, GM)
 
     def put(self, entity: E) -> E:
-        """Stores a changed copy of an entity, made with `replace`, and returns it."""
+        """Stores a changed copy of an entity, made with `replace`. Returns the entity as it then is."""
         old = self._entities[entity.id]
-        assert entity.rev == old.rev, f"this copy of {entity.id} is stale; `get` it again"
+        if entity.rev == old.rev:
+            self._previous[old.id] = old
+        else:
+            assert self._keeps_changes(entity), f"this copy of {old.id} is stale; `get` it again"
+            entity = replace(entity, rev=old.rev)
         kind = self.index.kinds[type(entity)]
         # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
         return self._update(kind, old, entity, compress(kind.slots, map(is_not, astuple(old), astuple(entity))))
+
+    def _keeps_changes(self, copy: Entity) -> bool:
+        """Whether a copy of the previous revision has all the changes since, as one that was passed to `put` has."""
+        was, now = self._previous.get(copy.id), self._entities[copy.id]
+        if was is None or was.rev != copy.rev:
+            return False
+        versions = zip(astuple(replace(copy, rev=now.rev)), astuple(was), astuple(now), strict=True)
+        return not any(own == before != after for own, before, after in versions)
 
     def put_field(self, entity: E, field: Field, value: Any) -> E:
         """Like `put`, for one field of an entity as it now is."""
@@ -96,22 +110,21 @@ class WritableWorld(World[Options, Tables]):
 
     def _update(self, kind: Kind, old: E, new: E, fields: Iterable[Field]) -> E:
         index = self.index
-        if diff.update(kind, old, new, fields, self.recorder.current.changes):
+        new, may_be_read = diff.update(kind, old, new, fields, self.recorder.current.changes)
+        if may_be_read:
             self.recorder.touched.setdefault(old.id, old)
-        # The rule's own copy becomes the live entity, since a rule may go on from what it passed to `put`.
-        force_setattr(new, "rev", old.rev + 1)
         indexed_values = index.indexed_values[kind.cls]
         if indexed_values(old) != indexed_values(new):
             index.swap(old, new)
         else:
             self._entities[old.id] = new
-            if kind.cls in index.recalled.kinds:
-                index.recalled.invalidate(index.by_field, new)
+            if index.recalled.results:
+                index.recalled.invalidate(new)
         return new
 
     def create(self, entity: E) -> E:
         assert not self.taken(entity.id), f"the id {entity.id} is taken"
-        self.recorder.current.changes += diff.creation(self.index.kinds[type(entity)], entity)
+        entity = diff.create(self.index.kinds[type(entity)], entity, self.recorder.current.changes)
         self.recorder.touched.setdefault(entity.id, None)
         self.index.swap(None, entity)
         return entity
@@ -129,6 +142,7 @@ class WritableWorld(World[Options, Tables]):
         if not entity.recurs:
             self.recorder.set_campaign_key("retired", entity.id, entity.name, NOBODY)
         self.recorder.touched.setdefault(entity.id, entity)
+        self._previous.pop(entity.id, None)
         self.index.swap(entity, None)
 
     def taken(self, entity_id: str) -> bool:

@@ -55,7 +55,7 @@ class Estimate(Struct, frozen=True):
     chance: Fraction | None = None
 
 
-class Order(Form, frozen=True, kw_only=True):
+class Order(Form, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Something that an actor may order. The kernel fills in these four fields once it is filed."""
 
     id: str = ""

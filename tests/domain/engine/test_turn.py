@@ -82,3 +82,23 @@ def test_lists_and_recalled_values_follow_a_put_whether_or_not_it_moves_the_enti
 def test_words_are_offered_and_tallied():
     assert [kit.either(words) for words in ("a", "ab", "abc")] == ["a", "a or b", "a, b or c"]
     assert kit.tallied(["temple", "palace", "temple"]) == ["temple ×2", "palace"]
+
+
+def test_a_rule_may_go_on_from_the_copy_that_it_put_and_that_copy_is_left_as_it_was():
+    turn = turn_of(Table(SETUP))
+    copy = kit.replace(turn.get(Hex, "0102"), bases=2)
+    twin = kit.replace(copy)
+    with turn.outcome(facts.CHANGED):
+        turn.put(copy)
+        turn.put(kit.replace(copy, owner="brand"))
+    land = turn.get(Hex, "0102")
+    assert (land.bases, land.owner, copy) == (2, "brand", twin)
+
+
+def test_a_copy_that_would_undo_a_change_is_refused():
+    turn = turn_of(Table(SETUP))
+    land = turn.get(Hex, "0102")
+    with turn.outcome(facts.CHANGED):
+        turn.put(kit.replace(land, bases=2))
+        with pytest.raises(AssertionError, match="stale"):
+            turn.put(kit.replace(land, owner="brand"))
