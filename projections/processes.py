@@ -13,17 +13,24 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
-from typing import IO, Any, Self, TypeVar, cast
+from typing import IO, Any, NamedTuple, Self, TypeVar, cast
 
 from turnledger.projections.collector import collect_seldom
 
 T = TypeVar("T")
+Listener = Callable[[Any], None]
 _PROGRAM = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as m; m.serve()"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class ChildDied(Exception):
     """The child process ended before it gave its result."""
+
+
+class _Interim(NamedTuple):
+    """A result so far."""
+
+    value: object
 
 
 class ChildProcess:
@@ -48,8 +55,13 @@ class ChildProcess:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, function: Callable[..., T], *args: Any, seconds: float | None = None) -> T:
-        """Returns or raises what the function does. After `seconds`, stops the child and raises `TimeoutError`."""
+    def call(
+        self, function: Callable[..., T], *args: Any, seconds: float | None = None, listen: Listener | None = None
+    ) -> T:
+        """Returns or raises what the function does. After `seconds`, stops the child and raises `TimeoutError`.
+
+        `listen` is given whatever the function passes to `tell_parent` meanwhile.
+        """
         timed_out = threading.Event()
 
         def time_out() -> None:
@@ -61,7 +73,10 @@ class ChildProcess:
             timer.start()
         try:
             self._write((function, args))
-            return cast(T, self._result())
+            while isinstance(result := self._result(), _Interim):
+                if listen:
+                    listen(result.value)
+            return cast(T, result)
         except ChildDied:
             if timed_out.is_set():
                 timer.join()
@@ -100,6 +115,17 @@ class ChildProcess:
             self._requests.flush()
 
 
+def tell_parent(value: object) -> None:
+    """In a child process, hands a result so far to the parent."""
+    _reply(pickle.dumps((_Interim(value), None)))
+
+
+def _reply(data: bytes) -> None:
+    assert sys.__stdout__
+    sys.__stdout__.buffer.write(data)
+    sys.__stdout__.buffer.flush()
+
+
 def serve() -> None:
     """The child's main loop. It ends when it is told to, or when its parent has gone and the pipes close."""
 
@@ -112,7 +138,7 @@ def serve() -> None:
     for each in _STOP_SIGNALS:
         signal.signal(each, leave)
     collect_seldom()
-    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    sys.stdout = sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:
             function, args = pickle.load(sys.stdin.buffer)
@@ -121,5 +147,4 @@ def serve() -> None:
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 reply = pickle.dumps((None, error))
-            results.write(reply)
-            results.flush()
+            _reply(reply)

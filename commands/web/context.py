@@ -4,7 +4,7 @@ import hmac
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
@@ -17,11 +17,13 @@ from turnledger.commands.access import SignInLink
 from turnledger.commands.web import settings
 from turnledger.commands.web.cache import CachedCampaign
 from turnledger.commands.web.errors import Denied
+from turnledger.commands.web.jobs import on_campaign
 from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
 from turnledger.domain.ids import slug
 from turnledger.projections.document import Document
 from turnledger.projections.history import History
+from turnledger.projections.processes import Listener
 
 T = TypeVar("T")
 _MOST_FIELDS, _MOST_FILES = 2_000, 500
@@ -187,10 +189,12 @@ class RequestContext:
         """Tells one sending from another. A form that is changed and sent again is a new one."""
         return self.text("once") and repr((sorted(self.repeated.items()), self.files))
 
-    def run_in_subprocess(self, work: Callable[[Campaign], T], seconds: float | None = 0) -> T:
+    def run_in_subprocess(
+        self, work: Callable[[Campaign], T], seconds: float | None = 0, listen: Listener | None = None
+    ) -> T:
         """Runs long work in a child process, by default under the server's time limit."""
-        limit = self.app.settings.seconds if seconds == 0 else seconds
-        return self.app.jobs.run(work, self.campaign.branch, self.is_gm, limit, self.link.name)
+        job = partial(on_campaign, self.app.settings.location, self.campaign.branch, self.link.name, work)
+        return self.app.jobs.run(job, self.is_gm, self.app.settings.seconds if seconds == 0 else seconds, listen)
 
 
 async def _context(request: Request) -> RequestContext:

@@ -2,12 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web import settings
-from turnledger.projections.processes import ChildDied, ChildProcess
+from turnledger.projections.processes import ChildDied, ChildProcess, Listener
 
 T = TypeVar("T")
 _GRACE = 2.0
@@ -18,7 +17,8 @@ class Crowded(Refusal):
     """Too much long work is running and waiting already."""
 
 
-def _on_campaign(location: str, branch: str | None, caller: str, work: Callable[[Campaign], T]) -> T:
+def on_campaign(location: str, branch: str | None, caller: str, work: Callable[[Campaign], T]) -> T:
+    """A job that opens the campaign for some work."""
     with Campaign.open(location, branch) as campaign:
         return work(campaign.acting_as(caller))
 
@@ -26,8 +26,7 @@ def _on_campaign(location: str, branch: str | None, caller: str, work: Callable[
 class Jobs:
     """Runs slow work in child processes. The GM has a lane of their own, so that players cannot keep them waiting."""
 
-    def __init__(self, location: str) -> None:
-        self._location = location
+    def __init__(self) -> None:
         self._lanes = {
             gm: (threading.Semaphore(settings.JOBS + settings.WAITING_JOBS), threading.Semaphore(settings.JOBS))
             for gm in (True, False)
@@ -37,20 +36,14 @@ class Jobs:
         self._children: dict[ChildProcess, bool] = {}
         """Whether each is busy."""
 
-    def run(
-        self, work: Callable[[Campaign], T], branch: str | None, gm: bool, seconds: float | None, caller: str = ""
-    ) -> T:
-        """`work` must pickle; with no `seconds` it must stop by itself."""
-        return self.run_job(partial(_on_campaign, self._location, branch, caller, work), gm, seconds)
-
-    def run_job(self, job: Callable[[], T], gm: bool, seconds: float | None) -> T:
-        """Like `run`, for work that needs no campaign."""
+    def run(self, job: Callable[[], T], gm: bool, seconds: float | None, listen: Listener | None = None) -> T:
+        """`job` must pickle; with no `seconds` it must stop by itself. `listen` is given its results so far."""
         admitted, running = self._lanes[gm]
         if not admitted.acquire(blocking=False):
             raise Crowded("The server is busy with other long work.", "Try again in a moment.")
         try:
             with running:
-                return self._call(job, seconds)
+                return self._call(job, seconds, listen)
         except TimeoutError:
             hint = "Ask for fewer turns." + " The command line has no time limit." * gm
             raise Refusal(f"That was stopped after {seconds:g} seconds.", hint) from None
@@ -59,7 +52,7 @@ class Jobs:
         finally:
             admitted.release()
 
-    def _call(self, job: Callable[[], T], seconds: float | None) -> T:
+    def _call(self, job: Callable[[], T], seconds: float | None, listen: Listener | None) -> T:
         with self._lock:
             if self._closed:
                 raise ChildDied
@@ -67,7 +60,7 @@ class Jobs:
             child = next(idle, None) or ChildProcess(_GRACE)
             self._children[child] = True
         try:
-            return child.call(job, seconds=seconds)
+            return child.call(job, seconds=seconds, listen=listen)
         except (TimeoutError, ChildDied):
             child.close()
             raise

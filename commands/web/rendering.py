@@ -30,7 +30,7 @@ from turnledger.projections.sentences import label
 
 Page = Callable[[RequestContext], Response]
 _STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css", "game.css")
-_SCRIPTS = ("app.js", "drafts.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js", "game.js")
+_SCRIPTS = ("app.js", "drafts.js", "files.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js", "game.js")
 
 
 def message(*sentences: str) -> Document:

@@ -19,7 +19,7 @@ def written_rules(ctx: RequestContext, text: str) -> WrittenRules:
 
 def in_child(ctx: RequestContext, work: Callable[[], T]) -> T:
     """A rule file may take long to check or play, so that is done in a child process, under the time limit."""
-    return ctx.app.jobs.run_job(work, True, ctx.app.settings.seconds)
+    return ctx.app.jobs.run(work, True, ctx.app.settings.seconds)
 
 
 def checked_source(ctx: RequestContext, text: str) -> RuleSource:

@@ -35,7 +35,7 @@ class AppState:
         self.settings = settings
         self.cookie, self.base = settings.cookie, settings.base
         self.rate_limiter = RateLimiter()
-        self.jobs = Jobs(settings.location)
+        self.jobs = Jobs()
         self.queue = anyio.Semaphore(_WRITING_THREADS)
         """Writers wait here rather than in threads, which readers need."""
         self._address = address

@@ -3,9 +3,8 @@
 const DRAFT_DAYS = 60;
 
 const drafts = {
-  // The copy in memory serves where the browser allows no storage. Files are kept only there.
+  // The copy in memory serves where the browser allows no storage.
   memory: new Map(),
-  files: new Map(),
 
   key: (name) => `${document.body.dataset.reader}/${name}`,
 
@@ -32,6 +31,7 @@ const drafts = {
     try {
       Object.keys(localStorage).filter((key) => key.startsWith(campaign)).forEach((key) => localStorage.removeItem(key));
     } catch {}
+    return keptFiles.forget(campaign);
   },
 };
 
@@ -42,7 +42,7 @@ const controlName = (control) => (isTick(control) ? `${control.name}=${control.v
 const valueOf = (control) => (isTick(control) ? control.checked : control.value);
 const setValue = (control, value) => (control[isTick(control) ? "checked" : "value"] = value);
 const controlsOf = (form) =>
-  [...form.querySelectorAll(":is(input, select, textarea)[name]:not([type=hidden], [type=password], [readonly])")];
+  [...form.querySelectorAll(":is(input, select, textarea)[name]:not([type=hidden], [type=password], [type=file], [readonly])")];
 
 function defaultOf(control) {
   if (!control.options) return isTick(control) ? control.defaultChecked : control.defaultValue;
@@ -55,8 +55,7 @@ function saveDraft(form) {
   for (const control of controlsOf(form)) {
     const name = controlName(control), value = valueOf(control);
     const base = earlier?.fields[name]?.base ?? defaultOf(control);
-    if (control.type === "file") drafts.files.set(`${formName(form)}/${name}`, [...control.files]);
-    else if (value !== base) fields[name] = { base, value };
+    if (value !== base) fields[name] = { base, value };
   }
   drafts.write(formName(form), Object.keys(fields).length ? { turn: document.body.dataset.turn, fields } : null);
 }
@@ -66,31 +65,24 @@ function forgetDraft(name, sent) {
   const draft = drafts.read(name), unsent = ([field, { value }]) => sent && value !== sent.get(field);
   const fields = Object.entries(draft?.fields ?? {}).filter(unsent);
   drafts.write(name, fields.length ? { ...draft, fields: Object.fromEntries(fields) } : null);
-  for (const key of drafts.files.keys()) if (key.startsWith(`${name}/`)) drafts.files.delete(key);
+  keptFiles.forget(drafts.key(`${name}/`));
 }
 
 function restoreDraft(form, reloaded) {
   const draft = drafts.read(formName(form)), restored = [], displaced = [];
   for (const control of controlsOf(form)) {
-    const files = drafts.files.get(`${formName(form)}/${controlName(control)}`), field = draft?.fields[controlName(control)];
-    if (files?.length) {
-      const transfer = new DataTransfer();
-      files.forEach((file) => transfer.items.add(file));
-      control.files = transfer.files;
-      unfold(control);
-    } else if (field && field.value !== defaultOf(control)) {
-      (field.base === defaultOf(control) ? restored : displaced).push([control, field.value]);
-    }
+    const field = draft?.fields[controlName(control)];
+    if (field && field.value !== defaultOf(control)) (field.base === defaultOf(control) ? restored : displaced).push([control, field.value]);
   }
   const fill = (pairs) => pairs.forEach(([control, value]) => (setValue(control, value), unfold(control)));
   fill(restored);
   const clear = () => (form.reset(), forgetDraft(formName(form)));
   if (displaced.length && reloaded) {
-    addNotice(form, "This has changed since you last edited it.", "Bring back my version", () => fill(displaced));
+    form.prepend(notice("This has changed since you last edited it.", "Bring back my version", () => fill(displaced)));
   } else if (restored.length && draft.turn !== document.body.dataset.turn) {
-    addNotice(form, `You filled this in during turn ${draft.turn}, and did not send it.`, "Clear it", clear);
+    form.prepend(notice(`You filled this in during turn ${draft.turn}, and did not send it.`, "Clear it", clear));
   } else if (restored.length && reloaded) {
-    addNotice(form, "This is as you left it.", "Clear it", clear);
+    form.prepend(notice("This is as you left it.", "Clear it", clear));
   }
 }
 
@@ -98,16 +90,15 @@ function unfold(element) {
   for (let fold; (fold = element.closest("details:not([open])")); ) fold.open = true;
 }
 
-function addNotice(form, text, label, action) {
-  const notice = create("p", { className: "notice small" }, `${text} `);
-  notice.append(create("button", { type: "button", className: "plain", onclick: () => (action(), notice.remove()) }, label));
-  form.prepend(notice);
+function notice(text, label, action) {
+  const element = create("p", { className: "notice small" }, `${text} `);
+  element.append(create("button", { type: "button", className: "plain", onclick: () => (action(), element.remove()) }, label));
+  return element;
 }
 
 function hasUnsentText(form) {
-  const typed = Object.values(drafts.read(formName(form))?.fields ?? {});
-  return controlsOf(form).some((control) =>
-    control.type === "file" ? control.files.length : control.type === "textarea" && control.value.trim() && typed.length);
+  const isTyped = drafts.read(formName(form)) && controlsOf(form).some((control) => control.type === "textarea" && control.value.trim());
+  return isTyped || [...form.querySelectorAll("[type=file]")].some((control) => control.files.length);
 }
 
 addEventListener("input", ({ target }) => target.form?.matches(NAMED_FORM) && saveDraft(target.form));

@@ -21,11 +21,12 @@ async function send(form, { action, body, refresh }) {
   document.documentElement.classList.add(quiet ? "refreshing" : "busy");
   try {
     const data = form.enctype === "multipart/form-data" ? body : new URLSearchParams(body);
-    const response = await fetch(action, { method: "POST", body: data, signal: request.signal });
+    const headers = form.querySelector("[data-so-far]") ? { Accept: LINES } : {};
+    const response = await fetch(action, { method: "POST", body: data, headers, signal: request.signal });
     const filename = response.headers.get("content-disposition")?.match(/filename\*?=(?:utf-8'')?"?([^"]*)/)?.[1];
     if (filename) return create("a", { download: decodeURIComponent(filename), href: URL.createObjectURL(await response.blob()) }).click();
     // The page for someone who is signed out has a style of its own, which this page's policy forbids.
-    const page = new DOMParser().parseFromString((await response.text()).replace(/<style>.*?<\/style>/s, ""), "text/html");
+    const page = new DOMParser().parseFromString((await textOf(response)).replace(/<style>.*?<\/style>/s, ""), "text/html");
     if (!page.body.dataset.reader || "failed" in page.body.dataset) {
       return showFailure(form, page.querySelector(".problems")?.textContent ?? `The server failed (${response.status}).`, quiet);
     }
@@ -42,6 +43,25 @@ async function send(form, { action, body, refresh }) {
   }
 }
 
+// Slow work answers in lines of JSON: its results so far, each in place of the last, and then the page.
+const LINES = "application/x-ndjson";
+
+async function textOf(response) {
+  if (!response.headers.get("content-type")?.startsWith(LINES)) return response.text();
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader(), place = document.getElementById("so-far");
+  for (let unread = "", chunk; !(chunk = await reader.read()).done; ) {
+    const lines = (unread + chunk.value).split("\n");
+    unread = lines.pop();
+    for (const { page, so_far } of lines.map(JSON.parse)) {
+      if (page) return page;
+      const isFirst = !place.querySelector(".notice");
+      place.innerHTML = so_far;
+      if (isFirst) place.scrollIntoView();
+    }
+  }
+  throw new TypeError("The answer broke off.");
+}
+
 function showFailure(form, text, quiet) {
   document.querySelector(".problems.unsent")?.remove();
   const problem = create("p", { className: "problems unsent", role: "alert", tabIndex: -1 }, `${text} What you wrote is kept here.`);
@@ -56,7 +76,7 @@ function replacePage(page, form, sent) {
   const twin = (element) =>
     element.id ? document.getElementById(element.id)
     : element.form && document.forms[formName(element.form)]?.querySelector(`[name="${CSS.escape(element.name)}"]`);
-  const changedSince = controlsOf(form).filter((control) => control.type !== "file" && sent.get(controlName(control)) !== valueOf(control));
+  const changedSince = controlsOf(form).filter((control) => sent.get(controlName(control)) !== valueOf(control));
 
   document.title = page.title;
   document.body.replaceWith(page.body);
@@ -83,7 +103,7 @@ function confirmed(form, button) {
 
 addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
-  if (form.id === "sign-out") return drafts.forgetAll();
+  if (form.id === "sign-out") return event.preventDefault(), drafts.forgetAll().then(() => form.submit());
   if (!form.matches("[method=post]") || button?.matches("[data-download]")) return;
   event.preventDefault();
   if (isBusy() || !confirmed(form, button)) return;

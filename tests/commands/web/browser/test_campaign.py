@@ -101,3 +101,13 @@ def test_two_players_and_the_gm_play_a_turn_audit_a_roll_and_promote_a_what_if(t
         assert shell("sql", "SELECT tax FROM realm WHERE id = 'aurel' AND turn = 1", "--csv").split() == ["tax", "low"]
         server.terminate()
         assert server.stdout.read() == ""
+
+
+def test_the_odds_show_their_first_figures_while_the_runs_go_on(stored_vale, visit):
+    page = visit(stored_vale, "gm", "/odds")
+    page.get_by_label("Runs").fill("600")
+    page.get_by_role("button", name="Play").click()
+    page.get_by_text("Still playing").wait_for()
+    assert page.locator("#so-far table").count()
+    page.get_by_text("From 600 runs").wait_for()
+    assert not page.get_by_text("Still playing").count()

@@ -79,6 +79,8 @@ def test_the_gms_boxes_and_files_outlive_other_buttons_and_a_reload(stored_vale,
     note.get_by_role("textbox").fill("A comet")
     note.get_by_role("combobox").select_option("brand")
     press(page, "Check only")
+    page.reload()
+    expect(page.get_by_text("This is a copy from when you chose it")).to_be_visible()
     expect(note.get_by_text("Read by Brand and you")).to_be_visible()
     press(page, "Add the note")
     expect(note.get_by_role("textbox")).to_be_empty()
@@ -93,6 +95,8 @@ def test_the_gms_boxes_and_files_outlive_other_buttons_and_a_reload(stored_vale,
     press(page, "Record orders")
     assert [each.orders for each in stored_vale.status().actors] == [["tax high"], ["tax low"]]
     expect(paste).to_be_empty()
+    page.reload()
+    assert page.evaluate("restoreFiles(document.forms.submit.mail).then(() => document.forms.submit.mail.value)") == ""
 
     go(page, "SQL")
     page.get_by_label("One SELECT").fill("SELECT 42 AS answer")
