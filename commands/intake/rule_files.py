@@ -69,7 +69,7 @@ def rule_file_from(
             if recorded and named in recorded and isinstance(refusal, FileNotSent):
                 sheets[named] = recorded[named]
             else:
-                top.complain("tables", f'Cannot read "{named}". {refusal.problems[0].message}')
+                top.report("tables", f'Cannot read "{named}". {refusal.problems[0].message}')
             continue
         left -= sum(len(row) + sum(map(len, row)) + 1 for row in sheets[named])
         if left < 0:

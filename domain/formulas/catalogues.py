@@ -1,5 +1,6 @@
 """Compiles the look-up of a catalogue's row, and the reading of its cells."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from turnledger.domain.amounts import Amount
@@ -8,19 +9,17 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Catalogue
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import (
-    DICE,
-    OTHER_FIELD,
-    NoOutline,
-    Run,
-    Term,
-    constant,
-    exact,
-    outline_of,
-    single,
-)
+from turnledger.domain.formulas.terms import NoOutline, Reads, Run, Term, constant, exact, outline_of, single
 from turnledger.domain.formulas.types import NUMBER, empty_value
 from turnledger.domain.ids import field_name
+
+
+def row_for(ranges: Iterable[tuple[int | None, int | None, str]], number: int) -> str | None:
+    """The row whose lowest and highest values hold a number."""
+    for low, high, row in ranges:
+        if (low is None or low <= number) and (high is None or number <= high):
+            return row
+    return None
 
 
 def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> Term:
@@ -32,19 +31,19 @@ def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> Term:
     def run(frame: Frame) -> str:
         number = key(frame) // 1
         frame.spend(len(ranges), key_node)
-        for low, high, row in ranges:
-            if (low is None or low <= number) and (high is None or number <= high):
-                return row
-        raise key_node.error(f"The table {catalogue.name} has no row for {number}.")
+        row = row_for(ranges, number)
+        if row is None:
+            raise key_node.error(f"The table {catalogue.name} has no row for {number}.")
+        return row
 
     return Term(catalogue.type, run, catalogue.name)
 
 
 def row_reader(scope: Scope, owner: Term, node: SyntaxNode) -> Run:
-    """Gives the row whose cell is to be read. The cells of a secret table are the GM's alone."""
+    """A function that gives the row whose cell is to be read. The cells of a secret table are the GM's alone."""
     catalogue, run = scope.library.catalogues[owner.type.name], owner.run
     if catalogue.secret:
-        scope.note(OTHER_FIELD)
+        scope.note(Reads.OTHER_FIELD)
 
     def read(frame: Frame) -> str:
         row: str | None = run(frame)
@@ -58,7 +57,7 @@ def row_reader(scope: Scope, owner: Term, node: SyntaxNode) -> Run:
 
 
 def cell(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
-    """A cell that holds a formula is read as though it stood where it is used. An empty one is 0, no or none."""
+    """Compiles `ROW.COLUMN`. A cell's formula is read as if it stood here, and an empty cell is 0, no or none."""
     catalogue, row_of = scope.library.catalogues[owner.type.name], row_reader(scope, owner, node)
     table, column = catalogue.name, catalogue.columns[name]
     if column.stored:
@@ -79,10 +78,10 @@ def cell(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
 
     def working(frame: Frame) -> Amount:
         row = row_of(frame)
-        return explains[row](frame) if terms[row].reads & DICE else single(name, terms[row].run(frame))
+        return explains[row](frame) if terms[row].rolls else single(name, terms[row].run(frame))
 
     def outline(frame: Frame) -> str:
-        if owner.reads & DICE:
+        if owner.rolls:
             raise NoOutline
         return outline_of(terms[row_of(frame)], frame)
 

@@ -34,20 +34,20 @@ _APPLY: dict[str, Callable[[Any], Any]] = {
 
 
 class _TooMany(Exception):
-    pass
+    """Counting the throws would take more work than the limit allows."""
 
 
 @lru_cache(maxsize=4096)
 def chance_of_outline(outline: str) -> Fraction | None:
     """The chance that a roll's outline comes to 0 or more. None if that would take too long, or could divide by 0."""
     try:
-        ways = _Counter().ways(formula_parser().parse(Source(outline)))
+        ways = _ThrowCounter().ways(formula_parser().parse(Source(outline)))
     except (_TooMany, FormulaError, ZeroDivisionError):
         return None
     return Fraction(sum(number for value, number in ways.items() if value >= 0), sum(ways.values()))
 
 
-class _Counter:
+class _ThrowCounter:
     """Counts the throws of an outline. Each lot of dice stands in it once, so its parts are independent."""
 
     def __init__(self) -> None:
@@ -63,7 +63,8 @@ class _Counter:
             return self.pool(read_pool(node.text))
         if node.kind in ("number", "name"):
             return {number_of(node) if node.kind == "number" else node.text == "yes": 1}
-        name, parts = function_name(node) if node.kind == "call" else node.kind, [self.ways(p) for p in node.parts]
+        name = function_name(node) if node.kind == "call" else node.kind
+        parts = [self.ways(part) for part in node.parts]
         if name == "if":
             return self.choice(parts)
         if name in _APPLY:
@@ -87,7 +88,11 @@ class _Counter:
         if len(parts) == 1:
             return parts[0]
         condition, chosen, other = parts[0], parts[1], self.choice(parts[2:])
-        return _mixed((condition.get(True, 0), chosen), (condition.get(False, 0), other))
+        result: Counter[Any] = Counter()
+        for holds, values, others in ((True, chosen, other), (False, other, chosen)):
+            scale = condition.get(holds, 0) * sum(others.values())
+            result.update({value: ways * scale for value, ways in values.items() if scale})
+        return result
 
     def pool(self, pool: Pool) -> Ways:
         self.spend(pool.sides)
@@ -98,20 +103,14 @@ class _Counter:
             self.spend((pool.sides * pool.count) ** 2 * abs(pool.keep))
             dealt = tuple((pool.face_worth(face), ways) for face, ways in faces.items())
             return ways_to_keep(dealt, pool.count, pool.keep)
-        add = OPERATORS["+"]
-        ending = self.combined(lambda face, _: pool.face_worth(face), faces, {0: 1})
-        die = ending
+        die = self.combined(lambda face, _: pool.face_worth(face), faces, {0: 1})
+        exploding = {face: ways for face, ways in faces.items() if face >= pool.explode}
+        stopping = {face: ways for face, ways in faces.items() if face < pool.explode}
         for _ in range(limits.EXPLOSIONS if pool.explode else 0):
-            further = self.combined(lambda face, worth: pool.face_worth(face) + worth, _part(faces, pool, True), die)
-            stopped = self.combined(
-                lambda face, _: pool.face_worth(face), _part(faces, pool, False), {0: sum(die.values())}
-            )
+            further = self.combined(lambda face, worth: pool.face_worth(face) + worth, exploding, die)
+            stopped = self.combined(lambda face, _: pool.face_worth(face), stopping, {0: sum(die.values())})
             die = Counter(further) + Counter(stopped)
-        return reduce(lambda total, _: self.combined(add, total, die), range(pool.count - 1), die)
-
-
-def _part(faces: Ways, pool: Pool, exploding: bool) -> Ways:
-    return {face: ways for face, ways in faces.items() if (face >= pool.explode) is exploding}
+        return reduce(lambda total, _: self.combined(OPERATORS["+"], total, die), range(pool.count - 1), die)
 
 
 def _face_ways(pool: Pool) -> Ways:
@@ -120,13 +119,3 @@ def _face_ways(pool: Pool) -> Ways:
     if not pool.reroll_once:
         return {face: 1 for face in faces if face not in pool.reroll}
     return {face: len(pool.reroll) + pool.sides * (face not in pool.reroll) for face in faces}
-
-
-def _mixed(*options: tuple[int, Ways]) -> Ways:
-    """One of two results, each chosen in so many ways."""
-    (first_ways, first), (second_ways, second) = options
-    result: Counter[Any] = Counter()
-    for chosen, values, others in ((first_ways, first, second), (second_ways, second, first)):
-        scale = chosen * sum(others.values())
-        result.update({value: ways * scale for value, ways in values.items() if scale})
-    return result

@@ -14,6 +14,10 @@ class Source(Struct, frozen=True):
     path: tuple[str | int, ...] = ()
     line: int = 0
 
+    def as_node(self, start: int = 0, end: int | None = None) -> "SyntaxNode":
+        """The text, or a part of it, as a node for an error to point at."""
+        return SyntaxNode("name", [], [], self, start, len(self.text) if end is None else end)
+
 
 class SyntaxNode(Struct, frozen=True):
     """A parsed piece of a formula. `parts` are the pieces inside it, and `tokens` its own words and signs."""

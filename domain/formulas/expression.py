@@ -19,7 +19,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Library
 from turnledger.domain.formulas.scope import Compilation, Scope
 from turnledger.domain.formulas.syntax import formula_parser
-from turnledger.domain.formulas.terms import DICE, Number, Term
+from turnledger.domain.formulas.terms import Number, Term
 from turnledger.domain.formulas.types import CHECK, NUMBER, TRUTH, Type
 from turnledger.domain.schema.entities import kind_name
 
@@ -53,7 +53,7 @@ class Expression(Struct, frozen=True):
 
     @property
     def rolls(self) -> bool:
-        return bool(self.term.reads & DICE)
+        return self.term.rolls
 
     def frame(self, world: World, me: str | None = None) -> Frame:
         """A frame in which to run `term`."""
@@ -103,7 +103,7 @@ def library_of(world: World) -> Library:
 def compile_expression(
     text: str, world: World, wanted: Type | None, me: str = "", values: NamedValues | None = None
 ) -> Expression:
-    """Raises `FormulaError`, which is an `Illegal`. A view's errors and suggestions hold only what it sees.
+    """Compiles a typed formula, or raises `FormulaError`. On a view, errors name only what the viewer sees.
 
     With no `wanted` type, the formula is a number or a check. `me` is a kind, whose fields then need no dot.
     """
@@ -119,7 +119,7 @@ def compile_expression(
     node = scope.parse(Source(text.strip()))
     term = scope.typed(node, wanted) if wanted else scope.compile(node, NUMBER)
     if not wanted and term.type not in (NUMBER, CHECK):
-        advice = ' For a check, write "vs" before the number to reach.' * (term.type is TRUTH)
+        advice = ' For a check, write "vs" before the number to reach.' if term.type is TRUTH else ""
         raise node.error(f"This is {term.type}, and a roll comes to a number.{advice}")
     return Expression(term, node, scope, named)
 

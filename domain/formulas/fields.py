@@ -12,19 +12,7 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField, Group
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import (
-    OTHER_FIELD,
-    OTHER_HIDDEN_ENTITY,
-    OWN_FIELD,
-    OWN_HIDDEN_ENTITY,
-    STATE,
-    Place,
-    Run,
-    Term,
-    Variable,
-    exact,
-    single,
-)
+from turnledger.domain.formulas.terms import Place, Reads, Run, Term, Variable, exact, single
 from turnledger.domain.formulas.types import NUMBER, Type, empty_value
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Field, Kind
@@ -48,9 +36,8 @@ def member(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
         return catalogues.cell(scope, owner, name, node)
     if type_.sort == "record":
         record = owner.run
-        return stored_value(
-            scope, shapes_of(type_.struct)[name], lambda frame: getattr(record(frame), name, None), node
-        )
+        shape = shapes_of(type_.struct)[name]
+        return stored_value(scope, shape, lambda frame: getattr(record(frame), name, None), node)
     kind = library.kinds[type_.name]
     if group := library.groups.get((kind.name, name)):
         return _group(scope, owner, group, node)
@@ -78,14 +65,14 @@ def stored_value(scope: Scope, shape: Shape, read: Run, node: SyntaxNode) -> Ter
 
 
 def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: SyntaxNode) -> Run:
-    """Gives the entity whose field is to be read, and notes who sees that field."""
+    """A function that gives the entity whose field is to be read, and notes who sees that field."""
     cls, find_id, audience_of = kind.cls, owner.run, kind.audiences[seen]
     guarded = seen != PUBLIC or kind.may_hide
-    scope.note(STATE)
+    scope.note(Reads.STATE)
     if seen != PUBLIC:
-        scope.note(OWN_FIELD if seen == OWN and owner.mine else OTHER_FIELD)
+        scope.note(Reads.OWN_FIELD if seen == OWN and owner.mine else Reads.OTHER_FIELD)
     elif kind.may_hide and not (scope.me and owner.place is scope.me):
-        scope.note(OWN_HIDDEN_ENTITY if owner.mine else OTHER_HIDDEN_ENTITY)
+        scope.note(Reads.OWN_HIDDEN_ENTITY if owner.mine else Reads.OTHER_HIDDEN_ENTITY)
 
     slot = owner.place.slot if isinstance(owner.place, Variable) and not owner.place.tracked else None
 
@@ -95,7 +82,7 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Syntax
         if entity is None:
             if entity_id is not None and frame.viewer != GM:
                 raise frame.hidden(node)
-            gone = f"{frame.world.state.name_of(entity_id)} is no longer in the game" if entity_id else None
+            gone = entity_id and f"{frame.world.state.name_of(entity_id)} is no longer in the game"
             raise node.error(f"{node.text} cannot be read: {gone or f'there is no such {kind.name}'}.")
         if guarded:
             frame.disclose(audience_of(entity), node)
@@ -144,8 +131,12 @@ def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node:
         return frame.unmasked(compute) if field.seen else compute(frame)
 
     if field.seen is None:
-        own = body.reads & (OWN_FIELD | OWN_HIDDEN_ENTITY)
-        scope.note(body.reads if owner.mine else body.reads | own << 1)  # What is its own is another's to `me`.
+        scope.note(body.reads)
+        # What is private to another's entity is not `me`'s own.
+        if not owner.mine and body.reads & Reads.OWN_FIELD:
+            scope.note(Reads.OTHER_FIELD)
+        if not owner.mine and body.reads & Reads.OWN_HIDDEN_ENTITY:
+            scope.note(Reads.OTHER_HIDDEN_ENTITY)
     return Term(body.type, run, mine=owner.mine and body.mine)
 
 
@@ -195,7 +186,7 @@ def _keyed(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) ->
 
 
 @compiles("index")
-def _index(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _index(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     whole, key = node.parts
     catalogue = scope.library.catalogues.get(field_name(whole.text)) if whole.kind == "name" else None
     if catalogue and field_name(whole.text) not in (scope.library.member_names(scope.me.type) if scope.me else ()):

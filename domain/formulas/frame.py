@@ -1,4 +1,4 @@
-"""The surroundings in which a compiled formula runs: a world, variables, dice and a budget of work."""
+"""The run-time state of a compiled formula: its world, variables, dice and budget of work."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

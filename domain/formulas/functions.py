@@ -10,20 +10,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.names import use_definition
 from turnledger.domain.formulas.operators import signs_of
 from turnledger.domain.formulas.scope import Handler, Scope, compiles
-from turnledger.domain.formulas.terms import (
-    DICE,
-    PRIVATE,
-    PRIVATE_FIELD,
-    TELLING_DICE,
-    Number,
-    Run,
-    Term,
-    as_operand,
-    bounded,
-    constant,
-    exact,
-    outlined,
-)
+from turnledger.domain.formulas.terms import Number, Reads, Run, Term, as_operand, bounded, constant, exact, outlined
 from turnledger.domain.formulas.types import ENTITY, NONE, NUMBER, TRUTH, Type, empty_value
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.values import unknown
@@ -32,6 +19,8 @@ FUNCTIONS: dict[str, tuple[Handler, str, range]] = {}
 
 
 def function(usage: str, least: int, most: int, *names: str) -> Callable[[Handler], Handler]:
+    """Registers the handler of some functions, which take from `least` to `most` arguments."""
+
     def register(handler: Handler) -> Handler:
         for name in names:
             FUNCTIONS[name] = handler, f"{name}({usage})", range(least, most + 1)
@@ -45,7 +34,7 @@ def function_name(node: SyntaxNode) -> str:
 
 
 @compiles("call")
-def _call(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _call(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     name, definitions = function_name(node), scope.library.definitions
     if name in definitions:
         return use_definition(scope, definitions[name], None, node.parts, node)
@@ -54,16 +43,16 @@ def _call(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     handler, usage, counts = FUNCTIONS[name]
     if len(node.parts) not in counts:
         raise node.error(f"Write {usage}.{_comma_advice(node)}")
-    return handler(scope, node, hope)
+    return handler(scope, node, expected)
 
 
 def _comma_advice(node: SyntaxNode) -> str:
     grouped = any(part.kind == "number" and "," in part.text for part in node.parts)
-    return " A comma before three digits groups thousands, so put a space after it." * grouped
+    return " A comma before three digits groups thousands, so put a space after it." if grouped else ""
 
 
 @compiles("method")
-def _method(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _method(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     name, definitions = function_name(node), scope.library.definitions
     if name not in definitions:
         raise node.error(unknown("named formula", name, definitions))
@@ -92,7 +81,7 @@ def rounded(amount: Amount, name: str = "floor") -> Amount:
 
 
 @function("NUMBER", 1, 1, *ROUNDINGS)
-def _round(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _round(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     name, inner = function_name(node), node.parts[0]
     if name == "floor" and inner.kind == "product" and signs_of(inner) == ["/"]:
         return _whole_share(scope, inner)
@@ -103,7 +92,7 @@ def _round(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 def _whole_share(scope: Scope, node: SyntaxNode) -> Term:
-    """`floor(a / b)` is the commonest rounding, and can do without a fraction, which is slow to make."""
+    """Compiles `floor(a / b)`, the commonest rounding, without making a fraction, which is slow."""
     top, bottom = (scope.number(part) for part in node.parts)
     explain_top, explain_bottom = top.explain, bottom.explain
 
@@ -119,13 +108,13 @@ def _whole_share(scope: Scope, node: SyntaxNode) -> Term:
 
 
 @function("NUMBER", 1, 1, "abs")
-def _abs(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _abs(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     term = scope.number(node.parts[0])
     return Term(NUMBER, lambda frame: abs(term.run(frame)), f"({node.text})", outline=outlined("abs({})", term))
 
 
 @function("NUMBER, DIVISOR", 2, 2, "mod")
-def _mod(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _mod(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     number, divisor = (scope.number(part) for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -138,7 +127,7 @@ def _mod(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 def numbers_in(term: Term, node: SyntaxNode) -> Run:
-    """Gives the numbers in a list, the values of a map, or one number, as a list."""
+    """A function that gives the numbers in a list, the values of a map, or one number, as a list."""
     run = term.run
     if term.type is NUMBER:
         return lambda frame: [run(frame)]
@@ -148,8 +137,8 @@ def numbers_in(term: Term, node: SyntaxNode) -> Run:
 
 
 @function("NUMBER, NUMBER...", 1, 100, "min", "max")
-def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """Takes numbers and lists of them. With no number at all it gives 0."""
+def _extreme(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+    """Compiles `min` or `max` of numbers and lists of them. With no number at all it gives 0."""
     name, terms = function_name(node), [scope.compile(part, NUMBER) for part in node.parts]
     if len(terms) == 1 and terms[0].type is NUMBER:
         raise node.error(f"{name} takes two or more numbers, or a list.{_comma_advice(node)}")
@@ -164,7 +153,7 @@ def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
         return Term(NUMBER, run, f"{'lowest' if name == 'min' else 'highest'} {terms[-1].label}")
     # The working starts from the part that varies, and shows the others as its bounds.
     first, *bounds = (term.explain for term in sorted(terms, key=lambda term: term.constant))
-    step, rolls = "max" if name == "min" else "min", any(term.reads & DICE for term in terms)
+    step, rolls = "max" if name == "min" else "min", any(term.rolls for term in terms)
 
     def working(frame: Frame) -> Amount:
         amount = first(frame)
@@ -179,19 +168,19 @@ def _extreme(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("CONDITION, VALUE, OTHERWISE", 2, 101, "if")
-def _if(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """Takes any number of conditions, each with its value. The last value may be left out, for 0, no or none."""
+def _if(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+    """Compiles `if`, with any number of conditions and values. The last value may be left out, for 0, no or none."""
     conditions = [scope.typed(part, TRUTH) for part in node.parts[:-1:2]]
     value_nodes = [*node.parts[1::2], *node.parts[len(conditions) * 2 :]]
-    values = [scope.compile(value_nodes[0], hope)]
+    values = [scope.compile(value_nodes[0], expected)]
     for part in value_nodes[1:]:
         type_ = next((value.type for value in values if value.type is not NONE), None)
-        values.append(scope.typed(part, type_) if type_ else scope.compile(part, hope))
+        values.append(scope.typed(part, type_) if type_ else scope.compile(part, expected))
     type_ = next((value.type for value in values if value.type is not NONE), NONE)
     if len(values) == len(conditions):
         values.append(constant(type_, empty_value(type_)))
-    if any(value.reads & DICE for value in values):
-        scope.note(TELLING_DICE * any(condition.reads & PRIVATE_FIELD for condition in conditions))
+    if any(value.rolls for value in values) and any(each.reads & Reads.PRIVATE_FIELD for each in conditions):
+        scope.note(Reads.TELLING_DICE)
     tests = [condition.run for condition in conditions]
     runs, explains = [value.run for value in values], [value.explain for value in values]
 
@@ -208,11 +197,11 @@ def _if(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("VALUE", 1, 1, "reveal")
-def _reveal(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _reveal(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     """A value that may be shown although it comes from something private. Its arithmetic stays hidden."""
     if scope.world and scope.world is not scope.world.whole:
         raise node.error("Only the GM and the rules can reveal something.")
-    term = scope.compile(node.parts[0], hope)
-    scope.shared.reads &= ~(PRIVATE | TELLING_DICE)
+    term = scope.compile(node.parts[0], expected)
+    scope.shared.reads &= ~(Reads.PRIVATE | Reads.TELLING_DICE)
     run = term.run
     return Term(term.type, lambda frame: frame.unmasked(run), term.label, mine=term.mine)

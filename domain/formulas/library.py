@@ -63,7 +63,7 @@ class CompiledField(Struct, frozen=True):
 
 
 class Library:
-    """A Python rule set has only kinds and tables. A rule file fills in the rest."""
+    """The names that formulas may use. A Python rule set has only kinds and tables; a rule file adds the rest."""
 
     def __init__(self, parser: Parser, kinds: Mapping[str, Kind], actor: str, tables: Any) -> None:
         self.parser = parser
@@ -84,7 +84,7 @@ class Library:
         """The first slot of a frame that the rule file's own formulas do not use."""
 
     def for_players(self) -> "Library":
-        """The same, without what the GM or a rule file keeps secret."""
+        """A copy without what the GM or a rule file keeps secret."""
         library = copy(self)
         library.knows_all = False
         library.catalogues = {name: each for name, each in self.catalogues.items() if not each.secret}

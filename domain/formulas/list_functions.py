@@ -10,16 +10,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.functions import function, function_name, numbers_in
 from turnledger.domain.formulas.lists import compile_list
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import (
-    DICE,
-    PRIVATE,
-    TELLING_DICE,
-    NoOutline,
-    Number,
-    Term,
-    bounded,
-    single,
-)
+from turnledger.domain.formulas.terms import NoOutline, Number, Reads, Term, bounded, single
 from turnledger.domain.formulas.types import NONE, NUMBER, TRUTH, Type, empty_value, list_of
 
 _LISTED_TERMS = 24
@@ -27,14 +18,14 @@ _LISTED_TERMS = 24
 
 
 @function("LIST", 1, 1, "count")
-def _count(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _count(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     items = compile_list(scope, node.parts[0])
     run = items.run
     return Term(NUMBER, lambda frame: len(run(frame)), items.label)
 
 
 @function("LIST", 1, 1, "sum")
-def _sum(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _sum(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     term = scope.compile(node.parts[0], list_of(NUMBER))
     numbers, labelled = numbers_in(term, node.parts[0]), term.labelled
 
@@ -57,7 +48,7 @@ def _sum(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("LIST", 1, 1, "any", "all")
-def _any(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _any(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     """`any` holds if a list has an item, or a yes. `all` takes a list of yes and no."""
     items = compile_list(scope, node.parts[0])
     run, test = items.run, any if function_name(node) == "any" else all
@@ -69,7 +60,7 @@ def _any(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("LIST", 1, 1, "first", "last")
-def _first(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _first(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     items, place = compile_list(scope, node.parts[0]), 0 if function_name(node) == "first" else -1
     type_ = items.type.item or NONE
     run, empty = items.run, [empty_value(type_)]
@@ -77,7 +68,7 @@ def _first(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("LIST", 1, 1, "distinct")
-def _distinct(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _distinct(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     items = compile_list(scope, node.parts[0])
     if items.type.item and items.type.item.sort in ("list", "map", "record"):
         raise node.error("distinct takes a list of numbers, words or entities.")
@@ -91,9 +82,9 @@ def _distinct(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("ROW, STEPS", 2, 2, "shift")
-def _shift(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _shift(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     """The row that lies some steps further down its table, or the last one that way."""
-    row, steps = scope.compile(node.parts[0], hope), scope.number(node.parts[1])
+    row, steps = scope.compile(node.parts[0], expected), scope.number(node.parts[1])
     if row.type.sort != "word" or not row.type.name:
         raise node.parts[0].error(f"This is {row.type}, and a table's row is needed here.")
     rows = scope.library.catalogues[row.type.name].rows
@@ -107,11 +98,12 @@ def _shift(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 def _note_dice(scope: Scope, *deciding: Term) -> None:
-    scope.note(DICE | TELLING_DICE * any(term.reads & PRIVATE for term in deciding))
+    """Notes that dice are thrown, and whether the terms `deciding` which dice read something private."""
+    scope.note(Reads.DICE | Reads.TELLING_DICE if any(term.reads & Reads.PRIVATE for term in deciding) else Reads.DICE)
 
 
 @function("COUNT, SIDES", 2, 2, "dice")
-def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     """Dice whose number or size is worked out. No dice give 0."""
     count, sides = (scope.number(part) for part in node.parts)
     _note_dice(scope, count, sides)
@@ -128,7 +120,7 @@ def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
         return single(f"on {pool.notation}", frame.throw(pool, node)) if pool else single("dice", 0)
 
     def outline(frame: Frame) -> str:
-        if (count.reads | sides.reads) & DICE:
+        if count.rolls or sides.rolls:
             raise NoOutline
         pool = pool_of(frame)
         return pool.notation if pool else "0"
@@ -137,7 +129,7 @@ def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @function("LIST", 1, 1, "pick")
-def _pick(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _pick(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     """An item chosen by a die with a side for each."""
     items = compile_list(scope, node.parts[0])
     type_ = items.type.item or NONE

@@ -11,7 +11,7 @@ from turnledger.domain.formulas.fields import member
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.names import read_variable
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import OTHER_HIDDEN_ENTITY, OWN_HIDDEN_ENTITY, STATE, Term, Variable
+from turnledger.domain.formulas.terms import Reads, Term, Variable
 from turnledger.domain.formulas.types import ENTITY, NONE, TRUTH, Type, list_of
 from turnledger.domain.ids import field_name
 
@@ -66,24 +66,22 @@ def _indexed(scope: Scope, head: SyntaxNode, condition: SyntaxNode) -> tuple[Loo
         return None
     if whole.kind == "name" and (kind.name in scope.variables or scope.subjects or scope.me):
         return None  # The bare name of the kind may mean something nearer.
-    field = kind.fields.get(first.parts[0].text.lower().removeprefix(f"{name}.") if name else first.parts[0].text)
-    if (
-        field is None
-        or field.origin != "kept"
-        or field.shape.sort != "ref"
-        or (name and first.parts[0].kind != "field")
-    ):
+    left, right = first.parts
+    field = kind.fields.get(left.text.lower().removeprefix(f"{name}.") if name else left.text)
+    if field is None or field.origin != "kept" or field.shape.sort != "ref" or (name and left.kind != "field"):
         return None
     is_keeper = field.name in library.keepers.get(kind.name, ())
-    words = {field_name(word) for word in first.parts[1].text.split(".")[:1]}
     item_names = {name} if name else {"it", *library.member_names(Type("entity", kind.name))}
-    if not (is_keeper or field.seen == PUBLIC) or not _is_path(first.parts[1]) or words & item_names:
+    depends_on_item = not _is_path(right) or field_name(right.text.partition(".")[0]) in item_names
+    if depends_on_item or not (is_keeper or field.seen == PUBLIC):
         return None
     if not name and field.name in scope.variables:
         return None
-    wanted = scope.typed(first.parts[1], library.type_of(field.shape) or ENTITY)
+    wanted = scope.typed(right, library.type_of(field.shape) or ENTITY)
     mine, private = is_keeper and wanted.mine, kind.may_hide or field.seen != PUBLIC
-    scope.note(STATE | (OWN_HIDDEN_ENTITY if mine else OTHER_HIDDEN_ENTITY) * private)
+    scope.note(Reads.STATE)
+    if private:
+        scope.note(Reads.OWN_HIDDEN_ENTITY if mine else Reads.OTHER_HIDDEN_ENTITY)
     cls, column, find_id = kind.cls, field.name, wanted.run
 
     def run(frame: Frame) -> list[str]:
@@ -121,7 +119,7 @@ def _filtered(loop: Loop, conditions: list[SyntaxNode]) -> Loop:
 
 
 def _sorted(loop: Loop, key_node: SyntaxNode) -> Loop:
-    """Lowest first. Ties keep their order, which for entities is that of their ids."""
+    """Sorts a loop's items, lowest first. Ties keep their order, which for entities is that of their ids."""
     items, keys = loop.items.run, _mapper(loop, loop.scope.number(key_node), key_node)
 
     def run(frame: Frame) -> list[Any]:
@@ -167,18 +165,18 @@ def _mapped(loop: Loop, value: Term, node: SyntaxNode) -> Term:
 
 
 @compiles("where", "sorted")
-def _query(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _query(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     return compile_loop(scope, node).items
 
 
 @compiles("each")
-def _each(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _each(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     loop = compile_loop(scope, node.parts[1])
-    return _mapped(loop, loop.scope.compile(node.parts[0], hope and hope.item), node)
+    return _mapped(loop, loop.scope.compile(node.parts[0], expected and expected.item), node)
 
 
 @compiles("field")
-def _field(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _field(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     head, name = node.parts[0], field_name(node.tokens[0])
     owner = scope.compile(head, ENTITY)
     if owner.type.sort != "list":
@@ -188,10 +186,10 @@ def _field(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @compiles("list")
-def _list(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _list(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     if not node.parts:
         return Term(list_of(NONE), lambda frame: [])
-    first = scope.compile(node.parts[0], hope and hope.item)
+    first = scope.compile(node.parts[0], expected and expected.item)
     item = first.type.item if first.type.sort == "list" and first.type.item else first.type
     terms = [first, *(scope.compile(part, item) for part in node.parts[1:])]
     for term, part in zip(terms, node.parts, strict=True):
@@ -208,7 +206,7 @@ def _list(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @compiles("member")
-def _member(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _member(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     item_node, list_node = node.parts
     if list_node.kind == "list":
         item = scope.compile(item_node)

@@ -13,17 +13,7 @@ from turnledger.domain.formulas.fields import member, table_value
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Definition
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import (
-    DICE,
-    OTHER_FIELD,
-    OTHER_HIDDEN_ENTITY,
-    STATE,
-    Term,
-    Variable,
-    constant,
-    outline_of,
-    single,
-)
+from turnledger.domain.formulas.terms import Reads, Term, Variable, constant, outline_of, single
 from turnledger.domain.formulas.types import NONE, NUMBER, TEXT, TRUTH, Type, list_of
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity
@@ -57,15 +47,15 @@ def read_variable(scope: Scope, variable: Variable, label: str, node: SyntaxNode
 
 
 @compiles("name")
-def _name(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """A name means the nearest thing that has it. Where a word is hoped for, a word of that type comes first."""
+def _name(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+    """Compiles a bare name as the nearest thing that has it. Where a word is expected, such a word comes first."""
     name, library = field_name(node.text), scope.library
-    if name in CONSTANTS and not (hope and hope.words and name in hope.words):
+    if name in CONSTANTS and not (expected and expected.words and name in expected.words):
         return constant(*CONSTANTS[name])
     variable = scope.variables.get(name)
-    if hope and hope.words and slug(name) in hope.words and not (variable and variable.type.fits(hope)):
-        return constant(hope, hope.words[slug(name)])
-    if hope is None and node.text[0].isupper() and (row := _row(scope, node.text)):
+    if expected and expected.words and slug(name) in expected.words and not (variable and variable.type.fits(expected)):
+        return constant(expected, expected.words[slug(name)])
+    if expected is None and node.text[0].isupper() and (row := _row(scope, node.text)):
         return row
     if term := _nearby(scope, name, node):
         return term
@@ -76,15 +66,15 @@ def _name(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
     if name in library.secret_numbers:
         return _secret_number(scope, library.secret_numbers[name], node)
     if name == "turn":
-        scope.note(STATE)
+        scope.note(Reads.STATE)
         return Term(NUMBER, lambda frame: frame.world.number, name)
-    if entity := _entity(scope, node.text, node, hope):
+    if entity := _entity(scope, node.text, node, expected):
         return entity
     if name in library.table_shapes:
         return table_value(scope, name, node)
     if row := _row(scope, node.text):
         return row
-    raise _unknown_name(scope, node, hope)
+    raise _unknown_name(scope, node, expected)
 
 
 def _nearby(scope: Scope, name: str, node: SyntaxNode) -> Term | None:
@@ -109,7 +99,7 @@ def _nearby(scope: Scope, name: str, node: SyntaxNode) -> Term | None:
 
 
 def _secret_number(scope: Scope, number: Term, node: SyntaxNode) -> Term:
-    scope.note(OTHER_FIELD)
+    scope.note(Reads.OTHER_FIELD)
 
     def run(frame: Frame) -> Any:
         frame.disclose(GM, node)
@@ -124,11 +114,13 @@ def _row(scope: Scope, text: str) -> Term | None:
     return constant(found[0], (found[0].words or {})[slug(text)]) if len(found) == 1 else None
 
 
-def _entity(scope: Scope, text: str, node: SyntaxNode, hope: Type | None) -> Term | None:
+def _entity(scope: Scope, text: str, node: SyntaxNode, expected: Type | None) -> Term | None:
     world = scope.world
     if world is None:
         return None
-    entity_id = world.lookup(slug(text), hope.name) if hope and hope.sort == "entity" and hope.name else None
+    entity_id = (
+        world.lookup(slug(text), expected.name) if expected and expected.sort == "entity" and expected.name else None
+    )
     entity = world.find(Entity, entity_id or world.lookup(slug(text)))
     if entity is None:
         return None
@@ -138,9 +130,9 @@ def _entity(scope: Scope, text: str, node: SyntaxNode, hope: Type | None) -> Ter
     return constant(Type("entity", kind.name), entity.id, entity.name)
 
 
-def _unknown_name(scope: Scope, node: SyntaxNode, hope: Type | None) -> FormulaError:
-    if hope and hope.words:
-        return node.error(unknown(hope.name or "word here", node.text, hope.words.values()))
+def _unknown_name(scope: Scope, node: SyntaxNode, expected: Type | None) -> FormulaError:
+    if expected and expected.words:
+        return node.error(unknown(expected.name or "word here", node.text, expected.words.values()))
     message = f"Nothing is called {quoted(node.text)} here."
     if "-" in node.text and field_name(node.text.partition("-")[0]) in _known_names(scope):
         return node.error(f"{message} A minus between names needs spaces.")
@@ -162,31 +154,31 @@ def _known_names(scope: Scope) -> Iterator[str]:
 
 
 @compiles("string")
-def _string(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    """Quoted words are text, unless they name a row or an entity where one could stand."""
+def _string(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+    """Compiles quoted words as text, unless they name a row or an entity where one could stand."""
     text = node.text[1:-1] if node.tokens else node.text
-    if hope is TEXT:
+    if expected is TEXT:
         return constant(TEXT, text)
-    if hope and hope.words:
-        if slug(text) not in hope.words:
-            raise node.error(unknown(hope.name or "word here", text, hope.words.values()))
-        return constant(hope, hope.words[slug(text)])
-    if found := _entity(scope, text, node, hope) or _row(scope, text):
+    if expected and expected.words:
+        if slug(text) not in expected.words:
+            raise node.error(unknown(expected.name or "word here", text, expected.words.values()))
+        return constant(expected, expected.words[slug(text)])
+    if found := _entity(scope, text, node, expected) or _row(scope, text):
         return found
-    if not (hope and hope.sort == "entity"):
+    if not (expected and expected.sort == "entity"):
         return constant(TEXT, text)
-    if scope.world or not hope.name:
-        names = scope.world.names(*filter(None, [hope.name])) if scope.world else ()
-        raise node.error(unknown(hope.name or "name", text, names))
-    scope.note(STATE)
+    if scope.world or not expected.name:
+        names = scope.world.names(*filter(None, [expected.name])) if scope.world else ()
+        raise node.error(unknown(expected.name or "name", text, names))
+    scope.note(Reads.STATE)
 
     def run(frame: Frame) -> str:
         try:
-            return frame.world.identify(text, hope.name)
+            return frame.world.identify(text, expected.name)
         except Illegal as error:
             raise node.error(error) from None
 
-    return Term(hope, run, text)
+    return Term(expected, run, text)
 
 
 def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
@@ -197,7 +189,7 @@ def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
     if name not in library.kinds:
         raise node.error(unknown("kind or table", name, [*library.kinds, *library.catalogues]))
     cls, may_hide = library.kinds[name].cls, library.kinds[name].may_hide
-    scope.note(STATE | OTHER_HIDDEN_ENTITY * may_hide)
+    scope.note(Reads.STATE | Reads.OTHER_HIDDEN_ENTITY if may_hide else Reads.STATE)
 
     def run(frame: Frame) -> list[str]:
         if not may_hide:
@@ -210,21 +202,20 @@ def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
 
 
 @compiles("every")
-def _every(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _every(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     return every(scope, field_name(node.tokens[1]), node)
 
 
-def check_arguments(definition: Definition, arguments: list[SyntaxNode], node: SyntaxNode) -> None:
-    if len(arguments) != len(definition.parameters):
-        usage = f"{definition.name}({', '.join(definition.parameters)})"
-        raise node.error(f"{usage} takes {counted(len(definition.parameters), 'value')}, not {len(arguments)}.")
+def check_arguments(name: str, parameters: tuple[str, ...], given: int, node: SyntaxNode) -> None:
+    if given != len(parameters):
+        raise node.error(f"{name}({', '.join(parameters)}) takes {counted(len(parameters), 'value')}, not {given}.")
 
 
 def use_definition(
     scope: Scope, definition: Definition, owner: Term | None, arguments: list[SyntaxNode], node: SyntaxNode
 ) -> Term:
     """A named formula. With an `owner`, as in `rival.strength()`, that entity is its `me`."""
-    check_arguments(definition, arguments, node)
+    check_arguments(definition.name, definition.parameters, len(arguments), node)
     given = [scope.compile(argument) for argument in arguments] + ([owner] if owner else [])
     variables = [scope.new_variable(term.type, term.mine) for term in given]
     inner = scope.inside(variables[-1] if owner else None)
@@ -232,7 +223,7 @@ def use_definition(
         inner = replace(inner, variables=dict(zip(definition.parameters, variables, strict=False)))
         body = inner.compile(scope.parse(definition.source))
     bindings = [(variable.slot, term.run) for variable, term in zip(variables, given, strict=True)]
-    compute, explain, rolls = body.run, body.explain, bool(body.reads & DICE)
+    compute, explain, rolls = body.run, body.explain, body.rolls
 
     def bound(frame: Frame) -> Frame:
         for slot, run in bindings:
@@ -244,6 +235,6 @@ def use_definition(
         return amount if rolls else single(definition.name, amount)
 
     term = Term(body.type, lambda frame: compute(bound(frame)), definition.name, working, mine=body.mine)
-    if not any(each.reads & DICE for each in given):
+    if not any(each.rolls for each in given):
         term.outline = lambda frame: outline_of(body, bound(frame))
     return term

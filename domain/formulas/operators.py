@@ -15,7 +15,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import DICE, Number, Term, as_operand, bounded, constant, exact, outlined
+from turnledger.domain.formulas.terms import Number, Reads, Term, as_operand, bounded, constant, exact, outlined
 from turnledger.domain.formulas.types import CHECK, NUMBER, TRUTH, Type
 from turnledger.domain.ids import slug
 
@@ -51,27 +51,27 @@ def number_of(node: SyntaxNode) -> Number:
 
 
 @compiles("number")
-def _number(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _number(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     return constant(NUMBER, number_of(node))
 
 
 @compiles("dice")
-def _dice(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     try:
         pool = read_pool(node.text)
     except Illegal as error:
         raise node.error(str(error)) from None
-    scope.note(DICE)
+    scope.note(Reads.DICE)
     return Term(NUMBER, lambda frame: frame.throw(pool, node), f"on {pool.notation}", outline=outlined(pool.notation))
 
 
 @compiles("group")
-def _group(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
-    return replace(scope.compile(node.parts[0], hope))
+def _group(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+    return replace(scope.compile(node.parts[0], expected))
 
 
 @compiles("sum", "product")
-def _chain(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _chain(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     first, *rest = terms = [scope.number(part) for part in node.parts]
     signs = signs_of(node)
     links = list(zip(signs, (OPERATORS[sign] for sign in signs), rest, node.parts[1:], strict=True))
@@ -114,7 +114,7 @@ def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node
 
 
 @compiles("sign")
-def _sign(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _sign(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     term = scope.number(node.parts[0])
     if node.tokens[0] == "+":
         return replace(term, place=None)
@@ -129,7 +129,7 @@ def _sign(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @compiles("percent")
-def _percent(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _percent(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     term = scope.number(node.parts[0])
     run, explain = term.run, term.explain
 
@@ -142,7 +142,7 @@ def _percent(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @compiles("power")
-def _power(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _power(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     base, exponent = (scope.number(part).run for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -171,7 +171,7 @@ def compile_pair(scope: Scope, left: SyntaxNode, right: SyntaxNode) -> tuple[Ter
 
 
 @compiles("compare")
-def _compare(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _compare(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     (sign,), (first, second) = signs_of(node), compile_pair(scope, *node.parts)
     if not (first.type.fits(second.type) or second.type.fits(first.type)) or first.type.sort in ("list", "map"):
         raise node.error(f"This compares {first.type} with {second.type}.")
@@ -195,7 +195,7 @@ def _text_key(text: str | None) -> str:
 
 
 @compiles("both", "either")
-def _logic(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _logic(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     terms = [scope.typed(part, TRUTH) for part in node.parts]
     runs, decisive = [term.run for term in terms], node.kind == "either"
 
@@ -210,7 +210,7 @@ def _logic(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
 
 
 @compiles("negate")
-def _negate(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _negate(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     term = scope.typed(node.parts[0], TRUTH)
     run = term.run
     return Term(TRUTH, lambda frame: not run(frame), outline=outlined("(not {})", term))
@@ -229,9 +229,9 @@ class Contest(Struct, frozen=True, gc=False):
 
 
 @compiles("check")
-def _check(scope: Scope, node: SyntaxNode, hope: Type | None) -> Term:
+def _check(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     first, second = (scope.number(part) for part in node.parts)
-    explain_left, explain_right, left_rolls = first.explain, second.explain, bool(first.reads & DICE)
+    explain_left, explain_right, left_rolls = first.explain, second.explain, first.rolls
 
     def run(frame: Frame) -> Contest:
         given = frame.audience  # The arguments of a named check may have gone into either side.

@@ -36,9 +36,10 @@ class RollPlan(Struct, gc=False):
 
 
 class RollResult(Struct, gc=False):
-    """`total` is the side that rolls, and `natural` the worth of its first dice. `roll` is None if none were thrown.
+    """The numbers that a roll gives to the formulas after it. `roll` is None if no dice were thrown.
 
-    `margin` is the left side of a check less its right. Each number has its audience, which is within the roll's.
+    `total` is the side that rolls, `natural` the worth of its first dice, and `margin` the left side of a check
+    less its right. Each number has its audience, which is within the roll's.
     """
 
     roll: ev.Roll | None
@@ -148,10 +149,8 @@ def _record(
     roll = result.roll = _bare_roll(turn, plan, thrown[0])
     roll.total, roll.success, roll.under, roll.causes = total.value // 1, result.success, under, causes
     if target:
-        roll.target, roll.target_terms = (
-            needed // 1,
-            target if type(needed) is not int or has_arithmetic(target) else None,
-        )
+        roll.target = needed // 1
+        roll.target_terms = target if type(needed) is not int or has_arithmetic(target) else None
     modifiers = _modifiers(total, thrown[0]) if len(thrown) == 1 and type(needed) is int else None
     if modifiers is not None:
         roll.modifiers, roll.luck = modifiers, -plan.luck if under else plan.luck

@@ -11,11 +11,11 @@ from turnledger.domain import limits
 from turnledger.domain.engine.world import World
 from turnledger.domain.formulas.errors import Source, SyntaxNode
 from turnledger.domain.formulas.library import Library
-from turnledger.domain.formulas.terms import DICE, Term, Variable
+from turnledger.domain.formulas.terms import Term, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH, Type
 
 Handler = Callable[["Scope", SyntaxNode, Type | None], Term]
-"""Compiles one kind of node. The type is the one that is hoped for, which helps to tell what a bare word means."""
+"""Compiles one kind of node. The type is the expected one, which helps to tell what a bare word means."""
 _HANDLERS: dict[str, Handler] = {}
 
 
@@ -105,14 +105,14 @@ class Scope(Struct, frozen=True):
         if shared.depth > 2 * limits.FORMULA_DEPTH:
             raise node.error(f"With the formulas that it uses, this nests over {2 * limits.FORMULA_DEPTH} deep.")
 
-    def compile(self, node: SyntaxNode, hope: Type | None = None) -> Term:
+    def compile(self, node: SyntaxNode, expected: Type | None = None) -> Term:
         shared = self.shared
         self.check_limits(node)
         outer, shared.reads, before = shared.reads, 0, shared.size
         shared.size += 1
         shared.depth += 1
         try:
-            term = _HANDLERS[node.kind](self, node, hope)
+            term = _HANDLERS[node.kind](self, node, expected)
             term.reads, term.size = shared.reads, shared.size - before
         finally:
             shared.reads |= outer
@@ -135,7 +135,7 @@ class Scope(Struct, frozen=True):
 
 def _advice(term: Term, wanted: Type) -> str:
     if wanted is TRUTH and term.type is NUMBER:
-        return " Compare it, with spaces, as in 1d20 >= 10." if term.reads & DICE else " Compare it, as in gold > 0."
+        return " Compare it, with spaces, as in 1d20 >= 10." if term.rolls else " Compare it, as in gold > 0."
     if wanted is NUMBER and term.type is TRUTH:
         return " Write if(CONDITION, 1, 0)."
     if wanted is NUMBER and term.type.sort in ("list", "map"):

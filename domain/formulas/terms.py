@@ -1,9 +1,8 @@
 """A compiled piece of a formula: its type, and the closures that work it out."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -17,19 +16,23 @@ from turnledger.domain.schema.entities import Kind
 Number: TypeAlias = int | Fraction
 Run: TypeAlias = Callable[[Frame], Any]
 
-# What a term may read, as bits of `Term.reads`. "Own" is what the keepers of `me` can see.
-STATE: Final = 1
-DICE: Final = 2
-OWN_FIELD: Final = 4
-OTHER_FIELD: Final = 8
-OWN_HIDDEN_ENTITY: Final = 16
-OTHER_HIDDEN_ENTITY: Final = 32
-TELLING_DICE: Final = 64
-"""Which dice are thrown depends on something private, so their faces would give it away."""
-PRIVATE_FIELD: Final = OWN_FIELD | OTHER_FIELD
-PRIVATE: Final = PRIVATE_FIELD | OWN_HIDDEN_ENTITY | OTHER_HIDDEN_ENTITY
-
 _LARGEST = limits.NUMBER**2
+
+
+class Reads:
+    """The bits of `Term.reads`, which say what a term may read. "Own" is what the keepers of `me` can see."""
+
+    STATE = 1
+    DICE = 2
+    OWN_FIELD = 4
+    OTHER_FIELD = 8
+    OWN_HIDDEN_ENTITY = 16
+    OTHER_HIDDEN_ENTITY = 32
+    TELLING_DICE = 64
+    """Which dice are thrown depends on something private, so their faces would give it away."""
+    PRIVATE_FIELD = OWN_FIELD | OTHER_FIELD
+    OTHERS = OTHER_FIELD | OTHER_HIDDEN_ENTITY
+    PRIVATE = PRIVATE_FIELD | OWN_HIDDEN_ENTITY | OTHER_HIDDEN_ENTITY
 
 
 class Variable(Struct):
@@ -58,10 +61,10 @@ class Place(Struct, frozen=True):
 
 
 class Term(Struct):
-    """`run` gives the value. For a number, `explain` gives it as an `Amount`, with its arithmetic.
+    """A compiled piece of a formula. `run` gives its value. For a number, `explain` gives it with its arithmetic.
 
-    `mine` says that the entities given are kept by the keeper of `me`. For a term with dice, `outline` writes it
-    again with numbers in place of all else, so that its chance can be worked out without the world.
+    `mine` says that the entities which it gives have the same keeper as `me`. A term with dice has an `outline`:
+    its text with numbers in place of all but the dice, from which its chance can be worked out without the world.
     """
 
     type: Type
@@ -78,6 +81,10 @@ class Term(Struct):
     """Compiles `TERM[key]`, where that is no mere look-up in the term's value."""
     labelled: Callable[[Frame], list[tuple[str, Any]]] | None = None
     """For a list of numbers: each with the name of what it came from."""
+
+    @property
+    def rolls(self) -> bool:
+        return bool(self.reads & Reads.DICE)
 
     @property
     def explain(self) -> Callable[[Frame], Amount]:
@@ -100,7 +107,7 @@ class NoOutline(Exception):
 
 
 def outline_of(term: Term, frame: Frame) -> str:
-    if term.reads & DICE:
+    if term.rolls:
         if term.outline is None:
             raise NoOutline
         return term.outline(frame)
@@ -144,14 +151,12 @@ def exact(value: Any) -> Number:
     """A stored number as an int or Fraction. One that is not set counts as 0."""
     if type(value) is int:
         return value
-    number = Fraction(
-        value.value if isinstance(value, Amount) else Decimal(value) if isinstance(value, str) else value or 0
-    )
+    number = Fraction(value.value if isinstance(value, Amount) else value or 0)
     return number.numerator if number.denominator == 1 else number
 
 
 def bounded(value: Number, node: SyntaxNode) -> Number:
-    """A result in its simplest form. Raises if it has grown past all use."""
+    """A result in its simplest form. Raises `FormulaError` if it is too large or too fine."""
     if abs(value.numerator) > _LARGEST or value.denominator > _LARGEST:
         raise node.error("This number is too large, or too fine a fraction.")
     return value.numerator if value.denominator == 1 else value

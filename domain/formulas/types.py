@@ -29,6 +29,11 @@ class Type(Struct, frozen=True):
             return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
         return _DESCRIPTIONS[self.sort]
 
+    @property
+    def element(self) -> "Type":
+        """The type of a list's items or a map's values. That of a single value is its own."""
+        return self.item or self
+
     def fits(self, wanted: "Type") -> bool:
         """Whether a value of this type may stand where `wanted` is asked for."""
         if self.sort == "none":

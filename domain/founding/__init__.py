@@ -1,1 +1,1 @@
-"""From a setup to a campaign's first events."""
+"""Checks a setup, and turns it into a campaign's first events."""

@@ -37,9 +37,8 @@ def starter_of(rules: RuleSet) -> Setup:
         setup = {field_name(key): value for key, value in (rules.file.starter if rules.file else {}).items()}
         setup.setdefault(kind_name(rules.actor), list(islice(_bare_actors(rules), _STARTER_ACTORS)))
     setup = {"name": "A new campaign"} | {key: value for key, value in setup.items() if key != "rules"}
-    found(
-        from_mapping(setup | {"rules": rules}, f"the starter of {rules.file.source.file if rules.file else rules.name}")
-    )
+    where = f"the starter of {rules.file.source.file if rules.file else rules.name}"
+    found(from_mapping(setup | {"rules": rules}, where))
     return setup
 
 
@@ -102,7 +101,7 @@ def _renamed(row: dict[str, Any], kind: Kind, names: dict[str, str]) -> dict[str
     new = {key: value for key, value in row.items() if key != "id"} | {"name": names[_key(row)]}
     for key, value in row.items():
         shape = kind.fields[key].shape if key in kind.fields else None
-        if shape is None or (shape.parts[0] if shape.parts else shape).sort != "ref":
+        if shape is None or shape.item.sort != "ref":
             continue
         if isinstance(value, dict):
             new[key] = {names[slug(each)]: item for each, item in value.items() if slug(each) in names}

@@ -27,7 +27,7 @@ _KEYS = ("name", "rules", "turn", "options", "tables", "fields", "retired")
 
 
 def rules_named(rules: str | RuleSet | RuleSource) -> RuleSet:
-    """A setup's rules. Whoever read the setup has read a rule file that it names."""
+    """The rule set that a setup names. A rule file is given as its source, since the domain reads no files."""
     if isinstance(rules, RuleSource):
         return compiled_rules(rules)
     return rules if isinstance(rules, RuleSet) else rule_set(str(rules))
@@ -87,7 +87,7 @@ class _SetupReader:
         self.known: dict[str, tuple[str, str, Row]] = {}
         self.aliases: dict[tuple[str, str], str] = {}
         self.computed: list[tuple[str, str, Any]] = []
-        self.strays: set[tuple[str, str]] = set()
+        self.unknown_columns: set[tuple[str, str]] = set()
         self._words: dict[Choice, dict[str, str]] = {}
 
     def refusal(self, problems: list[Problem]) -> Refusal:
@@ -138,19 +138,8 @@ class _SetupReader:
         entities, retired = self.entities(), self.retired()
         if self.problems:
             raise self.refusal(self.problems)
-        return Founded(
-            "0/gm/setup",
-            " ".join(name.split()),
-            rules.name,
-            first,
-            seed,
-            options,
-            tables,
-            fields,
-            entities,
-            rules.file.source if rules.file else None,
-            retired,
-        )
+        name, source = " ".join(name.split()), rules.file.source if rules.file else None
+        return Founded("0/gm/setup", name, rules.name, first, seed, options, tables, fields, entities, source, retired)
 
     def retired(self) -> dict[str, str]:
         """By id, the names of the entities that have left the game, which no new one may take."""
@@ -240,6 +229,7 @@ class _SetupReader:
                     row.values["id"] = self.aliases[kind.name, kind.cls.tidy_id(old)] = new
 
     def claim(self, kind: Kind, entity_id: str, name: str, row: Row) -> None:
+        """Notes that a row has an id, or the problem that another row has it too."""
         if entity_id not in self.known:
             self.known[entity_id] = (kind.name, name, row)
             self.aliases.setdefault((kind.name, slug(name)), entity_id)
@@ -252,15 +242,15 @@ class _SetupReader:
             advice = ""
             if key != "id" and field_name(key) not in kind.fields:
                 # A sheet's extra column is one problem, however many rows it has.
-                if (kind.name, key) in self.strays:
+                if (kind.name, key) in self.unknown_columns:
                     return
-                self.strays.add((kind.name, key))
+                self.unknown_columns.add((kind.name, key))
                 advice = f' To keep it as a field of your own, put {key[:60]} = "text" under [fields.{kind.name}].'
             self.problems.append(Problem(f"{error}{advice}", row.at(key)))
 
         given = {key: value for key, value in row.values.items() if (key, value) != ("kind", kind.name)}
         for key, value in given.items():
-            if isinstance(value, str) and key in kind.fields and kind.fields[key].shape.sort in ("whole", "decimal"):
+            if isinstance(value, str) and key in kind.fields and kind.fields[key].shape.is_number:
                 given[key] = strip_money_format(value)
         values = read_entity(kind, given, self, lambda entity_id: self.known[entity_id][1], on_error)
         if values is None:

@@ -11,7 +11,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.expression import Expression, compile_expression
 from turnledger.domain.formulas.rolling import RollPlan, RollResult, roll_term
-from turnledger.domain.formulas.terms import TELLING_DICE
+from turnledger.domain.formulas.terms import Reads
 from turnledger.domain.formulas.types import CHECK
 from turnledger.domain.rulings.apply import replay_ruling
 from turnledger.domain.state import State
@@ -67,7 +67,7 @@ def roll_freely(turn: Turn, asked: ev.RollAsked) -> RollResult:
     if result.roll is None:
         raise expression.node.error("This rolls no dice. Write some, as in 2d6+3, 4d6kh3 or d100.")
     knowing = overlap(result.total_audience, result.margin_audience)
-    if expression.term.reads & TELLING_DICE and not sees(plan.audience, knowing):
+    if expression.term.reads & Reads.TELLING_DICE and not sees(plan.audience, knowing):
         raise expression.node.error("Which dice are thrown would give away something hidden. Roll for fewer readers.")
     rolls, turn.recorder.events[mark:] = turn.recorder.events[mark:], []
     turn.recorder.emit(replace(asked, formula_audience=expression.audience), *rolls)

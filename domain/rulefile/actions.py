@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from msgspec import defstruct
 
 from turnledger.domain import limits
 from turnledger.domain.amounts import Amount, tidy
@@ -21,7 +20,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.terms import NoOutline, Term, exact, outline_of
 from turnledger.domain.formulas.types import CHECK, NUMBER
 from turnledger.domain.ids import field_name
-from turnledger.domain.rulefile.changes import change_number, taken
+from turnledger.domain.rulefile.changes import as_subtraction, change_number
 from turnledger.domain.rulefile.computed import fitted
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.effects import EffectCompiler, in_order
@@ -42,28 +41,28 @@ _ACTION_KEYS = (*WORDING_KEYS, "wordings", "step", "uses", "limit", "per", "cost
 
 
 class DeclaredAction:
-    """One action. `form` makes its order class, once the phase of its step is known."""
+    """An action of a rule file. `form` makes its order class, once the phase of its step is known."""
 
     def __init__(self, program: Program, name: str, section: Section) -> None:
         section.expect("an action", (*RULE_KEYS, *_ACTION_KEYS))
         self.program, self.name, self.section = program, name, section
         self.wording = wording = Wording(program, name, section, program.scope_of(program.library.actor))
         scope = wording.scope
-        program.ordered.update((slot.variable.type.item or slot.variable.type).name for slot in wording.slots.values())
+        program.ordered.update(slot.variable.type.element.name for slot in wording.slots.values())
         wording.compile_needs(scope)
         self.rule = read_rule(program, "actions", name, section, scope)
         self.step, self.per = field_name(section.get("step", str, "")), field_name(section.get("per", str, ""))
         self.limit = section.whole("limit", int(bool(self.per)), 1)
         if self.per and self.per not in wording.slots and self.per not in program.mistakes.broken:
-            section.complain("per", str(unknown("slot", self.per, wording.slots)))
+            section.report("per", unknown("slot", self.per, wording.slots))
         self.costs = list(self._costs(section.section("cost")))
-        self.turns, self.hostile = self._term("turns", NUMBER), self._term("hostile", None)
-        if self.hostile and (self.hostile.type.item or self.hostile.type).sort != "entity":
-            section.complain(
-                "hostile", "hostile names whom the action is aimed at: a player, or a thing with an owner."
-            )
+        self.turns = program.formula(section, "turns", scope, NUMBER)
+        self.hostile = program.formula(section, "hostile", scope, None)
+        if self.hostile and self.hostile.type.element.sort != "entity":
+            problem = "hostile names whom the action is aimed at: a player, or a thing with an owner."
+            section.report("hostile", problem)
         if "start" in section and "turns" not in section:
-            section.complain("start", "Only an action that takes turns has a start. Put this under do.")
+            section.report("start", "Only an action that takes turns has a start. Put this under do.")
         self.start = EffectCompiler(program, self.rule).lines(scope, section.lines("start"))
         self.body = compile_body(program, self.rule, scope, section)
         self.is_left_to_gm = not any(key in section for key in BODY_KEYS)
@@ -73,16 +72,10 @@ class DeclaredAction:
             with suppress(FormulaError):
                 self.check_term = scope.compile(scope.parse(source))
 
-    def _term(self, key: str, wanted: Any) -> Term | None:
-        if source := self.section.formula(key):
-            with self.section.reading(key):
-                return self.program.compile(self.wording.scope, source, wanted)
-        return None
-
     def _costs(self, section: Section) -> Iterator[tuple[Field, Term, SyntaxNode]]:
         library, scope = self.program.library, self.wording.scope
         fields = library.kinds[library.actor].fields
-        numbers = [name for name, each in fields.items() if each.shape.sort in ("whole", "decimal")]
+        numbers = [name for name, each in fields.items() if each.shape.is_number]
         for name in section:
             with section.reading(name):
                 if name not in self.program.mistakes.broken and (source := section.formula(name)):
@@ -91,37 +84,31 @@ class DeclaredAction:
                     yield fields[name], self.program.compile(scope, source, NUMBER), scope.parse(source)
 
     def form(self, phase: str) -> type[Order]:
-        action, section = self, self.section
-        for loose in (wordings := tuple(section.words("wordings"))):
+        section, wordings = self.section, tuple(self.section.words("wordings"))
+        for loose in wordings:
             with section.reading("wordings"):
                 for slot, _ in slots_in(f"to {loose}"):
                     if slot not in self.wording.slots:
                         raise unknown("slot", slot, self.wording.slots)
         namespace = {
             "__doc__": section.prose() or ("Left to the GM." if self.is_left_to_gm else ""),
-            "syntax": self.wording.syntax,
             "wordings": wordings,
             "lasts": bool(self.turns),
             "phase": phase,
             "actions": section.whole("uses", 1, 0, limits.ORDERS_PER_ACTOR),
             "once": self.limit == 1 and not self.per,
-            "check": lambda order, world, actor: action.check(order, world, actor),
-            "run": lambda order, turn, actor: action.run(order, turn, actor),
-            "estimate": lambda order, world, actor: action.estimate(order, world, actor),
+            "check": lambda order, world, actor: self.check(order, world, actor),
+            "run": lambda order, turn, actor: self.run(order, turn, actor),
+            "estimate": lambda order, world, actor: self.estimate(order, world, actor),
             "candidates": staticmethod(self.candidates),
         }
-        fields = self.wording.fields()
-        made: Any = defstruct(
-            self.name, fields, bases=(Order,), namespace=namespace, tag=self.name, frozen=True, kw_only=True
-        )
-        form: type[Order] = made
-        self.order_class: type[Order] = form
-        return form
+        self.order_class = self.wording.form_class(Order, self.name, namespace)
+        return self.order_class
 
-    def _frame(self, order: Order, world: World[Any, Any], actor: Actor) -> Frame:
+    def _frame(self, order: Order, world: World, actor: Actor) -> Frame:
         return self.wording.frame(world, order, self.rule.me, actor.id)
 
-    def check(self, order: Order, world: World[Any, Any], actor: Actor) -> None:
+    def check(self, order: Order, world: World, actor: Actor) -> None:
         frame = self._frame(order, world, actor)
         try:
             self.wording.check(frame, actor.id)
@@ -149,19 +136,22 @@ class DeclaredAction:
     def _pay(self, runner: Runner) -> None:
         prices = [(field, node, *runner.measure(term.explain)) for field, term, node in self.costs]
         for field, node, price, audience in prices:
-            if (step := taken(price, field.shape)).value < 0:
+            if (step := as_subtraction(price, field.shape)).value < 0:
                 actor = runner.turn.index.entities[runner.actor]
                 change_number(runner, runner.turn.index.kinds[type(actor)], actor, field, None, step, audience, node)
 
-    def run(self, order: Order, turn: Turn[Any, Any], actor: Actor) -> None:
+    def run(self, order: Order, turn: Turn, actor: Actor) -> None:
         effect: Effect = (lambda runner: self._begin(runner, order)) if self.turns else self.at_once
-        run_rule(
-            self.program, self.rule, effect, turn, actor.id, self.wording.values(order), self.wording.subjects(order)
-        )
+        self._run_effect(effect, turn, actor.id, order)
         if self.is_left_to_gm and not self.turns:
             turn.ask(facts.ACTED, actor.id, text=order.typed)
 
+    def _run_effect(self, effect: Effect, turn: Turn, actor: str, order: Order) -> None:
+        values, subjects = self.wording.values(order), self.wording.subjects(order)
+        run_rule(Runner(self.program, self.rule, turn, actor, values, subjects), effect)
+
     def _begin(self, runner: Runner, order: Order) -> None:
+        """Pays for an action that takes several turns, runs its `start`, and notes it as under way."""
         assert self.turns
         turn, turns = runner.turn, max(1, self.turns.run(runner) // 1)
         self._pay(runner)
@@ -172,29 +162,27 @@ class DeclaredAction:
             "actor": runner.actor,
             "args": order.bare().args(),
             "order": order.typed,
+            "last_turn": turn.number + turns - 1,
+            "causes": turn.recorder.causes or {},
         }
-        work |= {"last_turn": turn.number + turns - 1, "causes": turn.recorder.causes or {}}
         place = 1 + max(map(int, turn.state.campaign.get(WORK, ())), default=0)
         with turn.outcome(facts.WORK_BEGUN, runner.actor, order=order.typed, turns=turns):
             turn.recorder.set_campaign_key(WORK, str(place), work, GM)
 
-    def finish_work(self, turn: Turn[Any, Any], place: str, work: Mapping[str, Any]) -> None:
+    def finish_work(self, turn: Turn, place: str, work: Mapping[str, Any]) -> None:
         """Runs the rest of an action whose last turn has come. It comes to nothing if what it names has gone."""
         order, actor = msgspec.convert(work["args"], self.order_class), work["actor"]
-        subjects = self.wording.subjects(order)
-        named = [
-            getattr(order, name) for name, slot in self.wording.slots.items() if slot.variable.type.sort == "entity"
-        ]
+        named = [getattr(order, name) for name in self.wording.slots_of_sort("entity")]
         possible = all(turn.find(Entity, each) for each in (actor, *filter(None, named)))
         with turn.recorder.citing(work["causes"]):
             with turn.outcome(facts.WORK_DONE if possible else facts.WORK_LOST, actor, order=work["order"]):
                 turn.recorder.set_campaign_key(WORK, place, None, GM)
             if possible:
-                run_rule(self.program, self.rule, self.body, turn, actor, self.wording.values(order), subjects)
+                self._run_effect(self.body, turn, actor, order)
                 if self.is_left_to_gm:
                     turn.ask(facts.ACTED, actor, text=work["order"])
 
-    def estimate(self, order: Order, view: World[Any, Any], actor: Actor) -> Estimate:
+    def estimate(self, order: Order, view: World, actor: Actor) -> Estimate:
         frame, treasury, cost, chance = self._frame(order, view, actor), view.rules.treasury, None, None
         with suppress(FormulaError):
             for field, term, _ in self.costs:
@@ -205,22 +193,19 @@ class DeclaredAction:
                 chance = chance_of_outline(outline_of(self.check_term, frame))
         return Estimate(cost, chance)
 
-    def candidates(
-        self, view: World[Any, Any], actor: Actor, slot: str, chosen: Mapping[str, Any]
-    ) -> Sequence[Any] | None:
+    def candidates(self, view: World, actor: Actor, slot: str, chosen: Mapping[str, Any]) -> Sequence[Any] | None:
         slots = self.wording.slots
         if (term := slots[slot].choices) is None or self.rule.me is None:
             return None
         frame = Frame(view)
-        frame.values = {each.variable.slot: chosen.get(name) for name, each in slots.items()} | {
-            self.rule.me.slot: actor.id
-        }
+        frame.values = {each.variable.slot: chosen.get(name) for name, each in slots.items()}
+        frame.values[self.rule.me.slot] = actor.id
         try:
             return list(term.run(frame))
         except (FormulaError, TypeError):
             return None  # The list depends on something hidden, or on a slot that was left out.
 
-    def victims(self, world: World[Any, Any], actor: Actor, order: Order) -> list[str]:
+    def victims(self, world: World, actor: Actor, order: Order) -> list[str]:
         if self.hostile is None:
             return []
         try:
@@ -239,5 +224,5 @@ def vet_limits(actions: Mapping[type, DeclaredAction], actor: Actor, orders: Seq
             key = action.name, getattr(order, action.per) if action.per else None
             given[key] += 1
             if given[key] > action.limit:
-                each = f" for each {action.per.replace('_', ' ')}" * bool(action.per)
+                each = f" for each {action.per.replace('_', ' ')}" if action.per else ""
                 yield order, Illegal(f"{actor.name} may give {counted(action.limit, 'such order')} a turn{each}.")

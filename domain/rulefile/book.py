@@ -46,14 +46,13 @@ def articles(program: Program, secret: set[str]) -> Iterator[Article]:
         lines = []
         for key in kind.section:
             names = kind.groups[key].fields.values() if key in kind.groups else [key]
-            if key in ("about", "cedable") or not any(_is_secret(program, kind.name, name) for name in names):
+            if key in ("about", "cedable") or not any(kind.fields[name].seen == GM for name in names):
                 lines += _lines(key, kind.section.raw(key))
         yield Article("kind", kind.name, lines)
     for group, name, section in public_rules(top):
         if group != "rulings":
-            lines = [
-                line for key in section if key not in ("about", "wordings") for line in _lines(key, section.raw(key))
-            ]
+            keys = [key for key in section if key not in ("about", "wordings")]
+            lines = [line for key in keys for line in _lines(key, section.raw(key))]
             yield Article(RULE_GROUPS[group], name, lines, section.prose())
     for group, word in (("formulas", "formula"), ("procedures", "procedure")):
         for key, value in top.section(group).values.items():
@@ -67,11 +66,6 @@ def articles(program: Program, secret: set[str]) -> Iterator[Article]:
                 for key, row in rows.items()
             ]
             yield Article("table", name, [], table=Sheet(heading(name), ("Name", *map(heading, columns)), cells))
-
-
-def _is_secret(program: Program, kind: str, name: str) -> bool:
-    field = program.kinds[kind].fields[name]
-    return field.seen == GM
 
 
 def _lines(key: str, value: Any) -> list[str]:

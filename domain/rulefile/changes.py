@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from turnledger.domain import limits
-from turnledger.domain.amounts import Amount, tidy
+from turnledger.domain.amounts import Amount, tidy, value_of
 from turnledger.domain.audience import overlap
 from turnledger.domain.engine.creation import write_field
 from turnledger.domain.engine.timed import remember
@@ -12,9 +12,9 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import Place, Term, Variable, as_operand, bounded, exact
 from turnledger.domain.formulas.types import NONE, NUMBER, Type
-from turnledger.domain.rulefile.computed import field_value, fitted
+from turnledger.domain.rulefile.computed import check_magnitude, field_value, fitted
 from turnledger.domain.rulefile.program import Effect
-from turnledger.domain.rulefile.runner import Runner, Told
+from turnledger.domain.rulefile.runner import PendingChange, Runner
 from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.shapes import Shape, stored
 from turnledger.domain.schema.values import unknown
@@ -54,10 +54,7 @@ def change_number(
     low, high = shape.range.low, shape.range.high
     if kind.name in runner.program.bounds and (bounds := runner.program.bounds[kind.name].get(field.name)):
         runner.values[bounds.me.slot] = entity.id
-        limit, audience = runner.measure(
-            lambda f: [each.run(f) // 1 if each else None for each in (bounds.low, bounds.high)]
-        )
-        low, high = low if limit[0] is None else limit[0], high if limit[1] is None else limit[1]
+        (low, high), audience = runner.measure(lambda frame: bounds.work_out(frame, shape.range))
         working = overlap(working, audience)
     if high is not None and base + step.value > high:
         step = step.at_most(**{f"to stop at {high:,}": high - base})
@@ -65,8 +62,7 @@ def change_number(
         step = step.at_least(**{f"to stop at {low:,}": low - base})
     after = base + step.value
     if after != before:
-        if not -limits.NUMBER <= after <= limits.NUMBER:
-            raise node.error(f"A field holds at most {limits.NUMBER:,}.")
+        check_magnitude(after, node)
         value = after if shape.sort == "whole" else field_value(after, shape)
         if key is not None:
             value = {each: number for each, number in ((held or {}) | {key: value}).items() if number or each != key}
@@ -74,11 +70,11 @@ def change_number(
         label = field.name
         if key is not None:
             label += f" ({runner.turn.state.name_of(key) if field.shape.parts[0].kinds else key})"
-        runner.told.append(Told(entity, field, after - before, label, step, working))
+        runner.pending.append(PendingChange(entity, field, after - before, label, step, working))
     return before, after
 
 
-def taken(amount: Amount, shape: Shape) -> Amount:
+def as_subtraction(amount: Amount, shape: Shape) -> Amount:
     """An amount as something to subtract, rounded down first."""
     amount = amount if type(amount.value) is int else fitted(amount, shape)
     return Amount(-amount.value, (("-", as_operand(amount)),))
@@ -87,7 +83,7 @@ def taken(amount: Amount, shape: Shape) -> Amount:
 def checked_value(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
     """A value as a field of this shape holds it. Its type was checked on loading, but not whether it exists."""
     value = field_value(value, shape)
-    item = shape.parts[0] if shape.parts else shape
+    item = shape.item
     if len(value if shape.parts else ()) > limits.LIST_ITEMS:
         raise node.error(f"A list holds at most {limits.LIST_ITEMS:,} things.")
     for each in value if shape.parts else (value,):
@@ -107,25 +103,22 @@ def change_value(runner: Runner, entity: Entity, field: Field, value: Any, node:
     if value != held_value(runner, entity, field):
         store(runner, entity, field, value)
         words = {"bool": "yes" if value else "no", "word": value or "none"}.get(field.shape.sort)
-        runner.told.append(Told(entity, field, f"now {words}" if words else "changed", field.name))
+        runner.pending.append(PendingChange(entity, field, f"now {words}" if words else "changed", field.name))
 
 
 def compile_change(scope: Scope, node: SyntaxNode) -> tuple[Effect, str]:
-    """`set`, `add` or `subtract`. Returns the effect, and the name of what it changes."""
+    """Compiles `set`, `add` or `subtract`. Returns the effect, and the name of what it changes."""
     target_node, value_node = node.parts[:2] if node.kind == "set" else node.parts[1::-1]
     target = scope.compile(target_node)
     place, type_ = target.place, target.type
     if isinstance(place, Variable) and not place.assignable:
-        raise target_node.error(
-            f"{target_node.text} cannot be changed. For a field of that name, write me.{target_node.text}."
-        )
+        name = target_node.text
+        raise target_node.error(f"{name} cannot be changed. For a field of that name, write me.{name}.")
     if place is None or (isinstance(place, Place) and "name" in place.fields):
         raise target_node.error(
             "Only a kept field, or a name made by let, can be changed. This is worked out or fixed."
         )
-    if "record" in (type_.sort, type_.item and type_.item.sort) or (
-        node.kind != "set" and type_.sort not in ("number", "list")
-    ):
+    if type_.element.sort == "record" or (node.kind != "set" and type_.sort not in ("number", "list")):
         raise target_node.error(f"This is {type_}, and {node.kind} cannot change it.")
     value = _value(scope, node, value_node, type_)
     turns = scope.number(node.parts[2].parts[0]) if len(node.parts) > 2 else None
@@ -162,9 +155,7 @@ def _variable_change(node: SyntaxNode, variable: Variable, value: Term) -> Effec
         given, audience = runner.measure(compute)
         held = runner.values[slot]
         runner.spend(len(held) if variable.type.item else 1, node)
-        runner.values[slot] = _combined(
-            node, held.value if type(held) is Amount else held, empty if given is None else given
-        )
+        runner.values[slot] = _combined(node, value_of(held), empty if given is None else given)
         if variable.tracked:
             runner.secrets[slot] = audience if node.kind == "set" else overlap(runner.secrets[slot], audience)
 
@@ -185,7 +176,7 @@ def _field_change(node: SyntaxNode, place: Place, type_: Type, value: Term, turn
         if is_number:
             step = given
             if node.kind == "subtract":
-                step = taken(given, field.shape.parts[1] if find_key else field.shape)
+                step = as_subtraction(given, field.shape.parts[1] if find_key else field.shape)
             change: Any = change_number(runner, kind, entity, field, key, step, audience, node, node.kind == "set")
             change = tuple(each if type(each) is int else f"{tidy(each):f}" for each in change) if turns else change
         else:

@@ -42,13 +42,13 @@ _STANDINGS = 4
 
 
 def compile_rules(source: RuleSource) -> RuleSet:
-    """Raises a `Refusal` with all the file's mistakes. The same source gives the same classes within a process."""
+    """Compiles a rule file, or raises a `Refusal` with all its mistakes. One source gives one set of classes."""
     rules = _compile(canonical(replace(source, retired={})))
     assert rules.file
     earlier = {kind: Fact(kind, rule, says, Weight(weight)) for kind, (rule, says, weight) in source.retired.items()}
-    return (
-        replace(rules, facts={**earlier, **rules.facts}, file=replace(rules.file, source=source)) if earlier else rules
-    )
+    if not earlier:
+        return rules
+    return replace(rules, facts={**earlier, **rules.facts}, file=replace(rules.file, source=source))
 
 
 @lru_cache(maxsize=16)
@@ -138,28 +138,27 @@ def _base(top: Section, source: RuleSource) -> RuleSet | None:
         base = rule_set(name)
         if base.file is None:
             return base
-        top.complain("extends", f"The text of {name} did not come with this rule file.")
+        top.report("extends", f"The text of {name} did not come with this rule file.")
     except Refusal as refusal:
-        top.complain("extends", f"{refusal.problems[0].message} {refusal.hint}")
+        top.report("extends", f"{refusal.problems[0].message} {refusal.hint}")
     top.mistakes.refuse_if_any()
     return None
 
 
 def _check_names(top: Section, base: RuleSet) -> None:
-    """An action or ruling may take the name of a newer common one, which gives way, but of no other."""
+    """Reports an action or ruling whose name is taken. A newer common one gives way instead."""
     taken = {
         "actions": {*map(form_name, base.orders), "give", "action", "ask", "if_else"},
         "rulings": set(ruling_forms(base)) - {"field", "news"} | {"transfer"},
     }
     for group, names in taken.items():
-        for name in set(top.section(group)) & names:
-            top.section(group).complain(
-                name, f'The name "{name}" is taken by one of the {group} that the game has already.'
-            )
+        section = top.section(group)
+        for name in names.intersection(section):
+            section.report(name, f'The name "{name}" is taken by one of the {group} that the game has already.')
 
 
 def _without(top: Section, rules: RuleSet) -> RuleSet:
-    """An order is switched off by its stored name, or by the words with which it starts."""
+    """Switches off the orders listed in `without`, each by its stored name or the words with which it starts."""
     forms, off = order_forms(replace(rules, treasury=Treasury("name", ""))), set()
     openings = {
         name: [slug(re.sub(r"\|\S+", "", re.split(r"[\[{:]", each)[0])) for each in usages(form, rules.tables())]
@@ -171,28 +170,26 @@ def _without(top: Section, rules: RuleSet) -> RuleSet:
         named = [name for name in forms if slug(name) == key]
         named = named or [name for name, each in openings.items() if any(f"{w}-".startswith(f"{key}-") for w in each)]
         if not named:
-            top.complain("without", str(unknown("order", typed, forms)))
+            top.report("without", unknown("order", typed, forms))
         off.update(named)
     orders = tuple(form for form in rules.orders if form_name(form) not in off)
     return replace(rules, orders=orders, switched_off=frozenset(off))
 
 
 def _with_figures(top: Section, rules: RuleSet, added: dict[str, Any]) -> RuleSet:
-    """The standings are by default a player's first few numbers, those that everyone sees before the rest."""
+    """Sets the standings and the treasury. By default the standings are the first few numbers, public ones first."""
     kind = Kind(rules.actor, rules.formulas, added.get(kind_name(rules.actor), {}))
-    numbers = [
-        f for f in kind.fields.values() if f.shape.sort in ("whole", "decimal") and Mark.SCRATCH not in f.shape.marks
-    ]
+    numbers = [f for f in kind.fields.values() if f.shape.is_number and Mark.SCRATCH not in f.shape.marks]
     by_default = [f.name for seen in (PUBLIC, OWN, GM) for f in numbers if f.seen == seen][:_STANDINGS]
     standings, money = list(map(field_name, top.words("standings"))), field_name(top.get("money", str, ""))
     for key, names, known in (
         ("standings", standings, numbers),
-        ("money", [money] * bool(money), [f for f in numbers if f.origin == "kept"]),
+        ("money", [money] if money else [], [f for f in numbers if f.origin == "kept"]),
     ):
         for name in set(names) - {field.name for field in known} - top.mistakes.broken:
-            top.complain(key, str(unknown(f"number of a {kind.name}", name, (field.name for field in known))))
+            top.report(key, unknown(f"number of a {kind.name}", name, (field.name for field in known)))
     if not numbers and not top.mistakes.broken:
-        top.complain("kinds", f"A {kind.name} needs at least one number, such as gold = 0.")
+        top.report("kinds", f"A {kind.name} needs at least one number, such as gold = 0.")
     treasury = Treasury(money, money.replace("_", " ")) if money else rules.treasury
     return replace(rules, standings=tuple(standings or rules.standings or by_default), treasury=treasury)
 

@@ -15,10 +15,10 @@ from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import OTHER_FIELD, OTHER_HIDDEN_ENTITY, PRIVATE, Term, exact
+from turnledger.domain.formulas.terms import Number, Reads, Term, exact
 from turnledger.domain.formulas.types import NUMBER, Type
 from turnledger.domain.rulefile.kinds import FieldSpec, KindSpec
-from turnledger.domain.rulefile.program import Bounds, Program, work_limit
+from turnledger.domain.rulefile.program import Bounds, Program, rule_frame
 from turnledger.domain.rulings.fields import FINEST
 from turnledger.domain.schema.entities import Entity, Formula
 from turnledger.domain.schema.shapes import Ref, Shape, shape_of
@@ -34,7 +34,7 @@ def fitted(amount: Amount, shape: Shape) -> Amount:
 
 def field_value(value: Any, shape: Shape) -> Any:
     """A formula's value as an entity holds it."""
-    if shape.sort in ("whole", "decimal"):
+    if shape.is_number:
         number = fitted(Amount(value, ()), shape).value
         return number if shape.sort == "whole" else tidy(number)
     if shape.sort == "list":
@@ -42,6 +42,16 @@ def field_value(value: Any, shape: Shape) -> Any:
     if shape.sort == "map":
         return {key: field_value(item, shape.parts[1]) for key, item in (value or {}).items()}
     return value or "" if shape.sort == "text" and not shape.optional else value
+
+
+def check_magnitude(number: Number, node: SyntaxNode) -> None:
+    if not -limits.NUMBER <= number <= limits.NUMBER:
+        raise node.error(f"A field holds at most {limits.NUMBER:,}.")
+
+
+def clamped_value(number: Number, shape: Shape) -> Any:
+    """A formula's number as an entity holds it, and within the field's range."""
+    return field_value(exact(within_range(shape, Decimal(field_value(number, shape)))), shape)
 
 
 def declare_computed(program: Program, kind: KindSpec) -> None:
@@ -70,7 +80,7 @@ def _compiler(program: Program, kind: KindSpec, field: FieldSpec) -> Callable[[S
 
 
 def _field_term(program: Program, scope: Scope, field: FieldSpec, source: Source, wanted: Type | None) -> Term:
-    """In a field that is declared for each row of a table, the table's name stands for the row."""
+    """Compiles one of a field's formulas. If it is declared for `each` row, the table's name stands for the row."""
     if field.row is None:
         return program.compile(scope, source, wanted)
     (catalogue, row), variable = field.row, scope.new_variable(field.row[0].type)
@@ -87,7 +97,7 @@ def _field_term(program: Program, scope: Scope, field: FieldSpec, source: Source
 def _compile(program: Program, kind: KindSpec, field: FieldSpec) -> CompiledField:
     assert field.formula
     scope = program.scope_of(kind.name)
-    term, whole = _field_term(program, scope, field, field.formula, None), (field.formula, 0, len(field.formula.text))
+    term, node = _field_term(program, scope, field, field.formula, None), field.formula.as_node()
     assert scope.me
     if term.type is NUMBER:
         run, explain, shape = term.run, term.explain, field.shape
@@ -100,14 +110,15 @@ def _compile(program: Program, kind: KindSpec, field: FieldSpec) -> CompiledFiel
     elif term.type.item and term.type.item.sort == "entity":
         return CompiledField(term, scope.me, None)
     elif _hint_of(program, term.type) is None:
-        raise FormulaError(f"This is {term.type}, which a field cannot hold.", *whole)
-    widest = GM if term.reads & (OTHER_FIELD | OTHER_HIDDEN_ENTITY) else OWN if term.reads & PRIVATE else PUBLIC
-    if widest == PUBLIC and program.library.kinds[kind.name].unlisted:
+        raise node.error(f"This is {term.type}, which a field cannot hold.")
+    widest = PUBLIC
+    if term.reads & Reads.OTHERS:
+        widest = GM
+    elif term.reads & Reads.PRIVATE or program.library.kinds[kind.name].unlisted:
         widest = OWN
     if field.seen and _WIDTH[field.seen] > _WIDTH[widest]:
-        raise FormulaError(
-            f"This reads something that not all who see {field.name} can see. To show it anyway, write reveal(...).",
-            *whole,
+        raise node.error(
+            f"This reads something that not all who see {field.name} can see. To show it anyway, write reveal(...)."
         )
     return CompiledField(term, scope.me, field.seen or widest)
 
@@ -129,7 +140,7 @@ def recorded_formulas(program: Program, kind: KindSpec) -> list[Formula]:
     for field in kind.fields.values():
         if field.formula:
             with program.mistakes.at(field.path):
-                node = SyntaxNode("name", [], [], field.formula, 0, len(field.formula.text))
+                node = field.formula.as_node()
                 compiled = program.library.computed[kind.name, field.name](node)
                 if compiled.seen:
                     formulas.append(_formula(program, kind, field, compiled, node))
@@ -137,25 +148,18 @@ def recorded_formulas(program: Program, kind: KindSpec) -> list[Formula]:
 
 
 def _formula(program: Program, kind: KindSpec, field: FieldSpec, compiled: CompiledField, node: SyntaxNode) -> Formula:
-    is_number, slot, explain, run = (
-        compiled.term.type is NUMBER,
-        compiled.me.slot,
-        compiled.term.explain,
-        compiled.term.run,
-    )
+    is_number, explain, run = compiled.term.type is NUMBER, compiled.term.explain, compiled.term.run
     number = Decimal if field.shape.sort == "decimal" else int
     shape = shape_of(number if is_number else _hint_of(program, compiled.term.type))
 
-    def compute(world: World[Any, Any], entity: Entity) -> Any:
-        frame = Frame(world, work_limit(world))
-        frame.values[slot] = entity.id
+    def compute(world: World, entity: Entity) -> Any:
+        frame = rule_frame(world, compiled.me, entity.id)
         try:
             if not is_number:
                 value = field_value(run(frame), shape)
                 return list(value) if shape.sort == "list" else value  # The record holds a list.
             amount = explain(frame)
-            if not -limits.NUMBER <= amount.value <= limits.NUMBER:
-                raise node.error(f"A field holds at most {limits.NUMBER:,}.")
+            check_magnitude(amount.value, node)
             return amount
         except FormulaError as error:
             raise program.failure(error, f"{kind.name}.{field.name}", entity.name) from None
@@ -181,18 +185,15 @@ def compile_starts_and_bounds(program: Program, kind: KindSpec) -> None:
                 term = _field_term(program, scope, field, field.start, program.library.type_of(field.shape))
                 starts.append((field.name, field.shape, term.run))
 
-    def fill_in(entity: Entity, world: World[Any, Any], given: Collection[str]) -> Entity:
-        frame, first = Frame(world, work_limit(world)), entity
-        frame.values[me.slot] = entity.id
+    def fill_in(entity: Entity, world: World, given: Collection[str]) -> Entity:
+        frame, first = rule_frame(world, me, entity.id), entity
         for name, shape, run in starts:
             if name not in given:
-                with program.naming(f"{kind.name}.{name}", entity.name):
-                    value = field_value(run(frame), shape)
-                if shape.sort in ("whole", "decimal"):
-                    value = field_value(exact(within_range(shape, Decimal(value))), shape)
+                with program.blaming(f"{kind.name}.{name}", entity.name):
+                    value = clamped_value(run(frame), shape) if shape.is_number else field_value(run(frame), shape)
                 if value is not None:
-                    # A later start may read this one.
-                    world.index.swap(entity, entity := replace(entity, **{name: value}))
+                    before, entity = entity, replace(entity, **{name: value})
+                    world.index.swap(before, entity)  # A later start may read this one.
         world.index.swap(entity, first)
         return entity
 

@@ -1,32 +1,28 @@
 """Compiles the effects `create` and `remove`."""
 
-from decimal import Decimal
 from typing import Any
 
 from turnledger.domain import limits
 from turnledger.domain.audience import PUBLIC
 from turnledger.domain.engine.creation import checked_name
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
+from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import exact
 from turnledger.domain.formulas.types import NONE, Type
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.changes import checked_value
-from turnledger.domain.rulefile.computed import field_value
+from turnledger.domain.rulefile.computed import check_magnitude, clamped_value
 from turnledger.domain.rulefile.program import Effect, Program
-from turnledger.domain.rulefile.runner import Runner, Told
+from turnledger.domain.rulefile.runner import PendingChange, Runner
 from turnledger.domain.rulefile.sentences import compile_message
 from turnledger.domain.rulings.entities import forget_mentions
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.shapes import Shape, stored, typed
-from turnledger.domain.schema.values import unknown, within_range
-
-_NUMERIC = ("whole", "decimal")
+from turnledger.domain.schema.values import unknown
 
 
 def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Effect, Scope]:
-    """The new entity can be named by its kind, or by the name after `as`, in the lines that follow."""
+    """Compiles `create`. The lines that follow can name the new entity by its kind, or by the name after `as`."""
     kinds = program.library.kinds
     if field_name(node.tokens[1]) not in kinds:
         raise node.error(str(unknown("kind", node.tokens[1], kinds)))
@@ -51,12 +47,11 @@ def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Ef
         runner.spend(100, node)
         values = {name: _start(runner, term.run(runner), kind.fields[name].shape, node) for name, term in given.items()}
         owner = turn.state.name_of(runner.actor) if runner.actor else ""
+        wanted = name_of(runner, runner.actor or PUBLIC) if name_of else f"{owner} {kind.name}".replace("_", " ")
         try:
-            name = checked_name(
-                name_of(runner, runner.actor or PUBLIC) if name_of else f"{owner} {kind.name}".replace("_", " ")
-            )
+            name = checked_name(wanted)
         except Illegal as error:
-            raise error if isinstance(error, FormulaError) else node.error(str(error)) from None
+            raise node.error(str(error)) from None
         if len(turn.index.entities) >= limits.ENTITIES:
             raise node.error(f"A campaign has at most {limits.ENTITIES:,} entities.")
         entity_id, number = turn.unused(slug(name))
@@ -69,7 +64,7 @@ def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Ef
             runner.finish()
         runner.begin_change(entity)
         turn.create(entity)
-        runner.told.append(Told(entity, None, "enters the game"))
+        runner.pending.append(PendingChange(entity, None, "enters the game"))
         runner.values[variable.slot] = entity_id
 
     alias = field_name(parts["alias"].tokens[1]) if "alias" in parts else kind.name
@@ -77,17 +72,16 @@ def compile_create(program: Program, scope: Scope, node: SyntaxNode) -> tuple[Ef
 
 
 def _start(runner: Runner, value: Any, shape: Shape, node: SyntaxNode) -> Any:
-    if shape.sort not in _NUMERIC:
+    if not shape.is_number:
         return checked_value(runner, value, shape, node)
-    if not -limits.NUMBER <= value <= limits.NUMBER:
-        raise node.error(f"A field holds at most {limits.NUMBER:,}.")
-    return field_value(exact(within_range(shape, Decimal(field_value(value, shape)))), shape)
+    check_magnitude(value, node)
+    return clamped_value(value, shape)
 
 
 def compile_remove(scope: Scope, node: SyntaxNode) -> Effect:
     """Takes an entity or a list of them out of the game, with whatever requires them. Other mentions are cleared."""
     term = scope.compile(node.parts[0])
-    if (term.type.item or term.type).sort != "entity":
+    if term.type.element.sort != "entity":
         raise node.error(f"This is {term.type}. Write: remove ENTITY, or: remove ITEM from LIST.")
 
     def run(runner: Runner) -> None:
@@ -100,7 +94,7 @@ def compile_remove(scope: Scope, node: SyntaxNode) -> Effect:
                 runner.spend(100, node)
                 runner.begin_change(entity)
                 runner.gone[entity.id] = entity
-                runner.told.append(Told(entity, None, "leaves the game"))
+                runner.pending.append(PendingChange(entity, None, "leaves the game"))
                 turn.remove(entity)
                 doomed += forget_mentions(turn, entity)
 

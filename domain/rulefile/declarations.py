@@ -75,17 +75,13 @@ def declare(top: Section, sheets: dict[str, list[list[str]]], base: RuleSet | No
     program = Program(top, library, types, base)
     program.kinds, program.cells = specs, tables.cells
     _read_definitions(program, taken | set(FUNCTIONS), secret)
-    for group in ("numbers", "formulas"):
-        for name in set(top.section(group)) & {
-            *kinds[player].fields,
-            *(specs[player].fields if player in specs else ()),
-        }:
-            top.section(group).complain(
-                name, f'A {player} has a field "{name}", which would hide this. Rename one of them.'
-            )
+    player_fields = {*kinds[player].fields, *(specs[player].fields if player in specs else ())}
+    for section in map(top.section, ("numbers", "formulas")):
+        for name in player_fields.intersection(section):
+            section.report(name, f'A {player} has a field "{name}", which would hide this. Rename one of them.')
     for name in sorted(secret - {*taken, *library.definitions, *program.procedures, *top.mistakes.broken}):
         known = [*top.section("numbers"), *tables.catalogues, *library.definitions, *program.procedures]
-        top.complain("secret", str(unknown("number, table, formula or procedure", name, known)))
+        top.report("secret", unknown("number, table, formula or procedure", name, known))
     return Declarations(program, struct, added, secret)
 
 
@@ -93,19 +89,19 @@ def _player(top: Section, kinds: list[str], base: RuleSet | None) -> str:
     """The kind that gives orders: by default, the first."""
     if base:
         if "player" in top:
-            top.complain("player", "The players are those of the extended rules.")
+            top.report("player", "The players are those of the extended rules.")
         return kind_name(base.actor)
     player = field_name(top.get("player", str, "")) or next(iter(kinds), "")
     if not kinds:
-        top.complain("kinds", "A rule file needs a kind for its players, such as [kinds.realm].")
+        top.report("kinds", "A rule file needs a kind for its players, such as [kinds.realm].")
         top.mistakes.refuse_if_any()
     if player not in kinds:
-        top.complain("player", str(unknown("kind", player, kinds)))
+        top.report("player", unknown("kind", player, kinds))
     return player if player in kinds else kinds[0]
 
 
 def _read_definitions(program: Program, taken: set[str], secret: set[str]) -> None:
-    """A key is a name, or a name with parameters, as in `"price(option)"`."""
+    """Reads `[formulas]` and `[procedures]`. A key is a name, or one with parameters, as in `"price(option)"`."""
     library = program.library
     for group in ("formulas", "procedures"):
         section = program.top.section(group)

@@ -20,7 +20,7 @@ _TURNS_IN_A_CHAPTER = 10
 
 
 def read_calendar(section: Section) -> Callable[[Any, int], Date]:
-    """With `seasons`, a turn is a season. Otherwise it is `step` of the `unit`, counted from `first`."""
+    """Reads `[calendar]`. With `seasons`, a turn is a season; otherwise it is `step` units, counted from `first`."""
     section.expect("the calendar", ("unit", "first", "step", "seasons"))
     unit, seasons = section.prose("unit") or "Year", section.words("seasons")
     first, step = section.whole("first", 1, -limits.FIRST_TURN, limits.FIRST_TURN), section.whole("step", 1, 1, 1_000)
@@ -40,7 +40,7 @@ def heading(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def sheets(program: Program, view: View[Any, Any]) -> Iterator[Sheet]:
+def sheets(program: Program, view: View) -> Iterator[Sheet]:
     """A table of each kind, with the fields that the viewer sees. A player's own figures have their own place."""
     for name, spec in program.kinds.items():
         kind = view.index.by_name[name]
@@ -56,12 +56,10 @@ def sheets(program: Program, view: View[Any, Any]) -> Iterator[Sheet]:
             continue
         listed = view.listed(kind.cls, "id" if is_player else (*spec.keepers, "id")[0])
         held = [view.values(entity.id) for entity in listed]
-        for values, entity in (
-            zip(held, listed, strict=True) if "neighbours" in spec.fields and map_kind(program) is spec else ()
-        ):
-            values["neighbours"] = (
-                [each.id for each in view.linked(entity, "neighbours")] if "neighbours" in values else None
-            )
+        if map_kind(program) is spec:
+            for values, entity in zip(held, listed, strict=True):
+                if "neighbours" in values:  # A border may be listed on the other side alone.
+                    values["neighbours"] = [each.id for each in view.linked(entity, "neighbours")]
         cells = {f.name: [_cell(view, f.shape, values.get(f.name)) for values in held] for f in fields}
         shown = {name: column for name, column in cells.items() if any(cell not in (None, "") for cell in column)}
         if shown or not is_player:
@@ -76,7 +74,7 @@ def sheets(program: Program, view: View[Any, Any]) -> Iterator[Sheet]:
     yield Sheet("Work under way", ("For", "Order", "Ends in turn"), rows)
 
 
-def _cell(view: View[Any, Any], shape: Shape, value: Any) -> Cell:
+def _cell(view: View, shape: Shape, value: Any) -> Cell:
     if value is None:
         return None
     if shape.sort == "list":
@@ -86,9 +84,9 @@ def _cell(view: View[Any, Any], shape: Shape, value: Any) -> Cell:
     if shape.sort == "ref":
         entity = view.find(Entity, value)
         return entity.name if entity else None
-    return {"bool": "yes" if value else "", "decimal": shape.sort == "decimal" and Decimal(value)}.get(
-        shape.sort, value
-    )
+    if shape.sort == "bool":
+        return "yes" if value else ""
+    return Decimal(value) if shape.sort == "decimal" else value
 
 
 def map_kind(program: Program) -> KindSpec | None:
@@ -101,19 +99,17 @@ def map_kind(program: Program) -> KindSpec | None:
     return next(filter(has_neighbours, program.kinds.values()), None)
 
 
-def map_of(program: Program) -> Callable[[View[Any, Any]], Picture] | None:
+def map_of(program: Program) -> Callable[[View], Picture] | None:
     """A picture of the places and their borders, coloured by owner."""
     spec = map_kind(program)
     if spec is None:
         return None
 
-    def picture(view: View[Any, Any]) -> Picture:
+    def picture(view: View) -> Picture:
         places: list[Any] = view.all(view.index.by_name[spec.name].cls)
         known, nodes = {place.id for place in places}, []
         for place in places:
-            owner = view.find(
-                Entity, place.id if isinstance(place, view.rules.actor) else getattr(place, "owner", None)
-            )
+            owner = place if isinstance(place, view.rules.actor) else view.find(Entity, getattr(place, "owner", None))
             nodes.append(Node(place.id, place.name, owner.name if owner else None))
         return border_map(nodes, {place.id: known.intersection(place.neighbours) for place in places})
 

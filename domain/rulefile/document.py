@@ -113,8 +113,9 @@ class Section:
     def path_of(self, key: str) -> KeyPath:
         return (*self.path, self.typed_key(key))
 
-    def complain(self, key: str, message: str) -> None:
-        self.mistakes.add(self.path_of(key) if key else self.path, message)
+    def report(self, key: str, message: str | Illegal) -> None:
+        """Notes a mistake at a key, or with no key, at the table itself."""
+        self.mistakes.add(self.path_of(key) if key else self.path, str(message))
 
     def reading(self, key: str, name: str = "") -> Any:
         return self.mistakes.at(self.path_of(key), name)
@@ -123,7 +124,7 @@ class Section:
         known = list(known)
         for key in self:
             if key not in known:
-                self.complain(key, str(unknown(f"key of {what}", self.typed_key(key), known)))
+                self.report(key, unknown(f"key of {what}", self.typed_key(key), known))
 
     def raw(self, key: str, default: Any = None) -> Any:
         return self.values[self._keys[key]] if key in self._keys else default
@@ -131,14 +132,14 @@ class Section:
     def get(self, key: str, sort: type[T], default: T) -> T:
         value = self.raw(key, default)
         if type(value) is not sort:
-            self.complain(key, f"{key} takes {_SORTS[sort]}.")
+            self.report(key, f"{key} takes {_SORTS[sort]}.")
             return default
         return value
 
     def whole(self, key: str, default: int, least: int, most: int = limits.NUMBER) -> int:
         value = self.get(key, int, default)
         if type(self.raw(key, None)) is int and not least <= value <= most:
-            self.complain(key, f"{key} is from {least:,} to {most:,}.")
+            self.report(key, f"{key} is from {least:,} to {most:,}.")
             return default
         return value
 
@@ -150,14 +151,14 @@ class Section:
         value = self.raw(key, [])
         words = [value] if isinstance(value, str) else value
         if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-            self.complain(key, f"{key} takes text in quotes, or a list of such.")
+            self.report(key, f"{key} takes text in quotes, or a list of such.")
             return []
         return words
 
     def choice(self, key: str, choices: dict[str, T], default: T) -> T:
         word = self.get(key, str, "")
         if word and field_name(word) not in choices:
-            self.complain(key, str(unknown(f"value of {key}", word, choices)))
+            self.report(key, unknown(f"value of {key}", word, choices))
         return choices.get(field_name(word), default)
 
     def section(self, key: str) -> "Section":
@@ -167,16 +168,16 @@ class Section:
         """The tables under a key, such as each `[actions.NAME]`, by name."""
         outer = self.section(key)
         if len(outer) > most:
-            self.complain(key, f"A rule file has at most {most:,} {key}.")
+            self.report(key, f"A rule file has at most {most:,} {key}.")
             self.mistakes.refuse_if_any()
         return {name: outer.section(name) for name in outer if outer.check_name(name)}
 
     def check_name(self, key: str, taken: Iterable[str] = ()) -> bool:
-        """Whether a key will do as a name in formulas. Complains if not."""
+        """Whether a key will do as a name in formulas. Reports it if not."""
         if not key or key[0].isdigit() or len(key) > limits.NAME_LENGTH:
             self.mistakes.add(self.path_of(key), f"A name starts with a letter, and has at most {limits.NAME_LENGTH}.")
         elif key in taken:
-            self.complain(key, f"The name {quoted(key)} is taken. Choose another.")
+            self.report(key, f"The name {quoted(key)} is taken. Choose another.")
         else:
             return True
         self.mistakes.broken.add(key)
@@ -186,7 +187,7 @@ class Section:
         """A number, true or false, or the text of a formula, which may start with `=` as in a spreadsheet."""
         value = self.raw(key)
         if isinstance(value, list | dict):
-            self.complain(key, f"{key} takes a number, or a formula in quotes.")
+            self.report(key, f"{key} takes a number, or a formula in quotes.")
             return None
         return None if value is None else Source(formula_text(value), self.path_of(key))
 

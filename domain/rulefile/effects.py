@@ -7,12 +7,9 @@ from msgspec.structs import replace
 from turnledger.domain.formulas.catalogues import row_reader
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.lists import compile_loop
+from turnledger.domain.formulas.names import check_arguments
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import (
-    DICE,
-    PRIVATE_FIELD,
-    Term,
-)
+from turnledger.domain.formulas.terms import Reads, Term
 from turnledger.domain.formulas.types import ENTITY, TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile import changes, creating
@@ -22,10 +19,25 @@ from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.rulefile.sentences import compile_sentence
 from turnledger.domain.rulefile.variables import VariableCompiler, new_name
 from turnledger.domain.schema.values import unknown
-from turnledger.domain.words import counted
+
+ROLL_NAMES = ("total", "natural", "margin", "success")
+"""The variables that a roll makes."""
+
+
+def _with_else_lines(statements: list[EffectLine]) -> list[list[EffectLine]]:
+    """Groups each `if` with the `else if` and `else` lines that follow it. Any other statement stands alone."""
+    chains: list[list[EffectLine]] = []
+    for statement in statements:
+        is_open = chains and chains[-1][0].node.kind == "if" and chains[-1][-1].node.kind != "else"
+        if is_open and statement.node.kind in ("else_if", "else"):
+            chains[-1].append(statement)
+        else:
+            chains.append([statement])
+    return chains
 
 
 def in_order(effects: list[Effect]) -> Effect:
+    """One effect that runs some in turn, until one of them stops the rule."""
     if len(effects) == 1:
         return effects[0]
 
@@ -46,32 +58,21 @@ class EffectCompiler(VariableCompiler):
 
     def block(self, scope: Scope, statements: list[EffectLine]) -> Effect:
         effects: list[Effect] = []
-        at = 0
-        while at < len(statements):
-            end = at + 1
-            while (
-                statements[at].node.kind == "if"
-                and end < len(statements)
-                and statements[end].node.kind.startswith("else")
-            ):
-                end += 1
-                if statements[end - 1].node.kind == "else":
-                    break
-            node, depth = statements[at].node, self.shared.depth
+        for chain in _with_else_lines(statements):
+            node, depth = chain[0].node, self.shared.depth
             try:
                 scope.check_limits(node)
                 self.shared.size, self.shared.depth, self.shared.reads = self.shared.size + 1, depth + 1, 0
-                effect, scope = self._statement(scope, statements[at:end])
+                effect, scope = self._statement(scope, chain)
                 effects.append(effect)
             except FormulaError as error:
                 self.program.mistakes.add_formula(error)
                 if node.kind in ("let", "roll", "create"):
-                    self.program.mistakes.broken.update(
-                        map(field_name, node.tokens[1:2]), _RESULT_NAMES * (node.kind == "roll")
-                    )
+                    self.program.mistakes.broken.add(field_name(node.tokens[1]))
+                if node.kind == "roll":
+                    self.program.mistakes.broken.update(ROLL_NAMES)
             finally:
                 self.shared.depth = depth
-            at = end
         return in_order(effects)
 
     def _statement(self, scope: Scope, chain: list[EffectLine]) -> tuple[Effect, Scope]:
@@ -102,7 +103,7 @@ class EffectCompiler(VariableCompiler):
             return lambda runner: True, scope
         else:
             raise node.error('This "else" follows no "if".')
-        return self._naming_dice(effect, slug(label)) if self.shared.reads & DICE else effect, scope
+        return self._naming_dice(effect, slug(label)) if self.shared.reads & Reads.DICE else effect, scope
 
     def _naming_dice(self, effect: Effect, label: str) -> Effect:
         self.program.declare_purpose(slug(self.rule.name), plain=True)
@@ -118,8 +119,9 @@ class EffectCompiler(VariableCompiler):
         for each in chain:
             test = None
             with self.program.mistakes.at(each.node.source.path):
-                term = scope.typed(each.node.parts[0], TRUTH) if each.node.parts else None
-                test, reads = term.run if term else None, reads | (term.reads if term else 0)
+                if each.node.parts:
+                    term = scope.typed(each.node.parts[0], TRUTH)
+                    test, reads = term.run, reads | term.reads
             branches.append((test, self.block(scope, each.body)))
         self.shared.reads = reads
 
@@ -137,7 +139,7 @@ class EffectCompiler(VariableCompiler):
         return effect, self.shared.size - before + 1
 
     def _for_each(self, scope: Scope, node: SyntaxNode, body: list[EffectLine]) -> Effect:
-        """The list is made first. An entity that has left the game by its turn is passed over."""
+        """Compiles `for each`. The list is made first, and an entity that has left the game since is passed over."""
         loop = compile_loop(scope, node.parts[0])
         item = self.variable(scope, replace(loop.items, type=loop.item.type, reads=self.shared.reads))
         name = loop.name or item.type.name
@@ -145,7 +147,7 @@ class EffectCompiler(VariableCompiler):
             raise node.error("Give the items a name, as in: for each x in LIST.")
         effect, size = self._sized_block(scope.with_variable(name, item), body)
         items, slot, of_entities = loop.items.run, item.slot, item.type.sort == "entity"
-        names_rolls = item.type.sort in ("entity", "word") and not item.reads & PRIVATE_FIELD
+        names_rolls = item.type.sort in ("entity", "word") and not item.reads & Reads.PRIVATE_FIELD
 
         def run(runner: Runner) -> bool:
             values, audience = runner.measure(items)
@@ -189,9 +191,7 @@ class EffectCompiler(VariableCompiler):
         if owner and owner.type.sort != "entity":
             raise node.parts[0].error(f"This is {owner.type}. A procedure is done for one entity.")
         procedure, arguments = procedures[name], [scope.compile(part) for part in node.parts[has_owner:]]
-        if len(arguments) != len(procedure.parameters):
-            usage = f"{name}({', '.join(procedure.parameters)})"
-            raise node.error(f"{usage} takes {counted(len(procedure.parameters), 'value')}, not {len(arguments)}.")
+        check_arguments(name, procedure.parameters, len(arguments), node)
         variables = [self.variable(scope, term) for term in arguments]
         me = scope.new_variable(owner.type, owner.mine) if owner else scope.me
         with scope.entering(name, node):
@@ -224,6 +224,3 @@ class EffectCompiler(VariableCompiler):
                 effect(runner)
 
         return run
-
-
-_RESULT_NAMES = ("total", "natural", "margin", "success")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from random import Random
 from typing import Any
@@ -9,68 +10,64 @@ from typing import Any
 from msgspec.structs import replace
 
 from turnledger.domain.engine.view import View
+from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import HiddenError
-from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.terms import OTHER_FIELD, OTHER_HIDDEN_ENTITY
+from turnledger.domain.formulas.terms import Reads, Term, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH
 from turnledger.domain.orders.autoplayer import plain_wishes
 from turnledger.domain.rulefile import display, steps
 from turnledger.domain.rulefile.actions import DeclaredAction, vet_limits
-from turnledger.domain.rulefile.program import Program, work_limit
-from turnledger.domain.schema.entities import Actor
+from turnledger.domain.rulefile.program import Program, rule_frame
+from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order, form_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.treaties import Cession
 
 
-def allowance_of(program: Program) -> Callable[[View[Any, Any], Actor], int] | None:
-    source, scope = program.top.formula("allowance"), program.scope_of(program.library.actor)
-    if source is None or scope.me is None:
+def allowance_of(program: Program) -> Callable[[View, Actor], int] | None:
+    """The function that gives a player's number of actions, if the file has an `allowance`."""
+    scope = program.scope_of(program.library.actor)
+    term = program.formula(program.top, "allowance", scope, NUMBER)
+    if term is None:
         return None
-    with program.top.reading("allowance"):
-        slot, term = scope.me.slot, program.compile(scope, source, NUMBER)
-        if term.constant:
-            return lambda view, actor: int(term.run(None))  # type: ignore[arg-type]
+    if term.constant:
+        return lambda view, actor: int(term.run(None))  # type: ignore[arg-type]
+    if term.reads & Reads.OTHERS:
+        problem = "A player must be able to work out the allowance. To show it anyway, write reveal(...)."
+        program.top.report("allowance", problem)
 
-        def allowance(view: View[Any, Any], actor: Actor) -> int:
-            frame = Frame(view.whole, work_limit(view))
-            frame.values[slot] = actor.id
-            with program.naming("allowance", actor.name):
-                return max(0, int(term.run(frame) // 1))
+    def allowance(view: View, actor: Actor) -> int:
+        with program.blaming("allowance", actor.name):
+            return max(0, int(term.run(rule_frame(view.whole, scope.me, actor.id)) // 1))
 
-        if term.reads & (OTHER_FIELD | OTHER_HIDDEN_ENTITY):
-            raise Illegal("A player must be able to work out the allowance. To show it anyway, write reveal(...).")
-        return allowance
-    return None
+    return allowance
 
 
 def cessions_of(program: Program) -> Iterator[Cession]:
-    """`cedable` is true, or a condition that says which of a kind a treaty may hand over."""
+    """What a treaty may hand over: the entities of each kind for which its `cedable` holds."""
     for kind in program.kinds.values():
         source, scope = kind.section.formula("cedable"), program.scope_of(kind.name)
-        if source is None or scope.me is None or source.text == "no":
+        if source is None or source.text == "no":
             continue
         with kind.section.reading("cedable"):
             if "owner" not in kind.keepers:
                 raise Illegal("Only a kind that has an owner can be ceded.")
-            slot, test = scope.me.slot, program.compile(scope, source, TRUTH).run
-
-            def check(world: Any, entity: Any, slot: int = slot, test: Any = test) -> None:
-                frame = Frame(world, work_limit(world))
-                frame.values[slot] = entity.id
-                with suppress(HiddenError):
-                    if not test(frame):
-                        raise Illegal(f"{entity.name} cannot be ceded.")
-
+            check = partial(_check_cedable, scope.me, program.compile(scope, source, TRUTH))
             yield Cession(program.library.kinds[kind.name].cls, check=check)
 
 
+def _check_cedable(me: Variable | None, condition: Term, world: World, entity: Entity) -> None:
+    with suppress(HiddenError):
+        if not condition.run(rule_frame(world, me, entity.id)):
+            raise Illegal(f"{entity.name} cannot be ceded.")
+
+
 def with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], DeclaredAction]) -> RuleSet:
-    """Each hook does what that of the extended rules does, and then what the file calls for."""
+    """The rules with the file's hooks. Each does what that of the extended rules does, and then the file's part."""
     base, own_forms = rules, [form for form in rules.orders if form in actions]
 
-    def vet(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> Iterable[Any]:
+    def vet(view: View, actor: Actor, orders: Sequence[Order]) -> Iterable[Any]:
         return chain(base.vet(view, actor, orders) if base.vet else (), vet_limits(actions, actor, orders))
 
     def hostile(world: Any, actor: Actor, order: Order) -> Iterable[str | None]:
@@ -78,7 +75,7 @@ def with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], Decl
             return actions[type(order)].victims(world, actor, order)
         return base.hostile(world, actor, order) if base.hostile else ()
 
-    def schedule(view: View[Any, Any], actor: Actor, orders: Sequence[Order]) -> list[str]:
+    def schedule(view: View, actor: Actor, orders: Sequence[Order]) -> list[str]:
         assert base.schedule
         phases = zip(orders, base.schedule(view, actor, orders), strict=True)
         return [order.phase if type(order) in actions and order.phase else phase for order, phase in phases]
@@ -88,13 +85,13 @@ def with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], Decl
         if base.tidy:
             base.tidy(turn)
 
-    def autoplay(view: View[Any, Any], actor: Actor, random: Random) -> Iterator[Order]:
+    def autoplay(view: View, actor: Actor, random: Random) -> Iterator[Order]:
         assert base.autoplay
         if random.random() < 1 / 3:
             yield from islice(plain_wishes(view, actor, random, own_forms), 1)
         yield from (wish for wish in base.autoplay(view, actor, random) if form_name(wish) not in base.switched_off)
 
-    def sheets(view: View[Any, Any]) -> Iterable[Any]:
+    def sheets(view: View) -> Iterable[Any]:
         return chain(base.sheets(view) if base.sheets else (), display.sheets(program, view))
 
     return replace(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar, cast
 
 from msgspec import NODEFAULT, Struct, defstruct
 from msgspec.structs import replace
@@ -21,6 +21,7 @@ from turnledger.domain.schema.shapes import Choice, Mark, Range, Ref, Shape, sha
 from turnledger.domain.schema.values import read_value, unknown, vocabulary
 from turnledger.domain.toml import KeyPath
 
+S = TypeVar("S", bound=Struct)
 AUDIENCES = {"public": PUBLIC, "owner": OWN, "private": OWN, "gm": GM}
 KIND_KEYS = ("about", "cedable")
 RESERVED_NAMES = {"me", "it", "turn", "yes", "no", "true", "false", "none", "nobody", "not", "every"}
@@ -30,7 +31,7 @@ _FIELD_KEYS = (
     *("required", "keeper", "temporary", "about"),
 )
 _PLAIN_TYPES = {"number": int, "integer": int, "decimal": Decimal, "flag": bool, "yes_no": bool, "text": str}
-_EMPTY = {"whole": 0, "decimal": Decimal(0), "bool": False, "text": "", "list": (), "map": {}}
+EMPTY_VALUES = {"whole": 0, "decimal": Decimal(0), "bool": False, "text": "", "list": (), "map": {}}
 
 
 class FieldSpec(Struct):
@@ -74,7 +75,7 @@ class KindSpec(Struct):
 
 
 class KindReader:
-    """`kinds` are the names of all the kinds, and `seen` is the audience of a field that gives none."""
+    """Reads a kind's fields. `kinds` names every kind, and `seen` is the audience of a field that gives none."""
 
     def __init__(self, kinds: list[str], player: str, catalogues: dict[str, Catalogue], seen: str) -> None:
         self.kinds, self.player, self.catalogues, self.seen = kinds, player, catalogues, seen
@@ -203,10 +204,12 @@ class KindReader:
 
 def _typed_default(sort: str, value: Any) -> Any:
     if value is None:
-        return _EMPTY.get(sort)
+        return EMPTY_VALUES.get(sort)
     if sort == "map" and value:
         raise Illegal("A field with per starts empty. Give its numbers in the setup.")
-    return Decimal(value) if sort == "decimal" else tuple(value) if sort == "list" else value
+    if sort == "decimal":
+        return Decimal(value)
+    return tuple(value) if sort == "list" else value
 
 
 def entity_class(kind: KindSpec, is_player: bool) -> type[Entity]:
@@ -225,7 +228,7 @@ def entity_class(kind: KindSpec, is_player: bool) -> type[Entity]:
         namespace["keepers"] = keepers
     if "hidden" in kept:
         if is_player:
-            kind.section.complain("hidden", "A player cannot be hidden. Give this field another name.")
+            kind.section.report("hidden", "A player cannot be hidden. Give this field another name.")
         elif any(field.seen == PUBLIC for field in kept.values()):
             namespace["witnesses"] = witnesses
     fields = []
@@ -233,11 +236,13 @@ def entity_class(kind: KindSpec, is_player: bool) -> type[Entity]:
         marks = [{PUBLIC: Mark.PUBLIC, GM: Mark.GM_ONLY}.get(field.seen or OWN), field.temporary and Mark.SCRATCH]
         hint = Annotated[field.hint, *marks] if any(marks) else field.hint
         fields.append((field.name, hint, field.default))
-    base = Actor if is_player else Entity
-    made: Any = defstruct(
-        kind.name, fields, bases=(base,), namespace=namespace, tag=kind.name, frozen=True, kw_only=True
-    )
-    return made  # type: ignore[no-any-return]
+    return tagged_struct(Actor if is_player else Entity, kind.name, fields, namespace)
+
+
+def tagged_struct(base: type[S], name: str, fields: list[tuple[str, Any, Any]], namespace: dict[str, Any]) -> type[S]:
+    """Makes a frozen subclass of an entity, order or ruling, whose stored name is `name`."""
+    made = defstruct(name, fields, bases=(base,), namespace=namespace, tag=name, frozen=True, kw_only=True)
+    return cast(type[S], made)
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:
@@ -255,10 +260,10 @@ def added_field(field: FieldSpec) -> dict[str, Any]:
     type_ = {"whole": "integer", "decimal": "number", "bool": "bool"}.get(shape.sort, "text")
     declared = {"type": type_, "audience": {PUBLIC: "public", OWN: "owner", GM: "gm"}[field.seen or OWN]}
     more = {
-        "start": f"{field.default:f}" if shape.sort == "decimal" else None if field.default == "" else field.default,
+        "start": f"{field.default:f}" if shape.sort == "decimal" else field.default,
         "min": shape.range.low,
         "max": shape.range.high,
         "words": shape.choice and list(shape.choice.words(None)),
         "kind": shape.kinds[0] if shape.kinds else None,
     }
-    return declared | {key: value for key, value in more.items() if value is not None}
+    return declared | {key: value for key, value in more.items() if value not in (None, "")}

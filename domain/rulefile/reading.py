@@ -29,7 +29,7 @@ def sheets_named(top: Section) -> list[str]:
 
 
 def _merged(base: dict[str, Any], own: dict[str, Any], depth: int | None = None) -> dict[str, Any]:
-    """`own` keeps its spelling of a key, so that its mistakes can be found, and `base` its order."""
+    """Lays `own` over `base`. Keys keep the order of `base`, and the spelling of `own`, where mistakes are found."""
     spelled = {field_name(key): key for key in own}
     merged: dict[str, Any] = {}
     for key, value in base.items():

@@ -1,6 +1,6 @@
 """What actions, steps, thresholds and rulings share: who sees them, their check and results, and how they are run."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,35 +9,34 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.engine.creation import rule_violations
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
-from turnledger.domain.formulas.frame import Frame
+from turnledger.domain.formulas.catalogues import row_for
+from turnledger.domain.formulas.errors import FormulaError, Source
 from turnledger.domain.formulas.scope import Scope
 from turnledger.domain.formulas.terms import exact, single
 from turnledger.domain.formulas.types import TRUTH
 from turnledger.domain.ids import slug
 from turnledger.domain.rulefile.changes import change_number, held_value
 from turnledger.domain.rulefile.document import Section
-from turnledger.domain.rulefile.effects import EffectCompiler, in_order
+from turnledger.domain.rulefile.effects import ROLL_NAMES, EffectCompiler, in_order
 from turnledger.domain.rulefile.kinds import AUDIENCES
-from turnledger.domain.rulefile.program import Effect, Program, Rule, Threshold, work_limit
+from turnledger.domain.rulefile.program import Effect, Program, Rule, Threshold, rule_frame
 from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.rulefile.tables import check_spans, read_span
 from turnledger.domain.schema import facts
+from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.values import unknown
 
 BODY_KEYS = ("check", "success", "failure", "result", "results", "do")
 RULE_KEYS = ("about", "seen", "secret_if", *BODY_KEYS)
 PASSED = "thresholds"
 """Where the campaign's record notes the thresholds that an entity has passed, and not yet come back from."""
-_NOWHERE = SyntaxNode("name", [], [], Source(""), 0, 0)
+_NOWHERE = Source("").as_node()
 
 
 def read_rule(program: Program, group: str, name: str, section: Section, scope: Scope) -> Rule:
     rule = Rule(f"{group}.{name}", name, section.choice("seen", AUDIENCES, program.seen), scope.me)
-    if source := section.formula("secret_if"):
-        with section.reading("secret_if"):
-            return replace(rule, seen=PUBLIC, secret_if=program.compile(scope, source, TRUTH).run)
-    return rule
+    secret_if = program.formula(section, "secret_if", scope, TRUTH)
+    return replace(rule, seen=PUBLIC, secret_if=secret_if.run) if secret_if else rule
 
 
 def compile_body(program: Program, rule: Rule, scope: Scope, section: Section) -> Effect:
@@ -48,7 +47,7 @@ def compile_body(program: Program, rule: Rule, scope: Scope, section: Section) -
             effect, scope = compiler.roll(scope, rule.name, scope.parse(check))
             effects.append(effect)
         if not effects:
-            program.mistakes.broken.update(("total", "natural", "margin", "success"))
+            program.mistakes.broken.update(ROLL_NAMES)
     if source := section.formula("result"):
         with section.reading("result", "result"):
             effect, scope = compiler.let(scope, "result", scope.parse(source))
@@ -62,7 +61,7 @@ def compile_body(program: Program, rule: Rule, scope: Scope, section: Section) -
         if success := scope.variables.get("success"):
             effects.append(lambda runner: won(runner) if runner.values[success.slot] else lost(runner))
         elif "success" not in program.mistakes.broken:
-            section.complain("success" if "success" in section else "failure", 'This needs a check with "vs" in it.')
+            section.report("success" if "success" in section else "failure", 'This needs a check with "vs" in it.')
     if "do" in section:
         effects.append(compiler.lines(scope, section.lines("do")))
     return in_order(effects)
@@ -89,77 +88,54 @@ def _results(compiler: EffectCompiler, scope: Scope, section: Section) -> Effect
         return lambda runner: by_row[runner.values[slot]](runner) if runner.values[slot] in by_row else None
     spans = {key: read_span(key) for key in effects}
     check_spans(spans, gaps_allowed=True)
+    ranges = [(*span, key) for key, span in spans.items()]
 
     def run(runner: Runner) -> bool | None:
-        number = exact(runner.values[slot]) // 1
-        for key, (low, high) in spans.items():
-            if (low is None or low <= number) and (high is None or number <= high):
-                return effects[key](runner)
-        return None
+        key = row_for(ranges, exact(runner.values[slot]) // 1)
+        return None if key is None else effects[key](runner)
 
     return run
 
 
-def run_rule(
-    program: Program,
-    rule: Rule,
-    effect: Effect,
-    turn: Turn[Any, Any],
-    me: str | None,
-    values: Mapping[int, Any] | None = None,
-    subjects: Sequence[str] = (),
-) -> None:
-    """Runs a rule, and then whatever its changes set off. `values` are those of its variables, by slot."""
+def run_rule(runner: Runner, effect: Effect) -> None:
+    """Runs a rule's effect, and then whatever its changes set off."""
+    program, turn = runner.program, runner.turn
     if program.base and not turn.ruling:
-        _tidying(program, turn, lambda: _run(program, rule, effect, turn, me, values, subjects))
-    elif (changed := _run(program, rule, effect, turn, me, values, subjects)) and (
-        program.bounds or program.thresholds
-    ):
-        settle(program, turn, changed)
+        _run_on_extended_rules(runner, effect, program.base)
+    elif _run(runner, effect) and (program.bounds or program.thresholds):
+        settle(program, turn, runner.changed)
 
 
-def _run(
-    program: Program,
-    rule: Rule,
-    effect: Effect,
-    turn: Turn[Any, Any],
-    me: str | None,
-    values: Mapping[int, Any] | None = None,
-    subjects: Sequence[str] = (),
-) -> dict[str, None]:
-    """Returns the ids of the entities that the rule has changed."""
-    runner = Runner(program, rule, turn, me)
-    if values:
-        runner.values.update(values)
-        runner.subjects = (*runner.subjects, *subjects)
+def _run(runner: Runner, effect: Effect) -> dict[str, None]:
+    """Runs a rule's effect alone, and returns the ids of the entities that it has changed."""
+    rule, turn, me = runner.rule, runner.turn, runner.me
     try:
         if rule.secret_if and rule.secret_if(runner):
             runner.seen = turn.index.entities[me].keepers() if me else GM
         effect(runner)
     except FormulaError as error:
-        raise program.failure(error, rule.id, turn.state.name_of(me) if me else "") from None
+        raise runner.program.failure(error, rule.id, turn.state.name_of(me) if me else "") from None
     finally:
         runner.close()
     return runner.changed
 
 
-def _tidying(program: Program, turn: Turn[Any, Any], run: Callable[[], dict[str, None]]) -> None:
-    """To the rules that a file extends, its changes are like a ruling's: they are tidied, and must leave all legal."""
-    assert program.base
-    recorder = turn.recorder
+def _run_on_extended_rules(runner: Runner, effect: Effect, base: RuleSet) -> None:
+    """Runs an effect like a ruling under the rules that the file extends: they tidy its changes, and check them."""
+    turn, recorder = runner.turn, runner.turn.recorder
     earlier, recorder.touched = recorder.touched, {}
     try:
-        changed = run()
-        settle(program, turn, changed)
-        if changed and program.base.tidy:
-            program.base.tidy(turn)
+        changed = _run(runner, effect)
+        settle(runner.program, turn, changed)
+        if changed and base.tidy:
+            base.tidy(turn)
     finally:
         recorder.touched |= earlier
     for _, error in rule_violations(turn, changed):
         raise error
 
 
-def settle(program: Program, turn: Turn[Any, Any], entity_ids: Iterable[str]) -> None:
+def settle(program: Program, turn: Turn, entity_ids: Iterable[str]) -> None:
     """Brings entities within their bounds, and runs the thresholds that they pass. Each runs once for an entity."""
     waiting, fired = dict.fromkeys(entity_ids), set[tuple[str, str]]()
     while waiting:
@@ -169,15 +145,15 @@ def settle(program: Program, turn: Turn[Any, Any], entity_ids: Iterable[str]) ->
         kind = turn.index.kinds[type(entity)].name if entity else ""
         if kind in program.bounds:
             me = next(iter(program.bounds[kind].values())).me
-            _run(program, Rule(f"kinds.{kind}", "limits", PUBLIC, me), _keep_within_bounds, turn, entity_id)
+            _run(Runner(program, Rule(f"kinds.{kind}", "limits", PUBLIC, me), turn, entity_id), _keep_within_bounds)
         for threshold in program.thresholds:
             if threshold.kind == kind and entity_id in turn.index.entities:
                 waiting |= _check_threshold(program, threshold, turn, entity_id, fired)
 
 
 def _keep_within_bounds(runner: Runner) -> None:
-    assert runner.rule.me
-    entity_id, entities = runner.values[runner.rule.me.slot], runner.turn.index.entities
+    assert runner.me
+    entity_id, entities = runner.me, runner.turn.index.entities
     kind = runner.turn.index.kinds[type(entities[entity_id])]
     for name in runner.program.bounds[kind.name]:
         field = kind.fields[name]
@@ -186,23 +162,22 @@ def _keep_within_bounds(runner: Runner) -> None:
 
 
 def _check_threshold(
-    program: Program, threshold: Threshold, turn: Turn[Any, Any], entity_id: str, fired: set[tuple[str, str]]
+    program: Program, threshold: Threshold, turn: Turn, entity_id: str, fired: set[tuple[str, str]]
 ) -> dict[str, None]:
-    """A threshold runs when its condition comes to hold. One that holds in the setup has been passed already."""
-    rule, frame, key = threshold.rule, Frame(turn, work_limit(turn)), f"{threshold.rule.name}/{entity_id}"
-    assert rule.me
-    frame.values[rule.me.slot] = entity_id
+    """Runs a threshold whose condition has come to hold. One that holds in the setup has been passed already."""
+    rule = threshold.rule
+    frame, key = rule_frame(turn, rule.me, entity_id), f"{rule.name}/{entity_id}"
 
     def holds() -> bool:
         if entity_id not in turn.index.entities:
             return False
-        with program.naming(rule.id, turn.state.name_of(entity_id)):
+        with program.blaming(rule.id, turn.state.name_of(entity_id)):
             return bool(threshold.when(frame))
 
     passed, now, changed = key in turn.state.campaign.get(PASSED, ()), holds(), dict[str, None]()
     if now and not passed and turn.state.open and (rule.id, entity_id) not in fired:
         fired.add((rule.id, entity_id))
-        changed = _run(program, rule, threshold.effect, turn, entity_id)
+        changed = _run(Runner(program, rule, turn, entity_id), threshold.effect)
         now = holds()
     if now != passed:
         with turn.outcome(facts.THRESHOLD_NOTED, entity=turn.state.name_of(entity_id), rule=rule.name):

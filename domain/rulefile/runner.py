@@ -29,7 +29,7 @@ _CITED_ROLLS = 6
 _NAMED_SUBJECTS = 4
 
 
-class Told(Struct, gc=False):
+class PendingChange(Struct, gc=False):
     """A change that waits for a sentence. With no `field`, the entity has come or gone.
 
     `how` is what a number has gained, or words. `working` is who may see the arithmetic of `amount`.
@@ -44,27 +44,33 @@ class Told(Struct, gc=False):
 
 
 class Runner(Frame):
-    """`actor` is the player that the rule runs for, if any. `subjects` are what it is about, as roll ids name them."""
+    """The frame of one rule as it runs. It starts with the `values` of an order's or ruling's slots, if any.
+
+    `actor` is the player that the rule runs for, if any. `subjects` are what it is about, as roll ids name them.
+    """
 
     __slots__ = (
-        *("actor", "changed", "dice_label", "gone", "is_open", "program", "rolls", "rule"),
-        *("seen", "subjects", "told", "turn"),
+        *("actor", "changed", "dice_label", "gone", "is_open", "me", "program", "rolls", "rule"),
+        *("pending", "seen", "subjects", "turn"),
     )
 
-    def __init__(self, program: Program, rule: Rule, turn: Turn[Any, Any], me: str | None) -> None:
+    def __init__(
+        self, program: Program, rule: Rule, turn: Turn, me: str | None,
+        values: dict[int, Any] | None = None, subjects: Sequence[str] = (),
+    ) -> None:  # fmt: skip
         super().__init__(turn, work_limit(turn))
         self.program, self.rule, self.turn, self.throw = program, rule, turn, self._throw
         self.actor, self.seen, self.dice_label, self.is_open = "", rule.seen, "dice", False
-        self.subjects: Sequence[str] = ()
+        self.values, self.subjects, self.me = values or {}, subjects, me
         self.rolls: list[ev.Roll] = []
-        self.told: list[Told] = []
+        self.pending: list[PendingChange] = []
         self.changed: dict[str, None] = {}
         self.gone: dict[str, Entity] = {}
         if rule.me and me:
             self.values[rule.me.slot] = me
             keepers = turn.index.entities[me].keepers()
             self.actor = "" if keepers == GM or "," in keepers else keepers
-            self.subjects = () if keepers == me else (me,)
+            self.subjects = subjects if keepers == me else (me, *subjects)
             self.seen = keepers if rule.seen == OWN else rule.seen
         elif rule.seen == OWN:
             self.seen = GM
@@ -88,11 +94,13 @@ class Runner(Frame):
     def plan(self, actor: str, purpose: str, *more: str) -> RollPlan:
         turn, readers = self.turn, self.readers()
         parts = (str(turn.state.turn), actor or GM, purpose, *map(slug, self.subjects[:_NAMED_SUBJECTS]), *more)
-        audience = readers if "," not in readers else self.actor if self.actor and sees(self.actor, readers) else GM
+        audience = readers
+        if "," in readers:  # A roll has one viewer, whose key it is made with.
+            audience = self.actor if self.actor and sees(self.actor, readers) else GM
         return RollPlan(turn.state.next_id("/".join(parts)), actor or GM, purpose, audience)
 
     def _throw(self, pool: Pool, node: SyntaxNode) -> int:
-        """Dice that stand in an amount or a condition are a roll of their own."""
+        """Throws dice that stand in an amount or a condition, and records them as a roll of their own."""
         self.spend(20 * pool.count, node)
         roll = roll_pool(self.turn, self.plan(self.actor, slug(self.rule.name), self.dice_label), pool)
         self.rolls.append(roll)
@@ -116,12 +124,12 @@ class Runner(Frame):
             self._open()
         recorder = self.turn.recorder
         outcome = recorder.current
-        for told in self.told:
-            if told.amount and has_arithmetic(told.amount):
-                name = told.label if told.entity.id == self.actor else f"{told.label} of {told.entity.name}"
+        for change in self.pending:
+            if change.amount and has_arithmetic(change.amount):
+                name = change.label if change.entity.id == self.actor else f"{change.label} of {change.entity.name}"
                 while name in figures:
                     name += " again" if name.endswith(("change", "again")) else " change"
-                figures[name], audience = told.amount, overlap(self._audience(told), told.working)
+                figures[name], audience = change.amount, overlap(self._audience(change), change.working)
                 if audience != PUBLIC:
                     private[name] = audience
         outcome.kind, outcome.rule, outcome.audience, outcome.working = fact.kind, self.rule.id, to, PUBLIC
@@ -130,12 +138,12 @@ class Runner(Frame):
             outcome.actor = ""
         if self.rolls:
             outcome.causes = (recorder.causes or {}) | {roll.id: roll.audience for roll in self.rolls[-_CITED_ROLLS:]}
-        self.told, self.is_open = [], False
+        self.pending, self.is_open = [], False
         recorder.__exit__()
 
-    def _audience(self, told: Told) -> str:
-        entity = self.entity(told.entity.id) or told.entity
-        return self.turn.index.kinds[type(entity)].audience(entity, told.field.seen if told.field else PUBLIC)
+    def _audience(self, change: PendingChange) -> str:
+        entity = self.entity(change.entity.id) or change.entity
+        return self.turn.index.kinds[type(entity)].audience(entity, change.field.seen if change.field else PUBLIC)
 
     def close(self) -> None:
         """Finishes, and lets go of the reference to itself, so that no collector is needed to free it."""
@@ -147,21 +155,21 @@ class Runner(Frame):
         """Records the changes that no sentence has told of."""
         if not self.is_open:
             return
-        listed = [(t, self._audience(t)) for t in self.told if not (t.field and Mark.SCRATCH in t.field.shape.marks)]
+        listed = [(t, self._audience(t)) for t in self.pending if not (t.field and Mark.SCRATCH in t.field.shape.marks)]
         audiences = (self.readers(), *([self.actor] if self.actor and self.seen != GM else []), GM)
         to = next((each for each in audiences if any(overlap(each, seen) == each for _, seen in listed)), GM)
-        shown = [told for told, seen in listed if overlap(to, seen) == to]
-        own = [told for told, seen in listed if self.actor and overlap(to, seen) != to and sees(self.actor, seen)]
+        shown = [change for change, seen in listed if overlap(to, seen) == to]
+        own = [change for change, seen in listed if self.actor and overlap(to, seen) != to and sees(self.actor, seen)]
         figures = {"rule": self.rule.name.replace("_", " ").capitalize(), "changes": _listed(shown)}
         if own:
             figures["own"] = _listed(own)
         self.say(facts.RULE_APPLIED, to, figures, {"own": self.actor} if own else {})
 
 
-def _listed(changes: list[Told]) -> str:
-    """`Eels: scrip +3, xp +1; Moths: grip -2`."""
+def _listed(changes: list[PendingChange]) -> str:
+    """Some changes in words, as in `Eels: scrip +3, xp +1; Moths: grip -2`."""
     by_entity: dict[str, list[str]] = {}
-    for told in changes:
-        how = told.how if isinstance(told.how, str) else f"{tidy(told.how):+,f}"
-        by_entity.setdefault(told.entity.name, []).append(f"{told.label.replace('_', ' ')} {how}".strip())
+    for change in changes:
+        how = change.how if isinstance(change.how, str) else f"{tidy(change.how):+,f}"
+        by_entity.setdefault(change.entity.name, []).append(f"{change.label.replace('_', ' ')} {how}".strip())
     return "; ".join(f"{name}: {', '.join(words)}" for name, words in by_entity.items())

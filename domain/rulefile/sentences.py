@@ -11,7 +11,7 @@ from turnledger.domain.audience import GM, OWN, PUBLIC, among, overlap, sees
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import DICE, PRIVATE_FIELD, Term, single
+from turnledger.domain.formulas.terms import Reads, Term, single
 from turnledger.domain.formulas.types import NUMBER, Type, list_of
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.program import Effect, Program, Rule
@@ -55,9 +55,9 @@ def compile_template(
         try:
             inner = scope.parse(blanked)
             term = scope.typed(inner, NUMBER) if found[2] else scope.compile(inner)
-            if (term.type.item if term.type.sort == "list" else term.type).sort not in _SORTS:  # type: ignore[union-attr]
+            if term.type.sort == "map" or term.type.element.sort not in _SORTS:
                 raise inner.error(f"This is {term.type}, which a sentence cannot show.")
-            if term.reads & DICE:
+            if term.rolls:
                 raise inner.error('A sentence rolls no dice. Write "let NAME = ..." before it.')
         except FormulaError as error:
             error.source = source if error.source == blanked else error.source
@@ -66,9 +66,7 @@ def compile_template(
         while name in ("actor", "field") or (name in figures and figures[name].node.text != inner.text):
             name += "_"
         required = name in figures and not figures[name].optional
-        figures[name] = Placeholder(
-            name, term, SyntaxNode("name", [], [], source, *found.span(1)), optional and not required
-        )
+        figures[name] = Placeholder(name, term, source.as_node(*found.span(1)), optional and not required)
         template += f"{{{name}{found[2] or ''}{found[3] or ''}}}"
     if optional:
         raise FormulaError("A [ in this sentence has no partner.", source, start, end)
@@ -83,9 +81,8 @@ def compile_message(scope: Scope, node: SyntaxNode, start: int, end: int) -> Cal
         words = {}
         for figure in figures:
             value, audience = frame.measure(figure.term.run)
-            words[figure.name] = (
-                _words(frame, figure.term.type, value, reader) if sees(reader, audience) else "(hidden)"
-            )
+            is_seen = sees(reader, audience)
+            words[figure.name] = _words(frame, figure.term.type, value, reader) if is_seen else "(hidden)"
 
         def put(found: re.Match[str]) -> str:
             if found[1] is None:
@@ -107,7 +104,9 @@ def _words(frame: Frame, type_: Type, value: Any, reader: str) -> str:
         return entity.name if entity and known else "(hidden)"
     if type_.sort == "truth":
         return "yes" if value else "no"
-    return "none" if value is None else f"{value:,}" if type(value) is int else str(value)
+    if value is None:
+        return "none"
+    return f"{value:,}" if type(value) is int else str(value)
 
 
 def _other_wording(scope: Scope, prose: SyntaxNode, figures: list[Placeholder]) -> str:
@@ -128,7 +127,7 @@ def compile_sentence(
     public = verb in ("announce", "headline")
     if public or (verb in ("say", "note") and rule.seen == PUBLIC and not rule.secret_if):
         for figure in figures:
-            if figure.term.reads & PRIVATE_FIELD and not figure.optional:
+            if figure.term.reads & Reads.PRIVATE_FIELD and not figure.optional:
                 raise figure.node.error(
                     f"This sentence is public, and {figure.node.text} is not. Put that part in [square brackets],"
                     f" or write reveal({figure.node.text})."
@@ -142,7 +141,7 @@ def compile_sentence(
         listeners = scope.compile(node.parts[0], player)
         if not (listeners.type.fits(player) or listeners.type.fits(list_of(player))):
             raise node.parts[0].error(f"This is {listeners.type}. Only {player}, or a list of them, can be told.")
-    seen = PUBLIC if public else OWN if verb in ("tell", "ask") else rule.seen
+    seen = {"announce": PUBLIC, "headline": PUBLIC, "tell": OWN, "ask": OWN}.get(verb, rule.seen)
     templates = [" ".join(each.split()) for each in templates]
     fact = program.fact(rule, templates[0], _WEIGHTS.get(verb, Weight.NEWS), seen)
     if wordings:
@@ -177,7 +176,7 @@ def compile_sentence(
 
 
 def _ask(runner: Runner, fact: Any, figures: dict[str, Any], private: dict[str, str]) -> None:
-    """A question is between the GM and the player that the rule runs for."""
+    """Records a question, which only the GM and the player that the rule runs for can see."""
     runner.finish()
     to = runner.actor if runner.actor and runner.seen != GM else GM
     with runner.turn.outcome(fact, runner.actor, because=runner.rolls[-1:], to=to):

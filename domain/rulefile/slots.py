@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import NODEFAULT, Struct
 
@@ -12,16 +12,16 @@ from turnledger.domain import limits
 from turnledger.domain.audience import sees
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal, NotNow
-from turnledger.domain.formulas.errors import FormulaError, HiddenError, Source
+from turnledger.domain.formulas.errors import HiddenError, Source
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import DICE, STATE, Term, Variable, exact
+from turnledger.domain.formulas.terms import Reads, Term, Variable, exact
 from turnledger.domain.formulas.types import TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.grammar import logical_lines
-from turnledger.domain.rulefile.kinds import RESERVED_NAMES
-from turnledger.domain.rulefile.program import Program, work_limit
+from turnledger.domain.rulefile.kinds import EMPTY_VALUES, RESERVED_NAMES, tagged_struct
+from turnledger.domain.rulefile.program import Program, rule_frame
 from turnledger.domain.rulefile.sentences import compile_message
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.forms import Form, Order
@@ -30,11 +30,11 @@ from turnledger.domain.schema.values import quoted
 
 WORDING_KEYS = ("write", "takes", "needs")
 _TAKEN = {*dir(Order), *RESERVED_NAMES, "form"}
-_DEFAULTS = {"whole": 0, "decimal": Decimal(0), "bool": False, "text": "", "list": ()}
+F = TypeVar("F", bound=Form)
 
 
 class SlotSpec(Struct):
-    """`choices` gives the values that the slot may take, where a formula lists them."""
+    """A slot of a wording. `choices` gives the values that it may take, where a formula lists them."""
 
     name: str
     hint: Any
@@ -44,7 +44,7 @@ class SlotSpec(Struct):
 
 
 class Need(Struct, frozen=True):
-    """A need that reads nothing of the game's state can never be met later, so an order without it is refused."""
+    """A condition that an order must meet. Unless it `may_change` with the game, an order that fails is refused."""
 
     test: Callable[[Frame], bool]
     message: Callable[[Frame, str], str]
@@ -52,7 +52,7 @@ class Need(Struct, frozen=True):
 
 
 class Wording:
-    """Reads `write`, `takes` and `needs`. `scope` has a variable for each slot."""
+    """How an action or ruling is typed: its `write`, `takes` and `needs`. `scope` has a variable for each slot."""
 
     def __init__(self, program: Program, name: str, section: Section, scope: Scope) -> None:
         self.program, self.section, self.scope = program, section, scope
@@ -83,7 +83,7 @@ class Wording:
             self.needs.append(_among(slot, choices))
 
     def _declared(self, name: str, takes: Section) -> tuple[Any, Term | None]:
-        """A slot takes a type, or the items of a list. By default its name is its type."""
+        """A slot's annotation, and the list of its choices if it has one. By default its name is its type."""
         program, given = self.program, takes.raw(name, name)
         spec = takes.section(name) if isinstance(given, dict) else Section({"type": given}, takes.path, takes.mistakes)
         spec.expect("a slot", ("type", "min", "max"))
@@ -97,15 +97,11 @@ class Wording:
             choices = program.compile(self.scope, source, None)
             item = choices.type.item
             if choices.type.sort != "list" or not (item and item.name):
-                raise FormulaError(
-                    "A slot takes a type, or a list of entities or rows.", source, 0, len(words)
-                ) from None
+                raise source.as_node().error("A slot takes a type, or a list of entities or rows.") from None
             return program.types.hint_of(item.name), choices
         if hint in (int, Decimal):
-            least, most = (
-                spec.whole("min", int(hint is int), -limits.NUMBER),
-                spec.whole("max", limits.NUMBER, -limits.NUMBER),
-            )
+            least = spec.whole("min", 1 if hint is int else 0, -limits.NUMBER)
+            most = spec.whole("max", limits.NUMBER, -limits.NUMBER)
             return Annotated[hint, Range(least, most if "max" in spec else None)], None
         ends = all(re.search(rf"\{{{name}\}}\]*$", each) or f"{{{name}}}" not in each for each in self.syntax)
         return Annotated[str, Mark.NAME] if hint is str and not ends else hint, None
@@ -116,19 +112,19 @@ class Wording:
             with self.section.reading("needs"):
                 condition, *prose = self.program.library.parser.parse(source, "need").parts
                 term = scope.typed(condition, TRUTH)
-                if term.reads & DICE:
+                if term.rolls:
                     raise condition.error("A need rolls no dice. Give the rule a check.")
                 plain = f"That needs: {' '.join(condition.text.split())}."
                 message = compile_message(scope, prose[0], prose[0].start, prose[0].end) if prose else _fixed(plain)
-                self.needs.append(Need(term.run, message, bool(term.reads & STATE)))
+                self.needs.append(Need(term.run, message, bool(term.reads & Reads.STATE)))
 
-    def fields(self) -> list[tuple[str, Any, Any]]:
-        """The slots as the fields of a form."""
+    def form_class(self, base: type[F], name: str, namespace: dict[str, Any]) -> type[F]:
+        """Makes the order or ruling that is typed in this wording, with a field for each slot."""
         fields = []
         for slot in self.slots.values():
-            default = _DEFAULTS.get(shape_of(slot.hint).sort) if slot.optional else NODEFAULT
+            default = EMPTY_VALUES.get(shape_of(slot.hint).sort) if slot.optional else NODEFAULT
             fields.append((slot.name, slot.hint | None if default is None else slot.hint, default))
-        return fields
+        return tagged_struct(base, name, fields, namespace | {"syntax": self.syntax})
 
     def values(self, form: Form) -> dict[int, Any]:
         values = {}
@@ -137,28 +133,27 @@ class Wording:
             values[slot.variable.slot] = exact(value) if type(value) is Decimal else value
         return values
 
+    def slots_of_sort(self, sort: str) -> list[str]:
+        return [name for name, slot in self.slots.items() if slot.variable.type.sort == sort]
+
     @cached_property
     def _subject_slots(self) -> list[str]:
-        return [
-            name for sort in ("entity", "word") for name, slot in self.slots.items() if slot.variable.type.sort == sort
-        ]
+        return self.slots_of_sort("entity") + self.slots_of_sort("word")
 
     def subjects(self, form: Form) -> list[str]:
         """The entities and rows that a line names, entities first."""
         return [value for name in self._subject_slots if (value := getattr(form, name))]
 
-    def frame(self, world: World[Any, Any], form: Form, me: Variable | None, actor: str) -> Frame:
-        frame = Frame(world, work_limit(world))
-        frame.values = self.values(form)
-        if me:
-            frame.values[me.slot] = actor
+    def frame(self, world: World, form: Form, me: Variable | None, actor: str) -> Frame:
+        frame = rule_frame(world, me, actor)
+        frame.values |= self.values(form)
         return frame
 
     def check(self, frame: Frame, reader: str) -> None:
         """Raises `Illegal` or `NotNow` for the first need that is not met. One that the viewer cannot judge passes."""
         for slot in self.slots.values():
             type_, value = slot.variable.type, frame.values[slot.variable.slot]
-            if value and (type_.item or type_).sort == "entity":
+            if value and type_.element.sort == "entity":
                 for entity_id in value if type_.item else (value,):
                     _check_known(frame.world, entity_id, reader)
         for need in self.needs:
@@ -170,8 +165,8 @@ class Wording:
                 raise (NotNow if need.may_change else Illegal)(_told(need, frame, reader))
 
 
-def _check_known(world: World[Any, Any], entity_id: str, reader: str) -> None:
-    """What has been hidden since the order was written fails it in the same words as what has gone."""
+def _check_known(world: World, entity_id: str, reader: str) -> None:
+    """Raises `NotNow` for an entity that has gone, and in the same words for one that has been hidden."""
     entity = world.find(Entity, entity_id)
     if entity is None or not sees(reader, world.index.kinds[type(entity)].audience(entity)):
         raise NotNow(f"{world.state.name_of(entity_id)} is not to be found.")
@@ -195,7 +190,9 @@ def _among(slot: SlotSpec, choices: Term) -> Need:
         value = frame.world.state.name_of(frame.values[at]) if is_entity else frame.values[at]
         return f"{value} cannot be the {slot.name.replace('_', ' ')} of this order."
 
-    return Need(lambda f: f.values[at] is None or f.values[at] in choices.run(f), message, bool(choices.reads & STATE))
+    return Need(
+        lambda f: f.values[at] is None or f.values[at] in choices.run(f), message, bool(choices.reads & Reads.STATE)
+    )
 
 
 def slots_in(syntax: str) -> Iterator[tuple[str, bool]]:

@@ -10,15 +10,14 @@ from turnledger.domain.audience import GM
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import Source
-from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.lists import compile_loop
-from turnledger.domain.formulas.terms import DICE, Run
+from turnledger.domain.formulas.terms import Reads, Run
 from turnledger.domain.formulas.types import TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.actions import WORK, DeclaredAction
 from turnledger.domain.rulefile.changes import held_value, store
 from turnledger.domain.rulefile.document import Section
-from turnledger.domain.rulefile.program import Effect, Program, Rule, Threshold, work_limit
+from turnledger.domain.rulefile.program import Effect, Program, Rule, Threshold, rule_frame
 from turnledger.domain.rulefile.rules import BODY_KEYS, RULE_KEYS, compile_body, read_rule, run_rule, settle
 from turnledger.domain.rulefile.runner import Runner
 from turnledger.domain.schema.ruleset import Phase
@@ -45,7 +44,7 @@ class Stage(Struct):
 
 
 def read_stages(program: Program, sections: dict[str, Section], actions: Sequence[DeclaredAction]) -> list[Stage]:
-    """Steps that follow each other under one `phase` make a stage. Each action joins the step that it names."""
+    """Reads the steps. Those that follow each other under one `phase` make a stage, and actions join their steps."""
     if not program.base and DEFAULT_STEP not in sections and (not actions or not all(each.step for each in actions)):
         sections = {DEFAULT_STEP: Section({}, ("steps",), program.mistakes), **sections}
     stages: list[Stage] = []
@@ -56,7 +55,7 @@ def read_stages(program: Program, sections: dict[str, Section], actions: Sequenc
         if not stages or stages[-1].name != phase:
             stages.append(_stage(program, phase, section))
         elif "each" in section:
-            section.complain("each", "The first step of a phase says whom all its steps are for.")
+            section.report("each", "The first step of a phase says whom all its steps are for.")
         scope = program.scope_of(stages[-1].kind)
         rule = read_rule(program, "steps", name, section, scope)
         has_body = any(key in section for key in BODY_KEYS) and name not in program.mistakes.broken
@@ -64,25 +63,25 @@ def read_stages(program: Program, sections: dict[str, Section], actions: Sequenc
         stages[-1].steps.append(steps[name][1])
     base_phases = [phase.name for phase in program.base.phases] if program.base else []
     for action in actions:
-        name = action.step or DEFAULT_STEP * (not program.base)
+        name = action.step or ("" if program.base else DEFAULT_STEP)
         if name in steps and steps[name][0].kind == program.library.actor:
             steps[name][1].actions.append(action)
         elif name in steps:
-            action.section.complain("step", f"Orders run in a step that is for each {program.library.actor}.")
+            action.section.report("step", f"Orders run in a step that is for each {program.library.actor}.")
         elif name and slug(name) not in base_phases:
-            action.section.complain("step", str(unknown("step", name, [*steps, *base_phases])))
+            action.section.report("step", unknown("step", name, [*steps, *base_phases]))
     return stages
 
 
 def _stage(program: Program, name: str, section: Section) -> Stage:
-    """`each` is a kind, a list of entities, or `once`. By default it is the players."""
+    """A new stage for its `each`: a kind, a list of entities, or `once`. By default that is the players."""
     source = section.formula("each") or Source(f"every {program.library.actor}", section.path)
     if source.text.lower() == "once":
         return Stage(name, section, None, None)
     with section.reading("each", str(section.path[-1])):
         node, program.root.shared.reads = program.root.parse(source), 0
         loop = compile_loop(program.root, node)
-        if loop.item.type.sort != "entity" or not loop.item.type.name or program.root.shared.reads & DICE:
+        if loop.item.type.sort != "entity" or not loop.item.type.name or program.root.shared.reads & Reads.DICE:
             raise node.error('each is a kind, a list of entities with no dice in it, or "once".')
         return Stage(name, section, loop.item.type.name, loop.items.run)
     return Stage(name, section, program.library.actor, None)
@@ -108,22 +107,22 @@ def phases_of(
                     raise unknown("earlier phase", section.raw(anchor), names)
                 place = names.index(slug(section.raw(anchor))) + (anchor == "after")
         phases.insert(place, Phase(stage.name, _stage_runner(program, stage)))
-    homeless = [each for each in actions if each.turns and not any(each in s.actions for g in stages for s in g.steps)]
+    stageless = [each for each in actions if each.turns and not any(each in s.actions for g in stages for s in g.steps)]
     for place, phase in enumerate(phases):
-        lasting = [action for action in homeless if (slug(action.step) or action_phase) == phase.name]
-        phases[place] = replace(phase, run=_followed_up(program, phase.run, lasting, place == len(phases) - 1))
+        lasting = [action for action in stageless if (slug(action.step) or action_phase) == phase.name]
+        phases[place] = replace(phase, run=_with_follow_up(program, phase.run, lasting, place == len(phases) - 1))
     return tuple(phases), action_phase
 
 
-def _stage_runner(program: Program, stage: Stage) -> Callable[[Turn[Any, Any]], None]:
+def _stage_runner(program: Program, stage: Stage) -> Callable[[Turn], None]:
     hosts = [step for step in stage.steps if step.actions or step.rule.name == DEFAULT_STEP]
     takes_orders = stage.kind == program.library.actor
     step_of = {action.name: step for step in hosts for action in step.actions}
 
-    def run(turn: Turn[Any, Any]) -> None:
+    def run(turn: Turn) -> None:
         entities = turn.index.entities
-        with program.naming(stage.steps[0].rule.id):
-            listed: list[Any] = list(stage.each(Frame(turn, work_limit(turn)))) if stage.each else [None]
+        with program.blaming(stage.steps[0].rule.id):
+            listed: list[Any] = list(stage.each(rule_frame(turn))) if stage.each else [None]
         for entity_id in listed:
             for step in stage.steps:
                 if takes_orders and entity_id in entities and step in hosts:
@@ -132,12 +131,12 @@ def _stage_runner(program: Program, stage: Stage) -> Callable[[Turn[Any, Any]], 
                             turn.carry_out(order)
                     _finish_work(turn, step.actions, entity_id)
                 if step.effect and (entity_id is None or entity_id in entities):
-                    run_rule(program, step.rule, step.effect, turn, entity_id)
+                    run_rule(Runner(program, step.rule, turn, entity_id), step.effect)
 
     return run
 
 
-def _finish_work(turn: Turn[Any, Any], actions: Iterable[DeclaredAction], actor: str | None) -> None:
+def _finish_work(turn: Turn, actions: Iterable[DeclaredAction], actor: str | None) -> None:
     """Ends the lasting actions whose last turn has come: one player's, or everyone's."""
     if under_way := turn.state.campaign.get(WORK):
         by_name = {action.name: action for action in actions}
@@ -148,10 +147,10 @@ def _finish_work(turn: Turn[Any, Any], actions: Iterable[DeclaredAction], actor:
                 by_name[work["action"]].finish_work(turn, place, work)
 
 
-def _followed_up(
+def _with_follow_up(
     program: Program, run: Callable[[Any], None], lasting: list[DeclaredAction], is_last: bool
-) -> Callable[[Turn[Any, Any]], None]:
-    """A phase, and then what it may have set off. The last one also sets temporary fields back."""
+) -> Callable[[Turn], None]:
+    """Wraps a phase so that lasting actions and thresholds follow it. The last also resets temporary fields."""
     temporary = {
         kind.name: fields for kind in program.kinds.values() if (fields := [f for f in kind.kept if f.temporary])
     }
@@ -165,18 +164,18 @@ def _followed_up(
                     if held_value(runner, entity, kept) != field.default:
                         store(runner, entity, kept, field.default)
 
-    def run_and_follow_up(turn: Turn[Any, Any]) -> None:
+    def run_and_follow_up(turn: Turn) -> None:
         run(turn)
         if lasting:
             _finish_work(turn, lasting, None)
         settle_all(program, turn)
         if is_last and temporary:
-            run_rule(program, Rule("kinds", "temporary_fields", GM, None), set_back, turn, None)
+            run_rule(Runner(program, Rule("kinds", "temporary_fields", GM, None), turn, None), set_back)
 
     return run_and_follow_up
 
 
-def settle_all(program: Program, turn: Turn[Any, Any]) -> None:
+def settle_all(program: Program, turn: Turn) -> None:
     kinds = dict.fromkeys([*program.bounds, *(threshold.kind for threshold in program.thresholds)])
     if kinds:
         settle(program, turn, [each for kind in kinds for each in turn.index.members[turn.index.by_name[kind].cls]])
@@ -187,12 +186,12 @@ def read_threshold(program: Program, name: str, section: Section) -> None:
     kinds, source = program.library.kinds, section.formula("when")
     kind = field_name(section.get("each", str, program.library.actor))
     if kind not in kinds:
-        section.complain("each", str(unknown("kind", kind, kinds)))
+        section.report("each", unknown("kind", kind, kinds))
     elif source is None:
-        section.complain("", 'A threshold needs a condition, such as when = "unrest >= 10".')
+        section.report("", 'A threshold needs a condition, such as when = "unrest >= 10".')
     else:
         scope = program.scope_of(kind)
         rule = read_rule(program, "thresholds", name, section, scope)
         effect = compile_body(program, rule, scope, section)
-        with section.reading("when"):
-            program.thresholds.append(Threshold(rule, kind, program.compile(scope, source, TRUTH).run, effect))
+        if condition := program.formula(section, "when", scope, TRUTH):
+            program.thresholds.append(Threshold(rule, kind, condition.run, effect))

@@ -10,7 +10,7 @@ from msgspec import Struct, defstruct, field
 
 from turnledger.domain import limits
 from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.errors import FormulaError, Source
+from turnledger.domain.formulas.errors import Source
 from turnledger.domain.formulas.library import Catalogue, Column
 from turnledger.domain.formulas.terms import exact
 from turnledger.domain.formulas.types import NUMBER, TEXT, TRUTH, Type
@@ -76,7 +76,7 @@ def _other_numbers(words: dict[str, str]) -> dict[str, str]:
 
 
 class TableReader:
-    """`cells` keeps each table's rows as they were written, for the rulebook and for cells that hold effects."""
+    """Reads numbers and tables. `cells` keeps the rows as written, for the rulebook and for cells with effects."""
 
     def __init__(self, sheets: Mapping[str, list[list[str]]], secret: set[str]) -> None:
         self.sheets, self.secret = sheets, secret
@@ -93,7 +93,7 @@ class TableReader:
                 continue
             taken.add(name)
             if not isinstance(value, int | Decimal) or not -limits.NUMBER <= value <= limits.NUMBER:
-                section.complain(name, f"{name} is a number, or true or false. A formula goes under [formulas].")
+                section.report(name, f"{name} is a number, or true or false. A formula goes under [formulas].")
                 section.mistakes.broken.add(name)
             elif name in self.secret:
                 self.secret_numbers[name] = value if isinstance(value, bool) else exact(value)
@@ -151,7 +151,7 @@ class TableReader:
         self.catalogues[name], self.cells[name] = catalogue, dict(zip(names, rows, strict=True))
 
     def _column(self, catalogue: Catalogue, name: str, cells: dict[str, Source]) -> Column:
-        """A column holds numbers, yes and no, or the rows of one table, if all its cells do. Else it holds formulas."""
+        """A column of numbers, of yes and no, or of one table's rows, if all its cells agree; else one of formulas."""
         texts = {row: source.text for row, source in cells.items()}
         if name in ("about", "range"):
             return Column(TEXT, texts)
@@ -216,6 +216,6 @@ def _grid(lines: list[list[Source]]) -> list[Row]:
         filled = [(column, cell) for column, cell in cells if cell.text not in ("", "-", "–", "—")]
         for column, cell in filled:
             if not column:
-                raise FormulaError("This cell is in no column. Count the bars in its row.", cell, 0, len(cell.text))
+                raise cell.as_node().error("This cell is in no column. Count the bars in its row.")
         rows.append(dict(filled))
     return rows

@@ -8,16 +8,7 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.names import CONSTANTS
 from turnledger.domain.formulas.rolling import roll_term
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import (
-    DICE,
-    OTHER_FIELD,
-    OWN_FIELD,
-    PRIVATE_FIELD,
-    TELLING_DICE,
-    Term,
-    Variable,
-    constant,
-)
+from turnledger.domain.formulas.terms import Reads, Term, Variable, constant
 from turnledger.domain.formulas.types import CHECK, ENTITY, NONE, NUMBER, TRUTH, Type
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.program import Effect, Program, Rule
@@ -34,20 +25,21 @@ class VariableCompiler:
         self.program, self.rule, self.shared = program, rule, program.root.shared
 
     def variable(self, scope: Scope, term: Term) -> Variable:
-        """That an entity is hidden is not held against a name for it, since each sentence looks at that afresh."""
+        """A variable for a term's value. One for an entity ignores whether it is hidden: each sentence checks that."""
         variable = scope.new_variable(term.type, term.mine)
-        variable.tracked = (term.type.item or term.type).sort != "entity" or bool(term.reads & PRIVATE_FIELD)
-        variable.reads = term.reads & ~(DICE | TELLING_DICE) | self._roll_secrecy() * bool(term.reads & DICE)
+        variable.tracked = term.type.element.sort != "entity" or bool(term.reads & Reads.PRIVATE_FIELD)
+        variable.reads = term.reads & ~(Reads.DICE | Reads.TELLING_DICE)
+        if term.rolls:
+            variable.reads |= self._roll_secrecy()
         return variable
 
     def _roll_secrecy(self) -> int:
-        return 0 if self.rule.seen == PUBLIC and not self.rule.secret_if else OWN_FIELD
+        return 0 if self.rule.seen == PUBLIC and not self.rule.secret_if else Reads.OWN_FIELD
 
     def _check_dice(self, term: Term, node: SyntaxNode) -> None:
-        if term.reads & TELLING_DICE and self.rule.seen == PUBLIC:
-            raise node.error(
-                "Which dice are thrown depends on something private, and this rule is public. Use reveal(...)."
-            )
+        if term.reads & Reads.TELLING_DICE and self.rule.seen == PUBLIC:
+            problem = "Which dice are thrown depends on something private, and this rule is public. Use reveal(...)."
+            raise node.error(problem)
 
     def let(self, scope: Scope, name: str, node: SyntaxNode) -> tuple[Effect, Scope]:
         term = scope.compile(node)
@@ -68,9 +60,10 @@ class VariableCompiler:
         """`roll NAME = ...` or `WHO rolls NAME = ...`. Only the roller sees one made `privately`, or by the `gm`."""
         *before, formula = node.parts
         privately, roller = bool(before) and before[-1].kind == "privately", None
-        if len(before) > privately and before[0].text.lower() == GM:
+        names_roller = bool(before) and before[0].kind != "privately"
+        if names_roller and before[0].text.lower() == GM:
             privately, roller = True, constant(ENTITY, GM)
-        elif len(before) > privately:
+        elif names_roller:
             roller = scope.typed(before[0], Type("entity", scope.library.actor))
         name = new_name(node)
         effect, after = self.roll(scope, name, formula, roller, privately)
@@ -87,8 +80,8 @@ class VariableCompiler:
         if not privately:
             self._check_dice(term, node)
         self.program.declare_purpose(purpose, plain=False)
-        secrecy = OTHER_FIELD if privately else self._roll_secrecy()
-        reads = term.reads & ~(DICE | TELLING_DICE) | secrecy
+        secrecy = Reads.OTHER_FIELD if privately else self._roll_secrecy()
+        reads = term.reads & ~(Reads.DICE | Reads.TELLING_DICE) | secrecy
         total, natural, margin, success = (
             replace(scope.new_variable(type_), tracked=True, reads=each)
             for type_, each in ((NUMBER, reads), (NUMBER, secrecy), (NUMBER, reads), (TRUTH, secrecy))

@@ -45,7 +45,7 @@ class RulingFormula:
         self.frame = self.expression.frame(turn)
 
     def work_out(self, entity: Entity, label: str, audience: str) -> WorkedAmount:
-        """Dice are named by what they change, so neither wording nor readers can fish for faces.
+        """The amount for one entity. Its rolls' ids come from the field alone, so rewording cannot change the faces.
 
         `audience` sees the change. It sees the dice too, unless with the change they would give a hidden term away.
         """
@@ -70,7 +70,7 @@ class RulingFormula:
 
 
 def split_condition(text: str) -> tuple[str, str]:
-    """Parts `CONDITION REST` where the condition can go on no further."""
+    """Splits `CONDITION REST` at the first word that cannot be part of the condition."""
     try:
         formula_parser().parse(Source(text))
     except FormulaError as error:

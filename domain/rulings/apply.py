@@ -30,9 +30,10 @@ def apply_ruling(turn: Turn, ruled: ev.Ruled, lines: Sequence[str | Ruling], pla
     With `plain_words`, a line that is no ruling is taken as the answer to the ruling's questions, if it has any.
     """
     questions, answering = _questions(turn, ruled), plain_words and ruled.answers is not None
-    for key in (key for key in ruled.questions if key not in questions):
-        near = did_you_mean(key, turn.state.campaign["questions"])
-        raise Refusal(f'No question "{key[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
+    for key in ruled.questions:
+        if key not in questions:
+            near = did_you_mean(key, turn.state.campaign["questions"])
+            raise Refusal(f'No question "{key[:80]}" is waiting.{near}', hints.LIST_QUESTIONS)
     ruled.asked = ",".join(map(_words_of, questions.values()))
     where = ""
 
@@ -100,6 +101,7 @@ def _is_sentence(turn: Turn, text: str) -> bool:
 
 
 def _one_slip(typed: str, word: str) -> bool:
+    """Whether a typed word is another with its letters mixed up, or with one letter too few or too many."""
     shorter = {word[:i] + word[i + 1 :] for i in range(len(word))} if len(word) > 3 else set()
     return (
         sorted(typed) == sorted(word)
@@ -142,7 +144,8 @@ def _apply(turn: Turn, ruled: ev.Ruled, acts: Iterable[Ruling]) -> None:
     try:
         for act in acts:
             act.run(turn)
-            words += [act.text] if isinstance(act, Answer) else []
+            if isinstance(act, Answer):
+                words.append(act.text)
         tidy_after_timed(turn, mark)
         outcomes = [event for event in turn.recorder.events[mark:] if isinstance(event, ev.Outcome)]
         changed = dict.fromkeys(change.entity for outcome in outcomes for change in outcome.changes)

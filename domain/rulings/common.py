@@ -36,13 +36,13 @@ class SetOption(Ruling, frozen=True, tag="option"):
 
     syntax = "option {key}"
     usage = "option KEY VALUE"
-    shelf: ClassVar[str] = "options"
+    group: ClassVar[str] = "options"
     fact: ClassVar[facts.Fact] = facts.OPTION_SET
     key: str
     value: str = ""
 
     def refine(self, world: World) -> Self:
-        key, value = split_key(self.key, shapes_of(getattr(world.rules, self.shelf)), form_name(self))
+        key, value = split_key(self.key, shapes_of(getattr(world.rules, self.group)), form_name(self))
         return replace(self, key=key, value=value)
 
     def spell(self, world: Any) -> str:
@@ -52,12 +52,12 @@ class SetOption(Ruling, frozen=True, tag="option"):
         given: Any = self.value
         for part in reversed(self.key.split(".")):
             given = {part: given}
-        struct = getattr(turn.rules, self.shelf)
-        current = stored(getattr(turn, self.shelf))
-        values = read_value(Shape("struct", struct=struct), given, self.shelf, turn, current)
+        struct = getattr(turn.rules, self.group)
+        current = stored(getattr(turn, self.group))
+        values = read_value(Shape("struct", struct=struct), given, self.group, turn, current)
         top = field_name(self.key.partition(".")[0])
         with turn.outcome(self.fact, key=self.key, value=self.value):
-            turn.recorder.set_campaign_key(self.shelf, top, values[top], PUBLIC)
+            turn.recorder.set_campaign_key(self.group, top, values[top], PUBLIC)
         turn.recorder.load_settings()
 
 
@@ -66,7 +66,7 @@ class SetTable(SetOption, frozen=True, tag="table"):
 
     syntax = "table {key}"
     usage = "table KEY[.KEY...] VALUE"
-    shelf = "tables"
+    group = "tables"
     fact = facts.TABLE_SET
 
 

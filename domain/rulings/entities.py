@@ -13,16 +13,7 @@ from turnledger.domain.ids import field_name, slug
 from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.rulings.fields import AnyId, split_key
 from turnledger.domain.schema import custom_fields, facts
-from turnledger.domain.schema.entities import (
-    CUSTOM_AUDIENCES,
-    CUSTOM_TYPES,
-    Actor,
-    Entity,
-    Field,
-    Kind,
-    kind_name,
-    replace,
-)
+from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, Actor, Entity, Kind, kind_name, replace
 from turnledger.domain.schema.forms import Ruling
 from turnledger.domain.schema.values import quoted, unknown
 
@@ -132,30 +123,26 @@ class Remove(Ruling, frozen=True, tag="remove"):
             raise Illegal("A campaign needs at least one actor.")
 
 
-def forget_mentions(turn: Turn[Any, Any], gone: Entity) -> list[str]:
+def forget_mentions(turn: Turn, gone: Entity) -> list[str]:
     """Clears all mentions of a removed entity, and returns the ids of those that cannot do without it."""
     return [doomed for kind in turn.index.kinds.values() for doomed in _forget(turn, kind, gone)]
 
 
-def _mentions(field: Field) -> bool:
-    shape = field.shape
-    return field.origin == "kept" and (shape.parts[0] if shape.parts else shape).sort == "ref"
-
-
 def _forget(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
     doomed = []
-    for field in kind.fields.values():
-        for other in turn.all(kind.cls) if field.origin == "custom" and field.shape.sort == "ref" else ():
+    references = [field for field in kind.fields.values() if field.shape.item.sort == "ref"]
+    for field in (each for each in references if each.origin == "custom"):
+        for other in turn.all(kind.cls):
             if turn.state.record.get(other.id, {}).get(field.name) == gone.id:
                 write_field(turn, other, field.name, None)
-    for field in filter(_mentions, kind.fields.values()):
+    for field in (each for each in references if each.origin == "kept"):
         # Maps are not indexed.
         for other in turn.all(kind.cls, **({} if field.shape.sort == "map" else {field.name: gone.id})):
             value: Any = getattr(other, field.name)
             if gone.id not in (value if isinstance(value, tuple | dict) else (value,)):
                 continue
             if isinstance(value, tuple | dict) or field.shape.optional:
-                turn.put(replace(other, **_without(field.name, value, gone.id)))
+                turn.put(replace(other, **{field.name: _without(value, gone.id)}))
             elif isinstance(other, Actor):
                 raise Illegal(f"{gone.name} is the {field.name} of {other.name}. Set that to something else first.")
             else:
@@ -163,10 +150,10 @@ def _forget(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
     return doomed
 
 
-def _without(name: str, value: Any, gone: str) -> dict[str, Any]:
+def _without(value: Any, gone: str) -> Any:
     if isinstance(value, dict):
-        return {name: {key: item for key, item in value.items() if key != gone}}
-    return {name: tuple(item for item in value if item != gone) if isinstance(value, tuple) else None}
+        return {key: item for key, item in value.items() if key != gone}
+    return tuple(item for item in value if item != gone) if isinstance(value, tuple) else None
 
 
 def create_as_ruled(turn: Turn, cls: type[E], words: str) -> E:

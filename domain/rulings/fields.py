@@ -29,13 +29,12 @@ else:
     ruling_amounts = LazyModule("turnledger.domain.rulings.amounts")
 
 AnyId = Annotated[str, Ref()]
-_NUMERIC = ("whole", "decimal")
 _DURATION = re.compile(r"\s+for\s+(\S+)\s+turns?\.?$", re.IGNORECASE)
 FINEST = Fraction(1, 10**6)
 
 
 def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, str]:
-    """Parts `KEY VALUE`, where the key may be of several words and have a dotted tail, and `link` or `=` may follow."""
+    """Splits `KEY VALUE`. The key may be of several words and have a dotted tail, and `link` or `=` may follow it."""
     text = text.lstrip(" .:")
     ends = [found.start() for found in re.finditer(r"\s+|=|$", text)][:4]
     for end in reversed(ends):
@@ -82,14 +81,15 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         return replace(ruling, field=field, value=value)
 
     def spell(self, world: Any) -> str:
-        whom = self.entity or f"every {self.every}" + f" where {self.where}" * bool(self.where)
-        return f"{self.verb} {whom} {self.field} {self.value}" + f" for {self.turns} turns" * bool(self.turns)
+        where = f" where {self.where}" if self.where else ""
+        duration = f" for {self.turns} turns" if self.turns else ""
+        return f"{self.verb} {self.entity or f'every {self.every}{where}'} {self.field} {self.value}{duration}"
 
     def run(self, turn: Turn) -> None:
         kind, entities = self._targets(turn)
         field, key = self._field(turn, kind)
         shape, amounts = shape_at(field, key), dict[str, "WorkedAmount"]()
-        if shape.sort in _NUMERIC and not _is_plain_number(self.value):
+        if shape.is_number and not _is_plain_number(self.value):
             # All amounts are worked out before any is applied, so that the order of the entities plays no part.
             formula = ruling_amounts.RulingFormula(turn, kind, self.value)
             amounts = {e.id: formula.work_out(e, self.field, kind.audience(e, field.seen)) for e in entities}
@@ -136,8 +136,9 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             value = _free_name(turn, checked_name(value), entity.id)
         fact = facts.FIELD_ADDED if "sum" in figures else facts.FIELD_SET
         label, to = f"{name}.{key}" if key else name, turn.index.kinds[type(entity)].audience(entity, field.seen)
-        figures |= {"turns": self.turns} if self.turns else {}
-        because = worked.rolls or None if worked else None
+        if self.turns:
+            figures["turns"] = self.turns
+        because = worked.rolls if worked and worked.rolls else None
         with turn.outcome(fact, because=because, to=to, entity=entity, field=label, **figures):
             if worked:
                 turn.recorder.current.working = worked.audience
@@ -168,7 +169,7 @@ def _is_plain_number(text: str) -> bool:
 
 
 def _read_every(text: str, world: World) -> tuple[Kind, str, str]:
-    """Parts `KIND [where CONDITION] REST`. The kind may be in the plural."""
+    """Splits `KIND [where CONDITION] REST`. The kind may be in the plural."""
     kinds = world.index.by_name
     plurals = {name + ending: name for name in kinds for ending in ("s", "es")}
     name, rest = split_key(text, plurals | kinds, "kind", "=")
@@ -217,7 +218,7 @@ class Add(_FieldRuling, frozen=True, tag="add"):
             if len(value) > limits.LIST_ITEMS:
                 raise Illegal(f"{self.field} takes at most {limits.LIST_ITEMS:,} values.")
             return value, {"value": value}
-        if shape.sort not in _NUMERIC:
+        if not shape.is_number:
             raise Illegal(f"{self.field} is neither a number nor a list. Use `set`.")
         start = Decimal(before or 0)
         step = Decimal(read_value(Shape(shape.sort), self.value, self.field, turn))
