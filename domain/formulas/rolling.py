@@ -150,6 +150,12 @@ def _record(
     roll.total, roll.success, roll.under, roll.causes = total.value // 1, result.success, under, causes
     if target:
         roll.target = needed // 1
+        # Rounding down can make the two sides of a failed check look level, so the larger is then rounded up.
+        if roll.total == roll.target and not result.success:
+            if under:
+                roll.total += 1
+            else:
+                roll.target += 1
         roll.target_terms = target if type(needed) is not int or has_arithmetic(target) else None
     modifiers = _modifiers(total, thrown[0]) if len(thrown) == 1 and type(needed) is int else None
     if modifiers is not None:

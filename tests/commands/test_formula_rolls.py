@@ -35,6 +35,16 @@ def test_a_checks_audit_has_its_formula_and_exact_chance(stored_vale, formula, c
     assert found.success == (found.total <= found.target if found.under else found.total >= found.target)
 
 
+@pytest.mark.parametrize(
+    ("formula", "recorded"),
+    [("1d1 vs 1.5", (1, 2, False)), ("1 vs 1d1 + 0.5", (2, 1, False)), ("1d1 vs 1", (1, 1, True))],
+)
+def test_a_check_that_fails_by_a_fraction_does_not_look_level(stored_vale, formula, recorded):
+    roll = stored_vale.roll(formula, "a test")
+    assert (roll.total, roll.target, roll.success) == recorded
+    assert stored_vale.verify(rules=True).ok
+
+
 def test_plain_dice_are_recorded_as_faces_and_a_bonus(stored_vale):
     roll = stored_vale.roll("4D6 kh3 + 3 - 1", "a test")
     assert (roll.keep, roll.modifiers, roll.formula) == (3, {"bonus": 2}, None)
