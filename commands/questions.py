@@ -13,7 +13,6 @@ from turnledger.domain.rulings.judgements import Check
 from turnledger.domain.state import State
 from turnledger.projections.checks import checks_since
 from turnledger.projections.dice.beacons import beacon_sources
-from turnledger.projections.diff.lapses import headlines
 from turnledger.projections.history import History
 from turnledger.projections.questions import asking_of
 
@@ -47,7 +46,8 @@ def questions_named(history: History, state: State, answers: str | None) -> dict
 
 
 def _answered_in(history: History, key: str, first: int) -> int | None:
-    for turn, events in headlines(history, first):
+    for turn in range(first, history.open_turn + 1):
+        events = list(history.inputs(turn, turn))
         failed = {event.input for event in events if isinstance(event, ev.Lapsed)}
         if any(isinstance(event, ev.Ruled) and key in event.questions and event.id not in failed for event in events):
             return turn

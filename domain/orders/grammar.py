@@ -12,7 +12,7 @@ from turnledger.domain.errors import Illegal, did_you_mean
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import unescape_comment_marks
 from turnledger.domain.orders.scanner import Scanner, boundaries
-from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, spell, steps_of, usages
+from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, keywords_of, spell, steps_of, usages
 from turnledger.domain.schema.forms import Form
 from turnledger.domain.schema.numbers import NUMBER, read_number
 from turnledger.domain.schema.shapes import Mark, Shape
@@ -37,9 +37,12 @@ def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an
     """
     if len(text) > limits.LINE_LENGTH:
         raise Illegal(f"The line is over {limits.LINE_LENGTH:,} characters.")
-    reader = _Reader[F](world, Scanner(text), list(forms), suggest)
-    readings = list(reader.readings())
+    line, forms = Scanner(text), list(forms)
+    # Only a syntax whose keywords are all there can fit. The others are tried only to say what is wrong.
+    readings = list(_Reader[F](world, line, suggest).readings(_with_keywords_in(line, forms)))
     if not readings:
+        reader = _Reader[F](world, line, suggest)
+        list(reader.readings((form, steps) for form in forms for steps in steps_of(form)))
         raise reader.best_error(noun)
     fewest = min(crossed for _, crossed in readings)
     first, *rest = (form for form, crossed in readings if crossed == fewest)
@@ -48,6 +51,15 @@ def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an
             f"That can be read in two ways: {_shown(first, world)}, or {_shown(other, world)}. Put each name in quotes."
         )
     return first
+
+
+def _with_keywords_in(line: Scanner, forms: list[type[F]]) -> Iterator[tuple[type[F], list[Step]]]:
+    """The syntaxes that might fit a line, each with its form."""
+    is_in_line = "-".join(line.words).__contains__
+    for form in forms:
+        for steps, keywords in zip(steps_of(form), keywords_of(form), strict=True):
+            if all(any(map(is_in_line, spellings)) for spellings in keywords):
+                yield form, steps
 
 
 def _shown(form: Form, world: World) -> str:
@@ -64,10 +76,10 @@ def _name_has_overrun(steps: list[Step], at: int, values: dict[str, Any]) -> boo
 
     Such a reading gets further than the one that was meant, so its failure would hide the real mistake.
     """
-    step, needs_colon = steps[at], any(isinstance(each, Colon) and each.needed for each in steps[at:])
+    step = steps[at]
     for slot in steps[:at]:
         if isinstance(slot, Slot) and Mark.NAME in slot.shape.marks and (name := values.get(slot.name)):
-            if needs_colon and ":" in name:
+            if ":" in name and any(isinstance(each, Colon) and each.needed for each in steps[at:]):
                 return True
             if isinstance(step, Word) and any(word in step.spellings for word in slug(name).split("-")[1:]):
                 return True
@@ -77,8 +89,8 @@ def _name_has_overrun(steps: list[Step], at: int, values: dict[str, Any]) -> boo
 class _Reader(Generic[F]):
     """Tries every way through every syntax, and remembers the failures that got furthest."""
 
-    def __init__(self, world: World, line: Scanner, forms: list[type[F]], suggest: bool) -> None:
-        self.world, self.line, self.forms, self.suggest = world, line, forms, suggest
+    def __init__(self, world: World, line: Scanner, suggest: bool) -> None:
+        self.world, self.line, self.suggest = world, line, suggest
         self.furthest = -1
         self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
         self.budget = limits.READING_STEPS
@@ -91,14 +103,13 @@ class _Reader(Generic[F]):
         if reach == self.furthest:
             self.failures.append((form, wanted, after))
 
-    def readings(self) -> Iterator[tuple[F, int]]:
-        for form in self.forms:
-            for steps in steps_of(form):
-                for values, crossed in self.walk(form, steps):
-                    try:
-                        yield msgspec.convert(values, form).refine(self.world), crossed
-                    except Illegal as error:
-                        self.fail(self.line.end, form, error, [])
+    def readings(self, syntaxes: Iterable[tuple[type[F], list[Step]]]) -> Iterator[tuple[F, int]]:
+        for form, steps in syntaxes:
+            for values, crossed in self.walk(form, steps):
+                try:
+                    yield msgspec.convert(values, form).refine(self.world), crossed
+                except Illegal as error:
+                    self.fail(self.line.end, form, error, [])
 
     def walk(self, form: type[F], steps: list[Step]) -> Iterator[tuple[dict[str, Any], int]]:
         """Each way in which the line fits one syntax: the slots' values, and how many boundaries their names span."""

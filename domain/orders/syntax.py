@@ -1,6 +1,7 @@
 """A form's syntax, compiled once into steps, and written out again as help or as a line."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -55,6 +56,21 @@ Step: TypeAlias = Word | Colon | Slot | Maybe
 def steps_of(form: type[Form]) -> list[list[Step]]:
     """The steps of each of a form's syntaxes."""
     return [compile_syntax(form, text) for text in ((form.syntax,) if isinstance(form.syntax, str) else form.syntax)]
+
+
+@lru_cache(maxsize=1024)
+def keywords_of(form: type[Form]) -> list[list[tuple[str, ...]]]:
+    """For each of a form's syntaxes, the spellings of each keyword that cannot be left out."""
+    return [list(_required_keywords(steps)) for steps in steps_of(form)]
+
+
+def _required_keywords(steps: list[Step]) -> Iterator[tuple[str, ...]]:
+    at = 0
+    while at < len(steps):
+        step = steps[at]
+        if isinstance(step, Word):
+            yield step.spellings
+        at = step.end if isinstance(step, Maybe) else at + 1
 
 
 def compile_syntax(form: type[Form], syntax: str) -> list[Step]:
