@@ -66,9 +66,7 @@ def amendment_document(made: Amendment) -> Document:
     if made.changes:
         blocks += [Paragraph("Everyone is told your reason, and this:"), Bullets(made.changes)]
     else:
-        blocks.append(
-            Paragraph("Everyone is told your reason. Nothing that they may read in the rulebook has changed.")
-        )
+        blocks += [Paragraph("Everyone is told your reason. Nothing that they may read in the rulebook has changed.")]
     if made.lapsed:
         blocks += [
             Paragraph("These filed orders lapse under the new rules, and their writers are told:"),

@@ -59,7 +59,8 @@ def set_deadline(
         if when is not None:
             due = read_time(when if isinstance(when, str) else when.isoformat(), place, work.now)
             times = timestamp(due), place.key, due.isoformat(timespec="seconds"), timestamp(work.now)
-            later = {actor: until for actor, until in (old.extensions if old else {}).items() if _at(until) > due}
+            extensions = old.extensions if old else {}
+            later = {actor: until for actor, until in extensions.items() if datetime.fromisoformat(until) > due}
             kept = {name: getattr(old, name) for name in ("every", "then", "beacon", "judging")} if old else {}
             old = Schedule(*times, extensions=later, **kept)
         assert old
@@ -79,9 +80,8 @@ def extend_deadline(campaign: Session, actor: str, by: str) -> Deadline | None:
     def change(work: UnitOfWork, old: Schedule | None) -> Schedule:
         old, state = _required(old), work.game.state
         refuse_if_held(state)
-        until = timestamp(
-            (max(_at(old.extensions.get(who, old.due)), work.now) + length).astimezone(ZoneInfo(old.zone))
-        )
+        start = max(datetime.fromisoformat(old.extensions.get(who, old.due)), work.now)
+        until = timestamp((start + length).astimezone(ZoneInfo(old.zone)))
         if state.lock:
             reopen_orders(work, f"Only for {state.name_of(who)}, who has until {time_text(until, old.zone)}.")
             return replace(old, extensions={who: until}, closed=True)
@@ -97,7 +97,7 @@ def resume_deadline(campaign: Session) -> Deadline | None:
         old, state = _required(old), work.game.state
         if not old.paused:
             raise Refusal("The schedule is not paused.")
-        last = max(map(_at, [old.due, *old.extensions.values()]))
+        last = max(map(datetime.fromisoformat, [old.due, *old.extensions.values()]))
         if last <= work.now and not (state.lock or state.held):
             if not old.every:
                 raise Refusal("The deadline has passed, so orders would be locked at once.", hints.SET_DEADLINE)
@@ -137,6 +137,3 @@ def _one_of(word: str, words: tuple[str, ...], what: str) -> str:
     if word.lower() not in words:
         raise Refusal(f'{what} is {" or ".join(words)}, and not "{word[:60]}".')
     return word.lower()
-
-
-_at = datetime.fromisoformat

@@ -40,6 +40,7 @@ class Home(Struct):
 
 
 def home(campaign: Session, actor: str) -> Home:
+    """What an actor's first page shows."""
     history, actor = campaign.history(), actor_id(campaign, actor)
     view, standing = history.view(actor), status(history, actor)
     offers = [

@@ -29,18 +29,20 @@ def starter_setup(rules: str | Path | RuleSet) -> str:
 
 
 def _inline(row: dict[str, Any]) -> str:
-    """An entity's values, each on one line."""
+    """An entity's values, each on one line. `tomli_w` would spread a list or a table over several."""
+    return "".join(f"{_pair(key, value)}\n" for key, value in row.items())
 
-    def spelled(value: Any) -> str:
-        if isinstance(value, dict):
-            return "{ " + ", ".join(line for line in _inline(value).splitlines()) + " }"
-        if isinstance(value, list | tuple):
-            return f"[{', '.join(map(spelled, value))}]"
-        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
 
-    return "".join(
-        f"{tomli_w.dumps({key: 0}).removesuffix('0' + chr(10))}{spelled(value)}\n" for key, value in row.items()
-    )
+def _pair(key: str, value: Any) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix("0\n") + _inline_value(value)
+
+
+def _inline_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pair(key, item) for key, item in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline_value, value))}]"
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
 
 
 def sample_setup(rules: str | Path | RuleSet, actors: int = 6, seed: str = "sample") -> dict[str, Any]:

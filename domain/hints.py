@@ -22,11 +22,11 @@ class Hint:
         return self.template.format_map(self.details)
 
 
-Wording = Mapping[Hint, str]
+HintWording = Mapping[Hint, str]
 """A front's own templates. A hint that is not among them is left out, as that front cannot act on it."""
 
 
-def worded(hints: Iterable[str | Hint], wording: Wording | None = None) -> str:
+def worded(hints: Iterable[str | Hint], wording: HintWording | None = None) -> str:
     """Sentences and hints as one text: in a front's `wording`, or else the command line's."""
 
     def words(hint: str | Hint) -> str:

@@ -82,10 +82,18 @@ def branches(ledger: Ledger) -> list[BranchInfo]:
     listed, former = [], {promotion.old for promotion in ledger.promotions()}
     for name, branch in ledger.branches().items():
         log, origin = ledger.log(name), msgspec.json.decode(branch.about, type=BranchOrigin)
-        how, head = (origin.how, branch.parent, origin.turn, origin.changes), log.head
         listed.append(
             BranchInfo(
-                name, log.is_canon, *how, head.turn, branch.created_at, head.hash, name in former and not log.is_canon
+                name=name,
+                canon=log.is_canon,
+                how=origin.how,
+                parent=branch.parent,
+                turn=origin.turn,
+                changes=origin.changes,
+                open_turn=log.head.turn,
+                created_at=branch.created_at,
+                head=log.head.hash,
+                was_canon=name in former and not log.is_canon,
             )
         )
     return listed
@@ -99,9 +107,8 @@ def branches_document(listed: list[BranchInfo]) -> Document:
         return f"what-if on turn {branch.turn} of {branch.parent}: {changes}" if branch.parent else "from the setup"
 
     def mark(branch: BranchInfo) -> str:
-        return ", ".join(
-            ["canon"] * branch.canon + ["former canon"] * branch.was_canon + ["stale"] * bool(branch.stale)
-        )
+        marks = {"canon": branch.canon, "former canon": branch.was_canon, "stale": branch.stale}
+        return ", ".join(word for word, applies in marks.items() if applies)
 
     rows = [(b.name, mark(b), b.open_turn, b.head[:12], made(b)) for b in listed]
     return Document("", [Table(("Branch", "", "Open turn", "Head", "Made"), rows)])

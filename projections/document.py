@@ -3,7 +3,7 @@
 Only `Quote` and `Code` keep line breaks. Elsewhere a break becomes a space, so no name can forge a line.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -119,6 +119,18 @@ class Document(Struct, frozen=True):
 
     title: str
     blocks: Sequence[Block]
+
+
+def section(title: str, blocks: Iterable[Block], level: int = 2) -> list[Block]:
+    """A heading and its blocks, or nothing if they are all empty."""
+    filled = list(filter(_has_content, blocks))
+    return [Heading(title, level), *filled] if filled else []
+
+
+def _has_content(block: Block) -> bool:
+    if isinstance(block, Fold):
+        return any(map(_has_content, block.blocks))
+    return bool(block.items if isinstance(block, Bullets) else block.rows if isinstance(block, Table) else True)
 
 
 def spans(text: Inline) -> tuple[Span, ...]:

@@ -6,12 +6,11 @@ from msgspec import Struct
 
 from turnledger.domain import codec, hints
 from turnledger.domain import events as ev
-from turnledger.domain.audience import GM
 from turnledger.domain.schema import facts
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.state import CAMPAIGN, State
 from turnledger.projections.arithmetic import roll_sum
-from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Mono, Paragraph
+from turnledger.projections.document import Block, Bullets, Document, Inline, Mono, Paragraph, section
 from turnledger.projections.sentences import Narrator, few
 
 _ANSWERED_LATE = (
@@ -69,12 +68,10 @@ def recap(rules: RuleSet, state: State, turn: int, events: Iterable[ev.Event]) -
 def recap_blocks(told: Recap, everything: bool = False) -> list[Block]:
     lines = [*told.news, *(told.routine if everything else ())]
     blocks: list[Block] = [Bullets(lines) if lines or not told.phases else Paragraph("Only routine business.")]
-    if told.failures:
-        blocks += [Heading("Orders that failed"), Bullets(told.failures)]
-    if told.questions:
-        blocks += [Heading(f"Questions for the {GM.upper()}"), _by_id(told.questions)]
-    if told.rolls and everything:
-        blocks += [Heading("Rolls"), _by_id(told.rolls)]
+    blocks += section("Orders that failed", [Bullets(told.failures)])
+    blocks += section("Questions for the GM", [_by_id(told.questions)])
+    if everything:
+        blocks += section("Rolls", [_by_id(told.rolls)])
     return blocks
 
 
@@ -99,13 +96,10 @@ def resolve_document(told: Recap, branch: str | None = None) -> Document:
 
 def ruling_document(told: Recap) -> Document:
     """What a ruling did, or in a preview would do."""
-    blocks = recap_blocks(told, everything=True)
-    if told.warnings:
-        blocks += [Heading("Warnings"), Bullets(told.warnings)]
+    blocks = [*recap_blocks(told, everything=True), *section("Warnings", [Bullets(told.warnings)])]
     dice = "These are not the real dice. " if told.rolls else ""
-    return Document(
-        "", [*blocks, Paragraph(f"{dice}Nothing was recorded." if told.preview else f"Recorded as {told.ruling}.")]
-    )
+    closing = f"{dice}Nothing was recorded." if told.preview else f"Recorded as {told.ruling}."
+    return Document("", [*blocks, Paragraph(closing)])
 
 
 def _by_id(lines: dict[str, str]) -> Bullets:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnledger.domain.errors import Problem
 from turnledger.domain.orders.submission import Receipt
 from turnledger.domain.words import counted
-from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph
+from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, section
 
 UNCHANGED = "Your orders are unchanged."
 
@@ -50,7 +50,6 @@ def receipts_document(receipts: Iterable[Receipt], passed_over: Sequence[Problem
             "Replaced": receipt.replaced,
             "Standing orders ended": receipt.ended,
         }
-        blocks += [block for label, lines in notes.items() if lines for block in (Heading(label, 3), Bullets(lines))]
-    if passed_over:
-        blocks += [Heading("Passed over"), Bullets([str(each) for each in passed_over])]
-    return Document("", blocks)
+        for label, lines in notes.items():
+            blocks += section(label, [Bullets(lines)], level=3)
+    return Document("", [*blocks, *section("Passed over", [Bullets([str(each) for each in passed_over])])])

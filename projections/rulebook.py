@@ -16,7 +16,18 @@ from turnledger.domain.schema.forms import Form, form_name
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Mark, Shape, stored, typed
 from turnledger.domain.schema.statements import Article, Statement
-from turnledger.projections.document import Block, Bullets, Code, Document, Heading, Item, Mono, Paragraph, Table
+from turnledger.projections.document import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Heading,
+    Item,
+    Mono,
+    Paragraph,
+    Table,
+    section,
+)
 from turnledger.projections.entities import plain_value
 from turnledger.projections.sentences import figure_text, label
 from turnledger.projections.statements import statements_block, with_numbers
@@ -188,8 +199,7 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
         Paragraph(book.summary),
         Paragraph(f"Phases: {', '.join(book.phases)}. Rolls: {', '.join(book.rolls)}."),
     ]
-    if book.house_rules:
-        blocks += [Heading("This campaign's house rules"), house_rules_table(book)]
+    blocks += section("This campaign's house rules", [house_rules_table(book)])
     # What a rule file's articles say of themselves is not said twice.
     stated = {article.about for article in book.articles}
     book = replace(

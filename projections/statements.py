@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from turnledger.domain.schema.diplomacy_facts import TREATY_RULES
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.statements import Statement
-from turnledger.projections.document import Bullets, Item, Mono
+from turnledger.projections.document import Bullets, Mono
 from turnledger.projections.sentences import figure_text
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -46,11 +46,7 @@ def with_numbers(statement: Statement, options: Struct, tables: Struct) -> State
 
 
 def statements_block(statements: Iterable[Statement]) -> Bullets:
-    items = []
-    for each in statements:
-        origin = " (our default)" if each.ours else ""
-        items.append(Item((Mono(each.id), f"{origin}: {each.text}"), []))
-    return Bullets(items)
+    return Bullets([(Mono(each.id), f"{' (our default)' if each.ours else ''}: {each.text}") for each in statements])
 
 
 def _value_at(value: Any, path: str) -> Any:

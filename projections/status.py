@@ -15,7 +15,7 @@ from turnledger.projections.deadlines import Deadline, deadline_blocks, deadline
 from turnledger.projections.deliveries import ChannelStatus, channel_blocks
 from turnledger.projections.dice.beacons import promise_text
 from turnledger.projections.dice.drand import round_of
-from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph, Table
+from turnledger.projections.document import Block, Bullets, Document, Mono, Paragraph, Table, section
 from turnledger.projections.history import History
 from turnledger.projections.sentences import Narrator, dated
 
@@ -190,11 +190,9 @@ def status_document(data: Status) -> Document:
     blocks.append(
         Table(("Actor", "Orders", "Lines"), [(a.name, words[a.sent], len(a.orders) or None) for a in data.actors])
     )
-    if data.warnings:
-        blocks += [Heading("Warnings"), Bullets(data.warnings)]
-    if data.questions:
-        waiting = [(Mono(each.id), f"  {each.text}{each.lapse_warning(data.turn)}") for each in data.questions]
-        blocks += [Heading("Questions for the GM"), Bullets(waiting)]
+    blocks += section("Warnings", [Bullets(data.warnings)])
+    waiting = [(Mono(each.id), f"  {each.text}{each.lapse_warning(data.turn)}") for each in data.questions]
+    blocks += section("Questions for the GM", [Bullets(waiting)])
     blocks += channel_blocks(data.delivery)
     branch = "" if data.canon else f", on branch {data.branch}" if data.viewer == GM else ", on a side branch"
     return Document(

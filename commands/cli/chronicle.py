@@ -1,5 +1,7 @@
 """`turnledger chronicle`"""
 
+from typing import Any
+
 import click
 
 from turnledger.commands import Campaign
@@ -26,10 +28,6 @@ from turnledger.domain.audience import PUBLIC
 @on_campaign
 def command(
     campaign: Campaign,
-    first: int | None,
-    last: int | None,
-    viewer: str,
-    reign: str | None,
     brief: bool,
     path: str | None,
     format: str | None,
@@ -37,22 +35,23 @@ def command(
     templates: str | None,
     print_templates: bool,
     as_json: bool,
+    **scope: Any,
 ) -> None:
     """Tell the campaign's story."""
     if print_templates:
         writing.print_or_save(campaign.default_templates().encode(), path, PUBLIC)
         return
-    sentences = writing.templates_from(campaign, templates)
+    viewer, sentences = scope["viewer"], writing.templates_from(campaign, templates)
     if writing.wants_json(as_json, format, path):
         if brief:
             raise click.UsageError("--brief is for text. In JSON, each scene keeps its routine business apart.")
         with progress_bar("Reading turns") as progress:
-            story = campaign.chronicle(first, last, viewer, sentences, progress=progress, reign=reign)
+            story = campaign.chronicle(templates=sentences, progress=progress, **scope)
         writing.print_or_save(json_bytes(story), path, viewer)
         return
     format = writing.format_for(format, path)
     with progress_bar("Reading turns") as progress:
         document = campaign.chronicle_document(
-            first, last, viewer, sentences, format == "html", not brief, progress, reign
+            templates=sentences, pictures=format == "html", routine=not brief, progress=progress, **scope
         )
     writing.publish(document, format, limit, path, viewer)

@@ -20,7 +20,7 @@ from turnledger.domain.audience import GM
 from turnledger.domain.words import listed
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.beacons import promise_text
-from turnledger.projections.document import Bullets, Code, Document, Heading, Paragraph
+from turnledger.projections.document import Bullets, Code, Document, Paragraph, section
 from turnledger.projections.recap import resolve_document
 from turnledger.projections.status import status_document
 from turnledger.projections.why import why_document
@@ -65,11 +65,10 @@ def _report(caller: Caller, turn: int | None = None, as_: str = "") -> ChatMessa
 def _status(caller: Caller, as_: str = "") -> ChatMessage:
     found = status(caller.campaign, caller.viewer(as_))
     document = status_document(found)
-    blocks = list(document.blocks)
     own = [order for actor in found.actors if actor.id == found.viewer for order in actor.orders]
-    if own:
-        blocks += [Heading("Your orders"), Bullets(own)]
-    return message_of(Document(document.title, blocks), "status.txt")
+    return message_of(
+        Document(document.title, [*document.blocks, *section("Your orders", [Bullets(own)])]), "status.txt"
+    )
 
 
 def _why(caller: Caller, field: str, of: str = "", turn: int | None = None, as_: str = "") -> ChatMessage:

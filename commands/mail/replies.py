@@ -12,7 +12,7 @@ from turnledger.commands.delivery.connections import ConnectionStore
 from turnledger.commands.delivery.outbox import Outbox
 from turnledger.commands.intake import Message
 from turnledger.commands.mail.keys import ReplyKeys, addresses
-from turnledger.commands.mail.reply_text import explain, suggested_orders, without_courtesies
+from turnledger.commands.mail.reply_text import between_greeting_and_sign_off, explain, suggested_orders
 from turnledger.commands.mail.settings import NAME
 from turnledger.commands.session import Session
 from turnledger.commands.submit import submit
@@ -114,7 +114,7 @@ def _receipt_for(canon: _CanonBesideOrders, reply: Reply) -> tuple[StoredReceipt
         lead = f"Your mail came too late: turn {turn} takes no more orders. It counts only if the GM reopens that turn."
         lead += f" To give orders for turn {state.turn}, reply to this mail." if turn < state.turn else ""
         return StoredReceipt(f"too late for turn {turn}", lead), "kept"
-    messages = [without_courtesies(message, reply.actor) for message in reply.messages]
+    messages = [between_greeting_and_sign_off(message, reply.actor) for message in reply.messages]
     try:
         done = submit(campaign, messages, reply.actor, turn=turn)
     except Refusal as refusal:

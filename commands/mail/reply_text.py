@@ -30,7 +30,7 @@ def _lines(message: Message) -> list[PostLine]:
     return []
 
 
-def without_courtesies(message: Message, actor: str) -> Message:
+def between_greeting_and_sign_off(message: Message, actor: str) -> Message:
     """Makes a block of what stands between a greeting and a sign-off, in a mail that has no block of its own.
 
     No line is removed, so one outside the block that reads like an order still refuses the mail.

@@ -10,6 +10,7 @@ _STREAM = "schedule"
 
 
 def mark_origin(ledger: Ledger) -> None:
+    """Notes this ledger's location as the one at which its schedule runs."""
     if not is_origin(ledger):
         ledger.side_append(_STREAM, ledger.fingerprint.encode())
 

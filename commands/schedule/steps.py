@@ -16,6 +16,7 @@ from turnledger.commands.unit_of_work import write
 from turnledger.domain.beacons import may_promise
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import Schedule
+from turnledger.domain.game.game import Hold
 from turnledger.domain.orders.verdicts import unjudged, word_conditions
 from turnledger.domain.words import counted, listed
 from turnledger.projections.deadlines import duration_text
@@ -82,7 +83,8 @@ def _step(campaign: Session, history: History, schedule: Schedule, now: datetime
     if state.held and questions:
         raise _Waiting(f"Turn {state.turn} is held until you answer {counted(questions, 'question')}.", needs_gm=True)
     # A question from an earlier turn holds this one too.
-    recap = resolve(campaign, hold=False if state.held else True if questions else "questions")
+    hold: Hold = True if questions else "questions"
+    recap = resolve(campaign, hold=False if state.held else hold)
     return f"{'Closed' if state.held else 'Resolved'} turn {state.turn}{', and held it open' if recap.held else ''}."
 
 
@@ -90,10 +92,8 @@ def _after_verdicts(campaign: Session, history: History, schedule: Schedule, now
     """Waits its time for the GM to judge the conditions in words, and then names the beacon, if there is to be one."""
     state, locked = history.now, lock_entry(history)
     if locked and (waiting := unjudged(state)) and (schedule.beacon or schedule.then == "resolve"):
-        until = max(map(datetime.fromisoformat, (locked.recorded_at, schedule.due))) + timedelta(
-            seconds=schedule.judging
-        )
-        if now < until:
+        since = max(map(datetime.fromisoformat, (locked.recorded_at, schedule.due)))
+        if now < since + timedelta(seconds=schedule.judging):
             conditions, left = counted(len(waiting), "condition"), duration_text(schedule.judging)
             reason = f"Turn {state.turn} waits up to {left} for you to judge {conditions} at the desk."
             raise _Waiting(f"{reason} Any left then count as no.", needs_gm=True)

@@ -3,19 +3,16 @@
 from msgspec.structs import replace
 
 from turnledger.domain.errors import Problem
-from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph
+from turnledger.projections.document import Bullets, Document, Paragraph, section
 from turnledger.projections.receipts import Submitted, ignored_text, outcome_text, receipts_document
 
 
 def receipts(done: Submitted, opening: str = "", only_checked: bool = False) -> Document:
     """A page's receipts. `opening` replaces the usual first words, for a page that has more to say."""
-    skipped: list[Block] = [
-        Heading("Skipped, and not recorded"),
-        Bullets([str(each.in_form()) for each in done.skipped]),
-    ]
+    skipped = section("Skipped, and not recorded", [Bullets([str(each.in_form()) for each in done.skipped])])
     given = receipts_document(
         (replace(each, warnings=[*map(Problem.in_form, each.warnings)]) for each in done.receipts),
         [*map(Problem.in_form, done.passed_over)],
     )
     lead = Paragraph(f"{opening or outcome_text(done, only_checked)} {ignored_text(done)}".strip())
-    return Document("", [lead, *(skipped if done.skipped else ()), *given.blocks])
+    return Document("", [lead, *skipped, *given.blocks])

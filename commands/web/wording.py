@@ -6,7 +6,7 @@ from turnledger.domain import hints
 from turnledger.ledger_store.errors import CommandHint, StoreError
 from turnledger.projections.document import Block, Bullets, Inline, Paragraph, code_spans, items, spans
 
-PAGE_WORDING: hints.Wording = {
+PAGE_WORDING: hints.HintWording = {
     hints.ALLOW_REROLL: "To make it canon even so, tick the box that allows other dice.",
     hints.ASK_WHY: "Follow its value on the World page to see which.",
     hints.CHART_INSTEAD: "The Charts page draws the standings.",

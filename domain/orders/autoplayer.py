@@ -18,7 +18,7 @@ _FREE_ORDER_CHANCE = 0.2
 _PLANS = ("Make a bold attempt", "Try quiet persuasion", "Seek an old ally", "Raise something lasting", "Test a rival")
 
 
-def plain_wishes(
+def random_orders(
     view: View, actor: Actor, random: Random, forms: Sequence[type[Order]] | None = None
 ) -> Iterator[Order]:
     """Orders that could be carried out as things stand, until the actor's actions are used."""

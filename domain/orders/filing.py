@@ -15,8 +15,8 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.alternatives import options_of
-from turnledger.domain.orders.diplomacy.autoplayer import wishes
-from turnledger.domain.orders.diplomacy.overtures import overtures
+from turnledger.domain.orders.diplomacy.autoplayer import proposals
+from turnledger.domain.orders.diplomacy.demo import demo_diplomacy
 from turnledger.domain.orders.review import orders_kept, review
 from turnledger.domain.orders.syntax import spell
 from turnledger.domain.schema.conditional import Conditional
@@ -24,7 +24,7 @@ from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order, form_name
 
 PLAYER, AUTOPLAYER, STANDING, RESTORED = "player", "autoplayer", "standing", "restored"
-_MOST_WISHES = 200
+_MOST_PROPOSALS = 200
 
 
 def block_id(world: World, actor: str) -> str:
@@ -143,7 +143,7 @@ def file_standing(turn: Turn) -> None:
 
 
 def suggest(world: World, actor_id: str, demo: bool = False, spelled: bool = True) -> list[Order]:
-    """The block that the autoplayer would file: its wishes, less those that are refused.
+    """The block that the autoplayer would file: its proposals, less those that are refused.
 
     Unless `spelled`, the orders have no text, which only a game that nobody reads can do without.
     """
@@ -153,25 +153,27 @@ def suggest(world: World, actor_id: str, demo: bool = False, spelled: bool = Tru
     wanted: list[Order] = []
     # A ruling can take away something that the autoplayer counts on. It then stops at what it has.
     with suppress(Illegal):
-        for wish in islice(chain(overtures(view, actor) if demo else (), wishes(view, actor, random)), _MOST_WISHES):
-            wanted.append(wish)
+        for proposal in islice(
+            chain(demo_diplomacy(view, actor) if demo else (), proposals(view, actor, random)), _MOST_PROPOSALS
+        ):
+            wanted.append(proposal)
     orders = _without_refused(view, actor, orders_kept(view, actor, more=False), wanted, block)
     return [replace(order, typed=spell(order.bare(), view)) for order in orders] if spelled else orders
 
 
 def _without_refused(view: View, actor: Actor, earlier: list[Order], wanted: list[Order], block: str) -> list[Order]:
-    """The wishes that are legal beside those before them, numbered as a block.
+    """The proposals that are legal beside those before them, numbered as a block.
 
     One review of them all is usually enough. After a refusal, the rest are tried one at a time.
     """
-    orders = [as_filed(wish, block, number, actor, "") for number, wish in enumerate(wanted, start=1)]
+    orders = [as_filed(proposal, block, number, actor, "") for number, proposal in enumerate(wanted, start=1)]
     reviewed = review(view, actor, earlier, orders)
     if not (refused := reviewed.refusals()):
         return reviewed.orders
     first = next(place for place, order in enumerate(orders) if order.id in refused)
     kept = _without_refused(view, actor, earlier, wanted[:first], block)
-    for wish in wanted[first + 1 :]:
-        reviewed = review(view, actor, [*earlier, *kept], [as_filed(wish, block, len(kept) + 1, actor, "")])
+    for proposal in wanted[first + 1 :]:
+        reviewed = review(view, actor, [*earlier, *kept], [as_filed(proposal, block, len(kept) + 1, actor, "")])
         if not reviewed.refusals():
             kept += reviewed.orders
     return kept

@@ -15,7 +15,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import HiddenError
 from turnledger.domain.formulas.terms import Reads, Term, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH
-from turnledger.domain.orders.autoplayer import plain_wishes
+from turnledger.domain.orders.autoplayer import random_orders
 from turnledger.domain.rulefile import display, steps
 from turnledger.domain.rulefile.actions import DeclaredAction, vet_limits
 from turnledger.domain.rulefile.program import Program, rule_frame
@@ -88,7 +88,7 @@ def with_hooks(program: Program, rules: RuleSet, actions: dict[type[Order], Decl
     def autoplay(view: View, actor: Actor, random: Random) -> Iterator[Order]:
         assert base.autoplay
         if random.random() < 1 / 3:
-            yield from islice(plain_wishes(view, actor, random, own_forms), 1)
+            yield from islice(random_orders(view, actor, random, own_forms), 1)
         yield from (wish for wish in base.autoplay(view, actor, random) if form_name(wish) not in base.switched_off)
 
     def sheets(view: View) -> Iterable[Any]:

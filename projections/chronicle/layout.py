@@ -10,7 +10,7 @@ from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.schema.facts import Weight
 from turnledger.projections import document as doc
 from turnledger.projections.chronicle.model import Chronicle, RoutineLine, Scene, Thread
-from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong
+from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong, section
 from turnledger.projections.pictures import chart_figure
 from turnledger.projections.report.blocks import headline, roll_item, standings_table
 from turnledger.projections.report.wording import heading, tallied
@@ -34,8 +34,7 @@ def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = 
     blocks: list[Block] = [Paragraph(_preface(book)), *map(Paragraph, book.notices)]
     if pictures and scenes and scenes[0].chapter != scenes[-1].chapter:
         blocks.append(doc.Contents())
-    if highlights := _highlights(scenes):
-        blocks += [Heading("Turning points"), Bullets(highlights)]
+    blocks += section("Turning points", [Bullets(_highlights(scenes))])
     if pictures:
         blocks += _pictures(book)
     if start and (prologue := list(_story(start, commonplace))):
@@ -55,8 +54,7 @@ def chronicle_document(book: Chronicle, pictures: bool = False, routine: bool = 
                     blocks.append(Fold(f"Turn {scene.turn} in detail", [*rest, *_rolls(scene)]))
                 elif rest:
                     appendix.append(Fold(f"In {dated(scene.turn, scene.date)}", rest))
-    if book.threads:
-        blocks += [Heading("Looking back"), Bullets([_thread(thread) for thread in book.threads])]
+    blocks += section("Looking back", [Bullets([_thread(thread) for thread in book.threads])])
     if book.standings.rows:
         verdict = [Paragraph(book.verdict)] if book.verdict else []
         blocks += [Heading("How things stand"), *verdict, standings_table(book.standings)]
@@ -156,4 +154,4 @@ def _routine_item(lines: Sequence[RoutineLine]) -> doc.Inline:
 
 def _rolls(scene: Scene) -> list[Block]:
     rolls = [replace(roll_item(roll), anchor=f"roll/{roll.id}") for roll in scene.rolls]
-    return [Heading("The dice", 4), Bullets(rolls)] if rolls else []
+    return section("The dice", [Bullets(rolls)], level=4)

@@ -23,7 +23,18 @@ from turnledger.projections.dice.beacons import beacon_sources, doubt_about, exa
 from turnledger.projections.dice.chance import chance_of_roll
 from turnledger.projections.dice.proof import seen_with_dice
 from turnledger.projections.dice.wording import percent
-from turnledger.projections.document import Block, Bullets, Document, Heading, Inline, Item, Mono, Paragraph, Table
+from turnledger.projections.document import (
+    Block,
+    Bullets,
+    Document,
+    Heading,
+    Inline,
+    Item,
+    Mono,
+    Paragraph,
+    Table,
+    section,
+)
 from turnledger.projections.history import History
 from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import Narrator, figure_text, label
@@ -246,10 +257,8 @@ def audit_document(found: Audit) -> Document:
         how = f": {found.target_working}" if found.target_working else ""
         blocks.append(Paragraph(f"The target was {found.target} or {'less' if found.under else 'more'}{how}."))
     blocks.append(Paragraph(_chance_text(found)))
-    if found.because:
-        blocks += [Heading("Because of"), Bullets(found.because)]
-    if found.stakes:
-        blocks += [Heading("The stakes"), Bullets([Item(f"On {when}:", acts) for when, acts in found.stakes.items()])]
+    blocks += section("Because of", [Bullets(found.because)])
+    blocks += section("The stakes", [Bullets([Item(f"On {when}:", acts) for when, acts in found.stakes.items()])])
     caused = [
         Item(f"{each.text} (rule {each.rule})" if each.rule else each.text, each.changes) for each in found.caused
     ]

@@ -11,7 +11,7 @@ from turnledger.domain.words import counted
 from turnledger.projections.dice.chance import chance_of_success
 from turnledger.projections.dice.significance import evenness, holm, two_sided
 from turnledger.projections.dice.wording import percent
-from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Strong, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Strong, Table, section
 from turnledger.projections.history import History, ProgressCallback
 
 LEVEL = 0.05
@@ -163,9 +163,7 @@ def fairness_document(found: Fairness) -> Document:
     ] * bool(found.keyed.actors or found.table.actors)
     if found.viewer != "gm":
         notes.append("Only the rolls that you may see are counted.")
-    if notes:
-        blocks += [Heading("How to read this"), Bullets(notes)]
-    return Document("Are the dice fair?", blocks)
+    return Document("Are the dice fair?", [*blocks, *section("How to read this", [Bullets(notes)])])
 
 
 def _blocks(judged: DiceVerdict, source: str) -> list[Block]:

@@ -10,7 +10,7 @@ from turnledger.domain.words import counted
 from turnledger.projections.dice import drand
 from turnledger.projections.dice.beacons import doubt_about, exact_text, source_text
 from turnledger.projections.dice.proof import KeySet, Proof, ProofRoll
-from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Strong
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Mono, Paragraph, Strong, section
 
 
 class CheckedKey(Struct):
@@ -79,11 +79,8 @@ def _check_set(given: KeySet, published: dict[str, None], found: ProofCheck) -> 
             keys[roll.audience].rolls += 1
             found.keyed += 1
             # A proof from version 0.1 has no sources at all, and only its reader can check its beacon.
-            if (
-                roll.beacon
-                and found.sources
-                and (doubt := doubt_about(roll.beacon, found.sources.get(roll.beacon, "")))
-            ):
+            doubt = roll.beacon and found.sources and doubt_about(roll.beacon, found.sources.get(roll.beacon, ""))
+            if doubt:
                 found.doubts[roll.beacon] = doubt
             found.proven += keys[roll.audience].compared and roll.beacon not in found.doubts
             found.beacons[roll.beacon] = found.beacons.get(roll.beacon, 0) + 1
@@ -133,9 +130,9 @@ def checked_document(found: ProofCheck) -> Document:
     """The findings on a proof that passed."""
     blocks: list[Block] = [Paragraph((Strong(_verdict(found)),))]
     for compared, title in ((True, "Commitments that match"), (False, "Commitments still to be compared")):
-        if keys := [key for key in found.keys if key.compared == compared]:
-            lines = [(f"{key.audience} ({counted(key.rolls, 'roll')}): ", Mono(key.commitment)) for key in keys]
-            blocks += [Heading(title), Bullets(lines)]
+        keys = [key for key in found.keys if key.compared == compared]
+        lines = [(f"{key.audience} ({counted(key.rolls, 'roll')}): ", Mono(key.commitment)) for key in keys]
+        blocks += section(title, [Bullets(lines)])
     if not all(key.compared for key in found.keys):
         how = f"Compare them with those published when turn {found.turn} opened, or give those with "
         blocks.append(Paragraph((how, Mono("--commitment"), ".")))
@@ -149,11 +146,7 @@ def checked_document(found: ProofCheck) -> Document:
         blocks += [Heading("Beacon"), Bullets(beacons)]
     elif found.keyed:
         blocks.append(Paragraph("No beacon was used, so the GM could have known these dice beforehand."))
-    for title, ids in (
-        ("Table dice, which no key proves", found.table),
-        ("Keys not out yet, or another actor’s", found.withheld),
-    ):
-        if ids:
-            blocks += [Heading(title), Bullets([(Mono(roll),) for roll in ids])]
+    blocks += section("Table dice, which no key proves", [Bullets([(Mono(roll),) for roll in found.table])])
+    blocks += section("Keys not out yet, or another actor’s", [Bullets([(Mono(roll),) for roll in found.withheld])])
     blocks.append(Paragraph("Only faces are proven: a modifier could still be wrong, or a roll left out."))
     return Document(f"Proof of turn {found.turn}", blocks)

@@ -8,7 +8,7 @@ from turnledger.projections.arithmetic import number
 from turnledger.projections.diff import BranchDifference, Comparison
 from turnledger.projections.diff.lapses import Lapse
 from turnledger.projections.diff.states import Difference
-from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Strong, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Item, Paragraph, Strong, Table, section
 from turnledger.projections.sentences import figure_text
 
 
@@ -65,15 +65,11 @@ class _DifferenceSections:
             items = [Item(f"Only in {name}:", _cut(lines, self.most)) for name, lines in sides.items() if lines]
             when = "the setup" if parted.in_setup else f"turn {parted.turn}"
             blocks += [Heading(f"The histories part in {when}"), Bullets(items)]
-        if found.lapsed:
-            blocks += [Heading(f"Orders and rulings that lapse in {found.b}"), self._lapses(found.lapsed)]
-        if found.revived:
-            blocks += [Heading(f"Failed in {found.a}, and hold in {found.b}"), self._lapses(found.revived)]
+        blocks += section(f"Orders and rulings that lapse in {found.b}", [self._lapses(found.lapsed)])
+        blocks += section(f"Failed in {found.a}, and hold in {found.b}", [self._lapses(found.revived)])
         if found.lapses_through < found.turn:
             blocks.append(Paragraph((f"Those after turn {found.lapses_through} are left out. ", self.show_all)))
-        if others := self._others():
-            blocks += [Heading("Other differences"), *others]
-        return blocks
+        return [*blocks, *section("Other differences", self._others())]
 
     def state_blocks(self) -> list[Block]:
         """The blocks that show the values which differ."""

@@ -24,7 +24,7 @@ _MOST_FOOTNOTES = 40
 
 
 class _LayoutSettings(NamedTuple):
-    arrange: Callable[[int, layout.Links], layout.Places]
+    arrange: Callable[[int, layout.Links], layout.Positions]
     across: int
     down: int
 

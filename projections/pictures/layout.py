@@ -10,7 +10,7 @@ from random import Random
 from turnledger.projections.pictures.svg import Point
 
 Links = tuple[tuple[int, int], ...]
-Places = dict[int, Point]
+Positions = dict[int, Point]
 Neighbours = list[list[int]]
 
 # Up to this many nodes, every pair is weighed. Above it, each node is weighed against a few landmarks.
@@ -24,14 +24,14 @@ _LARGEST_RING = 30
 
 # The frames of a slider share one layout.
 @lru_cache(maxsize=4)
-def as_map(count: int, links: Links) -> Places:
-    """Places the nodes so that neighbours lie close together."""
+def as_map(count: int, links: Links) -> Positions:
+    """Positions the nodes so that neighbours lie close together."""
     neighbours = _neighbours(count, links)
     return _each_component(neighbours, lambda nodes: _spread(nodes, neighbours))
 
 
-def as_ring(count: int, links: Links) -> Places:
-    """Places the nodes in a circle, clockwise from the top. Too many for a circle are placed as a map."""
+def as_ring(count: int, links: Links) -> Positions:
+    """Positions the nodes in a circle, clockwise from the top. Too many for a circle are placed as a map."""
     if count > _LARGEST_RING:
         return as_map(count, links)
     radius = max(0.71 / sin(pi / max(count, 2)), 1.25)
@@ -39,8 +39,8 @@ def as_ring(count: int, links: Links) -> Places:
     return {node: (radius * sin(turn), -radius * cos(turn)) for node, turn in enumerate(turns)}
 
 
-def as_tree(count: int, links: Links) -> Places:
-    """Places each node below all that lead to it, and near them."""
+def as_tree(count: int, links: Links) -> Positions:
+    """Positions each node below all that lead to it, and near them."""
     neighbours = _neighbours(count, links)
     depths = _depths(count, links)
     return _each_component(neighbours, lambda nodes: _layered(nodes, depths, neighbours))
@@ -65,7 +65,7 @@ def _distances(start: int, neighbours: Neighbours) -> dict[int, int]:
     return found
 
 
-def _each_component(neighbours: Neighbours, arrange: Callable[[list[int]], Places]) -> Places:
+def _each_component(neighbours: Neighbours, arrange: Callable[[list[int]], Positions]) -> Positions:
     """Arranges each connected part by itself, and sets the parts on shelves, tallest first."""
     parts = []
     seen: set[int] = set()
@@ -87,14 +87,14 @@ def _each_component(neighbours: Neighbours, arrange: Callable[[list[int]], Place
     return places
 
 
-def _spread(nodes: list[int], neighbours: Neighbours) -> Places:
+def _spread(nodes: list[int], neighbours: Neighbours) -> Positions:
     if len(nodes) <= 2:
         return {node: (place * 1.1, 0) for place, node in enumerate(nodes)}
     places = _relaxed(nodes, neighbours)
     return _without_overlaps(places) or _on_grid(places)
 
 
-def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
+def _relaxed(nodes: list[int], neighbours: Neighbours) -> Positions:
     """Stress descent: pairs are nudged, ever more gently, towards their distance in the graph."""
     small = len(nodes) <= _SMALL
     marks: dict[int, dict[int, int]] = {}
@@ -136,7 +136,7 @@ def _relaxed(nodes: list[int], neighbours: Neighbours) -> Places:
     return {node: (point.imag, point.real) for node, point in turned.items()}
 
 
-def _without_overlaps(places: Places) -> Places | None:
+def _without_overlaps(places: Positions) -> Positions | None:
     """The places with overlaps pushed apart, on a map that grows until they settle. None if too crowded."""
     at = {node: [x, y] for node, (x, y) in places.items()}
     patience = _ROUNDS if len(at) <= _SMALL else 0
@@ -163,7 +163,7 @@ def _without_overlaps(places: Places) -> Places | None:
     return None
 
 
-def _on_grid(places: Places) -> Places:
+def _on_grid(places: Positions) -> Positions:
     """The nodes in rows laid like bricks, in the same order down and across."""
     xs, ys = zip(*places.values(), strict=True)
     shape = (max(xs) - min(xs) + 1) / (max(ys) - min(ys) + 1)
@@ -198,7 +198,7 @@ def _depths(count: int, links: Links) -> list[int]:
     return depths
 
 
-def _layered(nodes: list[int], depths: list[int], neighbours: Neighbours) -> Places:
+def _layered(nodes: list[int], depths: list[int], neighbours: Neighbours) -> Positions:
     layers = defaultdict(list)
     for node in nodes:
         layers[depths[node]].append(node)

@@ -3,14 +3,8 @@
 from collections.abc import Iterable
 
 from turnledger.projections import document as doc
-from turnledger.projections.document import Block, Bullets, Fold, Heading, Item, Mono, Paragraph, Strong, Table
-from turnledger.projections.report.model import (
-    AnsweredQuestion,
-    Note,
-    OrderLine,
-    RollLine,
-    Standings,
-)
+from turnledger.projections.document import Item, Mono, Paragraph, Strong, Table
+from turnledger.projections.report.model import AnsweredQuestion, Note, OrderLine, RollLine, Standings
 from turnledger.projections.report.wording import heading, tallied
 
 
@@ -28,18 +22,6 @@ def standings_table(table: Standings) -> Table:
         for row in table.rows
     ]
     return Table(("", "", *names[:1], *["Change"] * moved, *names[1:]), rows)
-
-
-def _has_content(block: Block) -> bool:
-    if isinstance(block, Fold):
-        return any(map(_has_content, block.blocks))
-    return bool(block.items if isinstance(block, Bullets) else block.rows if isinstance(block, Table) else True)
-
-
-def section(title: str, blocks: Iterable[Block], level: int = 2) -> list[Block]:
-    """A heading and its blocks, or nothing if they are all empty."""
-    filled = list(filter(_has_content, blocks))
-    return [Heading(title, level), *filled] if filled else []
 
 
 def note_quote(note: Note) -> doc.Quote:

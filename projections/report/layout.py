@@ -6,11 +6,20 @@ from itertools import compress, zip_longest
 from turnledger.domain.audience import PUBLIC, RESERVED
 from turnledger.domain.display import Sheet
 from turnledger.projections import document as doc
-from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Mono, Paragraph, Strong, Table
-from turnledger.projections.report.blocks import section, standings_table
-from turnledger.projections.report.model import (
-    Report,
+from turnledger.projections.document import (
+    Block,
+    Bullets,
+    Fold,
+    Heading,
+    Inline,
+    Mono,
+    Paragraph,
+    Strong,
+    Table,
+    section,
 )
+from turnledger.projections.report.blocks import standings_table
+from turnledger.projections.report.model import Report
 from turnledger.projections.report.turn_layout import TurnLayout
 from turnledger.projections.report.wording import heading, tallied
 

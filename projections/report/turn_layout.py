@@ -6,14 +6,24 @@ from itertools import groupby
 from turnledger.domain.audience import GM, RESERVED
 from turnledger.domain.schema.facts import ACTED, ASKED, Weight
 from turnledger.domain.words import counted
-from turnledger.projections.document import Block, Bullets, Fold, Heading, Inline, Item, Paragraph, Strong, Table
+from turnledger.projections.document import (
+    Block,
+    Bullets,
+    Fold,
+    Heading,
+    Inline,
+    Item,
+    Paragraph,
+    Strong,
+    Table,
+    section,
+)
 from turnledger.projections.questions import ANSWER_REASON
 from turnledger.projections.report.blocks import (
     answer_lines,
     headline,
     note_quote,
     roll_item,
-    section,
     status_in_words,
     untold_reason,
 )

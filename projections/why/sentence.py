@@ -18,10 +18,9 @@ from turnledger.domain.schema.facts import COMPUTED
 from turnledger.domain.schema.statements import Statement
 from turnledger.projections.arithmetic import workings
 from turnledger.projections.described import Describer, EventDescription
-from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
+from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table, section
 from turnledger.projections.history import History
 from turnledger.projections.log import shown_turn
-from turnledger.projections.report.blocks import section
 from turnledger.projections.report.builder import ReportBuilder
 from turnledger.projections.report.model import FieldChange, Report
 from turnledger.projections.report.turn_events import TurnEvents

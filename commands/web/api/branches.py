@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from turnledger.commands import Campaign
 from turnledger.commands.web.api import bodies
-from turnledger.commands.web.api.routing import Turn, for_gm, json_response
+from turnledger.commands.web.api.routing import TurnQuery, for_gm, json_response
 from turnledger.commands.web.api.schemas import responses_of
 from turnledger.commands.web.context import Context, WriteSlot
 from turnledger.commands.web.rule_text import checked_source
@@ -30,7 +30,7 @@ def whatif(ctx: Context, sent: bodies.WhatIf) -> Response:
 
 
 @for_gm.get("/diff", responses=responses_of(Comparison))
-def diff(ctx: Context, a: str, b: str, turn: Turn = None) -> Response:
+def diff(ctx: Context, a: str, b: str, turn: TurnQuery = None) -> Response:
     """How branch `b` differs from branch `a`."""
     return json_response(ctx.run_in_subprocess(partial(Campaign.diff, a=a, b=b, turn=turn, viewer=ctx.viewer())))
 

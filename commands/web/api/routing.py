@@ -13,7 +13,7 @@ from turnledger.commands.web.context import Context
 from turnledger.commands.web.errors import Denied
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
-Turn = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
+TurnQuery = Annotated[int | None, Query(ge=0, le=10**9, description="0 is the setup.")]
 TEXT = responses_of(ad_hoc_struct("Text", text=str))
 
 

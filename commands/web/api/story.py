@@ -3,7 +3,7 @@
 from fastapi import Request
 from starlette.responses import Response
 
-from turnledger.commands.web.api.routing import TEXT, Turn, for_anyone, json_response
+from turnledger.commands.web.api.routing import TEXT, TurnQuery, for_anyone, json_response
 from turnledger.commands.web.api.schemas import SCHEMAS, ad_hoc_struct, responses_of
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.long_work import whole_chronicle
@@ -34,7 +34,7 @@ def me(ctx: Context) -> Response:
 
 
 @for_anyone.get("/report", responses=responses_of(Report, ad_hoc_struct("Parts", parts=list[str])))
-def report(ctx: Context, turn: Turn = None, format: str | None = None, brief: bool = False) -> Response:
+def report(ctx: Context, turn: TurnQuery = None, format: str | None = None, brief: bool = False) -> Response:
     """A report as data or, with a `format` such as `discord`, as `parts` to post. For the GM it is the public's.
 
     With `brief`, the parts are one chat message.
@@ -52,13 +52,13 @@ def chronicle(ctx: Context, format: str = "md", reign: str = "") -> Response:
 
 
 @for_anyone.get("/map", responses=responses_of(ad_hoc_struct("Map", svg=str)))
-def world_map(ctx: Context, turn: Turn = None) -> Response:
+def world_map(ctx: Context, turn: TurnQuery = None) -> Response:
     """The map, as `svg`."""
     return json_response({"svg": ctx.campaign.map_svg(turn, ctx.viewer(PUBLIC))})
 
 
 @for_anyone.get("/treaties", responses=responses_of(Treaties))
-def treaties(ctx: Context, turn: Turn = None) -> Response:
+def treaties(ctx: Context, turn: TurnQuery = None) -> Response:
     """Treaties and open offers, each with the orders by which you can act on it."""
     return json_response(ctx.campaign.treaties(turn, ctx.viewer()))
 
@@ -70,6 +70,6 @@ def audit(ctx: Context, roll: str) -> Response:
 
 
 @for_anyone.get("/proof", responses=responses_of(Proof))
-def proof(ctx: Context, turn: Turn = None) -> Response:
+def proof(ctx: Context, turn: TurnQuery = None) -> Response:
     """A resolved turn's rolls and keys, for `turnledger verify --proof`."""
     return json_response(ctx.campaign.proof(turn, ctx.viewer(PUBLIC)))

@@ -6,7 +6,7 @@ from fastapi import Body
 from msgspec.structs import replace
 from starlette.responses import Response
 
-from turnledger.commands.web.api.routing import Turn, for_gm, for_members, json_response
+from turnledger.commands.web.api.routing import TurnQuery, for_gm, for_members, json_response
 from turnledger.commands.web.api.schemas import ad_hoc_struct, responses_of
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.long_work import run_query
@@ -21,7 +21,7 @@ _ROWS = responses_of(ad_hoc_struct("Rows", columns=list[str], rows=list[dict[str
 
 
 @for_members.get("/letters", responses=responses_of(list[Letter]))
-def letters(ctx: Context, correspondent: str | None = None, since: Turn = None) -> Response:
+def letters(ctx: Context, correspondent: str | None = None, since: TurnQuery = None) -> Response:
     """The letters that you have sent or received, oldest first."""
     return json_response(ctx.campaign.letters(ctx.viewer(), correspondent, since or 0))
 
@@ -34,20 +34,20 @@ def status(ctx: Context) -> Response:
 
 
 @for_members.get("/show", responses=responses_of(EntityListing))
-def show(ctx: Context, entity: str | None = None, turn: Turn = None) -> Response:
+def show(ctx: Context, entity: str | None = None, turn: TurnQuery = None) -> Response:
     """Every entity, those of one kind, or one, as `turnledger show --json` prints them."""
     found = ctx.campaign.show(entity, turn, ctx.viewer())
     return json_response(found if ctx.is_gm else replace(found, branch="canon"))
 
 
 @for_members.get("/why", responses=responses_of(Why))
-def why(ctx: Context, entity: str, field: str, turn: Turn = None) -> Response:
+def why(ctx: Context, entity: str, field: str, turn: TurnQuery = None) -> Response:
     """The recent changes behind a value, as `turnledger why --json` prints them."""
     return json_response(ctx.campaign.why(entity, field, turn, ctx.viewer()))
 
 
 @for_members.get("/log", responses=responses_of(list[EventDescription]))
-def log(ctx: Context, turn: Turn = None, type: str | None = None) -> Response:
+def log(ctx: Context, turn: TurnQuery = None, type: str | None = None) -> Response:
     """A turn's events, as `turnledger log --json` prints them."""
     return json_response(ctx.campaign.log(turn, type=type, viewer=ctx.viewer()))
 

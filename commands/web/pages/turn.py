@@ -23,7 +23,7 @@ from turnledger.projections.questions import ANSWER_REASON
 from turnledger.projections.recap import resolve_document, ruling_document
 
 router = APIRouter(include_in_schema=False)
-Act = Callable[[RequestContext, Campaign], Document]
+FormAction = Callable[[RequestContext, Campaign], Document]
 
 
 def turn_page(ctx: RequestContext) -> Response:
@@ -45,7 +45,7 @@ def turn_page(ctx: RequestContext) -> Response:
     )
 
 
-def _writes(act: Act) -> Act:
+def _writes(act: FormAction) -> FormAction:
     """Makes a function the route `/turn/NAME`, which acts once however often its form is sent.
 
     A form that names its `turn` is refused once another turn is open.

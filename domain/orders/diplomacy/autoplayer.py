@@ -5,7 +5,7 @@ from decimal import Decimal
 from random import Random
 
 from turnledger.domain.engine.view import View
-from turnledger.domain.orders.autoplayer import plain_wishes
+from turnledger.domain.orders.autoplayer import random_orders
 from turnledger.domain.orders.diplomacy.answers import Accept, Decline
 from turnledger.domain.orders.diplomacy.breaches import peace_treaties, victims_of
 from turnledger.domain.orders.diplomacy.exchange import net_debts
@@ -15,22 +15,22 @@ from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.treaties import IN_FORCE, OFFERED, Treaty
 
 
-def wishes(view: View, actor: Actor, random: Random) -> Iterable[Order]:
-    """Answers to open offers, and then the rule set's own wishes, less any that would breach a peace."""
+def proposals(view: View, actor: Actor, random: Random) -> Iterable[Order]:
+    """Answers to open offers, and then the rule set's own proposals, less any that would breach a peace."""
     treaties = all_treaties(view, parties=actor.id)
     if not treaties:
-        return (view.rules.autoplay or plain_wishes)(view, actor, random)
-    return _bound_wishes(view, actor, random, treaties)
+        return (view.rules.autoplay or random_orders)(view, actor, random)
+    return _proposals_under_treaties(view, actor, random, treaties)
 
 
-def _bound_wishes(view: View, actor: Actor, random: Random, treaties: list[Treaty]) -> Iterator[Order]:
+def _proposals_under_treaties(view: View, actor: Actor, random: Random, treaties: list[Treaty]) -> Iterator[Order]:
     offers = [treaty for treaty in treaties if treaty.status == OFFERED and actor.id not in treaty.accepted]
     answers = [(Accept if _costs_nothing(offer, actor) else Decline).about(offer) for offer in offers]
     yield from answers
     partners = {party for treaty in peace_treaties(view, actor.id, answers) for party in treaty.parties}
-    for wish in (view.rules.autoplay or plain_wishes)(view, _less_its_dues(view, actor, treaties), random):
-        if partners.isdisjoint(victims_of(view, actor, wish)):
-            yield wish
+    for proposal in (view.rules.autoplay or random_orders)(view, _less_its_dues(view, actor, treaties), random):
+        if partners.isdisjoint(victims_of(view, actor, proposal)):
+            yield proposal
 
 
 def _costs_nothing(offer: Treaty, actor: Actor) -> bool:

@@ -16,7 +16,7 @@ from turnledger.domain.schema.treaties import IN_FORCE
 _TURNS_APART = 3
 
 
-def overtures(view: View, actor: Actor) -> Iterator[Order]:
+def demo_diplomacy(view: View, actor: Actor) -> Iterator[Order]:
     """Every few turns, the next actor in line approaches the one after it, or leaves its own last treaty."""
     ids = view.index.members[view.rules.actor]
     round_, wait = divmod(view.number - 1, _TURNS_APART)
