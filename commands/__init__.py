@@ -4,8 +4,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from turnledger.domain.errors import Refusal
-
 __all__ = ["Campaign", "Refusal", "StoreError"]
 
 if TYPE_CHECKING:
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
     from turnledger.commands import chart as chart
     from turnledger.commands import check as check
     from turnledger.commands import chronicle as chronicle
+    from turnledger.commands import cli as cli
     from turnledger.commands import connect as connect
     from turnledger.commands import connect_discord as connect_discord
     from turnledger.commands import correct_order as correct_order
@@ -69,9 +68,14 @@ if TYPE_CHECKING:
     from turnledger.commands import whatif as whatif
     from turnledger.commands import why as why
     from turnledger.commands.campaign import Campaign
+    from turnledger.domain.errors import Refusal
     from turnledger.ledger_store import StoreError
 else:
-    _CLASSES = {"Campaign": f"{__name__}.campaign", "StoreError": "turnledger.ledger_store"}
+    _CLASSES = {
+        "Campaign": f"{__name__}.campaign",
+        "Refusal": "turnledger.domain.errors",
+        "StoreError": "turnledger.ledger_store",
+    }
 
     def __getattr__(name: str) -> Any:
         """Imports a class or a use case's module on first use, so that a command loads only what it needs."""

@@ -9,7 +9,7 @@ from turnledger.commands.submit import submit
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import TYPED, Illegal, Refusal
 from turnledger.domain.orders.filing import AUTOPLAYER
-from turnledger.domain.orders.repeating import reworded
+from turnledger.domain.orders.rewording import reworded
 from turnledger.domain.schema.entities import Actor
 from turnledger.projections.editor.order_list import OrderList, entries_of
 from turnledger.projections.history import History

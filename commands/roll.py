@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from turnledger import commands
 from turnledger.commands.arguments import audience_of, checked_text
 from turnledger.commands.questions import QuestionHistory, joined_ids, questions_named
-from turnledger.commands.rule import ruling_lines
 from turnledger.commands.session import Session
 from turnledger.commands.unit_of_work import UnitOfWork, dry_run, write
 from turnledger.domain import events as ev
@@ -52,8 +52,8 @@ def roll_check(
         formula=checked_text(dice, "The roll"),
         purpose=checked_text(purpose, "What the roll is for"),
         audience=audience_of(campaign, public, to),
-        success=ruling_lines(success) if success else (),
-        failure=ruling_lines(failure) if failure else (),
+        success=commands.rule.ruling_lines(success) if success else (),
+        failure=commands.rule.ruling_lines(failure) if failure else (),
     )
     questions = joined_ids(answers)
 

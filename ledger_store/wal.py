@@ -1,7 +1,6 @@
 """Keeps SQLite's write-ahead log (the `-wal` file) from losing a write or corrupting a ledger."""
 
 import os
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from . import files
 from .connections import FAILURES, connect
+from .errors import StoreError
 
 CHECKPOINT_SECONDS = 2
 # NORMAL leaves the flush to the checkpoint after each write, and only `checkpoint` below may run one.
@@ -67,8 +67,8 @@ def set_aside_stale_log(path: Path) -> None:
         header = handles.enter_context(path.open("rb")).read(100)
         alone = handles.enter_context(closing(connect(files.uri(path, "immutable=1"))))
         if header[_WAL_FLAG_OFFSET] == 1 or (not _is_sound(db) and _is_sound(alone)):
-            with suppress(OSError):
-                shutil.copy(files.log_of(path), f"{path}.stale-wal")
+            with suppress(OSError, StoreError):
+                files.replace_file(Path(f"{path}.stale-wal"), files.log_of(path).read_bytes(), private=True)
             os.truncate(files.log_of(path), 0)
 
 

@@ -1,8 +1,6 @@
 """The command line: a file for each command, loaded only when it is used."""
 
 import ast
-import atexit
-import gc
 import os
 from importlib import import_module
 from pathlib import Path
@@ -15,7 +13,6 @@ from turnledger.commands.cli.console import enable_colour, prepare_streams
 from turnledger.commands.cli.strict import StrictCommand
 from turnledger.domain.errors import Refusal, did_you_mean
 from turnledger.domain.lazy import LazyModule
-from turnledger.projections.collector import collect_seldom
 
 if TYPE_CHECKING:
     from turnledger.commands.cli import printing
@@ -135,9 +132,6 @@ def turnledger(ctx: click.Context, ledger: str | None, branch: str | None) -> No
 
 
 def main() -> None:
-    # Scanning the objects that imports make, then and again at exit, would be a sixth of a short command.
-    collect_seldom()
-    atexit.register(gc.freeze)
     prepare_streams()
     # Click would expand wildcards and %NAME% in every argument, queries and rulings included.
     turnledger(prog_name="turnledger", windows_expand_args=False, color=None if enable_colour() else False)

@@ -1,6 +1,6 @@
 """Runs the command line as `python -m turnledger.commands.cli`."""
 
-from turnledger.commands.cli import main
+from turnledger.commands.launcher import main
 
 if __name__ == "__main__":
     main()

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from turnledger.commands.intake.files import check_size, name_of, read_bytes, refuse, text_from
 from turnledger.commands.intake.folders import expand_wildcards, files_in
 from turnledger.commands.intake.model import Message
-from turnledger.commands.intake.threads import split_thread
 from turnledger.domain.errors import Problem, Refusal
 from turnledger.domain.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from turnledger.commands.intake import chat_exports, mail, pages
+    from turnledger.commands.intake import chat_exports, mail, pages, threads
 else:
     chat_exports = LazyModule("turnledger.commands.intake.chat_exports")
     mail = LazyModule("turnledger.commands.intake.mail")
     pages = LazyModule("turnledger.commands.intake.pages")
+    threads = LazyModule("turnledger.commands.intake.threads")
 
 _MAILBOX = re.compile(rb"From [^\r\n]*+\r?\n[\w-]++:")
 _APPLE_MAIL = re.compile(rb"(\d{1,9}) *\r?\n")
@@ -24,6 +24,8 @@ _HEADERS = re.compile(rb"(?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
 _MAIL_ONLY = re.compile(rb"^(?:mime-version|message-id|received|content-type):", re.I | re.M)
 _PAGE = re.compile(r"\s*+(?:<!--[^>]*+>\s*+)?<(?:!doctype html|html)\b", re.I)
 _JSON_EXPORT = re.compile(r'\s*+\{\s*+"(?:guild|channel|messages)"')
+_SIGN_OF_POSTS = re.compile(r"\d:\d\d|#\d|«|posted by|\ufeff", re.I)
+"""Every stamp that `threads` knows has one of these, and so does the joint between two files."""
 _CSV_EXPORT = re.compile(r'(?:^|[,;\t])[ "]*author ?id[ "]*(?:[,;\t]|$)', re.I | re.M)
 
 
@@ -65,13 +67,17 @@ def messages_from(name: str, data: bytes) -> list[Message]:
         return split_messages(pages.read_page(name, text))
     if _JSON_EXPORT.match(text) or _CSV_EXPORT.search(text[:1000].replace("\r", "\n")):
         return in_order(chat_exports.read_export(name, text))
-    return split_thread(Message(name, text))
+    return split_messages([Message(name, text)])
 
 
 def split_messages(orders: str | Sequence[Message]) -> list[Message]:
     """Text or messages, with each pasted thread among them split into its posts."""
     messages = [Message("orders", orders)] if isinstance(orders, str) else orders
-    return [post for message in messages for post in split_thread(message)]
+    return [post for message in messages for post in _posts_in(message)]
+
+
+def _posts_in(message: Message) -> list[Message]:
+    return threads.split_thread(message) if _SIGN_OF_POSTS.search(message.text) else [message]
 
 
 def in_order(messages: Sequence[Message]) -> list[Message]:

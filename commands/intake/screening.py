@@ -22,7 +22,8 @@ from turnledger.domain.orders.blocks import FoundBlocks, OrderBlock
 from turnledger.domain.orders.continuation import join_lines
 from turnledger.domain.orders.posts import LineFate, PostLine
 from turnledger.domain.orders.recognition import OrderRecognizer
-from turnledger.domain.orders.repeating import LastOrders, orders_code, with_repeats
+from turnledger.domain.orders.repeating import LastOrders, with_repeats
+from turnledger.domain.orders.rewording import orders_code
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.shapes import Ref
 from turnledger.domain.schema.values import unknown

@@ -1,22 +1,18 @@
-"""Orders that were given before, written out again: for `same as last turn`, and for the form in a report."""
+"""`same as last turn`: writes last turn's orders into a block."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from hashlib import sha256
 
 from msgspec.structs import replace
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, Problem
 from turnledger.domain.events import OrderGiven, standing_prefix
-from turnledger.domain.ids import sentence_key
 from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.blocks import Line, OrderBlock
 from turnledger.domain.orders.comments import strip_comment
-from turnledger.domain.orders.reading import read_order
-from turnledger.domain.orders.syntax import spell
-from turnledger.domain.schema.forms import Order
+from turnledger.domain.orders.rewording import reworded
 
 LastOrders = Callable[[str], Sequence[OrderGiven]]
 """Gives the orders that were in force for an actor when the last turn was resolved."""
@@ -69,19 +65,3 @@ def repeated_line(view: View, given: OrderGiven, line: Line) -> Line:
     if given.turns:
         return Line(standing_prefix(True, given.turns - 1) + text, where, False)
     return Line(text, where, given.standing)
-
-
-def reworded(view: View, given: OrderGiven) -> tuple[Order, str]:
-    """An order with its text: the player's own words, or ours if a name has changed so that those would be misread."""
-    meant = view.index.load_order(given).bare()
-    with suppress(Illegal):
-        if (read := read_order(view, given.text)).bare() == meant:
-            return read, given.text
-    text = spell(meant, view)
-    return read_order(view, text), text
-
-
-def orders_code(orders: Iterable[tuple[str, bool]]) -> str:
-    """A short code for some orders, each a text and whether it stands. Case, markup and wrapping do not change it."""
-    words = " ".join("every turn " * standing + text for text, standing in orders)
-    return sha256(sentence_key(words).encode()).hexdigest()[:6]

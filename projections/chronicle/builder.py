@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain, groupby, pairwise
+from typing import TYPE_CHECKING
 
 from turnledger.domain import events as ev
 from turnledger.domain import hints
@@ -10,6 +11,7 @@ from turnledger.domain.audience import RESERVED
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import seen_by
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.entities import kind_name
 from turnledger.domain.schema.facts import COMPUTED, Weight
 from turnledger.domain.state import apply
@@ -18,7 +20,6 @@ from turnledger.domain.worlds import load_world
 from turnledger.projections.chronicle.model import Chronicle, Scene
 from turnledger.projections.chronicle.scenes import SceneWriter
 from turnledger.projections.history import History, ProgressCallback
-from turnledger.projections.maps import draw_map
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
 from turnledger.projections.sentences import label
@@ -27,6 +28,11 @@ from turnledger.projections.story.answers import place_answers
 from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.story.model import Deed
 from turnledger.projections.templates import CHAPTER_ENDS, LEAD_TAKEN, QUIET, REIGN_ENDS, TemplateNarrator
+
+if TYPE_CHECKING:
+    from turnledger.projections import maps
+else:
+    maps = LazyModule("turnledger.projections.maps")
 
 FRAMES = 24
 """The most maps under the slider. Large maps get fewer, so that all of them stay within `_FRAME_BYTES`."""
@@ -211,7 +217,7 @@ class ChronicleBuilder:
 
     def _frame(self, turn: int) -> None:
         date = self.history.date(turn).label if turn > self.history.setup_turn else "At the start"
-        self.frames.append((date, draw_map(self.history, self._view(), turn)))
+        self.frames.append((date, maps.draw_map(self.history, self._view(), turn)))
 
 
 def _period(scene: Scene) -> str:

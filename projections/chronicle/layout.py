@@ -3,18 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, groupby
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from turnledger.domain.audience import GM, PUBLIC
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.schema.facts import Weight
 from turnledger.projections import document as doc
 from turnledger.projections.chronicle.model import Chronicle, RoutineLine, Scene, Thread
 from turnledger.projections.document import Block, Bullets, Fold, Heading, Link, Mono, Paragraph, Span, Strong, section
-from turnledger.projections.pictures import chart_figure
 from turnledger.projections.report.blocks import headline, roll_item, standings_table
 from turnledger.projections.report.wording import heading, tallied
 from turnledger.projections.sentences import dated
+
+if TYPE_CHECKING:
+    from turnledger.projections import pictures as drawing
+else:
+    drawing = LazyModule("turnledger.projections.pictures")
 
 _HIGHLIGHTS, _OF_A_KIND = 10, 4
 _ACTORS_TO_A_POINT = 3
@@ -98,7 +104,7 @@ def _pictures(book: Chronicle) -> Iterator[Block]:
     if book.frames:
         yield from (Heading("The map"), doc.Slides(book.frames, "The map through the turns"))
     charts: list[Block] = [
-        chart_figure(heading(name), lines)
+        drawing.chart_figure(heading(name), lines)
         for name, lines in book.fortunes.items()
         if any(len(points) > 1 for points in lines.values())
     ]

@@ -36,6 +36,8 @@ def figures(progress: Progress) -> str:
 def cell_text(cell: object) -> str:
     """A cell as one clean line, not yet escaped for any format."""
     match cell:
+        case str():
+            return one_line(cell).strip()
         case None:
             return ""
         case bool():

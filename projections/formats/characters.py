@@ -28,11 +28,11 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     """The text made clean, with spaces for line breaks and tabs."""
-    return clean(text).replace("\n", " ").replace("\t", " ")
+    return text if text.isprintable() else clean(text).replace("\n", " ").replace("\t", " ")
 
 
 def width(text: str) -> int:
     """How many columns clean text takes in a terminal."""
-    if _ONE_COLUMN_EACH.fullmatch(text):
+    if text.isascii() or _ONE_COLUMN_EACH.fullmatch(text):
         return len(text)
     return max(wcwidth.wcswidth(text), 0)

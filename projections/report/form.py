@@ -1,21 +1,31 @@
 """The block of orders that ends an actor's report. Sent back untouched, it changes nothing."""
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal
 from turnledger.domain.events import OrderGiven
-from turnledger.domain.orders.blocks import find_blocks
+from turnledger.domain.lazy import LazyModule
 from turnledger.domain.orders.filing import AUTOPLAYER
-from turnledger.domain.orders.repeating import orders_code, reworded
 from turnledger.domain.orders.review import review
+from turnledger.domain.orders.rewording import orders_code, reworded
 from turnledger.domain.orders.syntax import usages
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.words import counted
 from turnledger.projections.orders import OrderFate
+
+if TYPE_CHECKING:
+    from turnledger.domain.orders import blocks
+else:
+    blocks = LazyModule("turnledger.domain.orders.blocks")
+
+_PLAIN_NAME = re.compile(r"(?!(?:the )?(?:this|next|last|turn)\b)[a-z]+(?: [a-z]+)*", re.I | re.A)
+"""A name that is sure to read back from a header. For most names, that spares loading the reader of posts."""
 
 
 def reminders(view: View) -> list[str]:
@@ -61,7 +71,9 @@ def _header(actor: Actor, turn: int, adding: bool) -> str:
     """
     opening = "More orders for" if adding else "Orders for"
     named = f"{opening} {actor.name}, turn {turn}"
-    read = [(block.actor, block.turn, block.lines, block.problems) for block in find_blocks(named, "").blocks]
+    if _PLAIN_NAME.fullmatch(actor.name):
+        return named
+    read = [(block.actor, block.turn, block.lines, block.problems) for block in blocks.find_blocks(named, "").blocks]
     return named if read == [(actor.name, turn, [], [])] else f"{opening} {actor.id}, turn {turn}"
 
 

@@ -57,7 +57,7 @@ def peak_megabytes(campaign: Campaign) -> dict[str, float]:
         return {}
     # A child's own high-water mark, since the one that `wait4` reports starts from its parent's.
     probe = (
-        "import atexit, sys; from turnledger.commands.cli import main; "
+        "import atexit, sys; from turnledger.commands.launcher import main; "
         "peak = lambda: open('/proc/self/status').read().split('VmHWM:')[1].split()[0]; "
         "atexit.register(lambda: print(peak(), file=sys.stderr)); "
         "main()"
