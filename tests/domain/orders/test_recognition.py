@@ -9,8 +9,8 @@ from turnledger.domain.orders.recognition import Likeness, OrderRecognizer
     [
         ("give 100 to Brand", Likeness.READS),
         ("give 100 to Brnad", Likeness.MISTYPED),
-        ("offer Pact to Brand: Brnad pays 100", Likeness.MISTYPED),
-        ("if Aurel.tresury > 1: ask: Well?", Likeness.MISTYPED),
+        ("offer Pact to Brand: we cede Corvne", Likeness.MISTYPED),
+        ("if Aurel.tresury > 1000: ask: Well?", Likeness.MISTYPED),
         ("give me a moment", Likeness.STARTS),
         ("give up? Did you mean that", Likeness.STARTS),
         ("what a turn that was", Likeness.NONE),
