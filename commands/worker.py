@@ -35,7 +35,7 @@ class Worker:
         self._open, self._say = open_campaign, say
         self._stop = Event()
         self._thread = Thread(target=self._run, name="schedule", daemon=True)
-        self._listeners: dict[str, _Listener] = {}
+        self._listeners: dict[str, _ListenerThread] = {}
         self._said: list[str] = []
         self._seen = ("", False)
         self._last_tick = float("-inf")
@@ -104,12 +104,12 @@ class Worker:
             if settings.get(name) != listener.settings:
                 self._listeners.pop(name).stop()
         for name in settings.keys() - self._listeners.keys():
-            self._listeners[name] = _Listener(campaign, name, settings[name])
+            self._listeners[name] = _ListenerThread(campaign, name, settings[name])
             self._last_tick = float("-inf")
         return bool(settings)
 
 
-class _Listener:
+class _ListenerThread:
     """A thread in which one channel listens. Of several servers on one ledger, only one listens at a time."""
 
     def __init__(self, campaign: Session, name: str, settings: object) -> None:

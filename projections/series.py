@@ -19,8 +19,8 @@ from turnledger.projections.history import History
 from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import label
 
-Number = int | Decimal
-Points = list[tuple[int, Number]]
+Quantity = int | Decimal
+Points = list[tuple[int, Quantity]]
 _NUMERIC = ("whole", "decimal")
 
 
@@ -31,7 +31,7 @@ class Chart(Struct):
     lines: dict[str, Points]
 
 
-def as_number(stored: Any) -> Number:
+def as_number(stored: Any) -> Quantity:
     """A stored whole number or decimal. No value counts as 0."""
     return Decimal(stored) if isinstance(stored, str) else stored or 0
 
@@ -48,7 +48,7 @@ class SeriesTracker:
         self.fields = {ev.KIND, "name", *self.keys}
         self.kinds: dict[str, str] = {}
         self.names: dict[str, str] = {}
-        self.now: dict[str, dict[str, Number]] = {name: {} for _, name in sorted(self.wanted)}
+        self.now: dict[str, dict[str, Quantity]] = {name: {} for _, name in sorted(self.wanted)}
         """By field, and then entity, as are `points`."""
         self.points: dict[str, dict[str, Points]] = {name: {} for name in self.now}
         self.look(view)

@@ -9,7 +9,7 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Catalogue
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import NoOutline, Reads, Run, Term, constant, exact, outline_of, single
+from turnledger.domain.formulas.terms import CompiledTerm, NoOutline, Reads, Run, constant, exact, outline_of, single
 from turnledger.domain.formulas.types import NUMBER, empty_value
 from turnledger.domain.ids import field_name
 
@@ -22,10 +22,10 @@ def row_for(ranges: Iterable[tuple[int | None, int | None, str]], number: int) -
     return None
 
 
-def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> Term:
+def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> CompiledTerm:
     """`TABLE[number]`: the row whose range holds the number, rounded down."""
     if not catalogue.ranges:
-        return Term(catalogue.type, scope.typed(key_node, catalogue.type).run)
+        return CompiledTerm(catalogue.type, scope.typed(key_node, catalogue.type).run)
     key, ranges = scope.number(key_node).run, catalogue.ranges
 
     def run(frame: Frame) -> str:
@@ -36,10 +36,10 @@ def look_up(scope: Scope, catalogue: Catalogue, key_node: SyntaxNode) -> Term:
             raise key_node.error(f"The table {catalogue.name} has no row for {number}.")
         return row
 
-    return Term(catalogue.type, run, catalogue.name)
+    return CompiledTerm(catalogue.type, run, catalogue.name)
 
 
-def row_reader(scope: Scope, owner: Term, node: SyntaxNode) -> Run:
+def row_reader(scope: Scope, owner: CompiledTerm, node: SyntaxNode) -> Run:
     """A function that gives the row whose cell is to be read. The cells of a secret table are the GM's alone."""
     catalogue, run = scope.library.catalogues[owner.type.name], owner.run
     if catalogue.secret:
@@ -56,15 +56,15 @@ def row_reader(scope: Scope, owner: Term, node: SyntaxNode) -> Run:
     return read
 
 
-def cell(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
+def cell(scope: Scope, owner: CompiledTerm, name: str, node: SyntaxNode) -> CompiledTerm:
     """Compiles `ROW.COLUMN`. A cell's formula is read as if it stood here, and an empty cell is 0, no or none."""
     catalogue, row_of = scope.library.catalogues[owner.type.name], row_reader(scope, owner, node)
     table, column = catalogue.name, catalogue.columns[name]
     if column.stored:
-        return Term(NUMBER, lambda f: exact(getattr(getattr(f.world.tables, table)[row_of(f)], name)), name)
+        return CompiledTerm(NUMBER, lambda f: exact(getattr(getattr(f.world.tables, table)[row_of(f)], name)), name)
     if column.type:
         cells, empty = column.cells, empty_value(column.type)
-        return Term(column.type, lambda frame: cells.get(row_of(frame), empty), name)
+        return CompiledTerm(column.type, lambda frame: cells.get(row_of(frame), empty), name)
     inner = scope.inside()
     with scope.entering(f"{table}.{name}", node):
         nodes = {row: scope.parse(source) for row, source in column.cells.items()}
@@ -85,14 +85,16 @@ def cell(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
             raise NoOutline
         return outline_of(terms[row_of(frame)], frame)
 
-    return Term(type_, run, name, working, outline)
+    return CompiledTerm(type_, run, name, working, outline)
 
 
-def cell_by_row(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) -> Term:
+def cell_by_row(scope: Scope, owner: CompiledTerm, key_node: SyntaxNode, node: SyntaxNode) -> CompiledTerm:
     """`ROW[OTHER]`: the number in the column that is named like a row of another table, or 0 if there is none."""
     key, columns = scope.compile(key_node), scope.library.catalogues[owner.type.name].columns
     rows = [row for row in (key.type.words or {}).values() if field_name(row) in columns]
     cells = {row: cell(scope, owner, field_name(row), node) for row in rows}
     if not cells or any(term.type is not NUMBER for term in cells.values()):
         raise key_node.error(f"This must be a row whose name is that of a column of numbers in {owner.type.name}.")
-    return Term(NUMBER, lambda frame: cells[row].run(frame) if (row := key.run(frame)) in cells else 0, owner.type.name)
+    return CompiledTerm(
+        NUMBER, lambda frame: cells[row].run(frame) if (row := key.run(frame)) in cells else 0, owner.type.name
+    )

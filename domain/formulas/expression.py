@@ -19,7 +19,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Library
 from turnledger.domain.formulas.scope import Compilation, Scope
 from turnledger.domain.formulas.syntax import formula_parser
-from turnledger.domain.formulas.terms import Number, Term
+from turnledger.domain.formulas.terms import CompiledTerm, Number
 from turnledger.domain.formulas.types import CHECK, NUMBER, TRUTH, Type
 from turnledger.domain.schema.entities import kind_name
 
@@ -31,7 +31,7 @@ NamedValues = Mapping[str, tuple[Number | Amount, str]]
 class Expression(Struct, frozen=True):
     """A compiled formula, with the named values that it was given."""
 
-    term: Term
+    term: CompiledTerm
     node: SyntaxNode
     scope: Scope
     named: list[tuple[int, Number | Amount, str]]

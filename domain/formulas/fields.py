@@ -12,7 +12,7 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField, Group
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import Place, Reads, Run, Term, Variable, exact, single
+from turnledger.domain.formulas.terms import CompiledTerm, Place, Reads, Run, Variable, exact, single
 from turnledger.domain.formulas.types import NUMBER, Type, empty_value
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Field, Kind
@@ -20,7 +20,7 @@ from turnledger.domain.schema.shapes import Shape, shapes_of
 from turnledger.domain.schema.values import unknown
 
 
-def member(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
+def member(scope: Scope, owner: CompiledTerm, name: str, node: SyntaxNode) -> CompiledTerm:
     """A field of an entity, a column of a row, or a key of a map."""
     library, type_ = scope.library, owner.type
     if type_.sort == "map":
@@ -49,22 +49,22 @@ def member(scope: Scope, owner: Term, name: str, node: SyntaxNode) -> Term:
     return term
 
 
-def stored_value(scope: Scope, shape: Shape, read: Run, node: SyntaxNode) -> Term:
+def stored_value(scope: Scope, shape: Shape, read: Run, node: SyntaxNode) -> CompiledTerm:
     """A term for what `read` gives, which is a value of a shape as entities and tables hold it."""
     type_ = scope.library.type_of(shape)
     if type_ is None:
         raise node.error("A formula cannot read this kind of value.")
     label, empty = node.text.rpartition(".")[2], empty_value(type_)
     if shape.sort == "whole" and not shape.optional:
-        return Term(type_, read, label)
+        return CompiledTerm(type_, read, label)
     if type_ is NUMBER:
-        return Term(type_, lambda frame: exact(read(frame)), label)
+        return CompiledTerm(type_, lambda frame: exact(read(frame)), label)
     if type_.sort == "list" and type_.item is NUMBER:
-        return Term(type_, lambda frame: [exact(each) for each in read(frame) or ()], label)
-    return Term(type_, read if empty is None else lambda frame: read(frame) or empty, label)
+        return CompiledTerm(type_, lambda frame: [exact(each) for each in read(frame) or ()], label)
+    return CompiledTerm(type_, read if empty is None else lambda frame: read(frame) or empty, label)
 
 
-def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: SyntaxNode) -> Run:
+def entity_reader(scope: Scope, kind: Kind, owner: CompiledTerm, seen: str, node: SyntaxNode) -> Run:
     """A function that gives the entity whose field is to be read, and notes who sees that field."""
     cls, find_id, audience_of = kind.cls, owner.run, kind.audiences[seen]
     guarded = seen != PUBLIC or kind.may_hide
@@ -93,7 +93,7 @@ def entity_reader(scope: Scope, kind: Kind, owner: Term, seen: str, node: Syntax
     return read
 
 
-def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: SyntaxNode) -> Term:
+def _field(scope: Scope, kind: Kind, owner: CompiledTerm, field: Field, node: SyntaxNode) -> CompiledTerm:
     name, entity_of = field.name, entity_reader(scope, kind, owner, field.seen, node)
     scope.shared.names_secret_field |= field.is_secret
     if field.origin == "custom":
@@ -120,7 +120,7 @@ def _field(scope: Scope, kind: Kind, owner: Term, field: Field, node: SyntaxNode
     return term
 
 
-def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node: SyntaxNode) -> Term:
+def _computed(scope: Scope, kind: Kind, owner: CompiledTerm, field: CompiledField, node: SyntaxNode) -> CompiledTerm:
     """A computed field of a rule file. One that is recorded has an audience of its own, whatever it reads."""
     entity_of, slot, body = entity_reader(scope, kind, owner, field.seen or PUBLIC, node), field.me.slot, field.term
     compute, size = body.run, body.size
@@ -137,15 +137,15 @@ def _computed(scope: Scope, kind: Kind, owner: Term, field: CompiledField, node:
             scope.note(Reads.OTHER_FIELD)
         if not owner.mine and body.reads & Reads.OWN_HIDDEN_ENTITY:
             scope.note(Reads.OTHER_HIDDEN_ENTITY)
-    return Term(body.type, run, mine=owner.mine and body.mine)
+    return CompiledTerm(body.type, run, mine=owner.mine and body.mine)
 
 
-def _group(scope: Scope, owner: Term, group: Group, node: SyntaxNode) -> Term:
+def _group(scope: Scope, owner: CompiledTerm, group: Group, node: SyntaxNode) -> CompiledTerm:
     """Fields declared together, such as a ruler's stats. `stats[stat]` reads the one that a row names."""
     terms = {row: member(scope, owner, name, node) for row, name in group.fields.items()}
     runs, first = {row: term.run for row, term in terms.items()}, next(iter(terms.values()))
 
-    def index(key_node: SyntaxNode) -> Term:
+    def index(key_node: SyntaxNode) -> CompiledTerm:
         key = scope.typed(key_node, group.catalogue.type).run
 
         def row_of(frame: Frame) -> str:
@@ -158,17 +158,17 @@ def _group(scope: Scope, owner: Term, group: Group, node: SyntaxNode) -> Term:
             row = row_of(frame)
             return single(f"{row} of {owner.label}" if owner.label else row, runs[row](frame))
 
-        term = Term(first.type, lambda frame: runs[row_of(frame)](frame), working=working)
+        term = CompiledTerm(first.type, lambda frame: runs[row_of(frame)](frame), working=working)
         if isinstance(first.place, Place):
             fields = tuple(group.fields.values())
             term.place = replace(first.place, field=lambda frame: group.fields[row_of(frame)], fields=fields)
         return term
 
     type_ = Type("map", item=first.type, key=group.catalogue.type)
-    return Term(type_, lambda frame: {row: run(frame) for row, run in runs.items()}, node.text, index=index)
+    return CompiledTerm(type_, lambda frame: {row: run(frame) for row, run in runs.items()}, node.text, index=index)
 
 
-def _keyed(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) -> Term:
+def _keyed(scope: Scope, owner: CompiledTerm, key_node: SyntaxNode, node: SyntaxNode) -> CompiledTerm:
     key_type, item = owner.type.key, owner.type.item
     assert key_type and item
     key = scope.typed(key_node, key_type)
@@ -182,11 +182,11 @@ def _keyed(scope: Scope, owner: Term, key_node: SyntaxNode, node: SyntaxNode) ->
         return convert(values.get(wanted, empty))
 
     place = replace(owner.place, key=key) if isinstance(owner.place, Place) else None
-    return Term(item, run, owner.label, place=place)
+    return CompiledTerm(item, run, owner.label, place=place)
 
 
 @compiles("index")
-def _index(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _index(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     whole, key = node.parts
     catalogue = scope.library.catalogues.get(field_name(whole.text)) if whole.kind == "name" else None
     if catalogue and field_name(whole.text) not in (scope.library.member_names(scope.me.type) if scope.me else ()):
@@ -201,6 +201,6 @@ def _index(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     return _keyed(scope, owner, key, node)
 
 
-def table_value(scope: Scope, name: str, node: SyntaxNode) -> Term:
+def table_value(scope: Scope, name: str, node: SyntaxNode) -> CompiledTerm:
     """One of the campaign's numbers or tables, as house rules have left it."""
     return stored_value(scope, scope.library.table_shapes[name], lambda frame: getattr(frame.world.tables, name), node)

@@ -10,7 +10,17 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.names import use_definition
 from turnledger.domain.formulas.operators import signs_of
 from turnledger.domain.formulas.scope import Handler, Scope, compiles
-from turnledger.domain.formulas.terms import Number, Reads, Run, Term, as_operand, bounded, constant, exact, outlined
+from turnledger.domain.formulas.terms import (
+    CompiledTerm,
+    Number,
+    Reads,
+    Run,
+    as_operand,
+    bounded,
+    constant,
+    exact,
+    outlined,
+)
 from turnledger.domain.formulas.types import ENTITY, NONE, NUMBER, TRUTH, Type, empty_value
 from turnledger.domain.ids import field_name
 from turnledger.domain.schema.values import unknown
@@ -34,7 +44,7 @@ def function_name(node: SyntaxNode) -> str:
 
 
 @compiles("call")
-def _call(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _call(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     name, definitions = function_name(node), scope.library.definitions
     if name in definitions:
         return use_definition(scope, definitions[name], None, node.parts, node)
@@ -52,7 +62,7 @@ def _comma_advice(node: SyntaxNode) -> str:
 
 
 @compiles("method")
-def _method(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _method(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     name, definitions = function_name(node), scope.library.definitions
     if name not in definitions:
         raise node.error(unknown("named formula", name, definitions))
@@ -81,17 +91,17 @@ def rounded(amount: Amount, name: str = "floor") -> Amount:
 
 
 @function("NUMBER", 1, 1, *ROUNDINGS)
-def _round(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _round(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     name, inner = function_name(node), node.parts[0]
     if name == "floor" and inner.kind == "product" and signs_of(inner) == ["/"]:
         return _whole_share(scope, inner)
     term = scope.number(inner)
     apply, run, explain = ROUNDINGS[name][0], term.run, term.explain
     outline = outlined(f"{name}({{}})", term)
-    return Term(NUMBER, lambda f: apply(run(f)), term.label, lambda f: rounded(explain(f), name), outline)
+    return CompiledTerm(NUMBER, lambda f: apply(run(f)), term.label, lambda f: rounded(explain(f), name), outline)
 
 
-def _whole_share(scope: Scope, node: SyntaxNode) -> Term:
+def _whole_share(scope: Scope, node: SyntaxNode) -> CompiledTerm:
     """Compiles `floor(a / b)`, the commonest rounding, without making a fraction, which is slow."""
     top, bottom = (scope.number(part) for part in node.parts)
     explain_top, explain_bottom = top.explain, bottom.explain
@@ -104,17 +114,17 @@ def _whole_share(scope: Scope, node: SyntaxNode) -> Term:
         steps = (*number.steps, ("/", as_operand(divisor)))
         return Amount(bounded(share, node), (*steps, ("down", {"to": 1})) if left else steps)
 
-    return Term(NUMBER, lambda f: working(f).value, top.label, working, outlined("floor({} / {})", top, bottom))
+    return CompiledTerm(NUMBER, lambda f: working(f).value, top.label, working, outlined("floor({} / {})", top, bottom))
 
 
 @function("NUMBER", 1, 1, "abs")
-def _abs(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _abs(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     term = scope.number(node.parts[0])
-    return Term(NUMBER, lambda frame: abs(term.run(frame)), f"({node.text})", outline=outlined("abs({})", term))
+    return CompiledTerm(NUMBER, lambda frame: abs(term.run(frame)), f"({node.text})", outline=outlined("abs({})", term))
 
 
 @function("NUMBER, DIVISOR", 2, 2, "mod")
-def _mod(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _mod(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     number, divisor = (scope.number(part) for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -123,10 +133,10 @@ def _mod(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
             raise node.parts[1].error("This is 0, and nothing can be divided by 0.")
         return exact(value % by)
 
-    return Term(NUMBER, run, f"({node.text})")
+    return CompiledTerm(NUMBER, run, f"({node.text})")
 
 
-def numbers_in(term: Term, node: SyntaxNode) -> Run:
+def numbers_in(term: CompiledTerm, node: SyntaxNode) -> Run:
     """A function that gives the numbers in a list, the values of a map, or one number, as a list."""
     run = term.run
     if term.type is NUMBER:
@@ -137,7 +147,7 @@ def numbers_in(term: Term, node: SyntaxNode) -> Run:
 
 
 @function("NUMBER, NUMBER...", 1, 100, "min", "max")
-def _extreme(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _extreme(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """Compiles `min` or `max` of numbers and lists of them. With no number at all it gives 0."""
     name, terms = function_name(node), [scope.compile(part, NUMBER) for part in node.parts]
     if len(terms) == 1 and terms[0].type is NUMBER:
@@ -150,7 +160,7 @@ def _extreme(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         return choose(numbers, default=0)
 
     if any(term.type is not NUMBER for term in terms):
-        return Term(NUMBER, run, f"{'lowest' if name == 'min' else 'highest'} {terms[-1].label}")
+        return CompiledTerm(NUMBER, run, f"{'lowest' if name == 'min' else 'highest'} {terms[-1].label}")
     # The working starts from the part that varies, and shows the others as its bounds.
     first, *bounds = (term.explain for term in sorted(terms, key=lambda term: term.constant))
     step, rolls = "max" if name == "min" else "min", any(term.rolls for term in terms)
@@ -164,11 +174,11 @@ def _extreme(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
                 amount = Amount(value, (*amount.steps, (shown, as_operand(bound))))
         return amount
 
-    return Term(NUMBER, run, name, working, outlined(f"{name}({', '.join(['{}'] * len(terms))})", *terms))
+    return CompiledTerm(NUMBER, run, name, working, outlined(f"{name}({', '.join(['{}'] * len(terms))})", *terms))
 
 
 @function("CONDITION, VALUE, OTHERWISE", 2, 101, "if")
-def _if(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _if(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """Compiles `if`, with any number of conditions and values. The last value may be left out, for 0, no or none."""
     conditions = [scope.typed(part, TRUTH) for part in node.parts[:-1:2]]
     value_nodes = [*node.parts[1::2], *node.parts[len(conditions) * 2 :]]
@@ -193,15 +203,15 @@ def _if(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     parts = [*(part for pair in zip(conditions, values, strict=False) for part in pair), values[-1]]
     outline = outlined(f"if({', '.join(['{}'] * len(parts))})", *parts)
     mine = all(value.mine for value in values)
-    return Term(type_, lambda f: runs[branch(f)](f), "", lambda f: explains[branch(f)](f), outline, mine=mine)
+    return CompiledTerm(type_, lambda f: runs[branch(f)](f), "", lambda f: explains[branch(f)](f), outline, mine=mine)
 
 
 @function("VALUE", 1, 1, "reveal")
-def _reveal(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _reveal(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """A value that may be shown although it comes from something private. Its arithmetic stays hidden."""
     if scope.world and scope.world is not scope.world.whole:
         raise node.error("Only the GM and the rules can reveal something.")
     term = scope.compile(node.parts[0], expected)
     scope.shared.reads &= ~(Reads.PRIVATE | Reads.TELLING_DICE)
     run = term.run
-    return Term(term.type, lambda frame: frame.unmasked(run), term.label, mine=term.mine)
+    return CompiledTerm(term.type, lambda frame: frame.unmasked(run), term.label, mine=term.mine)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from turnledger.domain.formulas.errors import Source, SyntaxNode
 from turnledger.domain.formulas.syntax import Parser
-from turnledger.domain.formulas.terms import Term, Variable
+from turnledger.domain.formulas.terms import CompiledTerm, Variable
 from turnledger.domain.formulas.types import NUMBER, TEXT, TRUTH, Type, list_of
 from turnledger.domain.schema.entities import Kind
 from turnledger.domain.schema.shapes import Choice, Ref, Shape, shapes_of
@@ -57,7 +57,7 @@ class Group(Struct, frozen=True):
 class CompiledField(Struct, frozen=True):
     """A computed field of a rule file. `seen` is None for one that is not recorded, such as a list of entities."""
 
-    term: Term
+    term: CompiledTerm
     me: Variable
     seen: str | None
 
@@ -72,7 +72,7 @@ class Library:
         self.table_shapes = shapes_of(tables.__class__)
         self.catalogues: dict[str, Catalogue] = {}
         self.definitions: dict[str, Definition] = {}
-        self.secret_numbers: dict[str, Term] = {}
+        self.secret_numbers: dict[str, CompiledTerm] = {}
         self.groups: dict[tuple[str, str], Group] = {}
         self.computed: dict[tuple[str, str], Callable[[SyntaxNode], CompiledField]] = {}
         """By kind and field. Each is compiled when it is first named, so that fields may be declared in any order."""

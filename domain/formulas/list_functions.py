@@ -10,7 +10,7 @@ from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.functions import function, function_name, numbers_in
 from turnledger.domain.formulas.lists import compile_list
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import NoOutline, Number, Reads, Term, bounded, single
+from turnledger.domain.formulas.terms import CompiledTerm, NoOutline, Number, Reads, bounded, single
 from turnledger.domain.formulas.types import NONE, NUMBER, TRUTH, Type, empty_value, list_of
 
 _LISTED_TERMS = 24
@@ -18,14 +18,14 @@ _LISTED_TERMS = 24
 
 
 @function("LIST", 1, 1, "count")
-def _count(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _count(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     items = compile_list(scope, node.parts[0])
     run = items.run
-    return Term(NUMBER, lambda frame: len(run(frame)), items.label)
+    return CompiledTerm(NUMBER, lambda frame: len(run(frame)), items.label)
 
 
 @function("LIST", 1, 1, "sum")
-def _sum(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _sum(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     term = scope.compile(node.parts[0], list_of(NUMBER))
     numbers, labelled = numbers_in(term, node.parts[0]), term.labelled
 
@@ -44,31 +44,31 @@ def _sum(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
             return single(term.label, value)
         return Amount(value, tuple(("+", {label: number}) for label, number in pairs))
 
-    return Term(NUMBER, lambda frame: total(frame, numbers(frame)), term.label, working if labelled else None)
+    return CompiledTerm(NUMBER, lambda frame: total(frame, numbers(frame)), term.label, working if labelled else None)
 
 
 @function("LIST", 1, 1, "any", "all")
-def _any(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _any(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """`any` holds if a list has an item, or a yes. `all` takes a list of yes and no."""
     items = compile_list(scope, node.parts[0])
     run, test = items.run, any if function_name(node) == "any" else all
     if items.type.item is TRUTH:
-        return Term(TRUTH, lambda frame: test(run(frame)))
+        return CompiledTerm(TRUTH, lambda frame: test(run(frame)))
     if test is all:
         raise node.error("Write all(CONDITION for LIST).")
-    return Term(TRUTH, lambda frame: bool(run(frame)))
+    return CompiledTerm(TRUTH, lambda frame: bool(run(frame)))
 
 
 @function("LIST", 1, 1, "first", "last")
-def _first(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _first(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     items, place = compile_list(scope, node.parts[0]), 0 if function_name(node) == "first" else -1
     type_ = items.type.item or NONE
     run, empty = items.run, [empty_value(type_)]
-    return Term(type_, lambda frame: (run(frame) or empty)[place], items.label, mine=items.mine)
+    return CompiledTerm(type_, lambda frame: (run(frame) or empty)[place], items.label, mine=items.mine)
 
 
 @function("LIST", 1, 1, "distinct")
-def _distinct(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _distinct(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     items = compile_list(scope, node.parts[0])
     if items.type.item and items.type.item.sort in ("list", "map", "record"):
         raise node.error("distinct takes a list of numbers, words or entities.")
@@ -78,11 +78,11 @@ def _distinct(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         frame.spend(len(values), node)
         return [value for value in dict.fromkeys(values) if value is not None]
 
-    return Term(items.type, run, items.label, mine=items.mine)
+    return CompiledTerm(items.type, run, items.label, mine=items.mine)
 
 
 @function("ROW, STEPS", 2, 2, "shift")
-def _shift(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _shift(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """The row that lies some steps further down its table, or the last one that way."""
     row, steps = scope.compile(node.parts[0], expected), scope.number(node.parts[1])
     if row.type.sort != "word" or not row.type.name:
@@ -94,16 +94,16 @@ def _shift(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         name: str | None = row.run(frame)
         return name and rows[max(0, min(len(rows) - 1, places[name] + steps.run(frame) // 1))]
 
-    return Term(row.type, run)
+    return CompiledTerm(row.type, run)
 
 
-def _note_dice(scope: Scope, *deciding: Term) -> None:
+def _note_dice(scope: Scope, *deciding: CompiledTerm) -> None:
     """Notes that dice are thrown, and whether the terms `deciding` which dice read something private."""
     scope.note(Reads.DICE | Reads.TELLING_DICE if any(term.reads & Reads.PRIVATE for term in deciding) else Reads.DICE)
 
 
 @function("COUNT, SIDES", 2, 2, "dice")
-def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """Dice whose number or size is worked out. No dice give 0."""
     count, sides = (scope.number(part) for part in node.parts)
     _note_dice(scope, count, sides)
@@ -125,11 +125,11 @@ def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         pool = pool_of(frame)
         return pool.notation if pool else "0"
 
-    return Term(NUMBER, lambda frame: working(frame).value, working=working, outline=outline)
+    return CompiledTerm(NUMBER, lambda frame: working(frame).value, working=working, outline=outline)
 
 
 @function("LIST", 1, 1, "pick")
-def _pick(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _pick(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """An item chosen by a die with a side for each."""
     items = compile_list(scope, node.parts[0])
     type_ = items.type.item or NONE
@@ -141,4 +141,4 @@ def _pick(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
             return values[0] if values else empty_value(type_)
         return values[frame.throw(plain_pool(1, len(values)), node) - 1]
 
-    return Term(type_, run, items.label, mine=items.mine)
+    return CompiledTerm(type_, run, items.label, mine=items.mine)

@@ -11,7 +11,7 @@ from turnledger.domain.formulas.fields import member
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.names import read_variable
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import Reads, Term, Variable
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, Variable
 from turnledger.domain.formulas.types import ENTITY, NONE, TRUTH, Type, list_of
 from turnledger.domain.ids import field_name
 
@@ -19,14 +19,14 @@ from turnledger.domain.ids import field_name
 class Loop(Struct, frozen=True):
     """A list, the variable that holds each of its items in turn, and the scope in which that can be read."""
 
-    items: Term
+    items: CompiledTerm
     item: Variable
     scope: Scope
     name: str = ""
     """The name given to the items by `NAME in LIST`, if any."""
 
 
-def compile_list(scope: Scope, node: SyntaxNode) -> Term:
+def compile_list(scope: Scope, node: SyntaxNode) -> CompiledTerm:
     term = scope.compile(node)
     if term.type.sort != "list":
         advice = f" For all of them, write: every {term.type.name}." if term.type.name else ""
@@ -51,7 +51,7 @@ def _binding(node: SyntaxNode) -> tuple[str, SyntaxNode]:
     return "", node
 
 
-def _loop(scope: Scope, items: Term, name: str) -> Loop:
+def _loop(scope: Scope, items: CompiledTerm, name: str) -> Loop:
     item = scope.new_variable(items.type.item or NONE, items.mine)
     inner = scope.with_variable(name, item) if name else replace(scope, subjects=(*scope.subjects, item))
     return Loop(items, item, inner, name)
@@ -91,7 +91,7 @@ def _indexed(scope: Scope, head: SyntaxNode, condition: SyntaxNode) -> tuple[Loo
             frame.disclose(keeper, head)
         return [entity.id for entity in frame.world.all(cls, **{column: entity_id})]
 
-    return _loop(scope, Term(list_of(Type("entity", kind.name)), run, kind.name, mine=mine), name), others
+    return _loop(scope, CompiledTerm(list_of(Type("entity", kind.name)), run, kind.name, mine=mine), name), others
 
 
 def _is_path(node: SyntaxNode) -> bool:
@@ -115,7 +115,7 @@ def _filtered(loop: Loop, conditions: list[SyntaxNode]) -> Loop:
                 kept.append(values[slot])
         return kept
 
-    return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
+    return replace(loop, items=CompiledTerm(loop.items.type, run, loop.items.label, mine=loop.items.mine))
 
 
 def _sorted(loop: Loop, key_node: SyntaxNode) -> Loop:
@@ -126,10 +126,10 @@ def _sorted(loop: Loop, key_node: SyntaxNode) -> Loop:
         given = items(frame)
         return [item for _, item in sorted(zip(keys(frame, given), given, strict=True), key=lambda pair: pair[0])]
 
-    return replace(loop, items=Term(loop.items.type, run, loop.items.label, mine=loop.items.mine))
+    return replace(loop, items=CompiledTerm(loop.items.type, run, loop.items.label, mine=loop.items.mine))
 
 
-def _mapper(loop: Loop, value: Term, node: SyntaxNode) -> Any:
+def _mapper(loop: Loop, value: CompiledTerm, node: SyntaxNode) -> Any:
     """A function that gives a term's value for each of some items."""
     slot, compute, size = loop.item.slot, value.run, value.size
 
@@ -144,7 +144,7 @@ def _mapper(loop: Loop, value: Term, node: SyntaxNode) -> Any:
     return each
 
 
-def _mapped(loop: Loop, value: Term, node: SyntaxNode) -> Term:
+def _mapped(loop: Loop, value: CompiledTerm, node: SyntaxNode) -> CompiledTerm:
     """A term's value for each item. Values that are lists are joined into one."""
     items, each, of_entities = loop.items.run, _mapper(loop, value, node), loop.item.type.sort == "entity"
     if value.type.sort == "list":
@@ -154,29 +154,29 @@ def _mapped(loop: Loop, value: Term, node: SyntaxNode) -> Term:
             frame.spend(sum(map(len, lists)), node)
             return [item for inner in lists for item in inner]
 
-        return Term(value.type, joined, value.label)
+        return CompiledTerm(value.type, joined, value.label)
 
     def labelled(frame: Frame) -> list[tuple[str, Any]]:
         given = items(frame)
         names = map(frame.world.state.name_of if of_entities else str, given)
         return list(zip(names, each(frame, given), strict=True))
 
-    return Term(list_of(value.type), lambda frame: each(frame, items(frame)), value.label, labelled=labelled)
+    return CompiledTerm(list_of(value.type), lambda frame: each(frame, items(frame)), value.label, labelled=labelled)
 
 
 @compiles("where", "sorted")
-def _query(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _query(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     return compile_loop(scope, node).items
 
 
 @compiles("each")
-def _each(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _each(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     loop = compile_loop(scope, node.parts[1])
     return _mapped(loop, loop.scope.compile(node.parts[0], expected and expected.item), node)
 
 
 @compiles("field")
-def _field(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _field(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     head, name = node.parts[0], field_name(node.tokens[0])
     owner = scope.compile(head, ENTITY)
     if owner.type.sort != "list":
@@ -186,9 +186,9 @@ def _field(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
 
 
 @compiles("list")
-def _list(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _list(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     if not node.parts:
-        return Term(list_of(NONE), lambda frame: [])
+        return CompiledTerm(list_of(NONE), lambda frame: [])
     first = scope.compile(node.parts[0], expected and expected.item)
     item = first.type.item if first.type.sort == "list" and first.type.item else first.type
     terms = [first, *(scope.compile(part, item) for part in node.parts[1:])]
@@ -202,11 +202,11 @@ def _list(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         frame.spend(len(items), node)
         return items
 
-    return Term(list_of(item), run, mine=all(term.mine for term in terms))
+    return CompiledTerm(list_of(item), run, mine=all(term.mine for term in terms))
 
 
 @compiles("member")
-def _member(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _member(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     item_node, list_node = node.parts
     if list_node.kind == "list":
         item = scope.compile(item_node)
@@ -221,4 +221,4 @@ def _member(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         frame.spend(len(values) // 16, node)
         return (one(frame) in values) is wanted
 
-    return Term(TRUTH, run)
+    return CompiledTerm(TRUTH, run)

@@ -13,7 +13,7 @@ from turnledger.domain.formulas.fields import member, table_value
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Definition
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import Reads, Term, Variable, constant, outline_of, single
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, Variable, constant, outline_of, single
 from turnledger.domain.formulas.types import NONE, NUMBER, TEXT, TRUTH, Type, list_of
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.schema.entities import Entity
@@ -27,10 +27,10 @@ CONSTANTS = {
 }
 
 
-def read_variable(scope: Scope, variable: Variable, label: str, node: SyntaxNode) -> Term:
+def read_variable(scope: Scope, variable: Variable, label: str, node: SyntaxNode) -> CompiledTerm:
     slot = variable.slot
     scope.note(variable.reads)
-    term = Term(variable.type, lambda frame: frame.values[slot], label, mine=variable.mine, place=variable)
+    term = CompiledTerm(variable.type, lambda frame: frame.values[slot], label, mine=variable.mine, place=variable)
     if not variable.tracked:
         return term
     scope.shared.size += variable.size
@@ -47,7 +47,7 @@ def read_variable(scope: Scope, variable: Variable, label: str, node: SyntaxNode
 
 
 @compiles("name")
-def _name(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _name(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """Compiles a bare name as the nearest thing that has it. Where a word is expected, such a word comes first."""
     name, library = field_name(node.text), scope.library
     if name in CONSTANTS and not (expected and expected.words and name in expected.words):
@@ -67,7 +67,7 @@ def _name(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         return _secret_number(scope, library.secret_numbers[name], node)
     if name == "turn":
         scope.note(Reads.STATE)
-        return Term(NUMBER, lambda frame: frame.world.number, name)
+        return CompiledTerm(NUMBER, lambda frame: frame.world.number, name)
     if entity := _entity(scope, node.text, node, expected):
         return entity
     if name in library.table_shapes:
@@ -77,7 +77,7 @@ def _name(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
     raise _unknown_name(scope, node, expected)
 
 
-def _nearby(scope: Scope, name: str, node: SyntaxNode) -> Term | None:
+def _nearby(scope: Scope, name: str, node: SyntaxNode) -> CompiledTerm | None:
     """A variable, or a field of something that needs no dot."""
     variable, members = scope.variables.get(name), scope.library.member_names
     for subject in reversed(scope.subjects):
@@ -98,23 +98,23 @@ def _nearby(scope: Scope, name: str, node: SyntaxNode) -> Term | None:
     return read_variable(scope, scope.callers[name], name, node) if name in scope.callers else None
 
 
-def _secret_number(scope: Scope, number: Term, node: SyntaxNode) -> Term:
+def _secret_number(scope: Scope, number: CompiledTerm, node: SyntaxNode) -> CompiledTerm:
     scope.note(Reads.OTHER_FIELD)
 
     def run(frame: Frame) -> Any:
         frame.disclose(GM, node)
         return number.run(frame)
 
-    return Term(number.type, run, node.text)
+    return CompiledTerm(number.type, run, node.text)
 
 
-def _row(scope: Scope, text: str) -> Term | None:
+def _row(scope: Scope, text: str) -> CompiledTerm | None:
     """The row of this name, if just one table has one."""
     found = [each.type for each in scope.library.catalogues.values() if slug(text) in (each.type.words or ())]
     return constant(found[0], (found[0].words or {})[slug(text)]) if len(found) == 1 else None
 
 
-def _entity(scope: Scope, text: str, node: SyntaxNode, expected: Type | None) -> Term | None:
+def _entity(scope: Scope, text: str, node: SyntaxNode, expected: Type | None) -> CompiledTerm | None:
     world = scope.world
     if world is None:
         return None
@@ -154,7 +154,7 @@ def _known_names(scope: Scope) -> Iterator[str]:
 
 
 @compiles("string")
-def _string(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _string(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     """Compiles quoted words as text, unless they name a row or an entity where one could stand."""
     text = node.text[1:-1] if node.tokens else node.text
     if expected is TEXT:
@@ -178,10 +178,10 @@ def _string(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         except Illegal as error:
             raise node.error(error) from None
 
-    return Term(expected, run, text)
+    return CompiledTerm(expected, run, text)
 
 
-def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
+def every(scope: Scope, name: str, node: SyntaxNode) -> CompiledTerm:
     """All the entities of a kind, or all the rows of a table."""
     library = scope.library
     if catalogue := library.catalogues.get(name):
@@ -198,11 +198,11 @@ def every(scope: Scope, name: str, node: SyntaxNode) -> Term:
         frame.disclose(frame.viewer, node)
         return [entity.id for entity in frame.world.all(cls)]
 
-    return Term(list_of(Type("entity", name)), run, name)
+    return CompiledTerm(list_of(Type("entity", name)), run, name)
 
 
 @compiles("every")
-def _every(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _every(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     return every(scope, field_name(node.tokens[1]), node)
 
 
@@ -212,8 +212,8 @@ def check_arguments(name: str, parameters: tuple[str, ...], given: int, node: Sy
 
 
 def use_definition(
-    scope: Scope, definition: Definition, owner: Term | None, arguments: list[SyntaxNode], node: SyntaxNode
-) -> Term:
+    scope: Scope, definition: Definition, owner: CompiledTerm | None, arguments: list[SyntaxNode], node: SyntaxNode
+) -> CompiledTerm:
     """A named formula. With an `owner`, as in `rival.strength()`, that entity is its `me`."""
     check_arguments(definition.name, definition.parameters, len(arguments), node)
     given = [scope.compile(argument) for argument in arguments] + ([owner] if owner else [])
@@ -234,7 +234,7 @@ def use_definition(
         amount = explain(bound(frame))
         return amount if rolls else single(definition.name, amount)
 
-    term = Term(body.type, lambda frame: compute(bound(frame)), definition.name, working, mine=body.mine)
+    term = CompiledTerm(body.type, lambda frame: compute(bound(frame)), definition.name, working, mine=body.mine)
     if not any(each.rolls for each in given):
         term.outline = lambda frame: outline_of(body, bound(frame))
     return term

@@ -15,7 +15,7 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope, compiles
-from turnledger.domain.formulas.terms import Number, Reads, Term, as_operand, bounded, constant, exact, outlined
+from turnledger.domain.formulas.terms import CompiledTerm, Number, Reads, as_operand, bounded, constant, exact, outlined
 from turnledger.domain.formulas.types import CHECK, NUMBER, TRUTH, Type
 from turnledger.domain.ids import slug
 
@@ -51,27 +51,29 @@ def number_of(node: SyntaxNode) -> Number:
 
 
 @compiles("number")
-def _number(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _number(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     return constant(NUMBER, number_of(node))
 
 
 @compiles("dice")
-def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _dice(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     try:
         pool = read_pool(node.text)
     except Illegal as error:
         raise node.error(str(error)) from None
     scope.note(Reads.DICE)
-    return Term(NUMBER, lambda frame: frame.throw(pool, node), f"on {pool.notation}", outline=outlined(pool.notation))
+    return CompiledTerm(
+        NUMBER, lambda frame: frame.throw(pool, node), f"on {pool.notation}", outline=outlined(pool.notation)
+    )
 
 
 @compiles("group")
-def _group(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _group(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     return replace(scope.compile(node.parts[0], expected))
 
 
 @compiles("sum", "product")
-def _chain(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _chain(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     first, *rest = terms = [scope.number(part) for part in node.parts]
     signs = signs_of(node)
     links = list(zip(signs, (OPERATORS[sign] for sign in signs), rest, node.parts[1:], strict=True))
@@ -98,7 +100,7 @@ def _chain(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         return Amount(value, steps)
 
     template = "({}" + "".join(f" {sign} {{}}" for sign in signs) + ")"
-    return Term(NUMBER, run, working=working, outline=outlined(template, *terms))
+    return CompiledTerm(NUMBER, run, working=working, outline=outlined(template, *terms))
 
 
 def _is_sum(amount: Amount) -> bool:
@@ -114,7 +116,7 @@ def _applied(apply: Callable[[Any, Any], Any], left: Number, right: Number, node
 
 
 @compiles("sign")
-def _sign(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _sign(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     term = scope.number(node.parts[0])
     if node.tokens[0] == "+":
         return replace(term, place=None)
@@ -124,12 +126,12 @@ def _sign(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         amount = explain(frame)
         return Amount(-amount.value, (("-", as_operand(amount)),))
 
-    negated = Term(NUMBER, lambda frame: -run(frame), outline=outlined("(-{})", term), constant=term.constant)
+    negated = CompiledTerm(NUMBER, lambda frame: -run(frame), outline=outlined("(-{})", term), constant=term.constant)
     return negated if term.constant else replace(negated, working=working)
 
 
 @compiles("percent")
-def _percent(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _percent(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     term = scope.number(node.parts[0])
     run, explain = term.run, term.explain
 
@@ -137,12 +139,12 @@ def _percent(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         amount = explain(frame)
         return Amount(exact(Fraction(amount.value, 100)), (*amount.steps, ("/", {"": 100})))
 
-    share = Term(NUMBER, lambda frame: exact(Fraction(run(frame), 100)), outline=outlined("({} / 100)", term))
+    share = CompiledTerm(NUMBER, lambda frame: exact(Fraction(run(frame), 100)), outline=outlined("({} / 100)", term))
     return share if term.constant else replace(share, working=working)
 
 
 @compiles("power")
-def _power(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _power(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     base, exponent = (scope.number(part).run for part in node.parts)
 
     def run(frame: Frame) -> Number:
@@ -151,10 +153,10 @@ def _power(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
             raise node.parts[1].error(f"A power is a whole number from 0 to {limits.POWER}.")
         return bounded(number**times, node)
 
-    return Term(NUMBER, run, f"({node.text})")
+    return CompiledTerm(NUMBER, run, f"({node.text})")
 
 
-def compile_pair(scope: Scope, left: SyntaxNode, right: SyntaxNode) -> tuple[Term, Term]:
+def compile_pair(scope: Scope, left: SyntaxNode, right: SyntaxNode) -> tuple[CompiledTerm, CompiledTerm]:
     """Compiles two sides that should be of one type. A bare word takes its meaning from the other side."""
     if left.kind in ("name", "string"):
         try:
@@ -171,7 +173,7 @@ def compile_pair(scope: Scope, left: SyntaxNode, right: SyntaxNode) -> tuple[Ter
 
 
 @compiles("compare")
-def _compare(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _compare(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     (sign,), (first, second) = signs_of(node), compile_pair(scope, *node.parts)
     if not (first.type.fits(second.type) or second.type.fits(first.type)) or first.type.sort in ("list", "map"):
         raise node.error(f"This compares {first.type} with {second.type}.")
@@ -186,8 +188,8 @@ def _compare(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         key = _text_key
     outline = outlined(f"({{}} {sign} {{}})", first, second)
     if key:
-        return Term(TRUTH, lambda frame: apply(key(left(frame)), key(right(frame))))
-    return Term(TRUTH, lambda frame: apply(left(frame), right(frame)), outline=outline)
+        return CompiledTerm(TRUTH, lambda frame: apply(key(left(frame)), key(right(frame))))
+    return CompiledTerm(TRUTH, lambda frame: apply(left(frame), right(frame)), outline=outline)
 
 
 def _text_key(text: str | None) -> str:
@@ -195,7 +197,7 @@ def _text_key(text: str | None) -> str:
 
 
 @compiles("both", "either")
-def _logic(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _logic(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     terms = [scope.typed(part, TRUTH) for part in node.parts]
     runs, decisive = [term.run for term in terms], node.kind == "either"
 
@@ -206,14 +208,14 @@ def _logic(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         return not decisive
 
     template = (" or " if decisive else " and ").join(["{}"] * len(terms))
-    return Term(TRUTH, run, outline=outlined(f"({template})", *terms))
+    return CompiledTerm(TRUTH, run, outline=outlined(f"({template})", *terms))
 
 
 @compiles("negate")
-def _negate(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _negate(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     term = scope.typed(node.parts[0], TRUTH)
     run = term.run
-    return Term(TRUTH, lambda frame: not run(frame), outline=outlined("(not {})", term))
+    return CompiledTerm(TRUTH, lambda frame: not run(frame), outline=outlined("(not {})", term))
 
 
 Side = tuple[Amount, str]
@@ -229,7 +231,7 @@ class Contest(Struct, frozen=True, gc=False):
 
 
 @compiles("check")
-def _check(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
+def _check(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
     first, second = (scope.number(part) for part in node.parts)
     explain_left, explain_right, left_rolls = first.explain, second.explain, first.rolls
 
@@ -239,4 +241,4 @@ def _check(scope: Scope, node: SyntaxNode, expected: Type | None) -> Term:
         frame.audience = given
         return Contest(left, (explain_right(frame), frame.audience), left_rolls)
 
-    return Term(CHECK, run, outline=outlined("({} - {})", first, second))
+    return CompiledTerm(CHECK, run, outline=outlined("({} - {})", first, second))

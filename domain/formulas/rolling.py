@@ -13,7 +13,7 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.formulas.errors import FormulaError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.operators import Contest, Side
-from turnledger.domain.formulas.terms import NoOutline, Number, Term, exact, has_arithmetic, outline_of
+from turnledger.domain.formulas.terms import CompiledTerm, NoOutline, Number, exact, has_arithmetic, outline_of
 from turnledger.domain.formulas.types import CHECK
 
 
@@ -94,7 +94,7 @@ def roll_pool(turn: Turn, plan: RollPlan, pool: Pool) -> ev.Roll:
     return roll
 
 
-def roll_term(turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: RollPlan) -> RollResult:
+def roll_term(turn: Turn, frame: Frame, term: CompiledTerm, node: SyntaxNode, plan: RollPlan) -> RollResult:
     """Works out a number or a check, and records it as one roll.
 
     That roll holds the first dice. Any others are rolls of their own, `ID/dice-2` and so on, recorded before it.
@@ -126,7 +126,7 @@ def roll_term(turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: Roll
 
 
 def _record(
-    turn: Turn, frame: Frame, term: Term, node: SyntaxNode, plan: RollPlan, thrown: list[_Throw],
+    turn: Turn, frame: Frame, term: CompiledTerm, node: SyntaxNode, plan: RollPlan, thrown: list[_Throw],
     rolled: Side, against: Side | None, under: bool,
 ) -> RollResult:  # fmt: skip
     (total, total_audience), (target, target_audience) = rolled, against or (None, PUBLIC)
@@ -200,7 +200,7 @@ def _label_within(term: Any) -> str:
     return next((f"for {label}" for label in labels if label not in ("", "to")), "bonus")
 
 
-def _outline(term: Term, frame: Frame, shift: Number) -> str:
+def _outline(term: CompiledTerm, frame: Frame, shift: Number) -> str:
     """A formula of dice and numbers that is 0 or more just when the roll succeeds, or reaches the total that it had."""
     try:
         text = frame.measure(lambda frame: outline_of(term, frame))[0]

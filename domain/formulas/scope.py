@@ -11,10 +11,10 @@ from turnledger.domain import limits
 from turnledger.domain.engine.world import World
 from turnledger.domain.formulas.errors import Source, SyntaxNode
 from turnledger.domain.formulas.library import Library
-from turnledger.domain.formulas.terms import Term, Variable
+from turnledger.domain.formulas.terms import CompiledTerm, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH, Type
 
-Handler = Callable[["Scope", SyntaxNode, Type | None], Term]
+Handler = Callable[["Scope", SyntaxNode, Type | None], CompiledTerm]
 """Compiles one kind of node. The type is the expected one, which helps to tell what a bare word means."""
 _HANDLERS: dict[str, Handler] = {}
 
@@ -105,7 +105,7 @@ class Scope(Struct, frozen=True):
         if shared.depth > 2 * limits.FORMULA_DEPTH:
             raise node.error(f"With the formulas that it uses, this nests over {2 * limits.FORMULA_DEPTH} deep.")
 
-    def compile(self, node: SyntaxNode, expected: Type | None = None) -> Term:
+    def compile(self, node: SyntaxNode, expected: Type | None = None) -> CompiledTerm:
         shared = self.shared
         self.check_limits(node)
         outer, shared.reads, before = shared.reads, 0, shared.size
@@ -119,21 +119,21 @@ class Scope(Struct, frozen=True):
             shared.depth -= 1
         return term
 
-    def typed(self, node: SyntaxNode, wanted: Type) -> Term:
+    def typed(self, node: SyntaxNode, wanted: Type) -> CompiledTerm:
         """Compiles a node that must be of some type. As a condition, an entity, row or list holds if there is one."""
         term = self.compile(node, wanted)
         if wanted is TRUTH and term.type.sort in ("entity", "word", "list"):
             run = term.run
-            return Term(TRUTH, lambda frame: bool(run(frame)), reads=term.reads, size=term.size)
+            return CompiledTerm(TRUTH, lambda frame: bool(run(frame)), reads=term.reads, size=term.size)
         if not term.type.fits(wanted):
             raise node.error(f"This is {term.type}, and {wanted} is needed here.{_advice(term, wanted)}")
         return term
 
-    def number(self, node: SyntaxNode) -> Term:
+    def number(self, node: SyntaxNode) -> CompiledTerm:
         return self.typed(node, NUMBER)
 
 
-def _advice(term: Term, wanted: Type) -> str:
+def _advice(term: CompiledTerm, wanted: Type) -> str:
     if wanted is TRUTH and term.type is NUMBER:
         return " Compare it, with spaces, as in 1d20 >= 10." if term.rolls else " Compare it, as in gold > 0."
     if wanted is NUMBER and term.type is TRUTH:

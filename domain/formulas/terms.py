@@ -20,7 +20,7 @@ _LARGEST = limits.NUMBER**2
 
 
 class Reads:
-    """The bits of `Term.reads`, which say what a term may read. "Own" is what the keepers of `me` can see."""
+    """The bits of `CompiledTerm.reads`, which say what a term may read. "Own" is what the keepers of `me` can see."""
 
     STATE = 1
     DICE = 2
@@ -54,13 +54,13 @@ class Place(Struct, frozen=True):
     """A field that a term names, and that an effect could change. `field` gives one of `fields`."""
 
     kind: Kind
-    owner: "Term"
+    owner: "CompiledTerm"
     field: Callable[[Frame], str]
     fields: tuple[str, ...]
-    key: "Term | None" = None
+    key: "CompiledTerm | None" = None
 
 
-class Term(Struct):
+class CompiledTerm(Struct):
     """A compiled piece of a formula. `run` gives its value. For a number, `explain` gives it with its arithmetic.
 
     `mine` says that the entities which it gives have the same keeper as `me`. A term with dice has an `outline`:
@@ -77,7 +77,7 @@ class Term(Struct):
     mine: bool = False
     constant: bool = False
     place: Place | Variable | None = None
-    index: Callable[[SyntaxNode], "Term"] | None = None
+    index: Callable[[SyntaxNode], "CompiledTerm"] | None = None
     """Compiles `TERM[key]`, where that is no mere look-up in the term's value."""
     labelled: Callable[[Frame], list[tuple[str, Any]]] | None = None
     """For a list of numbers: each with the name of what it came from."""
@@ -106,7 +106,7 @@ class NoOutline(Exception):
     """The chance of a term cannot be worked out, as where it rolls once for each of some entities."""
 
 
-def outline_of(term: Term, frame: Frame) -> str:
+def outline_of(term: CompiledTerm, frame: Frame) -> str:
     if term.rolls:
         if term.outline is None:
             raise NoOutline
@@ -119,13 +119,13 @@ def outline_of(term: Term, frame: Frame) -> str:
     return f"({value})"
 
 
-def outlined(template: str, *terms: Term) -> Callable[[Frame], str]:
+def outlined(template: str, *terms: CompiledTerm) -> Callable[[Frame], str]:
     """The `outline` of a term that is written as `template`, with a `{}` for each of its parts."""
     return lambda frame: template.format(*(outline_of(term, frame) for term in terms))
 
 
-def constant(type_: Type, value: Any, label: str = "") -> Term:
-    return Term(type_, lambda frame: value, label, constant=True)
+def constant(type_: Type, value: Any, label: str = "") -> CompiledTerm:
+    return CompiledTerm(type_, lambda frame: value, label, constant=True)
 
 
 def single(label: str, value: Number | Amount) -> Amount:

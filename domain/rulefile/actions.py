@@ -17,7 +17,7 @@ from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.formulas.chance import chance_of_outline
 from turnledger.domain.formulas.errors import FormulaError, HiddenError, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
-from turnledger.domain.formulas.terms import NoOutline, Term, exact, outline_of
+from turnledger.domain.formulas.terms import CompiledTerm, NoOutline, exact, outline_of
 from turnledger.domain.formulas.types import CHECK, NUMBER
 from turnledger.domain.ids import field_name
 from turnledger.domain.rulefile.changes import as_subtraction, change_number
@@ -67,12 +67,12 @@ class DeclaredAction:
         self.body = compile_body(program, self.rule, scope, section)
         self.is_left_to_gm = not any(key in section for key in BODY_KEYS)
         self.at_once = in_order([self._pay, self.body]) if self.costs else self.body
-        self.check_term: Term | None = None
+        self.check_term: CompiledTerm | None = None
         if source := section.formula("check"):
             with suppress(FormulaError):
                 self.check_term = scope.compile(scope.parse(source))
 
-    def _costs(self, section: Section) -> Iterator[tuple[Field, Term, SyntaxNode]]:
+    def _costs(self, section: Section) -> Iterator[tuple[Field, CompiledTerm, SyntaxNode]]:
         library, scope = self.program.library, self.wording.scope
         fields = library.kinds[library.actor].fields
         numbers = [name for name, each in fields.items() if each.shape.is_number]
@@ -121,7 +121,7 @@ class DeclaredAction:
                 raise NotNow(f"That cannot be worked out as things stand. {error.message}") from None
             raise self.program.failure(error, self.rule.id, actor.name) from None
 
-    def _afford(self, frame: Frame, actor: Actor, field: Field, term: Term) -> None:
+    def _afford(self, frame: Frame, actor: Actor, field: Field, term: CompiledTerm) -> None:
         if field.seen == GM and frame.viewer != GM:
             return
         (price, audience), name = frame.measure(term.run), field.name

@@ -10,7 +10,7 @@ from turnledger.domain.engine.creation import write_field
 from turnledger.domain.engine.timed import remember
 from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Place, Term, Variable, as_operand, bounded, exact
+from turnledger.domain.formulas.terms import CompiledTerm, Place, Variable, as_operand, bounded, exact
 from turnledger.domain.formulas.types import NONE, NUMBER, Type
 from turnledger.domain.rulefile.computed import check_magnitude, field_value, fitted
 from turnledger.domain.rulefile.program import Effect
@@ -132,7 +132,7 @@ def compile_change(scope: Scope, node: SyntaxNode) -> tuple[Effect, str]:
     return _field_change(node, place, type_, value, turns), place.fields[0] if len(place.fields) == 1 else "dice"
 
 
-def _value(scope: Scope, node: SyntaxNode, value_node: SyntaxNode, type_: Type) -> Term:
+def _value(scope: Scope, node: SyntaxNode, value_node: SyntaxNode, type_: Type) -> CompiledTerm:
     if type_.item and node.kind != "set":
         return scope.typed(value_node, type_.item)
     if type_.item and (term := scope.compile(value_node, type_)).type is NONE:
@@ -148,7 +148,7 @@ def _combined(node: SyntaxNode, held: Any, value: Any) -> Any:
     return bounded(held + value if node.kind == "add" else held - value, node)
 
 
-def _variable_change(node: SyntaxNode, variable: Variable, value: Term) -> Effect:
+def _variable_change(node: SyntaxNode, variable: Variable, value: CompiledTerm) -> Effect:
     slot, compute, empty = variable.slot, value.run, () if variable.type.item else None
 
     def run(runner: Runner) -> None:
@@ -162,7 +162,9 @@ def _variable_change(node: SyntaxNode, variable: Variable, value: Term) -> Effec
     return run
 
 
-def _field_change(node: SyntaxNode, place: Place, type_: Type, value: Term, turns: Term | None) -> Effect:
+def _field_change(
+    node: SyntaxNode, place: Place, type_: Type, value: CompiledTerm, turns: CompiledTerm | None
+) -> Effect:
     kind, find_owner, find_field, find_key = place.kind, place.owner.run, place.field, place.key and place.key.run
     compute, is_number = value.explain if type_ is NUMBER else value.run, type_ is NUMBER
 

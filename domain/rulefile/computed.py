@@ -15,7 +15,7 @@ from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import CompiledField
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Number, Reads, Term, exact
+from turnledger.domain.formulas.terms import CompiledTerm, Number, Reads, exact
 from turnledger.domain.formulas.types import NUMBER, Type
 from turnledger.domain.rulefile.kinds import FieldSpec, KindSpec
 from turnledger.domain.rulefile.program import Bounds, Program, rule_frame
@@ -79,7 +79,7 @@ def _compiler(program: Program, kind: KindSpec, field: FieldSpec) -> Callable[[S
     return compile_field
 
 
-def _field_term(program: Program, scope: Scope, field: FieldSpec, source: Source, wanted: Type | None) -> Term:
+def _field_term(program: Program, scope: Scope, field: FieldSpec, source: Source, wanted: Type | None) -> CompiledTerm:
     """Compiles one of a field's formulas. If it is declared for `each` row, the table's name stands for the row."""
     if field.row is None:
         return program.compile(scope, source, wanted)

@@ -9,7 +9,7 @@ from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.lists import compile_loop
 from turnledger.domain.formulas.names import check_arguments
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Reads, Term
+from turnledger.domain.formulas.terms import CompiledTerm, Reads
 from turnledger.domain.formulas.types import ENTITY, TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile import changes, creating
@@ -207,7 +207,7 @@ class EffectCompiler(VariableCompiler):
 
         return run
 
-    def _cell(self, scope: Scope, row: Term, column: str, node: SyntaxNode) -> Effect:
+    def _cell(self, scope: Scope, row: CompiledTerm, column: str, node: SyntaxNode) -> Effect:
         table, row_of = row.type.name, row_reader(scope, row, node)
         columns = scope.library.catalogues[table].columns
         if column not in columns:

@@ -13,7 +13,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.formulas.errors import HiddenError
-from turnledger.domain.formulas.terms import Reads, Term, Variable
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, Variable
 from turnledger.domain.formulas.types import NUMBER, TRUTH
 from turnledger.domain.orders.autoplayer import random_orders
 from turnledger.domain.rulefile import display, steps
@@ -57,7 +57,7 @@ def cessions_of(program: Program) -> Iterator[Cession]:
             yield Cession(program.library.kinds[kind.name].cls, check=check)
 
 
-def _check_cedable(me: Variable | None, condition: Term, world: World, entity: Entity) -> None:
+def _check_cedable(me: Variable | None, condition: CompiledTerm, world: World, entity: Entity) -> None:
     with suppress(HiddenError):
         if not condition.run(rule_frame(world, me, entity.id)):
             raise Illegal(f"{entity.name} cannot be ceded.")

@@ -16,11 +16,11 @@ from turnledger.domain.formulas.errors import FormulaError, Source
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.library import Library
 from turnledger.domain.formulas.scope import Compilation, Scope
-from turnledger.domain.formulas.terms import Run, Term, Variable
+from turnledger.domain.formulas.terms import CompiledTerm, Run, Variable
 from turnledger.domain.formulas.types import Type
 from turnledger.domain.rulefile.document import Mistakes, Section
 from turnledger.domain.rulefile.kinds import KindReader, KindSpec
-from turnledger.domain.rulefile.tables import Row
+from turnledger.domain.rulefile.tables import TableRow
 from turnledger.domain.schema.facts import Fact, Weight
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.shapes import Range
@@ -49,8 +49,8 @@ class Bounds(Struct, frozen=True):
     """The least and most that a field may hold, where formulas give them. `me` is the entity that has it."""
 
     me: Variable
-    low: Term | None
-    high: Term | None
+    low: CompiledTerm | None
+    high: CompiledTerm | None
 
     def work_out(self, frame: Frame, fixed: Range) -> tuple[int | None, int | None]:
         """The least and the most, each from its formula or else from the field's `fixed` range."""
@@ -77,7 +77,7 @@ class Program:
         self.seen = types.seen
         self.root = Scope(library, Compilation())
         self.kinds: dict[str, KindSpec] = {}
-        self.cells: dict[str, dict[str, Row]] = {}
+        self.cells: dict[str, dict[str, TableRow]] = {}
         self.procedures: dict[str, Procedure] = {}
         self.bounds: dict[str, dict[str, Bounds]] = {}
         self.thresholds: list[Threshold] = []
@@ -94,7 +94,7 @@ class Program:
         """The scope of a rule whose `me` is of a kind."""
         return replace(self.root, me=self.root.new_variable(Type("entity", kind), mine=True)) if kind else self.root
 
-    def compile(self, scope: Scope, source: Source, wanted: Type | None) -> Term:
+    def compile(self, scope: Scope, source: Source, wanted: Type | None) -> CompiledTerm:
         """Compiles a formula that rolls no dice."""
         node = scope.parse(source)
         term = scope.typed(node, wanted) if wanted else scope.compile(node)
@@ -107,7 +107,7 @@ class Program:
         kind = f"{rule.name}_{crc32(f'{rule.id}/{weight}/{says}'.encode()):08x}"
         return self.facts.setdefault(kind, Fact(kind, rule.id, says, weight, seen))
 
-    def formula(self, section: Section, key: str, scope: Scope, wanted: Type | None) -> Term | None:
+    def formula(self, section: Section, key: str, scope: Scope, wanted: Type | None) -> CompiledTerm | None:
         """Compiles the formula under a key. None if there is none, or if it has a mistake, which is then noted."""
         if source := section.formula(key):
             with section.reading(key):

@@ -11,7 +11,7 @@ from turnledger.domain.audience import GM, OWN, PUBLIC, among, overlap, sees
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Reads, Term, single
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, single
 from turnledger.domain.formulas.types import NUMBER, Type, list_of
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.program import Effect, Program, Rule
@@ -29,7 +29,7 @@ class Placeholder(Struct, frozen=True):
     """A formula in a sentence. An `optional` one stands in square brackets."""
 
     name: str
-    term: Term
+    term: CompiledTerm
     node: SyntaxNode
     optional: bool
 

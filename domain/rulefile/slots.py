@@ -15,7 +15,7 @@ from turnledger.domain.errors import Illegal, NotNow
 from turnledger.domain.formulas.errors import HiddenError, Source
 from turnledger.domain.formulas.frame import Frame
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Reads, Term, Variable, exact
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, Variable, exact
 from turnledger.domain.formulas.types import TRUTH
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.document import Section
@@ -40,7 +40,7 @@ class SlotSpec(Struct):
     hint: Any
     optional: bool
     variable: Variable
-    choices: Term | None = None
+    choices: CompiledTerm | None = None
 
 
 class Need(Struct, frozen=True):
@@ -82,7 +82,7 @@ class Wording:
         if choices:
             self.needs.append(_among(slot, choices))
 
-    def _declared(self, name: str, takes: Section) -> tuple[Any, Term | None]:
+    def _declared(self, name: str, takes: Section) -> tuple[Any, CompiledTerm | None]:
         """A slot's annotation, and the list of its choices if it has one. By default its name is its type."""
         program, given = self.program, takes.raw(name, name)
         spec = takes.section(name) if isinstance(given, dict) else Section({"type": given}, takes.path, takes.mistakes)
@@ -183,7 +183,7 @@ def _fixed(message: str) -> Callable[[Frame, str], str]:
     return lambda frame, reader: message
 
 
-def _among(slot: SlotSpec, choices: Term) -> Need:
+def _among(slot: SlotSpec, choices: CompiledTerm) -> Need:
     at, is_entity = slot.variable.slot, slot.variable.type.sort == "entity"
 
     def message(frame: Frame, reader: str) -> str:

@@ -19,16 +19,16 @@ from turnledger.domain.rulefile.document import SHEET, Section, formula_text
 from turnledger.domain.schema.shapes import Choice
 from turnledger.domain.schema.values import quoted
 
-Row = dict[str, Source]
+TableRow = dict[str, Source]
 """A row's cells that are not empty, by column."""
-Span = tuple[int | None, int | None]
+Interval = tuple[int | None, int | None]
 SHEET_FILE = re.compile(r"[^\n|]+\.(?:csv|tsv|xls[xm]?|ods)(?: *#[^\n|]*)?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d{1,3}(?:,\d{3}){1,4}|[-+]?\d{1,15}(?:\.\d{1,6})?")
 _WHOLE = r"([-+]?\d{1,15})"
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def read_span(text: str) -> Span:
+def read_span(text: str) -> Interval:
     """Reads `5`, `1-3`, `-3 to -1`, `8+`, `8 or more` or `-4 or less`."""
     plain = re.sub("[−–]", "-", text.strip().lower())
     if found := re.fullmatch(rf"{_WHOLE}(?:\s*(?:-|to|\.\.)\s*{_WHOLE})?", plain):
@@ -40,7 +40,7 @@ def read_span(text: str) -> Span:
     raise Illegal(f"{quoted(text)} is not a range. Write it like 5, 1-3, -3 to -1, 8 or more, or -4 or less.")
 
 
-def check_spans(spans: Mapping[str, Span], gaps_allowed: bool = False) -> None:
+def check_spans(spans: Mapping[str, Interval], gaps_allowed: bool = False) -> None:
     ordered = sorted(spans.items(), key=lambda pair: (pair[1][0] is not None, pair[1][0] or 0))
     for (first, (_, end)), (second, (start, _)) in pairwise(ordered):
         if end is None or start is None or start <= end:
@@ -81,7 +81,7 @@ class TableReader:
     def __init__(self, sheets: Mapping[str, list[list[str]]], secret: set[str]) -> None:
         self.sheets, self.secret = sheets, secret
         self.catalogues: dict[str, Catalogue] = {}
-        self.cells: dict[str, dict[str, Row]] = {}
+        self.cells: dict[str, dict[str, TableRow]] = {}
         self.secret_numbers: dict[str, Any] = {}
         self.settings: list[tuple[str, Any, Any]] = []
         """The fields of the campaign's tables, which a setup or a house rule may override."""
@@ -114,7 +114,7 @@ class TableReader:
                 catalogue.columns[column] = self._column(catalogue, column, cells)
             self._store_numbers(catalogue)
 
-    def _rows(self, section: Section, name: str) -> list[Row]:
+    def _rows(self, section: Section, name: str) -> list[TableRow]:
         given, path = section.raw(name), section.path_of(name)
         if isinstance(given, list):
             return [{"name": Source(word.strip(), path)} for word in section.words(name)]
@@ -136,7 +136,7 @@ class TableReader:
         lines = [(row, line.strip()) for row, line in enumerate(given.split("\n"))]
         return _grid([[Source(cell.strip(), path, row) for cell in _split(line)] for row, line in lines])
 
-    def _read_table(self, name: str, rows: list[Row]) -> None:
+    def _read_table(self, name: str, rows: list[TableRow]) -> None:
         names = []
         for row in rows:
             label = row.pop("name", None) or row.get("range")
@@ -196,7 +196,7 @@ def _split(line: str) -> list[str]:
     return re.split(r"\|(?![^{}]*\})", inner)
 
 
-def _grid(lines: list[list[Source]]) -> list[Row]:
+def _grid(lines: list[list[Source]]) -> list[TableRow]:
     """Rows from lines of cells. The first line that has several cells names the columns."""
     lines = [line for line in lines if any(cell.text for cell in line)]
     start = next((at for at, line in enumerate(lines) if sum(bool(cell.text) for cell in line) > 1), 0)

@@ -8,7 +8,7 @@ from turnledger.domain.formulas.errors import SyntaxNode
 from turnledger.domain.formulas.names import CONSTANTS
 from turnledger.domain.formulas.rolling import roll_term
 from turnledger.domain.formulas.scope import Scope
-from turnledger.domain.formulas.terms import Reads, Term, Variable, constant
+from turnledger.domain.formulas.terms import CompiledTerm, Reads, Variable, constant
 from turnledger.domain.formulas.types import CHECK, ENTITY, NONE, NUMBER, TRUTH, Type
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.rulefile.program import Effect, Program, Rule
@@ -24,7 +24,7 @@ class VariableCompiler:
     def __init__(self, program: Program, rule: Rule) -> None:
         self.program, self.rule, self.shared = program, rule, program.root.shared
 
-    def variable(self, scope: Scope, term: Term) -> Variable:
+    def variable(self, scope: Scope, term: CompiledTerm) -> Variable:
         """A variable for a term's value. One for an entity ignores whether it is hidden: each sentence checks that."""
         variable = scope.new_variable(term.type, term.mine)
         variable.tracked = term.type.element.sort != "entity" or bool(term.reads & Reads.PRIVATE_FIELD)
@@ -36,7 +36,7 @@ class VariableCompiler:
     def _roll_secrecy(self) -> int:
         return 0 if self.rule.seen == PUBLIC and not self.rule.secret_if else Reads.OWN_FIELD
 
-    def _check_dice(self, term: Term, node: SyntaxNode) -> None:
+    def _check_dice(self, term: CompiledTerm, node: SyntaxNode) -> None:
         if term.reads & Reads.TELLING_DICE and self.rule.seen == PUBLIC:
             problem = "Which dice are thrown depends on something private, and this rule is public. Use reveal(...)."
             raise node.error(problem)
@@ -71,7 +71,7 @@ class VariableCompiler:
         return effect, after if is_field else after.with_variable(name, after.variables["total"])
 
     def roll(
-        self, scope: Scope, name: str, node: SyntaxNode, roller: Term | None = None, privately: bool = False
+        self, scope: Scope, name: str, node: SyntaxNode, roller: CompiledTerm | None = None, privately: bool = False
     ) -> tuple[Effect, Scope]:
         """Names the roll's `total`, and its first dice `natural`. A check adds `margin` and `success`."""
         term, purpose = scope.compile(node, NUMBER), slug(name)

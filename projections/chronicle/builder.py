@@ -23,7 +23,7 @@ from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.report.notices import campaign_notices, promotion_notices
 from turnledger.projections.report.tables import comparable, standings
 from turnledger.projections.sentences import label
-from turnledger.projections.series import Number, SeriesTracker
+from turnledger.projections.series import Quantity, SeriesTracker
 from turnledger.projections.story.answers import place_answers
 from turnledger.projections.story.deeds import DeedReader
 from turnledger.projections.story.model import Deed
@@ -188,7 +188,7 @@ class ChronicleBuilder:
         figures = {"field": label(self.field or ""), "first": f"{first:,}", "last": f"{last:,}"}
         return self.narrator.tell(REIGN_ENDS.kind, self.reign, figures | {"rank": rank, "count": len(self._scores())})
 
-    def _scores(self) -> Mapping[str, Number]:
+    def _scores(self) -> Mapping[str, Quantity]:
         return self.tracker.now[self.field] if self.field else {}
 
     def _alone_in_front(self) -> str | None:
@@ -196,7 +196,7 @@ class ChronicleBuilder:
         leaders = _highest(self._scores())
         return leaders[0] if len(leaders) == 1 < len(self._scores()) else None
 
-    def _closing(self, chapter: str, scores: Mapping[str, Number]) -> str:
+    def _closing(self, chapter: str, scores: Mapping[str, Quantity]) -> str:
         leaders = _highest(scores)
         if len(leaders) > min(3, len(scores) - 1):
             return ""
@@ -227,6 +227,6 @@ def _period(scene: Scene) -> str:
     return scene.chapter.replace("Year ", "year ")
 
 
-def _highest(scores: Mapping[str, Number]) -> list[str]:
+def _highest(scores: Mapping[str, Quantity]) -> list[str]:
     top = max(scores.values(), default=0)
     return sorted(actor for actor, score in scores.items() if score == top)

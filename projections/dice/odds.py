@@ -22,7 +22,7 @@ from turnledger.projections.dice.wording import percent
 from turnledger.projections.document import Block, Bullets, Document, Heading, Paragraph, Table
 from turnledger.projections.paths import key_of, read_path
 from turnledger.projections.sentences import figure_text, label
-from turnledger.projections.series import Number
+from turnledger.projections.series import Quantity
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _WORDING_MARK = re.compile(r"_[0-9a-f]{8}$")
@@ -59,7 +59,7 @@ class Spread(Struct):
     field: str
     now: Any
     gone: float
-    percentiles: dict[int, Number] = {}
+    percentiles: dict[int, Quantity] = {}
     mean: Decimal | None = None
     shares: dict[str, float] = {}
 

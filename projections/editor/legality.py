@@ -33,7 +33,7 @@ _STARTS_PER_REASON, _OWN_STARTS = 3, 40
 _MOST_OPTIONAL = 150
 """How many values of an optional control are tried in the hope of making an order legal."""
 _TRIES_IN_VAIN = 2
-_Trial = tuple[str, frozenset[str], str]
+_TrialKey = tuple[str, frozenset[str], str]
 """A layout's key, a kind of objection, and the name of a control that was changed to get past it."""
 
 
@@ -78,8 +78,8 @@ class LegalitySearch:
         self._entities: dict[tuple[str, ...], list[str]] = {}
         self._is_own_name = cache(self._names_own)
         self._best = _remembered(view, others)
-        self._in_vain: Counter[_Trial] = Counter()
-        self._mattered: set[_Trial] = set()
+        self._in_vain: Counter[_TrialKey] = Counter()
+        self._mattered: set[_TrialKey] = set()
 
     def is_listed(self, layout: Layout, control: Control) -> bool:
         """Whether the candidates for a control are all the values that it can take."""

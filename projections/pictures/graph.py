@@ -24,7 +24,7 @@ _MOST_FOOTNOTES = 40
 
 
 class _LayoutSettings(NamedTuple):
-    arrange: Callable[[int, layout.Links], layout.Positions]
+    arrange: Callable[[int, layout.EdgeList], layout.Positions]
     across: int
     down: int
 

@@ -9,7 +9,7 @@ from random import Random
 
 from turnledger.projections.pictures.svg import Point
 
-Links = tuple[tuple[int, int], ...]
+EdgeList = tuple[tuple[int, int], ...]
 Positions = dict[int, Point]
 Neighbours = list[list[int]]
 
@@ -24,13 +24,13 @@ _LARGEST_RING = 30
 
 # The frames of a slider share one layout.
 @lru_cache(maxsize=4)
-def as_map(count: int, links: Links) -> Positions:
+def as_map(count: int, links: EdgeList) -> Positions:
     """Positions the nodes so that neighbours lie close together."""
     neighbours = _neighbours(count, links)
     return _each_component(neighbours, lambda nodes: _spread(nodes, neighbours))
 
 
-def as_ring(count: int, links: Links) -> Positions:
+def as_ring(count: int, links: EdgeList) -> Positions:
     """Positions the nodes in a circle, clockwise from the top. Too many for a circle are placed as a map."""
     if count > _LARGEST_RING:
         return as_map(count, links)
@@ -39,14 +39,14 @@ def as_ring(count: int, links: Links) -> Positions:
     return {node: (radius * sin(turn), -radius * cos(turn)) for node, turn in enumerate(turns)}
 
 
-def as_tree(count: int, links: Links) -> Positions:
+def as_tree(count: int, links: EdgeList) -> Positions:
     """Positions each node below all that lead to it, and near them."""
     neighbours = _neighbours(count, links)
     depths = _depths(count, links)
     return _each_component(neighbours, lambda nodes: _layered(nodes, depths, neighbours))
 
 
-def _neighbours(count: int, links: Links) -> Neighbours:
+def _neighbours(count: int, links: EdgeList) -> Neighbours:
     neighbours: Neighbours = [[] for _ in range(count)]
     for start, end in sorted({(min(link), max(link)) for link in links}):
         neighbours[start].append(end)
@@ -176,7 +176,7 @@ def _on_grid(places: Positions) -> Positions:
     }
 
 
-def _depths(count: int, links: Links) -> list[int]:
+def _depths(count: int, links: EdgeList) -> list[int]:
     """The longest way to each node. A circle of links is broken at its first node."""
     after: Neighbours = [[] for _ in range(count)]
     waiting = [0] * count

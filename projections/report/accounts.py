@@ -8,7 +8,7 @@ from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.ruleset import Treasury
 from turnledger.projections.report.model import Account, OutcomeLine, Posting
 from turnledger.projections.sentences import Narrator
-from turnledger.projections.series import Number, as_number
+from turnledger.projections.series import Quantity, as_number
 
 HIDDEN_CAUSE = "The cause is not known to you."
 
@@ -19,7 +19,7 @@ def accounts(
     """An account for each treasury that some outcomes change. `others` may have the field, but are no actors."""
     books: dict[str, Account] = {}
     for outcome, line in told:
-        moved: dict[str, Number] = {}
+        moved: dict[str, Quantity] = {}
         for change in outcome.changes:
             if change.field == treasury.field and change.entity not in others:
                 actor, before, after = change.entity, as_number(change.before), as_number(change.after)

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from turnledger.domain.display import Cell, Sheet
 from turnledger.projections.deadlines import Deadline
-from turnledger.projections.series import Number
+from turnledger.projections.series import Quantity
 from turnledger.projections.story.model import StorySentence
 
 
@@ -97,8 +97,8 @@ class Note(Struct):
 class Posting(Struct):
     """One change to a treasury, the balance after it, and its cause."""
 
-    change: Number
-    balance: Number
+    change: Quantity
+    balance: Quantity
     why: OutcomeLine
 
 
@@ -108,9 +108,9 @@ class Account(Struct):
     actor: str
     name: str
     unit: str
-    opening: Number
+    opening: Quantity
     postings: list[Posting]
-    closing: Number
+    closing: Quantity
 
 
 class FieldChange(Struct):
@@ -151,8 +151,8 @@ class Standing(Struct):
     rank: int
     actor: str
     name: str
-    values: list[Number | None]
-    gain: Number
+    values: list[Quantity | None]
+    gain: Quantity
 
 
 class Standings(Struct):

@@ -39,7 +39,7 @@ from turnledger.projections.report.model import (
 )
 from turnledger.projections.report.wording import earlier_answers, heading, tallied
 from turnledger.projections.sentences import label
-from turnledger.projections.series import Number
+from turnledger.projections.series import Quantity
 
 _PROSE_ORDERS = ("story", "proclaim")
 
@@ -197,7 +197,7 @@ def _rolls_to_show(lines: list[OutcomeLine]) -> list[str]:
     return [roll for line in lines if line.yours or line.weight == Weight.TURNING_POINT for roll in line.rolls]
 
 
-def _in_and_out(account: Account) -> tuple[Number, Number]:
+def _in_and_out(account: Account) -> tuple[Quantity, Quantity]:
     changes = [posting.change for posting in account.postings]
     return sum(change for change in changes if change > 0), -sum(change for change in changes if change < 0)
 

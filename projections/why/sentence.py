@@ -32,7 +32,7 @@ from turnledger.projections.why.search import RawEventSearch
 _MOST_CHANGES = 100
 
 
-class Effect(Struct):
+class SentenceEffect(Struct):
     """One change that an outcome made. `entity` and `field` are empty unless `why` can be asked about them."""
 
     change: FieldChange
@@ -47,7 +47,7 @@ class ExplainedOutcome(Struct):
     turn: int
     arithmetic: list[str]
     causes: list[EventDescription]
-    effects: list[Effect]
+    effects: list[SentenceEffect]
     rules: list[Statement]
 
     def effects_table(self) -> Table:
@@ -108,7 +108,7 @@ def _explained(
             )
 
 
-def _effects(outcome: ev.Outcome, view: View) -> Iterator[Effect]:
+def _effects(outcome: ev.Outcome, view: View) -> Iterator[SentenceEffect]:
     comes_or_goes = {change.entity for change in outcome.changes if change.field == ev.KIND}
     by_field: dict[tuple[str, str], list[ev.Change]] = {}
     for change in outcome.changes:
@@ -117,7 +117,7 @@ def _effects(outcome: ev.Outcome, view: View) -> Iterator[Effect]:
     for (entity, field), changes in by_field.items():
         subject = (entity, field) if view.find(Entity, entity) and field in view.values(entity) else ("", "")
         for shown in field_changes([replace(outcome, changes=changes)], view.index, view.state):
-            yield Effect(shown, *subject)
+            yield SentenceEffect(shown, *subject)
 
 
 def sentence_document(outcomes: list[ExplainedOutcome]) -> Document:
