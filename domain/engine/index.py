@@ -77,8 +77,13 @@ class EntityIndex:
     def load_order(self, given: OrderGiven) -> Order:
         """The typed order for a recorded one. Raises `Illegal` if an amendment has since done away with its form."""
         filed = {"id": given.id, "giver": given.actor, "typed": given.text, "when": given.phase}
-        order = self.orders[given.id] = self._typed_order(given.form, given.args, filed)
-        return order
+        return self._typed_order(given.form, given.args, filed)
+
+    def order(self, given: OrderGiven) -> Order:
+        """Like `load_order`, but the same recorded order gives the same object for the rest of its turn."""
+        if given.id not in self.orders:
+            self.orders[given.id] = self.load_order(given)
+        return self.orders[given.id]
 
     def _typed_order(self, name: str, args: dict[str, Any], filed: dict[str, str]) -> Order:
         form = self.forms.get(name, Conditional if name == CONDITIONAL else None)
@@ -104,9 +109,7 @@ class EntityIndex:
 
     def filed_orders(self, actor_id: str) -> list[Order]:
         """An actor's orders for this turn as they were filed, with `if` and `else` lines whole."""
-        known, lapsed = self.orders, self.state.lapsed
-        given = self.state.orders.get(actor_id, ())
-        return [known.get(each.id) or self.load_order(each) for each in given if each.id not in lapsed]
+        return [self.order(each) for each in self.state.orders.get(actor_id, ()) if each.id not in self.state.lapsed]
 
     def current_alternative(self, line: Order) -> list[Order]:
         """The first of a line's alternatives that the turn has not passed over, in a list that is empty if none is."""

@@ -85,8 +85,11 @@ class World(Generic[Options, Tables]):
     def linked(self, entity: E, field: str) -> list[E]:
         """The entities that this one lists in a field, and those that list it: a border needs one side only."""
         cls = type(entity)
-        ids = {*getattr(entity, field), *(other.id for other in self.all(cls, **{field: entity.id}))}
-        return [other for each in sorted(ids) if (other := self.find(cls, each))]
+        found = {other.id: other for other in self.all(cls, **{field: entity.id})}
+        for each in getattr(entity, field):
+            if each not in found and (other := self.find(cls, each)):
+                found[each] = other
+        return [found[each] for each in sorted(found)]
 
     def recall(self, key: Hashable, compute: Callable[["World[Options, Tables]"], T]) -> T:
         """The result of a costly pure function of the world, kept until something that it read changes."""

@@ -78,7 +78,7 @@ class PhaseAgenda(Agenda):
     def __init__(self, turn: Turn, orders: Sequence[Order]) -> None:
         self.turn = turn
         self.choices = {order.id: LineChoice(turn, order) for order in orders if isinstance(order, Conditional)}
-        self._treaty_ids = turn.index.members.get(Treaty, ())
+        self._treaties_of = turn.index.index_field(Treaty, "parties") if Treaty in turn.index.kinds else {}
         self.victims: dict[str, list[str]] = {}
         options = (self.choices[order.id].options if order.id in self.choices else [order] for order in orders)
         super().__init__(option for each in options for option in each if option.when == turn.phase)
@@ -128,7 +128,7 @@ class PhaseAgenda(Agenda):
         if (choice := self.choices.get(order.id)) and not self._is_chosen(choice, order, runs):
             return False
         turn = self.turn
-        if self._treaty_ids and order.id not in self.succeeding and peace_treaties(turn, order.giver):
+        if self._treaties_of.get(order.giver) and order.id not in self.succeeding and peace_treaties(turn, order.giver):
             self.victims[order.id] = victims_of(turn, turn.get(Actor, order.giver), order)
         return super().take_up(order, runs)
 

@@ -19,8 +19,7 @@ from turnledger.domain.schema.ruleset import Phase
 
 def run_phase(turn: Turn, phase: Phase, given: list[ev.OrderGiven]) -> None:
     """Runs a phase with its orders. Those that the rule set does not take up run at its end, so none is dropped."""
-    orders = [turn.index.orders.get(each.id) or turn.index.load_order(each) for each in given]
-    turn.agenda = agenda = PhaseAgenda(turn, orders)
+    turn.agenda = agenda = PhaseAgenda(turn, [turn.index.order(each) for each in given])
     mark = len(turn.recorder.events)
     agenda.decide_collected_orders()
     carry_out_treaty_orders(turn, agenda.due(agenda.by_actor))

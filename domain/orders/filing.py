@@ -40,9 +40,8 @@ def record_block(
 ) -> None:
     """Records orders that have passed review. `standing` has the ids of those that stand, with their turns or 0."""
     standing = standing or {}
-    turn.recorder.emit(block)
-    for order in orders:
-        given = ev.OrderGiven(
+    given = [
+        ev.OrderGiven(
             id=order.id,
             actor=actor.id,
             text=order.typed,
@@ -54,8 +53,10 @@ def record_block(
             secret=block.secret,
             turns=standing.get(order.id, 0),
         )
-        turn.recorder.emit(given)
-        turn.index.orders[order.id] = order
+        for order in orders
+    ]
+    turn.recorder.emit(block, *given)
+    turn.index.orders |= {order.id: order for order in orders}
 
 
 def _stored_args(order: Order) -> dict[str, Any]:
@@ -79,44 +80,33 @@ def _reviewed_again(
     turn: Turn, view: View, actor: Actor, earlier: list[Order], given: Sequence[ev.OrderGiven]
 ) -> tuple[list[ev.OrderGiven], dict[str, str]]:
     """The orders as things now stand, and why any of them lapse."""
-    live, lapsed = [], {}
+    index, live, lapsed = turn.index, [], {}
     for each in given:
         try:
-            order = _loaded(turn, view, each)
+            order = index.load_order(each)
             for option in options_of(view, order):
-                turn.index.check_words(type(option), each.args if option is order else option.args())
+                index.check_words(type(option), each.args if option is order else option.args())
             live.append(order)
-        except Illegal as error:
+        except Illegal as error:  # A rule file may have been amended since, or a table changed.
             lapsed[each.id] = str(error)
+    filed: dict[str, Order] = {}
     while True:
         reviewed = review(view, actor, earlier, live)
-        turn.index.orders.update((order.id, order) for order in reviewed.orders)
+        filed |= {order.id: order for order in reviewed.orders}
         if not (refused := reviewed.refusals()):
             break
         lapsed = refused | lapsed
         live = [order for order in reviewed.orders if order.id not in lapsed]
-    now = []
-    for each in given:
-        if each.id not in turn.index.orders:
-            now.append(each)
-            continue
-        order = turn.index.orders[each.id]
-        # What an order names may have become a secret since it was first filed.
-        audience = each.audience if each.id in lapsed else order.audience(turn, actor)
-        args = _stored_args(order) if isinstance(order, Conditional) else each.args
-        now.append(replace(each, phase=order.when, audience=audience, args=args))
+    index.orders |= filed
+    now = list(given)
+    for place, each in enumerate(given):
+        if each.id in filed:
+            order = filed[each.id]
+            # What an order names may have become a secret since it was first filed.
+            audience = each.audience if each.id in lapsed else order.audience(turn, actor)
+            args = _stored_args(order) if type(order) is Conditional else each.args
+            now[place] = replace(each, phase=order.when, audience=audience, args=args)
     return now, lapsed
-
-
-def _loaded(turn: Turn[Any, Any], view: View[Any, Any], given: ev.OrderGiven) -> Order:
-    """A recorded order. A rule file may have been amended since, and have no such order any more."""
-    try:
-        order = turn.index.load_order(given)
-        options_of(view, order)
-    except Illegal:
-        turn.index.orders.pop(given.id, None)
-        raise
-    return order
 
 
 def review_filed(turn: Turn[Any, Any]) -> tuple[list[ev.OrderGiven], list[ev.Lapsed]]:

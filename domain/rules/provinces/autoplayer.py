@@ -204,20 +204,23 @@ class _RealmPlayer:
             yield Train(province.id, min(free, tables.soldiers[kind].trained or 500, tables.training_places), kind)
 
     def study(self) -> Orders:
+        """Each institute does research that is still open, or else helps the first work that matches its focus."""
+        research = [aim for aim in self.placeless("research") if aim.goal not in self.realm.achieved]
         for province in self.lands:
             for institute in self.view.all(Institute, province=province.id) if province.settled else ():
-                research = (ProjectKey(goal.id, None) for goal in self.goals if goal.action == "research")
-                orders = (self.work(institute, aim) for aim in research if not self.placed(aim))
-                if order := next(filter(None, orders), None):
+                if order := next(filter(None, (self.work(institute, aim) for aim in research)), None):
                     yield order
                     continue
                 for aim in self.under_way:
-                    if goals.matches_focus(self.view, institute, goals.task_for(self.view, aim)):
+                    if goals.matches_focus(self.view, institute, aim.goal):
                         yield Advise(who=institute.id, **self.naming(aim, aim.province or ""))
                         break
 
-    def placed(self, aim: ProjectKey) -> bool:
-        return goals.needs_place(spec_of(self.view, aim.goal))
+    def placeless(self, *actions: str) -> list[ProjectKey]:
+        """The GM's goals of some types that belong to no province."""
+        return [
+            ProjectKey(each.id, None) for each in self.goals if each.action in actions and not goals.needs_place(each)
+        ]
 
     def employ(self, hero: Hero) -> Orders:
         """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
@@ -232,8 +235,7 @@ class _RealmPlayer:
                 plots += words.ESPIONAGE.values()
             if plots and self.chance(70):
                 aims.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
-        quests = [ProjectKey(goal.id, None) for goal in self.goals if goal.action in ("expedition", "diplomacy")]
-        aims += [aim for aim in quests if not self.placed(aim)] + self.under_way
+        aims += self.placeless("expedition", "diplomacy") + self.under_way
         if abroad and self.chance(25) and "economy" in f.hero_actions(self.view, hero):
             yield Aid(who=hero.id, goal="improve infrastructure", place=self.random.choice(abroad))
         elif order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):

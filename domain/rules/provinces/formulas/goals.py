@@ -1,6 +1,6 @@
 """What may be aimed at, where, by whom, and at what price."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -86,22 +86,23 @@ def only_construction(spec: GoalSpec) -> bool:
     return bool(spec.construction and not spec.cost)
 
 
-def is_listed(names: Iterable[str], task: Task) -> bool:
-    """Whether a table's list of goals and types of action takes in this goal."""
-    return not {slug(task.aim.goal), slug(task.spec.action)}.isdisjoint(map(slug, names))
+@lru_cache(maxsize=4096)
+def is_listed(names: tuple[str, ...], goal: str, action: str) -> bool:
+    """Whether a table's list of goals and types of action takes in a goal of some type."""
+    return not {slug(goal), slug(action)}.isdisjoint(map(slug, names))
 
 
-def matches_focus(world: World, institute: Institute, task: Task) -> bool:
-    spec, focus = task.spec, slug(institute.focus)
+def matches_focus(world: World, institute: Institute, goal: str) -> bool:
+    spec, focus = spec_of(world, goal), slug(institute.focus)
     if isinstance(spec, Goal) and spec.topics:
         if focus in map(slug, spec.topics):
             return True
     elif spec.action == "research":
         return True
     for key, names in world.tables.focuses.items():
-        if slug(key) == focus and is_listed(names, task):
+        if slug(key) == focus and is_listed(names, goal, spec.action):
             return True
-    return is_listed([focus], task)
+    return is_listed((focus,), goal, spec.action)
 
 
 def plays_lyre(hero: Hero) -> bool:
@@ -156,7 +157,7 @@ def check_place(world: World, realm: Realm, task: Task) -> None:
         raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
-        if spec.action in words.PROVINCE_ACTIONS and not is_listed(allowed, task):
+        if spec.action in words.PROVINCE_ACTIONS and not is_listed(allowed, aim.goal, spec.action):
             raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
     elif province.sea and aim.goal in world.tables.goals:
         raise Illegal(f"{province.name} is sea.")

@@ -1,6 +1,7 @@
 """Where forces can go, how fast, and what ships can carry."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from heapq import heappop, heappush
 
 from turnledger.domain import warfare
@@ -28,14 +29,20 @@ def can_enter(province: Province, by_ship: bool) -> bool:
 
 def marching_cost(world: World, province: Province) -> Amount:
     """The movement points that it takes to enter a province on foot."""
-    roads = amount(infrastructure=province.infrastructure, tracks=1)
-    return amount(march=world.tables.march_cost).over(roads=roads).up()
+    return _marching_cost(world.tables.march_cost, province.infrastructure)
+
+
+@lru_cache(maxsize=256)
+def _marching_cost(march: int, infrastructure: int) -> Amount:
+    return amount(march=march).over(roads=amount(infrastructure=infrastructure, tracks=1)).up()
 
 
 def quickest_route(world: World, realm: str, start: Province, goal: Province, by_ship: bool) -> tuple[str, ...] | None:
     """The ids of the provinces to enter, in order, or None if there is no way. Only the last may be an enemy's."""
     if start.id == goal.id:
         return ()
+    if goal.id in start.neighbours and can_enter(goal, by_ship):
+        return (goal.id,)
     queue: list[tuple[int, tuple[str, ...], str]] = [(0, (), start.id)]
     seen = {start.id}
     while queue:

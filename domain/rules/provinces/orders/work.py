@@ -59,7 +59,7 @@ def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order:
 
 
 def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
-    if not goals.matches_focus(world, institute, task):
+    if not goals.matches_focus(world, institute, task.aim.goal):
         raise Illegal(f'"{goals.title(world, task.aim)}" does not match the focus on {institute.focus}.')
 
 
