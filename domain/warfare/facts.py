@@ -1,9 +1,12 @@
 """The rules of battles and sieges in plain words, with their outcomes and rolls."""
 
+from functools import partial
+
 from turnledger.domain.kit import PUBLIC, Facts, Purpose, Statements, Weight
 
 STATEMENTS = rule = Statements()
 FACTS = fact = Facts()
+public = partial(fact, seen=PUBLIC)
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 
 BATTLE, ASSAULT = PURPOSES = Purpose("battle", seen=PUBLIC), Purpose("assault", seen=PUBLIC)
@@ -16,14 +19,13 @@ rule(
     With several enemies, the winner goes on to fight the next.""",
     ours=True,
 )
-INVADED = fact("invaded", "war.battle", "Forces of {actor} invade {province}, held by {other}.", NEWS, seen=PUBLIC)
+INVADED = public("invaded", "war.battle", "Forces of {actor} invade {province}, held by {other}.", NEWS)
 ARRAYED = fact("army_arrayed", "war.battle", "{actor} brings a strength of {strength} to the battle in {province}.")
-BATTLE_WON = fact(
+BATTLE_WON = public(
     "battle_won",
     "war.battle",
     "{actor} defeats the {forces} of {other} in {province}, by {ours} to {theirs}.",
     TURNING_POINT,
-    seen=PUBLIC,
 )
 
 rule(
@@ -59,9 +61,9 @@ TOO_WEAK = fact(
     "{actor} has a strength of {strength} in {province}, and needs {needed} to besiege it.",
     NEWS,
 )
-BESIEGED = fact("siege_laid", "war.siege", "{actor} lays siege to {province}.", NEWS, seen=PUBLIC)
-HELD_OUT = fact("assault_failed", "war.siege", "{province} holds out against {actor}.", NEWS, seen=PUBLIC)
-SIEGE_ENDED = fact("siege_ended", "war.siege", "{actor} loses its hold on {province}.", NEWS, seen=PUBLIC)
+BESIEGED = public("siege_laid", "war.siege", "{actor} lays siege to {province}.", NEWS)
+HELD_OUT = public("assault_failed", "war.siege", "{province} holds out against {actor}.", NEWS)
+SIEGE_ENDED = public("siege_ended", "war.siege", "{actor} loses its hold on {province}.", NEWS)
 
 rule(
     "war.occupation",
@@ -70,9 +72,5 @@ rule(
     occupation ends at once if the army leaves, is beaten or grows too weak.""",
     ours=True,
 )
-OCCUPIED = fact(
-    "province_occupied", "war.occupation", "{actor} storms {province}, and occupies it.", TURNING_POINT, seen=PUBLIC
-)
-ANNEXED = fact(
-    "province_annexed", "war.occupation", "{actor} annexes {province}[ from {other}].", TURNING_POINT, seen=PUBLIC
-)
+OCCUPIED = public("province_occupied", "war.occupation", "{actor} storms {province}, and occupies it.", TURNING_POINT)
+ANNEXED = public("province_annexed", "war.occupation", "{actor} annexes {province}[ from {other}].", TURNING_POINT)

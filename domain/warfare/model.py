@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Annotated, Any, Generic, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
 
@@ -77,9 +77,11 @@ class Army(Struct, Generic[Troops]):
 class Theatre(ABC, Generic[Land, Troops]):
     """A rule set's provinces and forces, as battles and sieges see them. Modifiers are dicts from name to points."""
 
-    def __init__(self, turn: kit.Turn, province_kind: type[Land]) -> None:
+    province_kind: type[Land]
+    """The class of its provinces, each of which has an `owner`."""
+
+    def __init__(self, turn: kit.Turn) -> None:
         self.turn = turn
-        self.province_kind = province_kind
         self.table: WarTable = turn.tables.war
 
     def province(self, province_id: str) -> Land:
@@ -97,9 +99,8 @@ class Theatre(ABC, Generic[Land, Troops]):
         ]
         return sorted(armies, key=lambda army: (-army.strength.whole, army.owner))
 
-    @abstractmethod
-    def ruler_of(self, province: Land) -> str | None:
-        """The actor that owns a province."""
+    def ruler_of(self, province: Any) -> str | None:
+        return cast(str | None, province.owner)
 
     @abstractmethod
     def owner_of(self, force: Troops) -> str:
@@ -111,7 +112,7 @@ class Theatre(ABC, Generic[Land, Troops]):
 
     @abstractmethod
     def is_ship(self, force: Troops) -> bool:
-        """Ships fight only ships, and lay no siege."""
+        """Whether a force is a ship. Ships fight only ships, and lay no siege."""
 
     @abstractmethod
     def strength_of(self, force: Troops) -> Amount:
@@ -149,6 +150,6 @@ class Theatre(ABC, Generic[Land, Troops]):
     def take_losses(self, force: Troops, percent: Amount, because: Sequence[Roll]) -> None:
         """Records that a force loses a share of itself. At 100 it is destroyed."""
 
-    @abstractmethod
-    def hand_over(self, province: Land, conqueror: str) -> None:
+    def hand_over(self, province: Any, conqueror: str) -> None:
         """Changes a province's owner. It is called inside an outcome."""
+        self.turn.put(replace(province, owner=conqueror))

@@ -12,7 +12,7 @@ from turnledger.domain.kit import Illegal, replace
 
 from . import formulas as f
 from .model import Hex, Realm, View, largest_town
-from .model.grid import around, distance, hex_id, place
+from .model.grid import distance, hex_id, neighbours_of, place
 from .orders.answers import Abandon, Favour, Harvest, Settle
 from .orders.army import Guard, MakeWar, Recruit
 from .orders.base import PaidAction
@@ -97,7 +97,7 @@ class _RealmPlayer:
             if (partner.anarchy and self.chance(0.3)) or self.chance(0.01):
                 yield CloseRoute(partner.id)
         self.realm, self.margin = realm, margin + tables.tax[rate].mood
-        self.gold += sum(f.outlook(self.view, realm, count_roads=False).values())
+        self.gold += sum(f.treasury_forecast(self.view, realm, count_roads=False).values())
 
     def army_wanted(self) -> int:
         """What about half of an ordinary income pays for."""
@@ -149,7 +149,7 @@ class _RealmPlayer:
 
     @cached_property
     def frontier(self) -> list[Hex]:
-        ids = {each for land in self.lands for each in around(land.id)} - {land.id for land in self.lands}
+        ids = {each for land in self.lands for each in neighbours_of(land.id)} - {land.id for land in self.lands}
         found = [self.view.find(Hex, each) for each in sorted(ids)]
         return [land for land in found if land and land.terrain != SEA]
 
@@ -226,7 +226,7 @@ class _RealmPlayer:
         start, goal = sorted((self.capital.id, partner.capital))
         way = [self.view.get(Hex, start)]
         while (left := distance(way[-1].id, goal)) > 0:
-            steps = [self.view.find(Hex, each) for each in around(way[-1].id) if distance(each, goal) < left]
+            steps = [self.view.find(Hex, each) for each in neighbours_of(way[-1].id) if distance(each, goal) < left]
             if not (onward := [step for step in steps if step and step.terrain != SEA]):
                 return None
             way.append(max(onward, key=lambda step: (step.road, step.terrain != "mountain")))
@@ -250,7 +250,7 @@ class _RealmPlayer:
 
     def court(self) -> PaidAction | None:
         """Moves the capital to a town that has outgrown it, or away from a rival's border."""
-        threats = {each for land in self.frontier if land.owner for each in around(land.id)}
+        threats = {each for land in self.frontier if land.owner for each in neighbours_of(land.id)}
         safe = [land for land in self.lands if land.bases and land.id not in threats]
         best = largest_town(self.tables, safe) if safe else self.capital
         return MoveCapital(best.id) if best.bases >= self.capital.bases or self.capital.id in threats else None

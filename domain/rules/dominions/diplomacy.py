@@ -9,7 +9,7 @@ from .orders.territory import ensure_capital
 
 
 def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:
-    """War is hostile to the owner of each hex that it lists."""
+    """The realms that an order is hostile to: for a war, the owner of each hex that it lists."""
     return [target.owner for target in order.targets(world, realm)] if isinstance(order, MakeWar) else []
 
 
@@ -19,13 +19,13 @@ def _check_not_last(world: World, land: Hex) -> None:
 
 
 def _find_capitals(turn: Turn, land: Hex) -> None:
-    """The giver may have ceded its capital, and the receiver may have had no land."""
+    """Finds a capital for a giver that has ceded its own, and for a receiver that had no land."""
     for owner in filter(None, (land.owner, turn.get(Hex, land.id).owner)):
         ensure_capital(turn, owner)
 
 
 def _hand_over(turn: Turn, land: Hex, receiver: Realm) -> None:
-    """Bases and structures stay, and the guard is disbanded."""
+    """Gives a hex to its receiver. Bases and structures stay, and the guard is disbanded."""
     turn.put(kit.replace(land, owner=receiver.id, guard=False))
 
 

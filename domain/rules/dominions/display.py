@@ -15,29 +15,16 @@ from .orders.cautions import before_actions
 
 def picture(view: View) -> HexMap:
     realms = {realm.id: realm for realm in view.all(Realm)}
-    tiles = []
-    for land in view.all(Hex):
-        owner = realms.get(land.owner or "")
-        marks = kit.tallied(land.structures)
-        if land.guard:
-            marks = ["guard", *marks]
-        capital = owner is not None and owner.capital == land.id
-        name = owner.name if owner else None
-        tiles.append(
-            Tile(
-                *place(land.id),
-                land.name,
-                land.terrain,
-                name,
-                land.river,
-                land.road,
-                land.bases,
-                capital,
-                tuple(marks),
-                land.id,
-            )
-        )
-    return HexMap(tiles)
+    return HexMap([_tile(land, realms.get(land.owner or "")) for land in view.all(Hex)])
+
+
+def _tile(land: Hex, owner: Realm | None) -> Tile:
+    marks = ("guard", *kit.tallied(land.structures)) if land.guard else tuple(kit.tallied(land.structures))
+    ruler, is_capital = (owner.name, owner.capital == land.id) if owner else (None, False)
+    column, row = place(land.id)
+    return Tile(
+        column, row, land.name, land.terrain, ruler, land.river, land.road, land.bases, is_capital, marks, land.id
+    )
 
 
 def sheets(view: View) -> Iterator[Sheet]:
@@ -81,7 +68,7 @@ def _own_sheets(view: View, realm: Realm) -> Iterator[Sheet]:
         )
     yield Sheet("Lands", ("Hex", "Terrain", "Bases", "Population", "Resources", "Notes"), rows)
     if realm.capital:
-        lines = {name: gold for name, gold in f.outlook(view, realm).items() if gold}
+        lines = {name: gold for name, gold in f.treasury_forecast(view, realm).items() if gold}
         totals: list[tuple[Cell, ...]] = [
             ("In the treasury", realm.treasury),
             *lines.items(),

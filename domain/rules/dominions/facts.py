@@ -27,7 +27,7 @@ _PAID = "[ for {cost} gold][, using {resources|resource|resources}]"
 
 
 def _public(kind: str, rule: str, says: str, weight: Weight = NEWS) -> Fact:
-    """Everyone sees it happen. What it cost, and which event lay behind it, stay with the realm."""
+    """Declares an outcome that everyone sees. What it cost, and which event lay behind it, stay private."""
     private = tuple(name for name in ("cost", "resources", "event", "price", "left", "why") if "{" + name in says)
     return fact(kind, rule, says, weight, seen=PUBLIC, private=private)
 

@@ -5,7 +5,7 @@ from .orders.territory import ensure_capital
 
 
 def tidy(turn: Turn) -> None:
-    """A ruling that moves or removes a hex has the same consequences as a war."""
+    """Finds new capitals after a ruling, since moving or removing a hex has the same consequences as a war."""
     for realm in turn.all(Realm):
         if turn.as_it_was(realm).capital != realm.capital:
             realm.check_capital(turn)

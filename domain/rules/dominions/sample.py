@@ -8,7 +8,7 @@ from typing import Any
 
 from turnledger.domain import kit
 
-from .model.grid import around, hex_id, place
+from .model.grid import hex_id, neighbours_of, place
 from .tables import SEA
 
 _PLOT = 4.1
@@ -65,16 +65,16 @@ class _Continent:
             y = _SHORE + 0.8 + line * _PLOT + random.uniform(-0.9, 0.9)
             self.seats.append(hex_id(round(x / 0.87), round(y), digits))
         self.reserved = set(self.seats)
-        self.raise_land({each for each in ids if all(other in self.hexes for other in around(each))})
+        self.raise_land({each for each in ids if all(other in self.hexes for other in neighbours_of(each))})
 
     def raise_land(self, inner: set[str]) -> None:
-        """Land spreads from every seat, to a ragged coast; `height` then counts the steps from the sea."""
+        """Spreads land from every seat to a ragged coast, and sets `height` to the steps from the sea."""
         ragged = _noise(self.random, 2.2)
         for seat in self.seats:
             (x, y), reached = _centre(seat), [seat]
             for here in reached:
                 self.hexes[here]["terrain"] = "plains"
-                for there in around(here):
+                for there in neighbours_of(here):
                     if there in inner and there not in reached:
                         other_x, other_y = _centre(there)
                         if hypot(other_x - x, other_y - y) < 2.0 + 1.9 * ragged(there):
@@ -82,7 +82,7 @@ class _Continent:
         self.height = {each: 0 for each, row in self.hexes.items() if row["terrain"] == SEA}
         wave = list(self.height)
         for here in wave:
-            for there in around(here):
+            for there in neighbours_of(here):
                 if there in self.hexes and there not in self.height:
                     self.height[there] = self.height[here] + 1
                     wave.append(there)
@@ -93,7 +93,9 @@ class _Continent:
 
     def nearby(self, centre: str) -> list[dict[str, Any]]:
         """The hexes within two steps."""
-        return [self.hexes[near] for each in around(centre) for near in around(each) if near in self.hexes]
+        return [
+            self.hexes[near] for each in neighbours_of(centre) for near in neighbours_of(each) if near in self.hexes
+        ]
 
     def near_peak(self, centre: str) -> bool:
         return any(row["terrain"] == "mountain" for row in self.nearby(centre))
@@ -110,14 +112,14 @@ class _Continent:
                     if not self.height.get(here) or here in lowland:
                         break
                     self.hexes[here]["terrain"] = "mountain"
-                    here = around(here)[(way + random.choice((0, 0, 1))) % 6]
+                    here = neighbours_of(here)[(way + random.choice((0, 0, 1))) % 6]
         for peak in self.of("mountain"):
-            for foot in around(peak):
+            for foot in neighbours_of(peak):
                 if self.hexes[foot]["terrain"] == "plains" and foot not in lowland and random.random() < 0.25:
                     self.hexes[foot]["terrain"] = "hill"
 
     def run_rivers(self) -> None:
-        """Each springs from high ground, and runs down to the sea or into another."""
+        """Lays rivers from high ground down to the sea, or into another river."""
         random, hexes = self.random, self.hexes
         springs = self.of("hill") + self.of("mountain")
         random.shuffle(springs)
@@ -129,13 +131,13 @@ class _Continent:
             wanted -= 1
             while self.height[here]:
                 hexes[here]["river"] = True
-                lower = [each for each in around(here) if self.height[each] < self.height[here]]
+                lower = [each for each in neighbours_of(here) if self.height[each] < self.height[here]]
                 if any(hexes[each].get("river") for each in lower):
                     break
                 here = max(lower, key=lambda each: (hexes[each]["terrain"] != "mountain", random.random()))
 
     def grow_plants(self) -> None:
-        """Woods where it is damp, with jungle and desert in the south and swamp by the rivers' mouths."""
+        """Puts woods where it is damp, jungle and desert in the south, and swamp by the rivers' mouths."""
         damp = _noise(self.random, 2.0)
         for each in self.of("plains"):
             row, wet, south = self.hexes[each], damp(each), place(each)[1] > 0.7 * self.rows
@@ -154,8 +156,8 @@ class _Continent:
         """Gives a realm the land around its seat, a capital city and a second town."""
         random, hexes = self.random, self.hexes
         taken = [seat]
-        for here in taken[:1] + random.sample(around(seat), 3):
-            free = [each for each in around(here) if self.height.get(each) and "owner" not in hexes[each]]
+        for here in taken[:1] + random.sample(neighbours_of(seat), 3):
+            free = [each for each in neighbours_of(here) if self.height.get(each) and "owner" not in hexes[each]]
             free = [each for each in free if each not in taken and each not in self.reserved]
             if here in taken:
                 taken += free if here == seat else free[:1]

@@ -28,11 +28,9 @@ def place(record: kit.PublicRecord, hex_id: str, actor: str) -> str | None:
     name, way = field(landmark, "name"), _direction(landmark, hex_id)
     if name == landmark and field(landmark, "owner") == actor:
         # An actor's own capital goes without saying.
-        return (
-            f"its {way}ern town ({hex_id})"
-            if what == "the town" and owner == actor
-            else f"{what} to the {way} ({hex_id})"
-        )
+        if what == "the town" and owner == actor:
+            return f"its {way}ern town ({hex_id})"
+        return f"{what} to the {way} ({hex_id})"
     if name == landmark:
         name = f"{_possessive(record, field(landmark, 'owner'), actor)} capital"
     if grid.distance(landmark, hex_id) > _NEAR + 1:
@@ -54,7 +52,7 @@ def _nearby(hex_id: str) -> tuple[str, ...]:
     """The hexes within a few steps, the nearest first."""
     found = {hex_id: None}
     for _ in range(_NEAR - 1):
-        found |= dict.fromkeys(near for each in list(found) for near in grid.around(each) if "-" not in near)
+        found |= dict.fromkeys(near for each in list(found) for near in grid.neighbours_of(each) if "-" not in near)
     return tuple(found)[1:]
 
 

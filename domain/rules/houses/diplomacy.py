@@ -8,6 +8,6 @@ from .orders import TakeTurn
 
 
 def hostile(world: World, house: House, order: kit.Order) -> list[str]:
-    """A turn spent on an attack is hostile, though its target learns of it only when it succeeds."""
+    """The house that a turn attacks, if any. Its target learns of the attack only when it succeeds."""
     attack = attack_in(order.intent) if isinstance(order, TakeTurn) else None
     return [attack.target] if attack else []

@@ -1,5 +1,6 @@
 """What can happen, and what is rolled for."""
 
+from functools import partial
 from typing import Any
 
 from turnledger.domain import kit
@@ -15,6 +16,7 @@ PLAN = kit.Purpose("plan", sides=10, under=True, luck=-1)
 PURPOSES = (OFFENSIVE, DEFENSIVE, USE, PLAN)
 
 fact = kit.Facts()
+public = partial(fact, seen=PUBLIC)
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 _INTENT = "[“{text}”][an attack on the {attacked} of {target}]"
 
@@ -41,17 +43,16 @@ WEIGHED = fact(
     working=GM,
 )
 _SUCCEEDS = "An attack by {houses} on the {attacked} of {target} succeeds."
-ATTACKED = fact("attack_succeeded", "intent.attack", _SUCCEEDS, NEWS, seen=PUBLIC)
-LANDED = fact("attack_landed", "intent.attack", _SUCCEEDS, seen=PUBLIC)
+ATTACKED = public("attack_succeeded", "intent.attack", _SUCCEEDS, NEWS)
+LANDED = public("attack_landed", "intent.attack", _SUCCEEDS)
 """For an attack that does damage, since the damage is then the news."""
 ACHIEVED = fact("intent_succeeded", "intent.success", "The efforts of {houses} succeed: “{text}”", TURNING_POINT)
 RESULT = fact("result", "intent.success", "Success for {houses} in " + _INTENT + ". What comes of it?")
-DAMAGED = fact(
+DAMAGED = public(
     "damaged",
     "intent.damage",
     "Attacked by {houses}, {actor} sees its {stat} fall by {loss}, to {left}.",
     NEWS,
-    seen=PUBLIC,
     working=PUBLIC,
 )
 CANCELLED = fact(
@@ -83,13 +84,11 @@ USED = fact(
 )
 RECOVERED = fact("recovered", "debt.recover", "{actor} recovers {points} {stat}[, and still owes {debt}].")
 
-MODIFIED = fact("modifier_added", "stats.modifier", "{actor} takes {sum:+} to its {stat}: {text}.", NEWS, seen=PUBLIC)
-UNMODIFIED = fact(
-    "modifier_removed", "stats.modifier", "{actor} no longer has {sum:+} to its {stat}: {text}.", NEWS, seen=PUBLIC
-)
+MODIFIED = public("modifier_added", "stats.modifier", "{actor} takes {sum:+} to its {stat}: {text}.", NEWS)
+UNMODIFIED = public("modifier_removed", "stats.modifier", "{actor} no longer has {sum:+} to its {stat}: {text}.", NEWS)
 PLANNED = fact("planned", "stats.plan", "{actor} has a plan to raise its {stat}: “{text}”")
 PLAN_FAILED = fact("plan_failed", "stats.plan", "The plan of {actor} to raise its {stat} comes to nothing.")
-RAISED = fact("stat_raised", "stats.plan", "{actor} raises its {stat} to {value}.", NEWS, seen=PUBLIC, working=PUBLIC)
-RANKED = fact("rank_changed", "stats.rank", "{actor} {way} to the rank of a {rank} house.", TURNING_POINT, seen=PUBLIC)
-IMMUNE = fact("immune", "stats.immune", "With no {stat} to lose, {actor} is immune to attacks on it.", seen=PUBLIC)
-EXPOSED = fact("exposed", "stats.immune", "With no stat at zero, {actor} is immune to nothing.", seen=PUBLIC)
+RAISED = public("stat_raised", "stats.plan", "{actor} raises its {stat} to {value}.", NEWS, working=PUBLIC)
+RANKED = public("rank_changed", "stats.rank", "{actor} {way} to the rank of a {rank} house.", TURNING_POINT)
+IMMUNE = public("immune", "stats.immune", "With no {stat} to lose, {actor} is immune to attacks on it.")
+EXPOSED = public("exposed", "stats.immune", "With no stat at zero, {actor} is immune to nothing.")

@@ -62,7 +62,7 @@ def rank(world: World, house: House) -> Rank:
 
 @formula(House, "power", seen=PUBLIC)
 def power(world: World, house: House) -> Amount:
-    """No rule reads it. It orders the standings."""
+    """The sum of the four stats. It orders the standings, and no rule reads it."""
     return amount(resources=house.resources, influence=house.influence, military=house.military, chi=house.chi)
 
 
@@ -119,7 +119,7 @@ def _total(banked: int, gained: int, limit: int) -> Amount:
 
 
 def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
-    """The largest total counts in full, the next by half, the next by a third, and so on."""
+    """The successes of allies together: the largest total in full, the next by half, the next by a third, and so on."""
     if len(totals) == 1:
         return next(iter(totals.values()))
     shares = {}
@@ -130,6 +130,7 @@ def pooled(world: World, totals: Mapping[str, Amount]) -> Amount:
 
 
 def guards(move: Move) -> bool:
+    """Whether a turn guards its house: it is defensive, is kept up, and is no attack."""
     return move.type == "defensive" and not move.ended and not attack_in(move.intent)
 
 

@@ -147,7 +147,7 @@ class PlanVerdict(kit.Ruling, frozen=True, tag="verdict"):
 
 
 def tidy(turn: Turn) -> None:
-    """A ruling may have moved a stat to or from zero, or taken a house out of the game."""
+    """Updates immunities after a ruling, and drops whatever names a house that it has removed."""
     for house in turn.all(House):
         update_immunity(turn, house)
         for gone in sorted(set(_houses_named(house))):

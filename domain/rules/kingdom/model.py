@@ -111,7 +111,7 @@ class Policy(kit.Entity, frozen=True, tag="policy"):
         return list(found.values())
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:
-        """What follows from a secret policy would name it, and so is secret unless the GM says otherwise."""
+        """Makes a policy secret by default if a prerequisite is, since it would otherwise name that one."""
         if "secret" in given:
             return self
         return replace(self, secret=any(earlier.secret for earlier in self.prerequisites(world)))
@@ -148,12 +148,12 @@ class Undertaking(kit.Entity, frozen=True, tag="undertaking"):
 
     @property
     def holding(self) -> str:
-        """What undertakings are looked up by. The id will not do, since it outlasts a transfer."""
+        """The key by which an owner's undertaking is looked up. Its id will not do, as a transfer keeps that."""
         return f"{self.policy}/{self.owner}"
 
     @property
     def joinable(self) -> tuple[str, ...]:
-        """What unfinished ones are looked up by: the policy, and each audience that knows of the work."""
+        """The keys by which unfinished work is looked up: its policy with each audience that knows of it."""
         if self.complete:
             return ()
         if not self.secret:

@@ -44,7 +44,7 @@ class Grant(kit.Ruling, frozen=True, tag="grant"):
 
 
 def tidy(turn: Turn) -> None:
-    """There is always a party. An undertaking is as secret as its policy, and who knows of it knows of that."""
+    """Forms the party if there is none, and keeps each undertaking as secret as its policy."""
     if not turn.find(Party, PARTY):
         if turn.ruling:
             raise Illegal("The party cannot be removed. `adventure` starts its counts afresh.")

@@ -1,10 +1,13 @@
 """What can happen, how it is told, and what dice are rolled for."""
 
+from functools import partial
+
 from turnledger.domain import kit, warfare
 from turnledger.domain.kit import GM, PUBLIC, Purpose, Weight
 
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 fact = kit.Facts(warfare.FACTS)
+public = partial(fact, seen=PUBLIC)
 
 PROGRESS = Purpose("progress", 6, 2)
 MANPOWER = Purpose("manpower", 4)
@@ -35,23 +38,18 @@ CLOSED = fact("project_closed", "project.finish", f"{{actor}} completes {_WORK}.
 FOUGHT = fact("combat_asked", "hero.combat", "{hero} joins the fighting on “{work}”. What comes of it?", NEWS)
 UNDECIDED = fact("result_asked", "goal", f"What comes of {_WORK}, which {{actor}} has completed?", NEWS)
 SABOTAGED = fact("province_struck", "goal", "Foreign hands are at work in {province}: {effects}.", NEWS)
-BUILT = fact("built", "project.finish", "{actor} finishes its {work} in {province}.", TURNING_POINT, seen=PUBLIC)
-OPENED = fact("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT, seen=PUBLIC)
+BUILT = public("built", "project.finish", "{actor} finishes its {work} in {province}.", TURNING_POINT)
+OPENED = public("business_opened", "business", "{actor} opens {work} in {province}.", TURNING_POINT)
 RAISED = fact("work_raised", "goal", "The work on “{work}” is finished in {province}.", TURNING_POINT)
-QUALITY_CHANGED = fact("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS, seen=PUBLIC)
+QUALITY_CHANGED = public("quality_changed", "goal", "{province} {change} the quality {quality}.", NEWS)
 RECRUITED = fact("recruited", "manpower", "Recruiting in {province} adds {recruits} to its manpower.", NEWS)
-EXPANDED = fact(
-    "business_expanded",
-    "business",
-    "{actor} enlarges {business}[ to size {size}].",
-    NEWS,
-    seen=PUBLIC,
-    private=("size",),
+EXPANDED = public(
+    "business_expanded", "business", "{actor} enlarges {business}[ to size {size}].", NEWS, private=("size",)
 )
 LISTED = fact("improvement_listed", "setup", "{province} starts with its {work}.")
 PLANTED = fact("spies_planted", "espionage", "{actor} sets up an espionage {level} in {province}.", NEWS)
 CAPPED = fact("capped", "caps", "The {field} of {province} is brought from {before} to {after}, its limit.", NEWS)
-HANDED_OVER = fact("business_passed", "business", "{business} changes hands with {province}.", seen=PUBLIC)
+HANDED_OVER = public("business_passed", "business", "{business} changes hands with {province}.")
 
 UNDER_MARTIAL_LAW = fact(
     "martial_law", "martial-law", "{province} is under martial law, which now costs it {penalty} Life-Quality.", NEWS
@@ -59,49 +57,39 @@ UNDER_MARTIAL_LAW = fact(
 RECOVERED = fact(
     "recovered", "martial-law", "{province} recovers from martial law[; {penalty} of the penalty is left]."
 )
-IMMIGRATED = fact(
+IMMIGRATED = public(
     "immigrated",
     "immigration",
     "{province} draws {people},000 people from {source}[, at a cost of {cost} IM].",
     NEWS,
-    seen=PUBLIC,
     private=("cost",),
 )
-SETTLED = fact(
-    "settlers_came", "colony.settlers", "{people},000 settlers leave {source} for {province}.", NEWS, seen=PUBLIC
-)
-REPOPULATED = fact(
-    "population_changed", "population", "The population of {province} {way} by {people},000.", NEWS, seen=PUBLIC
-)
-DEPORTED = fact(
-    "slaves_moved", "slavery", "{actor} moves {people},000 slaves from {source} to {province}.", NEWS, seen=PUBLIC
-)
+SETTLED = public("settlers_came", "colony.settlers", "{people},000 settlers leave {source} for {province}.", NEWS)
+REPOPULATED = public("population_changed", "population", "The population of {province} {way} by {people},000.", NEWS)
+DEPORTED = public("slaves_moved", "slavery", "{actor} moves {people},000 slaves from {source} to {province}.", NEWS)
 
-FOUNDED = fact(
+FOUNDED = public(
     "colony_founded",
     "colony.found",
     "{actor} founds a {type} colony in {province}, supported by {parent}.",
     TURNING_POINT,
-    seen=PUBLIC,
 )
 SURVEYED = fact("colony_surveyed", "colony.wealth", "The expected Wealth of {province} is {wealth}.", seen=GM)
 RATINGS_BORROWED = fact(
     "ratings_borrowed", "colony.ratings", "{province} borrows Administration {administration} and Law {law}."
 )
 PROSPERED = fact("colony_prospered", "colony.tribute", "Trade raises the Wealth of {province} to {wealth}.")
-FREED = fact(
+FREED = public(
     "colony_self_sufficient",
     "colony.self-sufficient",
     "{province} becomes self-sufficient[, as {cause}].",
     TURNING_POINT,
-    seen=PUBLIC,
 )
-COLLAPSED = fact(
+COLLAPSED = public(
     "colony_collapsed",
     "colony.collapse",
     "The colony of {province} must fend for itself, as {cause}, and falls into chaos[ for want of {lacking}].",
     TURNING_POINT,
-    seen=PUBLIC,
     private=("lacking",),
 )
 

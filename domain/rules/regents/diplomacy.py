@@ -11,7 +11,7 @@ from .orders.war import War
 
 
 def hostile(world: World, domain: Domain, order: kit.Order) -> list[str | None]:
-    """An army may pass through a partner's land, and attacks it only by ending its march there."""
+    """The domains that an order is hostile to. An army attacks only the province in which its march ends."""
     if isinstance(order, ContestHolding | Oppose):
         return [order.domain]
     if isinstance(order, Agitate | Espionage):
@@ -22,7 +22,7 @@ def hostile(world: World, domain: Domain, order: kit.Order) -> list[str | None]:
 
 
 def hand_over_holding(turn: Turn, holding: Holding, receiver: Domain) -> None:
-    """Inside the open outcome. The holding joins any of its species that the receiver has in the province."""
+    """Gives a holding to a domain, inside the open outcome. It joins one of its species that is there."""
     turn.remove(holding)
     new = Holding.new(receiver, holding.species, turn.get(Province, holding.province), holding.level)
     if own := holding_of(turn, receiver.id, holding.species, holding.province):

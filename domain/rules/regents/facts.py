@@ -1,9 +1,12 @@
 """The kinds of outcome, and the purposes of rolls."""
 
+from functools import partial
+
 from turnledger.domain import warfare
 from turnledger.domain.kit import PUBLIC, Facts, Purpose, Weight
 
 fact = Facts(warfare.FACTS)
+public = partial(fact, seen=PUBLIC)
 NEWS, TURNING_POINT = Weight.NEWS, Weight.TURNING_POINT
 
 INITIATIVE, TIE = Purpose("initiative"), Purpose("tie", sides=1_000_000, plain=True)
@@ -32,48 +35,33 @@ ATTEMPTED = fact("attempted", "actions.cost", "{actor} spends {cost} GB[ and {re
 PLEDGED = fact("pledged", "influence", "{actor} stands ready to {side} {other} in {province} with {points} influence.")
 SWAYED = fact("swayed", "influence", "{actor} spends {regency} regency to {side} {other} in {province}.")
 UNCALLED = fact("pledge_lapsed", "influence", "{actor} keeps the influence that it had ready in {province}.")
-RULED = fact(
-    "holding_ruled", "holdings.rule", "{actor} raises its {species} in {province} to level {level}.", NEWS, seen=PUBLIC
-)
-FOUNDED = fact(
-    "holding_created", "holdings.create", "{actor} founds a {species} holding in {province}.", NEWS, seen=PUBLIC
-)
-CONTESTED = fact(
+RULED = public("holding_ruled", "holdings.rule", "{actor} raises its {species} in {province} to level {level}.", NEWS)
+FOUNDED = public("holding_created", "holdings.create", "{actor} founds a {species} holding in {province}.", NEWS)
+CONTESTED = public(
     "holding_contested",
     "holdings.contest",
     "{actor} contests the {species} of {other} in {province}, which falls to level {level}.",
     NEWS,
-    seen=PUBLIC,
 )
-DESTROYED = fact(
-    "holding_destroyed",
-    "holdings.contest",
-    "{actor} roots the {species} of {other} out of {province}.",
-    TURNING_POINT,
-    seen=PUBLIC,
+DESTROYED = public(
+    "holding_destroyed", "holdings.contest", "{actor} roots the {species} of {other} out of {province}.", TURNING_POINT
 )
-SETTLED = fact(
-    "province_ruled", "growth.rule", "{actor} brings {points|point|points} of growth to {province}.", NEWS, seen=PUBLIC
-)
-HARVEST = fact(
-    "autumn_growth", "growth.autumn", "Autumn brings {points|point|points} of growth to {provinces}.", seen=PUBLIC
-)
-GREW = fact(
+SETTLED = public("province_ruled", "growth.rule", "{actor} brings {points|point|points} of growth to {province}.", NEWS)
+HARVEST = public("autumn_growth", "growth.autumn", "Autumn brings {points|point|points} of growth to {provinces}.")
+GREW = public(
     "province_grew",
     "growth.level",
     "{province} grows to level {level}, with {population} people.",
     TURNING_POINT,
-    seen=PUBLIC,
     working=PUBLIC,
 )
-FADED = fact(
+FADED = public(
     "source_faded",
     "growth.sources",
     "As {province} fills with people, the source of {actor} there fades to level {level}.",
     NEWS,
-    seen=PUBLIC,
 )
-CEDED = fact("ceded", "rulings.cede", "{asset} passes[ from {loser}] to {actor}.", TURNING_POINT, seen=PUBLIC)
+CEDED = public("ceded", "rulings.cede", "{asset} passes[ from {loser}] to {actor}.", TURNING_POINT)
 
 AGITATED = fact("agitated", "actions.agitation", "{actor} stirs up the people of {province}[ (“{text}”)].", NEWS)
 TREATED = fact("treated", "actions.diplomacy", "The envoys of {actor} win a hearing from {other}: “{text}”", NEWS)
@@ -149,19 +137,14 @@ ENTERED = fact(
     "entered", "war.move", "{actor} moves {regiment} into {province}, for {cost|movement point|movement points}."
 )
 HALTED = fact("halted", "war.move", "{actor} halts {regiment} in {province}. {reason}")
-MET = fact(
+MET = public(
     "armies_met",
     "war.battle",
     "The army of {actor} meets that of {other} in {province}, with warcraft {ours} against {theirs}.",
     NEWS,
-    seen=PUBLIC,
 )
-UNOPPOSED = fact(
-    "invasion_unopposed",
-    "war.move",
-    "The army of {actor} enters {province}, held by {other}, and meets no army.",
-    NEWS,
-    seen=PUBLIC,
+UNOPPOSED = public(
+    "invasion_unopposed", "war.move", "The army of {actor} enters {province}, held by {other}, and meets no army.", NEWS
 )
 REGIMENT_WEAKENED = fact("regiment_weakened", "war.losses", "{regiment} has now lost {lost}% of its strength.")
 REGIMENT_DESTROYED = fact("regiment_destroyed", "war.losses", "{regiment} is destroyed.", NEWS)

@@ -89,7 +89,7 @@ def _yield(tables: Tables, kind: str, levels: int) -> Amount:
 def _regency(
     provinces: int, holdings: tuple[tuple[str, int], ...], halves: tuple[str, ...], bloodline: int | None
 ) -> Amount:
-    """One half gives half a species' levels, and two or more give them all."""
+    """A season's regency. One half in a species gives half of its levels, and two or more give them all."""
     shares = {
         species: levels if halves.count(species) > 1 else amount(levels=levels).over(half_share=2)
         for species, levels in holdings
@@ -175,7 +175,7 @@ def action_cost(tables: Tables, action: str, **units: int) -> Amount:
 
 @cached_by_tables
 def influence_cost(tables: Tables, points: int) -> Amount:
-    """Each band of points is dearer than the one before, and the last has no end."""
+    """The regency that influence costs. Each band of points is dearer than the last, and the top one has no end."""
     if points <= tables.influence_band:
         return amount(influence=points).times(regency=tables.influence_prices[0])
     bands, last = {}, len(tables.influence_prices) - 1

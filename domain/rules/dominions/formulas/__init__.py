@@ -28,7 +28,7 @@ def bases(world: World, realm: Realm) -> int:
 @formula(Realm, "population")
 def population(world: World, realm: Realm) -> Amount:
     held = survey_of(world, realm)
-    return amount(**held.dwellers | {"bases": held.townsfolk})
+    return amount(**held.rural_people | {"bases": held.town_people})
 
 
 def people(world: World, realm: Realm) -> int:
@@ -173,7 +173,7 @@ def trade(world: World, realm: Realm, paved: RoadTest) -> Iterator[tuple[Realm, 
             yield partner, income.percent(**extra).down() if extra else income
 
 
-def outlook(world: World, realm: Realm, count_roads: bool = True) -> dict[str, int]:
+def treasury_forecast(world: World, realm: Realm, count_roads: bool = True) -> dict[str, int]:
     """What the treasury step would bring and take as things stand. Roads are the costly part to work out."""
     paved: RoadTest = partial(by_road, world) if count_roads else lambda start, end: False
     upkeep = sum(from_event(world, realm, "upkeep").values())
@@ -189,7 +189,7 @@ def outlook(world: World, realm: Realm, count_roads: bool = True) -> dict[str, i
 
 
 def discounted(world: World, price: Amount, discounts: dict[str, int]) -> Amount:
-    """Discounts add up, to a limit."""
+    """A price less some percentages, which add up to at most the greatest discount."""
     if sum(discounts.values()) > world.tables.most_discount:
         discounts = {"greatest discount": world.tables.most_discount}
     return price.percent(**{name: -size for name, size in discounts.items()}).down()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from ..model import Hex, Realm, World
-from ..model.grid import around, distance, towards
+from ..model.grid import distance, neighbours_of, towards
 from ..tables import SEA
 
 RoadTest: TypeAlias = Callable[[str | None, str | None], bool]
@@ -12,7 +12,7 @@ RoadTest: TypeAlias = Callable[[str | None, str | None], bool]
 
 
 def _joined(world: World, one: str | None, other: str | None, passable: Callable[[Hex], bool]) -> bool:
-    """Searches from both ends by turns, so that it stops as soon as the smaller side has been explored."""
+    """Whether passable hexes join two. It searches from both ends by turns, and so stops with the smaller side."""
     find = world.find
     start, end = find(Hex, one), find(Hex, other)
     if not (start and end and passable(start) and passable(end)):
@@ -46,7 +46,7 @@ def overseas(world: World, capital: str | None, site: Hex) -> bool:
     for here in reached:
         if here.on_coast(world):
             return True
-        onward = [found for each in around(here.id) if each not in seen and (found := world.find(Hex, each))]
+        onward = [found for each in neighbours_of(here.id) if each not in seen and (found := world.find(Hex, each))]
         seen.update(each.id for each in onward)
         reached += onward
     return False
@@ -70,7 +70,7 @@ class RoadNetworks:
         for land in hexes:
             if land.road and land.id not in networks:
                 ours = networks[land.id] = [land.id]
-                for theirs in filter(None, map(networks.get, around(land.id))):
+                for theirs in filter(None, map(networks.get, neighbours_of(land.id))):
                     if theirs is not ours:
                         if len(theirs) >= len(ours):
                             ours, theirs = theirs, ours
@@ -91,4 +91,4 @@ def within(reach: int, ports: Iterable[Hex], target: Hex) -> bool:
 
 
 def borders(world: World, realm: Realm, target: Hex) -> bool:
-    return any((other := world.find(Hex, each)) and other.owner == realm.id for each in around(target.id))
+    return any((other := world.find(Hex, each)) and other.owner == realm.id for each in neighbours_of(target.id))

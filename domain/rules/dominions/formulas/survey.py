@@ -5,12 +5,12 @@ from ..tables import Benefit
 
 
 class LandSurvey:
-    """A survey of a realm's hexes. All who ask share it, so none may change it."""
+    """The totals of a realm's hexes. It is cached and shared, so no caller may change it."""
 
     def __init__(self, world: World, realm_id: str) -> None:
         tables, lands = world.tables, world.all(Hex, owner=realm_id)
         self.hexes, self.bases = len(lands), 0
-        self.dwellers: dict[str, int] = {}
+        self.rural_people: dict[str, int] = {}
         """The people who live outside the bases, by terrain."""
         self.yields: dict[str, int] = {}
         """The resources of a normal season, by terrain."""
@@ -18,11 +18,11 @@ class LandSurvey:
         for each in lands:
             terrain = each.terrain
             self.bases += each.bases
-            self.dwellers[terrain] = self.dwellers.get(terrain, 0) + tables.terrains[terrain].population
+            self.rural_people[terrain] = self.rural_people.get(terrain, 0) + tables.terrains[terrain].population
             self.yields[terrain] = self.yields.get(terrain, 0) + each.normal_yield(tables)
             self.structures += each.structures
-        self.townsfolk = self.bases * tables.base_population
-        self.people = sum(self.dwellers.values()) + self.townsfolk
+        self.town_people = self.bases * tables.base_population
+        self.people = sum(self.rural_people.values()) + self.town_people
         self.normal_yield = sum(self.yields.values())
         self.benefits: dict[Benefit, dict[str, int]] = {}
         for name in self.structures:
@@ -32,5 +32,5 @@ class LandSurvey:
 
 
 def survey_of(world: World, realm: Realm) -> LandSurvey:
-    """The map is public, so every viewer may have the survey that was made of the whole world."""
+    """A realm's cached survey. The map is public, so every viewer may use the one made of the whole world."""
     return world.whole.recall(("holdings", realm.id), lambda now: LandSurvey(now, realm.id))

@@ -8,7 +8,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Count, Illegal, Mark, Positive, Ref, replace
 
 from ..tables import SEA, Alignment, EventName, Options, StructureName, Tables, TaxRate, TerrainName
-from .grid import around
+from .grid import neighbours_of
 
 World: TypeAlias = kit.World[Options, Tables]
 View: TypeAlias = kit.View[Options, Tables]
@@ -62,7 +62,7 @@ class Hex(kit.Entity, frozen=True, kw_only=True, tag="hex"):
     def on_coast(self, world: World) -> bool:
         if self.coastal or self.terrain == SEA:
             return self.coastal
-        return any((other := world.find(Hex, each)) and other.terrain == SEA for each in around(self.id))
+        return any((other := world.find(Hex, each)) and other.terrain == SEA for each in neighbours_of(self.id))
 
     def fill_in(self, world: World, given: Collection[str]) -> Self:
         if not re.fullmatch(r"[0-9]{4}|[0-9]{6}", self.id):
@@ -111,14 +111,18 @@ class Realm(kit.Actor, frozen=True, kw_only=True, tag="realm"):
     struck: Annotated[tuple[HexId, ...], Mark.SCRATCH, Mark.INERT] = ()
     """The hexes that the event's dice, or the ruler's answer, chose."""
     windfall: Annotated[int, Mark.SCRATCH, Mark.INERT] = 0
+    """The percentage that a Windfall adds to its taxes."""
     favour: Annotated[Favoured | None, Mark.SCRATCH, Mark.INERT] = None
+    """The roll that a Strange Ally helps."""
     place: Annotated[Positive | None, Mark.SCRATCH, Mark.INERT] = None
     """Its place in the order of initiative."""
     stock: Annotated[Count, Mark.SCRATCH, Mark.INERT] = 0
     """Resources in hand during its turn."""
     hungry: Annotated[bool, Mark.SCRATCH, Mark.INERT] = False
+    """Whether its hardship roll has failed."""
     quelling: Annotated[Count | None, Mark.SCRATCH, Mark.INERT] = None
     feasting: Annotated[Count, Mark.SCRATCH, Mark.INERT] = 0
+    """What this season's festivals will add to the next discontent roll."""
     won: Annotated[tuple[HexId, ...], Mark.SCRATCH, Mark.INERT] = ()
     lost: Annotated[tuple[HexId, ...], Mark.SCRATCH, Mark.INERT] = ()
 

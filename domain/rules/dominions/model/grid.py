@@ -17,7 +17,7 @@ def hex_id(column: int, row: int, digits: int) -> str:
 
 
 @lru_cache(maxsize=limits.ENTITIES)
-def around(centre: str) -> tuple[str, ...]:
+def neighbours_of(centre: str) -> tuple[str, ...]:
     """The six ids around a hex, clockwise from north. Some may be off the map."""
     column, row = place(centre)
     upper = row - column % 2
@@ -36,4 +36,4 @@ def distance(start: str, end: str) -> int:
 @lru_cache(maxsize=limits.ENTITIES)
 def towards(centre: str, goal: str) -> tuple[str, ...]:
     """The six ids around a hex, those nearest the goal first."""
-    return tuple(sorted(around(centre), key=lambda each: distance(each, goal)))
+    return tuple(sorted(neighbours_of(centre), key=lambda each: distance(each, goal)))

@@ -8,7 +8,7 @@ from .. import facts
 from ..formulas import army_cap, benefits, capture_cost, discounted, from_ally, from_event, strength
 from ..formulas.reach import borders, coasts, within
 from ..model import Hex, HexId, Realm, Turn, World
-from ..model.grid import around
+from ..model.grid import neighbours_of
 from .base import Bill, PaidAction, fixed_bill, listed_once, require_land
 from .territory import end_route, ensure_capital, hand_over, require_held, who_took
 
@@ -63,7 +63,7 @@ class Guard(PaidAction, frozen=True, tag="guard"):
 
 
 def out_of_reach(world: World, realm: Realm, target: Hex) -> str:
-    """Says why the realm cannot attack a hex, if it cannot."""
+    """Why the realm cannot attack a hex, or an empty string if it can."""
     if borders(world, realm, target):
         return ""
     reach = sum(benefits(world, realm, "reach").values())
@@ -74,7 +74,7 @@ def out_of_reach(world: World, realm: Realm, target: Hex) -> str:
     causes = [
         who_took(world, realm, lost)
         for lost in (world.get(Hex, each) for each in realm.lost)
-        if lost.id in around(target.id)
+        if lost.id in neighbours_of(target.id)
         or (target.on_coast(world) and (ships.intersection(lost.structures) or (reach and lost.on_coast(world))))
     ]
     by_sea = f", and is not a coast within {reach} hexes of its own" if reach else ""

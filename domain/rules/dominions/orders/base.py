@@ -21,7 +21,7 @@ def fixed_bill(price: Price) -> Bill:
 
 
 def shortfall(world: World, realm: Realm, bill: Bill, gold: int, stock: int, has: str = "has") -> str:
-    """Says what a realm with this much gold and stock lacks to pay a bill."""
+    """What a realm with this much gold and stock lacks to pay a bill, in words. Empty if it can pay."""
     lacks = []
     if bill.gold.whole > max(gold, 0):
         lacks.append(f"That costs {world.money(bill.gold)}, and {realm.name} {has} {world.money(gold)}.")
@@ -59,10 +59,14 @@ class PaidAction(kit.Order, frozen=True):
     @contextmanager
     def paying(self, turn: Turn, fact: Fact, realm: Realm, /, **figures: Any) -> Iterator[Realm]:
         """Opens an outcome that pays the bill, or fails. Gives the realm as it then is."""
+        bill = self.affordable_bill(turn, realm)
+        treasury, stock = realm.treasury - bill.gold.whole, realm.stock - bill.resources
+        with turn.outcome(fact, realm, cost=bill.gold, resources=bill.resources, **figures):
+            yield turn.put(replace(realm, treasury=treasury, stock=stock))
+
+    def affordable_bill(self, turn: Turn, realm: Realm) -> Bill:
+        """The bill. Raises `NotNow` if the realm cannot pay it."""
         bill = self.bill(turn, realm)
         if lacks := shortfall(turn, realm, bill, realm.treasury, realm.stock):
             raise NotNow(lacks)
-        with turn.outcome(fact, realm, cost=bill.gold, resources=bill.resources, **figures):
-            yield turn.put(
-                replace(realm, treasury=realm.treasury - bill.gold.whole, stock=realm.stock - bill.resources)
-            )
+        return bill

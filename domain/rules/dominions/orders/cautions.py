@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from turnledger.domain import kit
 from turnledger.domain.kit import NotNow, Objection, replace
 
-from ..formulas import event_of, outlook, resource_limit, season_resources, strength
+from ..formulas import event_of, resource_limit, season_resources, strength, treasury_forecast
 from ..model import Hex, Realm, View, World
-from ..model.grid import around
+from ..model.grid import neighbours_of
 from .answers import EventAnswer, Harvest
 from .army import Guard, MakeWar, Recruit, out_of_reach
 from .base import PaidAction, shortfall
@@ -36,7 +36,7 @@ def before_actions(view: World, realm: Realm, orders: Sequence[kit.Order], count
         elif isinstance(order, Relief | kit.Give):
             spent = order.gold if isinstance(order, Relief) else int(order.amount)
             gold -= spent if spent <= gold else 0
-    return replace(realm, treasury=gold + sum(outlook(view, realm, count_roads).values()))
+    return replace(realm, treasury=gold + sum(treasury_forecast(view, realm, count_roads).values()))
 
 
 def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
@@ -51,16 +51,16 @@ def cautions(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[
         elif isinstance(order, Disband) and order.units > realm.military:
             yield order, NotNow(f"{realm.name} has a military strength of {realm.military}, and all of it will go.")
         elif isinstance(order, MakeWar):
-            yield from _gaps(view, realm, order)
+            yield from _unreachable_targets(view, realm, order)
     if realm.capital and (actions := [order for order in orders if isinstance(order, PaidAction)]):
         yield from _budget(view, before_actions(view, realm, orders), actions)
 
 
-def _gaps(view: View, realm: Realm, war: MakeWar) -> Iterator[Objection]:
+def _unreachable_targets(view: View, realm: Realm, war: MakeWar) -> Iterator[Objection]:
     """Warns of the first target that the army cannot reach, even if it takes all those before it."""
     taken: set[str] = set()
     for target in war.targets(view, realm):
-        if taken.isdisjoint(around(target.id)) and out_of_reach(view, realm, target):
+        if taken.isdisjoint(neighbours_of(target.id)) and out_of_reach(view, realm, target):
             yield war, NotNow(f"{target.name} touches neither {realm.name} nor a hex before it, so it is passed over.")
             return
         taken.add(target.id)
@@ -76,10 +76,8 @@ def _budget(view: View, realm: Realm, actions: list[PaidAction]) -> Iterator[Obj
         earned, bought = action.proceeds(view)
         limit = resource_limit(view, realm).whole
         if bought and view.options.limit_caps_purchases and stock + bought > limit:
-            yield (
-                action,
-                NotNow(f"{realm.name} can expect to have {stock} resources, and its Resource Limit is {limit}."),
-            )
+            warning = f"{realm.name} can expect to have {stock} resources, and its Resource Limit is {limit}."
+            yield action, NotNow(warning)
             continue
         gold, stock = gold - bill.gold.whole + earned, stock - bill.resources + bought
         if isinstance(action, Recruit):

@@ -7,7 +7,7 @@ from ..model import Hex, Realm, Route, Turn, World, largest_town, pair_between, 
 
 
 def hand_over(turn: Turn, land: Hex, taker: Realm | None) -> None:
-    """Inside the open outcome. The guard is destroyed; bases and structures stay."""
+    """Changes a hex's owner, inside the open outcome. The guard is destroyed; bases and structures stay."""
     if loser := turn.find(Realm, land.owner):
         turn.put(replace(loser, lost=(*loser.lost, land.id)))
     if taker:
@@ -23,7 +23,7 @@ def end_route(turn: Turn, fact: Fact, realm: Realm, partner: Realm) -> None:
 
 
 def ensure_capital(turn: Turn, realm_id: str, because: Roll | None = None) -> None:
-    """A realm that has lost its capital finds another. With no hex left it is out, and its routes close."""
+    """Finds a new capital for a realm that has lost its own. With no hex left it is out, and its routes close."""
     realm = turn.get(Realm, realm_id)
     if (seat := turn.find(Hex, realm.capital)) and seat.owner == realm.id:
         return

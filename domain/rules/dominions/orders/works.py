@@ -7,15 +7,15 @@ from ..formulas import benefits, discounted, people, resource_limit, structures
 from ..formulas.reach import by_land, coasts, overseas, within
 from ..model import Hex, HexId, Realm, Turn, World
 from ..tables import FestivalName, StructureName
-from .base import Bill, PaidAction, fixed_bill, listed_once, require_land, shortfall
+from .base import Bill, PaidAction, fixed_bill, listed_once, require_land
 from .territory import require_held, who_took
 
-_GRAND = "taxes", "diplomacy"
+_LANDMARK_BENEFITS = "taxes", "diplomacy"
 """The benefits of palaces and monuments, whose building the chronicle makes much of."""
 
 
 def check_supply(world: World, realm: Realm, site: Hex) -> None:
-    """Building overseas takes ships."""
+    """Raises `NotNow` if a site lies overseas, and the realm's ships cannot reach it."""
     if site.id == realm.capital or not overseas(world, realm.capital, site):
         return
     reach = sum(benefits(world, realm, "reach").values())
@@ -45,9 +45,12 @@ class Build(PaidAction, frozen=True, tag="build"):
         name, plan = self.structure, world.tables.structures[self.structure]
         if plan.terrain and not self.hex:
             raise Illegal(f"Say which {plan.terrain} hex gets the {name}: build {name} in HEX.")
-        if self.hex and plan.terrain not in (None, (site := require_land(world, self.hex)).terrain):
-            raise Illegal(f"The {name} needs {plan.terrain}, and {site.name} is {site.terrain}.")
-        if not (where := self.hex or realm.capital):
+        if self.hex:
+            site = require_land(world, self.hex)
+            if plan.terrain not in (None, site.terrain):
+                raise Illegal(f"The {name} needs {plan.terrain}, and {site.name} is {site.terrain}.")
+        where = self.hex or realm.capital
+        if not where:
             raise NotNow(f"{realm.name} has no capital.")
         site = require_held(world, realm, where)
         check_supply(world, realm, site)
@@ -65,7 +68,11 @@ class Build(PaidAction, frozen=True, tag="build"):
 
     def run(self, turn: Turn, realm: Realm) -> None:
         site = turn.get(Hex, self.hex or realm.capital or "")
-        fact = facts.LANDMARK_BUILT if turn.tables.structures[self.structure].benefit in _GRAND else facts.BUILT
+        fact = (
+            facts.LANDMARK_BUILT
+            if turn.tables.structures[self.structure].benefit in _LANDMARK_BENEFITS
+            else facts.BUILT
+        )
         with self.paying(turn, fact, realm, structure=self.structure, hex=site):
             turn.put(replace(site, structures=(*site.structures, self.structure)))
 
@@ -200,8 +207,7 @@ class Sell(PaidAction, frozen=True, tag="sell"):
         return self.number * world.tables.selling_price, 0
 
     def run(self, turn: Turn, realm: Realm) -> None:
-        if lacks := shortfall(turn, realm, self.bill(turn, realm), realm.treasury, realm.stock):
-            raise NotNow(lacks)
+        self.affordable_bill(turn, realm)
         income = amount(resources=self.number).times(price=turn.tables.selling_price)
         with turn.outcome(facts.SOLD, realm, resources=self.number, income=income):
             turn.put(replace(realm, treasury=realm.treasury + income.whole, stock=realm.stock - self.number))

@@ -25,7 +25,7 @@ def check_discontent(turn: Turn, realm: Realm, at_war: bool) -> None:
 
 
 def units_keeping_order(turn: Turn, realm: Realm, at_war: bool) -> int:
-    """As many as the ruler has ordered. Without an order it is all of them, or none in a season of war."""
+    """How many units keep order: as many as ordered, or else all of them, but none in a season of war."""
     troops = f.strength(turn, realm)
     if realm.quelling is not None:
         return min(realm.quelling, troops)
@@ -86,7 +86,7 @@ def loot_treasury(turn: Turn, realm: Realm, roll: Roll) -> None:
 
 
 def lose_outlying_hexes(turn: Turn, realm: Realm, roll: Roll) -> None:
-    """The hexes furthest from the capital break away. The capital never does."""
+    """Takes the hexes furthest from the capital out of the realm. The capital itself never breaks away."""
     capital = realm.capital or ""
     others = [land for land in turn.all(Hex, owner=realm.id) if land.id != capital]
     others.sort(key=lambda land: distance(land.id, capital), reverse=True)

@@ -9,7 +9,7 @@ from turnledger.domain.kit import Purpose, Roll, amount, replace
 from .. import facts
 from ..formulas import defences, hexes_affected
 from ..model import Hex, Realm, Turn
-from ..model.grid import around
+from ..model.grid import neighbours_of
 from ..orders.territory import ensure_capital, hand_over
 from ..tables import Effect, RandomEvent
 
@@ -137,7 +137,7 @@ def _plague(draw: EventDraw) -> None:
 
 def _raiders(draw: EventDraw) -> None:
     turn, own = draw.turn, {land.id for land in draw.lands}
-    target = draw.pick([land for land in draw.lands if not own.issuperset(around(land.id))])
+    target = draw.pick([land for land in draw.lands if not own.issuperset(neighbours_of(land.id))])
     draw.announce(hexes=[target])
     roll = turn.roll(facts.RAID_CHECK, draw.realm, target.id, target=defences(turn, target))
     if roll.success:

@@ -42,7 +42,7 @@ def _tell_each(turn: Turn, order: list[Realm], rolls: list[Roll]) -> None:
 
 
 def _ranked(turn: Turn, scores: list[tuple[Any, Realm]], rolls: list[Roll], tries: int) -> Iterator[Realm]:
-    """Highest first. Those that tie roll off."""
+    """The realms from the highest score to the lowest. Those that tie roll off."""
     by_score: dict[Any, list[Realm]] = {}
     for score, realm in scores:
         by_score.setdefault(score, []).append(realm)
@@ -53,6 +53,5 @@ def _ranked(turn: Turn, scores: list[tuple[Any, Realm]], rolls: list[Roll], trie
             continue
         again = [turn.roll(facts.ROLL_OFF, realm) for realm in tied]
         rolls += again
-        yield from _ranked(
-            turn, [(roll.total, realm) for roll, realm in zip(again, tied, strict=True)], rolls, tries - 1
-        )
+        new_scores = [(roll.total, realm) for roll, realm in zip(again, tied, strict=True)]
+        yield from _ranked(turn, new_scores, rolls, tries - 1)

@@ -55,7 +55,7 @@ def take_turn(turn: Turn, realm: Realm, roads: RoadNetworks) -> None:
 
 
 def settle_event(turn: Turn, realm: Realm) -> None:
-    """Immigrants and an Unexpected Harvest go where the ruler said, or else to the capital and the poorest hex."""
+    """Places Immigrants or an Unexpected Harvest: where the ruler said, or else in the capital or poorest hex."""
     tables, event, lands = turn.tables, f.event_of(turn, realm), turn.all(Hex, owner=realm.id)
     if event.effect == "harvest" and not realm.struck:
         [poorest] = f.hexes_affected(turn, realm)

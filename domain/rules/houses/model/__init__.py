@@ -63,7 +63,7 @@ class House(kit.Actor, frozen=True, tag="house"):
         return [stat for stat in STATS if not getattr(self, stat)]
 
     def immune_stat(self) -> Stat | None:
-        """Immunity stays where it is for as long as that stat is zero."""
+        """The stat at zero that cannot be attacked. Immunity stays with a stat for as long as that is zero."""
         zeros = self.zeros()
         return self.immune if self.immune in zeros else next(iter(zeros), None)
 

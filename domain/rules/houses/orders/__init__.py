@@ -77,7 +77,7 @@ def check_move(world: World, house: House, move: Move | TakeTurn) -> None:
 
 
 def clash(house: House, move: Move | TakeTurn, others: Sequence[Move | TakeTurn]) -> Illegal | None:
-    """A month's turns differ in type, in week and in stat."""
+    """The objection to a turn that shares its type, week or stat with another of the month, if it does."""
     for other in others:
         if other.type == move.type:
             return Illegal(f"{house.name} has one {move.type} turn a month, and it is in week {other.week}.")
@@ -174,7 +174,7 @@ ORDERS = (TakeTurn, Cancel, Plan, UseStat)
 
 
 def schedule(view: World, house: House, orders: Sequence[kit.Order]) -> list[str]:
-    """A turn runs in its week. A plan waits for the month's end, and anything else runs as soon as it can."""
+    """The phase of each order. A turn runs in its week, a plan at the month's end, and the rest at once."""
     soonest = LATER_WEEKS if FIRST_WEEK in view.state.done else FIRST_WEEK
     phases = []
     for order in orders:

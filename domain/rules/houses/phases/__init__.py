@@ -86,7 +86,7 @@ def _stand_idle(turn: Turn, house: House, week: int) -> None:
 
 
 def _roll(turn: Turn, house: House, move: Move, order: TakeTurn | None, targeted: bool) -> Effort:
-    """The roll has no target, since its house would see it."""
+    """Rolls a house's turn. The roll has no target, since the house would see what its intent needs."""
     purpose = facts.OFFENSIVE if move.type == "offensive" else facts.DEFENSIVE
     with turn.citing(order) if order else nullcontext():
         roll = turn.roll(purpose, house, modifiers=turn_modifiers(turn, house, move, targeted), sides=turn.tables.die)

@@ -77,16 +77,14 @@ def is_enough(turn: Turn, party: Party, fresh_guards: Mapping[str, int]) -> bool
     number = needed(turn, houses, intent, fresh_guards)
     if number is None:
         return False
-    total, figures = (
-        pooled(turn, {effort.house.id: effort.total for effort in party}),
-        facts.intent_figures(turn, intent),
-    )
+    total = pooled(turn, {effort.house.id: effort.total for effort in party})
+    figures = facts.intent_figures(turn, intent)
     turn.tell(facts.WEIGHED, houses[0], because=_causes(party), houses=houses, total=total, needed=number, **figures)
     return total.value >= number.value
 
 
 def complete_from_bank(turn: Turn, house: House, intent: str) -> None:
-    """After the GM has said what an intent needs: it succeeds if the banks of the house and its allies are enough."""
+    """Completes an intent whose number the GM has just given, if the banks of a house and its allies suffice."""
     if not bank_of(house, intent):
         return
     after_every_week = turn.options.weeks + 1
@@ -126,7 +124,7 @@ def succeed(turn: Turn, party: Party) -> None:
 
 
 def _does_damage(turn: Turn, attack: Attack) -> bool:
-    """A stat of zero has nothing to lose, so what an attack on it does is always the GM's to say."""
+    """Whether an attack lowers a stat. One at zero has nothing to lose, so the GM then says what happens."""
     return bool(turn.options.attack_damage and turn.get(House, attack.target).stat(attack.stat))
 
 

@@ -5,8 +5,3 @@ from .policies import AcceptPolicy, Aid, PolicyCheck, Pursue, Support, TransferP
 from .powers import Ritual, SpendPoint, Sustain, Use
 
 ORDERS = (Pursue, Support, Aid, TransferPolicy, AcceptPolicy, Use, Sustain, Ritual, SpendPoint)
-
-__all__ = [
-    "ORDERS", "AcceptPolicy", "Aid", "PolicyCheck", "Pursue", "Ritual", "SpendPoint", "Support", "Sustain",
-    "TransferPolicy", "Use", "allow", "cautions", "vet",
-]  # fmt: skip

@@ -21,7 +21,7 @@ def _action_of(world: World, order: kit.Order) -> str:
 
 
 def _overdrawn(world: World, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
-    """Minor actions can be paid for with standard ones, and a move action counts as a minor one."""
+    """Objects to orders past the round's actions. A standard action can pay for a minor or a move action."""
     tables = world.tables
     points = sum(isinstance(order, SpendPoint) for order in orders) - character.points_lacking
     standards = tables.standard_actions + tables.actions_per_action_point * max(points, 0)
@@ -109,7 +109,7 @@ def vet(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterat
 
 
 def allow(world: World, character: Character, order: kit.Order) -> None:
-    """An action point that a ruling took away after orders were filed buys no action."""
+    """Fails an order that counted on an action point which a ruling has since taken away."""
     if character.points_lacking:
         for overdrawn, error in _overdrawn(world, character, world.orders(character)):
             if overdrawn.id == order.id:

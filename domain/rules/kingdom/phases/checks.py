@@ -59,7 +59,7 @@ def _give_aid(turn: Turn, order: Aid, policy: Policy, powers_in_force: PowersInF
 
 
 def checks(turn: Turn) -> None:
-    """Every order is read against the round's start, so that none depends on who is resolved first."""
+    """Makes everyone's checks. Orders are read against the round's start, so none gains by coming first."""
     plans = [
         (order, *order.target_undertaking(turn))
         for order in turn.due()
@@ -103,7 +103,7 @@ def _begin(turn: Turn, first_checks: list[PolicyCheck]) -> dict[tuple[str, str],
 
 
 def _roll_off(turn: Turn, policy: Policy, claimants: list[str]) -> tuple[str, list[kit.Order | kit.Roll | None]]:
-    """The highest d20 wins, and one more die picks among those who tie for it."""
+    """The claimant with the highest d20, and the rolls. One more die picks among those who tie."""
     if len(claimants) == 1:
         return claimants[0], []
     rolls = [turn.roll(facts.ROLL_OFF.of(policy.secret), claimant, policy.id) for claimant in claimants]

@@ -27,7 +27,7 @@ def end(turn: Turn) -> None:
 
 
 def hand_over(turn: Turn) -> None:
-    """Transfers are matched before any is made, so that a policy changes hands once a round."""
+    """Makes the accepted transfers. All are matched first, so that a policy changes hands once a round."""
     due = turn.due()
     transfers = [order for order in due if isinstance(order, TransferPolicy) and turn.carry_out(order, run=False)]
     accepts = [order for order in due if isinstance(order, AcceptPolicy) and turn.carry_out(order, run=False)]

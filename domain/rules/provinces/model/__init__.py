@@ -1,52 +1,5 @@
 """The things of the game. Sums are IM. A point of population or manpower is 1,000 people; soldiers go by head."""
 
-from .assets import (
-    Business,
-    Espionage,
-    Force,
-    Institute,
-    Project,
-    Ship,
-    Unit,
-    Worker,
-)
+from .assets import Business, Espionage, Force, Institute, Project, Ship, Unit, Worker
 from .basics import GoalId, ProvinceId, Turn, View, World, id_and_name, product, unused_names
-from .lands import (
-    Goal,
-    GoalSpec,
-    Hero,
-    Province,
-    Realm,
-    owned,
-    progress_needed,
-    scaled,
-    spec_of,
-)
-
-__all__ = [
-    "Business",
-    "Espionage",
-    "Force",
-    "Goal",
-    "GoalId",
-    "GoalSpec",
-    "Hero",
-    "Institute",
-    "Project",
-    "Province",
-    "ProvinceId",
-    "Realm",
-    "Ship",
-    "Turn",
-    "Unit",
-    "View",
-    "Worker",
-    "World",
-    "id_and_name",
-    "owned",
-    "product",
-    "progress_needed",
-    "scaled",
-    "spec_of",
-    "unused_names",
-]  # fmt: skip
+from .lands import Goal, GoalSpec, Hero, Province, Realm, owned, progress_needed, scaled, spec_of

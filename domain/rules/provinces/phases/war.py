@@ -34,18 +34,13 @@ def lose_men(turn: Turn, force: Force, men: int | Amount, because: Sequence[Roll
 
 class ProvincesTheatre(warfare.Theatre[Province, Unit | Ship]):
     turn: Turn
-
-    def __init__(self, turn: Turn) -> None:
-        super().__init__(turn, Province)
-
-    def ruler_of(self, province: Province) -> str | None:
-        return province.owner
+    province_kind = Province
 
     def owner_of(self, force: Unit | Ship) -> str:
         return force.owner
 
     def forces_in(self, province: Province) -> list[Unit | Ship]:
-        """Soldiers at sea are passengers, and share the fate of their ships."""
+        """The forces that can fight. Soldiers at sea are passengers, and share the fate of their ships."""
         ships = [ship for ship in self.turn.all(Ship, location=province.id) if not ship.turns_left]
         units = [] if province.sea else self.turn.all(Unit, location=province.id)
         return [*units, *ships]
@@ -120,9 +115,6 @@ class ProvincesTheatre(warfare.Theatre[Province, Unit | Ship]):
             afloat = [each for each in f.forces(turn, location=force.whereabouts) if each.owner == force.owner]
             if drowned := min(f.men_without_berths(turn, afloat), unit.men):
                 lose_men(turn, unit, amount(without_a_ship=drowned), because)
-
-    def hand_over(self, province: Province, conqueror: str) -> None:
-        self.turn.put(replace(province, owner=conqueror))
 
 
 def _best(modifiers: dict[str, int]) -> dict[str, int]:

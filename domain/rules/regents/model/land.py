@@ -80,7 +80,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         return usable[-1] if usable else None
 
     def borders(self, other: "Province") -> bool:
-        """A border needs to be listed on one side only."""
+        """Whether two provinces are neighbours. A border needs to be listed on one side only."""
         return other.id in self.neighbours or self.id in other.neighbours
 
     def has_lane_to(self, other: "Province") -> bool:
@@ -94,7 +94,8 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
             )
         if self.id in self.neighbours:
             raise Illegal(f"{self.name} cannot be its own neighbour.")
-        if (level := self.level(tables)) > (most := self.max_level(tables).whole):
+        level, most = self.level(tables), self.max_level(tables).whole
+        if level > most:
             raise Illegal(
                 f"Terrain limits {self.name} to level {most}, and its population makes it level {level}. "
                 "A level_bonus raises the limit."

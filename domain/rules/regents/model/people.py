@@ -80,10 +80,12 @@ class Character(kit.Entity, frozen=True, kw_only=True, tag="character"):
     def unspent_points(self, tables: Tables) -> tuple[int, int]:
         """The points left for most proficiencies, and those left for administration and enquiry."""
         spent = self.proficiencies
-        dear = sum([n for name, n in spent.items() if tables.proficiencies[name] not in ("administration", "enquiry")])
+        restricted = sum(
+            [n for name, n in spent.items() if tables.proficiencies[name] not in ("administration", "enquiry")]
+        )
         general = self.general_points(tables).whole
         left = general + self.basic_points(tables).whole - sum(spent.values())
-        return min(general - dear, left), left
+        return min(general - restricted, left), left
 
     def unspent_ranks(self, tables: Tables) -> int:
         return self.row(tables).ranks[self.prowess] - sum(self.classes.values())
@@ -262,7 +264,7 @@ class Household:
         return sum(person.role == role for person in self.people.values())
 
     def hirelings(self) -> list[Character]:
-        """In the order of their hiring."""
+        """The hirelings, in the order in which they were hired."""
         return sorted([p for p in self.people.values() if p.role == "hireling"], key=attrgetter("hired"))
 
     def next_place(self) -> int:

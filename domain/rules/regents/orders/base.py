@@ -12,6 +12,7 @@ from ..model import Character, CharacterId, Domain, Household, Province, Turn, W
 from .experience import award_experience
 from .influence import check_foothold, check_regency, spend_pledges
 
+# The syntax that stands before and after an action's own words: who leads it, and then helpers and influence.
 BY = "[{assistant}:]"
 TAIL = "[with {helpers}] [[with|and] influence {influence}]"
 
@@ -41,11 +42,11 @@ class DomainAction(kit.Order, frozen=True, kw_only=True):
         return self.action
 
     def leader(self, world: World, house: Household) -> Character | None:
-        """None for a regent whose sheet the GM does not keep."""
+        """Who leads the action. It is None for a regent whose sheet the GM does not keep."""
         return house.member(world, self.assistant) if self.assistant else house.regent
 
     def helping(self, world: World, house: Household) -> list[Character]:
-        """The helpers. To name the leader among them changes nothing."""
+        """The helpers, without the leader if the order names the leader among them."""
         if not self.helpers:
             return []
         return [house.member(world, each) for each in self.helpers if each != (self.assistant or house.regent_id)]
@@ -68,7 +69,7 @@ class DomainAction(kit.Order, frozen=True, kw_only=True):
         return self.realm and (world.options.strict_realm_actions or len(self.targets()) > 1)
 
     def court_actions(self, world: World, house: Household) -> int:
-        """One for each further target. A lieutenant's realm action, read strictly, takes one for the first too."""
+        """The court actions taken: one for each further target, and by strict rules one for a lieutenant."""
         further = len(self.targets()[1:])
         if self.realm and world.options.strict_realm_actions and self.slot(world, house) == "lieutenant":
             return further + 1
@@ -179,7 +180,7 @@ class RolledAction(DomainAction, frozen=True, kw_only=True):
             raise Illegal(f"Nobody helps untrained, and {helper.name} has no point in {name}.")
 
     def skill(self, world: World, party: list[Character]) -> dict[str, int]:
-        """Civil proficiencies stack, up to the mastery of the highest-level character present."""
+        """The modifiers from proficiency. Civil ones stack, up to the mastery of the highest-level character."""
         name = self.proficiency()
         trained = [person for person in party if person.proficiencies.get(name)]
         points = {f"{person.label}'s {name}": person.proficiencies[name] for person in trained}
@@ -209,7 +210,7 @@ class RolledAction(DomainAction, frozen=True, kw_only=True):
         return {**self.skill(world, self.party(world, house)), "influence": self.influence}
 
     def estimate(self, world: World, domain: Domain) -> kit.Estimate:
-        """The chance is that of the first target, before any support or opposition."""
+        """The cost, and the chance at the first target before any support or opposition."""
         tables, house = world.tables, Household(world, domain)
         province = world.get(Province, self.targets()[0]) if self.targets() else None
         needed = self.difficulty(world, domain, province).whole - sum(self.modifiers(world, house, province).values())

@@ -8,7 +8,7 @@ from ..model import Domain, Province, Regiment, Turn, regent_of
 
 
 def rally_people(turn: Turn, domain: Domain, province: Province, roll: Roll, text: str) -> None:
-    """Agitation in a province of one's own."""
+    """Gains regency by agitation in a province of one's own."""
     domain = turn.get(Domain, domain.id)
     regency = amount(level=province.level(turn.tables)).times(regency_a_level=turn.tables.agitation_regency)
     regency = regency_gain(turn.tables, domain, regent_of(turn, domain), regency)
@@ -17,7 +17,7 @@ def rally_people(turn: Turn, domain: Domain, province: Province, roll: Roll, tex
 
 
 def stir_unrest(turn: Turn, domain: Domain, province: Province, owner: Domain, roll: Roll, text: str) -> None:
-    """Agitation in another's province. The owner sees the harm, but not who caused it."""
+    """Costs a province's owner gold by agitation. The owner sees the harm, but not who caused it."""
     loss = amount(level=province.level(turn.tables)).times(GB_a_level=turn.tables.agitation_gold)
     turn.tell(facts.AGITATED, domain, because=roll, province=province, text=text)
     with turn.outcome(facts.UNREST, owner, because=roll, province=province, loss=loss):
@@ -25,7 +25,7 @@ def stir_unrest(turn: Turn, domain: Domain, province: Province, owner: Domain, r
 
 
 def report_on_province(turn: Turn, domain: Domain, province: Province, roll: Roll, text: str) -> None:
-    """The findings are plain text and numbers, since the filter would hide another's entities from the spies."""
+    """Tells what spies find. It is plain text, since the filter would hide another's entities from them."""
     regiments = [
         f"{each.name} ({each.arm} of {turn.state.name_of(each.domain)}, "
         f"strength {each.battle_strength(turn.tables).whole})"

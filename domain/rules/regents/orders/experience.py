@@ -16,7 +16,7 @@ def award_experience(turn: Turn, person: Character, ee: int, source: str, becaus
 
 
 def end_month(turn: Turn, domain: Domain, month: str) -> None:
-    """Those who earned nothing else gain everyday EE, and EE becomes EXP."""
+    """Gives everyday EE to those who earned nothing else this month, and turns EE into EXP."""
     people, everyday = turn.all(Character, domain=domain.id), turn.tables.everyday_ee
     if not people:
         return
@@ -34,9 +34,11 @@ def set_experience(turn: Turn, person: Character, ee: int) -> None:
     tables = turn.tables
     exp = amount(ee=ee).over(ee_an_exp=tables.ee_per_exp).down()
     with turn.outcome(facts.RECKONED, person.domain, person=person, exp=exp, ee=ee):
-        wiser = turn.put(replace(person, exp=exp.whole, ee=ee))
-    if wiser.level(tables) > person.level(tables):
-        turn.tell(facts.LEVELLED, person.domain, person=person, title=wiser.row(tables).name, level=wiser.level(tables))
+        updated = turn.put(replace(person, exp=exp.whole, ee=ee))
+    if updated.level(tables) > person.level(tables):
+        turn.tell(
+            facts.LEVELLED, person.domain, person=person, title=updated.row(tables).name, level=updated.level(tables)
+        )
 
 
 def fit_hirelings_to_court(turn: Turn, domain: Domain) -> None:

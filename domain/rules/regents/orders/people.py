@@ -6,15 +6,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Amount, Choice, Illegal, Mark, replace
 
 from .. import facts
-from ..model import (
-    Character,
-    CharacterId,
-    Domain,
-    Household,
-    Province,
-    Turn,
-    World,
-)
+from ..model import Character, CharacterId, Domain, Household, Province, Turn, World
 from .base import BY, TAIL, DomainAction, RolledAction
 from .experience import award_experience, fit_hirelings_to_court
 
@@ -44,7 +36,7 @@ class Engage(RolledAction, frozen=True, kw_only=True, tag="engage"):
         house.check_hirelings(house.count("hireling") + len(house.sought) + 1)
 
     def stock_name(self, house: Household) -> str:
-        """Always with the domain's, or a clash would show that a rival has an assistant of that name."""
+        """A recruit's name, with its domain's. Otherwise a clash would reveal a rival's assistant."""
         return f"{self.name} of {house.name}"
 
     def perform(self, turn: Turn, domain: Domain, house: Household) -> None:

@@ -37,7 +37,7 @@ def _regent_actions(view: View, house: Household, orders: Sequence[Order]) -> li
 
 
 def schedule(view: View, domain: Domain, orders: Sequence[Order]) -> list[str]:
-    """Each regent action takes the next round, and other actions go with the regent action listed before them."""
+    """The phase of each order. Each regent action takes the next round, and other actions go with the one above."""
     done = view.state.done
     ahead = [name for name in ROUNDS if name not in done] or [ROUNDS[-1]]
     phases, taken = [], 0
@@ -104,7 +104,7 @@ def cautions(view: View, domain: Domain, orders: Sequence[Order]) -> Iterator[Ob
 
 
 def _check_affair(view: View, house: Household, order: Order) -> None:
-    """A misspelt helper at the end of free text is read as more of the text."""
+    """Warns of a misspelt helper at the end of free text, which is read as more of the text."""
     if isinstance(order, FreeTextAction) and not order.helpers and (found := _LAST_NAMES.search(order.text[-100:])):
         assistants = [person.name for person in house.people.values() if person.role != "regent"]
         for name in re.split(",| and ", found[1]):

@@ -115,7 +115,7 @@ def grow(turn: Turn, province: Province) -> None:
 
 
 def fade_sources(turn: Turn, province: Province) -> None:
-    """Sources that no longer fit lose levels, the highest first, and by lot among equals."""
+    """Takes levels from the sources that no longer fit: the highest first, and by lot among equals."""
     for _ in range(-room_for(turn, province, "source")):
         sources = [each for each in turn.all(Holding, province=province.id) if each.species == "source"]
         top = max(source.level for source in sources)

@@ -76,16 +76,9 @@ def ask_about_arrival(turn: Turn, domain: Domain, province: Province) -> None:
         ours = _roll_warcraft(turn, domain.id, province)
         for enemy in enemies:
             theirs = _roll_warcraft(turn, enemy, province)
+            other, totals = turn.get(Domain, enemy), {"ours": ours.total, "theirs": theirs.total}
             turn.ask(
-                facts.MET,
-                domain,
-                enemy,
-                province.id,
-                because=(ours, theirs),
-                other=turn.get(Domain, enemy),
-                province=province,
-                ours=ours.total,
-                theirs=theirs.total,
+                facts.MET, domain, enemy, province.id, because=(ours, theirs), other=other, province=province, **totals
             )
     elif province.owner and warfare.at_war(turn, domain.id, province.owner):
         turn.ask(facts.UNOPPOSED, domain, province.id, province=province, other=turn.get(Domain, province.owner))

@@ -36,12 +36,7 @@ def recover_regiments(turn: Turn, domain: Domain) -> None:
 
 class RegentsTheatre(warfare.Theatre[Province, Regiment]):
     turn: Turn
-
-    def __init__(self, turn: Turn) -> None:
-        super().__init__(turn, Province)
-
-    def ruler_of(self, province: Province) -> str | None:
-        return province.owner
+    province_kind = Province
 
     def owner_of(self, force: Regiment) -> str:
         return force.domain
@@ -92,6 +87,3 @@ class RegentsTheatre(warfare.Theatre[Province, Regiment]):
         else:
             with turn.outcome(facts.REGIMENT_WEAKENED, force.domain, because=because, regiment=force, lost=lost):
                 turn.put(replace(force, percent_lost=lost.whole))
-
-    def hand_over(self, province: Province, conqueror: str) -> None:
-        self.turn.put(replace(province, owner=conqueror))

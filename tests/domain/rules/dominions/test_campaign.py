@@ -11,15 +11,15 @@ from turnledger.commands.samples import sample_setup
 from turnledger.domain.errors import Refusal
 from turnledger.domain.rules.dominions.formulas import rating
 from turnledger.domain.rules.dominions.model import Realm
-from turnledger.domain.rules.dominions.model.grid import around, distance
+from turnledger.domain.rules.dominions.model.grid import distance, neighbours_of
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "dominions"
 
 
 def test_even_columns_sit_half_a_hex_lower():
-    assert set(around("0201")) == {"0101", "0102", "0200", "0202", "0301", "0302"}
-    assert set(around("0302")) == {"0201", "0202", "0301", "0303", "0401", "0402"}
-    assert {distance(centre, each) for centre in ("0505", "100099") for each in around(centre)} == {1}
+    assert set(neighbours_of("0201")) == {"0101", "0102", "0200", "0202", "0301", "0302"}
+    assert set(neighbours_of("0302")) == {"0201", "0202", "0301", "0303", "0401", "0402"}
+    assert {distance(centre, each) for centre in ("0505", "100099") for each in neighbours_of(centre)} == {1}
     assert (distance("0101", "0501"), distance("0101", "0504"), distance("0204", "0301")) == (4, 5, 4)
 
 
