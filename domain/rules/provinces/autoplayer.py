@@ -62,7 +62,7 @@ class _RealmPlayer:
     def orders(self) -> Orders:
         colonies = [each for each in self.lands if each.colony]
         for colony in colonies:
-            if not settling.lacking(colony) and colony.infrastructure >= 3:
+            if not settling.missing_statistics(colony) and colony.infrastructure >= 3:
                 yield Declare(colony.id)
         for province in self.random.sample(self.lands, len(self.lands)):
             supports_a_colony = any(colony.parent == province.id for colony in colonies)
@@ -75,14 +75,14 @@ class _RealmPlayer:
         yield from self.campaign()
         yield from self.move_slaves()
 
-    def work(self, worker: Worker, aim: ProjectKey) -> Work | None:
+    def work(self, worker: Worker, key: ProjectKey) -> Work | None:
         """The order, if the goal is open to the worker and is paid for or within the realm's means."""
         view, realm = self.view, self.realm
         try:
-            task = goals.task_for(view, aim)
+            task = goals.task_for(view, key)
             project = job_for(view, realm, worker, task).project
             goals.check_place(view, realm, task)
-            if aim not in self.under_way and not (project and project.paid):
+            if key not in self.under_way and not (project and project.paid):
                 goals.check_start(view, realm, task)
                 cost = goals.price(view, task, [worker]).whole
                 if cost > max(self.purse, 0) * 2 // 3:
@@ -90,38 +90,38 @@ class _RealmPlayer:
                 self.purse -= cost
         except Illegal:
             return None
-        self.under_way.append(aim)
-        place = "" if aim.province == worker.id or aim.goal == words.MORE_BUSINESS else aim.province or ""
+        self.under_way.append(key)
+        place = "" if key.province == worker.id or key.goal == words.MORE_BUSINESS else key.province or ""
         if isinstance(worker, Espionage):
-            return Work(post=worker.level, at=worker.province, **self.naming(aim, place))
-        return Work(who=worker.id, **self.naming(aim, place))
+            return Work(post=worker.level, at=worker.province, **self.goal_slots(key, place))
+        return Work(who=worker.id, **self.goal_slots(key, place))
 
-    def naming(self, aim: ProjectKey, place: str) -> dict[str, Any]:
-        if aim.goal == words.MORE_BUSINESS:
-            return {"business": aim.subject}
-        slot = "goal" if aim.goal in self.view.tables.goals else "custom"
-        return {slot: aim.goal, "subject": aim.subject.replace("-", " "), "place": place}
+    def goal_slots(self, key: ProjectKey, place: str) -> dict[str, Any]:
+        if key.goal == words.MORE_BUSINESS:
+            return {"business": key.subject}
+        slot = "goal" if key.goal in self.view.tables.goals else "custom"
+        return {slot: key.goal, "subject": key.subject.replace("-", " "), "place": place}
 
     def govern(self, province: Province, colonies: list[Province]) -> Orders:
         view = self.view
         started = [goals.key_of(p) for p in self.projects if p.province == province.id and p.paid]
-        started = [aim for aim in started if spec_of(view, aim.goal).action in words.PROVINCE_ACTIONS]
+        started = [key for key in started if spec_of(view, key.goal).action in words.PROVINCE_ACTIONS]
         if started and self.chance(2):
-            yield Cancel(**self.naming(started[0], province.id))
+            yield Cancel(**self.goal_slots(started[0], province.id))
             return
-        if not started and (errand := self.errand(province, colonies)):
-            yield errand
+        if not started and (other_job := self.other_job(province, colonies)):
+            yield other_job
             return
-        for aim in started or self.wishes(province):
-            if order := self.work(province, aim):
+        for key in started or self.wishes(province):
+            if order := self.work(province, key):
                 yield order
                 if "public schools" in province.improvements:
-                    yield Teach(province=province.id, **self.naming(aim, ""))
+                    yield Teach(province=province.id, **self.goal_slots(key, ""))
                 return
 
-    def errand(self, province: Province, colonies: list[Province]) -> kit.Order | None:
+    def other_job(self, province: Province, colonies: list[Province]) -> kit.Order | None:
         view, tables = self.view, self.view.tables
-        wave = 10 * (tables.immigration_cost + tables.immigration_construction)
+        settler_cost = 10 * (tables.immigration_cost + tables.immigration_construction)
         for colony in colonies:
             if colony.id not in self.claimed and self.chance(70):
                 self.claimed.add(colony.id)
@@ -130,12 +130,12 @@ class _RealmPlayer:
                 if colony.population >= tables.population_per_manpower:
                     return self.work(province, ProjectKey(words.RECRUIT, colony.id))
                 sources = [each for each in self.lands if each.settled and each.population > _SMALL]
-                if self.purse > wave // 2 and sources:
-                    self.purse -= wave
+                if self.purse > settler_cost // 2 and sources:
+                    self.purse -= settler_cost
                     source = min(sources, key=lambda each: f.appeal(view, each))
                     return Immigrate(who=province.id, source=source.id, place=colony.id)
         wants_colony = not colonies and len(self.lands) > 1 and "" not in self.claimed and self.chance(15)
-        wants_people = self.purse > wave and self.chance(15)
+        wants_people = self.purse > settler_cost and self.chance(15)
         near = view.linked(province, "neighbours") if wants_colony or wants_people else []
         empty = [each for each in near if not (each.sea or each.owner or each.population)]
         if empty and wants_colony:
@@ -143,7 +143,7 @@ class _RealmPlayer:
             return Colonize(who=province.id, type=self.random.choice(list(tables.colonies)), place=empty[0].id)
         crowded = [each for each in near if each.population > max(province.population, _SMALL)]
         if crowded and wants_people:
-            self.purse -= wave
+            self.purse -= settler_cost
             return Immigrate(who=province.id, source=self.random.choice(crowded).id)
         if min(province.administration, province.law) < min(8, province.infrastructure * 2) and self.chance(50):
             soldiers = sum(unit.men for unit in f.garrison(view, province))
@@ -165,28 +165,30 @@ class _RealmPlayer:
         if most <= province.wealth + 2:
             wanted.append("improve infrastructure")
         extras = [
-            goal.id for goal in self.goals if goal.action in words.PROVINCE_ACTIONS and self.welcome(goal, province)
+            goal.id
+            for goal in self.goals
+            if goal.action in words.PROVINCE_ACTIONS and self.has_room_for(goal, province)
         ]
-        aims = []
+        keys = []
         budget = f.budget(view, province)
         if budget.tax.whole > budget.expenses.whole * 5 // 4:
             extras += [goal for name, goal in words.IMPROVEMENTS.items() if name not in province.improvements]
             if province.manpower < province.population // 100:
                 extras.append(words.RECRUIT)
             if not view.all(Institute, province=province.id):
-                aims.append(ProjectKey(words.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
+                keys.append(ProjectKey(words.INSTITUTE, province.id, self.random.choice(("economics", "law", "magic"))))
         businesses = view.all(Business, province=province.id)
-        aims += [
+        keys += [
             ProjectKey(words.MORE_BUSINESS, province.id, b.id) for b in businesses if b.profitability and b.size < 5
         ]
         if self.chance(20) and len(view.all(Business, owner=self.realm.id)) < 2:
             extras.append(words.NEW_BUSINESS)
-        aims += [ProjectKey(goal, province.id) for goal in extras]
+        keys += [ProjectKey(goal, province.id) for goal in extras]
         self.random.shuffle(wanted)
-        self.random.shuffle(aims)
-        return [ProjectKey(goal, province.id) for goal in wanted] + aims
+        self.random.shuffle(keys)
+        return [ProjectKey(goal, province.id) for goal in wanted] + keys
 
-    def welcome(self, goal: Goal, province: Province) -> bool:
+    def has_room_for(self, goal: Goal, province: Province) -> bool:
         most = min(province.infrastructure * self.view.tables.rating_per_infrastructure, f.ceiling(self.view, province))
         return province.wealth + goal.effects.get("wealth", 0) <= most
 
@@ -205,15 +207,15 @@ class _RealmPlayer:
 
     def study(self) -> Orders:
         """Each institute does research that is still open, or else helps the first work that matches its focus."""
-        research = [aim for aim in self.placeless("research") if aim.goal not in self.realm.achieved]
+        research = [key for key in self.placeless("research") if key.goal not in self.realm.achieved]
         for province in self.lands:
             for institute in self.view.all(Institute, province=province.id) if province.settled else ():
-                if order := next(filter(None, (self.work(institute, aim) for aim in research)), None):
+                if order := next(filter(None, (self.work(institute, key) for key in research)), None):
                     yield order
                     continue
-                for aim in self.under_way:
-                    if goals.matches_focus(self.view, institute, aim.goal):
-                        yield Advise(who=institute.id, **self.naming(aim, aim.province or ""))
+                for key in self.under_way:
+                    if goals.matches_focus(self.view, institute, key.goal):
+                        yield Advise(who=institute.id, **self.goal_slots(key, key.province or ""))
                         break
 
     def placeless(self, *actions: str) -> list[ProjectKey]:
@@ -225,20 +227,20 @@ class _RealmPlayer:
     def employ(self, hero: Hero) -> Orders:
         """A hero finishes what it has begun abroad, or aids a province, or begins something abroad."""
         own = [goals.key_of(p) for p in self.projects if hero.id in p.workers]
-        aims = [aim for aim in own if spec_of(self.view, aim.goal).action in words.HERO_ACTIONS]
+        keys = [key for key in own if spec_of(self.view, key.goal).action in words.HERO_ACTIONS]
         if self.chance(40):
-            aims += self.random.sample(self.under_way, len(self.under_way))
+            keys += self.random.sample(self.under_way, len(self.under_way))
         abroad = [each.id for each in self.foreign_neighbours]
         if abroad:
             plots = [goal.id for goal in self.goals if goal.action == "intrigue"]
             if len(self.view.all(Espionage, owner=self.realm.id)) < 2:
                 plots += words.ESPIONAGE.values()
             if plots and self.chance(70):
-                aims.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
-        aims += self.placeless("expedition", "diplomacy") + self.under_way
+                keys.append(ProjectKey(self.random.choice(plots), self.random.choice(abroad)))
+        keys += self.placeless("expedition", "diplomacy") + self.under_way
         if abroad and self.chance(25) and "economy" in f.hero_actions(self.view, hero):
             yield Aid(who=hero.id, goal="improve infrastructure", place=self.random.choice(abroad))
-        elif order := next(filter(None, (self.work(hero, aim) for aim in aims)), None):
+        elif order := next(filter(None, (self.work(hero, key) for key in keys)), None):
             yield order
         for goal in self.goals:
             if goal.action == "expedition" and ProjectKey(goal.id, None) not in own + self.under_way and self.chance(3):

@@ -2,7 +2,7 @@
 
 from turnledger.domain import kit
 
-from .model import Province, Realm, Turn, World
+from .model import Province, Realm, World
 from .orders.movement import MoveForce
 from .orders.work import Work
 from .phases.ownership import settle_ownership
@@ -10,7 +10,7 @@ from .words import ESPIONAGE
 
 
 def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:
-    """Spying is hostile. A force may pass through a partner's land, and attacks it by ending its march there."""
+    """The realms that an order is hostile to: the owner of a province that is spied on, or in which a march ends."""
     if isinstance(order, MoveForce):
         return [world.get(Province, order.province).owner]
     if isinstance(order, Work) and order.goal in ESPIONAGE.values():
@@ -19,8 +19,4 @@ def hostile(world: World, realm: Realm, order: kit.Order) -> list[str | None]:
     return []
 
 
-def _settle(turn: Turn, province: Province) -> None:
-    settle_ownership(turn)
-
-
-CESSIONS = (kit.Cession(Province, settle=_settle),)
+CESSIONS = (kit.Cession(Province, settle=lambda turn, province: settle_ownership(turn)),)

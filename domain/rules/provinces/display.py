@@ -9,21 +9,10 @@ from . import formulas as f
 from . import tables as t
 from .formulas import goals
 from .formulas.slots import ActionSlots
-from .model import (
-    Business,
-    Espionage,
-    Goal,
-    Hero,
-    Institute,
-    Project,
-    Province,
-    Realm,
-    Ship,
-    View,
-)
+from .model import Business, Espionage, Goal, Hero, Institute, Project, Province, Realm, Ship, View
 from .phases import settling
 
-Row = tuple[Cell, ...]
+SheetRow = tuple[Cell, ...]
 _TURNS_A_CHAPTER = 10
 
 
@@ -38,7 +27,7 @@ def sheets(view: View) -> Iterator[Sheet]:
     for realm in view.all(Realm) if view.viewer == kit.GM else ():
         yield from _books(view, realm, f" of {realm.name}")
     provinces = view.listed(Province, "owner")
-    rows: list[Row] = [
+    rows: list[SheetRow] = [
         (each.name, _name(view, each.owner), each.population, _features(view, each))
         for each in sorted(provinces, key=lambda each: (each.owner is None, each.owner or ""))
         if not each.sea or each.owner
@@ -62,7 +51,7 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
         columns,
         [_ratings(view, each) for each in provinces if not each.sea],
     )
-    rows: list[Row] = [
+    rows: list[SheetRow] = [
         (
             goals.title(view, goals.key_of(each)),
             _name(view, each.province),
@@ -93,7 +82,7 @@ def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
     yield Sheet(f"Espionage{whose}", ("Where", "Level"), rows)
 
 
-def _budget(view: View, realm: Realm, provinces: list[Province]) -> list[Row]:
+def _budget(view: View, realm: Realm, provinces: list[Province]) -> list[SheetRow]:
     lines: list[tuple[str, list[int]]] = []
     for province in provinces:
         books = f.budget(view, province)
@@ -107,7 +96,7 @@ def _budget(view: View, realm: Realm, provinces: list[Province]) -> list[Row]:
     return [(name, *figures) for name, figures in lines]
 
 
-def _ratings(view: View, province: Province) -> Row:
+def _ratings(view: View, province: Province) -> SheetRow:
     def both(bare: int, effective: kit.Amount) -> str:
         return f"{bare}" if bare == effective.whole else f"{bare} ({effective.whole})"
 
@@ -174,7 +163,7 @@ def warnings(view: View, realm: Realm) -> Iterator[str]:
     for province in view.all(Province, owner=realm.id):
         if (free := f.men_free(view, province)) < 0:
             yield f"{province.name} has {-free:,} more men under arms than its manpower allows."
-        if province.colony and (lacking := settling.lacking(province)):
+        if province.colony and (lacking := settling.missing_statistics(province)):
             parent = f.parent_of(view, province)
             dice = view.tables.immigration_dice
             may_reach = province.population + dice.count * dice.sides

@@ -7,17 +7,7 @@ from turnledger.domain.kit import ActorId, Illegal, Positive, Ref, replace, slug
 
 from . import facts
 from .formulas import goals
-from .model import (
-    Force,
-    GoalId,
-    Institute,
-    Project,
-    Province,
-    ProvinceId,
-    Realm,
-    Turn,
-    World,
-)
+from .model import Force, GoalId, Institute, Project, Province, ProvinceId, Realm, Turn, World
 from .orders import phrases
 from .phases import completion, settling
 from .phases.ownership import settle_ownership
@@ -55,13 +45,13 @@ class Complete(kit.Ruling, frozen=True, kw_only=True, tag="complete"):
         return self
 
     def run(self, turn: Turn) -> None:
-        aim = phrases.read_task(turn, self, self.realm or None, None).aim
-        found = [each for each in turn.all(Project, goal=aim.goal) if goals.key_of(each) == aim]
+        key = phrases.read_task(turn, self, self.realm or None, None).key
+        found = [each for each in turn.all(Project, goal=key.goal) if goals.key_of(each) == key]
         found = [each for each in found if self.realm in ("", each.owner)]
         if len(found) > 1:
             raise Illegal('Several realms have that project. Say whose, with "by REALM".')
         if not found:
-            raise Illegal(f'No project "{goals.title(turn, aim)}" is under way there.')
+            raise Illegal(f'No project "{goals.title(turn, key)}" is under way there.')
         completion.finish(turn, found[0])
 
 
@@ -69,7 +59,7 @@ def tidy(turn: Turn) -> None:
     for province in turn.all(Province):
         settling.apply_caps(turn, _unpack(turn, province) if province.listed else province)
     for colony in settling.colonies(turn):
-        settling.borrow(turn, colony)
+        settling.borrow_ratings(turn, colony)
     settle_ownership(turn)
 
 
@@ -85,7 +75,7 @@ def _unpack(turn: Turn, province: Province) -> Province:
 
 
 def _entity_for(turn: Turn, province: Province, focus: str, thing: str) -> kit.Entity | None:
-    """None if the province has it already."""
+    """The business, institute or spies that a listed improvement stands for, or None if the province has it."""
     if thing == "business":
         return completion.new_business(turn, province)
     if thing == "institute":

@@ -78,7 +78,7 @@ _CENTRES = {f"{kind} centre": f"{kind} center" for kind in ("trade", "major trad
 
 ActionType: TypeAlias = Annotated[str, Choice(lambda _: ACTIONS, {"colonisation": "colonization"})]
 ANY_INSTITUTE = "higher learning institution"
-_APART = {
+_ENTITY_SPELLINGS = {
     **{level: f"espionage {level}" for level in ESPIONAGE},
     **dict.fromkeys(("institute", "institution", "higher learning"), ANY_INSTITUTE),
     "business": "manufacturing business",
@@ -93,7 +93,8 @@ def _listed(tables: Any) -> tuple[str, ...]:
 
 Listed: TypeAlias = Annotated[str, Choice(_listed)]
 Improvement: TypeAlias = Annotated[
-    str, Choice(lambda tables: (*IMPROVEMENTS, *_listed(tables), ANY_INSTITUTE), BUILDS | _OTHER_NAMES | _APART)
+    str,
+    Choice(lambda tables: (*IMPROVEMENTS, *_listed(tables), ANY_INSTITUTE), BUILDS | _OTHER_NAMES | _ENTITY_SPELLINGS),
 ]
 Facility: TypeAlias = Annotated[str, Choice(lambda _: FACILITIES, _OTHER_NAMES)]
 QualityName: TypeAlias = Annotated[

@@ -2,33 +2,4 @@
 
 from .manpower import battle_strength, figures_of, forces, garrison, manpower_in_use, men_free, men_without_berths
 from .money import budget, four_expenses, income, realm_upkeep
-from .statistics import (
-    appeal,
-    ceiling,
-    formula,
-    hero_actions,
-    life_quality,
-    parent_of,
-    ratings,
-)
-
-__all__ = [
-    "appeal",
-    "battle_strength",
-    "budget",
-    "ceiling",
-    "figures_of",
-    "forces",
-    "formula",
-    "four_expenses",
-    "garrison",
-    "hero_actions",
-    "income",
-    "life_quality",
-    "manpower_in_use",
-    "men_free",
-    "men_without_berths",
-    "parent_of",
-    "ratings",
-    "realm_upkeep",
-]  # fmt: skip
+from .statistics import appeal, ceiling, formula, hero_actions, life_quality, parent_of, ratings

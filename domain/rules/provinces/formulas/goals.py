@@ -36,15 +36,15 @@ class ProjectKey(Struct, frozen=True):
 class Task(Struct, frozen=True):
     """A project key with its goal's figures and its province looked up, and the `site` at which the work is done."""
 
-    aim: ProjectKey
+    key: ProjectKey
     spec: GoalSpec
     province: Province | None
     site: str | None
 
 
-def task_for(world: World, aim: ProjectKey, site: str | None = None) -> Task:
-    """`site` is for work that belongs to no province."""
-    return Task(aim, spec_of(world, aim.goal), world.find(Province, aim.province), aim.province or site)
+def task_for(world: World, key: ProjectKey, site: str | None = None) -> Task:
+    """Looks up a project's goal and province. `site` is for work that belongs to no province."""
+    return Task(key, spec_of(world, key.goal), world.find(Province, key.province), key.province or site)
 
 
 def _subject(project: Project) -> str:
@@ -55,21 +55,21 @@ def key_of(project: Project) -> ProjectKey:
     return ProjectKey(project.goal, project.province, _subject(project))
 
 
-def project_for(world: World, realm: Realm, aim: ProjectKey) -> Project | None:
-    for project in world.all(Project, province=aim.province) if aim.province else world.all(Project, owner=realm.id):
-        same = project.goal == aim.goal and project.province == aim.province and project.owner == realm.id
-        if same and _subject(project) == aim.subject:
+def project_for(world: World, realm: Realm, key: ProjectKey) -> Project | None:
+    for project in world.all(Project, province=key.province) if key.province else world.all(Project, owner=realm.id):
+        same = project.goal == key.goal and project.province == key.province and project.owner == realm.id
+        if same and _subject(project) == key.subject:
             return project
     return None
 
 
-def title(world: World, aim: ProjectKey) -> str:
+def title(world: World, key: ProjectKey) -> str:
     """A goal in words, without its place."""
-    if aim.goal not in world.tables.goals:
-        return world.get(Goal, aim.goal).name
-    if aim.goal == words.MORE_BUSINESS and (business := world.find(Business, aim.subject)):
+    if key.goal not in world.tables.goals:
+        return world.get(Goal, key.goal).name
+    if key.goal == words.MORE_BUSINESS and (business := world.find(Business, key.subject)):
         return f"expand {business.name}"
-    return f"{aim.goal} for {aim.subject.replace('-', ' ')}" if aim.subject else aim.goal
+    return f"{key.goal} for {key.subject.replace('-', ' ')}" if key.subject else key.goal
 
 
 def needs_place(spec: GoalSpec) -> bool:
@@ -123,7 +123,8 @@ def price(world: World, task: Task, team: list[Worker]) -> Amount:
     """What it costs to start, with the better of the tools that the team brings."""
     spec, province, tables = task.spec, task.province, world.tables
     construction = scaled(spec, province, rate=spec.construction)
-    if heroes := [worker for worker in team if isinstance(worker, Hero)]:
+    heroes = [worker for worker in team if isinstance(worker, Hero)]
+    if heroes:
         tools = {
             "lyre of building": tables.lyre_discount if any(map(plays_lyre, heroes)) else 0,
             "titan tools": tables.titan_discount if any(wields_tools(hero, spec) for hero in heroes) else 0,
@@ -142,63 +143,64 @@ def is_abroad(realm: Realm, task: Task) -> bool:
     host = task.province
     if host is None or host.owner in (None, realm.id) or not host.settled:
         return False
-    return task.spec.action in words.PROVINCE_ACTIONS and task.aim.goal != words.MARTIAL_LAW
+    return task.spec.action in words.PROVINCE_ACTIONS and task.key.goal != words.MARTIAL_LAW
 
 
 def check_place(world: World, realm: Realm, task: Task) -> None:
-    """What must hold in every turn of the work."""
-    aim, spec, province = task.aim, task.spec, task.province
+    """Raises `Illegal` if the work cannot be done in its province. This is checked in every turn of it."""
+    key, spec, province = task.key, task.spec, task.province
     if province is None or may_be_abroad(spec):
         return
     if province.owner != realm.id:
         hint = ""
         if is_abroad(realm, task):
-            hint = f' To help its owner, write "aid {title(world, aim)} in {province.name}".'
+            hint = f' To help its owner, write "aid {title(world, key)} in {province.name}".'
         raise Illegal(f"{province.name} does not belong to {realm.name}.{hint}")
     if province.colony:
         allowed = (*world.tables.colony_aid, *world.tables.colonies[province.colony].aid, "colonization")
-        if spec.action in words.PROVINCE_ACTIONS and not is_listed(allowed, aim.goal, spec.action):
-            raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, aim)}" is not open.')
-    elif province.sea and aim.goal in world.tables.goals:
+        if spec.action in words.PROVINCE_ACTIONS and not is_listed(allowed, key.goal, spec.action):
+            raise Illegal(f'{province.name} is a {province.colony} colony, where "{title(world, key)}" is not open.')
+    elif province.sea and key.goal in world.tables.goals:
         raise Illegal(f"{province.name} is sea.")
 
 
 def is_already_done(world: World, realm: Realm, task: Task) -> bool:
     """Whether the goal can be reached only once, and has been."""
-    aim, spec, province = task.aim, task.spec, task.province
+    key, spec, province = task.key, task.spec, task.province
     if province is None:
-        return spec.action == "research" and aim.goal in realm.achieved
-    if aim.goal == words.INSTITUTE:
-        return any(slug(each.focus) == aim.subject for each in world.all(Institute, province=province.id))
-    if aim.goal in words.ESPIONAGE.values():
+        return spec.action == "research" and key.goal in realm.achieved
+    if key.goal == words.INSTITUTE:
+        return any(slug(each.focus) == key.subject for each in world.all(Institute, province=province.id))
+    if key.goal in words.ESPIONAGE.values():
         spies = spies_in(world, realm.id, province.id)
-        return spies is not None and (spies.level == "base" or aim.goal == words.ESPIONAGE["outpost"])
-    built = words.BUILDS.get(aim.goal)
-    stands = isinstance(spec, Goal) and spec.stands and aim.goal in province.works + province.secret_works
+        return spies is not None and (spies.level == "base" or key.goal == words.ESPIONAGE["outpost"])
+    built = words.BUILDS.get(key.goal)
+    stands = isinstance(spec, Goal) and spec.stands and key.goal in province.works + province.secret_works
     return stands or (built in province.improvements and built not in words.FACILITIES)
 
 
 def check_start(world: World, realm: Realm, task: Task) -> None:
-    """What must hold in the turn that a project starts. Projects start before anything else in a turn can change it."""
-    aim, spec, province = task.aim, task.spec, task.province
+    """Raises `Illegal` if a project cannot start. It starts before anything else in the turn can change that."""
+    key, spec, province = task.key, task.spec, task.province
     if is_already_done(world, realm, task):
-        raise Illegal(f'"{title(world, aim)}" has been completed{f" in {province.name}" if province else ""} already.')
+        where = f" in {province.name}" if province else ""
+        raise Illegal(f'"{title(world, key)}" has been completed{where} already.')
     for earlier in spec.after if isinstance(spec, Goal) else ():
         if earlier not in realm.achieved:
             raise Illegal(f'{realm.name} must first complete "{world.state.name_of(earlier)}".')
     if province is None:
         return
-    if aim.goal == words.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
+    if key.goal == words.ESPIONAGE["base"] and not spies_in(world, realm.id, province.id):
         raise Illegal(f"An espionage base needs an outpost in {province.name} first.")
     if spec.per in words.RATINGS and getattr(province, spec.per) >= f.ceiling(world, province):
         raise Illegal(f"The {spec.per} of {province.name} cannot rise beyond {f.ceiling(world, province)}.")
     if province.owner != realm.id and isinstance(world, View):
         return  # A view hides a rival's ratings, so they are checked only when the order runs.
     for need, least in spec.requires.items():
-        waived = aim.goal == words.IMPROVEMENTS["training center"] and not world.options.training_needs_water
+        waived = key.goal == words.IMPROVEMENTS["training center"] and not world.options.training_needs_water
         if _measure(world, province, need) < least and not (waived and need == "water"):
             wanted = _NEEDS.get(need) or (f"{need.replace('_', ' ')} {least}" if least > 1 else need)
-            raise Illegal(f'"{title(world, aim)}" needs {wanted}, which {province.name} does not have.')
+            raise Illegal(f'"{title(world, key)}" needs {wanted}, which {province.name} does not have.')
 
 
 _NEEDS = {"coastal": "a coast", "river": "a river", "water": "a coast or a river"}
@@ -217,7 +219,7 @@ def _measure(world: World, province: Province, need: str) -> int:
 
 
 def check_garrison(world: World, province: Province, actions: int, soldiers: int) -> None:
-    """Martial law needs soldiers on the spot, and fewer for more actions."""
+    """Raises `NotNow` if a province has too few soldiers for martial law. More actions need fewer."""
     tables = world.tables
     relief = max((divisor for least, divisor in tables.martial_law_relief if actions >= least), default=1)
     needed = -(-province.population * tables.martial_law_soldiers // relief)

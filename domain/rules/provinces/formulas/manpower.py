@@ -16,7 +16,7 @@ def forces(world: World, **where: str) -> list[Unit | Ship]:
 
 
 def men_in_use(world: World, home: str, owner: str | None) -> int:
-    """Those who serve a province's present owner. What a former owner raised there is that owner's secret."""
+    """The men from a province who serve its present owner. A former owner's are that owner's secret."""
     return sum(force.men for force in forces(world, home=home) if force.owner == owner)
 
 
@@ -27,7 +27,7 @@ def men_free(world: World, province: Province) -> int:
 
 @formula(Province, "manpower_in_use", Decimal)
 def manpower_in_use(world: World, province: Province) -> Amount:
-    """The result is cached until the forces change."""
+    """The men from a province who are under arms, in points of manpower. It is cached until forces change."""
     home, owner = province.id, province.owner
     return world.recall(("manpower", home, owner), lambda now: _as_manpower(now, men_in_use(now, home, owner)))
 
@@ -45,7 +45,7 @@ def figures_of(world: World, force: Unit | Ship) -> tuple[t.SoldierClass | t.Shi
 
 
 def battle_strength(world: World, force: Unit | Ship) -> Amount:
-    """A strength that the GM has put in `soldiers` or `ships` replaces our default for that type."""
+    """A force's strength in battle. One that the GM gives in `soldiers` or `ships` replaces our default."""
     row = figures_of(world, force)[0]
     if isinstance(force, Unit):
         return amount(men=force.men).times(each=row.strength or world.tables.soldier_strength.get(force.type, 1))

@@ -107,7 +107,7 @@ def other_income(world: World, province: Province) -> Amount:
 
 @formula(Realm, "upkeep")
 def realm_upkeep(world: World, realm: Realm) -> Amount:
-    """What no province's expenses cover. It is cached until the realm's spies or forces change."""
+    """What a realm pays for its forces and its spies abroad. It is cached until those change."""
     return world.recall(("upkeep", realm.id), lambda now: _realm_upkeep(now, realm.id))
 
 

@@ -12,7 +12,7 @@ from ..model import Province, Ship, World
 
 
 def ship_role(world: World, ship: Ship) -> t.ShipRole:
-    """A type of the GM's own that has no row in `ship_roles` gets the plainest one."""
+    """A ship's figures for war. A type of the GM's own with no row in `ship_roles` gets the plainest."""
     return world.tables.ship_roles.get(ship.type) or t.ShipRole()
 
 

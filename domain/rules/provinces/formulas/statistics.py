@@ -31,7 +31,7 @@ def cache_for(world: World, province: Province) -> World:
 
 
 def ratings(world: World, province: Province) -> Ratings:
-    """Nearly every rule needs these, so they are cached until the province changes."""
+    """A province's effective ratings. Nearly every rule needs them, so they are cached until it changes."""
     return cache_for(world, province).recall(
         ("ratings", province.id), lambda now: _ratings(now, now.get(Province, province.id))
     )

@@ -5,12 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
 from turnledger.domain import kit
-from turnledger.domain.kit import (
-    Amount,
-    Ref,
-    amount,
-    slug,
-)
+from turnledger.domain.kit import Amount, Ref, amount, slug
 
 from .. import tables as t
 
@@ -33,15 +28,15 @@ def product(**factors: int) -> Amount:
 def shortened(text: str) -> str:
     """A made-up name or id, cut so that it is still within the limits once a number is added."""
     kept = words = text[: kit.limits.NAME_LENGTH - 8].split()
-    if not _few(words):
+    if not _is_short(words):
         kept = []
         for word in words:
-            if _few([*kept, word]):
+            if _is_short([*kept, word]):
                 kept.append(word)
     return " ".join(kept) or text[: kit.limits.NAME_WORDS]
 
 
-def _few(words: list[str]) -> bool:
+def _is_short(words: list[str]) -> bool:
     return slug(" ".join(words)).count("-") < kit.limits.NAME_WORDS - 1
 
 

@@ -91,7 +91,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
         if self.colony and not (self.owner and self.parent):
             raise Illegal(f"{self.name} is a colony, and needs an owner and a parent.")
         ones: dict[str, Any] = {rating: 1 for rating in words.RATINGS if self.settled and rating not in given}
-        listed = self._apart()
+        listed = self._listed_entities()
         secret = tuple(each for each in self.works if world.get(Goal, each).secret)
         return replace(
             self,
@@ -102,7 +102,7 @@ class Province(kit.Entity, frozen=True, kw_only=True, tag="province"):
             **ones,
         )
 
-    def _apart(self) -> tuple[str, ...]:
+    def _listed_entities(self) -> tuple[str, ...]:
         """The improvements that are entities of their own. A base comes first, as it replaces an outpost."""
         listed = sorted(each for each in self.improvements if each not in words.IMPROVEMENTS)
         if words.ANY_INSTITUTE in listed:

@@ -10,38 +10,25 @@ from .. import facts, words
 from .. import formulas as f
 from .. import tables as t
 from ..formulas.slots import Job, require_slot
-from ..model import (
-    Hero,
-    Province,
-    ProvinceId,
-    Realm,
-    Ship,
-    Turn,
-    Unit,
-    World,
-    id_and_name,
-    owned,
-    unused_names,
-)
-from .work import DoerId, JobOrder, worker_of
+from ..model import Hero, Province, ProvinceId, Realm, Ship, Turn, Unit, World, id_and_name, owned, unused_names
+from .work import JobOrder, ProvinceOrHeroId, worker_of
 
 
 def _check_facility(province: Province, facility: str) -> None:
-    """One that is completed in this turn's actions works at once."""
+    """Raises `NotNow` if a province lacks a facility. One that this turn's actions complete works at once."""
     if facility not in province.improvements:
         raise NotNow(f"{province.name} has no {facility}.")
 
 
-def _check_unoccupied(world: World, province: Province) -> None:
-    if province.id in warfare.occupied_from(world, province.owner):
-        raise NotNow(f"{province.name} is occupied, so no force can be raised there.")
-
-
-def _check_men(world: World, home: Province, men: int) -> None:
-    if men > (free := f.men_free(world, home)):
-        raise NotNow(
-            f"That takes {men:,} {'man' if men == 1 else 'men'}, and {home.name} has {max(free, 0):,} to spare."
-        )
+def _check_means(world: World, realm: Realm, province: Province, home: Province, men: int, cost: Amount) -> None:
+    """Raises `NotNow` unless a realm can raise a force in `province`, with men from `home`."""
+    for each in (province, home):
+        if each.id in warfare.occupied_from(world, realm.id):
+            raise NotNow(f"{each.name} is occupied, so no force can be raised there.")
+    free = f.men_free(world, home)
+    if men > free:
+        raise NotNow(f"That takes {kit.counted(men, 'man', 'men')}, and {home.name} has {max(free, 0):,} to spare.")
+    world.afford(realm, cost)
 
 
 class Train(kit.Order, frozen=True, tag="train"):
@@ -73,10 +60,7 @@ class Train(kit.Order, frozen=True, tag="train"):
             raise Illegal(f"{province.name} is sea.")
         if self.load(world):
             _check_facility(province, self.facility)
-        _check_unoccupied(world, province)
-        _check_unoccupied(world, home)
-        _check_men(world, home, self.men)
-        world.afford(realm, self.cost(world))
+        _check_means(world, realm, province, home, self.men, self.cost(world))
 
     def run(self, turn: Turn, realm: Realm) -> None:
         province, home, cost = turn.get(Province, self.province), self.home or self.province, self.cost(turn)
@@ -125,17 +109,14 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
         most, ships = yards * world.tables.ships_per_shipyard, len(world.all(Ship, owner=realm.id))
         if ships + self.number > most:
             raise NotNow(f"The shipyards of {realm.name} support {most:,} ships, and it has {ships:,}.")
-        _check_unoccupied(world, province)
-        _check_unoccupied(world, home)
-        _check_men(world, home, self.number * world.tables.ships[self.ship].crew)
-        world.afford(realm, self.cost(world))
+        _check_means(world, realm, province, home, self.number * world.tables.ships[self.ship].crew, self.cost(world))
 
 
 class Hasten(JobOrder, frozen=True, tag="hasten"):
     """Spends a Military action to double what one training center or shipyard does this turn."""
 
     syntax = "{who}: hasten [the] {facility} [in {place}]"
-    who: DoerId
+    who: ProvinceOrHeroId
     facility: words.Facility
     place: ProvinceId = ""
 

@@ -62,7 +62,7 @@ class MoveForce(kit.Order, frozen=True, tag="move"):
             raise Illegal(f"{force.name} has {force.men:,} men, and there is room aboard for {room:,}.")
 
     def _route(self, world: World, force: Force, goal: Province) -> tuple[str, ...] | None:
-        """None if the map cannot tell, because the GM has given the start or the goal no neighbours."""
+        """The quickest route, or None if the GM has given the start or the goal no neighbours."""
         start, by_ship = world.get(Province, force.whereabouts), self.by_ship(force)
         if start.sea and not by_ship:
             raise Illegal(f'{force.name} is at sea. Name its ships, with "aboard SHIP".')

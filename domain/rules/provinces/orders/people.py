@@ -8,7 +8,7 @@ from ..formulas import goals
 from ..formulas.slots import BUILDING, Job, require_slot
 from ..model import Hero, Province, ProvinceId, Realm, Turn, World, owned
 from ..phases import settling
-from .work import DoerId, JobOrder, worker_of
+from .work import JobOrder, ProvinceOrHeroId, worker_of
 
 
 def _habitable(world: World, realm: Realm, province_id: str, source: Province) -> Province:
@@ -27,7 +27,7 @@ class Immigrate(JobOrder, frozen=True, kw_only=True, tag="immigrate"):
         "{who}: send colonists from {source} to {place}",
         "{who}: encourage immigration in|to|into {place} from {source}",
     )
-    who: DoerId
+    who: ProvinceOrHeroId
     source: ProvinceId = ""
     place: ProvinceId = ""
 
@@ -56,7 +56,7 @@ class Colonize(JobOrder, frozen=True, kw_only=True, tag="colonize"):
     """Founds a colony on empty land. The action stays locked for as long as it is a colony."""
 
     syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
-    who: DoerId
+    who: ProvinceOrHeroId
     type: words.ColonyType
     place: ProvinceId
 
@@ -79,7 +79,7 @@ class Declare(kit.Order, frozen=True, tag="declare"):
         colony = owned(world, realm, self.colony)
         if not colony.colony:
             raise Illegal(f"{colony.name} is not a colony.")
-        if lacking := settling.lacking(colony):
+        if lacking := settling.missing_statistics(colony):
             raise NotNow(f"{colony.name} needs at least 1 in every statistic, and has no {' or '.join(lacking)}.")
 
     def run(self, turn: Turn, realm: Realm) -> None:

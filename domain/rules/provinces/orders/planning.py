@@ -34,7 +34,7 @@ class Team(Struct):
 
 
 class JobAssignment:
-    """Jobs fitted to actions. `teams` work on goals, `errands` are other actions, and `objections` cannot run.
+    """Jobs fitted to actions. `teams` work on goals, `other_jobs` are other actions, and `objections` cannot run.
 
     Of the `others` among the orders, only `action:` and `cancel` matter. `done` are jobs that have used their
     actions earlier in the turn.
@@ -45,7 +45,7 @@ class JobAssignment:
     ) -> None:
         self.world, self.realm = world, realm
         self.teams: dict[ProjectKey, Team] = {}
-        self.errands: list[Job] = []
+        self.other_jobs: list[Job] = []
         self.objections: list[kit.Objection] = []
         self._advice: list[Job] = []
         self._lessons: list[Job] = []
@@ -83,17 +83,17 @@ class JobAssignment:
         elif not self._fits(job):
             self.objections.append((job.order, Illegal(self._overworked(job))))
         elif job.task is None or (isinstance(job.order, Aid) and goals.is_abroad(self.realm, job.task)):
-            self.errands.append(job)
+            self.other_jobs.append(job)
         elif ADVICE in job.types:
             self._advice.append(job)
         else:
             self._join(job.task, job)
 
     def _join(self, task: Task, job: Job) -> None:
-        if team := self.teams.get(task.aim):
+        if team := self.teams.get(task.key):
             team.jobs.append(job)
         else:
-            self.teams[task.aim] = Team(task, [job], [])
+            self.teams[task.key] = Team(task, [job], [])
 
     def _overworked(self, job: Job) -> str:
         slots, name, kind = self.slots(job.worker), job.worker.name, job.kind
@@ -102,11 +102,11 @@ class JobAssignment:
         return f"{name} has {has} a turn, and none is left for this{f' {kind} order' if kind else ''}.{locked}"
 
     def _free_actions(self, orders: list[kit.Action]) -> None:
-        """An `action:` takes any action that a province or hero has left, so it is only counted."""
+        """Counts `action:` orders against what is left, since any province's or hero's action will do."""
         if orders:
-            doers: list[Worker] = [*self.world.all(Province, owner=self.realm.id)]
-            doers += self.world.all(Hero, owner=self.realm.id)
-            spare = sum(self.slots(doer).spare for doer in doers)
+            workers: list[Worker] = [*self.world.all(Province, owner=self.realm.id)]
+            workers += self.world.all(Hero, owner=self.realm.id)
+            spare = sum(self.slots(worker).spare for worker in workers)
             problem = Illegal(f"No province or hero of {self.realm.name} has an action left for this.")
             self.objections += [(order, problem) for order in orders[spare:]]
             self._spare = max(spare - len(orders), 0)
@@ -132,11 +132,11 @@ class WorkPlan(JobAssignment):
         if carry_on:
             cancelled = {order.project(world, realm).id for order in others if isinstance(order, Cancel)}
             self._carry_on({*busy, *self._ordered}, cancelled)
-        self._need_hosts()
+        self._require_hosts()
         self._add_helpers()
 
     def _carry_on(self, ordered: set[str], cancelled: set[str]) -> None:
-        """Those with no order go back to their unfinished projects, the latest first."""
+        """Sends the workers who have no order back to their unfinished projects, the latest first."""
         world, realm = self.world, self.realm
         unfinished = [
             (-since, project.needed - project.progress, project.id, worker_id, project)
@@ -158,21 +158,21 @@ class WorkPlan(JobAssignment):
                     self._spare -= 1
                     self._join(task, job)
 
-    def _need_hosts(self) -> None:
-        """Others can only aid what a province does itself."""
-        for aim, team in list(self.teams.items()):
+    def _require_hosts(self) -> None:
+        """Objects to aid for work that the province is not doing itself."""
+        for key, team in list(self.teams.items()):
             host = team.task.province
             if host is None or not host.settled or team.task.spec.action not in words.PROVINCE_ACTIONS:
                 continue
             if host.id not in [job.worker.id for job in team.jobs]:
                 problem = NotNow(f"{host.name} is not working on that itself this turn, so nobody can aid it.")
-                self.objections += [(order, problem) for order in self.teams.pop(aim).orders]
+                self.objections += [(order, problem) for order in self.teams.pop(key).orders]
 
     def _add_helpers(self) -> None:
-        """An institute helps anywhere, and schools only what is done in or by their province."""
+        """Adds institutes to any team, and schools to a team that works in or for their province."""
         for helper in self._advice + self._lessons:
             assert helper.task and helper.order
-            team = self.teams.get(helper.task.aim)
+            team = self.teams.get(helper.task.key)
             if team and (ADVICE in helper.types or _near(team, helper.worker.id)):
                 team.helpers.append(helper)
             else:

@@ -67,15 +67,15 @@ def _fit(view: View, realm: Realm, orders: Sequence[kit.Order]) -> JobAssignment
 
 
 def _no_facility(view: View, realm: Realm, order: Train | Build, orders: Sequence[kit.Order]) -> str:
-    """A missing facility is only a warning if it might be finished this turn, or was there when the order was filed."""
+    """The refusal of an order whose facility is missing, unless it may be finished or was there when filed."""
     province = view.find(Province, order.province)
     if province is None or order.facility in province.improvements:
         return ""
     if isinstance(order, Train) and not order.load(view):
         return ""
-    aim = goals.ProjectKey(words.IMPROVEMENTS[order.facility], province.id)
-    ordered = any(isinstance(other, Work) and other.goal == aim.goal for other in orders)
-    if ordered or goals.project_for(view, realm, aim) or order in view.orders(realm):
+    key = goals.ProjectKey(words.IMPROVEMENTS[order.facility], province.id)
+    ordered = any(isinstance(other, Work) and other.goal == key.goal for other in orders)
+    if ordered or goals.project_for(view, realm, key) or order in view.orders(realm):
         return ""
     return f"{province.name} has no {order.facility}."
 
@@ -115,16 +115,16 @@ def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[
 
 def _projects(view: View, realm: Realm, plan: WorkPlan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
     left = realm.treasury
-    for aim, team in plan.teams.items():
+    for key, team in plan.teams.items():
         first, province = team.jobs[0].order, team.task.province
         if first is None:
             continue
-        if aim.goal == words.MARTIAL_LAW and province:
+        if key.goal == words.MARTIAL_LAW and province:
             try:
                 goals.check_garrison(view, province, len(team.jobs), _soldiers_after_moves(view, province, orders))
             except NotNow as warning:
                 yield first, warning
-        elif not ((project := goals.project_for(view, realm, aim)) and project.paid):
+        elif not ((project := goals.project_for(view, realm, key)) and project.paid):
             cost = goals.price(view, team.task, [job.worker for job in team.jobs]).whole
             if cost > max(left, 0):
                 yield first, NotNow(f"That costs {view.money(cost)}, and {realm.name} will have {view.money(left)}.")
@@ -166,7 +166,7 @@ def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
 
 
 def _cost_of_independence(world: World, colony: Province) -> Iterator[str]:
-    """The realm does not know the expected Wealth, so it is told only the most that can be kept."""
+    """Warns of what a colony would lose. Its expected Wealth is hidden, so only the cap on that is told."""
     if not (colony.colony and colony.infrastructure):
         return
     independent = kit.replace(settling.as_self_sufficient(colony), wealth=world.tables.top_rating)

@@ -25,7 +25,7 @@ from ..model import (
 )
 from . import phrases
 
-DoerId = Annotated[str, Ref("province", "hero")]
+ProvinceOrHeroId = Annotated[str, Ref("province", "hero")]
 
 
 def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
@@ -41,7 +41,7 @@ def worker_of(world: World, realm: Realm, worker_id: str) -> Worker:
 
 
 def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order: kit.Order | None = None) -> Job:
-    """Raises `Illegal` if the goal is not for this worker."""
+    """A worker's job on a task. Raises `Illegal` if the goal is not for this worker."""
     action = task.spec.action
     types: Types = (action,)
     if task.province and task.province.colony and action in words.PROVINCE_ACTIONS:
@@ -55,12 +55,12 @@ def job_for(world: World, realm: Realm, worker: Worker, task: goals.Task, order:
             raise Illegal("An outpost works only in its own province.")
     elif action == "research" and isinstance(worker, Institute):
         _check_focus(world, worker, task)
-    return require_slot(world, Job(worker, types, task.site, task, order, goals.project_for(world, realm, task.aim)))
+    return require_slot(world, Job(worker, types, task.site, task, order, goals.project_for(world, realm, task.key)))
 
 
 def _check_focus(world: World, institute: Institute, task: goals.Task) -> None:
-    if not goals.matches_focus(world, institute, task.aim.goal):
-        raise Illegal(f'"{goals.title(world, task.aim)}" does not match the focus on {institute.focus}.')
+    if not goals.matches_focus(world, institute, task.key.goal):
+        raise Illegal(f'"{goals.title(world, task.key)}" does not match the focus on {institute.focus}.')
 
 
 def _check_goal(world: World, realm: Realm, job: Job) -> None:
@@ -143,7 +143,7 @@ class Aid(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="aid"):
 
     syntax = phrases.with_goal("{who}: aid|aids|help|helps [with|to] GOAL")
     usage = "WHO: aid GOAL in PROVINCE"
-    who: DoerId
+    who: ProvinceOrHeroId
 
     def job(self, world: World, realm: Realm) -> Job:
         worker = worker_of(world, realm, self.who)
@@ -193,10 +193,10 @@ class Cancel(_GoalOrder, frozen=True, kw_only=True, tag="cancel"):
     actions = 0
 
     def project(self, world: World, realm: Realm) -> Project:
-        aim = phrases.read_task(world, self, realm.id, None).aim
-        if project := goals.project_for(world, realm, aim):
+        key = phrases.read_task(world, self, realm.id, None).key
+        if project := goals.project_for(world, realm, key):
             return project
-        raise Illegal(f'{realm.name} has no project "{goals.title(world, aim)}" there.')
+        raise Illegal(f'{realm.name} has no project "{goals.title(world, key)}" there.')
 
     def check(self, world: World, realm: Realm) -> None:
         self.project(world, realm)

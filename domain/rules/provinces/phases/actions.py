@@ -18,12 +18,12 @@ from .war import ProvincesTheatre
 def run(turn: Turn) -> None:
     if turn.options.battles:
         _wage_war(turn)
-    errands: list[Job] = []
-    rolled: progress.Rolled = {}
+    other_jobs: list[Job] = []
+    rolled: progress.CausesByProject = {}
     under_martial_law: set[str | None] = set()
     for realm in turn.all(Realm):
-        errands += _RealmTurn(turn, realm, rolled, under_martial_law).play()
-    for job in errands:
+        other_jobs += _RealmTurn(turn, realm, rolled, under_martial_law).play()
+    for job in other_jobs:
         if isinstance(job.order, Hasten):
             turn.carry_out(job.order)
         elif isinstance(job.order, Aid):
@@ -32,10 +32,10 @@ def run(turn: Turn) -> None:
     for province in turn.all(Province):
         if province.martial_law_penalty and province.id not in under_martial_law:
             _recover(turn, province)
-    colonies.found(turn, [job.order for job in errands if isinstance(job.order, Colonize)])
+    colonies.found_colonies(turn, [job.order for job in other_jobs if isinstance(job.order, Colonize)])
     for colony in settling.colonies(turn):
-        settling.borrow(turn, colony)
-    migration.immigrate(turn, [job for job in errands if isinstance(job.order, Immigrate)])
+        settling.borrow_ratings(turn, colony)
+    migration.immigrate(turn, [job for job in other_jobs if isinstance(job.order, Immigrate)])
 
 
 def _wage_war(turn: Turn) -> None:
@@ -48,22 +48,24 @@ def _wage_war(turn: Turn) -> None:
 class _RealmTurn:
     """One realm's work on goals."""
 
-    def __init__(self, turn: Turn, realm: Realm, rolled: progress.Rolled, under_martial_law: set[str | None]) -> None:
+    def __init__(
+        self, turn: Turn, realm: Realm, rolled: progress.CausesByProject, under_martial_law: set[str | None]
+    ) -> None:
         self.turn, self.realm, self.rolled, self.under_martial_law = turn, realm, rolled, under_martial_law
-        self.errands: list[Job] = []
+        self.other_jobs: list[Job] = []
         self.worked: list[Job] = []
         """The jobs on goals that have used an action so far."""
         self.scholars: set[str] = set()
 
     def play(self) -> list[Job]:
-        """Returns the realm's other actions, which wait until every realm has worked."""
+        """Does the work, and returns the realm's other jobs, which wait until every realm has worked."""
         seen = self.turn.due(self.realm)
         self._carry_out(seen, carry_on=True)
         # Work that fails may have an `else`, which then falls due.
         while alternatives := [order for order in self.turn.due(self.realm) if order not in seen]:
             self._carry_out(alternatives, carry_on=False)
             seen += alternatives
-        return self.errands
+        return self.other_jobs
 
     def _carry_out(self, orders: list[kit.Order], carry_on: bool) -> None:
         job_orders: list[JobOrder] = []
@@ -76,16 +78,16 @@ class _RealmTurn:
             else:
                 others.append(order)
         plan = self._plan(job_orders, others, carry_on)
-        self.errands += plan.errands
+        self.other_jobs += plan.other_jobs
         # Martial law comes last, so that it adds to a project that is started and paid for in the same turn.
-        for team in sorted(plan.teams.values(), key=lambda team: team.task.aim.goal == words.MARTIAL_LAW):
+        for team in sorted(plan.teams.values(), key=lambda team: team.task.key.goal == words.MARTIAL_LAW):
             self._work(team)
         for order in others:
             if isinstance(order, Fight):
                 self.turn.carry_out(order)
 
     def _plan(self, job_orders: list[JobOrder], others: list[kit.Order], carry_on: bool) -> WorkPlan:
-        """Checks the orders itself, so that the plan can use the jobs that the checks made."""
+        """Checks the orders, and plans the work with the jobs that those checks have made."""
         turn, realm = self.turn, self.realm
         jobs: list[Job] = []
         busy: list[str] = []
@@ -99,16 +101,16 @@ class _RealmTurn:
             except Illegal as error:
                 turn.fail(order, str(error))
                 busy.append(getattr(order, "who", ""))
-        plan = WorkPlan(turn, realm, jobs, others, busy, done=self.worked + self.errands, carry_on=carry_on)
+        plan = WorkPlan(turn, realm, jobs, others, busy, done=self.worked + self.other_jobs, carry_on=carry_on)
         for refused, objection in plan.objections:
             turn.fail(refused, str(objection))
         return plan
 
     def _work(self, team: Team) -> None:
         try:
-            if team.task.aim.goal == words.MARTIAL_LAW:
-                progress.enforce(self.turn, self.realm, team, self.rolled)
-                self.under_martial_law.add(team.task.aim.province)
+            if team.task.key.goal == words.MARTIAL_LAW:
+                progress.enforce_martial_law(self.turn, self.realm, team, self.rolled)
+                self.under_martial_law.add(team.task.key.province)
             else:
                 progress.work(self.turn, self.realm, team, self.rolled, self.scholars)
         except Illegal as error:
@@ -118,7 +120,7 @@ class _RealmTurn:
             self.worked += team.jobs + [helper for helper in team.helpers if helper.types]
 
 
-def _complete(turn: Turn, rolled: progress.Rolled) -> None:
+def _complete(turn: Turn, rolled: progress.CausesByProject) -> None:
     projects = [turn.get(Project, project_id) for project_id in rolled]
     finished = [project for project in projects if project.progress >= project.needed]
     for project in finished:

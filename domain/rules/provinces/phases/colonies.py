@@ -10,8 +10,8 @@ from ..orders.people import Colonize, MoveSlaves
 from . import migration, settling
 
 
-def found(turn: Turn, orders: list[Colonize]) -> None:
-    """Lots are drawn among realms that reach for the same land."""
+def found_colonies(turn: Turn, orders: list[Colonize]) -> None:
+    """Founds the colonies that were ordered. Lots are drawn among realms that reach for the same land."""
     claims: dict[str, list[Colonize]] = {}
     for order in orders:
         claims.setdefault(order.place, []).append(order)
@@ -54,14 +54,14 @@ def run(turn: Turn) -> None:
             _develop_trade(turn, colony)
     causes = [(colony, _why_it_must_stand_alone(turn, colony)) for colony in settling.colonies(turn)]
     for colony, cause in causes:
-        if cause and settling.lacking(colony):
+        if cause and settling.missing_statistics(colony):
             settling.collapse(turn, colony, cause)
         elif cause:
             settling.make_self_sufficient(turn, colony, cause)
 
 
 def _develop_trade(turn: Turn, colony: Province) -> None:
-    """The expected Wealth is hidden, so the outcome's arithmetic must not name it."""
+    """Raises a trade colony's Wealth. The expected Wealth is hidden, so the arithmetic must not name it."""
     tables = turn.tables
     roads_allow = colony.infrastructure * tables.rating_per_infrastructure
     most = min(colony.expected_wealth or 0, roads_allow, f.ceiling(turn, colony))
@@ -83,5 +83,5 @@ def _why_it_must_stand_alone(turn: Turn, colony: Province) -> str:
         outgrown = colony.population > parent.population
     else:
         # A Yeoman's 10 is the least Population that allows any Manpower, so a colony is given time to raise some.
-        outgrown = colony.population > turn.tables.yeoman_statistics and not settling.lacking(colony)
+        outgrown = colony.population > turn.tables.yeoman_statistics and not settling.missing_statistics(colony)
     return "it has outgrown its parent" if outgrown else ""

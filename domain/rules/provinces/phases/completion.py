@@ -118,7 +118,7 @@ def new_spies(turn: Turn, realm: Realm, province: Province, level: Any) -> Espio
 
 
 def new_business(turn: Turn, province: Province, chosen: str = "") -> Business:
-    """The id starts with the province's, so that a name of a player's choosing cannot probe for a rival's secrets."""
+    """A new business. Its id starts with the province's, so that a chosen name cannot probe for rivals' secrets."""
     wanted = chosen if slug(chosen) else f"{province.name} Works"
     name, number = wanted, 1
     while turn.lookup(slug(name), "business", "province", "realm", "hero"):

@@ -39,7 +39,7 @@ def _settle_budget(turn: Turn, realm: Realm, province: Province) -> None:
 
 
 def _ask_for_missing_figures(turn: Turn) -> None:
-    """Each figure that is left to the GM is asked for once, and counts as 0 meanwhile."""
+    """Asks the GM once for each figure that is left to them, and counts it as 0 meanwhile."""
     for business in turn.all(Business, profitability=None):
         if business.owner:
             turn.ask(facts.PROFIT_ASKED, business.owner, business.id, business=business)

@@ -41,7 +41,7 @@ def march(turn: Turn) -> warfare.Arrivals:
 
 
 def _columns(turn: Turn, moving: Sequence[Unit | Ship]) -> list[MarchingColumn]:
-    """Ships carry the units that share their place and route, as far as they have room. The other units walk."""
+    """Groups the moving forces. Ships carry the units that share their place and route, if they have room."""
     groups: dict[tuple[str, str, tuple[str, ...]], list[Unit | Ship]] = {}
     for force in moving:
         groups.setdefault((force.owner, force.whereabouts, force.march_route or ()), []).append(force)

@@ -1,6 +1,7 @@
 """People on the move: immigration, and the settlers that a yeoman colony draws."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 
@@ -20,20 +21,23 @@ class Migration(Struct):
     people: Amount
     rolls: list[Roll]
 
+    def figures(self) -> dict[str, Any]:
+        return {"people": self.people, "source": self.source, "province": self.province}
 
-def _share_out(waves: list[Migration]) -> None:
-    """When a source has too few people for all who draw on it, each gets the same share of what it rolled."""
+
+def _share_out(migrations: list[Migration]) -> None:
+    """Cuts the migrations from a source with too few people, so that each gets the same share of its roll."""
     wanted: Counter[str] = Counter()
-    for wave in waves:
-        wanted[wave.source.id] += wave.people.whole
-    for wave in waves:
-        if wanted[wave.source.id] > wave.source.population:
-            share = wave.people.whole * wave.source.population // wanted[wave.source.id]
-            wave.people = wave.people.at_most(people_there=share)
+    for migration in migrations:
+        wanted[migration.source.id] += migration.people.whole
+    for migration in migrations:
+        if wanted[migration.source.id] > migration.source.population:
+            share = migration.people.whole * migration.source.population // wanted[migration.source.id]
+            migration.people = migration.people.at_most(people_there=share)
 
 
-def _cap_sources(turn: Turn, waves: list[Migration]) -> None:
-    for source_id in sorted({wave.source.id for wave in waves}):
+def _cap_sources(turn: Turn, migrations: list[Migration]) -> None:
+    for source_id in sorted({migration.source.id for migration in migrations}):
         settling.apply_caps(turn, turn.get(Province, source_id))
 
 
@@ -43,38 +47,33 @@ def immigrate(turn: Turn, jobs: list[Job]) -> None:
         assert isinstance(job.order, Immigrate)
         if isinstance(job.worker, Province):
             drawn.append((job.order, _draw(turn, job.order)))
-    reached = {wave.province.id for _, wave in drawn}
+    reached = {migration.province.id for _, migration in drawn}
     bards = [job for job in jobs if isinstance(job.worker, Hero)]
     for job in bards:
         if job.order and job.site not in reached:
             turn.fail(job.order, "No province encourages immigration there this turn.")
     bard_orders = {job.site: job.order for job in bards}
-    _share_out([wave for _, wave in drawn])
-    for order, wave in drawn:
-        realm, bard = turn.get(Realm, order.giver), bard_orders.get(wave.province.id)
+    _share_out([migration for _, migration in drawn])
+    for order, migration in drawn:
+        realm, bard = turn.get(Realm, order.giver), bard_orders.get(migration.province.id)
         building = amount(rate=tables.immigration_construction)
         building = building.percent(lyre_of_building=-tables.lyre_discount if bard else 0).down()
         each = amount(cost=tables.immigration_cost, construction=building)
-        people = wave.people.at_most(paid_for=max(realm.treasury, 0) // each.whole) if each.whole else wave.people
+        people = (
+            migration.people.at_most(paid_for=max(realm.treasury, 0) // each.whole) if each.whole else migration.people
+        )
         if people.whole:
-            cost, causes = each.times(people=people.whole), [order, bard, *wave.rolls]
-            with turn.outcome(
-                facts.IMMIGRATED,
-                realm,
-                because=causes,
-                people=people,
-                source=wave.source,
-                province=wave.province,
-                cost=cost,
-            ):
+            cost, causes = each.times(people=people.whole), [order, bard, *migration.rolls]
+            migration.people = people
+            with turn.outcome(facts.IMMIGRATED, realm, because=causes, **migration.figures(), cost=cost):
                 turn.pay(realm, cost)
-                settling.resettle(turn, wave.source.id, wave.province.id, people.whole)
-        elif wave.people.whole:
+                settling.resettle(turn, migration.source.id, migration.province.id, people.whole)
+        elif migration.people.whole:
             problem = f"Each thousand costs {turn.money(each)}, and {realm.name} has {turn.money(realm.treasury)}."
-            turn.fail(order, problem, wave.rolls)
+            turn.fail(order, problem, migration.rolls)
         else:
-            turn.fail(order, f"Nobody comes from {wave.source.name}.", wave.rolls)
-    _cap_sources(turn, [wave for _, wave in drawn])
+            turn.fail(order, f"Nobody comes from {migration.source.name}.", migration.rolls)
+    _cap_sources(turn, [migration for _, migration in drawn])
 
 
 def _draw(turn: Turn, order: Immigrate) -> Migration:
@@ -93,28 +92,22 @@ def _draw(turn: Turn, order: Immigrate) -> Migration:
 
 
 def draw_settlers(turn: Turn) -> None:
-    waves, dice = [], turn.tables.settler_dice
+    migrations, dice = [], turn.tables.settler_dice
     for colony in settling.colonies(turn):
         if colony.owner and colony.colony and turn.tables.colonies[colony.colony].settlers:
             poorest = _poorest(turn, colony)
             if poorest:
                 rolls = [turn.roll(facts.SETTLERS, colony.owner, colony.id, count=dice.count, sides=dice.sides)]
                 source, lot = turn.draw_lots(facts.ORIGIN, colony.owner, poorest, colony.id)
-                rolls += [lot] if lot else []
-                waves.append(Migration(source, colony, amount(roll=rolls[0].total).at_least(nothing=0), rolls))
-    _share_out(waves)
-    for wave in waves:
-        if wave.people.whole:
-            with turn.outcome(
-                facts.SETTLED,
-                wave.province.owner,
-                because=wave.rolls,
-                people=wave.people,
-                source=wave.source,
-                province=wave.province,
-            ):
-                settling.resettle(turn, wave.source.id, wave.province.id, wave.people.whole)
-    _cap_sources(turn, waves)
+                if lot:
+                    rolls.append(lot)
+                migrations.append(Migration(source, colony, amount(roll=rolls[0].total).at_least(nothing=0), rolls))
+    _share_out(migrations)
+    for migration in migrations:
+        if migration.people.whole:
+            with turn.outcome(facts.SETTLED, migration.province.owner, because=migration.rolls, **migration.figures()):
+                settling.resettle(turn, migration.source.id, migration.province.id, migration.people.whole)
+    _cap_sources(turn, migrations)
 
 
 def _poorest(turn: Turn, colony: Province) -> list[Province]:

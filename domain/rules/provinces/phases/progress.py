@@ -26,12 +26,12 @@ from ..model import (
 from ..orders.planning import Team
 from ..orders.work import Aid, Work
 
-Rolled = dict[str, list[Order | Roll]]
+CausesByProject = dict[str, list[Order | Roll]]
 """The orders and rolls that went into each project this turn, by its id."""
 
 
-def work(turn: Turn, realm: Realm, team: Team, rolled: Rolled, scholars: set[str]) -> None:
-    """`scholars` are the centers of learning that have given their bonus this turn."""
+def work(turn: Turn, realm: Realm, team: Team, rolled: CausesByProject, scholars: set[str]) -> None:
+    """Starts a team's project if need be, and rolls its progress. `scholars` have given their bonus this turn."""
     task, project = team.task, team.jobs[0].project
     if project is None or not project.paid:
         cost = goals.price(turn, task, [job.worker for job in team.jobs])
@@ -44,23 +44,23 @@ def work(turn: Turn, realm: Realm, team: Team, rolled: Rolled, scholars: set[str
     for job in team.jobs:
         if job.order:
             workers[job.worker.id] = turn.number
-            if task.aim.province is None and isinstance(job.worker, Hero):
+            if task.key.province is None and isinstance(job.worker, Hero):
                 studied_in = job.site
     project = replace(project, workers=workers, studied_in=studied_in)
     gain, rolls = _roll(turn, realm, team, scholars)
     _advance(turn, task, project, gain, [*team.orders, *rolls], rolled)
 
 
-def aid_abroad(turn: Turn, job: Job, rolled: Rolled) -> None:
-    """The helper rolls whether or not the host is at work on the goal, which is the host's secret."""
+def aid_abroad(turn: Turn, job: Job, rolled: CausesByProject) -> None:
+    """Adds aid to another realm's project. It is rolled even if there is none, since that is the host's secret."""
     assert job.order and job.task and job.site
-    realm, province, aim = turn.get(Realm, job.order.giver), turn.get(Province, job.site), job.task.aim
+    realm, province, key = turn.get(Realm, job.order.giver), turn.get(Province, job.site), job.task.key
     gain, rolls = _roll(turn, realm, Team(job.task, [job], []), set())
     causes: list[Order | Roll] = [job.order, *rolls]
-    work = goals.title(turn, aim)
+    work = goals.title(turn, key)
     turn.tell(facts.AID_SENT, realm, because=causes, helper=job.worker, work=work, province=province, progress=gain)
     host = turn.get(Realm, province.owner or "")
-    project = goals.project_for(turn, host, aim)
+    project = goals.project_for(turn, host, key)
     if project and project.paid and project.id in rolled:
         done = min(project.progress + gain.whole, project.needed)
         figures: dict[str, Any] = {"work": work, "province": province, "done": done, "needed": project.needed}
@@ -69,7 +69,7 @@ def aid_abroad(turn: Turn, job: Job, rolled: Rolled) -> None:
         rolled[project.id] += causes
 
 
-def enforce(turn: Turn, realm: Realm, team: Team, rolled: Rolled) -> None:
+def enforce_martial_law(turn: Turn, realm: Realm, team: Team, rolled: CausesByProject) -> None:
     """Martial law: the same dice go to both Administration and Law, at no cost."""
     assert team.task.site
     tables, province = turn.tables, turn.get(Province, team.task.site)
@@ -78,25 +78,25 @@ def enforce(turn: Turn, realm: Realm, team: Team, rolled: Rolled) -> None:
     with turn.outcome(facts.UNDER_MARTIAL_LAW, realm, because=team.orders, province=province, penalty=penalty):
         turn.put(replace(province, martial_law_penalty=penalty.whole))
     most = min(tables.top_rating * tables.martial_law_cap_percent // 100, f.ceiling(turn, province))
-    aims = [ProjectKey(goal, province.id) for name, goal in words.EXPANSIONS.items() if getattr(province, name) < most]
-    if aims:
+    keys = [ProjectKey(goal, province.id) for name, goal in words.EXPANSIONS.items() if getattr(province, name) < most]
+    if keys:
         gain, rolls = _roll(turn, realm, team, set())
-        for aim in aims:
-            task = goals.task_for(turn, aim)
-            project = goals.project_for(turn, realm, aim) or _start(turn, realm, task, team, None)
+        for key in keys:
+            task = goals.task_for(turn, key)
+            project = goals.project_for(turn, realm, key) or _start(turn, realm, task, team, None)
             _advance(turn, task, project, gain, [*team.orders, *rolls], rolled)
 
 
 def _start(turn: Turn, realm: Realm, task: Task, team: Team, cost: Amount | None) -> Project:
-    aim, province, work = task.aim, task.province, goals.title(turn, task.aim)
+    key, province, work = task.key, task.province, goals.title(turn, task.key)
     needed = progress_needed(task.spec, province)
     typed = (job.order.subject for job in team.jobs if isinstance(job.order, Work | Aid))
     project = Project(
         **unused_names(turn, id_and_name(f"{work} in {province.name}" if province else work, realm.id)),
         owner=realm.id,
-        goal=aim.goal,
-        province=aim.province,
-        subject=next(filter(None, typed), aim.subject),
+        goal=key.goal,
+        province=key.province,
+        subject=next(filter(None, typed), key.subject),
         needed=needed.whole,
         paid=cost is not None,
     )
@@ -115,14 +115,14 @@ def _take_over_from_army(turn: Turn, realm: Realm, project: Project, team: Team,
 
 
 def _advance(
-    turn: Turn, task: Task, project: Project, gain: Amount, causes: list[Order | Roll], rolled: Rolled
+    turn: Turn, task: Task, project: Project, gain: Amount, causes: list[Order | Roll], rolled: CausesByProject
 ) -> None:
     done = min(project.progress + gain.whole, project.needed)
     with turn.outcome(
         facts.ADVANCED,
         project.owner,
         because=causes,
-        work=goals.title(turn, task.aim),
+        work=goals.title(turn, task.key),
         province=task.province,
         progress=gain,
         done=done,
@@ -133,8 +133,8 @@ def _advance(
 
 
 def _roll(turn: Turn, realm: Realm, team: Team, scholars: set[str]) -> tuple[Amount, list[Roll]]:
-    """One roll for each action, and one for each bonus."""
-    goal, spec, tables = team.task.aim.goal, team.task.spec, turn.tables
+    """The progress that a team makes, with one roll for each action and one for each bonus."""
+    goal, spec, tables = team.task.key.goal, team.task.spec, turn.tables
     terms: dict[str, int] = {}
     rolls: list[Roll] = []
 
@@ -172,7 +172,8 @@ def _talents(turn: Turn, hero: Hero, spec: GoalSpec) -> Iterator[str]:
 
 def _scholarship(turn: Turn, job: Job, scholars: set[str]) -> Iterator[str]:
     place = turn.find(Province, job.worker.seat or job.site)
-    host = job.worker.owner if isinstance(job.worker, Hero) else place and place.owner
-    if place and place.owner == host and "center of learning" in place.qualities and place.id not in scholars:
+    if place is None or (isinstance(job.worker, Hero) and job.worker.owner != place.owner):
+        return
+    if "center of learning" in place.qualities and place.id not in scholars:
         scholars.add(place.id)
         yield "center of learning"

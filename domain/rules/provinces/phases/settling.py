@@ -41,7 +41,7 @@ def resettle(turn: Turn, source_id: str, province_id: str, people: int) -> None:
 
 
 def repopulate(turn: Turn, province: Province, change: int, because: Sequence[Order | Roll] = ()) -> None:
-    """Population is public, so a change to it is told by itself, apart from what brought it about."""
+    """Changes a province's population. That is public, so it is told apart from whatever brought it about."""
     change = max(change, -province.population)
     if change and not province.sea:
         way = "grows" if change > 0 else "falls"
@@ -55,7 +55,7 @@ def colonies(world: World) -> list[Province]:
     return [colony for kind in world.tables.colonies for colony in world.all(Province, colony=kind)]
 
 
-def borrow(turn: Turn, colony: Province) -> None:
+def borrow_ratings(turn: Turn, colony: Province) -> None:
     """Keeps the borrowed ratings up with the parent's. They stay as they were if the parent is lost."""
     if colony.colony and (parent := f.parent_of(turn, colony)):
         share = turn.tables.colonies[colony.colony].ratings
@@ -69,7 +69,7 @@ def borrow(turn: Turn, colony: Province) -> None:
                 turn.put(replace(colony, borrowed=borrowed))
 
 
-def lacking(colony: Province) -> list[str]:
+def missing_statistics(colony: Province) -> list[str]:
     """The statistics still at 0. Life-Quality never is, and an expected Wealth that is unknown is taken on trust."""
     values = {name: colony.base_statistic(name) for name in words.STATISTICS}
     values["wealth"] = 1 if colony.expected_wealth is None else colony.expected_wealth
@@ -90,7 +90,7 @@ def make_self_sufficient(turn: Turn, colony: Province, cause: str = "") -> None:
 
 
 def collapse(turn: Turn, colony: Province, cause: str) -> None:
-    """The land is empty again. Whatever was built or raised there is lost, but for the spies that watch it."""
+    """Empties a colony's land. Whatever was built or raised there is lost, but for the spies that watch it."""
     assert colony.colony
     expected = colony.expected_wealth and colony.expected_wealth // turn.tables.colonies[colony.colony].wealth
     nothing: dict[str, Any] = dict.fromkeys((*words.STATISTICS, "fallen", "martial_law_penalty"), 0)
@@ -98,7 +98,7 @@ def collapse(turn: Turn, colony: Province, cause: str) -> None:
     nothing |= dict.fromkeys(("owner", "colony", "parent"))
     projects = [each for each in turn.all(Project, province=colony.id) if each.owner == colony.owner]
     built = [*turn.all(Business, province=colony.id), *turn.all(Institute, province=colony.id)]
-    with turn.outcome(facts.COLLAPSED, colony.owner, province=colony, cause=cause, lacking=lacking(colony)):
+    with turn.outcome(facts.COLLAPSED, colony.owner, province=colony, cause=cause, lacking=missing_statistics(colony)):
         for lost in (*projects, *built, *f.forces(turn, home=colony.id)):
             turn.remove(lost)
         turn.put(replace(colony, borrowed={}, expected_wealth=expected, **nothing))
