@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 else:
     platformdirs = LazyModule("platformdirs")
 
-FORMULAS = "formula-outlines.zlib"
-"""The file in a cache folder that holds the outlines of formulas."""
+FORMULAS = "formula-trees.zlib"
+"""The file in a cache folder that holds the parse trees of formulas."""
 
 
 def cache_folders(ledger: Ledger) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""Keeps the outlines of a campaign's formulas between commands. Building the parser would double a command's time."""
+"""Keeps a campaign's parsed formulas between commands. Building the parser would double a command's time."""
 
 import zlib
 from collections.abc import Iterator
@@ -9,21 +9,21 @@ from pathlib import Path
 
 from msgspec import DecodeError, Raw, msgpack
 
-from turnledger.domain.formulas.outlines import Outline, outline_cache
+from turnledger.domain.formulas.parse_trees import ParseTree, parse_cache
 from turnledger.ledger_store import Ledger, StoreError
 from turnledger.ledger_store.files import replace_file
 from turnledger.projections.cache_folders import FORMULAS, cache_folders, is_usable
 
 MOST_UNUSED = 1000
-"""How many outlines are kept beside those that the last command used."""
+"""How many trees are kept beside those that the last command used."""
 
 
 class FormulaCache:
-    """Outlines in one file, which is read when the first formula is met. Its compression also gives it a checksum."""
+    """Parse trees in one file, read when the first formula is met. Its compression also gives it a checksum."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._used: dict[bytes, Outline] = {}
+        self._used: dict[bytes, ParseTree] = {}
         self._changed = False
 
     @cached_property
@@ -37,20 +37,20 @@ class FormulaCache:
                 return msgpack.decode(zlib.decompress(self._path.read_bytes()), type=dict[bytes, Raw])
         return {}
 
-    def get(self, key: bytes) -> Outline | None:
+    def get(self, key: bytes) -> ParseTree | None:
         if key in self._stored:
             with suppress(DecodeError):  # Another version may have written it in another shape.
-                self._used[key] = msgpack.decode(self._stored[key], type=Outline)
+                self._used[key] = msgpack.decode(self._stored[key], type=ParseTree)
         return self._used.get(key)
 
-    def put(self, key: bytes, outline: Outline) -> None:
-        self._used[key] = outline
+    def put(self, key: bytes, tree: ParseTree) -> None:
+        self._used[key] = tree
         self._changed = True
 
     def save(self) -> None:
         """Writes the file if anything is new. If that fails, or another process's wins, some are parsed again."""
         if self._changed and self._path:
-            unused = ((key, outline) for key, outline in self._stored.items() if key not in self._used)
+            unused = ((key, tree) for key, tree in self._stored.items() if key not in self._used)
             kept = {**self._used, **dict(islice(unused, MOST_UNUSED))}
             with suppress(StoreError):
                 replace_file(self._path, zlib.compress(msgpack.encode(kept)), private=True)
@@ -60,9 +60,9 @@ class FormulaCache:
 def caching_formulas(ledger: Ledger) -> Iterator[None]:
     """Within the block, this thread looks for formulas in the ledger's cache, and adds those that it has to parse."""
     cache = FormulaCache(ledger)
-    token = outline_cache.set(cache)
+    token = parse_cache.set(cache)
     try:
         yield
     finally:
-        outline_cache.reset(token)
+        parse_cache.reset(token)
         cache.save()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from turnledger.domain import limits
 from turnledger.domain.dice_pools import NOTATION
 from turnledger.domain.formulas.errors import FormulaError, Source, SyntaxNode
-from turnledger.domain.formulas.outlines import TOKEN, Outline, outline_cache
+from turnledger.domain.formulas.parse_trees import TOKEN, ParseTree, parse_cache
 from turnledger.domain.lazy import LazyModule
 
 if TYPE_CHECKING:
@@ -87,16 +87,16 @@ class Parser:
         return (start == "formula" and _plain_roll(source)) or self._parse_by_grammar(source, start)
 
     def _parse_by_grammar(self, source: Source, start: str) -> SyntaxNode:
-        cache = outline_cache.get()
+        cache = parse_cache.get()
         key = sha256(f"{self._grammar}\0{start}\0{source.text}".encode(errors="surrogatepass")).digest()
-        outline = cache.get(key) if cache else None
-        if outline is None:
-            outline = _outline(self._tree(source, start), source, 0)
+        tree = cache.get(key) if cache else None
+        if tree is None:
+            tree = _from_lark(self._lark_tree(source, start), source, 0)
             if cache:
-                cache.put(key, outline)
-        return _node(outline, source)
+                cache.put(key, tree)
+        return _node(tree, source)
 
-    def _tree(self, source: Source, start: str) -> Any:
+    def _lark_tree(self, source: Source, start: str) -> Any:
         try:
             return self._lark.parse(source.text, start)
         except lark.UnexpectedInput as error:
@@ -120,23 +120,23 @@ def _plain_roll(source: Source) -> SyntaxNode | None:
     return SyntaxNode("sum", [dice, bonus], [found[2]], source, *found.span())
 
 
-def _outline(tree: Any, source: Source, depth: int) -> Outline:
+def _from_lark(tree: Any, source: Source, depth: int) -> ParseTree:
     if not hasattr(tree, "children"):
-        return Outline(TOKEN, tree.start_pos, tree.end_pos, [])
+        return ParseTree(TOKEN, tree.start_pos, tree.end_pos, [])
     if depth > limits.FORMULA_DEPTH:
         raise FormulaError(f"A formula nests at most {limits.FORMULA_DEPTH} deep.", source, 0, len(source.text))
-    children = [_outline(each, source, depth + 1) for each in tree.children]
-    return Outline(str(tree.data), children[0].start, children[-1].end, children)
+    children = [_from_lark(each, source, depth + 1) for each in tree.children]
+    return ParseTree(str(tree.data), children[0].start, children[-1].end, children)
 
 
-def _node(outline: Outline, source: Source) -> SyntaxNode:
+def _node(tree: ParseTree, source: Source) -> SyntaxNode:
     return SyntaxNode(
-        kind=outline.kind,
-        parts=[_node(each, source) for each in outline.children if each.kind != TOKEN],
-        tokens=[source.text[each.start : each.end] for each in outline.children if each.kind == TOKEN],
+        kind=tree.kind,
+        parts=[_node(each, source) for each in tree.children if each.kind != TOKEN],
+        tokens=[source.text[each.start : each.end] for each in tree.children if each.kind == TOKEN],
         source=source,
-        start=outline.start,
-        end=outline.end,
+        start=tree.start,
+        end=tree.end,
     )
 
 
