@@ -63,10 +63,12 @@ class AlteredHistory:
         self.history, self.canon, self.change, self.lapses = history, canon, change, lapses
         self.superseded: list[str] = []
         """Earlier corrections of the setup, which a whole new setup replaces."""
+        self.fingerprints: set[str] = set()
+        """Those of the rules under which the replayed turns were first played."""
         self._questions: dict[str, dict[str, Any]] = {}
 
     def batches(self, progress: ProgressCallback | None = None) -> Iterator[EventBatch]:
-        """The entries from the altered turn up to the present. Reading them fills `lapses`."""
+        """The entries from the altered turn up to the present. Reading them fills `lapses` and `fingerprints`."""
         first, last = self.change.turn, self.history.open_turn
         turns = headlines(self.history, first)
         recorded = next(turns)[1]
@@ -147,6 +149,7 @@ class AlteredHistory:
         if turn >= self.canon.open_turn:
             refuse_lookahead(turn, events, self.history, self.canon)
         self.lapses.add(turn, recorded, events)
+        self.fingerprints.update(event.code for event in recorded if type(event) is ev.TurnOpened)
         self._questions.update(game.state.campaign["questions"])
 
 

@@ -1,6 +1,6 @@
 """`fork`: a new branch with dice of its own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -27,7 +27,7 @@ def fork(campaign: Session, name: str, after: int | None = None) -> str:
         turn = work.history.turn(after)
         game = Game(work.history.rules, work.history.state(turn))
         game.open_next(secret_source(game.state.campaign["seed"], name))
-        start_branch(work, name, turn, game.take_batches(), how="fork", turn=turn, changes=[], fresh=True)
+        start_branch(work, name, turn, game.take_batches(), {"how": "fork", "turn": turn, "changes": [], "fresh": True})
 
     write(campaign, "fork", act)
     return name
@@ -50,8 +50,13 @@ def free_branch_name(campaign: Session, stem: str) -> str:
     return next(name for name in numbered_names(stem) if name not in taken)
 
 
-def start_branch(work: UnitOfWork, name: str, after: int, batches: Iterable[EventBatch], **origin: Any) -> None:
-    """Records a branch that shares history through the turn `after`. `origin` holds fields of its `BranchOrigin`."""
-    about = replace(baseline(work.campaign.ledger, work.log), source=work.log.branch, **origin)
+def start_branch(
+    work: UnitOfWork, name: str, after: int, batches: Iterable[EventBatch], origin: Mapping[str, Any]
+) -> None:
+    """Records a branch that shares history through the turn `after`.
+
+    `origin` holds fields of its `BranchOrigin`. It is read after the batches, so making them may add to it.
+    """
+    base = replace(baseline(work.campaign.ledger, work.log), source=work.log.branch)
     shared = work.log.end_of(after) if after >= 0 else 0
-    work.branch(name, shared, codec.encode(about), batches)
+    work.branch(name, shared, lambda: codec.encode(replace(base, **origin)), batches)

@@ -61,8 +61,8 @@ def play(rules: RuleSet, scenario: Scenario) -> SimulatedRun:
     for _ in range(scenario.turns):
         autofile(game.turn, everyone=True, spelled=False)
         game.play(draw)
-        events = (event for batch in game.take_batches() for event in batch.events)
-        news = [event for event in events if isinstance(event, ev.Outcome) and event.kind in notable]
+        outcomes = (event for event in game.take_events() if type(event) is ev.Outcome and event.kind in notable)
+        news = [outcome for outcome in outcomes if (outcome.kind, outcome.actor) not in happened]
         for event in codec.decode(codec.encode(news)):
             seen = seen_by(scenario.viewer, event)
             if isinstance(seen, ev.Outcome) and seen.kind in notable and (seen.kind, seen.actor) not in happened:

@@ -88,7 +88,7 @@ class UnitOfWork:
             self.campaign.game_cache[self.recorded.head.hash] = self._game
         return self.recorded
 
-    def branch(self, name: str, shared: int, about: bytes, batches: Iterable[EventBatch]) -> None:
+    def branch(self, name: str, shared: int, about: Callable[[], bytes], batches: Iterable[EventBatch]) -> None:
         """Records batches on a new branch, which shares this one's entries up to the position `shared`."""
         entries = encode_batches(self._attributed(batches, at_end=True), self.label, self._rules)
         self.recorded = self.campaign.ledger.branch(name, self.log, shared, about, entries)

@@ -1,6 +1,6 @@
 """`whatif`: one turn altered on a new branch, and everything after it played again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from turnledger.commands.alteration import Alteration, AlteredHistory
@@ -18,6 +18,7 @@ from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 from turnledger.domain.events import RuleSource
 from turnledger.domain.founding.rawsetup import RawSetup
+from turnledger.domain.game import EventBatch
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff import Comparison
@@ -72,11 +73,15 @@ def whatif(
         )
         canon = history if work.log.is_canon else campaign.on(None).history()
         altered = AlteredHistory(history, canon, change, lapses)
-        origin = {"how": "whatif", "turn": turn, "changes": change.described()}
-        control = ""
-        if rules_have_changed(history, change.turn):
-            control = origin["control"] = free_branch_name(campaign, f"{name}-rules") if change.described() else name
-        start_branch(work, name, change.turn - 1, altered.batches(progress), **origin)
+        origin: dict[str, Any] = {"how": "whatif", "turn": turn, "changes": change.described()}
+
+        def batches() -> Iterator[EventBatch]:
+            yield from altered.batches(progress)
+            if rules_have_changed(history, change.turn, altered.fingerprints):
+                origin["control"] = free_branch_name(campaign, f"{name}-rules") if change.described() else name
+
+        start_branch(work, name, change.turn - 1, batches(), origin)
+        control = origin.get("control", "")
         made = campaign.on(name).history()
         if control not in ("", name) and _make_control(work, canon, control, turn):
             found = compare_branches(campaign, campaign.on(control).history(), made, viewer=lapses.viewer)
@@ -94,8 +99,9 @@ def _make_control(work: UnitOfWork, canon: History, name: str, turn: int) -> boo
     """Replays the same turns with no change, to show what today's rules do alone. False if they refuse to."""
     first = work.history.turn(turn, open_too=True)
     batches = AlteredHistory(work.history, canon, Alteration(first, ""), LapseCollector(GM)).batches()
+    origin = {"how": "whatif", "turn": turn, "changes": ["today's rules"], "control": name}
     try:
-        start_branch(work, name, first - 1, batches, how="whatif", turn=turn, changes=["today's rules"], control=name)
+        start_branch(work, name, first - 1, batches, origin)
     except Refusal:
         return False
     return True

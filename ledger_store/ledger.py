@@ -143,8 +143,13 @@ class Ledger:
         self.store.commit(log.catalogue.restores, rows, chain.snapshots)
         return BranchLog(self.store, log.catalogue, log.branch, _head(chain), log.undos + chain.undos)
 
-    def branch(self, name: str, parent: BranchLog, at: int, about: bytes, entries: Iterable[NewEntry]) -> BranchLog:
-        """Starts a branch that shares the parent's history as it stood at position `at`."""
+    def branch(
+        self, name: str, parent: BranchLog, at: int, about: bytes | Callable[[], bytes], entries: Iterable[NewEntry]
+    ) -> BranchLog:
+        """Starts a branch that shares the parent's history as it stood at position `at`.
+
+        `about` may be a function, which is called once all the entries have been made.
+        """
         if not (0 < len(name) <= 200 and name.isprintable()):
             raise StoreError("A branch's name is 1 to 200 printable characters.")
 
@@ -156,10 +161,8 @@ class Ledger:
         fork = self._check_read_here(parent).at(at) if at else None
         chain = ChainWriter(name, fork)
         rows = list(chain.rows(entries))
-        head = _head(chain)
-        record = BranchCreated(
-            name, parent.branch, about_text(about), EntryRef.of(fork) if fork else None, EntryRef.of(head)
-        )
+        head, described = _head(chain), about_text(about() if callable(about) else about)
+        record = BranchCreated(name, parent.branch, described, EntryRef.of(fork) if fork else None, EntryRef.of(head))
         return BranchLog(self.store, self._record(parent, record, check, rows, chain.snapshots), name, head)
 
     def promote(

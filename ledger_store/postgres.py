@@ -76,6 +76,7 @@ class PostgresRecorder(LedgerRecorder):
         port = f":{options['port']}" if "port" in options else ""
         host, database = options.get("host", ""), options.get("dbname", "")
         self.location = f"postgresql://{user}{host}{port}/{database}?campaign={campaign}"
+        self.address = url
         self._schema = f'"turnledger_{campaign}"'
         # The pool retries in silence until it times out; a direct connection says at once what is wrong.
         try:

@@ -46,6 +46,9 @@ class LedgerRecorder(AggregateRecorder):
     """The tables of one ledger. A subclass connects to one kind of database."""
 
     location: str
+    """Where the ledger is, as messages show it."""
+    address: str
+    """What opens the ledger again. It may hold a password, so it is never shown."""
     path: Path | None = None
     format: int = FORMAT  # As it was when the ledger was opened.
     fault: StoreError | None = None  # Set when the database is fit only for salvage.

@@ -105,7 +105,7 @@ class SQLiteRecorder(LedgerRecorder):
     """The tables of a ledger in a file. A read-only or damaged file is opened for reading alone."""
 
     def __init__(self, path: Path) -> None:
-        self.location, self.path = str(path), path
+        self.location, self.address, self.path = str(path), str(path), path
         self._file = self._identify(path)
         writable = os.access(self._file, os.W_OK) and os.access(self._file.parent, os.W_OK)
         self._unwritable = None if writable else _read_only(self.location)

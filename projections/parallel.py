@@ -1,5 +1,6 @@
 """Shares long work between this process and a child process for each other core."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -20,12 +21,14 @@ from turnledger.projections.processes import ChildProcess
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-RANGE_BYTES = 4 * 2**20
+START_BYTES = 2**20
 """The bytes of events that take about as long to work through as a child process takes to start."""
+RANGE_BYTES = 8 * 2**20
+"""About the most that a range holds, so that no process is left working long after the others."""
 _MOST_RANGES = 16
 """Each range loads the state at its start. Where snapshots are missing, that reads all the turns before it."""
 _MOST_WORKERS = 8
-_FAILED = object()
+_NOT_DONE = object()
 
 
 class TurnRange(NamedTuple):
@@ -52,11 +55,11 @@ def can_load_by_name(rules: RuleSet | None) -> bool:
 def shared_out(
     tasks: Sequence[Task], here: Callable[[Task], Result], in_child: Callable[[Task], Result], workers: int
 ) -> Iterator[Iterator[Result]]:
-    """Gives the results of tasks, in order. Children start at once; this process joins in when it reads the results.
+    """Gives the results of tasks, in order. Children start at once, and leave the first task to this process.
 
     `in_child` must pickle. Whatever fails in a child is done again `here`, so errors are always this process's own.
     """
-    waiting = deque(range(len(tasks)))
+    waiting = deque(range(1, len(tasks)))
     finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
 
     def take() -> int | None:
@@ -70,19 +73,19 @@ def shared_out(
             try:
                 finished.put((number, child.call(in_child, tasks[number])))
             except Exception:
-                finished.put((number, _FAILED))
+                finished.put((number, _NOT_DONE))
                 return
 
     def results() -> Iterator[Result]:
         done: dict[int, Any] = {}
         for number, task in enumerate(tasks):
-            while number not in done:
+            while number and number not in done:
                 if finished.empty() and (own := take()) is not None:
                     done[own] = here(tasks[own])
                 else:
                     done.update([finished.get()])
-            result = done.pop(number)
-            yield here(task) if result is _FAILED else result
+            result = done.pop(number, _NOT_DONE)
+            yield here(task) if result is _NOT_DONE else result
 
     with ExitStack() as stack:
         for _ in range(min(workers, len(tasks)) - 1):
@@ -98,16 +101,21 @@ def shared_out(
 
 
 def turn_ranges(history: History, first: int, last: int) -> list[TurnRange]:
-    """Cuts a run of turns into ranges to work on side by side. Where that would gain nothing, there is one."""
+    """Cuts a run of turns into ranges, as many for each process. The first is longer, as children start late."""
     turns = last - first + 1
-    # A child cannot open a ledger on a server, since a ledger does not keep the password that opened it.
-    is_file = history.log.store.rows.path is not None
-    if turns < 3 or usable_cores() == 1 or not is_file or not can_load_by_name(history.installed):
+    if turns < 3:
         return [TurnRange(first, last)]
-    turn_bytes = sum(len(entry.payload) for entry in history.entries(last - 1, last - 1))
-    count = max(1, min(turns * turn_bytes // RANGE_BYTES, turns, _MOST_RANGES))
-    starts = [first + turns * number // count for number in range(count + 1)]
-    return [TurnRange(start, following - 1) for start, following in pairwise(starts)]
+    turn_bytes = max(1, sum(len(entry.payload) for entry in history.entries(last - 1, last - 1)))
+    workers, size = _workers_for(history), turns * turn_bytes
+    count = workers * math.ceil(size / (workers * RANGE_BYTES))
+    count = max(1, min(count, size // (2 * START_BYTES), turns, _MOST_RANGES))
+    head_start = min(START_BYTES // turn_bytes, turns - count)
+    starts = [first + head_start + (turns - head_start) * number // count for number in range(1, count + 1)]
+    return [TurnRange(start, following - 1) for start, following in pairwise([first, *starts])]
+
+
+def _workers_for(history: History) -> int:
+    return usable_cores() if can_load_by_name(history.installed) else 1
 
 
 def on_ranges(
@@ -115,8 +123,8 @@ def on_ranges(
 ) -> AbstractContextManager[Iterator[Result]]:
     """`shared_out` for ranges of a history, which each child opens for itself. `work` must pickle."""
     log, rules = history.log, history.installed.name if history.installed else ""
-    address = _HistoryAddress(log.store.rows.location, log.branch, log.head.position, log.head.hash, rules)
-    return shared_out(ranges, partial(work, history), partial(_on_range, address, work), usable_cores())
+    address = _HistoryAddress(log.store.rows.address, log.branch, log.head.position, log.head.hash, rules)
+    return shared_out(ranges, partial(work, history), partial(_on_range, address, work), _workers_for(history))
 
 
 class _HistoryAddress(NamedTuple):

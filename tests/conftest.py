@@ -1,4 +1,6 @@
+import os
 import shutil
+from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
@@ -110,3 +112,21 @@ def chromium():
     disabled = [f"--disable-{part}" for part in ("background-networking", "component-update", "sync", "quic", "gpu")]
     with api.sync_playwright() as driver, driver.chromium.launch(executable_path=program, args=disabled) as browser:
         yield browser
+
+
+@pytest.fixture
+def postgres():
+    """Makes URLs of campaigns that do not exist yet."""
+    url = os.environ.get("TURNLEDGER_TEST_POSTGRES") or pytest.skip("TURNLEDGER_TEST_POSTGRES is not set")
+    import psycopg
+
+    names = []
+
+    def fresh():
+        names.append(f"Test-{uuid4().hex}")
+        return f"{url}{'&' if '?' in url else '?'}campaign={names[-1]}"
+
+    yield fresh
+    with psycopg.connect(url) as db:
+        for name in names:
+            db.execute(f'DROP SCHEMA IF EXISTS "turnledger_{name}" CASCADE')

@@ -1,5 +1,6 @@
 """Collects the events that rules make, and keeps the state in step with them."""
 
+import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -27,7 +28,8 @@ class Recorder:
     """The kernel's side of a `Turn`. As a context manager, it records the open outcome on exit."""
 
     def __init__(self, world: World, events: list[ev.Event]) -> None:
-        self._world, self._index, self._state = world, world.index, world.state
+        self._index, self._state = world.index, world.state
+        self._world = weakref.proxy(world)  # Without a cycle, a game is freed as soon as it has been used.
         self.events = events
         self.phase = ""
         self.causes: dict[str, str] | None = None

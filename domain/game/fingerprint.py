@@ -19,9 +19,8 @@ def rules_fingerprint(rules: RuleSet) -> str:
 @cache
 def _fingerprint(package: str) -> str:
     files = [*_DOMAIN.glob("*.py")]
-    folders = [folder for folder in _DOMAIN.iterdir() if folder.name not in _LEFT_OUT]
+    files += (file for folder in _DOMAIN.iterdir() if folder.name not in _LEFT_OUT for file in folder.rglob("*.py"))
     if source := getattr(sys.modules.get(package), "__file__", None):
-        files.append(Path(source))
-        folders += [Path(source).parent] if source.endswith("__init__.py") else []
-    files += (file for folder in folders for file in folder.rglob("*.py"))
+        own = Path(source).parent.rglob("*") if source.endswith("__init__.py") else [Path(source)]
+        files += (file for file in own if file.suffix != ".pyc" and file.is_file())  # Its rules may read data files.
     return sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from turnledger.domain import events as ev
 from turnledger.domain.game.game import Game
 
 
@@ -17,7 +18,12 @@ class ThrowawayGame(Game):
         self.turn.recorder.touched.clear()
 
     def _end_closed_batch(self) -> None:
-        self._unsaved.end_batch()
+        pass
+
+    def take_events(self) -> list[ev.Event]:
+        """Hands over the events made since the last call."""
+        events, self._unsaved.open[:] = self._unsaved.open[:], []
+        return events
 
     def record_computed_for(self, entity_ids: Collection[str]) -> None:
         self.computed.record_only(entity_ids)

@@ -1,7 +1,7 @@
 """Runs today's rules on the recorded inputs, and names the first result that differs."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,21 +17,17 @@ from turnledger.ledger_store import Entry
 from turnledger.projections.arithmetic import is_amount, working
 from turnledger.projections.described import Describer
 from turnledger.projections.history import History
-from turnledger.projections.parallel import TurnRange, on_ranges, turn_ranges
+from turnledger.projections.parallel import TurnRange, can_load_by_name, on_ranges, turn_ranges
 from turnledger.projections.sentences import figure_text
 
-_ALWAYS_RERUN_TURNS = 5
 
-
-def rules_have_changed(history: History, first: int) -> bool:
+def rules_have_changed(history: History, first: int, fingerprints: Collection[str]) -> bool:
     """Whether today's rules give other results than the recorded ones, in any turn from `first` on.
 
-    Running them again would double the time of a long what-if, so there the rules' fingerprints are compared first.
+    `fingerprints` are those that the turns recorded. If they are all today's, the rules need not be run to know.
     """
-    if history.open_turn - first > _ALWAYS_RERUN_TURNS:
-        recorded = {event.code for event in history.inputs(first) if type(event) is ev.TurnOpened}
-        if recorded == {rules_fingerprint(history.rules)}:
-            return False
+    if can_load_by_name(history.installed) and set(fingerprints) == {rules_fingerprint(history.rules)}:
+        return False
     with on_ranges(history, first_difference, rerun_ranges(history, first)) as differences:
         return any(differences)
 
@@ -47,42 +43,54 @@ def rerun_ranges(history: History, first: int) -> list[TurnRange]:
 
 def first_difference(history: History, turns: TurnRange) -> str | None:
     """Runs a range of turns again from the recorded state at its start, and describes the first result that differs."""
-    rerun = Rerun(history, turns.first)
-    return next(filter(None, map(rerun.take, history.entries(*turns))), None) or rerun.finish()
+    return Rerun(history, turns).run()
 
 
 class Rerun:
-    """Replays entries under today's rules. Give `take` each entry from the turn `first` on, until one differs."""
+    """A range of turns, played again under today's rules and compared with the record."""
 
-    def __init__(self, history: History, first: int) -> None:
-        self.history = history
-        self.game = Game(history.rules, None if first == history.setup_turn else history.state(first - 1))
+    def __init__(self, history: History, turns: TurnRange) -> None:
+        self.history, self.turns = history, turns
+        self.game = Game(history.rules, None if turns.first == history.setup_turn else history.state(turns.first - 1))
         self.describer = Describer(history.rules, self.game.state.name_of)
+        self.exact = True
+        """Whether every event and every seal so far is the recorded one to the byte."""
         # The two need not be cut into entries alike: the setup closes only when the first turn opens.
-        self.recorded: deque[tuple[int, ev.Event]] = deque()
-        self.made: deque[tuple[int, ev.Event]] = deque()
+        self._recorded: deque[tuple[int, ev.Event]] = deque()
+        self._made: deque[tuple[int, ev.Event]] = deque()
 
-    def take(self, entry: Entry) -> str | None:
-        try:
-            for move in recorded_inputs(self.history.inputs_of(entry)):
-                replay_input(self.game, move)
-        except (Refusal, Illegal) as error:
-            return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
-        made = codec.encode([event for batch in self.game.take_batches() for event in batch.events])
-        if made == entry.payload and not (self.recorded or self.made):  # Equal bytes spare a fifth of the time.
+    def run(self, on_made: Callable[[list[ev.Event]], None] = lambda events: None) -> str | None:
+        """Describes the first result that differs, if any does. `on_made` is given the events that the rules make."""
+        recorded_seals, made_seals = [], []
+        for entry in self.history.entries(*self.turns):
+            try:
+                for move in recorded_inputs(self.history.inputs_of(entry)):
+                    replay_input(self.game, move)
+            except (Refusal, Illegal) as error:
+                return f"In turn {entry.turn}, today's rules refuse what the ledger has: {error}"
+            batches = self.game.take_batches()
+            made = [event for batch in batches for event in batch.events]
+            if difference := self._compare(entry, codec.encode(made)):
+                return difference
+            on_made(made)
+            recorded_seals += [(entry.turn, entry.seal, entry.schema)] if entry.seal else []
+            made_seals += [(batch.turn, batch.seal, self.history.version) for batch in batches if batch.seal]
+        self.exact = self.exact and recorded_seals == made_seals
+        if self._recorded:
+            return self._difference(*self._recorded[0], None)
+        return self._difference(self._made[0][0], None, self._made[0][1]) if self._made else None
+
+    def _compare(self, entry: Entry, made: bytes) -> str | None:
+        if made == entry.payload and not (self._recorded or self._made):  # Equal bytes spare a fifth of the time.
             return None
-        self.recorded += ((entry.turn, event) for event in self.history.events_of(entry))
-        self.made += ((entry.turn, event) for event in codec.decode(made))
-        while self.recorded and self.made:
-            (turn, was), (_, now) = self.recorded.popleft(), self.made.popleft()
+        self._recorded += ((entry.turn, event) for event in self.history.events_of(entry))
+        self._made += ((entry.turn, event) for event in codec.decode(made))
+        while self._recorded and self._made:
+            (turn, was), (_, now) = self._recorded.popleft(), self._made.popleft()
             if was != now and _unworded(was) != _unworded(now):
                 return self._difference(turn, was, now)
+            self.exact = self.exact and codec.encode(was) == codec.encode(now)
         return None
-
-    def finish(self) -> str | None:
-        if self.recorded:
-            return self._difference(*self.recorded[0], None)
-        return self._difference(self.made[0][0], None, self.made[0][1]) if self.made else None
 
     def _difference(self, turn: int, was: ev.Event | None, now: ev.Event | None) -> str:
         phase = getattr(was, "phase", "") or getattr(now, "phase", "")

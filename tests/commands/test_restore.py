@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.ledger_store.conftest import postgres  # noqa: F401
 from tests.ledger_store.helpers import tables
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.access import Access
@@ -104,7 +103,7 @@ def test_a_damaged_or_foreign_backup_changes_nothing(stored_vale, backup, tmp_pa
     assert (stored_vale.head, list(tmp_path.glob("*replaced*"))) == (head, [])
 
 
-def test_a_ledger_in_postgresql_is_restored_too(postgres, backup, monkeypatch, tmp_path):  # noqa: F811
+def test_a_ledger_in_postgresql_is_restored_too(postgres, backup, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     url = postgres()
     assert Campaign.restore(url, backup).replaced is None

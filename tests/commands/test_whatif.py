@@ -215,8 +215,8 @@ def test_promoting_turns_replayed_under_changed_rules_says_so_to_everyone(new_ru
 
 
 @pytest.mark.parametrize("upgraded", [False, True])
-def test_a_long_whatif_runs_the_rules_twice_only_if_their_code_has_changed(stored_vale, monkeypatch, upgraded):
-    stored_vale.autoplay(7)
+def test_a_whatif_runs_the_rules_twice_only_if_their_code_has_changed(stored_vale, monkeypatch, upgraded):
+    stored_vale.autoplay(2)
     if upgraded:
         monkeypatch.setattr("turnledger.domain.game.fingerprint._fingerprint", lambda package: "another")
     with mock.patch("turnledger.projections.integrity.rerun.Rerun", wraps=Rerun) as rerun:

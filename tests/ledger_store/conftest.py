@@ -1,28 +1,9 @@
-import os
 from uuid import uuid4
 
 import pytest
 
 from tests.ledger_store.helpers import note
 from turnledger.ledger_store import Ledger
-
-
-@pytest.fixture
-def postgres():
-    """Makes URLs of campaigns that do not exist yet."""
-    url = os.environ.get("TURNLEDGER_TEST_POSTGRES") or pytest.skip("TURNLEDGER_TEST_POSTGRES is not set")
-    import psycopg
-
-    names = []
-
-    def fresh():
-        names.append(f"Test-{uuid4().hex}")
-        return f"{url}{'&' if '?' in url else '?'}campaign={names[-1]}"
-
-    yield fresh
-    with psycopg.connect(url) as db:
-        for name in names:
-            db.execute(f'DROP SCHEMA IF EXISTS "turnledger_{name}" CASCADE')
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

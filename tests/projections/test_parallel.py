@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from tests.campaigns import RULE_SETS, actors_of
 from tests.commands.proving import played, rewritten
 from turnledger.commands import Campaign, Refusal
+from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.projections import parallel
 from turnledger.projections.integrity.rerun import first_difference, rerun_ranges
@@ -24,6 +25,7 @@ from turnledger.projections.parallel import TurnRange, on_ranges, shared_out, tu
 @pytest.fixture
 def cut_finely(monkeypatch):
     """Every turn is a range of its own, on any machine."""
+    monkeypatch.setattr(parallel, "START_BYTES", 1)
     monkeypatch.setattr(parallel, "RANGE_BYTES", 1)
     monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
 
@@ -75,7 +77,7 @@ def test_a_child_reads_the_history_as_it_stood_and_never_another_ledger(tmp_path
         assert (set(heads), len(set(processes))) == ({history.log.head.hash}, 2)
         (tmp_path / "other").mkdir()
         with played(tmp_path / "other", "houses", seed="other") as other:
-            history.log.store.rows.location = other.ledger.location
+            history.log.store.rows.address = other.ledger.location
             with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
                 assert set(results) == {(history.log.head.hash, os.getpid())}
 
@@ -86,7 +88,26 @@ def test_a_short_history_and_a_programs_own_rules_stay_in_one_process(tmp_path, 
         request.getfixturevalue("cut_finely")
         assert turn_ranges(campaign.history(), 1, 4) == [(1, 1), (2, 2), (3, 3), (4, 4)]
         campaign.rules = replace(campaign.rules)
-        assert turn_ranges(campaign.history(), 1, 4) == [(1, 4)]
+        history = campaign.history()
+        with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
+            assert {process for _, process in results} == {os.getpid()}
+
+
+def test_a_ledger_on_a_server_is_shared_out_too(postgres, cut_finely):
+    with Campaign.create(postgres(), sample_setup("houses", 3)) as campaign:
+        campaign.autoplay(4)
+        history = campaign.history()
+        with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
+            assert len({process for _, process in results}) == 2
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_running_the_rules_counts_what_checking_the_record_counts(tmp_path, cut_finely, rules):
+    with eventful(tmp_path, rules) as campaign:
+        campaign.lock(beacon_from="the closing price")
+        campaign.resolve(beacon="4,512.07")
+        campaign.autoplay(1)
+        assert campaign.verify(rules=True) == replace(campaign.verify(), rules_agree=True)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -109,6 +130,30 @@ def test_verify_names_the_same_first_difference_as_one_pass_does(tmp_path, cut_f
             forged.verify(rules=True)
         assert refusal.value.found.problems == [first_difference(forged.history(), TurnRange(0, 6))]
         assert "first differ in turn 3" in str(refusal.value)
+
+
+def load_a_die(event):
+    if isinstance(event, ev.Roll) and event.id.startswith("3/"):
+        event.faces[0] = event.faces[0] % event.sides + 1
+
+
+def swap_the_secret(event):
+    if isinstance(event, ev.TurnOpened) and event.dice.turn == 4:
+        event.dice = replace(event.dice, secret="ab" * 32)
+
+
+def break_a_seal(entry):
+    return "0" * 64 if entry.seal and entry.turn == 2 else entry.seal
+
+
+@pytest.mark.parametrize("forgery", [{"doctor": load_a_die}, {"doctor": swap_the_secret}, {"seal": break_a_seal}])
+def test_running_the_rules_finds_every_fault_that_checking_the_record_finds(tmp_path, cut_finely, forgery):
+    with played(tmp_path, "houses", turns=5) as campaign, rewritten(campaign, **forgery) as forged:
+        with pytest.raises(Refusal) as plain:
+            forged.verify()
+        with pytest.raises(Refusal) as with_rules:
+            forged.verify(rules=True)
+    assert with_rules.value.found.problems[0] == plain.value.found.problems[0]
 
 
 def test_views_that_were_loaded_side_by_side_are_those_of_one_pass(tmp_path, request):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.ledger_store.conftest import fresh, location, postgres  # noqa: F401 - fixtures
+from tests.ledger_store.conftest import fresh, location  # noqa: F401 - fixtures
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 

@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from tests.commands.web.serving import serving
-from tests.ledger_store.conftest import fresh, postgres  # noqa: F401
+from tests.ledger_store.conftest import fresh  # noqa: F401
 from turnledger.commands import Campaign
 from turnledger.commands.access import Access
 from turnledger.commands.samples import sample_setup

@@ -11,7 +11,6 @@ import pytest
 
 from tests.commands.web.browser.driving import PHONE, add_order, free_port, go, listed, press, program
 from tests.commands.web.serving import serving
-from tests.ledger_store.conftest import postgres  # noqa: F401
 from tests.vale import SETUP
 from turnledger.commands import Campaign
 
@@ -78,7 +77,7 @@ def play_a_turn(player, gm):
     expect(player.get_by_text("make war on 0201")).to_be_visible()
 
 
-def test_a_turn_is_played_through_nginx_with_tls_and_two_workers_on_postgresql(postgres, browse, tmp_path):  # noqa: F811
+def test_a_turn_is_played_through_nginx_with_tls_and_two_workers_on_postgresql(postgres, browse, tmp_path):
     (tmp_path / "setup.toml").write_text(SETUP, encoding="utf-8")
     location, port, upstream = postgres(), free_port(), free_port()
     options = ("--workers", "2", "--url", f"https://localhost:{port}/vale")
