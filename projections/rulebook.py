@@ -1,6 +1,6 @@
 """A rule set's reference, made from its declarations: rules, orders, rulings, fields, options and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from inspect import cleandoc
 from typing import Any
 
@@ -30,7 +30,7 @@ from turnledger.projections.document import (
 )
 from turnledger.projections.entities import plain_value
 from turnledger.projections.sentences import figure_text, label
-from turnledger.projections.statements import statements_block, with_numbers
+from turnledger.projections.statements import path_in_words, statements_block, with_numbers
 
 PARTS = ("rules", "orders", "rulings", "fields", "options", "tables")
 
@@ -133,8 +133,11 @@ def forms_block(forms: list[FormHelp], costs: bool = False) -> Bullets:
     return Bullets(items)
 
 
-def house_rules_table(book: Rulebook) -> Table:
-    rows = [(path, figure_text(was), figure_text(now)) for path, (was, now) in book.house_rules.items()]
+def house_rules_table(book: Rulebook, in_words: bool = False) -> Table:
+    rows = [
+        (path_in_words(path.partition(".")[2]) if in_words else path, figure_text(was), figure_text(now))
+        for path, (was, now) in book.house_rules.items()
+    ]
     return Table(("House rule", "Default", "Here"), rows)
 
 
@@ -146,13 +149,13 @@ def _fields_block(book: Rulebook) -> Bullets:
     return Bullets(kinds)
 
 
-def _tables_block(book: Rulebook) -> Table:
+def _tables_block(book: Rulebook, named: Callable[[str], str]) -> Table:
     rows: dict[str, list[str]] = {}
     shown = {article.name for article in book.articles if article.table}
     for path, value in flatten({name: table for name, table in book.tables.items() if name not in shown}):
         row, _, last = path.rpartition(".")
         rows.setdefault(row or last, []).append(f"{last} {figure_text(value)}" if row else figure_text(value))
-    return Table(("Table", "Values"), [(row, ", ".join(values)) for row, values in rows.items()])
+    return Table(("Table", "Values"), [(named(row), ", ".join(values)) for row, values in rows.items()])
 
 
 def _article_blocks(articles: list[Article]) -> list[Block]:
@@ -166,7 +169,7 @@ def _article_blocks(articles: list[Article]) -> list[Block]:
     return blocks
 
 
-def with_plain_names(book: Rulebook) -> Rulebook:
+def _with_plain_names(book: Rulebook) -> Rulebook:
     """The same book with its fields, options and tables named in words, for reading rather than for typing."""
 
     def renamed(value: Any) -> Any:
@@ -176,21 +179,22 @@ def with_plain_names(book: Rulebook) -> Rulebook:
 
     written_out = {article.name for article in book.articles if article.table}
     tables = {name: table for name, table in book.tables.items() if name not in written_out}
-    parts = {"fields": book.fields, "options": book.options, "tables": tables, "house_rules": book.house_rules}
+    parts = {"fields": book.fields, "options": book.options, "tables": tables}
     return replace(book, rolls=[*map(label, book.rolls)], **{name: renamed(part) for name, part in parts.items()})
 
 
-def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
-    """The whole reference, or one of its `PARTS`."""
-    options = Table(("Option", "Value"), [(key, figure_text(value)) for key, value in flatten(book.options)])
+def rulebook_document(book: Rulebook, part: str | None = None, in_words: bool = False) -> Document:
+    """The whole reference, or one of its `PARTS`. `in_words` names things for reading, rather than for typing."""
+    book, named = (_with_plain_names(book), path_in_words) if in_words else (book, str)
+    options = Table(("Option", "Value"), [(named(key), figure_text(value)) for key, value in flatten(book.options)])
     orders, rulings = forms_block(book.orders, costs=True), forms_block(book.rulings)
     bodies: list[Block] = [
-        statements_block(book.rules),
+        statements_block(book.rules, in_words),
         orders,
         rulings,
         _fields_block(book),
         options,
-        _tables_block(book),
+        _tables_block(book, named),
     ]
     if part:
         written = _article_blocks([a for a in book.articles if part == ("tables" if a.table else "rules")])
@@ -199,13 +203,13 @@ def rulebook_document(book: Rulebook, part: str | None = None) -> Document:
         Paragraph(book.summary),
         Paragraph(f"Phases: {', '.join(book.phases)}. Rolls: {', '.join(book.rolls)}."),
     ]
-    blocks += section("This campaign's house rules", [house_rules_table(book)])
+    blocks += section("This campaign's house rules", [house_rules_table(book, in_words)])
     # What a rule file's articles say of themselves is not said twice.
     stated = {article.about for article in book.articles}
     book = replace(
         book, rules=[each for each in book.rules if not book.articles or (each.text not in stated and not each.fields)]
     )
-    bodies[0] = statements_block(book.rules)
+    bodies[0] = statements_block(book.rules, in_words)
     for name, body in zip(PARTS, bodies, strict=True):
         if name not in ("rules", "rulings", "fields", "tables") or getattr(book, name):
             blocks += [Heading(name.capitalize()), body]

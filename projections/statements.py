@@ -11,9 +11,12 @@ from msgspec.structs import asdict, replace
 from turnledger.domain.schema.diplomacy_facts import TREATY_RULES
 from turnledger.domain.schema.ruleset import RuleSet
 from turnledger.domain.schema.statements import Statement
-from turnledger.projections.document import Bullets, Mono
-from turnledger.projections.sentences import figure_text
+from turnledger.domain.words import capitalized
+from turnledger.projections.document import Bullets, Mono, Strong
+from turnledger.projections.sentences import figure_text, label
 
+_NAME_GAP = re.compile("(`[^`]*`)|_")
+"""An underscore, unless it is in words to be typed."""
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
@@ -45,8 +48,19 @@ def with_numbers(statement: Statement, options: Struct, tables: Struct) -> State
     return replace(statement, text=_PLACEHOLDER.sub(fill, statement.text))
 
 
-def statements_block(statements: Iterable[Statement]) -> Bullets:
-    return Bullets([(Mono(each.id), f"{' (our default)' if each.ours else ''}: {each.text}") for each in statements])
+def path_in_words(path: str) -> str:
+    """A dotted id or path, such as `income.land_tax`, as `Income, land tax`."""
+    return capitalized(label(path).replace(".", ", "))
+
+
+def statements_block(statements: Iterable[Statement], in_words: bool = False) -> Bullets:
+    """Each statement under its id or, `in_words`, under a title made from that."""
+    items = []
+    for each in statements:
+        name = Strong(path_in_words(each.id)) if in_words else Mono(each.id)
+        text = _NAME_GAP.sub(lambda found: found[1] or " ", each.text) if in_words else each.text
+        items.append((name, f"{' (our default)' if each.ours else ''}: {text}"))
+    return Bullets(items)
 
 
 def _value_at(value: Any, path: str) -> Any:

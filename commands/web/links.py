@@ -19,12 +19,12 @@ _TALLY = " (×"
 
 
 class Links(Struct):
-    """Where parts of a document lead: `ids`, the `cells` of each table by row and column, `sentences` and `anchors`.
+    """Where parts of a document lead: `rolls` by id, the `cells` of each table, `sentences` and `anchors`.
 
     With `is_brief`, sentences are also looked for inside longer lines, which takes longer.
     """
 
-    ids: Mapping[str, str] = {}
+    rolls: Mapping[str, str] = {}
     cells: Callable[[Table], Mapping[tuple[int, int], str]] = lambda _: {}
     sentences: Mapping[str, str] = {}
     anchors: Mapping[str, str] = {}
@@ -69,8 +69,10 @@ class _LinkedFragment(HtmlFragmentWriter):
         return str(self.links.line(text)) if may_be_known else super().escape(text)
 
     def mono(self, text: str) -> str:
-        url = self.links.ids.get(text.strip("[]"))
-        return f'<a href="{escape(url)}">{super().mono(text)}</a>' if url else super().mono(text)
+        url = self.links.rolls.get(roll := text.strip("[]"))
+        if url is None:
+            return super().mono(text)
+        return f'<a class="roll" href="{escape(url)}" title="{escape(roll)}">see the roll</a>'
 
 
 def document_html(document: Document, links: Links | None = None) -> Markup:

@@ -93,7 +93,7 @@ class ChronicleBuilder:
             scenes.append(scene)
             if progress:
                 progress(len(scenes), len(self.turns))
-        more = [f"{len(names) - _NAMED:,} more"] if len(names) > _NAMED else []
+        more = [f"{len(names) - _NAMED:,} more"] if len(names) > _NAMED + 1 else names[_NAMED:]
         return Chronicle(
             campaign=self.state.campaign["name"],
             viewer=self.viewer,

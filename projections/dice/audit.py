@@ -35,9 +35,11 @@ from turnledger.projections.document import (
     Table,
     section,
 )
+from turnledger.projections.entities import cell
 from turnledger.projections.history import History
 from turnledger.projections.questions import question_as_seen
 from turnledger.projections.sentences import Narrator, figure_text, label
+from turnledger.projections.statements import path_in_words
 
 _TURN = re.compile(r"\W{0,9}(?:turn\s?|t)?(\d{1,9})[/\\\s,:]", re.IGNORECASE)
 _MOST_OFFERED = 12
@@ -213,17 +215,19 @@ def _changes(outcome: ev.Outcome, history: History) -> list[str]:
     state, classes = history.now, {kind_name(cls): cls for cls in history.rules.all_entities}
     skipped = {CAMPAIGN, *(change.entity for change in outcome.changes if change.field == ev.KIND)}
 
-    def is_bookkeeping(change: ev.Change) -> bool:
+    lines = []
+    for change in (each for each in outcome.changes if each.entity not in skipped):
         cls = classes.get(state.record.get(change.entity, {}).get(ev.KIND, ""))
         shape = shapes_of(cls).get(change.field) if cls else None
-        return shape is not None and (Mark.SCRATCH in shape.marks or any(p.struct for p in (shape, *shape.parts)))
-
-    return [
-        f"{state.name_of(c.entity)}, {label(c.field)}{f' ({c.key})' if c.key else ''}: "
-        f"{figure_text(c.before)} → {figure_text(c.after)}"
-        for c in outcome.changes
-        if c.entity not in skipped and not is_bookkeeping(c)
-    ]
+        if shape and (Mark.SCRATCH in shape.marks or any(part.struct for part in (shape, *shape.parts))):
+            continue
+        before, after = (
+            figure_text(cell(shape, value, state) if shape and change.key is None else value)
+            for value in (change.before, change.after)
+        )
+        key = f" ({state.name_of(change.key)})" if change.key else ""
+        lines.append(f"{state.name_of(change.entity)}, {label(change.field)}{key}: {before} → {after}")
+    return lines
 
 
 def _key_check(history: History, roll: ev.Roll, dice: ev.Dice, viewer: str) -> KeyCheck:
@@ -240,7 +244,9 @@ def _key_check(history: History, roll: ev.Roll, dice: ev.Dice, viewer: str) -> K
     return KeyCheck("matches" if gives == roll.faces else "differs", commitment, key, gives, owner)
 
 
-def audit_document(found: Audit) -> Document:
+def audit_document(found: Audit, in_words: bool = False) -> Document:
+    """`in_words` names each rule as the Rules page does, and not by its id."""
+    named = (lambda rule: f"“{path_in_words(rule)}”") if in_words else str
     when = f"turn {found.turn}" + (f", {found.phase} phase" if found.phase else "")
     terms = [(f"{found.dice} showing {', '.join(map(str, found.faces))}", found.worth)]
     terms += [(name.replace("_", " "), value) for name, value in found.modifiers.items()]
@@ -260,7 +266,8 @@ def audit_document(found: Audit) -> Document:
     blocks += section("Because of", [Bullets(found.because)])
     blocks += section("The stakes", [Bullets([Item(f"On {when}:", acts) for when, acts in found.stakes.items()])])
     caused = [
-        Item(f"{each.text} (rule {each.rule})" if each.rule else each.text, each.changes) for each in found.caused
+        Item(f"{each.text} (rule {named(each.rule)})" if each.rule else each.text, each.changes)
+        for each in found.caused
     ]
     blocks += [Heading("What it caused"), Bullets(caused) if caused else Paragraph("No outcome shown here cites it.")]
     return Document(f"Roll {found.id}", [*blocks, Heading("The dice"), *_check_blocks(found)])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from turnledger.domain import hints
+from turnledger.domain.state import CAMPAIGN
 from turnledger.projections.arithmetic import number
 from turnledger.projections.diff import BranchDifference, Comparison
 from turnledger.projections.diff.lapses import Lapse
@@ -90,9 +91,11 @@ class _DifferenceSections:
     def _table(self, rows: list[Difference]) -> list[Block]:
         a, b, shown = self.found.a, self.found.b, rows[: self.most]
         short = [d for d in shown if not _is_long(d)]
-        cells = [(d.name, d.field, d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in short]
+        cells = [
+            (d.name, _in_words(d), d.a, d.b, None if d.delta is None else number(str(d.delta), "+")) for d in short
+        ]
         long = [
-            Item(f"{d.name}, {d.field}", [f"{a}: {figure_text(d.a)}", f"{b}: {figure_text(d.b)}"])
+            Item(f"{d.name}, {_in_words(d)}", [f"{a}: {figure_text(d.a)}", f"{b}: {figure_text(d.b)}"])
             for d in filter(_is_long, shown)
         ]
         blocks: list[Block] = [Table(("", "", a, b, "Change"), cells), Bullets(long)] if cells else [Bullets(long)]
@@ -108,3 +111,9 @@ class _DifferenceSections:
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:
     shown = list(lines[:most])
     return shown if len(shown) == len(lines) else [*shown, f"and {len(lines) - len(shown):,} more"]
+
+
+def _in_words(difference: Difference) -> str:
+    """The name of a field, with its key if it is a map. An option or a table keeps the path that a ruling takes."""
+    field, _, key = difference.field.replace("_", " ").partition(".")
+    return difference.field if difference.entity == CAMPAIGN else f"{field} ({key})" if key else field

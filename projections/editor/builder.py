@@ -21,6 +21,7 @@ from turnledger.projections.sentences import label
 
 SLOT = "slot."
 """Starts the name of each control in a form."""
+_NAMES = {"action": "Free-form action", "ask": "Ask the GM"}
 _LONGEST_LIST = 30
 _FEW_WARNED = 12
 """A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
@@ -90,7 +91,7 @@ def _presets(view: View, layout: Layout, place: Entity | None) -> list[Values]:
 
 
 def order_name(form: type[Order]) -> str:
-    return label(form_name(form)).capitalize()
+    return _NAMES.get(form_name(form)) or label(form_name(form)).capitalize()
 
 
 def typed_values(values: Values) -> dict[str, list[str]]:

@@ -96,7 +96,8 @@ class HtmlFragmentWriter(Writer):
         classes = [' class="number"' if each else "" for each in right]
 
         def line(tag: str, cells: list[str]) -> str:
-            tagged = (f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(classes, cells, strict=True))
+            tags = [tag if cell else "td" for cell in cells]  # An empty header would be read out as a column's name.
+            tagged = (f"<{t}{kind}>{cell}</{t}>" for t, kind, cell in zip(tags, classes, cells, strict=True))
             return f"<tr>{''.join(tagged)}</tr>"
 
         lines = [f"<thead>{line('th', [*map(self.escape, header)])}</thead>"] if header else []

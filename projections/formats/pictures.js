@@ -55,16 +55,30 @@
     });
   }
 
+  const middle = (element, box = element.getBoundingClientRect()) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+
+  // The middle of a ring of places is empty. So a picture opens where most of its labels are in view, or at its `data-centre`.
   function centre(frame) {
-    const box = frame.getBoundingClientRect(), place = (frame.querySelector("[data-centre]") ?? frame.lastElementChild).getBoundingClientRect();
-    frame.scrollBy(place.x + place.width / 2 - box.x - box.width / 2, place.y + place.height / 2 - box.y - box.height / 2);
+    const { clientWidth, clientHeight } = frame, whole = middle(frame.lastElementChild), own = frame.querySelector("[data-centre]");
+    const labels = [...frame.lastElementChild.querySelectorAll("svg > g:not([transform*=scale]) text")];
+    const spots = own || labels.length > 400 ? [] : labels.map((label) => middle(label));
+    const inView = (at) => spots.filter(({ x, y }) => Math.abs(x - at.x) < clientWidth * 0.4 && Math.abs(y - at.y) < clientHeight * 0.4);
+    const best = spots.map(inView).reduce((most, each) => (each.length > most.length * 1.3 ? each : most), inView(whole));
+    const between = (axis) => (Math.min(...best.map((at) => at[axis])) + Math.max(...best.map((at) => at[axis]))) / 2;
+    const { x, y } = own ? middle(own) : best.length ? { x: between("x"), y: between("y") } : whole;
+    frame.scrollBy(x - middle(frame).x, y - middle(frame).y);
   }
+
+  // The edge fades, so that a number which is cut off is not taken for a smaller one.
+  const fadeEdge = (table) => table.classList.toggle("cut", table.scrollLeft + table.clientWidth < table.scrollWidth - 1);
+  addEventListener("scroll", ({ target }) => target.matches?.(".document .table") && fadeEdge(target), true);
 
   function showTableCue(table) {
     const overflowing = table.scrollWidth > table.clientWidth + 1;
     if (table.nextElementSibling?.matches(".more-columns")) table.nextElementSibling.remove();
     if (overflowing) table.after(Object.assign(document.createElement("p"), { className: "more-columns", textContent: "Scroll sideways for more columns →" }));
     table.tabIndex = overflowing ? 0 : -1;
+    fadeEdge(table);
   }
 
   // Something in a closed fold has no size until the fold is opened.

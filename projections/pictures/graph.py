@@ -21,6 +21,7 @@ _SPOTS = (0.5, 0.42, 0.58, 0.34, 0.66)
 _BOWED_SPOTS = (0.3, 0.36, 0.24, 0.42, 0.18, 0.48, 0.54, 0.6, 0.66, 0.72, 0.78)
 """Where a label may go along its line, best first. One that has no room goes under the picture."""
 _MOST_FOOTNOTES = 40
+_PHONE_WIDTH = 320
 
 
 class _LayoutSettings(NamedTuple):
@@ -97,7 +98,7 @@ def draw_graph(graph: Graph, title: str, groups: Sequence[str], overlay: Overlay
     ]
     xs, ys = [point.real for point in extent], [point.imag for point in extent]
     size = max(xs) - min(xs), max(ys) - min(ys)
-    return svg.frame(title, svg.moved(-min(xs), -min(ys), "".join(body)), size, [keys(owners), footnotes])
+    return svg.frame(title, svg.moved(-min(xs), -min(ys), "".join(body)), size, [keys(owners), footnotes], _PHONE_WIDTH)
 
 
 class _LabelSpace:

@@ -57,7 +57,7 @@ class Overlay(Struct):
         pins = [
             ((centres[place][0] + offset[0] - 20 * at, centres[place][1] + offset[1]), label)
             for place, own in numbers.items()
-            for at, label in enumerate([*own[: _PINS_IN_A_ROW - 1], "+"] if own[_PINS_IN_A_ROW:] else own)
+            for at, label in enumerate(reversed([*own[: _PINS_IN_A_ROW - 1], "+"] if own[_PINS_IN_A_ROW:] else own))
         ]
         discs = svg.stamp(
             "m-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0",

@@ -55,5 +55,7 @@ class CauseFinder:
         return turn, RawEventSearch(self.history, self.history.entries(stored, stored)).event(cause)
 
 
-def cause_line(cause: EventDescription) -> Inline:
-    return (cause.text, "  ", Mono(f"[{cause.id}]")) if cause.id else cause.text
+def cause_line(cause: EventDescription, linked: bool) -> Inline:
+    """A cause with its id. A page with links needs only the ids of rolls."""
+    has_id = cause.id and (cause.type == "roll" or not linked)
+    return (cause.text, "  ", Mono(f"[{cause.id}]")) if has_id else cause.text

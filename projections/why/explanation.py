@@ -69,7 +69,7 @@ def turn_anchor(turn: int) -> str:
 
 
 def why_document(why: Why, newest_first: bool = False, linked: bool = False) -> Document:
-    """With `linked`, each unreplayed turn has a link to its `turn_anchor`, for a page to give an address."""
+    """With `linked`, it is for a page: ids are left out, and each unreplayed turn has a link to its `turn_anchor`."""
     blocks: list[Block] = []
     if why.computed and not why.removed:
         formula = f": {why.formula}." if why.formula else "."
@@ -80,7 +80,7 @@ def why_document(why: Why, newest_first: bool = False, linked: bool = False) -> 
         opening.append(Paragraph((f"{when} it was ", Strong(why.opening_text), ".")))
     turns: list[Block] = []
     for turn, steps in groupby(why.changes[::-1] if newest_first else why.changes, lambda step: step.turn):
-        turns += [Heading(turn_label(turn)), Bullets([_item(step, why.computed) for step in steps])]
+        turns += [Heading(turn_label(turn)), Bullets([_item(step, why.computed, linked) for step in steps])]
         if linked and turn in why.unreplayed:
             turns.append(Paragraph((Link(f"What moved it in turn {turn}", turn_anchor(turn)),)))
     blocks += turns + opening if newest_first else opening + turns
@@ -91,13 +91,15 @@ def why_document(why: Why, newest_first: bool = False, linked: bool = False) -> 
     if not (why.complete or linked):
         blocks.append(Paragraph((hints.SHOW_ALL_CHANGES,)))
     if why.rules:
-        blocks += [Heading("The rules behind this"), statements_block(why.rules)]
+        blocks += [Heading("The rules behind this"), statements_block(why.rules, in_words=linked)]
     return Document(why.title, blocks)
 
 
-def _item(step: ValueChange, computed: bool) -> Item:
+def _item(step: ValueChange, computed: bool, linked: bool) -> Item:
     details: list[Inline] = [*step.arithmetic]
-    details += map(cause_line, step.causes)
+    details += (cause_line(cause, linked) for cause in step.causes)
     if computed:
         return Item((Strong(step.summary),), details)
-    return Item((Strong(step.summary), f": {step.text}", f" (rule {step.rule})" if step.rule else ""), details)
+    return Item(
+        (Strong(step.summary), f": {step.text}", f" (rule {step.rule})" if step.rule and not linked else ""), details
+    )

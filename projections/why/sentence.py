@@ -125,10 +125,10 @@ def sentence_document(outcomes: list[ExplainedOutcome]) -> Document:
     for each in outcomes:
         blocks.append(Heading(each.text))
         blocks += section("The arithmetic", [Bullets(each.arithmetic)], 3)
-        blocks += section("What led to it", [Bullets([*map(cause_line, each.causes)])], 3)
+        blocks += section("What led to it", [Bullets([cause_line(cause, True) for cause in each.causes])], 3)
         if not (each.arithmetic or each.causes):
             blocks.append(Paragraph("No arithmetic, order or roll lies behind it, as far as this audience can see."))
         blocks += section("What it changed", [each.effects_table()], 3)
     rules = {rule.id: rule for each in outcomes for rule in each.rules}
-    blocks += section("The rules behind this", [statements_block(rules.values())])
+    blocks += section("The rules behind this", [statements_block(rules.values(), in_words=True)])
     return Document("Where it comes from", blocks)

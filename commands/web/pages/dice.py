@@ -35,7 +35,7 @@ def audit(ctx: Context) -> Response:
     except Refusal as refusal:
         ctx.refusal = refusal
         return dice(ctx)
-    return render_page(ctx, "audit", "/dice", audit=found, viewer=viewer, document=audit_document(found))
+    return render_page(ctx, "audit", "/dice", audit=found, viewer=viewer, document=audit_document(found, in_words=True))
 
 
 @router.get("/proof")

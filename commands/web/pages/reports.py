@@ -34,7 +34,7 @@ def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
     viewer, turn = found.viewer, 0 if found.stage == "opening" and not found.since else (found.since or found.told).turn
     rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
     sentences = sentence_links(ctx, sentences_in(found), viewer)
-    links = Links(ids=roll_links(ctx, rolls, viewer), sentences=sentences, is_brief=brief)
+    links = Links(rolls=roll_links(ctx, rolls, viewer), sentences=sentences, is_brief=brief)
     if viewer not in RESERVED:
         # Warnings are worked out from the actor's figures as they stand.
         sentences |= dict.fromkeys(found.warnings, ctx.url("/world", entity=viewer, as_=viewer))
@@ -77,6 +77,6 @@ def cause(ctx: Context) -> Response:
             if effect.field and not ctx.is_public
         }
 
-    links = Links(ids=roll_links(ctx, rolls, viewer), cells=cells)
+    links = Links(rolls=roll_links(ctx, rolls, viewer), cells=cells)
     document = sentence_document(outcomes)
     return render_page(ctx, "cause", "/report", document=document, links=links, viewer=viewer, turn=turn)

@@ -8,7 +8,7 @@ from turnledger.commands.web.rendering import render_page
 from turnledger.commands.web.wording import with_code
 from turnledger.domain.audience import GM
 from turnledger.projections.document import Contents, Document, Paragraph
-from turnledger.projections.rulebook import rulebook_document, with_plain_names
+from turnledger.projections.rulebook import rulebook_document
 
 router = APIRouter(include_in_schema=False)
 _FOR_RULINGS = "In a ruling, join the words of an option's or a table's name, as in `option question_turns 6`."
@@ -17,7 +17,7 @@ _FOR_RULINGS = "In a ruling, join the words of an option's or a table's name, as
 @router.get("/rules")
 def rules(ctx: Context) -> Response:
     viewer = ctx.viewer()
-    document = rulebook_document(with_plain_names(ctx.campaign.rulebook(viewer)))
+    document = rulebook_document(ctx.campaign.rulebook(viewer), in_words=True)
     blocks = [Contents(), *document.blocks, *([Paragraph(_FOR_RULINGS)] if viewer == GM else [])]
     document = Document(document.title, [*map(with_code, blocks)])
     return render_page(ctx, "document", document=document, viewer=viewer)

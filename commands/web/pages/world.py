@@ -35,6 +35,6 @@ def why(ctx: Context) -> Response:
     found = ask(ctx.campaign) if since is None else ctx.run_in_subprocess(ask)
     rolls = (cause.id for step in found.changes for cause in step.causes if cause.type == "roll" and cause.id)
     earlier = {turn_anchor(each): ctx.url_with("/why", turn=each, since=None) for each in found.unreplayed}
-    links = Links(ids=roll_links(ctx, rolls, viewer), anchors=earlier)
+    links = Links(rolls=roll_links(ctx, rolls, viewer), anchors=earlier)
     document = why_document(found, newest_first=True, linked=True)
     return render_page(ctx, "why", "/world", turn=turn, why=found, document=document, links=links)

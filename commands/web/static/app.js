@@ -63,8 +63,16 @@ async function copyPicture(button) {
 addEventListener("click", ({ target }) => target.matches("[data-copy]") && (target.dataset.picture ? copyPicture : copyText)(target));
 addEventListener("change", showReaders);
 
+// Each press of such a button goes to the next element of its kind, and round again.
+addEventListener("click", ({ target: button }) => {
+  if (!button.dataset?.next) return;
+  const all = document.querySelectorAll(button.dataset.next), next = all[(button.pressed = (button.pressed ?? -1) + 1) % all.length];
+  next.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "center" });
+});
+
 // A menu in the toolbar takes effect when it is tapped. With the keyboard, which steps through options, Show does that.
-let usedPointer = false;
+let usedPointer = true;
 addEventListener("pointerdown", () => (usedPointer = true));
 addEventListener("keydown", () => (usedPointer = false));
 addEventListener("change", ({ target }) => usedPointer && target.matches(".toolbar select") && target.form.requestSubmit());

@@ -110,7 +110,11 @@ addEventListener("submit", (event) => {
   send(form, { action: button?.getAttribute("formaction") ?? form.getAttribute("action"), body: new FormData(form, button) });
 });
 
-addEventListener("done", ({ target: form, detail: sent }) => form.matches(NAMED_FORM) && forgetDraft(formName(form), sent));
+// A form that `continues` another, as the orders drafted from a thread do, finishes that one too.
+addEventListener("done", ({ target: form, detail: sent }) => {
+  if (form.matches(NAMED_FORM)) forgetDraft(formName(form), sent);
+  if (form.elements.continues) forgetDraft(form.elements.continues.value);
+});
 
 // The second half of a double click may land on the next page, and on quite another button.
 addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button:not([data-repeats])") && event.preventDefault());

@@ -11,7 +11,9 @@ def form_fields(response):
     """What the page's draft would send if its button were pressed."""
     form = html5lib.parse(response.text, namespaceHTMLElements=False).find(".//form[@action='/draft/record']")
     inputs = [each.attrib for each in form.iter("input")]
-    return {each["name"]: each["value"] for each in inputs if each.get("type") != "radio" or "checked" in each}
+    boxes = {each.get("name"): each.text for each in form.iter("textarea") if each.text}
+    fields = boxes | {e["name"]: e["value"] for e in inputs if e.get("type") != "radio" or "checked" in e}
+    return {name: fields[name] for name in (each.get("name") for each in form.iter()) if name in fields}
 
 
 def filed(campaign, actor):
