@@ -1,4 +1,4 @@
-"""What the tests of many folders ask of a stored campaign."""
+"""Helpers that the tests of many folders use to run commands on a stored campaign and to read it."""
 
 from click.testing import CliRunner
 
@@ -24,8 +24,10 @@ def actors_of(campaign):
 
 
 def notices(campaign, viewer="public"):
+    """The kind and reason of each notice that a viewer sees."""
     return [(e.kind, e.reason) for _, e in campaign.history().seen(viewer) if isinstance(e, ev.Notice)]
 
 
 def treasury_deltas(found):
+    """How far each treasury differs between the two histories of a comparison."""
     return {each.entity: each.delta for each in found.standings if each.field == "treasury"}

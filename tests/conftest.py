@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from tests.campaigns import RULE_SETS, invoke
-from tests.commands.stories import TURNS, create
-from tests.table import Table
+from tests.campaigns import RULE_SETS, actors_of, invoke
+from tests.commands.stories import TURNS, create_sample
+from tests.table import GameTable
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
@@ -28,7 +28,7 @@ def _no_real_drand(monkeypatch):
 @pytest.fixture
 def vale():
     """The vale in memory, with quiet dice."""
-    return Table(SETUP, QUIET)
+    return GameTable(SETUP, QUIET)
 
 
 @pytest.fixture
@@ -59,16 +59,16 @@ def make(tmp_path):
     """Creates sample campaigns in tmp_path, each with its actors' ids as `actors`."""
     made = []
 
-    def create_sample(rules="dominions", turns=0, name=None, seed="a-marked-seed", **more):
+    def create_campaign(rules="dominions", turns=0, name=None, seed="a-marked-seed", **more):
         path = tmp_path / (name or f"{len(made)}.ledger")
         made.append(Campaign.create(path, sample_setup(rules, 3) | more, seed))
         campaign = made[-1]
-        campaign.actors = [actor.id for actor in campaign.history().world.actors()]
+        campaign.actors = actors_of(campaign)
         if turns:
             campaign.autoplay(turns)
         return campaign
 
-    yield create_sample
+    yield create_campaign
     for campaign in made:
         campaign.close()
 
@@ -81,8 +81,8 @@ def cli():
 
 @pytest.fixture(scope="session", params=RULE_SETS)
 def played(request, tmp_path_factory):
-    """A campaign of each rule set that the tests share, and so only read."""
-    with create(tmp_path_factory.mktemp(request.param), request.param, TURNS) as campaign:
+    """A sample campaign of each rule set, some turns old. The tests share it, so they must not write to it."""
+    with create_sample(tmp_path_factory.mktemp(request.param), request.param, TURNS) as campaign:
         yield campaign
 
 
@@ -94,7 +94,7 @@ def new_sample(tmp_path):
     def new_sample(rules="dominions", turns=0, **options):
         folder = tmp_path / str(len(made))
         folder.mkdir()
-        made.append(create(folder, rules, turns, **options))
+        made.append(create_sample(folder, rules, turns, **options))
         made[-1].path = folder / f"{rules}.ledger"
         return made[-1]
 

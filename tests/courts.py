@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.errors import Refusal
 
 SETUP = """
@@ -29,7 +29,7 @@ QUIET = "*/event = 50\n*/hardship = 20\n*/discontent = 20\n*/war = 20\n" + "\n".
 
 
 def courts():
-    return Table(SETUP, QUIET)
+    return GameTable(SETUP, QUIET)
 
 
 def play(table, dice="", **orders):
@@ -51,7 +51,7 @@ def treaties(table, viewer="gm"):
     return {each["name"]: each["status"] for each in table.entities(viewer).values() if each["kind"] == "treaty"}
 
 
-def told(table, viewer="gm", about="treaty_"):
+def last_sentences(table, viewer="gm", about="treaty_"):
     """The sentences of the last step's outcomes whose kind starts in a given way."""
     outcomes = [outcome for outcome in table.outcomes(viewer=viewer) if outcome.kind != "computed"]
     return [
@@ -59,7 +59,7 @@ def told(table, viewer="gm", about="treaty_"):
     ]
 
 
-def paid(table):
+def treaty_payments(table):
     """What the last step's treaties added to each treasury."""
     sums = {}
     for change in (change for outcome in table.outcomes("treaty_paid") for change in outcome.changes):
@@ -68,6 +68,7 @@ def paid(table):
 
 
 def refused(table, words, **orders):
+    """Asserts that one actor's orders are refused with a message that matches `words`."""
     [(actor, text)] = orders.items()
     with pytest.raises(Refusal, match=words):
         table.submit(text, actor)

@@ -19,6 +19,8 @@ STAND_IN_KEY = (G2Point() * _SECRET).to_compressed_bytes().hex()
 
 
 class Clock:
+    """A clock that stands still until a test advances it. By default it starts shortly before the real round is due."""
+
     def __init__(self, now=REAL_DUE - timedelta(minutes=5, seconds=1)):
         self.now = now
 
@@ -61,7 +63,7 @@ class _Relay(BaseHTTPRequestHandler):
 
 @contextmanager
 def relay(fault=""):
-    """`fault` is `hangs`, `refuses`, `lies` or `garbles`, and can be changed while the relay runs."""
+    """Runs a stand-in relay. Its `fault` may be `hangs`, `refuses`, `lies` or `garbles`, and can change as it runs."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Relay) as server:
         server.fault, server.asked, server.stopping = fault, [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"

@@ -69,6 +69,8 @@ def free_port():
 
 
 class Dovecot:
+    """The ports, users and settings of one Dovecot server."""
+
     def __init__(self, home):
         self.home, self.port, self.tls_port = home, free_port(), free_port()
         self.users = [f"gm{number}@example.org" for number in range(200)]
@@ -129,7 +131,7 @@ class Mailbox:
 
 
 class SmtpServer:
-    """Keeps what it is sent. `faults` maps an address to the answer that it gets instead, or to `hang`."""
+    """An SMTP server that keeps the mail it gets. `faults` maps an address to an error reply, or to `hang`."""
 
     def __init__(self, **options):
         self.port, self.options = free_port(), options
@@ -192,7 +194,7 @@ def new_mail(sender, subject, text, **headers):
 
 
 def reply(to, text, sender=None, subject=None, **headers):
-    """What a player's mail program makes of Reply: the text on top, and the whole mail quoted below."""
+    """A reply as a player's mail program writes it, with the text on top and the whole mail quoted below."""
     quoted = "".join(f"> {line}\n" for line in to.get_body(("plain",)).get_content().splitlines())
     body = f"{text}\n\nOn Friday, {to['From']} wrote:\n{quoted}"
     thread = {"In_Reply_To": to["Message-ID"], "References": to["Message-ID"]}

@@ -19,10 +19,11 @@ from turnledger.projections.entities import shown
 from turnledger.projections.sentences import Narrator
 
 
-class Table:
+class GameTable:
     """A campaign in memory. Every step starts from the folded events, as a new process would.
 
-    `dice` are lines that every `resolve` starts with; unlike those given to it, they need not match a roll.
+    `dice` holds lines of table dice that apply to every turn. Unlike the lines given to `resolve`, they need not match
+    a roll.
     """
 
     def __init__(self, setup, dice=""):
@@ -34,11 +35,13 @@ class Table:
         self._keep(game)
 
     def _keep(self, game):
+        """Stores a game's new events, by way of their encoded form."""
         self.last = codec.decode(codec.encode(game.unsaved()))
         self.history += self.last
         apply(self.state, self.last)
 
     def _game(self):
+        """A new game, folded from all the events so far."""
         state = State()
         apply(state, self.history)
         return Game(self.rules, state)
@@ -51,9 +54,10 @@ class Table:
         return [warning.message for receipt in receipts for warning in receipt.warnings]
 
     def resolve(self, dice="", through=""):
-        game, usual = self._game(), TableRolls(self.dice).lines
+        """Resolves the turn, or its phases up to `through`, with these lines of table dice."""
+        game, default_lines = self._game(), TableRolls(self.dice).lines
         throws = TableRolls(f"{self.dice}\n{dice}")
-        for line in throws.lines[: len(usual)]:
+        for line in throws.lines[: len(default_lines)]:
             line.matched = True
         game.play(secret_source("test"), through, throws=throws)
         self._keep(game)
@@ -70,7 +74,7 @@ class Table:
         return shown(self.view(viewer), "main").entities
 
     def __getitem__(self, name):
-        """An entity's kept and computed fields, as `show --json` gives them."""
+        """An entity's stored and computed fields, as `show --json` gives them."""
         return SimpleNamespace(**self.entities()[slug(name)])
 
     def __contains__(self, name):

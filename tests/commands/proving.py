@@ -1,4 +1,4 @@
-"""Campaigns to check, and ways to doctor them as a GM with the file could."""
+"""Campaigns to verify, and ways to tamper with them as a GM who has the file could."""
 
 import sqlite3
 from contextlib import closing
@@ -11,7 +11,8 @@ from turnledger.domain import events as ev
 from turnledger.ledger_store import Ledger, NewEntry
 
 
-def played(folder, rules="dominions", turns=3, actors=3, seed="proofs"):
+def played_campaign(folder, rules="dominions", turns=3, actors=3, seed="proofs"):
+    """Creates a sample campaign in a folder, and autoplays some turns."""
     campaign = Campaign.create(folder / "campaign.ledger", sample_setup(rules, actors), seed)
     if turns:
         campaign.autoplay(turns)
@@ -22,18 +23,18 @@ def rolls_of(campaign, first=0, last=None):
     return [event for _, event in campaign.history().seen("gm", first, last) if isinstance(event, ev.Roll)]
 
 
-def run(campaign, *words, input=None):
+def invoke_on(campaign, *words, input=None):
     """Runs the command line on a campaign's ledger or, with no campaign, on none."""
     return invoke(campaign.ledger.path if campaign else "no-such.ledger", *words, input=input)
 
 
-def rewritten(campaign, doctor=lambda event: None, seal=lambda entry: entry.seal, through=None):
-    """A copy whose hashes are all sound, after `doctor` has changed events in place."""
+def rewritten_copy(campaign, alter=lambda event: None, seal=lambda entry: entry.seal, through=None):
+    """A copy of a campaign in which `alter` has changed events in place, with its hashes computed again."""
     new_entries = []
     for entry in campaign.history().log.entries(0, through):
         events = codec.decode(entry.payload)
         for event in events:
-            doctor(event)
+            alter(event)
         new_entries.append(
             NewEntry(entry.turn, entry.label, codec.encode(events), entry.schema, entry.starts, seal=seal(entry))
         )
@@ -42,6 +43,7 @@ def rewritten(campaign, doctor=lambda event: None, seal=lambda entry: entry.seal
 
 
 def tamper(campaign, *statements):
+    """Runs SQL on a ledger's file, after dropping the triggers that forbid it. A statement is (sql, *values)."""
     with closing(sqlite3.connect(campaign.ledger.path, isolation_level=None)) as db:
         for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
             db.execute(f"DROP TRIGGER {name}")

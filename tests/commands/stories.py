@@ -14,7 +14,8 @@ from turnledger.projections.sentences import Narrator
 TURNS = 8
 
 
-def create(folder, rules, turns=0, actors=3, seed="story", **setup):
+def create_sample(folder, rules, turns=0, actors=3, seed="story", **setup):
+    """Creates a sample campaign in a folder, and autoplays some turns."""
     campaign = Campaign.create(folder / f"{rules}.ledger", sample_setup(rules, actors) | setup, seed)
     if turns:
         campaign.autoplay(turns)
@@ -29,7 +30,7 @@ def outcomes(campaign, viewer, first=0, last=None):
     return [(e, narrator.sentence(e)) for e in seen if isinstance(e, ev.Outcome) and e.kind != UNEXPLAINED]
 
 
-def read(document, format="text"):
+def plain_text(document, format="text"):
     """A document's text in a format, without its markup."""
     written = write(document, format)
     if format == "discord":
@@ -37,7 +38,8 @@ def read(document, format="text"):
     return READERS[format](written)[1] if format in READERS else written
 
 
-def run(ledger, *args, code=0):
+def run_cli(ledger, *args, code=0):
+    """Runs the command line on a ledger, checks its exit status, and returns click's result."""
     result = invoke(ledger, *args)
     assert result.exit_code == code, result.output
     return result

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.proving import played, rewritten, rolls_of, run
+from tests.commands.proving import invoke_on, played_campaign, rewritten_copy, rolls_of
 from tests.projections.dice.proofs import faces
 from turnledger.commands import Refusal
 from turnledger.commands.verify import verify_proof
@@ -19,13 +19,13 @@ from turnledger.projections.formats import write
 
 @pytest.fixture
 def campaign(tmp_path):
-    with played(tmp_path) as campaign:
+    with played_campaign(tmp_path) as campaign:
         yield campaign
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_published_formula_gives_every_keyed_roll_from_the_proofs_alone(tmp_path, rules):
-    with played(tmp_path, rules, turns=0) as campaign:
+    with played_campaign(tmp_path, rules, turns=0) as campaign:
         first = campaign.history().open_turn
         campaign.roll("4d6kh3", "a bandit's strength", public=True)
         campaign.lock("the lottery")
@@ -51,18 +51,18 @@ def test_the_published_formula_gives_every_keyed_roll_from_the_proofs_alone(tmp_
 def test_a_player_gets_its_own_and_the_public_keys_and_they_fit_the_earlier_commitments(campaign):
     me = actors_of(campaign)[0]
     promised = commitments(campaign.history(), 4, me)
-    report = run(campaign, "report", "--as", me).stdout
+    report = invoke_on(campaign, "report", "--as", me).stdout
     campaign.autoplay(1)
     proof = campaign.proof(4, me)
     assert verify_proof(proof.text(), report).proven == len(proof.rolls)
     assert list(proof.keys) == ["public", me]
     assert {roll.audience for roll in proof.rolls} == {"public", me}
     assert verify_proof(proof.text(), promised.values()).proven == len(proof.rolls)
-    assert list(json.loads(run(campaign, "proof").stdout)["keys"]) == ["public"]
+    assert list(json.loads(invoke_on(campaign, "proof").stdout)["keys"]) == ["public"]
 
 
 def test_an_actor_who_has_left_keeps_its_key(tmp_path):
-    with played(tmp_path, "houses", turns=1) as campaign:
+    with played_campaign(tmp_path, "houses", turns=1) as campaign:
         leaver = actors_of(campaign)[0]
         campaign.rule(f"remove {leaver}", "left the game")
         campaign.autoplay(2)
@@ -84,7 +84,7 @@ def test_no_key_of_an_open_turn_comes_out(campaign):
 
 @pytest.mark.parametrize("seed", ["proofs", None])
 def test_a_branch_gives_no_key_to_dice_that_canon_has_taken_back(tmp_path, seed):
-    with played(tmp_path, seed=seed) as campaign:
+    with played_campaign(tmp_path, seed=seed) as campaign:
         campaign.whatif("copy", 2)
         copy, roll = campaign.on("copy"), rolls_of(campaign, 3)[0]
         real = copy.proof(3, "gm").keys
@@ -144,11 +144,11 @@ def test_an_id_is_taken_as_people_type_it(campaign):
 def test_a_rivals_private_roll_is_neither_shown_nor_hinted_at_nor_counted(campaign):
     me, rival, _ = actors_of(campaign)
     for typed in (f"3/{rival}/discontent", f"3/{rival}/discontnet", "3"):
-        told = run(campaign, "audit", typed, "--as", me)
+        told = invoke_on(campaign, "audit", typed, "--as", me)
         assert told.exit_code == 1
         assert f"{rival}/discontent" not in told.stderr.replace(f'"{typed}"', "")
     mine = [roll for roll in rolls_of(campaign) if roll.audience in ("public", me)]
-    assert json.loads(run(campaign, "fairness", "--as", me, "--json").stdout)["keyed"]["rolls"] == len(mine)
+    assert json.loads(invoke_on(campaign, "fairness", "--as", me, "--json").stdout)["keyed"]["rolls"] == len(mine)
     assert campaign.fairness().keyed.rolls > len(mine)
 
 
@@ -159,8 +159,8 @@ def test_an_audit_fails_on_a_fudged_roll(campaign):
         if isinstance(event, ev.Roll) and event.id == roll.id:
             event.faces[0] = event.faces[0] % event.sides + 1
 
-    with rewritten(campaign, fudge) as fudged:
-        told = run(fudged, "audit", roll.id)
+    with rewritten_copy(campaign, fudge) as fudged:
+        told = invoke_on(fudged, "audit", roll.id)
         assert (told.exit_code, "DO NOT FOLLOW" in told.stdout) == (1, True)
         with pytest.raises(Refusal, match=f"{roll.id} shows"):
             fudged.verify()

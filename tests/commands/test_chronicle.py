@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.stories import TURNS, outcomes, read
+from tests.commands.stories import TURNS, outcomes, plain_text
 from tests.projections.formats.readers import tree
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
@@ -24,7 +24,7 @@ def blocks_of(document, kind):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_public_outcome_has_its_sentence_in_every_format(played, format):
-    text = read(played.chronicle_document(pictures=format == "html"), format)
+    text = plain_text(played.chronicle_document(pictures=format == "html"), format)
     sentences = {
         sentence for outcome, sentence in outcomes(played, "public", first=1) if not outcome.figures.get("text")
     }
@@ -34,7 +34,7 @@ def test_every_public_outcome_has_its_sentence_in_every_format(played, format):
 
 def test_an_actors_and_the_gms_chronicles_leave_nothing_out_either(played):
     for viewer in ("gm", actors_of(played)[0]):
-        text = read(played.chronicle_document(viewer=viewer))
+        text = plain_text(played.chronicle_document(viewer=viewer))
         assert [s for o, s in outcomes(played, viewer, first=1) if s not in text and not o.figures.get("text")] == []
         assert HIDDEN not in text
 
@@ -94,7 +94,7 @@ def test_the_lead_changes_only_when_the_leader_is_passed(new_sample):
     def turn(**levels):
         campaign.rule([f"set {house} {stat} {level}" for house, level in levels.items() for stat in stats], "test")
         campaign.resolve()
-        story = read(campaign.chronicle_document(routine=False))
+        story = plain_text(campaign.chronicle_document(routine=False))
         return re.findall(r"[^.\n]*\(power: \d+\)", story.rpartition(campaign.report().date + "\n")[2])
 
     turn(**{first: 6, second: 5, third: 2})
@@ -132,10 +132,10 @@ def test_news_that_hung_on_a_chance_of_one_in_ten_or_less_is_a_turning_point(sto
 def test_the_weightiest_paragraph_comes_first_and_routine_after_the_story(played):
     weights = {kind: fact.weight for kind, fact in facts_of(played.rules).items()}
     for turn in range(1, TURNS + 1):
-        story, _, appendix = read(played.chronicle_document(turn, turn, "gm")).partition("Appendix")
+        story, _, appendix = plain_text(played.chronicle_document(turn, turn, "gm")).partition("Appendix")
         routine = [s for o, s in outcomes(played, "gm", turn, turn) if not weights[o.kind]]
         assert all(sentence in appendix and sentence not in story.splitlines() for sentence in routine)
-        assert story.rstrip() in read(played.chronicle_document(turn, turn, "gm", routine=False))
+        assert story.rstrip() in plain_text(played.chronicle_document(turn, turn, "gm", routine=False))
     for scene in played.chronicle(viewer="gm").scenes:
         greatest = [
             max(sentence.weight for sentence in paragraph)
@@ -158,8 +158,8 @@ def test_the_gms_sentences_replace_the_usual_ones(new_sample):
     campaign.submit(f"give 5 to {receiver}", giver)
     campaign.resolve()
     own = {"gave": "Lo, {sum|coin|coins}[ and a word, {text}]!"}
-    assert "Lo, 5 coins!" in read(campaign.chronicle_document(viewer=giver, templates=own))
-    assert "Lo, 5 coins!" in read(campaign.report_document(viewer=giver, templates=own))
+    assert "Lo, 5 coins!" in plain_text(campaign.chronicle_document(viewer=giver, templates=own))
+    assert "Lo, 5 coins!" in plain_text(campaign.report_document(viewer=giver, templates=own))
     with pytest.raises(Refusal, match="sign of a figure that is not a number"):
         campaign.chronicle_document(viewer=giver, templates={"gave": "{receiver:+}"})
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.proving import played, run
+from tests.commands.proving import invoke_on, played_campaign
 from turnledger.commands import Refusal, simulation
 from turnledger.domain import dice
 from turnledger.domain.orders import filing
@@ -17,13 +17,13 @@ from turnledger.projections.dice.odds import OddsTally, SimulatedRun, watched
 
 @pytest.fixture
 def campaign(tmp_path):
-    with played(tmp_path) as campaign:
+    with played_campaign(tmp_path) as campaign:
         yield campaign
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_odds_follow_the_standings_from_mid_turn_and_write_nothing(tmp_path, rules):
-    with played(tmp_path, rules, turns=2) as campaign:
+    with played_campaign(tmp_path, rules, turns=2) as campaign:
         campaign.resolve(through=campaign.rules.phases[0].name)
         campaign.lock("tomorrow's lottery")
         before, steps, actors = campaign.ledger.path.read_bytes(), [], actors_of(campaign)
@@ -32,7 +32,7 @@ def test_odds_follow_the_standings_from_mid_turn_and_write_nothing(tmp_path, rul
         assert sum(found.lead.values()) == pytest.approx(1, abs=0.01)
         assert steps == [(done, 4) for done in (1, 2, 3, 4)]
         for viewer in ("gm", "public", actors[0]):
-            assert run(campaign, "odds", "--turns", 2, "--runs", 2, "--as", viewer).exit_code == 0
+            assert invoke_on(campaign, "odds", "--turns", 2, "--runs", 2, "--as", viewer).exit_code == 0
         assert campaign.ledger.path.read_bytes() == before
 
 
@@ -77,7 +77,7 @@ def test_percentiles_are_by_nearest_rank_and_a_tie_shares_the_lead(campaign):
 
 
 def test_a_choice_gets_the_share_of_each_value(campaign):
-    spreads = json.loads(run(campaign, "odds", "realm.tax", "--runs", 4, "--json").stdout)["fields"]
+    spreads = json.loads(invoke_on(campaign, "odds", "realm.tax", "--runs", 4, "--json").stdout)["fields"]
     assert [sum(spread["shares"].values()) for spread in spreads] == [1, 1, 1]
 
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.stories import TURNS, outcomes, read
+from tests.commands.stories import TURNS, outcomes, plain_text
 from turnledger.commands import Refusal
 from turnledger.domain import events as ev
 from turnledger.domain.dice import commitment, key_for
@@ -16,7 +16,7 @@ from turnledger.projections.report.accounts import HIDDEN_CAUSE
 def test_a_report_tells_every_outcome_and_roll_that_its_reader_sees(played):
     for viewer in ("public", "gm", actors_of(played)[0]):
         for turn in range(1, TURNS + 1):
-            text = read(played.report_document(turn, viewer))
+            text = plain_text(played.report_document(turn, viewer))
             for outcome, sentence in outcomes(played, viewer, turn, turn):
                 if outcome.kind != "computed":
                     assert (outcome.figures["reason"] if outcome.kind == "order_failed" else sentence) in text
@@ -27,7 +27,7 @@ def test_a_report_tells_every_outcome_and_roll_that_its_reader_sees(played):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_public_report_has_every_public_sentence_in_every_format(played, format):
-    text = read(played.report_document(TURNS, pictures=format == "html"), format)
+    text = plain_text(played.report_document(TURNS, pictures=format == "html"), format)
     assert [s for o, s in outcomes(played, "public", TURNS, TURNS) if o.kind != "computed" and s not in text] == []
 
 
@@ -59,7 +59,7 @@ def test_money_that_moves_for_a_hidden_reason_is_in_the_accounts(new_sample, mon
     assert (7, HIDDEN_CAUSE) in [(posting.change, posting.why.text) for posting in account.postings]
     assert account.opening + sum(posting.change for posting in account.postings) == account.closing
     assert "gave" not in [posting.why.kind for posting in account.postings]
-    assert "hush" not in read(campaign.report_document(viewer=receiver))
+    assert "hush" not in plain_text(campaign.report_document(viewer=receiver))
 
 
 def test_each_order_has_its_result_or_why_it_failed(new_sample):
@@ -73,7 +73,7 @@ def test_each_order_has_its_result_or_why_it_failed(new_sample):
     assert (done.status, [line.kind for line in done.results]) == ("done", ["gave"])
     assert (failed.status, failed.results) == ("failed", [])
     assert "900,000,000" in failed.reason
-    assert failed.reason in read(campaign.report_document(viewer=giver))
+    assert failed.reason in plain_text(campaign.report_document(viewer=giver))
 
 
 def test_before_any_turn_the_report_is_the_opening_one(new_sample):
@@ -92,18 +92,18 @@ def test_what_the_gm_does_after_a_resolve_is_in_the_next_report_printed(new_samp
     campaign.note("A comet.", public=True)
     campaign.rule(f"add {actor} treasury 11", "A legacy.", to=actor)
     campaign.roll("2d6", "the omens", public=True)
-    text = read(campaign.report_document(viewer=actor))
+    text = plain_text(campaign.report_document(viewer=actor))
     assert all(words in text for words in ("A comet.", "A legacy.", "+11", "the omens"))
-    assert "A comet." not in read(campaign.report_document(1))
+    assert "A comet." not in plain_text(campaign.report_document(1))
     campaign.resolve()
-    assert "A comet." in read(campaign.report_document())
+    assert "A comet." in plain_text(campaign.report_document())
 
 
 def test_a_ruling_shows_its_change_without_a_reason_that_was_not_addressed(new_sample):
     campaign = new_sample()
     actor = actors_of(campaign)[0]
     campaign.rule(f"add {actor} treasury 11", "A bribe.")
-    text = read(campaign.report_document(viewer=actor))
+    text = plain_text(campaign.report_document(viewer=actor))
     assert "changes by +11" in text
     assert "bribe" not in text
 
@@ -117,7 +117,7 @@ def test_whatever_bends_the_record_is_a_public_notice(new_sample):
     campaign.rule(f"add {actor} treasury 1", "secret")
     campaign.resolve(beacon="4 8 15", dice="*/initiative = 3")
     campaign.undo("the wrong file")
-    assert "undid the command “resolve” in turn 2: “the wrong file”" in read(campaign.report_document())
+    assert "undid the command “resolve” in turn 2: “the wrong file”" in plain_text(campaign.report_document())
     campaign.resolve()
     notices = " ".join(campaign.report().told.notices)
     for words in ("a late post", "Friday's lottery", "after orders were locked", "4 8 15", "table dice", "wrong file"):
@@ -128,20 +128,20 @@ def test_a_promotion_is_announced_with_its_flags(new_sample):
     campaign = new_sample(turns=2)
     actor, former = actors_of(campaign)[0], campaign.head
     campaign.whatif("hidden-name", 1, orders=f"orders for {actor}\ntax high")
-    side = read(campaign.on("hidden-name").report_document())
+    side = plain_text(campaign.on("hidden-name").report_document())
     assert "not canon" in side
     assert "hidden-name" not in side
     campaign.promote("hidden-name", "a misread order")
-    text = read(campaign.report_document())
+    text = plain_text(campaign.report_document())
     assert all(words in text for words in ("from turn 1 on", "a misread order", "locked or rolled for", former))
     assert "not canon" not in text
-    assert "stopped being canon" in read(campaign.on("main").report_document())
+    assert "stopped being canon" in plain_text(campaign.on("main").report_document())
 
 
 def test_only_a_seeded_campaign_says_that_it_is(new_sample):
-    assert "seeded" in read(new_sample(seed="hunter2").report_document())
-    assert "seeded" not in read(new_sample(seed=None).report_document())
-    assert "hunter2" not in read(new_sample(seed="hunter2").report_document(viewer="gm"))
+    assert "seeded" in plain_text(new_sample(seed="hunter2").report_document())
+    assert "seeded" not in plain_text(new_sample(seed=None).report_document())
+    assert "hunter2" not in plain_text(new_sample(seed="hunter2").report_document(viewer="gm"))
 
 
 def test_an_old_turns_report_keeps_its_head_figures_and_commitments(new_sample):
@@ -164,8 +164,8 @@ def test_the_gms_own_fields_are_shown_to_their_audience(new_sample):
     actor = actors_of(campaign)[0]
     campaign.rule([f"set {actor} player Robin", f"set {actor} debt 987.25"], "records")
     campaign.autoplay(2)
-    assert "Robin" in read(campaign.report_document())
-    assert "987.25" not in read(campaign.report_document(viewer=actor))
+    assert "Robin" in plain_text(campaign.report_document())
+    assert "987.25" not in plain_text(campaign.report_document(viewer=actor))
     assert Decimal("987.25") in campaign.report(viewer="gm").sheets[-1].rows[0]
 
 
@@ -184,7 +184,7 @@ def test_a_whole_report_sent_back_as_it_stands_keeps_standing_orders_and_adds_no
     campaign.submit("every turn: ask: What news? # of the war\nask: Only once.", actor)
     campaign.autoplay(1)
     for sender, expected in ((actor, 1), (other, 0)):
-        (receipt,) = campaign.submit(read(campaign.report_document(viewer=sender)), sender).receipts
+        (receipt,) = campaign.submit(plain_text(campaign.report_document(viewer=sender)), sender).receipts
         assert (len(receipt.understood), receipt.ended, receipt.replaced) == (expected, [], [])
     assert [order.standing for order in campaign.history().now.orders[actor]] == [True]
 
@@ -238,7 +238,7 @@ def test_in_a_large_campaign_an_actor_loses_none_of_its_own_news(new_sample, rul
     public = {sentence for _, sentence in outcomes(campaign, "public", 2, 2)}
     for actor in actors_of(campaign)[::9]:
         report, document = reports[actor]
-        text = read(document)
+        text = plain_text(document)
         assert report == campaign.report(viewer=actor)
         assert len(report.standings.rows) <= 11
         assert not report.standings.rows or actor in [row.actor for row in report.standings.rows]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ledger_store.helpers import tables
+from tests.ledger_store.helpers import raw_sql
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.access import Access
 from turnledger.projections.formats import write
@@ -80,7 +80,7 @@ def test_a_ledger_that_is_lost_or_damaged_is_restored_and_what_is_left_is_kept(s
     if damage == "missing":
         path.rename(f"{path}-wal")
     elif damage == "altered":
-        with tables(str(path)) as run:
+        with raw_sql(str(path)) as run:
             run("UPDATE stored_events SET state = x'00' WHERE originator_version = 15")
     else:
         path.write_bytes(bytes(9000) if damage == "zeroed" else path.read_bytes()[:-9000])
@@ -93,7 +93,7 @@ def test_a_ledger_that_is_lost_or_damaged_is_restored_and_what_is_left_is_kept(s
 
 def test_a_damaged_or_foreign_backup_changes_nothing(stored_vale, backup, tmp_path):
     Campaign.create(tmp_path / "other", tmp_path / "setup.toml").close()
-    with tables(str(backup)) as run:
+    with raw_sql(str(backup)) as run:
         run("UPDATE stored_events SET state = x'00' WHERE originator_version = 2")
     path, head = stored_vale.ledger.path, stored_vale.head
     reasons = {backup: "is damaged", "other": "another campaign", "setup.toml": "not a Turnledger", path: "itself"}
@@ -122,7 +122,7 @@ def test_players_are_told_of_a_restore_over_a_ledger_that_cannot_be_read(stored_
     if damage == "zeroed":
         path.write_bytes(bytes(9000))
     else:
-        with tables(str(path)) as run:
+        with raw_sql(str(path)) as run:
             run("UPDATE stored_events SET state = x'00' WHERE originator_version = 2")
     assert "The ledger could not be read" in shell("restore", backup, "--reason", "A bad disk")
     report = " ".join(shell("report").split())

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.proving import played, rewritten, rolls_of, run, tamper
+from tests.commands.proving import invoke_on, played_campaign, rewritten_copy, rolls_of, tamper
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.unit_of_work import encode_batches
 from turnledger.commands.verify import Unsound
@@ -26,13 +26,13 @@ HARMS = {
 
 @pytest.fixture
 def campaign(tmp_path):
-    with played(tmp_path) as campaign:
+    with played_campaign(tmp_path) as campaign:
         yield campaign
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_an_eventful_history_verifies_on_every_branch(tmp_path, rules):
-    with played(tmp_path, rules, turns=2) as campaign:
+    with played_campaign(tmp_path, rules, turns=2) as campaign:
         me, turn = actors_of(campaign)[0], campaign.history().open_turn
         campaign.submit(f"orders for {me}\nevery turn: ask: any news?")
         campaign.rule(f"modify {me}/* 2 for 2 turns", "a blessing")
@@ -66,11 +66,11 @@ def test_the_first_damaged_entry_is_named_and_the_ledger_is_left_untouched(campa
     campaign.close()
     tamper(campaign, *HARMS[harm])
     before = campaign.ledger.path.read_bytes()
-    told = run(campaign, "verify", "--rules", "--json")
+    told = invoke_on(campaign, "verify", "--rules", "--json")
     assert (told.exit_code, json.loads(told.stdout)["intact"]) == (1, {"main": 3})
     assert f'entry 4 of branch "main" was {harm}' in told.stderr
     assert f"3 of {5 if harm == 'removed' else 6} stored entries are intact" in told.stderr
-    assert run(campaign, "replay").exit_code == 1
+    assert invoke_on(campaign, "replay").exit_code == 1
     assert campaign.ledger.path.read_bytes() == before
 
 
@@ -90,7 +90,7 @@ def test_a_doctored_snapshot_is_caught_by_verify_and_replaced_by_replay(campaign
 def test_a_snapshot_sealed_in_with_fresh_hashes_is_caught_by_the_fold(campaign):
     state = campaign.history().state(3)
     state.record[actors_of(campaign)[0]]["treasury"] += 1
-    with rewritten(campaign, seal=lambda e: state.digest() if e.turn == 3 and e.seal else e.seal) as forged:
+    with rewritten_copy(campaign, seal=lambda e: state.digest() if e.turn == 3 and e.seal else e.seal) as forged:
         log = forged.history().log
         forged.ledger.keep_snapshot(log.at(log.end_of(3)), state.snapshot())
         assert forged.history().state(3).digest() == state.digest()
@@ -110,7 +110,7 @@ def test_a_secret_swapped_after_the_lock_is_caught(campaign, stand_in):
 
 
 def test_replay_gives_a_turns_seal_and_refills_snapshots_without_a_digest_each_turn(tmp_path, monkeypatch):
-    with played(tmp_path, turns=35, actors=1) as campaign:
+    with played_campaign(tmp_path, turns=35, actors=1) as campaign:
         log, taken, snapshot = campaign.history().log, [], State.snapshot
         for turn in (0, 7):
             assert campaign.replay(turn).digest == log.at(log.end_of(turn)).seal
@@ -135,7 +135,7 @@ def test_seals_of_an_older_version_of_the_rules_are_not_compared(campaign):
 def test_a_published_hash_catches_a_ledger_rewritten_or_cut_short(campaign):
     head = campaign.lock()
     assert campaign.verify(head=f" `{head[:16].upper()}` ").published.hash == head
-    with rewritten(campaign) as copy, pytest.raises(Unsound, match="rewritten or cut short"):
+    with rewritten_copy(campaign) as copy, pytest.raises(Unsound, match="rewritten or cut short"):
         assert copy.verify().ok
         copy.verify(head=head)
     tamper(campaign, (f"DELETE FROM {ENTRIES} WHERE originator_version = 7",))
@@ -167,7 +167,7 @@ def test_a_former_canons_hash_is_accepted_with_the_corrections_since_and_a_side_
     campaign.on("main").note("after its time")
     assert since(old) == (False, [("undo", "first"), ("promotion", "second"), ("undo", "third")])
     assert since(promoted) == (True, [("undo", "third")])
-    assert "fixed became canon in place of main" in run(campaign, "verify", "--head", old).stdout
+    assert "fixed became canon in place of main" in invoke_on(campaign, "verify", "--head", old).stdout
     for branch in ("side", "main"):
         with pytest.raises(Unsound, match="never canon"):
             campaign.verify(head=campaign.on(branch).head)
@@ -180,9 +180,9 @@ def test_the_first_result_that_the_rules_would_not_give_is_named(campaign):
         if isinstance(event, ev.Roll) and event.purpose == roll.purpose and not event.id.startswith("1/"):
             event.modifiers["favour"], event.total = 3, event.total + 3
 
-    with rewritten(campaign, favour) as forged:
+    with rewritten_copy(campaign, favour) as forged:
         assert forged.verify().ok
-        told = run(forged, "verify", "--rules")
+        told = invoke_on(forged, "verify", "--rules")
     where, recorded, ruled, _ = told.stderr.splitlines()
     assert (told.exit_code, where) == (1, f"Today's rules first differ in turn 2, {roll.phase} phase.")
     assert roll.id in recorded and roll.id in ruled
@@ -205,5 +205,5 @@ def test_a_reworded_failure_is_no_difference(campaign):
         if isinstance(event, ev.Outcome) and event.kind == "order_failed":
             event.figures["reason"] = "As an older version put it."
 
-    with rewritten(campaign, reword) as older:
+    with rewritten_copy(campaign, reword) as older:
         assert older.verify(rules=True).rules_agree

@@ -22,6 +22,6 @@ def location(fresh):
 @pytest.fixture
 def ledger(location):
     """Six entries, of turns 0, 1, 1, 2, 2 and 3."""
-    drafts = (note(n // 2, f"entry {n}") for n in range(1, 7))
-    with Ledger.create(location, drafts, b'{"name": "Vale"}') as ledger:
+    entries = (note(n // 2, f"entry {n}") for n in range(1, 7))
+    with Ledger.create(location, entries, b'{"name": "Vale"}') as ledger:
         yield ledger

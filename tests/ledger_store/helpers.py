@@ -1,8 +1,10 @@
-"""Entries to store, and a way past the store to its tables."""
+"""Entries to store, and direct SQL access to a ledger's tables."""
 
 import sqlite3
 from contextlib import closing, contextmanager
 from hashlib import sha256
+
+import psycopg
 
 from turnledger.ledger_store import NewEntry, is_url
 
@@ -16,6 +18,7 @@ def notes(count, turn=1):
 
 
 def closing_entry(turn, state=None):
+    """An entry that ends a turn, with a seal and a snapshot."""
     state = state or f"state {turn}".encode()
     return NewEntry(turn, "resolve", b"[]", seal=sha256(state).hexdigest(), snapshot=state)
 
@@ -29,11 +32,9 @@ def positions(entries):
 
 
 @contextmanager
-def tables(location, guarded=False):
-    """A function that runs SQL on a ledger's tables, by default with the triggers out of the way."""
+def raw_sql(location, guarded=False):
+    """Gives a function that runs SQL on a ledger's tables. The triggers are dropped first, unless `guarded`."""
     if is_url(location):
-        import psycopg
-
         url, _, campaign = location.rpartition("campaign=")
         with psycopg.connect(url[:-1], autocommit=True) as db:
             db.execute(f'SET search_path = "turnledger_{campaign}"')

@@ -8,7 +8,7 @@ from hashlib import sha256
 import pytest
 from msgspec.structs import replace
 
-from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
+from tests.ledger_store.helpers import closing_entry, note, notes, positions, raw_sql, undo
 from turnledger.ledger_store import Conflict, Ledger, NewEntry, StoreError, is_url
 from turnledger.ledger_store.transfer import Exporter
 
@@ -285,19 +285,19 @@ def test_the_database_refuses_to_change_replace_or_remove_a_row(ledger, location
             "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = 'x'",
             f"TRUNCATE {table}",
         ]
-    with tables(location, guarded=True) as sql:
+    with raw_sql(location, guarded=True) as sql:
         for attempt in attempts:
             with pytest.raises(Exception, match="append-only"):
                 sql(attempt)
 
 
 def set_format(location, version):
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         sql(f"UPDATE stored_format SET version = {version}" if is_url(location) else f"PRAGMA user_version = {version}")
 
 
 def format_of(location):
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         return sql("SELECT version FROM stored_format" if is_url(location) else "PRAGMA user_version").fetchone()[0]
 
 

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 import zstandard
 
-from tests.ledger_store.helpers import closing_entry, note, notes, positions, tables, undo
+from tests.ledger_store.helpers import closing_entry, note, notes, positions, raw_sql, undo
 from turnledger.ledger_store import Damaged, Ledger, NewEntry, StoreError
 from turnledger.ledger_store.chain import ChainWriter
 from turnledger.ledger_store.transfer import Exporter, import_lines
@@ -53,7 +53,7 @@ HARMS = {
 def test_the_first_bad_entry_is_named_and_what_precedes_it_is_saved(ledger, location, fresh, harm):
     do, kind = HARMS[harm]
     log = ledger.log()
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         do(sql, log)
     served = []
     with pytest.raises(Damaged) as raised:
@@ -75,7 +75,7 @@ def test_the_first_bad_entry_is_named_and_what_precedes_it_is_saved(ledger, loca
 
 
 def test_a_doctored_turn_cannot_mislead_the_search_for_a_turn(ledger, location):
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         change(sql, 3, TURN, 2)
     with pytest.raises(Damaged):
         ledger.log().end_of(1)
@@ -83,7 +83,7 @@ def test_a_doctored_turn_cannot_mislead_the_search_for_a_turn(ledger, location):
 
 def test_an_undone_entry_is_verified_too(ledger, location):
     ledger.append(ledger.log(), [undo(1, 3)])
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         change(sql, 5, TURN, 9)
     assert positions(ledger.log().entries()) == [1, 2, 3, 7]
     assert ledger.verify().damage["main"].position == 5
@@ -98,7 +98,7 @@ def test_a_lost_tail_is_noticed_when_anything_refers_to_it(ledger, location, wit
         ledger.branch("idea", ledger.append(main, [note(3)]), 7, b"{}", [note(3)])
     else:
         ledger.append(main, [closing_entry(3)])
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         sql(f"DELETE FROM stored_events {ROW}", 7)
     damage = ledger.verify().damage["main"]
     assert (damage.position, damage.kind) == (7, "removed")
@@ -109,7 +109,7 @@ def test_a_lost_tail_is_noticed_when_anything_refers_to_it(ledger, location, wit
 
 def test_a_doctored_snapshot_is_passed_over_and_reported(ledger, location):
     log = ledger.append(ledger.log(), [closing_entry(3), closing_entry(40)])
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         sql(f"UPDATE stored_snapshots SET state = ? {ROW}", zstandard.compress(b"riches"), 8)
     assert log.snapshot()[1] == b"state 3"
     found = ledger.verify()
@@ -119,7 +119,7 @@ def test_a_doctored_snapshot_is_passed_over_and_reported(ledger, location):
 @pytest.mark.parametrize("harm", ["DELETE FROM stored_catalogue", "UPDATE stored_catalogue SET state = 'x'"])
 def test_damage_to_the_catalogue_costs_the_branches_after_it(ledger, location, fresh, harm):
     ledger.branch("idea", ledger.log(), 2, b"{}", [note(1)])
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         sql(f"{harm} WHERE originator_version = 2")
     assert ledger.verify().damage[""].position == 2
     export = Exporter(ledger)
@@ -128,7 +128,7 @@ def test_damage_to_the_catalogue_costs_the_branches_after_it(ledger, location, f
 
 
 def test_a_ledger_with_no_catalogue_is_reported_and_not_read(ledger, location):
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         sql("DELETE FROM stored_catalogue")
     with Ledger.open(location) as again:
         assert again.verify().damage[""].kind == "removed"
@@ -142,7 +142,7 @@ def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh
     late = ledger.branch("late", main, 5, b"{}", [note(2)])
     early = ledger.branch("early", late, 2, b"{}", [NewEntry(1, "kept", b"[]")])
     ledger.promote(main, [note(3)], late, [note(3)])
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         change(sql, 4, TURN, 9)
     with import_lines(fresh(), Exporter(ledger)) as saved:
         assert (saved.verify().ok, saved.verify().intact) == (True, {"main": 3, "early": 1})
@@ -153,7 +153,7 @@ def test_salvage_keeps_the_branches_whose_past_is_intact(ledger, location, fresh
 def test_an_entry_that_was_read_while_sound_is_refused_once_it_has_been_altered(ledger, location):
     log = ledger.log()
     assert log.at(3).payload == b'["entry 3"]'
-    with tables(location) as sql:
+    with raw_sql(location) as sql:
         change(sql, 3, TURN, 2)
     with pytest.raises(Damaged):
         log.at(3)

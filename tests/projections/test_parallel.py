@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.campaigns import RULE_SETS, actors_of
-from tests.commands.proving import played, rewritten
+from tests.commands.proving import played_campaign, rewritten_copy
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
@@ -31,7 +31,7 @@ def cut_finely(monkeypatch):
 
 
 def eventful(folder, rules):
-    campaign = played(folder, rules, turns=2)
+    campaign = played_campaign(folder, rules, turns=2)
     campaign.submit(f"orders for {actors_of(campaign)[0]}\nask: And then?")
     campaign.resolve(through=campaign.rules.phases[0].name)
     campaign.resolve()
@@ -69,21 +69,21 @@ def abs_of_text(task):
 
 
 def test_a_child_reads_the_history_as_it_stood_and_never_another_ledger(tmp_path, cut_finely):
-    with played(tmp_path, "houses") as campaign:
+    with played_campaign(tmp_path, "houses") as campaign:
         history = campaign.history()
         campaign.note("Later")
         with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
             heads, processes = zip(*results, strict=True)
         assert (set(heads), len(set(processes))) == ({history.log.head.hash}, 2)
         (tmp_path / "other").mkdir()
-        with played(tmp_path / "other", "houses", seed="other") as other:
+        with played_campaign(tmp_path / "other", "houses", seed="other") as other:
             history.log.store.rows.address = other.ledger.location
             with on_ranges(history, head_and_process, turn_ranges(history, 1, 4)) as results:
                 assert set(results) == {(history.log.head.hash, os.getpid())}
 
 
 def test_a_short_history_and_a_programs_own_rules_stay_in_one_process(tmp_path, request):
-    with played(tmp_path, "houses") as campaign:
+    with played_campaign(tmp_path, "houses") as campaign:
         assert turn_ranges(campaign.history(), 1, 4) == [(1, 4)]
         request.getfixturevalue("cut_finely")
         assert turn_ranges(campaign.history(), 1, 4) == [(1, 1), (2, 2), (3, 3), (4, 4)]
@@ -124,7 +124,7 @@ def test_verify_names_the_same_first_difference_as_one_pass_does(tmp_path, cut_f
         if isinstance(event, ev.Roll) and event.id.startswith(("3/", "5/")):
             event.total += 1
 
-    with played(tmp_path, "houses", turns=5) as campaign, rewritten(campaign, doctor) as forged:
+    with played_campaign(tmp_path, "houses", turns=5) as campaign, rewritten_copy(campaign, doctor) as forged:
         assert campaign.verify(rules=True).rules_agree
         with pytest.raises(Refusal) as refusal:
             forged.verify(rules=True)
@@ -148,7 +148,7 @@ def break_a_seal(entry):
 
 @pytest.mark.parametrize("forgery", [{"doctor": load_a_die}, {"doctor": swap_the_secret}, {"seal": break_a_seal}])
 def test_running_the_rules_finds_every_fault_that_checking_the_record_finds(tmp_path, cut_finely, forgery):
-    with played(tmp_path, "houses", turns=5) as campaign, rewritten(campaign, **forgery) as forged:
+    with played_campaign(tmp_path, "houses", turns=5) as campaign, rewritten_copy(campaign, **forgery) as forged:
         with pytest.raises(Refusal) as plain:
             forged.verify()
         with pytest.raises(Refusal) as with_rules:

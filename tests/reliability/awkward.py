@@ -4,14 +4,15 @@ from random import Random
 
 from turnledger.domain import limits
 from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Word, steps_of
+from turnledger.domain.rulings.common import ruling_forms
 from turnledger.domain.schema.shapes import Mark, shapes_of
 
 NUMBERS = [0, -1, 1, 2, 7, -1000, 1000, 10**6, limits.NUMBER, -limits.NUMBER]
 TEXTS = ["none", "Ærø’s 王国", "{0} {x} %s", "<b>[/quote]</b> @everyone", "0", "a; b", "x" * 90]
 
 
-def spellings(shape, world, random):
-    """Ways to give a value of some shape. The ends of its range are among them."""
+def sample_values(shape, world, random):
+    """Texts that give a value of some shape, including the ends of its range."""
     low, high = shape.range.low, shape.range.high
     if shape.sort in ("whole", "decimal"):
         ends = [end for end in (low, high) if end is not None]
@@ -28,28 +29,31 @@ def spellings(shape, world, random):
         found = TEXTS
     else:
         found = ["none", *(_compound(shape, world, random) for _ in range(4))]
-    return [*dict.fromkeys(map(str, found)), *["none"] * (shape.optional or not found)]
+    texts = list(dict.fromkeys(map(str, found)))
+    if shape.optional or not found:
+        texts.append("none")
+    return texts
 
 
 def _some(ids, random):
     return random.sample(ids, min(len(ids), 4))
 
 
-def spelling(shape, world, random):
-    return random.choice(spellings(shape, world, random))
+def random_value(shape, world, random):
+    return random.choice(sample_values(shape, world, random))
 
 
 def _compound(shape, world, random):
     if shape.sort == "struct":
-        return ", ".join(f"{key}={spelling(part, world, random)}" for key, part in shapes_of(shape.struct).items())
+        return ", ".join(f"{key}={random_value(part, world, random)}" for key, part in shapes_of(shape.struct).items())
     if shape.sort == "map":
-        return "=".join(spelling(part, world, random) for part in shape.parts)
+        return "=".join(random_value(part, world, random) for part in shape.parts)
     parts = shape.parts * (random.choice([1, 2, 5]) if shape.sort == "list" else 1)
-    return "; ".join(spelling(part, world, random) for part in parts)
+    return "; ".join(random_value(part, world, random) for part in parts)
 
 
 def settings(world):
-    """Every option, and every part of every table: how a ruling starts that changes it, and its shape."""
+    """Yields each option and each part of each table, as the start of a ruling that sets it and its shape."""
 
     def parts(path, shape, held):
         yield path, shape
@@ -68,8 +72,8 @@ def settings(world):
             yield from parts(f"{shelf[:-1]} {key}", shape, world.state.campaign[shelf].get(key))
 
 
-def line_of(form, world, random):
-    """A line that fits one of a form's syntaxes, with whatever its slots allow."""
+def random_line(form, world, random):
+    """A line that fits one of a form's syntaxes, with random values in its slots."""
     steps, words, at = random.choice(steps_of(form)), [], 0
     while at < len(steps):
         step, at = steps[at], at + 1
@@ -89,36 +93,34 @@ def _slot(slot, world, random):
         return random.choice(["*", *(f"*/{purpose.name}*" for purpose in world.rules.purposes)])
     if slot.shape.sort in ("whole", "decimal") and random.random() < 0.5:
         return str(random.randint(1, 5))
-    return spelling(slot.shape, world, random).replace(";", ",")
+    return random_value(slot.shape, world, random).replace(";", ",")
 
 
-def creation(kind, world, random):
+def create_ruling(kind, world, random):
     fields = [field for field in kind.fields.values() if field.origin != "computed" and field.name != "name"]
     given = [field for field in fields if field.name in kind.required or random.random() < 0.15]
     number = random.randrange(20, 99)
     name = random.choice([f"New {number}", f"New {number}", f"{number},{random.randrange(9)}", f"Z{number}", ""])
-    return " ".join(["create", kind.name, name, *(f"{f.name}={spelling(f.shape, world, random)}" for f in given)])
+    return " ".join(["create", kind.name, name, *(f"{f.name}={random_value(f.shape, world, random)}" for f in given)])
 
 
 def ruling(world, random: Random):
-    """Any ruling, about anything."""
-    from turnledger.domain.rulings.common import ruling_forms
-
+    """A random ruling of any form, about any entity."""
     kind = random.choice(list(world.index.kinds.values()))
     members, way = world.index.members[kind.cls], random.random()
     if way < 0.15 or not members:
-        return creation(kind, world, random)
+        return create_ruling(kind, world, random)
     if way < 0.25:
         return f"remove {random.choice(members)}"
     if way < 0.65:
         field = random.choice([field for field in kind.fields.values() if field.origin != "computed"])
         verb = random.choice(["set", "set", "set", "add"])
-        return f"{verb} {random.choice(members)} {field.name} {spelling(field.shape, world, random)}"
+        return f"{verb} {random.choice(members)} {field.name} {random_value(field.shape, world, random)}"
     if way < 0.75:
         start, shape = random.choice(list(settings(world)))
-        return f"{start} {spelling(shape, world, random)}"
+        return f"{start} {random_value(shape, world, random)}"
     forms = [form for form in ruling_forms(world.rules).values() if not form.usage]
-    return line_of(random.choice(forms), world, random)
+    return random_line(random.choice(forms), world, random)
 
 
 def _numbers(kind):
@@ -135,8 +137,11 @@ def formula(world, random, dice=True):
     )
 
 
-def sweeping_ruling(world, random, amount=""):
-    """A ruling on a number that has a formula, lasts some turns or reaches every entity of a kind; or a new field."""
+def numeric_ruling(world, random, amount=""):
+    """A ruling that changes a number, perhaps by a formula, for some turns or on many entities.
+
+    Now and then it declares a new field instead.
+    """
     kinds = [kind for kind in world.index.kinds.values() if kind.name != "treaty" and world.index.members[kind.cls]]
     kind = random.choice([*kinds, world.index.kinds[world.rules.actor]])
     fields = [field.name for field in _numbers(kind) if field.origin != "computed"]
@@ -152,23 +157,22 @@ def treaty_terms(world, random):
     """Some terms of a treaty, which may ask for more than a party has."""
     terms = ["peace", "peace", "for 2 turns", '"no spies"']
     for side in ("we", "they"):
-        terms += [f"{side} pay {random.choice([1, 500, 10**5])}{random.choice(['', ' a turn'])}"] * bool(
-            world.rules.treasury
-        )
+        if world.rules.treasury:
+            terms.append(f"{side} pay {random.choice([1, 500, 10**5])}{random.choice(['', ' a turn'])}")
         for cession in world.rules.cessions:
             terms += [f"{side} cede {entity}" for entity in _some(world.index.members[cession.kind], random)[:1]]
     return "; ".join(dict.fromkeys(random.sample(terms, random.randint(1, 3))))
 
 
-def qualified(line, fallback, world, random, words="the wind turns"):
+def with_condition(line, fallback, world, random, words="the wind turns"):
     """An order with a condition, a fallback or a time limit."""
     condition = f"{formula(world, random, dice=False)} > 2"
     starts = ["", f"if {condition}: ", f'if "{words}": ', "for 2 turns: ", f'for 3 turns: if "{words}": ']
     return random.choice(starts) + line + random.choice(["", f"\nelse {fallback}"])
 
 
-def mutated(line, random):
-    """A line with one slip in it."""
+def with_typo(line, random):
+    """A line with one word dropped, doubled, reversed or replaced."""
     words = line.split() or [""]
     at = random.randrange(len(words))
     words[at : at + 1] = random.choice(

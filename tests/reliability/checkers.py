@@ -24,16 +24,16 @@ SHARED_MARKER = "zugzwang"
 """Only ever written in letters and secret treaties between the first actor and the second."""
 
 
-def _whole(state):
+def _as_stored(state):
     return codec.as_stored(vars(state) | {"used": sorted(state.used)})
 
 
 def folding_gives_the_live_state(campaign):
     history = campaign.history()
     folded = history.fold(State(), history.entries())
-    assert _whole(folded) == _whole(history.now)
+    assert _as_stored(folded) == _as_stored(history.now)
     if game := campaign.game_cache.get(campaign.head):
-        assert _whole(folded) == _whole(game.state)
+        assert _as_stored(folded) == _as_stored(game.state)
 
 
 def nothing_is_a_float(campaign):
@@ -100,13 +100,13 @@ def _some_rolls(history, viewer, random):
     return random.sample(rolls, min(2, len(rolls)))
 
 
-class Dice:
-    """Remembers every face and commitment that canon has shown. Only a promotion may change one, and it must say so."""
+class DiceHistory:
+    """Every face and commitment that canon has shown. Only a promotion that declares a reroll may change one."""
 
     def __init__(self):
         self.shown, self.rerolls = {}, 0
 
-    def stand(self, canon):
+    def check(self, canon):
         dice = canon.history().now.dice
         assert self.shown.setdefault(dice.turn, dice.secret) == dice.secret, "a published commitment was dropped"
         for event in events_of(canon):
@@ -139,8 +139,8 @@ def _ever_rolled_on_canon(canon):
     return {event.id for event in events if isinstance(event, ev.Roll)}
 
 
-def no_beacon_is_the_gms_choice(campaign):
-    """Every beacon has a source that a lock named, and a promised one can still be used."""
+def every_beacon_was_promised(campaign):
+    """Checks that a lock named the source of every beacon, and that a promised one can still be used."""
     history = campaign.history()
     for turn in (history.resolved, history.open_turn):
         assert all(beacon_sources(events_of(campaign, turn, turn)).values())

@@ -1,4 +1,4 @@
-"""Arguments for each command that opens a ledger, which work on the `played` campaign."""
+"""Arguments for each command that opens a ledger, all valid for the `played` fixture."""
 
 READS = [
     ["status"],

@@ -1,4 +1,4 @@
-"""`TURNLEDGER_TEST_EFFORT=40` tries forty times as much, and other cases each time."""
+"""How much the random tests try. `TURNLEDGER_TEST_EFFORT=40` runs 40 times as many cases, and new ones in each run."""
 
 import os
 

@@ -67,7 +67,7 @@ class FullSimulation(Simulation):
 
     @step
     def send_a_mail_twice(self, random):
-        mail = [Message("mail", self.acceptable_block(random), sent_at=self.now, id=self.name())]
+        mail = [Message("mail", self.acceptable_block(random), sent_at=self.now, id=self.new_name())]
         if any(done.receipts for done in self.do("submit", mail)):
             self.do(*random.choice([("resolve",), ("note", "Meanwhile.")]))
             assert not any(done.receipts for done in self.do("submit", mail))
@@ -75,16 +75,16 @@ class FullSimulation(Simulation):
     @step
     def take_back_a_paste(self, random):
         before = self.campaign.history().now.orders
-        mail = [Message("mail", self.acceptable_block(random), id=self.name())]
+        mail = [Message("mail", self.acceptable_block(random), id=self.new_name())]
         if any(done.receipts for done in self.do("submit", mail)) and self.do("undo", "a wrong paste", orders=True):
             assert self.campaign.history().now.orders == before
             assert self.do("submit", mail)[0].receipts
 
     @step
     def check_with_stakes(self, random):
-        words, options = self.addressed(random)
+        words, options = self.random_message(random)
         formula = f"2d6 + {awkward.formula(self.world, random)} vs {awkward.formula(self.world, random)}"
-        success = awkward.sweeping_ruling(self.world, random, "margin")
+        success = awkward.numeric_ruling(self.world, random, "margin")
         self.do("roll", formula, words, success=success, failure=self.ruling(random), **options)
 
     @step
@@ -109,20 +109,20 @@ class FullSimulation(Simulation):
 
     @step
     def change_the_rules(self, random):
-        path = self.folder / f"{self.name()}.toml"
+        path = self.folder / f"{self.new_name()}.toml"
         start = shipped_rule_file(self.rules_name) or f'name = "house"\nextends = "{self.rules_name}"\n'
         path.write_text(start + HOUSE_RULE.format(number=random.choice(["two", "three"])), encoding="utf-8")
         if random.random() < 0.6:
             self.do("amend", path, "a house rule")
-        elif self.do("whatif", name := self.name(), self.any_turn(random), rules=path):
-            random.choice([self.visit, self.promote])(name)
+        elif self.do("whatif", name := self.new_name(), self.any_turn(random), rules=path):
+            random.choice([self.switch_branch, self.promote])(name)
         self.add_orders(self.confidant, random.choice(["every turn: ", ""]) + "pray two times")
 
     @step
     def back_up_or_restore(self, random):
         path = self.campaign.ledger.path
         if not self.backups or random.random() < 0.4:
-            self.campaign.backup(backup := self.folder / self.name())
+            self.campaign.backup(backup := self.folder / self.new_name())
             self.backups.append((backup, self.campaign.on(None).show(), set(self.acknowledged), self.dice.rerolls))
             return
         backup, shown, acknowledged, rerolls = random.choice(self.backups)

@@ -33,7 +33,10 @@ def garbled(text, random, more_pieces=()):
 
 
 def fuzz(test):
-    """Runs a test on many inputs for each of Hypothesis's, which cost more to draw than to try."""
+    """Decorates a test to run on many random inputs, ignoring refusals.
+
+    Each of Hypothesis's examples seeds 15 inputs, because drawing an example costs more than trying one.
+    """
 
     def run(*args):
         @hypothesis_settings(6)

@@ -12,13 +12,14 @@ from turnledger.ledger_store.transfer import Exporter
 PLAIN_BYTES = 100_000
 
 
-def keep(campaign, stem):
+def save_ledger(campaign, stem):
+    """Writes a campaign's export to STEM.jsonl, and the state that it must show to STEM.state.json."""
     campaign.verify(rules=True)
     _save(f"{stem}.jsonl", b"".join(Exporter(campaign.ledger)))
     _save(f"{stem}.state.json", msgspec.json.Encoder(decimal_format="number").encode(_state_of(campaign)) + b"\n")
 
 
-def kept(name):
+def read_saved(name):
     """The bytes of a file under this folder, whether or not it is compressed."""
     path = Path(__file__).parent / name
     return path.read_bytes() if path.exists() else gzip.decompress(Path(f"{path}.gz").read_bytes())

@@ -1,8 +1,11 @@
 """Input just past each limit, and input within the limits that is as costly as we know how to make it."""
 
 import io
+import signal
 import zipfile
 from pathlib import Path
+
+from openpyxl import Workbook
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake import messages_from, read_text
@@ -14,9 +17,12 @@ from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup
 from turnledger.commands.verify import verify_proof
 from turnledger.domain import limits
+from turnledger.domain.lazy import LazyModule
+
+resource = LazyModule("resource")  # Windows has no such module.
 
 MEMORY, SECONDS = 1_000_000_000, 10
-"""For each case. Any of them would take minutes or gigabytes if its cost grew faster than its size."""
+"""What each case may use. Any of them would take minutes or gigabytes if its cost grew faster than its size."""
 
 
 def _file(text, size=None, name="input"):
@@ -38,8 +44,6 @@ def _zip_of(size):
 
 
 def _workbook_of(cells):
-    from openpyxl import Workbook
-
     book = Workbook()
     for row in range(1, cells // 16_000 + 2):
         book.active.cell(row, 16_000, 1)
@@ -86,8 +90,9 @@ def _repeating(times):
 
 _NESTED_COUNTS = "count(every hex where " * 4 + "yes" + ") > 0" * 3 + ")"
 
-# Each takes a wide `dominions` campaign, one of its actors, and one more than the limit.
-PAST = {
+# For each limit, a case and words that its refusal must hold. A case takes a wide `dominions` campaign (c), one of
+# its actors (a), and one more than the limit (n).
+PAST_LIMITS = {
     "FILE_BYTES": (lambda c, a, n: read_text(_file("", 100 * n)), "20 MB"),
     "LINES_AND_TAGS": (lambda c, a, n: c.check("x\n" * n), ""),
     "NESTING": (lambda c, a, n: read_setup(_file("a = " + "[" * 100_000)), ""),
@@ -157,13 +162,10 @@ COSTLY = {
 }
 
 
-def refusals_under_a_cap(ledger):
-    """Runs each case under a cap on memory, and returns its refusal. A case that takes too long raises."""
-    import resource
-    import signal
-
+def run_cases(ledger):
+    """Runs each case under a cap on memory, and returns the refusals by name. A case that takes too long raises."""
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    cases = {name: (case, getattr(limits, name) + 1) for name, (case, _) in PAST.items()}
+    cases = {name: (case, getattr(limits, name) + 1) for name, (case, _) in PAST_LIMITS.items()}
     told = {}
 
     def overrun(*_):

@@ -1,4 +1,4 @@
-"""A GM and some players who do anything at all, in any order."""
+"""Simulates a GM and players who run random commands in any order, and checks the campaign after each."""
 
 import shutil
 import tempfile
@@ -32,15 +32,15 @@ def step(act):
         checkers.the_turn_can_be_resolved(campaign)
         checkers.outputs_print_and_keep_secrets(campaign, self.confidant, self.partner, random)
         checkers.nobody_looks_ahead(campaign)
-        checkers.no_beacon_is_the_gms_choice(campaign)
-        self.dice.stand(campaign.on(None))
+        checkers.every_beacon_was_promised(campaign)
+        self.dice.check(campaign.on(None))
 
     checked.__name__ = act.__name__
     return rule(random=randoms)(checked)
 
 
 class Simulation(RuleBasedStateMachine):
-    """The commands that shape a history. `full_simulation.py` adds diplomacy, schedules, amendments and restores."""
+    """A state machine of the commands that shape a history. `full_simulation.py` adds the other commands."""
 
     rules_name = ""
     say = staticmethod(note)
@@ -49,7 +49,7 @@ class Simulation(RuleBasedStateMachine):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
         self.campaign, self.dropped, self.caller = None, False, ""
-        self.dice, self.acknowledged, self.made = checkers.Dice(), set(), 0
+        self.dice, self.acknowledged, self.made = checkers.DiceHistory(), set(), 0
         self.now = datetime(2030, 1, 1, tzinfo=UTC)
 
     @initialize(random=randoms)
@@ -73,7 +73,7 @@ class Simulation(RuleBasedStateMachine):
         return {name: self.campaign.on(name).head for name in self.campaign.ledger.branches()}
 
     def do(self, command, *args, **options):
-        """Runs a command, and returns its result in a list; an empty one if it was refused, and so wrote nothing."""
+        """Runs a command, and returns a list of its result. If it is refused, checks that nothing was written."""
         self.say(f"{command}(*{args!r}, **{options!r})")
         before = self.heads()
         try:
@@ -89,46 +89,52 @@ class Simulation(RuleBasedStateMachine):
     def world(self):
         return self.campaign.history().world
 
-    def name(self):
+    def new_name(self):
         self.made += 1
         return f"b{self.made}"
 
     def any_turn(self, random):
         return max(0, self.campaign.history().open_turn - random.choice([0, 0, 1, 1, 2, 3, 99]))
 
-    def addressed(self, random):
-        """An audience, and words that are fit for it."""
+    def random_message(self, random):
+        """Some words and the options that address them. They hold the marker only if they are private."""
         options = random.choice([{}, {"public": True}, {"to": random.choice(actors_of(self.campaign))}])
         secret = options in ({}, {"to": self.confidant})
-        return f"{random.choice(awkward.TEXTS)} {MARKER * secret}", options
+        return f"{random.choice(awkward.TEXTS)} {MARKER if secret else ''}", options
 
     def ruling(self, random):
         """Any ruling but one on a secret treaty, which might publish it."""
-        line = random.choice([awkward.ruling, awkward.ruling, awkward.sweeping_ruling])(self.world, random)
+        line = random.choice([awkward.ruling, awkward.ruling, awkward.numeric_ruling])(self.world, random)
         return self.ruling(random) if SHARED_MARKER in line else line
 
     def block(self, random, actor=None):
+        """The header and the lines of a random block of orders, which may well be refused."""
         world = self.world
         actor = actor or random.choice(world.actors()).id
         lines = [line for line in self.campaign.suggest(actor).splitlines()[1:-1] if random.random() < 0.7]
         for _ in range(random.choice([0, 0, 1, 1, 2])):
-            lines.append(awkward.line_of(random.choice(list(world.index.forms.values())), world, random))
+            lines.append(awkward.random_line(random.choice(list(world.index.forms.values())), world, random))
         if actor == self.confidant and random.random() < 0.4:
             lines.append(f"{random.choice(['ask', 'action'])}: {MARKER}")
         random.shuffle(lines)
         lines = [
-            awkward.mutated(line, random) if random.random() < 0.05 and MARKER not in line else line for line in lines
+            awkward.with_typo(line, random) if random.random() < 0.05 and MARKER not in line else line for line in lines
         ]
         words = MARKER if actor == self.confidant else "the wind turns"
-        lines = [
-            awkward.qualified(line, random.choice(lines), world, random, words)
-            if random.random() < 0.25
-            else "every turn: " * (random.random() < 0.25) + line
-            for line in lines
-            if SHARED_MARKER not in line
-        ]
-        lines += ["same as last turn"] * (random.random() < 0.15)
-        return "more " * (random.random() < 0.3) + "secret " * (random.random() < 0.15) + f"orders for {actor}", lines
+        block = []
+        for line in lines:
+            if SHARED_MARKER in line:
+                continue
+            if random.random() < 0.25:
+                line = awkward.with_condition(line, random.choice(lines), world, random, words)
+            elif random.random() < 0.25:
+                line = f"every turn: {line}"
+            block.append(line)
+        if random.random() < 0.15:
+            block.append("same as last turn")
+        more = "more " if random.random() < 0.3 else ""
+        secret = "secret " if random.random() < 0.15 else ""
+        return f"{more}{secret}orders for {actor}", block
 
     def acceptable_block(self, random, actor=None):
         """A block without the lines that would get it refused, so that odd orders reach the rules."""
@@ -189,10 +195,10 @@ class Simulation(RuleBasedStateMachine):
     @step
     def make_rulings(self, random):
         for _ in range(4):
-            reason, options = self.addressed(random)
+            reason, options = self.random_message(random)
             lines = [self.ruling(random) for _ in range(random.choice([1, 1, 1, 2]))]
             self.do(
-                "rule", [awkward.mutated(x, random) if random.random() < 0.1 else x for x in lines], reason, **options
+                "rule", [awkward.with_typo(x, random) if random.random() < 0.1 else x for x in lines], reason, **options
             )
 
     @step
@@ -216,7 +222,7 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def note_or_roll(self, random):
-        words, options = self.addressed(random)
+        words, options = self.random_message(random)
         notation = random.choice(["d20", "4d6kh3", "d1", "0d6", "100d100-5"])
         self.do(*random.choice([("note", words), ("roll", notation, words)]), **options)
 
@@ -227,12 +233,12 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def fork(self, random):
-        if self.do("fork", name := self.name(), self.any_turn(random)) and random.random() < 0.7:
-            self.visit(name)
+        if self.do("fork", name := self.new_name(), self.any_turn(random)) and random.random() < 0.7:
+            self.switch_branch(name)
 
     @step
     def whatif_nothing_changed(self, random):
-        [found] = self.do("whatif", name := self.name(), self.any_turn(random))
+        [found] = self.do("whatif", name := self.new_name(), self.any_turn(random))
         assert found.identical
         assert digest_of(self.campaign.on(name)) == digest_of(self.campaign)
 
@@ -251,28 +257,28 @@ class Simulation(RuleBasedStateMachine):
             ]
         )()
         self.dropped |= "drop" in change
-        if self.do("whatif", name := self.name(), turn, **change):
-            random.choice([self.visit, self.promote, self.promote, str])(name)
+        if self.do("whatif", name := self.new_name(), turn, **change):
+            random.choice([self.switch_branch, self.promote, self.promote, str])(name)
 
     @step
     def whatif_on_a_branch_that_has_played_ahead(self, random):
-        self.visit(None)
+        self.switch_branch(None)
         turn = self.campaign.history().open_turn
-        self.do("whatif", ahead := self.name(), turn)
-        self.visit(ahead)
+        self.do("whatif", ahead := self.new_name(), turn)
+        self.switch_branch(ahead)
         self.do("resolve")
         for _ in range(4):
-            if self.do("whatif", name := self.name(), turn, rulings=self.ruling(random)):
+            if self.do("whatif", name := self.new_name(), turn, rulings=self.ruling(random)):
                 checkers.nobody_looks_ahead(self.campaign.on(name))
 
-    def visit(self, branch):
+    def switch_branch(self, branch):
         self.say(f"on({branch!r})")
         self.campaign = self.campaign.on(branch)
 
     def promote(self, name, reroll=False):
         before = self.campaign.on(None).history().now
         for done in self.do("promote", name, "a correction", reroll):
-            self.visit(None)
+            self.switch_branch(None)
             events = events_of(self.campaign, before.turn, before.turn)
             filed = {event.actor for event in events if isinstance(event, ev.BlockFiled)}
             for actor, source in before.filed.items():
@@ -284,8 +290,8 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def correct_while_play_goes_on(self, random):
-        self.visit(None)
-        self.do(random.choice(["whatif", "whatif", "fork"]), name := self.name(), self.any_turn(random))
+        self.switch_branch(None)
+        self.do(random.choice(["whatif", "whatif", "fork"]), name := self.new_name(), self.any_turn(random))
         self.do("submit", self.acceptable_block(random))
         self.do(*random.choice([("lock",), ("roll", "d20", "luck"), ("note", "Meanwhile.")]))
         if name in self.heads():
@@ -297,12 +303,12 @@ class Simulation(RuleBasedStateMachine):
 
     @step
     def change_branch(self, random):
-        self.visit(random.choice([None, None, *list(self.heads())[-2:]]))
+        self.switch_branch(random.choice([None, None, *list(self.heads())[-2:]]))
 
     @step
     def export_and_import(self, random):
         before, old = (self.heads(), digest_of(self.campaign)), self.campaign
-        self.campaign = Campaign.import_(self.folder / self.name(), Exporter(old.ledger)).on(old.branch)
+        self.campaign = Campaign.import_(self.folder / self.new_name(), Exporter(old.ledger)).on(old.branch)
         old.close()
         assert (self.heads(), digest_of(self.campaign)) == before
 
@@ -312,5 +318,5 @@ class Simulation(RuleBasedStateMachine):
         if random.random() < 0.25:
             checkers.sql_agrees_with_the_record(self.campaign)
         random.choice([self.campaign.ledger.drop_snapshots, self.campaign.drop_caches])()
-        self.visit(self.campaign.branch)
+        self.switch_branch(self.campaign.branch)
         assert self.campaign.show() == before

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.reliability.command_lines import READS, WRITES
-from tests.reliability.workers import in_child, run, with_room_for, without_privilege
+from tests.reliability.workers import run, run_in_subprocess, run_unprivileged, run_with_file_limit
 from turnledger.commands import Campaign
 from turnledger.commands.cli import SECTIONS
 from turnledger.ledger_store.transfer import Exporter
@@ -36,7 +36,9 @@ def test_on_a_full_disk_reads_work_and_writes_say_why_they_cannot(played):
     before, writes = exported(played), [words for words in ALWAYS_POSSIBLE if words[0] != "undo"]
     run(played, *next(words for words in READS if words[0] == "sql"))  # SQL needs its cache to be there.
     commands = [*READS, *writes, ["backup", "copy.ledger"], ["export", "-o", "copy.jsonl"]]
-    for words, (status, text) in zip(commands, in_child(with_room_for, 0, played, commands), strict=True):
+    for words, (status, text) in zip(
+        commands, run_in_subprocess(run_with_file_limit, 0, played, commands), strict=True
+    ):
         assert status == (words not in READS), (words, text)
         assert words in READS or "full" in text, (words, text)
     assert exported(played) == before
@@ -46,7 +48,7 @@ def test_on_a_full_disk_reads_work_and_writes_say_why_they_cannot(played):
 
 @posix
 def test_a_disk_that_fills_up_keeps_just_the_turns_that_were_reported_as_resolved(played):
-    answers = in_child(with_room_for, played.stat().st_size + 8192, played, [["resolve"]] * 40)
+    answers = run_in_subprocess(run_with_file_limit, played.stat().st_size + 8192, played, [["resolve"]] * 40)
     failed = [text for status, text in answers if status]
     assert 0 < len(failed) < 40
     assert all("full" in text for text in failed)
@@ -65,7 +67,7 @@ def test_in_a_read_only_folder_reads_work_and_writes_say_why_they_cannot(played,
         folder.chmod(0o555)
         monkeypatch.chdir(folder)
         commands = READS + ALWAYS_POSSIBLE
-        answers = in_child(without_privilege, played, folder / played.name, commands)
+        answers = run_in_subprocess(run_unprivileged, played, folder / played.name, commands)
         for words, (status, text) in zip(commands, answers, strict=True):
             assert (status, "is read-only" in text) == (words not in READS,) * 2, (words, text)
         assert sorted(path.name for path in folder.iterdir()) == ["campaign.ledger", "orders.txt", "rules.toml"]

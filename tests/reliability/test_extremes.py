@@ -26,12 +26,12 @@ def extreme_rulings(world, random):
     targets = list(alike.values())
     for kind in world.index.kinds.values():
         members = world.index.members[kind.cls]
-        yield from ([awkward.creation(kind, world, random)] for _ in range(6))
+        yield from ([awkward.create_ruling(kind, world, random)] for _ in range(6))
         yield from ([f"remove {member}"] for member in members[:3])
         for field in kind.fields.values():
             targets += [(field.shape, [f"set {member} {field.name}"]) for member in members[:1]]
     for shape, starts in targets:
-        for value in [value for value in awkward.spellings(shape, world, random) if value not in MIDDLING][:6]:
+        for value in [value for value in awkward.sample_values(shape, world, random) if value not in MIDDLING][:6]:
             yield [f"{start} {value}" for start in starts[:40]]
 
 

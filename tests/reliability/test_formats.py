@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reliability.kept_ledgers import event_layout, kept
+from tests.reliability.kept_ledgers import event_layout, read_saved
 from tests.reliability.workers import run
 from turnledger.commands import Campaign
 from turnledger.ledger_store import FORMAT
@@ -19,8 +19,8 @@ NEW_IN_FORMAT_2 = {"alternative", "amended", "by", "deadline", "judged"}
 
 @pytest.mark.parametrize("ledger", FORMAT_1 + FORMAT_2)
 def test_a_kept_ledger_opens_verifies_shows_the_same_state_and_plays_on(tmp_path, ledger):
-    expected, path = json.loads(kept(f"{ledger}.state.json"), parse_float=Decimal), tmp_path / "campaign.ledger"
-    with Campaign.import_(path, kept(f"{ledger}.jsonl").splitlines()) as campaign:
+    expected, path = json.loads(read_saved(f"{ledger}.state.json"), parse_float=Decimal), tmp_path / "campaign.ledger"
+    with Campaign.import_(path, read_saved(f"{ledger}.jsonl").splitlines()) as campaign:
         status = campaign.status()
         assert (status.branch, status.phases_done) == (expected["canon"], expected["phases_done"])
         assert {actor.id: actor.orders for actor in status.actors} == expected["orders"]
@@ -37,13 +37,15 @@ def test_a_kept_ledger_opens_verifies_shows_the_same_state_and_plays_on(tmp_path
 
 
 def test_the_kept_ledgers_hold_every_kind_of_event_that_format_2_added():
-    entries = (json.loads(line) for ledger in FORMAT_2 for line in kept(f"{ledger}.jsonl").splitlines())
+    entries = (json.loads(line) for ledger in FORMAT_2 for line in read_saved(f"{ledger}.jsonl").splitlines())
     assert {event[0] for entry in entries if entry.get("branch") for event in entry["payload"]} >= NEW_IN_FORMAT_2
 
 
 def test_no_event_or_field_is_added_without_a_new_format():
     """An older reader drops a trailing field without a word, so only the format's number can stop it."""
-    assert event_layout() == json.loads(kept(f"format-{FORMAT}/layout.json")), "Raise FORMAT, and keep a ledger of it."
+    assert event_layout() == json.loads(read_saved(f"format-{FORMAT}/layout.json")), (
+        "Raise FORMAT, and keep a ledger of it."
+    )
 
 
 @pytest.mark.parametrize(("name", "fields"), event_layout().items())

@@ -51,7 +51,9 @@ def test_blocks_and_order_lines(campaign):
 
     def attempt(random):
         actor, form = random.choice(actors_of(campaign)), random.choice(list(history.world.index.forms.values()))
-        text = f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.line_of(form, history.world, random), random)}"
+        text = (
+            f"[b]Orders for {actor}[/b], turn 3\n1. {garbled(awkward.random_line(form, history.world, random), random)}"
+        )
         game = Game(campaign.rules, history.state())
         OrderBatch(garbled(text, random) if random.random() < 0.3 else text).file(game)
         game.play(secret_source("fuzz"))

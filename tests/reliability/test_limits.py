@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.reliability.oversized import COSTLY, PAST, refusals_under_a_cap
-from tests.reliability.workers import in_child
-from tests.table import Table
+from tests.reliability.oversized import COSTLY, PAST_LIMITS, run_cases
+from tests.reliability.workers import run_in_subprocess
+from tests.table import GameTable
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.intake.rule_files import load_rules
 from turnledger.commands.samples import sample_setup
@@ -34,12 +34,12 @@ def test_the_manual_gives_every_limit_as_it_is():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
 def test_past_a_limit_and_on_costly_input_comes_a_refusal_within_a_cap_on_memory_and_time(tmp_path, monkeypatch):
-    assert LIMITS.keys() - PAST.keys() == TESTED_APART
+    assert LIMITS.keys() - PAST_LIMITS.keys() == TESTED_APART
     monkeypatch.chdir(tmp_path)
     with Campaign.create("campaign.ledger", sample_setup("dominions", 60)) as campaign:
-        head, told = campaign.head, in_child(refusals_under_a_cap, "campaign.ledger")
+        head, told = campaign.head, run_in_subprocess(run_cases, "campaign.ledger")
         assert campaign.head == head
-    assert {n: told[n] for n, (_, words) in PAST.items() if (words or f"{LIMITS[n]:,}") not in told[n]} == {}
+    assert {n: told[n] for n, (_, words) in PAST_LIMITS.items() if (words or f"{LIMITS[n]:,}") not in told[n]} == {}
     assert all(told[name] for name in COSTLY)
     assert not Path("unmade.ledger").exists()
 
@@ -74,8 +74,8 @@ def test_a_rule_may_do_more_work_in_a_larger_campaign():
     hexes = [{"name": f"H{n}"} for n in range(10 * limits.RULE_STEPS // limits.RULE_STEPS_PER_ENTITY)]
     setup = {"name": "Toil", "rules": load_rules(RuleSource("game.toml", text)), "realm": [{"name": "Aurel"}]}
     with pytest.raises(Refusal, match="more work"):
-        Table(setup).resolve()
-    Table(setup | {"hex": hexes}).resolve()
+        GameTable(setup).resolve()
+    GameTable(setup | {"hex": hexes}).resolve()
 
 
 def test_a_line_with_countless_readings_is_refused(vale):

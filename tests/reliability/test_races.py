@@ -3,7 +3,7 @@
 import pytest
 
 from tests.reliability.effort import EFFORT
-from tests.reliability.workers import at_once
+from tests.reliability.workers import run_concurrently
 from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.commands.samples import sample_setup
@@ -26,7 +26,7 @@ def orders_in(campaign):
 
 def test_twenty_processes_submitting_at_once_all_land(campaign, location):
     actors = actors_of(campaign)
-    answers = at_once(location, [sending(actor) for actor in actors])
+    answers = run_concurrently(location, [sending(actor) for actor in actors])
     assert [status for status, _ in answers] == [0] * 20, answers
     assert orders_in(campaign) == {actor: [f"ask: From {actor}"] for actor in actors}
     assert sum(entry.label == "submit" for entry in campaign.history().entries()) == 20
@@ -34,7 +34,7 @@ def test_twenty_processes_submitting_at_once_all_land(campaign, location):
 
 
 def test_of_two_that_resolve_one_turn_one_does_and_the_other_is_told(campaign, location):
-    (done, _), (refused, told) = sorted(at_once(location, [(["resolve", "--turn", "2"], None)] * 2))
+    (done, _), (refused, told) = sorted(run_concurrently(location, [(["resolve", "--turn", "2"], None)] * 2))
     assert (done, refused) == (0, 1)
     assert "Turn 2 has been resolved already" in told
     assert campaign.status().turn == 3
@@ -44,7 +44,7 @@ def test_orders_that_race_a_promotion_land_on_the_new_canon(campaign, location):
     actors = actors_of(campaign)[:4]
     for round in range(2 * EFFORT):
         campaign.whatif(name := f"fix-{round}", 1)
-        answers = at_once(location, [(["promote", name, "--reason", "a slip"], None), *map(sending, actors)])
+        answers = run_concurrently(location, [(["promote", name, "--reason", "a slip"], None), *map(sending, actors)])
         assert [status for status, _ in answers] == [0] * 5, answers
         assert campaign.status().branch == name
         assert orders_in(campaign) == {actor: [f"ask: From {actor}"] for actor in actors}

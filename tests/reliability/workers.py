@@ -1,4 +1,4 @@
-"""What the tests' own child processes do."""
+"""Functions that the tests run in child processes, and ways to start those processes."""
 
 import multiprocessing
 import os
@@ -10,6 +10,9 @@ from click.testing import CliRunner
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.cli import turnledger
 from turnledger.commands.promises.fixtures import actors_of
+from turnledger.domain.lazy import LazyModule
+
+resource = LazyModule("resource")  # Windows has no such module.
 
 # A fork server starts a child in milliseconds, with none of the test run's open files.
 if "forkserver" in multiprocessing.get_all_start_methods():
@@ -37,7 +40,8 @@ def run(ledger, *words, stdin=None):
     return done.exit_code, done.output
 
 
-def in_child(function, *args):
+def run_in_subprocess(function, *args):
+    """Calls a function in a child process, and returns its result."""
     with processes.Pool(1) as pool:
         return pool.apply_async(function, args).get(timeout=120)
 
@@ -77,7 +81,7 @@ def _race(barrier, results, number, location, words, stdin):
         results.put((number, (None, repr(error))))
 
 
-def at_once(location, commands):
+def run_concurrently(location, commands):
     """Runs commands, each a list of words and a standard input, in processes that start together."""
     barrier, results = processes.Barrier(len(commands)), processes.Queue()
     racers = [
@@ -92,16 +96,17 @@ def at_once(location, commands):
     return [answers[number] for number in range(len(racers))]
 
 
-def with_room_for(size, ledger, commands):
+def run_with_file_limit(size, ledger, commands):
     """Runs commands while no file may grow past `size`, which stands in for a full disk."""
-    import resource
-
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
     return [run(ledger, *words) for words in commands]
 
 
-def without_privilege(rehearsal, ledger, commands):
-    """Runs commands as a user whom file modes bind. The rehearsal first imports what that user might not read."""
+def run_unprivileged(rehearsal, ledger, commands):
+    """Runs commands as a user who is not root, so that file modes apply.
+
+    They are first run on the ledger `rehearsal`, to import modules that the user might not be allowed to read.
+    """
     for words in commands:
         run(rehearsal, *words)
     os.environ["HOME"] = os.environ["XDG_CACHE_HOME"] = str(ledger.parent)

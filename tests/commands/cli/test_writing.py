@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.campaigns import actors_of
-from tests.commands.stories import TURNS, run
+from tests.commands.stories import TURNS, run_cli
 from turnledger.commands import Refusal
 from turnledger.projections.history import History
 
@@ -35,7 +35,7 @@ def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_l
     [("hexs", '"hexes"'), ("*.hexs", '"hexes"'), ("realm.name", "not a number"), ("nowhere.hexes", "nowhere")],
 )
 def test_a_field_that_cannot_be_charted_is_refused_with_the_cause(new_sample, spec, words):
-    assert words in run(new_sample("dominions").path, "chart", spec, code=1).output
+    assert words in run_cli(new_sample("dominions").path, "chart", spec, code=1).output
 
 
 def test_a_chart_and_the_chronicle_print_as_data(new_sample):
@@ -45,13 +45,13 @@ def test_a_chart_and_the_chronicle_print_as_data(new_sample):
     campaign.note("A comet is seen.", public=True)
     campaign.note("It is a fake.")
     campaign.resolve()
-    chart = json.loads(run(campaign.path, "chart", f"{house}.victories.{rival}", "--as", "gm", "--json").output)
+    chart = json.loads(run_cli(campaign.path, "chart", f"{house}.victories.{rival}", "--as", "gm", "--json").output)
     assert chart["lines"] == {campaign.history().now.name_of(house): [[0, 0], [1, 3]]}
     for viewer, notes in (("public", ["A comet is seen."]), ("gm", ["A comet is seen.", "It is a fake."])):
-        (scene,) = json.loads(run(campaign.path, "chronicle", "--to", 1, "--as", viewer, "--json").output)["scenes"]
+        (scene,) = json.loads(run_cli(campaign.path, "chronicle", "--to", 1, "--as", viewer, "--json").output)["scenes"]
         assert (scene["turn"], [note["text"] for note in scene["notes"]]) == (1, notes)
-    assert "not both" in run(campaign.path, "chronicle", "--json", "--format", "md", code=2).output
-    assert "--brief is for text" in run(campaign.path, "chronicle", "--json", "--brief", code=2).output
+    assert "not both" in run_cli(campaign.path, "chronicle", "--json", "--format", "md", code=2).output
+    assert "--brief is for text" in run_cli(campaign.path, "chronicle", "--json", "--brief", code=2).output
 
 
 def test_the_ending_picks_the_format_unless_one_is_named(new_sample, tmp_path):
@@ -67,11 +67,11 @@ def test_the_ending_picks_the_format_unless_one_is_named(new_sample, tmp_path):
         ("map", "m.png", [], b"\x89PNG"),
         ("chart", "c.svg", [], b"<svg"),
     ):
-        run(ledger, command, "-o", tmp_path / name, *more)
+        run_cli(ledger, command, "-o", tmp_path / name, *more)
         assert (tmp_path / name).read_bytes().startswith(start)
-    assert ".html" in run(ledger, "report", "-o", tmp_path / "r.pdf", code=1).output
-    assert ".png" in run(ledger, "map", "-o", tmp_path / "m.jpg", code=1).output
-    assert "Cannot write" in run(ledger, "report", "-o", tmp_path / "missing" / "r.md", code=1).output
+    assert ".html" in run_cli(ledger, "report", "-o", tmp_path / "r.pdf", code=1).output
+    assert ".png" in run_cli(ledger, "map", "-o", tmp_path / "m.jpg", code=1).output
+    assert "Cannot write" in run_cli(ledger, "report", "-o", tmp_path / "missing" / "r.md", code=1).output
 
 
 @pytest.mark.parametrize("command", [["report", "--format", "md"], ["chronicle", "--format", "md"], ["map"], ["chart"]])
@@ -82,7 +82,7 @@ def test_no_output_overwrites_a_ledger(new_sample, tmp_path, command):
     disguised.write_bytes(before := other.path.read_bytes())
     head = campaign.head
     for path in (campaign.path, f"{campaign.path}-wal", other.path, disguised):
-        assert "is a ledger" in run(campaign.path, *command, "-o", path, code=1).output
+        assert "is a ledger" in run_cli(campaign.path, *command, "-o", path, code=1).output
     assert (campaign.head, other.path.read_bytes(), disguised.read_bytes()) == (head, before, before)
 
 
@@ -93,18 +93,18 @@ def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(new_sample,
     )
     campaign.autoplay(1)
     folder = tmp_path / "new" / "reports"
-    run(campaign.path, "report", "--all", "-o", folder)
+    run_cli(campaign.path, "report", "--all", "-o", folder)
     (folder / "mine.txt").write_text("kept")
     campaign.note("Afterthought", public=True)
-    run(campaign.path, "report", "--all", "-o", folder)
+    run_cli(campaign.path, "report", "--all", "-o", folder)
     files = sorted(folder.glob("turn-1-*.txt"))
     assert (len(files), len(list(folder.iterdir()))) == (6, 7)
     assert all("Afterthought" in file.read_text("utf-8") and len(file.name.encode()) < 255 for file in files)
-    assert (folder / "turn-1-con.txt").read_text("utf-8") == run(campaign.path, "report", "--as", "con").stdout
+    assert (folder / "turn-1-con.txt").read_text("utf-8") == run_cli(campaign.path, "report", "--as", "con").stdout
     if os.name == "posix":
         assert {file.stat().st_mode & 0o777 for file in files if "public" not in file.name} == {0o600}
-    run(campaign.path, "report", "--all", code=2)
-    assert "is a file" in run(campaign.path, "report", "--all", "-o", campaign.path, code=1).output
+    run_cli(campaign.path, "report", "--all", code=2)
+    assert "is a file" in run_cli(campaign.path, "report", "--all", "-o", campaign.path, code=1).output
 
 
 def test_all_gives_each_actor_a_file_where_the_locale_cannot_spell_their_names(new_sample, tmp_path):
@@ -124,7 +124,7 @@ def test_a_house_reads_its_intents_in_words_and_never_by_id(new_sample):
     house = next(actor.id for actor in campaign.status().actors if actor.id != "lofty-passage")
     campaign.submit("week 1 offensive chi: attack Lofty Passage chi (hold)", actor=house)
     campaign.resolve()
-    report = run(campaign.path, "report", "--as", house).stdout.partition("For the record")[0]
+    report = run_cli(campaign.path, "report", "--as", house).stdout.partition("For the record")[0]
     assert "attack Lofty Passage chi" in report
     assert "attack lofty-passage" not in report
 
@@ -132,22 +132,22 @@ def test_a_house_reads_its_intents_in_words_and_never_by_id(new_sample):
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
 def test_a_private_file_is_owner_only_even_over_one_that_was_not(new_sample, tmp_path):
     (path := tmp_path / "map.svg").touch(0o644)
-    run(new_sample("houses").path, "map", "--as", "gm", "-o", path)
+    run_cli(new_sample("houses").path, "map", "--as", "gm", "-o", path)
     assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_long_output_is_cut_into_posts_that_fit(new_sample):
     ledger = new_sample("houses", 3).path
     for more, limit in ((["--format", "discord"], 2000), (["--limit", 500], 500)):
-        posts = re.split(r"\n-+8<-+ part \d+ of \d+\n\n", run(ledger, "chronicle", "--as", "gm", *more).stdout)
+        posts = re.split(r"\n-+8<-+ part \d+ of \d+\n\n", run_cli(ledger, "chronicle", "--as", "gm", *more).stdout)
         assert len(posts) > 1
         assert max(map(len, posts)) <= limit
-    assert "8<" not in run(ledger, "chronicle", "--as", "gm", "--format", "discord", "--limit", 0).stdout
+    assert "8<" not in run_cli(ledger, "chronicle", "--as", "gm", "--format", "discord", "--limit", 0).stdout
 
 
 def test_the_report_is_public_by_default_and_prints_as_json(new_sample):
     campaign = new_sample("houses", 1)
-    report = json.loads(run(campaign.path, "report", "--json").stdout)
+    report = json.loads(run_cli(campaign.path, "report", "--json").stdout)
     assert (report["viewer"], report["turn"], report["head"]) == ("public", 1, campaign.head)
 
 

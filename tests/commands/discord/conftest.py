@@ -16,7 +16,7 @@ AUREL, BRAND, THE_GM, STRANGER = 11, 12, 13, 14
 
 @pytest.fixture(autouse=True)
 def discord(monkeypatch):
-    """Fails the test if any request broke Discord's description or its limits."""
+    """A stand-in for Discord. It fails the test if any request broke Discord's API description or its limits."""
     with StandIn() as stand_in:
         monkeypatch.setenv("TURNLEDGER_DISCORD_API", stand_in.url)
         yield stand_in

@@ -20,7 +20,7 @@ def _description():
 
 
 def fault_in(method, path, query, content_type, body):
-    """What the description has against a request; None if nothing, or if there is no description."""
+    """How a request breaks the API description. It is None if the request is valid, or the file is missing."""
     if not FILE.exists():
         return None
     paths = _description()["paths"]

@@ -24,8 +24,8 @@ _PRIVATE = 9_000_000  # A user's direct messages are the channel with this added
 
 
 @dataclass
-class Posted:
-    """A message, or the answer to a command. A form has its `form` id, and the text in its box."""
+class PostedMessage:
+    """A message that the bot posted, or its answer to a command. For a form, `text` is what its box holds."""
 
     text: str = ""
     files: dict = field(default_factory=dict)
@@ -35,6 +35,7 @@ class Posted:
 
     @property
     def everything(self):
+        """The text of the message and of its attached text files, on one line."""
         texts = [self.text.replace("\\", ""), *(data.decode() for name, data in self.files.items() if ".txt" in name)]
         return " ".join(" ".join(texts).split())
 
@@ -48,6 +49,7 @@ def rate_limited(seconds, everywhere=False):
 
 
 def wait_for(condition, seconds=30):
+    """Polls until `condition()` is truthy, and returns that value."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
@@ -66,7 +68,10 @@ def _message(channel=CHANNEL):
 
 
 class StandIn:
-    """`interfere(path)` may return a response in place of the usual one, or `"hang"`."""
+    """A fake Discord server, which runs in a thread for the length of a `with` block.
+
+    A test may set `interfere(path)`, which returns a response to send in place of the usual one, or `"hang"`.
+    """
 
     def __init__(self):
         self.posts, self.commands, self.violations, self.intents, self.paths = {}, {}, [], [], []
@@ -258,7 +263,9 @@ class StandIn:
     def _first_answer(self, body):
         data = body["data"]
         if body["type"] == 9:
-            return Posted(data["components"][0]["components"][0]["value"], ephemeral=True, form=data["custom_id"])
+            return PostedMessage(
+                data["components"][0]["components"][0]["value"], ephemeral=True, form=data["custom_id"]
+            )
         return self._checked(data, {}, ephemeral=bool(data.get("flags", 0) & EPHEMERAL))
 
     def _checked(self, body, files, ephemeral=False):
@@ -267,4 +274,4 @@ class StandIn:
             self.violations.append(f"a message of {len(text)} characters")
         if text and body.get("allowed_mentions") != {"parse": []}:
             self.violations.append(f"a message that may ping: {body.get('allowed_mentions')}")
-        return Posted(text, files, body.get("nonce"), ephemeral)
+        return PostedMessage(text, files, body.get("nonce"), ephemeral)

@@ -26,7 +26,7 @@ def field(response, name):
 
 
 class Person:
-    """Uses pages as a browser does, with the cookie that following a link gave."""
+    """A signed-in user of the site, who sends the cookie that following an invitation gave."""
 
     def __init__(self, site, token):
         self.client, self.token = site.client, token
@@ -47,6 +47,8 @@ class Person:
 
 
 class Site(ExitStack):
+    """The web app on a ledger, served in memory by Starlette's test client."""
+
     def __init__(self, location, campaign=None, **settings):
         super().__init__()
         self.campaign = campaign

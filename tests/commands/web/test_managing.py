@@ -1,7 +1,7 @@
 """The pages for the schedule, co-GMs, backups and restoring."""
 
 from tests.commands.web.serving import Person, Site, words
-from tests.ledger_store.helpers import tables
+from tests.ledger_store.helpers import raw_sql
 from turnledger.commands.access import digest_of
 
 
@@ -48,7 +48,7 @@ def test_a_damaged_ledger_gives_no_quiet_backup_and_is_restored_from_the_browser
     backup = gm.post("/downloads", what="backup").content
     site.campaign.resolve()
     site.campaign.note("Later")
-    with tables(str(site.campaign.ledger.path)) as run:
+    with raw_sql(str(site.campaign.ledger.path)) as run:
         run("UPDATE stored_events SET state = x'00' WHERE originator_version = 5")
     refused = gm.post("/downloads", what="backup")
     assert ("content-disposition" in refused.headers, "is damaged" in words(refused)) == (False, True)

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from tests.vale import SETUP
 from turnledger.domain import kit
 from turnledger.domain.engine.view import MANY_ACTORS
@@ -32,7 +32,7 @@ def test_the_rule_sets_that_ship_have_the_same_parts(name):
 
 
 def test_an_id_that_is_taken_retired_or_reserved_gets_a_number():
-    vale = Table(SETUP)
+    vale = GameTable(SETUP)
     vale.rule("remove 0201")
     turn = turn_of(vale)
     assert [turn.unused(each) for each in ("corvin", "aurel", "0201", "gm")] == [
@@ -41,7 +41,7 @@ def test_an_id_that_is_taken_retired_or_reserved_gets_a_number():
 
 
 def test_lots_are_drawn_only_among_several():
-    turn, lot = turn_of(Table(SETUP)), kit.Purpose("lot", plain=True)
+    turn, lot = turn_of(GameTable(SETUP)), kit.Purpose("lot", plain=True)
     assert turn.draw_lots(lot, "gm", ["a"]) == ("a", None)
     assert turn.recorder.events == []
     chosen, roll = turn.draw_lots(lot, "gm", "abc")
@@ -51,13 +51,13 @@ def test_lots_are_drawn_only_among_several():
 def test_a_border_counts_whichever_side_lists_it():
     lands = {"Ash": ["Cray"], "Birch": ["Ash"], "Cray": ["Ash"], "Dun": []}
     rows = [{"name": name, "terrain": "plains", "neighbours": near} for name, near in lands.items()]
-    turn = turn_of(Table({"name": "Marches", "rules": "regents", "domain": [{"name": "Roe"}], "province": rows}))
+    turn = turn_of(GameTable({"name": "Marches", "rules": "regents", "domain": [{"name": "Roe"}], "province": rows}))
     near = {each.id: [other.id for other in turn.linked(each, "neighbours")] for each in turn.all(Province)}
     assert near == {"ash": ["birch", "cray"], "birch": ["ash"], "cray": ["ash"], "dun": []}
 
 
 def test_a_sheet_lists_only_the_viewers_own_once_there_is_a_crowd():
-    vale = Table(SETUP)
+    vale = GameTable(SETUP)
     assert len(vale.view("aurel").listed(Hex, "owner")) == 6
     vale.rule(*(f"create realm Realm{number} alignment=N" for number in range(MANY_ACTORS - 1)))
     assert [each.id for each in vale.view("aurel").listed(Hex, "owner")] == ["0101", "0102", "0103"]
@@ -66,7 +66,7 @@ def test_a_sheet_lists_only_the_viewers_own_once_there_is_a_crowd():
 
 
 def test_lists_and_recalled_values_follow_a_put_whether_or_not_it_moves_the_entity():
-    turn = turn_of(Table(SETUP))
+    turn = turn_of(GameTable(SETUP))
 
     def bases(owner):
         return turn.recall(owner, lambda world: [each.bases for each in world.all(Hex, owner=owner)])
@@ -85,7 +85,7 @@ def test_words_are_offered_and_tallied():
 
 
 def test_a_rule_may_go_on_from_the_copy_that_it_put_and_that_copy_is_left_as_it_was():
-    turn = turn_of(Table(SETUP))
+    turn = turn_of(GameTable(SETUP))
     copy = kit.replace(turn.get(Hex, "0102"), bases=2)
     twin = kit.replace(copy)
     with turn.outcome(facts.CHANGED):
@@ -96,7 +96,7 @@ def test_a_rule_may_go_on_from_the_copy_that_it_put_and_that_copy_is_left_as_it_
 
 
 def test_a_copy_that_would_undo_a_change_is_refused():
-    turn = turn_of(Table(SETUP))
+    turn = turn_of(GameTable(SETUP))
     land = turn.get(Hex, "0102")
     with turn.outcome(facts.CHANGED):
         turn.put(kit.replace(land, bases=2))

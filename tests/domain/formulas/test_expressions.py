@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from tests.vale import SETUP
 from turnledger.domain.formulas.errors import FormulaError, HiddenError
 from turnledger.domain.formulas.expression import compile_condition, compile_expression
@@ -11,7 +11,7 @@ from turnledger.domain.formulas.types import NUMBER
 
 @pytest.fixture(scope="module")
 def table():
-    table = Table(SETUP)
+    table = GameTable(SETUP)
     table.rule('create realm "Dun Morrow" alignment=LN treasury=7', "set 0201 owner Dun Morrow")
     return table
 

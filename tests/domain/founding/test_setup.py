@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from tests.vale import SETUP
 from turnledger.domain.errors import Refusal
 
@@ -32,22 +32,22 @@ from turnledger.domain.errors import Refusal
 )
 def test_a_bad_setup_is_refused_with_its_cause(old, new, message):
     with pytest.raises(Refusal, match=message):
-        Table(SETUP.replace(old, new))
+        GameTable(SETUP.replace(old, new))
 
 
 def test_every_problem_in_a_setup_is_listed_at_once():
     with pytest.raises(Refusal) as refused:
-        Table(SETUP.replace('"forest"', '"forrest"').replace('"LG"', '"XX"'))
+        GameTable(SETUP.replace('"forest"', '"forrest"').replace('"LG"', '"XX"'))
     assert len(refused.value.problems) == 4
 
 
 def test_values_are_read_as_a_sheet_gives_them():
     typed = SETUP.replace("500_000", '"500,000"').replace('"0101"', "101").replace('"hill"', '" Hill ", river = "no"')
-    assert Table(typed).entities() == Table(SETUP).entities()
+    assert GameTable(typed).entities() == GameTable(SETUP).entities()
 
 
 def test_a_computed_field_in_a_setup_is_compared_with_ours():
-    table = Table(SETUP.replace("treasury = 500_000", "population = 31, resources = 11"))
+    table = GameTable(SETUP.replace("treasury = 500_000", "population = 31, resources = 11"))
     assert [each.message for each in table.differences] == [
         "Aurel's population is given as 31, and the rules make it 30."
     ]
@@ -55,12 +55,12 @@ def test_a_computed_field_in_a_setup_is_compared_with_ours():
 
 
 def test_a_running_game_starts_at_its_own_turn():
-    table = Table("turn = 14\n" + SETUP)
+    table = GameTable("turn = 14\n" + SETUP)
     table.resolve()
     assert "14/aurel/event" in [roll.id for roll in table.rolls().values()]
 
 
 def test_a_retired_name_cannot_be_taken():
-    table = Table(SETUP.replace('rules = "dominions"', 'rules = "dominions"\nretired = ["Elder Realm"]'))
+    table = GameTable(SETUP.replace('rules = "dominions"', 'rules = "dominions"\nretired = ["Elder Realm"]'))
     with pytest.raises(Refusal, match="is taken, or once was"):
         table.rule("set Aurel name Elder Realm")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.courts import courts, play, refused, told, treaties
+from tests.courts import courts, last_sentences, play, refused, treaties
 from tests.domain.rules.houses.court import court
 from tests.domain.rules.kingdom.march import march
 from tests.domain.rules.provinces.coast import coast, projects
@@ -30,17 +30,17 @@ def record(table, event):
 def test_the_second_order_runs_only_if_the_first_cannot(table):
     play(table, aurel="give 5 to Brand else give 6 to Brand\ngive 900,000 to Brand else give 7 to Brand")
     assert (gifts(table), table.failures()) == ([5, 7], [])
-    assert told(table, "aurel", "order_") == [
+    assert last_sentences(table, "aurel", "order_") == [
         "Aurel cannot carry out “give 900,000 to Brand”. That costs 900,000 gold, and Aurel has 499,995 gold. "
         "Next comes “give 7 to Brand”."
     ]
-    assert told(table, "brand", "order_") == []
+    assert last_sentences(table, "brand", "order_") == []
 
 
 def test_an_order_that_fails_as_it_runs_falls_back_and_the_two_use_one_action(table):
     table.rule("set Aurel treasury 0")
     play(table, aurel="build palace else action: Beg\nbuild temple else tell Brand: We are poor")
-    assert (table.questions(), len(told(table, "brand", "letter"))) == (["1/aurel/acted"], 1)
+    assert (table.questions(), len(last_sentences(table, "brand", "letter"))) == (["1/aurel/acted"], 1)
     refused(table, "2 actions a turn", aurel="recruit\naction: One\ntax high else action: Two")
 
 
@@ -88,7 +88,7 @@ def test_a_condition_cannot_probe_a_hidden_field(table):
 def test_a_formula_is_tested_when_its_order_is_due_and_the_report_says_why(table):
     play(table, aurel="attack 0201", brand="if Brand.hexes < 3: action: Mourn\nelse action: Feast")
     assert [each.figures["text"] for each in table.outcomes("acted")] == ["Mourn"]
-    assert told(table, "brand", "order_") == [
+    assert last_sentences(table, "brand", "order_") == [
         "Brand goes ahead with “action: Mourn”. The condition “Brand.hexes < 3” holds (hexes of Brand: 2)."
     ]
 
@@ -133,7 +133,10 @@ def test_a_condition_in_words_runs_only_on_a_yes_given_after_the_lock(table):
     assert (table.seen("aurel"), [condition.id for condition in unjudged(table.state)]) == ([], [unanswered])
     table.resolve()
     assert gifts(table) == [1, 4]
-    assert told(table, "aurel", "order_")[1] == "Aurel passes over “give 2 to Brand”. To “It rains”, the GM said no."
+    assert (
+        last_sentences(table, "aurel", "order_")[1]
+        == "Aurel passes over “give 2 to Brand”. To “It rains”, the GM said no."
+    )
 
 
 def test_an_unlock_takes_the_verdicts_back(table):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from tests.vale import QUIET, SETUP
 from turnledger.domain.errors import Refusal
 
@@ -70,7 +70,7 @@ def test_a_line_with_two_readings_is_refused_until_its_names_are_parted():
     policies = [
         {"name": name, "level": 1, "complexity": 1, "key_skills": ["bluff"]} for name in ("Toll", "Toll for Tam")
     ]
-    table = Table({"name": "T", "rules": "kingdom", "character": [{"name": "Tam", "level": 1}], "policy": policies})
+    table = GameTable({"name": "T", "rules": "kingdom", "character": [{"name": "Tam", "level": 1}], "policy": policies})
     with pytest.raises(Refusal, match="two ways"):
         table.submit("pursue Toll for Tam with bluff", "Tam")
     table.submit('pursue "Toll" for Tam with bluff', "Tam")
@@ -78,7 +78,7 @@ def test_a_line_with_two_readings_is_refused_until_its_names_are_parted():
 
 
 def test_a_name_that_holds_a_keyword_is_still_a_name():
-    table = Table(SETUP.replace("Brand", "March to the Sea"), QUIET)
+    table = GameTable(SETUP.replace("Brand", "March to the Sea"), QUIET)
     assert args(table, "give 5 to March to the Sea: thanks") == {
         "amount": 5,
         "actor": "march-to-the-sea",

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.rulefile.games import compiled
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.intake.rule_files import load_rules
 
 ROOT = Path(__file__).parents[3]
@@ -14,7 +14,7 @@ BLOCKS = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "rule-files.md").read
 @pytest.fixture
 def nations():
     rules = load_rules(ROOT / "examples" / "nations.toml")
-    return Table({"name": "Test", "rules": rules, "nation": [{"name": "Arland"}, {"name": "Borovia"}]})
+    return GameTable({"name": "Test", "rules": rules, "nation": [{"name": "Arland"}, {"name": "Borovia"}]})
 
 
 def test_a_purchase_is_filled_as_far_as_the_money_goes_at_a_rising_price(nations):
@@ -35,7 +35,7 @@ def test_a_pact_takes_both_sides_and_pays_from_the_partners_output(nations):
 
 
 def test_orchards_as_a_rule_file_has_the_python_versions_rules():
-    game = Table(
+    game = GameTable(
         {
             "name": "Test",
             "rules": load_rules(ROOT / "examples" / "orchards.toml"),

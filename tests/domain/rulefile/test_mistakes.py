@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.domain.rulefile.games import compiled, mistakes, play, step
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import limits
 from turnledger.domain.errors import Refusal
@@ -144,4 +144,4 @@ def test_a_rule_file_with_any_one_word_changed_is_refused_or_plays():
         other = random.choice(["", "none", "0", "[]", random.choice(words[max(0, at - 60) : at + 60])[0]])
         with suppress(Refusal):
             rules = compile_rules(RuleSource("game.toml", text[: words[at].start()] + other + text[words[at].end() :]))
-            Table(sample_setup(rules, 2)).resolve()
+            GameTable(sample_setup(rules, 2)).resolve()

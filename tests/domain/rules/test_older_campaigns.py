@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.samples import sample_setup
 from turnledger.domain import events as ev
 from turnledger.domain.state import State, apply
@@ -11,7 +11,7 @@ from turnledger.projections.rulebook import rulebook
 
 def founded_without(name, options, tables=()):
     """A sample campaign whose setup event does not record some options and tables."""
-    table = Table(sample_setup(name, 2))
+    table = GameTable(sample_setup(name, 2))
     founded = next(event for event in table.history if isinstance(event, ev.Founded))
     for key in options:
         del founded.options[key]

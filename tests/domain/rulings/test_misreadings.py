@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from tests.vale import QUIET, SETUP
 from turnledger.domain.errors import Refusal
 
@@ -10,7 +10,7 @@ from turnledger.domain.errors import Refusal
 @pytest.mark.parametrize("line", ["set Aurel treasury by 500", "add Aurel treasury to 500", "add Aurel titles -Duke"])
 def test_a_ruling_whose_words_say_the_opposite_of_its_verb_is_refused(line):
     with pytest.raises(Refusal):
-        Table(SETUP + 'titles = "list"').rule(line)
+        GameTable(SETUP + 'titles = "list"').rule(line)
 
 
 def test_text_keeps_a_first_word_that_only_another_ruling_would_skip(vale):
@@ -42,7 +42,7 @@ def test_create_names_every_field_that_is_wrong_or_missing(vale):
 
 @pytest.mark.parametrize(("rich", "poor"), [("Aurel", "Brand"), ("Brand", "Aurel")])
 def test_a_gift_can_be_paid_from_a_gift_whatever_the_givers_are_called(rich, poor):
-    table = Table(SETUP, QUIET)
+    table = GameTable(SETUP, QUIET)
     table.rule(f"set {poor} treasury 0")
     table.submit(f"orders for {rich}\ngive 400,000 to {poor}")
     table.rule(f"set {rich} treasury 500,000")

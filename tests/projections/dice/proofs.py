@@ -1,4 +1,4 @@
-"""One proof and its doctored forms, which the command line and the page must judge alike."""
+"""One proof and its altered forms, which the command line and the page must judge alike."""
 
 import hashlib
 import hmac
@@ -11,7 +11,7 @@ COMMITMENTS = {audience: hashlib.sha256(bytes.fromhex(key)).hexdigest() for audi
 
 
 def faces(key, roll_id, beacon, sides, count):
-    """The published formula, written apart from the product's."""
+    """The faces that a key gives, by the published formula. This shares no code with the product."""
     macs = (hmac.new(bytes.fromhex(key), f"{roll_id}|{beacon}|{i}".encode(), hashlib.sha256) for i in range(count))
     return [1 + int(mac.hexdigest(), 16) % sides for mac in macs]
 
@@ -21,7 +21,7 @@ def roll(roll_id, audience, sides, count=1, beacon="draw 4 – “8 15”", key=
     return {"id": roll_id, "audience": audience, "beacon": beacon, "sides": sides, "faces": thrown, "source": "keyed"}
 
 
-def honest():
+def valid_proof():
     rolls = [
         roll("3/ærø/war", "public", 1000, 2),
         roll("3/ærø/harvest", "ærø", 20),
@@ -30,8 +30,9 @@ def honest():
     return {"turn": 3, "keys": dict(KEYS), "commitments": dict(COMMITMENTS), "rolls": rolls}
 
 
-def doctored(change):
-    proof = honest()
+def altered_proof(change):
+    """The JSON of the valid proof after `change` has altered it in place."""
+    proof = valid_proof()
     change(proof)
     return json.dumps(proof, ensure_ascii=False, indent=1)
 
@@ -41,7 +42,7 @@ def _first(**fields):
 
 
 def _other_key(proof):
-    """The best that a cheat can do: a key of its own, with faces and a commitment to match."""
+    """Swaps in another key, with faces and a commitment to match, which is the best that a cheat can do."""
     proof["keys"]["public"] = key = "33" * 32
     proof["commitments"]["public"] = hashlib.sha256(bytes.fromhex(key)).hexdigest()
     proof["rolls"][0] = roll("3/ærø/war", "public", 1000, 2, key=key)
@@ -74,19 +75,22 @@ PASTED = {
     "forum": lambda text: "[code]" + text.replace("\n ", "\n\xa0") + "[/code]",
 }
 _PUBLIC, _OWN = COMMITMENTS.values()
-DAMAGED = {
+DAMAGED_COMMITMENTS = {
     "cut": f"{_PUBLIC}\n{_OWN[:63]}",
     "too long": f"{_PUBLIC}\n{_OWN}0",
     "a letter for a digit": f"{_PUBLIC}\n{_OWN[:30]}O{_OWN[31:]}",
     "abridged": f"{_PUBLIC}\n{_OWN[:16]}…",
     "an invisible character": f"{_PUBLIC}\n{_OWN[:30]}\u200b{_OWN[30:]}",
 }
-WHOLE = {
+COMPLETE_COMMITMENTS = {
     "one of two wrapped": f"{_PUBLIC}\n{_OWN[:40]}\n  {_OWN[40:]}",
     "whole report": f"The head of the former history is {'ab' * 32}.\nrolled with the beacon “{REAL_SIGNATURE}”."
     f"\nHead: {'cd' * 32}\nturn 3: {_PUBLIC}\nturn 3: {_OWN}\nturn 4: {'ef' * 32}",
 }
-DOUBTED = [({"draw 4 – “8 15”": ""}, "No lock named"), ({"draw 4 – “8 15”": "the lottery"}, "hide other spellings")]
+BEACON_WARNINGS = [
+    ({"draw 4 – “8 15”": ""}, "No lock named"),
+    ({"draw 4 – “8 15”": "the lottery"}, "hide other spellings"),
+]
 
 
 def with_drand(proof, number=REAL_ROUND):

@@ -5,16 +5,16 @@ import json
 import pytest
 
 from tests.campaigns import actors_of
-from tests.commands.proving import played, run
+from tests.commands.proving import invoke_on, played_campaign
 from tests.projections.dice.proofs import (
+    BEACON_WARNINGS,
     COMMITMENTS,
-    DAMAGED,
-    DOUBTED,
+    COMPLETE_COMMITMENTS,
+    DAMAGED_COMMITMENTS,
     FAILING,
     MALFORMED,
     PASTED,
-    WHOLE,
-    doctored,
+    altered_proof,
     with_drand,
 )
 from turnledger.projections.dice.page import checker_page, content_policy
@@ -42,12 +42,12 @@ def verdict(page, **typed):
 
 def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page, tmp_path):
     source = '</script><img src="x"> $script <!--'
-    with played(tmp_path, turns=1) as campaign:
+    with played_campaign(tmp_path, turns=1) as campaign:
         actor = actors_of(campaign)[0]
-        report = run(campaign, "report", "--as", actor).stdout
+        report = invoke_on(campaign, "report", "--as", actor).stdout
         campaign.lock(source)
         campaign.resolve(beacon="4 8 15")
-        assert run(campaign, "proof", "--as", actor, "-o", tmp_path / "dice.HTML").exit_code == 0
+        assert invoke_on(campaign, "proof", "--as", actor, "-o", tmp_path / "dice.HTML").exit_code == 0
         proof = campaign.proof(2, actor)
     assert content_policy() in (tmp_path / "dice.HTML").read_text(encoding="utf-8")
     page.goto((tmp_path / "dice.HTML").as_uri())
@@ -58,7 +58,7 @@ def test_a_campaigns_page_proves_its_rolls_once_the_commitments_are_pasted(page,
     assert source in page.inner_text("#findings")
     assert verdict(page, published=COMMITMENTS["public"]) == "failed"
     assert verdict(page, published="abc") == "unreadable"
-    saved = run(None, "verify", "--proof", tmp_path / "dice.HTML", "--json")
+    saved = invoke_on(None, "verify", "--proof", tmp_path / "dice.HTML", "--json")
     assert json.loads(saved.stdout)["keyed"] == len(proof.rolls)
 
 
@@ -67,21 +67,21 @@ def test_the_page_judges_pasted_proofs_as_the_command_line_does(page, tmp_path):
     page.goto((tmp_path / "blank.html").as_uri())
     assert verdict(page, published=BOTH) == "unreadable"
     for paste in PASTED.values():
-        assert verdict(page, proof=paste(doctored(lambda proof: None))) == "proven"
+        assert verdict(page, proof=paste(altered_proof(lambda proof: None))) == "proven"
     for how, (change, words) in FAILING.items():
-        assert verdict(page, proof=doctored(change)) == "failed", how
+        assert verdict(page, proof=altered_proof(change)) == "failed", how
         assert words in page.inner_text("#findings"), how
     for how, change in MALFORMED.items():
-        assert verdict(page, proof=json.dumps(json.loads(doctored(change)))) == "unreadable", how
-    for how, typed in DAMAGED.items():
-        assert verdict(page, proof=doctored(lambda proof: None), published=typed) == "unreadable", how
-    for how, typed in WHOLE.items():
+        assert verdict(page, proof=json.dumps(json.loads(altered_proof(change)))) == "unreadable", how
+    for how, typed in DAMAGED_COMMITMENTS.items():
+        assert verdict(page, proof=altered_proof(lambda proof: None), published=typed) == "unreadable", how
+    for how, typed in COMPLETE_COMMITMENTS.items():
         assert verdict(page, published=typed) == "proven", how
-    for sources, words in DOUBTED:
-        assert verdict(page, proof=doctored(lambda proof, s=sources: proof.update(sources=s))) == "unproven"
+    for sources, words in BEACON_WARNINGS:
+        assert verdict(page, proof=altered_proof(lambda proof, s=sources: proof.update(sources=s))) == "unproven"
         assert words in page.inner_text("#verdict")
-    assert verdict(page, proof=doctored(with_drand)) == "proven"
+    assert verdict(page, proof=altered_proof(with_drand)) == "proven"
     assert page.get_attribute("#findings a", "href").endswith("c84e971/public/657413")
-    verdict(page, proof=doctored(lambda proof: proof["rolls"][0].update(source="table")))
+    verdict(page, proof=altered_proof(lambda proof: proof["rolls"][0].update(source="table")))
     assert "2 rolls proven" in page.inner_text("#verdict")
     assert "Table dice: unproven" in page.inner_text("#findings")

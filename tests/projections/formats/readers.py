@@ -29,6 +29,7 @@ def from_markdown(text):
 
 
 def forum(tags, literals):
+    """Makes a reader for one dialect of BBCode. Inside the tags in `literals`, markup is plain text."""
     parser = bbcode.Parser(install_defaults=False, replace_links=False, replace_cosmetic=False, newline="\n")
     for tag in tags:
         parser.add_simple_formatter(tag, f"<x-{tag}>%(value)s</x-{tag}>", replace_cosmetic=False)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.campaigns import actors_of
-from tests.commands.stories import read
+from tests.commands.stories import plain_text
 from turnledger.commands import Refusal
 from turnledger.domain.display import Sheet
 from turnledger.projections.document import Document, Paragraph, Strong
@@ -14,7 +14,7 @@ from turnledger.projections.report.model import OrderLine, OutcomeLine, TurnSect
 
 
 def told(report, **parts):
-    return read(report_document(replace(report, told=TurnSection(1, "Spring", **parts))))
+    return plain_text(report_document(replace(report, told=TurnSection(1, "Spring", **parts))))
 
 
 def test_an_outcome_of_two_orders_is_told_under_the_first(stored_vale):
@@ -27,7 +27,7 @@ def test_an_outcome_of_two_orders_is_told_under_the_first(stored_vale):
 
 def test_a_sheet_leaves_out_a_column_with_nothing_in_it(stored_vale):
     sheet = Sheet("Forts", ("Fort", "Remarks", "Guns"), [("Keep", "", 0), ("Tower", None, 0)])
-    text = read(report_document(replace(stored_vale.report(), sheets=[sheet])))
+    text = plain_text(report_document(replace(stored_vale.report(), sheets=[sheet])))
     assert "Fort   Guns\n" in text
 
 

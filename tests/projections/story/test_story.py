@@ -7,7 +7,7 @@ import pytest
 
 from tests import courts
 from tests.campaigns import RULE_SETS
-from tests.commands.stories import read
+from tests.commands.stories import plain_text
 from tests.vale import QUIET
 from turnledger.commands import Campaign
 from turnledger.domain.registry import rule_set
@@ -21,7 +21,7 @@ ACTION, ANSWER = "We besiege the old fort", "It falls in nine days."
 
 
 def story(campaign, **options):
-    return read(campaign.chronicle_document(routine=False, **options))
+    return plain_text(campaign.chronicle_document(routine=False, **options))
 
 
 def play(campaign, orders="", **options):
@@ -34,19 +34,19 @@ def play(campaign, orders="", **options):
 def test_an_answer_is_told_once_beside_its_action_in_the_turn_of_the_action(stored_vale, hold):
     play(stored_vale, f"Orders for Aurel\naction: {ACTION}", hold=hold)
     stored_vale.rule([f"answer: {ANSWER}", "add Aurel treasury 7"], "a siege", answers="1/aurel/acted")
-    assert read(stored_vale.report_document(viewer="Aurel")).count(ANSWER) == 1
+    assert plain_text(stored_vale.report_document(viewer="Aurel")).count(ANSWER) == 1
     for _ in range(1 + hold):
         stored_vale.resolve()
-    first, second = (read(stored_vale.report_document(turn, "Aurel")) for turn in (1, 2))
+    first, second = (plain_text(stored_vale.report_document(turn, "Aurel")) for turn in (1, 2))
     assert (first.count(ANSWER), ANSWER in second) == (1, False)
     assert f"{ACTION} — done\n    The GM: “{ANSWER}”" in first
     [account] = stored_vale.report(1 if hold else 2, "Aurel").told.accounts
     assert 7 in [posting.change for posting in account.postings], "money is booked when it moved"
-    chronicle = read(stored_vale.chronicle_document(viewer="Aurel"))
+    chronicle = plain_text(stored_vale.chronicle_document(viewer="Aurel"))
     assert chronicle.count(ANSWER) == 1
     assert re.search(rf"Spring, year 1\n.*{ACTION}\s+— Aurel\s+> {ANSWER}.*Summer, year 1", chronicle, re.S)
     assert "1/aurel/acted" not in chronicle
-    assert ANSWER not in read(stored_vale.chronicle_document(viewer="Brand"))
+    assert ANSWER not in plain_text(stored_vale.chronicle_document(viewer="Brand"))
 
 
 def test_a_late_answer_is_told_when_it_is_given_with_its_question(stored_vale):
@@ -54,7 +54,7 @@ def test_a_late_answer_is_told_when_it_is_given_with_its_question(stored_vale):
     play(stored_vale)
     stored_vale.rule(f"answer: {ANSWER}", "at last", answers="1/aurel/asked")
     play(stored_vale)
-    reports = [read(stored_vale.report_document(turn, "Aurel")) for turn in (1, 2, 3)]
+    reports = [plain_text(stored_vale.report_document(turn, "Aurel")) for turn in (1, 2, 3)]
     assert [report.count(ANSWER) for report in reports] == [0, 0, 1]
     assert f"{ACTION}”\n    The GM: “{ANSWER}”" in reports[2]
 
@@ -63,19 +63,23 @@ def test_a_change_of_owner_by_ruling_is_news_and_other_rulings_stay_out_of_the_s
     stored_vale.rule(["set 0302 owner Aurel", "set Aurel motto none", "set Brand motto Onward"], "private")
     play(stored_vale)
     news = "Possession of the forest south of Brand's capital (0302) passes from Brand to Aurel."
-    report = read(stored_vale.report_document())
+    report = plain_text(stored_vale.report_document())
     assert f"News\n----\n- {news}" in report
     assert "Nothing of note" not in report
     assert news in story(stored_vale)
     assert "motto" not in story(stored_vale)
-    assert "is set up" not in read(stored_vale.chronicle_document())
+    assert "is set up" not in plain_text(stored_vale.chronicle_document())
 
 
 def test_rulings_keep_their_order_whether_or_not_their_reasons_are_shown(stored_vale):
     for motto, public in (("First", False), ("Second", True), ("Third", False)):
         stored_vale.rule(f"set Aurel motto {motto}", "why", public=public)
     play(stored_vale)
-    assert re.findall(r"motto of Aurel to (\w+)", read(stored_vale.report_document())) == ["First", "Second", "Third"]
+    assert re.findall(r"motto of Aurel to (\w+)", plain_text(stored_vale.report_document())) == [
+        "First",
+        "Second",
+        "Third",
+    ]
 
 
 def test_headlines_and_then_prose_lead_the_turn(stored_vale):
@@ -84,7 +88,7 @@ def test_headlines_and_then_prose_lead_the_turn(stored_vale):
     stored_vale.note("The king is dead.", public=True, headline=True)
     stored_vale.note("The heir lives.", to="Aurel", headline=True)
     play(stored_vale)
-    for text in (story(stored_vale), read(stored_vale.report_document())):
+    for text in (story(stored_vale), plain_text(stored_vale.report_document())):
         assert re.search(r"The king is dead.*Wolves howl.*We build.*completes the temple", text, re.S)
         assert "doubt" not in text and "heir" not in text
     assert "The heir lives. (to you)" in story(stored_vale, viewer="Aurel")
@@ -203,7 +207,7 @@ def test_a_treaty_that_is_breached_in_its_first_turn_is_told_before_the_attack(t
         campaign.submit(orders)
         campaign.resolve(dice="*/war = 20")
         texts = [story(campaign, viewer=viewer) for viewer in ("public", "aurel", "brand", "gm")]
-        texts += [read(document) for brief in (False, True) for _, document in campaign.reports(brief=brief)]
+        texts += [plain_text(document) for brief in (False, True) for _, document in campaign.reports(brief=brief)]
     for text in (" ".join(text.split()) for text in texts):
         assert text.index("conclude “Pact”") < min(text.index("in breach of"), text.index("Aurel takes"))
 
@@ -211,7 +215,7 @@ def test_a_treaty_that_is_breached_in_its_first_turn_is_told_before_the_attack(t
 def test_an_action_is_with_the_gm_in_the_full_and_the_brief_report_until_it_is_answered(stored_vale):
     def aurels_reports():
         reports = (each for brief in (False, True) for each in stored_vale.reports(brief=brief))
-        return [read(document) for report, document in reports if report.viewer == "aurel"]
+        return [plain_text(document) for report, document in reports if report.viewer == "aurel"]
 
     play(stored_vale, f"Orders for Aurel\naction: {ACTION}")
     assert [f"{ACTION} — with the GM" in text for text in aurels_reports()] == [True, True]

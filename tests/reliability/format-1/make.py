@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.reliability.kept_ledgers import keep
+from tests.reliability.kept_ledgers import save_ledger
 from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import actors_of, faces_of, submit_suggestions
 from turnledger.commands.samples import sample_setup
@@ -50,4 +50,4 @@ if __name__ == "__main__":
             Campaign.create(Path(folder, "campaign.ledger"), sample_setup(rules, 2), "format 1") as campaign,
         ):
             play(campaign)
-            keep(campaign, HERE / rules)
+            save_ledger(campaign, HERE / rules)

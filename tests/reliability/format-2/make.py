@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from tests.drand import REAL_ROUND, REAL_SIGNATURE, Clock
-from tests.reliability.kept_ledgers import event_layout, keep
+from tests.reliability.kept_ledgers import event_layout, save_ledger
 from turnledger.commands import Campaign
 from turnledger.commands.intake import Message
 
@@ -121,6 +121,6 @@ if __name__ == "__main__":
         sys.exit("The ledgers of format 2 have been made already.")
     for name, play in (("courts", play_courts), ("rule-file", play_rule_file)):
         with tempfile.TemporaryDirectory() as folder, Campaign.open(play(Path(folder))) as campaign:
-            keep(campaign, HERE / name)
+            save_ledger(campaign, HERE / name)
     lines = (f"{json.dumps(name)}: {json.dumps(fields)}" for name, fields in event_layout().items())
     (HERE / "layout.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -16,6 +16,7 @@ PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 900}
 
 
 def program(name):
+    """The path of an installed program. The test is skipped if it is missing."""
     return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or pytest.skip(f"{name} is missing")
 
 
@@ -52,6 +53,7 @@ def press(page, name):
 
 
 def go(page, name):
+    """Follows the link of this name."""
     page.get_by_role("link", name=name, exact=True).last.click()
 
 

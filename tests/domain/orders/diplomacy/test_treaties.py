@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.courts import agree, courts, paid, play, refused, told, treaties
+from tests.courts import agree, courts, last_sentences, play, refused, treaties, treaty_payments
 
 
 @pytest.fixture
@@ -14,8 +14,14 @@ def table():
 
 def test_a_letter_reaches_only_its_readers(table):
     play(table, aurel="tell Brand: Dear cousin; meet me at 0201, or else")
-    assert told(table, "brand", "letter") == ["Aurel writes to Brand: “Dear cousin; meet me at 0201, or else”"]
-    assert told(table, "gm", "letter") == told(table, "aurel", "letter") == told(table, "brand", "letter")
+    assert last_sentences(table, "brand", "letter") == [
+        "Aurel writes to Brand: “Dear cousin; meet me at 0201, or else”"
+    ]
+    assert (
+        last_sentences(table, "gm", "letter")
+        == last_sentences(table, "aurel", "letter")
+        == last_sentences(table, "brand", "letter")
+    )
     assert "cousin" not in repr(table.seen("corvane") + table.seen("public"))
     refused(table, "goes to someone else", aurel="tell Brand, Aurel: Hello")
 
@@ -29,39 +35,43 @@ def test_an_offer_is_open_for_the_three_turns_after_its_own(table):
         table.resolve()
     assert treaties(table) == {"Pact": "offered"}
     table.resolve()
-    assert (treaties(table), told(table, "brand")) == ({}, ["The offer of “Pact” lapses."])
+    assert (treaties(table), last_sentences(table, "brand")) == ({}, ["The offer of “Pact” lapses."])
 
 
 def test_a_loan_pays_each_turn_and_stops_on_time(table):
     agree(table, "we pay 90,000; they pay 40,000 a turn; for 3 turns")
-    assert paid(table) == {"aurel": -50_000, "brand": 50_000}
+    assert treaty_payments(table) == {"aurel": -50_000, "brand": 50_000}
     assert treaties(table, "public") == {"Pact": "in force"}
     for _ in range(2):
         table.resolve()
-        assert paid(table) == {"aurel": 40_000, "brand": -40_000}
+        assert treaty_payments(table) == {"aurel": 40_000, "brand": -40_000}
     assert treaties(table) == {}
-    assert told(table, "public") == ["“Pact” has run its course, and binds Aurel and Brand no more."]
+    assert last_sentences(table, "public") == ["“Pact” has run its course, and binds Aurel and Brand no more."]
     table.resolve()
-    assert paid(table) == {}
+    assert treaty_payments(table) == {}
 
 
 def test_land_is_sold_only_if_the_price_can_be_paid(table):
     play(table, aurel="offer Sale to Brand: we pay 400,000; they cede 0201")
     table.rule("set Aurel treasury 399,999")
     play(table, brand="accept Sale")
-    assert (table["0201"].owner, paid(table), treaties(table)) == ("brand", {}, {"Sale": "offered"})
-    assert "“Sale” is not concluded, and nothing changes hands. Aurel cannot pay." in told(table, "aurel")
+    assert (table["0201"].owner, treaty_payments(table), treaties(table)) == ("brand", {}, {"Sale": "offered"})
+    assert "“Sale” is not concluded, and nothing changes hands. Aurel cannot pay." in last_sentences(table, "aurel")
     assert table.failures() == ["Aurel cannot pay."]
     table.rule("set Aurel treasury 400,000")
     play(table, brand="accept Sale")
-    assert (table["0201"].owner, paid(table), treaties(table)) == ("aurel", {"aurel": -400_000, "brand": 400_000}, {})
+    assert (table["0201"].owner, treaty_payments(table), treaties(table)) == (
+        "aurel",
+        {"aurel": -400_000, "brand": 400_000},
+        {},
+    )
 
 
 def test_no_price_is_paid_for_land_that_has_gone(table):
     play(table, aurel="offer Sale to Brand: we pay 1000; they cede 0302, 0201")
     table.rule("set 0201 owner Corvane")
     assert play(table, brand="accept Sale") == ["Brand does not hold 0201."]
-    assert (paid(table), table["0302"].owner) == ({}, "brand")
+    assert (treaty_payments(table), table["0302"].owner) == ({}, "brand")
 
 
 def test_a_ceded_capital_moves(table):
@@ -74,7 +84,12 @@ def test_a_default_is_told_to_the_parties_and_withholds_the_other_side(table):
     table.rule("set Brand treasury 989")
     table.resolve()
     default = ["Brand defaults on “Pact”, and does not pay the 1,000 gold due to Aurel."]
-    assert (paid(table), told(table, "aurel"), told(table, "brand"), told(table, "corvane")) == (
+    assert (
+        treaty_payments(table),
+        last_sentences(table, "aurel"),
+        last_sentences(table, "brand"),
+        last_sentences(table, "corvane"),
+    ) == (
         {},
         default,
         default,
@@ -87,10 +102,10 @@ def test_a_gift_can_save_a_payer_from_default_and_cannot_be_used_to_dodge(table)
     agree(table, "they pay 1,000 a turn")
     table.rule("set Brand treasury 0")
     play(table, corvane="give 1000 to Brand")
-    assert paid(table)["aurel"] == 1000
+    assert treaty_payments(table)["aurel"] == 1000
     table.rule("set Brand treasury 1000")
     play(table, brand="give 1000 to Corvane")
-    assert (paid(table)["aurel"], len(table.failures())) == (1000, 1)
+    assert (treaty_payments(table)["aurel"], len(table.failures())) == (1000, 1)
 
 
 @pytest.mark.parametrize("first", ["aurel", "brand"])
@@ -106,7 +121,7 @@ def test_an_acceptance_that_crosses_a_change_binds_nobody_to_the_new_terms(table
     play(table, aurel="offer Pact to Brand: peace")
     both = {"aurel": orders, "brand": "accept Pact"}
     play(table, **{first: both[first]} | both)
-    assert (treaties(table).get("Pact"), paid(table)) == (status, {})
+    assert (treaties(table).get("Pact"), treaty_payments(table)) == (status, {})
     assert len(table.failures()) == (status != "in force")
 
 
@@ -125,7 +140,7 @@ def test_crossing_offers_of_the_same_terms_make_one_treaty():
     }
     for actors in permutations(offers):
         play(table := courts(), **{actor: offers[actor] for actor in actors})
-        assert (treaties(table), paid(table)) == ({"Pact": "in force"}, {"aurel": -5, "brand": 5})
+        assert (treaties(table), treaty_payments(table)) == ({"Pact": "in force"}, {"aurel": -5, "brand": 5})
 
 
 def test_a_counter_offer_replaces_the_offer(table):
@@ -133,7 +148,7 @@ def test_a_counter_offer_replaces_the_offer(table):
     play(table, brand="offer Pact to Aurel: peace; we pay 50")
     refused(table, "No offer", brand="accept Pact")
     play(table, aurel="accept Pact")
-    assert paid(table) == {"aurel": 50, "brand": -50}
+    assert treaty_payments(table) == {"aurel": 50, "brand": -50}
 
 
 def test_two_offers_of_one_name_must_be_told_apart(table):
@@ -141,7 +156,7 @@ def test_two_offers_of_one_name_must_be_told_apart(table):
     refused(table, "`accept treaty Pact from Aurel` or `accept treaty Pact from Corvane`", brand="accept Pact")
     refused(table, "contradicts", brand="accept Pact from Aurel\ndecline Pact from Aurel")
     play(table, brand="accept Pact from Corvane\ndecline Pact from Aurel")
-    assert (paid(table)["brand"], treaties(table)) == (7, {})
+    assert (treaty_payments(table)["brand"], treaties(table)) == (7, {})
 
 
 def test_a_league_needs_every_party_and_outlives_one_that_leaves(table):
@@ -149,18 +164,21 @@ def test_a_league_needs_every_party_and_outlives_one_that_leaves(table):
     play(table, brand="accept League")
     assert treaties(table) == {"League": "offered"}
     play(table, corvane="accept League")
-    assert (paid(table), table["0302"].owner) == ({"aurel": 20, "brand": -10, "corvane": -10}, "corvane")
+    assert (treaty_payments(table), table["0302"].owner) == ({"aurel": 20, "brand": -10, "corvane": -10}, "corvane")
     play(table, brand="break League")
-    assert (paid(table)["brand"], told(table, "public")) == (-10, ["“League” no longer binds Brand."])
+    assert (treaty_payments(table)["brand"], last_sentences(table, "public")) == (
+        -10,
+        ["“League” no longer binds Brand."],
+    )
     table.resolve()
-    assert paid(table) == {"aurel": 10, "corvane": -10}
+    assert treaty_payments(table) == {"aurel": 10, "corvane": -10}
 
 
 def test_a_treaty_ends_when_a_party_leaves_the_game(table):
     agree(table, "they pay 5 a turn", others=["corvane"])
     table.rule("remove Corvane")
     table.resolve()
-    assert (paid(table), treaties(table)) == ({}, {})
+    assert (treaty_payments(table), treaties(table)) == ({}, {})
 
 
 def test_a_secret_treaty_shows_to_no_one_else_even_by_its_name(table):
@@ -182,7 +200,7 @@ def test_a_secret_treaty_shows_to_no_one_else_even_by_its_name(table):
 )
 def test_terms_are_read_as_players_write_them(table, terms, understood):
     play(table, aurel=f"offer the Road to Peace to Brand: {terms}")
-    assert told(table, "brand") == [
+    assert last_sentences(table, "brand") == [
         f"Aurel offers “the Road to Peace” to Brand: {understood}. The offer is open through turn 4."
     ]
 

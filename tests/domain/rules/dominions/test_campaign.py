@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.rules.dominions.vale import ROUTE, figures, gathered, play, spent, vale
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
 from turnledger.domain.errors import Refusal
@@ -153,7 +153,7 @@ def test_the_example_takes_its_orders_without_a_warning_and_plays(tmp_path):
 
 @pytest.mark.parametrize("seed", ["sample", "a", "b"])
 def test_the_sample_is_a_continent_with_land_to_claim(seed):
-    table = Table(sample_setup("dominions", 6, seed))
+    table = GameTable(sample_setup("dominions", 6, seed))
     hexes = [fields for fields in table.entities().values() if fields["kind"] == "hex"]
     land = [each for each in hexes if each["terrain"] != "sea"]
     assert {"sea", "plains", "forest", "hill", "mountain"} <= {each["terrain"] for each in hexes}
@@ -172,7 +172,7 @@ def test_autoplayed_realms_fight_and_none_is_wiped_out(tmp_path):
 
 
 def test_in_a_crowd_each_realm_is_told_its_own_place():
-    table = Table(sample_setup("dominions", 25))
+    table = GameTable(sample_setup("dominions", 25))
     last = table.view().actors()[-1]
     table.resolve(f"*/initiative = 1\n{last.id}/initiative = 20", through="initiative")
     assert [each for each in table.sentences(last.id) if " act" in each] == [f"{last.name} acts in place 1 of 25."]

@@ -4,7 +4,7 @@
 0102 forest, Aurel                      0202 river plains, Aurel    0302 forest, Brand   0402 hill with a mine, Brand
 """
 
-from tests.table import Table
+from tests.table import GameTable
 
 QUIET = "*/event = 50\n*/initiative = 5\naurel/initiative = 15\n*/hardship = 20\n*/discontent = 20"
 BRAND_FIRST = "brand/initiative = 20"
@@ -34,7 +34,7 @@ def vale(hexes=None, brand=None, city=(), season="spring", setup=None, **aurel):
         {"name": "Brand", "alignment": "NE", "capital": "0401", "treasury": GOLD} | (brand or {}),
     ]
     whole = {"name": "Vale", "rules": "dominions", "options": {"start": season}, "realm": realms}
-    return Table(whole | {"hex": list(rows.values())} | (setup or {}), QUIET)
+    return GameTable(whole | {"hex": list(rows.values())} | (setup or {}), QUIET)
 
 
 def play(table, orders="", dice="", brand=""):

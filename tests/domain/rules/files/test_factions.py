@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.promises import Promises
 
 SETUP = """
@@ -37,7 +37,7 @@ def assets(game):
 
 
 def test_the_worked_campaign_gives_its_numbers():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     assert factions(game) == [[3, 2, 1, 12, 1, 0, None, 0], [1, 4, 3, 16, 3, 2, None, 0]]
     game.submit("goal Bloodletting\nattack M2 with E1\nsearch Market", "Eels")
     game.submit("goal Bloodletting\nattack E1 with M3\nbuy Cutpurses in Hill", "Moths")
@@ -97,7 +97,7 @@ def test_a_post_that_names_the_attacker_first_is_drafted_the_right_way_round(she
 
 
 def test_a_hidden_asset_is_bought_and_moved_unseen():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.rule("set Moths scrip 20")
     game.submit("buy Poisoner in Hill\nmove M3 to Docks", "Moths")
     game.resolve()
@@ -107,7 +107,7 @@ def test_a_hidden_asset_is_bought_and_moved_unseen():
 
 
 def test_an_asset_unpaid_for_three_turns_is_lost():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.rule("set Eels scrip 0")
     for _ in range(2):
         game.resolve()
@@ -117,7 +117,7 @@ def test_an_asset_unpaid_for_three_turns_is_lost():
 
 
 def test_a_faction_with_no_grip_leaves_with_its_assets_and_the_last_one_wins():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.rule("set Moths grip 2", "set E1 district Hill")
     game.submit("attack Moths with E1", "Eels")
     game.resolve("eels/attack/e1/moths = 8\neels/attack/e1/moths/dice-2 = 1")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.promises import Promises
 from turnledger.domain.errors import Refusal
 
@@ -29,7 +29,7 @@ def row(game, name):
 
 
 def test_the_worked_campaign_gives_its_numbers():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.submit("venture Lore: Chart the tides\nventure Lore: Found a school\nclaim Fen with Court", "Aven")
     orders = "muster\nventure Shadow: Bribe Aven's harbourmaster\nclaim Fen with Coin"
     with pytest.raises(Refusal, match="3 actions a turn, and this is the fourth"):
@@ -72,14 +72,14 @@ def test_the_worked_campaign_gives_its_numbers():
 
 
 def test_equal_claims_leave_a_region_unowned():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.submit("orders for Aven\nclaim Fen with Court\norders for Brask\nclaim Fen with Court")
     game.resolve("aven/claim/* = 3 3\nbrask/claim/* = 4 4\nbrask/death = 20")
     assert (game["Fen"].owner, game["Aven"].renown, game["Brask"].renown) == (None, 2, 3)
 
 
 def test_an_abdication_takes_no_action_and_replaces_the_roll_for_death():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.submit("abdicate\nmuster\nventure Arms: Drill\nventure Arms: Parade", "Brask")
     game.resolve("brask/youth = 1 1")
     assert "brask/death" not in game.rolls()

@@ -1,4 +1,4 @@
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.promises import Promises
 
 SETUP = """
@@ -40,7 +40,7 @@ def row(game, name):
 
 
 def test_the_worked_campaign_gives_its_numbers():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.submit("orders for Alder\nsettle\nbuild Farm\nfeast\norders for Birch\nappoint Sheriff\nassize")
     game.resolve("""
         alder/taxes = 3 2
@@ -80,7 +80,7 @@ def test_the_worked_campaign_gives_its_numbers():
 
 
 def test_stores_above_a_cap_that_has_fallen_are_lost_at_once():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.rule("set Birch timber 9", "set Birch size 3")
     assert game["Birch"].timber == 5
 

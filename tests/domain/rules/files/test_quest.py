@@ -1,4 +1,4 @@
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands.promises import Promises
 
 SETUP = """
@@ -43,7 +43,7 @@ def row(game, name):
 
 
 def test_the_worked_campaign_gives_its_numbers():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     assert row(game, "Corvane")[0] == [17, 6, 12, 3, 150, 50, 0, 200, 3, 1]
     assert row(game, "Dunmere")[0] == [5, 7, 13, 15, 140, 40, 0, 100, 5, 0]
     game.submit("pick Drill\npick Survey\npick Tourney\npick Slander against Dunmere", "Corvane")
@@ -100,7 +100,7 @@ def test_the_worked_campaign_gives_its_numbers():
 
 
 def test_a_slanderer_who_blunders_is_published():
-    game = Table(SETUP)
+    game = GameTable(SETUP)
     game.rule("add Dunmere succeeded Informers")
     game.submit("pick Slander against Corvane", "Dunmere")
     game.resolve("dunmere/attempt/secrets = 100")

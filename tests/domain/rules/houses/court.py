@@ -1,6 +1,6 @@
 """A small court for the tests. Unless a test says otherwise, every die shows 10."""
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain import events as ev
 
 STATS = ("resources", "influence", "military", "chi")
@@ -15,7 +15,7 @@ def court(options=None, tables=None, **changes):
     ]
     options = {"attack_damage": 0} | (options or {})
     setup = {"name": "Court", "rules": "houses", "options": options, "tables": tables or {}, "house": houses}
-    return Table(setup, dice="* = 10")
+    return GameTable(setup, dice="* = 10")
 
 
 def play(table, dice="", through="", **orders):
@@ -42,11 +42,11 @@ def modifier(stat, amount, reason="Fortune"):
     return {"stat": stat, "amount": amount, "reason": reason}
 
 
-def won(table):
+def attack_succeeded(table):
     """Whether an attack succeeded in the last step."""
     return any(outcome.rule == "intent.attack" for outcome in table.outcomes())
 
 
-def weighed(table):
+def totals_and_targets(table):
     """The total and the number needed, for each attempt of the last step."""
     return [(each.figures["total"]["="], each.figures["needed"]["="]) for each in table.outcomes("weighed")]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.rules.houses.court import court, play, weighed, won
+from tests.domain.rules.houses.court import attack_succeeded, court, play, totals_and_targets
 
 TRADE = "week 1 offensive resources: Increase western trade routes."
 
@@ -11,11 +11,13 @@ TRADE = "week 1 offensive resources: Increase western trade routes."
     "intent", ["Destroy House Dove's Military", "weaken the military of Dove.", "Raid Dove military"]
 )
 def test_a_hostile_verb_with_a_house_and_a_stat_is_an_attack(intent):
-    assert won(play(court(), "ash/offensive = 1", ash=f"week 1 offensive military: {intent}"))
+    assert attack_succeeded(play(court(), "ash/offensive = 1", ash=f"week 1 offensive military: {intent}"))
 
 
 def test_a_friendly_verb_with_a_house_and_a_stat_stays_free_text():
-    assert not won(play(court(), "ash/offensive = 1", ash="week 1 offensive military: Support Dove's military"))
+    assert not attack_succeeded(
+        play(court(), "ash/offensive = 1", ash="week 1 offensive military: Support Dove's military")
+    )
 
 
 def test_the_gm_is_asked_once_what_free_text_needs_and_the_house_is_not_told():
@@ -51,11 +53,11 @@ def test_half_the_bank_of_a_defensive_turn_adds_to_what_an_attack_needs(effect, 
     table = court({"defence_effect": effect})
     attack = "week 1 offensive chi: attack Birch military"
     play(table, "birch/defensive = 2", ash=attack, birch="week 1 defensive chi: Guard the gates")
-    assert (weighed(table), len(table.questions())) == ([(0, needed)], questions)
+    assert (totals_and_targets(table), len(table.questions())) == ([(0, needed)], questions)
 
 
 def test_a_guard_from_an_earlier_week_counts_until_the_house_gives_it_up():
     table, attack = court(), "week 2 offensive chi: attack Birch military"
     play(table, "birch/defensive = 1", ash=attack, birch="week 1 defensive chi: Guard the gates")
-    assert weighed(table) == [(0, 6 + 3 // 2)]
-    assert weighed(play(table, birch="week 1 offensive chi: Study the stars")) == [(0, 6)]
+    assert totals_and_targets(table) == [(0, 6 + 3 // 2)]
+    assert totals_and_targets(play(table, birch="week 1 offensive chi: Study the stars")) == [(0, 6)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.rules.houses.court import STATS, play
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.commands import Campaign
 from turnledger.commands.promises.fixtures import events_of
 from turnledger.commands.samples import sample_setup
@@ -17,7 +17,7 @@ EXAMPLE = Path(__file__).parents[4] / "examples" / "houses"
 
 
 def arcade(**options):
-    return Table(tomllib.loads((EXAMPLE / "setup.toml").read_text(encoding="utf-8")) | {"options": options})
+    return GameTable(tomllib.loads((EXAMPLE / "setup.toml").read_text(encoding="utf-8")) | {"options": options})
 
 
 def test_the_example_has_the_nine_houses_with_their_modifiers():

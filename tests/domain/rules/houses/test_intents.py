@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.rules.houses.court import court, modifier, play, weighed, won
+from tests.domain.rules.houses.court import attack_succeeded, court, modifier, play, totals_and_targets
 from turnledger.domain.errors import Refusal
 
 RAID = "week 1 offensive resources: attack Birch military"
@@ -14,15 +14,17 @@ KEY = "attack birch military"
 )
 def test_an_attack_needs_the_targets_stat(must_exceed, die, succeeds):
     table = play(court({"must_exceed": must_exceed}), f"* = {die}", ash=RAID)
-    assert won(table) == succeeds
+    assert attack_succeeded(table) == succeeds
     assert table["ash"].intents == ({} if succeeds else {KEY: 10 - die})
 
 
 def test_an_attack_needs_the_current_stat_and_at_least_one():
     weakened = {"modifiers": [modifier("military", -1)], "debt": {"military": 2}}
-    assert weighed(play(court(birch=weakened), ash=RAID)) == [(0, 3)]
-    assert weighed(play(court(birch={"debt": {"military": 9}}), ash=RAID)) == [(0, 1)]
-    assert weighed(play(court(tables={"least_needed": 2}, birch={"debt": {"military": 9}}), ash=RAID)) == [(0, 2)]
+    assert totals_and_targets(play(court(birch=weakened), ash=RAID)) == [(0, 3)]
+    assert totals_and_targets(play(court(birch={"debt": {"military": 9}}), ash=RAID)) == [(0, 1)]
+    assert totals_and_targets(play(court(tables={"least_needed": 2}, birch={"debt": {"military": 9}}), ash=RAID)) == [
+        (0, 2)
+    ]
 
 
 def test_success_spends_that_intents_whole_bank_and_raises_a_question():
@@ -35,13 +37,13 @@ def test_successes_do_not_expire():
     table = play(court(), "* = 8", ash=RAID)
     for _ in range(3):
         play(table, ash="week 1 offensive chi: Scry")
-    assert weighed(play(table, "* = 6", ash=RAID)) == [(6, 6)]
+    assert totals_and_targets(play(table, "* = 6", ash=RAID)) == [(6, 6)]
 
 
 def test_hold_banks_what_would_have_succeeded():
     table = play(court(), "* = 1", ash=f"{RAID} (hold)")
-    assert (won(table), table["ash"].banked) == (False, 7)
-    assert won(play(table, ash=RAID))
+    assert (attack_succeeded(table), table["ash"].banked) == (False, 7)
+    assert attack_succeeded(play(table, ash=RAID))
 
 
 def test_the_bank_stops_at_the_stat_with_its_modifiers_whatever_the_debt():
@@ -65,14 +67,14 @@ def test_a_smaller_stat_keeps_less_of_a_bank_and_the_house_is_warned():
 @pytest.mark.parametrize(("tables", "total"), [({}, 8), ({"total_multiple": 3}, 10)])
 def test_a_house_brings_at_most_twice_its_stat(tables, total):
     table = court(tables=tables, ash={"intents": {"attack Dove resources": 4}})
-    assert weighed(play(table, "* = 1", ash="week 1 offensive chi: attack Dove resources")) == [(total, 9)]
+    assert totals_and_targets(play(table, "* = 1", ash="week 1 offensive chi: attack Dove resources")) == [(total, 9)]
 
 
 def test_free_text_only_banks_until_the_gm_says_what_it_needs():
     table = play(court(), "* = 1", ash="week 1 offensive resources: Open the west road")
     assert (table["ash"].banked, table.questions()) == (7, ["1/ash/needs-asked/offensive"])
     table.rule("needs Ash 9: open the WEST road")
-    assert weighed(play(table, "* = 7")) == [(8, 9)]
+    assert totals_and_targets(play(table, "* = 7")) == [(8, 9)]
     play(table, "* = 6")
     assert "The efforts of Ash succeed: “Open the west road”" in table.sentences("ash")
     assert (table["ash"].banked, table["ash"].needs, table.questions()) == (0, {}, ["3/ash/result/offensive"])
@@ -81,7 +83,7 @@ def test_free_text_only_banks_until_the_gm_says_what_it_needs():
 def test_the_gm_may_give_an_attack_another_number_which_a_cancel_does_not_shake_off():
     table = court(ash={"intents": {KEY: 3}})
     table.rule("needs Ash 11: attack Birch military")
-    assert weighed(play(table, "* = 1", ash=f"cancel attack Birch military\n{RAID}")) == [(9, 11)]
+    assert totals_and_targets(play(table, "* = 1", ash=f"cancel attack Birch military\n{RAID}")) == [(9, 11)]
 
 
 def test_the_gm_is_told_when_a_number_is_for_an_intent_that_the_house_does_not_have():
@@ -110,7 +112,7 @@ def test_attack_damage_lowers_the_stat_in_place_of_a_question():
 def test_a_week_is_played_on_the_values_that_it_began_with():
     table = court({"attack_damage": 1, "defence_effect": False}, birch={"debt": {"military": 1}})
     play(table, "* = 1", ash=RAID, birch="week 1 defensive military: Drill", dove=RAID, cedar=RAID.replace("1", "2"))
-    assert weighed(table) == [(9, 5), (11, 5), (7, 4)]
+    assert totals_and_targets(table) == [(9, 5), (11, 5), (7, 4)]
     assert table.rolls()["birch/defensive"].modifiers["military"] == 6
     assert table["birch"].military == 3
 
@@ -138,19 +140,19 @@ def joint(allies, week=1, marks=""):
 def test_allies_count_in_full_by_half_and_by_a_third(dice, total):
     thrown = "ash/* = {}\nbirch/* = {}\ncedar/* = {}".format(*dice)
     table = play(court(), thrown, ash=joint("Birch, Cedar"), birch=joint("Ash and Cedar"), cedar=joint("Ash, Birch"))
-    assert weighed(table) == [(total, 9)]
-    assert won(table) == (total >= 9)
+    assert totals_and_targets(table) == [(total, 9)]
+    assert attack_succeeded(table) == (total >= 9)
 
 
 def test_the_least_share_of_an_ally_can_be_overridden():
     table = play(court(tables={"least_share": 0}), "* = 8", ash=joint("Birch"), birch=joint("Ash"))
-    assert weighed(table) == [(2, 9)]
+    assert totals_and_targets(table) == [(2, 9)]
 
 
 def test_allies_bring_their_banks_spend_them_all_and_strike_once():
     bank = {"intents": {"attack Dove resources": 6}}
     table = play(court({"attack_damage": 1}, ash=bank, birch=bank), ash=joint("Birch"), birch=joint("Ash"))
-    assert weighed(table) == [(9, 9)]
+    assert totals_and_targets(table) == [(9, 9)]
     assert (table["ash"].banked, table["birch"].banked, table["dove"].resources) == (0, 0, 8)
     assert play(table).rolls() == {}
 
@@ -170,31 +172,31 @@ def test_allies_who_fall_short_each_bank_their_own():
 )
 def test_an_ally_must_name_the_house_share_its_intent_and_not_hold(birch):
     table = play(court(), "* = 3", ash=joint("Birch"), birch=birch)
-    assert weighed(table)[0] == (7, 9)
+    assert totals_and_targets(table)[0] == (7, 9)
     assert "Ash goes without the help of Birch in week 1." in table.sentences("ash")
 
 
 def test_an_allys_ally_joins_the_same_effort():
     table = play(court(), "* = 4", ash=joint("Birch"), birch=joint("Ash, Cedar"), cedar=joint("Birch"))
-    assert weighed(table) == [(6 + 2 + 1, 9)]
+    assert totals_and_targets(table) == [(6 + 2 + 1, 9)]
 
 
 @pytest.mark.parametrize("marks", ["", "(hold)"])
 def test_an_ally_in_the_earlier_week_brings_its_bank_to_the_later(marks):
     table = play(court(), "ash/* = 2\nbirch/* = 5", ash=joint("Birch", marks=marks), birch=joint("Ash", week=2))
-    assert weighed(table)[-1] == (7 + 2, 9)  # Ash rolled 8, and could bank 7
+    assert totals_and_targets(table)[-1] == (7 + 2, 9)  # Ash rolled 8, and could bank 7
     assert (table["ash"].banked, table["ash"].victories) == (0, {"dove": 1})
 
 
 def test_an_ally_in_the_later_week_does_not_help_the_earlier_even_with_last_months_turn():
     table = play(court(), "* = 7", ash=joint("Birch"), birch=joint("Ash", week=2))
-    assert weighed(play(table)) == [(3, 9), (3 + 1, 9)]
+    assert totals_and_targets(play(table)) == [(3, 9), (3 + 1, 9)]
 
 
 def test_allies_in_free_text_need_the_highest_number_given_to_any():
     table = court(ash={"needs": {"Dam the river": 4}}, birch={"needs": {"dam the river": 7}})
     order = "week 1 offensive resources: Dam the river (with {})"
-    assert weighed(play(table, "* = 5", ash=order.format("Birch"), birch=order.format("Ash"))) == [(7, 7)]
+    assert totals_and_targets(play(table, "* = 5", ash=order.format("Birch"), birch=order.format("Ash"))) == [(7, 7)]
     assert "The efforts of Ash and Birch succeed: “Dam the river”" in table.sentences("birch")
 
 
@@ -212,4 +214,4 @@ def test_a_house_that_leaves_takes_attacks_on_it_and_alliances_with_it_along():
 def test_a_bank_follows_its_target_through_a_change_of_name():
     table = play(court(), "* = 7", ash=RAID)
     table.rule("set Birch name Silver Bough")
-    assert weighed(play(table, "* = 5", ash=RAID.replace("Birch", "Silver Bough"))) == [(3 + 3, 6)]
+    assert totals_and_targets(play(table, "* = 5", ash=RAID.replace("Birch", "Silver Bough"))) == [(3 + 3, 6)]

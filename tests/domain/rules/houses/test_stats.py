@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.rules.houses.court import court, modifier, play, use, weighed
+from tests.domain.rules.houses.court import court, modifier, play, totals_and_targets, use
 from turnledger.domain.errors import Refusal
 
 
@@ -40,7 +40,7 @@ def test_only_one_zero_is_immune_and_an_attack_on_the_other_is_for_the_gm():
     table = court({"attack_damage": 1}, ash={"chi": 0, "military": 0})
     with pytest.raises(Refusal, match="immune"):
         table.submit("week 1 offensive chi: attack Ash military", "birch")
-    assert weighed(play(table, "* = 8", birch="week 1 offensive chi: attack Ash chi")) == [(1, 1)]
+    assert totals_and_targets(play(table, "* = 8", birch="week 1 offensive chi: attack Ash chi")) == [(1, 1)]
     assert table.questions() == ["1/birch/result/ash/chi"]
 
 

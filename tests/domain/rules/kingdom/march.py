@@ -1,6 +1,6 @@
 """Three characters of level 4, and policies of level 5: DC 15, hard DC 22, aid DC 12."""
 
-from tests.table import Table
+from tests.table import GameTable
 
 KEY = ["diplomacy", "history", "insight", "nature"]
 
@@ -17,7 +17,7 @@ def march(*policies, power=None, options=None, tables=None, ilse=None, **more):
     characters[0] |= {"powers": [each["name"] for each in powers]} | (ilse or {})
     setup = {"name": "March", "rules": "kingdom", "options": options or {}, "tables": tables or {}}
     setup |= {"character": characters, "policy": [policy("Roads"), policy("Wells"), *policies], "power": powers}
-    return Table(setup | more, dice="*/pursue/* = 5\n*/support/* = 10\n*/aid/* = 2")
+    return GameTable(setup | more, dice="*/pursue/* = 5\n*/support/* = 10\n*/aid/* = 2")
 
 
 def play(table, dice="", **orders):
@@ -40,7 +40,7 @@ def finish(table, *complexities, xp=0):
     return table
 
 
-def begun(name, owner="Ilse", **fields):
+def undertaking(name, owner="Ilse", **fields):
     """A setup row for an undertaking that is under way."""
     return {"policy": name, "owner": owner} | fields
 

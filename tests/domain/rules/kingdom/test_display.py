@@ -2,15 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.domain.rules.kingdom.march import begun, march, play, policy, sheets
-from tests.table import Table
+from tests.domain.rules.kingdom.march import march, play, policy, sheets, undertaking
+from tests.table import GameTable
 from turnledger.domain.kit import Edge, Progress, Weight
 
 EXAMPLE = Path(__file__).parents[4] / "examples" / "kingdom"
 
 
 def test_the_example_plays():
-    table = Table((EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
+    table = GameTable((EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
     assert table.submit((EXAMPLE / "turn-1.txt").read_text(encoding="utf-8")) == []
     table.resolve("* = 10")
     assert (table["town-charter-for-ilse"].successes, table["sound-the-channels-for-orrin"].successes) == (3, 3)
@@ -18,7 +18,9 @@ def test_the_example_plays():
 
 
 def test_the_sheets_show_progress_unlocks_bars_and_powers():
-    table = march(policy("Inn", requires=["Wells"]), power={"bonus": 1}, undertaking=[begun("Wells", complete=True)])
+    table = march(
+        policy("Inn", requires=["Wells"]), power={"bonus": 1}, undertaking=[undertaking("Wells", complete=True)]
+    )
     shown = sheets(play(table, "* = 20", ilse="use Gift; pursue Roads with arcana"))
     assert [row[:3] for row in shown["Policies under way"]] == [("Roads", "Ilse", Progress(1, 4))]
     assert [row[:2] for row in shown["Unlocked policies"]] == [
@@ -32,7 +34,9 @@ def test_the_sheets_show_progress_unlocks_bars_and_powers():
 
 def test_the_picture_runs_from_prerequisite_to_policy():
     table = march(
-        policy("Inn", requires=["Roads"]), policy("Dam"), undertaking=[begun("Roads"), begun("Wells", complete=True)]
+        policy("Inn", requires=["Roads"]),
+        policy("Dam"),
+        undertaking=[undertaking("Roads"), undertaking("Wells", complete=True)],
     )
     graph = table.rules.picture(table.view("public"))
     assert (graph.layout, graph.edges) == ("tree", [Edge("roads", "inn")])
@@ -40,7 +44,7 @@ def test_the_picture_runs_from_prerequisite_to_policy():
 
 
 def test_any_order_may_end_in_a_story_which_is_news():
-    table = march(power={"bonus": 1, "action": "free"}, undertaking=[begun("Wells")])
+    table = march(power={"bonus": 1, "action": "free"}, undertaking=[undertaking("Wells")])
     ilse = "use Gift: a; spend action point: b; pursue Roads with nature: c; transfer Wells to Tam: d"
     play(table, ilse=ilse, tam="aid Ilse with nature: e; accept Wells: f; support Wells for Ilse with nature: g")
     assert sorted(story.figures["text"] for story in table.outcomes("story", "public")) == list("abcdefg")
@@ -56,7 +60,7 @@ def test_a_round_is_a_month_or_as_many_as_the_option_says(months, turn, label):
 
 
 def test_orders_that_wait_on_an_ally_are_warned_of():
-    table = march(undertaking=[begun("Roads")])
+    table = march(undertaking=[undertaking("Roads")])
     table.submit("transfer Roads to Tam\naid Tam with nature", "Ilse")
 
     def warnings():
@@ -78,5 +82,5 @@ def test_open_work_is_public_with_its_arithmetic():
 
 def test_in_a_crowd_a_characters_sheets_list_only_its_own():
     crowd = [{"name": f"Hero {number}"} for number in range(30)]
-    table = march(character=crowd, undertaking=[begun("Roads", "Hero 1"), begun("Roads", "Hero 2")])
+    table = march(character=crowd, undertaking=[undertaking("Roads", "Hero 1"), undertaking("Roads", "Hero 2")])
     assert [len(sheets(table, viewer)["Policies under way"]) for viewer in ("public", "hero 1")] == [2, 1]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rules.kingdom.march import KEY, begun, march, play, policy
+from tests.domain.rules.kingdom.march import KEY, march, play, policy, undertaking
 from turnledger.domain.errors import Refusal
 
 MODERATE = "12 13 13 14 15 15 16 16 17 18 19 20 20 21 22 22 23 23 24 25 26 27 27 28 29 29 30 30 31 32"
@@ -28,7 +28,7 @@ def test_each_level_has_the_editions_dcs():
 
 @pytest.mark.parametrize(("complexity", "needed"), [(1, 4), (2, 6), (3, 8), (4, 10), (5, 12)])
 def test_a_policy_needs_two_successes_and_two_for_each_complexity(complexity, needed):
-    table = march(policy("Dam", complexity=complexity), undertaking=[begun("Dam", successes=needed - 2)])
+    table = march(policy("Dam", complexity=complexity), undertaking=[undertaking("Dam", successes=needed - 2)])
     assert not play(table, ilse="pursue Dam with nature")["dam-for-ilse"].complete
     assert play(table, ilse="pursue Dam with nature")["dam-for-ilse"].complete
 
@@ -65,26 +65,26 @@ def test_house_rules_for_successes_count_everywhere():
 
 
 def test_hard_successes_must_reach_the_hard_dc():
-    table = march(policy("Dam", hard=1), undertaking=[begun("Dam", successes=3)])
+    table = march(policy("Dam", hard=1), undertaking=[undertaking("Dam", successes=3)])
     assert not play(table, "* = 11", ilse="pursue Dam with nature")["dam-for-ilse"].complete
     assert play(table, "* = 12", ilse="pursue Dam with nature")["dam-for-ilse"].complete
 
 
 @pytest.mark.parametrize(("limit", "failures", "left"), [(None, 9, (2, 10)), (3, 1, (2, 2)), (3, 2, (0, 0))])
 def test_failures_only_count_under_a_limit(limit, failures, left):
-    table = march(options={"failure_limit": limit}, undertaking=[begun("Roads", successes=2, failures=failures)])
+    table = march(options={"failure_limit": limit}, undertaking=[undertaking("Roads", successes=2, failures=failures)])
     work = play(table, "* = 1", ilse="pursue Roads with nature")["roads-for-ilse"]
     assert (work.successes, work.failures) == left
 
 
 def test_the_last_success_beats_the_last_failure_of_the_same_round():
-    table = march(options={"failure_limit": 3}, undertaking=[begun("Roads", successes=3, failures=2)])
+    table = march(options={"failure_limit": 3}, undertaking=[undertaking("Roads", successes=3, failures=2)])
     play(table, "*/history = 1", ilse="pursue Roads with history; pursue Roads with nature")
     assert table["roads-for-ilse"].complete
 
 
 def test_a_skill_serves_once_a_round_for_each_character_and_policy():
-    table = march(undertaking=[begun("Roads")])
+    table = march(undertaking=[undertaking("Roads")])
     with pytest.raises(Refusal, match="once a round"):
         table.submit("pursue Roads with nature\nsupport Roads with nature", "Ilse")
     play(table, ilse="pursue Roads with nature; pursue Wells with nature", tam="pursue Roads for Ilse with nature")
@@ -113,13 +113,17 @@ def test_a_success_with_another_skill_bars_that_character_on_that_undertaking():
     ("under_way", "order", "meant"),
     [
         ([], "pursue Roads with nature", "tam"),
-        ([begun("Roads")], "pursue Roads with nature", "tam"),
-        ([begun("Roads")], "pursue Roads for Tam with nature", "tam"),
-        ([begun("Roads"), begun("Roads", "Tam")], "pursue Roads with nature", "tam"),
-        ([begun("Roads"), begun("Roads", "Tam")], "pursue Roads using nature for Ilse", "ilse"),
-        ([begun("Roads"), begun("Roads", "Orrin")], "pursue Roads with nature", "tam"),
-        ([begun("Roads", complete=True)], "pursue Roads with nature", "tam"),
-        ([begun("Roads", complete=True), begun("Roads", "Orrin")], "pursue Roads for Orrin with nature", "orrin"),
+        ([undertaking("Roads")], "pursue Roads with nature", "tam"),
+        ([undertaking("Roads")], "pursue Roads for Tam with nature", "tam"),
+        ([undertaking("Roads"), undertaking("Roads", "Tam")], "pursue Roads with nature", "tam"),
+        ([undertaking("Roads"), undertaking("Roads", "Tam")], "pursue Roads using nature for Ilse", "ilse"),
+        ([undertaking("Roads"), undertaking("Roads", "Orrin")], "pursue Roads with nature", "tam"),
+        ([undertaking("Roads", complete=True)], "pursue Roads with nature", "tam"),
+        (
+            [undertaking("Roads", complete=True), undertaking("Roads", "Orrin")],
+            "pursue Roads for Orrin with nature",
+            "orrin",
+        ),
     ],
 )
 def test_an_order_means_ones_own_undertaking_unless_it_names_another(under_way, order, meant):
@@ -157,7 +161,7 @@ def test_rivals_for_a_unique_policy_roll_off_and_all_checks_count_for_the_winner
 
 
 def test_prerequisites_are_the_owners_and_any_ally_may_help():
-    done = [begun("Roads", complete=True), begun("Wells", successes=3)]
+    done = [undertaking("Roads", complete=True), undertaking("Wells", successes=3)]
     table = march(policy("Inn", requires=["Roads", "Wells"]), undertaking=done)
     with pytest.raises(Refusal, match="must first own Wells,"):
         table.submit("pursue Wells with nature\npursue Inn with nature", "Ilse")
@@ -170,7 +174,7 @@ def test_prerequisites_are_the_owners_and_any_ally_may_help():
 
 
 def test_a_policy_that_repeats_opens_afresh_and_stays_a_prerequisite():
-    work = begun("Court", successes=3, barred={"Ilse": ["bluff"]})
+    work = undertaking("Court", successes=3, barred={"Ilse": ["bluff"]})
     table = march(policy("Court", repeats=True), policy("Inn", requires=["Court"]), undertaking=[work])
     court = play(table, ilse="pursue Court with nature")["court-for-ilse"]
     assert (court.repetitions, court.successes, court.barred, table["party"].encounters) == (1, 0, {}, 1)
@@ -214,7 +218,7 @@ def test_aid_needs_an_ally_who_uses_the_same_skill():
 
 
 def test_a_transfer_needs_a_willing_ally_and_keeps_the_id():
-    table = play(march(undertaking=[begun("Roads", complete=True)]), ilse="transfer Roads to Tam")
+    table = play(march(undertaking=[undertaking("Roads", complete=True)]), ilse="transfer Roads to Tam")
     assert (table["roads-for-ilse"].owner, table.failures()) == ("ilse", ["Tam does not accept Roads."])
     assert play(table, tam="accept Roads").failures() == ["Nobody transfers Roads to Tam this round."]
     play(table, ilse="transfer Roads to Tam", tam="accept Roads")
@@ -223,13 +227,13 @@ def test_a_transfer_needs_a_willing_ally_and_keeps_the_id():
 
 
 def test_a_policy_changes_hands_once_a_round():
-    table = march(undertaking=[begun("Roads")])
+    table = march(undertaking=[undertaking("Roads")])
     play(table, ilse="transfer Roads to Orrin", orrin="accept Roads; transfer Roads to Tam", tam="accept Roads")
     assert table["roads-for-ilse"].owner == "orrin"
 
 
 def test_one_who_is_offered_a_policy_twice_must_say_whose_to_take():
-    table, offer = march(undertaking=[begun("Roads"), begun("Roads", "Orrin")]), "transfer Roads to Tam"
+    table, offer = march(undertaking=[undertaking("Roads"), undertaking("Roads", "Orrin")]), "transfer Roads to Tam"
     assert len(play(table, ilse=offer, orrin=offer, tam="accept Roads").failures()) == 3
     play(table, ilse=offer, orrin=offer, tam="accept Roads from Orrin")
     assert (table["roads-for-ilse"].owner, table["roads-for-orrin"].owner) == ("ilse", "tam")
@@ -248,7 +252,7 @@ def test_one_who_is_offered_a_policy_twice_must_say_whose_to_take():
     ],
 )
 def test_no_ruling_can_leave_an_impossible_state(ruling, problem):
-    table = march(policy("Inn", requires=["Roads"]), undertaking=[begun("Roads"), begun("Roads", "Tam")])
+    table = march(policy("Inn", requires=["Roads"]), undertaking=[undertaking("Roads"), undertaking("Roads", "Tam")])
     with pytest.raises(Refusal, match=problem):
         table.rule(ruling)
 
@@ -271,7 +275,7 @@ def test_a_policy_or_helper_may_be_removed_in_mid_round():
 
 
 def test_a_success_beyond_the_last_is_told_as_spare():
-    table = march(undertaking=[begun("Roads", successes=3)])
+    table = march(undertaking=[undertaking("Roads", successes=3)])
     play(table, ilse="pursue Roads with nature; pursue Roads with history")
     assert "Ilse advances Roads with History: 4 of 4, with 1 to spare." in table.sentences()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rules.kingdom.march import begun, march, play, policy, sheets
+from tests.domain.rules.kingdom.march import march, play, policy, sheets, undertaking
 from turnledger.domain.errors import Refusal
 
 SPIES = policy("Spies", secret=True, benefit="marker")
@@ -39,14 +39,16 @@ def test_whoever_can_name_a_secret_policy_may_work_on_it_and_no_slip_suggests_it
 
 def test_only_secret_work_lets_its_owner_in_on_the_secret_that_it_unlocks():
     later = policy("Coup", requires=["Spies"]), policy("Tunnel", requires=["Roads"], secret=True)
-    table = march(SPIES, *later, undertaking=[begun("Spies", successes=4), begun("Roads", successes=4)])
+    table = march(SPIES, *later, undertaking=[undertaking("Spies", successes=4), undertaking("Roads", successes=4)])
     table.resolve()
     assert "Ilse may now take up Coup." in table.sentences("ilse")
     assert "tunnel" not in known(table, "ilse")
 
 
 def test_an_open_orders_failure_does_not_name_a_secret_prerequisite():
-    table = march(SPIES, policy("Inn", requires=["Spies"], secret=False), undertaking=[begun("Spies", complete=True)])
+    table = march(
+        SPIES, policy("Inn", requires=["Spies"], secret=False), undertaking=[undertaking("Spies", complete=True)]
+    )
     table.submit("pursue Inn with nature", "Ilse")
     table.rule("remove spies-for-ilse")
     table.resolve()
@@ -77,14 +79,14 @@ def test_secret_work_is_hidden_from_all_who_take_no_part():
 
 
 def test_secret_work_in_a_setup_is_hidden_until_the_gm_reveals_it():
-    table = march(SPIES, undertaking=[begun("Spies")])
+    table = march(SPIES, undertaking=[undertaking("Spies")])
     assert "spies-for-ilse" not in repr(table.seen("public"))
     table.rule("set Spies secret no")
     assert "spies-for-ilse" in table.entities("public")
 
 
 def test_only_an_order_that_names_secret_work_finds_it_and_the_owner_is_told():
-    table = march(SPIES, undertaking=[begun("Spies")])
+    table = march(SPIES, undertaking=[undertaking("Spies")])
     play(table, ilse="pursue Spies with nature", orrin="pursue Spies with nature; aid Ilse with nature")
     assert (table["spies-for-orrin"].successes, len(table.failures())) == (1, 1)
     play(table, tam="pursue Spies for Ilse with nature")
@@ -93,7 +95,7 @@ def test_only_an_order_that_names_secret_work_finds_it_and_the_owner_is_told():
 
 
 def test_a_failure_does_not_tell_who_has_secret_work():
-    table = march(policy("Spies", secret=True, unique=True), undertaking=[begun("Spies", complete=True)])
+    table = march(policy("Spies", secret=True, unique=True), undertaking=[undertaking("Spies", complete=True)])
     play(
         table, tam="pursue Spies with nature; pursue Spies for Ilse with history; support Spies for Orrin with insight"
     )
@@ -103,11 +105,11 @@ def test_a_failure_does_not_tell_who_has_secret_work():
 
 
 def test_a_secret_transfer_is_known_to_the_two_alone():
-    table = play(march(SPIES, undertaking=[begun("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
+    table = play(march(SPIES, undertaking=[undertaking("Spies")]), ilse="transfer Spies to Tam", tam="accept Spies")
     assert [len(table.outcomes("policy_transferred", name)) for name in ("ilse", "tam", "orrin")] == [1, 1, 0]
 
 
 def test_a_confidant_is_told_only_of_the_secret_work_that_it_knows_of():
-    table = march(SPIES, undertaking=[begun("Spies", confidants=["Tam"]), begun("Spies", "Orrin")])
+    table = march(SPIES, undertaking=[undertaking("Spies", confidants=["Tam"]), undertaking("Spies", "Orrin")])
     assert table.submit("pursue Spies with nature", "Tam")[0].endswith("add: for Ilse")
     assert play(table)["spies-for-tam"].successes == 1

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.domain.rules.kingdom.march import march, play
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.errors import Refusal
 
 START = """
@@ -30,7 +30,7 @@ LINES, INLINE = "\n".join(RALLY), ", ".join(RALLY)
     ],
 )
 def test_a_power_may_be_named_or_written_in_full(powers):
-    table = play(Table(START + powers), "* = 10", ilse="use Rally; pursue Roads with nature")
+    table = play(GameTable(START + powers), "* = 10", ilse="use Rally; pursue Roads with nature")
     assert (table.rolls()["ilse/pursue/roads/nature"].total, table["ilse"].spent) == (10 + 2 + 3, ["rally"])
 
 
@@ -48,7 +48,7 @@ def test_a_power_may_be_named_or_written_in_full(powers):
 )
 def test_a_power_that_cannot_be_read_is_refused_with_the_right_way(powers, way):
     with pytest.raises(Refusal, match=way):
-        Table(f"{START}powers = {powers}")
+        GameTable(f"{START}powers = {powers}")
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_power_may_be_described_in_the_editions_words(field, given, meant):
 def test_aid_on_a_policy_that_the_gm_has_removed_fails_and_the_round_goes_on():
     policy = {"name": "Toll Bridge", "level": 1, "complexity": 1, "key_skills": ["bluff"]}
     characters = [{"name": name, "level": 1} for name in ("Ilse", "Tam")]
-    table = Table({"name": "T", "rules": "kingdom", "character": characters, "policy": [policy]})
+    table = GameTable({"name": "T", "rules": "kingdom", "character": characters, "policy": [policy]})
     table.submit("aid Ilse with bluff on Toll Bridge", "Tam")
     table.rule("remove Toll Bridge")
     table.resolve()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.errors import Refusal
 
 RICH = 10_000_000
@@ -25,7 +25,7 @@ def coast(harrow=None, fenwick=None, dunmark=None, skerry=None, mira=None, treas
         ],
         "hero": [{"name": "Mira", "owner": "Meridia", **(mira or {})}],
     }
-    return Table(setup | more, dice="*/progress/* = 1 1")
+    return GameTable(setup | more, dice="*/progress/* = 1 1")
 
 
 def play(table, *orders, dice=""):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.rules.provinces.coast import RICH, coast, play, spent
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.display import Progress
 from turnledger.domain.errors import Refusal
 
@@ -136,7 +136,7 @@ def test_a_ruling_cannot_make_an_impossible_province(ruling, why):
 
 def test_the_example_campaign_plays_its_first_turn_without_a_failure():
     folder = Path(__file__).parents[4] / "examples" / "provinces"
-    table = Table((folder / "setup.toml").read_text(encoding="utf-8"))
+    table = GameTable((folder / "setup.toml").read_text(encoding="utf-8"))
     assert table.submit((folder / "turn-1.txt").read_text(encoding="utf-8")) == []
     table.resolve("*/immigration/* = 3 3")
     assert table.failures() == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.errors import Refusal
 
 DICE = "*/initiative = 10\ncorvane/initiative = 20"
@@ -53,7 +53,7 @@ def marches(*people, regent=None, holdings=(), regiments=(), east=None, west=Non
         "holding": list(holdings),
         "regiment": list(regiments),
     }
-    return Table(setup | (more or {}), DICE)
+    return GameTable(setup | (more or {}), DICE)
 
 
 def play(table, orders, dice=""):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.rules.regents.marches import holding, marches, person, play, refused, regiment, spent
-from tests.table import Table
+from tests.table import GameTable
 from turnledger.domain.rules.regents.formulas import influence_cost
 from turnledger.domain.rules.regents.tables import Tables
 from turnledger.domain.rules.regents.tables.characters import SPECIES
@@ -70,7 +70,9 @@ def test_upkeep_rises_with_the_number_of_provinces_and_holdings():
     steps = {2: 0, 6: 1, 12: 2, 18: 3, 24: 4, 30: 5, 40: 7, 50: 10, 75: 20, 99: 30}
     sizes = [size + more for size in list(steps)[:-1] for more in (0, 1)]
     lands = [{"name": f"P{n} {i}", "owner": f"D{n}", "terrain": "bog"} for n in sizes for i in range(n)]
-    table = Table({"name": "X", "rules": "regents", "domain": [{"name": f"D{n}"} for n in sizes], "province": lands})
+    table = GameTable(
+        {"name": "X", "rules": "regents", "domain": [{"name": f"D{n}"} for n in sizes], "province": lands}
+    )
     shown = table.entities()
     assert [shown[f"d{n}"]["upkeep"] for n in sizes] == [next(steps[top] for top in steps if n <= top) for n in sizes]
 
@@ -309,7 +311,7 @@ def test_a_season_survives_the_loss_of_a_regent_a_province_and_a_rival_in_mid_tu
 
 
 def test_the_example_plays_its_first_turn():
-    table = Table((EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
+    table = GameTable((EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
     assert table.submit((EXAMPLE / "turn-1.txt").read_text(encoding="utf-8")) == []
     table.resolve("*/rule/* = 20\n*/contest/* = 1")
     assert [outcome for outcome in table.outcomes("order_failed") if not table[outcome.actor].npc] == []
