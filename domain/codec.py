@@ -65,9 +65,9 @@ decode_without_details: Callable[[bytes], Sequence[Event]] = msgspec.json.Decode
 decode_headlines: Callable[[bytes], Sequence[Stored]] = msgspec.json.Decoder(
     list[Bookkeeping | _SkippedRoll | Headline]
 ).decode
-
-
-_decode_without_figures = msgspec.json.Decoder(list[Bookkeeping | Roll | _OutcomeWithoutFigures]).decode
+_decode_without_figures: Callable[[bytes], list[Any]] = msgspec.json.Decoder(
+    list[Bookkeeping | Roll | _OutcomeWithoutFigures]
+).decode
 _decode_figures = msgspec.json.Decoder(dict[str, Any]).decode
 
 

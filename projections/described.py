@@ -84,7 +84,7 @@ class Describer:
         phase, actor = phase_and_actor(event)
         told = EventDescription(event_id, turn, phase, TYPES[type(event)], actor, None, self.text(event), None)
         if self.viewer == GM:
-            told.audience, told.data = audience_of(event), _data(event)
+            told.audience, told.data = audience_of(event), data_of(event)
         elif not self._knows_id(event):
             told.id = None
         return told
@@ -193,7 +193,7 @@ def audience_of(event: ev.Event) -> str:
     )
 
 
-def _data(event: ev.Event) -> dict[str, Any]:
+def data_of(event: ev.Event) -> dict[str, Any]:
     """The stored fields by name."""
     data = asdict(event)
     if isinstance(event, ev.Outcome):

@@ -8,8 +8,8 @@ from turnledger.domain.schema.diplomacy_facts import LETTER
 from turnledger.domain.words import capitalized, listed
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Quote
 from turnledger.projections.history import History
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.sentences import dated
-from turnledger.projections.why.search import RawEventSearch
 
 
 class Letter(Struct):

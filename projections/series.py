@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from turnledger.domain.schema.shapes import shapes_of
 from turnledger.domain.schema.values import unknown
 from turnledger.projections.history import History
 from turnledger.projections.paths import key_of, read_path
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.sentences import label
 
 Quantity = int | Decimal
@@ -108,15 +110,13 @@ def series(history: History, fields: Sequence[str], viewer: str) -> Chart:
     only = None if None in entities else set(filter(None, entities))
     tracker = SeriesTracker(history.view(viewer, start), [(kind, name) for kind, name, _ in picks], only)
     tracker.mark(start)
-    for event in history.events(start + 1, history.resolved):
-        if isinstance(event, ev.TurnClosed):
-            if event.turn == history.resolved:
-                tracker.look(history.view(viewer, event.turn))
-            tracker.mark(event.turn)
-        elif isinstance(event, ev.Outcome) and any(change.field in tracker.fields for change in event.changes):
-            seen = seen_by(viewer, event)
-            if isinstance(seen, ev.Outcome):
+    for turn, entries in groupby(history.entries(start + 1, history.resolved), lambda entry: entry.turn):
+        for outcome in RawEventSearch(history, entries).changing_any(tracker.fields):
+            if isinstance(seen := seen_by(viewer, outcome), ev.Outcome):
                 tracker.take(seen)
+        if turn == history.resolved:
+            tracker.look(history.view(viewer, turn))
+        tracker.mark(turn)
     lines: dict[str, Points] = {}
     for name, held in tracker.points.items():
         own = {e: p for e, p in held.items() if any((tracker.kinds[e], name, each) in picks for each in (e, None))}

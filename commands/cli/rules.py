@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import click
 
-from turnledger.commands import Campaign, Refusal, StoreError
-from turnledger.commands.cli.options import command_with, complete_rules, json_option, location
+from turnledger.commands import Refusal, StoreError
+from turnledger.commands.cli.options import command_with, complete_rules, json_option, open_campaign
 from turnledger.commands.cli.printing import emit, output, warn
 from turnledger.commands.intake.rule_files import is_rule_file, load_rules
 from turnledger.commands.samples import starter_setup
@@ -89,6 +89,6 @@ def _source_of(rules: RuleSet | None) -> str:
 
 def _campaign_rules(branch: str | None) -> tuple[RuleSet | None, Rulebook | None]:
     """The rules and rulebook of the campaign at hand. There need be none, unless a branch of it was named."""
-    with suppress(*(() if branch else (StoreError, Refusal))), Campaign.open(location(), branch) as campaign:
+    with suppress(*(() if branch else (StoreError, Refusal))), open_campaign(branch) as campaign:
         return campaign.rules, campaign.rulebook()
     return None, None

@@ -136,7 +136,7 @@ class RollTotals:
 
 def rolls_seen(history: History, viewer: str, progress: ProgressCallback | None) -> Iterator[ev.Roll]:
     for entry in history.entries():
-        for event in history.events_of(entry):
+        for event in history.events_without_details(entry):
             if isinstance(event, ev.Roll) and isinstance(seen := seen_by(viewer, event), ev.Roll):
                 yield seen
         if progress:

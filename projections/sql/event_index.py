@@ -1,10 +1,11 @@
-"""The event index: the `events` table without `text` and `data`, which take most of the time to load it.
+"""Lighter tables for `events`: one without `data`, and the index, which has no `text` either.
 
-A query that seems to need neither column runs on the index, where reading one is an error. If it does read one
-after all, it runs again on the whole table. So a wrong guess costs time, and never changes the answer.
+Those two columns take most of the time to load. A query that seems not to need them runs on a lighter table, where
+reading one is an error, and then runs again on the whole table. So a wrong guess costs time, and changes no answer.
 """
 
 import re
+from collections.abc import Callable, Collection
 
 import msgspec
 
@@ -14,26 +15,41 @@ from turnledger.domain.filter import seen_by
 from turnledger.ledger_store import Entry
 from turnledger.projections.described import audience_of, phase_and_actor, with_event_ids
 from turnledger.projections.history import History
-from turnledger.projections.sql.tables import EVENT_DETAILS, EVENT_INDEX, TABLES, TableLayout, TableLines, literal
+from turnledger.projections.sql.tables import (
+    EVENT_DETAILS,
+    EVENT_INDEX,
+    EVENT_TABLES,
+    TABLES,
+    TableLayout,
+    TableLines,
+    literal,
+)
 
-NO_DETAILS = "The event index has no text or data."
-_MAY_NEED_DETAILS = re.compile(r"\b(text|data)\b|(?<!count\()\*|^\s*from\b", re.IGNORECASE)
+NO_DETAILS = "This column of events has not been loaded."
+_ALL_COLUMNS = re.compile(r"(?<!count\()\*|^\s*from\b", re.IGNORECASE)
 _Row = msgspec.defstruct("_Row", list(TABLES[EVENT_INDEX]), gc=False)
 _encoder = msgspec.json.Encoder()
 
 
 class DetailsNeeded(Exception):
-    """A query on the event index has read a column that only the whole table has."""
+    """A query on a lighter table has read a column that only the whole table has."""
 
 
-def may_need_details(query: str) -> bool:
-    return _MAY_NEED_DETAILS.search(query) is not None
+def likely_details(query: str) -> list[str]:
+    """Which of `text` and `data` a query is likely to read."""
+    return [name for name in EVENT_DETAILS if _ALL_COLUMNS.search(query) or re.search(rf"(?i)\b{name}\b", query)]
 
 
-def as_events(index: str) -> str:
-    """SQL that gives a scan of the index all the columns of `events`."""
-    missing = (f"error({literal(NO_DETAILS)})::{TABLES['events'][name]} AS {name}" for name in EVENT_DETAILS)
-    return f"(SELECT *, {', '.join(missing)} FROM {index})"
+def events_table(details: Collection[str], is_cached: Callable[[str], bool]) -> str:
+    """The table to read events from: of those that have these columns, the fullest in the cache, else the lightest."""
+    tables = [table for table, lacking in EVENT_TABLES.items() if set(details).isdisjoint(lacking)]
+    return next(filter(is_cached, reversed(tables)), tables[0])
+
+
+def as_events(table: str, scan: str) -> str:
+    """SQL that gives the scan of a lighter table all the columns of `events`."""
+    missing = (f"error({literal(NO_DETAILS)})::{TABLES['events'][name]} AS {name}" for name in EVENT_TABLES[table])
+    return f"(SELECT *, {', '.join(missing)} FROM {scan})"
 
 
 class IndexRowBuilder:

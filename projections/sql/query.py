@@ -16,10 +16,10 @@ from turnledger.projections.cache_folders import is_usable
 from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.sql import sandbox, segments
 from turnledger.projections.sql.cache import SegmentCache
-from turnledger.projections.sql.event_index import DetailsNeeded, may_need_details
+from turnledger.projections.sql.event_index import DetailsNeeded, likely_details
 from turnledger.projections.sql.locations import segment_folders
 from turnledger.projections.sql.results import QueryResult
-from turnledger.projections.sql.tables import TableLayout
+from turnledger.projections.sql.tables import EVENT_DETAILS, TableLayout
 from turnledger.projections.sql.views import ViewBuilder, view_names
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def with_views(
     names: Collection[str],
     progress: ProgressCallback | None,
     use: Callable[[ViewBuilder], T],
-    details: bool = True,
+    details: Collection[str] = EVENT_DETAILS,
 ) -> T:
     """Calls `use` with the named views.
 
@@ -81,7 +81,7 @@ def run_query(
         job = sandbox.QueryJob(query, views.statements(), paths, names, limit)
         return QueryResult(*(sandbox.run(job) if seconds is None else sandbox.run_in_subprocess(job, seconds)), limit)
 
-    if not (may_need_details(query) or _CATALOGUE.search(text)):
+    if not _CATALOGUE.search(text):
         with suppress(DetailsNeeded):
-            return with_views(ledger, history, layout, wanted, progress, run, details=False)
+            return with_views(ledger, history, layout, wanted, progress, run, likely_details(query))
     return with_views(ledger, history, layout, wanted, progress, run)

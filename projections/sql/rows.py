@@ -14,11 +14,28 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.facts import ANSWERED
 from turnledger.domain.state import CAMPAIGN, State, apply
 from turnledger.ledger_store import Entry
-from turnledger.projections.described import Describer, delta_of, with_event_ids
+from turnledger.projections.described import (
+    TYPES,
+    Describer,
+    audience_of,
+    data_of,
+    delta_of,
+    phase_and_actor,
+    with_event_ids,
+)
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.orders import order_fates
-from turnledger.projections.sql.tables import DECIMAL, FIRST, LAST, TABLES, TableLayout, TableLines, table_of
+from turnledger.projections.sql.tables import (
+    DECIMAL,
+    EVENT_TEXTS,
+    FIRST,
+    LAST,
+    TABLES,
+    TableLayout,
+    TableLines,
+    table_of,
+)
 
 _ROW: dict[str, Any] = {name: msgspec.defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()}
 _encoder = msgspec.json.Encoder(decimal_format="number")
@@ -81,8 +98,8 @@ class RowBuilder:
             if (own := seen_by(GM, raw))
         ]
         outcomes = [(at, at.event) for at in seen if isinstance(at.event, ev.Outcome)]
-        if "events" in self.parts:
-            self._events(seen)
+        for table in {"events", EVENT_TEXTS}.intersection(self.parts):
+            self._events(table, seen)
         if "outcomes" in self.parts:
             self._outcomes(outcomes)
         if "changes" in self.parts:
@@ -103,12 +120,14 @@ class RowBuilder:
     def _words(self, at: _PlacedEvent) -> str:
         return at.text or self.describe.text(at.event)
 
-    def _events(self, seen: list[_PlacedEvent]) -> None:
+    def _events(self, table: str, seen: list[_PlacedEvent]) -> None:
+        rows, row = self.rows[table], _ROW["events"]
         for at in seen:
-            told, entry = self.describe(at.id, at.turn, at.event), at.entry
-            at.text = told.text
-            what = (told.phase, told.type, told.actor, told.audience, told.text, entry.recorded_at, entry.hash)
-            self._add("events", at.id, at.turn, at.seq, *what, told.data, entry.label, entry.branch, entry.position)
+            event, entry = at.event, at.entry
+            phase, actor = phase_and_actor(event)
+            at.text, data = self.describe.text(event), data_of(event) if table == "events" else None
+            what = (at.id, at.turn, at.seq, phase, TYPES[type(event)], actor, audience_of(event), at.text)
+            rows.append(row(*what, entry.recorded_at, entry.hash, data, entry.label, entry.branch, entry.position))
 
     def _outcomes(self, outcomes: list[tuple[_PlacedEvent, ev.Outcome]]) -> None:
         for at, outcome in outcomes:

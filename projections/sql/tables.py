@@ -50,8 +50,13 @@ TABLES = {
     # One row asks a question, and a later one, perhaps in another file, settles it.
     "questions": columns(f"id {_WHEN} actor kind text audience outcome status ruling"),
 }
-EVENT_INDEX, EVENT_DETAILS = "index", ("text", "data")
-TABLES[EVENT_INDEX] = {name: type for name, type in TABLES["events"].items() if name not in EVENT_DETAILS}
+EVENT_INDEX, EVENT_TEXTS, EVENT_DETAILS = "index", "texts", ("text", "data")
+EVENT_TABLES = {EVENT_INDEX: EVENT_DETAILS, EVENT_TEXTS: ("data",), "events": ()}
+"""The tables that can stand for `events`, the quickest to load first, each with the columns that it lacks."""
+TABLES |= {
+    table: {name: type for name, type in TABLES["events"].items() if name not in lacking}
+    for table, lacking in EVENT_TABLES.items()
+}
 
 
 def quoted(name: str) -> str:
@@ -84,7 +89,7 @@ def table_of(kind: str) -> str:
 
 def part_of(table: str) -> str:
     """The part of the cache that holds a table. A part is loaded when a query first needs it."""
-    if table in ("events", EVENT_INDEX, "outcomes", "changes"):
+    if table in (*EVENT_TABLES, "outcomes", "changes"):
         return table
     return "small" if table in TABLES else "entities"
 

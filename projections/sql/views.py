@@ -10,10 +10,10 @@ from turnledger.domain.ids import field_name
 from turnledger.ledger_store import BranchLog
 from turnledger.projections.document import Block, Document, Heading, Paragraph, Table
 from turnledger.projections.sql.cache import Files, SegmentCache
-from turnledger.projections.sql.event_index import as_events
+from turnledger.projections.sql.event_index import as_events, events_table
 from turnledger.projections.sql.segments import scan
 from turnledger.projections.sql.tables import (
-    EVENT_INDEX,
+    EVENT_TABLES,
     FIRST,
     LAST,
     TABLES,
@@ -99,12 +99,12 @@ def schema_document(views: list[ViewSchema]) -> Document:
 class ViewBuilder:
     """Writes the SQL of some views of a branch, loading the cache as needed. `paths` are the files used.
 
-    Without `details`, events may come from the event index.
+    `details` says which of the events' `text` and `data` are needed.
     """
 
-    def __init__(self, cache: SegmentCache, log: BranchLog, names: Collection[str], details: bool) -> None:
+    def __init__(self, cache: SegmentCache, log: BranchLog, names: Collection[str], details: Collection[str]) -> None:
         self.cache, self.layout, self.kinds = cache, cache.layout, _kinds(cache.layout)
-        self.events_table = "events" if details or cache.has_any("events") else EVENT_INDEX
+        self.events_table = events_table(details, cache.has_any)
         self.paths: set[Path] = set()
         twins = {name: name.removeprefix(ALL) for name in names if name not in self.kinds and name.startswith(ALL)}
         own = [name for name in names if name not in twins and name not in ("history", "branches")]
@@ -141,7 +141,7 @@ class ViewBuilder:
     def _source(self, table: str, files: Files) -> str:
         nothing = ", ".join(f"NULL::{type} AS {quoted(name)}" for name, type in self.layout.tables[table].items())
         source = scan(files[table]) if files[table] else f"(SELECT {nothing} WHERE false)"
-        return as_events(source) if table == EVENT_INDEX else source
+        return as_events(table, source) if EVENT_TABLES.get(table) else source
 
     def _select(self, view: str, files: Files) -> str:
         source = self._source(self._table(view), files)

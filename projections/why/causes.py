@@ -11,7 +11,7 @@ from turnledger.projections.described import Describer, EventDescription
 from turnledger.projections.document import Inline, Mono
 from turnledger.projections.history import History
 from turnledger.projections.questions import question_as_seen
-from turnledger.projections.why.search import RawEventSearch
+from turnledger.projections.search import RawEventSearch
 
 
 class CauseFinder:

@@ -11,7 +11,7 @@ from turnledger.domain.filter import seen_by
 from turnledger.domain.schema.entities import Entity
 from turnledger.projections.arithmetic import workings
 from turnledger.projections.history import History
-from turnledger.projections.why.search import RawEventSearch
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue
 
 

@@ -25,9 +25,9 @@ from turnledger.projections.report.builder import ReportBuilder
 from turnledger.projections.report.model import FieldChange, Report
 from turnledger.projections.report.turn_events import TurnEvents
 from turnledger.projections.report.wording import field_changes, heading
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.statements import statements_behind, statements_block, with_numbers
 from turnledger.projections.why.causes import CauseFinder, cause_line
-from turnledger.projections.why.search import RawEventSearch
 
 _MOST_CHANGES = 100
 

@@ -21,8 +21,8 @@ from turnledger.projections.described import delta_of
 from turnledger.projections.entities import cell, entity_id, plain_value
 from turnledger.projections.history import History
 from turnledger.projections.paths import key_of, split_path
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.sentences import label
-from turnledger.projections.why.search import RawEventSearch
 
 
 class TracedValue(Struct):

@@ -16,6 +16,7 @@ from turnledger.projections.described import Describer, EventDescription, delta_
 from turnledger.projections.entities import plain_value
 from turnledger.projections.history import History
 from turnledger.projections.log import shown_turn, turns_back
+from turnledger.projections.search import RawEventSearch
 from turnledger.projections.sentences import label
 from turnledger.projections.statements import statements_behind, with_numbers
 from turnledger.projections.why.causes import CauseFinder
@@ -23,7 +24,6 @@ from turnledger.projections.why.explanation import ValueChange, Why
 from turnledger.projections.why.formula import formula_of
 from turnledger.projections.why.influences import Influence, influences_in
 from turnledger.projections.why.own_arithmetic import own_figures
-from turnledger.projections.why.search import RawEventSearch
 from turnledger.projections.why.subject import TracedValue, subject_of
 
 ENOUGH_CHANGES = 20

@@ -1,4 +1,4 @@
-"""A query that reads neither `text` nor `data` is answered from the index, and no query can tell the difference."""
+"""A query that does not read `text` or `data` is answered from a lighter table, with the same result."""
 
 from pathlib import Path
 
@@ -22,7 +22,11 @@ def test_the_index_has_the_rows_of_the_whole_table(make, rules):
     from_index = [campaign.sql(query) for query in queries]
     assert cached_tables(campaign) == {"index"}
     campaign.drop_caches()
-    campaign.sql("select text from events")
+    texts = campaign.sql(f"select {COLUMNS}, text from history")
+    assert cached_tables(campaign) == {"texts"}
+    campaign.drop_caches()
+    campaign.sql("select data from events")
+    assert campaign.sql(f"select {COLUMNS}, text from history") == texts
     assert [campaign.sql(query) for query in queries] == from_index
     assert cached_tables(campaign) == {"events"}
 
@@ -42,6 +46,12 @@ def test_a_query_that_reads_text_without_naming_it_gets_the_whole_table(make, qu
     first = campaign.sql(query)
     assert cached_tables(campaign) == {"index", "events"}
     assert first and first == campaign.sql(query)
+
+
+def test_so_does_one_that_names_text_and_reads_data_too(stored_vale):
+    (row,) = stored_vale.sql("select e from events e where text like '%is founded%'")
+    assert row["e"]["data"]
+    assert cached_tables(stored_vale) == {"texts", "events"}
 
 
 def test_so_does_one_in_a_process_of_its_own(stored_vale):

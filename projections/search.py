@@ -31,6 +31,11 @@ class RawEventSearch:
         starts = [codec.encode([entity, field]).removesuffix(b"]") for field in fields]
         return [event for event in self._containing(starts) if isinstance(event, ev.Outcome)]
 
+    def changing_any(self, fields: Iterable[str]) -> list[ev.Outcome]:
+        """The outcomes that may change one of some fields, of any entity."""
+        texts = [b",%b," % codec.encode(field) for field in fields]
+        return [event for event in self._containing(texts) if isinstance(event, ev.Outcome)]
+
     def with_ids(self, turn: int, outcomes: list[ev.Outcome]) -> list[tuple[str, ev.Event]]:
         """Some outcomes with their ids. An id counts the outcomes of its kind and actor, so those come too."""
         actors = {outcome.actor or GM for outcome in outcomes}
