@@ -82,7 +82,7 @@ def amend(checker: Checker, order: Order, old: Sentence | None, new: Sentence | 
     rejected = [slot for form, slot in slots if _naming(old, form, slot) and not _naming(new, form, slot)]
     confirmed = {at for form, b in slots if b not in rejected for m in _naming(new, form, b)[:1] for at in m.places}
     changes = [
-        (mention.score + 2 * (slot in rejected) + _support(new, slot, mention, confirmed), form, slot, mention)
+        (mention.score + (2 if slot in rejected else 0) + _support(new, slot, mention, confirmed), form, slot, mention)
         for form, slot in slots
         for mention in new.options(slot)
         if mention.value != getattr(form, slot.name) and mention.score > 0.5

@@ -109,6 +109,7 @@ class Lexicon:
                 yield self._add(kind.name, names + [(e.id, e.id) for e in entities if e.id.isdigit()])
 
     def _add(self, source: Hashable, spellings: Iterable[tuple[str, str]]) -> Hashable:
+        """Indexes the (text, value) spellings of a source by the stems of their telling words, once only."""
         if source in self._indexed:
             return source
         self._indexed.add(source)

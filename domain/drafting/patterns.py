@@ -82,6 +82,7 @@ def patterns_of(form: type[Form]) -> list[Pattern]:
 
 
 def _pattern(form: type[Form], steps: list[Step], marks: list[PatternSlot], literal: bool) -> Pattern:
+    """Turns the steps of one syntax into the keywords and slots to look for, which may come in any order."""
     optional = {at for start, step in enumerate(steps) if isinstance(step, Maybe) for at in range(start, step.end)}
     parts: list[Keyword | PatternSlot] = []
     text, prepositions = None, frozenset[str]()

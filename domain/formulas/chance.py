@@ -118,4 +118,5 @@ def _face_ways(pool: Pool) -> Ways:
     faces = range(1, pool.sides + 1)
     if not pool.reroll_once:
         return {face: 1 for face in faces if face not in pool.reroll}
-    return {face: len(pool.reroll) + pool.sides * (face not in pool.reroll) for face in faces}
+    after_reroll = len(pool.reroll)
+    return {face: after_reroll if face in pool.reroll else after_reroll + pool.sides for face in faces}

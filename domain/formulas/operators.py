@@ -74,6 +74,7 @@ def _group(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTer
 
 @compiles("sum", "product")
 def _chain(scope: Scope, node: SyntaxNode, expected: Type | None) -> CompiledTerm:
+    """Compiles a run of operators of equal precedence, such as `a + b - c`."""
     first, *rest = terms = [scope.number(part) for part in node.parts]
     signs = signs_of(node)
     links = list(zip(signs, (OPERATORS[sign] for sign in signs), rest, node.parts[1:], strict=True))

@@ -65,6 +65,7 @@ def _throw(turn: Turn, roll_id: str, audience: str, pool: Pool) -> _Throw:
 
 
 def _bare_roll(turn: Turn, plan: RollPlan, thrown: _Throw) -> ev.Roll:
+    """The event for one throw of dice, with no modifiers or target yet."""
     pool = thrown.pool
     return ev.Roll(
         id=thrown.id,
@@ -129,6 +130,11 @@ def _record(
     turn: Turn, frame: Frame, term: CompiledTerm, node: SyntaxNode, plan: RollPlan, thrown: list[_Throw],
     rolled: Side, against: Side | None, under: bool,
 ) -> RollResult:  # fmt: skip
+    """Works out the result of a rolled formula, and records an event for each throw of dice in it.
+
+    The first throw's event holds the total and the target. It lists modifiers if the formula is one throw plus whole
+    numbers, and holds the whole working otherwise.
+    """
     (total, total_audience), (target, target_audience) = rolled, against or (None, PUBLIC)
     ruled: dict[str, int] = {}
     causes = turn.recorder.causes

@@ -98,6 +98,7 @@ def _copy(rows: dict[str, list[dict[str, Any]]], kinds: dict[str, Kind], names: 
 
 
 def _renamed(row: dict[str, Any], kind: Kind, names: dict[str, str]) -> dict[str, Any] | None:
+    """A copy of a row under new names. It is None if the row needs an entity that has no new name."""
     new = {key: value for key, value in row.items() if key != "id"} | {"name": names[_key(row)]}
     for key, value in row.items():
         shape = kind.fields[key].shape if key in kind.fields else None

@@ -53,6 +53,7 @@ def compile_rules(source: RuleSource) -> RuleSet:
 
 @lru_cache(maxsize=16)
 def _compile(encoded: bytes) -> RuleSet:
+    """Compiles an encoded `RuleSource`, or refuses it with all of its mistakes."""
     source = msgspec.json.decode(encoded, type=RuleSource)
     top = parse(source.file, source.text, source.extended)
     top.expect("a rule file", _TOP_KEYS)
@@ -87,10 +88,10 @@ def _compile(encoded: bytes) -> RuleSet:
         standings=(),
     )
     _check_names(top, rules)
+    name_of_file = "" if base else slug(source.file.removesuffix(".toml"))
     rules = replace(
         rules,
-        name=slug(top.get("name", str, ""))
-        or (base.name if base else slug(source.file.removesuffix(".toml")) or rules.name),
+        name=slug(top.get("name", str, "")) or name_of_file or rules.name,
         summary=top.prose() or rules.summary,
         entities=tuple(dict.fromkeys([*rules.entities, *own_kinds])),
         tables=declared.tables,

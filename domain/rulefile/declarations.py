@@ -39,6 +39,7 @@ class Declarations(Struct):
 
 
 def declare(top: Section, sheets: dict[str, list[list[str]]], base: RuleSet | None) -> Declarations:
+    """Reads a rule file's numbers, tables, kinds and definitions, which its rules can then refer to."""
     secret = set(map(field_name, top.words("secret")))
     base_kinds = {kind_name(cls): cls for cls in base.entities} if base else {}
     outer = top.section("kinds")

@@ -135,7 +135,7 @@ class KindReader:
         field = FieldSpec(name, given.path, int, given.choice("seen", AUDIENCES, "") or None, given.prose())
         field.hint, field.formula = self._declared_hint(name, given), given.formula("formula")
         if field.formula is None:
-            self._keep(field, given)
+            self._read_stored_field(field, given)
         elif stray := {"start", "min", "max", "per", "required", "keeper", "temporary"} & set(given):
             raise Illegal(f"A field that is worked out by a formula takes no {min(stray)}.")
         if "each" not in given:
@@ -166,7 +166,8 @@ class KindReader:
             return str
         return type(start) if isinstance(start, bool | Decimal) else int
 
-    def _keep(self, field: FieldSpec, given: Section) -> None:
+    def _read_stored_field(self, field: FieldSpec, given: Section) -> None:
+        """Fills in a stored field's range, default, keeper and audience from its section."""
         sort, start = field.shape.sort, given.raw("start")
         if sort in ("whole", "decimal"):
             low, high = (given.raw(key) if type(given.raw(key)) is int else None for key in ("min", "max"))

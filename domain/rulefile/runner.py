@@ -87,8 +87,10 @@ class Runner(Frame):
         """The rule's audience, or another, less anyone from whom one of its subjects is hidden at this moment."""
         readers = among or self.seen
         for subject in self.subjects:
-            if (entity := self.entity(subject)) and (kind := self.turn.index.kinds[type(entity)]).may_hide:
-                readers = overlap(readers, kind.audience(entity))
+            if entity := self.entity(subject):
+                kind = self.turn.index.kinds[type(entity)]
+                if kind.may_hide:
+                    readers = overlap(readers, kind.audience(entity))
         return readers
 
     def plan(self, actor: str, purpose: str, *more: str) -> RollPlan:

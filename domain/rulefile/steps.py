@@ -115,6 +115,7 @@ def phases_of(
 
 
 def _stage_runner(program: Program, stage: Stage) -> Callable[[Turn], None]:
+    """The function that plays a stage: each entity in turn goes through all the steps, with its orders."""
     hosts = [step for step in stage.steps if step.actions or step.rule.name == DEFAULT_STEP]
     takes_orders = stage.kind == program.library.actor
     step_of = {action.name: step for step in hosts for action in step.actions}

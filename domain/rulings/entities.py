@@ -125,10 +125,11 @@ class Remove(Ruling, frozen=True, tag="remove"):
 
 def forget_mentions(turn: Turn, gone: Entity) -> list[str]:
     """Clears all mentions of a removed entity, and returns the ids of those that cannot do without it."""
-    return [doomed for kind in turn.index.kinds.values() for doomed in _forget(turn, kind, gone)]
+    return [doomed for kind in turn.index.kinds.values() for doomed in _clear_references(turn, kind, gone)]
 
 
-def _forget(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
+def _clear_references(turn: Turn, kind: Kind, gone: Entity) -> list[str]:
+    """Clears one kind's references to a removed entity. Returns the ids of those that cannot exist without it."""
     doomed = []
     references = [field for field in kind.fields.values() if field.shape.item.sort == "ref"]
     for field in (each for each in references if each.origin == "custom"):

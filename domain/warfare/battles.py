@@ -39,6 +39,7 @@ def _fight(
     attacker: Army[Troops],
     terrain: dict[str, int],
 ) -> None:
+    """Fights one battle. The higher roll wins, a tie goes to the defender, and the loser retreats."""
     turn, table = theatre.turn, theatre.table
     attack = _roll_for(theatre, province, attacker, defender, {})
     defence = _roll_for(theatre, province, defender, attacker, terrain)

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, did_you_mean, replace, slug
+from turnledger.domain.rules.houses.model import Move
 
 from . import facts
 from .model import House, MonthFit, StatModifier, Turn, World
@@ -164,17 +165,19 @@ def _houses_named(house: House) -> Iterable[str]:
 
 
 def _forget(turn: Turn, house: House, gone: str) -> None:
+    """Drops a house's attacks on a house that has been removed, and its alliances with it."""
+
     def stands(intent: str) -> bool:
         attack = attack_in(intent)
         return not attack or attack.target != gone
 
-    turns = tuple(
-        replace(move, allies=tuple(ally for ally in move.allies if ally != gone))
-        if stands(move.intent)
+    def updated(move: Move) -> Move:
+        if stands(move.intent):
+            return replace(move, allies=tuple(ally for ally in move.allies if ally != gone))
         # The turn stays, with no house in it, since one taken this month has still used its type and stat.
-        else replace(move, intent=f"Move against {turn.state.name_of(gone)}", allies=(), ended=True)
-        for move in house.last_turns
-    )
+        return replace(move, intent=f"Move against {turn.state.name_of(gone)}", allies=(), ended=True)
+
+    turns = tuple(map(updated, house.last_turns))
     intents = {intent: count for intent, count in house.intents.items() if stands(intent)}
     needs = {intent: count for intent, count in house.needs.items() if stands(intent)}
     known = (turns, intents) != (house.last_turns, house.intents)

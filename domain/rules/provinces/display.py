@@ -23,9 +23,9 @@ def date(options: t.Options, turn: int) -> kit.Date:
 
 def sheets(view: View) -> Iterator[Sheet]:
     if own := view.find(Realm, view.viewer):
-        yield from _books(view, own, "")
+        yield from _realm_sheets(view, own, "")
     for realm in view.all(Realm) if view.viewer == kit.GM else ():
-        yield from _books(view, realm, f" of {realm.name}")
+        yield from _realm_sheets(view, realm, f" of {realm.name}")
     provinces = view.listed(Province, "owner")
     rows: list[SheetRow] = [
         (each.name, _name(view, each.owner), each.population, _features(view, each))
@@ -41,7 +41,8 @@ def sheets(view: View) -> Iterator[Sheet]:
     yield Sheet("Special goals", ("Goal", "Action", "Progress", "Cost", "Construction", "Upkeep", "Terms"), rows)
 
 
-def _books(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
+def _realm_sheets(view: View, realm: Realm, whose: str) -> Iterator[Sheet]:
+    """A realm's own tables. `whose` is added to each title."""
     provinces = view.all(Province, owner=realm.id)
     columns: tuple[str, ...] = ("Province", "Tax", "Other", "Military", "Admin", "Law", "Infra", "Upkeep", "Net")
     yield Sheet(f"Budget{whose}", columns, _budget(view, realm, provinces))

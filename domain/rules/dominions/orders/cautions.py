@@ -67,6 +67,7 @@ def _unreachable_targets(view: View, realm: Realm, war: MakeWar) -> Iterator[Obj
 
 
 def _budget(view: View, realm: Realm, actions: list[PaidAction]) -> Iterator[Objection]:
+    """Warns of each action that the realm will not be able to pay for, after the actions before it."""
     gold, stock = realm.treasury, season_resources(view, realm).whole
     for action in actions:
         bill = action.bill(view, realm)

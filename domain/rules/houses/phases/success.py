@@ -99,6 +99,7 @@ def complete_from_bank(turn: Turn, house: House, intent: str) -> None:
 
 
 def succeed(turn: Turn, party: Party) -> None:
+    """Ends a party's intent in success. The GM is asked for the result, unless it is an attack that does damage."""
     houses, intent = [turn.get(House, effort.house.id) for effort in party], party[0].move.intent
     attack, figures = attack_in(intent), facts.intent_figures(turn, intent) | {"houses": houses}
     because, allies = _causes(party), among(*(house.id for house in houses))

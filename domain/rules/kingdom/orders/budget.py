@@ -52,6 +52,7 @@ def _overspent(view: View, character: Character, orders: Sequence[kit.Order]) ->
 
 
 def _repeated(view: View, character: Character, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """Refuses the second of two orders where the rules allow one a round."""
     seen: dict[Hashable, kit.Order] = {}
     for order in orders:
         key: Hashable

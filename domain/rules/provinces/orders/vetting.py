@@ -29,6 +29,7 @@ _ONCE: dict[type, tuple[str, str]] = {
 
 
 def vet(view: View, realm: Realm, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """Checks a realm's orders against each other, and against its actions, facilities and treasury."""
     orders = [order for order in orders if order.when not in view.state.done]
     seen = set()
     yield from _ships_sent_two_ways(orders)
@@ -114,6 +115,7 @@ def _still_legal(view: View, realm: Realm, orders: Sequence[kit.Order]) -> list[
 
 
 def _projects(view: View, realm: Realm, plan: WorkPlan, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """Warns of projects that lack the money, the garrison or the infrastructure that they need."""
     left = realm.treasury
     for key, team in plan.teams.items():
         first, province = team.jobs[0].order, team.task.province
@@ -146,6 +148,7 @@ def _soldiers_after_moves(view: View, province: Province, orders: Sequence[kit.O
 
 
 def _facilities(view: View, orders: Sequence[kit.Order]) -> Iterator[Objection]:
+    """Warns of orders that a province's training centers or shipyards have no room for."""
     haste = Counter((order.place or order.who, order.facility) for order in orders if isinstance(order, Hasten))
     booked: dict[str, Fraction] = {}
     yards: dict[str, training.Shipyards] = {}

@@ -27,6 +27,7 @@ Causes = Sequence[Order | Roll]
 
 
 def finish(turn: Turn, project: Project, causes: Causes = ()) -> None:
+    """Removes a completed project, and applies its goal's effects."""
     realm, province = turn.get(Realm, project.owner), turn.find(Province, project.province)
     spec, work = spec_of(turn, project.goal), goals.title(turn, goals.key_of(project))
     once = {name: step for name, step in spec.effects.items() if step and name not in words.LASTING}

@@ -94,6 +94,7 @@ def _report(turn: Turn, province: Province, ship: Ship, left: Decimal, order: Bu
 
 
 def _lay_down(turn: Turn, realm: Realm, order: Build, yards: Shipyards) -> None:
+    """Pays for the ships of an order, and starts building them."""
     hull, province = turn.tables.ships[order.ship], yards.province
     for left in yards.book(order):
         ship = Ship(
