@@ -5,10 +5,9 @@ from typing import Literal, Self
 
 from turnledger.domain import kit
 from turnledger.domain.kit import GM, PUBLIC, Illegal, Positive, did_you_mean, replace, slug
-from turnledger.domain.rules.houses.model import Move
 
 from . import facts
-from .model import House, MonthFit, StatModifier, Turn, World
+from .model import House, MonthFit, Move, StatModifier, Turn, World
 from .model.intents import HouseId, attack_in, in_words, read_intent
 from .orders import FIRST_WEEK, TakeTurn, under_way
 from .orders.changes import raise_stat, update_immunity, use_stat, with_intent
