@@ -104,6 +104,7 @@ class Campaign(Session):
     # Looking
     actor = UseCase(lambda: commands.arguments.actor_id)
     status = UseCase(lambda: commands.status.status)
+    overview = UseCase(lambda: commands.status.overview)
     late = UseCase(lambda: commands.status.late)
     home = UseCase(lambda: commands.home.home)
     report_subjects = UseCase(lambda: commands.browse.report_subjects)
@@ -118,6 +119,7 @@ class Campaign(Session):
     show_document = UseCase(lambda: commands.show.show_document)
     letters = UseCase(lambda: commands.letters.letters)
     treaties = UseCase(lambda: commands.treaties.treaties)
+    diplomacy = UseCase(lambda: commands.treaties.diplomacy)
     treaties_svg = UseCase(lambda: commands.treaties.treaties_svg)
     rulebook = UseCase(lambda: commands.rules.rulebook)
     log = UseCase(lambda: commands.log.log)

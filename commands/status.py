@@ -7,6 +7,7 @@ from turnledger.commands.session import Session
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Refusal
 from turnledger.projections.deadlines import deadline_of
+from turnledger.projections.overview import Overview
 from turnledger.projections.status import Status, filing_of
 from turnledger.projections.status import status as build_status
 
@@ -22,6 +23,11 @@ def status(campaign: Session, viewer: str = GM) -> Status:
         except Refusal as refusal:
             found.warnings.append(str(refusal))
     return found
+
+
+def overview(campaign: Session) -> Overview:
+    """The campaign's name, its turns and its actors."""
+    return Overview(campaign.history())
 
 
 def late(campaign: Session, standing: bool = True) -> list[str]:

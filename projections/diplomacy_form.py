@@ -6,6 +6,25 @@ from msgspec import Struct
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
+from turnledger.projections.document import Document
+from turnledger.projections.treaties import Treaties, treaties_document
+
+
+class Diplomacy(Struct):
+    """One viewer's treaties and letters. `money` is the unit of payments, if the game has any."""
+
+    treaties: Treaties
+    picture: str
+    letters: Document
+    has_earlier_letters: bool
+    others: list[tuple[str, str]]
+    may_order: bool
+    may_offer: bool
+    money: str | None
+    cedable: dict[str, list[tuple[str, str]]]
+
+    def document(self) -> Document:
+        return Document("Diplomacy", [*treaties_document(self.treaties).blocks, *self.letters.blocks])
 
 
 class OfferChoices(Struct):

@@ -16,9 +16,14 @@ class FigureGroup(Struct):
     figures: dict[str, str]
     entities: dict[str, str]
 
-    def paths(self, figure: str, entities: list[str]) -> list[str]:
-        """A figure for some of this kind's entities or, with none of them chosen, for all."""
-        return [f"{each}.{figure.partition('.')[2]}" for each in entities if each in self.entities] or [figure]
+
+def chosen_paths(groups: list[FigureGroup], figures: list[str], entities: list[str]) -> list[str]:
+    """Each figure for the chosen entities of its kind or, with none of those, for all. Typed paths stay as they are."""
+    paths = []
+    for figure in filter(None, (part.strip() for text in figures for part in text.split(","))):
+        own = [each for group in groups if figure in group.figures for each in entities if each in group.entities]
+        paths += [f"{each}.{figure.partition('.')[2]}" for each in own] or [figure]
+    return paths
 
 
 def figure_groups(view: View) -> list[FigureGroup]:

@@ -1,81 +1,29 @@
-"""Wires the app together. Who may reach each part of it is decided here."""
+"""Wires the app together. Each router gets the guard of its role here."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
+from pkgutil import iter_modules
 
-from fastapi import APIRouter, Depends, FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from turnledger.commands import Refusal, StoreError
-from turnledger.commands.web import api
+from turnledger.commands.web import api, pages
 from turnledger.commands.web.context import gm_only, members_only
 from turnledger.commands.web.failures import failure
 from turnledger.commands.web.middleware import AuthMiddleware
-from turnledger.commands.web.pages import (
-    branches,
-    chronicle,
-    desk,
-    dice,
-    diplomacy,
-    discord,
-    downloads,
-    draft,
-    game,
-    home,
-    invites,
-    join,
-    new_campaign,
-    odds,
-    orders,
-    pictures,
-    reports,
-    restore,
-    rules,
-    schedule,
-    sql,
-    timeline,
-    turn,
-    world,
-)
+from turnledger.commands.web.pages import routing
 from turnledger.commands.web.settings import Settings
 from turnledger.commands.web.state import AppState
 
-FOR_ANYONE: list[APIRouter] = [
-    api.for_anyone,
-    chronicle.router,
-    dice.router,
-    diplomacy.router,
-    home.router,
-    pictures.router,
-    reports.router,
-]
-FOR_MEMBERS: list[APIRouter] = [
-    api.for_members,
-    diplomacy.for_members,
-    orders.router,
-    rules.router,
-    world.router,
-]
-FOR_GM: list[APIRouter] = [
-    api.for_gm,
-    branches.router,
-    desk.router,
-    downloads.router,
-    join.router,
-    draft.router,
-    game.router,
-    invites.router,
-    new_campaign.router,
-    odds.router,
-    api.schedule.router,
-    restore.router,
-    schedule.router,
-    discord.router,
-    sql.router,
-    timeline.router,
-    turn.router,
-]
+for module in iter_modules(pages.__path__):
+    import_module(f"{pages.__name__}.{module.name}")  # Each adds its routes to the routers.
+
+FOR_ANYONE = api.for_anyone, routing.for_anyone
+FOR_MEMBERS = api.for_members, routing.for_members
+FOR_GM = api.for_gm, routing.for_gm
 
 
 def create_app(settings: Settings, address: str = "") -> AuthMiddleware:

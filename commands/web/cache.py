@@ -5,8 +5,9 @@ from collections import deque
 from copy import copy
 
 from turnledger.commands import Campaign
-from turnledger.commands.access import is_actor
+from turnledger.commands.access import Access, SignInLink, is_actor
 from turnledger.domain import events as ev
+from turnledger.domain.audience import GM
 from turnledger.domain.state import State, apply
 from turnledger.ledger_store import BranchLog
 from turnledger.projections.history import History
@@ -108,6 +109,10 @@ class CachedCampaign(Campaign):
         if self._history:
             _histories.give_back(self._history)
             self._history = None
+
+    def admits(self, access: Access, link: SignInLink) -> bool:
+        """Whether a link still works. The GM's needs no history, so that a damaged ledger can be restored."""
+        return link.viewer == GM or access.holds(link, self.history())
 
     def actor(self, name: str) -> str:
         """The id of an actor. A link already gives an id, so no world need be built to look it up."""

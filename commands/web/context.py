@@ -22,7 +22,7 @@ from turnledger.commands.web.state import AppState
 from turnledger.domain.audience import GM, PUBLIC, RESERVED
 from turnledger.domain.ids import slug
 from turnledger.projections.document import Document
-from turnledger.projections.history import History
+from turnledger.projections.overview import Overview
 from turnledger.projections.processes import Listener
 
 T = TypeVar("T")
@@ -79,6 +79,10 @@ class RequestContext:
     def lines(self, name: str) -> list[str]:
         return [line.strip() for line in self.text(name).splitlines() if line.strip()]
 
+    def prefixed(self, prefix: str) -> dict[str, str]:
+        """The fields whose names start with a prefix, by the rest of their names."""
+        return {name.removeprefix(prefix): self.text(name) for name in self.fields if name.startswith(prefix)}
+
     @property
     def path(self) -> str:
         return path_of(self.request)
@@ -101,15 +105,14 @@ class RequestContext:
         return self.canon.on(self.branch) if self.branch else self.canon
 
     @property
-    def history(self) -> History:
-        """The branch as it now stands, for names and dates."""
-        return self.campaign.history()
+    def overview(self) -> Overview:
+        return self.campaign.overview()
 
     def viewer(self, gm_default: str = GM) -> str:
         """The audience to show. Anyone may choose the public, and only the GM may choose another actor."""
         wanted = self.text("as")
         if self.is_gm:
-            return self.history.viewer(wanted) if wanted else gm_default
+            return self.overview.viewer(wanted) if wanted else gm_default
         if wanted and slug(wanted) not in (PUBLIC, self.link.viewer):
             raise Denied(403, "Your link does not show what others see.")
         return slug(wanted) or self.link.viewer
@@ -120,12 +123,6 @@ class RequestContext:
         if not self.is_gm and viewer in RESERVED:
             raise Denied(403, "The public gives no orders.")
         return None if viewer in RESERVED else viewer
-
-    def readers(self, audience: str) -> str:
-        """An audience in words, for telling the GM who reads what they wrote."""
-        if audience in ("", *RESERVED):
-            return "everyone" if audience == PUBLIC else "you alone"
-        return f"{', '.join(map(self.history.now.name_of, audience.split(',')))} and you"
 
     def url(self, path: str, /, **query: Any) -> str:
         """A link within the app. It stays on the branch that the GM is looking at, unless told otherwise."""
@@ -145,8 +142,8 @@ class RequestContext:
 
     def file_name(self, ending: str, viewer: str, turn: int | None = None) -> str:
         """A name for a download, such as `the-vale-turn-3-public-map.png`. By default the turn is the last resolved."""
-        state, branch = self.history.now, "" if self.history.log.is_canon else self.history.branch
-        parts = (state.campaign["name"][:60], branch, f"turn {self.history.turn(turn, open_too=True)}", viewer)
+        now = self.overview
+        parts = (now.name[:60], "" if now.is_canon else now.branch, f"turn {now.turn(turn, open_too=True)}", viewer)
         return f"{slug(' '.join(parts))}-{ending}"
 
     @property

@@ -41,14 +41,14 @@ class Editor:
         self.qualifiers = Qualifiers(
             ctx.text("repeat"), ctx.text("condition"), bool(ctx.text("in_words")), ctx.text("fallbacks")
         )
-        self.typed = {name.removeprefix(SLOT): ctx.texts(name) for name in ctx.fields if name.startswith(SLOT)}
+        self.typed = {name: ctx.texts(SLOT + name) for name in ctx.prefixed(SLOT)}
         self.show_all = bool(ctx.text("show_all"))
         self.opened = False
         """Whether the controls have just been opened, and so should get the focus."""
         self._orders: OrderList | None = None
         self.merged: list[str] = []
         """The orders that were recorded by another way since the draft was begun, and have now joined it."""
-        if text is not None and "recorded" in ctx.fields and ctx.number("turn") == ctx.history.open_turn:
+        if text is not None and "recorded" in ctx.fields and ctx.number("turn") == ctx.overview.open_turn:
             self._merge(ctx.text("recorded"))
         if text is None:
             # A link may choose an order and a place, as the map's do. It must not put sums or words into the controls.
@@ -103,7 +103,7 @@ class Editor:
 
     def may_add(self) -> bool:
         """Whether sending might add to the orders on record, and not replace them."""
-        return bool(self.campaign.history().now.done) or "more" in (self.text or "").casefold()
+        return bool(self.campaign.overview().phases_done) or "more" in (self.text or "").casefold()
 
     def apply(self, action: str) -> None:
         """Does what a button says, such as `open tax.0` or `up 2`. With no action, the page is only refreshed."""

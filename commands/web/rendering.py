@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from turnledger.commands import Refusal, StoreError
+from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.web.context import RequestContext, path_of
 from turnledger.commands.web.errors import AlreadySent, Denied
 from turnledger.commands.web.links import document_html
@@ -23,12 +23,14 @@ from turnledger.commands.web.wording import PAGE_WORDING, store_hint
 from turnledger.domain.hints import worded
 from turnledger.domain.words import capitalized, counted, plural
 from turnledger.projections.deadlines import time_text
+from turnledger.projections.diff import Comparison
 from turnledger.projections.document import Document, Paragraph, code_spans
 from turnledger.projections.formats import html, write
 from turnledger.projections.profiles import field_label
 from turnledger.projections.sentences import label
 
 Page = Callable[[RequestContext], Response]
+_WITHOUT_CAMPAIGN = ("new_campaign", "game", "restore", "failed")
 _STYLES = ("app.css", "navigation.css", "editor.css", "world.css", "draft.css", "desk.css", "game.css")
 _SCRIPTS = ("app.js", "drafts.js", "files.js", "forms.js", "editor.js", "map.js", "times.js", "rulings.js", "game.js")
 
@@ -92,19 +94,15 @@ def templates() -> Environment:
 
 def render_page(ctx: RequestContext, template: str, here: str = "", /, **context: Any) -> Response:
     """Renders a template. `here` is the page's own path, where it answers a form that was sent to another."""
-    history = (
-        None
-        if ctx.canon is None and template in ("new_campaign", "game", "restore", "failed")
-        else ctx.campaign.history()
-    )
+    overview = None if ctx.canon is None and template in _WITHOUT_CAMPAIGN else ctx.overview
     text = (
         templates()
         .get_template(f"{template}.html")
         .render(
             ctx=ctx,
             url=ctx.url,
-            sections=sections_for(ctx.link.viewer) if history else [],
-            history=history,
+            sections=sections_for(ctx.link.viewer) if overview else [],
+            campaign=overview,
             here=here or path_of(ctx.request),
             failed=template == "failed",
             sent=ctx.text("form"),
@@ -129,6 +127,32 @@ def handle_form(ctx: RequestContext, show: Page, act: Callable[[], Document]) ->
     except StoreError as error:
         ctx.refusal = store_refusal(error, ctx.is_gm)
     return show(ctx)
+
+
+def handle_write(ctx: RequestContext, show: Page, write: Callable[[Campaign], Document]) -> Response:
+    """Handles a form that records something. It takes effect once, however often it is sent."""
+
+    def act() -> Document:
+        with ctx.writing() as campaign:
+            return write(campaign)
+
+    return handle_form(ctx, show, act)
+
+
+def handle_trial(ctx: RequestContext, show: Page, act: Callable[[], Document]) -> Response:
+    """Handles a form that records nothing, and so stays filled in."""
+    ctx.keep_form = True
+    return handle_form(ctx, show, act)
+
+
+def handle_whatif(ctx: RequestContext, show: Page, make: Callable[[], Comparison]) -> Response:
+    """Handles a form that makes a branch, by going to its comparison."""
+    try:
+        found = make()
+    except Refusal as refusal:
+        ctx.refusal = refusal
+        return show(ctx)
+    return RedirectResponse(ctx.url("/compare", branch=None, a=found.a, b=found.b), 303)
 
 
 def store_refusal(error: StoreError, to_gm: bool) -> Refusal:

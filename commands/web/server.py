@@ -48,7 +48,7 @@ class Server:
             self.settings = replace(self.settings, founder=digest_of(token))
             return
         with campaign:
-            self.subject, access = campaign.history().now.campaign["name"], Access(campaign)
+            self.subject, access = campaign.overview().name, Access(campaign)
             access.served_at(self.address)
             if token:
                 access.adopt(digest_of(token))

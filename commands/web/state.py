@@ -71,7 +71,7 @@ class AppState:
         if link is None:
             return None
         campaign = CachedCampaign(access.ledger)
-        if link.viewer != GM and not access.holds(link, campaign.history()):
+        if not campaign.admits(access, link):
             raise Denied(
                 403, "The one that this link was made for is no longer in the game.", "Ask the GM for another."
             )

@@ -27,12 +27,12 @@ async def _caller(
         raise Denied(401, "Send the token in an `Authorization: Bearer` header.")
 
 
-def api_router(tag: str) -> APIRouter:
+def _router(tag: str) -> APIRouter:
     refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": bodies.Refused}}
     return APIRouter(prefix="/api", tags=[tag], dependencies=[Depends(_caller)], responses=refused)
 
 
-for_anyone, for_members, for_gm = api_router("Any link"), api_router("Players and the GM"), api_router("The GM")
+for_anyone, for_members, for_gm = _router("Any link"), _router("Players and the GM"), _router("The GM")
 
 
 def json_response(data: object) -> Response:

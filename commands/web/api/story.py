@@ -28,9 +28,9 @@ def description(request: Request) -> Response:
 @for_anyone.get("/me", responses=_ME)
 def me(ctx: Context) -> Response:
     """Whose token this is: `viewer` and `name`, with the `campaign`, its `rules` and its `open_turn`."""
-    history, viewer = ctx.history, ctx.link.viewer
-    about = {"campaign": history.now.campaign["name"], "rules": history.rules.name, "open_turn": history.open_turn}
-    return json_response({"viewer": viewer, "name": history.now.name_of(viewer), **about})
+    now, viewer = ctx.overview, ctx.link.viewer
+    about = {"campaign": now.name, "rules": now.rules, "open_turn": now.open_turn}
+    return json_response({"viewer": viewer, "name": now.name_of(viewer), **about})
 
 
 @for_anyone.get("/report", responses=responses_of(Report, ad_hoc_struct("Parts", parts=list[str])))

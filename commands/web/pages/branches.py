@@ -1,76 +1,76 @@
 """What-ifs and forks: making one, setting it beside canon, and promoting it."""
 
 from functools import partial
+from typing import Any
 
-from fastapi import APIRouter
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.pages.new_campaign import uploaded_setup
 from turnledger.commands.web.pages.pictures import map_if_any
+from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import sent_orders
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.rendering import (
+    handle_whatif,
+    handle_write,
+    message,
+    render_page,
+)
 from turnledger.commands.web.wording import gives_hint
 from turnledger.domain import hints
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import TYPED
 from turnledger.domain.orders.verdicts import read_verdicts
+from turnledger.projections.diff import Comparison
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.document import Document
 from turnledger.projections.promotion import promotion_document
 
-router = APIRouter(include_in_schema=False)
 _MOST_LINES = 200
-_NO_CHANGE = ("name", "turn", "dice_source")
 
 
-@router.get("/branches")
+@for_gm.get("/branches")
 def branches_page(ctx: Context) -> Response:
     return render_page(ctx, "branches", "/branches", branches=ctx.campaign.branches())
 
 
-@router.post("/branches/whatif")
+def _play_whatif(ctx: RequestContext) -> Comparison:
+    turn, options = ctx.number("turn"), ctx.lines("options")
+    if turn is None:
+        raise Refusal("Say which turn to change.")
+    if any("=" not in option for option in options):
+        raise Refusal("Write each option as KEY=VALUE.")
+    changes: dict[str, Any] = {
+        "orders": sent_orders(ctx),
+        "dice": ctx.text("dice") if ctx.text("dice").strip() else "",
+        "rulings": ctx.lines("rulings"),
+        "options": dict(option.split("=", 1) for option in options),
+        "drop": [event.strip("[]") for event in ctx.lines("drop")],
+        "verdicts": read_verdicts(ctx.lines("verdicts")),
+        "setup": uploaded_setup(ctx),
+    }
+    if not (ctx.text("unchanged") or any(changes.values())):
+        raise Refusal("This changes nothing, so no branch was made.", "Give other orders, rulings or dice.")
+    work = partial(Campaign.whatif, name=ctx.text("name"), turn=turn, dice_source=TYPED, **changes)
+    return ctx.run_in_subprocess(work)
+
+
+@for_gm.post("/branches/whatif")
 def whatif(ctx: FormContext) -> Response:
-    try:
-        turn, options = ctx.number("turn"), ctx.lines("options")
-        if turn is None:
-            raise Refusal("Say which turn to change.")
-        if any("=" not in option for option in options):
-            raise Refusal("Write each option as KEY=VALUE.")
-        work = partial(
-            Campaign.whatif,
-            name=ctx.text("name"),
-            turn=turn,
-            orders=sent_orders(ctx),
-            dice=ctx.text("dice") if ctx.text("dice").strip() else "",
-            dice_source=TYPED,
-            rulings=ctx.lines("rulings"),
-            options=dict(option.split("=", 1) for option in options),
-            drop=[event.strip("[]") for event in ctx.lines("drop")],
-            setup=uploaded_setup(ctx),
-            verdicts=read_verdicts(ctx.lines("verdicts")),
-        )
-        if not (ctx.text("unchanged") or any(value for name, value in work.keywords.items() if name not in _NO_CHANGE)):
-            raise Refusal("This changes nothing, so no branch was made.", "Give other orders, rulings or dice.")
-        found = ctx.run_in_subprocess(work)
-    except Refusal as refusal:
-        ctx.refusal = refusal
-        return branches_page(ctx)
-    return RedirectResponse(ctx.url("/compare", branch=None, a=found.a, b=found.b), 303)
+    return handle_whatif(ctx, branches_page, lambda: _play_whatif(ctx))
 
 
-@router.post("/branches/fork")
+@for_gm.post("/branches/fork")
 def fork(ctx: FormContext, _: WriteSlot) -> Response:
-    def act() -> Document:
-        with ctx.writing() as campaign:
-            name = campaign.fork(ctx.text("name"), ctx.number("after"))
+    def write(campaign: Campaign) -> Document:
+        name = campaign.fork(ctx.text("name"), ctx.number("after"))
         return message(f"Made the branch {name}. Open it below to play on.")
 
-    return handle_form(ctx, branches_page, act)
+    return handle_write(ctx, branches_page, write)
 
 
-@router.get("/compare")
+@for_gm.get("/compare")
 def compare(ctx: Context) -> Response:
     campaign, whole, viewer = ctx.campaign, bool(ctx.text("all")), ctx.viewer()
     found = ctx.run_in_subprocess(
@@ -100,14 +100,10 @@ def compare(ctx: Context) -> Response:
     )
 
 
-@router.post("/branches/promote")
+@for_gm.post("/branches/promote")
 def promote(ctx: FormContext, _: WriteSlot) -> Response:
-    def act() -> Document:
-        with ctx.writing() as campaign:
-            done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")), ctx.text("shown"))
-        return promotion_document(done, ctx.history.now.name_of)
+    def write(campaign: Campaign) -> Document:
+        done = campaign.promote(ctx.text("b"), ctx.text("reason"), bool(ctx.text("reroll")), ctx.text("shown"))
+        return promotion_document(done, ctx.overview.name_of)
 
-    def show(ctx: RequestContext) -> Response:
-        return compare(ctx) if ctx.refusal else branches_page(ctx)
-
-    return handle_form(ctx, show, act)
+    return handle_write(ctx, lambda ctx: compare(ctx) if ctx.refusal else branches_page(ctx), write)

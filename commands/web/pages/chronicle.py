@@ -1,18 +1,19 @@
 """The chronicle, to read a chapter at a time or to download whole."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.long_work import whole_chronicle
-from turnledger.commands.web.rendering import download, render_page
+from turnledger.commands.web.pages.routing import for_anyone
+from turnledger.commands.web.rendering import (
+    download,
+    render_page,
+)
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.formats import FORMATS
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/chronicle")
+@for_anyone.get("/chronicle")
 def chronicle(ctx: Context) -> Response:
     viewer = ctx.viewer(PUBLIC)
     page = ctx.campaign.chronicle_page(ctx.number("turn"), viewer, ctx.text("reign") or None)
@@ -22,7 +23,7 @@ def chronicle(ctx: Context) -> Response:
     )
 
 
-@router.get("/chronicle/download")
+@for_anyone.get("/chronicle/download")
 def chronicle_download(ctx: Context) -> Response:
     format = ctx.text("format") or "html"
     text = whole_chronicle(ctx, format, ctx.text("reign"))

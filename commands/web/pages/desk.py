@@ -1,22 +1,21 @@
 """The desk: every open question on one page, recorded by one action."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.controls import effects_from, ruling_help
-from turnledger.commands.web.rendering import handle_form, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import handle_trial, handle_write, render_page
 from turnledger.domain.rulings.judgements import Consequences, Judgement
 from turnledger.projections.desk import desk_result_document
 from turnledger.projections.document import Document
 
-router = APIRouter(include_in_schema=False)
 _MOST_QUESTIONS = 60
 """As many as stay within the limit on a form's fields."""
 
 
-@router.get("/desk")
+@for_gm.get("/desk")
 def desk_page(ctx: Context) -> Response:
     campaign = ctx.campaign
     return render_page(
@@ -56,16 +55,11 @@ def _apply(ctx: RequestContext, campaign: Campaign, preview: bool) -> Document:
     return desk_result_document(done)
 
 
-@router.post("/desk/preview")
+@for_gm.post("/desk/preview")
 def preview_desk(ctx: FormContext) -> Response:
-    ctx.keep_form = True
-    return handle_form(ctx, desk_page, lambda: _apply(ctx, ctx.campaign, preview=True))
+    return handle_trial(ctx, desk_page, lambda: _apply(ctx, ctx.campaign, preview=True))
 
 
-@router.post("/desk")
+@for_gm.post("/desk")
 def apply_desk(ctx: FormContext, _: WriteSlot) -> Response:
-    def act() -> Document:
-        with ctx.writing() as campaign:
-            return _apply(ctx, campaign, preview=False)
-
-    return handle_form(ctx, desk_page, act)
+    return handle_write(ctx, desk_page, lambda campaign: _apply(ctx, campaign, preview=False))

@@ -2,22 +2,23 @@
 
 from functools import partial
 
-from fastapi import APIRouter
 from starlette.responses import HTMLResponse, Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context
-from turnledger.commands.web.rendering import download, render_page
+from turnledger.commands.web.pages.routing import for_anyone
+from turnledger.commands.web.rendering import (
+    download,
+    render_page,
+)
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document
 from turnledger.projections.dice.page import content_policy
 from turnledger.projections.log import log_document
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/dice")
+@for_anyone.get("/dice")
 def dice(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer()
     promised = ctx.campaign.commitments(turn, viewer)
@@ -27,7 +28,7 @@ def dice(ctx: Context) -> Response:
     )
 
 
-@router.get("/audit")
+@for_anyone.get("/audit")
 def audit(ctx: Context) -> Response:
     viewer = ctx.viewer()
     try:
@@ -38,7 +39,7 @@ def audit(ctx: Context) -> Response:
     return render_page(ctx, "audit", "/dice", audit=found, viewer=viewer, document=audit_document(found, in_words=True))
 
 
-@router.get("/proof")
+@for_anyone.get("/proof")
 def proof(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer(PUBLIC)
     if ctx.text("download"):
@@ -51,7 +52,7 @@ def proof(ctx: Context) -> Response:
     return HTMLResponse(text, headers={"Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'"})
 
 
-@router.get("/fairness")
+@for_anyone.get("/fairness")
 def fairness(ctx: Context) -> Response:
     found = ctx.run_in_subprocess(partial(Campaign.fairness, viewer=ctx.viewer()))
     return render_page(ctx, "document", "/dice", document=fairness_document(found), viewer=ctx.viewer())

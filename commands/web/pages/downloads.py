@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastapi import APIRouter
 from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
@@ -13,7 +12,8 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.verify import Unsound
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.pages.reports import FORMAT_NAMES
-from turnledger.commands.web.rendering import handle_form, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import handle_trial, render_page
 from turnledger.commands.web.settings import DOWNLOAD_SECONDS
 from turnledger.domain.audience import GM
 from turnledger.domain.errors import Problem
@@ -21,7 +21,6 @@ from turnledger.projections.document import Document
 from turnledger.projections.formats import write_parts
 from turnledger.projections.integrity.findings import verification_document
 
-router = APIRouter(include_in_schema=False)
 _FILES = {"backup": "backup.ledger", "jsonl": "export.jsonl", "csv": "csv.zip", "parquet": "parquet.zip"}
 
 
@@ -37,7 +36,7 @@ class _TemporaryDownload(FileResponse):
             await super().__call__(scope, receive, send)
 
 
-@router.get("/downloads")
+@for_gm.get("/downloads")
 def downloads(ctx: Context) -> Response:
     return render_page(ctx, "downloads", "/downloads", formats=FORMAT_NAMES)
 
@@ -47,7 +46,7 @@ def _posts(campaign: Campaign, turn: int | None, format: str, brief: bool = Fals
     return [(report.viewer, write_parts(document, format)) for report, document in reports]
 
 
-@router.get("/reports")
+@for_gm.get("/reports")
 def reports(ctx: Context) -> Response:
     turn, format = ctx.number("turn"), ctx.text("format") or "text"
     posts = ctx.run_in_subprocess(partial(_posts, turn=turn, format=format, brief=bool(ctx.text("brief"))))
@@ -67,7 +66,7 @@ def _save(campaign: Campaign, what: str, path: Path) -> None:
         shutil.make_archive(str(target), "zip", target)
 
 
-@router.post("/downloads")
+@for_gm.post("/downloads")
 def fetch(ctx: FormContext) -> Response:
     what = ctx.text("what")
     if what not in _FILES:
@@ -89,8 +88,7 @@ def _verified(campaign: Campaign, rules: bool, head: str | None) -> Document:
         raise Refusal(unsound.problems, *unsound.hints) from None  # `Unsound` does not survive pickling.
 
 
-@router.post("/downloads/verify")
+@for_gm.post("/downloads/verify")
 def verify(ctx: FormContext) -> Response:
     work = partial(_verified, rules=bool(ctx.text("rules")), head=ctx.text("head").strip() or None)
-    ctx.keep_form = True
-    return handle_form(ctx, downloads, lambda: ctx.run_in_subprocess(work, DOWNLOAD_SECONDS))
+    return handle_trial(ctx, downloads, lambda: ctx.run_in_subprocess(work, DOWNLOAD_SECONDS))

@@ -3,22 +3,26 @@
 from hashlib import sha256
 
 import msgspec
-from fastapi import APIRouter
 from msgspec.structs import replace
 from starlette.responses import Response
 
 from turnledger.commands import Refusal
 from turnledger.commands.intake import Message
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
+from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import sent_orders
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.rendering import (
+    handle_form,
+    handle_trial,
+    message,
+    render_page,
+)
 from turnledger.domain import hints
 from turnledger.domain.drafting.model import Draft
 from turnledger.projections.document import Document
 from turnledger.projections.draft import block_text, draft_summary, source_comment
 
-router = APIRouter(include_in_schema=False)
 _OWNER = "owner of "
 
 
@@ -37,8 +41,7 @@ def _thread(ctx: RequestContext) -> _PastedThread:
         thread = msgspec.json.decode(ctx.text("thread"), type=_PastedThread)
     except msgspec.DecodeError:
         raise Refusal("The posts did not come back whole.", "Paste them again.") from None
-    chosen = {name.removeprefix(_OWNER): actor for name, actor in ctx.fields.items() if name.startswith(_OWNER)}
-    thread.owners |= {where: actor for where, actor in chosen.items() if actor}
+    thread.owners |= {where: actor for where, actor in ctx.prefixed(_OWNER).items() if actor}
     return thread
 
 
@@ -61,24 +64,24 @@ class _DraftPage:
         return render_page(ctx, "draft", "/draft", draft=self.draft, thread=self.thread, fingerprint=fingerprint)
 
 
-@router.get("/draft")
+@for_gm.get("/draft")
 def draft_page(ctx: Context) -> Response:
     return _DraftPage().show(ctx)
 
 
-@router.post("/draft")
+@for_gm.post("/draft")
 def read_thread(ctx: FormContext) -> Response:
-    page, ctx.keep_form = _DraftPage(), True
-    return handle_form(ctx, page.show, lambda: message(f"{draft_summary(page.read(ctx))} Nothing is recorded yet."))
+    page = _DraftPage()
+    return handle_trial(ctx, page.show, lambda: message(f"{draft_summary(page.read(ctx))} Nothing is recorded yet."))
 
 
-@router.post("/draft/record")
+@for_gm.post("/draft/record")
 def record(ctx: FormContext, _: WriteSlot) -> Response:
     page = _DraftPage()
 
     def act() -> Document:
         draft = page.read(ctx)
-        if any(name.startswith(_OWNER) and actor for name, actor in ctx.fields.items()):
+        if any(ctx.prefixed(_OWNER).values()):
             raise Refusal("The posts that you gave to an actor are drafted now. Look them over, and record again.")
         blocks = [
             Message(block.name, block_text(ctx.number("turn") or draft.turn, block, [*orders, *source_comment(block)]))

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
+from turnledger.commands import Campaign
 from turnledger.commands.access import Access
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import (
+    handle_form,
+    handle_write,
+    message,
+    render_page,
+)
 from turnledger.projections.document import Document
-
-router = APIRouter(include_in_schema=False)
 
 
 def _access(ctx: RequestContext) -> Access:
@@ -22,25 +26,24 @@ def _page(ctx: RequestContext, made: Sequence[tuple[str, str]] = ()) -> Response
     return render_page(ctx, "invites", "/invites", links=access.working(), made=made, uninvited=access.uninvited())
 
 
-@router.get("/invites")
+@for_gm.get("/invites")
 def invites(ctx: Context) -> Response:
     return _page(ctx)
 
 
-@router.post("/invites")
+@for_gm.post("/invites")
 def invite(ctx: FormContext, _: WriteSlot) -> Response:
     made: list[tuple[str, str]] = []
 
-    def act() -> Document:
-        with ctx.writing() as campaign:
-            invited = campaign.invite(ctx.text("who") or None, ctx.address, ctx.text("name").strip())
+    def write(campaign: Campaign) -> Document:
+        invited = campaign.invite(ctx.text("who") or None, ctx.address, ctx.text("name").strip())
         made.extend((each.viewer, each.url) for each in invited)
         return message("Copy each link now: it is not shown again." if made else "Every player has a link already.")
 
-    return handle_form(ctx, lambda ctx: _page(ctx, made), act)
+    return handle_write(ctx, lambda ctx: _page(ctx, made), write)
 
 
-@router.post("/invites/revoke")
+@for_gm.post("/invites/revoke")
 def revoke(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         _access(ctx).revoke_link(ctx.text("link"))

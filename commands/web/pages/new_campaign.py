@@ -2,7 +2,6 @@
 
 import re
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal, StoreError
@@ -11,16 +10,19 @@ from turnledger.commands.intake.setups import setup_from
 from turnledger.commands.samples import starter_setup
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.errors import Denied
+from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import turn_page
-from turnledger.commands.web.rendering import download, handle_form, render_page
+from turnledger.commands.web.rendering import (
+    download,
+    handle_form,
+    render_page,
+)
 from turnledger.commands.web.wording import store_hint
 from turnledger.domain.errors import TYPED
 from turnledger.domain.founding.rawsetup import RawSetup
 from turnledger.domain.ids import slug
 from turnledger.domain.registry import installed_rule_sets
 from turnledger.projections.document import Block, Bullets, Document, Paragraph
-
-router = APIRouter(include_in_schema=False)
 
 
 def new_campaign_page(ctx: RequestContext) -> Response:
@@ -85,7 +87,7 @@ def found_campaign(ctx: RequestContext, setup: RawSetup) -> Document:
     return Document("", blocks)
 
 
-@router.post("/new")
+@for_gm.post("/new")
 def create(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         example = ctx.text("example")
@@ -97,6 +99,6 @@ def create(ctx: FormContext, _: WriteSlot) -> Response:
     return handle_form(ctx, new_campaign_page, act)
 
 
-@router.get("/starter")
+@for_gm.get("/starter")
 def starter(ctx: Context) -> Response:
     return download(starter_setup(ctx.text("rules")), f"{slug(ctx.text('rules'))}-setup.toml", "application/toml")

@@ -6,32 +6,30 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from queue import SimpleQueue
 
-from fastapi import APIRouter
 from starlette.responses import Response, StreamingResponse
 
 from turnledger.commands import Campaign
 from turnledger.commands.odds import RUNS, TURNS
 from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.links import document_html
-from turnledger.commands.web.rendering import handle_form, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import handle_trial, render_page
 from turnledger.projections.dice.odds import Odds, odds_document
+from turnledger.projections.figures import chosen_paths
 from turnledger.projections.processes import Listener, tell_parent
 
-router = APIRouter(include_in_schema=False)
 _LINES = "application/x-ndjson"
 
 
-@router.get("/odds")
+@for_gm.get("/odds")
 def odds_page(ctx: Context) -> Response:
     viewer = ctx.viewer()
     return render_page(ctx, "odds", turns=TURNS, runs=RUNS, viewer=viewer, groups=ctx.campaign.figures(viewer))
 
 
 def _play(ctx: RequestContext, listen: Listener | None = None) -> Odds:
-    viewer, chosen = ctx.viewer(), ctx.texts("figure")
-    figures = ((group, each) for group in ctx.campaign.figures(viewer) for each in chosen if each in group.figures)
-    fields = [path for group, figure in figures for path in group.paths(figure, ctx.texts("of"))]
-    fields += [field.strip() for field in ctx.text("fields").split(",") if field.strip()]
+    viewer = ctx.viewer()
+    fields = chosen_paths(ctx.campaign.figures(viewer), [*ctx.texts("figure"), ctx.text("fields")], ctx.texts("of"))
     turns, runs = ctx.number("turns") or TURNS, ctx.number("runs") or RUNS
     work = partial(
         Campaign.odds, fields=fields, turns=turns, runs=runs, viewer=viewer, so_far=tell_parent if listen else None
@@ -40,7 +38,7 @@ def _play(ctx: RequestContext, listen: Listener | None = None) -> Odds:
 
 
 def _result_page(ctx: RequestContext, play: Callable[[], Odds]) -> Response:
-    return handle_form(ctx, odds_page, lambda: odds_document(play()))
+    return handle_trial(ctx, odds_page, lambda: odds_document(play()))
 
 
 def _as_they_come(ctx: RequestContext) -> Iterator[str]:
@@ -56,9 +54,8 @@ def _as_they_come(ctx: RequestContext) -> Iterator[str]:
     yield json.dumps({"page": bytes(_result_page(ctx, played.result).body).decode()}) + "\n"
 
 
-@router.post("/odds")
+@for_gm.post("/odds")
 def odds(ctx: FormContext) -> Response:
-    ctx.keep_form = True
     if ctx.request.headers.get("accept") != _LINES:
         return _result_page(ctx, partial(_play, ctx))
     # Without this header, nginx would hold the lines back until the last.

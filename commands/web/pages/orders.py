@@ -1,18 +1,21 @@
 """The order editor. Each request carries the whole draft, so the server keeps nothing until the orders are sent."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Refusal
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.editor import Editor
+from turnledger.commands.web.pages.routing import for_members
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.rendering import (
+    handle_form,
+    handle_trial,
+    message,
+    render_page,
+)
 from turnledger.projections.document import Document
 from turnledger.projections.editor.builder import order_choices
 from turnledger.projections.editor.qualifiers import condition_figures
-
-router = APIRouter(include_in_schema=False)
 
 
 def _editor_page(ctx: RequestContext, editor: Editor) -> Response:
@@ -32,12 +35,12 @@ def _editor_page(ctx: RequestContext, editor: Editor) -> Response:
     )
 
 
-@router.get("/orders")
+@for_members.get("/orders")
 def orders_page(ctx: Context) -> Response:
     return _editor_page(ctx, Editor(ctx, None))
 
 
-@router.post("/orders/edit")
+@for_members.post("/orders/edit")
 def edit(ctx: FormContext) -> Response:
     editor = Editor(ctx, ctx.text("orders"))
 
@@ -45,11 +48,10 @@ def edit(ctx: FormContext) -> Response:
         editor.apply(ctx.text("do"))
         return message()
 
-    ctx.keep_form = True
-    return handle_form(ctx, lambda ctx: _editor_page(ctx, editor), act)
+    return handle_trial(ctx, lambda ctx: _editor_page(ctx, editor), act)
 
 
-@router.post("/orders")
+@for_members.post("/orders")
 def submit(ctx: FormContext, _: WriteSlot) -> Response:
     editor = Editor(ctx, ctx.text("orders"))
 

@@ -3,19 +3,21 @@
 from functools import partial
 from urllib.parse import quote
 
-from fastapi import APIRouter
 from markupsafe import Markup
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.jobs import Crowded
-from turnledger.commands.web.rendering import download, render_page
+from turnledger.commands.web.pages.routing import for_anyone
+from turnledger.commands.web.rendering import (
+    download,
+    render_page,
+)
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.document import Document
+from turnledger.projections.figures import chosen_paths
 from turnledger.projections.pictures import chart_figure, to_png
-
-router = APIRouter(include_in_schema=False)
 
 
 def map_if_any(campaign: Campaign, turn: int | None, viewer: str) -> Markup:
@@ -30,12 +32,12 @@ def _map_page(ctx: RequestContext, draft: str | None) -> Response:
     return render_page(ctx, "map", turn=turn, viewer=viewer, map=found)
 
 
-@router.get("/map")
+@for_anyone.get("/map")
 def map_page(ctx: Context) -> Response:
     return _map_page(ctx, None)
 
 
-@router.post("/map")
+@for_anyone.post("/map")
 def map_with_draft(ctx: FormContext) -> Response:
     """The same page with a draft of orders drawn on it, which the browser sends because only it has the draft."""
     return _map_page(ctx, ctx.text("orders") if "orders" in ctx.fields else None)
@@ -45,7 +47,7 @@ def _map_png(campaign: Campaign, turn: int | None, viewer: str) -> bytes:
     return to_png(campaign.map_svg(turn, viewer))
 
 
-@router.get("/map.png")
+@for_anyone.get("/map.png")
 def map_png(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer(PUBLIC)
     picture = ctx.run_in_subprocess(partial(_map_png, turn=turn, viewer=viewer))
@@ -54,14 +56,10 @@ def map_png(ctx: Context) -> Response:
 
 def _chosen_fields(ctx: RequestContext, viewer: str) -> list[str]:
     """What the lists have chosen. A link may name any `fields` instead, as the command line does."""
-    figure = ctx.text("figure")
-    for group in ctx.campaign.figures(viewer) if figure else ():
-        if figure in group.figures:
-            return group.paths(figure, ctx.texts("of"))
-    return [field.strip() for field in (figure or ctx.text("fields")).split(",") if field.strip()]
+    return chosen_paths(ctx.campaign.figures(viewer), [ctx.text("figure") or ctx.text("fields")], ctx.texts("of"))
 
 
-@router.get("/chart")
+@for_anyone.get("/chart")
 def chart(ctx: Context) -> Response:
     viewer, document = ctx.viewer(PUBLIC), None
     try:
@@ -78,7 +76,7 @@ def _chart_png(campaign: Campaign, fields: list[str], viewer: str) -> bytes:
     return to_png(campaign.chart_svg(fields, viewer))
 
 
-@router.get("/chart.png")
+@for_anyone.get("/chart.png")
 def chart_png(ctx: Context) -> Response:
     viewer = ctx.viewer(PUBLIC)
     picture = ctx.run_in_subprocess(partial(_chart_png, fields=_chosen_fields(ctx, viewer), viewer=viewer))

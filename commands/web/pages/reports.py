@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.links import Links, roll_links, sentence_links
+from turnledger.commands.web.pages.routing import for_anyone
 from turnledger.commands.web.rendering import render_page
 from turnledger.domain.audience import PUBLIC, RESERVED
 from turnledger.projections.document import Table
@@ -16,7 +16,6 @@ from turnledger.projections.report.layout import report_document
 from turnledger.projections.report.model import Report
 from turnledger.projections.why.sentence import sentence_document, sentences_in
 
-router = APIRouter(include_in_schema=False)
 _LABELS = {
     "text": "Plain text",
     "md": "Markdown",
@@ -47,7 +46,7 @@ def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
     return links
 
 
-@router.get("/report")
+@for_anyone.get("/report")
 def report(ctx: Context) -> Response:
     campaign, turn, format = ctx.campaign, ctx.number("turn"), ctx.text("format")
     viewer, brief = ctx.viewer(PUBLIC), bool(ctx.text("brief"))
@@ -61,7 +60,7 @@ def report(ctx: Context) -> Response:
     return render_page(ctx, "report", "/report", **shown)
 
 
-@router.get("/cause")
+@for_anyone.get("/cause")
 def cause(ctx: Context) -> Response:
     viewer, turn = ctx.viewer(PUBLIC), ctx.number("turn") or 0
     outcomes = ctx.campaign.explain_sentence(turn, ctx.texts("of"), viewer)

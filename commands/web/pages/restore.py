@@ -3,19 +3,17 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal, StoreError
 from turnledger.commands.restore import restored_document
 from turnledger.commands.web.context import Context, FormContext, WriteSlot
+from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.rendering import handle_form, render_page
 from turnledger.projections.document import Document
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/restore")
+@for_gm.get("/restore")
 def restore_page(ctx: Context) -> Response:
     if ctx.canon is None and (found := ctx.app.sign_in(ctx.token)):
         ctx.canon = found[1]
@@ -27,7 +25,7 @@ def restore_page(ctx: Context) -> Response:
         return render_page(ctx, "restore", "/restore")
 
 
-@router.post("/restore")
+@for_gm.post("/restore")
 def restore(ctx: FormContext, _: WriteSlot) -> Response:
     def act() -> Document:
         if len(ctx.files.get("backup", [])) != 1:

@@ -1,20 +1,19 @@
 """The rulebook."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands.web.context import Context
+from turnledger.commands.web.pages.routing import for_members
 from turnledger.commands.web.rendering import render_page
 from turnledger.commands.web.wording import with_code
 from turnledger.domain.audience import GM
 from turnledger.projections.document import Contents, Document, Paragraph
 from turnledger.projections.rulebook import rulebook_document
 
-router = APIRouter(include_in_schema=False)
 _FOR_RULINGS = "In a ruling, join the words of an option's or a table's name, as in `option question_turns 6`."
 
 
-@router.get("/rules")
+@for_members.get("/rules")
 def rules(ctx: Context) -> Response:
     viewer = ctx.viewer()
     document = rulebook_document(ctx.campaign.rulebook(viewer), in_words=True)

@@ -1,18 +1,15 @@
 """The Schedule page: the deadline, the connections, and what has been delivered."""
 
-from collections.abc import Callable
-
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import handle_form, handle_write, message, render_page
 from turnledger.projections.deadlines import deadline_document, duration_text
 from turnledger.projections.deliveries import delivery_lines, sent_document
 from turnledger.projections.document import Document
 
-router = APIRouter(include_in_schema=False)
 _SETTINGS = ("when", "zone", "every", "then", "beacon", "judging")
 
 
@@ -21,7 +18,7 @@ def _canon(ctx: RequestContext) -> Campaign:
     return ctx.campaign.on(None).acting_as(ctx.link.name)
 
 
-@router.get("/schedule")
+@for_gm.get("/schedule")
 def schedule_page(ctx: Context) -> Response:
     deadline = _canon(ctx).deadline()
     return render_page(
@@ -36,31 +33,25 @@ def schedule_page(ctx: Context) -> Response:
     )
 
 
-@router.post("/schedule/deadline")
+@for_gm.post("/schedule/deadline")
 def deadline(ctx: FormContext, _: WriteSlot) -> Response:
-    def act() -> Document:
-        with ctx.writing() as campaign:
-            match ctx.text("do"):
-                case "extend":
-                    campaign.extend_deadline(ctx.text("actor"), ctx.text("by"))
-                case "resume":
-                    campaign.resume_deadline()
-                case "off":
-                    campaign.clear_deadline()
-                case _:
-                    _set_deadline(ctx, campaign)
-            return deadline_document(campaign.deadline())
+    def write(campaign: Campaign) -> Document:
+        match ctx.text("do"):
+            case "extend":
+                campaign.extend_deadline(ctx.text("actor"), ctx.text("by"))
+            case "resume":
+                campaign.resume_deadline()
+            case "off":
+                campaign.clear_deadline()
+            case _:
+                typed = {name: ctx.text(name).strip() or None for name in _SETTINGS}
+                campaign.set_deadline(**typed | {"every": typed["every"] or "none"})
+        return deadline_document(campaign.deadline())
 
-    return handle_form(ctx, schedule_page, act)
-
-
-def _set_deadline(ctx: RequestContext, campaign: Campaign) -> None:
-    typed = {name: ctx.text(name).strip() or None for name in _SETTINGS}
-    typed["every"] = typed["every"] or "none"
-    campaign.set_deadline(**typed)
+    return handle_write(ctx, schedule_page, write)
 
 
-@router.post("/schedule/mail")
+@for_gm.post("/schedule/mail")
 def mail(ctx: FormContext) -> Response:
     def act() -> Document:
         if ctx.text("do") == "key":
@@ -73,22 +64,18 @@ def mail(ctx: FormContext) -> Response:
     return handle_form(ctx, schedule_page, act)
 
 
-@router.post("/schedule/delivery")
+@for_gm.post("/schedule/delivery")
 def delivery(ctx: FormContext) -> Response:
-    def fetch() -> Document:
-        fetched = _canon(ctx).fetch()
-        return message(*[*fetched.taken, *fetched.failures] or ["There is no new mail from players."])
-
-    def disconnect() -> Document:
-        _canon(ctx).disconnect(ctx.text("channel"))
-        return message("It is disconnected, and its secrets are forgotten.")
-
-    def unknown() -> Document:
+    def act() -> Document:
+        match ctx.text("do"):
+            case "send":
+                return sent_document(_canon(ctx).send())
+            case "fetch":
+                fetched = _canon(ctx).fetch()
+                return message(*[*fetched.taken, *fetched.failures] or ["There is no new mail from players."])
+            case "disconnect":
+                _canon(ctx).disconnect(ctx.text("channel"))
+                return message("It is disconnected, and its secrets are forgotten.")
         raise Refusal("There is no such button.")
 
-    actions: dict[str, Callable[[], Document]] = {
-        "send": lambda: sent_document(_canon(ctx).send()),
-        "fetch": fetch,
-        "disconnect": disconnect,
-    }
-    return handle_form(ctx, schedule_page, actions.get(ctx.text("do"), unknown))
+    return handle_form(ctx, schedule_page, act)

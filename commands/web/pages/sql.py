@@ -2,26 +2,27 @@
 
 import io
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Refusal
 from turnledger.commands.web import settings
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.long_work import run_query
-from turnledger.commands.web.rendering import download, render_page
+from turnledger.commands.web.pages.routing import for_gm
+from turnledger.commands.web.rendering import (
+    download,
+    render_page,
+)
 from turnledger.domain.audience import GM
 from turnledger.projections.sql.results import result_document, write_csv
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/sql")
+@for_gm.get("/sql")
 def sql_page(ctx: Context) -> Response:
     return render_page(ctx, "sql", views=ctx.campaign.sql_schema())
 
 
-@router.post("/sql")
+@for_gm.post("/sql")
 def sql(ctx: FormContext) -> Response:
     ctx.keep_form = True
     try:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
@@ -11,8 +10,14 @@ from turnledger.commands.intake import Message, messages_from
 from turnledger.commands.intake.messages import in_order
 from turnledger.commands.web.context import FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.controls import effects_from, ruling_help
+from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import handle_form, message, render_page
+from turnledger.commands.web.rendering import (
+    handle_trial,
+    handle_write,
+    message,
+    render_page,
+)
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import TYPED
 from turnledger.domain.game.game import Hold
@@ -22,7 +27,6 @@ from turnledger.projections.document import Code, Document, Paragraph
 from turnledger.projections.questions import ANSWER_REASON
 from turnledger.projections.recap import resolve_document, ruling_document
 
-router = APIRouter(include_in_schema=False)
 FormAction = Callable[[RequestContext, Campaign], Document]
 
 
@@ -52,13 +56,9 @@ def _writes(act: FormAction) -> FormAction:
     """
 
     def route(ctx: FormContext, _: WriteSlot) -> Response:
-        def write() -> Document:
-            with ctx.writing() as campaign:
-                return act(ctx, campaign.expecting(ctx.number("turn")))
+        return handle_write(ctx, turn_page, lambda campaign: act(ctx, campaign.expecting(ctx.number("turn"))))
 
-        return handle_form(ctx, turn_page, write)
-
-    router.post(f"/turn/{act.__name__}")(route)
+    for_gm.post(f"/turn/{act.__name__}")(route)
     return act
 
 
@@ -82,29 +82,23 @@ def _resolved(ctx: RequestContext, campaign: Campaign, preview: bool) -> Documen
     return resolve_document(told)
 
 
-@router.post("/turn/check")
+@for_gm.post("/turn/check")
 def check(ctx: FormContext) -> Response:
-    def act() -> Document:
-        return receipts(ctx.campaign.check(sent_orders(ctx)), only_checked=True)
-
-    ctx.keep_form = True
-    return handle_form(ctx, turn_page, act)
+    return handle_trial(ctx, turn_page, lambda: receipts(ctx.campaign.check(sent_orders(ctx)), only_checked=True))
 
 
-@router.post("/turn/preview")
+@for_gm.post("/turn/preview")
 def preview(ctx: FormContext) -> Response:
-    ctx.keep_form = True
-    return handle_form(ctx, turn_page, lambda: _resolved(ctx, ctx.campaign, preview=True))
+    return handle_trial(ctx, turn_page, lambda: _resolved(ctx, ctx.campaign, preview=True))
 
 
-@router.post("/turn/rule/preview")
+@for_gm.post("/turn/rule/preview")
 def preview_ruling(ctx: FormContext) -> Response:
     def act() -> Document:
         rulings, answers = effects_from(ctx, "ruling"), ctx.text("answers") or None
         return ruling_document(ctx.campaign.rule(rulings, "A preview", answers=answers, preview=True))
 
-    ctx.keep_form = True
-    return handle_form(ctx, turn_page, act)
+    return handle_trial(ctx, turn_page, act)
 
 
 def _rolled(ctx: RequestContext, campaign: Campaign, preview: bool) -> CheckResult:
@@ -112,10 +106,9 @@ def _rolled(ctx: RequestContext, campaign: Campaign, preview: bool) -> CheckResu
     return campaign.roll_check(ctx.text("notation"), ctx.text("purpose"), preview=preview, **stakes, **_addressed(ctx))
 
 
-@router.post("/turn/roll/preview")
+@for_gm.post("/turn/roll/preview")
 def preview_roll(ctx: FormContext) -> Response:
-    ctx.keep_form = True
-    return handle_form(ctx, turn_page, lambda: message(*check_lines(_rolled(ctx, ctx.campaign, preview=True))))
+    return handle_trial(ctx, turn_page, lambda: message(*check_lines(_rolled(ctx, ctx.campaign, preview=True))))
 
 
 @_writes
@@ -126,7 +119,7 @@ def submit(ctx: RequestContext, campaign: Campaign) -> Document:
 @_writes
 def lock(ctx: RequestContext, campaign: Campaign) -> Document:
     head = campaign.lock(ctx.text("beacon_from").strip())
-    source = campaign.history().now.promised_source
+    source = campaign.overview().beacon_from
     published = f"{head}\n{promise_text(source)}" if source else head
     return Document("", [Paragraph("Orders are locked. This is the head to publish:"), Code(published)])
 
@@ -148,23 +141,23 @@ def rule(ctx: RequestContext, campaign: Campaign) -> Document:
     reason = ctx.text("reason").strip() or (ANSWER_REASON if answers else "")
     told = campaign.rule(effects_from(ctx, "ruling"), reason, answers=answers, **_addressed(ctx))
     readers = " Only the asker and you read the answer." * bool(answers)
-    readers += f" The reason is read by {ctx.readers(ctx.text('to'))}."
+    readers += f" The reason is read by {ctx.overview.readers(ctx.text('to'))}."
     return Document("", [*ruling_document(told).blocks, Paragraph(readers)])
 
 
 @_writes
 def note(ctx: RequestContext, campaign: Campaign) -> Document:
     audience = campaign.note(ctx.text("note"), headline=bool(ctx.text("headline")), **_addressed(ctx))
-    return message(f"Noted. It is read by {ctx.readers(audience)}.")
+    return message(f"Noted. It is read by {ctx.overview.readers(audience)}.")
 
 
 @_writes
 def roll(ctx: RequestContext, campaign: Campaign) -> Document:
     done = _rolled(ctx, campaign, preview=False)
-    return message(*check_lines(done), f"Recorded, and read by {ctx.readers(done.roll.audience)}.")
+    return message(*check_lines(done), f"Recorded, and read by {ctx.overview.readers(done.roll.audience)}.")
 
 
 @_writes
 def undo(ctx: RequestContext, campaign: Campaign) -> Document:
     undone = campaign.undo(ctx.text("reason"), ctx.text("entry"), bool(ctx.text("submitted")))
-    return message(f"Took back {undone.what}.", f"The reason is read by {ctx.readers(undone.readers)}.")
+    return message(f"Took back {undone.what}.", f"The reason is read by {ctx.overview.readers(undone.readers)}.")

@@ -2,20 +2,18 @@
 
 from functools import partial
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.links import Links, roll_links
+from turnledger.commands.web.pages.routing import for_members
 from turnledger.commands.web.rendering import render_page
 from turnledger.projections.profiles import ROWS
 from turnledger.projections.why.explanation import turn_anchor, why_document
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/world")
+@for_members.get("/world")
 def world(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer()
     if name := ctx.text("entity"):
@@ -24,7 +22,7 @@ def world(ctx: Context) -> Response:
     return render_page(ctx, "world", turn=turn, viewer=viewer, table=table, kinds=kinds, step=ROWS)
 
 
-@router.get("/why")
+@for_members.get("/why")
 def why(ctx: Context) -> Response:
     entity, field, turn, since = ctx.text("entity"), ctx.text("field"), ctx.number("turn"), ctx.number("since")
     if not entity:
