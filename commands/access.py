@@ -2,26 +2,20 @@
 
 import hmac
 import secrets
-from bisect import bisect_left
 from datetime import UTC, datetime
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
 
+from turnledger.commands.births import Births, PositionAndHash
 from turnledger.commands.session import Session
-from turnledger.domain import events as ev
 from turnledger.domain.audience import GM, RESERVED
-from turnledger.domain.errors import Refusal
 from turnledger.domain.ids import slug
-from turnledger.domain.schema.entities import kind_name
-from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 _LINKS, _ADDRESS = "links", "address"
-PositionAndHash = tuple[int, str]
-"""Names one entry of the ledger."""
 
 
 class SignInLink(Struct, frozen=True, tag="link"):
@@ -29,8 +23,7 @@ class SignInLink(Struct, frozen=True, tag="link"):
 
     A `passing` link lasts until `serve` prints the next.
 
-    `born` is the position and hash of the entry that first created the actor, unless the setup did. It tells the
-    actor from a namesake that is created after an undo or on a fork, and stays the same when a what-if replays it.
+    `born` is the entry that first created the actor, unless the setup did.
     """
 
     digest: str
@@ -74,14 +67,13 @@ class Access:
     def __init__(self, campaign: Session) -> None:
         self.campaign = campaign
         self.ledger = campaign.ledger
-        self._founders: dict[str, frozenset[str]] = {}
-        self._births: dict[tuple[str, str], tuple[PositionAndHash, PositionAndHash]] = {}
+        self._births = Births(campaign)
 
     def invite(self, *names: str, co_gm: str = "") -> list[str]:
         """Makes a token for each actor, `gm` or `public`. Only its hash is kept, so it is never shown again."""
         history = self.campaign.history()
         viewers = [history.viewer(name) for name in names]
-        births = [None if viewer in RESERVED else self._birth(history, viewer) for viewer in viewers]
+        births = [None if viewer in RESERVED else self._births.of(history, viewer) for viewer in viewers]
         tokens = [new_token() for _ in viewers]
         with self.ledger.burst():
             for token, viewer, born in zip(tokens, viewers, births, strict=True):
@@ -126,13 +118,7 @@ class Access:
 
     def holds(self, link: SignInLink, history: History) -> bool:
         """Whether a link still works: its actor is in the game, and is not a later one of the same name."""
-        if link.viewer in RESERVED:
-            return True
-        if not is_actor(history, link.viewer):
-            return False
-        if link.born is None:
-            return link.viewer in self._founded(history)
-        return _is_in_effect(history, link.born) or self._first_birth(history, link.viewer) == link.born
+        return link.viewer in RESERVED or self._births.is_same_actor(history, link.viewer, link.born)
 
     def working(self) -> list[tuple[SignInLink, bool]]:
         """Each link that has not been revoked, and whether it still signs anyone in."""
@@ -173,62 +159,6 @@ class Access:
         if links:
             self._append(_Revoked([link.digest for link in links]))
         return len(links)
-
-    def _founded(self, history: History) -> frozenset[str]:
-        """The actors in a branch's setup, which never changes."""
-        if history.branch not in self._founders:
-            self._founders[history.branch] = frozenset(history.founding_actors)
-        return self._founders[history.branch]
-
-    def _birth(self, history: History, actor: str) -> PositionAndHash | None:
-        if not is_actor(history, actor):
-            raise Refusal(f"{history.now.name_of(actor)} has left the game.")
-        return None if actor in self._founded(history) else self._first_birth(history, actor)
-
-    def _first_birth(self, history: History, actor: str) -> PositionAndHash:
-        """The entry that created a living actor or, if that is a what-if's replay, the entry that it replays."""
-        known = self._births.get((history.branch, actor))
-        if known is None or not _is_in_effect(history, known[0]):
-            birth = _creation(history, actor)
-            assert birth
-            first, cause = birth
-            while first.label == "whatif":
-                parent = self.campaign.on(self.ledger.branches()[first.branch].parent)
-                earlier = _creation(parent.history(), actor)
-                if earlier is None or earlier[1] != cause:
-                    break
-                first = earlier[0]
-            known = (birth[0].position, birth[0].hash), (first.position, first.hash)
-            self._births[history.branch, actor] = known
-        return known[1]
-
-
-def _is_in_effect(history: History, mark: PositionAndHash) -> bool:
-    return history.log.in_effect(mark[0]) and history.log.at(mark[0]).hash == mark[1]
-
-
-def _creation(history: History, actor: str) -> tuple[Entry, ev.Input | None] | None:
-    """The entry in effect that created an actor, and the input, such as a ruling, that it followed from."""
-
-    def has_joined(turn: int) -> bool:
-        state = history.state(turn)
-        return actor in state.record or actor in state.campaign["retired"]
-
-    turn = history.setup_turn + bisect_left(range(history.setup_turn, history.open_turn), True, key=has_joined)
-    for entry in history.entries(turn, turn):
-        cause = None
-        for event in history.events_of(entry):
-            if isinstance(event, ev.Input):
-                cause = event
-            elif isinstance(event, ev.Outcome) and any(
-                (change.entity, change.field) == (actor, ev.KIND) and change.after for change in event.changes
-            ):
-                return entry, cause
-    return None
-
-
-def is_actor(history: History, actor: str) -> bool:
-    return bool(history.now.record.get(actor, {}).get(ev.KIND) == kind_name(history.rules.actor))
 
 
 def _now() -> str:

@@ -62,7 +62,7 @@ class Illegal(Exception):
 
     def __init__(self, message: str = "", hint: Hint | None = None, misspelt: bool = False) -> None:
         super().__init__(message)
-        self.misspelt = misspelt
+        self.message, self.misspelt = message, misspelt
         self.hints = [hint] if hint else []
 
 

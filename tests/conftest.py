@@ -12,7 +12,6 @@ from tests.table import GameTable
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign
 from turnledger.commands.cli import turnledger
-from turnledger.commands.samples import sample_setup
 
 # A run gives the same result every time, unless a test's own settings ask for other examples.
 settings.register_profile("repeatable", derandomize=True, deadline=None)
@@ -56,14 +55,13 @@ def shell(tmp_path, monkeypatch):
 
 @pytest.fixture
 def make(tmp_path):
-    """Creates sample campaigns in tmp_path, each with its actors' ids as `actors`."""
+    """Creates sample campaigns in tmp_path, each with its ledger at `path` and its actors' ids as `actors`."""
     made = []
 
     def create_campaign(rules="dominions", turns=0, name=None, seed="a-marked-seed", **more):
         path = tmp_path / (name or f"{len(made)}.ledger")
-        made.append(Campaign.create(path, sample_setup(rules, 3) | more, seed))
-        campaign = made[-1]
-        campaign.actors = actors_of(campaign)
+        made.append(campaign := create_sample(path, rules, seed=seed, **more))
+        campaign.path, campaign.actors = path, actors_of(campaign)
         if turns:
             campaign.autoplay(turns)
         return campaign
@@ -82,25 +80,8 @@ def cli():
 @pytest.fixture(scope="session", params=RULE_SETS)
 def played(request, tmp_path_factory):
     """A sample campaign of each rule set, some turns old. The tests share it, so they must not write to it."""
-    with create_sample(tmp_path_factory.mktemp(request.param), request.param, TURNS) as campaign:
+    with create_sample(tmp_path_factory.mktemp(request.param) / "played.ledger", request.param, TURNS) as campaign:
         yield campaign
-
-
-@pytest.fixture
-def new_sample(tmp_path):
-    """Creates sample campaigns for reports, each in a folder of its own, with its ledger at `path`."""
-    made = []
-
-    def new_sample(rules="dominions", turns=0, **options):
-        folder = tmp_path / str(len(made))
-        folder.mkdir()
-        made.append(create_sample(folder, rules, turns, **options))
-        made[-1].path = folder / f"{rules}.ledger"
-        return made[-1]
-
-    yield new_sample
-    for campaign in made:
-        campaign.close()
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ from collections import deque
 from copy import copy
 
 from turnledger.commands import Campaign
-from turnledger.commands.access import Access, SignInLink, is_actor
+from turnledger.commands.access import Access, SignInLink
+from turnledger.commands.births import is_actor
 from turnledger.domain import events as ev
 from turnledger.domain.audience import GM
 from turnledger.domain.state import State, apply

@@ -15,12 +15,12 @@ from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.state import CAMPAIGN, apply
 
-Cause: TypeAlias = ev.Roll | Order | None
-Because: TypeAlias = Cause | Iterable[Cause]
+RollOrOrder: TypeAlias = ev.Roll | Order | None
+Because: TypeAlias = RollOrOrder | Iterable[RollOrOrder]
 _STORED_AS_THEY_ARE = frozenset({int, str, bool, Amount, type(None)})
 
 
-def as_causes(because: Because) -> Iterable[Cause]:
+def as_causes(because: Because) -> Iterable[RollOrOrder]:
     return (because,) if because is None or isinstance(because, (ev.Roll, Order)) else because
 
 

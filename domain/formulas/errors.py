@@ -44,7 +44,7 @@ class FormulaError(Illegal):
 
     def __init__(self, message: str, source: Source, start: int, end: int, misspelt: bool = False) -> None:
         super().__init__(message, misspelt=misspelt)
-        self.message, self.source, self.start, self.end = message, source, start, end
+        self.source, self.start, self.end = source, start, end
 
     def __str__(self) -> str:
         first = max(0, self.start - _SHOWN // 2) if self.end > _SHOWN else 0

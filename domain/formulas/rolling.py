@@ -141,29 +141,17 @@ def _record(
     if thrown and not plan.plain and turn.state.campaign["modifiers"]:
         causes = turn.roller.add_ruled_modifiers(plan.id, plan.audience, ruled)
         total = total.plus(**ruled)
-    needed = target.value if target else 0
-    if not (-limits.NUMBER <= total.value <= limits.NUMBER and -limits.NUMBER <= needed <= limits.NUMBER):
-        raise node.error(f"A roll comes to at most {limits.NUMBER:,}.")
-    result = RollResult(None, total.value, thrown[0].worth if thrown else 0, overlap(plan.audience, total_audience))
-    result.margin_audience = overlap(result.total_audience, target_audience)
-    if target:
-        result.margin = exact(needed - total.value if under else total.value - needed)
-        result.success = result.margin >= 0
+    result = _result(node, plan, (total, total_audience), against, under)
     if not thrown:
         return result
 
-    roll = result.roll = _bare_roll(turn, plan, thrown[0])
+    roll = _bare_roll(turn, plan, thrown[0])
+    result.roll, result.natural = roll, thrown[0].worth
     roll.total, roll.success, roll.under, roll.causes = total.value // 1, result.success, under, causes
     if target:
-        roll.target = needed // 1
-        # Rounding down can make the two sides of a failed check look level, so the larger is then rounded up.
-        if roll.total == roll.target and not result.success:
-            if under:
-                roll.total += 1
-            else:
-                roll.target += 1
-        roll.target_terms = target if type(needed) is not int or has_arithmetic(target) else None
-    modifiers = _modifiers(total, thrown[0]) if len(thrown) == 1 and type(needed) is int else None
+        _set_target(roll, target)
+    is_simple = len(thrown) == 1 and (not target or type(target.value) is int)
+    modifiers = _modifiers(total, thrown[0]) if is_simple else None
     if modifiers is not None:
         roll.modifiers, roll.luck = modifiers, -plan.luck if under else plan.luck
     if modifiers is None or roll.formula or plan.text or result.margin_audience != plan.audience:
@@ -179,6 +167,32 @@ def _record(
         turn.recorder.emit(_bare_roll(turn, plan, each))
     turn.recorder.emit(roll)
     return result
+
+
+def _result(node: SyntaxNode, plan: RollPlan, rolled: Side, against: Side | None, under: bool) -> RollResult:
+    """A formula's total and, if it is a check, its margin and success."""
+    (total, total_audience), (target, target_audience) = rolled, against or (None, PUBLIC)
+    needed = target.value if target else 0
+    if not (-limits.NUMBER <= total.value <= limits.NUMBER and -limits.NUMBER <= needed <= limits.NUMBER):
+        raise node.error(f"A roll comes to at most {limits.NUMBER:,}.")
+    result = RollResult(None, total.value, 0, overlap(plan.audience, total_audience))
+    result.margin_audience = overlap(result.total_audience, target_audience)
+    if target:
+        result.margin = exact(needed - total.value if under else total.value - needed)
+        result.success = result.margin >= 0
+    return result
+
+
+def _set_target(roll: ev.Roll, target: Amount) -> None:
+    """Gives a check's event its target as a whole number, with the arithmetic if it has any."""
+    roll.target = target.value // 1
+    # Rounding down can make the two sides of a failed check look level, so the larger is then rounded up.
+    if roll.total == roll.target and not roll.success:
+        if roll.under:
+            roll.total += 1
+        else:
+            roll.target += 1
+    roll.target_terms = target if type(target.value) is not int or has_arithmetic(target) else None
 
 
 def _modifiers(total: Amount, thrown: _Throw) -> dict[str, int] | None:

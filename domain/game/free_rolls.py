@@ -81,7 +81,7 @@ def replay_roll(turn: Turn, asked: ev.RollAsked) -> None:
         result = roll_freely(turn, asked)
     except Illegal as error:
         turn.recorder.rewind(mark)
-        turn.recorder.emit(asked, ev.Lapsed(asked.id, GM, str(error).partition("\n")[0], GM))
+        turn.recorder.emit(asked, ev.Lapsed(asked.id, GM, error.message, GM))
         return
     stake, roll = asked.failure if result.success is False else asked.success, plan_of(asked)
     if stake:

@@ -1,4 +1,4 @@
-"""Reads one line as one of some forms, or says exactly what is wrong with it."""
+"""Reads one line as one of some forms, by trying every way through their syntaxes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,15 +8,16 @@ import msgspec
 
 from turnledger.domain import limits
 from turnledger.domain.engine.world import World
-from turnledger.domain.errors import Illegal, did_you_mean
+from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import unescape_comment_marks
+from turnledger.domain.orders.dead_ends import DeadEnds
 from turnledger.domain.orders.scanner import Scanner, boundaries
-from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, keywords_of, spell, steps_of, usages
+from turnledger.domain.orders.syntax import Colon, Maybe, Slot, Step, Word, keywords_of, spell, steps_of
 from turnledger.domain.schema.forms import Form
 from turnledger.domain.schema.numbers import NUMBER, read_number
 from turnledger.domain.schema.shapes import Mark, Shape
-from turnledger.domain.schema.values import checked_number, quoted, unknown
+from turnledger.domain.schema.values import checked_number
 
 F = TypeVar("F", bound=Form)
 Match: TypeAlias = tuple[Any, int, int]
@@ -24,10 +25,6 @@ Match: TypeAlias = tuple[Any, int, int]
 _RANGE = re.compile(r" ?(?:[-−–—－‐‑‒~…]+|\.{2,}) ?")
 _SCALE = re.compile(r"(?: ?k|m| million| thousand)\b", re.IGNORECASE)
 _DASHES = tuple("-−–－‐‑‒")
-
-
-class UnreadableLine(Illegal):
-    """The line does not even start like one of the forms."""
 
 
 def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an order", suggest: bool = True) -> F:
@@ -43,7 +40,7 @@ def read_line(world: World, forms: Iterable[type[F]], text: str, noun: str = "an
     if not readings:
         reader = _Reader[F](world, line, suggest)
         list(reader.readings((form, steps) for form in forms for steps in steps_of(form)))
-        raise reader.best_error(noun)
+        raise reader.dead_ends.best_error(noun)
     fewest = min(crossed for _, crossed in readings)
     first, *rest = (form for form, crossed in readings if crossed == fewest)
     if other := next((form for form in rest if form != first), None):
@@ -67,10 +64,6 @@ def _shown(form: Form, world: World) -> str:
     return f'"{spell(form, world)}" ({slots})'
 
 
-def _item(shape: Shape) -> Shape:
-    return shape.parts[0] if shape.sort == "list" else shape
-
-
 def _name_has_overrun(steps: list[Step], at: int, values: dict[str, Any]) -> bool:
     """Whether a freely chosen name has taken in the word or colon that should end it.
 
@@ -87,21 +80,13 @@ def _name_has_overrun(steps: list[Step], at: int, values: dict[str, Any]) -> boo
 
 
 class _Reader(Generic[F]):
-    """Tries every way through every syntax, and remembers the failures that got furthest."""
+    """Tries every way through every syntax, and notes where each one that fails comes to a dead end."""
 
     def __init__(self, world: World, line: Scanner, suggest: bool) -> None:
-        self.world, self.line, self.suggest = world, line, suggest
-        self.furthest = -1
-        self.failures: list[tuple[type[F], Step | Illegal | None, list[Step]]] = []
+        self.world, self.line = world, line
+        self.dead_ends = DeadEnds(world, line, suggest)
         self.budget = limits.READING_STEPS
         self.names_at: dict[tuple[tuple[str, ...], frozenset[Mark], int], list[Match]] = {}
-
-    def fail(self, position: int, form: type[F], wanted: Step | Illegal | None, after: list[Step]) -> None:
-        reach = self.line.start(position) + isinstance(wanted, Illegal)
-        if reach > self.furthest:
-            self.furthest, self.failures = reach, []
-        if reach == self.furthest:
-            self.failures.append((form, wanted, after))
 
     def readings(self, syntaxes: Iterable[tuple[type[F], list[Step]]]) -> Iterator[tuple[F, int]]:
         for form, steps in syntaxes:
@@ -109,7 +94,7 @@ class _Reader(Generic[F]):
                 try:
                     yield msgspec.convert(values, form).refine(self.world), crossed
                 except Illegal as error:
-                    self.fail(self.line.end, form, error, [])
+                    self.dead_ends.add(self.line.end, form, error, [])
 
     def walk(self, form: type[F], steps: list[Step]) -> Iterator[tuple[dict[str, Any], int]]:
         """Each way in which the line fits one syntax: the slots' values, and how many boundaries their names span."""
@@ -122,7 +107,7 @@ class _Reader(Generic[F]):
             at, position, crossed, values = stack.pop()
             if at == len(steps):
                 if line.start(position) < line.end:
-                    self.fail(position, form, None, [])
+                    self.dead_ends.add(position, form, None, [])
                 else:
                     yield values, crossed
                 continue
@@ -140,9 +125,9 @@ class _Reader(Generic[F]):
                 try:
                     self.fill(step, (at, position, crossed, values), stack)
                 except Illegal as error:
-                    self.fail(position, form, error, [])
+                    self.dead_ends.add(position, form, error, [])
             if len(stack) == before and not _name_has_overrun(steps, at, values):
-                self.fail(position, form, step, steps[at + 1 :])
+                self.dead_ends.add(position, form, step, steps[at + 1 :])
 
     def fill(self, slot: Slot, place: tuple[int, int, int, dict[str, Any]], stack: list[Any]) -> None:
         at, position, crossed, values = place
@@ -229,50 +214,3 @@ class _Reader(Generic[F]):
         if unit := units and re.match(rf"\s*(?:{'|'.join(map(re.escape, units))})\b", rest, re.IGNORECASE):
             return [(value, end + unit.end(), 0)]
         return [] if re.match(r"\w|\s*%", rest) else [(value, end, 0)]
-
-    def best_error(self, noun: str) -> Illegal:
-        """The error for a line that has no reading, made from the failures that got furthest."""
-        line, world = self.line, self.world
-        for _, wanted, _ in self.failures:
-            if isinstance(wanted, Illegal):
-                return wanted
-        rest = line.text[self.furthest : line.end].strip()
-        words = [wanted.shown for _, wanted, _ in self.failures if isinstance(wanted, Word)]
-        slots = [(wanted, after) for _, wanted, after in self.failures if isinstance(wanted, Slot)]
-        first = line.words[line.index(self.furthest)] if rest else ""
-        if self.furthest <= line.start(0):
-            names = [name for slot, _ in slots for name in self.known(slot.shape)]
-            near = did_you_mean(first, words) or did_you_mean(rest.partition(":")[0], names)
-            return UnreadableLine(f"{quoted(line.text.strip())} is not {noun} of these rules.{near}")
-        forms = dict.fromkeys(form for form, _, _ in self.failures)
-        ways = [usage for form in forms for usage in usages(form, world.tables)]
-        write = f" Write: {' / '.join(ways)}" if len(ways) <= 4 else ""
-        if not rest:
-            return Illegal(f"The line stops too soon.{write}")
-        named = [(slot, after) for slot, after in slots if self.has_names(slot.shape)]
-        if named and not did_you_mean(first, words) and not any(w is None for _, w, _ in self.failures):
-            stops = {word for _, after in named for step in after if isinstance(step, Word) for word in step.spellings}
-            stop = next(
-                (s for (s, _), w in zip(line.spans, line.words, strict=True) if s > self.furthest and w in stops), None
-            )
-            typed = re.split("[:,]", line.text[self.furthest : stop or line.end])[0].strip()
-            labels = " or ".join(dict.fromkeys(self.label(slot) for slot, _ in named))
-            known = [name for slot, _ in named for name in self.known(slot.shape)]
-            # Where no keyword ends the name, what follows it may be the next slot.
-            starts = [" ".join(typed.split()[:count]) for count in (4, 3, 2, 1)]
-            return unknown(labels, next((start for start in starts if did_you_mean(start, known)), typed), known)
-        near = did_you_mean(first, [*words, *(name for slot, _ in named for name in self.known(slot.shape))])
-        return Illegal(f"{quoted(rest)} does not fit there.{near}{write}", misspelt=bool(near))
-
-    def has_names(self, shape: Shape) -> bool:
-        return bool(self.known(shape)) or (not self.suggest and _item(shape).sort == "ref")
-
-    def known(self, shape: Shape) -> list[str]:
-        shape = _item(shape)
-        if shape.choice:
-            return list(self.world.words(shape.choice).values())
-        return list(self.world.names(*shape.kinds)) if shape.sort == "ref" and self.suggest else []
-
-    def label(self, slot: Slot) -> str:
-        shape = _item(slot.shape)
-        return self.world.index.label(*shape.kinds) if shape.sort == "ref" else slot.name.replace("_", " ")

@@ -10,7 +10,8 @@ from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.comments import strip_comment
 from turnledger.domain.orders.common import Action, Ask, Give
 from turnledger.domain.orders.conditions import read_condition
-from turnledger.domain.orders.grammar import UnreadableLine, read_line
+from turnledger.domain.orders.dead_ends import UnreadableLine
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.orders.syntax import Word, has_free_text, steps_of
 from turnledger.domain.schema.conditional import Alternative, Conditional
 from turnledger.domain.schema.forms import Order, form_name

@@ -1,16 +1,15 @@
 """Tells whether a line is an order, or looks like one, by the rule set's own grammar and nothing else."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
 
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, nearest_word
 from turnledger.domain.ids import slug
-from turnledger.domain.orders.grammar import UnreadableLine
+from turnledger.domain.orders.dead_ends import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration
-from turnledger.domain.orders.syntax import Maybe, Slot, Step, Word, steps_of
+from turnledger.domain.orders.syntax import Slot, Step, Word, required_steps, steps_of
 
 _LONGEST_SLIP = 8
 _PREFIX = re.compile(
@@ -94,17 +93,9 @@ class OrderRecognizer:
         return openers, inner
 
     def _first_keyword(self, steps: list[Step]) -> list[str]:
-        for step in _required(steps):
+        for step in required_steps(steps):
             if isinstance(step, Word):
                 return list(step.spellings)
             if isinstance(step, Slot) and step.shape.choice:
                 return list(self.view.words(step.shape.choice))
         return [""]
-
-
-def _required(steps: list[Step]) -> Iterator[Step]:
-    at = 0
-    while at < len(steps):
-        step = steps[at]
-        at = step.end if isinstance(step, Maybe) else at + 1
-        yield step

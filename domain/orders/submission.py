@@ -8,8 +8,8 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Illegal, NotNow, Problem, Refusal
 from turnledger.domain.orders.blocks import Line, OrderBlock
+from turnledger.domain.orders.dead_ends import UnreadableLine
 from turnledger.domain.orders.filing import PLAYER, as_filed, block_id, record_block
-from turnledger.domain.orders.grammar import UnreadableLine
 from turnledger.domain.orders.reading import read_order, split_duration, swallowed_order
 from turnledger.domain.orders.review import is_refusal, orders_kept, review_with_warnings
 from turnledger.domain.orders.syntax import spell

@@ -61,15 +61,15 @@ def steps_of(form: type[Form]) -> list[list[Step]]:
 @lru_cache(maxsize=1024)
 def keywords_of(form: type[Form]) -> list[list[tuple[str, ...]]]:
     """For each of a form's syntaxes, the spellings of each keyword that cannot be left out."""
-    return [list(_required_keywords(steps)) for steps in steps_of(form)]
+    return [[step.spellings for step in required_steps(steps) if isinstance(step, Word)] for steps in steps_of(form)]
 
 
-def _required_keywords(steps: list[Step]) -> Iterator[tuple[str, ...]]:
+def required_steps(steps: list[Step]) -> Iterator[Step]:
+    """The steps of a syntax, less those inside its optional parts."""
     at = 0
     while at < len(steps):
         step = steps[at]
-        if isinstance(step, Word):
-            yield step.spellings
+        yield step
         at = step.end if isinstance(step, Maybe) else at + 1
 
 

@@ -18,7 +18,7 @@ from turnledger.domain.orders.syntax import usages
 from turnledger.domain.registry import rule_set
 from turnledger.domain.rulefile import book, computed, display, steps
 from turnledger.domain.rulefile.actions import DeclaredAction
-from turnledger.domain.rulefile.declarations import declare
+from turnledger.domain.rulefile.declarations import Declarations, declare
 from turnledger.domain.rulefile.document import Section
 from turnledger.domain.rulefile.effects import EffectCompiler
 from turnledger.domain.rulefile.hooks import allowance_of, cessions_of, with_hooks
@@ -26,7 +26,7 @@ from turnledger.domain.rulefile.program import Program, Rule
 from turnledger.domain.rulefile.reading import parse
 from turnledger.domain.rulefile.rulings import compile_ruling
 from turnledger.domain.rulings.common import ruling_forms
-from turnledger.domain.schema.entities import Kind, kind_name
+from turnledger.domain.schema.entities import Formula, Kind, kind_name
 from turnledger.domain.schema.facts import Fact, Weight
 from turnledger.domain.schema.forms import form_name
 from turnledger.domain.schema.ruleset import BaseOptions, RuleFile, RuleSet, Treasury
@@ -58,56 +58,12 @@ def _compile(encoded: bytes) -> RuleSet:
     top = parse(source.file, source.text, source.extended)
     top.expect("a rule file", _TOP_KEYS)
     declared = declare(top, source.sheets, _base(top, source))
-    program, base = declared.program, declared.program.base
-    for kind in program.kinds.values():
-        computed.declare_computed(program, kind)
-    formulas = [formula for kind in program.kinds.values() for formula in computed.recorded_formulas(program, kind)]
-    for kind in program.kinds.values():
-        computed.compile_starts_and_bounds(program, kind)
-    for name, section in top.sections("thresholds", limits.RULE_STEPS_DECLARED).items():
-        steps.read_threshold(program, name, section)
-    actions = [DeclaredAction(program, *pair) for pair in top.sections("actions", limits.RULE_ACTIONS).items()]
-    stages = steps.read_stages(program, top.sections("steps", limits.RULE_STEPS_DECLARED), actions)
-    phases, action_phase = steps.phases_of(program, stages, actions)
-    phase_of = {action.name: stage.name for stage in stages for step in stage.steps for action in step.actions}
-    forms = {action.form(phase_of.get(action.name, slug(action.step))): action for action in actions}
-    rulings = [compile_ruling(program, *pair) for pair in top.sections("rulings", limits.RULE_ACTIONS).items()]
-    own_kinds = [kind.cls for name, kind in program.library.kinds.items() if name in program.kinds]
-    rules: RuleSet = base or RuleSet(
-        name="house-rules",
-        summary="",
-        actor=program.library.kinds[program.library.actor].cls,
-        entities=(),
-        options=BaseOptions,
-        tables=declared.tables,
-        phases=phases,
-        action_phase=action_phase,
-        orders=(),
-        facts={},
-        purposes=(),
-        standings=(),
-    )
-    _check_names(top, rules)
-    name_of_file = "" if base else slug(source.file.removesuffix(".toml"))
-    rules = replace(
-        rules,
-        name=slug(top.get("name", str, "")) or name_of_file or rules.name,
-        summary=top.prose() or rules.summary,
-        entities=tuple(dict.fromkeys([*rules.entities, *own_kinds])),
-        tables=declared.tables,
-        phases=phases,
-        action_phase=action_phase,
-        orders=(*rules.orders, *forms),
-        formulas=[*rules.formulas, *formulas],
-        rulings=(*rules.rulings, *rulings),
-        date=display.read_calendar(top.section("calendar")) if "calendar" in top else rules.date,
-        actions=allowance_of(program) or rules.actions,
-        cessions=(*rules.cessions, *cessions_of(program)),
-        picture=rules.picture or display.map_of(program),
-    )
-    rules = _with_figures(top, with_hooks(program, _without(top, rules), forms), declared.added_fields)
+    program = declared.program
+    rules = _with_figures(top, _with_declarations(top, declared, source.file), declared.added_fields)
     _check_unused(program)
     top.mistakes.refuse_if_any()
+
+    base = program.base
     for name in program.created - program.ordered - {program.library.actor}:
         if not base or program.library.kinds[name].cls not in base.entities:
             program.library.kinds[name].cls.recurs = True  # No order can name one, so its id may be used again.
@@ -128,6 +84,64 @@ def _compile(encoded: bytes) -> RuleSet:
             starter=starter,
         ),
     )
+
+
+def _with_declarations(top: Section, declared: Declarations, file: str) -> RuleSet:
+    """Compiles the file's fields, actions, steps and rulings, and adds them to the rules that it extends, if any."""
+    program = declared.program
+    formulas = _compile_fields(program)
+    for name, section in top.sections("thresholds", limits.RULE_STEPS_DECLARED).items():
+        steps.read_threshold(program, name, section)
+    actions = [DeclaredAction(program, *pair) for pair in top.sections("actions", limits.RULE_ACTIONS).items()]
+    stages = steps.read_stages(program, top.sections("steps", limits.RULE_STEPS_DECLARED), actions)
+    phases, action_phase = steps.phases_of(program, stages, actions)
+    phase_of = {action.name: stage.name for stage in stages for step in stage.steps for action in step.actions}
+    forms = {action.form(phase_of.get(action.name, slug(action.step))): action for action in actions}
+    rulings = [compile_ruling(program, *pair) for pair in top.sections("rulings", limits.RULE_ACTIONS).items()]
+    own_kinds = [kind.cls for name, kind in program.library.kinds.items() if name in program.kinds]
+
+    rules = program.base or RuleSet(
+        name=slug(file.removesuffix(".toml")) or "house-rules",
+        summary="",
+        actor=program.library.kinds[program.library.actor].cls,
+        entities=(),
+        options=BaseOptions,
+        tables=declared.tables,
+        phases=phases,
+        action_phase=action_phase,
+        orders=(),
+        facts={},
+        purposes=(),
+        standings=(),
+    )
+    _check_names(top, rules)
+    rules = replace(
+        rules,
+        name=slug(top.get("name", str, "")) or rules.name,
+        summary=top.prose() or rules.summary,
+        entities=tuple(dict.fromkeys([*rules.entities, *own_kinds])),
+        tables=declared.tables,
+        phases=phases,
+        action_phase=action_phase,
+        orders=(*rules.orders, *forms),
+        formulas=[*rules.formulas, *formulas],
+        rulings=(*rules.rulings, *rulings),
+        date=display.read_calendar(top.section("calendar")) if "calendar" in top else rules.date,
+        actions=allowance_of(program) or rules.actions,
+        cessions=(*rules.cessions, *cessions_of(program)),
+        picture=rules.picture or display.map_of(program),
+    )
+    return with_hooks(program, _without(top, rules), forms)
+
+
+def _compile_fields(program: Program) -> list[Formula]:
+    """Compiles each kind's computed fields, starting values and bounds. Returns the formulas that are recorded."""
+    for kind in program.kinds.values():
+        computed.declare_computed(program, kind)
+    formulas = [formula for kind in program.kinds.values() for formula in computed.recorded_formulas(program, kind)]
+    for kind in program.kinds.values():
+        computed.compile_starts_and_bounds(program, kind)
+    return formulas
 
 
 def _base(top: Section, source: RuleSource) -> RuleSet | None:

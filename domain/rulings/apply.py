@@ -14,7 +14,8 @@ from turnledger.domain.engine.turn import Turn
 from turnledger.domain.errors import Illegal, Problem, Refusal, did_you_mean
 from turnledger.domain.ids import slug
 from turnledger.domain.orders.comments import strip_comment, unescape_comment_marks
-from turnledger.domain.orders.grammar import UnreadableLine, read_line
+from turnledger.domain.orders.dead_ends import UnreadableLine
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.orders.syntax import Word, steps_of
 from turnledger.domain.rulings.common import Answer, News, ruling_forms
 from turnledger.domain.schema import facts

@@ -14,9 +14,9 @@ from turnledger.projections.sentences import Narrator
 TURNS = 8
 
 
-def create_sample(folder, rules, turns=0, actors=3, seed="story", **setup):
-    """Creates a sample campaign in a folder, and autoplays some turns."""
-    campaign = Campaign.create(folder / f"{rules}.ledger", sample_setup(rules, actors) | setup, seed)
+def create_sample(path, rules, turns=0, actors=3, seed="story", **setup):
+    """Creates a sample campaign, and autoplays some turns."""
+    campaign = Campaign.create(path, sample_setup(rules, actors) | setup, seed)
     if turns:
         campaign.autoplay(turns)
     return campaign

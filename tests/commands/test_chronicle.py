@@ -79,15 +79,15 @@ def test_the_page_stands_alone_and_every_link_lands(played):
     assert not any(each.get("src") for each in page.iter())
 
 
-def test_the_slider_has_a_bounded_number_of_frames_from_first_to_last(new_sample):
-    campaign = new_sample("houses", 40)
+def test_the_slider_has_a_bounded_number_of_frames_from_first_to_last(make):
+    campaign = make("houses", 40)
     (slides,) = blocks_of(campaign.chronicle_document(pictures=True), doc.Slides)
     assert len(slides.frames) == 24
     assert (slides.frames[0][0], slides.frames[-1][0]) == ("At the start", campaign.history().date(40).label)
 
 
-def test_the_lead_changes_only_when_the_leader_is_passed(new_sample):
-    campaign = new_sample("houses")
+def test_the_lead_changes_only_when_the_leader_is_passed(make):
+    campaign = make("houses")
     first, second, third = actors_of(campaign)
     stats = ("resources", "influence", "military", "chi")
 
@@ -103,8 +103,8 @@ def test_the_lead_changes_only_when_the_leader_is_passed(new_sample):
     assert turn(**{second: 7}) == [f"The lead passes from {name} to {heir} (power: 28)"]
 
 
-def test_notes_and_the_players_words_are_quoted(new_sample):
-    campaign = new_sample()
+def test_notes_and_the_players_words_are_quoted(make):
+    campaign = make()
     giver, receiver, _ = actors_of(campaign)
     campaign.note("A comet.\nIt has two tails.", public=True)
     campaign.submit(f"give 5 to {receiver}: For the widows", giver)
@@ -152,8 +152,8 @@ def test_the_printed_templates_read_back_as_the_usual_sentences(rules):
     assert read_back == {kind: fact.says for kind, fact in facts_of(found).items()}
 
 
-def test_the_gms_sentences_replace_the_usual_ones(new_sample):
-    campaign = new_sample()
+def test_the_gms_sentences_replace_the_usual_ones(make):
+    campaign = make()
     giver, receiver, _ = actors_of(campaign)
     campaign.submit(f"give 5 to {receiver}", giver)
     campaign.resolve()
@@ -164,11 +164,11 @@ def test_the_gms_sentences_replace_the_usual_ones(new_sample):
         campaign.chronicle_document(viewer=giver, templates={"gave": "{receiver:+}"})
 
 
-def test_every_fault_in_a_templates_file_is_named_with_its_line(new_sample, tmp_path):
+def test_every_fault_in_a_templates_file_is_named_with_its_line(make, tmp_path):
     path = tmp_path / "words.toml"
     path.write_text('\ufeffgaev = "x"\ngave = "{actor} pays {summ}."\nasked = 3\nacted = "{actor [acts."\n', "utf-8")
     with pytest.raises(Refusal) as refused:
-        new_sample().read_templates(path)
+        make().read_templates(path)
     problems = refused.value.problems
     assert [problem.where for problem in problems] == [f"{path}:{line}" for line in (1, 2, 3, 4)]
     for problem, words in zip(problems, ('mean "gave"', 'mean "sum"', "in quotes", "no partner"), strict=True):

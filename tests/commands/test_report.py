@@ -48,8 +48,8 @@ def test_accounts_run_from_one_turns_balance_to_the_next(played):
                 assert balance == account.closing == after[account.actor][treasury.field]
 
 
-def test_money_that_moves_for_a_hidden_reason_is_in_the_accounts(new_sample, monkeypatch):
-    campaign = new_sample()
+def test_money_that_moves_for_a_hidden_reason_is_in_the_accounts(make, monkeypatch):
+    campaign = make()
     payer, receiver, _ = actors_of(campaign)
     # The gift is recorded as a rule set would record a theft: the victim sees the loss alone.
     monkeypatch.setattr("turnledger.domain.orders.common.among", lambda giver, _: giver)
@@ -62,8 +62,8 @@ def test_money_that_moves_for_a_hidden_reason_is_in_the_accounts(new_sample, mon
     assert "hush" not in plain_text(campaign.report_document(viewer=receiver))
 
 
-def test_each_order_has_its_result_or_why_it_failed(new_sample):
-    campaign = new_sample()
+def test_each_order_has_its_result_or_why_it_failed(make):
+    campaign = make()
     giver, receiver, _ = actors_of(campaign)
     campaign.submit("tax low", giver)
     campaign.submit(f"give 5 to {receiver}\ngive 900,000,000 to {receiver}", giver)
@@ -76,8 +76,8 @@ def test_each_order_has_its_result_or_why_it_failed(new_sample):
     assert failed.reason in plain_text(campaign.report_document(viewer=giver))
 
 
-def test_before_any_turn_the_report_is_the_opening_one(new_sample):
-    campaign = new_sample()
+def test_before_any_turn_the_report_is_the_opening_one(make):
+    campaign = make()
     report = campaign.report(viewer=actors_of(campaign)[0])
     assert (report.stage, report.turn, list(report.commitments)) == ("opening", 0, [1])
     assert len(report.standings.rows) == 3
@@ -86,8 +86,8 @@ def test_before_any_turn_the_report_is_the_opening_one(new_sample):
         campaign.report(2)
 
 
-def test_what_the_gm_does_after_a_resolve_is_in_the_next_report_printed(new_sample):
-    campaign = new_sample(turns=1)
+def test_what_the_gm_does_after_a_resolve_is_in_the_next_report_printed(make):
+    campaign = make(turns=1)
     actor = actors_of(campaign)[0]
     campaign.note("A comet.", public=True)
     campaign.rule(f"add {actor} treasury 11", "A legacy.", to=actor)
@@ -99,8 +99,8 @@ def test_what_the_gm_does_after_a_resolve_is_in_the_next_report_printed(new_samp
     assert "A comet." in plain_text(campaign.report_document())
 
 
-def test_a_ruling_shows_its_change_without_a_reason_that_was_not_addressed(new_sample):
-    campaign = new_sample()
+def test_a_ruling_shows_its_change_without_a_reason_that_was_not_addressed(make):
+    campaign = make()
     actor = actors_of(campaign)[0]
     campaign.rule(f"add {actor} treasury 11", "A bribe.")
     text = plain_text(campaign.report_document(viewer=actor))
@@ -108,8 +108,8 @@ def test_a_ruling_shows_its_change_without_a_reason_that_was_not_addressed(new_s
     assert "bribe" not in text
 
 
-def test_whatever_bends_the_record_is_a_public_notice(new_sample):
-    campaign = new_sample(turns=1)
+def test_whatever_bends_the_record_is_a_public_notice(make):
+    campaign = make(turns=1)
     actor = actors_of(campaign)[0]
     campaign.lock()
     campaign.unlock("a late post")
@@ -124,8 +124,8 @@ def test_whatever_bends_the_record_is_a_public_notice(new_sample):
         assert words in notices
 
 
-def test_a_promotion_is_announced_with_its_flags(new_sample):
-    campaign = new_sample(turns=2)
+def test_a_promotion_is_announced_with_its_flags(make):
+    campaign = make(turns=2)
     actor, former = actors_of(campaign)[0], campaign.head
     campaign.whatif("hidden-name", 1, orders=f"orders for {actor}\ntax high")
     side = plain_text(campaign.on("hidden-name").report_document())
@@ -138,14 +138,14 @@ def test_a_promotion_is_announced_with_its_flags(new_sample):
     assert "stopped being canon" in plain_text(campaign.on("main").report_document())
 
 
-def test_only_a_seeded_campaign_says_that_it_is(new_sample):
-    assert "seeded" in plain_text(new_sample(seed="hunter2").report_document())
-    assert "seeded" not in plain_text(new_sample(seed=None).report_document())
-    assert "hunter2" not in plain_text(new_sample(seed="hunter2").report_document(viewer="gm"))
+def test_only_a_seeded_campaign_says_that_it_is(make):
+    assert "seeded" in plain_text(make(seed="hunter2").report_document())
+    assert "seeded" not in plain_text(make(seed=None).report_document())
+    assert "hunter2" not in plain_text(make(seed="hunter2").report_document(viewer="gm"))
 
 
-def test_an_old_turns_report_keeps_its_head_figures_and_commitments(new_sample):
-    campaign = new_sample()
+def test_an_old_turns_report_keeps_its_head_figures_and_commitments(make):
+    campaign = make()
     actor = actors_of(campaign)[0]
     secret = campaign.history().now.dice.secret
     campaign.resolve()
@@ -158,9 +158,9 @@ def test_an_old_turns_report_keeps_its_head_figures_and_commitments(new_sample):
     assert (later.standings.rows, later.template) == (then.standings.rows, "")
 
 
-def test_the_gms_own_fields_are_shown_to_their_audience(new_sample):
+def test_the_gms_own_fields_are_shown_to_their_audience(make):
     fields = {"player": {"type": "text", "audience": "public"}, "debt": {"type": "number", "audience": "gm"}}
-    campaign = new_sample(fields={"realm": fields})
+    campaign = make(fields={"realm": fields})
     actor = actors_of(campaign)[0]
     campaign.rule([f"set {actor} player Robin", f"set {actor} debt 987.25"], "records")
     campaign.autoplay(2)
@@ -178,8 +178,8 @@ def test_standings_have_only_public_fields_and_rank_by_the_first(played):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_a_whole_report_sent_back_as_it_stands_keeps_standing_orders_and_adds_none(new_sample, rules):
-    campaign = new_sample(rules)
+def test_a_whole_report_sent_back_as_it_stands_keeps_standing_orders_and_adds_none(make, rules):
+    campaign = make(rules)
     actor, other, _ = actors_of(campaign)
     campaign.submit("every turn: ask: What news? # of the war\nask: Only once.", actor)
     campaign.autoplay(1)
@@ -189,8 +189,8 @@ def test_a_whole_report_sent_back_as_it_stands_keeps_standing_orders_and_adds_no
     assert [order.standing for order in campaign.history().now.orders[actor]] == [True]
 
 
-def test_the_template_keeps_orders_already_sent_and_sets_aside_those_no_longer_possible(new_sample):
-    campaign = new_sample()
+def test_the_template_keeps_orders_already_sent_and_sets_aside_those_no_longer_possible(make):
+    campaign = make()
     actor, gone, renamed = actors_of(campaign)
     campaign.submit(f"every turn: give 1 to {gone}\nevery turn: give 2 to {renamed}\ntax high", actor)
     campaign.rule([f"remove {gone}", f"set {renamed} name New Name", f"set {actor} name Turn 9: Ours"], "changes")
@@ -201,8 +201,8 @@ def test_the_template_keeps_orders_already_sent_and_sets_aside_those_no_longer_p
     assert receipt.ended == [f"give 1 to {gone}"]
 
 
-def test_the_template_never_has_the_autoplayers_orders_and_is_withheld_while_locked(new_sample):
-    campaign = new_sample()
+def test_the_template_never_has_the_autoplayers_orders_and_is_withheld_while_locked(make):
+    campaign = make()
     actor = actors_of(campaign)[0]
     campaign.rule(f"set {actor} npc true", "away")
     campaign.lock()
@@ -212,8 +212,8 @@ def test_the_template_never_has_the_autoplayers_orders_and_is_withheld_while_loc
     assert campaign.check(campaign.report(viewer=actor).template).receipts[0].understood == []
 
 
-def test_in_mid_turn_the_template_adds_to_the_orders_in_force(new_sample):
-    campaign = new_sample()
+def test_in_mid_turn_the_template_adds_to_the_orders_in_force(make):
+    campaign = make()
     actor = actors_of(campaign)[0]
     campaign.submit("every turn: tax high", actor)
     campaign.resolve(through=campaign.rules.phases[0].name)
@@ -221,8 +221,8 @@ def test_in_mid_turn_the_template_adds_to_the_orders_in_force(new_sample):
     assert (receipt.more, receipt.ended) == (True, [])
 
 
-def test_one_who_left_during_the_turn_gets_a_last_report(new_sample):
-    campaign = new_sample(turns=1)
+def test_one_who_left_during_the_turn_gets_a_last_report(make):
+    campaign = make(turns=1)
     gone = actors_of(campaign)[0]
     campaign.rule(f"remove {gone}", "left")
     campaign.resolve()
@@ -232,8 +232,8 @@ def test_one_who_left_during_the_turn_gets_a_last_report(new_sample):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_in_a_large_campaign_an_actor_loses_none_of_its_own_news(new_sample, rules):
-    campaign = new_sample(rules, 2, actors=MANY_ACTORS + 2)
+def test_in_a_large_campaign_an_actor_loses_none_of_its_own_news(make, rules):
+    campaign = make(rules, 2, actors=MANY_ACTORS + 2)
     reports = {report.viewer: (report, document) for report, document in campaign.reports()}
     public = {sentence for _, sentence in outcomes(campaign, "public", 2, 2)}
     for actor in actors_of(campaign)[::9]:

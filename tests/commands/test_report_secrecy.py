@@ -28,9 +28,9 @@ def everything(campaign, viewer):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_what_is_private_reaches_its_audience_and_nobody_else(new_sample, rules):
+def test_what_is_private_reaches_its_audience_and_nobody_else(make, rules):
     own = {"motto": {"type": "text", "audience": "owner"}, "hoard": {"type": "integer", "audience": "owner"}}
-    campaign = new_sample(rules, fields={kind_name(rule_set(rules).actor): own})
+    campaign = make(rules, fields={kind_name(rule_set(rules).actor): own})
     actor, rival, _ = actors_of(campaign)
     for resolve in (True, False):
         campaign.submit("action: ordermark\nevery turn: ask: standingmark", actor)

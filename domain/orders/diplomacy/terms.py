@@ -12,7 +12,8 @@ from turnledger.domain.amounts import tidy
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.orders.common import Money, WholeMoney
-from turnledger.domain.orders.grammar import UnreadableLine, read_line
+from turnledger.domain.orders.dead_ends import UnreadableLine
+from turnledger.domain.orders.grammar import read_line
 from turnledger.domain.schema.entities import replace
 from turnledger.domain.schema.forms import Form
 from turnledger.domain.schema.shapes import ActorId, Positive, Ref

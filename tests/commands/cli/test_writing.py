@@ -21,8 +21,8 @@ def test_a_chart_has_each_value_as_each_turn_left_it(played):
         }
 
 
-def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_line(new_sample):
-    campaign = new_sample(turns=1)
+def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_line(make):
+    campaign = make(turns=1)
     actor, rival, _ = actors_of(campaign)
     for spec, viewer in (("*.treasury", "public"), (f"{actor}.treasury", "public"), (f"{actor}.treasury", rival)):
         with pytest.raises(Refusal, match=r"(?s)is private.*--as gm"):
@@ -34,12 +34,12 @@ def test_a_chart_of_a_private_field_is_refused_in_public_and_has_only_ones_own_l
     ("spec", "words"),
     [("hexs", '"hexes"'), ("*.hexs", '"hexes"'), ("realm.name", "not a number"), ("nowhere.hexes", "nowhere")],
 )
-def test_a_field_that_cannot_be_charted_is_refused_with_the_cause(new_sample, spec, words):
-    assert words in run_cli(new_sample("dominions").path, "chart", spec, code=1).output
+def test_a_field_that_cannot_be_charted_is_refused_with_the_cause(make, spec, words):
+    assert words in run_cli(make("dominions").path, "chart", spec, code=1).output
 
 
-def test_a_chart_and_the_chronicle_print_as_data(new_sample):
-    campaign = new_sample("houses")
+def test_a_chart_and_the_chronicle_print_as_data(make):
+    campaign = make("houses")
     house, rival, _ = actors_of(campaign)
     campaign.rule(f"set {house} victories.{rival} 3", "History")
     campaign.note("A comet is seen.", public=True)
@@ -54,8 +54,8 @@ def test_a_chart_and_the_chronicle_print_as_data(new_sample):
     assert "--brief is for text" in run_cli(campaign.path, "chronicle", "--json", "--brief", code=2).output
 
 
-def test_the_ending_picks_the_format_unless_one_is_named(new_sample, tmp_path):
-    ledger = new_sample("houses", 1).path
+def test_the_ending_picks_the_format_unless_one_is_named(make, tmp_path):
+    ledger = make("houses", 1).path
     for command, name, more, start in (
         ("report", "r.HTML", [], b"<!doctype"),
         ("report", "r.md", [], b"# "),
@@ -75,8 +75,8 @@ def test_the_ending_picks_the_format_unless_one_is_named(new_sample, tmp_path):
 
 
 @pytest.mark.parametrize("command", [["report", "--format", "md"], ["chronicle", "--format", "md"], ["map"], ["chart"]])
-def test_no_output_overwrites_a_ledger(new_sample, tmp_path, command):
-    campaign, other = new_sample("houses"), new_sample("houses")
+def test_no_output_overwrites_a_ledger(make, tmp_path, command):
+    campaign, other = make("houses"), make("houses")
     other.close()
     disguised = tmp_path / "ledger.svg"
     disguised.write_bytes(before := other.path.read_bytes())
@@ -86,8 +86,8 @@ def test_no_output_overwrites_a_ledger(new_sample, tmp_path, command):
     assert (campaign.head, other.path.read_bytes(), disguised.read_bytes()) == (head, before, before)
 
 
-def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(new_sample, tmp_path):
-    campaign = new_sample("houses")
+def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(make, tmp_path):
+    campaign = make("houses")
     campaign.rule(
         [f"create house {name} resources=5 influence=5 military=5 chi=5" for name in ("CON", "龍" * 100)], "join"
     )
@@ -107,8 +107,8 @@ def test_all_writes_each_report_under_a_safe_name_and_refreshes_them(new_sample,
     assert "is a file" in run_cli(campaign.path, "report", "--all", "-o", campaign.path, code=1).output
 
 
-def test_all_gives_each_actor_a_file_where_the_locale_cannot_spell_their_names(new_sample, tmp_path):
-    campaign, names = new_sample("houses"), ("Дом", "龍")
+def test_all_gives_each_actor_a_file_where_the_locale_cannot_spell_their_names(make, tmp_path):
+    campaign, names = make("houses"), ("Дом", "龍")
     campaign.rule([f"create house {name} resources=5 influence=5 military=5 chi=5" for name in names], "join")
     campaign.autoplay(1)
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -118,8 +118,8 @@ def test_all_gives_each_actor_a_file_where_the_locale_cannot_spell_their_names(n
     assert [sum(f"Orders for {name}," in report for report in reports) for name in names] == [1, 1]
 
 
-def test_a_house_reads_its_intents_in_words_and_never_by_id(new_sample):
-    campaign = new_sample("houses")
+def test_a_house_reads_its_intents_in_words_and_never_by_id(make):
+    campaign = make("houses")
     campaign.rule("create house Lofty Passage resources=5 influence=5 military=5 chi=5", "join")
     house = next(actor.id for actor in campaign.status().actors if actor.id != "lofty-passage")
     campaign.submit("week 1 offensive chi: attack Lofty Passage chi (hold)", actor=house)
@@ -130,14 +130,14 @@ def test_a_house_reads_its_intents_in_words_and_never_by_id(new_sample):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
-def test_a_private_file_is_owner_only_even_over_one_that_was_not(new_sample, tmp_path):
+def test_a_private_file_is_owner_only_even_over_one_that_was_not(make, tmp_path):
     (path := tmp_path / "map.svg").touch(0o644)
-    run_cli(new_sample("houses").path, "map", "--as", "gm", "-o", path)
+    run_cli(make("houses").path, "map", "--as", "gm", "-o", path)
     assert path.stat().st_mode & 0o777 == 0o600
 
 
-def test_long_output_is_cut_into_posts_that_fit(new_sample):
-    ledger = new_sample("houses", 3).path
+def test_long_output_is_cut_into_posts_that_fit(make):
+    ledger = make("houses", 3).path
     for more, limit in ((["--format", "discord"], 2000), (["--limit", 500], 500)):
         posts = re.split(r"\n-+8<-+ part \d+ of \d+\n\n", run_cli(ledger, "chronicle", "--as", "gm", *more).stdout)
         assert len(posts) > 1
@@ -145,15 +145,15 @@ def test_long_output_is_cut_into_posts_that_fit(new_sample):
     assert "8<" not in run_cli(ledger, "chronicle", "--as", "gm", "--format", "discord", "--limit", 0).stdout
 
 
-def test_the_report_is_public_by_default_and_prints_as_json(new_sample):
-    campaign = new_sample("houses", 1)
+def test_the_report_is_public_by_default_and_prints_as_json(make):
+    campaign = make("houses", 1)
     report = json.loads(run_cli(campaign.path, "report", "--json").stdout)
     assert (report["viewer"], report["turn"], report["head"]) == ("public", 1, campaign.head)
 
 
-def test_a_report_reads_no_more_entries_late_in_a_campaign_than_early(new_sample, monkeypatch):
+def test_a_report_reads_no_more_entries_late_in_a_campaign_than_early(make, monkeypatch):
     def decoded(turns):
-        campaign, entries, usual = new_sample("houses", turns), [], History._decoded
+        campaign, entries, usual = make("houses", turns), [], History._decoded
         with monkeypatch.context() as patch:
             patch.setattr(History, "_decoded", lambda self, *args: entries.append(1) or usual(self, *args))
             campaign.report_document()
@@ -162,10 +162,10 @@ def test_a_report_reads_no_more_entries_late_in_a_campaign_than_early(new_sample
     assert decoded(60) == decoded(3)
 
 
-def test_a_text_report_imports_no_pictures_and_no_other_format(new_sample):
+def test_a_text_report_imports_no_pictures_and_no_other_format(make):
     code = (
         "import sys; from turnledger.commands.cli import turnledger;"
-        f"turnledger(['-L', {str(new_sample('houses').path)!r}, 'report'], standalone_mode=False); print(*sys.modules)"
+        f"turnledger(['-L', {str(make('houses').path)!r}, 'report'], standalone_mode=False); print(*sys.modules)"
     )
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, check=True)
     assert not re.search(rb"pictures|duckdb|resvg|formats\.html|ftfy", done.stdout.splitlines()[-1])

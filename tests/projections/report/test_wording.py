@@ -35,8 +35,8 @@ def test_a_bold_sentence_is_plain_markdown():
     assert write(Document("", [Paragraph((Strong("Aurel falls."), " Alas."))]), "md") == "**Aurel falls**. Alas.\n"
 
 
-def test_a_chart_follows_one_key_of_a_map(new_sample):
-    campaign = new_sample("houses")
+def test_a_chart_follows_one_key_of_a_map(make):
+    campaign = make("houses")
     house, rival, _ = actors_of(campaign)
     for count in (3, 1):
         campaign.rule(f"set {house} victories.{rival} {count}", "History")

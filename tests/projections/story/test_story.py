@@ -165,8 +165,8 @@ def test_no_sentence_pattern_comes_three_times_running(played):
 
 
 @pytest.mark.parametrize("rules", ["blank", "factions", "freeform", "frontier", "quest"])
-def test_a_shipped_rule_file_varies_its_sentences(new_sample, rules):
-    campaign = new_sample(rules, turns=6)
+def test_a_shipped_rule_file_varies_its_sentences(make, rules):
+    campaign = make(rules, turns=6)
     assert list(repeated_patterns(campaign)) == []
     told = story(campaign, viewer="gm")
     others = (wording for each in campaign.rules.storytelling.wordings.values() for wording in each[1:])
