@@ -7,13 +7,7 @@ from typing import Any
 
 from turnledger.commands.intake.files import AnyPath, check_size, name_of, read_bytes, refuse, strip_fence, text_from
 from turnledger.commands.intake.grids import file_of, read_grid
-from turnledger.commands.intake.rule_files import (
-    Fetch,
-    FileNotSent,
-    is_rule_file,
-    read_rule_file,
-    rule_file_from,
-)
+from turnledger.commands.intake.rule_files import Fetch, FileNotSent, is_rule_file, read_rule_file, rule_file_from
 from turnledger.commands.intake.sheets import rows_of
 from turnledger.domain import hints, limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean

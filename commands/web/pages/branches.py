@@ -11,12 +11,7 @@ from turnledger.commands.web.pages.new_campaign import uploaded_setup
 from turnledger.commands.web.pages.pictures import map_if_any
 from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import sent_orders
-from turnledger.commands.web.rendering import (
-    handle_whatif,
-    handle_write,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_whatif, handle_write, message, render_page
 from turnledger.commands.web.wording import gives_hint
 from turnledger.domain import hints
 from turnledger.domain.audience import GM

@@ -5,10 +5,7 @@ from starlette.responses import Response
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.long_work import whole_chronicle
 from turnledger.commands.web.pages.routing import for_anyone
-from turnledger.commands.web.rendering import (
-    download,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.formats import FORMATS
 

@@ -7,10 +7,7 @@ from starlette.responses import HTMLResponse, Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.pages.routing import for_anyone
-from turnledger.commands.web.rendering import (
-    download,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.dice.audit import audit_document
 from turnledger.projections.dice.fairness import fairness_document

@@ -4,11 +4,7 @@ from starlette.responses import Response
 
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.pages.routing import for_gm
-from turnledger.commands.web.rendering import (
-    handle_form,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_form, message, render_page
 from turnledger.projections.document import Document
 
 

@@ -12,12 +12,7 @@ from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import sent_orders
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import (
-    handle_form,
-    handle_trial,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_form, handle_trial, message, render_page
 from turnledger.domain import hints
 from turnledger.domain.drafting.model import Draft
 from turnledger.projections.document import Document

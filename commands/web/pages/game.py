@@ -11,14 +11,7 @@ from turnledger.commands.play_test import WrittenRules
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.pages.new_campaign import found_campaign, new_campaign_page
 from turnledger.commands.web.pages.routing import for_gm
-from turnledger.commands.web.rendering import (
-    download,
-    handle_form,
-    handle_trial,
-    handle_whatif,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, handle_form, handle_trial, handle_whatif, message, render_page
 from turnledger.commands.web.rule_text import checked_source, in_child, written_rules
 from turnledger.domain.registry import rule_set_names, shipped_rule_file
 from turnledger.projections.diff import Comparison

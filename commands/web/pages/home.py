@@ -9,10 +9,7 @@ from turnledger.commands.web.pages.new_campaign import new_campaign_page
 from turnledger.commands.web.pages.reports import report
 from turnledger.commands.web.pages.routing import for_anyone
 from turnledger.commands.web.pages.turn import turn_page
-from turnledger.commands.web.rendering import (
-    assets,
-    render_page,
-)
+from turnledger.commands.web.rendering import assets, render_page
 from turnledger.projections.why.sentence import sentences_in
 
 

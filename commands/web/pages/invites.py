@@ -8,12 +8,7 @@ from turnledger.commands import Campaign
 from turnledger.commands.access import Access
 from turnledger.commands.web.context import Context, FormContext, RequestContext, WriteSlot
 from turnledger.commands.web.pages.routing import for_gm
-from turnledger.commands.web.rendering import (
-    handle_form,
-    handle_write,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_form, handle_write, message, render_page
 from turnledger.projections.document import Document
 
 

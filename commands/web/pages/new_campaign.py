@@ -12,11 +12,7 @@ from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.errors import Denied
 from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.pages.turn import turn_page
-from turnledger.commands.web.rendering import (
-    download,
-    handle_form,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, handle_form, render_page
 from turnledger.commands.web.wording import store_hint
 from turnledger.domain.errors import TYPED
 from turnledger.domain.founding.rawsetup import RawSetup

@@ -7,12 +7,7 @@ from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.editor import Editor
 from turnledger.commands.web.pages.routing import for_members
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import (
-    handle_form,
-    handle_trial,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_form, handle_trial, message, render_page
 from turnledger.projections.document import Document
 from turnledger.projections.editor.builder import order_choices
 from turnledger.projections.editor.qualifiers import condition_figures

@@ -10,10 +10,7 @@ from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context, FormContext, RequestContext
 from turnledger.commands.web.jobs import Crowded
 from turnledger.commands.web.pages.routing import for_anyone
-from turnledger.commands.web.rendering import (
-    download,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import PUBLIC
 from turnledger.projections.document import Document
 from turnledger.projections.figures import chosen_paths

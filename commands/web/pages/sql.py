@@ -9,10 +9,7 @@ from turnledger.commands.web import settings
 from turnledger.commands.web.context import Context, FormContext
 from turnledger.commands.web.long_work import run_query
 from turnledger.commands.web.pages.routing import for_gm
-from turnledger.commands.web.rendering import (
-    download,
-    render_page,
-)
+from turnledger.commands.web.rendering import download, render_page
 from turnledger.domain.audience import GM
 from turnledger.projections.sql.results import result_document, write_csv
 

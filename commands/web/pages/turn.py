@@ -12,12 +12,7 @@ from turnledger.commands.web.context import FormContext, RequestContext, WriteSl
 from turnledger.commands.web.controls import effects_from, ruling_help
 from turnledger.commands.web.pages.routing import for_gm
 from turnledger.commands.web.receipts import receipts
-from turnledger.commands.web.rendering import (
-    handle_trial,
-    handle_write,
-    message,
-    render_page,
-)
+from turnledger.commands.web.rendering import handle_trial, handle_write, message, render_page
 from turnledger.domain.audience import GM, PUBLIC
 from turnledger.domain.errors import TYPED
 from turnledger.domain.game.game import Hold

@@ -7,18 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from msgspec import field
 
 from turnledger.domain import kit
-from turnledger.domain.kit import (
-    GM,
-    ActorId,
-    Count,
-    Illegal,
-    Mark,
-    Positive,
-    Range,
-    Ref,
-    replace,
-    slug,
-)
+from turnledger.domain.kit import GM, ActorId, Count, Illegal, Mark, Positive, Range, Ref, replace, slug
 
 from .. import tables as t
 from .. import words

@@ -6,18 +6,7 @@ from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, Mark, Positive, Range, replace
 
 from .. import facts
-from ..model import (
-    Character,
-    CharacterId,
-    ClassName,
-    Domain,
-    Household,
-    PostName,
-    Proficiency,
-    Regiment,
-    Turn,
-    World,
-)
+from ..model import Character, CharacterId, ClassName, Domain, Household, PostName, Proficiency, Regiment, Turn, World
 from ..tables.characters import Species
 from .experience import fit_hirelings_to_court
 
