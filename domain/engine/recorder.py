@@ -13,6 +13,7 @@ from turnledger.domain.engine.world import World
 from turnledger.domain.schema.entities import Entity
 from turnledger.domain.schema.facts import Fact
 from turnledger.domain.schema.forms import Order
+from turnledger.domain.schema.shapes import stored
 from turnledger.domain.state import CAMPAIGN, apply
 
 RollOrOrder: TypeAlias = ev.Roll | Order | None
@@ -132,7 +133,8 @@ class Recorder:
             changes.append(ev.Change(CAMPAIGN, field, None, None, {}, NOBODY))
         before = campaign.get(field, {}).get(key)
         if before != value:
-            changes.append(ev.Change(CAMPAIGN, field, key, before, value, audience))
+            # In key order, as a snapshot has it, so that later events are the same whether or not one was loaded.
+            changes.append(ev.Change(CAMPAIGN, field, key, before, stored(value), audience))
 
     def load_settings(self) -> None:
         """Makes a recorded change of options, tables or the GM's fields take effect."""
