@@ -20,12 +20,16 @@ LONG = {
     "replay": ["replay"],
     "odds": ["odds"],
     "first sql": ["sql", "select count(*) from events"],
+    "first sql on text": ["sql", "select count(*) from events where text like '%siege%'"],
+    "first sql on data": ["sql", "select sum(length(data)) from events"],
     "export parquet": ["export", "--format", "parquet", "-o", "tables"],
     "export csv": ["export", "--format", "csv", "-o", "tables"],
     "verify --rules": ["verify", "--rules"],
     "whatif": ["whatif", "other", "--turn", "1", "--orders", "../other.txt"],
     "chronicle": ["chronicle"],
 }
+MOST_ORDERS = 10
+"""The length of the block that is submitted. One actor's fortunes, and so its orders, differ widely between builds."""
 MOST_RUNS, ENOUGH_SECONDS = 9, 3
 """A command is run so many times, or until it has taken so long in one of the builds."""
 
@@ -39,7 +43,8 @@ class PlayedCampaign:
         build.output(self.ledger, "demo", rules, "--actors", actors, "--turns", turns, "--seed", "bench", "--quiet")
         self.actor = json.loads(build.output(self.ledger, "status", "--json"))["actors"][0]["id"]
         self.events = json.loads(build.output(self.ledger, "verify", "--json"))["events"]
-        build.output(self.ledger, "suggest", self.actor, "-o", "orders.txt")
+        block = build.output(self.ledger, "suggest", self.actor).splitlines(keepends=True)
+        (folder / "orders.txt").write_text("".join(block[: 1 + MOST_ORDERS]), encoding="utf-8")
         (folder / "other.txt").write_text(f"orders for {self.actor}\nask: And if?\n", encoding="utf-8")
         build.output(self.ledger, "export", "--format", "parquet", "-o", "tables")  # This fills the SQL cache.
 
