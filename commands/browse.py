@@ -55,8 +55,8 @@ def entity_table(
 
 def report_subjects(
     campaign: Session, turn: int, viewer: str = PUBLIC
-) -> Callable[[Table], dict[tuple[int, int], tuple[str, str]]]:
-    """For a table in a turn's report, finds the entity and field that each figure shows, by row and column."""
+) -> Callable[[Table, str], dict[tuple[int, int], tuple[str, str]]]:
+    """For a table in a turn's report, and its title, finds the entity and field of each figure, by row and column."""
     history = campaign.history()
     return TableSubjects(history.view_as(viewer, None if turn == history.open_turn else turn)).of
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turnledger.commands.web.context import RequestContext
 from turnledger.commands.web.wording import worded_for_page
-from turnledger.projections.document import Document, Inline, Table
+from turnledger.projections.document import Block, Document, Fold, Heading, Inline, Table, plain
 from turnledger.projections.formats.html import HtmlFragmentWriter
 from turnledger.projections.formats.writer import anchor_id
 from turnledger.projections.why.sentence import sentence_key
@@ -25,14 +25,14 @@ class Links(Struct):
     """
 
     rolls: Mapping[str, str] = {}
-    cells: Callable[[Table], Mapping[tuple[int, int], str]] = lambda _: {}
+    cells: Callable[[Table, str], Mapping[tuple[int, int], str]] = lambda table, title: {}
     sentences: Mapping[str, str] = {}
     anchors: Mapping[str, str] = {}
     is_brief: bool = False
 
     def line(self, text: str) -> Markup:
         """Text as HTML, in which each number of a known sentence leads to the sentence's cause."""
-        if (sentence := text) not in self.sentences:
+        if (sentence := text.strip()) not in self.sentences:
             sentence = text.rpartition(_TALLY)[0]
         if sentence not in self.sentences and self.is_brief:
             sentence = max((each for each in self.sentences if each in text), key=len, default="")
@@ -50,7 +50,7 @@ class Links(Struct):
 class _LinkedFragment(HtmlFragmentWriter):
     def __init__(self, document: Document, links: Links) -> None:
         super().__init__(document)
-        self.links = links
+        self.links, self.last_title = links, ""
         self.anchors |= links.anchors.keys()
         self.elsewhere = {anchor_id(anchor): url for anchor, url in links.anchors.items()}
 
@@ -58,14 +58,21 @@ class _LinkedFragment(HtmlFragmentWriter):
         url = self.elsewhere.get(target)
         return f'<a href="{escape(url)}">{escape(text)}</a>' if url else super().link(text, target)
 
+    def block(self, block: Block) -> str:
+        if isinstance(block, Heading):
+            self.last_title = plain(block.text)
+        elif isinstance(block, Fold) and " of " in plain(block.summary):
+            self.last_title = plain(block.summary)
+        return super().block(block)
+
     def cell_links(self, table: Table) -> Mapping[tuple[int, int], str]:
-        return self.links.cells(table)
+        return self.links.cells(table, self.last_title)
 
     def inline(self, text: Inline) -> str:
         return super().inline(text if isinstance(text, str) else worded_for_page(text))
 
     def escape(self, text: str) -> str:
-        may_be_known = self.links.is_brief or text in self.links.sentences or _TALLY in text
+        may_be_known = self.links.is_brief or text.strip() in self.links.sentences or _TALLY in text
         return str(self.links.line(text)) if may_be_known else super().escape(text)
 
     def mono(self, text: str) -> str:

@@ -1,5 +1,6 @@
 """Finds the value that a cell of a report's table shows, so that a page can lead from it to its account."""
 
+import re
 from decimal import Decimal
 from functools import cache
 
@@ -7,6 +8,8 @@ from turnledger.domain.display import Cell, Progress
 from turnledger.domain.engine.view import View
 from turnledger.domain.ids import field_name, slug
 from turnledger.projections.document import Table
+
+_DIGIT = re.compile(r"\d")
 
 
 class TableSubjects:
@@ -17,30 +20,32 @@ class TableSubjects:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self._entity_named = cache(lambda text: view.lookup(slug(text)))
+        self._entity_named = cache(lambda text: view.lookup(slug(text)) if text else None)
         self._fields_by_value, self._field_named = cache(self._numbers), cache(field_name)
 
-    def of(self, table: Table) -> dict[tuple[int, int], tuple[str, str]]:
+    def of(self, table: Table, title: str = "") -> dict[tuple[int, int], tuple[str, str]]:
         """The entity and field of each cell that holds a figure, by row and column.
 
-        A figure that is no one field, such as a line of a budget, has an empty field and the entity of its row.
+        A table is about the viewer, unless its `title` ends in another name, as "Budget of Brand" does. A figure that
+        is no one field, such as a line of a budget, has an empty field and the entity of its row.
         """
         view, treasury = self.view, self.view.rules.treasury
         is_account = bool(treasury and table.columns and slug(table.columns[0]) == slug(treasury.unit))
+        named = self._entity_named(title.partition(" of ")[2].partition(" (")[0])
+        owner = named or (view.viewer if view.viewer in view.state.record else None)
         found = {}
         for at, row in enumerate(table.rows):
-            names = (self._entity_named(cell) for cell in row if isinstance(cell, str) and not is_figure(cell))
-            entities = [*filter(None, names), *([view.viewer] if view.viewer in view.state.record else [])]
-            chief = ""
+            names = [self._entity_named(cell) if isinstance(cell, str) else None for cell in row]
+            entities, chief = [*filter(None, [*names, owner])], ""
             for place, cell in enumerate(row):
                 heading = table.columns[place] if place < len(table.columns) else ""
-                if not (entities and is_figure(cell)):
+                if names[place] or not (entities and _has_figure(cell)) or (is_account and heading == "Item"):
                     continue
                 if treasury and is_account:
-                    found[at, place] = entities[0] if isinstance(row[0], str) else view.viewer, treasury.field
+                    found[at, place] = entities[0], treasury.field
                 elif heading in ("", "Now", "Was") and place and isinstance(row[0], str):
-                    if view.viewer in entities and field_name(row[0]) in view.values(view.viewer):
-                        found[at, place] = view.viewer, field_name(row[0])
+                    if owner and field_name(row[0]) in view.values(owner):
+                        found[at, place] = owner, field_name(row[0])
                 elif heading == "Change" and chief:
                     found[at, place] = entities[0], chief
                 elif subject := self._field_for(entities, heading, cell):
@@ -61,6 +66,8 @@ class TableSubjects:
         number = cell.done if isinstance(cell, Progress) else cell
         exact = self._field_named(heading)
         words = tuple(filter(None, exact.split("_")))
+        if isinstance(cell, str):  # Several numbers, or one among words.
+            return next(((each, exact) for each in entities[:1] if exact in self.view.values(each)), None)
         for entity in entities:
             equal = self._fields_by_value(entity).get(number, [])
             if exact in equal:
@@ -70,7 +77,7 @@ class TableSubjects:
         return None
 
 
-def is_figure(cell: Cell) -> bool:
+def _has_figure(cell: Cell) -> bool:
     if isinstance(cell, str):
-        return cell[:1] in "+-−" and cell[1:2].isdigit()
+        return bool(_DIGIT.search(cell))
     return cell is not None and not isinstance(cell, bool)

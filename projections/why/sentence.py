@@ -61,7 +61,7 @@ def sentence_key(text: str) -> str:
 
 def sentences_in(report: Report) -> dict[str, tuple[int, list[str]]]:
     """Maps each sentence that a report makes of outcomes to its turn, and the plain sentences of those outcomes."""
-    found: dict[str, tuple[int, list[str]]] = {}
+    found = {text: (int(key.partition("/")[0]), [text]) for key, text in report.questions.items()}
     for told in filter(None, (report.since, report.told)):
         lines = [*told.news, *(line for order in told.orders for line in order.results)]
         lines += [line for ruling in told.rulings for line in ruling.results]

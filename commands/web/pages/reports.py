@@ -9,11 +9,13 @@ from turnledger.commands.web.links import Links, roll_links, sentence_links
 from turnledger.commands.web.pages.routing import for_anyone
 from turnledger.commands.web.rendering import render_page
 from turnledger.domain.audience import PUBLIC, RESERVED
+from turnledger.domain.ids import field_name
 from turnledger.projections.document import Table
 from turnledger.projections.formats import FORMATS, write_parts
 from turnledger.projections.report.brief import brief_document
 from turnledger.projections.report.layout import report_document
 from turnledger.projections.report.model import Report
+from turnledger.projections.report.wording import heading
 from turnledger.projections.why.sentence import sentence_document, sentences_in
 
 _LABELS = {
@@ -37,11 +39,15 @@ def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
     if viewer not in RESERVED:
         # Warnings are worked out from the actor's figures as they stand.
         sentences |= dict.fromkeys(found.warnings, ctx.url("/world", entity=viewer, as_=viewer))
+        for each in found.figures:
+            if isinstance(each.after, str):  # A long one is a line of its own, and not in the table.
+                url = ctx.url("/why", entity=viewer, field=field_name(each.field), turn=turn, as_=viewer)
+                sentences[f"{heading(each.field)}: {each.after}"] = url
     if not ctx.is_public:
         subjects_of = ctx.campaign.report_subjects(turn, viewer)
-        links.cells = lambda table: {
+        links.cells = lambda table, title: {
             place: ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
-            for place, (entity, field) in subjects_of(table).items()
+            for place, (entity, field) in subjects_of(table, title).items()
         }
     return links
 
@@ -67,7 +73,7 @@ def cause(ctx: Context) -> Response:
     rolls = (cause.id for each in outcomes for cause in each.causes if cause.type == "roll" and cause.id)
     tables = iter(each for each in outcomes if each.effects)
 
-    def cells(_: Table) -> dict[tuple[int, int], str]:
+    def cells(table: Table, title: str) -> dict[tuple[int, int], str]:
         """The tables come in the order of their outcomes, and the last column has the new values."""
         outcome = next(tables)
         return {

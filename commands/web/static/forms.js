@@ -98,6 +98,10 @@ function confirmed(form, button) {
     const unsent = [...document.querySelectorAll(NAMED_FORM)].some((other) => other !== form && hasUnsentText(other));
     doubts.push(unsent && "Something that you typed or pasted on this page has not been recorded. Go on without it?");
   }
+  // The list on the page lags behind its text, so the text decides.
+  if (button?.matches("[data-confirm-empty]") && !form.elements.orders.value.trim() && !form.elements.layout) {
+    doubts.push("Your list is empty. Send no orders for this turn?");
+  }
   return doubts.filter(Boolean).every((doubt) => confirm(doubt));
 }
 

@@ -69,3 +69,10 @@ def test_each_earlier_change_of_a_computed_value_leads_to_what_moved_it(site, au
     assert ("The gift of 0302" in words(page), "The gift of 0201" in words(page)) == (True, False)
     earlier = re.search(r'href="([^"]*)">What moved it in turn 1<', page.text)[1]
     assert "The gift of 0201" in words(aurel.get(unescape(earlier)))
+
+
+def test_the_figures_in_an_actors_accounts_lead_to_that_actors_treasury(site, gm):
+    site.campaign.resolve(dice=QUIET)
+    page = gm.get("/report?turn=1&as=gm")
+    accounts = page.text.partition("The accounts of Brand")[2].partition("</table>")[0]
+    assert set(re.findall(r"/why\?entity=(\w+)&amp;field=(\w+)", accounts)) == {("brand", "treasury")}

@@ -114,3 +114,7 @@ def test_two_fingers_zoom_the_map_and_copy_takes_the_text_of_the_audience_shown(
     page.get_by_role("button", name="Copy").click()
     page.get_by_role("button", name="Copied").wait_for()
     assert page.evaluate("navigator.clipboard.readText()").startswith("Aurel, treasury: ")
+    page.goto("/report")
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == write(campaign.report_document(viewer="aurel"))

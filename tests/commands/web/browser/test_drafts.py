@@ -115,3 +115,22 @@ def test_an_answer_that_is_lost_on_its_way_back_does_not_make_a_ruling_twice(sto
     expect(page.get_by_role("alert")).to_contain_text("No answer came")
     press(page, "Rule")
     assert stored_vale.show("aurel").entities["aurel"]["treasury"] == 500_005
+
+
+def test_a_thread_leaves_its_box_once_its_orders_are_recorded(stored_vale, visit):
+    page = visit(stored_vale, "gm", "/draft")
+    page.get_by_label("The thread").fill("Orders for Aurel\n- Put up a temple\n- Hold a festival\nEnd")
+    press(page, "Read the posts")
+    press(page, "Next doubt")
+    expect(page.locator(".doubt")).to_be_focused()
+    press(page, "Record these orders")
+    expect(page.get_by_label("The thread")).to_be_empty()
+    assert orders_of(stored_vale) == ["build temple"]
+
+
+def test_orders_that_are_typed_and_sent_at_once_are_not_called_an_empty_list(stored_vale, visit):
+    page = visit(stored_vale, "Aurel", "/orders")
+    page.get_by_text("Edit as text").click()
+    page.get_by_label("One order a line").fill("tax high")
+    press(page, "Send orders")  # A question would be dismissed, and nothing sent.
+    assert orders_of(stored_vale) == ["tax high"]
