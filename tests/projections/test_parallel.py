@@ -146,7 +146,7 @@ def break_a_seal(entry):
     return "0" * 64 if entry.seal and entry.turn == 2 else entry.seal
 
 
-@pytest.mark.parametrize("forgery", [{"doctor": load_a_die}, {"doctor": swap_the_secret}, {"seal": break_a_seal}])
+@pytest.mark.parametrize("forgery", [{"alter": load_a_die}, {"alter": swap_the_secret}, {"seal": break_a_seal}])
 def test_running_the_rules_finds_every_fault_that_checking_the_record_finds(tmp_path, cut_finely, forgery):
     with played_campaign(tmp_path, "houses", turns=5) as campaign, rewritten_copy(campaign, **forgery) as forged:
         with pytest.raises(Refusal) as plain:
