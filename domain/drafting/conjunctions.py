@@ -34,7 +34,22 @@ def guess_orders(checker: Checker, sentence: Sentence, listed: bool, context: Se
         parts = [left, *rest]
         if rest and (not whole or not whole.order or sum(part.score for part in parts) > whole.score + MARGIN):
             return parts
-    return [whole, *_for_conjuncts(checker, sentence, whole)] if whole else []
+    if not whole:
+        return []
+    return [*_order_before(checker, sentence, whole, listed), whole, *_for_conjuncts(checker, sentence, whole)]
+
+
+def _order_before(checker: Checker, sentence: Sentence, guess: Guess, listed: bool) -> list[Guess]:
+    """The order that a later clause takes its values from, as in `Tarn builds a wall, and the school helps`."""
+    if not (guess.fit and guess.fit.action and guess.fit.action.places):
+        return []
+    for token in sentence.tokens[1 : guess.fit.action.places[0] + 1][:_SHORT]:
+        if token.word == "and" or token.gap == ",":
+            first = guess_order(checker, sentence.part(0, token.start), listed)
+            pattern = first.fit.pattern if first and first.order and first.fit else None
+            if first and pattern and not pattern.text and pattern.form is not guess.fit.pattern.form:
+                return [first]
+    return []
 
 
 def _for_conjuncts(checker: Checker, sentence: Sentence, guess: Guess) -> Iterator[Guess]:

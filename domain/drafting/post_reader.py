@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from turnledger.domain import limits
 from turnledger.domain.drafting.checker import split_prefix
+from turnledger.domain.drafting.diplomacy import letter_in, treaty_offer_in
 from turnledger.domain.drafting.guesses import Guess
 from turnledger.domain.drafting.headings import ActorHeading, actor_heading, named_alone
 from turnledger.domain.drafting.heads import join_heads
@@ -26,6 +27,7 @@ from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeat
 
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
 _CONTINUATION = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
+_INTENTION = re.compile(r"(?:I|We)(?:['’]d like to| would like to| want to| plan to| intend to| will try to) ", re.I)
 _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
@@ -104,6 +106,8 @@ class PostReader:
             self._add_story(line, text)
         elif label is Label.FREE_FORM:
             self._add_free_form(line)
+        elif letter := letter_in(self.checker, without_tag(text)):
+            self._add(line, letter, Priority.LISTED)
         else:
             self._read_words(line, typed.removesuffix(text))
 
@@ -115,9 +119,13 @@ class PostReader:
         is_below = source.text.lower().startswith("sub") and line.label is Label.FREE_FORM
         return is_below or (not source.bulleted and line.label is None and bool(_CONTINUATION.match(source.text)))
 
+    @property
+    def _has_formal_heading(self) -> bool:
+        return bool(self._heading and self._heading.formal)
+
     def _is_listed(self, line: _LabelledLine) -> bool:
         """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
-        under_header = bool(self._heading and self._heading.formal) and is_terse(line.text.rstrip("."))
+        under_header = self._has_formal_heading and is_terse(line.text.rstrip("."))
         under_header = under_header and not (is_table_talk(line.text) or is_role_play(line.text))
         in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
         return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or bool(line.prefix) or in_list
@@ -144,6 +152,10 @@ class PostReader:
             earlier=list(map(self.orders.order_of, earlier)),
             is_edit=is_edit,
         )
+        has_order = any(each.revision or any(guess.order for guess in each.guesses) for each in readings)
+        if not has_order and (offer := treaty_offer_in(self.lexicon, self.checker, line.text)):
+            self._add(line, offer, priority)
+            return
         if all(reading.is_prose for reading in readings):
             self._add_unread(line, readings, is_edit and bool(earlier))
             return
@@ -171,6 +183,9 @@ class PostReader:
             self._add(line, Guess(doubt="It is an edit, and what it changes is not clear."), Priority.LISTED)
         elif listed and not moods and not line.text.endswith((":", "?")):
             self._add_free_form(line)
+        elif self._has_formal_heading and not moods and _INTENTION.match(line.text) and not is_table_talk(line.text):
+            choices = self._free_text_order("action", line.text)
+            self._add(line, Guess(doubt="It reads as a plan that no order fits.", choices=choices), Priority.FREE_FORM)
         elif not listed and is_role_play(line.text):
             self._add_story(line, line.text)
         elif moods:

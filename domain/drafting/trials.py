@@ -76,7 +76,8 @@ def _candidates(sentence: Sentence, fit: Fit, slot: PatternSlot) -> list[Any]:
     shape, view = slot.item, sentence.view
     unknown = [sentence.tokens[at] for at in sentence.content if at < fit.end and at not in fit.used]
     if shape.is_number:
-        return [1, 2] if fit.pattern.text and not any(token.number for token in unknown) else []
+        is_left_out = fit.pattern.text and not slot.is_money and not any(token.number for token in unknown)
+        return [1, 2] if is_left_out else []
     if shape.choice:
         words = list(dict.fromkeys(view.words(shape.choice).values()))
         implied = [word for word in words if {english.IMPLIED.get(word), stem(word)} & sentence.stems]
