@@ -27,7 +27,7 @@ from turnledger.domain.table_dice import TableRolls
 from turnledger.projections.diff.lapses import LapseCollector, headlines
 from turnledger.projections.history import History
 
-_DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice, ev.Judged)
+_DROPPABLE = (ev.BlockFiled, ev.Ruled, ev.Noted, ev.RollAsked, ev.TableDice, ev.Judged, ev.Amended)
 
 
 class Alteration(Struct):

@@ -20,9 +20,8 @@ from turnledger.domain.orders.verdicts import verdict_event, word_conditions
 from turnledger.domain.rulings.judgements import Check, Judgement, asker_of
 from turnledger.projections.checks import citing
 from turnledger.projections.desk import Desk, DeskResult, QuestionResult, build_desk, question_result
-from turnledger.projections.questions import ANSWER_REASON
+from turnledger.projections.questions import ANSWER_REASON, CHECK_PURPOSE
 
-_PURPOSE = "The GM's check"
 _Planned = tuple[str, ev.Input]
 """The actor who asked a question, and the input that answers it."""
 
@@ -125,7 +124,7 @@ def _try(game: Game, past: QuestionHistory, judgement: Judgement) -> _Planned:
     if judgement.check.strip():
         check = Check(
             formula=checked_text(judgement.check, "The check"),
-            purpose=_PURPOSE,
+            purpose=CHECK_PURPOSE,
             audience=audiences[judgement.shown_to],
             success=[*always, *judgement.success.rulings()],
             failure=[*always, *judgement.failure.rulings()],

@@ -19,7 +19,7 @@ _INSTRUCTIONS = """\
 # Fill in what you need under each question, and record them all with `turnledger desk --apply FILE`.
 # A question that is left blank stays open. Repeat a line for more, and indent a line that goes on.
 #
-#   check: 2d6 + ACTOR.FIELD vs 8           the actor sees it, unless you add `shown to: public` or `shown to: gm`
+#   check: 2d6 + FIELD vs 8 + OTHER.FIELD   the actor sees it, unless you add `shown to: public` or `shown to: gm`
 #   success: add ACTOR FIELD margin         a ruling that follows if the check succeeds; likewise `failure:`
 #   success answer: The gate gives way.     likewise `success news:`, `failure answer:` and `failure news:`
 #   effect: set ENTITY FIELD VALUE          a ruling that follows in any case

@@ -39,8 +39,8 @@ class Restored(Struct):
 
     `turn` is the open turn now. `replaced` is where the former ledger was kept, if there was one.
 
-    `former_turn` is the turn that it had reached, if it had gone past the backup. `unreadable` says that it was too
-    damaged to show whether it had. In either case, players are told.
+    `former_turn` is the turn that it had reached, if it had gone past the backup. `unreadable` says that it was
+    missing, or too damaged to show whether it had. In either case, players are told.
     """
 
     turn: int
@@ -116,8 +116,7 @@ def _replace_file(location: Location, restored: Session, kept: Path, reason: str
         former = _carry_over(present, restored, reason)
         links = present.side_records("links")
     if former is None:
-        has_file = not is_url(location) and file_at(location).exists()
-        former = _record_unreadable(restored, reason) if has_file else _FormerLedger()
+        former = _record_unreadable(restored, reason)
     if not is_url(location):
         move_aside(file_at(location).resolve(), kept)
     with restored.ledger.copy_to(location) as ledger, ledger.burst():
@@ -199,7 +198,7 @@ def restored_document(restored: Restored) -> Document:
         told = f"The ledger had gone on to turn {restored.former_turn}. Players are told so, and its dice stand."
         lines.append(Paragraph(told))
     if restored.unreadable:
-        lines.append(Paragraph("The ledger could not be read, so any later turn gets new dice. Players are told so."))
+        lines.append(Paragraph("The ledger was lost or unreadable, so later turns get new dice. Players are told so."))
     if restored.replaced:
         lines.append(Paragraph(f"The ledger that it replaced is kept as {restored.replaced}."))
     if restored.connected and (restored.unreadable or restored.former_turn is not None):

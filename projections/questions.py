@@ -7,6 +7,8 @@ from turnledger.projections.history import History
 
 ANSWER_REASON = "The GM's answer"
 """The reason of a ruling that answers a question, where the GM gives none."""
+CHECK_PURPOSE = "The GM's check"
+"""The purpose of a check from the desk, and so the reason of its stakes."""
 
 
 def asking_of(history: History, key: str) -> tuple[ev.Outcome, ev.Change] | None:

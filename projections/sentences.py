@@ -119,7 +119,8 @@ class Narrator:
     def tell(self, kind: str, actor: str, figures: Mapping[str, Any]) -> str:
         template = self.templates.get(kind) or self.fact(kind).says
         if isinstance(figures.get("field"), str):
-            figures = {**figures, "field": figures["field"].replace("_", " ")}
+            field, _, key = figures["field"].replace("_", " ").partition(".")
+            figures = {**figures, "field": f"{field} ({key})" if key else field}
         return fill(template, {"actor": self.name_of(actor), **figures} if actor else figures)
 
     def sentence(self, outcome: Outcome) -> str:

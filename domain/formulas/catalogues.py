@@ -44,6 +44,7 @@ def row_reader(scope: Scope, owner: CompiledTerm, node: SyntaxNode) -> Run:
     catalogue, run = scope.library.catalogues[owner.type.name], owner.run
     if catalogue.secret:
         scope.note(Reads.OTHER_FIELD)
+        scope.shared.names_secret = True
 
     def read(frame: Frame) -> str:
         row: str | None = run(frame)

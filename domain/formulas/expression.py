@@ -38,9 +38,9 @@ class Expression(Struct, frozen=True):
 
     @property
     def audience(self) -> str:
-        """Who may read the formula's text, which may name a hidden entity or a secret field."""
+        """Who may read the formula's text, which may name a hidden entity or one of the GM's secrets."""
         shared = self.scope.shared
-        start = GM if shared.names_secret_field else PUBLIC
+        start = GM if shared.names_secret else PUBLIC
         return reduce(overlap, (audience for _, audience in shared.named.values()), start)
 
     @property

@@ -39,6 +39,7 @@ def member(scope: Scope, owner: CompiledTerm, name: str, node: SyntaxNode) -> Co
         shape = shapes_of(type_.struct)[name]
         return stored_value(scope, shape, lambda frame: getattr(record(frame), name, None), node)
     kind = library.kinds[type_.name]
+    scope.shared.names_secret |= library.is_secret_member(kind.name, name)
     if group := library.groups.get((kind.name, name)):
         return _group(scope, owner, group, node)
     if compile_field := library.computed.get((kind.name, name)):
@@ -95,7 +96,6 @@ def entity_reader(scope: Scope, kind: Kind, owner: CompiledTerm, seen: str, node
 
 def _field(scope: Scope, kind: Kind, owner: CompiledTerm, field: Field, node: SyntaxNode) -> CompiledTerm:
     name, entity_of = field.name, entity_reader(scope, kind, owner, field.seen, node)
-    scope.shared.names_secret_field |= field.is_secret
     if field.origin == "custom":
 
         def read(frame: Frame) -> Any:

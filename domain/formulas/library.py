@@ -92,12 +92,17 @@ class Library:
         library.secret_numbers = {}
         return library
 
+    def is_secret_member(self, kind: str, name: str) -> bool:
+        """Whether a field of a kind, or a group of its fields, is the GM's alone."""
+        fields, group = self.kinds[kind].fields, self.groups.get((kind, name))
+        return any(each in fields and fields[each].is_secret for each in (group.fields.values() if group else [name]))
+
     def member_names(self, type_: Type) -> Iterable[str]:
         """What may follow a value of this type after a dot."""
         if type_.sort == "entity" and type_.name:
             extra = (name for kind, name in (*self.groups, *self.computed) if kind == type_.name)
-            fields = self.kinds[type_.name].fields.values()
-            return dict.fromkeys([*(each.name for each in fields if self.knows_all or not each.is_secret), *extra])
+            names = (*self.kinds[type_.name].fields, *extra)
+            return dict.fromkeys(n for n in names if self.knows_all or not self.is_secret_member(type_.name, n))
         if type_.sort == "word" and type_.name in self.catalogues:
             return self.catalogues[type_.name].columns
         return shapes_of(type_.struct) if type_.sort == "record" else ()

@@ -100,6 +100,7 @@ def _nearby(scope: Scope, name: str, node: SyntaxNode) -> CompiledTerm | None:
 
 def _secret_number(scope: Scope, number: CompiledTerm, node: SyntaxNode) -> CompiledTerm:
     scope.note(Reads.OTHER_FIELD)
+    scope.shared.names_secret = True
 
     def run(frame: Frame) -> Any:
         frame.disclose(GM, node)
@@ -216,6 +217,7 @@ def use_definition(
 ) -> CompiledTerm:
     """A named formula. With an `owner`, as in `rival.strength()`, that entity is its `me`."""
     check_arguments(definition.name, definition.parameters, len(arguments), node)
+    scope.shared.names_secret |= definition.secret
     given = [scope.compile(argument) for argument in arguments] + ([owner] if owner else [])
     variables = [scope.new_variable(term.type, term.mine) for term in given]
     inner = scope.inside(variables[-1] if owner else None)

@@ -43,7 +43,8 @@ class Compilation:
         self.used: set[str] = set()
         self.named: dict[tuple[int, int], tuple[str, str]] = {}
         """Where a typed formula names an entity: its id, and who knows of it."""
-        self.names_secret_field = False
+        self.names_secret = False
+        """Whether it names a field, number, table or formula that is the GM's alone."""
 
 
 class Scope(Struct, frozen=True):

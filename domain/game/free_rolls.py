@@ -14,6 +14,7 @@ from turnledger.domain.formulas.rolling import RollPlan, RollResult, roll_term
 from turnledger.domain.formulas.terms import Reads
 from turnledger.domain.formulas.types import CHECK
 from turnledger.domain.rulings.apply import replay_ruling
+from turnledger.domain.schema.entities import Actor, kind_name
 from turnledger.domain.state import State
 
 
@@ -58,12 +59,15 @@ def with_result(turn: Turn, result: RollResult) -> Iterator[None]:
 
 def roll_freely(turn: Turn, asked: ev.RollAsked) -> RollResult:
     """Records the request and its roll, with the formula worked out on the world as it now is, or raises `Illegal`."""
-    expression, plan = compile_expression(asked.notation, turn, None), plan_of(asked)
+    plan = plan_of(asked)
+    # In a question's check, the fields of the actor who asked need no dot.
+    asker = plan.actor if turn.find(Actor, plan.actor) else None
+    expression = compile_expression(asked.notation, turn, None, me=kind_name(turn.rules.actor) if asker else "")
     if not _is_dice_and_bonus(expression):
         plan.text, plan.text_audience = expression.node.source.text, expression.audience
     mark = len(turn.recorder.events)
     with _dice_of_question(turn, asked.answers):
-        result = roll_term(turn, expression.frame(turn), expression.term, expression.node, plan)
+        result = roll_term(turn, expression.frame(turn, asker), expression.term, expression.node, plan)
     if result.roll is None:
         raise expression.node.error("This rolls no dice. Write some, as in 2d6+3, 4d6kh3 or d100.")
     knowing = overlap(result.total_audience, result.margin_audience)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from turnledger.domain import hints, limits
@@ -30,6 +32,7 @@ else:
 
 AnyId = Annotated[str, Ref()]
 _DURATION = re.compile(r"\s+for\s+(\S+)\s+turns?\.?$", re.IGNORECASE)
+_MARKED_KEY = re.compile(r"""(?P<field>[\w .:]*?\w)(?:\.?\[["“]?|\.["“])(?P<key>[^\]"”]+)(?:["”]?\]|["”])""")
 FINEST = Fraction(1, 10**6)
 
 
@@ -69,7 +72,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         else:
             kind, where, text = _read_every(text, world)
             ruling = replace(self, every=kind.name, where=where)
-        field, value = split_key(text, kind.fields, f"field of {kind.name}", self.link)
+        field, value = self._split_field(text, kind, world)
         name, _, key = field.partition(".")
         shape = kind.fields[name].shape
         shape = shape.parts[1] if key and shape.sort == "map" else shape
@@ -79,6 +82,22 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
             turns = read_value(Shape("whole", range=Range(1, limits.FIRST_TURN)), count, "The number of turns", world)
             ruling, value = replace(ruling, turns=turns), value[: duration.start()]
         return replace(ruling, field=field, value=value)
+
+    def _split_field(self, text: str, kind: Kind, world: World) -> tuple[str, str]:
+        """Splits `FIELD VALUE`. A map's key may be in brackets or quotes, and a known one may be of several words."""
+        what = f"field of {kind.name}"
+        if marked := _MARKED_KEY.match(text):
+            name, value = split_key(f"{marked['field']} {text[marked.end() :]}", kind.fields, what, self.link)
+            return f"{name}.{marked['key'].strip()}", value
+        field, value = split_key(text, kind.fields, what, self.link)
+        name, _, key = field.partition(".")
+        shape = kind.fields[name].shape
+        if key and shape.sort == "map" and shape.parts[0].sort != "text":
+            for gap in reversed([*islice(re.finditer(r"\s+", value), limits.NAME_WORDS)]):
+                with suppress(Illegal):
+                    read_value(shape.parts[0], longer := f"{key} {value[: gap.start()]}", name, world)
+                    return self._split_field(f"{name}[{longer}] {value[gap.end() :]}", kind, world)
+        return field, value
 
     def spell(self, world: Any) -> str:
         where = f" where {self.where}" if self.where else ""

@@ -119,8 +119,8 @@ class Field(Struct, frozen=True):
 
     @property
     def is_secret(self) -> bool:
-        """The rules' fields are common knowledge, but even the name of one that the GM keeps private is not."""
-        return self.origin == "custom" and self.seen == GM
+        """Whether only the GM sees it. Players are then not told even its name."""
+        return self.seen == GM
 
 
 HANDLES = "handles"

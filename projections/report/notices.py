@@ -103,7 +103,7 @@ def _restore_text(notice: ev.Notice) -> str:
     details, reason = notice.details, f" (“{notice.reason}”)" if notice.reason else ""
     if "former_turn" not in details:
         return (
-            f"The GM restored a backup from turn {details['turn']}{reason}, over a ledger that could not be read. "
+            f"The GM restored a backup from turn {details['turn']}{reason}, as the ledger was lost or unreadable. "
             "Whatever was recorded after the backup is gone, and any later turn is played on new dice."
         )
     return (

@@ -18,7 +18,7 @@ from turnledger.projections.document import (
     Table,
     section,
 )
-from turnledger.projections.questions import ANSWER_REASON
+from turnledger.projections.questions import ANSWER_REASON, CHECK_PURPOSE
 from turnledger.projections.report.blocks import (
     answer_lines,
     headline,
@@ -146,7 +146,7 @@ class TurnLayout:
     def _ruling(self, ruling: RulingLine) -> Iterator[Item]:
         results = tallied(line.text for line in ruling.results)
         # An answer stands under its action, and its stock reason adds nothing.
-        if ruling.reason and (ruling.lapsed or ruling.reason != ANSWER_REASON):
+        if ruling.reason and (ruling.lapsed or ruling.reason not in (ANSWER_REASON, CHECK_PURPOSE)):
             lapsed = [f"It lapsed. {ruling.lapsed}"] if ruling.lapsed else []
             yield Item(f"“{ruling.reason}”" + (ruling.addressed and f" ({ruling.addressed})"), [*results, *lapsed])
         else:

@@ -167,7 +167,8 @@ def _folded(template: str, shape: _TemplateParts, run: list[Deed]) -> _StoryClau
     alike = list(takewhile(lambda deed: rest(deed) == what, run))
     if len(subjects := list(dict.fromkeys(map(subject, alike)))) > 1 and not re.search(r"\bit(?:self)?\b", shape.rest):
         shared = fill(re.sub(r"\bits\b", "their", shape.rest), run[0].figures)
-        return _StoryClause(f"{few(subjects, _MOST_IN_A_LIST)} {_plural(shape.verb)}{shared}.", alike, template)
+        verb = "each " * shared[1:2].isdigit() + _plural(shape.verb)
+        return _StoryClause(f"{few(subjects, _MOST_IN_A_LIST)} {verb}{shared}.", alike, template)
     own = list(takewhile(lambda deed: subject(deed) == who and _is_one_clause(rest(deed)), run))
     if len(own) > 1 and (objects := _objects(shape, own)):
         text, count = objects

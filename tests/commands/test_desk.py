@@ -37,6 +37,15 @@ def test_a_report_tells_an_answer_once_and_lists_no_ruling_for_it(held):
     report = write(held.report_document(viewer="brand"))
     assert report.count("they will listen") == 1
     assert "The GM's answer”" not in report
+    assert "- “The GM's check”" not in write(held.report_document(viewer="aurel"))
+
+
+def test_a_check_reads_the_askers_own_fields_without_a_dot(held):
+    held.rule("set Brand military 4", "A levy")
+    held.apply_desk("== 1/brand/asked\ncheck: 1d1 + military vs 3 + Aurel.military")
+    roll = held.audit("1/brand/check/1-asked")
+    assert (roll.total, roll.target) == (1 + 4, 3 + 1)
+    assert held.verify(rules=True).ok
 
 
 def test_a_question_comes_with_the_figures_of_its_actor_and_of_what_it_names(held):

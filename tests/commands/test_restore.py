@@ -114,17 +114,19 @@ def test_a_ledger_in_postgresql_is_restored_too(postgres, backup, monkeypatch, t
     assert Path(restored.replaced).exists()
 
 
-@pytest.mark.parametrize("damage", ["zeroed", "altered"])
+@pytest.mark.parametrize("damage", ["missing", "zeroed", "altered"])
 def test_players_are_told_of_a_restore_over_a_ledger_that_cannot_be_read(stored_vale, backup, shell, damage):
     path = stored_vale.ledger.path
     stored_vale.autoplay(2)
     stored_vale.close()
-    if damage == "zeroed":
+    if damage == "missing":
+        path.unlink()
+    elif damage == "zeroed":
         path.write_bytes(bytes(9000))
     else:
         with raw_sql(str(path)) as run:
             run("UPDATE stored_events SET state = x'00' WHERE originator_version = 2")
-    assert "The ledger could not be read" in shell("restore", backup, "--reason", "A bad disk")
+    assert "The ledger was lost or unreadable" in shell("restore", backup, "--reason", "A bad disk")
     report = " ".join(shell("report").split())
-    assert "restored a backup from turn 2 (“A bad disk”), over a ledger that could not be read" in report
+    assert "restored a backup from turn 2 (“A bad disk”), as the ledger was lost or unreadable" in report
     shell("verify", "--rules")

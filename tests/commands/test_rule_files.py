@@ -306,3 +306,17 @@ def test_a_demo_plays_a_file_that_extends_any_shipped_rule_set(shell, base):
     shell("-L", "demo.ledger", "demo", write("more.toml", text), "--turns", 3, "--actors", 3, "--quiet", "--seed", "a")
     shell("-L", "demo.ledger", "verify", "--rules")
     shell("new", write("setup.toml", shell("rules", "more.toml", "--setup")))
+
+
+def test_a_what_if_drops_an_amendment_and_the_orders_that_needed_it_lapse(fords):
+    before = fields(fords, "Brand")["gold"]
+    fords.amend(edited("toll = 2", "toll = 50", "[actions.rest]", "[actions.sleep]"), "A slip")
+    fords.submit("orders for Brand\nsleep")
+    fords.resolve(dice=DICE)
+    fords.autoplay(1)
+    found = fords.whatif("unamended", 2, drop=["2/gm/amendment"])
+    unamended = fords.on("unamended")
+    assert unamended.show("Brand", turn=2).entities["brand"]["gold"] == before + 2 + 1 - 1
+    assert "sleep" in str(found) and unamended.verify(rules=True).ok
+    fords.promote("unamended", "Agreed")
+    assert "toll = 2" in fords.rules.file.source.text

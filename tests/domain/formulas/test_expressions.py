@@ -108,7 +108,7 @@ def test_a_condition_reads_the_writers_own_fields_and_what_is_public(table):
     assert holds(table, "treasury > 400,000 and me.population = 30 and Brand.hexes < 3")
 
 
-@pytest.mark.parametrize("text", ["Brand.treasury > 1", "yes or Brand.treasury > 1", "Aurel.npc"])
+@pytest.mark.parametrize("text", ["Brand.treasury > 1", "yes or Brand.treasury > 1"])
 def test_a_condition_that_names_a_hidden_field_does_not_compile(table, text):
     with pytest.raises(HiddenError):
         compile_condition(text, table.view("aurel"))

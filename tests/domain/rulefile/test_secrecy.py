@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from tests.domain.rulefile.games import compiled, play, step
-from turnledger.domain.errors import Illegal
-from turnledger.domain.formulas.expression import compile_condition
+from turnledger.domain.errors import Illegal, Refusal
+from turnledger.domain.formulas.expression import compile_condition, compile_expression
 from turnledger.projections.rulebook import rulebook
 
 SPIES = '[kinds.spy]\nowner = { type = "realm", seen = "public" }\nhidden = { start = true, seen = "public" }\n'
@@ -76,3 +78,32 @@ def test_what_the_file_keeps_secret_is_in_no_rulebook_and_in_no_players_reach():
         assert "Quixotry" not in str(caught.value)
     game.resolve()
     assert game["Aurel"].doom == 4242 and "4242" not in str(game.seen("aurel"))
+
+
+GM_SECRETS = """
+guilt = { start = 2, seen = "gm" }
+doom = { formula = "guilt * 2", seen = "gm" }
+vices = { each = "vice", seen = "gm" }
+[numbers]
+curse = 3
+[tables]
+vice = ["Greed"]
+omen = { Comet = { harm = 4 } }
+[formulas]
+plot = "fame + 1"
+"""
+SECRET_LIST = 'secret = ["curse", "omen", "plot"]'
+
+
+@pytest.mark.parametrize(
+    "term", ["Brand.guilt", "Brand.doom", "sum(Brand.vices)", "curse", "Comet.harm", "Brand.plot()"]
+)
+def test_the_text_of_a_formula_that_names_one_of_the_gms_secrets_is_the_gms_alone(term):
+    assert compile_expression(f"1d6 vs {term}", play(GM_SECRETS, SECRET_LIST).view(), None).audience == "gm"
+
+
+def test_a_mistake_in_a_condition_names_no_field_that_is_the_gms():
+    with pytest.raises(Refusal) as refused:
+        play(GM_SECRETS, SECRET_LIST).submit("if me.zzz > 0: ask: Well?\nif gilt > 0: ask: And now?", "Aurel")
+    assert "fame" in str(refused.value)
+    assert not re.search("guilt|doom|vices|greed", str(refused.value))

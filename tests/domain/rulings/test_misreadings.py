@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.domain.rulefile.games import play
 from tests.table import GameTable
 from tests.vale import QUIET, SETUP
 from turnledger.domain.errors import Refusal
@@ -49,3 +50,12 @@ def test_a_gift_can_be_paid_from_a_gift_whatever_the_givers_are_called(rich, poo
     table.submit(f"orders for {poor}\ngive 900 to {rich}")
     table.resolve()
     assert [outcome.actor for outcome in table.outcomes("gave")] == [rich.lower(), poor.lower()]
+
+
+@pytest.mark.parametrize(
+    "field", ["cargo.Black Pepper", "cargo.black-pepper by", 'cargo."Black Pepper"', "cargo[Black Pepper] by"]
+)
+def test_a_key_of_several_words_is_read_however_it_is_marked(field):
+    game = play('cargo = { per = "good" }\n[tables]\ngood = ["Black", "Black Pepper"]')
+    game.rule(f"add Aurel {field} 2 + 3")
+    assert game["Aurel"].cargo == {"Black Pepper": 5}

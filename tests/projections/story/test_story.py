@@ -123,6 +123,7 @@ def test_a_war_is_followed_across_turns_and_a_reign_keeps_to_its_actor(stored_va
     ("template", "deeds", "told"),
     [
         ("{actor} fortifies its {x}.", "A:port B:port C:port", "A, B and C fortify their port."),
+        ("{actor} launches {x} ships.", "A:2 B:2", "A and B each launch 2 ships."),
         ("{actor} marches on {x}.", "A:X A:Y", "A marches on X and Y."),
         ("{actor} raises its {x} again.", "A:chi B:army", "A raises its chi again, and B its army again."),
         (
