@@ -73,7 +73,7 @@ def location() -> str:
     return click.get_current_context().obj or os.environ.get("TURNLEDGER_LEDGER") or _DEFAULT
 
 
-def open_campaign(branch: str | None = None) -> Campaign:
+def open_campaign(branch: str | None = None, cache_formulas: bool = True) -> Campaign:
     """Opens the ledger that the user means. If the default one is missing, the hint names those nearby."""
     try:
         campaign = Campaign.open(location(), branch)
@@ -84,7 +84,8 @@ def open_campaign(branch: str | None = None) -> Campaign:
         if not near or Path(_DEFAULT).exists():
             raise
         raise Refusal(error.message, f"Name one with -L: {', '.join(map(str, near[:5]))}.") from None
-    click.get_current_context().with_resource(caching_formulas(campaign.ledger))
+    if cache_formulas:
+        click.get_current_context().with_resource(caching_formulas(campaign.ledger))
     return campaign
 
 

@@ -44,6 +44,11 @@ def command(
         return
     if commitment:
         raise click.UsageError("--commitment goes with --proof.")
-    with failure_as_json(as_json), open_campaign(branch) as campaign, progress_bar("Checking") as progress:
+    # A ledger may come with a cache folder, and checking it must rest on the ledger alone.
+    with (
+        failure_as_json(as_json),
+        open_campaign(branch, cache_formulas=False) as campaign,
+        progress_bar("Checking") as progress,
+    ):
         found = campaign.verify(rules, head, progress)
     output(as_json, found, verification_document)

@@ -72,10 +72,12 @@ def test_dropping_the_caches_removes_it(stored_vale, file):
     assert not file.parent.exists()
 
 
-def test_a_second_command_on_a_rule_file_does_without_the_parser(make):
+def test_a_second_command_on_a_rule_file_does_without_the_parser_unless_it_verifies(make):
     ledger = make("frontier").ledger.path
     command = [sys.executable, "-X", "importtime", "-m", "turnledger.commands.cli", "-L", ledger, "status"]
     first, second = (subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(2))
     assert first.stdout == second.stdout
     assert "lark" in first.stderr
     assert "lark" not in second.stderr
+    verify = subprocess.run([*command[:-1], "verify", "--rules"], capture_output=True, text=True, check=True)
+    assert "lark" in verify.stderr
