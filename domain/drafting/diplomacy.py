@@ -26,7 +26,7 @@ def letter_in(checker: Checker, text: str) -> Guess | None:
     """The letter in a line such as `Message to Brand - meet me` or `Tell Brand that we agree`, without its address."""
     if not (opening := _LETTER_OPENING.match(text)):
         return None
-    start, letters = opening.end(), []
+    start, letters = opening.end(), list[str]()
     for gap in _AFTER_NAMES.finditer(text, start, start + _LONGEST_ADDRESS):
         names, words = text[start : gap.start()], text[gap.end() :]
         line = f"tell {names}: {escape_comment_marks(words)}"
