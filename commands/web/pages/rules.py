@@ -10,7 +10,10 @@ from turnledger.domain.audience import GM
 from turnledger.projections.document import Contents, Document, Paragraph
 from turnledger.projections.rulebook import rulebook_document
 
-_FOR_RULINGS = "In a ruling, join the words of an option's or a table's name, as in `option question_turns 6`."
+_FOR_RULINGS = (
+    "In a ruling, join the words of a name, as in `option question_turns 6`. "
+    "Put dots where a table's name has commas, as in `table TABLE.ROW.COLUMN 5`."
+)
 
 
 @for_members.get("/rules")
