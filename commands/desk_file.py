@@ -3,7 +3,9 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import islice
 
+from turnledger.domain import limits
 from turnledger.domain.errors import Problem, Refusal, did_you_mean
 from turnledger.domain.rulings.judgements import Consequences, Judgement
 from turnledger.projections.desk import Desk
@@ -61,7 +63,10 @@ def read_desk_file(text: str, source: str = "desk") -> list[Judgement]:
     """The judgements in a desk file, blank ones included. Refuses with every line that cannot be read."""
     judgements: list[Judgement] = []
     problems: list[Problem] = []
-    for number, line in _joined_lines(text):
+    lines = list(islice(_joined_lines(text), limits.DESK_LINES + 1))
+    if len(lines) > limits.DESK_LINES:
+        raise Refusal(Problem(f"A desk file has at most {limits.DESK_LINES:,} lines.", source), "Apply it in parts.")
+    for number, line in lines:
         where = f"{source}:{number}"
         if line.startswith("=="):
             judgements.append(Judgement(question=line.strip("= \t\n"), where=where))
@@ -129,6 +134,6 @@ def _fill_in(judgement: Judgement, line: str) -> str | None:
 def _add(consequences: Consequences, part: str, value: str) -> None:
     if part == "effect":
         consequences.effects += value.splitlines()
-    else:
+    elif len(getattr(consequences, part)) <= limits.TEXT_LENGTH:  # Any more is refused when it is recorded.
         words = re.sub(r"(?<!\n)\n(?!\n)", " ", value)  # A blank line parts paragraphs, and a mere line break does not.
         setattr(consequences, part, f"{getattr(consequences, part)} {words}".strip())

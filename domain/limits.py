@@ -35,6 +35,7 @@ REMEMBERED_MESSAGES = 500
 STRAY_LINES = 100
 READING_STEPS = 50_000
 RULING_LINES = 2_000
+DESK_LINES = 50_000
 MODIFIERS = 1_000
 SUGGESTIONS = 20
 """After this many problems, the rest are named without a search for the nearest name."""

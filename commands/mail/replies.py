@@ -124,6 +124,11 @@ def _receipt_for(canon: _CanonBesideOrders, reply: Reply) -> tuple[StoredReceipt
         lead = f"{worded(refusal.hints, {})} Send all your orders again, corrected.".strip()
         suggested = suggested_orders(campaign, reply.actor, messages)
         problems = explain(campaign, reply.actor, messages, refusal.problems, quoted=True, guess=not suggested)
+        if not suggested and now.filed.get(reply.actor) == "player":  # It may have been only a word of thanks.
+            refused = f"orders for turn {turn} are unchanged"
+            lead = (
+                f"{worded(refusal.hints, {})} Your earlier orders stand. To change them, send them all again.".strip()
+            )
         return StoredReceipt(refused, lead, problems=problems, suggested=suggested), "refused"
     for receipt in done.receipts:
         warnings = explain(campaign, reply.actor, messages, receipt.warnings, quoted=True, guess=False)

@@ -81,7 +81,7 @@ class Checker:
             try:
                 self._read[line] = read_order(self.view, split_prefix(line)[1], suggest=False)
             except Illegal as error:
-                self._read[line] = error
+                self._read[line] = Illegal(str(error))  # The error itself would keep every frame of the search.
         return self._read[line]
 
     def order_in(self, line: str) -> Order | None:

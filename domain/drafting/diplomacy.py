@@ -10,7 +10,7 @@ from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.orders.diplomacy.letters import Tell
 
 _LETTER_OPENING = re.compile(
-    r"(?:p\.? ?s\b\W*)?(?:please )?(?:(?:(?:send|write) )?(?:an? )?(?:(?:private|secret) )?"
+    r"(?:p\.? ?s\b\W*)?(?:(?:please|also|and|then),? )*(?:(?:(?:send|write) )?(?:an? )?(?:(?:private|secret) )?"
     r"(?:letter|message|note|word|reply|pm|dm|write) to|tell|dear|to(?=[^:]+:\s*[^\W\d]))\s+",
     re.IGNORECASE,
 )

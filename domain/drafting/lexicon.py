@@ -113,14 +113,14 @@ class Lexicon:
         if source in self._indexed:
             return source
         self._indexed.add(source)
-        phrases = {}
+        phrases: dict[tuple[tuple[str, ...], str], list[Token]] = {}
         for text, value in spellings:
             tokens = tokenize(text.replace("-", " "))
             tokens = [token for token in tokens if token.word not in ("a", "an", "the", "of", "to", "at")] or tokens
-            phrases[tuple(token.stem for token in tokens), value] = tokens
+            phrases.setdefault((tuple(token.stem for token in tokens), value), tokens)
             if len(tokens) > 1 and not isinstance(source, str):  # `guard posts` may be written `guardposts`.
                 tokens = [*tokens[:-2], *tokenize(tokens[-2].word + tokens[-1].word)]
-                phrases[tuple(token.stem for token in tokens), value] = tokens
+                phrases.setdefault((tuple(token.stem for token in tokens), value), tokens)
         sharing = Counter(word for word, _ in {(word, value) for stems, value in phrases for word in stems})
         for (stems, value), tokens in phrases.items():
             weights = tuple(_weight(token, place, len(tokens), sharing) for place, token in enumerate(tokens))

@@ -24,11 +24,13 @@ from turnledger.domain.orders.blocks import Line
 from turnledger.domain.orders.comments import escape_comment_marks
 from turnledger.domain.orders.posts import LineFate, PostLine, is_end
 from turnledger.domain.orders.repeating import LastOrders, is_repeatable, repeated_line
+from turnledger.domain.words import excerpt
 
 _SAME = re.compile(r"(?:\w+ ){0,3}same(?: \w+)? (?:as|again as) (?:the )?(?:last \w+|before)(?:,? please)?\W*", re.I)
 _CONTINUATION = re.compile(r"(?:He|She|They|It|His|Her|Their|This|These)\b")
 _INTENTION = re.compile(r"(?:I|We)(?:['’]d like to| would like to| want to| plan to| intend to| will try to) ", re.I)
 _OTHER_TIMES: dict[Label | None, Mood] = {Label.PAST: Mood.PAST, Label.FUTURE: Mood.FUTURE}
+_SHOWN_LENGTH = 80
 _STORY_LENGTH = limits.LINE_LENGTH - 200
 
 
@@ -49,6 +51,8 @@ class PostReader:
         self.public, self.last_orders = public, last_orders
         self._earlier: list[DraftLine] = []
         self._heading: ActorHeading | None = None
+        self._in_block = False
+        """Whether these lines stand under `Orders for`, and above any `End`."""
         self._context: list[str] = []
         """What the last heading named, such as the province whose orders follow."""
         self._section: Label | None = None
@@ -59,12 +63,16 @@ class PostReader:
 
     def read(self, post: Post) -> None:
         self._earlier, self._heading, self._context, self._section = self.orders.orders, None, [], None
+        self._in_block = False
         for line in join_heads(self.lexicon, self.checker, post.lines):
             heading = None if line.bulleted else actor_heading(self.lexicon, line.text)
             if heading and heading.actor == self.checker.actor.id:
-                self._heading = self._heading or heading
+                self._heading, self._in_block = self._heading or heading, self._in_block or heading.formal
             elif is_end(line.text):
-                self._section = None
+                self._section, self._in_block = None, False
+            elif len(line.typed) > limits.LINE_LENGTH:
+                doubt = f"{line.problem} Break it into paragraphs, and draft again."
+                self.orders.append(DraftLine(excerpt(line.text, _SHOWN_LENGTH), doubt=doubt), Priority.STORY)
             else:
                 before = self.orders.lines[-1:]
                 self._read_line(line)
@@ -119,13 +127,9 @@ class PostReader:
         is_below = source.text.lower().startswith("sub") and line.label is Label.FREE_FORM
         return is_below or (not source.bulleted and line.label is None and bool(_CONTINUATION.match(source.text)))
 
-    @property
-    def _has_formal_heading(self) -> bool:
-        return bool(self._heading and self._heading.formal)
-
     def _is_listed(self, line: _LabelledLine) -> bool:
         """Whether a line is set out as one of the post's orders, so that it means something even if it is no form."""
-        under_header = self._has_formal_heading and is_terse(line.text.rstrip("."))
+        under_header = self._in_block and is_terse(line.text.rstrip("."))
         under_header = under_header and not (is_table_talk(line.text) or is_role_play(line.text))
         in_list = self._section in (Label.ORDER, Label.FREE_FORM) or under_header
         return line.source.bulleted or line.label is Label.ORDER or has_tag(line.text) or bool(line.prefix) or in_list
@@ -183,7 +187,7 @@ class PostReader:
             self._add(line, Guess(doubt="It is an edit, and what it changes is not clear."), Priority.LISTED)
         elif listed and not moods and not line.text.endswith((":", "?")):
             self._add_free_form(line)
-        elif self._has_formal_heading and not moods and _INTENTION.match(line.text) and not is_table_talk(line.text):
+        elif self._in_block and not moods and _INTENTION.match(line.text) and not is_table_talk(line.text):
             choices = self._free_text_order("action", line.text)
             self._add(line, Guess(doubt="It reads as a plan that no order fits.", choices=choices), Priority.FREE_FORM)
         elif not listed and is_role_play(line.text):

@@ -8,6 +8,7 @@ from tests.campaigns import RULE_SETS
 from tests.vale import QUIET
 from turnledger.commands import Refusal
 from turnledger.commands.desk_file import read_desk_file
+from turnledger.domain import limits
 from turnledger.projections.formats import write
 
 FILLED = """
@@ -141,3 +142,9 @@ def test_a_turn_of_every_rule_set_is_judged_with_two_commands(make, rules):
     assert (len(done.judged) >= len(campaign.actors), done.waiting, done.open_turn - done.turn) == (True, [], 1)
     campaign.autoplay(1)
     assert campaign.verify(rules=True).rules_agree
+
+
+@pytest.mark.parametrize(("lines", "problem"), [(limits.DESK_LINES, "at most 50,000"), (40_000, "longer than 20,000")])
+def test_a_desk_file_that_is_too_long_is_refused(held, lines, problem):
+    with pytest.raises(Refusal, match=problem):
+        held.apply_desk("== 1/brand/asked\n" + "answer: Not this year.\n" * lines)

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from tests.domain.rulefile.games import play
 from turnledger.commands import Refusal
 from turnledger.domain import limits
+from turnledger.domain.drafting.corrections import corrections as find_corrections
 from turnledger.projections.draft import draft_text
 
 
@@ -170,3 +172,13 @@ def test_a_thread_past_the_limit_is_refused(vale, monkeypatch):
 
 def test_corrections_are_offered_only_for_lines_that_would_be_refused(vale):
     assert vale.corrections("Aurel", ["tax low", "put up a tempel"]) == {"put up a tempel": ["build temple"]}
+
+
+def test_a_paragraph_that_is_too_long_to_read_is_a_doubt_and_is_not_cut_short(vale):
+    draft = vale.draft(post("north_wind", "The rain fell on the hills. " * 200 + "We will build a temple."))
+    assert (draft.doubts, orders(draft)) == (1, {"aurel": []})
+
+
+def test_a_slip_in_one_word_of_a_rule_files_row_is_mended():
+    game = play('[tables]\ngood = ["Black Pepper"]\n[actions.buy]\nwrite = "buy {amount} {good}"')
+    assert find_corrections(game.view("aurel"), ["buy 5 peper"]) == {"buy 5 peper": ["buy 5 Black Pepper"]}

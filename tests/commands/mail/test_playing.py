@@ -273,3 +273,12 @@ def test_after_a_restore_no_mail_is_missed(campaign, smtp, mailbox, opening, tmp
     campaign.resolve()
     campaign.tick()
     assert orders(campaign) == {"aurel": ["tax high"], "brand": ["relief 5,000"]}
+
+
+def test_a_word_of_thanks_is_not_told_to_send_its_orders_again(campaign, smtp, mailbox, opening):
+    for text in ("tax high", "Thanks, got it!"):
+        mailbox.receive(reply(opening["aurel"], text))
+        campaign.tick()
+    receipt = smtp.take()["aurel"][-1]
+    assert "are unchanged" in receipt["Subject"] and "Your earlier orders stand" in text_of(receipt)
+    assert orders(campaign) == {"aurel": ["tax high"]}
