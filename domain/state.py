@@ -76,10 +76,10 @@ class State:
         """The last turn that was resolved."""
         return self.turn - self.open
 
-    def takes_orders_from(self, actor: str) -> bool:
-        """Whether an actor's orders are still open. After a deadline, only an actor with more time may have them so."""
+    def takes_orders_from(self, actor: str, turn: int | None = None) -> bool:
+        """Whether an actor may order for a turn, by default the open one. Past a deadline, it needs an extension."""
         closed = self.schedule and self.schedule.closed and actor not in self.schedule.extensions
-        return not (self.lock or self.held or closed)
+        return turn in (None, self.turn) and not (self.lock or self.held or closed)
 
     def next_id(self, base: str) -> str:
         """`base`, or `base#2` and so on if this turn has used it."""

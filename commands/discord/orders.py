@@ -58,8 +58,7 @@ def file_orders(caller: Caller, form_id: str, text: str, interaction_id: int) ->
     try:
         done = submit(campaign, [post], actor, turn=int(turn))
     except Refusal as refusal:
-        state = campaign.history().now
-        if state.turn != int(turn) or not state.takes_orders_from(actor):
+        if not campaign.history().now.takes_orders_from(actor, int(turn)):
             too_late = refusal_message(Refusal(f"Turn {turn} takes no more orders.", "Nothing was recorded."))
             return ChatMessage(too_late.text, {"not-recorded.txt": text.encode()})
         caller.store.put(NAME, key, _RefusedOrders(order_form(campaign, actor), text))

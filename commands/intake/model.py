@@ -4,6 +4,7 @@ from datetime import datetime
 from hashlib import sha256
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turnledger.domain.orders.blocks import FoundBlocks, find_blocks
 from turnledger.domain.orders.posts import PostLine, Wrapping, read_post, split_lines
@@ -33,6 +34,8 @@ class Message(Struct, frozen=True):
     """Why its text could not be read."""
     unread_files: tuple[str, ...] = ()
     """The names of its attachments that are not text."""
+    time_of_day: str = ""
+    """The time in a pasted post's stamp, such as "Today at 9:14"."""
 
     @property
     def file(self) -> str:
@@ -44,6 +47,12 @@ class Message(Struct, frozen=True):
         """What the ledger remembers it by: its id with its text, so an edited post is a new one. It needs an id."""
         text = " ".join([self.id, *self.text.split()])
         return sha256(text.encode(errors="replace")).hexdigest()[:12] if self.id else ""
+
+    def digest_in(self, turn: int) -> str:
+        """Its digest or, for want of an id, one that holds for a single turn, since a time of day comes round again."""
+        if self.id or not self.time_of_day:
+            return self.digest
+        return replace(self, id=f"{turn}|{self.author}|{self.time_of_day}").digest
 
     @property
     def where(self) -> str:

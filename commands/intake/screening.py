@@ -100,7 +100,8 @@ class _Screener:
         if message.unreadable:
             result.unread.append(Problem(message.unreadable, message.where))
             return
-        writer, digest = self.only or self.writer_of(message), message.digest if found.blocks else ""
+        writer = self.only or self.writer_of(message)
+        digest = message.digest_in(self.world.number) if found.blocks else ""
         outside, candidates = list(found.outside), []
         for number, block in enumerate(found.blocks):
             if block.actor or writer:

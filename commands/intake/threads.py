@@ -135,8 +135,9 @@ def _split(message: Message, lines: list[str]) -> Iterator[Message]:
         # "Today at 9:14" comes round again, so only a date or a post's number tells one post from another.
         is_unique = post.number or _ABSOLUTE_DATE.search(post.when)
         post_id = f"{post.author}|{post.number or post.when}" if is_unique else ""
-        first_line = message.first_line + post.body
-        yield replace(message, text="\n".join(body), author=post.author, id=post_id, first_line=first_line)
+        text, first_line = "\n".join(body), message.first_line + post.body
+        time = "".join(re.findall(_TIME, post.when, re.I))
+        yield replace(message, text=text, author=post.author, id=post_id, first_line=first_line, time_of_day=time)
 
 
 def _join_discord_stamps(plain: list[str]) -> None:

@@ -70,7 +70,7 @@ class MailChannel(Channel):
         recipient = read_address(addresses.get(message.recipient, ""))
         if self.settings.imap and message.recipient != GM:
             key = self._keys(history).key(message.recipient, message.turn)
-            if message.turn == history.open_turn and history.now.takes_orders_from(message.recipient):
+            if history.now.takes_orders_from(message.recipient, message.turn):
                 document = Document(document.title, [*document.blocks, Paragraph(_HOW_TO_REPLY)])
         mail = EmailMessage(_POLICY)
         mail["From"], mail["To"] = sender, recipient

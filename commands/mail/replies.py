@@ -110,7 +110,7 @@ def _receipt_for(canon: _CanonBesideOrders, reply: Reply) -> tuple[StoredReceipt
     if turn > state.turn:
         lead = f"The game has gone back to turn {state.turn}. Your mail will be read when turn {turn} opens again."
         return StoredReceipt(f"orders for turn {turn} are kept for later", lead), "kept"
-    if turn < state.turn or not state.takes_orders_from(reply.actor):
+    if not state.takes_orders_from(reply.actor, turn):
         lead = f"Your mail came too late: turn {turn} takes no more orders. It counts only if the GM reopens that turn."
         lead += f" To give orders for turn {state.turn}, reply to this mail." if turn < state.turn else ""
         return StoredReceipt(f"too late for turn {turn}", lead), "kept"
@@ -119,7 +119,7 @@ def _receipt_for(canon: _CanonBesideOrders, reply: Reply) -> tuple[StoredReceipt
         done = submit(campaign, messages, reply.actor, turn=turn)
     except Refusal as refusal:
         now = canon.history().now
-        if now.turn != turn or not now.takes_orders_from(reply.actor):  # The GM has just closed it.
+        if not now.takes_orders_from(reply.actor, turn):  # The GM has just closed it.
             return _receipt_for(canon, reply)
         lead = f"{worded(refusal.hints, {})} Send all your orders again, corrected.".strip()
         suggested = suggested_orders(campaign, reply.actor, messages)

@@ -218,3 +218,15 @@ def test_secret_orders_are_a_second_set_that_shares_the_turns_actions(stored_val
 def test_a_receipt_gives_one_of_a_thing_in_the_singular(stored_vale):
     (receipt,) = stored_vale.submit("buy 1 resources\nsell 2 resource", "Aurel").receipts
     assert receipt.understood == ["buy 1 resource", "sell 2 resources"]
+
+
+def test_pasting_todays_chat_again_does_not_undo_a_change_that_came_another_way(stored_vale):
+    chat = "ann — Today at 9:14 PM\nOrders for Aurel\ntax high\nEnd\n"
+    stored_vale.submit(chat)
+    stored_vale.submit("tax low", "Aurel")
+    for again in (chat, chat.replace("Today", "Yesterday")):
+        assert not stored_vale.submit(again).receipts
+    assert stored_vale.status().actors[0].orders == ["tax low"]
+    assert stored_vale.submit(chat.replace("9:14", "9:50")).receipts
+    stored_vale.resolve()
+    assert stored_vale.submit(chat).receipts
