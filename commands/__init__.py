@@ -4,7 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Campaign", "Refusal", "StoreError"]
+__all__ = ["Campaign", "Refusal", "StoreError", "Unsound"]
 
 if TYPE_CHECKING:
     from turnledger.commands import amend as amend
@@ -68,6 +68,7 @@ if TYPE_CHECKING:
     from turnledger.commands import whatif as whatif
     from turnledger.commands import why as why
     from turnledger.commands.campaign import Campaign
+    from turnledger.commands.verify import Unsound
     from turnledger.domain.errors import Refusal
     from turnledger.ledger_store import StoreError
 else:
@@ -75,6 +76,7 @@ else:
         "Campaign": f"{__name__}.campaign",
         "Refusal": "turnledger.domain.errors",
         "StoreError": "turnledger.ledger_store",
+        "Unsound": f"{__name__}.verify",
     }
 
     def __getattr__(name: str) -> Any:

@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from tests.campaigns import RULE_SETS, actors_of
 from tests.commands.proving import invoke_on, played_campaign, rewritten_copy, rolls_of, tamper
-from turnledger.commands import Campaign, Refusal
+from turnledger.commands import Campaign, Refusal, Unsound
 from turnledger.commands.unit_of_work import encode_batches
-from turnledger.commands.verify import Unsound
 from turnledger.domain import events as ev
 from turnledger.domain.game import EventBatch
 from turnledger.domain.state import State
