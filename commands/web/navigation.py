@@ -52,7 +52,7 @@ _PLAYER = [
 _PUBLIC = [
     MenuSection("Story", "scroll", {"/report": "Reports", "/chronicle": "Chronicle", "/chart": "Charts"}),
     MenuSection("Map", "map", {"/map": "Map", "/diplomacy": "Treaties"}),
-    MenuSection("Dice", "search", {"/dice": "Dice"}),
+    MenuSection("Look up", "search", {"/world": "World", "/dice": "Dice"}),
 ]
 
 

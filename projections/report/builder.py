@@ -83,6 +83,7 @@ class ReportBuilder:
         if actor and not opening:
             self._open_account(told, since, actor)
         latest = self.turn >= history.resolved
+        warnings = self._warnings(viewer) if latest else []
         return Report(
             campaign=state.campaign["name"],
             rules=history.rules.name,
@@ -96,7 +97,8 @@ class ReportBuilder:
             told=told,
             since=since,
             abridged=abridged,
-            warnings=self._warnings(viewer) if latest else [],
+            warnings=[text for _, text in warnings],
+            warned=[actor for actor, _ in warnings],
             figures=list(tables.own_figures(view, actor, net)) if actor else [],
             standings=self._own_standings(viewer) if abridged else tables.standings(view, net),
             sheets=self._sheets(view, abridged),
@@ -172,11 +174,12 @@ class ReportBuilder:
         sheets += tables.custom_sheets(view, self._kept.get(view.viewer, []) if abridged else None)
         return [sheet for sheet in sheets if sheet.rows]
 
-    def _warnings(self, viewer: str) -> list[str]:
+    def _warnings(self, viewer: str) -> list[tuple[str, str]]:
+        """Each warning, after the id of the actor that it is for."""
         world, warn = self.history.world, self.history.rules.warnings
         ids = self.actors if viewer == GM else [viewer]
         views = (View(world, each) for each in ids if sees(viewer, each) and world.find(Actor, each))
-        return [text for view in views for text in warn(view, view.get(Actor, view.viewer))] if warn else []
+        return [(v.viewer, text) for v in views for text in warn(v, v.get(Actor, v.viewer))] if warn else []
 
     def _due(self, viewer: str) -> list[str]:
         return offers_to_answer(treaties_in(self.history.view(viewer), own_only=True)) if viewer not in RESERVED else []

@@ -196,3 +196,5 @@ class Report(Struct):
     deadline: Deadline | None = None
     due: list[str] = []
     """What waits for the viewer's answer, such as an offer of a treaty."""
+    warned: list[str] = []
+    """For each of the `warnings`, the id of the actor that it is for."""

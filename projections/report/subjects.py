@@ -21,30 +21,37 @@ class TableSubjects:
     def __init__(self, view: View) -> None:
         self.view = view
         self._entity_named = cache(lambda text: view.lookup(slug(text)) if text else None)
-        self._fields_by_value, self._field_named = cache(self._numbers), cache(field_name)
+        self._values, self._field_named = cache(view.values), cache(field_name)
+        self._fields_by_value = cache(self._numbers)
 
     def of(self, table: Table, title: str = "") -> dict[tuple[int, int], tuple[str, str]]:
         """The entity and field of each cell that holds a figure, by row and column.
 
-        A table is about the viewer, unless its `title` ends in another name, as "Budget of Brand" does. A figure that
-        is no one field, such as a line of a budget, has an empty field and the entity of its row.
+        A table is about the viewer, unless its `title` ends in another name, as "Budget of Brand" does, or it shows
+        the one entity of some kind. A figure that is no one field, such as a line of a budget, has an empty field and
+        the entity of its row. If nothing names an entity, that is empty too.
         """
         view, treasury = self.view, self.view.rules.treasury
         is_account = bool(treasury and table.columns and slug(table.columns[0]) == slug(treasury.unit))
         named = self._entity_named(title.partition(" of ")[2].partition(" (")[0])
-        owner = named or (view.viewer if view.viewer in view.state.record else None)
+        owner = named or self._only_one_with(table) or (view.viewer if view.viewer in view.state.record else None)
         found = {}
         for at, row in enumerate(table.rows):
             names = [self._entity_named(cell) if isinstance(cell, str) else None for cell in row]
-            entities, chief = [*filter(None, [*names, owner])], ""
+            # A row may start with a name and a remark, as in "Hold Court (repeatable)".
+            first = self._entity_named(row[0].partition(" (")[0]) if row and isinstance(row[0], str) else None
+            entities, chief = [*filter(None, [names[0] or first, *names[1:], owner])], ""
             for place, cell in enumerate(row):
                 heading = table.columns[place] if place < len(table.columns) else ""
-                if names[place] or not (entities and _has_figure(cell)) or (is_account and heading == "Item"):
+                if names[place] or not _has_figure(cell) or (is_account and heading == "Item"):
+                    continue
+                if not entities:
+                    found[at, place] = "", ""
                     continue
                 if treasury and is_account:
                     found[at, place] = entities[0], treasury.field
                 elif heading in ("", "Now", "Was") and place and isinstance(row[0], str):
-                    if owner and field_name(row[0]) in view.values(owner):
+                    if owner and field_name(row[0]) in self._values(owner):
                         found[at, place] = owner, field_name(row[0])
                 elif heading == "Change" and chief:
                     found[at, place] = entities[0], chief
@@ -53,10 +60,17 @@ class TableSubjects:
                 found.setdefault((at, place), (entities[0], ""))
         return found
 
+    def _only_one_with(self, table: Table) -> str | None:
+        """For a table of one row, the only entity of a kind that has a field named like its first column."""
+        name = self._field_named(table.columns[0]) if table.columns and len(table.rows) == 1 else ""
+        kinds = (kind for kind in self.view.index.kinds.values() if name != "name" and name in kind.fields)
+        ids = [entity.id for kind in kinds for entity in self.view.all(kind.cls)]
+        return ids[0] if len(ids) == 1 else None
+
     def _numbers(self, entity: str) -> dict[object, list[str]]:
         fields = self.view.index.kinds[type(self.view.index.entities[entity])].fields
         found: dict[object, list[str]] = {}
-        for name, value in self.view.values(entity).items():
+        for name, value in self._values(entity).items():
             if fields[name].shape.sort in ("whole", "decimal"):
                 found.setdefault(Decimal(value) if isinstance(value, str) else value or 0, []).append(name)
         return found
@@ -67,7 +81,7 @@ class TableSubjects:
         exact = self._field_named(heading)
         words = tuple(filter(None, exact.split("_")))
         if isinstance(cell, str):  # Several numbers, or one among words.
-            return next(((each, exact) for each in entities[:1] if exact in self.view.values(each)), None)
+            return next(((each, exact) for each in entities[:1] if exact in self._values(each)), None)
         for entity in entities:
             equal = self._fields_by_value(entity).get(number, [])
             if exact in equal:

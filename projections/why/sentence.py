@@ -14,7 +14,7 @@ from turnledger.domain.engine.view import View
 from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import UNEXPLAINED
 from turnledger.domain.schema.entities import Entity
-from turnledger.domain.schema.facts import COMPUTED
+from turnledger.domain.schema.facts import COMPUTED, CONDITION_FAILED, ORDER_FAILED
 from turnledger.domain.schema.statements import Statement
 from turnledger.projections.arithmetic import workings
 from turnledger.projections.described import Describer, EventDescription
@@ -30,6 +30,7 @@ from turnledger.projections.statements import statements_behind, statements_bloc
 from turnledger.projections.why.causes import CauseFinder, cause_line
 
 _MOST_CHANGES = 100
+_ORDER_NOT_DONE = (ORDER_FAILED.kind, CONDITION_FAILED.kind)
 
 
 class SentenceEffect(Struct):
@@ -41,9 +42,10 @@ class SentenceEffect(Struct):
 
 
 class ExplainedOutcome(Struct):
-    """One outcome in full. `turn` is the one that recorded it."""
+    """One outcome in full. `turn` is the one that recorded it. `actor` is empty unless the viewer can look it up."""
 
     text: str
+    actor: str
     turn: int
     arithmetic: list[str]
     causes: list[EventDescription]
@@ -68,6 +70,7 @@ def sentences_in(report: Report) -> dict[str, tuple[int, list[str]]]:
         lines += [posting.why for account in told.accounts for posting in account.postings]
         results = (result for line in lines if line.answer for result in line.answer.results)
         texts = [*(line.text for line in lines), *(result.text for result in results)]
+        texts += [order.reason for order in told.orders if order.reason]
         found |= {text: (told.turn, [text]) for text in texts}
         found |= {sentence.text: (told.turn, list(sentence.outcomes)) for sentence in told.story}
     return found
@@ -96,10 +99,13 @@ def _explained(
         if not isinstance(outcome, ev.Outcome) or outcome.kind == COMPUTED.kind or place in source.placed.told_earlier:
             continue
         texts = [builder.narrator.sentence(each) for each in (outcome, *builder.reader.implied_news(outcome))]
-        if any(sentence_key(text) in keys for text in texts):
+        # Under an order that failed or was skipped, a report gives the reason alone.
+        reasons = [outcome.figures.get("reason", "")] if outcome.kind in _ORDER_NOT_DONE else []
+        if any(sentence_key(text) in keys for text in (*texts, *reasons)):
             stated = statements_behind(view.rules, [outcome.rule], "")
             yield ExplainedOutcome(
                 text=texts[-1] if outcome.kind == UNEXPLAINED else texts[0],
+                actor=outcome.actor if view.find(Entity, outcome.actor) else "",
                 turn=shown_turn(history, source.turn + (place in source.placed.borrowed)),
                 arithmetic=[f"{heading(n)}: {text}" for n, each in outcome.figures.items() for text in workings(each)],
                 causes=list(finder.causes(outcome.causes, set())),

@@ -121,6 +121,10 @@ class Undo(Reason):
     entry: str = Field(description="From `GET /api/undo`. Any other last command is not taken back.")
 
 
+class UndoOrders(Reason):
+    entry: str = Field(description="From `GET /api/undo/orders`.")
+
+
 class WhatIf(RequestBody):
     name: str
     turn: TurnNumber

@@ -112,6 +112,19 @@ def undo(ctx: Context, sent: bodies.Undo, _: WriteSlot) -> Response:
         return json_response(campaign.undo(**dict(sent)))
 
 
+@for_gm.get("/undo/orders", responses=responses_of(list[Undoable]))
+def undoable_orders(ctx: Context) -> Response:
+    """The open turn's pastes whose orders still stand, newest first, each with its `entry`."""
+    return json_response(ctx.campaign.undoable_orders())
+
+
+@for_gm.post("/undo/orders", responses=responses_of(Undoable))
+def undo_orders(ctx: Context, sent: bodies.UndoOrders, _: WriteSlot) -> Response:
+    """Takes back a paste. The orders that it replaced stand again."""
+    with ctx.writing() as campaign:
+        return json_response(campaign.undo(**dict(sent), orders=True))
+
+
 @for_gm.get("/source", responses=responses_of(RuleSource))
 def source(ctx: Context) -> Response:
     """The campaign's rule file."""

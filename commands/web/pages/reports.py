@@ -8,7 +8,7 @@ from turnledger.commands.web.context import Context, RequestContext
 from turnledger.commands.web.links import Links, roll_links, sentence_links
 from turnledger.commands.web.pages.routing import for_anyone
 from turnledger.commands.web.rendering import render_page
-from turnledger.domain.audience import PUBLIC, RESERVED
+from turnledger.domain.audience import PUBLIC
 from turnledger.domain.ids import field_name
 from turnledger.projections.document import Table
 from turnledger.projections.formats import FORMATS, write_parts
@@ -31,25 +31,27 @@ FORMAT_NAMES = [(name, _LABELS.get(name, name.capitalize())) for name in FORMATS
 
 
 def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
-    """Leads from each number of a report to its cause. The public link has no page for the figures in tables."""
+    """Leads from each number of a report to its cause."""
     viewer, turn = found.viewer, 0 if found.stage == "opening" and not found.since else (found.since or found.told).turn
-    rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
+
+    def value_url(entity: str, field: str = "") -> str:
+        return ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
+
     sentences = sentence_links(ctx, sentences_in(found), viewer)
-    links = Links(rolls=roll_links(ctx, rolls, viewer), sentences=sentences, is_brief=brief)
-    if viewer not in RESERVED:
-        # Warnings are worked out from the actor's figures as they stand.
-        sentences |= dict.fromkeys(found.warnings, ctx.url("/world", entity=viewer, as_=viewer))
-        for each in found.figures:
-            if isinstance(each.after, str):  # A long one is a line of its own, and not in the table.
-                url = ctx.url("/why", entity=viewer, field=field_name(each.field), turn=turn, as_=viewer)
-                sentences[f"{heading(each.field)}: {each.after}"] = url
-    if not ctx.is_public:
-        subjects_of = ctx.campaign.report_subjects(turn, viewer)
-        links.cells = lambda table, title: {
-            place: ctx.url("/why" if field else "/world", entity=entity, field=field, turn=turn, as_=viewer)
-            for place, (entity, field) in subjects_of(table, title).items()
-        }
-    return links
+    # Warnings are worked out from an actor's figures as they stand.
+    for warning, actor in zip(found.warnings, found.warned, strict=True):
+        sentences[warning] = ctx.url("/world", entity=actor, as_=viewer)
+    for each in found.figures:
+        if isinstance(each.after, str):  # A long one is a line of its own, and not in the table.
+            sentences[f"{heading(each.field)}: {each.after}"] = value_url(viewer, field_name(each.field))
+    rolls = (roll.id for section in (found.told, found.since) if section for roll in section.rolls)
+    subjects_of = ctx.campaign.report_subjects(turn, viewer)
+    return Links(
+        rolls=roll_links(ctx, rolls, viewer),
+        cells=lambda table, title: {place: value_url(*each) for place, each in subjects_of(table, title).items()},
+        sentences=sentences,
+        is_brief=brief,
+    )
 
 
 @for_anyone.get("/report")
@@ -79,9 +81,10 @@ def cause(ctx: Context) -> Response:
         return {
             (row, 3): ctx.url("/why", entity=effect.entity, field=effect.field, turn=outcome.turn, as_=viewer)
             for row, effect in enumerate(outcome.effects)
-            if effect.field and not ctx.is_public
+            if effect.field
         }
 
     links = Links(rolls=roll_links(ctx, rolls, viewer), cells=cells)
     document = sentence_document(outcomes)
-    return render_page(ctx, "cause", "/report", document=document, links=links, viewer=viewer, turn=turn)
+    actors = dict.fromkeys(each.actor for each in outcomes if each.actor)
+    return render_page(ctx, "cause", "/report", document=document, links=links, viewer=viewer, turn=turn, actors=actors)

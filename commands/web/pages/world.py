@@ -7,22 +7,24 @@ from starlette.responses import Response
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.web.context import Context
 from turnledger.commands.web.links import Links, roll_links
-from turnledger.commands.web.pages.routing import for_members
+from turnledger.commands.web.pages.routing import for_anyone
 from turnledger.commands.web.rendering import render_page
 from turnledger.projections.profiles import ROWS
 from turnledger.projections.why.explanation import turn_anchor, why_document
 
 
-@for_members.get("/world")
+@for_anyone.get("/world")
 def world(ctx: Context) -> Response:
     turn, viewer = ctx.number("turn"), ctx.viewer()
+    if turn == ctx.overview.open_turn:  # The latest report names the open turn, which is the world as it stands.
+        turn = None
     if name := ctx.text("entity"):
         return render_page(ctx, "entity", turn=turn, viewer=viewer, profile=ctx.campaign.profile(name, turn, viewer))
     table, kinds = ctx.campaign.entity_table(ctx.text("kind"), turn, viewer, ctx.number("start") or 0)
     return render_page(ctx, "world", turn=turn, viewer=viewer, table=table, kinds=kinds, step=ROWS)
 
 
-@for_members.get("/why")
+@for_anyone.get("/why")
 def why(ctx: Context) -> Response:
     entity, field, turn, since = ctx.text("entity"), ctx.text("field"), ctx.number("turn"), ctx.number("since")
     if not entity:

@@ -76,3 +76,12 @@ def test_the_figures_in_an_actors_accounts_lead_to_that_actors_treasury(site, gm
     page = gm.get("/report?turn=1&as=gm")
     accounts = page.text.partition("The accounts of Brand")[2].partition("</table>")[0]
     assert set(re.findall(r"/why\?entity=(\w+)&amp;field=(\w+)", accounts)) == {("brand", "treasury")}
+
+
+def test_the_numbers_in_why_an_order_failed_lead_to_the_order_and_the_actors_figures(site, gm, aurel):
+    site.campaign.submit("give 987,654,321 to Brand", "Aurel")
+    site.campaign.resolve(dice=QUIET)
+    for person, page in ((aurel, aurel.get("/report")), (aurel, aurel.get("/")), (gm, gm.get("/report?as=gm"))):
+        cause = follow(person, page, "987,654,321")
+        assert "Aurel orders: “give 987,654,321 to Brand”" in words(cause)
+        assert "/world?entity=aurel&amp;turn=1" in cause.text

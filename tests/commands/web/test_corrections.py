@@ -56,3 +56,13 @@ def test_the_api_takes_several_readers_and_questions(site, gm):
     answers = ["1/aurel/asked", "1/brand/asked"]
     gm.api("/rule", {"rulings": ["answer: No"], "reason": "So", "to": ["Aurel", "Brand"], "answers": answers})
     assert site.campaign.status().questions == []
+
+
+def test_the_api_takes_back_a_paste_that_is_not_the_last(site, gm):
+    for text, actor in (("tax low", "Aurel"), ("tax high", "Aurel"), ("tax high", "Brand")):
+        site.campaign.submit(text, actor)
+    _, wrong = gm.api("/undo/orders").json()
+    body = {"reason": "An old post", "entry": wrong["entry"]}
+    assert gm.api("/undo/orders", body).json()["what"] == "the orders for Aurel (“tax high”)"
+    assert [each.orders for each in site.campaign.status().actors] == [["tax low"], ["tax high"]]
+    assert gm.api("/undo/orders", body).status_code == 422

@@ -9,10 +9,10 @@ from turnledger.commands.web.app import FOR_ANYONE, FOR_GM, FOR_MEMBERS
 
 # Written out, so that a new route fails here until somebody has decided who it is for.
 PUBLIC = """GET / /static/app.css /report /map /map.png /chart.png /chart /chronicle /chronicle/download
-    /dice /audit /proof /cause
+    /dice /audit /proof /cause /world /why
     /fairness /api/openapi.json /api/me /api/report /api/chronicle /api/map /api/audit /api/proof
     /diplomacy /api/treaties POST /map /sign-out"""
-PLAYERS = """GET /orders /world /why /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
+PLAYERS = """GET /orders /rules /api/status /api/show /api/why /api/log /api/rules /api/orders
     /api/letters POST /diplomacy/answer /diplomacy/letter /diplomacy/offer
     /orders /orders/edit /api/orders /api/orders/check"""
 GM = """GET /schedule /restore /api/deliveries /discord POST /discord/connect /discord/code
@@ -21,12 +21,13 @@ GM = """GET /schedule /restore /api/deliveries /discord POST /discord/connect /d
     GET /game /api/source POST /api/amend /game/check /game/try /game/rulebook /game/starter /game/download
     /game/found /game/amend /game/whatif
     GET /starter /reports /timeline /sql /odds /branches /compare /invites /downloads /api/undo /api/branches
-    /api/diff /draft /desk /players /api/desk /api/players /api/rule
+    /api/undo/orders /api/diff /draft /desk /players /api/desk /api/players /api/rule
     POST /new /turn/check /turn/preview /turn/submit /turn/lock /turn/unlock /turn/resolve /turn/rule /turn/note
     /turn/roll /turn/undo /sql /odds /timeline/correct
     /branches/whatif /branches/fork /branches/promote /invites /invites/revoke
     /downloads /downloads/verify /api/lock /api/unlock /api/resolve /api/rule /api/note /api/roll /api/undo /api/sql
     /api/whatif /api/promote /api/draft /draft /draft/record
+    /api/undo/orders
     /desk /desk/preview /players /players/preview /turn/rule/preview /turn/roll/preview /api/desk /api/players"""
 SECRETS = ("XYZZY", "654,321", "654321", "hidden-branch")
 
@@ -95,8 +96,14 @@ def test_a_player_cannot_ask_for_other_eyes_or_another_branch(site, secretive, a
     assert site.campaign.head == head
 
 
-def test_a_player_gets_no_account_of_what_is_hidden(secretive, aurel):
+def test_a_player_or_the_public_gets_no_account_of_what_is_hidden(site, secretive, aurel):
+    public = site.person("public")
+    for path in ("/world", "/world?entity=aurel", "/why?entity=brand&field=hexes"):
+        seen = public.get(path)
+        assert (seen.status_code, [secret for secret in SECRETS if secret in seen.text]) == (200, [])
     for response in (
+        public.get("/why", entity="brand", field="treasury"),
+        public.get("/why", entity="aurel", field="player"),
         aurel.get("/why", entity="brand", field="treasury"),
         aurel.get("/why", entity="aurel", field="player"),
         aurel.api("/why", entity="brand", field="treasury"),

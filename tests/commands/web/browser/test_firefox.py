@@ -68,6 +68,9 @@ def test_a_player_and_the_gm_play_a_turn_in_firefox(firefox, stored_vale, tmp_pa
         firefox.driver.navigate(stored_vale.invite("gm", address)[0].url)
         firefox.find("[name=mail]").send_keys(str(upload))
         firefox.press("Check only")
+        firefox.find(".result")
+        firefox.driver.refresh()
+        firefox.find("//*[contains(text(), 'This is a copy from when you chose it')]")
         firefox.press("Record orders")
         firefox.find("[name=hold]").click()
         assert [each.orders for each in stored_vale.status().actors] == [
@@ -76,3 +79,10 @@ def test_a_player_and_the_gm_play_a_turn_in_firefox(firefox, stored_vale, tmp_pa
         ]
         firefox.press("Resolve turn 1")
         assert "Turn 1 is resolved" in firefox.find(".result").text
+
+        firefox.driver.navigate(f"{address}/odds")
+        firefox.find("[name=runs]").clear()
+        firefox.find("[name=runs]").send_keys("600")
+        firefox.press("Play")
+        firefox.wait_until("document.querySelector('#so-far table')")
+        assert "From 600 runs" in firefox.find(".result").text

@@ -94,5 +94,12 @@ def test_a_turn_is_played_through_nginx_with_tls_and_two_workers_on_postgresql(p
         play_a_turn(player, gm)
         assert [(cookie["secure"], cookie["path"]) for cookie in player.context.cookies()] == [(True, "/vale")]
         assert campaign.status().turn == 2
+        # The first figures arrive alone, which they would not if nginx held them back.
+        gm.goto(f"https://localhost:{port}/vale/odds")
+        gm.get_by_label("Runs").fill("600")
+        gm.get_by_role("button", name="Play").click()
+        gm.get_by_text("Still playing").wait_for()
+        assert not gm.get_by_text("From 600 runs").count()
+        gm.get_by_text("From 600 runs").wait_for()
     log = (tmp_path / "access.log").read_text(encoding="utf-8")
     assert ("/vale/orders" in log, invitation.token in log) == (True, False)
