@@ -18,7 +18,7 @@ from turnledger.projections.dice.proof_check import faces_text
 from turnledger.projections.history import History, ProgressCallback
 from turnledger.projections.integrity.findings import Verification
 from turnledger.projections.integrity.replay import broken_seal
-from turnledger.projections.integrity.rerun import Rerun, rerun_ranges
+from turnledger.projections.integrity.rerun import Rerun, entries_in, rerun_ranges
 from turnledger.projections.parallel import TurnRange, on_ranges
 
 _FOLD_ERRORS = (KeyError, TypeError, AttributeError)
@@ -116,7 +116,7 @@ def _check_record(history: History, turns: TurnRange | None, progress: ProgressC
     """Checks the dice, beacons and seals of some turns, or of all, in one pass."""
     found, state = _RangeCheck(), None
     dice = _DiceChecker(history.log, found.counts)
-    for entry in history.entries(*turns or ()):
+    for entry in entries_in(history, turns) if turns else history.entries():
         events = history.events_of(entry)
         found.counts["events"] += len(events)
         for fault in dice.faults(entry, events):

@@ -41,6 +41,11 @@ def rerun_ranges(history: History, first: int) -> list[TurnRange]:
     return [TurnRange(first, start.last), *rest]
 
 
+def entries_in(history: History, turns: TurnRange) -> Iterator[Entry]:
+    """A range's entries. The one that has the setup starts at the ledger's first, whatever turn that claims."""
+    return history.entries(0 if turns.first == history.setup_turn else turns.first, turns.last)
+
+
 def first_difference(history: History, turns: TurnRange) -> str | None:
     """Runs a range of turns again from the recorded state at its start, and describes the first result that differs."""
     return Rerun(history, turns).run()
@@ -61,8 +66,8 @@ class Rerun:
 
     def run(self, on_made: Callable[[list[ev.Event]], None] = lambda events: None) -> str | None:
         """Describes the first result that differs, if any does. `on_made` is given the events that the rules make."""
-        recorded_seals, made_seals = [], []
-        for entry in self.history.entries(*self.turns):
+        recorded_seals, made_seals, made_count = [], [], 0
+        for entry in entries_in(self.history, self.turns):
             try:
                 for move in recorded_inputs(self.history.inputs_of(entry)):
                     replay_input(self.game, move)
@@ -73,8 +78,12 @@ class Rerun:
             if difference := self._compare(entry, codec.encode(made)):
                 return difference
             on_made(made)
-            recorded_seals += [(entry.turn, entry.seal, entry.schema)] if entry.seal else []
-            made_seals += [(batch.turn, batch.seal, self.history.version) for batch in batches if batch.seal]
+            # A seal is of the state after its entry, so each is noted with the number of events that it follows.
+            for batch in batches:
+                made_count += len(batch.events)
+                made_seals += [(made_count, batch.seal, self.history.version)] if batch.seal else []
+            recorded_count = made_count + len(self._recorded) - len(self._made)
+            recorded_seals += [(recorded_count, entry.seal, entry.schema)] if entry.seal else []
         self.exact = self.exact and recorded_seals == made_seals
         if self._recorded:
             return self._difference(*self._recorded[0], None)
