@@ -56,6 +56,7 @@ def _with_orders(earlier: State, events: list[ev.Event]) -> State | None:
     state = copy(earlier)
     state.used, state.filed = set(earlier.used), dict(earlier.filed)
     state.orders = {actor: list(orders) for actor, orders in earlier.orders.items()}
+    state.messages = {key: copy(memory) for key, memory in earlier.messages.items()}
     apply(state, events)
     return state
 

@@ -10,6 +10,7 @@ import pytest
 from tests.commands.web.serving import Person, Site, field, words
 from turnledger.commands import Campaign
 from turnledger.commands.access import digest_of
+from turnledger.commands.intake import Message
 from turnledger.commands.web import jobs, settings
 from turnledger.commands.web.cache import StateCache
 from turnledger.projections.processes import ChildProcess
@@ -108,7 +109,7 @@ def test_a_state_that_has_caught_up_with_orders_is_the_one_that_the_ledger_gives
     before = states.at_head(first := stored_vale.history())
     for block in ("every turn: tax high", "More orders for Aurel\nrelief 5", "tax low"):
         stored_vale.submit(block, "Aurel")
-        stored_vale.submit("ask: Why?", "Brand")
+        stored_vale.submit([Message("mail", "ask: Why?", id=block)], "Brand")
         state = states.at_head(stored_vale.history())
         assert vars(state) == vars(stored_vale.history().state())
         assert state.record is before.record
