@@ -4,7 +4,7 @@ A paste is the work of one `submit`, whoever made it. Later events may have been
 they are. The paste is cancelled by filing its actors' orders again as they would stand without it.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from turnledger.domain import events as ev
 from turnledger.domain import hints
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import Game
+from turnledger.domain.game.readjudication import RecordedInput
 from turnledger.domain.message_memory import MessageMemory, memory_key
 from turnledger.domain.orders.filing import RESTORED, block_id, refile
 from turnledger.domain.schema.conditional import phases_of
@@ -81,6 +82,20 @@ def restore_orders(game: Game, history: History, paste: Paste) -> None:
         refile(game.turn, block, [replace(order, id=f"{block.id}.{n}") for n, order in enumerate(again, start=1)])
 
 
+def without_taken_back(
+    inputs: list[RecordedInput], for_actor: Callable[[str], bool] = lambda actor: True
+) -> list[RecordedInput]:
+    """A turn's inputs as if the pastes that were taken back had never been made, for some actors or for all.
+
+    A restoration is a copy of the orders that stood before the paste, so it does not fit a history that had others.
+    """
+    gone = set[str]()
+    for event, _ in inputs:
+        if isinstance(event, ev.BlockFiled) and event.restores and for_actor(event.actor):
+            gone |= {event.id, *event.restores.blocks}
+    return [(event, orders) for event, orders in inputs if event.id not in gone] if gone else inputs
+
+
 def _refuse_if_too_late(state: State, paste: Paste) -> None:
     for order in paste.orders:
         if order.id not in state.lapsed and not state.done.keys().isdisjoint(phases_of(order)):
@@ -93,11 +108,15 @@ def _refuse_if_too_late(state: State, paste: Paste) -> None:
 
 
 def _state_without(history: History, blocks: set[str]) -> State:
-    """The open turn's orders and remembered messages, without some blocks or any that were taken back before."""
-    inputs = [event for entry in history.entries(history.open_turn) for event in history.inputs_of(entry)]
-    for event in inputs:
-        if isinstance(event, ev.BlockFiled) and event.restores:
-            blocks = blocks | {event.id, *event.restores.blocks}
+    """The open turn's orders and remembered messages, without some blocks.
+
+    A later restoration may have copied their orders, so it is left out too, along with the paste that it took back.
+    """
+    inputs = list(history.inputs(history.open_turn))
+    filed = [event for event in inputs if isinstance(event, ev.BlockFiled)]
+    for place, later in reversed(list(enumerate(filed))):
+        if later.restores and any(earlier.id in blocks for earlier in filed[:place]):
+            blocks = blocks | {later.id, *later.restores.blocks}
 
     def filings() -> Iterator[ev.Foldable]:
         for event in inputs:

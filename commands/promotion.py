@@ -5,13 +5,14 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from turnledger.commands.drand import bind_due_round
+from turnledger.commands.pastes import without_taken_back
 from turnledger.commands.turn_secrets import secret_source, set_dice
 from turnledger.domain import events as ev
 from turnledger.domain.beacons import rolled_dice
 from turnledger.domain.errors import Refusal
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.game.readjudication import RecordedInput, recorded_inputs, replay_input
-from turnledger.domain.orders.filing import PLAYER, RESTORED
+from turnledger.domain.orders.filing import PLAYER
 from turnledger.domain.state import State
 from turnledger.projections.branches import BranchOrigin
 from turnledger.projections.diff.flags import PlayedTurn
@@ -41,10 +42,8 @@ def inputs_since(canon: History, branch: History, origin: BranchOrigin) -> list[
     inputs: list[RecordedInput] = []
     for entry in canon.log.everything(origin.canon_position):
         for event, orders in recorded_inputs(canon.inputs_of(entry)):
-            if entry.returns_to is not None or not (
-                _is_carried(event) or isinstance(event, ev.DiceSet | ev.Attributed)
-            ):
-                did = _CHANGES.get(type(event), "changed") if entry.returns_to is None else "had an undo"
+            if entry.label == "undo" or not (_is_carried(event) or isinstance(event, ev.DiceSet | ev.Attributed)):
+                did = "had an undo" if entry.label == "undo" else _CHANGES.get(type(event), "changed")
                 raise Refusal(f'Canon has {did} since "{branch.branch}" was made.', again)
             inputs.append((event, orders))
     return inputs
@@ -68,7 +67,7 @@ def promotion_batch(
     set_dice(game, *_dice(canon.now, branch.now, now))
     if fresh or not same_turn:
         own = _inputs_of(branch, canon.open_turn)
-        since = [recorded for recorded in _inputs_of(canon, canon.open_turn) if recorded not in own]
+        since = [each for each in without_taken_back(_inputs_of(canon, canon.open_turn)) if each not in own]
     _carry_over(game, since, same_turn, done)
     _keep_promised_beacon(game, canon.now, same_turn)
     if same_turn and (closed := _closed_phases(canon)):
@@ -118,7 +117,7 @@ def _carry_over(game: Game, inputs: list[RecordedInput], same_turn: bool, done: 
         elif isinstance(event, ev.DiceSet) and same_turn:
             _bind_round(game, event.dice.bound)
         elif isinstance(event, ev.Ruled | ev.RollAsked) or (
-            isinstance(event, ev.BlockFiled) and event.source in (PLAYER, RESTORED)
+            isinstance(event, ev.BlockFiled) and event.source == PLAYER
         ):
             done.left_behind.append(event.id)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from turnledger.commands.alteration import Alteration, AlteredHistory
+from turnledger.commands.alteration import Alteration
+from turnledger.commands.altered_history import AlteredHistory
 from turnledger.commands.amend import rule_source
 from turnledger.commands.arguments import checked_text
 from turnledger.commands.diff import compare_branches

@@ -2,6 +2,7 @@
 
 import pytest
 
+from turnledger.commands import Refusal
 from turnledger.commands.intake import Message
 
 
@@ -41,3 +42,21 @@ def test_a_standing_order_is_corrected_before_the_orders_that_were_added_to_it(m
     branch = campaign.on(campaign.correct_order("2/marstead/standing.1", "court 4").b)
     assert orders_run(branch, 2) == ["court 4", "adventure medium"]
     branch.verify(rules=True)
+
+
+@pytest.mark.parametrize(
+    ("orders", "block"),
+    [
+        (None, "1/aurel/orders"),
+        ("Orders for Aurel\ntax low\nOrders for Brand\ntax low", "1/aurel/orders"),
+        ("Orders for Brand\ntax low", "1/aurel/orders"),
+        ("Orders for Aurel\ntax low", "1/aurel/orders#2"),
+        ("Orders for Aurel\ntax low", "1/aurel/standing"),
+        ("Orders for Aurel\ntax low", "1/gm/resolve"),
+    ],
+)
+def test_only_one_block_takes_the_place_of_one_that_its_actor_has(stored_vale, orders, block):
+    stored_vale.submit("tax high", "Aurel")
+    stored_vale.resolve()
+    with pytest.raises(Refusal, match=r"one block of|has no block"):
+        stored_vale.whatif("other", 1, orders, in_place_of=block)

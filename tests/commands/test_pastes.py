@@ -120,3 +120,58 @@ def test_the_command_line_finds_the_paste_by_an_actor_in_it(stored_vale, shell):
     stored_vale.submit("tax low", "Brand")
     shell("-L", str(stored_vale.ledger.path), "undo", "--orders", "--for", "Aurel", "--reason", "Oops")
     assert stored_vale.late() == ["Aurel"]
+
+
+def take_back_after_a_note(campaign, orders=WRONG):
+    wrong = paste(campaign, orders)
+    campaign.note("A comet")
+    campaign.undo("Oops", wrong, orders=True)
+
+
+def test_a_what_if_that_changes_a_standing_order_changes_it_after_a_paste_was_taken_back(stored_vale):
+    stored_vale.submit("every turn: tax low", "Aurel")
+    stored_vale.resolve(dice=QUIET)
+    take_back_after_a_note(stored_vale)
+    assert stored_vale.whatif("same", 1).identical
+    stored_vale.whatif("guarded", 1, "Orders for Aurel\nevery turn: guard 0102")
+    assert orders_of(stored_vale.on("guarded")) == {"aurel": ("standing", ["guard 0102"]), "brand": ("no", [])}
+    stored_vale.on("guarded").verify(rules=True)
+
+
+def test_a_promotion_does_not_put_back_the_orders_that_its_what_if_corrected(stored_vale):
+    stored_vale.submit("tax low", "Aurel")
+    stored_vale.whatif("guarded", 1, "Orders for Aurel\nguard 0102")
+    take_back_after_a_note(stored_vale)
+    with pytest.raises(Refusal, match="Canon has had an undo"):
+        stored_vale.promote("guarded", "A slip")
+
+
+def test_a_promoted_fork_keeps_its_own_standing_orders(stored_vale):
+    stored_vale.submit("every turn: tax low", "Aurel")
+    stored_vale.resolve(dice=QUIET)
+    take_back_after_a_note(stored_vale)
+    stored_vale.fork("later", 0)
+    later = stored_vale.on("later")
+    later.submit("every turn: guard 0102", "Aurel")
+    later.resolve(dice=QUIET)
+    stored_vale.promote("later", "A slip", reroll=True)
+    assert orders_of(stored_vale.on(None)) == {"aurel": ("standing", ["guard 0102"]), "brand": ("no", [])}
+
+
+@pytest.mark.parametrize("in_place_of", ["", "1/aurel/orders#3"])
+def test_a_what_if_on_orders_that_were_put_back_still_forgets_the_wrong_mail(stored_vale, in_place_of):
+    mail = [Message("mail", "Orders for Aurel\ntax high", id="<1@example.org>")]
+    stored_vale.submit("tax low", "Aurel")
+    take_back_after_a_note(stored_vale, mail)
+    stored_vale.whatif("guarded", 1, "Orders for Aurel\nguard 0102", in_place_of=in_place_of)
+    assert orders_of(stored_vale.on("guarded"))["aurel"] == ("yes", ["guard 0102"])
+    assert stored_vale.on("guarded").submit(mail).receipts
+
+
+def test_an_order_that_a_promoted_what_if_dropped_does_not_return_with_the_next_paste(stored_vale):
+    stored_vale.submit("tax low\nguard 0102", "Aurel")
+    take_back_after_a_note(stored_vale)
+    stored_vale.whatif("less", 1, drop=["1/aurel/orders#3.1"])
+    stored_vale.promote("less", "A slip")
+    take_back_after_a_note(canon := stored_vale.on(None))
+    assert orders_of(canon)["aurel"] == ("yes", ["guard 0102"])

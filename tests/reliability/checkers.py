@@ -17,6 +17,7 @@ from turnledger.projections.formats import FORMATS, write
 from turnledger.projections.log import log_document
 from turnledger.projections.status import status_document
 from turnledger.projections.why import why_document
+from turnledger.projections.why.sentence import sentence_document, sentence_key, sentences_in
 
 MARKER = "quixotry"
 """Only ever written where no one but the GM and a campaign's first actor may read it."""
@@ -82,6 +83,7 @@ def outputs_print_and_keep_secrets(campaign, confidant, partner, random):
         lambda: str(campaign.log(turn=history.resolved, viewer=viewer)),
         lambda: str(campaign.report(viewer=viewer)),
         lambda: campaign.proof(viewer=viewer).text(),
+        lambda: _causes_of_a_report(campaign, viewer),
     ]
     text = write(campaign.report_document(viewer=viewer), format)
     for output in random.sample(others, 2 if EFFORT == 1 else 6):
@@ -93,6 +95,14 @@ def outputs_print_and_keep_secrets(campaign, confidant, partner, random):
     assert viewer in ("gm", confidant) or MARKER not in text
     assert viewer in ("gm", confidant, partner) or SHARED_MARKER not in text
     assert history.now.dice.secret not in text
+
+
+def _causes_of_a_report(campaign, viewer):
+    """The pages that explain the sentences of the latest report."""
+    keys = {}
+    for turn, texts in sentences_in(campaign.report(viewer=viewer)).values():
+        keys.setdefault(turn, set()).update(map(sentence_key, texts))
+    return "".join(write(sentence_document(campaign.explain_sentence(turn, keys[turn], viewer))) for turn in keys)
 
 
 def _some_rolls(history, viewer, random):

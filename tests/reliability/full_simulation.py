@@ -10,6 +10,7 @@ from turnledger.commands.intake import Message
 from turnledger.commands.promises.fixtures import actors_of
 from turnledger.domain.registry import shipped_rule_file
 from turnledger.domain.rulings.judgements import Judgement
+from turnledger.projections.orders import fates_in_turn
 
 HOUSE_RULE = """
 [actions.pray{number}]
@@ -20,6 +21,13 @@ do = "say: {{me}} prays."
 [kinds.shrine{number}]
 level = 1
 """
+
+
+def orders_in_force(campaign):
+    """What taking back a paste must put back. The ids of the orders, and lapsed ones' phases, may differ."""
+    now = campaign.history().now
+    orders = sorted((o.actor, o.secret, o.text, o.standing, o.turns) for own in now.orders.values() for o in own)
+    return orders, now.filed, {key: memory for key, memory in now.messages.items() if memory.keys}
 
 
 class FullSimulation(Simulation):
@@ -79,6 +87,43 @@ class FullSimulation(Simulation):
         if any(done.receipts for done in self.do("submit", mail)) and self.do("undo", "a wrong paste", orders=True):
             assert self.campaign.history().now.orders == before
             assert self.do("submit", mail)[0].receipts
+
+    @step
+    def take_back_pastes_after_other_commands(self, random):
+        before = orders_in_force(self.campaign)
+        known = {paste.entry for paste in self.campaign.undoable_orders()}
+        for _ in range(random.randint(1, 3)):
+            self.do("submit", [Message("mail", self.acceptable_block(random), id=self.new_name())])
+            self.do(*random.choice([("note", "Meanwhile."), ("roll", "d20", "luck")]))
+        while pastes := [paste.entry for paste in self.campaign.undoable_orders() if paste.entry not in known]:
+            assert self.do("undo", "a wrong paste", random.choice(pastes), orders=True)
+        assert orders_in_force(self.campaign) == before
+
+    @step
+    def take_back_any_paste(self, random):
+        self.do("submit", self.acceptable_block(random))
+        if random.random() < 0.5:
+            self.do("resolve", through=random.choice(self.campaign.status().phases_left or [""]))
+        if pastes := self.campaign.undoable_orders():
+            self.do("undo", "a wrong paste", random.choice(pastes).entry, orders=True)
+
+    @step
+    def correct_one_order(self, random):
+        history = self.campaign.history()
+        fates = fates_in_turn(history, history.turn(self.any_turn(random), open_too=True))
+        if orders := [fate.order for fate in fates.values() if fate.status != "replaced"]:
+            old = random.choice(orders)
+            for found in self.do("correct_order", old.id, random.choice(["", "ask: Why?", "every turn: ask: Why?"])):
+                self.dropped = True
+                random.choice([self.switch_branch, self.promote, str])(found.b)
+
+    @step
+    def whatif_with_other_verdicts(self, random):
+        turn = self.campaign.history().open_turn
+        self.add_orders(self.confidant, f'if "{MARKER}": ask: Is it so?')
+        self.do("resolve")
+        if self.do("whatif", name := self.new_name(), turn, verdicts={MARKER: random.random() < 0.7}):
+            random.choice([self.switch_branch, self.promote])(name)
 
     @step
     def check_with_stakes(self, random):

@@ -55,8 +55,10 @@ class Simulation(RuleBasedStateMachine):
     @initialize(random=randoms)
     def found(self, random):
         actors, seed = random.randint(1, 4), str(random.randrange(1000))
-        self.say(f"sample_setup({self.rules_name!r}, {actors}, {seed!r}), seed={seed!r}")
-        self.campaign = Campaign.create(self.folder / "0.ledger", sample_setup(self.rules_name, actors, seed), seed)
+        more = random.choice([{}, {}, {"retired": ["Old Kingdom", "Pact"]}])
+        self.say(f"sample_setup({self.rules_name!r}, {actors}, {seed!r}) | {more!r}, seed={seed!r}")
+        setup = sample_setup(self.rules_name, actors, seed) | more
+        self.campaign = Campaign.create(self.folder / "0.ledger", setup, seed)
         self.confidant, self.partner = (actors_of(self.campaign) * 2)[:2]
         self.do("autoplay", random.choice([0, 1, 3, 8]))
 
