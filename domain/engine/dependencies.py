@@ -22,49 +22,52 @@ class Dependents(Generic[C]):
     """Maps a dependency to the computations that used it. Invalidation removes the entry."""
 
     def __init__(self) -> None:
-        self._users: dict[Any, set[C]] = {}
-        self._searched: dict[Any, set[str]] = {}
+        self.users: dict[Any, set[C]] = {}
+        self.searched: dict[Any, set[str]] = {}
         """For each kind that has been listed or searched, the fields by which it has been searched."""
 
     def add(self, computation: C, dependencies: Iterable[Any]) -> None:
         for key in dependencies:
-            if users := self._users.get(key):
+            if users := self.users.get(key):
                 users.add(computation)
                 continue
-            self._users[key] = {computation}
+            self.users[key] = {computation}
             if type(key) is tuple:
-                self._searched.setdefault(key[0], set()).update(key[1:2])
+                self.searched.setdefault(key[0], set()).update(key[1:2])
 
     def invalidate(self, entity: Entity | None) -> list[C]:
         """The computations that may have read this version of an entity."""
         if entity is None:
             return []
-        cls, take = type(entity), self._users.pop
+        cls, take = type(entity), self.users.pop
         found = [*take(entity.id, ())]
-        if cls in self._searched:
+        if cls in self.searched:
             found += take((cls,), ())
-            for field in self._searched[cls]:
+            for field in self.searched[cls]:
                 for value in index_keys(getattr(entity, field)):
                     found += take((cls, field, value), ())
         return found
 
     def invalidate_turn(self) -> Iterable[C]:
         """The computations that have read the turn's number."""
-        return self._users.pop(TURN, ())
+        return self.users.pop(TURN, ())
 
 
-class RecallCache:
+class RecallCache(Dependents[Hashable]):
     """The results that `World.recall` has kept, each with its dependencies."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.results: dict[Hashable, tuple[Any, set[Any]]] = {}
-        self._dependents = Dependents[Hashable]()
 
-    def add(self, key: Hashable, value: Any, dependencies: set[Any]) -> None:
+    def keep(self, key: Hashable, value: Any, dependencies: set[Any]) -> None:
         if TURN not in dependencies:
             self.results[key] = value, dependencies
-            self._dependents.add(key, dependencies)
+            self.add(key, dependencies)
 
-    def invalidate(self, entity: Entity | None) -> None:
-        for key in self._dependents.invalidate(entity):
-            self.results.pop(key, None)
+    def forget(self, *versions: Entity | None) -> None:
+        """Drops the results that may have read any of these versions of an entity."""
+        for entity in versions:
+            if entity is not None and (entity.id in self.users or type(entity) in self.searched):
+                for key in self.invalidate(entity):
+                    self.results.pop(key, None)

@@ -157,9 +157,7 @@ class EntityIndex:
                 by_slug[slug(old.name)].discard(old.id)
             if new:
                 by_slug.setdefault(slug(new.name), set()).add(new.id)
-        if self.recalled.results:
-            self.recalled.invalidate(old)
-            self.recalled.invalidate(new)
+        self.recalled.forget(old, new)
 
     def named(self, cls: type[Entity], key: str) -> Collection[str]:
         """The ids of the entities whose present name has the slug `key`."""

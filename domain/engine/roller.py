@@ -33,13 +33,13 @@ class Roller:
         count: int,
         sides: int,
         target: int | Amount | None,
-        modifiers: Mapping[str, int],
+        modifiers: Mapping[str, int] | None,
     ) -> ev.Roll:
         """Makes a roll and records it."""
         audience = actor if purpose.seen == OWN else purpose.seen
         working = actor if purpose.working == OWN else purpose.working
         faces, source = self.throw(roll_id, audience, sides, count)
-        named = {name: value for name, value in modifiers.items() if value}
+        named = {name: value for name, value in modifiers.items() if value} if modifiers else {}
         causes = self._recorder.causes
         if self._state.campaign["modifiers"] and not purpose.plain:
             causes = self.add_ruled_modifiers(roll_id, working, named)
@@ -83,7 +83,7 @@ class Roller:
         secret = self._state.dice.secret
         if not secret:
             raise Illegal("That takes a roll, and a setup makes none.")
-        if faces := self._table_faces(roll_id, sides, count, pool):
+        if (self.table_rolls or self._state.dice.table) and (faces := self._table_faces(roll_id, sides, count, pool)):
             return faces, "table"
         if self._secret != secret:
             self._secret, self._keys = secret, {}

@@ -69,7 +69,7 @@ class Turn(WritableWorld[Options, Tables]):
         who = actor if isinstance(actor, str) else actor.id
         roll_id = self.state.next_id("/".join((str(self.state.turn), who, purpose.name, *map(slug, subjects))))
         count, sides = count or purpose.count, sides or purpose.sides
-        return self.roller.roll(roll_id, purpose, who, count, sides, target, modifiers or {})
+        return self.roller.roll(roll_id, purpose, who, count, sides, target, modifiers)
 
     def pick(self, purpose: Purpose, actor: Entity | str, among: Sequence[T], /, *subjects: str) -> tuple[T, ev.Roll]:
         """Chooses at random, by a die with a side for each candidate."""

@@ -99,7 +99,7 @@ class World(Generic[Options, Tables]):
         else:
             reads = set()
             value = compute(World(self.index, reads))
-            self.index.recalled.add(key, value, reads)
+            self.index.recalled.keep(key, value, reads)
         if self._reads is not None:
             self._reads |= reads
         return value

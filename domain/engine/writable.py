@@ -30,8 +30,6 @@ class WritableWorld(World[Options, Tables]):
     def __init__(self, index: EntityIndex, events: list[ev.Event]) -> None:
         super().__init__(index)
         self.recorder = Recorder(self, events)
-        self._previous: dict[str, Entity] = {}
-        """For each entity that has been `put`, the revision from which that copy was made."""
 
     def outcome(
         self, fact: Fact, actor: Entity | str | None = None, /, *, because: Because = None, to: str = "", **figures: Any
@@ -87,22 +85,10 @@ class WritableWorld(World[Options, Tables]):
     def put(self, entity: E) -> E:
         """Stores a changed copy of an entity, made with `replace`. Returns the entity as it then is."""
         old = self._entities[entity.id]
-        if entity.rev == old.rev:
-            self._previous[old.id] = old
-        else:
-            assert self._keeps_changes(entity), f"this copy of {old.id} is stale; `get` it again"
-            entity = replace(entity, rev=old.rev)
+        assert entity.rev == old.rev, f"this copy of {old.id} is stale; use what `put` returned, or `get` it again"
         kind = self.index.kinds[type(entity)]
         # `replace` shares the values that it leaves alone, so identity finds the few that are worth comparing.
         return self._update(kind, old, entity, compress(kind.slots, map(is_not, astuple(old), astuple(entity))))
-
-    def _keeps_changes(self, copy: Entity) -> bool:
-        """Whether a copy of the previous revision has all the changes since, as one that was passed to `put` has."""
-        was, now = self._previous.get(copy.id), self._entities[copy.id]
-        if was is None or was.rev != copy.rev:
-            return False
-        versions = zip(astuple(replace(copy, rev=now.rev)), astuple(was), astuple(now), strict=True)
-        return not any(own == before != after for own, before, after in versions)
 
     def put_field(self, entity: E, field: Field, value: Any) -> E:
         """Like `put`, for one field of an entity as it now is."""
@@ -118,8 +104,7 @@ class WritableWorld(World[Options, Tables]):
             index.swap(old, new)
         else:
             self._entities[old.id] = new
-            if index.recalled.results:
-                index.recalled.invalidate(new)
+            index.recalled.forget(new)
         return new
 
     def create(self, entity: E) -> E:
@@ -142,7 +127,6 @@ class WritableWorld(World[Options, Tables]):
         if not entity.recurs:
             self.recorder.set_campaign_key("retired", entity.id, entity.name, NOBODY)
         self.recorder.touched.setdefault(entity.id, entity)
-        self._previous.pop(entity.id, None)
         self.index.swap(entity, None)
 
     def taken(self, entity_id: str) -> bool:

@@ -1,6 +1,7 @@
 """The agenda of a running phase, which decides between the alternatives of `if` and `else` orders."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from turnledger.domain import events as ev
 from turnledger.domain.engine.agenda import Agenda
@@ -77,11 +78,15 @@ class PhaseAgenda(Agenda):
 
     def __init__(self, turn: Turn, orders: Sequence[Order]) -> None:
         self.turn = turn
-        self.choices = {order.id: LineChoice(turn, order) for order in orders if isinstance(order, Conditional)}
-        self._treaties_of = turn.index.index_field(Treaty, "parties") if Treaty in turn.index.kinds else {}
+        self.choices: dict[str, LineChoice] = {}
+        can_be_breached = turn.rules.hostile and Treaty in turn.index.kinds
+        self._treaties_of = turn.index.index_field(Treaty, "parties") if can_be_breached else {}
         self.victims: dict[str, list[str]] = {}
-        options = (self.choices[order.id].options if order.id in self.choices else [order] for order in orders)
-        super().__init__(option for each in options for option in each if option.when == turn.phase)
+        if Conditional in map(type, orders):
+            self.choices = {order.id: LineChoice(turn, order) for order in orders if isinstance(order, Conditional)}
+            options = (self.choices[order.id].options if order.id in self.choices else [order] for order in orders)
+            orders = [option for each in options for option in each if option.when == turn.phase]
+        super().__init__(orders)
 
     def due(self, actor_ids: Iterable[str]) -> list[Order]:
         orders = super().due(actor_ids)
@@ -125,10 +130,10 @@ class PhaseAgenda(Agenda):
                 choice.move_on(facts.FELL_BACK, str(error), None)
 
     def take_up(self, order: Order, runs: bool) -> bool:
-        if (choice := self.choices.get(order.id)) and not self._is_chosen(choice, order, runs):
+        if order.id in self.choices and not self._is_chosen(self.choices[order.id], order, runs):
             return False
         turn = self.turn
-        if self._treaties_of.get(order.giver) and order.id not in self.succeeding and peace_treaties(turn, order.giver):
+        if order.giver in self._treaties_of and order.id not in self.succeeding and peace_treaties(turn, order.giver):
             self.victims[order.id] = victims_of(turn, turn.get(Actor, order.giver), order)
         return super().take_up(order, runs)
 
@@ -167,10 +172,10 @@ class PhaseAgenda(Agenda):
 
     def finish(self) -> None:
         """Carries out the orders that the rule set has not taken up, so that none is dropped."""
-        for order in [order for own in self.by_actor.values() for order in own]:
-            choice = self.choices.get(order.id)
+        for order in chain(*self.by_actor.values()):
             if order.id in self.handled:
                 continue
+            choice = self.choices.get(order.id)
             if choice and order is choice.current and self._was_missed(choice):
                 self.turn.fail(order, "By the time that it was needed, its place in the turn had passed.")
             else:

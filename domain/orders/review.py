@@ -55,10 +55,12 @@ def _review_variant(view: View, actor: Actor, earlier: Sequence[Order], new: Seq
         phases = rules.schedule(view, actor, [*earlier, *new])[len(earlier) :]
     else:
         phases = [order.phase or rules.action_phase for order in new]
-    orders = [replace(order, when=phase) for order, phase in zip(new, phases, strict=True)]
+    orders: list[Order] = []
     objections: list[Objection] = []
     sound = list(earlier)
-    for order in orders:
+    for given, phase in zip(new, phases, strict=True):
+        order = given if given.when == phase else replace(given, when=phase)
+        orders.append(order)
         try:
             if order.when in view.state.done:
                 raise Illegal(f"It is too late for that: the {order.when} phase has been resolved.")

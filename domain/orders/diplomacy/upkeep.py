@@ -99,13 +99,17 @@ def _default(turn: Turn, treaty: Treaty, payments: list[Payment]) -> None:
 
 def _agreed_offers(turn: Turn) -> list[list[Treaty]]:
     """The offers to which every party has agreed. Those with the same name and terms count as one."""
+    if not (offers := all_treaties(turn, status=OFFERED)):
+        return []
+    accepting = {party for offer in offers for party in offer.accepted}
     alike: dict[tuple[str, str], list[Treaty]] = {}
-    for offer in all_treaties(turn, status=OFFERED):
-        alike.setdefault((name_key(offer.name), offer.terms_digest()), []).append(offer)
+    for offer in offers:
+        if accepting.issuperset(offer.parties):  # Most offers are still waiting, and comparing terms is slow.
+            alike.setdefault((name_key(offer.name), offer.terms_digest()), []).append(offer)
     return [
-        offers
-        for offers in alike.values()
-        if offers[0].parties[1:] and {party for each in offers for party in each.accepted} >= set(offers[0].parties)
+        copies
+        for copies in alike.values()
+        if copies[0].parties[1:] and {party for each in copies for party in each.accepted} >= set(copies[0].parties)
     ]
 
 

@@ -84,21 +84,21 @@ def test_words_are_offered_and_tallied():
     assert kit.tallied(["temple", "palace", "temple"]) == ["temple ×2", "palace"]
 
 
-def test_a_rule_may_go_on_from_the_copy_that_it_put_and_that_copy_is_left_as_it_was():
+def test_a_rule_goes_on_from_what_put_returns_and_its_own_copy_is_left_as_it_was():
     turn = turn_of(GameTable(SETUP))
     copy = kit.replace(turn.get(Hex, "0102"), bases=2)
     twin = kit.replace(copy)
     with turn.outcome(facts.CHANGED):
-        turn.put(copy)
-        turn.put(kit.replace(copy, owner="brand"))
+        turn.put(kit.replace(turn.put(copy), owner="brand"))
     land = turn.get(Hex, "0102")
     assert (land.bases, land.owner, copy) == (2, "brand", twin)
 
 
-def test_a_copy_that_would_undo_a_change_is_refused():
+@pytest.mark.parametrize("change", [{"owner": "brand"}, {"bases": 3}])
+def test_a_stale_copy_is_refused(change):
     turn = turn_of(GameTable(SETUP))
     land = turn.get(Hex, "0102")
     with turn.outcome(facts.CHANGED):
         turn.put(kit.replace(land, bases=2))
         with pytest.raises(AssertionError, match="stale"):
-            turn.put(kit.replace(land, owner="brand"))
+            turn.put(kit.replace(land, **change))

@@ -13,5 +13,5 @@ def involve(turn: Turn, policy_id: str, *characters: str) -> Policy:
         if not policy.known_to(character):
             policy = replace(policy, involved=tuple(sorted((*policy.involved, character))))
             with turn.outcome(facts.INVOLVED, character, policy=policy):
-                turn.put(policy)
+                policy = turn.put(policy)
     return policy
