@@ -82,8 +82,8 @@ class Order(Form, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Raises `Illegal` or `NotNow`. Runs on the actor's view when filed, and again just before `run`."""
 
     @classmethod
-    def slot_choices(cls, world: "World", actor: Any) -> Mapping[str, Sequence[str]]:
-        """For a text slot that can only name what exists now, the texts that the order editor offers."""
+    def slot_choices(cls, world: "World", actor: Any) -> Mapping[str, Sequence[str | int]]:
+        """For a text or number slot that can take only a few values now, those that the order editor offers."""
         return {}
 
     @staticmethod

@@ -24,5 +24,6 @@ def siege_warnings(view: View, actor: Actor) -> Iterator[str]:
 
 def _stage(view: View, siege: Siege) -> str:
     if siege.occupied_since is None:
-        return f"besieged, after {counted(siege.failed_assaults, 'failed assault')}"
+        failed = siege.failed_assaults
+        return f"besieged, after {counted(failed, 'failed assault')}" if failed else "besieged"
     return f"occupied, and annexed at the end of turn {siege.occupied_since + view.tables.war.occupation_turns}"

@@ -14,7 +14,7 @@ from turnledger.domain.schema.forms import Order, form_name
 from turnledger.domain.schema.numbers import read_number
 from turnledger.domain.schema.shapes import Mark, Ref
 from turnledger.domain.schema.values import checked_number, unknown
-from turnledger.projections.editor.estimates import estimate_words
+from turnledger.projections.editor.estimates import cost_words, estimate_words
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order, layouts_of
 from turnledger.projections.editor.legality import Grade, LegalitySearch, Verdict
 from turnledger.projections.sentences import label
@@ -23,8 +23,7 @@ SLOT = "slot."
 """Starts the name of each control in a form."""
 _NAMES = {"action": "Free-form action", "ask": "Ask the GM"}
 _LONGEST_LIST = 30
-_FEW_WARNED = 12
-"""A menu has legal values first. Those that would get a warning follow only if they are few, or are asked for."""
+_SHORT_MENU = 20
 
 
 class OrderChoice(Struct):
@@ -73,7 +72,7 @@ def order_choices(search: LegalitySearch, place: Entity | None = None) -> list[O
         for layout, preset in presets:
             verdict = search.best(layout, preset)
             if best is None or verdict.grade < best.verdict.grade:
-                whole = layout.names(required=True) <= preset.keys()
+                whole = layout.names(required=True) <= search.with_stand_in_text(layout, preset).keys()
                 notes = estimate_words(search.view, verdict.order) if whole else []
                 best = OrderChoice(layout, order_name(form), verdict, notes, preset)
             if verdict.grade == Grade.LEGAL:
@@ -164,7 +163,7 @@ class OrderBuilder:
                 field = FilledControl(control, text, place=place)
                 if self.search.is_listed(self.layout, control):
                     self._fill_menu(field, earlier, (value or ())[:place] if control.many else (), show_all)
-                if text or field.options != [] or field.is_needed:
+                if text or field.options != [] or field.is_needed or field.left_out:
                     filled.append(field)
             if value is not None:
                 earlier[control.name] = value
@@ -175,18 +174,32 @@ class OrderBuilder:
         needs_more = self.search.judge(self.layout, values).grade > best.grade
         return [*estimate_words(self.view, best.order), *["needs a choice below"] * needs_more]
 
+    def _cost_so_far(self, values: Values) -> list[str]:
+        """What an option costs while one more short menu is to come, if that is the same whatever is chosen there."""
+        last, *others = (each for each in self.layout.controls if not (each.optional or each.name in values))
+        if others or last.many or not self.search.is_listed(self.layout, last):
+            return []
+        if len(candidates := self.search.candidates(self.layout, last)) > _SHORT_MENU:
+            return []
+        verdicts = (self.search.judge(self.layout, {**values, last.name: each}) for each in candidates)
+        costs = {cost_words(self.view, each.order) for each in verdicts if each.grade == Grade.LEGAL}
+        return [*filter(None, costs)] if len(costs) == 1 else []
+
     def _fill_menu(self, field: FilledControl, earlier: Values, before: tuple[Any, ...], show_all: bool) -> None:
+        """Offers the legal values. Those that would get a warning, such as a rival's things, must be asked for."""
         control, options = field.control, []
-        decides = self.layout.names(required=True) <= {*earlier, control.name}
+        written = self.search.with_stand_in_text(self.layout, earlier)
+        decides = self.layout.names(required=True) <= {*written, control.name}
         for value in self.search.candidates(self.layout, control):
             chosen = (*before, value) if control.many else value
             verdict = self.search.best(self.layout, {**earlier, control.name: chosen})
-            if value == field.text or (verdict.grade < Grade.REFUSED and value not in before):
-                notes = self._notes({**earlier, control.name: chosen}, verdict) if decides else []
-                name = describe(self.view, value) if control.shape.sort == "ref" else value
-                options.append(Option(value, " · ".join([name, *notes]), verdict.grade))
+            if str(value) == field.text or (verdict.grade < Grade.REFUSED and value not in before):
+                values = {**written, control.name: chosen}
+                notes = self._notes(values, verdict) if decides else self._cost_so_far(values)
+                name = describe(self.view, value) if control.shape.sort == "ref" else str(value)
+                options.append(Option(str(value), " · ".join([name, *notes]), verdict.grade))
         warned = [option for option in options if option.grade == Grade.WARNED and option.value != field.text]
-        if len(warned) > _FEW_WARNED and not show_all:
+        if not show_all:
             options, field.left_out = [option for option in options if option not in warned], len(warned)
         field.options = options
 

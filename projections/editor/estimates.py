@@ -18,14 +18,22 @@ def estimate_of(view: View, order: Order | None) -> Estimate:
         return Estimate()
 
 
+def _cost_in_words(view: View, estimate: Estimate) -> str:
+    if estimate.cost is None or not view.rules.treasury or not (cost := value_of(estimate.cost)):
+        return ""
+    return view.money(cost) if cost > 0 else f"earns {view.money(-cost)}"
+
+
+def cost_words(view: View, order: Order | None) -> str:
+    """An order's cost in words, or nothing if it has none that is known."""
+    return _cost_in_words(view, estimate_of(view, order))
+
+
 def estimate_words(view: View, order: Order | None) -> list[str]:
     """An order's cost and chance in words, such as `50,000 gold` and `65% chance`."""
-    estimate, words = estimate_of(view, order), []
-    if estimate.cost is not None and view.rules.treasury and (cost := value_of(estimate.cost)):
-        words.append(view.money(cost) if cost > 0 else f"earns {view.money(-cost)}")
-    if estimate.chance is not None:
-        words.append(f"{_percent(estimate.chance)}% chance")
-    return words
+    estimate = estimate_of(view, order)
+    chance = "" if estimate.chance is None else f"{_percent(estimate.chance)}% chance"
+    return [*filter(None, [_cost_in_words(view, estimate), chance])]
 
 
 def actions_of(view: View, order: Order) -> int:

@@ -90,7 +90,9 @@ class LegalitySearch:
     def candidates(self, layout: Layout, control: Control) -> list[Any]:
         """The values to try in a control: every word or known entity, or a few numbers."""
         shape = control.shape
-        if shape.sort == "text" and control.name in (choices := layout.form.slot_choices(self.view, self.actor)):
+        if shape.sort in ("text", "whole") and control.name in (
+            choices := layout.form.slot_choices(self.view, self.actor)
+        ):
             return list(dict.fromkeys(choices[control.name]))
         if shape.choice:
             return list(shape.choice.words(self.view.tables))
@@ -100,6 +102,11 @@ class LegalitySearch:
             low, high = shape.range.low or 1, shape.range.high
             return [n for n in dict.fromkeys([low, *_NUMBERS]) if low <= n and (high is None or n <= high)] or [high]
         return [True if shape.sort == "bool" else _PLACEHOLDER]
+
+    def with_stand_in_text(self, layout: Layout, values: Values) -> Values:
+        """The values, with a placeholder for each text that is needed and has yet to be written."""
+        unwritten = (c for c in layout.controls if c.shape.sort == "text" and not (c.optional or c.name in values))
+        return {**values, **{c.name: _PLACEHOLDER for c in unwritten if not self.is_listed(layout, c)}}
 
     def _known(self, kinds: tuple[str, ...]) -> list[str]:
         """The entities to try in a control.

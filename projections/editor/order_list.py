@@ -119,7 +119,7 @@ class OrderList:
                 self.problems.append(problem.message)
 
     def budget(self) -> Budget:
-        """What the orders use. Money left counts only the costs that are known now, and no income."""
+        """What the orders use. Money left counts only the costs and proceeds that are known now, and no income."""
         view, rules, orders = self.view, self.view.rules, [row.order for row in self.rows if row.order]
         used = sum(actions_of(view, order) for order in [*self.fixed, *orders])
         budget = Budget(used, rules.actions(view, self.actor) if rules.actions else None)

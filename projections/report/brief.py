@@ -73,7 +73,8 @@ def brief_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     pointer = [earlier_answers(report.told.turn)] if report.told.has_earlier_answers else []
     yield "From the GM", [*(note.text for note in notes if note.by == "The GM"), *pointer]
     yield "Letters", [f"{note.by}: “{note.text}”" for note in notes if note.letter]
-    yield "Your orders", [_order(order) for order in orders]
+    told_under: dict[int, OrderLine] = {}
+    yield "Your orders", [_order(order, told_under) for order in orders]
     own = [line for turn in turns for line in turn.news if line.yours and id(line) not in under_orders]
     # A new treaty comes before weightier news, which may be its breach.
     own.sort(key=lambda line: (not line.answer, line.kind != MADE.kind, -line.weight))
@@ -96,12 +97,21 @@ def _is_told(order: OrderLine, turn: TurnSection) -> bool:
     )
 
 
-def _order(order: OrderLine) -> str:
-    """An order with the answer to it, its weightier results or else its last, and why it failed."""
+def _order(order: OrderLine, told_under: dict[int, OrderLine]) -> str:
+    """An order with the answer to it, its weightier results or else its last, and why it failed.
+
+    A result that several orders share is told once. `told_under` has the order that each was told under, by its `id`.
+    """
     results = [line for line in order.results if line.kind not in (ACTED.kind, ASKED.kind)]
-    told = [line.text for line in results if line.weight] or [line.text for line in results[-1:]]
+    # A sentence that only passes on the player's own words does not say how the order went.
+    unquoted = [line for line in results if not line.text.endswith(f"“{order.text.partition(': ')[2]}”")]
+    also = unquoted[-1:] if len(unquoted) < len(results) else []
+    chosen = [line for line in results if line.weight or line in also] or results[-1:]
+    told = [line.text for line in chosen if told_under.setdefault(id(line), order) is order]
+    if chosen and not told:
+        told = [f"Together with “{told_under[id(chosen[0])].text}”, above."]
     answers = [text for line in order.results for text in answer_lines(line.answer)]
-    outcome = " ".join([*answers, *tallied(told), *untold_reason(order, told)])
+    outcome = " ".join([*answers, *tallied(told), *untold_reason(order, [line.text for line in chosen])])
     verdict = "failed. " if order.status == "failed" else ""
     return f"{order.text}{_DASH}{verdict}{outcome or status_in_words(order)}"
 

@@ -32,6 +32,7 @@ class TreatyOrder(Order, frozen=True):
     actions = 0
     early = True
     repeatable = False
+    slot_labels: ClassVar = {"name": "treaty", "actor": "other party"}
     none_found: ClassVar[str]
     name: Annotated[str, Mark.NAME]
     actor: ActorId | None = None

@@ -29,7 +29,7 @@ STORYTELLING = kit.Storytelling(
         "aid_received": ("{ally} lends a hand with “{work}”[ in {province}].", "Help comes from {ally} for “{work}”."),
         "built": (
             "{actor} finishes its {work} in {province}.",
-            "{province} gains its {work} from {actor}.",
+            "{actor} completes work on the {work} in {province}.",
             "The builders of {actor} complete the {work} of {province}.",
         ),
         "business_opened": (

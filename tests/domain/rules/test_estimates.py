@@ -25,6 +25,8 @@ from turnledger.domain.orders.reading import read_order
         (court, "ash", "use influence: An audience", None, 10),
         # DC 15, with +10 and -5: 10 to 20.
         (march, "ilse", "support Roads with nature", None, 11),
+        # DC 10 and half of level 5, with +10: 2 to 20.
+        (march, "ilse", "aid Orrin with nature on Roads", None, 19),
     ],
 )
 def test_an_estimate_gives_the_cost_and_the_chance_in_twentieths(campaign, actor, line, cost, chance):

@@ -109,3 +109,30 @@ def test_an_option_says_when_it_needs_an_optional_control_too(stored_vale):
     }
     assert "needs a choice below" in labels["lumber camp"]
     assert labels["temple"] == "temple · 100,000 gold"
+
+
+def test_a_week_is_a_menu_of_those_that_are_free(example):
+    builder = builder_for(example("houses", "week 2 offensive chi: Meditate"), "week")
+    assert offered(builder, "week") == ["1"]
+
+
+def test_a_rivals_assets_are_offered_only_when_asked_for(make):
+    campaign = make("factions")
+    orders = campaign.order_list(campaign.actors[0])
+    builder = builder_for(orders, "repair")
+
+    def owners(show_all):
+        return {orders.view.values(each.value)["owner"] for each in builder.controls(show_all)[0].options}
+
+    assert owners(show_all=False) <= {orders.actor.id} < owners(show_all=True)
+
+
+def test_a_cost_or_a_chance_is_shown_before_the_controls_that_do_not_change_it(make):
+    for rules, form, note in (("blank", "attempt", "% chance"), ("factions", "buy", " scrip")):
+        campaign = make(rules)
+        options = builder_for(campaign.order_list(campaign.actors[0]), form).controls()[0].options
+        assert {option.label.endswith(note) for option in options} == {True}
+
+
+def test_a_sale_says_what_it_earns(stored_vale):
+    assert stored_vale.order_list("Aurel", "sell 2 resources").rows[0].notes == ["1 action", "earns 10,000 gold"]

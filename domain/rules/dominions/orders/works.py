@@ -1,6 +1,6 @@
 """The actions that build, and those that spend or raise gold at home."""
 
-from turnledger.domain.kit import Illegal, NotNow, Positive, amount, replace
+from turnledger.domain.kit import Estimate, Illegal, NotNow, Positive, amount, replace
 
 from .. import facts
 from ..formulas import benefits, discounted, people, resource_limit, structures
@@ -205,6 +205,9 @@ class Sell(PaidAction, frozen=True, tag="sell"):
 
     def proceeds(self, world: World) -> tuple[int, int]:
         return self.number * world.tables.selling_price, 0
+
+    def estimate(self, world: World, realm: Realm) -> Estimate:
+        return Estimate(-self.proceeds(world)[0])
 
     def run(self, turn: Turn, realm: Realm) -> None:
         self.affordable_bill(turn, realm)

@@ -27,6 +27,7 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
     syntax = "week {week} {type} [turn] [with|using] {stat}: {intent}"
     inner: ClassVar = {"intent": Attack}
     usage = "week N offensive|defensive STAT: INTENT [(inward)] [(hold)] [(with HOUSE, HOUSE)]"
+    slot_labels: ClassVar = {"type": "kind of turn", "stat": "your stat", "allies": "ally"}
     week: Positive
     type: TurnType
     stat: Stat
@@ -34,6 +35,10 @@ class TakeTurn(kit.Order, frozen=True, tag="week"):
     inward: bool = False
     hold: bool = False
     allies: tuple[HouseId, ...] = ()
+
+    @classmethod
+    def slot_choices(cls, world: World, actor: House) -> dict[str, Sequence[int]]:
+        return {"week": range(1, world.options.weeks + 1)}
 
     def refine(self, world: World) -> Self:
         intent, marks = read_intent(world, self.intent)

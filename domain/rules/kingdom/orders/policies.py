@@ -6,7 +6,7 @@ from typing import ClassVar
 from turnledger.domain.kit import PUBLIC, ActorId, Estimate, Illegal, NotNow, among
 
 from .. import facts
-from ..formulas import check_dc, claim_on, missing_prerequisites, skill_bonus, under_way, undertaking_of
+from ..formulas import aid_dc, check_dc, claim_on, missing_prerequisites, skill_bonus, under_way, undertaking_of
 from ..model import Character, NamedPolicy, Policy, Undertaking, World
 from ..tables import MINOR, STANDARD, Skill
 from .base import CharacterOrder
@@ -17,6 +17,10 @@ def _check_syntax(verb: str) -> tuple[str, ...]:
         verb + " {policy} [for {owner}] with|using {skill}[: {text}]",
         verb + " {policy} with|using {skill} for {owner}[: {text}]",
     )
+
+
+def _chance_of_rolling(lowest_face: int, sides: int) -> Estimate:
+    return Estimate(chance=Fraction(min(max(sides + 1 - lowest_face, 0), sides), sides))
 
 
 def _audience(world: World, policy: str | None, *parties: str) -> str:
@@ -44,8 +48,7 @@ class PolicyCheck(CharacterOrder, frozen=True):
         lowest_face = check_dc(world, policy).whole - skill_bonus(world, character, self.skill)
         if self.takes == MINOR:
             lowest_face += world.tables.support_penalty
-        sides = self.dice.open.sides
-        return Estimate(chance=Fraction(min(max(sides + 1 - lowest_face, 0), sides), sides))
+        return _chance_of_rolling(lowest_face, self.dice.open.sides)
 
     def target_undertaking(self, world: World) -> tuple[str, Undertaking | None]:
         """The owner and the undertaking that the check is for. The undertaking is None if it has yet to begin.
@@ -132,6 +135,14 @@ class Aid(CharacterOrder, frozen=True, tag="aid"):
         if self.ally == character.id:
             raise Illegal("Aid goes to an ally, not to oneself.")
         world.get(Character, self.ally)
+
+    def estimate(self, world: World, character: Character) -> Estimate:
+        """The chance before any power. It is known only if the policy is named."""
+        policy = world.find(Policy, self.policy)
+        if policy is None:
+            return Estimate()
+        lowest_face = aid_dc(world, policy).whole - skill_bonus(world, character, self.skill)
+        return _chance_of_rolling(lowest_face, facts.AID.open.sides)
 
     def aided_policy(self, world: World) -> Policy:
         """The policy of the ally's first matching check. A secret one matches only if it was named."""

@@ -116,6 +116,7 @@ class Hasten(JobOrder, frozen=True, tag="hasten"):
     """Spends a Military action to double what one training center or shipyard does this turn."""
 
     syntax = "{who}: hasten [the] {facility} [in {place}]"
+    slot_labels: ClassVar = {"who": "worker"}
     who: ProvinceOrHeroId
     facility: words.Facility
     place: ProvinceId = ""
@@ -123,7 +124,7 @@ class Hasten(JobOrder, frozen=True, tag="hasten"):
     def job(self, world: World, realm: Realm) -> Job:
         worker = worker_of(world, realm, self.who)
         if isinstance(worker, Hero) and not self.place:
-            raise Illegal('Say where, with "in PROVINCE".')
+            raise Illegal(f'A hero needs a province that has a {self.facility}. Say where, with "in PROVINCE".')
         site = owned(world, realm, self.place or self.who).id
         return require_slot(world, Job(worker, ("military",), site, None, self))
 

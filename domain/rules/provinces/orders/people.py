@@ -1,5 +1,7 @@
 """Orders that move people and found colonies."""
 
+from typing import ClassVar
+
 from turnledger.domain import kit
 from turnledger.domain.kit import Illegal, NotNow, Positive, amount
 
@@ -27,6 +29,7 @@ class Immigrate(JobOrder, frozen=True, kw_only=True, tag="immigrate"):
         "{who}: send colonists from {source} to {place}",
         "{who}: encourage immigration in|to|into {place} from {source}",
     )
+    slot_labels: ClassVar = {"who": "worker", "source": "people from", "place": "people to"}
     who: ProvinceOrHeroId
     source: ProvinceId = ""
     place: ProvinceId = ""
@@ -56,6 +59,7 @@ class Colonize(JobOrder, frozen=True, kw_only=True, tag="colonize"):
     """Founds a colony on empty land. The action stays locked for as long as it is a colony."""
 
     syntax = "{who}: establish|found [a] {type} colony in|at|on {place}"
+    slot_labels: ClassVar = {"who": "worker", "type": "kind of colony", "place": "empty land"}
     who: ProvinceOrHeroId
     type: words.ColonyType
     place: ProvinceId

@@ -109,3 +109,13 @@ def test_every_order_is_written_through_controls(rules, tmp_path, visit):
             assert type(read_order(view, line)) is form
             assert campaign.check(line, view.viewer).receipts
             press(page, f"Remove: {line}")
+
+
+def test_a_character_is_offered_only_its_own_powers(tmp_path, visit):
+    with Campaign.create(tmp_path / "game.ledger", "examples/kingdom/setup.toml") as campaign:
+        page = visit(campaign, "Ilse", "/orders")
+        press(page, "Use")
+        offered = page.get_by_label("Power").locator("option:not([value=''])").all_inner_texts()
+        # Two are her own, and the first is an Envoy's. The campaign has seven more.
+        assert [text.partition(" (")[0] for text in offered] == ["Call In Favours", "Good Counsel", "Silver Tongue"]
+        assert not page.get_by_label("Also offer what is not possible").count()
