@@ -31,7 +31,7 @@ class UnsavedEvents:
         batch = EventBatch(self._state.turn, self.open[:])
         for entity in {change.entity for e in batch.events if type(e) is ev.Outcome for change in e.changes}:
             self._encoded_rows.pop(entity, None)
-        if ev.Amended in map(type, batch.events):
+        if not {ev.Founded, ev.Amended}.isdisjoint(map(type, batch.events)):
             self._encoded_rows.pop(CAMPAIGN, None)
         if closes_turn:
             batch.snapshot = self._state.snapshot(self._encoded_rows)

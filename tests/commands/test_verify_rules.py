@@ -6,9 +6,11 @@ from msgspec.structs import replace
 from tests.commands.proving import played_campaign, rewritten_copy, rolls_of
 from turnledger.commands import Campaign
 from turnledger.commands.samples import sample_setup
+from turnledger.commands.turn_secrets import secret_source
 from turnledger.commands.unit_of_work import encode_batches
 from turnledger.commands.verify import Unsound
-from turnledger.domain.game import EventBatch
+from turnledger.domain.game import EventBatch, Game
+from turnledger.domain.state import State
 from turnledger.ledger_store import Ledger, NewEntry
 from turnledger.projections.integrity import checks
 
@@ -46,3 +48,18 @@ def test_a_false_roll_before_the_setup_of_a_game_that_moved_in_is_caught(campaig
         ledger = Ledger.create(tmp_path / "forged.ledger", entries, moved_in.ledger.branches()["main"].about)
     with Campaign(ledger) as forged, pytest.raises(Unsound, match=f"The roll {roll.id} shows"):
         forged.verify(rules=rules)
+
+
+@pytest.mark.parametrize("rules", [False, True])
+def test_a_second_setup_that_the_seal_leaves_out_is_caught(campaign, rules):
+    game, draw = Game(campaign.rules, campaign.history().state()), secret_source("proofs")
+    game.play(draw)
+    game.found(replace(next(campaign.history().events()), name="Another", first_turn=6, entities=[]))
+    game.play(draw)
+    *batches, closed, opened = game.take_batches()
+    state = State.restore(closed.snapshot)
+    state.campaign.update(name=campaign.status().campaign, first_turn=1)
+    batches += [replace(closed, seal=state.digest(), snapshot=state.snapshot()), opened]
+    campaign.ledger.append(campaign.ledger.log(), encode_batches(batches, "resolve", campaign.rules))
+    with pytest.raises(Unsound, match="up to the end of turn 5 do not give the state"):
+        campaign.verify(rules=rules)
