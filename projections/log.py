@@ -14,6 +14,7 @@ from turnledger.ledger_store import Entry
 from turnledger.projections.described import TYPES, Describer, EventDescription, with_event_ids
 from turnledger.projections.document import Block, Bullets, Document, Heading, Mono, Paragraph
 from turnledger.projections.history import History
+from turnledger.projections.orders import taken_back_ids
 
 
 def turns_back(history: History, first: int, last: int) -> Iterator[tuple[int, list[Entry]]]:
@@ -47,7 +48,12 @@ def log(
     count = 0
     for stored, entries in turns_back(history, first, last):
         turn, lines = shown_turn(history, stored), []
-        for event_id, event in events_in(history, turn, entries):
+        events = list(events_in(history, turn, entries))
+        # A wrong paste may be one player's orders under another's name.
+        withheld = set() if viewer == GM else taken_back_ids([event for _, event in events])
+        for event_id, event in events:
+            if (event.input if isinstance(event, ev.Lapsed) else event_id) in withheld:
+                continue
             # Only what the viewer sees is matched, or a filter would say whose a hidden outcome is.
             seen = seen_by(viewer, event)
             if seen is None or (viewer != GM and isinstance(seen, ev.DiceSet)):

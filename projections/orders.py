@@ -1,6 +1,6 @@
 """What became of each order in a turn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -54,6 +54,12 @@ def order_fates(events: Iterable[ev.Stored]) -> dict[str, OrderFate]:
 def fates_in_turn(history: History, turn: int) -> dict[str, OrderFate]:
     """One turn's orders by id. Only its inputs are read, which tell what was replaced but not what failed."""
     return order_fates(history.inputs(turn, turn))
+
+
+def taken_back_ids(events: Sequence[ev.Stored]) -> set[str]:
+    """The ids of the blocks and orders, among one turn's events, that came in a paste which the GM took back."""
+    blocks = {each for e in events if isinstance(e, ev.BlockFiled) and e.restores for each in e.restores.blocks}
+    return blocks and blocks | {e.id for e in events if isinstance(e, ev.OrderGiven) and e.block in blocks}
 
 
 def _settle(fates: Iterable[OrderFate], status: str) -> None:

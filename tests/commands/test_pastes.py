@@ -175,3 +175,11 @@ def test_an_order_that_a_promoted_what_if_dropped_does_not_return_with_the_next_
     stored_vale.promote("less", "A slip")
     take_back_after_a_note(canon := stored_vale.on(None))
     assert orders_of(canon)["aurel"] == ("yes", ["guard 0102"])
+
+
+def test_a_player_cannot_read_a_paste_that_was_taken_back_since_it_may_be_anothers(stored_vale):
+    stored_vale.submit("tax low", "Aurel")
+    take_back_after_a_note(stored_vale, "Orders for Aurel\nask: Can Brand surprise Aurel?")
+    stored_vale.resolve(dice=QUIET)
+    own, gm = (str(stored_vale.log(turn=1, viewer=viewer)) for viewer in ("aurel", "gm"))
+    assert ("tax low" in own, "surprise" in own, "surprise" in gm) == (True, False, True)
