@@ -13,7 +13,7 @@ from turnledger.commands import Campaign
 from turnledger.ledger_store import FORMAT
 
 FORMAT_1 = [f"format-1/{rules}" for rules in ("dominions", "houses", "kingdom", "provinces", "regents")]
-FORMAT_2 = ["format-2/courts", "format-2/rule-file"]
+FORMAT_2 = ["format-2/courts", "format-2/rule-file", "format-2/corrections"]
 NEW_IN_FORMAT_2 = {"alternative", "amended", "by", "deadline", "judged"}
 
 

@@ -5,7 +5,6 @@ fault is in the code.
 """
 
 import json
-import sys
 import tempfile
 from datetime import timedelta
 from pathlib import Path
@@ -116,11 +115,29 @@ def play_rule_file(folder):
     return folder / "campaign.ledger"
 
 
+def play_corrections(folder):
+    """A setup with retired names, pastes that are taken back, and a what-if with a verdict. It ends in mid-turn."""
+    (folder / "setup.toml").write_text(f'retired = ["Old Aurel"]{COURTS}', encoding="utf-8")
+    with Campaign.create(folder / "campaign.ledger", folder / "setup.toml", "format 2") as campaign:
+        campaign.submit('every turn: tax low\nif "Brand marches north": ask: Where?', "Aurel")
+        campaign.resolve()
+        for turn in (2, 3):
+            campaign.submit([Message("mail", "ask: What news?", sent_at=Clock().now, id=f"right {turn}")], "Brand")
+            campaign.submit([Message("mail", "Orders for Aurel\ntax high\nOrders for Brand\nrelief 5", id="wrong")])
+            campaign.note("A comet")
+            campaign.undo("Last week's post", orders=True)
+            if turn == 2:
+                campaign.resolve()
+        campaign.whatif("marched", 1, verdicts={"Brand marches north": True})
+    return folder / "campaign.ledger"
+
+
 if __name__ == "__main__":
-    if any(HERE.glob("*.json")):
-        sys.exit("The ledgers of format 2 have been made already.")
-    for name, play in (("courts", play_courts), ("rule-file", play_rule_file)):
+    for name, play in (("courts", play_courts), ("rule-file", play_rule_file), ("corrections", play_corrections)):
+        if (HERE / f"{name}.state.json").exists():
+            continue
         with tempfile.TemporaryDirectory() as folder, Campaign.open(play(Path(folder))) as campaign:
             save_ledger(campaign, HERE / name)
-    lines = (f"{json.dumps(name)}: {json.dumps(fields)}" for name, fields in event_layout().items())
-    (HERE / "layout.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    if not (HERE / "layout.json").exists():
+        lines = (f"{json.dumps(name)}: {json.dumps(fields)}" for name, fields in event_layout().items())
+        (HERE / "layout.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
