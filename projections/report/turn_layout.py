@@ -37,7 +37,7 @@ from turnledger.projections.report.model import (
     RulingLine,
     TurnSection,
 )
-from turnledger.projections.report.wording import earlier_answers, heading, tallied
+from turnledger.projections.report.wording import earlier_answers, heading, lapse_text, tallied
 from turnledger.projections.sentences import label
 from turnledger.projections.series import Quantity
 
@@ -147,7 +147,7 @@ class TurnLayout:
         results = tallied(line.text for line in ruling.results)
         # An answer stands under its action, and its stock reason adds nothing.
         if ruling.reason and (ruling.lapsed or ruling.reason not in (ANSWER_REASON, CHECK_PURPOSE)):
-            lapsed = [f"It lapsed. {ruling.lapsed}"] if ruling.lapsed else []
+            lapsed = [lapse_text(ruling)] if ruling.lapsed else []
             yield Item(f"“{ruling.reason}”" + (ruling.addressed and f" ({ruling.addressed})"), [*results, *lapsed])
         else:
             yield from map(Item, results)

@@ -13,7 +13,7 @@ from turnledger.domain.state import CAMPAIGN, State
 from turnledger.domain.words import capitalized, listed
 from turnledger.projections.arithmetic import dice_of, is_amount, roll_sum, working
 from turnledger.projections.entities import cell
-from turnledger.projections.report.model import FieldChange, OutcomeLine, RollLine
+from turnledger.projections.report.model import FieldChange, OutcomeLine, RollLine, RulingLine
 from turnledger.projections.sentences import Narrator, figure_text, label
 
 
@@ -87,6 +87,11 @@ def field_changes(
 def value_cell(shape: Shape, value: Any, state: State) -> Cell:
     """A field's value for a table, with "none" where it has none."""
     return figure_text(None) if (shown := cell(shape, value, state)) is None else shown
+
+
+def lapse_text(ruling: RulingLine) -> str:
+    """Why a ruling could no longer be carried out."""
+    return f"It lapsed. {ruling.lapsed}"
 
 
 def earlier_answers(turn: int) -> str:

@@ -24,7 +24,7 @@ from turnledger.projections.log import shown_turn
 from turnledger.projections.report.builder import ReportBuilder
 from turnledger.projections.report.model import FieldChange, Report
 from turnledger.projections.report.turn_events import TurnEvents
-from turnledger.projections.report.wording import field_changes, heading
+from turnledger.projections.report.wording import field_changes, heading, lapse_text
 from turnledger.projections.search import RawEventSearch
 from turnledger.projections.statements import statements_behind, statements_block, with_numbers
 from turnledger.projections.why.causes import CauseFinder, cause_line
@@ -71,6 +71,7 @@ def sentences_in(report: Report) -> dict[str, tuple[int, list[str]]]:
         results = (result for line in lines if line.answer for result in line.answer.results)
         texts = [*(line.text for line in lines), *(result.text for result in results)]
         texts += [order.reason for order in told.orders if order.reason]
+        found |= {lapse_text(each): (told.turn, [each.lapsed]) for each in told.rulings if each.lapsed}
         found |= {text: (told.turn, [text]) for text in texts}
         found |= {sentence.text: (told.turn, list(sentence.outcomes)) for sentence in told.story}
     return found
@@ -96,6 +97,9 @@ def _explained(
     events = RawEventSearch(history, history.entries(source.turn, source.turn))
     finder = CauseFinder(history, Describer(history.rules, view.state.name_of, viewer), source.turn, events)
     for place, outcome in seen.items():
+        if isinstance(outcome, ev.Lapsed) and sentence_key(outcome.reason) in keys:
+            causes = list(finder.causes({outcome.input: ""}, set()))
+            yield ExplainedOutcome(outcome.reason, "", shown_turn(history, source.turn), [], causes, [], [])
         if not isinstance(outcome, ev.Outcome) or outcome.kind == COMPUTED.kind or place in source.placed.told_earlier:
             continue
         texts = [builder.narrator.sentence(each) for each in (outcome, *builder.reader.implied_news(outcome))]

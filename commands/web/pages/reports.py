@@ -41,6 +41,7 @@ def _links(ctx: RequestContext, found: Report, brief: bool) -> Links:
     # Warnings are worked out from an actor's figures as they stand.
     for warning, actor in zip(found.warnings, found.warned, strict=True):
         sentences[warning] = ctx.url("/world", entity=actor, as_=viewer)
+    sentences |= dict.fromkeys(found.due, ctx.url("/diplomacy", as_=viewer))
     for each in found.figures:
         if isinstance(each.after, str):  # A long one is a line of its own, and not in the table.
             sentences[f"{heading(each.field)}: {each.after}"] = value_url(viewer, field_name(each.field))

@@ -85,3 +85,13 @@ def test_the_numbers_in_why_an_order_failed_lead_to_the_order_and_the_actors_fig
         cause = follow(person, page, "987,654,321")
         assert "Aurel orders: “give 987,654,321 to Brand”" in words(cause)
         assert "/world?entity=aurel&amp;turn=1" in cause.text
+
+
+def test_the_numbers_in_why_a_ruling_lapsed_lead_to_the_ruling(site, gm):
+    site.campaign.resolve(dice=QUIET)
+    site.campaign.rule("transfer 400,000 from Aurel to Brand", "A ransom", public=True)
+    site.campaign.resolve(dice=QUIET)
+    site.campaign.whatif("poor", 1, rulings="set Aurel treasury 0")
+    page = gm.get("/report?branch=poor&turn=2&as=gm")
+    url = re.search(r'It lapsed\.[^<]*<a class="cause" href="([^"]*)"', page.text)[1]
+    assert "A ransom" in words(gm.get(unescape(url)))
