@@ -32,6 +32,8 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="for
     """For a text slot that `refine` may read as another form, that form. The editor offers its controls too."""
     slot_labels: ClassVar[Mapping[str, str]] = {}
     """What the editor calls a slot whose name would not do."""
+    own_slots: ClassVar[tuple[str, ...]] = ()
+    """The slots that can name only the actor's own things. The editor saves time by trying no others in them."""
 
     def refine(self, world: "World") -> Self:
         """Finishes reading the line, where a syntax cannot. Raising `Illegal` rules this reading out."""

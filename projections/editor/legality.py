@@ -76,7 +76,7 @@ class LegalitySearch:
         self._effort = _EFFORT
         self._verdicts: _Verdicts = {}
         self._entities: dict[tuple[str, ...], list[str]] = {}
-        self._is_own_name = cache(self._names_own)
+        self._is_own_name, self._could_be_own = cache(self._names_own), cache(self._is_or_is_in_own)
         self._best = _remembered(view, others)
         self._in_vain: Counter[_TrialKey] = Counter()
         self._mattered: set[_TrialKey] = set()
@@ -97,7 +97,8 @@ class LegalitySearch:
         if shape.choice:
             return list(shape.choice.words(self.view.tables))
         if shape.sort == "ref":
-            return self._known(shape.kinds)
+            known = self._known(shape.kinds)
+            return list(filter(self._could_be_own, known)) if control.name in layout.form.own_slots else known
         if shape.sort in ("whole", "decimal"):
             low, high = shape.range.low or 1, shape.range.high
             return [n for n in dict.fromkeys([low, *_NUMBERS]) if low <= n and (high is None or n <= high)] or [high]
@@ -123,6 +124,11 @@ class LegalitySearch:
     def _is_own(self, entity: Entity) -> bool:
         """Whether the actor keeps it, or a field of it names the actor, as an owner does."""
         return self.view.viewer in astuple(entity) or self.view.keeps(entity)
+
+    def _is_or_is_in_own(self, entity_id: str) -> bool:
+        """Whether it is the actor's own, or is part of something that is, as an institute is of its province."""
+        values = astuple(self.view.get(Entity, entity_id))
+        return any(self._is_own_name(value) for value in values if isinstance(value, str))
 
     def best(self, layout: Layout, fixed: Values) -> Verdict:
         """The verdict on the best order that has these values."""

@@ -136,3 +136,11 @@ def test_a_cost_or_a_chance_is_shown_before_the_controls_that_do_not_change_it(m
 
 def test_a_sale_says_what_it_earns(stored_vale):
     assert stored_vale.order_list("Aurel", "sell 2 resources").rows[0].notes == ["1 action", "earns 10,000 gold"]
+
+
+def test_an_institute_in_ones_own_province_is_offered_as_a_worker(tmp_path):
+    with Campaign.create(tmp_path / "game.ledger", "examples/provinces/setup.toml") as campaign:
+        for province in ("Harrow", "Dunmark"):
+            campaign.rule(f"create institute province={province} focus=economics", "For the test")
+        workers = offered(builder_for(campaign.order_list("Meridia"), "advise"), "who")
+        assert workers == ["economics-institute-in-harrow"]

@@ -38,6 +38,7 @@ class Train(kit.Order, frozen=True, tag="train"):
     facility: ClassVar[str] = "training center"
     phase = "training"
     actions = 0
+    own_slots = ("province", "home")
     province: ProvinceId
     men: Positive
     type: words.SoldierType
@@ -91,6 +92,7 @@ class Build(kit.Order, frozen=True, kw_only=True, tag="build"):
     facility: ClassVar[str] = "shipyard"
     phase = "training"
     actions = 0
+    own_slots = ("province", "home")
     province: ProvinceId
     number: Annotated[int, Range(1, 100)] = 1
     ship: t.ShipType

@@ -21,6 +21,7 @@ class MoveForce(kit.Order, frozen=True, tag="move"):
     wordings = ("attack|invade|besiege {province} with {unit} [under {hero}]", "{unit} to {province} [under {hero}]")
     usage = "move UNIT to PROVINCE [aboard SHIPS...] [under HERO]"
     actions = 0
+    own_slots = ("unit", "ships", "hero")
     unit: Annotated[str, Ref("unit", "ship")]
     province: ProvinceId
     ships: tuple[Annotated[str, Ref("ship")], ...] = ()

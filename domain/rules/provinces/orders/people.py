@@ -77,6 +77,7 @@ class Declare(kit.Order, frozen=True, tag="declare"):
     syntax = "declare {colony} self-sufficient"
     phase = "colonies"
     actions = 0
+    own_slots = ("colony",)
     colony: ProvinceId
 
     def check(self, world: World, realm: Realm) -> None:
@@ -96,6 +97,7 @@ class MoveSlaves(kit.Order, frozen=True, tag="move_population"):
     syntax = "move {number} population from {source} to {place}"
     phase = "colonies"
     actions = 0
+    own_slots = ("source", "place")
     number: Positive
     source: ProvinceId
     place: ProvinceId

@@ -73,6 +73,8 @@ def _check_goal(world: World, realm: Realm, job: Job) -> None:
 class JobOrder(kit.Order, frozen=True):
     """An order that gives a worker a job, which the actions phase fits together with the realm's others."""
 
+    own_slots = ("who", "province")
+
     def job(self, world: World, realm: Realm) -> Job:
         """Raises `Illegal` if there can be no such job."""
         raise NotImplementedError
@@ -179,9 +181,9 @@ class Teach(_GoalOrder, JobOrder, frozen=True, kw_only=True, tag="school"):
 
     def job(self, world: World, realm: Realm) -> Job:
         province = owned(world, realm, self.province)
-        task = phrases.read_task(world, self, realm.id, province.id)
         if "public schools" not in province.improvements:
             raise Illegal(f"{province.name} has no public schools.")
+        task = phrases.read_task(world, self, realm.id, province.id)
         return Job(province, (), task.site, task, self)
 
 
@@ -213,6 +215,7 @@ class Fight(kit.Order, frozen=True, tag="fight"):
 
     syntax = "{hero}: fight|fights in|for|on {expedition}"
     actions = 0
+    own_slots = ("hero",)
     hero: Annotated[str, Ref("hero")]
     expedition: GoalId
 

@@ -21,6 +21,7 @@ class DomainAction(kit.Order, frozen=True, kw_only=True):
     """An action, led by the regent or by the character named in front of it."""
 
     slot_labels: ClassVar = {"assistant": "leader, if not the regent", "helpers": "helpers", "species": "holding"}
+    own_slots = ("assistant", "helpers")
     action: ClassVar[str]
     """Its row in the table of actions."""
     realm: ClassVar[bool] = False

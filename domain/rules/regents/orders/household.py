@@ -15,6 +15,7 @@ class HouseholdOrder(kit.Order, frozen=True, kw_only=True):
     """A free order that changes the household before upkeep is paid, so that the season's actions can rely on it."""
 
     actions, early, phase = 0, True, "upkeep"
+    own_slots = ("character",)
 
     def arrange(self, world: World, house: Household) -> None:
         """Makes the change to the household alone, or raises `Illegal` with the rule that it breaks."""
