@@ -1,6 +1,6 @@
 """The orders of the phase that is running."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from turnledger.domain.engine.recorder import Because
 from turnledger.domain.schema.forms import Order
@@ -15,6 +15,8 @@ class Agenda:
         """The ids of the orders that have been taken up, or have failed."""
         self.succeeding: dict[str, Order] = {}
         """The orders that have been taken up and have not failed, by id."""
+        self.watched: Container[str] = ()
+        """The actors whose orders `permits` is asked about."""
         for order in orders:
             self.by_actor.setdefault(order.giver, []).append(order)
 
@@ -24,8 +26,13 @@ class Agenda:
 
     def take_up(self, order: Order, runs: bool) -> bool:
         """Says whether a rule may act on an order. `runs` is set if `Order.run` will do all of it."""
+        if order.giver in self.watched and not self.permits(order, runs):
+            return False
         self.handled.add(order.id)
         self.succeeding[order.id] = order
+        return True
+
+    def permits(self, order: Order, runs: bool) -> bool:
         return True
 
     def fail(self, order: Order, reason: str, because: Because) -> bool:

@@ -13,6 +13,9 @@ from turnledger.domain.events import KIND, Change
 from turnledger.domain.schema.entities import Entity, Field, Kind
 from turnledger.domain.schema.shapes import PLAIN, Shape, stored
 
+_NORMALISED = ("decimal", "map")
+"""The sorts of value that `_as_loaded` takes."""
+
 
 def stored_as(shape: Shape, value: Any) -> Any:
     """A field's value as the record holds it. A value of the wrong type would make the ledger unreadable."""
@@ -32,15 +35,13 @@ def _spelled(number: Exact) -> str:
 
 
 def _as_loaded(shape: Shape, value: Any) -> Any:
-    """A value as it would be loaded from the record: a decimal in its one spelling, and a map in key order."""
+    """A value as it would be loaded from the record: a decimal in its one spelling, or a map in key order."""
     if value is None:
         return None
     if shape.sort == "decimal":
         return tidy(value)
-    if shape.sort == "map":
-        items = sorted(value.items())
-        return {key: tidy(item) for key, item in items} if shape.parts[1].sort == "decimal" else dict(items)
-    return value
+    items = sorted(value.items())
+    return {key: tidy(item) for key, item in items} if shape.parts[1].sort == "decimal" else dict(items)
 
 
 def _keyed(entity: str, field: Field, before: dict[str, Any], after: dict[str, Any], audience: str) -> list[Change]:
@@ -59,14 +60,14 @@ def update(kind: Kind, old: E, new: E, fields: Iterable[Field], changes: list[Ch
 
     Returns the entity's next revision, and whether a formula might read anything that changed.
     """
-    read = False
-    revised: dict[str, Any] = {"rev": old.rev + 1}
+    read, loaded = False, {}
     for field in fields:
         name = field.name
         before, after = getattr(old, name), getattr(new, name)
         if not type(before) is type(after) is field.plain:
             shape = field.shape
-            revised[name] = _as_loaded(shape, after)
+            if shape.sort in _NORMALISED:
+                loaded[name] = _as_loaded(shape, after)
             if shape.sort == "map" and before is not None and after is not None:
                 changed = _keyed(new.id, field, before, after, kind.audiences[field.seen](new))
                 changes += changed
@@ -76,7 +77,7 @@ def update(kind: Kind, old: E, new: E, fields: Iterable[Field], changes: list[Ch
         if before != after:
             changes.append(Change(new.id, name, None, before, after, kind.audiences[field.seen](new)))
             read = read or not field.inert
-    return replace(new, **revised), read
+    return replace(replace(new, **loaded) if loaded else new, rev=old.rev + 1), read
 
 
 def _audiences(kind: Kind, entity: Entity) -> dict[str, str]:
@@ -90,7 +91,8 @@ def create(kind: Kind, entity: E, changes: list[Change]) -> E:
     for name, field in kind.fields.items():
         if field.origin == "kept" and (value := getattr(entity, name)) is not None:
             if type(value) is not field.plain:
-                loaded[name] = _as_loaded(field.shape, value)
+                if field.shape.sort in _NORMALISED:
+                    loaded[name] = _as_loaded(field.shape, value)
                 value = stored_as(field.shape, value)
             changes.append(Change(entity.id, name, None, None, value, audiences[field.seen]))
         elif field.start is not None:

@@ -56,7 +56,8 @@ class ComputedFields:
         return stale
 
     def _compute(self, entity: Entity) -> None:
-        index, reads = self._index, set[Any]()
+        index = self._index
+        reads: set[Any] = set()
         world: World = World(index, reads)
         kind, fields = index.kinds[type(entity)], index.state.record[entity.id]
         for formula in kind.formulas:

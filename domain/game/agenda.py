@@ -79,14 +79,16 @@ class PhaseAgenda(Agenda):
     def __init__(self, turn: Turn, orders: Sequence[Order]) -> None:
         self.turn = turn
         self.choices: dict[str, LineChoice] = {}
-        can_be_breached = turn.rules.hostile and Treaty in turn.index.kinds
-        self._treaties_of = turn.index.index_field(Treaty, "parties") if can_be_breached else {}
         self.victims: dict[str, list[str]] = {}
         if Conditional in map(type, orders):
             self.choices = {order.id: LineChoice(turn, order) for order in orders if isinstance(order, Conditional)}
             options = (self.choices[order.id].options if order.id in self.choices else [order] for order in orders)
             orders = [option for each in options for option in each if option.when == turn.phase]
         super().__init__(orders)
+        # The index stays up to date, as it must: a treaty can be made in the phase in which it is breached.
+        can_be_breached = turn.rules.hostile and Treaty in turn.index.kinds
+        self._parties = turn.index.index_field(Treaty, "parties") if can_be_breached else {}
+        self.watched = self.by_actor if self.choices else self._parties
 
     def due(self, actor_ids: Iterable[str]) -> list[Order]:
         orders = super().due(actor_ids)
@@ -129,13 +131,13 @@ class PhaseAgenda(Agenda):
             except Illegal as error:
                 choice.move_on(facts.FELL_BACK, str(error), None)
 
-    def take_up(self, order: Order, runs: bool) -> bool:
+    def permits(self, order: Order, runs: bool) -> bool:
         if order.id in self.choices and not self._is_chosen(self.choices[order.id], order, runs):
             return False
         turn = self.turn
-        if order.giver in self._treaties_of and order.id not in self.succeeding and peace_treaties(turn, order.giver):
+        if order.giver in self._parties and order.id not in self.succeeding and peace_treaties(turn, order.giver):
             self.victims[order.id] = victims_of(turn, turn.get(Actor, order.giver), order)
-        return super().take_up(order, runs)
+        return True
 
     def _is_chosen(self, choice: LineChoice, order: Order, runs: bool) -> bool:
         wanted, current = choice.position_of(order), choice.current

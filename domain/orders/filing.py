@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from turnledger.domain import events as ev
 from turnledger.domain.codec import canonical
+from turnledger.domain.engine.index import EntityIndex
 from turnledger.domain.engine.turn import Turn
 from turnledger.domain.engine.view import View
 from turnledger.domain.engine.world import World
 from turnledger.domain.errors import Illegal
-from turnledger.domain.orders.alternatives import options_of
 from turnledger.domain.orders.diplomacy.autoplayer import proposals
 from turnledger.domain.orders.diplomacy.demo import demo_diplomacy
 from turnledger.domain.orders.review import orders_kept, review
@@ -83,30 +83,38 @@ def _reviewed_again(
     index, live, lapsed = turn.index, [], {}
     for each in given:
         try:
-            order = index.load_order(each)
-            for option in options_of(view, order):
-                index.check_words(type(option), each.args if option is order else option.args())
-            live.append(order)
-        except Illegal as error:  # A rule file may have been amended since, or a table changed.
+            live.append(_loaded(index, each))
+        except Illegal as error:
             lapsed[each.id] = str(error)
-    filed: dict[str, Order] = {}
-    while True:
-        reviewed = review(view, actor, earlier, live)
-        filed |= {order.id: order for order in reviewed.orders}
-        if not (refused := reviewed.refusals()):
-            break
+    reviewed = review(view, actor, earlier, live)
+    filed = {order.id: order for order in reviewed.orders}
+    while reviewed.objections and (refused := reviewed.refusals()):
         lapsed = refused | lapsed
-        live = [order for order in reviewed.orders if order.id not in lapsed]
+        reviewed = review(view, actor, earlier, [order for order in reviewed.orders if order.id not in lapsed])
+        filed |= {order.id: order for order in reviewed.orders}
     index.orders |= filed
-    now = list(given)
-    for place, each in enumerate(given):
-        if each.id in filed:
-            order = filed[each.id]
-            # What an order names may have become a secret since it was first filed.
-            audience = each.audience if each.id in lapsed else order.audience(turn, actor)
-            args = _stored_args(order) if type(order) is Conditional else each.args
-            now[place] = replace(each, phase=order.when, audience=audience, args=args)
+    now = []
+    for each in given:
+        if (order := filed.get(each.id)) is None:
+            now.append(each)
+            continue
+        # What an order names may have become a secret since it was first filed.
+        audience = each.audience if each.id in lapsed else order.audience(turn, actor)
+        args = _stored_args(order) if type(order) is Conditional else each.args
+        is_same = order.when == each.phase and audience == each.audience and args is each.args
+        now.append(each if is_same else replace(each, phase=order.when, audience=audience, args=args))
     return now, lapsed
+
+
+def _loaded(index: EntityIndex, given: ev.OrderGiven) -> Order:
+    """A recorded order. Raises `Illegal` if the rules or the tables no longer have its form, or one of its words."""
+    order = index.load_order(given)
+    if type(order) is Conditional:
+        for option in index.alternatives(order):
+            index.check_words(type(option), option.args())
+    else:
+        index.check_words(type(order), given.args)
+    return order
 
 
 def review_filed(turn: Turn[Any, Any]) -> tuple[list[ev.OrderGiven], list[ev.Lapsed]]:

@@ -11,11 +11,14 @@ from turnledger.domain.orders.alternatives import for_each_variant, with_phases
 from turnledger.domain.orders.diplomacy.answers import contradictions
 from turnledger.domain.orders.diplomacy.breaches import breach_warnings
 from turnledger.domain.orders.diplomacy.offers import excess_offers
+from turnledger.domain.orders.diplomacy.upkeep import TREATY_ORDERS
 from turnledger.domain.schema.conditional import Conditional
 from turnledger.domain.schema.entities import Actor
 from turnledger.domain.schema.forms import Order
 from turnledger.domain.schema.ruleset import Objection
 from turnledger.domain.words import ORDINALS, counted
+
+_DIPLOMATIC = frozenset(TREATY_ORDERS)
 
 
 def is_refusal(error: Illegal) -> bool:
@@ -123,8 +126,9 @@ def _joint_objections(view: View, actor: Actor, orders: Sequence[Order]) -> Iter
         elif order.actions and budget is not None and used > budget:
             place = f"the {ORDINALS[used - 1]}" if used <= len(ORDINALS) else f"number {used}"
             yield order, Illegal(f"{actor.name} has {counted(budget, 'action')} a turn, and this is {place}.")
-    yield from contradictions(orders)
-    yield from excess_offers(orders)
+    if not _DIPLOMATIC.isdisjoint(map(type, orders)):
+        yield from contradictions(orders)
+        yield from excess_offers(orders)
     if rules.vet:
         yield from rules.vet(view, actor, orders)
 
