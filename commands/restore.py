@@ -170,8 +170,11 @@ def _record_restore(work: UnitOfWork, later: History, reason: str) -> None:
         if own and own.secret == each.secret:
             dice[each.turn] = replace(each, table=own.table | each.table, beacons=own.beacons | each.beacons)
         elif each.turn > turn or (each.turn == turn and not state.done):
-            dice[each.turn] = each
+            # A promoted branch's dice are canon's now, and a new branch of the same name must not take them up.
+            dice[each.turn] = replace(each, stand_in="")
     details = {"turn": turn, "former_turn": later.open_turn, "former_head": later.log.head.hash}
+    if dice[turn].secret != state.dice.secret:
+        details["new_secret"] = True
     game.emit(ev.Notice(state.next_id(f"{turn}/gm/restore"), "restore", reason, details))
     set_dice(game, dice[turn], [dice[n] for n in sorted(dice) if n > turn])
     if not state.dice.bound and is_due(state.lock_source, work.now):

@@ -185,10 +185,14 @@ class _DiceChecker:
                 self.table |= event.faces
 
     def _may_follow(self, dice: ev.Dice, entry: Entry, events: list[ev.Event]) -> bool:
-        """A turn keeps its secret, unless a branch takes dice of its own or a promotion, which is public, ends that."""
+        """A turn keeps its secret, unless a branch takes dice of its own or a public notice says otherwise.
+
+        That is the notice of a promotion, or of a restore that keeps the dice which a promotion gave the turn.
+        """
         if dice.secret == self.secret or (dice.stand_in and entry.position <= self.off_canon_until):
             return True
-        return any(isinstance(event, ev.Notice) and event.kind == "promotion" for event in events)
+        notices = (event for event in events if isinstance(event, ev.Notice))
+        return any(n.kind == "promotion" or (n.kind == "restore" and "new_secret" in n.details) for n in notices)
 
     def _due(self, roll: ev.Roll) -> tuple[list[int], str]:
         if roll.source == "table":

@@ -106,10 +106,11 @@ def _restore_text(notice: ev.Notice) -> str:
             f"The GM restored a backup from turn {details['turn']}{reason}, as the ledger was lost or unreadable. "
             "Whatever was recorded after the backup is gone, and any later turn is played on new dice."
         )
+    promoted = f"Turn {details['turn']} keeps the dice that a promotion had given it. " * ("new_secret" in details)
     return (
         f"The GM restored a backup from turn {details['turn']}{reason}, when play had reached turn "
         f"{details['former_turn']}. Whatever was recorded after the backup is gone, but the dice stand. "
-        f"The head of the former history is {details['former_head']}."
+        f"{promoted}The head of the former history is {details['former_head']}."
     )
 
 

@@ -130,3 +130,18 @@ def test_players_are_told_of_a_restore_over_a_ledger_that_cannot_be_read(stored_
     report = " ".join(shell("report").split())
     assert "restored a backup from turn 2 (“A bad disk”), as the ledger was lost or unreadable" in report
     shell("verify", "--rules")
+
+
+def test_the_dice_of_a_fork_that_was_promoted_since_stand_and_the_ledger_still_verifies(stored_vale, backup):
+    stored_vale.fork("other", 1)
+    stored_vale.on("other").resolve()
+    stored_vale.promote("other", "A fresh start", reroll=True)
+    rolled = faces(stored_vale.on(None), [2])
+    Campaign.restore(stored_vale.ledger.path, backup)
+    with Campaign.open(stored_vale.ledger.path) as campaign:
+        campaign.whatif("other", 2)
+        campaign.on("other").resolve()
+        assert faces(campaign.on("other"), [2]) != rolled
+        campaign.resolve()
+        assert (faces(campaign, [2]), campaign.verify(rules=True).ok) == (rolled, True)
+        assert "keeps the dice that a promotion had given it" in " ".join(write(campaign.report_document()).split())
