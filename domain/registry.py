@@ -98,11 +98,20 @@ def installed_rule_sets() -> tuple[list[RuleSetListing], list[Problem]]:
     return loaded, problems
 
 
+def _shipped_module(name: str) -> str | None:
+    module = f"{rules.__name__}.{name}"
+    return module if name.isascii() and name.isalnum() and find_spec(module) else None
+
+
+def module_of(name: str) -> str:
+    """The module that an installed Python rule set is loaded from. Any other name gives an empty one."""
+    return _shipped_module(name) or getattr(_plugins().get(name), "module", "")
+
+
 @cache
 def rule_set(name: str) -> RuleSet:
     name = name.strip().lower()
-    module = f"{rules.__name__}.{name}"
-    if name.isascii() and name.isalnum() and find_spec(module):
+    if module := _shipped_module(name):
         found = import_module(module).RULES
     elif plugin := _plugins().get(name):
         found = _load_plugin(name, plugin)

@@ -5,6 +5,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from turnledger.domain.registry import module_of
 from turnledger.domain.schema.ruleset import RuleSet
 
 _DOMAIN = Path(__file__).parents[1]
@@ -14,6 +15,11 @@ _LEFT_OUT = ("rules", "drafting", "__pycache__")  # Other rule sets, and code th
 def rules_fingerprint(rules: RuleSet) -> str:
     """Changes whenever the installed rules may give other results. A rule file's text is on the record already."""
     return _fingerprint(rules.package)
+
+
+def is_fingerprinted(rules: RuleSet) -> bool:
+    """Whether an installed rule set's own code is in its fingerprint. A plug-in may name no package, or another's."""
+    return f"{module_of(rules.name)}.".startswith(f"{rules.package}.") and bool(rules.package)
 
 
 @cache

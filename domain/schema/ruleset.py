@@ -98,7 +98,10 @@ class RuleSet(Struct, Generic[Options, Tables, ActorType], frozen=True, kw_only=
     standings: tuple[str, ...]
     """The actor's numeric fields that show its fortunes, the one that decides the lead first."""
     package: str = ""
-    """The package that holds `starter.toml`. Without one, the starter is a sample of two actors."""
+    """The package that holds the rules' code and `starter.toml`.
+
+    Without one, the starter is a sample of two actors, and each what-if runs the rules twice to see if they changed.
+    """
     date: Callable[[Options, int], Date] = _turn_as_date
     """The date of the turn with a given number."""
     autoplay: "Callable[[View[Options, Tables], ActorType, Random], Iterable[Order]] | None" = None

@@ -10,7 +10,7 @@ from turnledger.domain import codec
 from turnledger.domain import events as ev
 from turnledger.domain.errors import Illegal, Refusal
 from turnledger.domain.game import Game
-from turnledger.domain.game.fingerprint import rules_fingerprint
+from turnledger.domain.game.fingerprint import is_fingerprinted, rules_fingerprint
 from turnledger.domain.game.readjudication import recorded_inputs, replay_input
 from turnledger.domain.schema.facts import ORDER_FAILED
 from turnledger.ledger_store import Entry
@@ -26,7 +26,9 @@ def rules_have_changed(history: History, first: int, fingerprints: Collection[st
 
     `fingerprints` are those that the turns recorded. If they are all today's, the rules need not be run to know.
     """
-    if can_load_by_name(history.installed) and set(fingerprints) == {rules_fingerprint(history.rules)}:
+    installed = history.installed
+    is_covered = installed is None or (can_load_by_name(installed) and is_fingerprinted(installed))
+    if is_covered and set(fingerprints) == {rules_fingerprint(history.rules)}:
         return False
     with on_ranges(history, first_difference, rerun_ranges(history, first)) as differences:
         return any(differences)

@@ -1,4 +1,5 @@
 import tomllib
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -8,6 +9,7 @@ from tests.campaigns import treasury_deltas
 from tests.vale import QUIET, SETUP
 from turnledger.commands import Campaign, Refusal
 from turnledger.commands.samples import sample_setup
+from turnledger.domain import registry
 from turnledger.domain.schema.facts import COMMON
 from turnledger.projections.diff.document import comparison_document
 from turnledger.projections.formats import write
@@ -223,6 +225,20 @@ def test_a_whatif_runs_the_rules_twice_only_if_their_code_has_changed(stored_val
         assert stored_vale.whatif("same", 1).identical
         assert stored_vale.on("same").whatif("again", 1).identical
     assert rerun.call_count == upgraded
+
+
+@pytest.mark.parametrize("package", ["", "turnledger.domain.rules.dominions"])
+def test_a_whatif_runs_the_rules_of_a_plug_in_whose_code_has_no_fingerprint(tmp_path, monkeypatch, package):
+    rules = replace(registry.rule_set("dominions"), name="ourown", package=package)
+    monkeypatch.setattr(registry, "_plugins", lambda: {"ourown": SimpleNamespace(module="ourown", load=lambda: rules)})
+    try:
+        with Campaign.create(tmp_path / "own.ledger", tomllib.loads(SETUP) | {"rules": "ourown"}) as campaign:
+            campaign.autoplay(1)
+            with mock.patch("turnledger.projections.integrity.rerun.Rerun", wraps=Rerun) as rerun:
+                assert campaign.whatif("same", 1).identical
+        assert rerun.call_count == 1
+    finally:
+        registry.rule_set.cache_clear()
 
 
 IF_IN_WORDS = 'orders for Aurel\nif "Brand is in need": give 1,000 to Brand'
