@@ -163,11 +163,27 @@ class OrderBuilder:
                 field = FilledControl(control, text, place=place)
                 if self.search.is_listed(self.layout, control):
                     self._fill_menu(field, earlier, (value or ())[:place] if control.many else (), show_all)
+                elif control.optional and not (text or control.many):
+                    self._drop_if_useless(field, earlier, show_all)
                 if text or field.options != [] or field.is_needed or field.left_out:
                     filled.append(field)
             if value is not None:
                 earlier[control.name] = value
         return filled
+
+    def _drop_if_useless(self, field: FilledControl, earlier: Values, show_all: bool) -> None:
+        """Gives an optional box or tick no options if filling it in could only spoil a legal order."""
+        if self.search.best(self.layout, earlier).grade == Grade.LEGAL:
+            grades = []
+            for value in self.search.candidates(self.layout, field.control):
+                grades.append(self.search.best(self.layout, {**earlier, field.control.name: value}).grade)
+                if grades[-1] <= (Grade.WARNED if show_all else Grade.LEGAL):
+                    return
+            field.options, field.left_out = [], int(Grade.WARNED in grades)
+
+    def obstacle(self) -> str:
+        """Why this order cannot be given legally at all, as things stand. It is empty if it can."""
+        return self.search.best(self.layout, {}).reason
 
     def _notes(self, values: Values, best: Verdict) -> list[str]:
         """What an option costs, and whether it is possible only once an optional control is filled in too."""

@@ -18,6 +18,7 @@ from turnledger.domain.orders.filing import as_filed
 from turnledger.domain.orders.review import check_alone, is_refusal, review
 from turnledger.domain.schema.entities import Actor, Entity
 from turnledger.domain.schema.forms import Order
+from turnledger.projections.editor.estimates import actions_of
 from turnledger.projections.editor.layouts import Control, Layout, Values, build_order
 
 MOST_CANDIDATES = 2_000
@@ -73,6 +74,8 @@ class LegalitySearch:
     def __init__(self, view: View, others: Sequence[Order]) -> None:
         self.view, self.others = view, others
         self.actor = view.get(Actor, view.viewer)
+        used = sum(actions_of(view, order) for order in others)
+        self._actions_left = view.rules.actions(view, self.actor) - used if view.rules.actions else None
         self._effort = _EFFORT
         self._verdicts: _Verdicts = {}
         self._entities: dict[tuple[str, ...], list[str]] = {}
@@ -146,6 +149,8 @@ class LegalitySearch:
         The rules check one thing after another, so a new kind of objection means that a change got past the last.
         The search changes one control at a time, and goes on from each change that meets a new kind.
         """
+        if layout.form.actions and self._actions_left is not None and layout.form.actions > self._actions_left:
+            return Verdict(Grade.REFUSED, f"{self.actor.name} has too few actions left.")
         free = {each.name: self._options(layout, each) for each in layout.controls if each.name not in fixed}
         if lacking := next((each for each in layout.controls if free.get(each.name) == []), None):
             return Verdict(Grade.REFUSED, f"There is nothing to choose for “{lacking.label}”.")

@@ -144,3 +144,18 @@ def test_an_institute_in_ones_own_province_is_offered_as_a_worker(tmp_path):
             campaign.rule(f"create institute province={province} focus=economics", "For the test")
         workers = offered(builder_for(campaign.order_list("Meridia"), "advise"), "who")
         assert workers == ["economics-institute-in-harrow"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "is_shown"), [("improve infrastructure", False), ("create manufacturing business", True)]
+)
+def test_an_optional_box_is_shown_only_where_it_is_of_use(tmp_path, goal, is_shown):
+    with Campaign.create(tmp_path / "game.ledger", "examples/provinces/setup.toml") as campaign:
+        builder = builder_for(campaign.order_list("Meridia"), "work", {"who": ["harrow"], "goal": [goal]})
+        assert ("subject" in [each.control.name for each in builder.controls()]) is is_shown
+
+
+def test_an_order_with_nothing_to_offer_says_why(stored_vale):
+    assert builder_for(stored_vale.order_list("Aurel"), "guard").obstacle() == ""
+    busy = stored_vale.order_list("Aurel", "action: One\naction: Two")
+    assert builder_for(busy, "guard").obstacle() == "Aurel has too few actions left."

@@ -22,7 +22,10 @@ def phase_of(week: int) -> str:
 
 
 class TakeTurn(kit.Order, frozen=True, tag="week"):
-    """One of the month's two turns. INTENT is `attack HOUSE STAT`, or whatever else the house wants to achieve."""
+    """One of the month's two turns, spent on an attack or on whatever else the house wants to achieve.
+
+    INTENT is `attack HOUSE STAT`, or your own words.
+    """
 
     syntax = "week {week} {type} [turn] [with|using] {stat}: {intent}"
     inner: ClassVar = {"intent": Attack}

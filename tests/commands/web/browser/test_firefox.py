@@ -85,4 +85,5 @@ def test_a_player_and_the_gm_play_a_turn_in_firefox(firefox, stored_vale, tmp_pa
         firefox.find("[name=runs]").send_keys("600")
         firefox.press("Play")
         firefox.wait_until("document.querySelector('#so-far table')")
-        assert "From 600 runs" in firefox.find(".result").text
+        firefox.wait_until("document.body.innerText.includes('From 600 runs')")
+        assert "Still playing" not in firefox.find("main").text
