@@ -11,7 +11,7 @@ from turnledger.domain.engine.world import E, World
 from turnledger.domain.errors import Illegal
 from turnledger.domain.ids import field_name, slug
 from turnledger.domain.orders.grammar import read_line
-from turnledger.domain.rulings.fields import AnyId, split_key
+from turnledger.domain.rulings.fields import AnyId, kind_in_force, split_key
 from turnledger.domain.schema import custom_fields, facts
 from turnledger.domain.schema.entities import CUSTOM_AUDIENCES, CUSTOM_TYPES, Actor, Entity, Kind, kind_name, replace
 from turnledger.domain.schema.forms import Ruling
@@ -49,7 +49,7 @@ class Create(Ruling, frozen=True, tag="create"):
         return " ".join(["create", self.kind, *(f'{key}="{text}"' for key, text in self.given.items())])
 
     def run(self, turn: Turn) -> None:
-        kind = turn.index.by_name[self.kind]
+        kind = kind_in_force(turn, self.kind)
         if computed := [formula.name for formula in kind.formulas if formula.name in self.given]:
             raise Illegal(f"{computed[0]} is computed from other fields, and cannot be given.")
         errors: list[str] = []
@@ -89,7 +89,7 @@ class AddField(Ruling, frozen=True, tag="field"):
         return f"field {self.kind} {self.name} {self.type} {self.audience}"
 
     def run(self, turn: Turn) -> None:
-        kind, declared = turn.index.by_name[self.kind], turn.state.campaign["fields"].get(self.kind, {})
+        kind, declared = kind_in_force(turn, self.kind), turn.state.campaign["fields"].get(self.kind, {})
         custom_fields.check_free(self.name, kind.name, kind.fields)
         if self.name in kind.fields:
             raise Illegal(f"A {kind.name} has a field {quoted(self.name)} already.")

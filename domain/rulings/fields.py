@@ -36,6 +36,13 @@ _MARKED_KEY = re.compile(r"""(?P<field>[\w .:]*?\w)(?:\.?\[["“]?|\.["“])(?P<
 FINEST = Fraction(1, 10**6)
 
 
+def kind_in_force(world: World, name: str) -> Kind:
+    """The kind that a ruling names. A what-if may replay the ruling under rules that lack it."""
+    if name not in world.index.by_name:
+        raise unknown("kind", name, world.index.by_name)
+    return world.index.by_name[name]
+
+
 def split_key(text: str, known: Any, what: str, link: str = "to") -> tuple[str, str]:
     """Splits `KEY VALUE`. The key may be of several words and have a dotted tail, and `link` or `=` may follow it."""
     text = text.lstrip(" .:")
@@ -119,9 +126,7 @@ class _FieldRuling(Ruling, frozen=True, kw_only=True):
         if self.entity:
             entity = turn.get(Entity, self.entity)
             return turn.index.kinds[type(entity)], [entity]
-        if self.every not in turn.index.by_name:
-            raise unknown("kind", self.every, turn.index.by_name)
-        kind = turn.index.by_name[self.every]
+        kind = kind_in_force(turn, self.every)
         entities: Collection[Entity] = turn.all(kind.cls)
         if self.where:
             entities = ruling_amounts.matching(turn, kind, self.where)

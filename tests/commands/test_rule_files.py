@@ -208,6 +208,35 @@ def test_a_what_if_plays_the_past_under_other_rules_in_place_of_later_amendments
     assert "toll = 3" in shell("rules", "--source")
 
 
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "create shrine Oak",
+        "field shrine keeper",
+        "add every shrine level 1",
+        "add every realm piety 1",
+        "add Aurel piety 1",
+        "table tithe 2",
+    ],
+)
+def test_a_ruling_on_what_the_rules_of_a_what_if_lack_lapses(fords, ruling):
+    turn = fords.status().turn
+    more = (
+        "spare = 0",
+        "spare = 0\npiety = 3",
+        "[actions.feast]",
+        "[kinds.shrine]\nlevel = 1\n\n[actions.feast]",
+        "toll = 2",
+        "toll = 2\ntithe = 1",
+    )
+    fords.amend(edited(*more), "A new faith")
+    fords.rule("create shrine Well", "Pilgrims")
+    fords.rule(ruling, "Pilgrims")
+    found = fords.whatif("godless", turn, rules=edited("toll = 2", "toll = 3"))
+    assert len(found.lapsed) == 2
+    assert fords.on("godless").verify(rules=True).ok
+
+
 def test_branches_under_different_rules_are_compared_field_by_field(fords, shell):
     tried = edited("toll = 2", "toll = 5", "spare = 0", 'spare = { type = "text", start = "none" }\npiety = 3')
     shell("whatif", "dearer", "--turn", 1, "--rules", tried)
