@@ -94,7 +94,7 @@ def test_a_turn_is_played_through_nginx_with_tls_and_two_workers_on_postgresql(p
         play_a_turn(player, gm)
         assert [(cookie["secure"], cookie["path"]) for cookie in player.context.cookies()] == [(True, "/vale")]
         assert campaign.status().turn == 2
-        # The first figures arrive alone, which they would not if nginx held them back.
+        # The first figures of the odds get through the proxy while the runs go on.
         gm.goto(f"https://localhost:{port}/vale/odds")
         gm.get_by_label("Runs").fill("600")
         gm.get_by_role("button", name="Play").click()
