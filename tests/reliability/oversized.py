@@ -100,6 +100,7 @@ PAST_LIMITS = {
     "SHEET_CELLS": (lambda c, a, n: workbook_grid("a.xlsx", _workbook_of(n), "Sheet", "hex", ["id"]), ""),
     "SHEET_ROWS": (lambda c, a, n: csv_grid("a.csv", "id\n" + "\n" * n + "1", ["id"]), "a.csv"),
     "SHEET_COLUMNS": (lambda c, a, n: csv_grid("a.csv", "id,name\n" + "1," * n, ["id", "name"]), "a.csv"),
+    "DESK_LINES": (lambda c, a, n: c.apply_desk("== 1/a\n" * (n + 1)), ""),
     "LINE_LENGTH": (lambda c, a, n: c.check("ask: " + "x" * n, a), ""),
     "TEXT_LENGTH": (lambda c, a, n: c.note("x" * n), ""),
     "NAME_LENGTH": (lambda c, a, n: c.rule(f"set {a} name {'x' * n}", "why"), ""),
