@@ -30,8 +30,8 @@ LONG = {
 }
 MOST_ORDERS = 10
 """The length of the block that is submitted. One actor's fortunes, and so its orders, differ widely between builds."""
-MOST_RUNS, ENOUGH_SECONDS = 9, 3
-"""A command is run so many times, or until it has taken so long in one of the builds."""
+LEAST_RUNS, MOST_RUNS, ENOUGH_SECONDS = 2, 9, 3
+"""A command is run at least twice, and then until it has taken long enough in one of the builds."""
 
 
 class PlayedCampaign:
@@ -66,7 +66,9 @@ def measure(campaigns: Sequence[PlayedCampaign], only: Sequence[str]) -> Iterato
     for name, arguments in (EVERYDAY | LONG).items():
         if name in only or not only:
             times: list[list[float]] = [[] for _ in campaigns]
-            while len(times[0]) < MOST_RUNS and max(map(sum, times)) < ENOUGH_SECONDS:
+            for run in range(MOST_RUNS):
+                if run >= LEAST_RUNS and max(map(sum, times)) >= ENOUGH_SECONDS:
+                    break
                 for campaign, own in zip(campaigns, times, strict=True):
                     own.append(campaign.seconds(arguments))
             yield name, [min(own) for own in times]
