@@ -51,7 +51,7 @@ class Replay:
         return self.found.dropped or entry.position > max(self.cached[entry.branch], default=0)
 
     def _compare(self, entry: Entry) -> None:
-        if entry.schema != self.history.rules.version:
+        if entry.schema != self.history.version:
             return
         snapshot, found = self.state.snapshot(), self.found
         agrees = sha256(snapshot).hexdigest() == entry.seal

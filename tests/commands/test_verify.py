@@ -1,6 +1,7 @@
 """`verify` and `replay`, on sound ledgers and doctored ones."""
 
 import json
+from unittest import mock
 
 import pytest
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from turnledger.commands import Campaign, Refusal, Unsound
 from turnledger.commands.unit_of_work import encode_batches
 from turnledger.domain import events as ev
 from turnledger.domain.game import EventBatch
-from turnledger.domain.state import State
+from turnledger.domain.state import State, apply
 from turnledger.ledger_store.mapper import pack
 from turnledger.ledger_store.recorder import ENTRIES, SNAPSHOTS
 
@@ -118,6 +119,13 @@ def test_replay_gives_a_turns_seal_and_refills_snapshots_without_a_digest_each_t
         assert campaign.replay().refilled == 2
         assert taken == [31, 35, 36]
         assert (campaign.replay().refilled, campaign.head) == (0, log.head.hash)
+
+
+def test_replay_reads_each_entry_once_even_with_no_snapshot(campaign):
+    campaign.ledger.drop_snapshots()
+    with mock.patch("turnledger.projections.history.apply", wraps=apply) as folded:
+        found = campaign.replay()
+    assert folded.call_count == found.entries
 
 
 def test_seals_of_an_older_version_of_the_rules_are_not_compared(campaign):
