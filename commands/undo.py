@@ -19,6 +19,7 @@ from turnledger.domain.errors import Refusal
 from turnledger.domain.filter import audiences_of
 from turnledger.domain.game import EventBatch, Game
 from turnledger.domain.state import State, apply
+from turnledger.domain.words import excerpt
 from turnledger.ledger_store import Entry
 from turnledger.projections.history import History
 from turnledger.projections.sentences import few
@@ -133,7 +134,8 @@ def last_command(history: History) -> Undoable:
 def _as_undoable(paste: Paste, history: History) -> Undoable:
     """A paste in words. Its actors are told of an undo, and read its reason."""
     entry, actors = paste.entry, [*dict.fromkeys(block.actor for block in paste.blocks)]
-    first = f" (“{paste.orders[0].text[:40]}”{' and more' if paste.orders[1:] else ''})" if paste.orders else ""
+    more = " and more" if paste.orders[1:] else ""
+    first = f" (“{excerpt(paste.orders[0].text, 40)}”{more})" if paste.orders else ""
     what = f"the orders for {few([*map(history.now.name_of, actors)], 4)}{first}"
     return Undoable(entry.label, entry.turn, what, entry.hash, entry.position, among(*actors))
 

@@ -1,10 +1,9 @@
 """Collects the events that rules make, and keeps the state in step with them."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
-
-from msgspec import Struct
 
 from turnledger.domain import events as ev
 from turnledger.domain.amounts import Amount
@@ -116,9 +115,14 @@ class Recorder:
                 return given.audience
         return order.giver
 
-    def citing(self, causes: dict[str, str]) -> "Citation":
-        """Has every roll and outcome in a `with` block cite these ids, each given with its audience."""
-        return Citation(self, causes, self.causes)
+    @contextmanager
+    def citing(self, causes: dict[str, str]) -> Iterator[None]:
+        """Has every roll and outcome in the block cite these ids, each given with its audience."""
+        outer, self.causes = self.causes, causes
+        try:
+            yield
+        finally:
+            self.causes = outer
 
     def set_campaign_key(self, field: str, key: str, value: Any, audience: str) -> None:
         """Changes one key of the campaign's options, tables, questions, modifiers or retired ids. None removes it.
@@ -152,17 +156,3 @@ class Recorder:
             old, fields = index.entities.get(entity_id), state.record.get(entity_id)
             if old or fields:
                 index.swap(old, index.load(fields) if fields else None)
-
-
-class Citation(Struct):
-    """The context manager of `Recorder.citing`."""
-
-    recorder: Recorder
-    causes: dict[str, str]
-    outer: dict[str, str] | None
-
-    def __enter__(self) -> None:
-        self.recorder.causes = self.causes
-
-    def __exit__(self, *_: object) -> None:
-        self.recorder.causes = self.outer

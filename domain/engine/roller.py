@@ -44,13 +44,32 @@ class Roller:
         if self._state.campaign["modifiers"] and not purpose.plain:
             causes = self.add_ruled_modifiers(roll_id, working, named)
         total = purpose.sign * dice.face_total(faces, 0, purpose.naturals) + sum(named.values())
-        phase = self._recorder.phase
-        roll = ev.Roll(roll_id, phase, actor, purpose.name, audience, sides, faces, total, named, working)
-        roll.source, roll.beacon, roll.causes = source, self.beacon, causes
-        roll.luck, roll.under, roll.sign, roll.naturals = purpose.luck, purpose.under, purpose.sign, purpose.naturals
-        if target is not None:
-            roll.target, roll.target_terms = (target.whole, target) if isinstance(target, Amount) else (target, None)
-            roll.success = total <= roll.target if purpose.under else total >= roll.target
+        needed = target.whole if isinstance(target, Amount) else target
+        success = None
+        if needed is not None:
+            success = total <= needed if purpose.under else total >= needed
+        roll = ev.Roll(
+            id=roll_id,
+            phase=self._recorder.phase,
+            actor=actor,
+            purpose=purpose.name,
+            audience=audience,
+            sides=sides,
+            faces=faces,
+            total=total,
+            modifiers=named,
+            working=working,
+            target=needed,
+            success=success,
+            luck=purpose.luck,
+            source=source,
+            beacon=self.beacon,
+            target_terms=target if isinstance(target, Amount) else None,
+            under=purpose.under,
+            sign=purpose.sign,
+            naturals=purpose.naturals,
+            causes=causes,
+        )
         self._recorder.emit(roll)
         return roll
 
