@@ -158,7 +158,7 @@ def _described(entry: Entry, history: History) -> str:
         if isinstance(event, ev.Amended):
             return f"the amendment “{event.reason[:60]}”"
         if isinstance(event, ev.Noted):
-            return f"the note “{event.text[:60]}”"
+            return f"the note “{excerpt(event.text, 60)}”"
         if isinstance(event, ev.RollAsked):
             return f"the roll of {event.notation} for “{event.purpose[:60]}”"
         if isinstance(event, ev.ResolveAsked) and entry.label == "resolve":
