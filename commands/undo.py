@@ -156,11 +156,11 @@ def _described(entry: Entry, history: History) -> str:
         if isinstance(event, ev.Ruled):
             return f"the ruling “{'; '.join(act.text for act in event.acts)}”"
         if isinstance(event, ev.Amended):
-            return f"the amendment “{event.reason[:60]}”"
+            return f"the amendment “{excerpt(event.reason, 60)}”"
         if isinstance(event, ev.Noted):
             return f"the note “{excerpt(event.text, 60)}”"
         if isinstance(event, ev.RollAsked):
-            return f"the roll of {event.notation} for “{event.purpose[:60]}”"
+            return f"the roll of {event.notation} for “{excerpt(event.purpose, 60)}”"
         if isinstance(event, ev.ResolveAsked) and entry.label == "resolve":
             return f"the resolve of turn {entry.turn}" + f" through {event.through}" * bool(event.through)
     return f"the {entry.label} {'from' if entry.label == 'autoplay' else 'of'} turn {entry.turn}"
